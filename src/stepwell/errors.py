@@ -1,0 +1,67 @@
+"""The errors that Stepwell raises on purpose. Each message names its cause and is fit to show as it is."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+
+class Issue(Struct, frozen=True):
+    """One finding about a definition. `step` is None outside any step."""
+
+    step: str | None
+    path: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.message}" if self.path else self.message
+
+
+class StepwellError(Exception):
+    code = "error"
+
+
+class InvalidError(StepwellError):
+    """A definition, value or argument was refused. Nothing was stored."""
+
+    code = "invalid"
+
+    def __init__(self, message: str, issues: Sequence[Issue] = ()) -> None:
+        super().__init__("\n  ".join([message, *map(str, issues)]))
+        self.message = message
+        self.issues = list(issues)
+
+
+class TooLargeError(InvalidError):
+    """A value is past the limit on size or nesting."""
+
+    code = "too_large"
+
+
+class NotFoundError(StepwellError):
+    code = "not_found"
+
+
+class ConflictError(StepwellError):
+    """The request contradicts what is stored: a taken name, a reused key, a finished run."""
+
+    code = "conflict"
+
+
+class QueueFullError(StepwellError):
+    code = "queue_full"
+
+
+class StorageError(StepwellError):
+    """The database cannot be opened, read or written. What it acknowledged earlier is intact."""
+
+    code = "storage"
+
+
+class StepError(StepwellError):
+    """Fails an attempt with exactly this message and no traceback."""
+
+    code = "step_failed"
+
+
+class NonRetryableError(StepError):
+    """Fails a step at once, whatever retries it has left."""

@@ -1,0 +1,140 @@
+"""Conditions. The text is parsed first and each `{{path}}` is an operand, so data never becomes syntax.
+
+either     = both ("or" both)*
+both       = negation ("and" negation)*
+negation   = "not" negation | comparison
+comparison = operand [("==" | "!=" | "<" | "<=" | ">" | ">=") operand]
+operand    = template | string | number | "true" | "false" | "null" | "(" either ")"
+"""
+
+import math
+import operator
+import re
+from collections.abc import Callable
+
+from stepwell.errors import InvalidError
+from stepwell.graph.paths import QUOTED, Binder, Render, parse_path, unquote
+from stepwell.graph.templates import TEMPLATE
+from stepwell.kernel.values import Json, equal
+
+MAX_DEPTH = 32
+
+_NUMBER = re.compile(r"-?[0-9]{1,4000}+(\.[0-9]++)?([eE][+-]?[0-9]++)?")
+_TOKEN = re.compile(rf"{TEMPLATE.pattern}|{QUOTED}|{_NUMBER.pattern}(?![\w.])|[=!<>]=++|&&|\|\||[\w.]++|\S")
+_CONSTANTS = {"true": True, "false": False, "null": None}
+_MISTAKES = {
+    **dict.fromkeys(["=", "==="], "write == to compare"),
+    "!==": "write != to compare",
+    "&&": "write and",
+    "||": "write or",
+    "!": "write not",
+    "{": "close the template with }}",
+    **dict.fromkeys("'\"", "close the quote"),
+}
+
+
+def _ordered(compare: Callable[[Json, Json], bool]) -> Callable[[Json, Json], bool]:
+    def comparable(a: Json, b: Json) -> bool:
+        return (type(a) is str and type(b) is str) or (type(a) in (int, float) and type(b) in (int, float))
+
+    return lambda a, b: comparable(a, b) and compare(a, b)
+
+
+_COMPARISONS: dict[str, Callable[[Json, Json], bool]] = {
+    "==": equal,
+    "!=": lambda a, b: not equal(a, b),
+    "<": _ordered(operator.lt),
+    "<=": _ordered(operator.le),
+    ">": _ordered(operator.gt),
+    ">=": _ordered(operator.ge),
+}
+
+
+def compile_condition(text: str, bind: Binder) -> Render:
+    """The result is read for its truth, which for JSON values is Python's."""
+    parser = _Parser(text, bind)
+    condition = parser.either(0)
+    if parser.tokens:
+        raise _unexpected(parser.tokens[-1], "a comparison, and, or, or the end")
+    return condition
+
+
+class _Parser:
+    def __init__(self, text: str, bind: Binder) -> None:
+        self.tokens: list[str] = []
+        self.bind = bind
+        for token in _TOKEN.finditer(text):
+            if token.group() in _MISTAKES:
+                raise _unexpected(token.group(), "")
+            self.tokens.append(token.group())
+        self.tokens.reverse()
+
+    def either(self, depth: int) -> Render:
+        terms = self.series("or", self.both, depth)
+        return terms[0] if len(terms) == 1 else lambda scope: any(term(scope) for term in terms)
+
+    def both(self, depth: int) -> Render:
+        terms = self.series("and", self.negation, depth)
+        return terms[0] if len(terms) == 1 else lambda scope: all(term(scope) for term in terms)
+
+    def negation(self, depth: int) -> Render:
+        if depth > MAX_DEPTH:
+            raise InvalidError(f"the condition is nested more than {MAX_DEPTH} levels deep; simplify it")
+        if not self.take("not"):
+            return self.comparison(depth)
+        term = self.negation(depth + 1)
+        return lambda scope: not term(scope)
+
+    def comparison(self, depth: int) -> Render:
+        left = self.operand(depth)
+        if not self.at_comparison():
+            return left
+        compare, right = _COMPARISONS[self.tokens.pop()], self.operand(depth)
+        if self.at_comparison():
+            raise InvalidError("comparisons cannot be chained; write a < b and b < c")
+        return lambda scope: compare(left(scope), right(scope))
+
+    def operand(self, depth: int) -> Render:
+        if not self.tokens:
+            raise InvalidError("the condition ends too soon; add a value, such as {{input.n}}, 'text' or 1")
+        token = self.tokens.pop()
+        if token.startswith("{{"):
+            return self.bind(parse_path(token[2:-2]))
+        if token != "(":
+            value = _literal(token)
+            return lambda _: value
+        inner = self.either(depth + 1)
+        if not self.take(")"):
+            raise InvalidError("a ( is not closed; add the )")
+        return inner
+
+    def series(self, word: str, term: Callable[[int], Render], depth: int) -> list[Render]:
+        terms = [term(depth)]
+        while self.take(word):
+            terms.append(term(depth))
+        return terms
+
+    def at_comparison(self) -> bool:
+        return bool(self.tokens) and self.tokens[-1] in _COMPARISONS
+
+    def take(self, token: str) -> bool:
+        return self.tokens[-1:] == [token] and bool(self.tokens.pop())
+
+
+def _literal(token: str) -> Json:
+    if token in _CONSTANTS:
+        return _CONSTANTS[token]
+    if token[0] in "'\"":
+        if "{{" in token:
+            raise InvalidError(f"{token[:80]} has a template inside quotes; remove the quotes")
+        return unquote(token)
+    if number := _NUMBER.fullmatch(token):
+        if not any(number.groups()):
+            return int(token)
+        if math.isfinite(float(token)):
+            return float(token)
+    raise _unexpected(token, "a value: a path in {{ }}, text in quotes, a number, true, false or null")
+
+
+def _unexpected(token: str, expected: str) -> InvalidError:
+    return InvalidError(f"unexpected {token[:40]!r}; {_MISTAKES.get(token) or f'expected {expected}'}")

@@ -1,0 +1,67 @@
+"""The top level of a definition, and the JSON Schema that is generated from it."""
+
+import functools
+import operator
+from typing import Annotated, Any
+
+import msgspec
+
+from stepwell.graph.fields import NAME_PATTERN, NAME_RULE, Part, doc
+from stepwell.graph.steps import STEP_TYPES
+from stepwell.graph.steps.base import Description, Ui
+from stepwell.graph.triggers import TRIGGER_TYPES
+from stepwell.kernel.durations import MAX_DURATION_MS
+from stepwell.kernel.operations import RunPolicy
+from stepwell.kernel.values import Json
+
+_DEFAULTS = RunPolicy()
+_STEPS = doc("The steps: at least one.", [{"id": "wait", "type": "delay", "duration": "1s"}], min_length=1)
+_TRIGGERS = doc("What starts runs, besides people and programs.", [{"type": "cron", "schedule": "0 9 * * *"}])
+
+
+class Options(Part, kw_only=True):
+    """Limits on the pipeline's runs."""
+
+    concurrency: Annotated[int, doc("The steps of one run that may execute at once.", 8, ge=1)] = 4
+    max_concurrent_runs: Annotated[
+        int, doc("The runs of this pipeline that may execute at once.", 8, ge=1, le=1_000_000)
+    ] = 1
+    hold_turn: Annotated[bool, doc("Whether a parked run keeps later runs waiting.")] = _DEFAULTS.holds_turn
+    max_events: Annotated[
+        int, doc("The step, wait and signal events after which a run fails.", 10_000, ge=1, le=1_000_000_000)
+    ] = _DEFAULTS.max_events
+    execution_timeout: Annotated[
+        int, doc("The milliseconds that a run may last from its start.", 3_600_000, ge=1, le=MAX_DURATION_MS)
+    ] = _DEFAULTS.execution_timeout_ms
+
+
+class Definition(Part, kw_only=True):
+    """A Stepwell pipeline."""
+
+    name: Annotated[str, doc(f"The pipeline's name: {NAME_RULE}.", "my-pipeline", pattern=NAME_PATTERN)]
+    # Steps and triggers stay raw here, to be read and reported one by one.
+    steps: Annotated[list[Any], _STEPS]
+    triggers: Annotated[tuple[Any, ...], _TRIGGERS] = ()
+    output: Annotated[
+        dict[str, Any] | None,
+        doc("The run's output, as an object of templates.", {"count": "{{steps.fetch.output.count}}"}),
+    ] = None
+    options: Annotated[Options, doc("Limits on the pipeline's runs.")] = msgspec.field(
+        default_factory=Options
+    )
+    enabled: Annotated[bool, doc("Whether triggers and other pipelines may start it.")] = True
+    description: Description = None
+    ui: Ui = None
+    schema: Annotated[str | None, doc("Where editors find this schema.")] = msgspec.field(
+        default=None, name="$schema"
+    )
+
+
+def json_schema() -> Json:
+    step, trigger = (functools.reduce(operator.or_, kinds.values()) for kinds in (STEP_TYPES, TRIGGER_TYPES))
+    (_, step_schema, trigger_schema), parts = msgspec.json.schema_components([Definition, step, trigger])
+    schema = parts.pop("Definition")
+    schema["properties"]["steps"]["items"] = {"anyOf": step_schema["anyOf"]}
+    schema["properties"]["triggers"]["items"] = {"anyOf": trigger_schema["anyOf"]}
+    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema, "$defs": parts}
+    return msgspec.json.decode(msgspec.json.encode(schema))

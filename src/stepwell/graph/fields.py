@@ -1,0 +1,119 @@
+"""Reading an object into its declared type one field at a time, so that every fault is reported at once."""
+
+import functools
+import re
+from typing import Annotated, Any, TypeVar, get_args, get_origin
+
+import msgspec
+from msgspec import Meta, Struct
+
+from stepwell.graph.findings import Place
+from stepwell.graph.paths import kind_of
+from stepwell.kernel.values import Json, encode
+
+NAME_PATTERN = r"^[a-zA-Z0-9_-]{1,64}$(?!\n)"
+NAME_RULE = "1 to 64 letters, digits, _ or -"
+
+
+class Part(Struct, kw_only=True, rename="camel", forbid_unknown_fields=True):
+    """An object in a definition. Each field's `doc` serves the JSON Schema and the messages alike."""
+
+
+_P = TypeVar("_P", bound=Part)
+
+
+def doc(description: str, *examples: Json, **constraints: Any) -> Meta:
+    """Describe a field. A required field needs an example, which also stands in for a faulty value."""
+    return Meta(description=description, examples=list(examples) or None, **constraints)
+
+
+def tag_of(part: type[Part]) -> str:
+    return str(part.__struct_config__.tag)
+
+
+def read_part(raw: Json, kind: type[_P], place: Place, *, ignore_unknown: bool = False) -> _P:
+    """Report each fault of `raw`, and return what is sound in it so that checking can go on."""
+    try:
+        return msgspec.convert(raw, kind)
+    except msgspec.ValidationError:
+        pass
+    fields = _fields_of(kind)
+    if type(raw) is not dict:
+        place.refuse(f"must be an object, not {kind_of(raw)}; its fields are {', '.join(fields)}")
+        return kind(**{field.name: _example(field) for field in fields.values() if field.required})
+    for key in raw:
+        if key not in fields and key != kind.__struct_config__.tag_field and not ignore_unknown:
+            fix = place.findings.suggest(key, fields, f"remove it; the fields are {', '.join(fields)}")
+            (place / key).refuse(f"unknown field; {fix}")
+    values = {}
+    for key, field in fields.items():
+        if key in raw:
+            try:
+                values[field.name] = _read_field(raw[key], field, place / key)
+                continue
+            except msgspec.ValidationError as error:
+                (place / key).refuse(f"{_complaint(raw[key], error)}. {_advice(field)}")
+        elif field.required:
+            (place / key).refuse(f"is required. {_advice(field)}")
+        if field.required:
+            values[field.name] = _example(field)
+    return kind(**values)
+
+
+def find_kind(raw: Json, kinds: dict[str, type[_P]], what: str, place: Place) -> type[_P] | None:
+    """The one of `kinds` that the `type` of `raw` names."""
+    if type(raw) is not dict:
+        place.refuse(f"a {what} must be an object with a type, not {kind_of(raw)}")
+        return None
+    tag = raw.get("type")
+    if type(tag) is str and tag in kinds:
+        return kinds[tag]
+    fix = f"use one of {', '.join(kinds)}"
+    if type(tag) is str:
+        (place / "type").refuse(
+            f"unknown {what} type {tag[:64]!r}; {place.findings.suggest(tag, kinds, fix)}"
+        )
+    else:
+        (place / "type").refuse(f"a {what} needs a type; {fix}")
+    return None
+
+
+@functools.cache
+def _fields_of(kind: type[Part]) -> dict[str, msgspec.structs.FieldInfo]:
+    return {field.encode_name: field for field in msgspec.structs.fields(kind)}
+
+
+def _read_field(raw: Json, field: msgspec.structs.FieldInfo, place: Place) -> object:
+    kind = get_args(field.type)[0]
+    if isinstance(kind, type) and issubclass(kind, Part):
+        return read_part(raw, kind, place)
+    return msgspec.convert(raw, field.type)
+
+
+def _meta(field: msgspec.structs.FieldInfo) -> Meta:
+    assert get_origin(field.type) is Annotated
+    meta: Meta = get_args(field.type)[-1]
+    return meta
+
+
+def _example(field: msgspec.structs.FieldInfo) -> Json:
+    return (_meta(field).examples or [None])[0]
+
+
+def _advice(field: msgspec.structs.FieldInfo) -> str:
+    meta = _meta(field)
+    example = f' Example: "{field.encode_name}": {encode(meta.examples[0]).decode()}' if meta.examples else ""
+    return f"{meta.description}{example}"
+
+
+def _complaint(raw: Json, error: msgspec.ValidationError) -> str:
+    shown = encode(raw).decode()
+    complaint = f"cannot be {shown if len(shown) <= 70 else kind_of(raw)}"
+    # Of the library's own wording, only a type or a range adds to the field's description.
+    if expected := re.match(r"Expected `([^`]+)`( [<>]=? [\d.e+]+)?(, got|$| - at)", str(error)):
+        words = {"str": "a string", "int": "a whole number", "float": "a number", "bool": "true or false"}
+        words |= {"array": "a list", "object": "an object"}
+        kinds = " or ".join(words[kind] for kind in expected[1].split(" | ") if kind in words)
+        inside = " inside it" if " - at `" in str(error) else ""
+        complaint += f"; expected {kinds}{(expected[2] or '').removesuffix('.0')}{inside}"
+    return complaint

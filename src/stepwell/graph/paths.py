@@ -1,0 +1,110 @@
+"""Paths such as `steps.fetch.output.items[0]`: their syntax, and how they walk a value."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from itertools import islice
+from typing import Protocol, TypeAlias
+
+import msgspec
+
+from stepwell.errors import InvalidError, NonRetryableError
+from stepwell.kernel.state import RunState
+from stepwell.kernel.values import PLAIN_KEY, Json, extend_path
+
+Path: TypeAlias = tuple[str | int, ...]
+
+QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'[^']*+')"""
+_SEGMENT = re.compile(rf"\s*+(?:\.\s*+({PLAIN_KEY.pattern})|\[\s*+(?:([0-9]{{1,18}})|({QUOTED}))\s*+\])")
+
+
+class Scope(msgspec.Struct, gc=False):
+    """What paths are read from."""
+
+    run_id: str
+    state: RunState
+    secret: Callable[[str], str] | None = None
+    """Present only while an effect is being sent."""
+
+
+Render: TypeAlias = Callable[[Scope], Json]
+
+
+class Binder(Protocol):
+    def __call__(self, path: Path, /) -> Render:
+        """Check that the path may be read here, and return its reader."""
+
+
+class MissingPathError(NonRetryableError):
+    def __init__(self, path: Path, reason: str, *, unreached: bool = False) -> None:
+        super().__init__(f"{{{{{spell(path)}}}}} is missing: {reason}")
+        self.unreached = unreached
+        """Whether the cause is a step that did not complete."""
+
+
+def parse_path(text: str) -> Path:
+    text = text.strip()
+    if not text:
+        raise InvalidError("{{}} is empty; put a path in it, such as {{input.name}}")
+    root = PLAIN_KEY.match(text)
+    path: list[str | int] = [root.group()] if root else []
+    at = root.end() if root else 0
+    while path and (segment := _SEGMENT.match(text, at)):
+        key, index, quoted = segment.groups()
+        path.append(key or (int(index) if index else unquote(quoted)))
+        at = segment.end()
+    if at < len(text):
+        raise InvalidError(
+            f"{{{{{text[:80]}}}}} is not a path from {text[at : at + 20]!r} on; a path is made of .key, [0] "
+            'and ["any key"], with no operators, filters or calls'
+        )
+    return tuple(path)
+
+
+def unquote(quoted: str) -> str:
+    """Double quotes take JSON's escapes. Single quotes take none."""
+    if quoted[0] == "'":
+        return quoted[1:-1]
+    try:
+        return msgspec.json.decode(quoted, type=str)
+    except msgspec.DecodeError:
+        raise InvalidError(f"{quoted[:80]} has a bad escape; use JSON's, or single quotes") from None
+
+
+def spell(path: Sequence[str | int]) -> str:
+    text = ""
+    for key in path:
+        text = extend_path(text, key)
+    return text
+
+
+def walk(value: Json, path: Path, start: int) -> Json:
+    """Follow `path[start:]` from `value`, through JSON keys and indexes only."""
+    for key in path[start:]:
+        if type(value) is dict:
+            if key not in value:
+                break
+        elif type(value) is not list or type(key) is not int or key >= len(value):
+            break
+        value = value[key]
+        start += 1
+    else:
+        return value
+    raise MissingPathError(path, f"{spell(path[:start])} {_describe(value)}")
+
+
+def list_some(names: Collection[str]) -> str:
+    shown = ", ".join(name[:64] for name in islice(names, 20))
+    return shown if len(names) <= 20 else f"{shown} and {len(names) - 20:,} more"
+
+
+def kind_of(value: Json) -> str:
+    kinds = {dict: "an object", list: "a list", str: "a string", bool: "a boolean", type(None): "null"}
+    return kinds.get(type(value), "a number")
+
+
+def _describe(value: Json) -> str:
+    if type(value) is dict:
+        return f"has the keys {list_some(value)}" if value else "has no keys"
+    if type(value) is list:
+        return f"is a list of length {len(value)}"
+    return f"is {kind_of(value)}"

@@ -1,0 +1,94 @@
+"""Where templates are compiled: one step, or the pipeline's output."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from stepwell.errors import InvalidError
+from stepwell.graph.conditions import compile_condition
+from stepwell.graph.findings import Place
+from stepwell.graph.paths import Binder, MissingPathError, Path, Render, Scope
+from stepwell.graph.references import References
+from stepwell.graph.templates import compile_text
+from stepwell.kernel.durations import format_duration
+from stepwell.kernel.values import Json
+
+Excuse: TypeAlias = Callable[[MissingPathError, Scope], bool]
+"""Decides whether a missing path reads as null."""
+
+
+class Site(Struct, frozen=True):
+    place: Place
+    references: References
+    visible: int
+    """The steps that may be read from here, as a mask."""
+    execution_timeout_ms: int
+
+    def check_wait(self, field: str, wait_ms: float) -> None:
+        if wait_ms > self.execution_timeout_ms:
+            (self.place / field).warn(
+                f"is longer than the run may last ({format_duration(self.execution_timeout_ms)}); "
+                "raise options.executionTimeout"
+            )
+
+    def template(
+        self, field: str, value: Json, *, secrets: bool = False, excuse: Excuse | None = None
+    ) -> Render:
+        """Compile every string in `value`. What it renders may share parts with the run's state."""
+        return _compile(value, self.place / field, self, secrets, excuse) or (lambda _: value)
+
+    def condition(self, text: str) -> Render | None:
+        place = self.place / "condition"
+        try:
+            return compile_condition(text, self.binder(place, excuse=lambda _error, _scope: True))
+        except InvalidError as error:
+            place.refuse(str(error))
+            return None
+
+    def binder(self, place: Place, *, secrets: bool = False, excuse: Excuse | None = None) -> Binder:
+        def bind(path: Path) -> Render:
+            try:
+                read = self.references.bind(path, self.visible, secrets=secrets)
+            except InvalidError as error:
+                place.refuse(str(error))
+                return lambda _: None
+            return read if excuse is None else _excusing(read, excuse)
+
+        return bind
+
+
+def _compile(value: Json, place: Place, site: Site, secrets: bool, excuse: Excuse | None) -> Render | None:
+    """None stands for a value with no template in it."""
+    if type(value) is str and "{{" in value:
+        try:
+            return compile_text(value, site.binder(place, secrets=secrets, excuse=excuse))
+        except InvalidError as error:
+            place.refuse(str(error))
+    if type(value) not in (dict, list):
+        return None
+    dynamic = []
+    for key, part in value.items() if type(value) is dict else enumerate(value):
+        may_vary = type(part) in (dict, list) or (type(part) is str and "{{" in part)
+        if may_vary and (render_part := _compile(part, place / key, site, secrets, excuse)):
+            dynamic.append((key, render_part))
+
+    def render(scope: Scope) -> Json:
+        rendered = value.copy()
+        for key, render_part in dynamic:
+            rendered[key] = render_part(scope)
+        return rendered
+
+    return render if dynamic else None
+
+
+def _excusing(read: Render, excuse: Excuse) -> Render:
+    def read_or_null(scope: Scope) -> Json:
+        try:
+            return read(scope)
+        except MissingPathError as error:
+            if excuse(error, scope):
+                return None
+            raise
+
+    return read_or_null

@@ -1,0 +1,82 @@
+"""The `http` step: send one request."""
+
+import re
+from typing import Annotated, Any, ClassVar
+
+from msgspec import Struct
+
+from stepwell.errors import InvalidError
+from stepwell.graph.fields import doc
+from stepwell.graph.paths import Render, Scope
+from stepwell.graph.site import Site
+from stepwell.graph.steps.base import Begin, StepSpec
+from stepwell.graph.urls import UrlTemplate
+from stepwell.kernel.operations import Effect
+
+DEFAULT_TIMEOUT_S = 30.0
+
+_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
+_METHOD_PATTERN = f"^({'|'.join([*_METHODS, *map(str.lower, _METHODS)])})$(?!\\n)"
+_HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
+_HOST = re.compile(r"\*|(\*\.)?[\w.-]+|\[?[0-9A-Fa-f.]*:[0-9A-Fa-f.]*:[0-9A-Fa-f:.]*\]?")
+
+
+class RequestTemplate(Struct, frozen=True):
+    method: str
+    url: UrlTemplate
+    headers: Render
+    body: Render | None
+    follows_redirects: bool
+
+
+class HttpCall(Effect):
+    request: RequestTemplate
+    scope: Scope
+
+
+class HttpStep(StepSpec, kw_only=True, tag="http"):
+    """Sends one HTTP request per attempt. The output is {status, body}."""
+
+    takes_slot: ClassVar[bool] = True
+
+    url: Annotated[
+        str, doc("An http or https URL; its path and query take templates.", "https://example.com/")
+    ]
+    method: Annotated[
+        Annotated[str, doc("A method.", *_METHODS, pattern=_METHOD_PATTERN)] | None,
+        doc(f"One of {', '.join(_METHODS)}. The default is POST with a body and GET without."),
+    ] = None
+    headers: Annotated[
+        dict[str, str | int | float | bool] | None,
+        doc("Header names and their values.", {"Authorization": "Bearer {{secrets.TOKEN}}"}),
+    ] = None
+    body: Annotated[Any, doc("A string is sent as text and anything else as JSON.")] = None
+    follow_redirects: Annotated[bool, doc("Whether to follow redirects, instead of failing on them.")] = False
+    allow_hosts: Annotated[
+        tuple[str, ...], doc("The hosts that data may choose: names, *.suffix, or *.", ["*.example.com"])
+    ] = ()
+
+    def compile(self, site: Site) -> Begin:
+        self._check_names(site)
+        headers = site.template("headers", self.headers or {}, secrets=True)
+        body = None if self.body is None else site.template("body", self.body, secrets=True)
+        method = (self.method or ("GET" if body is None else "POST")).upper()
+        place = site.place / "url"
+        try:
+            url = UrlTemplate(self.url, self.allow_hosts, site.binder(place, secrets=True))
+            request = RequestTemplate(method, url, headers, body, self.follow_redirects)
+        except InvalidError as error:
+            place.refuse(str(error))
+        return lambda run, key, scope, _: run.step(key, HttpCall(request, scope))
+
+    def _check_names(self, site: Site) -> None:
+        for name in self.headers or ():
+            if not _HEADER_NAME.fullmatch(name):
+                (site.place / "headers" / name).refuse("is not a header name; use letters, digits and -")
+            elif name.lower() in ("content-length", "transfer-encoding"):
+                (site.place / "headers" / name).refuse("is worked out from the body; remove it")
+        for index, host in enumerate(self.allow_hosts):
+            if not _HOST.fullmatch(host):
+                (site.place / "allowHosts" / index).refuse(
+                    "must be a host with no scheme, port or path, such as api.example.com, *.example.com or *"
+                )

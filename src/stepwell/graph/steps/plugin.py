@@ -1,0 +1,46 @@
+"""The `plugin` step: call a Python function."""
+
+from typing import Annotated, Any, ClassVar
+
+from stepwell.graph.fields import doc
+from stepwell.graph.paths import Render, Scope
+from stepwell.graph.site import Site
+from stepwell.graph.steps.base import Begin, StepSpec
+from stepwell.kernel.operations import Effect
+
+DEFAULT_TIMEOUT_S = 30.0
+MIN_TIMEOUT_S = 1.0
+MAX_TIMEOUT_S = 120.0
+
+
+class PluginCall(Effect):
+    target: str
+    params: Render
+    scope: Scope
+
+
+class PluginStep(StepSpec, kw_only=True, tag="plugin"):
+    """Calls a plugin function. What it returns is the step's output."""
+
+    takes_slot: ClassVar[bool] = True
+
+    target: Annotated[
+        str, doc("The function, as plugin/function.", "reports/weekly", pattern=r"^[\w.-]+/[\w.-]+$(?!\n)")
+    ]
+    params: Annotated[
+        dict[str, Any] | str | None,
+        doc(
+            "The keyword arguments: an object, or one template that gives an object.", {"id": "{{input.id}}"}
+        ),
+    ] = None
+
+    def compile(self, site: Site) -> Begin:
+        if isinstance(self.params, str) and not (self.params[:2] == "{{" and self.params[-2:] == "}}"):
+            (site.place / "params").refuse('must be an object, or one template such as "{{input}}"')
+        target, params = self.target, site.template("params", self.params or {}, secrets=True)
+        return lambda run, key, scope, _: run.step(key, PluginCall(target, params, scope))
+
+
+def clamp_timeout_s(timeout_s: float | None, max_timeout_s: float) -> float:
+    wanted_s = DEFAULT_TIMEOUT_S if timeout_s is None else timeout_s
+    return MIN_TIMEOUT_S if wanted_s < MIN_TIMEOUT_S else min(wanted_s, max_timeout_s)

@@ -1,0 +1,33 @@
+"""The engine's limits. Each one is refused with a message that names it."""
+
+from msgspec import Struct, structs
+
+from stepwell.errors import InvalidError
+
+# Past these, a value no longer fits one SQLite string or Python's stack.
+_CEILINGS = {"max_value_bytes": 256 * 2**20, "max_nesting": 256}
+
+
+class Limits(Struct, frozen=True, kw_only=True):
+    max_steps: int = 10_000
+    """Steps in one definition."""
+    max_concurrency: int = 1024
+    """The highest `options.concurrency` of a definition."""
+    max_value_bytes: int = 16 * 2**20
+    """One definition, input, signal, request, response or output, as compact JSON."""
+    max_nesting: int = 128
+    """Levels of arrays and objects in one value."""
+    max_depth: int = 16
+    """Generations of child runs."""
+    max_descendants: int = 100_000
+    """Child runs under one top-level run."""
+    max_queued_runs: int = 1_000_000
+    """Runs of one pipeline that wait for their turn."""
+    max_active_runs: int = 1024
+    """Runs that one node works on at once. Parked and queued runs do not count."""
+
+    def __post_init__(self) -> None:
+        for name, value in structs.asdict(self).items():
+            ceiling = _CEILINGS.get(name, 2**31)
+            if type(value) is not int or not 1 <= value <= ceiling:
+                raise InvalidError(f"the limit {name} must be a whole number from 1 to {ceiling}: {value!r}")

@@ -1,0 +1,95 @@
+"""The vocabulary between a driver, the kernel and the runtime.
+
+A driver asks for four operations, each under a key: a step (an `Effect` with attempts), a timer, a signal
+and a child. The kernel hands the runtime an `Attempt` for each effect and is told its `Outcome`.
+"""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
+
+from msgspec import Struct
+
+from stepwell.kernel.values import Json
+
+if TYPE_CHECKING:
+    from stepwell.kernel.run import Run
+
+
+class Policy(Struct, frozen=True):
+    """How a step's attempts are bounded, and what its failure means."""
+
+    type: str
+    retries: int = 0
+    timeout_s: float | None = None
+    continues: bool = False
+
+    def backoff_ms(self, failures: int) -> int:
+        return failures * 1000
+
+
+class RunPolicy(Struct, frozen=True):
+    max_events: int = 1_000_000
+    execution_timeout_ms: int = 365 * 86_400_000
+    holds_turn: bool = False
+    """Whether the run keeps its pipeline's turn while it is parked."""
+
+
+class Effect(Struct):
+    """Work outside the log. The kernel passes it on unread; each kind has one action that performs it."""
+
+
+class Child(Effect):
+    """A run to create, in the commit that completes the step."""
+
+    kind: Literal["pipeline", "workflow"]
+    name: str
+    input: Json
+
+
+class Attempt(Struct, gc=False):
+    """An effect to perform once everything logged so far is committed."""
+
+    key: str
+    number: int
+    effect: Effect
+    timeout_s: float | None
+
+
+class Success(Struct, gc=False):
+    output: Json
+    scrubbed: bool = False
+
+
+class Failure(Struct, gc=False):
+    error: str
+    retryable: bool = True
+    trace: str | None = None
+    scrubbed: bool = False
+
+
+Outcome: TypeAlias = Success | Failure
+
+
+class Driver(Protocol):
+    """Decides which operations come next. Whatever it remembers, it can rebuild from a run's state."""
+
+    @property
+    def has_ready(self) -> bool:
+        """Whether an operation could begin, were the run not paused."""
+
+    def advance(self, run: "Run") -> None:
+        """Begin whatever may begin now, and end the run if nothing is left."""
+
+    def begin(self, run: "Run", key: str) -> None:
+        """Begin this key's next attempt."""
+
+    def on_ready(self, key: str) -> None:
+        """The key is due another attempt."""
+
+    def on_settled(self, key: str) -> None:
+        """The key completed, failed or was skipped."""
+
+    def policy(self, key: str) -> Policy: ...
+
+    def keys(self) -> Iterable[str]:
+        """Every key that is known to lie ahead or behind."""

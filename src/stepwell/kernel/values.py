@@ -1,0 +1,135 @@
+"""JSON values: the one gate through which users' data enters a run.
+
+Whatever `admit` returns is a private copy, is strict JSON within the limits, and is equal to what a
+replay will read back. So a live run and a recovered one see the same data, and no value can fail a commit.
+"""
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeAlias
+
+import msgspec
+
+from stepwell.errors import InvalidError, TooLargeError
+from stepwell.kernel.limits import Limits
+
+Json: TypeAlias = Any
+"""None, bool, int, float, str, or lists and str-keyed dicts of those."""
+
+PLAIN_KEY = re.compile(r"[A-Za-z0-9_-]+")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def _dump_model(value: object) -> object:
+    if hasattr(value, "model_dump"):
+        return value.model_dump(mode="json", by_alias=True)
+    raise TypeError(f"a value of type {type(value).__name__} has no JSON form")
+
+
+encode = msgspec.json.Encoder(enc_hook=_dump_model).encode
+decode = msgspec.json.Decoder().decode
+
+
+def admit(value: object, what: str, limits: Limits) -> Json:
+    """Copy `value` as JSON, or raise an `InvalidError` that calls it `what`."""
+    try:
+        data = encode(value)
+        check_size(len(data), what, limits)
+        copy = decode(data)
+    except RecursionError:
+        raise _too_deep(what, limits) from None
+    except (TypeError, ValueError, msgspec.MsgspecError) as error:
+        raise InvalidError(_find_fault(value, what, limits) or f"{what} is not JSON: {error}") from None
+    if len(data) > limits.max_nesting * 2 and _is_deeper(copy, limits.max_nesting):
+        raise _too_deep(what, limits)
+    # The encoder writes NaN and infinity as null, so a copy with nulls may hide one.
+    if b"null" in data and copy != value and (fault := _find_fault(value, what, limits)):
+        raise InvalidError(fault)
+    return copy
+
+
+def check_size(size: int, what: str, limits: Limits) -> None:
+    if size > limits.max_value_bytes:
+        raise TooLargeError(
+            f"{what} is {size:,} bytes, over the limit of {limits.max_value_bytes:,} (max_value_bytes); "
+            "store it elsewhere and pass a reference"
+        )
+
+
+def equal(a: Json, b: Json) -> bool:
+    """Deep equality in which `1 == 1.0` but `true != 1`."""
+    if type(a) is dict and type(b) is dict:
+        return a.keys() == b.keys() and all(map(equal, a.values(), map(b.get, a)))
+    if type(a) is list and type(b) is list:
+        return len(a) == len(b) and all(map(equal, a, b))
+    return bool(a == b) and (type(a) is bool) == (type(b) is bool)
+
+
+def storable(text: str, max_length: int = 4000) -> str:
+    """Text of unknown origin, such as an exception's, made short and free of lone surrogates."""
+    if len(text) > max_length:
+        text = f"{text[:max_length]}... ({len(text):,} characters)"
+    return _SURROGATE.sub("\ufffd", text)
+
+
+def extend_path(path: str, key: str | int) -> str:
+    """`path` one level down, spelt as a template would spell it."""
+    if isinstance(key, int):
+        return f"{path}[{key}]"
+    if PLAIN_KEY.fullmatch(key):
+        return f"{path}.{key}" if path else key
+    return f"{path}[{encode(storable(key)).decode()}]"
+
+
+def _too_deep(what: str, limits: Limits) -> TooLargeError:
+    return TooLargeError(f"{what} is nested more than {limits.max_nesting} levels deep (max_nesting)")
+
+
+def _is_deeper(value: Json, depth: int) -> bool:
+    level = [value] if type(value) in (dict, list) else []
+    while level and depth:
+        depth -= 1
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if type(parent) is dict else parent)
+            if type(child) is dict or type(child) is list
+        ]
+    return bool(level)
+
+
+def _find_fault(value: object, what: str, limits: Limits) -> str | None:
+    """Name the first part of `value` that JSON cannot hold."""
+    trail: list[tuple[object, Iterator[tuple[object, object]]]] = [(None, iter([(None, value)]))]
+    while trail and len(trail) <= limits.max_nesting + 2:
+        for key, part in trail[-1][1]:
+            fault = None
+            if isinstance(key, str) and _SURROGATE.search(key):
+                fault = "has a key with half of a surrogate pair"
+            elif isinstance(part, str):
+                fault = "holds half of a surrogate pair" if _SURROGATE.search(part) else None
+            elif isinstance(part, float):
+                fault = None if math.isfinite(part) else f"is {part}"
+            elif part is not None and not isinstance(part, int):
+                try:
+                    trail.append((key, iter(_parts(part))))
+                    break
+                except (TypeError, ValueError):
+                    fault = f"is a value of type {type(part).__name__}"
+            if fault:
+                for step in [*(outer for outer, _ in trail), key]:
+                    if step is not None:
+                        what = extend_path(what, step if isinstance(step, int) else str(step))
+                return f"{what} {fault}, which JSON cannot hold"
+        else:
+            trail.pop()
+    return None
+
+
+def _parts(value: object) -> Iterable[tuple[object, object]]:
+    if isinstance(value, dict):
+        return value.items()
+    if isinstance(value, list | tuple):
+        return enumerate(value)
+    return [(None, msgspec.to_builtins(value, enc_hook=_dump_model))]
