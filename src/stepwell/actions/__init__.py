@@ -1,0 +1,1 @@
+"""Effects: one action for each kind that a step can ask for."""

@@ -1,0 +1,100 @@
+"""One plugin function: turning a step's `params` into its arguments, by its annotations."""
+
+import functools
+import inspect
+import types
+import typing
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from stepwell.context import StepContext
+from stepwell.errors import InvalidError
+from stepwell.graph.findings import suggest
+from stepwell.graph.paths import kind_of, list_some
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.values import Json, check_size, encode
+
+_Decode = Callable[[bytes], object]
+
+
+class Signature(msgspec.Struct):
+    decoders: dict[str, _Decode] = {}
+    required: set[str] = set()
+    other: _Decode | None = None
+    """For `**kwargs`."""
+    context: str | None = None
+
+
+class Function:
+    def __init__(self, target: str, call: Callable[..., Any], max_timeout_s: float) -> None:
+        self.target = target
+        self.call = call
+        self.max_timeout_s = max_timeout_s
+        self.is_async = inspect.iscoroutinefunction(call)
+
+    @functools.cached_property
+    def signature(self) -> Signature:
+        """Read on first use, when the names in the annotations have been defined."""
+        signature = Signature()
+        for name, parameter in inspect.signature(self.call).parameters.items():
+            if parameter.kind is parameter.POSITIONAL_ONLY and parameter.default is parameter.empty:
+                raise InvalidError(
+                    f"{self.target} cannot take '{name}' by position only; params are keywords"
+                )
+            if parameter.kind in (parameter.POSITIONAL_ONLY, parameter.VAR_POSITIONAL):
+                continue
+            try:
+                kind = self._annotation(parameter)
+                if kind in (StepContext, StepContext | None):
+                    signature.context = name
+                    continue
+                decode = msgspec.json.Decoder(kind, dec_hook=_load_custom).decode
+            except (NameError, TypeError, AttributeError) as error:
+                raise InvalidError(
+                    f"cannot use the annotation of '{name}' in {self.target}: {error}"
+                ) from None
+            if parameter.kind is parameter.VAR_KEYWORD:
+                signature.other = decode
+            else:
+                signature.decoders[name] = decode
+                if parameter.default is parameter.empty:
+                    signature.required.add(name)
+        return signature
+
+    def arguments(self, params: Json, limits: Limits) -> dict[str, object]:
+        """Checked copies, so that the function cannot change the run's own data."""
+        if type(params) is not dict:
+            raise InvalidError(f"params must be an object, not {kind_of(params)}")
+        signature, arguments, size = self.signature, {}, 0
+        for name, value in params.items():
+            if (decode := signature.decoders.get(name, signature.other)) is None:
+                fix = suggest(name, signature.decoders, f"it takes {list_some(signature.decoders) or 'none'}")
+                raise InvalidError(f"{self.target} has no parameter '{name}'; {fix}")
+            data = encode(value)
+            check_size(size := size + len(data), "params", limits)
+            try:
+                arguments[name] = decode(data)
+            except msgspec.ValidationError as error:
+                raise InvalidError(f"params.{name} does not fit {self.target}: {error}") from None
+        if not arguments.keys() >= signature.required:
+            missing = list_some(sorted(signature.required.difference(arguments)))
+            raise InvalidError(f"{self.target} needs {missing}; add that to params")
+        return arguments
+
+    def _annotation(self, parameter: inspect.Parameter) -> Any:
+        if parameter.annotation is parameter.empty:
+            return Any
+        # One at a time, so that a return type that only a type checker can see does no harm.
+        holder = types.SimpleNamespace(__annotations__={"value": parameter.annotation})
+        names = getattr(inspect.unwrap(getattr(self.call, "func", self.call)), "__globals__", {})
+        return typing.get_type_hints(holder, names, include_extras=True)["value"]
+
+
+def _load_custom(kind: type, value: Json) -> object:
+    if hasattr(kind, "model_validate"):
+        return kind.model_validate(value)
+    if isinstance(value, str) and kind.__module__.startswith("pathlib"):
+        return kind(value)
+    return value  # The decoder checks that it is of that kind.

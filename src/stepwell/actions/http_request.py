@@ -1,0 +1,69 @@
+"""Turning an `http` step's templates into the bytes of one request."""
+
+import base64
+import re
+from urllib.parse import unquote, urlencode
+
+from msgspec import Struct
+
+from stepwell.actions.base import Call
+from stepwell.errors import InvalidError
+from stepwell.graph.paths import kind_of
+from stepwell.graph.steps.http import HttpCall
+from stepwell.graph.templates import as_text
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.values import Json, check_size, encode
+
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
+
+
+class Request(Struct):
+    method: str
+    origin: str
+    """Scheme, host and port."""
+    target: str
+    named: bool
+    headers: dict[str, str]
+    body: bytes | None
+
+
+def build_request(effect: HttpCall, call: Call, limits: Limits) -> Request:
+    template, scope = effect.request, call.with_secrets(effect.scope)
+    url = template.url.render(scope)
+    headers = {name: as_text(value) for name, value in template.headers(scope).items()}
+    for name, value in headers.items():
+        if _CONTROL.search(value):
+            raise InvalidError(f"the header {name} holds a line break or control character; nothing was sent")
+    given = {name.lower(): value for name, value in headers.items()}
+    defaults = {"Idempotency-Key": call.idempotency_key}
+
+    scheme, _, authority = url.origin.partition("://")
+    credentials, _, host = authority.rpartition("@")
+    if credentials:
+        user, _, password = credentials.partition(":")
+        defaults["Authorization"] = (
+            f"Basic {base64.b64encode(unquote(f'{user}:{password}').encode()).decode()}"
+        )
+    body = None
+    if template.body is not None:
+        body, defaults["Content-Type"] = _encode_body(template.body(scope), given.get("content-type"))
+        check_size(len(body), "the request body", limits)
+    headers |= {name: value for name, value in defaults.items() if name.lower() not in given}
+    return Request(template.method, f"{scheme}://{host}", url.target, url.named, headers, body)
+
+
+def _encode_body(body: Json, content_type: str | None) -> tuple[bytes, str]:
+    """The bytes, and their type if the step names none."""
+    if type(body) is str:
+        return body.encode(), "text/plain; charset=utf-8"
+    media_type = (content_type or "").partition(";")[0].strip().lower()
+    if media_type != "application/x-www-form-urlencoded":
+        return encode(body), "application/json"
+    if type(body) is not dict:
+        raise InvalidError(f"a form's body must be an object or a string, not {kind_of(body)}")
+    fields = [
+        (name, "" if item is None else as_text(item))
+        for name, value in body.items()
+        for item in (value if type(value) is list else [value])
+    ]
+    return urlencode(fields).encode(), media_type

@@ -1,0 +1,120 @@
+"""What the engine's namespaces share: its node and settings, and starting and reading a run."""
+
+import logging
+from collections.abc import Mapping
+
+from msgspec import UNSET
+
+from stepwell.engine.arguments import check_id, check_name
+from stepwell.engine.reading import run_view
+from stepwell.engine.views import Run
+from stepwell.engine.waiting import explain
+from stepwell.errors import ConflictError, StepwellError
+from stepwell.graph.paths import list_some
+from stepwell.graph.plan import Plan
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.state import RunState
+from stepwell.kernel.values import Json, admit, equal
+from stepwell.runtime.ids import new_lineage, new_run_id
+from stepwell.runtime.node import Node
+from stepwell.store.batch import Definition, NewRun, Pin
+from stepwell.store.claims import EVERY_RUN
+from stepwell.store.database import Session
+from stepwell.store.logs import read_events
+from stepwell.store.pipelines import get_definition
+from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunKey
+from stepwell.store.runs import get_run
+
+logger = logging.getLogger("stepwell")
+
+
+class Core:
+    def __init__(self, db_name: str, limits: Limits, max_timeouts_s: Mapping[str, float]) -> None:
+        self.limits = limits
+        self.max_timeouts_s = max_timeouts_s
+        """For each plugin function that this engine has."""
+        self.open_node: Node | None = None
+        self._db_name = check_name(db_name, "a database's name")
+        self._checked_digests: set[str] = set()
+
+    @property
+    def node(self) -> Node:
+        if self.open_node is None:
+            raise StepwellError("the engine is not open; use it as `async with Engine(...) as engine:`")
+        return self.open_node
+
+    def db(self, db_name: str | None) -> str:
+        return self._db_name if db_name is None else check_name(db_name, "a database's name")
+
+    def key(self, run_id: str, db_name: str | None) -> RunKey:
+        return self.db(db_name), check_id(run_id, "a run's id")
+
+    def admit_input(self, input: object) -> Json:
+        return {} if input is UNSET else admit(input, "input", self.limits)
+
+    async def start(
+        self,
+        db: str,
+        workflow_name: str,
+        source: str | Definition | Pin,
+        input: object,
+        trigger: Json,
+        run_id: str | None,
+        idempotency_key: str | None,
+    ) -> Run:
+        node = self.node
+        run_id = new_run_id(node.database.now_ms()) if run_id is None else check_id(run_id, "a run's id")
+        if idempotency_key is not None:
+            check_id(idempotency_key, "an idempotency key")
+        input = self.admit_input(input)
+        new = NewRun(db, run_id, workflow_name, new_lineage(), input, trigger, source, idempotency_key)
+        started = await node.start(new)
+        if isinstance(started, StepwellError):
+            raise started
+        if isinstance(started, str):
+            return await self._same_run(new, started)
+        plan = node.plans.get(started.queue) or await self.plan(started.queue)
+        if plan and started.queue not in self._checked_digests:
+            self._warn_of_missing_code(started.queue, plan)
+        created = RunState()
+        created.input, created.trigger = input, trigger
+        return run_view(started, created, plan)
+
+    async def read_run(self, key: RunKey) -> Run:
+        async def read(sql: Session) -> Run:
+            row = await get_run(sql, key)
+            state = RunState(await read_events(sql, row.id))
+            waiting_on = await explain(sql, row, await sql.lapsed_nodes() if row.owner else [])
+            return run_view(row, state, await self._plan(sql, row.queue), waiting_on)
+
+        return await self.node.database.read(read)
+
+    async def plan(self, queue: str) -> Plan | None:
+        return await self.node.database.read(lambda sql: self._plan(sql, queue))
+
+    async def _plan(self, sql: Session, queue: str) -> Plan | None:
+        if queue.startswith(WORKFLOW_QUEUE_PREFIX):
+            return None
+        return self.node.plans.get(queue) or self.node.plans.compile(queue, await get_definition(sql, queue))
+
+    async def _same_run(self, new: NewRun, first_id: str) -> Run:
+        first = await self.read_run((new.db, first_id))
+        if first.workflow_name == new.workflow_name and equal(first.input, new.input):
+            return first
+        used = (
+            f"run id {new.run_id!r}" if first_id == new.run_id else f"idempotency key {new.idempotency_key!r}"
+        )
+        how = "with other input" if first.workflow_name == new.workflow_name else f"of {first.workflow_name}"
+        raise ConflictError(
+            f"the {used} already belongs to a run {how}; choose another, or repeat that request"
+        )
+
+    def _warn_of_missing_code(self, digest: str, plan: Plan) -> None:
+        self._checked_digests.add(digest)
+        if self.node.scope == EVERY_RUN and (missing := sorted(plan.targets - self.node.provides)):
+            logger.warning(
+                "runs of pipeline '%s' will wait for a node that has %s; to run them here, pass its Plugin "
+                "to Engine(plugins=...)",
+                plan.name,
+                list_some(missing),
+            )

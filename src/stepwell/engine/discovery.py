@@ -1,0 +1,72 @@
+"""Finding plugins: in folders of Python files, and in installed packages' entry points."""
+
+import importlib.util
+import os
+import sys
+import traceback
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from types import ModuleType
+
+from stepwell.actions.plugin import Plugin
+from stepwell.errors import InvalidError
+
+ENTRY_POINT_GROUP = "stepwell.plugins"
+
+
+def discover(sources: Iterable[Plugin | str | os.PathLike[str]]) -> Iterator[Plugin]:
+    for source in sources:
+        if isinstance(source, str | os.PathLike):
+            yield from _from_path(Path(source))
+        else:
+            yield source
+    yield from _installed()
+
+
+def _from_path(path: Path) -> Iterator[Plugin]:
+    if not path.is_dir() and not (path.is_file() and path.suffix == ".py"):
+        raise InvalidError(f"cannot load plugins from {path}: it is not a folder or a .py file")
+    for file in sorted(path.glob("[!.]*.py")) if path.is_dir() else [path]:
+        try:
+            module = _import(file.resolve())
+        except (Exception, SystemExit) as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(file.resolve())]
+            where = f"{file}{lines[-1] if lines else ''}"
+            raise InvalidError(f"cannot load the plugin {where}: {type(error).__name__}: {error}") from error
+        yield from _plugins_in(module)
+
+
+def _import(file: Path) -> ModuleType:
+    """Under its own name where that is free, so that a file which its neighbours import is loaded once."""
+    if str(file.parent) not in sys.path:
+        sys.path.append(str(file.parent))
+    name = file.stem
+    found = importlib.util.find_spec(name) if name.isidentifier() and name != "__main__" else None
+    if found is None or found.origin != str(file):
+        name = f"stepwell_plugin_{abs(hash(file)):x}"
+    if name not in sys.modules:
+        spec = importlib.util.spec_from_file_location(name, file)
+        assert spec is not None and spec.loader is not None
+        sys.modules[name] = importlib.util.module_from_spec(spec)
+        try:
+            spec.loader.exec_module(sys.modules[name])
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]
+
+
+def _installed() -> Iterator[Plugin]:
+    from importlib.metadata import entry_points
+
+    for entry_point in entry_points(group=ENTRY_POINT_GROUP):
+        try:
+            loaded = entry_point.load()
+        except Exception as error:
+            raise InvalidError(f"cannot load the installed plugin {entry_point.value}: {error!r}") from error
+        yield from _plugins_in(loaded) if isinstance(loaded, ModuleType) else [loaded]
+
+
+def _plugins_in(module: ModuleType) -> list[Plugin]:
+    return [value for value in vars(module).values() if isinstance(value, Plugin)]

@@ -1,0 +1,107 @@
+"""`Engine`: a node on a database, open for the length of an `async with` block."""
+
+import contextlib
+import os
+from collections.abc import Iterable
+from types import TracebackType
+from typing import Self
+
+from stepwell.actions.base import Action
+from stepwell.actions.http import HttpAction
+from stepwell.actions.plugin import Plugin
+from stepwell.actions.plugin_call import PluginAction
+from stepwell.engine.core import Core
+from stepwell.engine.discovery import discover
+from stepwell.engine.pipelines import Pipelines
+from stepwell.engine.settings import limits_from_environment, networks_from_environment
+from stepwell.engine.workflow import Workflow
+from stepwell.errors import InvalidError, StepwellError
+from stepwell.graph.steps.http import HttpCall
+from stepwell.graph.steps.plugin import PluginCall
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.operations import Child, Effect
+from stepwell.net import HttpClient
+from stepwell.runtime.children import ChildAction
+from stepwell.runtime.node import Node
+from stepwell.store.claims import EVERY_RUN, NO_RUN
+from stepwell.store.database import Database
+from stepwell.store.sqlite.file import FileDatabase
+from stepwell.store.sqlite.memory import MemoryDatabase
+
+
+class Engine:
+    """Runs pipelines durably.
+
+    `db` is the path of a SQLite file, `":memory:"`, or a `MemoryDatabase` to share. `plugins` holds `Plugin`
+    objects and folders of them. With `dispatch=False` the engine starts, signals and reads runs but leaves
+    running them to others. On a normal exit, steps in flight get `shutdown_grace` seconds to finish.
+    """
+
+    def __init__(
+        self,
+        db: str | os.PathLike[str] | Database = "stepwell.db",
+        *,
+        plugins: Iterable[Plugin | str | os.PathLike[str]] = (),
+        db_name: str = "default",
+        dispatch: bool = True,
+        limits: Limits | None = None,
+        shutdown_grace: float = 5,
+    ) -> None:
+        if isinstance(plugins, Plugin | str | os.PathLike):
+            plugins = [plugins]
+        self._db = db
+        self._dispatch = dispatch
+        self._shutdown_grace_s = shutdown_grace
+        self._limits = limits or limits_from_environment()
+        self._http = HttpClient(networks_from_environment())
+        self._plugins = PluginAction(discover(plugins), self._limits)
+        max_timeouts_s = {
+            target: function.max_timeout_s for target, function in self._plugins.functions.items()
+        }
+        self._core = Core(db_name, self._limits, max_timeouts_s)
+        self.targets = frozenset(max_timeouts_s)
+        """The plugin functions that this engine can call."""
+        self.pipelines = Pipelines(self._core)
+        self.workflow = Workflow(self._core)
+
+    async def idle(self) -> None:
+        """Wait until this engine has nothing to do for now: its runs have ended, parked or queued."""
+        await self._core.node.idle()
+
+    async def __aenter__(self) -> Self:
+        if self._core.open_node is not None:
+            raise StepwellError("the engine is already open")
+        database = _database(self._db)
+        await database.open()
+        actions: dict[type[Effect], Action] = {
+            PluginCall: self._plugins,
+            HttpCall: HttpAction(self._http, self._limits),
+            Child: ChildAction(database, self._limits),
+        }
+        scope = EVERY_RUN if self._dispatch else NO_RUN
+        self._core.open_node = Node(database, actions, self.targets, scope, self._limits)
+        return self
+
+    async def __aexit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        node = self._core.node
+        async with contextlib.AsyncExitStack() as stack:
+            stack.callback(setattr, self._core, "open_node", None)
+            stack.push_async_callback(node.database.close)
+            stack.push_async_callback(self._http.close)
+            stack.callback(self._plugins.close)
+            await node.close(self._shutdown_grace_s if error is None else 0)
+
+
+def _database(db: str | os.PathLike[str] | Database) -> Database:
+    if not isinstance(db, str | os.PathLike):
+        return db
+    if db == ":memory:":
+        return MemoryDatabase()
+    if not os.fspath(db) or "\0" in os.fspath(db):
+        raise InvalidError("the database needs the path of a SQLite file, such as stepwell.db")
+    if "://" in os.fspath(db):
+        scheme = os.fspath(db).partition("://")[0]
+        raise InvalidError(f"this version has no driver for {scheme}:// URLs; give the path of a SQLite file")
+    return FileDatabase(db)

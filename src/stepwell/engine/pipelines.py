@@ -1,0 +1,228 @@
+"""`engine.pipelines`: storing, validating and running definitions."""
+
+import builtins
+import functools
+from collections.abc import Mapping
+
+from msgspec import UNSET, structs
+
+from stepwell.engine.arguments import PAGE_SIZE, check_limit, check_name, numeric_cursor, paged
+from stepwell.engine.core import Core
+from stepwell.engine.views import Page, Pipeline, PipelineVersion, Run, Validation, instant
+from stepwell.errors import ConflictError, InvalidError, Issue, NotFoundError
+from stepwell.graph.compiler import Compiled, compile_definition
+from stepwell.graph.plan import Plan
+from stepwell.kernel.values import Json, admit, decode, encode, equal
+from stepwell.store import pipelines as store
+from stepwell.store.batch import Definition
+from stepwell.store.database import Session
+from stepwell.store.pipelines import PipelineRow
+from stepwell.store.runs import find_interrupted
+
+_NAME = "a pipeline's name"
+
+
+class Pipelines:
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self._compile_source = functools.lru_cache(maxsize=4)(self._compile_uncached)
+
+    async def validate(self, definition: object) -> Validation:
+        """Every issue and warning. It reads no database, so the engine need not be open."""
+        compiled = self._check(definition)
+        return Validation(not compiled.issues, [*compiled.issues], [*compiled.warnings])
+
+    async def create(
+        self, definition: Mapping[str, Json], *, enabled: bool | None = None, db_name: str | None = None
+    ) -> Pipeline:
+        db, (plan, stored) = self._core.db(db_name), self._compile(definition)
+
+        async def create(sql: Session) -> Pipeline:
+            if await store.find_pipeline(sql, db, plan.name):
+                raise ConflictError(f"pipeline '{plan.name}' already exists; update it, or use apply")
+            return await _save(sql, db, None, plan, stored, enabled)
+
+        return await self._core.node.database.write(create)
+
+    async def apply(self, definition: Mapping[str, Json], *, db_name: str | None = None) -> Pipeline:
+        """Create the pipeline, or update it if it exists."""
+        db, (plan, stored) = self._core.db(db_name), self._compile(definition)
+
+        async def apply(sql: Session) -> Pipeline:
+            return await _save(sql, db, await store.find_pipeline(sql, db, plan.name), plan, stored, None)
+
+        return await self._core.node.database.write(apply)
+
+    async def update(
+        self,
+        name: str,
+        definition: Mapping[str, Json] | None = None,
+        *,
+        enabled: bool | None = None,
+        expected_version: int | None = None,
+        db_name: str | None = None,
+    ) -> Pipeline:
+        """A changed definition makes a version. `expected_version` makes a concurrent edit a conflict."""
+        db, name = self._core.db(db_name), check_name(name, _NAME)
+        compiled = None if definition is None else self._compile(definition)
+        if compiled and compiled[0].name != name:
+            raise InvalidError(f"pipeline '{name}' cannot be renamed; create '{compiled[0].name}' instead")
+
+        async def update(sql: Session) -> Pipeline:
+            row = await store.get_pipeline(sql, db, name)
+            if expected_version not in (None, row.version):
+                raise ConflictError(
+                    f"pipeline '{name}' is at version {row.version}, not {expected_version}; read it again"
+                )
+            if compiled:
+                return await _save(sql, db, row, *compiled, enabled)
+            if enabled is not None and enabled != row.enabled:
+                row = structs.replace(row, enabled=int(enabled), updated_ms=sql.now_ms)
+                await store.put_pipeline(sql, row)
+            return await _with_definition(sql, row)
+
+        return await self._core.node.database.write(update)
+
+    async def delete(self, name: str, *, db_name: str | None = None) -> None:
+        """Runs that are queued or under way finish on the definition that they pinned."""
+        db, name = self._core.db(db_name), check_name(name, _NAME)
+        await self._core.node.database.write(lambda sql: store.delete_pipeline(sql, db, name))
+
+    async def get(self, name: str, *, version: int | None = None, db_name: str | None = None) -> Pipeline:
+        db, name = self._core.db(db_name), check_name(name, _NAME)
+
+        async def get(sql: Session) -> Pipeline:
+            row = await store.get_pipeline(sql, db, name)
+            if version is not None and version != row.version:
+                if not 1 <= version < row.version:
+                    raise NotFoundError(f"pipeline '{name}' has versions 1 to {row.version}, not {version}")
+                (old,) = await store.list_versions(sql, db, name, version, 1)
+                row = structs.replace(row, version=old.version, digest=old.digest, updated_ms=old.created_ms)
+            return await _with_definition(sql, row)
+
+        return await self._core.node.database.read(get)
+
+    async def get_definition(
+        self, name: str, *, version: int | None = None, db_name: str | None = None
+    ) -> Json:
+        """To restore an old version, pass its definition to `update`."""
+        return (await self.get(name, version=version, db_name=db_name)).definition
+
+    async def list(
+        self, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
+    ) -> Page[Pipeline]:
+        """By name."""
+        db, count = self._core.db(db_name), check_limit(limit)
+        after = "" if cursor is None else check_name(cursor, "a cursor")
+        rows = await self._core.node.database.read(lambda sql: store.list_pipelines(sql, db, after, count))
+        return paged(rows, limit, _view, lambda row: row.name)
+
+    async def versions(
+        self, name: str, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
+    ) -> Page[PipelineVersion]:
+        """Newest first."""
+        db, name, count = self._core.db(db_name), check_name(name, _NAME), check_limit(limit)
+
+        async def versions(sql: Session) -> Page[PipelineVersion]:
+            await store.get_pipeline(sql, db, name)
+            rows = await store.list_versions(sql, db, name, numeric_cursor(cursor) - 1, count)
+            return paged(
+                rows, limit, lambda r: PipelineVersion(r.version, instant(r.created_ms)), lambda r: r.version
+            )
+
+        return await self._core.node.database.read(versions)
+
+    async def run(
+        self,
+        pipeline: str | Mapping[str, Json],
+        input: object = UNSET,
+        *,
+        run_id: str | None = None,
+        idempotency_key: str | None = None,
+        trigger: Mapping[str, Json] | None = None,
+        db_name: str | None = None,
+    ) -> Run:
+        """Start a run of a stored pipeline, or of a definition without storing it.
+
+        Returns the run as it was created, once that is on disk. A repeated `run_id` or `idempotency_key`
+        returns the first run. `trigger` is a sample for `{{trigger.*}}`.
+        """
+        context = {"type": "manual"}
+        if trigger is not None:
+            if not isinstance(trigger, Mapping):
+                raise InvalidError("a sample trigger must be an object")
+            context |= admit(dict(trigger), "trigger", self._core.limits)
+        source: str | Definition
+        if isinstance(pipeline, str):
+            name = source = check_name(pipeline, _NAME)
+        else:
+            plan, source = self._compile(pipeline)
+            name = plan.name
+        db = self._core.db(db_name)
+        return await self._core.start(db, f"pipeline.{name}", source, input, context, run_id, idempotency_key)
+
+    async def find_interrupted(
+        self, pipeline: str | Mapping[str, Json], input: object = UNSET, *, db_name: str | None = None
+    ) -> Run | None:
+        """The oldest unfinished run of this definition and input that no living node looks after."""
+        db, input = self._core.db(db_name), self._core.admit_input(input)
+        compiled = None if isinstance(pipeline, str) else self._compile(pipeline)
+        name = compiled[0].name if compiled else check_name(pipeline, _NAME)
+
+        async def find(sql: Session) -> str | None:
+            digest = compiled[1].digest if compiled else (await store.get_pipeline(sql, db, name)).digest
+            return await find_interrupted(sql, db, f"pipeline.{name}", digest, not compiled, input)
+
+        run_id = await self._core.node.database.read(find)
+        return None if run_id is None else await self._core.read_run((db, run_id))
+
+    def missing_targets(self, definition: object) -> builtins.list[str]:
+        """The plugin functions that a valid definition calls and this engine does not have."""
+        return sorted(self._check(definition).require().targets.difference(self._core.max_timeouts_s))
+
+    def _check(self, definition: object) -> Compiled:
+        try:
+            return self._compile_source(encode(admit(definition, "definition", self._core.limits)))
+        except InvalidError as error:
+            return Compiled(None, [Issue(None, "", str(error))], [])
+
+    def _compile_uncached(self, source: bytes) -> Compiled:
+        return compile_definition(decode(source), self._core.limits, self._core.max_timeouts_s)
+
+    def _compile(self, definition: object) -> tuple[Plan, Definition]:
+        plan = self._check(definition).require()
+        digest, needs = self._core.node.plans.add(plan), " ".join(sorted(plan.targets))
+        return plan, Definition(digest, plan.options.max_concurrent_runs, needs, plan.source.decode())
+
+
+async def _save(
+    sql: Session, db: str, old: PipelineRow | None, plan: Plan, definition: Definition, enabled: bool | None
+) -> Pipeline:
+    new = decode(definition.body)
+    written = new.pop("enabled", None)
+    if enabled is None:
+        enabled = written if written is not None else old is None or bool(old.enabled)
+    row = old or PipelineRow(db, plan.name, 0, "", enabled, sql.now_ms, sql.now_ms, None)
+    current = old and decode(await store.get_definition(sql, old.digest))
+    if not current or not equal({key: current[key] for key in current if key != "enabled"}, new):
+        await store.put_definition(sql, definition)
+        row = structs.replace(
+            row, version=row.version + 1, digest=definition.digest, description=plan.description
+        )
+    row = structs.replace(row, enabled=int(enabled))
+    if row != old:
+        row.updated_ms = sql.now_ms
+        await store.put_pipeline(sql, row)
+    return await _with_definition(sql, row)
+
+
+def _view(row: PipelineRow) -> Pipeline:
+    created_at, updated_at = instant(row.created_ms), instant(row.updated_ms)
+    return Pipeline(row.name, row.description, row.version, bool(row.enabled), created_at, updated_at)
+
+
+async def _with_definition(sql: Session, row: PipelineRow) -> Pipeline:
+    definition = decode(await store.get_definition(sql, row.digest))
+    if "enabled" in definition:  # The switch belongs to the pipeline, not to a version.
+        definition["enabled"] = bool(row.enabled)
+    return structs.replace(_view(row), definition=definition, description=definition.get("description"))

@@ -1,0 +1,68 @@
+"""From rows and logs to the views of runs and events."""
+
+import msgspec
+
+from stepwell.engine.views import (
+    Event,
+    ExecutionContext,
+    Run,
+    RunSummary,
+    Step,
+    StepMetrics,
+    Waiting,
+    instant,
+    rfc3339,
+)
+from stepwell.graph.plan import Plan
+from stepwell.kernel import events, state
+from stepwell.kernel.state import RunState, RunStatus, StepStatus
+from stepwell.kernel.values import decode
+from stepwell.store.rows import RunRow
+
+
+def summary_view(row: RunRow, waiting_on: list[Waiting] | None) -> RunSummary:
+    return RunSummary(
+        row.run_id,
+        row.workflow_name,
+        # A run whose node has died keeps its row until another node takes over.
+        RunStatus.WAITING if waiting_on and row.status is RunStatus.RUNNING else row.status,
+        None if row.ended_ms is None else row.error,
+        row.parent_run_id,
+        instant(row.created_ms),
+        None if row.started_ms is None else instant(row.started_ms),
+        None if row.ended_ms is None else instant(row.ended_ms),
+        waiting_on,
+    )
+
+
+def run_view(row: RunRow, run: RunState, plan: Plan | None, waiting_on: list[Waiting] | None = None) -> Run:
+    steps = {key: _step_view(run.steps.get(key)) for key in (plan.by_id if plan else run.steps)}
+    context = ExecutionContext(plan and decode(plan.source), row.version, run.trigger)
+    summary = msgspec.structs.astuple(summary_view(row, waiting_on))
+    return Run(*summary, run.input, run.output, steps, context)  # type: ignore[call-arg]
+
+
+def ended_row(row: RunRow, run: RunState) -> RunRow:
+    """The row of a run that has just ended here, as its last commit left it."""
+    return msgspec.structs.replace(
+        row, status=run.outcome, started_ms=run.started_ms, ended_ms=run.at_ms, error=run.error
+    )
+
+
+def event_view(event: events.Event) -> Event:
+    data = msgspec.to_builtins(event)
+    kind, key = data.pop("event"), data.pop("key", None)
+    del data["seq"]
+    data.pop("atMs", None)
+    for field in ("resumeAt", "timeoutAt"):
+        if f"{field}Ms" in data:
+            data[field] = rfc3339(instant(data.pop(f"{field}Ms")))
+    return Event(event.seq, kind, key, data, instant(event.at_ms))
+
+
+def _step_view(step: state.Step | None) -> Step:
+    if step is None:
+        return Step(StepStatus.PENDING)
+    if step.started_ms is None or step.ended_ms is None:
+        return Step(step.status, step.attempt, step.error)
+    return Step(step.status, step.attempt, step.error, StepMetrics(step.ended_ms - step.started_ms))

@@ -1,0 +1,213 @@
+"""`engine.workflow`: every run, of a pipeline or a workflow, once it has been started."""
+
+import asyncio
+import builtins
+import contextlib
+from collections.abc import AsyncGenerator
+
+import msgspec
+from msgspec import UNSET
+
+from stepwell.actions.base import WebhookLog
+from stepwell.engine.arguments import (
+    PAGE_SIZE,
+    check_id,
+    check_limit,
+    check_name,
+    check_signal,
+    numeric_cursor,
+    paged,
+)
+from stepwell.engine.core import Core
+from stepwell.engine.reading import ended_row, event_view, run_view, summary_view
+from stepwell.engine.views import Event, Page, Run, RunSummary
+from stepwell.engine.waiting import explain
+from stepwell.errors import ConflictError, InvalidError
+from stepwell.kernel.events import Mail, RunCancelled, SignalArrived
+from stepwell.kernel.state import RunState, RunStatus
+from stepwell.kernel.values import admit
+from stepwell.store.batch import Letter, Pin
+from stepwell.store.database import Session
+from stepwell.store.logs import read_events
+from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunKey, RunRow
+from stepwell.store.runs import get_run, list_runs, list_webhook_logs, unknown_run
+
+_EVENTS_PER_READ = 5000
+_CANCEL_WAIT_S = 5
+
+
+class Workflow:
+    def __init__(self, core: Core) -> None:
+        self._core = core
+
+    async def start(
+        self,
+        name: str,
+        input: object = UNSET,
+        *,
+        run_id: str | None = None,
+        idempotency_key: str | None = None,
+        db_name: str | None = None,
+    ) -> Run:
+        """Queue a run of a workflow. It waits on `__wkf_workflow_<name>` for a worker."""
+        pin = Pin(WORKFLOW_QUEUE_PREFIX + check_name(name, "a workflow's name"))
+        db = self._core.db(db_name)
+        return await self._core.start(db, name, pin, input, {"type": "manual"}, run_id, idempotency_key)
+
+    async def get(self, run_id: str, *, db_name: str | None = None) -> Run:
+        return await self._core.read_run(self._core.key(run_id, db_name))
+
+    async def list(
+        self,
+        *,
+        workflow_name: str | None = None,
+        status: str | None = None,
+        parent_run_id: str | None = None,
+        limit: int = PAGE_SIZE,
+        cursor: str | None = None,
+        db_name: str | None = None,
+    ) -> Page[RunSummary]:
+        """Newest first."""
+        db, count, before = self._core.db(db_name), check_limit(limit), numeric_cursor(cursor)
+        if not (statuses := [known for known in RunStatus if status in (None, known)]):
+            raise InvalidError(f"{status!a} is not a run's status; use one of {', '.join(RunStatus)}")
+        for value in filter(None, (workflow_name, parent_run_id)):
+            check_id(value, "a filter")
+
+        async def read(sql: Session) -> Page[RunSummary]:
+            rows = await list_runs(sql, db, statuses, workflow_name, parent_run_id, before, count)
+            lapsed = await sql.lapsed_nodes()
+            reasons = {row.id: await explain(sql, row, lapsed) for row in rows}
+            return paged(rows, limit, lambda row: summary_view(row, reasons[row.id]), lambda row: row.id)
+
+        return await self._core.node.database.read(read)
+
+    async def wait(self, run_id: str, *, timeout: float | None = None, db_name: str | None = None) -> Run:
+        """The run once it has ended, failed or not. Raises `TimeoutError` after `timeout` seconds."""
+        key = self._core.key(run_id, db_name)
+        if timeout is None:
+            return await self._wait(key)
+        try:
+            return await asyncio.wait_for(self._wait(key), timeout)
+        except TimeoutError:
+            run = await self._core.read_run(key)
+        if run.completed_at:
+            return run
+        reasons = "".join(f"; it waits for {reason.message}" for reason in run.waiting_on or ())
+        raise TimeoutError(f"run {run_id} is still {run.status} after {timeout:g} s{reasons}")
+
+    async def events(
+        self, run_id: str, *, after: int = 0, limit: int | None = None, db_name: str | None = None
+    ) -> builtins.list[Event]:
+        """The log, or up to `limit` events of it that follow the `seq` given as `after`."""
+        return (await self._read_events(self._core.key(run_id, db_name), after, limit))[1]
+
+    async def watch(
+        self, run_id: str, *, after: int = 0, db_name: str | None = None
+    ) -> AsyncGenerator[Event, None]:
+        """Each event once it is committed, from the first or from `after`, until the run ends."""
+        key = self._core.key(run_id, db_name)
+        while True:
+            with self._core.node.watchers.watch(key, after) as moved:
+                row, events = await self._read_events(key, after, _EVENTS_PER_READ)
+                if not events:
+                    if row.ended_ms is not None:
+                        return
+                    await moved
+            for event in events:
+                yield event
+                after = event.seq
+
+    async def send_signal(
+        self,
+        run_id: str,
+        name: str,
+        data: object = None,
+        *,
+        idempotency_key: str | None = None,
+        db_name: str | None = None,
+    ) -> None:
+        """Returns once the signal is on disk. A repeated `idempotency_key` delivers nothing more."""
+        key = self._core.key(run_id, db_name)
+        if idempotency_key is not None:
+            check_id(idempotency_key, "an idempotency key")
+        name, data = check_signal(name, "a signal's name"), admit(data, "data", self._core.limits)
+        if await self._post(key, SignalArrived(name, data, idempotency_key)):
+            return
+
+        async def read(sql: Session) -> RunState:
+            return RunState(await read_events(sql, (await get_run(sql, key)).id))
+
+        state = await self._core.node.database.read(read)
+        if idempotency_key not in state.signal_keys:
+            raise ConflictError(f"run {run_id} has already ended ({state.outcome}), so it takes no signal")
+
+    async def cancel(self, run_id: str, *, db_name: str | None = None) -> Run:
+        """Returns the ended run. If its node is stalled, returns it unended, with the request on disk."""
+        key = self._core.key(run_id, db_name)
+        await self._core.node.sweep()  # If its owner has died, the run is then free to be ended from here.
+        sent = await self._post(key, RunCancelled())
+        with contextlib.suppress(TimeoutError):
+            run = await self.wait(run_id, timeout=_CANCEL_WAIT_S, db_name=db_name)
+            if not sent and run.status is not RunStatus.CANCELLED:
+                raise ConflictError(
+                    f"run {run_id} has already ended ({run.status}), so it cannot be cancelled"
+                )
+            return run
+        return await self._core.read_run(key)
+
+    async def attend(self, run_id: str, *, db_name: str | None = None) -> None:
+        """Make an engine with `dispatch=False` work on this one run and its descendants."""
+        node, key = self._core.node, self._core.key(run_id, db_name)
+        await node.attend(await node.database.read(lambda sql: get_run(sql, key)))
+
+    async def webhook_logs(
+        self,
+        run_id: str | None = None,
+        *,
+        limit: int = PAGE_SIZE,
+        cursor: str | None = None,
+        db_name: str | None = None,
+    ) -> Page[WebhookLog]:
+        """The attempts of `http` steps, newest first."""
+        db, count, before = self._core.db(db_name), check_limit(limit), numeric_cursor(cursor)
+
+        async def read(sql: Session) -> builtins.list[tuple[int, str]]:
+            if run_id is not None:
+                await get_run(sql, self._core.key(run_id, db))
+            return await list_webhook_logs(sql, db, run_id, before, count)
+
+        rows = await self._core.node.database.read(read)
+        return paged(
+            rows, limit, lambda row: msgspec.json.decode(row[1], type=WebhookLog), lambda row: row[0]
+        )
+
+    async def _wait(self, key: RunKey) -> Run:
+        node = self._core.node
+        with node.watchers.watch(key) as ending:
+            if key not in node.roster.owned:
+                row = await node.database.read(lambda sql: get_run(sql, key))
+                if row.ended_ms is not None and not ending.done():
+                    ending.set_result(None)
+            if owned := await ending:
+                return run_view(ended_row(owned.row, owned.run.state), owned.run.state, owned.loaded.plan)
+        return await self._core.read_run(key)
+
+    async def _read_events(
+        self, key: RunKey, after: int, limit: int | None
+    ) -> tuple[RunRow, builtins.list[Event]]:
+        if not 0 <= after < 2**40 or not (limit is None or 0 < limit <= 2**40):
+            raise InvalidError("after must be an event's seq or 0, and limit a positive number")
+
+        async def read(sql: Session) -> tuple[RunRow, builtins.list[Event]]:
+            row = await get_run(sql, key)
+            return row, list(map(event_view, await read_events(sql, row.id, after, limit or 2**40)))
+
+        return await self._core.node.database.read(read)
+
+    async def _post(self, key: RunKey, mail: Mail) -> bool:
+        """Returns False if the run has ended."""
+        posted = await self._core.node.post(Letter(key, mail))
+        if posted == "unknown":
+            raise unknown_run(key)
+        return posted == "sent"

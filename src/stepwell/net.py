@@ -1,0 +1,87 @@
+"""The one HTTP client, and the rule for which addresses it may connect to.
+
+The rule is checked on the address of the socket itself, so neither an IP literal nor a changing DNS answer
+gets round it.
+"""
+
+import ipaddress
+import socket
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, TypeAlias
+
+from stepwell.errors import InvalidError
+
+if TYPE_CHECKING:
+    import aiohttp
+
+Network: TypeAlias = ipaddress.IPv4Network | ipaddress.IPv6Network
+
+_NAT64 = ipaddress.ip_network("64:ff9b::/96")
+_KEEP_ALIVE_S = 1.5  # Below common servers' idle limits, so that a reused connection is rarely a dying one.
+
+
+class RefusedAddressError(OSError):
+    pass
+
+
+def parse_networks(cidrs: Iterable[str]) -> list[Network]:
+    try:
+        return [ipaddress.ip_network(cidr, strict=False) for cidr in cidrs]
+    except ValueError as error:
+        raise InvalidError(f"bad STEPWELL_ALLOW_NETWORKS: {error}; list CIDRs such as 10.0.0.0/8") from None
+
+
+def refusal(address: str, *, named: bool, allowed: Sequence[Network]) -> str | None:
+    """Why `address` may not be reached, if it may not. `named` says that the author wrote its host."""
+    ip = ipaddress.ip_address(address)
+    if isinstance(ip, ipaddress.IPv6Address):
+        embedded = ipaddress.IPv4Address(int(ip) & 0xFFFFFFFF) if ip in _NAT64 else None
+        ip = ip.ipv4_mapped or ip.sixtofour or embedded or ip
+    if ip.is_link_local:
+        return f"{ip} is a link-local address, which is never allowed"
+    site_local = isinstance(ip, ipaddress.IPv6Address) and ip.is_site_local
+    public = ip.is_global and not (ip.is_multicast or ip.is_reserved or site_local)
+    if named or public or any(ip in network for network in allowed):
+        return None
+    return (
+        f"{ip} is not a public address, and its host came from a wildcard or a redirect; "
+        "name the host in the definition, or add its network to STEPWELL_ALLOW_NETWORKS"
+    )
+
+
+class HttpClient:
+    """Keeps no cookies, follows no redirects, and never repeats a request."""
+
+    def __init__(self, allowed: Sequence[Network]) -> None:
+        self._allowed = allowed
+        self._sessions: dict[bool, aiohttp.ClientSession] = {}
+
+    def session(self, *, named: bool) -> "aiohttp.ClientSession":
+        """Each level of trust has its own pool, or one would borrow the other's connections."""
+        if named not in self._sessions:
+            self._sessions[named] = self._open(named)
+        return self._sessions[named]
+
+    async def close(self) -> None:
+        while self._sessions:
+            await self._sessions.popitem()[1].close()
+
+    def _open(self, named: bool) -> "aiohttp.ClientSession":
+        import aiohttp
+
+        def open_socket(info: aiohttp.AddrInfoType) -> socket.socket:
+            family, kind, protocol, _, address = info
+            if reason := refusal(str(address[0]), named=named, allowed=self._allowed):
+                raise RefusedAddressError(None, reason)
+            return socket.socket(family, kind, protocol)
+
+        session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(
+                limit=0, keepalive_timeout=_KEEP_ALIVE_S, socket_factory=open_socket
+            ),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            timeout=aiohttp.ClientTimeout(),
+            headers={"User-Agent": "stepwell"},
+        )
+        session._retry_connection = False  # It has no public switch. A test holds it to this.
+        return session

@@ -1,0 +1,105 @@
+"""Taking over claimed runs, inside the transaction that claims them.
+
+This may run on the database's thread. It touches only runs that the loop does not hold, and what it made
+counts only if the transaction commits.
+"""
+
+import logging
+from collections.abc import Iterable
+
+from stepwell.graph.driver import GraphDriver
+from stepwell.graph.plan import Plan
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.operations import Attempt, Policy, RunPolicy
+from stepwell.kernel.run import Run
+from stepwell.kernel.state import RunState, RunStatus
+from stepwell.runtime.caches import Cache, Plans
+from stepwell.runtime.owned import Loaded, OwnedRun
+from stepwell.store.batch import Placement, Writes
+from stepwell.store.claims import Capacity, Claim, ClaimRow
+from stepwell.store.logs import decode_pages
+
+_SET_ASIDE_MS = 60_000
+
+logger = logging.getLogger("stepwell")
+
+
+class Adoption:
+    """The claimant of one batch."""
+
+    def __init__(
+        self, node: str, capacity: Capacity, plans: Plans, parked: Cache[Loaded], limits: Limits
+    ) -> None:
+        self.capacity = capacity
+        self.adopted: list[tuple[OwnedRun, list[Attempt]]] = []
+        self._node = node
+        self._plans = plans
+        self._parked = parked
+        self._limits = limits
+        self._remembered: dict[int, Loaded] = {}
+        self._known_plans: dict[str, Plan] = {}
+
+    def remembers(self, row: ClaimRow) -> bool:
+        loaded = self._parked.pop(row.lineage)
+        if loaded is not None and loaded.run.state.seq == row.seq:
+            self._remembered[row.id] = loaded
+        return row.id in self._remembered
+
+    def has_plan(self, digest: str) -> bool:
+        if digest not in self._known_plans and (plan := self._plans.get(digest)):
+            self._known_plans[digest] = plan
+        return digest in self._known_plans
+
+    def adopt(self, claim: Claim, now_ms: int, writes: Writes) -> None:
+        row = claim.row
+        try:
+            owned = OwnedRun(row, self._remembered.get(row.id) or self._load(claim, now_ms), self._node)
+            owned.run.now_ms = now_ms
+            owned.deliver(claim.mail)
+            owned.run.tick(now_ms)
+        except Exception as error:
+            logger.error("run %s cannot be resumed, and is set aside for a minute: %s", row.run_id, error)
+            status = RunStatus.PENDING if row.started_ms is None else RunStatus.WAITING
+            reason, wake_ms = f"it cannot be resumed: {error}", now_ms + _SET_ASIDE_MS
+            writes.placements.append(Placement(row.id, status, row.started_ms, error=reason, wake_ms=wake_ms))
+            writes.freed_lanes.update(filter(None, [row.lane]))
+        else:
+            paused = claim.only_to_cancel or bool(owned.run.suspects)
+            self.adopted.append((owned, owned.flush(now_ms, writes, paused=paused)))
+
+    def _load(self, claim: Claim, now_ms: int) -> Loaded:
+        row, log = claim.row, decode_pages(claim.pages or [])
+        state = RunState(log.events)
+        if claim.definition is not None:
+            self._known_plans[row.queue] = self._plans.compile(row.queue, claim.definition)
+        if plan := self._known_plans.get(row.queue):
+            run = Run(state, GraphDriver(plan, row.run_id, state, self._limits), plan.policy)
+        else:
+            run = Run(state, _AbsentCode(), RunPolicy())
+        run.now_ms = now_ms
+        run.recover(bool(row.crashed))
+        return Loaded(run, plan, log.size_bytes)
+
+
+class _AbsentCode:
+    """The driver of a workflow that this node does not have. Such a run can only be cancelled."""
+
+    has_ready = True
+
+    def advance(self, run: Run) -> None:
+        pass
+
+    def begin(self, run: Run, key: str) -> None:
+        pass
+
+    def on_ready(self, key: str) -> None:
+        pass
+
+    def on_settled(self, key: str) -> None:
+        pass
+
+    def policy(self, key: str) -> Policy:
+        return Policy("workflow")
+
+    def keys(self) -> Iterable[str]:
+        return ()

@@ -1,0 +1,65 @@
+"""What a node remembers so as not to work it out again: compiled definitions and recently parked runs."""
+
+import hashlib
+import threading
+from collections import OrderedDict
+from typing import Generic, TypeVar
+
+from stepwell.graph.compiler import compile_definition
+from stepwell.graph.plan import Plan
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.values import decode
+
+_V = TypeVar("_V")
+
+# A stored definition met the limits of whoever stored it, and must run whatever this node's are.
+_WIDEST = Limits(max_steps=2**31, max_concurrency=2**31, max_value_bytes=2**28, max_nesting=256)
+
+
+class Cache(Generic[_V]):
+    """Drops the least recently used, to stay within both a count and a total size. Thread-safe."""
+
+    def __init__(self, max_entries: int, max_bytes: int) -> None:
+        self._max_entries = max_entries
+        self._max_bytes = max_bytes
+        self._size_bytes = 0
+        self._entries: OrderedDict[str, tuple[_V, int]] = OrderedDict()
+        self._lock = threading.RLock()
+
+    def get(self, key: str) -> _V | None:
+        with self._lock:
+            if key not in self._entries:
+                return None
+            self._entries.move_to_end(key)
+            return self._entries[key][0]
+
+    def pop(self, key: str) -> _V | None:
+        with self._lock:
+            value, size_bytes = self._entries.pop(key, (None, 0))
+            self._size_bytes -= size_bytes
+            return value
+
+    def put(self, key: str, value: _V, size_bytes: int) -> None:
+        with self._lock:
+            self.pop(key)
+            self._entries[key] = value, size_bytes
+            self._size_bytes += size_bytes
+            while len(self._entries) > self._max_entries or self._size_bytes > self._max_bytes:
+                self.pop(next(iter(self._entries)))
+
+
+class Plans(Cache[Plan]):
+    """By the digest of their definition."""
+
+    def __init__(self) -> None:
+        super().__init__(max_entries=1024, max_bytes=32 * 2**20)
+
+    def add(self, plan: Plan) -> str:
+        digest = hashlib.sha256(plan.source).hexdigest()[:32]
+        self.put(digest, plan, len(plan.source))
+        return digest
+
+    def compile(self, digest: str, definition: str) -> Plan:
+        plan = compile_definition(decode(definition), _WIDEST, {}).require()
+        self.put(digest, plan, len(plan.source))
+        return plan

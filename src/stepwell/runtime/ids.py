@@ -1,0 +1,18 @@
+"""The random names that the runtime hands out."""
+
+import os
+
+
+def new_node_id() -> str:
+    return os.urandom(8).hex()
+
+
+def new_run_id(now_ms: int) -> str:
+    """Ordered by time, which keeps the index of ids compact."""
+    return f"{now_ms:011x}{os.urandom(7).hex()}"
+
+
+def new_lineage(parent: str | None = None) -> str:
+    """A run's own random value, after those of its ancestors. Idempotency keys derive from it."""
+    own = os.urandom(12).hex()
+    return own if parent is None else f"{parent}.{own}"

@@ -1,0 +1,60 @@
+"""Notices when a node has work that nothing in its own process asked for: timers, mail, others' runs.
+
+It sleeps until the earliest timer or a hint from the database, so parked runs cost nothing.
+"""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable, Callable
+
+from stepwell.errors import StorageError
+from stepwell.store.claims import Outlook
+from stepwell.store.database import Database
+
+_RETRY_S = 1.0
+
+
+class Lookout:
+    def __init__(
+        self,
+        database: Database,
+        look: Callable[[], Awaitable[Outlook]],
+        sweep: Callable[[], Awaitable[object]],
+    ) -> None:
+        self._database = database
+        self._look = look
+        self._sweep = sweep
+        self._poked = asyncio.Event()
+        self._wake_ms: int | None = None
+
+    def poke(self) -> None:
+        self._poked.set()
+
+    def expect(self, wake_ms: int) -> None:
+        """Take note of a timer that this node has just stored."""
+        if self._wake_ms is None or wake_ms < self._wake_ms:
+            self.poke()
+
+    async def run(self) -> None:
+        unlisten = self._database.listen(self.poke)
+        try:
+            while True:
+                try:
+                    await self._watch_once()
+                except StorageError:
+                    await asyncio.sleep(_RETRY_S)
+        finally:
+            unlisten()
+
+    async def _watch_once(self) -> None:
+        self._poked.clear()
+        self._wake_ms = None
+        outlook = await self._look()
+        if outlook.has_work:
+            await self._sweep()
+            return
+        wake_ms = self._wake_ms = outlook.wake_ms
+        wait_s = None if wake_ms is None else max(wake_ms - self._database.now_ms(), 1) / 1000
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(wait_s):
+                await self._poked.wait()

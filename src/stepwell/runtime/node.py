@@ -1,0 +1,218 @@
+"""A node's loop: gather what has changed, commit it as one batch, then act on it.
+
+One batch is in flight, and whatever happens meanwhile forms the next. There is no timer, so a lone step
+waits for nothing and a thousand steps share one sync. Nothing is answered, shown or performed before the
+batch that records it has committed.
+"""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Mapping
+
+from stepwell.actions.base import Action
+from stepwell.errors import StepwellError, StorageError
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.operations import Effect
+from stepwell.runtime.adoption import Adoption
+from stepwell.runtime.caches import Plans
+from stepwell.runtime.ids import new_node_id
+from stepwell.runtime.lookout import Lookout
+from stepwell.runtime.requests import Requests
+from stepwell.runtime.roster import Roster
+from stepwell.runtime.watchers import Watchers
+from stepwell.store.batch import Batch, FencedError, Letter, NewRun, Posted, Started
+from stepwell.store.claims import NO_RUN, Capacity, Outlook, look_ahead
+from stepwell.store.commit import commit_batch
+from stepwell.store.database import Database
+from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunRow
+
+_RETRY_S = 0.5
+_LEAVE_S = 5.0
+
+logger = logging.getLogger("stepwell")
+
+
+class Node:
+    def __init__(
+        self,
+        database: Database,
+        actions: Mapping[type[Effect], Action],
+        provides: frozenset[str],
+        scope: str,
+        limits: Limits,
+    ) -> None:
+        """It claims the runs whose lineage matches `scope` and that need only what it `provides`."""
+        self.database = database
+        self.provides = provides
+        self.scope = scope
+        self.plans = Plans()
+        self.watchers = Watchers(database)
+        self._actions = actions
+        self._limits = limits
+        self._starts: Requests[NewRun, Started] = Requests()
+        self._letters: Requests[Letter, Posted] = Requests()
+        self._sweeps: Requests[RunRow | None, None] = Requests()
+        self._wanted = asyncio.Event()
+        self._former_ids: list[str] = []
+        self._more = self._was_full = self._leaving = self._failing = False
+        self._drained = asyncio.Event()
+        self._begin_life()
+        self._lookout = Lookout(database, self._look, self.sweep)
+        self._committing = asyncio.create_task(self._commit_forever())
+        self._looking = asyncio.create_task(self._lookout.run())
+
+    async def start(self, run: NewRun) -> Started:
+        self._ask()
+        return await self._starts.add(run)
+
+    async def post(self, letter: Letter) -> Posted:
+        self._ask()
+        return await self._letters.add(letter)
+
+    async def sweep(self, readopt: RunRow | None = None) -> None:
+        """Commit a batch that takes over from dead nodes, fires timers and claims what it can."""
+        self._ask()
+        await self._sweeps.add(readopt)
+
+    async def attend(self, row: RunRow) -> None:
+        """Work on this run and its descendants, if not already working on every run."""
+        if self.scope == NO_RUN:
+            self.scope = f"{row.lineage}%"
+        unstored = row.version is None and not row.queue.startswith(WORKFLOW_QUEUE_PREFIX)
+        await self.sweep(row if unstored else None)
+        self._lookout.poke()
+
+    async def idle(self) -> None:
+        while True:
+            await self.sweep()
+            if owned := next(iter(self.roster.owned.values()), None):
+                with self.watchers.watch(owned.key, owned.seq) as moved:
+                    await moved
+            elif not self._more:
+                return
+
+    async def close(self, grace_s: float) -> None:
+        """Give attempts in flight `grace_s` to finish, then hand every run back."""
+        self._looking.cancel()
+        self.roster.draining = True
+        try:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(grace_s):
+                    if self.roster.is_busy:
+                        await self._drained.wait()
+        finally:
+            self.roster.attempts.close()
+            self._leaving = True
+            self._wanted.set()
+            try:
+                await asyncio.wait([self._committing], timeout=_LEAVE_S)
+            finally:
+                self._committing.cancel()
+                self.roster.abandon()
+                self._fail_callers(StepwellError("the engine has been closed"))
+                self.database.release_lease(self.id)
+
+    def _begin_life(self) -> None:
+        self.id = new_node_id()
+        self.roster = Roster(
+            self._actions, self._limits, self.database.now_ms, self.watchers, self._wanted.set
+        )
+        self._batches = 0
+        self._has_lease = False
+
+    def _ask(self) -> None:
+        if self._leaving:
+            raise StepwellError("the engine has been closed")
+        self._wanted.set()
+
+    def _capacity(self) -> Capacity:
+        return Capacity(self.scope, self.provides, 0 if self.scope == NO_RUN else self.roster.room)
+
+    async def _look(self) -> Outlook:
+        await self.watchers.check(self.roster.owned)
+        if self.scope == NO_RUN:
+            return Outlook(has_work=False, wake_ms=None)
+        capacity = self._capacity()
+        self._was_full |= not capacity.room
+        return await self.database.read(lambda sql: look_ahead(sql, self.id, capacity))
+
+    async def _commit_forever(self) -> None:
+        while True:
+            await self._wanted.wait()
+            self._wanted.clear()
+            leaving = self._leaving
+            try:
+                if self._batches or not leaving or self._starts.waiting or self._letters.waiting:
+                    await self._commit(self._gather())
+            except FencedError:
+                self._rejoin()
+            except Exception as error:
+                self._report(error)
+                await asyncio.sleep(0 if leaving else _RETRY_S)
+            if leaving:
+                return
+
+    def _gather(self) -> Batch:
+        roster = self.roster
+        has_timers = roster.flush(self.database.now_ms())
+        if roster.draining and not roster.is_busy:
+            self._drained.set()
+        sweeps = self._sweeps.send()
+        has_room_again = self._was_full and roster.room > 0
+        self._was_full = not roster.room
+        return Batch(
+            self.id,
+            self._batches + 1,
+            roster.writes,
+            self._starts.send(),
+            self._letters.send(),
+            readopted=[row for row in sweeps if row],
+            sweep=bool(sweeps) or has_timers or has_room_again or self._more or not self._batches,
+            former_nodes=self._former_ids,
+            leave=self._leaving,
+        )
+
+    async def _commit(self, batch: Batch) -> None:
+        if not self._has_lease:
+            self.database.acquire_lease(self.id)
+            self._has_lease = True
+        roster, max_queued = self.roster, self._limits.max_queued_runs
+        adoption = Adoption(self.id, self._capacity(), self.plans, roster.parked, self._limits)
+        receipt = await self.database.write(lambda sql: commit_batch(sql, batch, adoption, max_queued))
+
+        self._batches, self._more, self._failing = batch.number, receipt.more, False
+        if (wake_ms := roster.committed(receipt, adoption.adopted)) is not None:
+            self._lookout.expect(wake_ms)
+        self._was_full |= not roster.room
+        self._starts.answer(receipt.starts)
+        self._letters.answer(receipt.letters)
+        self._sweeps.answer_all(None)
+        if receipt.more or self._starts.waiting or self._letters.waiting:
+            self._wanted.set()
+
+    def _rejoin(self) -> None:
+        """Another node has this one's runs. Stop their attempts, and carry on under a new id."""
+        logger.warning("this node lost its lease, so it leaves its runs to their new owner and rejoins")
+        self.roster.abandon()
+        self.database.release_lease(self.id)
+        self._former_ids.append(self.id)
+        draining = self.roster.draining
+        self._begin_life()
+        self.roster.draining = draining
+        self._wanted.set()
+
+    def _report(self, error: Exception) -> None:
+        """Callers are told. Runs keep what they logged, and the node tries again until it is written."""
+        if not isinstance(error, StorageError):
+            logger.error("a commit failed", exc_info=error)
+            error = StorageError(f"a commit failed: {error!r}")
+        elif not self._failing:
+            logger.warning("%s", error)
+        self._failing = self._more = True
+        self._fail_callers(error)
+        self._wanted.set()
+
+    def _fail_callers(self, error: Exception) -> None:
+        for waiting in (self._starts, self._letters, self._sweeps, self.watchers):
+            waiting.fail(error)

@@ -1,0 +1,43 @@
+"""What callers have asked a node to write, until the batch that carries it answers them."""
+
+import asyncio
+from collections import deque
+from collections.abc import Sequence
+from typing import Generic, TypeVar
+
+_Q = TypeVar("_Q")
+_A = TypeVar("_A")
+
+PER_BATCH = 1000
+
+
+class Requests(Generic[_Q, _A]):
+    """Each caller waits for its answer, so the queue is as long as the callers are many, and no longer."""
+
+    def __init__(self) -> None:
+        self.waiting: deque[tuple[_Q, asyncio.Future[_A]]] = deque()
+        self._sent = 0
+
+    def add(self, request: _Q) -> asyncio.Future[_A]:
+        future: asyncio.Future[_A] = asyncio.get_running_loop().create_future()
+        self.waiting.append((request, future))
+        return future
+
+    def send(self) -> list[_Q]:
+        """The next batch's share. It stays first in line until it is answered."""
+        self._sent = min(len(self.waiting), PER_BATCH)
+        return [self.waiting[index][0] for index in range(self._sent)]
+
+    def answer(self, answers: Sequence[_A]) -> None:
+        assert len(answers) == self._sent
+        for answer in answers:
+            if not (future := self.waiting.popleft()[1]).done():
+                future.set_result(answer)
+
+    def answer_all(self, answer: _A) -> None:
+        self.answer([answer] * self._sent)
+
+    def fail(self, error: Exception) -> None:
+        while self.waiting:
+            if not (future := self.waiting.popleft()[1]).done():
+                future.set_exception(error)

@@ -1,0 +1,142 @@
+"""The runs that a node owns, from the commit that claims each to the one that lets it go."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+
+from stepwell.actions.base import Action
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.operations import Attempt, Effect
+from stepwell.runtime.attempts import Attempts
+from stepwell.runtime.caches import Cache
+from stepwell.runtime.isolation import Isolation
+from stepwell.runtime.owned import Loaded, OwnedRun
+from stepwell.runtime.watchers import Watchers
+from stepwell.store.batch import Receipt, Writes
+from stepwell.store.rows import RunKey
+
+
+class Roster:
+    def __init__(
+        self,
+        actions: Mapping[type[Effect], Action],
+        limits: Limits,
+        clock: Callable[[], int],
+        watchers: Watchers,
+        on_change: Callable[[], None],
+    ) -> None:
+        self.owned: dict[RunKey, OwnedRun] = {}
+        self.parked: Cache[Loaded] = Cache(max_entries=256, max_bytes=32 * 2**20)
+        """By lineage."""
+        self.writes = Writes()
+        """Flushed but not yet committed. They outlast a commit that fails."""
+        self.attempts = Attempts(actions, limits, clock, self._touch)
+        self.draining = False
+        self._limits = limits
+        self._watchers = watchers
+        self._on_change = on_change
+        self._loop = asyncio.get_running_loop()
+        self._isolation = Isolation()
+        self._changed: dict[OwnedRun, None] = {}
+        self._flushed: list[tuple[OwnedRun, list[Attempt]]] = []
+        self._rung: list[OwnedRun] = []
+        self._to_tick: list[OwnedRun] = []
+
+    @property
+    def room(self) -> int:
+        paused = self.draining or self._isolation.is_on
+        return 0 if paused else self._limits.max_active_runs - len(self.owned)
+
+    @property
+    def is_busy(self) -> bool:
+        return any(owned.run.running for owned in self.owned.values())
+
+    def flush(self, now_ms: int) -> bool:
+        """Add to `writes` what has changed. Returns whether the batch must fetch mail, for a timer's sake."""
+        changed, self._changed = self._changed, {}
+        was_isolating = self._isolation.is_on
+        if not self.draining and (suspect := self._isolation.update(changed, self.owned.values(), now_ms)):
+            changed[suspect] = None
+        if was_isolating and not self._isolation.is_on:
+            changed = dict.fromkeys(self.owned.values())
+        paused, writes = self.draining or self._isolation.is_on, self.writes
+        for owned in changed:
+            self._flushed.append((owned, owned.flush(now_ms, writes, paused=paused)))
+            if owned.released:
+                self._let_go(owned)
+        writes.webhook_logs += self.attempts.webhook_logs
+        self.attempts.webhook_logs.clear()
+        self._to_tick += self._rung
+        self._rung.clear()
+        return bool(self._to_tick)
+
+    def committed(self, receipt: Receipt, adopted: list[tuple[OwnedRun, list[Attempt]]]) -> int | None:
+        """Act on what is now durable. Returns the earliest timer among the runs that it parked."""
+        flushed, self._flushed, self.writes = self._flushed, [], Writes()
+        for owned, _ in adopted:
+            if not owned.released:
+                self.owned[owned.key] = owned
+                if owned.run.suspects:
+                    self._touch(owned)
+            elif not owned.ended:
+                self._park(owned)
+        if receipt.mail or self._to_tick:
+            self._deliver(receipt)
+        wakes_ms = []
+        for owned, attempts in flushed + adopted:
+            if attempts:
+                self.attempts.launch(owned, attempts, receipt.now_ms)
+            if (wake_ms := None if owned.ended else owned.run.wake_ms) is not None:
+                if owned.released:
+                    wakes_ms.append(wake_ms)
+                elif owned.alarm is None or wake_ms < owned.alarm[0]:
+                    self._set_alarm(owned, wake_ms, receipt.now_ms)
+            self._watchers.committed(owned)
+        return min(wakes_ms, default=None)
+
+    def abandon(self) -> None:
+        """Drop every run, uncommitted changes and all."""
+        self.attempts.close()
+        for owned in self.owned.values():
+            owned.released = True
+            self._clear_alarm(owned)
+
+    def _touch(self, owned: OwnedRun) -> None:
+        if not owned.released:
+            self._changed[owned] = None
+            self._on_change()
+
+    def _deliver(self, receipt: Receipt) -> None:
+        """Timers fire only up to the instant at which the inbox was read, so no timely signal is late."""
+        to_tick, self._to_tick = set(self._to_tick), []
+        for owned in self.owned.values():
+            if owned.row.id in receipt.mail or owned in to_tick:
+                owned.run.now_ms = receipt.now_ms
+                owned.deliver(receipt.mail.get(owned.row.id, ()))
+                if owned in to_tick:
+                    owned.run.tick(receipt.now_ms)
+                self._touch(owned)
+
+    def _let_go(self, owned: OwnedRun) -> None:
+        del self.owned[owned.key]
+        self._clear_alarm(owned)
+        if not owned.ended:
+            self._park(owned)
+        elif owned.run.was_stopped:
+            self.attempts.abandon(owned)
+
+    def _park(self, owned: OwnedRun) -> None:
+        self.parked.put(owned.row.lineage, owned.loaded, owned.loaded.log_bytes)
+
+    def _set_alarm(self, owned: OwnedRun, wake_ms: int, now_ms: int) -> None:
+        self._clear_alarm(owned)
+        owned.alarm = wake_ms, self._loop.call_later((wake_ms - now_ms) / 1000, self._ring, owned)
+
+    def _clear_alarm(self, owned: OwnedRun) -> None:
+        if owned.alarm is not None:
+            owned.alarm[1].cancel()
+            owned.alarm = None
+
+    def _ring(self, owned: OwnedRun) -> None:
+        owned.alarm = None
+        self._rung.append(owned)
+        self._on_change()

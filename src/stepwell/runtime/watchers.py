@@ -1,0 +1,54 @@
+"""Callers that wait for a run to end, or to move on. They hear of committed state only."""
+
+import asyncio
+import contextlib
+from collections.abc import Container, Iterator
+
+from stepwell.runtime.owned import OwnedRun
+from stepwell.store.database import Database
+from stepwell.store.rows import RunKey
+from stepwell.store.runs import get_progress
+
+END = 2**62
+
+
+class Watchers:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._watches: dict[RunKey, dict[asyncio.Future[OwnedRun | None], int]] = {}
+
+    @contextlib.contextmanager
+    def watch(self, key: RunKey, after_seq: int = END) -> Iterator[asyncio.Future[OwnedRun | None]]:
+        """A future for when the run ends or passes `after_seq`. It holds the run, if that ended here."""
+        future: asyncio.Future[OwnedRun | None] = asyncio.get_running_loop().create_future()
+        watches = self._watches.setdefault(key, {})
+        watches[future] = after_seq
+        try:
+            yield future
+        finally:
+            del watches[future]
+            if not watches:
+                del self._watches[key]
+            if not future.cancel() and not future.cancelled():
+                future.exception()  # Mark it as seen, for a caller that left without awaiting it.
+
+    def committed(self, owned: OwnedRun) -> None:
+        if owned.key in self._watches:
+            self._wake(owned.key, END if owned.ended else owned.seq - 1, owned if owned.ended else None)
+
+    async def check(self, owned_here: Container[RunKey]) -> None:
+        """Look at the runs that other nodes may have moved."""
+        if keys := [key for key in self._watches if key not in owned_here]:
+            for run in await self._database.read(lambda sql: get_progress(sql, keys)):
+                self._wake(keys[run.position], run.seq - 1 if run.ended_ms is None else END, None)
+
+    def fail(self, error: Exception) -> None:
+        for watches in self._watches.values():
+            for future in watches:
+                if not future.done():
+                    future.set_exception(error)
+
+    def _wake(self, key: RunKey, passed_seq: int, ended: OwnedRun | None) -> None:
+        for future, after_seq in self._watches.get(key, {}).items():
+            if after_seq <= passed_seq and not future.done():
+                future.set_result(ended)

@@ -1,0 +1,116 @@
+"""What one commit carries, and what it answers. Every payload is already encoded and within the limits."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Raw, Struct, field
+
+from stepwell.errors import StepwellError
+from stepwell.kernel.events import Mail
+from stepwell.kernel.state import RunStatus
+from stepwell.kernel.values import Json
+from stepwell.store.rows import RunKey, RunRow, Turn
+
+PAGE_BYTES = 32 * 2**20
+"""A log's events are numbered into pages of about this size."""
+
+EventRow: TypeAlias = tuple[int, int, int, Raw]
+"""Run, seq, page and body."""
+
+
+class Definition(Struct, frozen=True):
+    digest: str
+    max_turns: int
+    needs: str
+    body: str
+
+
+class Pin(Struct, frozen=True, gc=False):
+    """What a run executes, and whom it takes turns with."""
+
+    queue: str
+    version: int | None = None
+    lane: str | None = None
+    max_turns: int = 1
+
+
+class NewRun(Struct, gc=False):
+    db: str
+    run_id: str
+    workflow_name: str
+    lineage: str
+    input: Json
+    trigger: Json
+    source: str | Definition | Pin
+    """A stored pipeline's name, a definition to run without storing it, or either one resolved."""
+    idempotency_key: str | None = None
+    parent_run_id: str | None = None
+
+
+class Letter(Struct, gc=False):
+    run: RunKey
+    mail: Mail
+
+
+class Placement(Struct, array_like=True, gc=False):
+    """A run's row as its owner leaves it."""
+
+    id: int
+    status: RunStatus
+    started_ms: int | None
+    ended_ms: int | None = None
+    error: str | None = None
+    waits: str | None = None
+    owner: str | None = None
+    turn: Turn = None
+    wake_ms: int | None = None
+
+
+class Writes(Struct):
+    """What owners write about their runs."""
+
+    events: list[EventRow] = []
+    placements: list[Placement] = []
+    logged_mail: list[tuple[int]] = []
+    children: list[NewRun] = []
+    webhook_logs: list[tuple[str, str, Raw]] = []
+    freed_lanes: set[str] = set()
+
+
+class Batch(Struct):
+    node: str
+    number: int
+    """Counts from 1. The first batch joins the node."""
+    writes: Writes = field(default_factory=Writes)
+    starts: list[NewRun] = []
+    letters: list[Letter] = []
+    readopted: list[RunRow] = []
+    sweep: bool = False
+    """Whether to look for dead nodes, due timers, due runs and mail."""
+    former_nodes: list[str] = []
+    """Ids that this process has stopped using."""
+    leave: bool = False
+
+
+class Delivery(Struct, gc=False):
+    id: int
+    mail: Mail
+
+
+Started: TypeAlias = RunRow | str | StepwellError
+"""The new run, the id of the run that already has its id or key, or a refusal."""
+
+Posted: TypeAlias = Literal["sent", "unknown", "ended"]
+
+
+class Receipt(Struct):
+    now_ms: int
+    starts: list[Started] = []
+    letters: list[Posted] = []
+    mail: dict[int, list[Delivery]] = {}
+    """Waiting for runs that the node already owned."""
+    more: bool = False
+    """Whether another sweep would find work."""
+
+
+class FencedError(Exception):
+    """The node's runs are no longer its own. The batch wrote nothing."""

@@ -1,0 +1,110 @@
+"""Finding the runs that a node should take, and reading what it needs in order to take them."""
+
+from typing import Protocol
+
+from msgspec import Struct
+
+from stepwell.kernel.events import decode_mail
+from stepwell.store.batch import Delivery, Writes
+from stepwell.store.database import Row, Session
+from stepwell.store.logs import read_pages
+from stepwell.store.pipelines import get_definition
+from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, Id, RunRow
+
+EVERY_RUN = "%"
+NO_RUN = ""
+
+
+class Capacity(Struct, frozen=True):
+    """Which runs a node takes, and how many."""
+
+    scope: str
+    """A LIKE pattern for their lineage."""
+    provides: frozenset[str]
+    room: int
+
+
+class ClaimRow(RunRow):
+    seq: int = 0
+    has_mail: int = 0
+
+
+class Claim(Struct, gc=False):
+    row: ClaimRow
+    pages: list[str] | None
+    """The log, unless the claimant remembers it."""
+    definition: str | None
+    """Unless the claimant has its plan, or the run has no definition."""
+    mail: list[Delivery]
+    only_to_cancel: bool
+
+
+class Claimant(Protocol):
+    """Called inside the transaction, so that a claim and the first events under it share one commit."""
+
+    capacity: Capacity
+
+    def remembers(self, row: ClaimRow) -> bool: ...
+
+    def has_plan(self, digest: str) -> bool: ...
+
+    def adopt(self, claim: Claim, now_ms: int, writes: Writes) -> None:
+        """Take the run as far as it goes without an effect. Must place it, and must not raise."""
+
+
+class Outlook(Struct):
+    has_work: bool
+    wake_ms: int | None
+
+
+class _Queue(Row):
+    queue: str
+    needs: str
+
+
+class _Wake(Row):
+    wake_ms: int | None
+
+
+async def look_ahead(sql: Session, node: str, capacity: Capacity) -> Outlook:
+    """Whether a sweep would find anything, learnt without taking the write lock."""
+    (next_wake,) = await sql.fetch(_Wake, "next_wake", sql.now_ms, capacity.scope)
+    has_work = bool(
+        (next_wake.wake_ms is not None and next_wake.wake_ms <= sql.now_ms)
+        or await find_due(sql, capacity, min(capacity.room, 1))
+        or await sql.fetch(Id, "owned_runs_with_mail", node)
+        or await sql.lapsed_nodes()
+    )
+    return Outlook(has_work, next_wake.wake_ms)
+
+
+async def find_due(sql: Session, capacity: Capacity, limit: int) -> list[int]:
+    if limit <= 0:
+        return []
+    queues = await sql.fetch(_Queue, "due_queues")
+    served = [(queue.queue,) for queue in queues if capacity.provides.issuperset(queue.needs.split())]
+    return (
+        [run.id for run in await sql.fetch(Id, "due_runs", served, capacity.scope, limit)] if served else []
+    )
+
+
+async def claim_runs(sql: Session, claimant: Claimant, due: list[int], cancelled: list[int]) -> Writes:
+    """Ending a run takes no code, so the sender of a cancellation does it if the run has no owner."""
+    uninvited = set(cancelled).difference(due)
+    rows = await sql.fetch(ClaimRow, "claim_runs", [(run,) for run in [*due, *uninvited]])
+    pages = await read_pages(sql, [row.id for row in rows if not claimant.remembers(row)])
+    mail = await read_mail(sql, [row.id for row in rows if row.has_mail])
+    writes = Writes()
+    for row in rows:
+        has_plan = row.queue.startswith(WORKFLOW_QUEUE_PREFIX) or claimant.has_plan(row.queue)
+        definition = None if has_plan else await get_definition(sql, row.queue)
+        claim = Claim(row, pages.pop(row.id, None), definition, mail.get(row.id, []), row.id in uninvited)
+        claimant.adopt(claim, sql.now_ms, writes)
+    return writes
+
+
+async def read_mail(sql: Session, runs: list[int]) -> dict[int, list[Delivery]]:
+    mail: dict[int, list[Delivery]] = {}
+    for mail_id, run, body in await sql.fetch_tuples("read_mail", [(run,) for run in runs]) if runs else ():
+        mail.setdefault(run, []).append(Delivery(mail_id, decode_mail(body)))
+    return mail

@@ -1,0 +1,104 @@
+"""The one transaction that moves runs: a node's batch, from its fence to its claims.
+
+Invariants: only a run's owner writes its log; a run that has work and no owner is due or has a timer set;
+a turn that is freed is granted in the same transaction.
+"""
+
+from msgspec import Raw, structs
+
+from stepwell.kernel.events import RunCancelled
+from stepwell.kernel.values import encode
+from stepwell.store.batch import Batch, FencedError, Posted, Receipt, Writes
+from stepwell.store.claims import Claimant, claim_runs, find_due, read_mail
+from stepwell.store.database import Row, Session
+from stepwell.store.logs import insert_bodies
+from stepwell.store.rows import Id
+from stepwell.store.starts import start_runs
+from stepwell.store.turns import Turns, lane_of
+
+
+class _Address(Row):
+    position: int
+    id: int
+    ended_ms: int | None
+
+
+class _Lane(Row):
+    lane: str
+
+
+async def commit_batch(sql: Session, batch: Batch, claimant: Claimant, max_queued: int) -> Receipt:
+    await _fence(sql, batch)
+    receipt, turns, capacity = Receipt(sql.now_ms), Turns(sql), claimant.capacity
+    may_claim = await _write(sql, turns, batch.writes) or batch.sweep
+    if batch.sweep:
+        for node in await sql.lapsed_nodes():
+            await _retire(sql, turns, node, crashed=node not in batch.former_nodes)
+        receipt.more = await turns.wake_timers(capacity.scope)
+    for row in batch.readopted:
+        lane = lane_of(row.db, row.workflow_name.removeprefix("pipeline."), stored=False)
+        await sql.execute("readopt_run", row.id, batch.node, lane)
+        await turns.grant({lane})
+    if new_runs := batch.writes.children + batch.starts:
+        started = await start_runs(sql, turns, batch.node, new_runs, max_queued)
+        receipt.starts, may_claim = started[len(batch.writes.children) :], True
+
+    addressed, cancelled = await _post(sql, batch, receipt)
+    woken = await turns.wake(addressed) if addressed else 0
+    if batch.sweep or woken < len(addressed):
+        owned = await sql.fetch(Id, "owned_runs_with_mail", batch.node)
+        receipt.mail = await read_mail(sql, [run.id for run in owned])
+    due = await find_due(sql, capacity, capacity.room) if may_claim or woken else []
+    if due or cancelled:
+        granted = await _write(sql, turns, await claim_runs(sql, claimant, due, cancelled))
+        receipt.more |= granted or len(due) == capacity.room
+    if batch.leave:
+        await _retire(sql, turns, batch.node, crashed=False)
+        await sql.execute("forget_node", batch.node)
+    return receipt
+
+
+async def _fence(sql: Session, batch: Batch) -> None:
+    if not await sql.execute("fence" if batch.number > 1 else "join", batch.node, batch.number):
+        raise FencedError
+
+
+async def _write(sql: Session, turns: Turns, writes: Writes) -> bool:
+    """Returns whether a turn passed to another run."""
+    await insert_bodies(sql, "insert_events", writes.events)
+    if writes.logged_mail:
+        await sql.execute("delete_mail", writes.logged_mail)
+    if writes.webhook_logs:
+        await sql.execute("insert_webhook_logs", writes.webhook_logs)
+    if writes.placements:
+        await sql.execute("place_runs", writes.placements, sql.now_ms)
+        if ended := [(run.id,) for run in writes.placements if run.ended_ms is not None]:
+            await sql.execute("delete_mail_of_ended", ended)
+    return await turns.grant(writes.freed_lanes)
+
+
+async def _retire(sql: Session, turns: Turns, node: str, *, crashed: bool) -> None:
+    await sql.execute("mark_dead", node)
+    await sql.execute("free_runs", node, int(crashed), sql.now_ms)
+    if lanes := await sql.fetch(_Lane, "patron_lanes", node):
+        await sql.execute("abandon_runs", node, sql.now_ms)
+        await turns.grant({row.lane for row in lanes})
+
+
+async def _post(sql: Session, batch: Batch, receipt: Receipt) -> tuple[list[int], list[int]]:
+    """Put letters in the inbox. Returns the runs that got any, and those that got a cancellation."""
+    if not batch.letters:
+        return [], []
+    answers: list[Posted] = ["unknown"] * len(batch.letters)
+    wanted = [(position, *letter.run) for position, letter in enumerate(batch.letters)]
+    mail, cancelled = [], []
+    for run in sorted(await sql.fetch(_Address, "address_mail", wanted), key=structs.astuple):
+        answers[run.position] = "sent" if run.ended_ms is None else "ended"
+        if run.ended_ms is None:
+            event = structs.replace(batch.letters[run.position].mail, at_ms=sql.now_ms)
+            mail.append((run.id, Raw(encode(event))))
+            if isinstance(event, RunCancelled):
+                cancelled.append(run.id)
+    await insert_bodies(sql, "insert_mail", mail)
+    receipt.letters = answers
+    return list(dict.fromkeys(run for run, _ in mail)), cancelled

@@ -1,0 +1,48 @@
+"""Reading and appending to runs' logs."""
+
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
+from typing import Any
+
+from msgspec import Struct
+
+from stepwell.kernel.events import AnyEvent, decode_log
+from stepwell.store.batch import PAGE_BYTES
+from stepwell.store.database import Session
+
+
+class Log(Struct):
+    events: list[AnyEvent]
+    size_bytes: int
+
+
+def decode_pages(pages: list[str]) -> Log:
+    events = [event for page in pages for event in decode_log(f"[{page}]")]
+    events.sort(key=attrgetter("seq"))
+    return Log(events, sum(map(len, pages)))
+
+
+async def read_pages(sql: Session, runs: Iterable[int]) -> dict[int, list[str]]:
+    """Undecoded, so that a log which cannot be decoded is its own run's trouble."""
+    pages: dict[int, list[str]] = {}
+    if wanted := [(run,) for run in runs]:
+        for run, page in await sql.fetch_tuples("read_logs", wanted):
+            pages.setdefault(run, []).append(page)
+    return pages
+
+
+async def read_events(sql: Session, run: int, after: int = 0, limit: int = 2**40) -> list[AnyEvent]:
+    pages = await sql.fetch_tuples("read_events", run, after, after + limit)
+    return decode_pages([page for (page,) in pages]).events
+
+
+async def insert_bodies(sql: Session, query: str, rows: Sequence[tuple[Any, ...]]) -> None:
+    """Insert rows that end in a payload: in one statement, unless that would be too long a string."""
+    start = size_bytes = 0
+    for end, row in enumerate(rows):
+        if size_bytes > PAGE_BYTES:
+            await sql.execute(query, rows[start:end])
+            start, size_bytes = end, 0
+        size_bytes += len(row[-1])
+    if rows:
+        await sql.execute(query, rows[start:])

@@ -1,0 +1,88 @@
+"""Stored pipelines, their versions, and the definitions that versions and runs pin."""
+
+from msgspec import structs
+
+from stepwell.errors import ConflictError, NotFoundError
+from stepwell.store.batch import Definition, Pin
+from stepwell.store.database import Row, Session
+from stepwell.store.turns import lane_of
+
+
+class PipelineRow(Row):
+    db: str
+    name: str
+    version: int
+    digest: str
+    enabled: int
+    created_ms: int
+    updated_ms: int
+    description: str | None
+
+
+class VersionRow(Row):
+    version: int
+    digest: str
+    created_ms: int
+
+
+class _PinRow(Row):
+    digest: str
+    version: int
+    max_turns: int
+    enabled: int
+
+
+async def put_definition(sql: Session, definition: Definition) -> None:
+    await sql.execute("insert_definition", *structs.astuple(definition))
+
+
+async def get_definition(sql: Session, digest: str) -> str:
+    ((body,),) = await sql.fetch_tuples("get_definition", digest)
+    return str(body)
+
+
+async def get_needs(sql: Session, digest: str) -> list[str]:
+    ((needs,),) = await sql.fetch_tuples("get_needs", digest)
+    return str(needs).split()
+
+
+async def find_pin(sql: Session, db: str, name: str, *, only_enabled: bool) -> Pin:
+    for row in await sql.fetch(_PinRow, "get_pin", db, name):
+        if only_enabled and not row.enabled:
+            raise ConflictError(f"pipeline '{name}' is disabled; enable it first")
+        return Pin(row.digest, row.version, lane_of(db, name, stored=True), row.max_turns)
+    raise _unknown(db, name)
+
+
+async def find_pipeline(sql: Session, db: str, name: str) -> PipelineRow | None:
+    return next(iter(await sql.fetch(PipelineRow, "get_pipeline", db, name)), None)
+
+
+async def get_pipeline(sql: Session, db: str, name: str) -> PipelineRow:
+    if (row := await find_pipeline(sql, db, name)) is None:
+        raise _unknown(db, name)
+    return row
+
+
+async def list_pipelines(sql: Session, db: str, after: str, limit: int) -> list[PipelineRow]:
+    return await sql.fetch(PipelineRow, "list_pipelines", db, after, limit)
+
+
+async def list_versions(sql: Session, db: str, name: str, latest: int, limit: int) -> list[VersionRow]:
+    return await sql.fetch(VersionRow, "list_versions", db, name, latest, limit)
+
+
+async def put_pipeline(sql: Session, row: PipelineRow) -> None:
+    await sql.execute("put_pipeline", *structs.astuple(row))
+    await sql.execute("insert_version", row.db, row.name, row.version, row.digest, row.updated_ms)
+
+
+async def delete_pipeline(sql: Session, db: str, name: str) -> None:
+    """Its definitions stay, for the runs that pin them."""
+    if not await sql.execute("delete_pipeline", db, name):
+        raise _unknown(db, name)
+    await sql.execute("delete_versions", db, name)
+
+
+def _unknown(db: str, name: str) -> NotFoundError:
+    return NotFoundError(f"there is no pipeline '{name}' in the database '{db}'; store its definition first")

@@ -1,0 +1,44 @@
+"""The shapes of rows that several transactions read."""
+
+from typing import Literal, TypeAlias
+
+from stepwell.kernel.state import RunStatus
+from stepwell.store.database import Row
+
+Turn: TypeAlias = Literal["wanted", "held"] | None
+RunKey: TypeAlias = tuple[str, str]
+"""A run's database and public id."""
+
+WORKFLOW_QUEUE_PREFIX = "__wkf_workflow_"
+
+
+class Id(Row):
+    id: int
+
+
+class Count(Row):
+    count: int
+
+
+class RunRow(Row):
+    """The columns are explained in the schema."""
+
+    id: int
+    db: str
+    run_id: str
+    workflow_name: str
+    queue: str
+    version: int | None
+    lineage: str
+    parent_run_id: str | None
+    status: RunStatus
+    created_ms: int
+    started_ms: int | None = None
+    ended_ms: int | None = None
+    error: str | None = None
+    waits: str | None = None
+    lane: str | None = None
+    turn: Turn = None
+    owner: str | None = None
+    crashed: int = 0
+    due_ms: int | None = None

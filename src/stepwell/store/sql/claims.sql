@@ -1,0 +1,41 @@
+-- name: due_queues
+-- Hops from queue to queue along the index, so that runs which no node here can serve cost nothing.
+WITH RECURSIVE hop (queue) AS (
+    SELECT min(queue) FROM runs WHERE due_ms IS NOT NULL
+    UNION ALL
+    SELECT (SELECT min(queue) FROM runs WHERE due_ms IS NOT NULL AND queue > hop.queue)
+    FROM hop WHERE hop.queue IS NOT NULL
+)
+SELECT queue, coalesce((SELECT needs FROM definitions WHERE digest = queue), queue) AS needs
+FROM hop WHERE queue IS NOT NULL;
+
+-- name: due_runs
+SELECT id FROM runs
+WHERE queue IN (SELECT queue FROM rows(?1: queue text) AS served) AND due_ms IS NOT NULL AND lineage LIKE ?2
+ORDER BY due_ms, id LIMIT ?3;
+
+-- name: claim_runs
+SELECT runs.id, db, run_id, workflow_name, queue, version, lineage, parent_run_id, status, created_ms,
+       started_ms, ended_ms, error, waits, lane, turn, owner, crashed, due_ms,
+       (SELECT max(seq) FROM events WHERE run = runs.id) AS seq,
+       CASE WHEN EXISTS (SELECT 1 FROM inbox WHERE run = runs.id) THEN 1 ELSE 0 END AS has_mail
+FROM rows(?1: id int) AS claimed CROSS JOIN runs
+WHERE runs.id = claimed.id AND owner IS NULL;
+
+-- name: read_logs
+-- Pages, not rows: a thread that reads rows must win the interpreter's lock back for each one.
+SELECT run, string_agg(body, ',') FROM events
+WHERE run IN (SELECT id FROM rows(?1: id int) AS wanted)
+GROUP BY run, page;
+
+-- name: read_mail
+SELECT id, run, body FROM inbox WHERE run IN (SELECT id FROM rows(?1: id int) AS wanted) ORDER BY id;
+
+-- name: owned_runs_with_mail
+SELECT id FROM runs
+WHERE turn = 'held' AND owner = ?1 AND EXISTS (SELECT 1 FROM inbox WHERE run = runs.id);
+
+-- name: next_wake
+-- Timers that are overdue and outside the node's scope are left to others.
+SELECT coalesce((SELECT wake_ms FROM runs WHERE wake_ms <= ?1 AND lineage LIKE ?2 LIMIT 1),
+                (SELECT min(wake_ms) FROM runs WHERE wake_ms > ?1)) AS wake_ms;

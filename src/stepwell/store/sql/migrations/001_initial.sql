@@ -1,0 +1,102 @@
+-- A process that writes. Its id is new at each start.
+CREATE TABLE nodes (
+    id    TEXT PRIMARY KEY,
+    batch INTEGER NOT NULL,           -- its last commit
+    dead  INTEGER NOT NULL DEFAULT 0  -- set by whoever took its runs
+);
+
+-- Each definition once, however many pipelines and runs pin it.
+CREATE TABLE definitions (
+    digest    TEXT PRIMARY KEY,
+    max_turns INTEGER NOT NULL,  -- options.maxConcurrentRuns
+    needs     TEXT NOT NULL,     -- the plugin functions that it calls, separated by spaces
+    body      TEXT NOT NULL
+);
+
+CREATE TABLE pipelines (
+    db          TEXT NOT NULL,
+    name        TEXT NOT NULL,
+    version     INTEGER NOT NULL,
+    digest      TEXT NOT NULL,
+    enabled     INTEGER NOT NULL,
+    created_ms  INTEGER NOT NULL,
+    updated_ms  INTEGER NOT NULL,
+    description TEXT,
+    PRIMARY KEY (db, name)
+);
+
+CREATE TABLE pipeline_versions (
+    db         TEXT NOT NULL,
+    name       TEXT NOT NULL,
+    version    INTEGER NOT NULL,
+    digest     TEXT NOT NULL,
+    created_ms INTEGER NOT NULL,
+    PRIMARY KEY (db, name, version)
+);
+
+-- Who a run is, a summary for lists, and where it stands in line. Its payloads are in its events.
+CREATE TABLE runs (
+    id              INTEGER PRIMARY KEY,
+    db              TEXT NOT NULL,
+    run_id          TEXT NOT NULL,
+    workflow_name   TEXT NOT NULL,
+    idempotency_key TEXT,
+    queue           TEXT NOT NULL,  -- the pinned definition's digest, or a workflow's queue
+    version         INTEGER,        -- the stored pipeline's, if there was one
+    lineage         TEXT NOT NULL,  -- a random value per ancestor and its own, joined by dots
+    parent_run_id   TEXT,
+    root            TEXT,           -- for a child, the first value of its lineage
+    ordinal         INTEGER,        -- for a child, its number among its root's descendants
+
+    status          TEXT NOT NULL,
+    created_ms      INTEGER NOT NULL,
+    started_ms      INTEGER,
+    ended_ms        INTEGER,
+    error           TEXT,
+    waits           TEXT,           -- JSON: what a parked run's steps wait for
+
+    lane            TEXT,           -- the runs that take turns with it; null if it needs no turn
+    max_turns       INTEGER NOT NULL,
+    turn            TEXT,           -- 'wanted' or 'held'
+    ticket          INTEGER,        -- its place among the runs of its lane that want a turn
+    patron          TEXT,           -- the node whose departure takes it out of its lane
+    owner           TEXT,
+    crashed         INTEGER NOT NULL DEFAULT 0,  -- whether its last owner died
+    due_ms          INTEGER,        -- since when it has had work and no owner
+    wake_ms         INTEGER         -- its next timer, while it has no owner
+);
+CREATE UNIQUE INDEX runs_by_id ON runs (db, run_id);
+CREATE UNIQUE INDEX runs_by_key ON runs (db, workflow_name, idempotency_key) WHERE idempotency_key IS NOT NULL;
+CREATE INDEX runs_by_status ON runs (db, status, id);
+CREATE INDEX runs_by_name ON runs (db, workflow_name, status, id);
+CREATE INDEX runs_by_parent ON runs (db, parent_run_id, id) WHERE parent_run_id IS NOT NULL;
+CREATE INDEX runs_by_root ON runs (root, ordinal) WHERE root IS NOT NULL;
+CREATE INDEX runs_by_turn ON runs (turn, lane, ticket) WHERE turn IS NOT NULL;
+CREATE INDEX runs_by_patron ON runs (patron) WHERE patron IS NOT NULL;
+CREATE INDEX runs_due ON runs (queue, due_ms) WHERE due_ms IS NOT NULL;
+CREATE INDEX runs_asleep ON runs (wake_ms) WHERE wake_ms IS NOT NULL;
+
+CREATE TABLE events (
+    run  INTEGER NOT NULL,
+    seq  INTEGER NOT NULL,
+    page INTEGER NOT NULL,  -- events that are read back as one string, so bounded in bytes
+    body TEXT NOT NULL,
+    PRIMARY KEY (run, seq)
+);
+
+-- What others sent to a run, until its owner moves it into the log.
+CREATE TABLE inbox (
+    id   INTEGER PRIMARY KEY,
+    run  INTEGER NOT NULL,
+    body TEXT NOT NULL
+);
+CREATE INDEX inbox_by_run ON inbox (run, id);
+
+CREATE TABLE webhook_logs (
+    id     INTEGER PRIMARY KEY,
+    db     TEXT NOT NULL,
+    run_id TEXT NOT NULL,
+    body   TEXT NOT NULL
+);
+CREATE INDEX webhook_logs_by_db ON webhook_logs (db, id);
+CREATE INDEX webhook_logs_by_run ON webhook_logs (db, run_id, id);

@@ -1,0 +1,38 @@
+-- name: join
+INSERT INTO nodes (id, batch) VALUES (?1, ?2) ON CONFLICT DO NOTHING;
+
+-- name: fence
+-- Opens every later batch. It matches nothing once the node's runs have been taken from it.
+UPDATE nodes SET batch = ?2 WHERE id = ?1 AND batch = ?2 - 1 AND dead = 0;
+
+-- name: living_nodes
+SELECT id FROM nodes WHERE dead = 0;
+
+-- name: mark_dead
+UPDATE nodes SET dead = 1 WHERE id = ?1;
+
+-- name: forget_node
+DELETE FROM nodes WHERE id = ?1;
+
+-- name: free_runs
+-- An owned run always holds a turn, and keeps it for its next owner.
+UPDATE runs SET owner = NULL, status = 'waiting', crashed = ?2, due_ms = ?3
+WHERE turn = 'held' AND owner = ?1;
+
+-- name: patron_lanes
+SELECT DISTINCT lane FROM runs WHERE patron = ?1;
+
+-- name: abandon_runs
+UPDATE runs
+SET patron = NULL, lane = NULL,
+    due_ms = CASE WHEN turn = 'wanted' THEN coalesce(due_ms, ?2) ELSE due_ms END,
+    turn = CASE WHEN turn IS NOT NULL THEN 'held' END
+WHERE patron = ?1;
+
+-- name: readopt_run
+-- An abandoned run goes back in line, at the end.
+UPDATE runs
+SET patron = ?2, lane = ?3, due_ms = NULL,
+    turn = CASE WHEN turn IS NOT NULL OR due_ms IS NOT NULL THEN 'wanted' END,
+    ticket = 1 + coalesce((SELECT max(ticket) FROM runs WHERE turn = 'wanted' AND lane = ?3), 0)
+WHERE id = ?1 AND lane IS NULL AND owner IS NULL AND ended_ms IS NULL;

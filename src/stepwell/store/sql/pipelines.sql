@@ -1,0 +1,39 @@
+-- name: insert_definition
+INSERT INTO definitions (digest, max_turns, needs, body) VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO NOTHING;
+
+-- name: get_definition
+SELECT body FROM definitions WHERE digest = ?1;
+
+-- name: get_needs
+SELECT needs FROM definitions WHERE digest = ?1;
+
+-- name: get_pin
+SELECT digest, version, max_turns, enabled FROM pipelines JOIN definitions USING (digest)
+WHERE db = ?1 AND name = ?2;
+
+-- name: get_pipeline
+SELECT * FROM pipelines WHERE db = ?1 AND name = ?2;
+
+-- name: list_pipelines
+SELECT * FROM pipelines WHERE db = ?1 AND name > ?2 ORDER BY name LIMIT ?3;
+
+-- name: put_pipeline
+INSERT INTO pipelines (db, name, version, digest, enabled, created_ms, updated_ms, description)
+VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
+ON CONFLICT (db, name) DO UPDATE
+SET version = excluded.version, digest = excluded.digest, enabled = excluded.enabled,
+    updated_ms = excluded.updated_ms, description = excluded.description;
+
+-- name: delete_pipeline
+DELETE FROM pipelines WHERE db = ?1 AND name = ?2;
+
+-- name: insert_version
+INSERT INTO pipeline_versions (db, name, version, digest, created_ms) VALUES (?1, ?2, ?3, ?4, ?5)
+ON CONFLICT DO NOTHING;
+
+-- name: list_versions
+SELECT version, digest, created_ms FROM pipeline_versions
+WHERE db = ?1 AND name = ?2 AND version <= ?3 ORDER BY version DESC LIMIT ?4;
+
+-- name: delete_versions
+DELETE FROM pipeline_versions WHERE db = ?1 AND name = ?2;

@@ -1,0 +1,41 @@
+-- name: get_run
+SELECT * FROM runs WHERE db = ?1 AND run_id = ?2;
+
+-- name: list_runs
+-- Naming the statuses, even all of them, lets the index give each in order.
+SELECT * FROM runs
+WHERE db = ?1 AND status IN (SELECT status FROM rows(?2: status text) AS wanted) AND id < ?3
+ORDER BY id DESC LIMIT ?4;
+
+-- name: list_runs_by_name
+SELECT * FROM runs
+WHERE db = ?1 AND status IN (SELECT status FROM rows(?2: status text) AS wanted) AND id < ?3
+  AND workflow_name = ?5
+ORDER BY id DESC LIMIT ?4;
+
+-- name: list_runs_by_parent
+SELECT * FROM runs
+WHERE db = ?1 AND status || '' IN (SELECT status FROM rows(?2: status text) AS wanted) AND id < ?3
+  AND workflow_name = coalesce(?5, workflow_name) AND parent_run_id = ?6
+ORDER BY id DESC LIMIT ?4;
+
+-- name: unfinished_runs_with_inputs
+-- The runs of one definition, whether stored (?4 = 1) or not, with the first event of each.
+SELECT run_id, owner, patron, (SELECT body FROM events WHERE run = runs.id AND seq = 1) FROM runs
+WHERE db = ?1 AND workflow_name = ?2 AND status IN ('pending', 'running', 'waiting') AND queue = ?3
+  AND CASE WHEN version IS NULL THEN 0 ELSE 1 END = ?4 AND parent_run_id IS NULL
+ORDER BY id;
+
+-- name: read_events
+SELECT string_agg(body, ',') FROM events WHERE run = ?1 AND seq > ?2 AND seq <= ?3 GROUP BY page;
+
+-- name: last_seqs
+SELECT wanted.position, runs.ended_ms, (SELECT max(seq) FROM events WHERE run = runs.id) AS seq
+FROM rows(?1: position int, db text, run_id text) AS wanted CROSS JOIN runs
+WHERE runs.db = wanted.db AND runs.run_id = wanted.run_id;
+
+-- name: list_webhook_logs
+SELECT id, body FROM webhook_logs WHERE db = ?1 AND id < ?2 ORDER BY id DESC LIMIT ?3;
+
+-- name: list_webhook_logs_by_run
+SELECT id, body FROM webhook_logs WHERE db = ?1 AND id < ?2 AND run_id = ?4 ORDER BY id DESC LIMIT ?3;

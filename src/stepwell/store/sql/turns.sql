@@ -1,0 +1,34 @@
+-- name: lane_state
+-- Occupancy is counted from run rows, so no crash can leak a turn.
+SELECT (SELECT count(*) FROM runs WHERE turn = 'held' AND lane = ?1) AS held,
+       (SELECT min(ticket) FROM runs WHERE turn = 'wanted' AND lane = ?1) AS first_ticket,
+       (SELECT max(ticket) FROM runs WHERE turn = 'wanted' AND lane = ?1) AS last_ticket,
+       (SELECT max_turns FROM runs WHERE turn = 'wanted' AND lane = ?1 ORDER BY ticket LIMIT 1) AS max_turns;
+
+-- name: count_in_line
+SELECT count(*) AS count FROM runs WHERE turn = 'wanted' AND lane = ?1;
+
+-- name: first_in_line
+SELECT id, max_turns FROM runs WHERE turn = 'wanted' AND lane = ?1 ORDER BY ticket LIMIT ?2;
+
+-- name: grant_turns
+UPDATE runs SET turn = 'held', due_ms = coalesce(due_ms, ?2)
+WHERE id IN (SELECT id FROM rows(?1: id int) AS granted);
+
+-- name: sleepers_due
+SELECT id, lane, max_turns, turn, ticket FROM runs
+WHERE wake_ms <= ?1 AND lineage LIKE ?2
+ORDER BY wake_ms, id LIMIT ?3;
+
+-- name: sleepers_with_mail
+SELECT runs.id, lane, max_turns, turn, ticket
+FROM rows(?1: id int) AS addressed CROSS JOIN runs
+WHERE runs.id = addressed.id AND owner IS NULL;
+
+-- name: wake_runs
+UPDATE runs SET turn = new.turn, ticket = new.ticket, wake_ms = NULL, due_ms = coalesce(due_ms, ?2)
+FROM rows(?1: id int, turn text, ticket int) AS new
+WHERE runs.id = new.id;
+
+-- name: turn_holders
+SELECT run_id FROM runs WHERE turn = 'held' AND lane = ?1 ORDER BY id LIMIT 5;

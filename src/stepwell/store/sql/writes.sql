@@ -1,0 +1,60 @@
+-- name: insert_events
+INSERT INTO events (run, seq, page, body)
+SELECT run, seq, page, body FROM rows(?1: run int, seq int, page int, body json) AS new;
+
+-- name: place_runs
+-- A run that is let go with mail in its inbox is due at once, so that no wake-up is lost.
+UPDATE runs
+SET status = new.status, started_ms = new.started_ms, ended_ms = new.ended_ms, error = new.error,
+    waits = new.waits, owner = new.owner, turn = new.turn, crashed = 0, due_ms = NULL,
+    patron = CASE WHEN new.ended_ms IS NULL THEN patron END,
+    wake_ms = CASE
+        WHEN new.owner IS NULL AND new.ended_ms IS NULL AND EXISTS (SELECT 1 FROM inbox WHERE run = new.id)
+        THEN ?2 ELSE new.wake_ms END
+FROM rows(?1: id int, status text, started_ms int, ended_ms int, error text, waits text, owner text,
+              turn text, wake_ms int) AS new
+WHERE runs.id = new.id;
+
+-- name: delete_mail
+DELETE FROM inbox WHERE id IN (SELECT id FROM rows(?1: id int) AS logged);
+
+-- name: delete_mail_of_ended
+DELETE FROM inbox WHERE run IN (SELECT id FROM rows(?1: id int) AS ended);
+
+-- name: insert_webhook_logs
+INSERT INTO webhook_logs (db, run_id, body)
+SELECT db, run_id, body FROM rows(?1: db text, run_id text, body json) AS new;
+
+-- name: insert_runs
+-- A taken id or key is that run's answer, and never an error.
+INSERT INTO runs (db, run_id, workflow_name, idempotency_key, queue, version, lineage, parent_run_id, root,
+                  ordinal, status, created_ms, lane, max_turns, turn, ticket, patron, due_ms)
+SELECT db, run_id, workflow_name, idempotency_key, queue, version, lineage, parent_run_id, root,
+       ordinal, 'pending', ?2, lane, max_turns, turn, ticket, patron, CASE WHEN turn = 'held' THEN ?2 END
+FROM rows(?1: db text, run_id text, workflow_name text, idempotency_key text, queue text, version int,
+              lineage text, parent_run_id text, root text, ordinal int, lane text, max_turns int,
+              turn text, ticket int, patron text) AS new
+WHERE true
+ON CONFLICT DO NOTHING;
+
+-- name: identify_runs
+-- The run that has each id, or failing that each key.
+SELECT wanted.position, runs.id, runs.run_id, runs.lineage
+FROM rows(?1: position int, db text, run_id text, workflow_name text, idempotency_key text) AS wanted
+CROSS JOIN runs
+WHERE runs.id = coalesce(
+    (SELECT id FROM runs WHERE db = wanted.db AND run_id = wanted.run_id),
+    (SELECT id FROM runs WHERE db = wanted.db AND workflow_name = wanted.workflow_name
+                           AND idempotency_key = wanted.idempotency_key));
+
+-- name: count_descendants
+SELECT coalesce(max(ordinal), 0) AS count FROM runs WHERE root = ?1;
+
+-- name: address_mail
+SELECT wanted.position, runs.id, runs.ended_ms
+FROM rows(?1: position int, db text, run_id text) AS wanted
+CROSS JOIN runs
+WHERE runs.db = wanted.db AND runs.run_id = wanted.run_id;
+
+-- name: insert_mail
+INSERT INTO inbox (run, body) SELECT run, body FROM rows(?1: run int, body json) AS new;

@@ -1,0 +1,156 @@
+"""One SQLite connection, and how a transaction runs on it: at once, on the calling thread."""
+
+import functools
+import re
+from collections.abc import Callable
+from typing import Any
+
+import apsw
+import msgspec
+
+from stepwell.errors import StorageError
+from stepwell.kernel.values import encode
+from stepwell.store.database import R, Row, T, Transaction
+from stepwell.store.queries import ROWS, load_migrations, load_queries
+
+_APPLICATION_ID = int.from_bytes(b"Stpw")
+
+_CAUSES: dict[type[Exception], str] = {
+    apsw.FullError: "the disk is full; free some space and try again. What was saved is intact",
+    apsw.ReadOnlyError: "it cannot be written; check the permissions of the file and its folder",
+    apsw.CantOpenError: "it cannot be opened; check that its folder exists and can be written",
+    apsw.NotADBError: "it is not a SQLite database; choose another path",
+    apsw.CorruptError: "it is damaged; restore it from a backup",
+    apsw.BusyError: "another process holds its write lock; try again when that one has moved on",
+    apsw.IOError: "the disk refused a read or write, as when it is full; what was saved is intact",
+}
+
+
+def storage_error(name: str, error: Exception) -> StorageError:
+    return StorageError(f"cannot use the database {name}: {_CAUSES.get(type(error), error)}")
+
+
+class Connection:
+    """Serves as the `Session` of the transaction that it is running."""
+
+    def __init__(self, path: str, clock: Callable[[], int], is_alive: Callable[[str], bool]) -> None:
+        try:
+            self.sqlite = apsw.Connection(path, statementcachesize=200)
+        except apsw.Error as error:
+            raise storage_error(path, error) from None
+        self._path = path
+        self._clock = clock
+        self._is_alive = is_alive
+        self.now_ms = 0
+
+    def run(self, transaction: Transaction[T], *, write: bool) -> T:
+        try:
+            self.sqlite.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            try:
+                self.now_ms = self._clock()
+                result = _complete(transaction, self)
+                self.sqlite.execute("COMMIT")
+            finally:
+                if self.sqlite.in_transaction:
+                    self.sqlite.execute("ROLLBACK")
+        except apsw.Error as error:
+            raise storage_error(self._path, error) from error
+        return result
+
+    def migrate(self) -> None:
+        """Bring the schema up to date. A database that is not ours, or is newer, is left untouched."""
+        migrations = load_migrations()
+
+        async def read_version(_: object) -> int:
+            version: int = self.sqlite.pragma("user_version")
+            is_ours = self.sqlite.pragma("application_id") == _APPLICATION_ID
+            if not is_ours and self.sqlite.execute("SELECT count(*) FROM sqlite_schema").get:
+                raise StorageError(f"{self._path} is another program's database; choose another path")
+            if version > len(migrations):
+                raise StorageError(
+                    f"{self._path} was written by a newer version of Stepwell (format {version}; this one "
+                    f"reads up to {len(migrations)}). Upgrade Stepwell to open it; it has not been changed"
+                )
+            return version
+
+        async def apply(session: object) -> None:
+            for migration in migrations[await read_version(session) :]:
+                self.sqlite.execute(migration)
+            self.sqlite.pragma("application_id", _APPLICATION_ID)
+            self.sqlite.pragma("user_version", len(migrations))
+
+        version = self.run(read_version, write=False)
+        self._use_wal()
+        if version < len(migrations):
+            self.run(apply, write=True)
+
+    async def execute(self, query: str, *params: object) -> int:
+        self.sqlite.execute(_statement(query), _bind(params))
+        return self.sqlite.changes()
+
+    async def fetch(self, row: type[R], query: str, *params: object) -> list[R]:
+        statement, decode = _aggregate(query, row)
+        rows: list[R] = decode(self.sqlite.execute(statement, _bind(params)).get)
+        return rows
+
+    async def fetch_tuples(self, query: str, *params: object) -> list[Any]:
+        return self.sqlite.execute(_statement(query), _bind(params)).fetchall()
+
+    async def lapsed_nodes(self) -> list[str]:
+        return self.find_lapsed_nodes()
+
+    def find_lapsed_nodes(self) -> list[str]:
+        nodes = self.sqlite.execute(_statement("living_nodes")).fetchall()
+        return [str(node) for (node,) in nodes if not self._is_alive(str(node))]
+
+    def _use_wal(self) -> None:
+        while True:
+            try:
+                self.sqlite.pragma("journal_mode", "WAL")
+                return
+            except apsw.BusyError:  # Switching modes skips the busy handler, so wait for the lock apart.
+                self.run(_nothing, write=True)
+            except apsw.Error as error:
+                raise storage_error(self._path, error) from error
+
+
+async def _nothing(_: object) -> None:
+    pass
+
+
+def _complete(transaction: Transaction[T], session: Connection) -> T:
+    """Nothing that a transaction awaits here ever suspends, so it needs no event loop."""
+    try:
+        next(transaction(session).__await__())
+    except StopIteration as stop:
+        result: T = stop.value
+        return result
+    raise RuntimeError("a transaction may await only its session")
+
+
+def _bind(params: tuple[Any, ...]) -> list[Any]:
+    return [encode(param) if type(param) is list else param for param in params]
+
+
+_queries = functools.cache(load_queries)
+
+
+@functools.cache
+def _statement(query: str) -> str:
+    return ROWS.sub(_rows_from_json, _queries()[query])
+
+
+def _rows_from_json(rows: re.Match[str]) -> str:
+    columns = [column.split() for column in rows[2].split(",")]
+    picks = [
+        f"value {'->' if kind == 'json' else '->>'} {n} AS {name}" for n, (name, kind) in enumerate(columns)
+    ]
+    return f"(SELECT {', '.join(picks)} FROM jsonb_each(CAST({rows[1]} AS TEXT)))"
+
+
+@functools.cache
+def _aggregate(query: str, row: type[Row]) -> tuple[str, Callable[[str], Any]]:
+    """Return all rows as one string: a thread must win the interpreter's lock back for each row it reads."""
+    columns = ", ".join(row.__struct_fields__)
+    statement = f"SELECT json_group_array(json_array({columns})) FROM ({_statement(query)})"
+    return statement, msgspec.json.Decoder(list[row]).decode  # type: ignore[valid-type]

@@ -1,0 +1,55 @@
+"""A node on SQLite is alive while it holds an operating-system lock on a file of its own.
+
+So a restart waits for nothing, and a laptop's sleep is no crash. The locks are taken through SQLite, which
+gives one behaviour on every system, tells apart two nodes of one process, and is not inherited by a fork.
+"""
+
+import contextlib
+from pathlib import Path
+
+import apsw
+
+from stepwell.errors import StorageError
+
+
+class FileLeases:
+    def __init__(self, database: Path) -> None:
+        self._database = database
+        self._held: dict[str, apsw.Connection] = {}
+
+    def acquire(self, node: str) -> None:
+        try:
+            lock = apsw.Connection(str(self._path(node)))
+            lock.execute("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE").fetchall()
+        except apsw.Error as error:
+            raise StorageError(
+                f"cannot use the database {self._database}: a lock file cannot be made beside it; "
+                "check that its folder can be written and the disk is not full"
+            ) from error
+        self._held[node] = lock
+
+    def release(self, node: str) -> None:
+        if lock := self._held.pop(node, None):
+            lock.close()
+            self._remove(node)
+
+    def is_alive(self, node: str) -> bool:
+        if node in self._held:
+            return True
+        try:
+            probe = apsw.Connection(str(self._path(node)), flags=apsw.SQLITE_OPEN_READONLY)
+            with contextlib.closing(probe):
+                probe.pragma("schema_version")
+        except apsw.BusyError:
+            return True
+        except apsw.CantOpenError:  # A file that is there but will not open proves no death.
+            return self._path(node).exists()
+        self._remove(node)
+        return False
+
+    def _path(self, node: str) -> Path:
+        return self._database.with_name(f"{self._database.name}-node-{node}")
+
+    def _remove(self, node: str) -> None:
+        with contextlib.suppress(OSError):
+            self._path(node).unlink()

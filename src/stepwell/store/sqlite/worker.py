@@ -1,0 +1,62 @@
+"""A thread that runs one connection's transactions, so that a sync or a lock never blocks the event loop."""
+
+import asyncio
+import contextlib
+import queue
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+from stepwell.store.database import T
+
+IDLE_S = 0.05
+
+
+class Worker:
+    def __init__(self, name: str, between_jobs: Callable[[], None] | None = None) -> None:
+        """`between_jobs` is called on the thread about every `IDLE_S`."""
+        self._loop = asyncio.get_running_loop()
+        self._between_jobs = between_jobs
+        self._jobs: queue.SimpleQueue[tuple[Callable[[], Any], asyncio.Future[Any]] | None] = (
+            queue.SimpleQueue()
+        )
+        threading.Thread(target=self._work, name=name, daemon=True).start()
+
+    def submit(self, job: Callable[[], T]) -> asyncio.Future[T]:
+        future: asyncio.Future[T] = self._loop.create_future()
+        self._jobs.put((job, future))
+        return future
+
+    def stop(self) -> None:
+        self._jobs.put(None)
+
+    def _work(self) -> None:
+        due_s = 0.0
+        while not self._loop.is_closed():
+            with contextlib.suppress(queue.Empty):
+                if (job := self._jobs.get(timeout=IDLE_S if self._between_jobs else None)) is None:
+                    return
+                self._run(*job)
+                del job
+            if self._between_jobs and time.monotonic() >= due_s:
+                due_s = time.monotonic() + IDLE_S / 2
+                self._between_jobs()
+
+    def _run(self, job: Callable[[], Any], future: asyncio.Future[Any]) -> None:
+        result = failure = None
+        try:
+            result = job()
+        except Exception as error:
+            failure = error
+        with contextlib.suppress(RuntimeError):  # The loop has closed.
+            self._loop.call_soon_threadsafe(_deliver, future, result, failure)
+
+
+def _deliver(future: asyncio.Future[Any], result: object, failure: Exception | None) -> None:
+    if future.cancelled():
+        return
+    if failure is None:
+        future.set_result(result)
+    else:
+        future.set_exception(failure)

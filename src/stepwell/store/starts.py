@@ -1,0 +1,89 @@
+"""Creating runs. A refusal or a duplicate is that run's answer, and never fails the batch."""
+
+from msgspec import Raw
+
+from stepwell.errors import NotFoundError, StepwellError
+from stepwell.kernel.events import RunCreated
+from stepwell.kernel.state import RunStatus
+from stepwell.kernel.values import encode
+from stepwell.store.batch import Definition, EventRow, NewRun, Pin, Started
+from stepwell.store.database import Row, Session
+from stepwell.store.logs import insert_bodies
+from stepwell.store.pipelines import find_pin, put_definition
+from stepwell.store.rows import Count, RunRow
+from stepwell.store.turns import Turns, lane_of
+
+
+class _Identity(Row):
+    position: int
+    id: int
+    run_id: str
+    lineage: str
+
+
+async def count_descendants(sql: Session, root: str) -> int:
+    return (await sql.fetch(Count, "count_descendants", root))[0].count
+
+
+async def start_runs(
+    sql: Session, turns: Turns, node: str, runs: list[NewRun], max_queued: int
+) -> list[Started]:
+    pins: dict[tuple[str, object], Pin | StepwellError] = {}
+    ordinals: dict[str, int] = {}
+    answers: dict[int, Started] = {}
+    rows = []
+    for position, run in enumerate(runs):
+        if (run.db, run.source) not in pins:
+            pins[run.db, run.source] = await _resolve(sql, run)
+        pin = pins[run.db, run.source]
+        if isinstance(pin, StepwellError):
+            answers[position] = pin
+            continue
+        root = ordinal = None
+        if run.parent_run_id is not None:  # Its step has completed, having checked the limits itself.
+            root = run.lineage.partition(".")[0]
+            ordinal = ordinals[root] = (ordinals.get(root) or await count_descendants(sql, root)) + 1
+        elif refusal := await turns.refusal(pin.lane, max_queued):
+            answers[position] = refusal
+            continue
+        patron = node if isinstance(run.source, Definition) else None
+        identity = (run.db, run.run_id, run.workflow_name, run.idempotency_key, pin.queue, pin.version)
+        family = (run.lineage, run.parent_run_id, root, ordinal)
+        turn = await turns.request(pin.lane, pin.max_turns)
+        rows.append((*identity, *family, pin.lane, pin.max_turns, *turn, patron))
+    inserted = await sql.execute("insert_runs", rows, sql.now_ms)
+
+    events: list[EventRow] = []
+    wanted = [(n, run.db, run.run_id, run.workflow_name, run.idempotency_key) for n, run in enumerate(runs)]
+    for found in await sql.fetch(_Identity, "identify_runs", wanted):
+        run = runs[found.position]
+        pin = pins[run.db, run.source]
+        if found.lineage == run.lineage and isinstance(pin, Pin):
+            answers[found.position] = _row(found.id, run, pin, sql.now_ms)
+            created = RunCreated(run.input, run.trigger, seq=1, at_ms=sql.now_ms)
+            events.append((found.id, 1, 0, Raw(encode(created))))
+        else:
+            answers[found.position] = found.run_id
+    await insert_bodies(sql, "insert_events", events)
+    if inserted < len(rows):  # A duplicate may have been given a turn that the next run should have.
+        await turns.grant({pin.lane for pin in pins.values() if isinstance(pin, Pin) and pin.lane})
+    return [answers[position] for position in range(len(runs))]
+
+
+async def _resolve(sql: Session, run: NewRun) -> Pin | StepwellError:
+    source = run.source
+    if isinstance(source, Pin):
+        return source
+    if isinstance(source, Definition):
+        await put_definition(sql, source)
+        lane = lane_of(run.db, run.workflow_name.removeprefix("pipeline."), stored=False)
+        return Pin(source.digest, None, lane, source.max_turns)
+    try:
+        return await find_pin(sql, run.db, source, only_enabled=False)
+    except NotFoundError as error:
+        return error
+
+
+def _row(row_id: int, run: NewRun, pin: Pin, now_ms: int) -> RunRow:
+    identity = (row_id, run.db, run.run_id, run.workflow_name, pin.queue, pin.version)
+    return RunRow(*identity, run.lineage, run.parent_run_id, RunStatus.PENDING, now_ms)

@@ -1,0 +1,127 @@
+"""Whose turn it is. At most `max_turns` runs of a lane hold a turn, granted in the order of their tickets.
+
+Turns are granted by whichever transaction frees or wants one, so claiming never scans a backlog.
+"""
+
+from stepwell.errors import QueueFullError
+from stepwell.store.database import Row, Session
+from stepwell.store.rows import Count, Turn
+
+_WAKES_PER_BATCH = 1000
+
+
+class _Lane(Row):
+    held: int
+    first_ticket: int | None
+    last_ticket: int | None
+    max_turns: int | None
+    """That of the first run in line."""
+
+
+class _Candidate(Row):
+    id: int
+    max_turns: int
+
+
+class _Sleeper(Row):
+    id: int
+    lane: str | None
+    max_turns: int
+    turn: Turn
+    ticket: int | None
+
+
+def lane_of(db: str, pipeline: str, *, stored: bool) -> str:
+    """Runs of an unstored definition take turns among themselves."""
+    return f"{db}/{pipeline}" if stored else f"{db}/{pipeline}/unstored"
+
+
+class Turns:
+    """The lanes that one transaction touches."""
+
+    def __init__(self, sql: Session) -> None:
+        self._sql = sql
+        self._lanes: dict[str, _Lane] = {}
+        self._lengths: dict[str, int] = {}
+
+    async def request(self, lane: str | None, max_turns: int) -> tuple[Turn, int | None]:
+        """The turn and ticket for a run that asks now. The caller writes them."""
+        if lane is None:
+            return "held", None
+        state = await self._state(lane)
+        if state.last_ticket is None and state.held < max_turns:
+            state.held += 1
+            return "held", None
+        state.last_ticket = (state.last_ticket or 0) + 1
+        if state.first_ticket is None:
+            state.first_ticket = state.last_ticket
+        if lane in self._lengths:
+            self._lengths[lane] += 1
+        return "wanted", state.last_ticket
+
+    async def refusal(self, lane: str | None, max_queued: int) -> QueueFullError | None:
+        """Counts the line only when its tickets, which may have gaps, say that it could be full."""
+        if lane is None:
+            return None
+        state = await self._state(lane)
+        if state.last_ticket is None or state.last_ticket - (state.first_ticket or 0) + 1 < max_queued:
+            return None
+        if lane not in self._lengths:
+            written = await self._written(lane)
+            (stored,) = await self._sql.fetch(Count, "count_in_line", lane)
+            self._lengths[lane] = stored.count + state.last_ticket - (written.last_ticket or 0)
+        if self._lengths[lane] < max_queued:
+            return None
+        return QueueFullError(
+            f"pipeline '{lane.split('/')[1]}' already has {max_queued:,} queued runs (max_queued_runs); "
+            "try again when some have run"
+        )
+
+    async def grant(self, lanes: set[str]) -> bool:
+        """Hand out the free turns of these lanes, and say whether any run got one."""
+        granted: list[tuple[int]] = []
+        for lane in sorted(lanes):
+            state = self._lanes[lane] = await self._written(lane)
+            free = (state.max_turns or 0) - state.held
+            for run in await self._sql.fetch(_Candidate, "first_in_line", lane, free) if free > 0 else ():
+                if state.held >= run.max_turns:  # A later version may allow fewer.
+                    break
+                state.held += 1
+                granted.append((run.id,))
+        if granted:
+            await self._sql.execute("grant_turns", granted, self._sql.now_ms)
+            self.forget()
+        return bool(granted)
+
+    async def wake_timers(self, scope: str) -> bool:
+        """Make due the runs whose timers are, and say whether there may be more."""
+        sleepers = await self._sql.fetch(_Sleeper, "sleepers_due", self._sql.now_ms, scope, _WAKES_PER_BATCH)
+        await self._wake(sleepers)
+        return len(sleepers) == _WAKES_PER_BATCH
+
+    async def wake(self, ids: list[int]) -> int:
+        """Make due those of the runs that have no owner, and say how many they are."""
+        sleepers = await self._sql.fetch(_Sleeper, "sleepers_with_mail", [(run,) for run in ids])
+        await self._wake(sleepers)
+        return len(sleepers)
+
+    def forget(self) -> None:
+        """Drop what is known of the lanes, after a write that went past it."""
+        self._lanes.clear()
+        self._lengths.clear()
+
+    async def _wake(self, sleepers: list[_Sleeper]) -> None:
+        woken = []
+        for run in sleepers:
+            turn, ticket = (run.turn, run.ticket) if run.turn else await self.request(run.lane, run.max_turns)
+            woken.append((run.id, turn, ticket))
+        if woken:
+            await self._sql.execute("wake_runs", woken, self._sql.now_ms)
+
+    async def _state(self, lane: str) -> _Lane:
+        if lane not in self._lanes:
+            self._lanes[lane] = await self._written(lane)
+        return self._lanes[lane]
+
+    async def _written(self, lane: str) -> _Lane:
+        return (await self._sql.fetch(_Lane, "lane_state", lane))[0]

@@ -1,0 +1,55 @@
+"""Short ways to write definitions, and to wait for a condition."""
+
+import asyncio
+import inspect
+
+EPOCH_MS = 1_800_000_000_000
+
+
+def pipeline(*steps, name="p", **fields):
+    return {"name": name, "steps": list(steps), **fields}
+
+
+def step(id, type, after=(), **fields):
+    return {"id": id, "type": type, **({"dependsOn": list(after)} if after else {}), **fields}
+
+
+def call(id, target, after=(), **fields):
+    return step(id, "plugin", after, target=target, **fields)
+
+
+def loop_clock():
+    """A clock that follows the running loop, and so is virtual under the `looptime` mark."""
+    loop = asyncio.get_running_loop()
+    return lambda: EPOCH_MS + round(loop.time() * 1000)
+
+
+async def finish(engine, definition, *input):
+    """Store a definition, run it, and return the ended run."""
+    await engine.pipelines.apply(definition)
+    run = await engine.pipelines.run(definition["name"], *input)
+    return await engine.workflow.wait(run.run_id)
+
+
+async def until(condition, timeout=60):
+    """Poll until `condition()`, which may be async, gives something true, and return that."""
+    async with asyncio.timeout(timeout):
+        while True:
+            result = condition()
+            if result := await result if inspect.isawaitable(result) else result:
+                return result
+            await asyncio.sleep(0.005)
+
+
+async def parked(engine, run_id, on="signal"):
+    """The run, once it waits for something of that type."""
+
+    async def waiting():
+        run = await engine.workflow.get(run_id)
+        return any(reason.type == on for reason in run.waiting_on or ()) and run
+
+    return await until(waiting)
+
+
+async def event_types(engine, run_id, key):
+    return [event.type for event in await engine.workflow.events(run_id) if event.correlation_id == key]
