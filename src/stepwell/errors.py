@@ -13,7 +13,8 @@ class Issue(Struct, frozen=True):
     message: str
 
     def __str__(self) -> str:
-        return f"{self.path}: {self.message}" if self.path else self.message
+        where = self.path if self.step is None else f"{self.path} (step '{self.step[:64]}')"
+        return f"{where}: {self.message}" if where else self.message
 
 
 class StepwellError(Exception):

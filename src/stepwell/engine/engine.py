@@ -52,13 +52,13 @@ class Engine:
         self._db = db
         self._dispatch = dispatch
         self._shutdown_grace_s = shutdown_grace
-        self._limits = limits or limits_from_environment()
+        self.limits = limits or limits_from_environment()
         self._http = HttpClient(networks_from_environment())
-        self._plugins = PluginAction(discover(plugins), self._limits)
+        self._plugins = PluginAction(discover(plugins), self.limits)
         max_timeouts_s = {
             target: function.max_timeout_s for target, function in self._plugins.functions.items()
         }
-        self._core = Core(db_name, self._limits, max_timeouts_s)
+        self._core = Core(db_name, self.limits, max_timeouts_s)
         self.targets = frozenset(max_timeouts_s)
         """The plugin functions that this engine can call."""
         self.pipelines = Pipelines(self._core)
@@ -75,11 +75,11 @@ class Engine:
         await database.open()
         actions: dict[type[Effect], Action] = {
             PluginCall: self._plugins,
-            HttpCall: HttpAction(self._http, self._limits),
-            Child: ChildAction(database, self._limits),
+            HttpCall: HttpAction(self._http, self.limits),
+            Child: ChildAction(database, self.limits),
         }
         scope = EVERY_RUN if self._dispatch else NO_RUN
-        self._core.open_node = Node(database, actions, self.targets, scope, self._limits)
+        self._core.open_node = Node(database, actions, self.targets, scope, self.limits)
         return self
 
     async def __aexit__(

@@ -35,7 +35,9 @@ def lint_steps(
         if isinstance(step, PluginStep) and step.timeout is not None:
             _lint_timeout(step.timeout, max_timeouts_s.get(step.target, MAX_TIMEOUT_S), place / "timeout")
         if isinstance(step, PluginStep) and max_timeouts_s and step.target not in max_timeouts_s:
-            fix = place.findings.suggest(step.target, max_timeouts_s, "the run will wait for a node that has it")
+            fix = place.findings.suggest(
+                step.target, max_timeouts_s, "the run will wait for a node that has it"
+            )
             (place / "target").warn(f"no plugin here has '{step.target}'; {fix}")
         if isinstance(step, SignalStep) and (first := signal_steps.setdefault(step.name, step.id)) != step.id:
             (place / "name").warn(

@@ -208,7 +208,7 @@ class Node:
             logger.error("a commit failed", exc_info=error)
             error = StorageError(f"a commit failed: {error!r}")
         elif not self._failing:
-            logger.warning("%s", error)
+            logger.warning(error)
         self._failing = self._more = True
         self._fail_callers(error)
         self._wanted.set()

@@ -1,0 +1,116 @@
+"""The commands and their options. A handler is named as `module:function`, and loaded when it is chosen."""
+
+import argparse
+import os
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+_Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+_Add: TypeAlias = Callable[..., Any]
+
+_STATUSES = ("pending", "running", "waiting", "completed", "failed", "cancelled")
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"stepwell {version('stepwell')}")
+        parser.exit()
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="stepwell",
+        description="Run pipelines that survive crashes, retries, timers and approvals.",
+        epilog="Exit status: 0 completed or valid; 1 the run failed or was cancelled; 2 refused.",
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    add = _command(commands, "run", "run:run", "run a pipeline to its end, or resume its interrupted run")
+    add("pipeline", metavar="FILE|NAME", help="a JSON or YAML definition, or a stored pipeline's name")
+    add("--input", metavar="JSON|@FILE", help="the run's input (default: {})")
+    add("--trigger", metavar="JSON|@FILE", help="a sample trigger, to try a triggered pipeline by hand")
+    add("--run-id", metavar="ID", help="name the run; the same id again resumes it or prints its result")
+    add("--new", action="store_true", help="start another run, even if an interrupted one matches")
+    _plugins(add)
+
+    add = _command(commands, "validate", "validate:validate", "report every issue in definitions")
+    add("files", metavar="FILE", nargs="+")
+    _plugins(add)
+
+    _command(commands, "schema", "validate:schema", "print the JSON Schema of a definition, for editors")
+
+    add = _command(commands, "signal", "runs:signal", "send a signal to a run")
+    add("run", metavar="RUN")
+    add("name", metavar="NAME")
+    add("--data", metavar="JSON|@FILE", help="the signal's data (default: null)")
+    add("--idempotency-key", metavar="KEY", help="a repeat with the same key delivers nothing more")
+
+    _add_runs(_group(commands, "runs", "list, show and cancel runs"))
+    _add_pipelines(_group(commands, "pipelines", "store and manage pipelines"))
+    return parser
+
+
+def _add_runs(commands: _Commands) -> None:
+    add = _command(commands, "list", "runs:list_runs", "list runs, newest first")
+    add("--pipeline", metavar="NAME", help="only this pipeline's runs")
+    add("--status", choices=_STATUSES)
+    add("--parent", metavar="RUN", help="only this run's children")
+    _paging(add)
+    _command(commands, "show", "runs:show", "show a run and its timeline")("run", metavar="RUN")
+    add = _command(commands, "events", "runs:events", "print a run's log")
+    add("run", metavar="RUN")
+    add("--follow", action="store_true", help="keep printing until the run ends")
+    _command(commands, "cancel", "runs:cancel", "cancel a run")("run", metavar="RUN")
+    add = _command(commands, "webhooks", "runs:webhooks", "list the requests of http steps, newest first")
+    add("run", metavar="RUN", nargs="?")
+    _paging(add)
+
+
+def _add_pipelines(commands: _Commands) -> None:
+    _paging(_command(commands, "list", "pipelines:list_pipelines", "list stored pipelines"))
+    add = _command(commands, "show", "pipelines:show", "print a stored pipeline's definition")
+    add("name", metavar="NAME")
+    add("--version", type=int, metavar="N", help="an earlier version")
+    add = _command(commands, "apply", "pipelines:apply", "store definitions; a change makes a new version")
+    add("files", metavar="FILE", nargs="+")
+    _plugins(add)
+    for name, summary in [
+        ("delete", "delete a pipeline; its runs finish"),
+        ("enable", "let triggers and other pipelines start it"),
+        ("disable", "stop triggers and other pipelines from starting it"),
+    ]:
+        _command(commands, name, f"pipelines:{name}", summary)("name", metavar="NAME")
+
+
+def _group(commands: _Commands, name: str, summary: str) -> _Commands:
+    return commands.add_parser(name, help=summary, description=summary).add_subparsers(
+        required=True, metavar="COMMAND"
+    )
+
+
+def _command(commands: _Commands, name: str, handler: str, summary: str) -> _Add:
+    parser = commands.add_parser(name, help=summary, description=summary)
+    parser.set_defaults(handler=handler, plugins=None)
+    add = parser.add_argument_group("common options").add_argument
+    db = os.environ.get("STEPWELL_DB") or "stepwell.db"
+    add("--db", metavar="PATH", default=db, help="the database (default: $STEPWELL_DB, or stepwell.db)")
+    add("--db-name", metavar="NAME", default="default", help="a namespace inside it (default: default)")
+    add("--json", action="store_true", help="print one JSON value, and nothing else, on standard output")
+    return parser.add_argument
+
+
+def _plugins(add: _Add) -> None:
+    add(
+        "--plugins",
+        metavar="DIR",
+        action="append",
+        help="load the plugins of each *.py here; may be repeated",
+    )
+
+
+def _paging(add: _Add) -> None:
+    add("--limit", type=int, default=50, metavar="N", help="rows to a page (default: 50)")
+    add("--cursor", help="continue from the last page")

@@ -1,0 +1,85 @@
+"""Draws a run: a row for each step, and a bar for when it ran and waited."""
+
+import time
+from collections.abc import Iterator
+from itertools import groupby
+
+from stepwell.cli.terminal import Terminal, local_time, one_line, paint, pretty, printable
+from stepwell.cli.tracks import Track, Tracks
+from stepwell.engine.views import Event, Run
+from stepwell.kernel.durations import format_duration
+from stepwell.kernel.values import encode
+
+_CELLS = {"running": "█", "failed": "▓", "waiting": "░", "interrupted": "╌"}
+_MAX_VALUE_LINES = 30
+
+
+def draw_run(run: Run, events: list[Event], terminal: Terminal) -> Iterator[str]:
+    start_s = (run.started_at or run.created_at).timestamp()
+    end_s = max(run.completed_at.timestamp() if run.completed_at else time.time(), start_s + 0.001)
+    version = run.execution_context.version
+    facts = {
+        "run": run.run_id,
+        "of": run.workflow_name + (f", version {version}" if version else ""),
+        "parent": run.parent_run_id,
+        "created": local_time(run.created_at),
+        "input": run.input != {} and one_line(encode(run.input).decode(), terminal.width - 9),
+    }
+    yield from (f"{name:<8} {one_line(value)}" for name, value in facts.items() if value)
+    yield f"status   {paint(run.status, run.status, terminal.coloured)}"
+    yield from (f"         for {one_line(reason.message)}" for reason in run.waiting_on or ())
+    if run.error:
+        yield f"error    {one_line(run.error)}"
+
+    tracks = Tracks(run.steps, events)
+    if tracks.by_id:
+        yield ""
+        yield from _draw_steps(tracks, start_s, end_s, terminal)
+    for track in tracks.by_id.values():
+        if track.trace:
+            yield from ("", f"{track.id} failed at:", printable(track.trace.rstrip()))
+    if run.output is not None:
+        lines = pretty(run.output).split("\n")
+        yield from ("", "output", *lines[:_MAX_VALUE_LINES])
+        if len(lines) > _MAX_VALUE_LINES:
+            yield f"… {len(lines) - _MAX_VALUE_LINES:,} more lines; --json prints them all"
+
+
+def _draw_steps(tracks: Tracks, start_s: float, end_s: float, terminal: Terminal) -> Iterator[str]:
+    id_width = max(map(len, tracks.by_id))
+    label_width = id_width + 12
+    width = min(max((terminal.width - label_width) // 2, 16), 60)
+    total = format_duration((end_s - start_s) * 1000)
+    yield paint(f"{'':<{label_width}}0{total:>{width + 1}}", "", terminal.coloured)
+    used: set[str] = set()
+    for track in tracks.by_id.values():
+        cells = _cells(track, start_s, end_s, width)
+        used.update(cells)
+        bar = "".join(
+            paint(_CELLS.get(status, " ") * len(list(run)), _colour(status, track), terminal.coloured)
+            for status, run in groupby(cells)
+        )
+        label = paint(tracks.line(track, id_width, end_s), track.status, terminal.coloured)
+        remark = one_line(track.remark(), max(terminal.width - label_width - width - 3, 20))
+        yield f"{label}  │{bar}│ {remark}".rstrip()
+    legend = "  ".join(f"{cell} {status}" for status, cell in _CELLS.items() if status in used)
+    yield paint(f"{'':<{label_width + 1}}{legend}".rstrip(), "", terminal.coloured)
+
+
+def _cells(track: Track, start_s: float, end_s: float, width: int) -> list[str]:
+    """The status in each cell. Work is drawn over waiting, so that a brief attempt still shows."""
+
+    def cell(at_s: float) -> int:
+        return min(max(int((at_s - start_s) / (end_s - start_s) * width), 0), width - 1)
+
+    cells = [""] * width
+    for span in sorted(track.spans, key=lambda span: span.status != "waiting"):
+        is_prelude = span.status == "running" and span.end_s == span.start_s and span is not track.spans[-1]
+        if not is_prelude:  # A wait begins with an instant of running.
+            first, last = cell(span.start_s), cell(span.end_s or end_s)
+            cells[first : last + 1] = [span.status] * (last + 1 - first)
+    return cells
+
+
+def _colour(status: str, track: Track) -> str:
+    return track.status if status == "running" and track.status != "waiting" else status

@@ -1,0 +1,91 @@
+"""A run's events, regrouped by step for drawing."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from stepwell.cli.terminal import one_line
+from stepwell.engine.views import Event
+from stepwell.kernel.durations import format_duration
+
+MARKS = {
+    "pending": "·",
+    "running": "▶",
+    "waiting": "…",
+    "completed": "✓",
+    "failed": "✗",
+    "skipped": "-",
+    "cancelled": "⊘",
+}
+
+# For each event: the status that it leaves the step in, and what to say of it.
+_MEANINGS = {
+    "step_started": ("running", ""),
+    "step_reported": ("running", "{line}"),
+    "step_completed": ("completed", ""),
+    "step_failed": ("failed", "{error}"),
+    "step_skipped": ("skipped", "skipped: {reason}"),
+    "step_cancelled": ("cancelled", "cancelled"),
+    "step_interrupted": ("pending", "interrupted; it will run again"),
+    "step_retrying": ("waiting", "attempt {attempt} failed: {error}"),
+    "wait_created": ("waiting", "until {resumeAt}"),
+    "signal_waiting": ("waiting", "for the signal '{name}'"),
+}
+
+
+class Span(Struct):
+    status: str
+    start_s: float
+    end_s: float | None = None
+
+
+class Track(Struct):
+    id: str
+    status: str = "pending"
+    detail: str = ""
+    attempt: int = 0
+    trace: str | None = None
+    signal: str | None = None
+    """The one that it waits for."""
+    spans: list[Span] = []
+
+    def duration(self, now_s: float) -> str:
+        if not self.spans:
+            return ""
+        return format_duration(max((self.spans[-1].end_s or now_s) - self.spans[0].start_s, 0) * 1000)
+
+    def remark(self) -> str:
+        attempt = f"attempt {self.attempt}" if self.attempt > 1 and self.status != "waiting" else ""
+        return one_line(": ".join(filter(None, [attempt, self.detail])))
+
+
+class Tracks:
+    def __init__(self, step_ids: Iterable[str], events: Iterable[Event] = ()) -> None:
+        self.by_id = {step_id: Track(step_id) for step_id in step_ids}
+        for event in events:
+            self.add(event)
+
+    def add(self, event: Event) -> Track | None:
+        """Returns the track that the event changed."""
+        if event.correlation_id is None or event.type not in _MEANINGS:
+            return None
+        track = self.by_id.setdefault(event.correlation_id, Track(event.correlation_id))
+        status, detail = _MEANINGS[event.type]
+        track.detail, track.trace = detail.format_map(event.data), event.data.get("trace")
+        track.attempt = event.data.get("attempt", track.attempt)
+        track.signal = event.data["name"] if event.type == "signal_waiting" else None
+        if status != track.status:
+            at_s = event.created_at.timestamp()
+            if track.spans and track.spans[-1].end_s is None:
+                track.spans[-1].end_s = at_s
+                if event.type == "step_interrupted":  # When the attempt really stopped is not known.
+                    track.spans[-1].status = "interrupted"
+                elif event.type in ("step_retrying", "step_failed") and track.status == "running":
+                    track.spans[-1].status = "failed"
+            if status in ("running", "waiting"):
+                track.spans.append(Span(status, at_s))
+            track.status = status
+        return track
+
+    def line(self, track: Track, id_width: int, now_s: float) -> str:
+        return f"{MARKS[track.status]} {track.id:<{id_width}}  {track.duration(now_s):>6}"
