@@ -1,0 +1,82 @@
+"""The workloads, the same for every subject. Steps do nothing, and each result is synced before it is used."""
+
+import asyncio
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Awaitable, Callable
+from typing import Literal, Protocol
+
+Shape = Literal["chain", "fan"]
+
+IN_FLIGHT = 64
+SECONDS = 5
+
+
+class Subject(Protocol):
+    async def prepare(self, shape: Shape, steps: int) -> Callable[[], Awaitable[float]]:
+        """Returns a function that does one run, checks its result and gives the seconds that it took."""
+
+    async def park(self) -> Callable[[], Awaitable[float]]:
+        """Start a run that waits for a signal. Returns a function that sends it and awaits the result."""
+
+
+async def throughput(subject: Subject) -> float:
+    run = await subject.prepare("chain", 10)
+
+    async def steps_per_s(seconds: float) -> float:
+        async def lane() -> int:
+            steps = 0
+            while time.perf_counter() < start + seconds:
+                await run()
+                steps += 10
+            return steps
+
+        start = time.perf_counter()
+        steps = sum(await asyncio.gather(*(lane() for _ in range(IN_FLIGHT))))
+        return steps / (time.perf_counter() - start)
+
+    await steps_per_s(1)
+    return await steps_per_s(SECONDS)
+
+
+async def median_s(subject: Subject, shape: Shape, steps: int) -> float:
+    run = await subject.prepare(shape, steps)
+    times: list[float] = []
+    while sum(times) < SECONDS / 2:
+        times.append(await run())
+    return statistics.median(times)
+
+
+async def signal_s(subject: Subject) -> float:
+    times = []
+    for sample in range(15):
+        finish = await subject.park()
+        await asyncio.sleep(0.15 + sample * 0.0107)  # Long enough to park, and out of phase with any poll.
+        times.append(await finish())
+    return statistics.median(times)
+
+
+async def first_run(subject: Subject) -> float:
+    """Announces the end of one 3-step run, for the parent to time. Returns the resident megabytes."""
+    await (await subject.prepare("chain", 3))()
+    print("ready", flush=True)
+    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())])) / 1024
+
+
+async def measure(subject: Subject) -> None:
+    """Run the workload that the command line names, and print its figure."""
+    match sys.argv[1].split(":"):
+        case ["throughput"]:
+            figure = await throughput(subject)
+        case ["chain", steps]:
+            figure = await median_s(subject, "chain", int(steps))
+        case ["fan", steps]:
+            figure = await median_s(subject, "fan", int(steps))
+        case ["signal"]:
+            figure = await signal_s(subject)
+        case _:
+            figure = await first_run(subject)
+    print(figure, flush=True)
