@@ -55,7 +55,9 @@ def measure(python: str | Path, subject: str, workload: str, *variant: str) -> f
     command = [python, "-m", f"benchmarks.on_{subject}", workload, *variant]
     with tempfile.TemporaryDirectory(dir=SCRATCH) as folder:
         start = time.perf_counter()
-        with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True) as process:
+        with subprocess.Popen(
+            command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True
+        ) as process:
             assert process.stdout is not None
             lines = [process.stdout.readline()]
             first_line_s = time.perf_counter() - start
@@ -96,12 +98,20 @@ def show(figure: float) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3, help="figures to take the median of (default: 3)")
-    parser.add_argument("--only", metavar="WORD", default="", help="only rows with this word, such as w2 or flat")
+    parser.add_argument(
+        "--only", metavar="WORD", default="", help="only rows with this word, such as w2 or flat"
+    )
     parser.add_argument("--floor", type=Path, metavar="SCRIPT", help="also run this bare engine's script")
     args = parser.parse_args()
     SCRATCH.mkdir(parents=True, exist_ok=True)
 
-    columns = ["Workload", "Stepwell", f"DBOS {DBOS_VERSION}", "Advantage", *["Bare engine"] * bool(args.floor)]
+    columns = [
+        "Workload",
+        "Stepwell",
+        f"DBOS {DBOS_VERSION}",
+        "Advantage",
+        *["Bare engine"] * bool(args.floor),
+    ]
     print(f"| {' | '.join(columns)} |\n|---{'|--:' * (len(columns) - 1)}|")
     for workload in WORKLOADS:
         if args.only in workload.title:
@@ -110,7 +120,10 @@ def main() -> None:
         print("\n| Microseconds per step | 100 steps | 1,000 | 10,000 |\n|---|--:|--:|--:|")
         for shape in ("chain", "fan"):
             per_step = [
-                statistics.median(measure(sys.executable, "stepwell", f"{shape}:{n}") for _ in range(args.rounds)) / n
+                statistics.median(
+                    measure(sys.executable, "stepwell", f"{shape}:{n}") for _ in range(args.rounds)
+                )
+                / n
                 for n in (100, 1000, 10_000)
             ]
             print(f"| {shape} | {' | '.join(show(seconds * 1e6) for seconds in per_step)} |", flush=True)

@@ -44,7 +44,9 @@ class Stepwell:
         return run
 
     async def park(self) -> Callable[[], Awaitable[float]]:
-        await self.engine.pipelines.apply({"name": "gate", "steps": [{"id": "g", "type": "signal", "name": "go"}]})
+        await self.engine.pipelines.apply(
+            {"name": "gate", "steps": [{"id": "g", "type": "signal", "name": "go"}]}
+        )
         run_id = (await self.engine.pipelines.run("gate")).run_id
 
         async def finish() -> float:

@@ -22,7 +22,7 @@ from stepwell.store.claims import EVERY_RUN
 from stepwell.store.database import Session
 from stepwell.store.logs import read_events
 from stepwell.store.pipelines import get_definition
-from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunKey
+from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunKey, RunRow
 from stepwell.store.runs import get_run
 
 logger = logging.getLogger("stepwell")
@@ -82,12 +82,14 @@ class Core:
 
     async def read_run(self, key: RunKey) -> Run:
         async def read(sql: Session) -> Run:
-            row = await get_run(sql, key)
-            state = RunState(await read_events(sql, row.id))
-            waiting_on = await explain(sql, row, await sql.lapsed_nodes() if row.owner else [])
-            return run_view(row, state, await self._plan(sql, row.queue), waiting_on)
+            return await self.view(sql, await get_run(sql, key))
 
         return await self.node.database.read(read)
+
+    async def view(self, sql: Session, row: RunRow) -> Run:
+        state = RunState(await read_events(sql, row.id))
+        waiting_on = await explain(sql, row, await sql.lapsed_nodes() if row.owner else [])
+        return run_view(row, state, await self._plan(sql, row.queue), waiting_on)
 
     async def plan(self, queue: str) -> Plan | None:
         return await self.node.database.read(lambda sql: self._plan(sql, queue))

@@ -184,11 +184,14 @@ class Workflow:
 
     async def _wait(self, key: RunKey) -> Run:
         node = self._core.node
+
+        async def read_if_ended(sql: Session) -> Run | None:
+            row = await get_run(sql, key)
+            return None if row.ended_ms is None else await self._core.view(sql, row)
+
         with node.watchers.watch(key) as ending:
-            if key not in node.roster.owned:
-                row = await node.database.read(lambda sql: get_run(sql, key))
-                if row.ended_ms is not None and not ending.done():
-                    ending.set_result(None)
+            if key not in node.roster.owned and (run := await node.database.read(read_if_ended)):
+                return run
             if owned := await ending:
                 return run_view(ended_row(owned.row, owned.run.state), owned.run.state, owned.loaded.plan)
         return await self._core.read_run(key)

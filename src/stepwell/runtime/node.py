@@ -179,7 +179,9 @@ class Node:
             self._has_lease = True
         roster, max_queued = self.roster, self._limits.max_queued_runs
         adoption = Adoption(self.id, self._capacity(), self.plans, roster.parked, self._limits)
-        receipt = await self.database.write(lambda sql: commit_batch(sql, batch, adoption, max_queued))
+        receipt = await self.database.write(
+            lambda sql: commit_batch(sql, batch, adoption, max_queued), small=batch.is_small
+        )
 
         self._batches, self._more, self._failing = batch.number, receipt.more, False
         if (wake_ms := roster.committed(receipt, adoption.adopted)) is not None:

@@ -90,6 +90,12 @@ class Batch(Struct):
     """Ids that this process has stopped using."""
     leave: bool = False
 
+    @property
+    def is_small(self) -> bool:
+        events = self.writes.events
+        count = len(events) + len(self.starts) + len(self.letters)
+        return count <= 32 and not self.sweep and sum([len(event[3]) for event in events]) <= 64 * 1024
+
 
 class Delivery(Struct, gc=False):
     id: int

@@ -50,8 +50,8 @@ class Database(Protocol):
     async def read(self, transaction: Transaction[T]) -> T:
         """Run on one snapshot of committed state."""
 
-    async def write(self, transaction: Transaction[T]) -> T:
-        """Run and commit. When this returns, the changes are synced to disk."""
+    async def write(self, transaction: Transaction[T], *, small: bool = False) -> T:
+        """Run and commit. When this returns, the changes are synced to disk. `small` is only a hint."""
 
     def acquire_lease(self, node: str) -> None:
         """Show `node` as alive until it is released or this process dies, whatever users' code does."""

@@ -32,8 +32,7 @@ GROUP BY run, page;
 SELECT id, run, body FROM inbox WHERE run IN (SELECT id FROM rows(?1: id int) AS wanted) ORDER BY id;
 
 -- name: owned_runs_with_mail
-SELECT id FROM runs
-WHERE turn = 'held' AND owner = ?1 AND EXISTS (SELECT 1 FROM inbox WHERE run = runs.id);
+SELECT id FROM runs WHERE owner = ?1 AND EXISTS (SELECT 1 FROM inbox WHERE run = runs.id);
 
 -- name: next_wake
 -- Timers that are overdue and outside the node's scope are left to others.

@@ -15,9 +15,8 @@ UPDATE nodes SET dead = 1 WHERE id = ?1;
 DELETE FROM nodes WHERE id = ?1;
 
 -- name: free_runs
--- An owned run always holds a turn, and keeps it for its next owner.
-UPDATE runs SET owner = NULL, status = 'waiting', crashed = ?2, due_ms = ?3
-WHERE turn = 'held' AND owner = ?1;
+-- Each keeps its turn for its next owner.
+UPDATE runs SET owner = NULL, status = 'waiting', crashed = ?2, due_ms = ?3 WHERE owner = ?1;
 
 -- name: patron_lanes
 SELECT DISTINCT lane FROM runs WHERE patron = ?1;

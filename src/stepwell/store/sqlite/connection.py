@@ -38,6 +38,8 @@ class Connection:
             self.sqlite = apsw.Connection(path, statementcachesize=200)
         except apsw.Error as error:
             raise storage_error(path, error) from None
+        # Without this, a statement with a bound LIKE or LIMIT is planned again at every use.
+        self.sqlite.config(apsw.SQLITE_DBCONFIG_ENABLE_QPSG, 1)
         self._path = path
         self._clock = clock
         self._is_alive = is_alive

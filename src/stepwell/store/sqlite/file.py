@@ -1,10 +1,15 @@
-"""A SQLite file that several processes share: one thread writes to it and another reads."""
+"""A SQLite file that several processes share: one thread writes to it and another reads.
+
+Handing a commit to a thread and back costs as much as a fast disk's sync. So while commits are taking under a
+millisecond and the lock is free, a small one is made on the event loop. One slow commit ends that.
+"""
 
 import asyncio
 import contextlib
 import functools
 import logging
 import os
+import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -15,12 +20,13 @@ from stepwell.errors import StorageError
 from stepwell.store.database import T, Transaction
 from stepwell.store.sqlite.connection import Connection, storage_error
 from stepwell.store.sqlite.leases import FileLeases
+from stepwell.store.sqlite.monitor import Monitor
 from stepwell.store.sqlite.worker import Worker
 
 _PRAGMAS = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 67108864"
-_PROBE_S = 0.2
+_QUICK_S = 0.001
 _LOCK_NAP_S = 0.001
-_LOCK_PATIENCE_S = 5
+_NAPS_BEFORE_WARNING = 5000
 
 logger = logging.getLogger("stepwell")
 
@@ -35,15 +41,15 @@ class FileDatabase:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self._path = Path(path).expanduser().resolve()
         self._leases = FileLeases(self._path)
+        self._monitor = Monitor()
         self._hints: list[Callable[[], None]] = []
         self._connections: dict[Worker, Connection] = {}
-        self._data_version = 0
-        self._clock_offset_s = time.time() - time.monotonic()
-        self._probed_s = 0.0
+        self._writing = threading.Lock()
+        self._is_quick = False
         self._closing = False
 
     async def open(self) -> None:
-        self._loop = asyncio.get_running_loop()
+        self._loop, self._loop_thread = asyncio.get_running_loop(), threading.get_ident()
         self._writer = Worker("stepwell-writer", self._poll)
         self._reader = Worker("stepwell-reader")
         try:
@@ -59,10 +65,27 @@ class FileDatabase:
             worker.stop()
 
     async def read(self, transaction: Transaction[T]) -> T:
-        return await self._submit(self._reader, transaction)
+        self._check_open()
+        return await self._reader.submit(lambda: self._connection(self._reader).run(transaction, write=False))
 
-    async def write(self, transaction: Transaction[T]) -> T:
-        return await self._submit(self._writer, transaction)
+    async def write(self, transaction: Transaction[T], *, small: bool = False) -> T:
+        if small and self._is_quick:
+            await asyncio.sleep(0)  # Commits in a row must not starve the loop.
+            if not self._closing and self._writing.acquire(blocking=False):
+                try:
+                    return self._commit(transaction)
+                except StorageError as error:
+                    if not isinstance(error.__cause__, apsw.BusyError):  # Only BEGIN can be busy.
+                        raise
+                finally:
+                    self._writing.release()
+
+        def commit_on_thread() -> T:
+            with self._writing:
+                return self._commit(transaction)
+
+        self._check_open()
+        return await self._writer.submit(commit_on_thread)
 
     def acquire_lease(self, node: str) -> None:
         self._leases.acquire(node)
@@ -74,10 +97,15 @@ class FileDatabase:
         self._hints.append(hint)
         return functools.partial(self._hints.remove, hint)
 
-    def _submit(self, worker: Worker, transaction: Transaction[T]) -> asyncio.Future[T]:
+    def _commit(self, transaction: Transaction[T]) -> T:
+        self._is_quick, start_s = False, time.monotonic()
+        result = self._connections[self._writer].run(transaction, write=True)
+        self._is_quick = time.monotonic() - start_s < _QUICK_S
+        return result
+
+    def _check_open(self) -> None:
         if self._closing:
             raise StorageError(f"the database {self._path} has been closed")
-        return worker.submit(lambda: self._connection(worker).run(transaction, write=worker is self._writer))
 
     def _connection(self, worker: Worker) -> Connection:
         if worker not in self._connections:
@@ -95,32 +123,19 @@ class FileDatabase:
         if connection := self._connections.pop(worker, None):
             connection.sqlite.close(force=True)
 
-    def _wait_for_lock(self, tries: int) -> bool:
+    def _wait_for_lock(self, naps: int) -> bool:
         """Wait for as long as it takes, in short naps: a growing back-off would starve this process."""
-        if tries == _LOCK_PATIENCE_S / _LOCK_NAP_S:
+        if self._closing or threading.get_ident() == self._loop_thread:
+            return False
+        if naps == _NAPS_BEFORE_WARNING:
             logger.warning("waiting for another process, which holds the write lock of %s", self._path)
         time.sleep(_LOCK_NAP_S)
-        return not self._closing
+        return True
 
     def _poll(self) -> None:
-        """On the writer's thread, whose connection's `data_version` moves only with others' commits."""
-        with contextlib.suppress(apsw.Error, OSError, RuntimeError):  # The next transaction reports these.
-            if (
-                self._hints
-                and (connection := self._connections.get(self._writer))
-                and self._changed(connection)
-            ):
+        # A failure here is the next transaction's to report.
+        with self._writing, contextlib.suppress(apsw.Error, OSError, RuntimeError):
+            connection = self._connections.get(self._writer)
+            if self._hints and connection and self._monitor.has_news(connection):
                 for hint in self._hints.copy():
                     self._loop.call_soon_threadsafe(hint)
-
-    def _changed(self, connection: Connection) -> bool:
-        now_s = time.monotonic()
-        version, self._data_version = self._data_version, connection.sqlite.execute("PRAGMA data_version").get
-        offset_s, self._clock_offset_s = self._clock_offset_s, time.time() - now_s
-        # After a sleep or a change of the clock, the loop's timers no longer match stored instants.
-        if version != self._data_version or abs(offset_s - self._clock_offset_s) > 0.5:
-            return True
-        if now_s - self._probed_s < _PROBE_S:
-            return False
-        self._probed_s = now_s
-        return bool(connection.find_lapsed_nodes())

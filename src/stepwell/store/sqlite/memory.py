@@ -32,7 +32,7 @@ class MemoryDatabase:
         await asyncio.sleep(0)
         return self._connection.run(transaction, write=False)
 
-    async def write(self, transaction: Transaction[T]) -> T:
+    async def write(self, transaction: Transaction[T], *, small: bool = False) -> T:
         await asyncio.sleep(0)
         result = self._connection.run(transaction, write=True)
         self._notify()

@@ -72,6 +72,7 @@ CREATE INDEX runs_by_name ON runs (db, workflow_name, status, id);
 CREATE INDEX runs_by_parent ON runs (db, parent_run_id, id) WHERE parent_run_id IS NOT NULL;
 CREATE INDEX runs_by_root ON runs (root, ordinal) WHERE root IS NOT NULL;
 CREATE INDEX runs_by_turn ON runs (turn, lane, ticket) WHERE turn IS NOT NULL;
+CREATE INDEX runs_by_owner ON runs (owner) WHERE owner IS NOT NULL;
 CREATE INDEX runs_by_patron ON runs (patron) WHERE patron IS NOT NULL;
 CREATE INDEX runs_due ON runs (queue, due_ms) WHERE due_ms IS NOT NULL;
 CREATE INDEX runs_asleep ON runs (wake_ms) WHERE wake_ms IS NOT NULL;
