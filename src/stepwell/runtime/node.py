@@ -52,7 +52,7 @@ class Node:
         self._limits = limits
         self._starts: Requests[NewRun, Started] = Requests()
         self._letters: Requests[Letter, Posted] = Requests()
-        self._sweeps: Requests[RunRow | None, None] = Requests()
+        self._sweeps: Requests[RunRow | None, bool] = Requests()
         self._wanted = asyncio.Event()
         self._former_ids: list[str] = []
         self._more = self._was_full = self._leaving = self._failing = False
@@ -70,10 +70,10 @@ class Node:
         self._ask()
         return await self._letters.add(letter)
 
-    async def sweep(self, readopt: RunRow | None = None) -> None:
-        """Commit a batch that takes over from dead nodes, fires timers and claims what it can."""
+    async def sweep(self, readopt: RunRow | None = None) -> bool:
+        """Take over from dead nodes, fire timers and claim runs. Returns whether that left nothing to do."""
         self._ask()
-        await self._sweeps.add(readopt)
+        return await self._sweeps.add(readopt)
 
     async def attend(self, row: RunRow) -> None:
         """Work on this run and its descendants, if not already working on every run."""
@@ -84,13 +84,10 @@ class Node:
         self._lookout.poke()
 
     async def idle(self) -> None:
-        while True:
-            await self.sweep()
+        while not await self.sweep():
             if owned := next(iter(self.roster.owned.values()), None):
                 with self.watchers.watch(owned.key, owned.seq) as moved:
                     await moved
-            elif not self._more:
-                return
 
     async def close(self, grace_s: float) -> None:
         """Give attempts in flight `grace_s` to finish, then hand every run back."""
@@ -189,7 +186,7 @@ class Node:
         self._was_full |= not roster.room
         self._starts.answer(receipt.starts)
         self._letters.answer(receipt.letters)
-        self._sweeps.answer_all(None)
+        self._sweeps.answer_all(not roster.owned and not receipt.more)
         if receipt.more or self._starts.waiting or self._letters.waiting:
             self._wanted.set()
 

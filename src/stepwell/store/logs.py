@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from typing import Any
 
-from msgspec import Struct
+from msgspec import DecodeError, Struct
 
+from stepwell.errors import StorageError
 from stepwell.kernel.events import AnyEvent, decode_log
 from stepwell.store.batch import PAGE_BYTES
 from stepwell.store.database import Session
@@ -17,7 +18,10 @@ class Log(Struct):
 
 
 def decode_pages(pages: list[str]) -> Log:
-    events = [event for page in pages for event in decode_log(f"[{page}]")]
+    try:
+        events = [event for page in pages for event in decode_log(f"[{page}]")]
+    except DecodeError as error:
+        raise StorageError(f"the run's log is damaged or from a newer version of Stepwell: {error}") from None
     events.sort(key=attrgetter("seq"))
     return Log(events, sum(map(len, pages)))
 
