@@ -1,0 +1,44 @@
+"""Steps for processes that get killed. Each call is written to a file that outlives the process."""
+
+import asyncio
+import json
+import os
+from pathlib import Path
+
+from stepwell import Plugin, StepContext
+
+t = Plugin("t")
+
+
+def record(what: str, ctx: StepContext) -> None:
+    entry = {
+        "what": what,
+        "run": ctx.run_id,
+        "step": ctx.step_id,
+        "key": ctx.idempotency_key,
+        "pid": os.getpid(),
+    }
+    with Path("ledger.jsonl").open("a") as ledger:
+        ledger.write(json.dumps(entry) + "\n")
+
+
+@t.function
+async def work(ctx: StepContext, seconds: float = 0, held_by: str = "") -> None:
+    """It does not end while the file `held_by` exists."""
+    record("begin", ctx)
+    await asyncio.sleep(seconds)
+    while held_by and Path(held_by).exists():
+        await asyncio.sleep(0.01)
+    record("end", ctx)
+
+
+@t.function
+async def exit_process(ctx: StepContext) -> None:
+    record("begin", ctx)
+    os._exit(9)
+
+
+@t.function
+async def pad(ctx: StepContext, size: int) -> str:
+    record("begin", ctx)
+    return "x" * size
