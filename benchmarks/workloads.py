@@ -1,4 +1,4 @@
-"""The workloads, the same for every subject. Steps do nothing, and each result is synced before it is used."""
+"""The workloads, the same for every subject. Steps do nothing, and each result is synced before use."""
 
 import asyncio
 import os

@@ -1,0 +1,50 @@
+"""Sets up the locked environment in .venv, then runs the checks or any command in it.
+
+python scripts/dev.py check [PYTEST ARGUMENTS]
+python scripts/dev.py stepwell run examples/countdown.json
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+UV_HOME = ROOT / ".tools" / "uv"
+COMMANDS = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
+CHECKS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
+
+
+def set_up() -> None:
+    uv_folder = str(UV_HOME / "bin")
+    if not shutil.which("uv", path=uv_folder):
+        run(sys.executable, "-m", "pip", "install", "--quiet", "--target", str(UV_HOME), "uv==0.14.0")
+    uv = shutil.which("uv", path=uv_folder) or "uv"
+    # CI also fails if the lock file is out of date. Elsewhere, a package mirror would make it seem so.
+    lock = "--locked" if os.environ.get("CI") else "--frozen"
+    run(uv, "sync", "--quiet", "--compile-bytecode", lock, "--python", sys.executable)
+    os.environ["PATH"] = f"{COMMANDS}{os.pathsep}{os.environ['PATH']}"
+
+
+def run(*command: str) -> None:
+    if status := subprocess.call(command, cwd=ROOT):
+        sys.exit(status)
+
+
+def main(arguments: list[str]) -> None:
+    if not arguments:
+        sys.exit(__doc__)
+    set_up()
+    if arguments[0] == "check":
+        for command in [*CHECKS, ["pytest", *arguments[1:]]]:
+            print("$", *command, flush=True)
+            run(*command)
+    elif os.name == "nt":
+        sys.exit(subprocess.call(arguments))
+    else:
+        os.execvp(arguments[0], arguments)  # So that a signal reaches the command itself.
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
