@@ -21,7 +21,7 @@ def call(id, target, after=(), **fields):
 def loop_clock():
     """A clock that follows the running loop, and so is virtual under the `looptime` mark."""
     loop = asyncio.get_running_loop()
-    loop._clock_resolution = 1e-6  # A year on, a float cannot add a nanosecond, and timers would never be due.
+    loop._clock_resolution = 1e-6  # A year on, a float cannot add the usual nanosecond.
     return lambda: EPOCH_MS + round(loop.time() * 1000)
 
 

@@ -1,0 +1,74 @@
+"""The manual's examples work as they are written."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from stepwell import Engine, Limits
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
+
+
+def examples(language):
+    return [pytest.param(block, id=page.name) for page in PAGES for block in blocks(page, language)]
+
+
+@pytest.mark.parametrize("code", examples("python"))
+def test_python_examples_run_and_print_what_their_comments_say(code, tmp_path):
+    printed = subprocess.check_output([sys.executable, "-W", "error", "-c", code], cwd=tmp_path, text=True)
+
+    assert all(promised in printed for promised in re.findall(r"print\(.*\)  # (.*)", code))
+
+
+@pytest.mark.parametrize("text", examples("json"))
+async def test_json_examples_are_valid_definitions(text):
+    validation = await Engine().pipelines.validate(json.loads(text))
+
+    assert (validation.issues, validation.warnings) == ([], [])
+
+
+def test_the_quickstart_works_to_the_letter(tmp_path):
+    page = ROOT / "docs" / "quickstart.md"
+    (tmp_path / "plugins").mkdir()
+    (tmp_path / "plugins" / "words.py").write_text(blocks(page, "python")[0])
+    (tmp_path / "summary.yaml").write_text(blocks(page, "yaml")[0])
+    validate, run, signal, look, schema = blocks(page, "sh")
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    options = {"cwd": tmp_path, "env": {**os.environ, "PATH": path}, "text": True}
+
+    with subprocess.Popen(["sh", "-ec", f"{validate}exec {run}"], stderr=subprocess.PIPE, **options) as first:
+        assert any("stepwell signal first approval" in line for line in first.stderr)
+        first.kill()
+    printed = subprocess.check_output(["sh", "-ec", signal + run + look + schema], **options)
+
+    assert (tmp_path / "summary.txt").read_text().startswith("Commonest words: [")
+    assert len(re.findall(r"step_started +count", printed)) == 1
+    assert json.loads((tmp_path / "pipeline.schema.json").read_text())["required"] == ["name", "steps"]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        file = page.parent / target if target else page
+        assert file.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", file.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_every_limit_is_documented():
+    documented = re.findall(
+        r"^\| `(max_\w+)`", (ROOT / "docs" / "python.md").read_text("utf-8"), re.MULTILINE
+    )
+
+    assert tuple(documented) == Limits.__struct_fields__
