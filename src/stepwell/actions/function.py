@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import sys
 import types
 import typing
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from typing import Any
 
 import msgspec
 
+from stepwell.actions.conversion import Decode, decoder
 from stepwell.context import StepContext
 from stepwell.errors import InvalidError
 from stepwell.graph.findings import suggest
@@ -16,13 +18,11 @@ from stepwell.graph.paths import kind_of, list_some
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.values import Json, check_size, encode
 
-_Decode = Callable[[bytes], object]
-
 
 class Signature(msgspec.Struct):
-    decoders: dict[str, _Decode] = {}
+    decoders: dict[str, Decode] = {}
     required: set[str] = set()
-    other: _Decode | None = None
+    other: Decode | None = None
     """For `**kwargs`."""
     context: str | None = None
 
@@ -32,13 +32,17 @@ class Function:
         self.target = target
         self.call = call
         self.max_timeout_s = max_timeout_s
-        self.is_async = inspect.iscoroutinefunction(call)
+        self.is_async = any(map(inspect.iscoroutinefunction, (call, type(call).__call__)))
 
     @functools.cached_property
     def signature(self) -> Signature:
         """Read on first use, when the names in the annotations have been defined."""
+        try:
+            parameters = inspect.signature(self.call).parameters
+        except ValueError:
+            raise InvalidError(f"cannot read the parameters of {self.target}; wrap it in a def") from None
         signature = Signature()
-        for name, parameter in inspect.signature(self.call).parameters.items():
+        for name, parameter in parameters.items():
             if parameter.kind is parameter.POSITIONAL_ONLY and parameter.default is parameter.empty:
                 raise InvalidError(
                     f"{self.target} cannot take '{name}' by position only; params are keywords"
@@ -50,8 +54,8 @@ class Function:
                 if kind in (StepContext, StepContext | None):
                     signature.context = name
                     continue
-                decode = msgspec.json.Decoder(kind, dec_hook=_load_custom).decode
-            except (NameError, TypeError, AttributeError) as error:
+                decode = decoder(kind)
+            except Exception as error:  # An annotation in a string is any expression at all.
                 raise InvalidError(
                     f"cannot use the annotation of '{name}' in {self.target}: {error}"
                 ) from None
@@ -88,13 +92,16 @@ class Function:
             return Any
         # One at a time, so that a return type that only a type checker can see does no harm.
         holder = types.SimpleNamespace(__annotations__={"value": parameter.annotation})
-        names = getattr(inspect.unwrap(getattr(self.call, "func", self.call)), "__globals__", {})
-        return typing.get_type_hints(holder, names, include_extras=True)["value"]
+        return typing.get_type_hints(holder, _globals(self.call), include_extras=True)["value"]
 
 
-def _load_custom(kind: type, value: Json) -> object:
-    if hasattr(kind, "model_validate"):
-        return kind.model_validate(value)
-    if isinstance(value, str) and kind.__module__.startswith("pathlib"):
-        return kind(value)
-    return value  # The decoder checks that it is of that kind.
+def _globals(call: Any) -> dict[str, Any]:
+    """The names that the annotations of `call` were written among."""
+    call = inspect.unwrap(call)
+    if isinstance(call, functools.partial):
+        return _globals(call.func)
+    if inspect.isclass(call):
+        return getattr(sys.modules.get(call.__module__), "__dict__", {})
+    return getattr(
+        call if inspect.isroutine(call) else inspect.unwrap(type(call).__call__), "__globals__", {}
+    )

@@ -34,7 +34,9 @@ class Plugin:
         def register(function: _F) -> _F:
             if not callable(function):
                 raise InvalidError(f"{function!r} is not a function; to name one, write function(name=...)")
-            target = f"{self.name}/{_checked(name or getattr(function, '__name__', ''), 'function')}"
+            if name is None and not hasattr(function, "__name__"):
+                raise InvalidError(f"a {type(function).__name__} has no name; give it one with name=")
+            target = f"{self.name}/{_checked(function.__name__ if name is None else name, 'function')}"
             if target in self.functions:
                 raise InvalidError(f"{target} is registered twice; give one of them another name")
             if not max_timeout >= MIN_TIMEOUT_S:
@@ -46,6 +48,6 @@ class Plugin:
 
 
 def _checked(name: str, what: str) -> str:
-    if not re.fullmatch(r"[\w.-]+", name):
+    if not isinstance(name, str) or not re.fullmatch(r"[\w.-]+", name):
         raise InvalidError(f"{name!r} cannot name a {what}; give a name of letters, digits, _, . and -")
     return name

@@ -1,0 +1,57 @@
+"""From a parameter's annotation to a decoder that checks JSON and converts it to that type."""
+
+import types
+import typing
+from collections.abc import Callable
+from pathlib import PurePath
+from typing import Any, TypeAlias
+
+import msgspec
+
+from stepwell.kernel.values import Json, encode
+
+Decode: TypeAlias = Callable[[bytes], object]
+"""Raises `msgspec.ValidationError`."""
+
+
+def decoder(kind: Any) -> Decode:
+    try:
+        return msgspec.json.Decoder(kind, dec_hook=_load_custom).decode
+    except TypeError:
+        if typing.get_origin(kind) not in (typing.Union, types.UnionType):
+            raise
+    # msgspec takes no union whose members look alike in JSON, such as `str | Path`.
+    return _first_fit([decoder(member) for member in typing.get_args(kind)])
+
+
+def _first_fit(decoders: list[Decode]) -> Decode:
+    def decode(data: bytes) -> object:
+        misfits = []
+        for decode_member in decoders:
+            try:
+                return decode_member(data)
+            except msgspec.ValidationError as error:
+                misfits.append(str(error))
+        raise msgspec.ValidationError("; or ".join(misfits))
+
+    return decode
+
+
+def _load_custom(kind: Any, value: Json) -> object:
+    if hasattr(kind, "model_validate_json"):
+        return _load_model(kind, value)
+    if isinstance(value, str) and isinstance(kind, type) and issubclass(kind, PurePath):
+        return kind(value)
+    return value  # The decoder checks that it is of that kind.
+
+
+def _load_model(kind: Any, value: Json) -> object:
+    """A pydantic model. A strict one takes a date or an enum only from JSON text."""
+    try:
+        return kind.model_validate_json(encode(value))
+    except ValueError as error:
+        if not hasattr(error, "errors"):
+            raise
+        # Its own message quotes the input with the middle cut out, which would hide a secret from the mask.
+        faults = [(".".join(map(str, fault["loc"])), fault["msg"]) for fault in error.errors()]
+        raise ValueError("; ".join(f"{path}: {text}" if path else text for path, text in faults)) from None
