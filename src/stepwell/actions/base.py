@@ -12,7 +12,10 @@ from stepwell.graph.paths import Scope
 
 
 class WebhookLog(Struct, rename="camel", kw_only=True):
-    """One attempt of an `http` step. It holds no request header value, query string or request body."""
+    """One attempt of an `http` step. It holds no request header value or query string.
+
+    Nor does it hold the reply, which may echo them. That is the step's output.
+    """
 
     run_id: str
     step_id: str
@@ -21,8 +24,6 @@ class WebhookLog(Struct, rename="camel", kw_only=True):
     url: str | None = None
     request_headers: list[str] = []
     status: int | None = None
-    response: str | None = None
-    """The first 500 characters."""
     error: str | None = None
     duration_ms: int = 0
     created_at: datetime | None = None

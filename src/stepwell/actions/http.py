@@ -1,11 +1,15 @@
 """The action of an `http` step: one request per attempt, besides any redirects that it was told to follow."""
 
+import json
+import os
+import re
 from typing import TYPE_CHECKING
 
 import msgspec
 
 from stepwell.actions.base import Call, WebhookLog
 from stepwell.actions.http_request import Request, build_request
+from stepwell.actions.masking import Mask
 from stepwell.errors import InvalidError, NonRetryableError, StepError, TooLargeError
 from stepwell.graph.steps.http import DEFAULT_TIMEOUT_S, HttpCall
 from stepwell.kernel.limits import Limits
@@ -19,6 +23,8 @@ MAX_REDIRECTS = 10
 _REDIRECTS = (301, 302, 303, 307, 308)
 _SNIPPET_LENGTH = 500
 _ERROR_BODY_BYTES = 64 * 1024
+_QUOTATION = re.compile(r"\n|b?['\"]")
+_CREDENTIALS = re.compile(r"(?<=//)[^/?#]*@")
 
 
 class HttpAction:
@@ -35,15 +41,18 @@ class HttpAction:
         log = call.webhook_log = WebhookLog(
             run_id=call.run_id, step_id=call.key, attempt=call.attempt, method=effect.request.method
         )
-        request = build_request(effect, call, self._limits)
+        request = first = build_request(effect, call, self._limits)
         log.url, log.request_headers = _shown(request.origin + request.target, call), list(request.headers)
         try:
             for _ in range(MAX_REDIRECTS + 1):
                 async with await self._send(request) as response:
                     log.status = response.status
                     location = response.headers.get("Location") if response.status in _REDIRECTS else None
+                    if 200 <= response.status < 300:
+                        return {"status": response.status, "body": await self._body(response)}
                     if location is None:
-                        return await self._read(response, log, call)
+                        snippet = await _snippet(response, first, call)
+                        raise StepError(f"HTTP {response.status}: {snippet}".removesuffix(": "))
                     if not effect.request.follows_redirects:
                         raise StepError(
                             f"HTTP {response.status}: a redirect to {_shown(location, call)}; "
@@ -51,7 +60,7 @@ class HttpAction:
                         )
                     request = _redirected(request, response, location)
         except (aiohttp.ClientError, UnicodeError) as error:
-            raise _failure(error, log.url) from None
+            raise _failure(error, request, call) from None
         raise StepError(f"gave up after {MAX_REDIRECTS} redirects")
 
     async def _send(self, request: Request) -> "ClientResponse":
@@ -70,38 +79,63 @@ class HttpAction:
             skip_auto_headers=["Content-Type"],
         )
 
-    async def _read(self, response: "ClientResponse", log: WebhookLog, call: Call) -> Json:
-        succeeded = 200 <= response.status < 300
-        if succeeded and response.method != "HEAD":
+    async def _body(self, response: "ClientResponse") -> Json:
+        if response.method != "HEAD":
             check_size(response.content_length or 0, "the response", self._limits)
-        limit = self._limits.max_value_bytes if succeeded else _ERROR_BODY_BYTES
-        data = bytearray()
-        while len(data) <= limit and (chunk := await response.content.readany()):
-            data += chunk
-        try:
-            text = data.decode(response.charset or "utf-8", errors="replace").removeprefix("\ufeff")
-        except LookupError:
-            raise NonRetryableError(f"the response has the unknown charset {response.charset!r}") from None
-        log.response = storable(_scrubbed(text[:_ERROR_BODY_BYTES], call)[:_SNIPPET_LENGTH])
-        if not succeeded:
-            raise StepError(f"HTTP {response.status}: {log.response}".removesuffix(": "))
-        if len(data) > limit:
+        limit = self._limits.max_value_bytes
+        if len(data := await _read(response, limit)) > limit:
             raise TooLargeError(
                 f"the response passed {len(data):,} bytes, over the limit of {limit:,} (max_value_bytes)"
             )
+        try:
+            text = _text(data, response)
+        except (LookupError, UnicodeError):
+            raise NonRetryableError(f"the response has the unknown charset {response.charset!r}") from None
         is_json = response.content_type == "application/json" or response.content_type.endswith("+json")
-        return {"status": response.status, "body": _parse(text) if is_json else text or None}
+        return _parse(text) if is_json else text or None
+
+
+async def _read(response: "ClientResponse", limit: int) -> bytearray:
+    """The decompressed body, up to the first chunk that passes `limit`."""
+    data = bytearray()
+    while len(data) <= limit and (chunk := await response.content.readany()):
+        data += chunk
+    return data
+
+
+def _text(data: bytearray, response: "ClientResponse") -> str:
+    return data.decode(response.charset or "utf-8", errors="replace").removeprefix("\ufeff")
 
 
 def _parse(text: str) -> Json:
     try:
-        return decode(text) if text.strip() else None
+        try:
+            return decode(text) if text.strip() else None
+        except msgspec.DecodeError:
+            # This parser lets NaN, 1e999 and lone surrogates by, so the check on outputs names their path.
+            return json.loads(text)
+    except json.JSONDecodeError:
+        return text  # The request did succeed, and servers do mislabel plain answers.
     except RecursionError:
         raise TooLargeError("the response is nested too deeply (max_nesting)") from None
-    except msgspec.ValidationError as error:
+    except ValueError as error:
         raise InvalidError(f"the response holds a value that cannot be kept: {error}") from None
-    except msgspec.DecodeError:
-        return text  # The request did succeed, and servers do mislabel plain answers.
+
+
+async def _snippet(response: "ClientResponse", request: Request, call: Call) -> str:
+    """The start of an error's body. It reaches the webhook log, so what it echoes of `request` is hidden."""
+    import aiohttp
+
+    try:
+        text = _text(await _read(response, _ERROR_BODY_BYTES), response)
+    except (aiohttp.ClientError, LookupError, UnicodeError):
+        return ""  # The status is what matters.
+    echoes = Mask("[hidden]")
+    echoes.add(request.target.partition("?")[2])
+    for name, value in request.headers.items():
+        if name.lower() not in ("accept", "content-type"):
+            echoes.add(value, value.rpartition(" ")[2])  # A token is often quoted without its scheme.
+    return storable(echoes.scrub(_scrubbed(text, call))[:_SNIPPET_LENGTH])
 
 
 def _redirected(request: Request, response: "ClientResponse", location: str) -> Request:
@@ -135,16 +169,30 @@ def _redirected(request: Request, response: "ClientResponse", location: str) -> 
     return Request(method, str(origin), url.raw_path_qs, request.named and same_origin, headers, body)
 
 
-def _failure(error: Exception, url: str) -> StepError:
+def _failure(error: Exception, request: Request, call: Call) -> StepError:
     import aiohttp
 
-    if isinstance(error, aiohttp.ClientConnectorError) and isinstance(error.os_error, RefusedAddressError):
-        return NonRetryableError(f"refused to connect: {error.os_error.strerror}")
-    # Some of the library's messages quote the whole URL, with its query.
-    if isinstance(error, aiohttp.InvalidURL):
+    url = _shown(request.origin + request.target, call)
+    if isinstance(error.__cause__, RefusedAddressError):
+        return NonRetryableError(f"refused to connect to {url}: {error.__cause__.strerror}")
+    if isinstance(error, aiohttp.InvalidURL | UnicodeError):
         return NonRetryableError(f"{url} has a bad host")
-    detail = error.message if isinstance(error, aiohttp.ClientResponseError) else str(error).partition("?")[0]
-    return StepError(f"the request to {url} failed: {detail or type(error).__name__}")
+    return StepError(f"the request to {url} failed: {_shown(_reason(error), call) or type(error).__name__}")
+
+
+def _reason(error: Exception) -> str:
+    """The library's own messages quote the host, the URL or raw lines of the reply."""
+    import aiohttp
+
+    if isinstance(error, aiohttp.ServerDisconnectedError):
+        return "the server closed the connection"
+    if isinstance(error, aiohttp.ClientResponseError):
+        return f"the reply is not valid HTTP ({_QUOTATION.split(error.message)[0].strip(' :.')})"
+    if isinstance(error, aiohttp.ClientSSLError | aiohttp.ClientConnectorDNSError):
+        return str(error.__cause__)
+    if isinstance(error, OSError) and error.errno:
+        return os.strerror(error.errno)
+    return str(error)
 
 
 def _scrubbed(text: str, call: Call) -> str:
@@ -153,4 +201,6 @@ def _scrubbed(text: str, call: Call) -> str:
 
 
 def _shown(url: str, call: Call) -> str:
-    return storable(_scrubbed(url, call).partition("?")[0], _SNIPPET_LENGTH)
+    """Without its secrets, query, fragment and credentials."""
+    public = _scrubbed(url, call).partition("?")[0].partition("#")[0]
+    return storable(_CREDENTIALS.sub("", public), _SNIPPET_LENGTH)

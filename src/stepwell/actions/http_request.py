@@ -2,7 +2,7 @@
 
 import base64
 import re
-from urllib.parse import unquote, urlencode
+from urllib.parse import unquote_to_bytes, urlencode
 
 from msgspec import Struct
 
@@ -41,9 +41,8 @@ def build_request(effect: HttpCall, call: Call, limits: Limits) -> Request:
     credentials, _, host = authority.rpartition("@")
     if credentials:
         user, _, password = credentials.partition(":")
-        defaults["Authorization"] = (
-            f"Basic {base64.b64encode(unquote(f'{user}:{password}').encode()).decode()}"
-        )
+        pair = unquote_to_bytes(f"{user}:{password}")
+        defaults["Authorization"] = f"Basic {base64.b64encode(pair).decode()}"
     body = None
     if template.body is not None:
         body, defaults["Content-Type"] = _encode_body(template.body(scope), given.get("content-type"))

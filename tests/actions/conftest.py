@@ -1,0 +1,20 @@
+import socket
+
+import pytest
+
+from tests.mock_server import MockServer
+
+
+@pytest.fixture
+async def other():
+    """A second origin."""
+    async with MockServer.serving() as server:
+        yield server
+
+
+@pytest.fixture
+def deaf_url():
+    """A port that is ours, and refuses connections."""
+    with socket.socket() as bound:
+        bound.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{bound.getsockname()[1]}"

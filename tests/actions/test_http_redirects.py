@@ -1,0 +1,88 @@
+"""Redirects: refused unless asked for, and trusted less than the URL that the author wrote."""
+
+import pytest
+
+from stepwell import Engine
+from tests.actions.running import body_of, reply, send
+
+HEADERS = {"Authorization": "Bearer mine", "X-Api-Key": "mine", "Cookie": "a=mine"}
+
+
+@pytest.fixture
+async def open_engine(monkeypatch):
+    monkeypatch.setenv("STEPWELL_ALLOW_NETWORKS", "127.0.0.1/32")
+    async with Engine(":memory:") as engine:
+        yield engine
+
+
+async def test_a_redirect_fails_the_step_and_names_its_target(engine, mock, other):
+    location = other.url.replace("//", "//ann:password@") + "/echo?code=1#token=2"
+    run = await send(engine, reply(mock, status=302, Location=location))
+    assert (
+        run.steps["a"].error
+        == f"HTTP 302: a redirect to {other.url}/echo; use that URL, or set followRedirects"
+    )
+    assert not other.requests
+
+
+@pytest.mark.parametrize(
+    ("status", "method", "then", "body"),
+    [
+        (301, "POST", "GET", ""),
+        (302, "POST", "GET", ""),
+        (302, "PUT", "PUT", {"n": 1}),
+        (303, "PUT", "GET", ""),
+        (307, "POST", "POST", {"n": 1}),
+        (308, "PATCH", "PATCH", {"n": 1}),
+    ],
+)
+async def test_the_status_decides_the_next_method_and_body(engine, mock, status, method, then, body):
+    url = reply(mock, status=status, Location="echo?a=b%26c")
+    echo = body_of(await send(engine, url, method=method, body={"n": 1}, followRedirects=True))
+    assert (echo["method"], echo["path"], echo["body"]) == (then, "/echo?a=b%26c", body)
+    assert ("content-type" in echo["headers"]) == bool(body)
+
+
+async def test_headers_follow_a_redirect_within_the_origin(engine, mock):
+    await send(engine, reply(mock, status=307, Location="/text"), headers=HEADERS, followRedirects=True)
+    first, second = mock.requests
+    assert second.headers == first.headers
+
+
+async def test_only_the_body_and_its_type_cross_origins(open_engine, mock, other):
+    url = reply(mock, status=307, Location=f"{other.url}/echo")
+    echo = body_of(await send(open_engine, url, headers=HEADERS, body=[1], followRedirects=True))
+    assert echo["body"] == [1]
+    unavoidable = {"host", "user-agent", "accept", "accept-encoding", "content-length"}
+    assert echo["headers"].keys() - unavoidable == {"content-type"}
+
+
+async def test_headers_do_not_return_with_a_redirect_back(open_engine, mock, other):
+    away = reply(other, status=302, Location=f"{mock.url}/echo")
+    url = reply(mock, status=302, Location=away).replace("//", "//ann:password@")
+    assert "authorization" not in body_of(await send(open_engine, url, followRedirects=True))["headers"]
+
+
+async def test_a_redirect_to_another_private_origin_is_refused_for_good(engine, mock, other):
+    url = reply(mock, status=302, Location=f"{other.url}/echo")
+    run = await send(engine, url, followRedirects=True, retries=2)
+    assert f"refused to connect to {other.url}/echo: 127.0.0.1 is not a public address" in run.error
+    assert (len(mock.requests), other.requests) == (1, [])
+
+
+async def test_a_failure_after_a_redirect_names_the_url_that_failed(open_engine, mock, deaf_url):
+    run = await send(open_engine, reply(mock, status=302, Location=f"{deaf_url}/x"), followRedirects=True)
+    assert run.steps["a"].error == f"the request to {deaf_url}/x failed: Connection refused"
+
+
+async def test_a_redirect_loop_is_given_up(engine, mock):
+    run = await send(engine, reply(mock, status=302, Location="/reply"), followRedirects=True)
+    assert "gave up after 10 redirects" in run.error
+    assert len(mock.requests) == 11
+
+
+@pytest.mark.parametrize("location", ["mailto:ann", "ftp://{host}/", "http://[bad", "http://{host}x/"])
+async def test_a_redirect_must_lead_to_a_web_url(engine, mock, location):
+    url = reply(mock, status=302, Location=location.format(host=mock.url.removeprefix("http://")))
+    run = await send(engine, url, followRedirects=True)
+    assert "something other than a web URL" in run.error

@@ -1,0 +1,120 @@
+"""What an `http` step makes of a reply."""
+
+import gzip
+import tracemalloc
+
+import pytest
+
+from stepwell import Engine, Limits
+from tests.actions.running import body_of, raw_server, reply, send
+
+JSON = "application/json"
+
+
+@pytest.mark.parametrize(
+    ("content_type", "data", "body"),
+    [
+        (JSON, b'{"a": [1, 2.5, true, null]}', {"a": [1, 2.5, True, None]}),
+        (JSON, b'"text"', "text"),
+        (JSON, b"false", False),
+        (JSON, b"", None),
+        (JSON, b" \n", None),
+        (JSON, b'\xef\xbb\xbf{"a": 1}', {"a": 1}),
+        (JSON, b'{"a": 1, "a": 2}', {"a": 2}),
+        (JSON, b"[7615917337495251231, -%d]" % (10**40 + 1), [7615917337495251231, -(10**40 + 1)]),
+        (JSON, b"OK", "OK"),
+        ("Application/JSON; charset=UTF-8", b"[1]", [1]),
+        ("application/problem+json", b"[1]", [1]),
+        (f"{JSON}; charset=utf-16", '["é"]'.encode("utf-16"), ["é"]),
+        ("text/plain", b"[1]", "[1]"),
+        ("text/plain", b"", None),
+        ("text/plain", "é".encode(), "é"),
+        ("text/plain; charset=iso-8859-1", b"\xe9", "é"),
+        ("application/octet-stream", b"a\xff", "a\ufffd"),
+    ],
+)
+async def test_a_body_is_read_by_its_content_type(engine, mock, content_type, data, body):
+    run = await send(engine, reply(mock, data, 201, Content_Type=content_type))
+    assert repr(run.output) == repr({"a": {"status": 201, "body": body}})
+
+
+async def test_a_gzipped_body_is_decompressed(engine, mock):
+    url = reply(mock, gzip.compress(b"[1]"), Content_Type=JSON, Content_Encoding="gzip")
+    assert body_of(await send(engine, url)) == [1]
+
+
+async def test_a_gzip_bomb_is_refused_without_being_inflated(mock):
+    url = reply(mock, gzip.compress(bytes(64 * 2**20), 1), Content_Encoding="gzip")
+    async with Engine(":memory:", limits=Limits(max_value_bytes=2**20)) as engine:
+        tracemalloc.start()
+        try:
+            run = await send(engine, url, retries=2)
+            _, peak = tracemalloc.get_traced_memory()
+        finally:
+            tracemalloc.stop()
+    assert "over the limit of 1,048,576" in run.error
+    assert len(mock.requests) == 1
+    assert peak < 32 * 2**20
+
+
+async def test_a_head_request_may_describe_a_body_over_the_limit(mock):
+    async with Engine(":memory:", limits=Limits(max_value_bytes=1000)) as engine:
+        assert body_of(await send(engine, reply(mock, bytes(2000)), method="HEAD")) is None
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b'{"x": 1e999}', "output.body.x is inf"),
+        (b'{"x": [NaN]}', "output.body.x[0] is nan"),
+        (b"[" * 200 + b"]" * 200, "max_nesting"),
+        (b"[" * 100_000 + b"]" * 100_000, "max_nesting"),
+        (b"9" * 5000, "a value that cannot be kept"),
+    ],
+    ids=["overflow", "nan", "deep", "deeper than the stack", "endless integer"],
+)
+async def test_json_that_cannot_be_kept_fails_the_step_at_once(engine, mock, data, message):
+    run = await send(engine, reply(mock, data, Content_Type=JSON), retries=2)
+    assert message in run.error
+    assert len(mock.requests) == 1
+
+
+async def test_an_unknown_charset_fails_the_step_by_name(engine, mock):
+    run = await send(engine, reply(mock, b"x", Content_Type="text/plain; charset=klingon"))
+    assert "unknown charset 'klingon'" in run.error
+
+
+@pytest.mark.parametrize(
+    ("status", "data", "error"),
+    [
+        (404, b"no such note", "HTTP 404: no such note"),
+        (500, b"", "HTTP 500"),
+        (304, b"", "HTTP 304"),
+        (302, b"lost", "HTTP 302: lost"),
+        (503, "é".encode() * 200_000, "HTTP 503: " + "é" * 500),
+    ],
+    ids=["short", "empty", "not modified", "no location", "long"],
+)
+async def test_an_error_holds_the_status_and_the_start_of_the_body(engine, mock, status, data, error):
+    run = await send(engine, reply(mock, data, status))
+    assert run.steps["a"].error == error
+
+
+@pytest.mark.parametrize(
+    "headers", [{"Content_Type": "text/html; charset=klingon"}, {"Content_Encoding": "gzip"}]
+)
+async def test_an_unreadable_error_page_still_gives_its_status(engine, mock, headers):
+    run = await send(engine, reply(mock, b"busy, try again", 503, **headers))
+    assert run.steps["a"].error == "HTTP 503"
+
+
+async def test_a_body_that_is_cut_short_is_a_failure_and_is_retried(engine):
+    async with raw_server(lambda _: b"HTTP/1.1 200 OK\r\nContent-Length: 10\r\n\r\nhalf") as url:
+        run = await send(engine, url, retries=1)
+    assert (run.status, run.steps["a"].attempts) == ("failed", 2)
+    assert "not completed" in run.error
+
+
+async def test_a_failed_tls_handshake_says_so(engine, mock):
+    run = await send(engine, mock.url.replace("http:", "https:"))
+    assert "SSL" in run.error

@@ -1,0 +1,163 @@
+"""What an `http` step puts on the wire."""
+
+import base64
+import socket
+import subprocess
+import sys
+
+import pytest
+from aiohttp import web
+
+from stepwell import Engine, Limits
+from tests.actions.running import body_of, reply, send
+from tests.building import finish, pipeline, step
+
+FORM = "application/x-www-form-urlencoded"
+
+
+@pytest.mark.parametrize(
+    ("fields", "method"),
+    [({}, "GET"), ({"body": {}}, "POST"), ({"body": ""}, "POST")]
+    + [({"method": name}, name.upper()) for name in ("put", "PATCH", "DELETE", "HEAD", "OPTIONS", "POST")],
+)
+async def test_the_method_is_the_given_one_or_follows_from_the_body(engine, mock, fields, method):
+    run = await send(engine, f"{mock.url}/text", **fields)
+    assert run.status == "completed"
+    assert [request.method for request in mock.requests] == [method]
+
+
+@pytest.mark.parametrize(
+    ("body", "given", "content_type", "sent"),
+    [
+        (None, None, None, ""),
+        ("héllo", None, "text/plain; charset=utf-8", "héllo"),
+        ({"id": 7615917337495251231}, None, "application/json", '{"id":7615917337495251231}'),
+        ([1, "é"], None, "application/json", '[1,"é"]'),
+        (False, None, "application/json", "false"),
+        ('{"a": 1}', "application/json", "application/json", '{"a": 1}'),
+        ({"a": 1}, "application/vnd.api+json", "application/vnd.api+json", '{"a":1}'),
+        ({"a": "x &é", "b": [1, True], "c": None}, FORM, FORM, "a=x+%26%C3%A9&b=1&b=true&c="),
+    ],
+)
+async def test_a_body_is_encoded_by_its_kind_and_content_type(engine, mock, body, given, content_type, sent):
+    headers = {"content-type": given} if given else {}
+    await send(engine, f"{mock.url}/text", method="POST", body=body, headers=headers)
+    (request,) = mock.requests
+    assert request.headers.getall("Content-Type", [None]) == [content_type]
+    assert await request.text() == sent
+
+
+async def test_a_form_cannot_be_made_of_a_list(engine, mock):
+    run = await send(engine, f"{mock.url}/text", body=[1], headers={"Content-Type": FORM})
+    assert "a form's body must be an object or a string, not a list" in run.error
+    assert not mock.requests
+
+
+async def test_a_body_over_the_limit_is_not_sent(mock):
+    async with Engine(":memory:", limits=Limits(max_value_bytes=1000)) as engine:
+        run = await send(engine, f"{mock.url}/text", "x" * 600, body="{{input}}{{input}}")
+    assert "the request body is 1,200 bytes, over the limit of 1,000" in run.error
+    assert not mock.requests
+
+
+async def test_header_values_are_sent_as_text(engine, mock):
+    run = await send(engine, f"{mock.url}/echo", {"n": 2.0}, headers={"X-N": "{{input.n}}", "X-On": True})
+    assert body_of(run)["headers"].items() >= {"x-n": "2", "x-on": "true"}.items()
+
+
+@pytest.mark.parametrize("value", ["a\r\nX-Admin: 1", "a\n", "a\r", "a\0"])
+async def test_a_line_break_in_a_header_fails_the_step_unsent_and_unretried(engine, mock, value):
+    run = await send(engine, f"{mock.url}/echo", value, headers={"X-Name": "{{input}}"}, retries=2)
+    assert "the header X-Name holds a line break" in run.error
+    assert (run.steps["a"].attempts, mock.requests) == (1, [])
+
+
+async def test_credentials_in_the_url_become_basic_authorization(engine, mock):
+    run = await send(engine, mock.url.replace("//", "//ann:p%40ss%FF@") + "/echo")
+    scheme, encoded = body_of(run)["headers"]["authorization"].split()
+    assert (scheme, base64.b64decode(encoded)) == ("Basic", b"ann:p@ss\xff")
+
+
+async def test_the_idempotency_key_is_the_same_for_every_attempt(engine, mock):
+    await send(engine, f"{mock.url}/flaky/k/1", retries=1)
+    first, second = (request.headers["Idempotency-Key"] for request in mock.requests)
+    assert first == second
+
+
+async def test_the_idempotency_key_differs_between_steps_runs_and_installations(mock):
+    steps = [step(id, "http", url=f"{mock.url}/text") for id in "ab"]
+    for _ in range(2):
+        async with Engine(":memory:") as engine:
+            await engine.pipelines.create(pipeline(*steps))
+            for run_id in ("one", "two"):
+                await engine.pipelines.run("p", run_id=run_id)
+                await engine.workflow.wait(run_id)
+    assert len({request.headers["Idempotency-Key"] for request in mock.requests}) == 8
+
+
+async def test_a_definition_may_set_its_own_idempotency_key(engine, mock):
+    await send(engine, f"{mock.url}/text", headers={"idempotency-key": "mine"})
+    assert mock.requests[0].headers.getall("Idempotency-Key") == ["mine"]
+
+
+@pytest.mark.parametrize("method", ["PUT", "DELETE", "GET"])
+async def test_a_request_on_a_dropped_keep_alive_connection_is_not_repeated(engine, mock, method):
+    async def drop(request):
+        request.transport.close()
+        return web.Response()
+
+    mock.routes["drop"] = drop
+    warm = step("warm", "http", url=f"{mock.url}/text")
+    run = await finish(
+        engine, pipeline(warm, step("a", "http", ["warm"], url=f"{mock.url}/drop", method=method))
+    )
+    assert "the server closed the connection" in run.error
+    assert [request.path for request in mock.requests] == ["/text", "/drop"]
+
+
+async def test_no_cookie_is_kept(engine, mock, monkeypatch):
+    # By name, since a default jar would ignore an IP address anyway.
+    resolve = socket.getaddrinfo
+    monkeypatch.setattr(socket, "getaddrinfo", lambda _, *rest: resolve("127.0.0.1", *rest))
+    url = reply(mock, Set_Cookie="session=1; Path=/").replace("127.0.0.1", "shop.test")
+    await send(engine, url)
+    await send(engine, url)
+    assert [request.headers.get("Cookie") for request in mock.requests] == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("template", "value", "sent"),
+    [
+        ("/{{input}}", "a/b?c#d e", "/a%2Fb%3Fc%23d%20e"),
+        ("/{{input}}", "%2e%2e", "/%252e%252e"),
+        ("?q={{input}}&n=1", "é&n=2+", "?q=%C3%A9%26n%3D2%2B&n=1"),
+        ("/a%2Fb/é x/100%?s=%7E#top", "", "/a%2Fb/%C3%A9%20x/100%25?s=%7E"),
+    ],
+)
+async def test_a_url_is_encoded_exactly_once(engine, mock, template, value, sent):
+    run = await send(engine, f"{mock.url}/echo{template}", value)
+    assert body_of(run)["path"] == f"/echo{sent}"
+
+
+@pytest.mark.parametrize("value", [".", ".."])
+async def test_data_cannot_climb_the_path(engine, mock, value):
+    run = await send(engine, mock.url + "/echo/{{input}}/x", value)
+    assert "path segment" in run.error
+    assert not mock.requests
+
+
+def test_the_http_library_is_not_loaded_by_a_run_that_sends_nothing():
+    program = """
+import asyncio, sys
+from stepwell import Engine
+
+async def main():
+    async with Engine(":memory:") as engine:
+        step = {"id": "a", "type": "set", "values": {"x": 1}}
+        await engine.pipelines.create({"name": "p", "steps": [step]})
+        await engine.workflow.wait((await engine.pipelines.run("p")).run_id)
+
+asyncio.run(main())
+print({"aiohttp", "yarl"} & sys.modules.keys())
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
