@@ -29,6 +29,9 @@ class Threads:
             threading.Thread(target=self._work, name="stepwell-step", daemon=True).start()
         self._jobs.put((function, contextvars.copy_context(), future))
         result, error = await future
+        if isinstance(error, StopIteration | GeneratorExit | KeyboardInterrupt):
+            # Raised bare, these would be taken for the end of this coroutine or of the whole loop.
+            raise BaseExceptionGroup("raised in a thread", [error])
         if error is not None:
             raise error
         return result

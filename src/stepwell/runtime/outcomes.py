@@ -1,6 +1,8 @@
 """From what an action returned or raised to an outcome within the limits and free of secrets."""
 
+import os
 import traceback
+from collections.abc import Iterator
 from pathlib import Path
 
 from stepwell.actions.base import Call
@@ -9,7 +11,8 @@ from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Failure, Success
 from stepwell.kernel.values import admit, storable
 
-_PACKAGE = str(Path(__file__).parents[1])
+_PACKAGE = str(Path(__file__).parents[1]) + os.sep
+_ERRORS_SHOWN = 5
 
 
 def success(result: object, call: Call, limits: Limits) -> Success:
@@ -21,28 +24,44 @@ def success(result: object, call: Call, limits: Limits) -> Success:
 
 
 def failure(error: BaseException, call: Call) -> Failure:
-    if isinstance(error, StepwellError):
-        message, scrubbed = safe_text(str(error) or type(error).__name__, call)
-        return Failure(message, not isinstance(error, InvalidError | NonRetryableError), None, scrubbed)
-    frames = error.__traceback__
-    while frames and frames.tb_frame.f_code.co_filename.startswith(_PACKAGE):
-        frames = frames.tb_next
-    message, scrubbed = safe_text(_describe(error), call)
-    trace, trace_scrubbed = safe_text("".join(traceback.format_tb(frames, limit=-12)), call)
-    return Failure(message, True, trace or None, scrubbed or trace_scrubbed)
+    errors = list(_ungrouped(error))
+    message, _ = safe_text("; ".join(map(_describe, errors[:_ERRORS_SHOWN])), call)
+    trace, _ = safe_text(_trace(errors[0]), call)
+    retryable = not any(isinstance(each, InvalidError | NonRetryableError) for each in errors)
+    # The action may have masked its own message already.
+    return Failure(message, retryable, trace or None, call.secrets is not None and call.secrets.has_masked)
 
 
 def safe_text(text: str, call: Call) -> tuple[str, bool]:
-    """Also says whether a secret was masked, here or by the action."""
-    if call.secrets is None:
-        return storable(text), False
-    return storable(call.secrets.scrub(text)), call.secrets.has_masked
+    """Also says whether a secret was masked. That comes first, since part of one would not be recognised."""
+    scrubbed = text if call.secrets is None else call.secrets.scrub(text)
+    return storable(scrubbed), scrubbed != text
+
+
+def _ungrouped(error: BaseException) -> Iterator[BaseException]:
+    pending = [error]
+    while pending:
+        if isinstance(error := pending.pop(), BaseExceptionGroup):
+            pending += reversed(error.exceptions)
+        else:
+            yield error
 
 
 def _describe(error: BaseException) -> str:
-    if isinstance(error, BaseExceptionGroup):
-        return "; ".join(map(_describe, error.exceptions[:5]))
+    name = type(error).__name__
     try:
-        return f"{type(error).__name__}: {error}".removesuffix(": ")
+        text = str(error)
     except Exception:
-        return type(error).__name__
+        return name
+    if not text:
+        return name
+    return text if isinstance(error, StepwellError) else f"{name}: {text}"
+
+
+def _trace(error: BaseException) -> str:
+    if isinstance(error, StepwellError):
+        return ""
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_code.co_filename.startswith(_PACKAGE):
+        frames = frames.tb_next
+    return "".join(traceback.format_tb(frames, limit=-12))
