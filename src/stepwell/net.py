@@ -17,11 +17,16 @@ if TYPE_CHECKING:
 Network: TypeAlias = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
+_PROTOCOL_ASSIGNMENTS = ipaddress.ip_network("192.0.0.0/24")  # Older Pythons call most of it global.
 _KEEP_ALIVE_S = 1.5  # Below common servers' idle limits, so that a reused connection is rarely a dying one.
 
 
 class RefusedAddressError(OSError):
-    pass
+    """`strerror` says why."""
+
+    def __str__(self) -> str:
+        # When a host's addresses fail with different texts, aiohttp merges them into a plain OSError.
+        return "the address is not allowed"
 
 
 def parse_networks(cidrs: Iterable[str]) -> list[Network]:
@@ -39,8 +44,8 @@ def refusal(address: str, *, named: bool, allowed: Sequence[Network]) -> str | N
         ip = ip.ipv4_mapped or ip.sixtofour or embedded or ip
     if ip.is_link_local:
         return f"{ip} is a link-local address, which is never allowed"
-    site_local = isinstance(ip, ipaddress.IPv6Address) and ip.is_site_local
-    public = ip.is_global and not (ip.is_multicast or ip.is_reserved or site_local)
+    local = ip.is_site_local if isinstance(ip, ipaddress.IPv6Address) else ip in _PROTOCOL_ASSIGNMENTS
+    public = ip.is_global and not (ip.is_multicast or ip.is_reserved or local)
     if named or public or any(ip in network for network in allowed):
         return None
     return (
