@@ -1,5 +1,6 @@
 """Finding plugins: in folders of Python files, and in installed packages' entry points."""
 
+import ast
 import importlib.util
 import os
 import sys
@@ -26,6 +27,7 @@ def discover(sources: Iterable[Plugin | str | os.PathLike[str]]) -> Iterator[Plu
 def _from_path(path: Path) -> Iterator[Plugin]:
     if not path.is_dir() and not (path.is_file() and path.suffix == ".py"):
         raise InvalidError(f"cannot load plugins from {path}: it is not a folder or a .py file")
+    importlib.invalidate_caches()
     for file in sorted(path.glob("[!.]*.py")) if path.is_dir() else [path]:
         try:
             module = _import(file.resolve())
@@ -41,11 +43,9 @@ def _import(file: Path) -> ModuleType:
     """Under its own name where that is free, so that a file which its neighbours import is loaded once."""
     if str(file.parent) not in sys.path:
         sys.path.append(str(file.parent))
-    name = file.stem
-    found = importlib.util.find_spec(name) if name.isidentifier() and name != "__main__" else None
-    if found is None or found.origin != str(file):
-        name = f"stepwell_plugin_{abs(hash(file)):x}"
+    name = file.stem if _origin(file.stem) == file else f"stepwell_plugin_{abs(hash(file)):x}"
     if name not in sys.modules:
+        _check_neighbours(file)
         spec = importlib.util.spec_from_file_location(name, file)
         assert spec is not None and spec.loader is not None
         sys.modules[name] = importlib.util.module_from_spec(spec)
@@ -57,14 +57,45 @@ def _import(file: Path) -> ModuleType:
     return sys.modules[name]
 
 
+def _origin(name: str) -> Path | None:
+    """The file that `import name` gives."""
+    if name in sys.modules:
+        origin = getattr(sys.modules[name], "__file__", None)
+    else:
+        origin = getattr(name.isidentifier() and importlib.util.find_spec(name), "origin", None)
+    return Path(origin).resolve() if origin else None
+
+
+def _check_neighbours(file: Path) -> None:
+    """A process has one module of each name, so a file could get another folder's in place of its own."""
+    for name in _imported_names(file) - sys.stdlib_module_names:
+        neighbour = file.with_name(f"{name}.py")
+        if not neighbour.is_file() or not (origin := _origin(name)) or origin == neighbour.resolve():
+            continue
+        if origin.name == neighbour.name and not origin.parent.name.endswith("-packages"):
+            raise ImportError(f"'import {name}' would give {origin}, not {neighbour}; rename one of them")
+
+
+def _imported_names(file: Path) -> set[str]:
+    names: set[str] = set()
+    for node in ast.walk(ast.parse(file.read_bytes(), file)):
+        if isinstance(node, ast.Import):
+            names.update(alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            names.add(node.module)
+    return names
+
+
 def _installed() -> Iterator[Plugin]:
     from importlib.metadata import entry_points
 
     for entry_point in entry_points(group=ENTRY_POINT_GROUP):
         try:
             loaded = entry_point.load()
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise InvalidError(f"cannot load the installed plugin {entry_point.value}: {error!r}") from error
+        if not isinstance(loaded, Plugin | ModuleType):
+            raise InvalidError(f"the installed plugin {entry_point.value} is neither a Plugin nor a module")
         yield from _plugins_in(loaded) if isinstance(loaded, ModuleType) else [loaded]
 
 
