@@ -18,24 +18,24 @@ def parse_duration_ms(duration: str | float) -> int:
     """Milliseconds, rounded up so that a wait is never short."""
     if isinstance(duration, str) and _DURATION.fullmatch(duration.strip()):
         total = sum(Decimal(number) * _UNITS_MS[unit or "s"] for number, unit in _TERM.findall(duration))
-    elif not isinstance(duration, str) and duration >= 0:
+    elif not isinstance(duration, str | bool) and duration >= 0:
         total = Decimal(str(duration)) * 1000
     else:
         raise InvalidError(
-            f"{duration!r} is not a duration; write a number of seconds, or a number with ms, s, m, h or d, "
-            'such as "30s" or "1h30m"'
+            f"{duration!r:.60} is not a duration; write a number of seconds, "
+            'or a number with ms, s, m, h or d, such as "30s" or "1h30m"'
         )
     if total > MAX_DURATION_MS:
-        raise InvalidError(f"{duration!r} is more than 100 years; write a shorter duration")
+        raise InvalidError(f"{duration!r:.60} is more than 100 years; write a shorter duration")
     return math.ceil(total)
 
 
 def format_duration(duration_ms: float) -> str:
     """The two largest units, for people to read."""
-    if duration_ms < 1000:
+    if duration_ms < 999.5:
         return f"{duration_ms:.0f}ms"
     if duration_ms < 60_000:
-        return f"{duration_ms / 1000:.1f}s"
+        return f"{min(duration_ms / 1000, 59.9):.1f}s"
     pairs = [("d", "h"), ("h", "m"), ("m", "s")]
     large, small = next(pair for pair in pairs if duration_ms >= _UNITS_MS[pair[0]])
     whole, rest = divmod(int(duration_ms), _UNITS_MS[large])

@@ -4,9 +4,11 @@ Whatever `admit` returns is a private copy, is strict JSON within the limits, an
 replay will read back. So a live run and a recovered one see the same data, and no value can fail a commit.
 """
 
+import dataclasses
 import math
 import re
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeAlias
 
 import msgspec
@@ -19,15 +21,31 @@ Json: TypeAlias = Any
 
 PLAIN_KEY = re.compile(r"[A-Za-z0-9_-]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_SCALARS = (str, int, float, type(None))
+_MAX_SHOWN_KEY = 100
 
 
-def _dump_model(value: object) -> object:
+def _convert(value: object) -> object:
+    """What the encoder does not know: pydantic models, and subclasses such as `numpy.float64`."""
     if hasattr(value, "model_dump"):
         return value.model_dump(mode="json", by_alias=True)
+    if isinstance(value, float):
+        return float(value)
+    if isinstance(value, int) and not isinstance(value, bool):
+        return int(value)
+    if isinstance(value, str):
+        return str.__str__(value)
     raise TypeError(f"a value of type {type(value).__name__} has no JSON form")
 
 
-encode = msgspec.json.Encoder(enc_hook=_dump_model).encode
+def _keep_floats(value: object) -> object:
+    """For finding NaN, which a model's JSON form may already have turned into null."""
+    if hasattr(value, "model_dump"):
+        return value.model_dump(by_alias=True)
+    return float(value) if isinstance(value, float) else None
+
+
+encode = msgspec.json.Encoder(enc_hook=_convert).encode
 decode = msgspec.json.Decoder().decode
 
 
@@ -38,13 +56,14 @@ def admit(value: object, what: str, limits: Limits) -> Json:
         check_size(len(data), what, limits)
         copy = decode(data)
     except RecursionError:
-        raise _too_deep(what, limits) from None
+        raise _too_deep(what, limits, ", or contains itself") from None
     except (TypeError, ValueError, msgspec.MsgspecError) as error:
-        raise InvalidError(_find_fault(value, what, limits) or f"{what} is not JSON: {error}") from None
+        fault = _find_fault(value, what, limits, _convert)
+        raise InvalidError(fault or f"{what} is not JSON: {storable(str(error), 500)}") from None
     if len(data) > limits.max_nesting * 2 and _is_deeper(copy, limits.max_nesting):
         raise _too_deep(what, limits)
     # The encoder writes NaN and infinity as null, so a copy with nulls may hide one.
-    if b"null" in data and copy != value and (fault := _find_fault(value, what, limits)):
+    if b"null" in data and copy != value and (fault := _find_fault(value, what, limits, _keep_floats)):
         raise InvalidError(fault)
     return copy
 
@@ -74,16 +93,18 @@ def storable(text: str, max_length: int = 4000) -> str:
 
 
 def extend_path(path: str, key: str | int) -> str:
-    """`path` one level down, spelt as a template would spell it."""
+    """`path` one level down, spelt as a template would spell it. For messages: a long key is cut."""
     if isinstance(key, int):
         return f"{path}[{key}]"
-    if PLAIN_KEY.fullmatch(key):
+    if len(key) <= _MAX_SHOWN_KEY and PLAIN_KEY.fullmatch(key):
         return f"{path}.{key}" if path else key
-    return f"{path}[{encode(storable(key)).decode()}]"
+    return f"{path}[{encode(storable(key, _MAX_SHOWN_KEY)).decode()}]"
 
 
-def _too_deep(what: str, limits: Limits) -> TooLargeError:
-    return TooLargeError(f"{what} is nested more than {limits.max_nesting} levels deep (max_nesting)")
+def _too_deep(what: str, limits: Limits, or_else: str = "") -> TooLargeError:
+    return TooLargeError(
+        f"{what} is nested more than {limits.max_nesting} levels deep (max_nesting){or_else}"
+    )
 
 
 def _is_deeper(value: Json, depth: int) -> bool:
@@ -99,24 +120,20 @@ def _is_deeper(value: Json, depth: int) -> bool:
     return bool(level)
 
 
-def _find_fault(value: object, what: str, limits: Limits) -> str | None:
+def _find_fault(value: object, what: str, limits: Limits, convert: Callable[[object], object]) -> str | None:
     """Name the first part of `value` that JSON cannot hold."""
     trail: list[tuple[object, Iterator[tuple[object, object]]]] = [(None, iter([(None, value)]))]
-    while trail and len(trail) <= limits.max_nesting + 2:
+    # A converted object takes two places on the trail: its own, and that of what it became.
+    while trail and len(trail) <= 2 * limits.max_nesting + 2:
         for key, part in trail[-1][1]:
-            fault = None
-            if isinstance(key, str) and _SURROGATE.search(key):
-                fault = "has a key with half of a surrogate pair"
-            elif isinstance(part, str):
-                fault = "holds half of a surrogate pair" if _SURROGATE.search(part) else None
-            elif isinstance(part, float):
-                fault = None if math.isfinite(part) else f"is {part}"
-            elif part is not None and not isinstance(part, int):
+            fault = _fault_of(key, part)
+            if not fault and not isinstance(part, _SCALARS):
                 try:
-                    trail.append((key, iter(_parts(part))))
+                    trail.append((key, iter(_parts(part, convert))))
                     break
-                except (TypeError, ValueError):
-                    fault = f"is a value of type {type(part).__name__}"
+                except (TypeError, ValueError, RecursionError):
+                    if convert is _convert:  # Otherwise the value was encoded, and only NaN is sought.
+                        fault = f"is a value of type {type(part).__name__}"
             if fault:
                 for step in [*(outer for outer, _ in trail), key]:
                     if step is not None:
@@ -127,9 +144,26 @@ def _find_fault(value: object, what: str, limits: Limits) -> str | None:
     return None
 
 
-def _parts(value: object) -> Iterable[tuple[object, object]]:
+def _fault_of(key: object, part: object) -> str | None:
+    if isinstance(key, str) and _SURROGATE.search(key):
+        return "has a key with half of a surrogate pair"
+    if isinstance(part, str) and _SURROGATE.search(part):
+        return "holds half of a surrogate pair"
+    if isinstance(part, float) and not math.isfinite(part):
+        return f"is {float(part)}"
+    if isinstance(part, int) and part.bit_length() > 64:
+        try:
+            int.__repr__(part)
+        except ValueError:
+            return f"is an integer of more than {sys.get_int_max_str_digits():,} digits"
+    return None
+
+
+def _parts(value: object, convert: Callable[[object], object]) -> Iterable[tuple[object, object]]:
     if isinstance(value, dict):
         return value.items()
     if isinstance(value, list | tuple):
         return enumerate(value)
-    return [(None, msgspec.to_builtins(value, enc_hook=_dump_model))]
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return [(field.name, getattr(value, field.name, None)) for field in dataclasses.fields(value)]
+    return [(None, msgspec.to_builtins(value, enc_hook=convert))]
