@@ -9,12 +9,12 @@ that has settled never begins again.
 
 import functools
 import heapq
-import math
 from collections import deque
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec
 
 from stepwell.kernel import events as e
+from stepwell.kernel.durations import parse_duration_ms
 from stepwell.kernel.operations import Attempt, Driver, Effect, Failure, Outcome, RunPolicy, Success
 from stepwell.kernel.state import RunState, StepStatus, Wait
 from stepwell.kernel.values import Json
@@ -91,6 +91,8 @@ class Run:
         for key, step in list(self.state.steps.items()):
             if step.status is StepStatus.RUNNING:
                 self._log(e.StepInterrupted(key, step.attempt, crashed))
+            elif step.status is StepStatus.WAITING and key not in self.state.waits:
+                self._settle(key, Success(step.output))  # The log stops between a wait's end and its step's.
             if step.status is not StepStatus.PENDING:
                 continue
             if step.crashes < CRASHES_BEFORE_FAILURE:
@@ -98,6 +100,8 @@ class Run:
             else:
                 error = f"its process died {step.crashes} times while it ran, so it is not run again"
                 self._settle(key, Failure(error, retryable=False))
+        for name in self.state.waiters:
+            self._match_signal(name)
 
     @_input
     def receive(self, mail: e.Mail) -> None:
@@ -132,7 +136,9 @@ class Run:
 
     @_input
     def report(self, key: str, line: str, scrubbed: bool) -> None:
-        self._log(e.StepReported(key, line, scrubbed))
+        """A line from an attempt that is over is dropped: logging it would end the step's back-off."""
+        if key in self.running:
+            self._log(e.StepReported(key, line, scrubbed))
 
     @_input
     def advance(self) -> None:
@@ -167,7 +173,7 @@ class Run:
     def signal(self, key: str, name: str) -> None:
         self._start(key)
         timeout_s = self.driver.policy(key).timeout_s
-        timeout_at_ms = None if timeout_s is None else self.now_ms + math.ceil(timeout_s * 1000)
+        timeout_at_ms = None if timeout_s is None else self.now_ms + parse_duration_ms(timeout_s)
         self._wait(e.SignalWaiting(key, name, timeout_at_ms))
         self._match_signal(name)
 
@@ -233,7 +239,8 @@ class Run:
             self._settle(wait.key, Success(None))
         else:
             timeout_s = self.driver.policy(wait.key).timeout_s
-            self._settle(wait.key, Failure(f"timed out after {timeout_s:g} s with no signal '{wait.name}'"))
+            error = f"timed out after {timeout_s:,.13g} s with no signal '{wait.name}'"
+            self._settle(wait.key, Failure(error))
 
     def _match_signal(self, name: str) -> None:
         """Give the oldest signal to the longest waiter."""

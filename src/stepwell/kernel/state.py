@@ -118,7 +118,7 @@ class RunState:
             step.status, step.ended_ms, step.output = StepStatus.COMPLETED, event.at_ms, event.output
         elif isinstance(event, e.StepFailed):
             step.status, step.ended_ms, step.error = StepStatus.FAILED, event.at_ms, event.error
-            step.continued = event.continued
+            step.continued, step.output = event.continued, None
             if not event.continued and self.first_failure is None:
                 self.first_failure = key
         elif isinstance(event, e.StepSkipped):
@@ -139,7 +139,7 @@ class RunState:
             self.waits[key] = Wait("signal", key, event.timeout_at_ms, name=event.name)
             self.waiters.setdefault(event.name, {})[key] = None
         elif isinstance(event, e.SignalReceived):
-            self.signals[event.name].popleft()
+            step.output = self.signals[event.name].popleft()
 
     def _end_wait(self, key: str) -> None:
         wait = self.waits.pop(key)

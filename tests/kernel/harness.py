@@ -1,0 +1,97 @@
+"""Drives one run by hand, as the runtime would: time and outcomes are whatever the test says."""
+
+from stepwell.graph.compiler import compile_definition
+from stepwell.graph.driver import GraphDriver
+from stepwell.kernel import events as e
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.operations import Failure, Success
+from stepwell.kernel.run import Run
+from stepwell.kernel.state import RunState
+from stepwell.kernel.values import encode
+from tests.building import call, pipeline
+
+LIMITS = Limits()
+
+
+def compiled(*steps, limits=LIMITS, plugins=None, **fields):
+    return compile_definition(pipeline(*steps, **fields), limits, plugins or {})
+
+
+def work(id, after=(), **fields):
+    return call(id, "tests/work", after, **fields)
+
+
+def start(*steps, input=None, limits=LIMITS, **fields):
+    return queued(*steps, input=input, limits=limits, **fields).advance()
+
+
+def queued(*steps, input=None, limits=LIMITS, **fields):
+    created = e.RunCreated({} if input is None else input, {"type": "manual"}, seq=1)
+    return Driven(compiled(*steps, **fields).require(), [created], limits)
+
+
+class Driven:
+    """A run restored from the encoded form of `log`. Each input is followed by an advance."""
+
+    def __init__(self, plan, log, limits=LIMITS):
+        self.plan = plan
+        self.log = e.decode_log(encode(log))
+        self.state = RunState(self.log)
+        self.run = Run(self.state, GraphDriver(plan, "run_1", self.state, limits), plan.policy)
+        self.attempts = {}
+        """The latest attempt of each key."""
+
+    def advance(self):
+        self.run.advance()
+        self.log += self.run.events
+        self.attempts |= {attempt.key: attempt for attempt in self.run.attempts}
+        self.run.events, self.run.attempts = [], []
+        return self
+
+    def at(self, now_ms):
+        self.run.now_ms = now_ms
+        self.run.tick(now_ms)
+        return self.advance()
+
+    def complete(self, key, output=None):
+        self.run.finish(key, Success(output))
+        return self.advance()
+
+    def fail(self, key, error="boom", retryable=True):
+        self.run.finish(key, Failure(error, retryable))
+        return self.advance()
+
+    def signal(self, name, data=None, key=None, sent_ms=None):
+        return self._receive(e.SignalArrived(name, data, key), sent_ms)
+
+    def cancel(self, sent_ms=None):
+        return self._receive(e.RunCancelled(), sent_ms)
+
+    def recovered(self, crashed=True, events=None):
+        """The run on another node, which reads the first `events` of the log."""
+        successor = Driven(self.plan, self.log[:events])
+        successor.run.recover(crashed)
+        return successor.advance()
+
+    @property
+    def running(self):
+        return sorted(self.run.running)
+
+    @property
+    def statuses(self):
+        return {key: step.status for key, step in self.state.steps.items()}
+
+    @property
+    def skip_reasons(self):
+        return {event.key: event.reason for event in self.logged(e.StepSkipped)}
+
+    def logged(self, kind):
+        return [event for event in self.log if isinstance(event, kind)]
+
+    def history(self, key):
+        return [event.__struct_config__.tag for event in self.logged(e.StepEvent) if event.key == key]
+
+    def _receive(self, mail, sent_ms):
+        mail.at_ms = self.run.now_ms if sent_ms is None else sent_ms
+        self.run.receive(e.decode_mail(encode(mail)))
+        return self.advance()
