@@ -1,11 +1,12 @@
 """From a definition to a `Plan`, or to every issue in it. Validating and compiling are one pass."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
 from stepwell.errors import InvalidError, Issue
-from stepwell.graph.definition import Definition, Options
+from stepwell.graph.definition import Definition
 from stepwell.graph.fields import find_kind, read_part, tag_of
 from stepwell.graph.findings import Findings, Place
 from stepwell.graph.lints import lint_options, lint_steps
@@ -22,6 +23,8 @@ from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Policy, RunPolicy
 from stepwell.kernel.state import StepStatus
 from stepwell.kernel.values import Json, encode
+
+_STEP_PATH = re.compile(r"steps\[([0-9]+)")
 
 
 class Compiled(Struct, frozen=True):
@@ -40,14 +43,24 @@ def compile_definition(document: Json, limits: Limits, max_timeouts_s: Mapping[s
     """`document` has been admitted. `max_timeouts_s` has an entry for each known plugin function."""
     findings = Findings()
     plan = _compile(document, limits, max_timeouts_s, Place(findings))
-    return Compiled(None if findings.issues else plan, findings.issues, findings.warnings)
+    issues, warnings = (sorted(found, key=_position) for found in (findings.issues, findings.warnings))
+    return Compiled(None if issues else plan, issues, warnings)
+
+
+def _position(finding: Issue) -> int:
+    """Findings come from several passes, but are read step by step."""
+    step = _STEP_PATH.match(finding.path)
+    return int(step[1]) if step else -1
 
 
 def _compile(document: Json, limits: Limits, max_timeouts_s: Mapping[str, float], top: Place) -> Plan | None:
     definition = read_part(document, Definition, top)
     options = definition.options
-    _check_options(options, limits, top / "options")
+    _check_concurrency(document, limits, top / "options" / "concurrency")
+    lint_options(options, top / "options")
     _check_triggers(definition.triggers, top / "triggers")
+    if (top / "steps").is_refused or top.is_refused:
+        return None
     if len(definition.steps) > limits.max_steps:
         (top / "steps").refuse(
             f"has {len(definition.steps):,} steps, over the limit of {limits.max_steps:,} (max_steps); "
@@ -57,17 +70,20 @@ def _compile(document: Json, limits: Limits, max_timeouts_s: Mapping[str, float]
 
     specs, places = _read_steps(definition.steps, top)
     topology = _link(specs, places)
-    references = References([s.id for s in specs], [s.variables() for s in specs], topology, top.findings)
+    variables = [
+        () if (p / "values").is_refused else s.variables() for s, p in zip(specs, places, strict=True)
+    ]
+    references = References([spec.id for spec in specs], variables, topology, top.findings)
     steps = []
     for index, (spec, place) in enumerate(zip(specs, places, strict=True)):
-        site = Site(place, references, topology.ancestors[index], options.execution_timeout)
+        site = Site(place, references, index, options.execution_timeout)
         condition = _compile_condition(spec.condition, site)
         if type(spec) is not StepSpec:
             policy = Policy(tag_of(type(spec)), spec.retries, spec.timeout, spec.on_error == "continue")
             begin, dependents = spec.compile(site), topology.children[index]
             steps.append(PlannedStep(index, spec.id, policy, condition, begin, spec.takes_slot, dependents))
-    lint_steps(specs, places, topology, max_timeouts_s)
-    output_site = Site(top, references, topology.everything, options.execution_timeout)
+    lint_steps(specs, places, variables, topology, max_timeouts_s)
+    output_site = Site(top, references, None, options.execution_timeout)
     return Plan(
         name=definition.name,
         description=definition.description,
@@ -83,12 +99,11 @@ def _compile(document: Json, limits: Limits, max_timeouts_s: Mapping[str, float]
     )
 
 
-def _check_options(options: Options, limits: Limits, place: Place) -> None:
-    if options.concurrency > max(limits.max_concurrency, Options().concurrency):
-        (place / "concurrency").refuse(
-            f"is over the limit (max_concurrency); use 1 to {limits.max_concurrency}"
-        )
-    lint_options(options, place)
+def _check_concurrency(document: Json, limits: Limits, place: Place) -> None:
+    """Only a written value is held to the limit, which may be below the default."""
+    match document:
+        case {"options": {"concurrency": int(concurrency)}} if concurrency > limits.max_concurrency:
+            place.refuse(f"is over the limit (max_concurrency); use 1 to {limits.max_concurrency}")
 
 
 def _check_triggers(triggers: Sequence[Json], place: Place) -> None:
@@ -102,7 +117,8 @@ def _read_steps(raw_steps: Sequence[Json], top: Place) -> tuple[list[StepSpec], 
     specs, places = [], []
     for index, raw in enumerate(raw_steps):
         written_id = raw.get("id") if type(raw) is dict else None
-        place = Place(top.findings, written_id if type(written_id) is str else None, f"steps[{index}]")
+        shown_id = written_id[:100] if type(written_id) is str else None  # Every finding repeats it.
+        place = Place(top.findings, shown_id, f"steps[{index}]")
         kind = find_kind(raw, STEP_TYPES, "step", place)
         if type(raw) is dict:
             spec = read_part(raw, kind or StepSpec, place, ignore_unknown=kind is None)
@@ -119,15 +135,18 @@ def _link(specs: Sequence[StepSpec], places: Sequence[Place]) -> Topology:
             (places[index] / "id").refuse(
                 f"'{spec.id}' is already the id of {places[first].path}; rename one"
             )
+    listing = f"the steps are {list_some(indexes)}"
     for spec, place in zip(specs, places, strict=True):
         for position, name in enumerate(spec.depends_on):
             if name not in indexes:
-                fix = place.findings.suggest(name, indexes, f"the steps are {list_some(indexes)}")
+                fix = place.findings.suggest(name, indexes, listing)
                 (place / "dependsOn" / position).refuse(f"there is no step '{name[:64]}'; {fix}")
     topology = Topology([list({indexes[n] for n in spec.depends_on if n in indexes}) for spec in specs])
     for cycle in topology.cycles():
         spelt = " -> ".join(specs[index].id for index in cycle)
-        (places[cycle[0]] / "dependsOn").refuse(f"makes a cycle: {spelt}; remove one of these dependencies")
+        (places[cycle[0]] / "dependsOn").refuse(
+            f"makes a cycle, each step waiting for the next: {spelt}; remove one of these dependencies"
+        )
     return topology
 
 

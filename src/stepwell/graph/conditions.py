@@ -25,10 +25,12 @@ _CONSTANTS = {"true": True, "false": False, "null": None}
 _MISTAKES = {
     **dict.fromkeys(["=", "==="], "write == to compare"),
     "!==": "write != to compare",
-    "&&": "write and",
-    "||": "write or",
-    "!": "write not",
-    "{": "close the template with }}",
+    "&&": "write 'and'",
+    "||": "write 'or'",
+    "!": "write 'not'",
+    "{": "a template opens with {{ and closes with }}",
+    **{word: f"write '{word.lower()}'" for word in ("AND", "OR", "NOT", "True", "False")},
+    "None": "write 'null'",
     **dict.fromkeys("'\"", "close the quote"),
 }
 
@@ -53,9 +55,11 @@ _COMPARISONS: dict[str, Callable[[Json, Json], bool]] = {
 def compile_condition(text: str, bind: Binder) -> Render:
     """The result is read for its truth, which for JSON values is Python's."""
     parser = _Parser(text, bind)
+    if not parser.tokens:
+        raise InvalidError("is empty; write an expression such as {{input.count}} > 0, or remove it")
     condition = parser.either(0)
     if parser.tokens:
-        raise _unexpected(parser.tokens[-1], "a comparison, and, or, or the end")
+        raise _unexpected(parser.tokens[-1], "a comparison such as ==, 'and', 'or', or the end")
     return condition
 
 
@@ -105,6 +109,8 @@ class _Parser:
             return lambda _: value
         inner = self.either(depth + 1)
         if not self.take(")"):
+            if self.tokens:
+                raise _unexpected(self.tokens[-1], "a comparison such as ==, 'and', 'or', or )")
             raise InvalidError("a ( is not closed; add the )")
         return inner
 
@@ -133,6 +139,9 @@ def _literal(token: str) -> Json:
             return int(token)
         if math.isfinite(float(token)):
             return float(token)
+    if token[0].isalpha() and token not in ("and", "or", "not"):
+        word = token[:40]
+        raise InvalidError(f"{word} is a bare word; write {{{{{word}}}}} for a path, or '{word}' for text")
     raise _unexpected(token, "a value: a path in {{ }}, text in quotes, a number, true, false or null")
 
 

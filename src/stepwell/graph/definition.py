@@ -15,7 +15,9 @@ from stepwell.kernel.operations import RunPolicy
 from stepwell.kernel.values import Json
 
 _DEFAULTS = RunPolicy()
-_STEPS = doc("The steps: at least one.", [{"id": "wait", "type": "delay", "duration": "1s"}], min_length=1)
+_STEPS = doc(
+    "A list of one or more steps.", [{"id": "wait", "type": "delay", "duration": "1s"}], min_length=1
+)
 _TRIGGERS = doc("What starts runs, besides people and programs.", [{"type": "cron", "schedule": "0 9 * * *"}])
 
 
@@ -61,7 +63,18 @@ def json_schema() -> Json:
     step, trigger = (functools.reduce(operator.or_, kinds.values()) for kinds in (STEP_TYPES, TRIGGER_TYPES))
     (_, step_schema, trigger_schema), parts = msgspec.json.schema_components([Definition, step, trigger])
     schema = parts.pop("Definition")
-    schema["properties"]["steps"]["items"] = {"anyOf": step_schema["anyOf"]}
-    schema["properties"]["triggers"]["items"] = {"anyOf": trigger_schema["anyOf"]}
+    schema["properties"]["steps"]["items"] = _one_of(step_schema, parts, "step")
+    schema["properties"]["triggers"]["items"] = _one_of(trigger_schema, parts, "trigger")
     schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema, "$defs": parts}
     return msgspec.json.decode(msgspec.json.encode(schema))
+
+
+def _one_of(union: Json, parts: dict[str, Json], what: str) -> Json:
+    """Lists the types beside the alternatives, so that an editor offers them before one is chosen."""
+    tags = []
+    for alternative in union["anyOf"]:
+        part = parts[alternative["$ref"].rpartition("/")[2]]
+        part["properties"]["type"]["description"] = part["description"]
+        tags += part["properties"]["type"]["enum"]
+    tag = {"description": f"The kind of {what}.", "enum": tags}
+    return {"type": "object", "required": ["type"], "properties": {"type": tag}, "anyOf": union["anyOf"]}

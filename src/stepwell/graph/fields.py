@@ -74,7 +74,7 @@ def find_kind(raw: Json, kinds: dict[str, type[_P]], what: str, place: Place) ->
             f"unknown {what} type {tag[:64]!r}; {place.findings.suggest(tag, kinds, fix)}"
         )
     else:
-        (place / "type").refuse(f"a {what} needs a type; {fix}")
+        (place / "type").refuse(f"a {what} needs a type, as a string; {fix}")
     return None
 
 
@@ -108,12 +108,15 @@ def _advice(field: msgspec.structs.FieldInfo) -> str:
 
 def _complaint(raw: Json, error: msgspec.ValidationError) -> str:
     shown = encode(raw).decode()
-    complaint = f"cannot be {shown if len(shown) <= 70 else kind_of(raw)}"
+    complaint = f"cannot be {shown if len(shown) <= 70 else f'{shown[:70]} (cut)'}"
     # Of the library's own wording, only a type or a range adds to the field's description.
     if expected := re.match(r"Expected `([^`]+)`( [<>]=? [\d.e+]+)?(, got|$| - at)", str(error)):
-        words = {"str": "a string", "int": "a whole number", "float": "a number", "bool": "true or false"}
-        words |= {"array": "a list", "object": "an object"}
-        kinds = " or ".join(words[kind] for kind in expected[1].split(" | ") if kind in words)
-        inside = " inside it" if " - at `" in str(error) else ""
+        names = expected[1].split(" | ")
+        words = {"str": "a string"} | (
+            {"float": "a number"} if "float" in names else {"int": "a whole number"}
+        )
+        words |= {"array": "a list", "object": "an object", "bool": "true or false"}
+        kinds = ", or ".join(word for name, word in words.items() if name in names)
+        inside = " for each item" if " - at `" in str(error) else ""
         complaint += f"; expected {kinds}{(expected[2] or '').removesuffix('.0')}{inside}"
     return complaint

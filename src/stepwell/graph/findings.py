@@ -7,19 +7,24 @@ from msgspec import Struct
 from stepwell.errors import Issue
 from stepwell.kernel.values import extend_path
 
-_MAX_COMPARISONS = 100_000
+_SUGGESTION_BUDGET = 500_000
+"""Characters of the mistaken words, each counted once for every choice that it is compared with."""
 
 
 class Findings:
     def __init__(self) -> None:
         self.issues: list[Issue] = []
         self.warnings: list[Issue] = []
-        self._comparisons = 0
+        self.refused_paths: set[str] = set()
+        self._spent = 0
 
     def suggest(self, word: str, choices: Collection[str], otherwise: str) -> str:
         """Ask "did you mean", within a budget, since many mistakes among many steps would be quadratic."""
-        self._comparisons += len(choices)
-        return suggest(word, choices, otherwise) if self._comparisons <= _MAX_COMPARISONS else otherwise
+        cost = len(choices) * (len(word[:100]) + 1)
+        if self._spent + cost > _SUGGESTION_BUDGET:
+            return otherwise
+        self._spent += cost
+        return suggest(word, choices, otherwise)
 
 
 class Place(Struct, frozen=True):
@@ -32,7 +37,13 @@ class Place(Struct, frozen=True):
     def __truediv__(self, key: str | int) -> "Place":
         return Place(self.findings, self.step, extend_path(self.path, key))
 
+    @property
+    def is_refused(self) -> bool:
+        """If so, what was read here is only a stand-in, and deserves no further remark."""
+        return self.path in self.findings.refused_paths
+
     def refuse(self, message: str) -> None:
+        self.findings.refused_paths.add(self.path)
         self.findings.issues.append(Issue(self.step, self.path, message))
 
     def warn(self, message: str) -> None:
@@ -42,6 +53,6 @@ class Place(Struct, frozen=True):
 def suggest(word: str, choices: Iterable[str], otherwise: str) -> str:
     import difflib
 
-    folded = {choice.lower(): choice for choice in choices}
+    folded = {choice[:100].lower(): choice[:100] for choice in choices}
     close = difflib.get_close_matches(word[:100].lower(), folded, n=1)
     return f"did you mean '{folded[close[0]]}'?" if close else otherwise

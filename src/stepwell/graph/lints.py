@@ -1,6 +1,6 @@
 """Warnings: what a definition may say, but probably does not mean."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from stepwell.graph.definition import Options
 from stepwell.graph.fields import tag_of
@@ -22,6 +22,7 @@ def lint_options(options: Options, place: Place) -> None:
 def lint_steps(
     steps: Sequence[StepSpec],
     places: Sequence[Place],
+    variables: Sequence[Sequence[str]],
     topology: Topology,
     max_timeouts_s: Mapping[str, float],
 ) -> None:
@@ -35,23 +36,31 @@ def lint_steps(
         if isinstance(step, PluginStep) and step.timeout is not None:
             _lint_timeout(step.timeout, max_timeouts_s.get(step.target, MAX_TIMEOUT_S), place / "timeout")
         if isinstance(step, PluginStep) and max_timeouts_s and step.target not in max_timeouts_s:
-            fix = place.findings.suggest(
-                step.target, max_timeouts_s, "the run will wait for a node that has it"
-            )
-            (place / "target").warn(f"no plugin here has '{step.target}'; {fix}")
-        if isinstance(step, SignalStep) and (first := signal_steps.setdefault(step.name, step.id)) != step.id:
-            (place / "name").warn(
-                f"step '{first}' also waits for '{step.name}', so a signal sent twice passes both; "
-                "give each step its own name"
-            )
-        for name in step.variables():
+            _lint_unknown_target(step.target, max_timeouts_s, place / "target")
+        if isinstance(step, SignalStep):
+            _lint_signal_name(step, signal_steps, place / "name")
+        for name in variables[index]:
             other = last_setters.get(name)
-            if other is not None and not topology.ancestors[index] >> topology.rank[other] & 1:
+            if other is not None and not topology.is_ancestor(other, of=index):
                 (place / "values" / name).warn(
                     f"step '{steps[other].id}' sets it in parallel, and where both complete this value wins; "
                     "order them with dependsOn, or use two names"
                 )
             last_setters[name] = index
+
+
+def _lint_unknown_target(target: str, known: Collection[str], place: Place) -> None:
+    if not place.is_refused:
+        fix = place.findings.suggest(target, known, "the run will wait for a node that has it")
+        place.warn(f"no plugin here has '{target[:200]}'; {fix}")
+
+
+def _lint_signal_name(step: SignalStep, first_waiters: dict[str, str], place: Place) -> None:
+    if not place.is_refused and (first := first_waiters.setdefault(step.name, step.id)) != step.id:
+        place.warn(
+            f"step '{first}' also waits for '{step.name}', so a signal sent twice passes both; "
+            "give each step its own name"
+        )
 
 
 def _lint_timeout(timeout_s: float, max_timeout_s: float, place: Place) -> None:

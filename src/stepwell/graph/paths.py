@@ -54,8 +54,8 @@ def parse_path(text: str) -> Path:
         at = segment.end()
     if at < len(text):
         raise InvalidError(
-            f"{{{{{text[:80]}}}}} is not a path from {text[at : at + 20]!r} on; a path is made of .key, [0] "
-            'and ["any key"], with no operators, filters or calls'
+            f"unexpected {text[at : at + 20].strip()!r} in {{{{{text[:80]}}}}}; braces hold one path, "
+            'made of .key, [0] and ["any key"], with no operators, filters or calls'
         )
     return tuple(path)
 
@@ -71,8 +71,11 @@ def unquote(quoted: str) -> str:
 
 
 def spell(path: Sequence[str | int]) -> str:
+    """For messages: a long path is cut."""
     text = ""
     for key in path:
+        if len(text) > 300:
+            return f"{text}..."
         text = extend_path(text, key)
     return text
 
@@ -89,7 +92,7 @@ def walk(value: Json, path: Path, start: int) -> Json:
         start += 1
     else:
         return value
-    raise MissingPathError(path, f"{spell(path[:start])} {_describe(value)}")
+    raise MissingPathError(path, f"{spell(path[:start])} {_describe(value, path[start])}")
 
 
 def list_some(names: Collection[str]) -> str:
@@ -102,9 +105,10 @@ def kind_of(value: Json) -> str:
     return kinds.get(type(value), "a number")
 
 
-def _describe(value: Json) -> str:
+def _describe(value: Json, wanted: str | int) -> str:
     if type(value) is dict:
         return f"has the keys {list_some(value)}" if value else "has no keys"
     if type(value) is list:
-        return f"is a list of length {len(value)}"
+        fix = "" if type(wanted) is int else "; pick an item by its index, as in [0]"
+        return f"is a list of length {len(value)}{fix}"
     return f"is {kind_of(value)}"

@@ -22,15 +22,20 @@ class References:
         self, ids: Sequence[str], variables: Sequence[Sequence[str]], topology: Topology, findings: Findings
     ) -> None:
         self._findings = findings
+        self._topology = topology
         self._ranked = [ids[step] for step in topology.order]
-        self._ranks = {ids[step]: topology.rank[step] for step in reversed(range(len(ids)))}
+        self._indexes = {ids[step]: step for step in reversed(range(len(ids)))}
         self._setters: dict[str, int] = {}
+        self._all_setters = 0
         for step, names in enumerate(variables):
+            bit = 1 << topology.rank[step]
+            self._all_setters |= bit if names else 0
             for name in names:
-                self._setters[name] = self._setters.get(name, 0) | 1 << topology.rank[step]
+                self._setters[name] = self._setters[name] | bit if name in self._setters else bit
 
-    def bind(self, path: Path, visible: int, *, secrets: bool) -> Render:
-        """The reader of `path` for a place that sees the steps in the mask `visible`."""
+    def bind(self, path: Path, reader: int | None, *, secrets: bool) -> Render:
+        """The reader of `path` for the step with the index `reader`, or for the output."""
+        visible = self._topology.everything if reader is None else self._topology.ancestors[reader]
         match path:
             case ("input", *_):
                 return lambda scope: walk(scope.state.input, path, 1)
@@ -41,11 +46,11 @@ class References:
             case ("steps",):
                 return self._bind_all_steps(visible)
             case ("steps", str(key), *_):
-                return self._bind_step(path, key, visible)
+                return self._bind_step(path, key, reader)
             case ("vars",):
                 return self._bind_all_variables(visible)
             case ("vars", str(name), *_):
-                return self._bind_variable(path, name, visible)
+                return self._bind_variable(path, name, reader, visible)
             case ("secrets", str(name)) if secrets:
                 return lambda scope: scope.secret and scope.secret(name)
             case ("secrets", str()):
@@ -57,16 +62,33 @@ class References:
             case ("steps" | "vars", *_):
                 fix = f"write a name after {path[0]}, not an index"
             case _:
-                roots = f"a path starts with {', '.join(_ROOTS)}"
-                fix = self._findings.suggest(str(path[0]), _ROOTS, roots)
+                fix = f"a path starts with one of {', '.join(_ROOTS)}{self._guess_root(path)}"
         raise _unreadable(path, fix)
 
-    def _bind_step(self, path: Path, key: str, visible: int) -> Render:
-        if key not in self._ranks:
-            fix = self._findings.suggest(key, self._ranks, f"the steps are {list_some(self._ranks)}")
-            raise _unreadable(path, f"there is no step '{key}'; {fix}")
-        if not visible >> self._ranks[key] & 1:
-            raise _unreadable(path, f"'{key}' may not have run yet; add \"{key}\" to this step's dependsOn")
+    def _guess_root(self, path: Path) -> str:
+        if path[0] in self._indexes or path[0] in self._setters:
+            root = "vars" if path[0] in self._setters else "steps"
+            return f"; did you mean {{{{{spell((root, *path))}}}}}?"
+        guess = self._findings.suggest(str(path[0]), _ROOTS, "")
+        return guess and f"; {guess}"
+
+    def _refuse_order(self, path: Path, key: str, reader: int, does: str) -> InvalidError:
+        """Never advise a dependency that would make a cycle."""
+        step = self._indexes[key]
+        if step == reader:
+            return _unreadable(path, "a step cannot read its own results; read them in a later step")
+        if self._topology.is_ancestor(reader, of=step):
+            return _unreadable(path, f"step '{key}'{does} runs after this one; read it in a later step")
+        return _unreadable(
+            path, f"step '{key}'{does} may not have run yet; add \"{key}\" to this step's dependsOn"
+        )
+
+    def _bind_step(self, path: Path, key: str, reader: int | None) -> Render:
+        if key not in self._indexes:
+            fix = self._findings.suggest(key, self._indexes, f"the steps are {list_some(self._indexes)}")
+            raise _unreadable(path, f"there is no step '{key[:64]}'; {fix}")
+        if reader is not None and not self._topology.is_ancestor(self._indexes[key], of=reader):
+            raise self._refuse_order(path, key, reader, "")
         if len(path) > 2 and path[2] not in _STEP_FIELDS:
             output = spell((*path[:2], "output", *path[2:]))
             fix = self._findings.suggest(str(path[2]), _STEP_FIELDS, f"did you mean {{{{{output}}}}}?")
@@ -82,17 +104,17 @@ class References:
 
         return read_output
 
-    def _bind_variable(self, path: Path, name: str, visible: int) -> Render:
+    def _bind_variable(self, path: Path, name: str, reader: int | None, visible: int) -> Render:
         if name not in self._setters:
             fix = self._findings.suggest(name, self._setters, "add it to the values of a set step")
-            raise _unreadable(path, f"no step sets '{name}'; {fix}")
-        setters = self._setters[name] & visible
-        if not setters:
-            key = next(self._latest_first(self._setters[name]))
-            raise _unreadable(path, f'no step before this one sets it; add "{key}" to this step\'s dependsOn')
+            raise _unreadable(path, f"no step sets '{name[:64]}'; {fix}")
+        setters = self._setters[name]
+        if reader is not None and not setters & visible:
+            earliest = next(self._latest_first(setters & -setters))
+            raise self._refuse_order(path, earliest, reader, ", which sets it,")
 
         def read_variable(scope: Scope) -> Json:
-            for output in self._outputs(scope, setters):
+            for output in self._outputs(scope, setters & visible):
                 return walk(output[name], path, 2)
             raise MissingPathError(path, "no step that sets it has completed", unreached=True)
 
@@ -104,12 +126,8 @@ class References:
         }
 
     def _bind_all_variables(self, visible: int) -> Render:
-        setters = 0
-        for mask in self._setters.values():
-            setters |= mask & visible
-
         def read_variables(scope: Scope) -> Json:
-            outputs = reversed(list(self._outputs(scope, setters)))
+            outputs = reversed(list(self._outputs(scope, self._all_setters & visible)))
             return {name: value for output in outputs for name, value in output.items()}
 
         return read_variables
@@ -132,4 +150,4 @@ def _fields(step: Step) -> Json:
 
 
 def _unreadable(path: Path, fix: str) -> InvalidError:
-    return InvalidError(f"cannot read {{{{{spell(path)[:200]}}}}}: {fix}")
+    return InvalidError(f"cannot read {{{{{spell(path)}}}}}: {fix}")

@@ -21,12 +21,12 @@ Excuse: TypeAlias = Callable[[MissingPathError, Scope], bool]
 class Site(Struct, frozen=True):
     place: Place
     references: References
-    visible: int
-    """The steps that may be read from here, as a mask."""
+    step: int | None
+    """The step's index. None for the output, which may read every step."""
     execution_timeout_ms: int
 
     def check_wait(self, field: str, wait_ms: float) -> None:
-        if wait_ms > self.execution_timeout_ms:
+        if wait_ms > self.execution_timeout_ms and not (self.place / field).is_refused:
             (self.place / field).warn(
                 f"is longer than the run may last ({format_duration(self.execution_timeout_ms)}); "
                 "raise options.executionTimeout"
@@ -49,7 +49,7 @@ class Site(Struct, frozen=True):
     def binder(self, place: Place, *, secrets: bool = False, excuse: Excuse | None = None) -> Binder:
         def bind(path: Path) -> Render:
             try:
-                read = self.references.bind(path, self.visible, secrets=secrets)
+                read = self.references.bind(path, self.step, secrets=secrets)
             except InvalidError as error:
                 place.refuse(str(error))
                 return lambda _: None

@@ -32,6 +32,11 @@ def split_template(text: str) -> Iterator[str | Path]:
         yield text[at:]
 
 
+def is_one_template(text: str) -> bool:
+    template = TEMPLATE.fullmatch(text)
+    return template is not None and not _LITERAL.fullmatch(template[1])
+
+
 def compile_text(text: str, bind: Binder) -> Render:
     """A lone template keeps its value's type. Among other text, it becomes text."""
     parts = [part if isinstance(part, str) else bind(part) for part in split_template(text)]

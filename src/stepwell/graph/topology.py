@@ -29,6 +29,9 @@ class Topology:
             self.ancestors[step] = mask
         self.order += self._tangled
 
+    def is_ancestor(self, step: int, of: int) -> bool:
+        return bool(self.ancestors[of] >> self.rank[step] & 1)
+
     def cycles(self) -> Iterator[list[int]]:
         """One cycle per knot, from its first listed member and back, each step depending on the next."""
         for knot in sorted(self._knots(), key=min):

@@ -1,5 +1,6 @@
 """The trigger types of a definition. A new one is a class here and an entry in `TRIGGER_TYPES`."""
 
+import functools
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
@@ -40,26 +41,40 @@ class CronTrigger(TriggerSpec, kw_only=True, tag="cron"):
     ] = "latest"
 
     def check(self, place: Place) -> None:
-        import zoneinfo
-
-        import cronsim
-
-        example = 'write minute, hour, day of month, month and weekday, such as "0 9 * * 1-5"'
-        if len(self.schedule.split()) != 5:
-            (place / "schedule").refuse(f"has {len(self.schedule.split())} fields, not 5; {example}")
-        else:
-            try:
-                next(cronsim.CronSim(self.schedule, datetime(2000, 1, 1, tzinfo=UTC)))
-            except (cronsim.CronSimError, ValueError) as error:
-                (place / "schedule").refuse(f"is not a schedule that fires ({error}); {example}")
-            except StopIteration:
-                (place / "schedule").refuse("never fires; choose a day that its months have")
-        try:
-            zoneinfo.ZoneInfo(self.timezone)
-        except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
-            zones = zoneinfo.available_timezones()
-            fix = place.findings.suggest(self.timezone, zones, "use an IANA name, such as Europe/Berlin")
+        if fault := _fault_of_schedule(self.schedule):
+            (place / "schedule").refuse(
+                f'{fault}; write minute, hour, day of month, month and weekday, such as "0 9 * * 1-5"'
+            )
+        if self.timezone != "UTC" and self.timezone not in _time_zones():
+            fix = place.findings.suggest(
+                self.timezone, _time_zones(), "use an IANA name, such as Europe/Berlin"
+            )
             (place / "timezone").refuse(f"unknown time zone; {fix}")
+
+
+def _fault_of_schedule(schedule: str) -> str | None:
+    import cronsim
+
+    if (count := len(schedule.split())) != 5:
+        return f"needs 5 fields, and has {count}"
+    try:
+        next(cronsim.CronSim(schedule, datetime(2000, 1, 1, tzinfo=UTC)))
+    except cronsim.CronSimError as error:
+        field = str(error).removeprefix("Bad ").replace("-", " ")
+        return f"has an impossible {field}"
+    except ValueError:
+        return "cannot be read"
+    except StopIteration:
+        return "never fires: none of its months has such a day"
+    return None
+
+
+@functools.cache
+def _time_zones() -> frozenset[str]:
+    """Names are looked up here, never opened as files. `localtime` would differ from node to node."""
+    import zoneinfo
+
+    return frozenset(zoneinfo.available_timezones() - {"localtime"})
 
 
 TRIGGER_TYPES: dict[str, type[TriggerSpec]] = {

@@ -13,6 +13,7 @@ from stepwell.graph.templates import as_text, split_template
 _AFTER_ORIGIN = re.compile(r"(?:https?://)?+[^/?#]*+[/?#]", re.IGNORECASE)
 _URL = re.compile(r"(https?://[^/?#\\\s\x00-\x1f\x7f]+)([/?#].*)?", re.IGNORECASE | re.DOTALL)
 _STRAY_PERCENT = re.compile("%(?![0-9A-Fa-f]{2})")
+_BASE = "http://host"
 _SYNTAX = "!$%&'()*+,/:;=?@[]"
 
 
@@ -28,34 +29,49 @@ class Url(Struct, frozen=True):
 class UrlTemplate:
     def __init__(self, text: str, allow_hosts: Sequence[str], bind: Binder) -> None:
         self._allow_hosts = [host.lower().strip("[]") for host in allow_hosts]
-        self._data_chooses_host = False
         self._parts: list[str | tuple[Render, str | None]] = []
         """Literal text, or a reader and the characters that it leaves unencoded (None for all)."""
-        sample = ""
+        self._first_data: int | None = None
+        """The index of the first part that is neither literal nor a secret."""
+        sample: list[str] = []
+        """The URL with a stand-in for each template, to be checked now."""
+        in_origin, origin_varies, data_chooses_host = True, False, False
         for part in split_template(text.strip()):
             if isinstance(part, str):
+                if part.startswith("://") and sample == [_BASE]:  # That template was only the scheme.
+                    sample = ["http"]
                 self._parts.append(part)
-                sample += part
+                sample.append(part)
+                if in_origin and any(end in part for end in "/?#"):
+                    in_origin = not _AFTER_ORIGIN.match("".join(sample))
                 continue
-            in_origin = not _AFTER_ORIGIN.match(sample)
-            self._data_chooses_host |= in_origin and part[0] != "secrets"
+            origin_varies |= in_origin
+            if part[0] != "secrets" and self._first_data is None:
+                self._first_data, data_chooses_host = len(self._parts), in_origin
             self._parts.append((bind(part), None if not sample else ":" if in_origin else ""))
-            sample += "1" if sample else "http://host"
-        if self._data_chooses_host and not allow_hosts:
+            sample.append("1" if sample else _BASE)
+        if data_chooses_host and not allow_hosts:
             raise InvalidError(
                 "data cannot choose the host; write the scheme and host out, take them from a secret, "
                 "or list the hosts that data may name in allowHosts"
             )
-        _split(sample, check_port=len(self._parts) == 1)
+        _split("".join(sample), check_port=not origin_varies)
 
     def render(self, scope: Scope) -> Url:
-        text = "".join(part if isinstance(part, str) else _encode(*part, scope) for part in self._parts)
-        origin, host, target = _split(text, check_port=True)
-        if not self._data_chooses_host or host in self._allow_hosts:
+        parts = [part if isinstance(part, str) else _encode(*part, scope) for part in self._parts]
+        origin, host, target = _split("".join(parts), check_port=True)
+        # Judged again on the real text, since a secret may hold less of the origin than it seemed to.
+        if self._first_data is None or len(origin) < sum(map(len, parts[: self._first_data])):
             return Url(origin, target, named=True)
+        if host in self._allow_hosts:
+            return Url(origin, target, named=True)
+        if not self._allow_hosts:
+            raise NonRetryableError("data cannot choose the host; check that the URL's secret holds a host")
         if any(allowed[0] == "*" and host.endswith(allowed[1:]) for allowed in self._allow_hosts):
             return Url(origin, target, named=False)
-        raise NonRetryableError(f"the host {host!r} is not in allowHosts ({', '.join(self._allow_hosts)})")
+        raise NonRetryableError(
+            f"the host {host[:255]!r} is not in allowHosts ({', '.join(self._allow_hosts)})"
+        )
 
 
 def _encode(read: Render, safe: str | None, scope: Scope) -> str:

@@ -8,6 +8,8 @@ from stepwell.graph.site import Site
 from stepwell.graph.steps.base import Begin, StepSpec
 from stepwell.kernel.durations import parse_duration_ms
 
+_NO_TEMPLATES = 'takes no templates; write the duration out, such as "30s"'
+
 
 class DelayStep(StepSpec, kw_only=True, tag="delay"):
     """Waits, through restarts. The output is null."""
@@ -22,5 +24,6 @@ class DelayStep(StepSpec, kw_only=True, tag="delay"):
             duration_ms = parse_duration_ms(duration)
             site.check_wait("duration", duration_ms)
         except InvalidError as error:
-            (site.place / "duration").refuse(str(error))
+            is_template = isinstance(duration, str) and "{{" in duration
+            (site.place / "duration").refuse(_NO_TEMPLATES if is_template else str(error))
         return lambda run, key, _scope, _limits: run.timer(key, duration, duration_ms)

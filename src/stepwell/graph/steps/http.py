@@ -1,7 +1,7 @@
 """The `http` step: send one request."""
 
 import re
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from msgspec import Struct
 
@@ -15,8 +15,8 @@ from stepwell.kernel.operations import Effect
 
 DEFAULT_TIMEOUT_S = 30.0
 
-_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
-_METHOD_PATTERN = f"^({'|'.join([*_METHODS, *map(str.lower, _METHODS)])})$(?!\\n)"
+_Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"]
+_LowerCaseMethod = Literal["get", "post", "put", "patch", "delete", "head", "options"]
 _HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
 _HOST = re.compile(r"\*|(\*\.)?[\w.-]+|\[?[0-9A-Fa-f.]*:[0-9A-Fa-f.]*:[0-9A-Fa-f:.]*\]?")
 
@@ -43,8 +43,8 @@ class HttpStep(StepSpec, kw_only=True, tag="http"):
         str, doc("An http or https URL; its path and query take templates.", "https://example.com/")
     ]
     method: Annotated[
-        Annotated[str, doc("A method.", *_METHODS, pattern=_METHOD_PATTERN)] | None,
-        doc(f"One of {', '.join(_METHODS)}. The default is POST with a body and GET without."),
+        Literal[_Method, _LowerCaseMethod] | None,
+        doc(f"One of {', '.join(get_args(_Method))}. The default is POST with a body and GET without."),
     ] = None
     headers: Annotated[
         dict[str, str | int | float | bool] | None,

@@ -6,6 +6,7 @@ from stepwell.graph.fields import doc
 from stepwell.graph.paths import Render, Scope
 from stepwell.graph.site import Site
 from stepwell.graph.steps.base import Begin, StepSpec
+from stepwell.graph.templates import is_one_template
 from stepwell.kernel.operations import Effect
 
 DEFAULT_TIMEOUT_S = 30.0
@@ -35,7 +36,7 @@ class PluginStep(StepSpec, kw_only=True, tag="plugin"):
     ] = None
 
     def compile(self, site: Site) -> Begin:
-        if isinstance(self.params, str) and not (self.params[:2] == "{{" and self.params[-2:] == "}}"):
+        if isinstance(self.params, str) and not is_one_template(self.params):
             (site.place / "params").refuse('must be an object, or one template such as "{{input}}"')
         target, params = self.target, site.template("params", self.params or {}, secrets=True)
         return lambda run, key, scope, _: run.step(key, PluginCall(target, params, scope))

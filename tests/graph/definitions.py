@@ -1,0 +1,72 @@
+"""Valid definitions to start from."""
+
+import json
+from pathlib import Path
+
+import yaml
+
+from tests.building import pipeline, step
+
+ROOT = Path(__file__).parents[2]
+
+EVERY_FIELD = pipeline(
+    step("call", "plugin", target="a/b", params={"k": "{{secrets.K}}"}, retries=1, timeout=1.5, ui={}),
+    step("set", "set", ["call"], values={"n": "{{steps.call.output.n}}"}, condition="{{input.n}} > 1"),
+    step("wait", "delay", ["set"], duration="1h30m", description="Cools off."),
+    step("gate", "signal", name="go", onError="continue"),
+    step(
+        "send",
+        "http",
+        ["wait", "gate"],
+        url="https://{{input.host}}/{{vars.n}}",
+        method="put",
+        headers={"X-N": 1},
+        body=["{{vars.n}}"],
+        allowHosts=["*.a.test"],
+        followRedirects=True,
+    ),
+    step("sub", "pipeline", name="audit", input={"run": "{{run.id}}"}),
+    step("job", "workflow", name="heavy", condition=False),
+    triggers=[
+        {"type": "cron", "schedule": "0 9 * * 1-5", "timezone": "Europe/Berlin", "catchUp": "all"},
+        {"type": "collection", "database": "default", "collection": "notes", "actions": ["create"]},
+    ],
+    options={
+        "concurrency": 2,
+        "maxConcurrentRuns": 2,
+        "holdTurn": True,
+        "maxEvents": 99,
+        "executionTimeout": 10**8,
+    },
+    output={"n": "{{vars.n}}"},
+    enabled=False,
+    description="Uses every field.",
+    ui={"zoom": 2},
+    **{"$schema": "pipeline.schema.json"},
+)
+
+
+def shipped():
+    """By name, the examples and the valid conformance cases."""
+    cases = json.loads((ROOT / "tests/engine/conformance.json").read_text("utf-8"))
+    found = {case["name"]: case["definition"] for case in cases if case["expect"].get("valid", True)}
+    for suffix, parse in {"json": json.loads, "yaml": yaml.safe_load}.items():
+        found |= {file.name: parse(file.read_text("utf-8")) for file in ROOT.glob(f"examples/*.{suffix}")}
+    return found
+
+
+def positions(value, path=()):
+    """The path of every part of `value`."""
+    parts = value.items() if type(value) is dict else enumerate(value) if type(value) is list else ()
+    for key, part in parts:
+        yield (*path, key)
+        yield from positions(part, (*path, key))
+
+
+def changed(definition, path, change):
+    """A copy, after `change(container, key)` at `path`."""
+    container = copy = json.loads(json.dumps(definition))
+    for key in path[:-1]:
+        container = container[key]
+    change(container, path[-1])
+    return copy
