@@ -3,8 +3,6 @@
 import asyncio
 import inspect
 
-EPOCH_MS = 1_800_000_000_000
-
 
 def pipeline(*steps, name="p", **fields):
     return {"name": name, "steps": list(steps), **fields}
@@ -16,13 +14,6 @@ def step(id, type, after=(), **fields):
 
 def call(id, target, after=(), **fields):
     return step(id, "plugin", after, target=target, **fields)
-
-
-def loop_clock():
-    """A clock that follows the running loop, and so is virtual under the `looptime` mark."""
-    loop = asyncio.get_running_loop()
-    loop._clock_resolution = 1e-6  # A year on, a float cannot add the usual nanosecond.
-    return lambda: EPOCH_MS + round(loop.time() * 1000)
 
 
 async def finish(engine, definition, *input):

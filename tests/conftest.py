@@ -1,3 +1,4 @@
+import asyncio
 import os
 
 import pytest
@@ -5,9 +6,18 @@ from hypothesis import settings
 
 from stepwell import Engine
 from tests.mock_server import MockServer
+from tests.virtual_loop import VirtualLoop
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+
+
+def pytest_asyncio_loop_factories(item):
+    return (
+        {"virtual": VirtualLoop}
+        if item.get_closest_marker("virtual_time")
+        else {"real": asyncio.new_event_loop}
+    )
 
 
 @pytest.fixture(autouse=True)

@@ -167,7 +167,7 @@ async def test_a_result_that_is_not_json_fails_the_step_by_its_path(result, erro
     assert run.steps["a"].attempts == 1
 
 
-@pytest.mark.looptime
+@pytest.mark.virtual_time
 @pytest.mark.parametrize(
     ("fields", "options", "seconds"),
     [

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from stepwell import MemoryDatabase, Plugin, StepContext
-from tests.building import loop_clock
+from tests.virtual_loop import loop_clock
 
 
 class Probe:
@@ -38,5 +38,5 @@ def probe():
 
 @pytest.fixture
 async def memory():
-    """With the `looptime` mark, its time is virtual."""
+    """With the `virtual_time` mark, its time is virtual."""
     return MemoryDatabase(loop_clock())

@@ -7,7 +7,7 @@ import pytest
 from stepwell import Engine, Limits, QueueFullError
 from tests.building import call, parked, pipeline, step
 
-pytestmark = pytest.mark.looptime
+pytestmark = pytest.mark.virtual_time
 
 WORK = call("work", "t/work", params="{{input}}", retries=3)
 GATE = step("gate", "signal", name="go")

@@ -9,7 +9,7 @@ import pytest
 from stepwell import Engine
 from tests.building import call, finish, parked, pipeline, step
 
-pytestmark = pytest.mark.looptime
+pytestmark = pytest.mark.virtual_time
 
 DAY_S = 86_400
 

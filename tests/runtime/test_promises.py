@@ -6,7 +6,8 @@ import time
 import pytest
 
 from stepwell import Engine, MemoryDatabase, Plugin, StorageError
-from tests.building import call, event_types, finish, loop_clock, pipeline, step, until
+from tests.building import call, event_types, finish, pipeline, step, until
+from tests.virtual_loop import loop_clock
 
 
 class Faulty:
@@ -60,7 +61,7 @@ async def faulty():
     return Faulty(MemoryDatabase(loop_clock()))
 
 
-@pytest.mark.looptime
+@pytest.mark.virtual_time
 async def test_nothing_is_answered_performed_or_shown_before_its_commit(faulty):
     steps = Steps()
     async with Engine(faulty, plugins=[steps.plugin]) as engine:
@@ -82,7 +83,7 @@ async def test_nothing_is_answered_performed_or_shown_before_its_commit(faulty):
         assert (await engine.workflow.wait("r")).status == "completed"
 
 
-@pytest.mark.looptime
+@pytest.mark.virtual_time
 async def test_a_node_that_lost_its_lease_cannot_write_and_rejoins(faulty):
     stalled, other = Steps("stalled"), Steps("other")
     other.release.set()
@@ -103,7 +104,7 @@ async def test_a_node_that_lost_its_lease_cannot_write_and_rejoins(faulty):
         assert stalled.begun == ["a", "a", "b"]
 
 
-@pytest.mark.looptime
+@pytest.mark.virtual_time
 async def test_a_failing_disk_is_reported_and_no_result_is_lost_or_repeated(faulty, caplog):
     steps = Steps()
     async with Engine(faulty, plugins=[steps.plugin]) as engine:
@@ -123,7 +124,7 @@ async def test_a_failing_disk_is_reported_and_no_result_is_lost_or_repeated(faul
         assert caplog.text.count("disk is full") == 1
 
 
-@pytest.mark.looptime
+@pytest.mark.virtual_time
 async def test_a_commit_that_landed_but_reported_failure_is_not_applied_twice(faulty):
     steps = Steps()
     async with Engine(faulty, plugins=[steps.plugin]) as engine:
@@ -137,7 +138,7 @@ async def test_a_commit_that_landed_but_reported_failure_is_not_applied_twice(fa
         assert await event_types(engine, "r", "a") == ["step_started", "step_completed"]
 
 
-@pytest.mark.looptime
+@pytest.mark.virtual_time
 async def test_runs_share_commits_and_steps_without_an_effect_need_none(faulty):
     steps = Steps()
     steps.release.set()
@@ -174,7 +175,7 @@ async def test_a_step_that_blocks_the_loop_does_not_time_out_another_run(db):
     assert run.status == "completed"
 
 
-@pytest.mark.looptime
+@pytest.mark.virtual_time
 async def test_a_run_whose_log_is_damaged_is_set_aside_without_harming_its_batch(faulty):
     gate = pipeline(step("gate", "signal", name="go"))
     async with Engine(faulty) as engine:
