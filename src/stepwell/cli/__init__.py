@@ -1,34 +1,21 @@
 """The `stepwell` command. It parses, calls the engine and prints; the rules are all below it."""
 
-import sys
+import signal
 from collections.abc import Sequence
 
-from stepwell.cli.parser import build_parser
-
-INTERRUPTED = 130
-REFUSED = 2
+from stepwell.cli.parser import UsageError, build_parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    args = build_parser().parse_args(argv)
-
-    # Loaded only now, so that --help and usage errors are instant.
-    import asyncio
-    import importlib
-
-    from stepwell.cli.terminal import Terminal
-    from stepwell.errors import StepwellError
-
-    module, _, function = args.handler.partition(":")
-    handler = getattr(importlib.import_module(f"stepwell.cli.{module}"), function)
-    terminal = Terminal(as_json=args.json)
     try:
-        status: int = asyncio.run(handler(args, terminal))
-    except StepwellError as error:
-        terminal.refuse(error)
-        return REFUSED
+        try:
+            args = build_parser().parse_args(argv)
+        except UsageError as error:
+            from stepwell.cli.lifetime import refuse_usage
+
+            return refuse_usage(error, argv)
+        from stepwell.cli.lifetime import carry_out  # Loaded only now, so that --help is instant.
+
+        return carry_out(args)
     except KeyboardInterrupt:
-        return INTERRUPTED
-    finally:
-        sys.stderr.flush()
-    return status
+        return 128 + signal.SIGINT

@@ -1,6 +1,8 @@
 """Reading the JSON and YAML that people give to commands."""
 
 import json
+import os
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -8,7 +10,7 @@ from msgspec import Struct
 
 from stepwell.errors import InvalidError, Issue, TooLargeError
 from stepwell.kernel.limits import Limits
-from stepwell.kernel.values import Json, extend_path
+from stepwell.kernel.values import Json, extend_path, storable
 
 _WHITESPACE_ALLOWANCE = 8  # A file is indented, and may spend two bytes or more on a character.
 _JSON_HINTS = {
@@ -17,6 +19,8 @@ _JSON_HINTS = {
     **dict.fromkeys("}]", "remove the comma before it, or add the missing value"),
     **dict.fromkeys("“”", "replace the curly quotes with straight ones"),
     "\xa0": "replace the non-breaking space with a plain one",
+    "`": "remove the Markdown fence (```) around it",
+    "": "it ends too soon; a closing bracket or quote may be missing",
 }
 
 
@@ -45,7 +49,7 @@ class Document(Struct):
             for key, part in value.items() if type(value) is dict else enumerate(value):
                 if type(part) in (dict, list):
                     is_step = path == "steps" and type(part) is dict and type(part.get("id")) is str
-                    pending.append((part, extend_path(path, key), part["id"] if is_step else step))
+                    pending.append((part, extend_path(path, key), storable(part["id"]) if is_step else step))
         return issues[::-1]
 
 
@@ -56,7 +60,7 @@ def read_argument(argument: str, option: str, limits: Limits) -> Json:
     try:
         return _parse_json(argument, option, limits).value
     except InvalidError as error:
-        is_file = len(argument) < 256 and Path(argument).is_file()
+        is_file = os.path.isfile(argument)  # noqa: PTH113 (Path.is_file raises on a long name)
         fix = (
             f"to read that file, write @{argument}"
             if is_file
@@ -67,9 +71,11 @@ def read_argument(argument: str, option: str, limits: Limits) -> Json:
 
 def read_file(name: str, limits: Limits) -> Document:
     """YAML if its name ends in .yaml or .yml, and otherwise JSON."""
+    if not name:
+        raise InvalidError("a file's name is empty; if it came from a shell variable, check that it is set")
     max_bytes = limits.max_value_bytes * _WHITESPACE_ALLOWANCE
     try:
-        with Path(name).expanduser().open("rb") as file:
+        with Path(os.path.expanduser(name)).open("rb") as file:  # noqa: PTH111 (it never raises)
             data = file.read(max_bytes + 1)
         if len(data) > max_bytes:
             raise TooLargeError(
@@ -79,8 +85,10 @@ def read_file(name: str, limits: Limits) -> Document:
     except OSError as error:
         raise InvalidError(f"cannot read {name}: {error.strerror}") from None
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InvalidError(f"{name} is not UTF-8 text (see line {line}); save it as UTF-8") from None
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InvalidError(
+            f"{name} is not {error.encoding.upper()} text (see line {line}); save it as UTF-8"
+        ) from None
     if not text.strip():
         raise InvalidError(f"{name} is empty")
     if not name.lower().endswith((".yaml", ".yml")):
@@ -98,6 +106,8 @@ def _parse_json(text: str, name: str, limits: Limits) -> Document:
         document.value = json.loads(text, object_pairs_hook=document.make_object)
     except json.JSONDecodeError as error:
         hint = _JSON_HINTS.get(text[error.pos : error.pos + 1])
+        if error.pos == len(text) - len(text.lstrip()) and re.match(r"\s*(#|---|[\w$-]+:\s)", text):
+            hint = "it looks like YAML, which is read only from a file named *.yaml or *.yml"
         where = f"line {error.lineno}, column {error.colno}"
         raise InvalidError(
             f"{name} is not valid JSON at {where}: {hint or error.msg.removesuffix(' at')}"

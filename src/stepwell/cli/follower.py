@@ -5,9 +5,9 @@ import contextlib
 from argparse import Namespace
 from collections import deque
 
-from stepwell.cli.options import command_line
+from stepwell.cli.pasting import command_line, resume_command, signal_command
 from stepwell.cli.progress import Progress
-from stepwell.cli.terminal import Terminal
+from stepwell.cli.terminal import Terminal, one_line
 from stepwell.cli.tracks import Tracks
 from stepwell.engine.engine import Engine
 from stepwell.engine.views import Run, RunSummary
@@ -17,11 +17,6 @@ _FRAME_S = 0.1
 _QUIET_FRAMES = 5
 _DESCENDANTS_SEARCHED = 200
 _DESCENDANTS_SHOWN = 5
-
-
-def resume_command(args: Namespace, run_id: str) -> str:
-    plugins = [word for folder in args.plugins or () for word in ("--plugins", folder)]
-    return command_line(args, "run", args.pipeline, "--run-id", run_id, *plugins)
 
 
 class Follower:
@@ -34,30 +29,39 @@ class Follower:
         self._progress = Progress(self._tracks, terminal)
         self._seq = 0
 
-    async def follow(self) -> Run:
-        """Returns the ended run, once its descendants too have done all that they can for now."""
+    async def follow(self, display: contextlib.ExitStack) -> Run:
+        """Returns the ended run, once its descendants too have done all that they can for now.
+
+        `display` takes the live table down. Its caller stops the engine first, since that is more urgent.
+        """
         workflow, run_id = self._engine.workflow, self._run.run_id
         history = await workflow.events(run_id)
-        await workflow.attend(run_id)
         for event in history:
             self._tracks.add(event)
             self._seq = event.seq
         if self._run.completed_at is None:
-            await self._watch()
+            display.enter_context(self._progress.showing())
+        await workflow.attend(run_id)
+        if self._run.completed_at is None:
+            try:
+                await self._watch()
+            except asyncio.CancelledError:
+                self._tracks.interrupt()
+                raise
         await self._engine.idle()
         await self._tell_of_descendants()
         return await workflow.get(run_id)
 
     async def _watch(self) -> None:
-        with self._progress.showing():
-            ticker = asyncio.create_task(self._tick())
-            try:
-                async for event in self._engine.workflow.watch(self._run.run_id, after=self._seq):
-                    self._seq = event.seq
-                    if track := self._tracks.add(event):
-                        self._progress.changed(track)
-            finally:
-                ticker.cancel()
+        ticker = asyncio.create_task(self._tick())
+        try:
+            async for event in self._engine.workflow.watch(self._run.run_id, after=self._seq):
+                self._seq = event.seq
+                if track := self._tracks.add(event):
+                    self._progress.changed(track)
+        finally:
+            ticker.cancel()
+        self._progress.refresh()
 
     async def _tick(self) -> None:
         seq, quiet_frames, told = -1, 0, set[tuple[str, str | None]]()
@@ -66,15 +70,19 @@ class Follower:
             for track in self._tracks.by_id.values():
                 if track.signal is not None and (track.id, track.signal) not in told:
                     told.add((track.id, track.signal))
-                    command = command_line(
-                        self._args, "signal", self._run.run_id, track.signal, "--data", "{}"
-                    )
-                    self._terminal.note(f"Step {track.id} waits for a signal. To send it:\n  {command}")
+                    self._tell_of_signal(self._run, track.id, track.signal)
             seq, quiet_frames = self._seq, quiet_frames + 1 if seq == self._seq else 0
             if quiet_frames == _QUIET_FRAMES:
                 with contextlib.suppress(StepwellError):  # The watch reports it.
                     await self._tell_of_turn()
             await asyncio.sleep(_FRAME_S)
+
+    def _tell_of_signal(self, run: Run, step_id: str, name: str) -> None:
+        definition = run.execution_context.definition
+        about = [step.get("description") for step in definition["steps"] if step["id"] == step_id]
+        said = "".join(f" ({one_line(text)})" for text in about if text)
+        command = signal_command(self._args, run.run_id, name, step_id, definition)
+        self._terminal.note(f"Step {step_id} waits for a signal{said}. To send it:\n  {command}")
 
     async def _tell_of_turn(self) -> None:
         if any(track.status == "running" for track in self._tracks.by_id.values()):
@@ -85,7 +93,7 @@ class Follower:
             for holder in [await self._engine.workflow.get(run_id) for run_id in reason.run_ids]:
                 if holder.waiting_on:
                     resume = resume_command(self._args, holder.run_id)
-                    cancel = command_line(self._args, "runs", "cancel", holder.run_id)
+                    cancel = command_line(self._args, "runs cancel", [holder.run_id])
                     self._terminal.note(
                         f"That run waits for {holder.waiting_on[0].message}. If no process has it in hand, "
                         f"resume or cancel it:\n  {resume}\n  {cancel}"
@@ -101,7 +109,14 @@ class Follower:
         for child in unfinished[:_DESCENDANTS_SHOWN]:
             reasons = " and ".join(reason.message for reason in child.waiting_on or ()) or "another process"
             self._terminal.note(f"Child run {child.run_id} of {child.workflow_name} waits for {reasons}")
-        if any(child.workflow_name.startswith("pipeline.") for child in unfinished):
+            for reason in child.waiting_on or ():
+                if reason.type == "signal" and reason.step and reason.name:
+                    self._tell_of_signal(
+                        await self._engine.workflow.get(child.run_id), reason.step, reason.name
+                    )
+        if self._args.db != ":memory:" and any(
+            child.workflow_name.startswith("pipeline.") for child in unfinished
+        ):
             self._terminal.note(
                 f"To carry its children on:\n  {resume_command(self._args, self._run.run_id)}"
             )

@@ -1,8 +1,5 @@
-"""From a command's options to an engine, and back to commands that people can paste."""
+"""From a command's options to an engine."""
 
-import os
-import shlex
-import subprocess
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -10,28 +7,35 @@ from typing import Any
 from stepwell.cli.terminal import Terminal
 from stepwell.engine.engine import Engine
 from stepwell.engine.views import Page
+from stepwell.errors import InvalidError
 
 
 def make_engine(args: Namespace) -> Engine:
     """A command claims nothing unless it attends a run."""
+    try:
+        str(Path(args.db).expanduser().resolve()).encode()
+    except RuntimeError as error:
+        raise InvalidError(f"cannot use the database {args.db}: {error}") from None
+    except UnicodeEncodeError:
+        raise InvalidError(f"cannot use the database {args.db}: its full path must be UTF-8") from None
     return Engine(args.db, plugins=args.plugins or (), db_name=args.db_name, dispatch=False)
 
 
 def existing_engine(args: Namespace, terminal: Terminal) -> Engine:
     """For commands that need something already stored. A mistyped path leaves no empty database behind."""
-    if "://" in args.db or Path(args.db).expanduser().exists():
+    if "://" in args.db or args.db in ("", ":memory:") or not _is_absent(args.db):
         return make_engine(args)
     terminal.note(f"note: there is no database at {args.db}; --db or STEPWELL_DB names another")
     return Engine(":memory:", plugins=args.plugins or (), db_name=args.db_name, dispatch=False)
 
 
-def command_line(args: Namespace, *words: str) -> str:
-    """Another command on the same database."""
-    options = [] if args.db == "stepwell.db" else ["--db", args.db]
-    if args.db_name != "default":
-        options += ["--db-name", args.db_name]
-    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return join(["stepwell", *words, *options])
+def _is_absent(path: str) -> bool:
+    """Any other trouble with it is the engine's to explain."""
+    try:
+        Path(path).expanduser().stat()
+    except (OSError, RuntimeError) as error:
+        return isinstance(error, FileNotFoundError)
+    return False
 
 
 def note_next_page(page: Page[Any], terminal: Terminal) -> None:

@@ -3,12 +3,28 @@
 import argparse
 import os
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
-_Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+_Commands: TypeAlias = "argparse._SubParsersAction[_Parser]"
 _Add: TypeAlias = Callable[..., Any]
 
 _STATUSES = ("pending", "running", "waiting", "completed", "failed", "cancelled")
+
+
+class UsageError(Exception):
+    def __init__(self, message: str, usage: str) -> None:
+        super().__init__(message)
+        self.usage = usage
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # A script that abbreviates an option would break when a similar one is added.
+        super().__init__(allow_abbrev=False, **options)
+
+    def error(self, message: str) -> NoReturn:
+        lacks_command = message.endswith("required: COMMAND")
+        raise UsageError(message, self.format_help() if lacks_command else self.format_usage())
 
 
 class _Version(argparse.Action):
@@ -20,12 +36,15 @@ class _Version(argparse.Action):
 
 
 def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="stepwell",
         description="Run pipelines that survive crashes, retries, timers and approvals.",
-        epilog="Exit status: 0 completed or valid; 1 the run failed or was cancelled; 2 refused.",
+        epilog="Exit status: 0 completed or valid; 1 the run failed or was cancelled; 2 refused; "
+        "130 or 143 stopped by Ctrl-C or SIGTERM.",
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    _common(parser)
+    parser.set_defaults(db=os.environ.get("STEPWELL_DB") or "stepwell.db", db_name="default", json=False)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     add = _command(commands, "run", "run:run", "run a pipeline to its end, or resume its interrupted run")
@@ -86,20 +105,24 @@ def _add_pipelines(commands: _Commands) -> None:
 
 
 def _group(commands: _Commands, name: str, summary: str) -> _Commands:
-    return commands.add_parser(name, help=summary, description=summary).add_subparsers(
-        required=True, metavar="COMMAND"
-    )
+    parser = commands.add_parser(name, help=summary, description=summary)
+    _common(parser)
+    return parser.add_subparsers(required=True, metavar="COMMAND")
 
 
 def _command(commands: _Commands, name: str, handler: str, summary: str) -> _Add:
     parser = commands.add_parser(name, help=summary, description=summary)
     parser.set_defaults(handler=handler, plugins=None)
-    add = parser.add_argument_group("common options").add_argument
-    db = os.environ.get("STEPWELL_DB") or "stepwell.db"
-    add("--db", metavar="PATH", default=db, help="the database (default: $STEPWELL_DB, or stepwell.db)")
-    add("--db-name", metavar="NAME", default="default", help="a namespace inside it (default: default)")
-    add("--json", action="store_true", help="print one JSON value, and nothing else, on standard output")
+    _common(parser)
     return parser.add_argument
+
+
+def _common(parser: _Parser) -> None:
+    """These may come before or after a command's name, so no level but the top has a default."""
+    add = parser.add_argument_group("common options", argument_default=argparse.SUPPRESS).add_argument
+    add("--db", metavar="PATH", help="the database (default: $STEPWELL_DB, or stepwell.db)")
+    add("--db-name", metavar="NAME", help="a namespace inside it (default: default)")
+    add("--json", action="store_true", help="print one JSON value, and nothing else, on standard output")
 
 
 def _plugins(add: _Add) -> None:

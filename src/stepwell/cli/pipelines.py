@@ -5,6 +5,7 @@ from argparse import Namespace
 from stepwell.cli.options import existing_engine, make_engine, note_next_page
 from stepwell.cli.terminal import Terminal, local_time, pretty
 from stepwell.cli.validate import load_definition
+from stepwell.errors import InvalidError
 
 
 async def list_pipelines(args: Namespace, terminal: Terminal) -> int:
@@ -35,6 +36,10 @@ async def apply(args: Namespace, terminal: Terminal) -> int:
     """Nothing is stored unless every file is valid."""
     engine = make_engine(args)
     loaded = [await load_definition(engine, file) for file in args.files]
+    files: dict[str, str] = {}
+    for file, (definition, _) in zip(args.files, loaded, strict=True):
+        if (first := files.setdefault(definition["name"], file)) != file:
+            raise InvalidError(f"{first} and {file} both define '{definition['name']}'; rename one")
     async with engine:
         pipelines = [await engine.pipelines.apply(definition) for definition, _ in loaded]
     for definition, warnings in loaded:

@@ -1,7 +1,7 @@
 """What `stepwell run` shows while it works: a live table on a terminal, and otherwise a line per change."""
 
 import contextlib
-import shutil
+import os
 import sys
 import time
 from collections import Counter
@@ -12,7 +12,7 @@ from stepwell.cli.terminal import Terminal, is_terminal, paint
 from stepwell.cli.tracks import Track, Tracks
 
 if TYPE_CHECKING:
-    from rich.live import Live
+    from stepwell.cli.screen import Screen
 
 # Which steps to keep on a screen that cannot hold them all.
 _PRIORITY = {
@@ -30,45 +30,47 @@ class Progress:
     def __init__(self, tracks: Tracks, terminal: Terminal) -> None:
         self._tracks = tracks
         self._terminal = terminal
-        self._id_width = max(map(len, tracks.by_id), default=0)
-        self._live: Live | None = None
+        self._id_width = tracks.id_width(None)
+        self._screen: Screen | None = None
 
     @contextlib.contextmanager
     def showing(self) -> Iterator[None]:
         if not is_terminal(sys.stderr):
             yield
             return
-        from rich.console import Console
-        from rich.live import Live
+        from stepwell.cli.screen import Screen
 
-        console = Console(file=sys.stderr, soft_wrap=True)  # A printed command must stay one line.
-        with Live(console=console, auto_refresh=False, redirect_stdout=sys.stdout.isatty()) as self._live:
+        with Screen() as self._screen:
+            self._terminal.print_above = self._screen.print
             try:
                 yield
             finally:
+                self._terminal.print_above = None
                 self.refresh()
 
     def changed(self, track: Track) -> None:
-        if self._live is None and (track.status != "running" or track.detail):
-            self._terminal.note(self._line(track))
+        if self._screen is None and (track.status != "running" or track.detail):
+            self._terminal.note(_line(track, self._id_width))
 
     def refresh(self) -> None:
-        if self._live is None:
+        if self._screen is None:
             return
-        from rich.text import Text
+        with contextlib.suppress(OSError):  # Losing the terminal must not stop a run.
+            self._screen.draw(self._frame(*self._screen.size()))
 
-        columns, rows = shutil.get_terminal_size()
+    def _frame(self, columns: int, rows: int) -> list[str]:
         tracks, room = list(self._tracks.by_id.values()), max(rows - 6, 3)
         shown = {track.id for track in sorted(tracks, key=lambda track: _PRIORITY[track.status])[:room]}
+        id_width, coloured = self._tracks.id_width(columns), not os.environ.get("NO_COLOR")
         lines = [
-            paint(self._line(track)[: columns - 1], track.status, True)
-            for track in tracks
-            if track.id in shown
+            paint(_line(t, id_width)[: columns * 2], t.status, coloured) for t in tracks if t.id in shown
         ]
         if len(tracks) > room:
             counts = Counter(track.status for track in tracks)
             lines.append(", ".join(f"{count:,} {status}" for status, count in sorted(counts.items())))
-        self._live.update(Text.from_ansi("\n".join(lines)), refresh=True)
+        return lines
 
-    def _line(self, track: Track) -> str:
-        return f"{self._tracks.line(track, self._id_width, time.time())}  {track.remark()}".rstrip()
+
+def _line(track: Track, id_width: int) -> str:
+    now_s = time.time()
+    return f"{track.label(id_width, now_s)}  {track.remark(now_s)}".rstrip()

@@ -3,26 +3,26 @@
 import asyncio
 import contextlib
 import re
-import signal
 from argparse import Namespace
 from pathlib import Path
 
 from msgspec import UNSET
 
 from stepwell.cli.documents import read_argument
-from stepwell.cli.follower import Follower, resume_command
+from stepwell.cli.follower import Follower
 from stepwell.cli.options import existing_engine, make_engine
+from stepwell.cli.pasting import command_line, resume_command
 from stepwell.cli.terminal import Terminal, pretty
 from stepwell.cli.validate import load_definition
 from stepwell.engine.engine import Engine
 from stepwell.engine.views import Run
-from stepwell.errors import InvalidError, NotFoundError, StorageError
+from stepwell.errors import ConflictError, InvalidError, NotFoundError, StorageError
 from stepwell.graph.fields import NAME_PATTERN
 from stepwell.graph.findings import suggest
 from stepwell.graph.paths import list_some
 from stepwell.kernel.durations import format_duration
 from stepwell.kernel.state import RunStatus, StepStatus
-from stepwell.kernel.values import Json
+from stepwell.kernel.values import Json, equal
 
 
 async def run(args: Namespace, terminal: Terminal) -> int:
@@ -35,51 +35,89 @@ async def run(args: Namespace, terminal: Terminal) -> int:
         _require_plugins(engine, pipeline, args)
 
     current = None
-    _stop_on_sigterm()
     try:
-        async with engine:
-            current = await _find(engine, pipeline, input, args)
-            if current is None:
-                definition = await engine.pipelines.get_definition(pipeline) if is_name else pipeline
-                _require_plugins(engine, definition, args)
-                current = await engine.pipelines.run(pipeline, input, run_id=args.run_id, trigger=trigger)
-                terminal.note("\n".join([*warnings, f"Started run {current.run_id}"]))
-            elif current.completed_at is None:
-                _require_plugins(engine, current.execution_context.definition, args)
-                terminal.note(_resuming(current, None if is_name else pipeline, args))
-            current = await Follower(engine, current, args, terminal).follow()
+        with contextlib.ExitStack() as display:
+            async with engine:
+                definition = await _stored(engine, args) if is_name else pipeline
+                current = await _find(engine, pipeline, input, trigger, args)
+                if current is None:
+                    _require_plugins(engine, definition, args)
+                    current = await engine.pipelines.run(pipeline, input, run_id=args.run_id, trigger=trigger)
+                    terminal.note("\n".join([*warnings, f"Started run {current.run_id}"]))
+                elif current.completed_at is None:
+                    _require_plugins(engine, current.execution_context.definition, args)
+                    terminal.note(_resuming(current, None if is_name else pipeline, args))
+                else:
+                    terminal.note(f"Run {current.run_id} has already ended, so this is its result")
+                current = await Follower(engine, current, args, terminal).follow(display)
     except asyncio.CancelledError:
         if current is not None:
-            terminal.note(f"Stopped. Nothing is lost; to resume:\n  {resume_command(args, current.run_id)}")
-        raise KeyboardInterrupt from None
+            await _tell_of_stop(engine, current.run_id, args, terminal)
+        raise
     except StorageError as error:
         if current is None:
             raise
         raise StorageError(f"{error}. To resume: {resume_command(args, current.run_id)}") from None
+    return _tell_of_end(current, args, terminal)
 
-    assert current.completed_at is not None
+
+async def _tell_of_stop(engine: Engine, run_id: str, args: Namespace, terminal: Terminal) -> None:
+    if args.db == ":memory:":
+        terminal.note("Stopped. The run was only in memory, so it cannot be resumed")
+        return
+    terminal.note(f"Stopped. Nothing is lost; to resume:\n  {resume_command(args, run_id)}")
+    if terminal.as_json:
+        with contextlib.suppress(StorageError):
+            async with engine:  # Only now has the run been handed back.
+                terminal.result(await engine.workflow.get(run_id), [])
+
+
+def _tell_of_end(ended: Run, args: Namespace, terminal: Terminal) -> int:
+    assert ended.completed_at is not None
     took = format_duration(
-        (current.completed_at - (current.started_at or current.created_at)).total_seconds() * 1e3
+        (ended.completed_at - (ended.started_at or ended.created_at)).total_seconds() * 1e3
     )
     terminal.note(
-        f"Run {current.run_id} {current.status} after {took}{f': {current.error}' if current.error else ''}"
+        f"Run {ended.run_id} {ended.status} after {took}{f': {ended.error}' if ended.error else ''}"
     )
-    terminal.result(current, [pretty(current.output)] if current.status is RunStatus.COMPLETED else [])
-    return 0 if current.status is RunStatus.COMPLETED else 1
+    if ended.status is RunStatus.FAILED and args.db != ":memory:":
+        terminal.note(f"To see where:\n  {command_line(args, 'runs show', [ended.run_id])}")
+    terminal.result(ended, [pretty(ended.output)] if ended.status is RunStatus.COMPLETED else [])
+    return 0 if ended.status is RunStatus.COMPLETED else 1
 
 
-async def _find(engine: Engine, pipeline: Json, input: object, args: Namespace) -> Run | None:
+async def _stored(engine: Engine, args: Namespace) -> Json:
+    """The named pipeline's definition. A run outlives its pipeline, so it may be the run's."""
+    if args.run_id is not None:
+        with contextlib.suppress(NotFoundError):
+            return (await engine.workflow.get(args.run_id)).execution_context.definition
+    try:
+        return await engine.pipelines.get_definition(args.pipeline)
+    except NotFoundError as error:
+        files = [name for end in ("json", "yaml", "yml") if Path(name := f"{args.pipeline}.{end}").is_file()]
+        fix = f"to run the file, write {files[0]}" if files else "nor is there a file of that name"
+        raise NotFoundError(f"{error}; {fix}") from None
+
+
+async def _find(engine: Engine, pipeline: Json, input: object, trigger: Json, args: Namespace) -> Run | None:
     """The existing run that these options mean, if there is one."""
     if args.run_id is None:
-        return None if args.new else await engine.pipelines.find_interrupted(pipeline, input)
+        found = None if args.new else await engine.pipelines.find_interrupted(pipeline, input)
+        return found if found and _has_trigger(found, trigger or {}) else None
     try:
         found = await engine.workflow.get(args.run_id)
     except NotFoundError:
         return None
     if args.new:
         raise InvalidError(f"run {args.run_id} exists, so --new cannot start it; choose another --run-id")
+    if trigger is not None and not _has_trigger(found, trigger):
+        raise ConflictError(f"run {args.run_id} exists with another trigger; choose another --run-id")
     # Asking again is how the engine checks that it is the same request.
     return await engine.pipelines.run(pipeline, found.input if input is UNSET else input, run_id=args.run_id)
+
+
+def _has_trigger(found: Run, sample: Json) -> bool:
+    return type(sample) is dict and equal(found.execution_context.trigger, {"type": "manual"} | sample)
 
 
 def _require_plugins(engine: Engine, definition: Json, args: Namespace) -> None:
@@ -103,10 +141,3 @@ def _resuming(current: Run, definition: Json, args: Namespace) -> str:
     if definition not in (None, current.execution_context.definition):
         return f"{note}. It keeps the definition that it started with, not the one now in {args.pipeline}"
     return note if args.run_id else f"{note} (--new starts another)"
-
-
-def _stop_on_sigterm() -> None:
-    task = asyncio.current_task()
-    assert task is not None
-    with contextlib.suppress(NotImplementedError):  # Windows
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)

@@ -39,6 +39,8 @@ async def events(args: Namespace, terminal: Terminal) -> int:
         if args.follow and not terminal.as_json:
             async for event in engine.workflow.watch(args.run):
                 terminal.result(event, [_event_line(event)])
+                if not terminal.has_reader:
+                    break
             return 0
         if args.follow:
             await engine.workflow.wait(args.run)

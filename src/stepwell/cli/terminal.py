@@ -1,12 +1,12 @@
 """Printing. Results go to standard output and all else to standard error; users' text stays text."""
 
-import io
+import contextlib
 import logging
 import os
 import re
-import shutil
 import sys
-from collections.abc import Iterable, Sequence
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from typing import TextIO
 
@@ -15,9 +15,10 @@ import msgspec
 from stepwell.errors import InvalidError, StepwellError, StorageError
 from stepwell.kernel.values import encode, storable
 
-_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _COLOURS = {"completed": 32, "failed": 31, "running": 36, "waiting": 33, "cancelled": 35}
 _DIM = 2
+_MIN_LAST_COLUMN = 24
 
 
 def printable(text: str) -> str:
@@ -26,8 +27,20 @@ def printable(text: str) -> str:
 
 
 def one_line(text: str, width: int | None = None) -> str:
-    line = printable(" ".join(text.split()))
-    return line if width is None or len(line) <= width else f"{line[: max(width - 1, 0)]}…"
+    line = printable(" ".join(filter(None, (part.strip(" ") for part in re.split("[\t\n\r]", text)))))
+    if width is None or columns(line[: width * 4 + 1]) <= width:
+        return line
+    line = line[:width]
+    while line and columns(line) >= width:
+        line = line[:-1]
+    return f"{line}…"
+
+
+def columns(text: str) -> int:
+    """How wide a terminal draws it."""
+    if text.isascii():
+        return len(text)
+    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
 
 
 def pretty(value: object) -> str:
@@ -49,32 +62,36 @@ def is_terminal(stream: TextIO) -> bool:
 class Terminal:
     def __init__(self, *, as_json: bool) -> None:
         self.as_json = as_json
-        self.width = shutil.get_terminal_size((110, 24)).columns
-        self._out = sys.stdout
-        if as_json:  # Whatever a plugin or its subprocess prints must not land beside the one JSON value.
-            self._out = os.fdopen(os.dup(sys.stdout.fileno()), "w", encoding="utf-8")
-            os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-        elif isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="replace", encoding=None if sys.stdout.isatty() else "utf-8")
+        self.has_printed = False
+        self.has_reader = True
+        self.print_above: Callable[[str], None] | None = None
+        """Takes the notes while a live table is shown."""
+        self._out = _take_standard_output(as_json)
+        self.width = (os.get_terminal_size(self._out.fileno()).columns or 80) if self._out.isatty() else None
+        """None when the result goes to a file or a pipe, where nothing is cut to fit."""
         self.coloured = is_terminal(self._out) and not os.environ.get("NO_COLOR")
         logging.getLogger("stepwell").addHandler(_Notes(self))
         logging.getLogger("stepwell").propagate = False
 
     def result(self, value: object, lines: Iterable[str]) -> None:
         """Print `value` under --json, and otherwise `lines`, which must be printable already."""
+        self.has_printed = True
         try:
             self._out.writelines(f"{line}\n" for line in ([pretty(value)] if self.as_json else lines))
             self._out.flush()
         except OSError as error:
             os.dup2(os.open(os.devnull, os.O_WRONLY), self._out.fileno())
-            if not isinstance(
-                error, BrokenPipeError
-            ):  # That is only a reader, such as head, having had enough.
+            self.has_reader = False
+            if not isinstance(error, BrokenPipeError):  # A reader, such as head, may have had enough.
                 raise StorageError(f"cannot print the result: {error.strerror}") from None
 
     def note(self, text: str) -> None:
+        if self.print_above:
+            self.print_above(printable(text))
+            return
         try:
-            print(printable(text), file=sys.stderr, flush=True)
+            sys.stderr.write(f"{printable(text)}\n")  # In one piece, since plugins' threads print too.
+            sys.stderr.flush()
         except OSError:  # Losing the commentary must not stop a run.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
@@ -83,21 +100,40 @@ class Terminal:
         message, issues = (
             (error.message, error.issues) if isinstance(error, InvalidError) else (str(error), [])
         )
-        self.result({"error": {"code": error.code, "message": storable(message), "issues": issues}}, [])
+        with contextlib.suppress(StorageError):
+            self.result({"error": {"code": error.code, "message": storable(message), "issues": issues}}, [])
 
     def table(self, header: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
-        """Aligned columns. A cell under STATUS is coloured, and on a terminal the last is cut to fit."""
+        """Aligned columns. A cell under STATUS is coloured, and the last is cut or moved down to fit."""
         cells = [list(header), *([one_line(cell) for cell in row] for row in rows)]
-        widths = [max(len(row[column]) for row in cells) for column in range(len(header) - 1)]
-        room = max(self.width - sum(widths) - 2 * len(widths), 20) if is_terminal(self._out) else None
+        widths = [max(columns(row[column]) for row in cells) for column in range(len(header) - 1)]
+        room = self.width and self.width - sum(widths) - 2 * len(widths)
         lines = []
         for *first, last in cells:
             padded = [
-                paint(cell.ljust(width), cell, self.coloured and title == "STATUS" != cell)
+                paint(cell + " " * (width - columns(cell)), cell, self.coloured and title == "STATUS" != cell)
                 for cell, width, title in zip(first, widths, header, strict=False)
             ]
-            lines.append("  ".join([*padded, one_line(last, room)]).rstrip())
+            if room is None or room >= _MIN_LAST_COLUMN:
+                lines.append("  ".join([*padded, one_line(last, room)]).rstrip())
+            else:
+                lines.append("  ".join(padded).rstrip())
+                if last and first != cells[0][:-1]:
+                    lines.append(paint(f"  {one_line(last, (self.width or 0) - 2)}", "", self.coloured))
         return lines
+
+
+def _take_standard_output(as_json: bool) -> TextIO:
+    """Keep it for the result. Whatever a plugin or its subprocess prints then goes to standard error."""
+    while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:  # A closed one must not become the database's.
+        os.set_inheritable(spare, True)
+    os.close(spare)
+    sys.stderr = sys.stderr or os.fdopen(2, "w", errors="backslashreplace", closefd=False)
+    encoding = sys.stdout.encoding if os.isatty(1) and not as_json else "utf-8"
+    out = os.fdopen(os.dup(1), "w", encoding=encoding, errors="replace")
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    return out
 
 
 class _Notes(logging.Handler):

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from itertools import groupby
 
-from stepwell.cli.terminal import Terminal, local_time, one_line, paint, pretty, printable
+from stepwell.cli.terminal import Terminal, columns, local_time, one_line, paint, pretty, printable
 from stepwell.cli.tracks import Track, Tracks
 from stepwell.engine.views import Event, Run
 from stepwell.kernel.durations import format_duration
@@ -12,6 +12,8 @@ from stepwell.kernel.values import encode
 
 _CELLS = {"running": "█", "failed": "▓", "waiting": "░", "interrupted": "╌"}
 _MAX_VALUE_LINES = 30
+_FILE_WIDTH = 110
+_MIN_REMARK = 16
 
 
 def draw_run(run: Run, events: list[Event], terminal: Terminal) -> Iterator[str]:
@@ -23,7 +25,8 @@ def draw_run(run: Run, events: list[Event], terminal: Terminal) -> Iterator[str]
         "of": run.workflow_name + (f", version {version}" if version else ""),
         "parent": run.parent_run_id,
         "created": local_time(run.created_at),
-        "input": run.input != {} and one_line(encode(run.input).decode(), terminal.width - 9),
+        "input": run.input != {}
+        and one_line(encode(run.input).decode(), (terminal.width or _FILE_WIDTH) - 9),
     }
     yield from (f"{name:<8} {one_line(value)}" for name, value in facts.items() if value)
     yield f"status   {paint(run.status, run.status, terminal.coloured)}"
@@ -32,12 +35,14 @@ def draw_run(run: Run, events: list[Event], terminal: Terminal) -> Iterator[str]
         yield f"error    {one_line(run.error)}"
 
     tracks = Tracks(run.steps, events)
+    if run.waiting_on:  # No process has it in hand.
+        tracks.interrupt()
     if tracks.by_id:
         yield ""
         yield from _draw_steps(tracks, start_s, end_s, terminal)
     for track in tracks.by_id.values():
         if track.trace:
-            yield from ("", f"{track.id} failed at:", printable(track.trace.rstrip()))
+            yield from ("", f"{track.id} failed at:", printable(f"{track.trace.rstrip()}\n{track.detail}"))
     if run.output is not None:
         lines = pretty(run.output).split("\n")
         yield from ("", "output", *lines[:_MAX_VALUE_LINES])
@@ -46,9 +51,11 @@ def draw_run(run: Run, events: list[Event], terminal: Terminal) -> Iterator[str]
 
 
 def _draw_steps(tracks: Tracks, start_s: float, end_s: float, terminal: Terminal) -> Iterator[str]:
-    id_width = max(map(len, tracks.by_id))
+    id_width = tracks.id_width(terminal.width)
     label_width = id_width + 12
-    width = min(max((terminal.width - label_width) // 2, 16), 60)
+    free = (terminal.width or _FILE_WIDTH) - label_width - 2
+    width = min(max(free // 2 if free // 2 > _MIN_REMARK else free, 8), 60)
+    room = terminal.width and free - width - 1
     total = format_duration((end_s - start_s) * 1000)
     yield paint(f"{'':<{label_width}}0{total:>{width + 1}}", "", terminal.coloured)
     used: set[str] = set()
@@ -59,11 +66,16 @@ def _draw_steps(tracks: Tracks, start_s: float, end_s: float, terminal: Terminal
             paint(_CELLS.get(status, " ") * len(list(run)), _colour(status, track), terminal.coloured)
             for status, run in groupby(cells)
         )
-        label = paint(tracks.line(track, id_width, end_s), track.status, terminal.coloured)
-        remark = one_line(track.remark(), max(terminal.width - label_width - width - 3, 20))
-        yield f"{label}  │{bar}│ {remark}".rstrip()
+        label = paint(track.label(id_width, end_s), track.status, terminal.coloured)
+        remark = track.remark(end_s)
+        if terminal.width is None or columns(remark) <= max(room or 0, 0):
+            yield f"{label}  │{bar}│ {remark}".rstrip()
+        else:
+            yield f"{label}  │{bar}│"
+            yield paint(f"    {one_line(remark, terminal.width - 4)}", "", terminal.coloured)
     legend = "  ".join(f"{cell} {status}" for status, cell in _CELLS.items() if status in used)
-    yield paint(f"{'':<{label_width + 1}}{legend}".rstrip(), "", terminal.coloured)
+    indent = min(label_width + 1, (terminal.width or _FILE_WIDTH) - len(legend))
+    yield paint(f"{' ' * indent}{legend}".rstrip(), "", terminal.coloured)
 
 
 def _cells(track: Track, start_s: float, end_s: float, width: int) -> list[str]:

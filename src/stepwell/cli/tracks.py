@@ -1,6 +1,7 @@
 """A run's events, regrouped by step for drawing."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 from msgspec import Struct
 
@@ -24,12 +25,17 @@ _MEANINGS = {
     "step_reported": ("running", "{line}"),
     "step_completed": ("completed", ""),
     "step_failed": ("failed", "{error}"),
-    "step_skipped": ("skipped", "skipped: {reason}"),
+    "step_skipped": ("skipped", "skipped"),
     "step_cancelled": ("cancelled", "cancelled"),
     "step_interrupted": ("pending", "interrupted; it will run again"),
     "step_retrying": ("waiting", "attempt {attempt} failed: {error}"),
-    "wait_created": ("waiting", "until {resumeAt}"),
+    "wait_created": ("waiting", ""),
     "signal_waiting": ("waiting", "for the signal '{name}'"),
+}
+_SKIPS = {
+    "condition": "its condition is false",
+    "dependency_failed": "a step before it failed",
+    "dependency_skipped": "a step before it was skipped",
 }
 
 
@@ -47,16 +53,25 @@ class Track(Struct):
     trace: str | None = None
     signal: str | None = None
     """The one that it waits for."""
+    until_s: float | None = None
+    """When its delay, back-off or wait for a signal ends."""
     spans: list[Span] = []
 
     def duration(self, now_s: float) -> str:
-        if not self.spans:
+        if not self.spans or self.status == "pending":
             return ""
         return format_duration(max((self.spans[-1].end_s or now_s) - self.spans[0].start_s, 0) * 1000)
 
-    def remark(self) -> str:
+    def remark(self, now_s: float) -> str:
         attempt = f"attempt {self.attempt}" if self.attempt > 1 and self.status != "waiting" else ""
-        return one_line(": ".join(filter(None, [attempt, self.detail])))
+        left = self.until_s and self.until_s > now_s and format_duration((self.until_s - now_s) * 1000)
+        if left and self.detail and not self.signal:
+            return one_line(f"retry in {left}; {self.detail}")
+        remark = ": ".join(filter(None, [attempt, self.detail]))
+        return one_line(", ".join(filter(None, [remark, f"{left} left" if left else ""])))
+
+    def label(self, id_width: int, now_s: float) -> str:
+        return f"{MARKS[self.status]} {one_line(self.id, id_width):<{id_width}}  {self.duration(now_s):>6}"
 
 
 class Tracks:
@@ -72,6 +87,10 @@ class Tracks:
         track = self.by_id.setdefault(event.correlation_id, Track(event.correlation_id))
         status, detail = _MEANINGS[event.type]
         track.detail, track.trace = detail.format_map(event.data), event.data.get("trace")
+        if reason := event.data.get("reason"):
+            track.detail += f": {_SKIPS.get(reason, reason)}"
+        until = event.data.get("resumeAt") or event.data.get("timeoutAt")
+        track.until_s = datetime.fromisoformat(until).timestamp() if until else None
         track.attempt = event.data.get("attempt", track.attempt)
         track.signal = event.data["name"] if event.type == "signal_waiting" else None
         if status != track.status:
@@ -87,5 +106,14 @@ class Tracks:
             track.status = status
         return track
 
-    def line(self, track: Track, id_width: int, now_s: float) -> str:
-        return f"{MARKS[track.status]} {track.id:<{id_width}}  {track.duration(now_s):>6}"
+    def interrupt(self) -> None:
+        """Show what the log will say once the run is resumed: attempts in flight were cut off."""
+        for track in self.by_id.values():
+            if track.status == "running":
+                track.status, track.detail = _MEANINGS["step_interrupted"]
+                track.spans[-1].status = "interrupted"
+
+    def id_width(self, screen_width: int | None) -> int:
+        """One long id must not push every other step's remark off the screen."""
+        longest = max(map(len, self.by_id), default=0)
+        return longest if screen_width is None else min(longest, max(screen_width // 3, 8))

@@ -26,7 +26,10 @@ _FLOAT = re.compile(r"[-+]?(\.[0-9]+|(0|[1-9][0-9]*)(\.[0-9]*)?)([eE][-+]?[0-9]+
 _NOT_FINITE = re.compile(r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)")
 _TEXT_TAGS = ("!", "tag:yaml.org,2002:str")
 _TAGS = (None, *_TEXT_TAGS, *(f"tag:yaml.org,2002:{name}" for name in ("map", "seq", "bool", "null")))
-_QUOTE_IT = 'a value that starts with {{ needs quotes, as in "{{input.name}}"'
+_PLAIN_SPACE = "replace the non-breaking space with a plain one, or put the text in quotes"
+# Where a space was meant as syntax, YAML would quietly take this one for text.
+_FALSE_SPACE = re.compile(r"\A(-|\S+:)?\xa0")
+_QUOTE_IT = 'this value with {{ needs quotes, as in "{{input.name}}"'
 
 
 def parse_yaml(text: str, name: str, limits: Limits, make_object: _MakeObject) -> Json:
@@ -34,14 +37,11 @@ def parse_yaml(text: str, name: str, limits: Limits, make_object: _MakeObject) -
     reader = _Reader(events, limits, make_object)
     try:
         documents = [reader.read(next(events), 0) for e in events if isinstance(e, yaml.DocumentStartEvent)]
+    except InvalidError as error:
+        raise InvalidError(f"{name} is not valid YAML at {error}") from None
     except yaml.MarkedYAMLError as error:
         number = error.problem_mark.line if error.problem_mark else 0
-        line = "".join(text.splitlines()[number : number + 1])
-        problem = f"{error.problem} {error.context or ''}".strip()
-        if re.search(r"[:-] +\{\{", line):
-            problem = _QUOTE_IT
-        elif line.lstrip(" ").startswith("\t"):
-            problem = "YAML is indented with spaces, not tabs"
+        problem = _diagnose(text, number) or f"{error.problem} {error.context or ''}".strip()
         raise InvalidError(f"{name} is not valid YAML at line {number + 1}: {problem}") from None
     except yaml.YAMLError as error:
         raise InvalidError(f"{name} is not valid YAML: {str(error).splitlines()[0]}") from None
@@ -49,6 +49,22 @@ def parse_yaml(text: str, name: str, limits: Limits, make_object: _MakeObject) -
     if len(documents) != 1:
         raise InvalidError(f"{name} holds {len(documents)} YAML documents; it must hold one")
     return documents[0]
+
+
+def _diagnose(text: str, number: int) -> str | None:
+    """The usual causes of a syntax error, which the parser's own words do not name."""
+    *earlier, line = ["", *text.splitlines()[: number + 1]]
+    if line.startswith("```"):
+        return "remove the Markdown fence (```) around it"
+    if line.lstrip(" ").startswith("\t"):
+        return "YAML is indented with spaces, not tabs"
+    if any(re.search(r"(^ *-?|:)\xa0", near) for near in [*earlier[-1:], line]):
+        return f"on this line or the one above, {_PLAIN_SPACE}"
+    if re.search(r"\{\{", re.sub(r"\"[^\"]*\"|'[^']*'", "", line)):
+        return _QUOTE_IT
+    if re.search(r'"[^"]*\\[^"\\/bfnrtu]', line):
+        return "in double quotes a backslash starts an escape; put a Windows path in single quotes"
+    return None
 
 
 class _Reader:
@@ -75,6 +91,8 @@ class _Reader:
         if event.tag not in _TAGS:
             raise _fault(event, f"the tag {event.tag} is not supported; remove it, or put the text in quotes")
         if isinstance(event, yaml.ScalarEvent):
+            if not event.style and _FALSE_SPACE.match(event.value):
+                raise _fault(event, _PLAIN_SPACE)
             self._grow(len(event.value) + 1, event)
             value = event.value if as_key or event.style or event.tag in _TEXT_TAGS else _scalar(event.value)
         elif depth >= self._limits.max_nesting:
@@ -97,7 +115,7 @@ class _Reader:
                 continue
             key, value = self.read(event, depth, as_key=True), self.read(next(self._events), depth)
             if type(key) is not str:
-                raise _fault(event, "a key must be text")
+                raise _fault(event, _QUOTE_IT if type(key) is dict else "a key must be text")
             if key != "<<" or getattr(event, "style", None):
                 items.append((key, value))
                 continue
@@ -128,5 +146,5 @@ def _scalar(text: str) -> Json:
     return float(text) if _FLOAT.fullmatch(text) else text
 
 
-def _fault(event: yaml.Event, problem: str) -> yaml.MarkedYAMLError:
-    return yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)  # type: ignore[arg-type]
+def _fault(event: yaml.Event, problem: str) -> InvalidError:
+    return InvalidError(f"line {event.start_mark.line + 1 if event.start_mark else 1}: {problem}")

@@ -1,0 +1,60 @@
+"""How a command ends: with its result, a refusal or a signal. Under --json each gives one JSON value."""
+
+import asyncio
+import contextlib
+import importlib
+import signal
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+
+from stepwell.cli.parser import UsageError
+from stepwell.cli.terminal import Terminal
+from stepwell.errors import InvalidError, StepwellError
+
+_REFUSED = 2
+
+
+class _StoppedError(StepwellError):
+    code = "interrupted"
+
+
+def refuse_usage(error: UsageError, argv: Sequence[str] | None) -> int:
+    terminal = Terminal(as_json="--json" in (sys.argv if argv is None else argv))
+    terminal.note(error.usage.rstrip())
+    terminal.refuse(InvalidError(str(error)))
+    return _REFUSED
+
+
+def carry_out(args: Namespace) -> int:
+    """Ctrl-C and SIGTERM both cancel the handler. The status is then the shell's: 128 and the signal."""
+    terminal, stopped_by = Terminal(as_json=args.json), signal.SIGINT
+
+    def terminate(task: asyncio.Task[object] | None) -> None:
+        nonlocal stopped_by
+        assert task is not None
+        stopped_by = signal.SIGTERM
+        task.cancel()
+
+    async def handle() -> int:
+        with contextlib.suppress(NotImplementedError):  # Windows
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, terminate, asyncio.current_task())
+        module, _, function = args.handler.partition(":")
+        handler = getattr(importlib.import_module(f"stepwell.cli.{module}"), function)
+        status: int = await handler(args, terminal)
+        return status
+
+    try:
+        return asyncio.run(handle())
+    except StepwellError as error:
+        terminal.refuse(error)
+        return _REFUSED
+    except OSError as error:
+        if error.filename is None:
+            raise
+        terminal.refuse(InvalidError(f"cannot use {error.filename}: {error.strerror}"))
+        return _REFUSED
+    except (KeyboardInterrupt, asyncio.CancelledError):
+        if terminal.as_json and not terminal.has_printed:
+            terminal.refuse(_StoppedError(f"stopped by {stopped_by.name}"))
+        return 128 + stopped_by

@@ -1,0 +1,62 @@
+"""Commands that `stepwell` prints for people to paste. Each works as printed, whatever its words hold."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from argparse import Namespace
+from collections.abc import Iterable
+from pathlib import Path
+
+from stepwell.cli.terminal import printable
+from stepwell.kernel.values import PLAIN_KEY, Json, encode
+
+
+def resume_command(args: Namespace, run_id: str) -> str:
+    plugins = [("--plugins", folder) for folder in args.plugins or ()]
+    return command_line(args, "run", [args.pipeline], [("--run-id", run_id), *plugins])
+
+
+def signal_command(args: Namespace, run_id: str, name: str, step_id: str, definition: Json) -> str:
+    """Its data has each key that the definition reads, as null: a missing one would fail the run."""
+    data: dict[str, Json] = {}
+    reads = rf"\{{\{{ *steps\.{re.escape(step_id)}\.output((?:\.{PLAIN_KEY.pattern})+)"
+    for path in sorted(set(re.findall(reads, encode(definition).decode())), key=lambda p: (-len(p), p)):
+        *parents, last = path.split(".")[1:]
+        holder = data
+        for key in parents:
+            holder = holder.setdefault(key, {})
+        holder.setdefault(last, None)
+    return command_line(args, "signal", [run_id, name], [("--data", encode(data).decode())])
+
+
+def command_line(
+    args: Namespace, command: str, operands: list[str], options: Iterable[tuple[str, str]] = ()
+) -> str:
+    """The database is named in full, since another window has another folder and environment."""
+    options = [*options, ("--db", args.db if "://" in args.db else str(Path(args.db).expanduser().resolve()))]
+    if args.db_name != "default":
+        options.append(("--db-name", args.db_name))
+    flags = [word for pair in options for word in (["=".join(pair)] if pair[1].startswith("-") else pair)]
+    has_dash = any(operand.startswith("-") for operand in operands)
+    words = [*_program(), *command.split(), *([*flags, "--", *operands] if has_dash else [*operands, *flags])]
+    return subprocess.list2cmdline(words) if os.name == "nt" else " ".join(map(_quote, words))
+
+
+def _program() -> list[str]:
+    script, on_path = Path(sys.argv[0]), shutil.which("stepwell")
+    if script.stem != "stepwell":
+        return [sys.executable, "-m", "stepwell"]
+    return ["stepwell" if on_path and Path(on_path).parent == script.parent else str(script.absolute())]
+
+
+def _quote(word: str) -> str:
+    if printable(word) == word and "\t" not in word and "\n" not in word:
+        return shlex.quote(word)
+    spelt = (
+        chr(byte) if 32 <= byte < 127 and byte not in b"'\\" else f"\\{byte:03o}"
+        for byte in os.fsencode(word)
+    )
+    return f"$'{''.join(spelt)}'"

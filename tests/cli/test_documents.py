@@ -1,0 +1,110 @@
+"""Files as people and their editors write them."""
+
+import codecs
+
+import pytest
+
+from stepwell.cli.documents import read_file
+from stepwell.errors import InvalidError, Issue
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.values import encode
+
+SAMPLES = {
+    "a.json": '{\n\t"name": "Zoë 😀",\n\t"lines": "one\\ntwo\\n"\n}\n',
+    "a.YML": "name: Zoë 😀\nlines: |\n  one\n  two\n",
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(name, content):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_file(str(tmp_path / name), Limits())
+
+    return read
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+def test_a_file_means_the_same_however_it_was_saved(read, name, newline, encoding):
+    saved = SAMPLES[name].replace("\n", newline).encode(encoding)
+    assert read(name, saved).value == {"name": "Zoë 😀", "lines": "one\ntwo\n"}
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        *((text, text) for text in ("no", "on", "2024-03-01", "12:30", "007", "1_000", "x {{a}}", "5\xa0km")),
+        ("~", None),
+        ("True", True),
+        ("0x1F", 31),
+        ("0o17", 15),
+        ("1e3", 1000.0),
+        ("-12345678901234567890123", -12345678901234567890123),
+        ("'1'", "1"),
+        ("!!str 1", "1"),
+        ("{1: a, true: b}", {"1": "a", "true": "b"}),
+    ],
+)
+def test_yaml_scalars_have_their_meanings_from_version_1_2(read, written, meant):
+    value = read("a.yaml", f"v: {written}").value["v"]
+    assert (value, type(value)) == (meant, type(meant))
+
+
+def test_a_merge_yields_to_own_keys_and_then_to_earlier_sources(read):
+    document = read("a.yaml", "a: &a {x: 1, y: 1}\nb: &b {y: 2, z: 2}\nc: {x: 0, <<: [*a, *b]}")
+    assert document.value["c"] == {"x": 0, "y": 1, "z": 2}
+    assert document.repeated_keys() == []
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.yaml"])
+def test_the_last_of_a_repeated_key_wins_and_the_repeat_is_located(read, name):
+    document = read(name, '{"steps": [{"id": "a", "values": {"x": 1, "x": 2}}]}')
+    assert document.value["steps"][0]["values"] == {"x": 2}
+    assert document.repeated_keys() == [
+        Issue("a", "steps[0].values.x", "is written twice; remove one of the two")
+    ]
+
+
+def test_a_repeat_can_be_reported_even_in_a_step_whose_id_is_not_text(read):
+    issues = read("a.json", '{"steps": [{"id": "\\ud800", "x": 1, "x": 2}]}').repeated_keys()
+    assert b"written twice" in encode(issues)
+
+
+BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.json", '{\n"a": "é"}'.encode("cp1252"), r"not UTF-8 text \(see line 2\)"),
+        ("a.json", codecs.BOM_UTF8 + b" \n", "is empty"),
+        ("a.json", '{"a": 1,}', "comma"),
+        ("a.json", "// note\n{}", "no comments"),
+        ("a.json", "{“a”: 1}", "curly quotes"),
+        ("a.json", '{"a": [1', "ends too soon"),
+        ("a.json", "```json\n{}\n```", "Markdown fence"),
+        ("a.json", "[" * 100_000, "max_nesting"),
+        ("a.txt", "name: p", "looks like YAML"),
+        ("a.yaml", "```yaml\na: 1\n```", "Markdown fence"),
+        ("a.yaml", "a:\n\tb: 1", "line 2: YAML is indented with spaces"),
+        ("a.yaml", "a:\xa01\nb: 2", "non-breaking space"),
+        ("a.yaml", "a:\n\xa0\xa0b: 1", "line 2: replace the non-breaking space"),
+        ("a.yaml", "a:\n  b:\xa01", "line 2: replace the non-breaking space"),
+        ("a.yaml", "a: 1\nb: {{input.x}}", "line 2: .*needs quotes"),
+        ("a.yaml", "a: {{input.x}} > 1", "needs quotes"),
+        ("a.yaml", "a: [1, {{input.x}}]", "needs quotes"),
+        ("a.yaml", "a: {url: x/{{input.x}}}", "needs quotes"),
+        ("a.yaml", 'a: "C:\\Users\\me"', "single quotes"),
+        ("a.yaml", "a: 1\n---\nb: 2", "2 YAML documents"),
+        ("a.yaml", "a: !!python/name:os.getcwd x", "tag"),
+        ("a.yaml", "a: &a [*a]", "no anchor before it"),
+        ("a.yaml", "[" * 1000, "max_nesting"),
+        ("a.yaml", BOMB, "max_value_bytes"),
+    ],
+    ids=lambda value: ascii(value)[:24],
+)
+def test_a_file_that_cannot_be_read_for_certain_is_refused_with_the_cause(read, name, content, cause):
+    with pytest.raises(InvalidError, match=cause):
+        read(name, content)

@@ -1,0 +1,76 @@
+"""Every example is valid, runs offline, and does what it says."""
+
+import signal
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.cli.shell import Shell, commands_in
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+PLUGINS = ("--plugins", EXAMPLES / "plugins")
+BACKUP = ("run", EXAMPLES / "backup.yaml", *PLUGINS, "--input", '{"folder": "photos", "to": "backups"}')
+
+
+@pytest.fixture
+def shell(tmp_path):
+    shell = Shell(tmp_path)
+    for name, content in {"a.jpg": "same", "b.jpg": "same", "notes.txt": "something else"}.items():
+        shell.write(f"photos/{name}", content)
+    yield shell
+    shell.close()
+
+
+def test_every_definition_is_valid_with_no_warnings(shell):
+    files = [path for path in EXAMPLES.iterdir() if path.suffix in (".json", ".yaml")]
+    validation = shell("validate", *files, *PLUGINS, "--json").json
+    assert (validation["valid"], validation["warnings"]) == (True, [])
+
+
+def test_every_example_is_run_by_a_test_here():
+    tests = Path(__file__).read_text()
+    assert [path.name for path in EXAMPLES.glob("[!.]*.*") if f'EXAMPLES / "{path.name}"' not in tests] == []
+
+
+def test_the_countdown_goes_on_after_a_kill(shell):
+    words = ("run", EXAMPLES / "countdown.json", "--run-id", "r")
+    shell.start(*words).says("✓ three").send(signal.SIGKILL).popen.wait()
+    resumed = shell(*words)
+    assert resumed.json == {"message": "Lift-off of run r"}
+    assert "three" not in resumed.err
+
+
+def test_the_disk_report_finds_the_bulk_and_the_copies(shell):
+    report = shell("run", EXAMPLES / "disk-report.json", *PLUGINS, "--input", '{"folder": "photos"}').json
+    assert report["bytesByType"] == {".txt": 14, ".jpg": 8}
+    assert Path(report["largest"][0]["path"]).name == "notes.txt"
+    assert [[Path(path).name for path in group] for group in report["copies"]] == [["a.jpg", "b.jpg"]]
+
+
+def test_the_backup_deletes_older_archives_only_when_told_to(shell):
+    with zipfile.ZipFile(shell(*BACKUP).json["archive"]) as archive:
+        assert archive.read("notes.txt") == b"something else"
+
+    kept = shell.start(*BACKUP).says("To send it")
+    shell.paste(commands_in(kept.err)[0]).ends()
+    assert kept.ends().json["deleted"] is None
+
+    approved = shell.start(*BACKUP, "--run-id", "r").says("To send it")
+    shell("signal", "r", "delete-older", "--data", '{"ok": true}')
+    assert approved.ends().json["deleted"] == 2
+    assert list((shell.folder / "backups").resolve().iterdir()) == [Path(approved.json["archive"])]
+
+
+def test_the_backup_keeps_older_archives_when_nobody_answers(shell):
+    shell.write("backups/photos-0123456789ab.zip", "")
+    impatient = (EXAMPLES / "backup.yaml").read_text().replace("timeout: 86400", "timeout: 0.01")
+    assert shell("run", shell.write("backup.yaml", impatient), *BACKUP[2:]).json["deleted"] is None
+    assert len(list((shell.folder / "backups").iterdir())) == 2
+
+
+def test_the_embedded_claim_is_paid_once_approved(shell):
+    printed = shell.spawn([sys.executable, EXAMPLES / "embedded.py"]).ends().out
+    assert "step_skipped pay-now" in printed
+    assert "'pay-later': 'paid 132.40, reference " in printed
