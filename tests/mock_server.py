@@ -21,12 +21,12 @@ class MockServer:
 
     @classmethod
     @contextlib.asynccontextmanager
-    async def serving(cls):
+    async def serving(cls, tls=None):
         mock = cls()
         runner = web.ServerRunner(web.Server(mock._handle, handler_cancellation=True), shutdown_timeout=0.1)
         await runner.setup()
-        await web.TCPSite(runner, "127.0.0.1", 0).start()
-        mock.url = f"http://127.0.0.1:{runner.addresses[0][1]}"
+        await web.TCPSite(runner, "127.0.0.1", 0, ssl_context=tls).start()
+        mock.url = f"{'https' if tls else 'http'}://127.0.0.1:{runner.addresses[0][1]}"
         try:
             yield mock
         finally:

@@ -1,13 +1,15 @@
 """NUL, lone surrogates and huge values: each is kept or cleanly refused, and the engine carries on."""
 
 import contextlib
+import tracemalloc
+from pathlib import PurePosixPath
 
 import msgspec
 import pytest
 from aiohttp import web
 
 from stepwell import Engine, InvalidError
-from tests.actions.running import body_of, plugin_of, reply, send
+from tests.actions.running import body_of, invoke, plugin_of, reply, send
 from tests.building import call, finish, pipeline, step
 
 NUL, SURROGATE = {"a": "x\0y"}, {"b": "\udc59"}
@@ -102,3 +104,28 @@ async def test_an_oversized_result_fails_once_and_lists_hold_no_payloads(db):
         listed = await engine.workflow.list()
     assert [run.status for run in listed] == ["completed", "failed"]
     assert len(msgspec.json.encode(listed)) < 2000
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"type": "set", "values": {"copies": ["{{input}}"] * 2000}},
+        {"type": "set", "values": {"text": "{{input}}" * 2000}},
+        {"type": "http", "url": "http://127.0.0.1/" + "{{input}}" * 2000},
+    ],
+    ids=["list", "text", "url"],
+)
+async def test_many_reads_of_a_large_value_are_refused_before_they_fill_the_memory(engine, fields):
+    tracemalloc.start()
+    try:
+        run = await finish(engine, pipeline({"id": "a", **fields}), "x" * 2**20)
+        peak_bytes = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert "max_value_bytes" in run.error
+    assert peak_bytes < 100 * 2**20
+
+
+async def test_a_returned_path_is_stored_as_text():
+    run, _ = await invoke(lambda: [PurePosixPath("a/b.txt")])
+    assert run.output == {"a": ["a/b.txt"]}

@@ -1,16 +1,21 @@
 """What an `http` step puts on the wire."""
 
+import asyncio
 import base64
+import os
 import socket
+import ssl
 import subprocess
 import sys
 
 import pytest
+import trustme
 from aiohttp import web
 
 from stepwell import Engine, Limits
 from tests.actions.running import body_of, reply, send
 from tests.building import finish, pipeline, step
+from tests.mock_server import MockServer
 
 FORM = "application/x-www-form-urlencoded"
 
@@ -161,3 +166,26 @@ asyncio.run(main())
 print({"aiohttp", "yarl"} & sys.modules.keys())
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize(
+    ("host", "trusted", "status"), [("127.0.0.1", True, 0), ("127.0.0.1", False, 1), ("other.test", True, 1)]
+)
+async def test_a_certificate_must_be_trusted_and_name_the_host(tmp_path, host, trusted, status):
+    authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert(host).configure_cert(tls)
+    (authority if trusted else trustme.CA()).cert_pem.write_to_path(tmp_path / "ca.pem")
+    async with MockServer.serving(tls) as mock:
+        (tmp_path / "p.yaml").write_text(
+            f"{{name: p, steps: [{{id: a, type: http, url: '{mock.url}/text'}}]}}"
+        )
+        result = await asyncio.to_thread(
+            subprocess.run,
+            [sys.executable, "-m", "stepwell", "run", "p.yaml"],
+            cwd=tmp_path,
+            env=os.environ | {"SSL_CERT_FILE": "ca.pem"},
+            capture_output=True,
+            text=True,
+        )
+    assert (result.returncode, len(mock.requests)) == (status, 1 - status)
+    assert ("certificate" in result.stderr) == bool(status)

@@ -29,7 +29,7 @@ class Request(Struct):
 
 def build_request(effect: HttpCall, call: Call, limits: Limits) -> Request:
     template, scope = effect.request, call.with_secrets(effect.scope)
-    url = template.url.render(scope)
+    url = template.url(scope)
     headers = {name: as_text(value) for name, value in template.headers(scope).items()}
     for name, value in headers.items():
         if _CONTROL.search(value):

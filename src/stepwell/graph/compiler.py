@@ -57,6 +57,7 @@ def _compile(document: Json, limits: Limits, max_timeouts_s: Mapping[str, float]
     definition = read_part(document, Definition, top)
     options = definition.options
     _check_concurrency(document, limits, top / "options" / "concurrency")
+    options.concurrency = min(options.concurrency, limits.max_concurrency)
     lint_options(options, top / "options")
     _check_triggers(definition.triggers, top / "triggers")
     if (top / "steps").is_refused or top.is_refused:
@@ -76,14 +77,14 @@ def _compile(document: Json, limits: Limits, max_timeouts_s: Mapping[str, float]
     references = References([spec.id for spec in specs], variables, topology, top.findings)
     steps = []
     for index, (spec, place) in enumerate(zip(specs, places, strict=True)):
-        site = Site(place, references, index, options.execution_timeout)
+        site = Site(place, references, index, options.execution_timeout, limits.max_value_bytes)
         condition = _compile_condition(spec.condition, site)
         if type(spec) is not StepSpec:
             policy = Policy(tag_of(type(spec)), spec.retries, spec.timeout, spec.on_error == "continue")
             begin, dependents = spec.compile(site), topology.children[index]
             steps.append(PlannedStep(index, spec.id, policy, condition, begin, spec.takes_slot, dependents))
     lint_steps(specs, places, variables, topology, max_timeouts_s)
-    output_site = Site(top, references, None, options.execution_timeout)
+    output_site = Site(top, references, None, options.execution_timeout, limits.max_value_bytes)
     return Plan(
         name=definition.name,
         description=definition.description,
@@ -100,7 +101,7 @@ def _compile(document: Json, limits: Limits, max_timeouts_s: Mapping[str, float]
 
 
 def _check_concurrency(document: Json, limits: Limits, place: Place) -> None:
-    """Only a written value is held to the limit, which may be below the default."""
+    """Only a written value is refused. The default is lowered to the limit."""
     match document:
         case {"options": {"concurrency": int(concurrency)}} if concurrency > limits.max_concurrency:
             place.refuse(f"is over the limit (max_concurrency); use 1 to {limits.max_concurrency}")

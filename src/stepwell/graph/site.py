@@ -1,18 +1,21 @@
 """Where templates are compiled: one step, or the pipeline's output."""
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from stepwell.errors import InvalidError
+from stepwell.errors import InvalidError, TooLargeError
 from stepwell.graph.conditions import compile_condition
 from stepwell.graph.findings import Place
 from stepwell.graph.paths import Binder, MissingPathError, Path, Render, Scope
 from stepwell.graph.references import References
 from stepwell.graph.templates import compile_text
 from stepwell.kernel.durations import format_duration
-from stepwell.kernel.values import Json
+from stepwell.kernel.values import Json, encode
+
+_T = TypeVar("_T")
+_FEW_READS = 16
 
 Excuse: TypeAlias = Callable[[MissingPathError, Scope], bool]
 """Decides whether a missing path reads as null."""
@@ -24,6 +27,9 @@ class Site(Struct, frozen=True):
     step: int | None
     """The step's index. None for the output, which may read every step."""
     execution_timeout_ms: int
+    max_value_bytes: int
+    reads: list[Render] = []
+    """The readers that have been bound here."""
 
     def check_wait(self, field: str, wait_ms: float) -> None:
         if wait_ms > self.execution_timeout_ms and not (self.place / field).is_refused:
@@ -36,7 +42,27 @@ class Site(Struct, frozen=True):
         self, field: str, value: Json, *, secrets: bool = False, excuse: Excuse | None = None
     ) -> Render:
         """Compile every string in `value`. What it renders may share parts with the run's state."""
-        return _compile(value, self.place / field, self, secrets, excuse) or (lambda _: value)
+        place = self.place / field
+        return self.bounded(
+            field, lambda site: _compile(value, place, site, secrets, excuse) or (lambda _: value)
+        )
+
+    def bounded(self, field: str, build: Callable[["Site"], Callable[[Scope], _T]]) -> Callable[[Scope], _T]:
+        """Many reads of one large value could fill the memory before the whole is measured: add them up."""
+        site = structs.replace(self, reads=[])
+        render = build(site)
+
+        def measure_and_render(scope: Scope) -> _T:
+            room = self.max_value_bytes
+            for read in site.reads:
+                if (room := room - len(encode(read(scope))) + len('""')) < 0:
+                    raise TooLargeError(
+                        f"the templates in {field} come to more than {self.max_value_bytes:,} bytes "
+                        "(max_value_bytes); store the data elsewhere and pass a reference"
+                    )
+            return render(scope)
+
+        return render if len(site.reads) <= _FEW_READS else measure_and_render
 
     def condition(self, text: str) -> Render | None:
         place = self.place / "condition"
@@ -53,7 +79,8 @@ class Site(Struct, frozen=True):
             except InvalidError as error:
                 place.refuse(str(error))
                 return lambda _: None
-            return read if excuse is None else _excusing(read, excuse)
+            self.reads.append(read if excuse is None else _excusing(read, excuse))
+            return self.reads[-1]
 
         return bind
 

@@ -26,9 +26,11 @@ _MAX_SHOWN_KEY = 100
 
 
 def _convert(value: object) -> object:
-    """What the encoder does not know: pydantic models, and subclasses such as `numpy.float64`."""
+    """What the encoder does not know: pydantic models, paths, and subclasses such as `numpy.float64`."""
     if hasattr(value, "model_dump"):
         return value.model_dump(mode="json", by_alias=True)
+    if hasattr(value, "__fspath__"):
+        return value.__fspath__()
     if isinstance(value, float):
         return float(value)
     if isinstance(value, int) and not isinstance(value, bool):

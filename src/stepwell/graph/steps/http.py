@@ -1,6 +1,7 @@
 """The `http` step: send one request."""
 
 import re
+from collections.abc import Callable
 from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from msgspec import Struct
@@ -10,7 +11,7 @@ from stepwell.graph.fields import doc
 from stepwell.graph.paths import Render, Scope
 from stepwell.graph.site import Site
 from stepwell.graph.steps.base import Begin, StepSpec
-from stepwell.graph.urls import UrlTemplate
+from stepwell.graph.urls import Url, UrlTemplate
 from stepwell.kernel.operations import Effect
 
 DEFAULT_TIMEOUT_S = 30.0
@@ -23,7 +24,7 @@ _HOST = re.compile(r"\*|(\*\.)?[\w.-]+|\[?[0-9A-Fa-f.]*:[0-9A-Fa-f.]*:[0-9A-Fa-f
 
 class RequestTemplate(Struct, frozen=True):
     method: str
-    url: UrlTemplate
+    url: Callable[[Scope], Url]
     headers: Render
     body: Render | None
     follows_redirects: bool
@@ -63,7 +64,10 @@ class HttpStep(StepSpec, kw_only=True, tag="http"):
         method = (self.method or ("GET" if body is None else "POST")).upper()
         place = site.place / "url"
         try:
-            url = UrlTemplate(self.url, self.allow_hosts, site.binder(place, secrets=True))
+            url = site.bounded(
+                "url",
+                lambda site: UrlTemplate(self.url, self.allow_hosts, site.binder(place, secrets=True)).render,
+            )
             request = RequestTemplate(method, url, headers, body, self.follow_redirects)
         except InvalidError as error:
             place.refuse(str(error))
