@@ -66,13 +66,13 @@ def resumption(folder: Path) -> None:
     times = []
     for _ in range(8):
         start = time.perf_counter()
-        with subprocess.Popen(
-            command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-        ) as process:
-            assert process.stdout is not None and process.stdout.readline().startswith(b"working")
+        with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE) as process:
+            assert process.stderr is not None
+            steps_begun = (line for line in process.stderr if line.startswith(b"working"))
+            next(steps_begun)
             times.append(time.perf_counter() - start)
             for _ in range(STEPS // 10):
-                process.stdout.readline()
+                next(steps_begun)
             process.kill()
     restarts = times[1:]
     print(
