@@ -37,6 +37,7 @@ def main(arguments: list[str]) -> None:
         sys.exit(__doc__)
     set_up()
     if arguments[0] == "check":
+        run(sys.executable, "scripts/servers.py")
         for command in [*CHECKS, ["pytest", *arguments[1:]]]:
             print("$", *command, flush=True)
             run(*command)

@@ -191,7 +191,7 @@ async def test_the_password_of_a_secret_url_is_scrubbed_by_itself(monkeypatch):
     assert run.output == {"a": "password=[secret]"}
 
 
-async def test_no_secret_is_anywhere_in_the_database_files(db, mock):
+async def test_no_secret_is_anywhere_in_the_database_files(db_file, mock):
     def leak(key, context: StepContext):
         context.report(key)
         if context.attempt == 1:
@@ -209,8 +209,8 @@ async def test_no_secret_is_anywhere_in_the_database_files(db, mock):
             values={"all": ["{{steps.echo.output}}", "{{steps.leak.output}}"]},
         ),
     )
-    async with Engine(db, plugins=[plugin_of(leak)]) as engine:
+    async with Engine(db_file, plugins=[plugin_of(leak)]) as engine:
         assert (await finish(engine, definition)).status == "completed"
-    stored = b"".join(file.read_bytes() for file in db.parent.rglob("*") if file.is_file())
+    stored = b"".join(file.read_bytes() for file in db_file.parent.rglob("*") if file.is_file())
     assert b"[secret]" in stored
     assert CORE.encode() not in stored

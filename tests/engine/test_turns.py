@@ -5,31 +5,31 @@ import asyncio
 import pytest
 
 from stepwell import Engine, Limits, QueueFullError
-from tests.building import call, parked, pipeline, step
-
-pytestmark = pytest.mark.virtual_time
+from tests.building import call, parked, pipeline, step, until
 
 WORK = call("work", "t/work", params="{{input}}", retries=3)
 GATE = step("gate", "signal", name="go")
 
 
 @pytest.fixture
-async def engine(memory, probe):
-    async with Engine(memory, plugins=[probe.plugin]) as engine:
+async def engine(db, probe):
+    async with Engine(db, plugins=[probe.plugin]) as engine:
         yield engine
 
 
 async def start(engine, *tags, name="p", **params):
-    return [(await engine.pipelines.run(name, {"tag": tag, "seconds": 1, **params})).run_id for tag in tags]
+    return [
+        (await engine.pipelines.run(name, {"tag": tag, "seconds": 0.01, **params})).run_id for tag in tags
+    ]
 
 
 async def wait_all(engine, run_ids):
     return [await engine.workflow.wait(run_id) for run_id in run_ids]
 
 
-async def test_runs_from_two_nodes_go_one_at_a_time_in_order(engine, memory, probe):
+async def test_runs_from_two_nodes_go_one_at_a_time_in_order(engine, db, probe):
     await engine.pipelines.create(pipeline(WORK))
-    async with Engine(memory, plugins=[probe.plugin]) as other:
+    async with Engine(db, plugins=[probe.plugin]) as other:
         run_ids = [(await start((engine, other)[tag % 2], tag))[0] for tag in range(12)]
         await wait_all(engine, run_ids)
 
@@ -38,9 +38,14 @@ async def test_runs_from_two_nodes_go_one_at_a_time_in_order(engine, memory, pro
 
 async def test_max_concurrent_runs_raises_the_limit(engine, probe):
     await engine.pipelines.create(pipeline(WORK, options={"maxConcurrentRuns": 3}))
-    await wait_all(engine, await start(engine, *range(10)))
+    probe.gate.clear()
+    run_ids = await start(engine, *range(10))
+    await until(lambda: probe.active == 3)
+    assert probe.calls == [0, 1, 2]
+    probe.gate.set()
+    await wait_all(engine, run_ids)
 
-    assert (probe.calls, probe.most_active) == (list(range(10)), 3)
+    assert (sorted(probe.calls), probe.most_active) == (list(range(10)), 3)
 
 
 async def test_a_version_that_lowers_the_limit_does_not_overlap_older_runs(engine):
@@ -54,19 +59,20 @@ async def test_a_version_that_lowers_the_limit_does_not_overlap_older_runs(engin
 
 async def test_other_pipelines_and_other_databases_do_not_wait(engine, probe):
     places = [("p", None), ("q", None), ("p", "other")]
+    probe.gate.clear()
     for name, db_name in places:
         await engine.pipelines.create(pipeline(WORK, name=name), db_name=db_name)
-        await engine.pipelines.run(name, {"seconds": 1}, db_name=db_name)
-    await engine.idle()
+        await engine.pipelines.run(name, db_name=db_name)
 
-    assert probe.most_active == 3
+    await until(lambda: probe.active == 3)
+    probe.gate.set()
 
 
 async def test_a_run_keeps_its_turn_through_back_off(engine, probe):
     await engine.pipelines.create(pipeline(WORK))
-    await wait_all(engine, await start(engine, "old", fail_until=2) + await start(engine, "new"))
+    await wait_all(engine, await start(engine, "old", fail_until=1) + await start(engine, "new"))
 
-    assert probe.calls == ["old", "old", "old", "new"]
+    assert probe.calls == ["old", "old", "new"]
 
 
 async def test_an_unanswered_approval_does_not_block_the_next_run(engine, probe):
@@ -82,7 +88,7 @@ async def test_with_hold_turn_it_does_and_the_queued_run_names_its_blocker(engin
     await engine.pipelines.create(pipeline(WORK, {**GATE, "dependsOn": ["work"]}, options={"holdTurn": True}))
     monday, tuesday = await start(engine, "monday", "tuesday")
     await engine.workflow.send_signal(tuesday, "go")
-    await asyncio.sleep(86_400)
+    await engine.idle()
 
     queued = await engine.workflow.get(tuesday)
     assert (queued.status, probe.calls) == ("pending", ["monday"])
@@ -107,6 +113,7 @@ async def test_cancelling_a_queued_run_ends_it_at_once_and_admits_no_other(engin
     probe.gate.clear()
     await engine.pipelines.create(pipeline(WORK))
     run_ids = await start(engine, *range(4))
+    await until(lambda: probe.calls)
 
     cancelled = await engine.workflow.cancel(run_ids[2])
     assert (cancelled.status, cancelled.started_at, probe.calls) == ("cancelled", None, [0])
@@ -115,9 +122,11 @@ async def test_cancelling_a_queued_run_ends_it_at_once_and_admits_no_other(engin
     assert (probe.calls, probe.most_active) == ([0, 1, 3], 1)
 
 
-async def test_a_full_queue_refuses_new_runs_but_still_answers_repeats(memory, probe):
+async def test_a_full_queue_refuses_new_runs_but_still_answers_repeats(db, probe):
     probe.gate.clear()
-    async with Engine(memory, plugins=[probe.plugin], limits=Limits(max_queued_runs=3)) as engine:
+    async with Engine(
+        db, plugins=[probe.plugin], limits=Limits(max_queued_runs=3), shutdown_grace=0
+    ) as engine:
         await engine.pipelines.create(pipeline(WORK))
         starts = [engine.pipelines.run("p", run_id=str(n)) for n in range(6)]
         answers = await asyncio.gather(*starts, return_exceptions=True)
@@ -139,14 +148,19 @@ async def test_duplicate_starts_in_one_batch_waste_no_turn(engine, probe):
     assert len(probe.calls) == 3
 
 
-async def test_a_node_takes_no_more_runs_than_it_has_room_for(memory, probe):
-    async with Engine(memory, plugins=[probe.plugin], limits=Limits(max_active_runs=2)) as engine:
+async def test_a_node_takes_no_more_runs_than_it_has_room_for(db, probe):
+    async with Engine(db, plugins=[probe.plugin], limits=Limits(max_active_runs=2)) as engine:
         await engine.pipelines.create(pipeline(WORK, options={"maxConcurrentRuns": 100}))
-        await wait_all(engine, await start(engine, *range(7)))
+        probe.gate.clear()
+        run_ids = await start(engine, *range(7))
+        await until(lambda: probe.active == 2)
+        probe.gate.set()
+        await wait_all(engine, run_ids)
 
     assert (len(probe.calls), probe.most_active) == (7, 2)
 
 
+@pytest.mark.virtual_time
 async def test_unstored_runs_take_turns_but_an_abandoned_one_blocks_no_other(memory, probe):
     def attendant():
         return Engine(memory, plugins=[probe.plugin], dispatch=False, shutdown_grace=0)

@@ -1,4 +1,4 @@
-"""Real processes on one file, really killed."""
+"""Real processes on one database, really killed."""
 
 import asyncio
 import json
@@ -10,16 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from stepwell import Engine
-from tests.building import call, pipeline, step, until
+from tests.building import call, parked, pipeline, step, until
 
 REAL_GRAPHS = Path(__file__).parents[3] / "shared" / "data" / "dags"
-
-
-@pytest.fixture
-async def observer(db):
-    async with Engine(db, dispatch=False) as engine:
-        yield engine
 
 
 def load_graph(name):
@@ -80,7 +73,7 @@ async def test_turns_neither_leak_nor_overshoot_across_a_cancel_and_a_kill(proce
     await until(processes.ledger)
     await observer.workflow.cancel("3")
     await processes.kill(node)
-    assert (await observer.workflow.get("1")).waiting_on[0].type == "node"
+    await parked(observer, "1", on="node")
 
     (processes.folder / "hold").unlink()
     processes.node(), processes.node()
@@ -97,9 +90,11 @@ async def test_a_step_that_kills_its_process_fails_and_spares_the_runs_beside_it
     for run_id in ("before", "poison", "after"):
         await observer.pipelines.run("p" if run_id == "poison" else "bystander", run_id=run_id)
 
-    exits = [await processes.ended(processes.node(until_idle=True)) for _ in range(6)]
+    for _ in range(5):
+        assert await processes.ended(processes.node()) == 9
+        await parked(observer, "poison", on="node")
 
-    assert exits == [9, 9, 9, 9, 9, 0]
+    assert await processes.ended(processes.node(until_idle=True)) == 0
     poison = await observer.workflow.get("poison")
     assert (poison.status, poison.steps["a"].attempts) == ("failed", 1)
     assert "died 5 times" in poison.error
@@ -154,6 +149,7 @@ async def test_three_nodes_killed_in_turn_double_no_child_and_overlap_no_turn(pr
     assert all(earlier[1] <= later[0] for earlier, later in pairwise(spans))
 
 
+@pytest.mark.parametrize("db", ["db_file"], indirect=True)
 async def test_a_disk_that_fills_gives_one_message_and_the_run_resumes_later(processes):
     steps = [call(f"s{n}", "t/pad", [f"s{n - 1}"] * bool(n), params={"size": 200_000}) for n in range(12)]
     definition = pipeline(*steps, output={})

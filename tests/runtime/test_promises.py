@@ -24,9 +24,9 @@ class Faulty:
     def __getattr__(self, name):
         return getattr(self.database, name)
 
-    def acquire_lease(self, node):
+    async def acquire_lease(self, node):
         self.node = node
-        self.database.acquire_lease(node)
+        await self.database.acquire_lease(node)
 
     async def write(self, transaction, **hints):
         await self.open_gate.wait()
@@ -93,7 +93,7 @@ async def test_a_node_that_lost_its_lease_cannot_write_and_rejoins(faulty):
         faulty.open_gate.clear()
         stalled.release.set()
         async with Engine(faulty.database, plugins=[other.plugin]) as second:
-            faulty.database.release_lease(faulty.node)
+            await faulty.database.release_lease(faulty.node)
             run = await second.workflow.wait("r")
             log = await second.workflow.events("r")
         faulty.open_gate.set()

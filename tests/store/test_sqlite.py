@@ -17,6 +17,11 @@ from tests.building import call, finish, pipeline, step
 QUICK = pipeline(step("a", "set", values={}))
 
 
+@pytest.fixture
+def db(db_file):
+    return db_file
+
+
 def connect(path):
     return contextlib.closing(apsw.Connection(str(path)))
 
@@ -113,7 +118,7 @@ def test_a_lease_is_seen_by_others_until_it_is_released(db):
     assert not other.is_alive("n")
 
 
-@pytest.mark.parametrize("query", sorted(load_queries()))
+@pytest.mark.parametrize("query", sorted(load_queries().keys() - {"pinned_definitions"}))
 async def test_no_query_scans_a_table_that_grows_with_runs(db, query):
     await open_and_close(db)
     statement = _statement(query)

@@ -10,15 +10,16 @@ from stepwell.engine.views import Page
 from stepwell.errors import InvalidError
 
 
-def make_engine(args: Namespace) -> Engine:
-    """A command claims nothing unless it attends a run."""
+def make_engine(args: Namespace, *, dispatch: bool = False, **options: Any) -> Engine:
+    """Without `dispatch`, a command claims nothing unless it attends a run."""
     try:
-        str(Path(args.db).expanduser().resolve()).encode()
+        if "://" not in args.db:
+            str(Path(args.db).expanduser().resolve()).encode()
     except RuntimeError as error:
         raise InvalidError(f"cannot use the database {args.db}: {error}") from None
     except UnicodeEncodeError:
         raise InvalidError(f"cannot use the database {args.db}: its full path must be UTF-8") from None
-    return Engine(args.db, plugins=args.plugins or (), db_name=args.db_name, dispatch=False)
+    return Engine(args.db, plugins=args.plugins or (), db_name=args.db_name, dispatch=dispatch, **options)
 
 
 def existing_engine(args: Namespace, terminal: Terminal) -> Engine:

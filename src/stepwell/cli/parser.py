@@ -67,7 +67,12 @@ def build_parser() -> argparse.ArgumentParser:
     add("--data", metavar="JSON|@FILE", help="the signal's data (default: null)")
     add("--idempotency-key", metavar="KEY", help="a repeat with the same key delivers nothing more")
 
-    _add_runs(_group(commands, "runs", "list, show and cancel runs"))
+    add = _command(commands, "worker", "worker:worker", "work on the database's runs until it is stopped")
+    add("--max-runs", type=int, metavar="N", help="runs to work on at once (default: 1024)")
+    add("--grace", default="25s", metavar="DURATION", help="how long a stop waits for steps (default: 25s)")
+    _plugins(add)
+
+    _add_runs(_group(commands, "runs", "list, show, cancel and prune runs"))
     _add_pipelines(_group(commands, "pipelines", "store and manage pipelines"))
     return parser
 
@@ -83,6 +88,9 @@ def _add_runs(commands: _Commands) -> None:
     add("run", metavar="RUN")
     add("--follow", action="store_true", help="keep printing until the run ends")
     _command(commands, "cancel", "runs:cancel", "cancel a run")("run", metavar="RUN")
+    add = _command(commands, "prune", "runs:prune", "delete runs that ended long ago, with their logs")
+    add("--older-than", required=True, metavar="DURATION", help="how long ago, such as 30d")
+    add("--dry-run", action="store_true", help="only count them")
     add = _command(commands, "webhooks", "runs:webhooks", "list the requests of http steps, newest first")
     add("run", metavar="RUN", nargs="?")
     _paging(add)
@@ -120,7 +128,7 @@ def _command(commands: _Commands, name: str, handler: str, summary: str) -> _Add
 def _common(parser: _Parser) -> None:
     """These may come before or after a command's name, so no level but the top has a default."""
     add = parser.add_argument_group("common options", argument_default=argparse.SUPPRESS).add_argument
-    add("--db", metavar="PATH", help="the database (default: $STEPWELL_DB, or stepwell.db)")
+    add("--db", metavar="PATH|URL", help="the database (default: $STEPWELL_DB, or stepwell.db)")
     add("--db-name", metavar="NAME", help="a namespace inside it (default: default)")
     add("--json", action="store_true", help="print one JSON value, and nothing else, on standard output")
 

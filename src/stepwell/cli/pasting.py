@@ -12,6 +12,7 @@ from pathlib import Path
 
 from stepwell.cli.terminal import printable
 from stepwell.kernel.values import PLAIN_KEY, Json, encode
+from stepwell.store.postgres.address import parse_address
 
 
 def resume_command(args: Namespace, run_id: str) -> str:
@@ -35,14 +36,21 @@ def signal_command(args: Namespace, run_id: str, name: str, step_id: str, defini
 def command_line(
     args: Namespace, command: str, operands: list[str], options: Iterable[tuple[str, str]] = ()
 ) -> str:
-    """The database is named in full, since another window has another folder and environment."""
-    options = [*options, ("--db", args.db if "://" in args.db else str(Path(args.db).expanduser().resolve()))]
+    options = [*options, *_database(args.db)]
     if args.db_name != "default":
         options.append(("--db-name", args.db_name))
     flags = [word for pair in options for word in (["=".join(pair)] if pair[1].startswith("-") else pair)]
     has_dash = any(operand.startswith("-") for operand in operands)
     words = [*_program(), *command.split(), *([*flags, "--", *operands] if has_dash else [*operands, *flags])]
     return subprocess.list2cmdline(words) if os.name == "nt" else " ".join(map(_quote, words))
+
+
+def _database(db: str) -> list[tuple[str, str]]:
+    """Named in full, since another window has another folder and environment. But never with a password."""
+    if "://" not in db:
+        return [("--db", str(Path(db).expanduser().resolve()))]
+    shown = parse_address(db).shown
+    return [] if shown != db == os.environ.get("STEPWELL_DB") else [("--db", shown)]
 
 
 def _program() -> list[str]:

@@ -57,6 +57,14 @@ async def cancel(args: Namespace, terminal: Terminal) -> int:
     return 0
 
 
+async def prune(args: Namespace, terminal: Terminal) -> int:
+    async with existing_engine(args, terminal) as engine:
+        count = await engine.workflow.prune(args.older_than, dry_run=args.dry_run)
+    line = f"{'Would delete' if args.dry_run else 'Deleted'} {count:,} run{'s' * (count != 1)}"
+    terminal.result({"pruned": count, "dryRun": args.dry_run}, [line])
+    return 0
+
+
 async def signal(args: Namespace, terminal: Terminal) -> int:
     async with existing_engine(args, terminal) as engine:
         data = None if args.data is None else read_argument(args.data, "--data", engine.limits)

@@ -1,6 +1,8 @@
 """`Engine`: a node on a database, open for the length of an `async with` block."""
 
+import asyncio
 import contextlib
+import importlib.util
 import os
 from collections.abc import Iterable
 from types import TracebackType
@@ -13,7 +15,7 @@ from stepwell.actions.plugin_call import PluginAction
 from stepwell.engine.core import Core
 from stepwell.engine.discovery import discover
 from stepwell.engine.pipelines import Pipelines
-from stepwell.engine.settings import limits_from_environment, networks_from_environment
+from stepwell.engine.settings import duration_ms, limits_from_environment, networks_from_environment
 from stepwell.engine.workflow import Workflow
 from stepwell.errors import InvalidError, StepwellError
 from stepwell.graph.steps.http import HttpCall
@@ -23,18 +25,23 @@ from stepwell.kernel.operations import Child, Effect
 from stepwell.net import HttpClient
 from stepwell.runtime.children import ChildAction
 from stepwell.runtime.node import Node
+from stepwell.runtime.retention import retain
 from stepwell.store.claims import EVERY_RUN, NO_RUN
 from stepwell.store.database import Database
 from stepwell.store.sqlite.file import FileDatabase
 from stepwell.store.sqlite.memory import MemoryDatabase
 
+DEFAULT_LEASE_MS = 10_000
+
 
 class Engine:
     """Runs pipelines durably.
 
-    `db` is the path of a SQLite file, `":memory:"`, or a `MemoryDatabase` to share. `plugins` holds `Plugin`
-    objects and folders of them. With `dispatch=False` the engine starts, signals and reads runs but leaves
-    running them to others. On a normal exit, steps in flight get `shutdown_grace` seconds to finish.
+    `db` is the path of a SQLite file, a `postgresql://` URL, `":memory:"`, or a `MemoryDatabase` to share.
+    `plugins` holds `Plugin` objects and folders of them. With `dispatch=False` the engine starts, signals and
+    reads runs but leaves running them to others. On a normal exit, steps in flight get `shutdown_grace`
+    seconds to finish. On PostgreSQL, others take over from a node that is silent for `lease`. Runs that ended
+    longer ago than `retention` are deleted; by default none is.
     """
 
     def __init__(
@@ -46,6 +53,8 @@ class Engine:
         dispatch: bool = True,
         limits: Limits | None = None,
         shutdown_grace: float = 5,
+        lease: str | float | None = None,
+        retention: str | float | None = None,
     ) -> None:
         if isinstance(plugins, Plugin | str | os.PathLike):
             plugins = [plugins]
@@ -53,6 +62,11 @@ class Engine:
         self._dispatch = dispatch
         self._shutdown_grace_s = shutdown_grace
         self.limits = limits or limits_from_environment()
+        self._lease_ms = duration_ms(lease, "STEPWELL_LEASE")
+        if self._lease_ms is not None and not 1000 <= self._lease_ms <= 3_600_000:
+            raise InvalidError("the lease must be from one second to one hour")
+        self._retention_ms = duration_ms(retention, "STEPWELL_RETENTION")
+        self._retaining: asyncio.Task[None] | None = None
         self._http = HttpClient(networks_from_environment())
         self._plugins = PluginAction(discover(plugins), self.limits)
         max_timeouts_s = {
@@ -71,7 +85,7 @@ class Engine:
     async def __aenter__(self) -> Self:
         if self._core.open_node is not None:
             raise StepwellError("the engine is already open")
-        database = _database(self._db)
+        database = _database(self._db, (self._lease_ms or DEFAULT_LEASE_MS) / 1000)
         await database.open()
         actions: dict[type[Effect], Action] = {
             PluginCall: self._plugins,
@@ -80,12 +94,16 @@ class Engine:
         }
         scope = EVERY_RUN if self._dispatch else NO_RUN
         self._core.open_node = Node(database, actions, self.targets, scope, self.limits)
+        if self._dispatch and self._retention_ms is not None:
+            self._retaining = asyncio.create_task(retain(database, self._retention_ms))
         return self
 
     async def __aexit__(
         self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
         node = self._core.node
+        if self._retaining:
+            self._retaining.cancel()
         async with contextlib.AsyncExitStack() as stack:
             stack.callback(setattr, self._core, "open_node", None)
             stack.push_async_callback(node.database.close)
@@ -94,14 +112,24 @@ class Engine:
             await node.close(self._shutdown_grace_s if error is None else 0)
 
 
-def _database(db: str | os.PathLike[str] | Database) -> Database:
+def _database(db: str | os.PathLike[str] | Database, lease_s: float) -> Database:
     if not isinstance(db, str | os.PathLike):
         return db
     if db == ":memory:":
         return MemoryDatabase()
     if not os.fspath(db) or "\0" in os.fspath(db):
         raise InvalidError("the database needs the path of a SQLite file, such as stepwell.db")
-    if "://" in os.fspath(db):
-        scheme = os.fspath(db).partition("://")[0]
-        raise InvalidError(f"this version has no driver for {scheme}:// URLs; give the path of a SQLite file")
-    return FileDatabase(db)
+    scheme, is_url, _ = os.fspath(db).partition("://")
+    if not is_url:
+        return FileDatabase(db)
+    if scheme not in ("postgresql", "postgres"):
+        raise InvalidError(
+            f"there is no driver for {scheme}:// URLs; give a postgresql:// URL or a file's path"
+        )
+    if importlib.util.find_spec("asyncpg") is None:
+        raise InvalidError(
+            'PostgreSQL needs an extra: pip install "stepwell[postgres]", or ".[postgres]" in a clone'
+        )
+    from stepwell.store.postgres.database import PostgresDatabase
+
+    return PostgresDatabase(os.fspath(db), lease_s)

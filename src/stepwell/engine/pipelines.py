@@ -17,7 +17,7 @@ from stepwell.store import pipelines as store
 from stepwell.store.batch import Definition
 from stepwell.store.database import Session
 from stepwell.store.pipelines import PipelineRow
-from stepwell.store.runs import find_interrupted
+from stepwell.store.runs import find_unfinished
 
 _NAME = "a pipeline's name"
 
@@ -169,11 +169,14 @@ class Pipelines:
         compiled = None if isinstance(pipeline, str) else self._compile(pipeline)
         name = compiled[0].name if compiled else check_name(pipeline, _NAME)
 
-        async def find(sql: Session) -> str | None:
+        async def find(sql: Session) -> dict[str, set[str]]:
             digest = compiled[1].digest if compiled else (await store.get_pipeline(sql, db, name)).digest
-            return await find_interrupted(sql, db, f"pipeline.{name}", digest, not compiled, input)
+            return await find_unfinished(sql, db, f"pipeline.{name}", digest, not compiled, input)
 
-        run_id = await self._core.node.database.read(find)
+        database = self._core.node.database
+        keepers = await database.read(find)
+        silent = await database.silent_nodes(set[str]().union(*keepers.values()))
+        run_id = next((run_id for run_id, nodes in keepers.items() if nodes <= silent), None)
         return None if run_id is None else await self._core.read_run((db, run_id))
 
     def missing_targets(self, definition: object) -> builtins.list[str]:
@@ -202,12 +205,15 @@ async def _save(
     written = new.pop("enabled", None)
     if enabled is None:
         enabled = written if written is not None else old is None or bool(old.enabled)
-    row = old or PipelineRow(db, plan.name, 0, "", enabled, sql.now_ms, sql.now_ms, None)
+    row = old or PipelineRow(db, plan.name, 0, "", enabled, sql.now_ms, sql.now_ms, "")
     current = old and decode(await store.get_definition(sql, old.digest))
     if not current or not equal({key: current[key] for key in current if key != "enabled"}, new):
         await store.put_definition(sql, definition)
         row = structs.replace(
-            row, version=row.version + 1, digest=definition.digest, description=plan.description
+            row,
+            version=row.version + 1,
+            digest=definition.digest,
+            description=encode(plan.description).decode(),
         )
     row = structs.replace(row, enabled=int(enabled))
     if row != old:
@@ -218,7 +224,7 @@ async def _save(
 
 def _view(row: PipelineRow) -> Pipeline:
     created_at, updated_at = instant(row.created_ms), instant(row.updated_ms)
-    return Pipeline(row.name, row.description, row.version, bool(row.enabled), created_at, updated_at)
+    return Pipeline(row.name, decode(row.description), row.version, bool(row.enabled), created_at, updated_at)
 
 
 async def _with_definition(sql: Session, row: PipelineRow) -> Pipeline:

@@ -17,7 +17,7 @@ from stepwell.graph.plan import Plan
 from stepwell.kernel import events, state
 from stepwell.kernel.state import RunState, RunStatus, StepStatus
 from stepwell.kernel.values import decode
-from stepwell.store.rows import RunRow
+from stepwell.store.rows import RunRow, error_of, stored_error
 
 
 def summary_view(row: RunRow, waiting_on: list[Waiting] | None) -> RunSummary:
@@ -26,7 +26,7 @@ def summary_view(row: RunRow, waiting_on: list[Waiting] | None) -> RunSummary:
         row.workflow_name,
         # A run whose node has died keeps its row until another node takes over.
         RunStatus.WAITING if waiting_on and row.status is RunStatus.RUNNING else row.status,
-        None if row.ended_ms is None else row.error,
+        None if row.ended_ms is None else error_of(row),
         row.parent_run_id,
         instant(row.created_ms),
         None if row.started_ms is None else instant(row.started_ms),
@@ -45,7 +45,7 @@ def run_view(row: RunRow, run: RunState, plan: Plan | None, waiting_on: list[Wai
 def ended_row(row: RunRow, run: RunState) -> RunRow:
     """The row of a run that has just ended here, as its last commit left it."""
     return msgspec.structs.replace(
-        row, status=run.outcome, started_ms=run.started_ms, ended_ms=run.at_ms, error=run.error
+        row, status=run.outcome, started_ms=run.started_ms, ended_ms=run.at_ms, error=stored_error(run.error)
     )
 
 

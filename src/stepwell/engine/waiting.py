@@ -1,5 +1,7 @@
 """Says, in plain words, why a run that has not ended is not running."""
 
+from collections.abc import Container
+
 import msgspec
 
 from stepwell.engine.views import Waiting, instant, rfc3339
@@ -7,16 +9,16 @@ from stepwell.graph.paths import list_some
 from stepwell.kernel.state import Wait
 from stepwell.store.database import Session
 from stepwell.store.pipelines import get_needs
-from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunRow
+from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunRow, error_of
 from stepwell.store.runs import turn_holders
 
 
-async def explain(sql: Session, row: RunRow, lapsed_nodes: list[str]) -> list[Waiting] | None:
+async def explain(sql: Session, row: RunRow, lapsed_nodes: Container[str]) -> list[Waiting] | None:
     if row.ended_ms is not None or (row.owner is not None and row.owner not in lapsed_nodes):
         return None
     reasons = []
     if row.error:
-        reasons.append(Waiting("node", f"a node that can load it, since {row.error}"))
+        reasons.append(Waiting("node", f"a node that can load it, since {error_of(row)}"))
     elif row.turn == "wanted" and row.lane:
         holders = await turn_holders(sql, row.lane)
         reasons.append(Waiting("turn", f"its turn, behind run {', '.join(holders)}", run_ids=tuple(holders)))

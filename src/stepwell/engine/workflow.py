@@ -23,12 +23,14 @@ from stepwell.engine.reading import ended_row, event_view, run_view, summary_vie
 from stepwell.engine.views import Event, Page, Run, RunSummary
 from stepwell.engine.waiting import explain
 from stepwell.errors import ConflictError, InvalidError
+from stepwell.kernel.durations import parse_duration_ms
 from stepwell.kernel.events import Mail, RunCancelled, SignalArrived
 from stepwell.kernel.state import RunState, RunStatus
 from stepwell.kernel.values import admit
 from stepwell.store.batch import Letter, Pin
 from stepwell.store.database import Session
 from stepwell.store.logs import read_events
+from stepwell.store.pruning import count_prunable, prune_definitions, prune_runs
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunKey, RunRow
 from stepwell.store.runs import get_run, list_runs, list_webhook_logs, unknown_run
 
@@ -69,13 +71,13 @@ class Workflow:
     ) -> Page[RunSummary]:
         """Newest first."""
         db, count, before = self._core.db(db_name), check_limit(limit), numeric_cursor(cursor)
-        if not (statuses := [known for known in RunStatus if status in (None, known)]):
+        if status not in (None, *RunStatus):
             raise InvalidError(f"{status!a} is not a run's status; use one of {', '.join(RunStatus)}")
         for value in filter(None, (workflow_name, parent_run_id)):
             check_id(value, "a filter")
 
         async def read(sql: Session) -> Page[RunSummary]:
-            rows = await list_runs(sql, db, statuses, workflow_name, parent_run_id, before, count)
+            rows = await list_runs(sql, db, status, workflow_name, parent_run_id, before, count)
             lapsed = await sql.lapsed_nodes()
             reasons = {row.id: await explain(sql, row, lapsed) for row in rows}
             return paged(rows, limit, lambda row: summary_view(row, reasons[row.id]), lambda row: row.id)
@@ -155,6 +157,22 @@ class Workflow:
                 )
             return run
         return await self._core.read_run(key)
+
+    async def prune(
+        self, older_than: str | float, *, dry_run: bool = False, db_name: str | None = None
+    ) -> int:
+        """Delete the runs that ended at least that long ago, with their logs. Returns how many."""
+        database, db = self._core.node.database, self._core.db(db_name)
+        age_ms = parse_duration_ms(older_than)
+
+        async def count(sql: Session) -> tuple[int, int]:
+            return sql.now_ms - age_ms, await count_prunable(sql, db, sql.now_ms - age_ms) if dry_run else 0
+
+        ended_by_ms, pruned = await database.read(count)
+        if not dry_run:
+            pruned = await prune_runs(database, db, ended_by_ms)
+            await prune_definitions(database)
+        return pruned
 
     async def attend(self, run_id: str, *, db_name: str | None = None) -> None:
         """Make an engine with `dispatch=False` work on this one run and its descendants."""

@@ -13,11 +13,13 @@ from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Attempt, Policy, RunPolicy
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState, RunStatus
+from stepwell.kernel.values import storable
 from stepwell.runtime.caches import Cache, Plans
 from stepwell.runtime.owned import Loaded, OwnedRun
 from stepwell.store.batch import Placement, Writes
 from stepwell.store.claims import Capacity, Claim, ClaimRow
 from stepwell.store.logs import decode_pages
+from stepwell.store.rows import stored_error
 
 _SET_ASIDE_MS = 60_000
 
@@ -60,7 +62,7 @@ class Adoption:
         except Exception as error:
             logger.error("run %s cannot be resumed, and is set aside for a minute: %s", row.run_id, error)
             status = RunStatus.PENDING if row.started_ms is None else RunStatus.WAITING
-            reason, wake_ms = f"it cannot be resumed: {error}", now_ms + _SET_ASIDE_MS
+            reason, wake_ms = stored_error(storable(f"it cannot be resumed: {error}")), now_ms + _SET_ASIDE_MS
             writes.placements.append(Placement(row.id, status, row.started_ms, error=reason, wake_ms=wake_ms))
             writes.freed_lanes.update(filter(None, [row.lane]))
         else:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 import threading
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
@@ -43,6 +44,7 @@ class Attempts:
         actions: Mapping[type[Effect], Action],
         limits: Limits,
         clock: Callable[[], int],
+        holds_lease: Callable[[], bool],
         on_change: Callable[[OwnedRun], None],
     ) -> None:
         self.webhook_logs: list[tuple[str, str, Raw]] = []
@@ -50,6 +52,7 @@ class Attempts:
         self._actions = actions
         self._limits = limits
         self._clock = clock
+        self._holds_lease = holds_lease
         self._on_change = on_change
         self._loop = asyncio.get_running_loop()
         self._thread = threading.get_ident()
@@ -90,17 +93,29 @@ class Attempts:
             self._on_change(flight.owned)
 
     async def _perform(self, flight: Flight, action: Action, effect: Effect) -> None:
+        if not self._holds_lease():
+            await self._await_lease(flight)
         outcome: Outcome
         try:
             outcome = success(await action.perform(effect, flight), flight, self._limits)
-        except (KeyboardInterrupt, GeneratorExit):
+        except KeyboardInterrupt:
             raise
         except BaseException as error:  # Even sys.exit() in a function fails only its step.
-            if isinstance(error, asyncio.CancelledError) and flight.task.cancelling():
+            # A task that is cancelled or closed from outside, as when the loop is torn down, has not failed.
+            if self._loop.is_closed() or (
+                isinstance(error, asyncio.CancelledError) and flight.task.cancelling()
+            ):
                 raise
             outcome = failure(error, flight)
         if flight in self._flights:
             self._finish(flight, outcome)
+
+    async def _await_lease(self, flight: Flight) -> None:
+        """After a long pause the step may be another node's, or done. If so, this task will be cancelled."""
+        flight.deadline_s = math.inf
+        while not self._holds_lease():
+            await asyncio.sleep(0.05)
+        flight.deadline_s = self._stopwatch.start() + flight.timeout_s
 
     def _finish(self, flight: Flight, outcome: Outcome) -> None:
         self._land(flight, None if isinstance(outcome, Success) else outcome.error)

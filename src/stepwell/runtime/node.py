@@ -10,20 +10,21 @@ import contextlib
 import logging
 from collections.abc import Mapping
 
+from msgspec import structs
+
 from stepwell.actions.base import Action
 from stepwell.errors import StepwellError, StorageError
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Effect
 from stepwell.runtime.adoption import Adoption
 from stepwell.runtime.caches import Plans
-from stepwell.runtime.ids import new_node_id
+from stepwell.runtime.journal import Journal
 from stepwell.runtime.lookout import Lookout
 from stepwell.runtime.requests import Requests
 from stepwell.runtime.roster import Roster
 from stepwell.runtime.watchers import Watchers
-from stepwell.store.batch import Batch, FencedError, Letter, NewRun, Posted, Started
+from stepwell.store.batch import Batch, Letter, NewRun, Posted, Started
 from stepwell.store.claims import NO_RUN, Capacity, Outlook, look_ahead
-from stepwell.store.commit import commit_batch
 from stepwell.store.database import Database
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunRow
 
@@ -54,8 +55,7 @@ class Node:
         self._letters: Requests[Letter, Posted] = Requests()
         self._sweeps: Requests[RunRow | None, bool] = Requests()
         self._wanted = asyncio.Event()
-        self._former_ids: list[str] = []
-        self._more = self._was_full = self._leaving = self._failing = False
+        self._more = self._was_full = self._leaving = False
         self._drained = asyncio.Event()
         self._begin_life()
         self._lookout = Lookout(database, self._look, self.sweep)
@@ -90,15 +90,15 @@ class Node:
                     await moved
 
     async def close(self, grace_s: float) -> None:
-        """Give attempts in flight `grace_s` to finish, then hand every run back."""
-        self._looking.cancel()
-        self.roster.draining = True
+        """Hand each run back as its attempts finish, and after `grace_s` hand back the rest."""
+        self.roster.drain()
         try:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(grace_s):
                     if self.roster.is_busy:
                         await self._drained.wait()
         finally:
+            self._looking.cancel()
             self.roster.attempts.close()
             self._leaving = True
             self._wanted.set()
@@ -108,15 +108,14 @@ class Node:
                 self._committing.cancel()
                 self.roster.abandon()
                 self._fail_callers(StepwellError("the engine has been closed"))
-                self.database.release_lease(self.id)
+                await self._journal.release()
 
     def _begin_life(self) -> None:
-        self.id = new_node_id()
+        journal = self._journal = Journal(self.database, self._limits.max_queued_runs)
+        clock, on_change = self.database.now_ms, self._wanted.set
         self.roster = Roster(
-            self._actions, self._limits, self.database.now_ms, self.watchers, self._wanted.set
+            self._actions, self._limits, clock, journal.holds_lease, self.watchers, on_change
         )
-        self._batches = 0
-        self._has_lease = False
 
     def _ask(self) -> None:
         if self._leaving:
@@ -130,28 +129,37 @@ class Node:
         await self.watchers.check(self.roster.owned)
         if self.scope == NO_RUN:
             return Outlook(has_work=False, wake_ms=None)
-        capacity = self._capacity()
+        node, capacity = self._journal.node, self._capacity()
         self._was_full |= not capacity.room
-        return await self.database.read(lambda sql: look_ahead(sql, self.id, capacity))
+        return await self.database.read(lambda sql: look_ahead(sql, node, capacity))
 
     async def _commit_forever(self) -> None:
+        unsaved: Batch | None = None
         while True:
             await self._wanted.wait()
             self._wanted.clear()
-            leaving = self._leaving
+            batch = unsaved or self._gather()
+            if batch.leave and batch.number == 1 and not (batch.starts or batch.letters):
+                return  # It never joined.
             try:
-                if self._batches or not leaving or self._starts.waiting or self._letters.waiting:
-                    await self._commit(self._gather())
-            except FencedError:
-                self._rejoin()
+                await self._commit(batch)
             except Exception as error:
-                self._report(error)
-                await asyncio.sleep(0 if leaving else _RETRY_S)
-            if leaving:
-                return
+                self._report(error, is_news=unsaved is None)
+                if self._leaving:
+                    return
+                # Callers have been told. What runs have logged is kept, and tried until it is written.
+                unsaved = structs.replace(batch, starts=[], letters=[], readopted=[])
+                await asyncio.sleep(_RETRY_S)
+                self._wanted.set()
+            else:
+                if batch.leave:
+                    return
+                if unsaved or self._leaving or self._more or self._starts.waiting or self._letters.waiting:
+                    self._wanted.set()
+                unsaved = None
 
     def _gather(self) -> Batch:
-        roster = self.roster
+        roster, journal = self.roster, self._journal
         has_timers = roster.flush(self.database.now_ms())
         if roster.draining and not roster.is_busy:
             self._drained.set()
@@ -159,58 +167,51 @@ class Node:
         has_room_again = self._was_full and roster.room > 0
         self._was_full = not roster.room
         return Batch(
-            self.id,
-            self._batches + 1,
+            journal.node,
+            journal.batches + 1,
             roster.writes,
             self._starts.send(),
             self._letters.send(),
             readopted=[row for row in sweeps if row],
-            sweep=bool(sweeps) or has_timers or has_room_again or self._more or not self._batches,
-            former_nodes=self._former_ids,
+            sweep=bool(sweeps) or has_timers or has_room_again or self._more or not journal.batches,
             leave=self._leaving,
         )
 
     async def _commit(self, batch: Batch) -> None:
-        if not self._has_lease:
-            self.database.acquire_lease(self.id)
-            self._has_lease = True
-        roster, max_queued = self.roster, self._limits.max_queued_runs
-        adoption = Adoption(self.id, self._capacity(), self.plans, roster.parked, self._limits)
-        receipt = await self.database.write(
-            lambda sql: commit_batch(sql, batch, adoption, max_queued), small=batch.is_small
+        roster, journal, capacity = self.roster, self._journal, self._capacity()
+        landed = await journal.commit(
+            batch, lambda: Adoption(batch.node, capacity, self.plans, roster.parked, self._limits)
         )
-
-        self._batches, self._more, self._failing = batch.number, receipt.more, False
-        if (wake_ms := roster.committed(receipt, adoption.adopted)) is not None:
+        if landed:
+            self._starts.answer(landed.receipt.starts)
+            self._letters.answer(landed.receipt.letters)
+        if landed is None or journal.is_dead:
+            await self._rejoin(batch)
+            return
+        if (wake_ms := roster.committed(landed.receipt, landed.adopted)) is not None:
             self._lookout.expect(wake_ms)
+        self._more = landed.receipt.more
         self._was_full |= not roster.room
-        self._starts.answer(receipt.starts)
-        self._letters.answer(receipt.letters)
-        self._sweeps.answer_all(not roster.owned and not receipt.more)
-        if receipt.more or self._starts.waiting or self._letters.waiting:
-            self._wanted.set()
+        self._sweeps.answer_all(not roster.owned and not self._more)
 
-    def _rejoin(self) -> None:
+    async def _rejoin(self, batch: Batch) -> None:
         """Another node has this one's runs. Stop their attempts, and carry on under a new id."""
-        logger.warning("this node lost its lease, so it leaves its runs to their new owner and rejoins")
-        self.roster.abandon()
-        self.database.release_lease(self.id)
-        self._former_ids.append(self.id)
-        draining = self.roster.draining
+        if not batch.leave:
+            logger.warning("this node lost its lease, so it leaves its runs to their new owner and rejoins")
+        roster, journal = self.roster, self._journal
+        roster.abandon()
         self._begin_life()
-        self.roster.draining = draining
-        self._wanted.set()
+        self.roster.draining, self._more = roster.draining, True
+        self._lookout.poke()
+        await journal.release()
 
-    def _report(self, error: Exception) -> None:
-        """Callers are told. Runs keep what they logged, and the node tries again until it is written."""
+    def _report(self, error: Exception, *, is_news: bool) -> None:
         if not isinstance(error, StorageError):
             logger.error("a commit failed", exc_info=error)
             error = StorageError(f"a commit failed: {error!r}")
-        elif not self._failing:
+        elif is_news:
             logger.warning(error)
-        self._failing = self._more = True
         self._fail_callers(error)
-        self._wanted.set()
 
     def _fail_callers(self, error: Exception) -> None:
         for waiting in (self._starts, self._letters, self._sweeps, self.watchers):

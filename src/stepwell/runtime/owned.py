@@ -12,7 +12,7 @@ from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunStatus
 from stepwell.kernel.values import encode
 from stepwell.store.batch import PAGE_BYTES, Delivery, NewRun, Placement, Writes
-from stepwell.store.rows import RunRow, Turn
+from stepwell.store.rows import RunRow, Turn, stored_error
 
 _WAITS_IN_ROW = 20
 
@@ -47,7 +47,7 @@ class OwnedRun:
             self.run.receive(delivery.mail)
             self._unflushed_mail.append((delivery.id,))
 
-    def flush(self, now_ms: int, writes: Writes, *, paused: bool) -> list[Attempt]:
+    def flush(self, now_ms: int, writes: Writes, *, paused: bool, draining: bool = False) -> list[Attempt]:
         """Advance the run and add what it logged to `writes`. Returns what to perform once they commit."""
         run, loaded, row_id = self.run, self.loaded, self.row.id
         run.now_ms, run.paused = now_ms, paused or self.row.turn != "held"
@@ -66,19 +66,20 @@ class OwnedRun:
             writes.logged_mail += self._unflushed_mail
             self.children, self._unflushed_mail = [], []
         if not run.running or self._placed is not RunStatus.RUNNING:
-            self._place(writes)
+            self._place(writes, draining)
         attempts, run.attempts = run.attempts, []
         return attempts
 
-    def _place(self, writes: Writes) -> None:
+    def _place(self, writes: Writes, draining: bool) -> None:
         run, state, row = self.run, self.run.state, self.row
-        started = state.started_ms is not None
+        started, could_go_on = state.started_ms is not None, run.has_ready and row.turn == "held"
         if state.outcome is not None:
             self.ended = True
             self._release(
-                Placement(row.id, state.outcome, state.started_ms, state.at_ms, state.error), writes
+                Placement(row.id, state.outcome, state.started_ms, state.at_ms, stored_error(state.error)),
+                writes,
             )
-        elif run.running or (run.has_ready and row.turn == "held"):
+        elif run.running or (could_go_on and not draining):
             status = RunStatus.RUNNING if started else RunStatus.PENDING
             if status is not self._placed:
                 self._placed = status
@@ -86,12 +87,11 @@ class OwnedRun:
                     Placement(row.id, status, state.started_ms, owner=self._node, turn="held")
                 )
         else:
+            wake_ms = run.now_ms if could_go_on else run.wake_ms
             turn: Turn = row.turn if run.has_ready or run.keeps_turn else None
             status = RunStatus.WAITING if started else RunStatus.PENDING
             waits = encode(list(islice(state.waits.values(), _WAITS_IN_ROW))).decode()
-            placement = Placement(
-                row.id, status, state.started_ms, waits=waits, turn=turn, wake_ms=run.wake_ms
-            )
+            placement = Placement(row.id, status, state.started_ms, waits=waits, turn=turn, wake_ms=wake_ms)
             self._release(placement, writes)
 
     def _release(self, placement: Placement, writes: Writes) -> None:

@@ -29,15 +29,17 @@ class Requests(Generic[_Q, _A]):
         return [self.waiting[index][0] for index in range(self._sent)]
 
     def answer(self, answers: Sequence[_A]) -> None:
-        assert len(answers) == self._sent
-        for answer in answers:
+        """Callers that have been failed since the batch was sent are no longer among them."""
+        for answer in answers[: self._sent]:
             if not (future := self.waiting.popleft()[1]).done():
                 future.set_result(answer)
+        self._sent = 0
 
     def answer_all(self, answer: _A) -> None:
         self.answer([answer] * self._sent)
 
     def fail(self, error: Exception) -> None:
+        self._sent = 0
         while self.waiting:
             if not (future := self.waiting.popleft()[1]).done():
                 future.set_exception(error)

@@ -21,6 +21,7 @@ class Roster:
         actions: Mapping[type[Effect], Action],
         limits: Limits,
         clock: Callable[[], int],
+        holds_lease: Callable[[], bool],
         watchers: Watchers,
         on_change: Callable[[], None],
     ) -> None:
@@ -29,7 +30,7 @@ class Roster:
         """By lineage."""
         self.writes = Writes()
         """Flushed but not yet committed. They outlast a commit that fails."""
-        self.attempts = Attempts(actions, limits, clock, self._touch)
+        self.attempts = Attempts(actions, limits, clock, holds_lease, self._touch)
         self.draining = False
         self._limits = limits
         self._watchers = watchers
@@ -60,7 +61,7 @@ class Roster:
             changed = dict.fromkeys(self.owned.values())
         paused, writes = self.draining or self._isolation.is_on, self.writes
         for owned in changed:
-            self._flushed.append((owned, owned.flush(now_ms, writes, paused=paused)))
+            self._flushed.append((owned, owned.flush(now_ms, writes, paused=paused, draining=self.draining)))
             if owned.released:
                 self._let_go(owned)
         writes.webhook_logs += self.attempts.webhook_logs
@@ -92,6 +93,12 @@ class Roster:
                     self._set_alarm(owned, wake_ms, receipt.now_ms)
             self._watchers.committed(owned)
         return min(wakes_ms, default=None)
+
+    def drain(self) -> None:
+        """Begin nothing more, and let each run go as soon as it has no attempt in flight."""
+        self.draining = True
+        for owned in self.owned.values():
+            self._touch(owned)
 
     def abandon(self) -> None:
         """Drop every run, uncommitted changes and all."""

@@ -39,8 +39,10 @@ class Watchers:
     async def check(self, owned_here: Container[RunKey]) -> None:
         """Look at the runs that other nodes may have moved."""
         if keys := [key for key in self._watches if key not in owned_here]:
-            for run in await self._database.read(lambda sql: get_progress(sql, keys)):
-                self._wake(keys[run.position], run.seq - 1 if run.ended_ms is None else END, None)
+            progress = await self._database.read(lambda sql: get_progress(sql, keys))
+            unended = {run.position: run.seq - 1 for run in progress if run.ended_ms is None}
+            for position, key in enumerate(keys):  # A run that has been pruned counts as ended.
+                self._wake(key, unended.get(position, END), None)
 
     def fail(self, error: Exception) -> None:
         for watches in self._watches.values():

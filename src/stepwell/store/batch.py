@@ -86,9 +86,13 @@ class Batch(Struct):
     readopted: list[RunRow] = []
     sweep: bool = False
     """Whether to look for dead nodes, due timers, due runs and mail."""
-    former_nodes: list[str] = []
-    """Ids that this process has stopped using."""
     leave: bool = False
+
+    @property
+    def only_appends(self) -> bool:
+        """Whether it just adds to the logs of runs that the node keeps, which concerns no other node."""
+        moves = self.writes.placements or self.writes.children or self.starts or self.letters
+        return not (moves or self.sweep or self.leave)
 
     @property
     def is_small(self) -> bool:
@@ -116,7 +120,3 @@ class Receipt(Struct):
     """Waiting for runs that the node already owned."""
     more: bool = False
     """Whether another sweep would find work."""
-
-
-class FencedError(Exception):
-    """The node's runs are no longer its own. The batch wrote nothing."""

@@ -2,14 +2,14 @@
 
 from typing import Protocol
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from stepwell.kernel.events import decode_mail
 from stepwell.store.batch import Delivery, Writes
 from stepwell.store.database import Row, Session
 from stepwell.store.logs import read_pages
 from stepwell.store.pipelines import get_definition
-from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, Id, RunRow
+from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, Id, RunRow, Standing
 
 EVERY_RUN = "%"
 NO_RUN = ""
@@ -62,6 +62,11 @@ class _Queue(Row):
     needs: str
 
 
+class _Due(Row):
+    due_ms: int
+    id: int
+
+
 class _Wake(Row):
     wake_ms: int | None
 
@@ -74,6 +79,7 @@ async def look_ahead(sql: Session, node: str, capacity: Capacity) -> Outlook:
         or await find_due(sql, capacity, min(capacity.room, 1))
         or await sql.fetch(Id, "owned_runs_with_mail", node)
         or await sql.lapsed_nodes()
+        or any(row.dead for row in await sql.fetch(Standing, "node_standing", node))
     )
     return Outlook(has_work, next_wake.wake_ms)
 
@@ -81,11 +87,11 @@ async def look_ahead(sql: Session, node: str, capacity: Capacity) -> Outlook:
 async def find_due(sql: Session, capacity: Capacity, limit: int) -> list[int]:
     if limit <= 0:
         return []
-    queues = await sql.fetch(_Queue, "due_queues")
-    served = [(queue.queue,) for queue in queues if capacity.provides.issuperset(queue.needs.split())]
-    return (
-        [run.id for run in await sql.fetch(Id, "due_runs", served, capacity.scope, limit)] if served else []
-    )
+    due: list[_Due] = []
+    for queue in await sql.fetch(_Queue, "due_queues"):
+        if capacity.provides.issuperset(queue.needs.split()):
+            due += await sql.fetch(_Due, "due_runs", queue.queue, capacity.scope, limit)
+    return [run.id for run in sorted(due, key=structs.astuple)[:limit]]
 
 
 async def claim_runs(sql: Session, claimant: Claimant, due: list[int], cancelled: list[int]) -> Writes:
@@ -100,6 +106,7 @@ async def claim_runs(sql: Session, claimant: Claimant, due: list[int], cancelled
         definition = None if has_plan else await get_definition(sql, row.queue)
         claim = Claim(row, pages.pop(row.id, None), definition, mail.get(row.id, []), row.id in uninvited)
         claimant.adopt(claim, sql.now_ms, writes)
+        await sql.keep_alive()
     return writes
 
 

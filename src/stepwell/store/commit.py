@@ -8,13 +8,15 @@ from msgspec import Raw, structs
 
 from stepwell.kernel.events import RunCancelled
 from stepwell.kernel.values import encode
-from stepwell.store.batch import Batch, FencedError, Posted, Receipt, Writes
+from stepwell.store.batch import Batch, Posted, Receipt, Writes
 from stepwell.store.claims import Claimant, claim_runs, find_due, read_mail
 from stepwell.store.database import Row, Session
 from stepwell.store.logs import insert_bodies
-from stepwell.store.rows import Id
+from stepwell.store.rows import Id, Standing
 from stepwell.store.starts import start_runs
 from stepwell.store.turns import Turns, lane_of
+
+_CLAIMS_PER_BATCH = 128  # So that other nodes get their share of a burst, and of the lock.
 
 
 class _Address(Row):
@@ -27,16 +29,23 @@ class _Lane(Row):
     lane: str
 
 
+async def fence(sql: Session, batch: Batch) -> Standing | None:
+    """Opens every batch. If the batch may not be written, returns the node's row, which says why."""
+    if await sql.execute("fence" if batch.number > 1 else "join", batch.node, batch.number):
+        return None
+    return next(iter(await sql.fetch(Standing, "node_standing", batch.node)), Standing(batch=0, dead=1))
+
+
 async def commit_batch(sql: Session, batch: Batch, claimant: Claimant, max_queued: int) -> Receipt:
-    await _fence(sql, batch)
     receipt, turns, capacity = Receipt(sql.now_ms), Turns(sql), claimant.capacity
     may_claim = await _write(sql, turns, batch.writes) or batch.sweep
     if batch.sweep:
-        for node in await sql.lapsed_nodes():
-            await _retire(sql, turns, node, crashed=node not in batch.former_nodes)
+        for node, died in (await sql.lapsed_nodes()).items():
+            await _retire(sql, turns, node, crashed=died)
         receipt.more = await turns.wake_timers(capacity.scope)
     for row in batch.readopted:
         lane = lane_of(row.db, row.workflow_name.removeprefix("pipeline."), stored=False)
+        await sql.execute("take_patronage", row.id, batch.node)
         await sql.execute("readopt_run", row.id, batch.node, lane)
         await turns.grant({lane})
     if new_runs := batch.writes.children + batch.starts:
@@ -48,19 +57,15 @@ async def commit_batch(sql: Session, batch: Batch, claimant: Claimant, max_queue
     if batch.sweep or woken < len(addressed):
         owned = await sql.fetch(Id, "owned_runs_with_mail", batch.node)
         receipt.mail = await read_mail(sql, [run.id for run in owned])
-    due = await find_due(sql, capacity, capacity.room) if may_claim or woken else []
+    limit = min(capacity.room, _CLAIMS_PER_BATCH)
+    due = await find_due(sql, capacity, limit) if may_claim or woken else []
     if due or cancelled:
         granted = await _write(sql, turns, await claim_runs(sql, claimant, due, cancelled))
-        receipt.more |= granted or len(due) == capacity.room
+        receipt.more |= granted or 0 < len(due) == limit
     if batch.leave:
         await _retire(sql, turns, batch.node, crashed=False)
         await sql.execute("forget_node", batch.node)
     return receipt
-
-
-async def _fence(sql: Session, batch: Batch) -> None:
-    if not await sql.execute("fence" if batch.number > 1 else "join", batch.node, batch.number):
-        raise FencedError
 
 
 async def _write(sql: Session, turns: Turns, writes: Writes) -> bool:

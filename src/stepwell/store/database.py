@@ -1,9 +1,11 @@
 """What the store needs from a database driver."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from typing import Any, Protocol, TypeAlias, TypeVar
 
 from msgspec import Struct
+
+from stepwell.errors import StorageError
 
 T = TypeVar("T")
 
@@ -13,6 +15,10 @@ class Row(Struct, array_like=True, gc=False):
 
 
 R = TypeVar("R", bound=Row)
+
+
+class LostReplyError(StorageError):
+    """The connection failed during a commit, which may or may not have landed."""
 
 
 class Session(Protocol):
@@ -30,11 +36,15 @@ class Session(Protocol):
     async def fetch_tuples(self, query: str, *params: object) -> list[Any]:
         """For the few rows that carry payloads."""
 
-    async def lapsed_nodes(self) -> list[str]:
-        """The nodes that are not marked dead but have lost their lease."""
+    async def lapsed_nodes(self) -> dict[str, bool]:
+        """The nodes that have lost their lease but are not marked dead, and whether each one died."""
+
+    async def keep_alive(self) -> None:
+        """Call between long computations, so that the transaction is not taken for a frozen one."""
 
 
 Transaction: TypeAlias = Callable[[Session], Awaitable[T]]
+"""A driver may run one again, on any thread, if the first try is known not to have committed."""
 
 
 class Database(Protocol):
@@ -50,13 +60,23 @@ class Database(Protocol):
     async def read(self, transaction: Transaction[T]) -> T:
         """Run on one snapshot of committed state."""
 
-    async def write(self, transaction: Transaction[T], *, small: bool = False) -> T:
-        """Run and commit. When this returns, the changes are synced to disk. `small` is only a hint."""
+    async def write(self, transaction: Transaction[T], *, small: bool = False, exclusive: bool = True) -> T:
+        """Run and commit. When this returns, the changes are synced to disk.
 
-    def acquire_lease(self, node: str) -> None:
+        Exclusive transactions run one at a time, across all nodes. `small` is only a hint.
+        """
+
+    async def acquire_lease(self, node: str) -> None:
         """Show `node` as alive until it is released or this process dies, whatever users' code does."""
 
-    def release_lease(self, node: str) -> None: ...
+    async def release_lease(self, node: str) -> None:
+        """Never raises: a lease that cannot be released runs out."""
+
+    def holds_lease(self, node: str) -> bool:
+        """Whether no other node can yet have taken this one for dead."""
+
+    async def silent_nodes(self, nodes: Collection[str]) -> set[str]:
+        """Those that seem to have died too recently for their lease to show it. May take seconds."""
 
     def listen(self, hint: Callable[[], None]) -> Callable[[], None]:
         """Call `hint` on the loop when another node may have committed or died. Returns how to stop."""

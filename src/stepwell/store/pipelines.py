@@ -16,7 +16,8 @@ class PipelineRow(Row):
     enabled: int
     created_ms: int
     updated_ms: int
-    description: str | None
+    description: str
+    """As JSON."""
 
 
 class VersionRow(Row):
@@ -33,7 +34,7 @@ class _PinRow(Row):
 
 
 async def put_definition(sql: Session, definition: Definition) -> None:
-    await sql.execute("insert_definition", *structs.astuple(definition))
+    await sql.execute("insert_definition", *structs.astuple(definition), sql.now_ms)
 
 
 async def get_definition(sql: Session, digest: str) -> str:
@@ -81,6 +82,7 @@ async def delete_pipeline(sql: Session, db: str, name: str) -> None:
     """Its definitions stay, for the runs that pin them."""
     if not await sql.execute("delete_pipeline", db, name):
         raise _unknown(db, name)
+    await sql.execute("let_go_definitions", db, name, sql.now_ms)
     await sql.execute("delete_versions", db, name)
 
 

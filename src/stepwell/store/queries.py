@@ -3,15 +3,17 @@
 import re
 from pathlib import Path
 
+from stepwell.errors import StorageError
+
 _FOLDER = Path(__file__).with_name("sql")
 
-ROWS = re.compile(r"\brows\((\?\d+):([^)]*)\)")
+ROWS = re.compile(r"\brows\(\?(\d+):([^)]*)\)")
 """`rows(?1: id int, name text)` is a table made from one parameter. Each driver spells it its own way."""
 
 
-def load_queries() -> dict[str, str]:
+def load_queries(folder: Path = _FOLDER) -> dict[str, str]:
     queries: dict[str, str] = {}
-    for path in _FOLDER.glob("*.sql"):
+    for path in folder.glob("*.sql"):
         _, *parts = re.split(r"^-- name: (\w+)$", path.read_text("utf-8"), flags=re.MULTILINE)
         for name, text in zip(parts[::2], parts[1::2], strict=True):
             assert name not in queries, name
@@ -19,6 +21,19 @@ def load_queries() -> dict[str, str]:
     return queries
 
 
-def load_migrations() -> list[str]:
-    """In order. A database's format version is the number of these that it has had."""
-    return [path.read_text("utf-8") for path in sorted(_FOLDER.glob("migrations/*.sql"))]
+def columns_of(rows: re.Match[str]) -> list[list[str]]:
+    """The name and kind of each column in a match of `ROWS`."""
+    return [column.split() for column in rows[2].split(",")]
+
+
+def pending_migrations(database: str, version: int | None) -> list[str]:
+    """What a database still needs. Its version is how many it has had, or None if its tables are not ours."""
+    paths = sorted(_FOLDER.glob("migrations/*.sql"))
+    if version is None:
+        raise StorageError(f"{database} holds another program's tables; choose another place")
+    if version > len(paths):
+        raise StorageError(
+            f"{database} was written by a newer version of Stepwell (format {version}; this one reads up to "
+            f"{len(paths)}). Upgrade Stepwell to open it; it has not been changed"
+        )
+    return [path.read_text("utf-8") for path in paths[version:]]

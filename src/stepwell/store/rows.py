@@ -3,6 +3,7 @@
 from typing import Literal, TypeAlias
 
 from stepwell.kernel.state import RunStatus
+from stepwell.kernel.values import decode, encode
 from stepwell.store.database import Row
 
 Turn: TypeAlias = Literal["wanted", "held"] | None
@@ -18,6 +19,13 @@ class Id(Row):
 
 class Count(Row):
     count: int
+
+
+class Standing(Row):
+    """A node's row."""
+
+    batch: int
+    dead: int
 
 
 class RunRow(Row):
@@ -42,3 +50,11 @@ class RunRow(Row):
     owner: str | None = None
     crashed: int = 0
     due_ms: int | None = None
+
+
+def stored_error(error: str | None) -> str | None:
+    return None if error is None else encode(error).decode()
+
+
+def error_of(row: RunRow) -> str | None:
+    return None if row.error is None else str(decode(row.error))

@@ -1,6 +1,6 @@
 """Reading runs and the webhook log."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from stepwell.errors import NotFoundError
 from stepwell.kernel.events import RunCreated, decode_log
@@ -33,32 +33,35 @@ async def get_run(sql: Session, key: RunKey) -> RunRow:
 async def list_runs(
     sql: Session,
     db: str,
-    statuses: Iterable[RunStatus],
+    status: str | None,
     workflow_name: str | None,
     parent_run_id: str | None,
     before: int,
     limit: int,
 ) -> list[RunRow]:
     """Newest first."""
-    params = (db, [(status,) for status in statuses], before, limit)
     if parent_run_id is not None:
-        return await sql.fetch(RunRow, "list_runs_by_parent", *params, workflow_name, parent_run_id)
-    if workflow_name is not None:
-        return await sql.fetch(RunRow, "list_runs_by_name", *params, workflow_name)
-    return await sql.fetch(RunRow, "list_runs", *params)
+        return await sql.fetch(
+            RunRow, "list_runs_by_parent", db, status, before, limit, workflow_name, parent_run_id
+        )
+    query, name = ("list_runs", []) if workflow_name is None else ("list_runs_by_name", [workflow_name])
+    rows: list[RunRow] = []
+    for each in [status] if status else RunStatus:
+        rows += await sql.fetch(RunRow, query, db, str(each), before, limit, *name)
+    return sorted(rows, key=lambda row: -row.id)[:limit]
 
 
-async def find_interrupted(
+async def find_unfinished(
     sql: Session, db: str, name: str, digest: str, stored: bool, input: Json
-) -> str | None:
-    """The oldest unfinished top-level run of this definition and input that no living node looks after."""
-    gone = {None, *await sql.lapsed_nodes()}
+) -> dict[str, set[str]]:
+    """The unfinished top-level runs of this definition and input, oldest first, and who looks after each."""
+    gone, found = {None, *await sql.lapsed_nodes()}, {}
     runs = await sql.fetch_tuples("unfinished_runs_with_inputs", db, name, digest, int(stored))
     for run_id, owner, patron, body in runs:
         (created,) = decode_log(f"[{body}]")
-        if gone >= {owner, patron} and isinstance(created, RunCreated) and equal(created.input, input):
-            return str(run_id)
-    return None
+        if isinstance(created, RunCreated) and equal(created.input, input):
+            found[run_id] = {owner, patron} - gone
+    return found
 
 
 async def get_progress(sql: Session, keys: Sequence[RunKey]) -> list[Progress]:

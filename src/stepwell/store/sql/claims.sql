@@ -10,8 +10,7 @@ SELECT queue, coalesce((SELECT needs FROM definitions WHERE digest = queue), que
 FROM hop WHERE queue IS NOT NULL;
 
 -- name: due_runs
-SELECT id FROM runs
-WHERE queue IN (SELECT queue FROM rows(?1: queue text) AS served) AND due_ms IS NOT NULL AND lineage LIKE ?2
+SELECT due_ms, id FROM runs WHERE queue = ?1 AND due_ms IS NOT NULL AND lineage LIKE ?2
 ORDER BY due_ms, id LIMIT ?3;
 
 -- name: claim_runs
@@ -36,5 +35,5 @@ SELECT id FROM runs WHERE owner = ?1 AND EXISTS (SELECT 1 FROM inbox WHERE run =
 
 -- name: next_wake
 -- Timers that are overdue and outside the node's scope are left to others.
-SELECT coalesce((SELECT wake_ms FROM runs WHERE wake_ms <= ?1 AND lineage LIKE ?2 LIMIT 1),
+SELECT coalesce((SELECT wake_ms FROM runs WHERE wake_ms <= ?1 AND lineage LIKE ?2 ORDER BY wake_ms LIMIT 1),
                 (SELECT min(wake_ms) FROM runs WHERE wake_ms > ?1)) AS wake_ms;

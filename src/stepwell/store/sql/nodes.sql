@@ -5,6 +5,9 @@ INSERT INTO nodes (id, batch) VALUES (?1, ?2) ON CONFLICT DO NOTHING;
 -- Opens every later batch. It matches nothing once the node's runs have been taken from it.
 UPDATE nodes SET batch = ?2 WHERE id = ?1 AND batch = ?2 - 1 AND dead = 0;
 
+-- name: node_standing
+SELECT batch, dead FROM nodes WHERE id = ?1;
+
 -- name: living_nodes
 SELECT id FROM nodes WHERE dead = 0;
 
@@ -27,6 +30,9 @@ SET patron = NULL, lane = NULL,
     due_ms = CASE WHEN turn = 'wanted' THEN coalesce(due_ms, ?2) ELSE due_ms END,
     turn = CASE WHEN turn IS NOT NULL THEN 'held' END
 WHERE patron = ?1;
+
+-- name: take_patronage
+UPDATE runs SET patron = ?2 WHERE id = ?1 AND patron IS NOT NULL;
 
 -- name: readopt_run
 -- An abandoned run goes back in line, at the end.

@@ -1,5 +1,10 @@
 -- name: insert_definition
-INSERT INTO definitions (digest, max_turns, needs, body) VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO NOTHING;
+INSERT INTO definitions (digest, max_turns, needs, body, used_ms) VALUES (?1, ?2, ?3, ?4, ?5)
+ON CONFLICT (digest) DO UPDATE SET used_ms = ?5 WHERE definitions.used_ms < ?5 - 3600000;
+
+-- name: let_go_definitions
+UPDATE definitions SET used_ms = ?3
+WHERE digest IN (SELECT digest FROM pipeline_versions WHERE db = ?1 AND name = ?2);
 
 -- name: get_definition
 SELECT body FROM definitions WHERE digest = ?1;

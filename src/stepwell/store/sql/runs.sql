@@ -2,21 +2,18 @@
 SELECT * FROM runs WHERE db = ?1 AND run_id = ?2;
 
 -- name: list_runs
--- Naming the statuses, even all of them, lets the index give each in order.
-SELECT * FROM runs
-WHERE db = ?1 AND status IN (SELECT status FROM rows(?2: status text) AS wanted) AND id < ?3
-ORDER BY id DESC LIMIT ?4;
+-- One status at a time, as a range. Given an equality, PostgreSQL may walk every run by id to find a rare one.
+SELECT * FROM runs WHERE db = ?1 AND status >= ?2 AND (status, id) < (?2, ?3)
+ORDER BY status DESC, id DESC LIMIT ?4;
 
 -- name: list_runs_by_name
-SELECT * FROM runs
-WHERE db = ?1 AND status IN (SELECT status FROM rows(?2: status text) AS wanted) AND id < ?3
-  AND workflow_name = ?5
-ORDER BY id DESC LIMIT ?4;
+SELECT * FROM runs WHERE db = ?1 AND workflow_name = ?5 AND status >= ?2 AND (status, id) < (?2, ?3)
+ORDER BY status DESC, id DESC LIMIT ?4;
 
 -- name: list_runs_by_parent
 SELECT * FROM runs
-WHERE db = ?1 AND status || '' IN (SELECT status FROM rows(?2: status text) AS wanted) AND id < ?3
-  AND workflow_name = coalesce(?5, workflow_name) AND parent_run_id = ?6
+WHERE db = ?1 AND parent_run_id = ?6 AND id < ?3
+  AND status || '' = coalesce(?2, status) AND workflow_name = coalesce(?5, workflow_name)
 ORDER BY id DESC LIMIT ?4;
 
 -- name: unfinished_runs_with_inputs

@@ -31,4 +31,4 @@ FROM rows(?1: id int, turn text, ticket int) AS new
 WHERE runs.id = new.id;
 
 -- name: turn_holders
-SELECT run_id FROM runs WHERE turn = 'held' AND lane = ?1 ORDER BY id LIMIT 5;
+SELECT run_id FROM runs WHERE turn = 'held' AND lane = ?1 ORDER BY ticket LIMIT 5;

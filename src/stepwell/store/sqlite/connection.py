@@ -11,7 +11,7 @@ import msgspec
 from stepwell.errors import StorageError
 from stepwell.kernel.values import encode
 from stepwell.store.database import R, Row, T, Transaction
-from stepwell.store.queries import ROWS, load_migrations, load_queries
+from stepwell.store.queries import ROWS, columns_of, load_queries, pending_migrations
 
 _APPLICATION_ID = int.from_bytes(b"Stpw")
 
@@ -61,29 +61,23 @@ class Connection:
 
     def migrate(self) -> None:
         """Bring the schema up to date. A database that is not ours, or is newer, is left untouched."""
-        migrations = load_migrations()
 
-        async def read_version(_: object) -> int:
-            version: int = self.sqlite.pragma("user_version")
+        async def find_pending(_: object) -> list[str]:
             is_ours = self.sqlite.pragma("application_id") == _APPLICATION_ID
-            if not is_ours and self.sqlite.execute("SELECT count(*) FROM sqlite_schema").get:
-                raise StorageError(f"{self._path} is another program's database; choose another path")
-            if version > len(migrations):
-                raise StorageError(
-                    f"{self._path} was written by a newer version of Stepwell (format {version}; this one "
-                    f"reads up to {len(migrations)}). Upgrade Stepwell to open it; it has not been changed"
-                )
-            return version
+            is_empty = not self.sqlite.execute("SELECT count(*) FROM sqlite_schema").get
+            version = self.sqlite.pragma("user_version") if is_ours else 0 if is_empty else None
+            return pending_migrations(self._path, version)
 
         async def apply(session: object) -> None:
-            for migration in migrations[await read_version(session) :]:
-                self.sqlite.execute(migration)
+            pending = await find_pending(session)
+            version = self.sqlite.pragma("user_version") if self.sqlite.pragma("application_id") else 0
+            self.sqlite.execute("".join(pending))
             self.sqlite.pragma("application_id", _APPLICATION_ID)
-            self.sqlite.pragma("user_version", len(migrations))
+            self.sqlite.pragma("user_version", version + len(pending))
 
-        version = self.run(read_version, write=False)
+        has_work = self.run(find_pending, write=False)
         self._use_wal()
-        if version < len(migrations):
+        if has_work:
             self.run(apply, write=True)
 
     async def execute(self, query: str, *params: object) -> int:
@@ -98,8 +92,11 @@ class Connection:
     async def fetch_tuples(self, query: str, *params: object) -> list[Any]:
         return self.sqlite.execute(_statement(query), _bind(params)).fetchall()
 
-    async def lapsed_nodes(self) -> list[str]:
-        return self.find_lapsed_nodes()
+    async def lapsed_nodes(self) -> dict[str, bool]:
+        return dict.fromkeys(self.find_lapsed_nodes(), True)
+
+    async def keep_alive(self) -> None:
+        pass
 
     def find_lapsed_nodes(self) -> list[str]:
         nodes = self.sqlite.execute(_statement("living_nodes")).fetchall()
@@ -143,11 +140,11 @@ def _statement(query: str) -> str:
 
 
 def _rows_from_json(rows: re.Match[str]) -> str:
-    columns = [column.split() for column in rows[2].split(",")]
+    columns = columns_of(rows)
     picks = [
         f"value {'->' if kind == 'json' else '->>'} {n} AS {name}" for n, (name, kind) in enumerate(columns)
     ]
-    return f"(SELECT {', '.join(picks)} FROM jsonb_each(CAST({rows[1]} AS TEXT)))"
+    return f"(SELECT {', '.join(picks)} FROM jsonb_each(CAST(?{rows[1]} AS TEXT)))"
 
 
 @functools.cache

@@ -11,19 +11,21 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Collection
 from pathlib import Path
 
 import apsw
 
 from stepwell.errors import StorageError
 from stepwell.store.database import T, Transaction
+from stepwell.store.handoff import Hints
 from stepwell.store.sqlite.connection import Connection, storage_error
 from stepwell.store.sqlite.leases import FileLeases
 from stepwell.store.sqlite.monitor import Monitor
+from stepwell.store.sqlite.wal import MAX_WAL_BYTES, WalTrimmer
 from stepwell.store.sqlite.worker import Worker
 
-_PRAGMAS = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 67108864"
+_PRAGMAS = f"PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = {MAX_WAL_BYTES}"
 _QUICK_S = 0.001
 _LOCK_NAP_S = 0.001
 _NAPS_BEFORE_WARNING = 5000
@@ -42,14 +44,16 @@ class FileDatabase:
         self._path = Path(path).expanduser().resolve()
         self._leases = FileLeases(self._path)
         self._monitor = Monitor()
-        self._hints: list[Callable[[], None]] = []
+        self._wal = WalTrimmer(self._path)
+        self._hints = Hints()
+        self.listen = self._hints.listen
         self._connections: dict[Worker, Connection] = {}
         self._writing = threading.Lock()
         self._is_quick = False
         self._closing = False
 
     async def open(self) -> None:
-        self._loop, self._loop_thread = asyncio.get_running_loop(), threading.get_ident()
+        self._loop_thread = threading.get_ident()
         self._writer = Worker("stepwell-writer", self._poll)
         self._reader = Worker("stepwell-reader")
         try:
@@ -68,7 +72,7 @@ class FileDatabase:
         self._check_open()
         return await self._reader.submit(lambda: self._connection(self._reader).run(transaction, write=False))
 
-    async def write(self, transaction: Transaction[T], *, small: bool = False) -> T:
+    async def write(self, transaction: Transaction[T], *, small: bool = False, exclusive: bool = True) -> T:
         if small and self._is_quick:
             await asyncio.sleep(0)  # Commits in a row must not starve the loop.
             if not self._closing and self._writing.acquire(blocking=False):
@@ -87,15 +91,17 @@ class FileDatabase:
         self._check_open()
         return await self._writer.submit(commit_on_thread)
 
-    def acquire_lease(self, node: str) -> None:
+    async def acquire_lease(self, node: str) -> None:
         self._leases.acquire(node)
 
-    def release_lease(self, node: str) -> None:
+    async def release_lease(self, node: str) -> None:
         self._leases.release(node)
 
-    def listen(self, hint: Callable[[], None]) -> Callable[[], None]:
-        self._hints.append(hint)
-        return functools.partial(self._hints.remove, hint)
+    def holds_lease(self, node: str) -> bool:
+        return True
+
+    async def silent_nodes(self, nodes: Collection[str]) -> set[str]:
+        return set()
 
     def _commit(self, transaction: Transaction[T]) -> T:
         self._is_quick, start_s = False, time.monotonic()
@@ -134,8 +140,13 @@ class FileDatabase:
 
     def _poll(self) -> None:
         # A failure here is the next transaction's to report.
-        with self._writing, contextlib.suppress(apsw.Error, OSError, RuntimeError):
-            connection = self._connections.get(self._writer)
-            if self._hints and connection and self._monitor.has_news(connection):
-                for hint in self._hints.copy():
-                    self._loop.call_soon_threadsafe(hint)
+        with self._writing, contextlib.suppress(apsw.Error, OSError):
+            if (connection := self._connections.get(self._writer)) is None:
+                return
+            if self._monitor.has_news(connection):
+                self._hints.send()
+            if self._wal.is_due():
+                try:
+                    self._wal.trim(connection.sqlite)
+                finally:
+                    connection.sqlite.set_busy_handler(self._wait_for_lock)

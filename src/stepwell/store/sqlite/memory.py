@@ -1,10 +1,10 @@
 """A database in memory. It uses no thread and no real clock, so nodes can share it in virtual time."""
 
 import asyncio
-import functools
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from stepwell.store.database import T, Transaction
+from stepwell.store.handoff import Hints
 from stepwell.store.sqlite.connection import Connection
 from stepwell.store.sqlite.file import wall_clock_ms
 
@@ -13,14 +13,12 @@ class MemoryDatabase:
     """Pass one to each `Engine` that should share it. It lasts until the last reference to it goes."""
 
     def __init__(self, clock: Callable[[], int] = wall_clock_ms) -> None:
+        self.now_ms = clock
         self.leases: set[str] = set()
-        self._clock = clock
-        self._hints: list[Callable[[], None]] = []
-        self._connection = Connection(":memory:", clock, self.leases.__contains__)
-        self._connection.migrate()
-
-    def now_ms(self) -> int:
-        return self._clock()
+        self._hints = Hints()
+        self.listen = self._hints.listen
+        self.connection = Connection(":memory:", clock, self.holds_lease)
+        self.connection.migrate()
 
     async def open(self) -> None:
         pass
@@ -30,25 +28,24 @@ class MemoryDatabase:
 
     async def read(self, transaction: Transaction[T]) -> T:
         await asyncio.sleep(0)
-        return self._connection.run(transaction, write=False)
+        return self.connection.run(transaction, write=False)
 
-    async def write(self, transaction: Transaction[T], *, small: bool = False) -> T:
+    async def write(self, transaction: Transaction[T], *, small: bool = False, exclusive: bool = True) -> T:
         await asyncio.sleep(0)
-        result = self._connection.run(transaction, write=True)
-        self._notify()
+        result = self.connection.run(transaction, write=True)
+        if len(self._hints.listeners) > 1:
+            self._hints.send()
         return result
 
-    def acquire_lease(self, node: str) -> None:
+    async def acquire_lease(self, node: str) -> None:
         self.leases.add(node)
 
-    def release_lease(self, node: str) -> None:
+    async def release_lease(self, node: str) -> None:
         self.leases.discard(node)
-        self._notify()
+        self._hints.send()
 
-    def listen(self, hint: Callable[[], None]) -> Callable[[], None]:
-        self._hints.append(hint)
-        return functools.partial(self._hints.remove, hint)
+    def holds_lease(self, node: str) -> bool:
+        return node in self.leases
 
-    def _notify(self) -> None:
-        for hint in self._hints if len(self._hints) > 1 else ():
-            hint()
+    async def silent_nodes(self, nodes: Collection[str]) -> set[str]:
+        return set()

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from stepwell.store.database import T
+from stepwell.store.handoff import hand_over
 
 IDLE_S = 0.05
 
@@ -44,19 +45,7 @@ class Worker:
                 self._between_jobs()
 
     def _run(self, job: Callable[[], Any], future: asyncio.Future[Any]) -> None:
-        result = failure = None
         try:
-            result = job()
+            hand_over(future, job(), None)
         except Exception as error:
-            failure = error
-        with contextlib.suppress(RuntimeError):  # The loop has closed.
-            self._loop.call_soon_threadsafe(_deliver, future, result, failure)
-
-
-def _deliver(future: asyncio.Future[Any], result: object, failure: Exception | None) -> None:
-    if future.cancelled():
-        return
-    if failure is None:
-        future.set_result(result)
-    else:
-        future.set_exception(failure)
+            hand_over(future, None, error)

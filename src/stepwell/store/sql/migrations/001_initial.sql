@@ -4,11 +4,13 @@ CREATE TABLE nodes (
     batch INTEGER NOT NULL,           -- its last commit
     dead  INTEGER NOT NULL DEFAULT 0  -- set by whoever took its runs
 );
+CREATE INDEX nodes_living ON nodes (id) WHERE dead = 0;
 
 -- Each definition once, however many pipelines and runs pin it.
 CREATE TABLE definitions (
     digest    TEXT PRIMARY KEY,
     max_turns INTEGER NOT NULL,  -- options.maxConcurrentRuns
+    used_ms   INTEGER NOT NULL,  -- when it was last stored, or let go by a pipeline
     needs     TEXT NOT NULL,     -- the plugin functions that it calls, separated by spaces
     body      TEXT NOT NULL
 );
@@ -21,7 +23,7 @@ CREATE TABLE pipelines (
     enabled     INTEGER NOT NULL,
     created_ms  INTEGER NOT NULL,
     updated_ms  INTEGER NOT NULL,
-    description TEXT,
+    description TEXT NOT NULL,  -- JSON, since PostgreSQL's text cannot hold NUL
     PRIMARY KEY (db, name)
 );
 
@@ -52,7 +54,7 @@ CREATE TABLE runs (
     created_ms      INTEGER NOT NULL,
     started_ms      INTEGER,
     ended_ms        INTEGER,
-    error           TEXT,
+    error           TEXT,           -- JSON, likewise
     waits           TEXT,           -- JSON: what a parked run's steps wait for
 
     lane            TEXT,           -- the runs that take turns with it; null if it needs no turn
@@ -74,8 +76,9 @@ CREATE INDEX runs_by_root ON runs (root, ordinal) WHERE root IS NOT NULL;
 CREATE INDEX runs_by_turn ON runs (turn, lane, ticket) WHERE turn IS NOT NULL;
 CREATE INDEX runs_by_owner ON runs (owner) WHERE owner IS NOT NULL;
 CREATE INDEX runs_by_patron ON runs (patron) WHERE patron IS NOT NULL;
-CREATE INDEX runs_due ON runs (queue, due_ms) WHERE due_ms IS NOT NULL;
-CREATE INDEX runs_asleep ON runs (wake_ms) WHERE wake_ms IS NOT NULL;
+CREATE INDEX runs_due ON runs (queue, due_ms, id) WHERE due_ms IS NOT NULL;
+CREATE INDEX runs_asleep ON runs (wake_ms, id) WHERE wake_ms IS NOT NULL;
+CREATE INDEX runs_ended ON runs (db, ended_ms) WHERE ended_ms IS NOT NULL;
 
 CREATE TABLE events (
     run  INTEGER NOT NULL,

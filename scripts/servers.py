@@ -1,0 +1,129 @@
+"""Throwaway PostgreSQL and PgBouncer servers on loopback, for tests and benchmarks.
+
+Run as a script, it installs whichever of the two is missing.
+"""
+
+import contextlib
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+_IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
+_USER = "nobody" if _IS_ROOT else None  # Neither server runs as root.
+_PACKAGES = {"initdb": "postgresql", "pgbouncer": "pgbouncer"}
+_START_S = 60
+
+
+def find_program(name: str) -> str | None:
+    """Debian keeps the servers' programs off the path."""
+    folders = sorted(Path("/usr/lib/postgresql").glob("[1-9][0-9]/bin"), reverse=True)
+    return shutil.which(name, path=os.pathsep.join([*map(str, folders), os.environ["PATH"], "/usr/sbin"]))
+
+
+def install_missing() -> None:
+    if not (packages := [package for program, package in _PACKAGES.items() if not find_program(program)]):
+        return
+    print("Installing", " and ".join(packages), "for the tests", flush=True)
+    if shutil.which("apt-get"):
+        apt = [*([] if _IS_ROOT else ["sudo"]), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+        subprocess.run([*apt, "update"], check=False)  # One stale source need not stop the rest.
+        subprocess.run([*apt, "install", "--yes", "--no-install-recommends", *packages], check=True)
+    elif shutil.which("brew"):
+        subprocess.run(["brew", "install", *packages], check=True)
+    else:
+        sys.exit(f"The tests need {' and '.join(packages)}; install that and put its programs on the path")
+
+
+class Server:
+    """A process that listens on `port`, and can be stopped and started again."""
+
+    def __init__(self, folder: Path, port: int, *command: str) -> None:
+        self.folder = folder
+        self.port = port
+        self.url = f"postgresql://stepwell@127.0.0.1:{port}/postgres"
+        self._command = command
+
+    def start(self) -> None:
+        log = self.folder / "log"
+        with log.open("a") as file:
+            self._process = subprocess.Popen(self._command, cwd=self.folder, user=_USER, stderr=file)
+        give_up_s = time.monotonic() + _START_S
+        while subprocess.call([program("pg_isready"), "--quiet", "--dbname", self.url]):
+            if self._process.poll() is not None or time.monotonic() > give_up_s:
+                raise RuntimeError(f"{self._command[0]} did not start:\n{log.read_text()}")
+            time.sleep(0.02)
+
+    def stop(self) -> None:
+        """At once. PostgreSQL takes it as a crash, and recovers when it next starts."""
+        self._process.send_signal(signal.SIGQUIT)
+        self._process.wait()
+
+    @contextlib.contextmanager
+    def running(self) -> Iterator["Server"]:
+        self.start()
+        try:
+            yield self
+        finally:
+            self.stop()
+
+
+@contextlib.contextmanager
+def postgres(*settings: str) -> Iterator[Server]:
+    """A new server, with its defaults and any `name=value` settings."""
+    with _folder() as folder:
+        options = ["--auth=trust", "--username=stepwell", "--encoding=UTF8", "--locale=C", "--no-sync"]
+        subprocess.run(
+            [program("initdb"), *options, "data"], cwd=folder, user=_USER, check=True, capture_output=True
+        )
+        port = _free_port()
+        settings = ("listen_addresses=127.0.0.1", f"port={port}", "unix_socket_directories=", *settings)
+        command = [program("postgres"), "-D", "data", *(f"--{setting}" for setting in settings)]
+        with Server(folder, port, *command).running() as server:
+            yield server
+
+
+@contextlib.contextmanager
+def pgbouncer(behind: Server) -> Iterator[Server]:
+    """In transaction mode, with few enough connections that clients must share them."""
+    with _folder() as folder:
+        port = _free_port()
+        (folder / "pgbouncer.ini").write_text(
+            f"[databases]\npostgres = host=127.0.0.1 port={behind.port} user=stepwell\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\ndefault_pool_size = 4\nserver_round_robin = 1\n"
+        )
+        with Server(folder, port, program("pgbouncer"), "pgbouncer.ini").running() as server:
+            yield server
+
+
+def program(name: str) -> str:
+    if path := find_program(name):
+        return path
+    raise RuntimeError(f"{name} is not installed; run: python scripts/servers.py")
+
+
+@contextlib.contextmanager
+def _folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="stepwell-server-") as folder:
+        if _USER:
+            shutil.chown(folder, _USER)
+        yield Path(folder)
+
+
+def _free_port() -> int:
+    """Below the range that outgoing connections use, so that none takes it during a restart."""
+    while True:
+        with socket.socket() as probe, contextlib.suppress(OSError):
+            probe.bind(("127.0.0.1", port := 20_000 + int.from_bytes(os.urandom(2)) % 10_000))
+            return port
+
+
+if __name__ == "__main__":
+    install_missing()

@@ -1,0 +1,113 @@
+"""A schema in PostgreSQL that many machines share.
+
+Appending to logs needs only the node's own fence, so nodes do it in parallel. Everything that moves a run
+between nodes holds one advisory lock until it commits. That is SQLite's write lock again, so one protocol,
+and one simulation of it, serves both databases.
+"""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Collection
+
+from stepwell.errors import StorageError
+from stepwell.store.database import LostReplyError, Session, T, Transaction
+from stepwell.store.handoff import Hints
+from stepwell.store.postgres.address import parse_address
+from stepwell.store.postgres.connection import Connection, Server
+from stepwell.store.postgres.dialect import queries, translate_schema
+from stepwell.store.postgres.keeper import Keeper, renewal_s
+from stepwell.store.postgres.pool import Pool
+from stepwell.store.queries import pending_migrations
+
+_READERS = 3
+_FORGET_LEASES_MS = 86_400_000
+
+
+class PostgresDatabase:
+    def __init__(self, url: str, lease_s: float) -> None:
+        self._leases: dict[str, float] = {}
+        self._server = Server(parse_address(url), lease_s, self._leases)
+        self._hints = Hints()
+        self._keeper: Keeper | None = None
+        self.now_ms = self._server.now_ms
+        self.listen = self._hints.listen
+
+    async def open(self) -> None:
+        self._writer = Pool("stepwell-writer", self._server, 1)
+        self._readers = Pool("stepwell-reader", self._server, _READERS)
+        try:
+            # The lock makes nodes that start together take turns, and is not needed when there is no work.
+            if await self._writer.run(self._pending_migrations, "read", patient=False):
+                await self._writer.run(self._migrate, "exclusive")
+        except BaseException:
+            await self.close()
+            raise
+        self._keeper = Keeper(self._server, self._leases, self._hints)
+
+    async def close(self) -> None:
+        keeper, self._keeper = self._keeper, None
+        await asyncio.gather(self._writer.close(), self._readers.close(), *[keeper.close()] if keeper else [])
+
+    async def read(self, transaction: Transaction[T]) -> T:
+        return await self._readers.run(transaction, "read")
+
+    async def write(self, transaction: Transaction[T], *, small: bool = False, exclusive: bool = True) -> T:
+        result = await self._writer.run(transaction, "exclusive" if exclusive else "write")
+        if exclusive and self._keeper:
+            self._keeper.announce()
+        return result
+
+    async def acquire_lease(self, node: str) -> None:
+        keeper = self._keeper
+        assert keeper is not None
+        while node not in self._leases:
+            with contextlib.suppress(LostReplyError):
+                self._leases[node] = await self._writer.run(lambda sql: keeper.renew(sql, node), "write")
+
+    async def release_lease(self, node: str) -> None:
+        async def drop(sql: Session) -> None:
+            await sql.execute("drop_leases", node, sql.now_ms - _FORGET_LEASES_MS)
+
+        if self._leases.pop(node, None) is not None:
+            with contextlib.suppress(StorageError, TimeoutError):
+                await asyncio.wait_for(self._writer.run(drop, "write", patient=False), 1)
+
+    def holds_lease(self, node: str) -> bool:
+        return time.monotonic() < self._leases.get(node, 0)
+
+    async def silent_nodes(self, nodes: Collection[str]) -> set[str]:
+        async def expiries() -> set[tuple[str, int]]:
+            wanted = [(node,) for node in nodes]
+            return set(map(tuple, await self.read(lambda sql: sql.fetch_tuples("lease_expiries", wanted))))
+
+        unrenewed = await expiries()
+        for _ in range(25):  # Two and a half renewals.
+            if unrenewed:
+                await asyncio.sleep(renewal_s(self._server.lease_s) / 10)
+                unrenewed &= await expiries()
+        return {node for node, _ in unrenewed}
+
+    async def _pending_migrations(self, sql: Session) -> list[str]:
+        address = self._server.address
+        ((encoding, _, tables),) = await sql.fetch_tuples("survey", address.schema)
+        if encoding not in ("UTF8", "SQL_ASCII"):
+            raise StorageError(
+                f"{address.shown} has the encoding {encoding}; use a database created with UTF8"
+            )
+        version = None if tables else 0
+        if "stepwell_format" in tables:
+            ((version,),) = await sql.fetch_tuples("get_format")
+        return pending_migrations(f"the schema {address.schema} of {address.shown}", version)
+
+    async def _migrate(self, sql: Session) -> None:
+        assert isinstance(sql, Connection)
+        schema, pending = self._server.address.schema, await self._pending_migrations(sql)
+        ((_, has_schema, tables),) = await sql.fetch_tuples("survey", schema)
+        if not has_schema:  # IF NOT EXISTS would need the right to create one even when it exists.
+            await sql.link.execute(f'CREATE SCHEMA "{schema}"')
+        if not tables:
+            await sql.link.execute(queries()["create_own_tables"])
+        if pending:
+            await sql.link.execute("".join(map(translate_schema, pending)) + queries()["tune_tables"])
+            await sql.execute("advance_format", len(pending))

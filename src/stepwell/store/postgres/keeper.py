@@ -1,0 +1,100 @@
+"""Renews this process's leases by the server's clock, and passes hints between nodes.
+
+It has a thread and a connection to itself. NOTIFY only shortens the wait: polling is the guarantee.
+"""
+
+import asyncio
+import contextlib
+import os
+import time
+
+import asyncpg
+
+from stepwell.errors import StorageError
+from stepwell.store.database import Session
+from stepwell.store.handoff import Hints
+from stepwell.store.postgres.connection import FAILURES, Connection, Server
+from stepwell.store.postgres.loop_thread import LoopThread
+
+_POLL_S = 0.5
+_POOLED_POLL_S = 0.1
+_NOTIFY_GAP_S = 0.02
+_RETRY_S = 0.1
+
+
+def renewal_s(lease_s: float) -> float:
+    return min(lease_s / 5, 1.0)
+
+
+class Keeper:
+    def __init__(self, server: Server, leases: dict[str, float], hints: Hints) -> None:
+        """`leases` maps each node to renew to the monotonic time until which it is safe."""
+        self._server = server
+        self._leases = leases
+        self._hints = hints
+        self._connection = Connection(server, timeout_s=server.lease_s / 3)
+        self._listening: asyncpg.Connection | None = None
+        self._token = os.urandom(8).hex()
+        self._has_news = asyncio.Event()
+        self._thread = LoopThread("stepwell-keeper")
+        self._jobs = [self._thread.submit(self._keep), self._thread.submit(self._poll)]
+
+    def announce(self) -> None:
+        """Tell other nodes that there is something to look at. From any thread."""
+        if not self._server.is_pooled and not self._has_news.is_set():
+            self._thread.loop.call_soon_threadsafe(self._has_news.set)
+
+    async def close(self) -> None:
+        for job in self._jobs:
+            job.cancel()
+        await self._thread.stop(self._connection.drop)
+
+    async def renew(self, sql: Session, node: str) -> float:
+        """Returns the time until which the node is safe, once `sql` has committed."""
+        safe_until_s = time.monotonic() + self._server.lease_s - (self._server.now_ms() - sql.now_ms) / 1000
+        expires_ms, is_direct = sql.now_ms + round(self._server.lease_s * 1000), not self._server.is_pooled
+        ((dead,),) = await sql.fetch_tuples("renew_lease", node, expires_ms, int(is_direct))
+        return 0 if dead else safe_until_s
+
+    async def _poll(self) -> None:
+        while True:
+            await asyncio.sleep(_POOLED_POLL_S if self._server.is_pooled else _POLL_S)
+            self._hints.send()
+
+    async def _keep(self) -> None:
+        renew_at_s = 0.0
+        while True:
+            try:
+                if time.monotonic() >= renew_at_s:
+                    for node, safe_until_s in (await self._connection.run(self._renew_all, "write")).items():
+                        if node in self._leases:
+                            self._leases[node] = safe_until_s
+                    renew_at_s = time.monotonic() + renewal_s(self._server.lease_s)
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(self._has_news.wait(), renew_at_s - time.monotonic())
+                if self._has_news.is_set():
+                    self._has_news.clear()
+                    await self._connection.link.execute(f"NOTIFY {self._channel}, '{self._token}'")
+                    await asyncio.sleep(_NOTIFY_GAP_S)
+            except (StorageError, *FAILURES):
+                self._connection.drop()
+                renew_at_s = 0.0
+                await asyncio.sleep(_RETRY_S)
+
+    @property
+    def _channel(self) -> str:
+        return f"stepwell_{self._server.address.schema}"
+
+    async def _renew_all(self, sql: Session) -> dict[str, float]:
+        link = self._connection.link
+        if link is not self._listening and not self._server.is_pooled:
+            await link.add_listener(self._channel, self._hear)
+            self._listening = link
+        await sql.fetch_tuples(
+            "end_frozen_writers", self._server.writer_name, round(self._server.lease_s * 750)
+        )
+        return {node: await self.renew(sql, node) for node in list(self._leases)}
+
+    def _hear(self, _link: object, _pid: int, _channel: str, token: object) -> None:
+        if token != self._token:
+            self._hints.send()

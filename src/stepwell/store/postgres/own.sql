@@ -1,0 +1,55 @@
+-- What only PostgreSQL needs: its clock, leases, hints, and the record of the schema's format.
+
+-- name: clock
+SELECT floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint;
+
+-- name: survey
+SELECT current_setting('server_encoding'),
+       EXISTS (SELECT 1 FROM pg_namespace WHERE nspname = ?1),
+       ARRAY(SELECT tablename::text FROM pg_tables WHERE schemaname = ?1);
+
+-- name: create_own_tables
+CREATE TABLE stepwell_format (version bigint NOT NULL);
+INSERT INTO stepwell_format VALUES (0);
+-- Apart from nodes, whose row each batch locks.
+CREATE TABLE leases (
+    node       text COLLATE "C" PRIMARY KEY,
+    expires_ms bigint NOT NULL,
+    backend    bigint  -- the server process that renews it, unless a pooler stands between
+);
+
+-- name: tune_tables
+-- Runs pass through the partial indexes quickly, so vacuum by churn and not by the table's size.
+ALTER TABLE runs SET (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 20000);
+
+-- name: get_format
+SELECT version FROM stepwell_format;
+
+-- name: advance_format
+UPDATE stepwell_format SET version = version + ?1;
+
+-- name: renew_lease
+INSERT INTO leases (node, expires_ms, backend) VALUES (?1, ?2, CASE WHEN ?3 = 1 THEN pg_backend_pid() END)
+ON CONFLICT (node) DO UPDATE SET expires_ms = excluded.expires_ms, backend = excluded.backend
+RETURNING coalesce((SELECT dead FROM nodes WHERE id = ?1), 0);
+
+-- name: drop_leases
+DELETE FROM leases WHERE node = ?1 OR expires_ms < ?2;
+
+-- name: lease_expiries
+SELECT node, expires_ms FROM leases WHERE node IN (SELECT node FROM rows(?1: node text) AS wanted);
+
+-- name: lapsed_nodes
+-- A process that is only paused or cut off still has its backend. After a restart of the server, every node
+-- gets a whole lease in which to come back.
+SELECT id, NOT EXISTS (SELECT 1 FROM pg_stat_get_activity(backend::int) WHERE pid = backend)
+FROM nodes LEFT JOIN leases ON node = id
+WHERE dead = 0 AND coalesce(expires_ms, 0) < ?1
+  AND (node IS NULL OR extract(epoch FROM pg_postmaster_start_time()) * 1000 + ?2 < ?1);
+
+-- name: end_frozen_writers
+-- The server's own time-out misses a client that froze in the middle of a statement.
+SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+WHERE datname = current_database() AND usename = current_user AND application_name = ?1
+  AND state = 'active' AND wait_event_type = 'Client'
+  AND state_change < clock_timestamp() - ?2 * interval '1 millisecond';

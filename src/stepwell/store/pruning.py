@@ -1,0 +1,72 @@
+"""Deleting ended runs, a bounded batch at a time. A run goes whole or not at all."""
+
+import asyncio
+import contextlib
+
+from stepwell.store.database import Database, LostReplyError, Row, Session
+from stepwell.store.rows import Count
+
+_RUNS_PER_BATCH = 200
+_EVENTS_PER_BATCH = 5000
+_DEFINITION_GRACE_MS = 86_400_000  # A step may have looked a definition up and not yet created its child.
+
+
+class _Ended(Row):
+    id: int
+    run_id: str
+    events: int
+
+
+class _Database(Row):
+    db: str
+
+
+class _Definition(Row):
+    digest: str
+
+
+async def count_prunable(sql: Session, db: str, ended_by_ms: int) -> int:
+    return (await sql.fetch(Count, "count_ended_before", db, ended_by_ms))[0].count
+
+
+async def list_databases(sql: Session) -> list[str]:
+    return [row.db for row in await sql.fetch(_Database, "databases_with_ended_runs")]
+
+
+async def prune_runs(database: Database, db: str, ended_by_ms: int) -> int:
+    """Returns how many it deleted. It rests as long as it works, which leaves the write lock to live runs."""
+    loop, total = asyncio.get_running_loop(), 0
+    while await database.read(lambda sql: sql.fetch(_Ended, "ended_before", db, ended_by_ms, 1)):
+        began_s = loop.time()
+        with contextlib.suppress(LostReplyError):
+            total += await database.write(lambda sql: _prune_batch(sql, db, ended_by_ms))
+        await asyncio.sleep(loop.time() - began_s)
+    return total
+
+
+async def prune_definitions(database: Database) -> None:
+    """Delete those that no version and no run pins."""
+    unused_since_ms = database.now_ms() - _DEFINITION_GRACE_MS
+
+    async def find(sql: Session) -> list[tuple[str]]:
+        unused = {
+            row.digest for row in await sql.fetch(_Definition, "unversioned_definitions", unused_since_ms)
+        }
+        if unused:
+            unused -= {row.digest for row in await sql.fetch(_Definition, "pinned_definitions")}
+        return [(digest,) for digest in unused]
+
+    if unused := await database.read(find):
+        await database.write(lambda sql: sql.execute("delete_definitions", unused, unused_since_ms))
+
+
+async def _prune_batch(sql: Session, db: str, ended_by_ms: int) -> int:
+    runs, events = [], 0
+    for run in await sql.fetch(_Ended, "ended_before", db, ended_by_ms, _RUNS_PER_BATCH):
+        if events < _EVENTS_PER_BATCH:
+            runs.append(run)
+            events += run.events
+    ids = [(run.id,) for run in runs]
+    await sql.execute("delete_events", ids)
+    await sql.execute("delete_webhook_logs", db, [(run.run_id,) for run in runs])
+    return await sql.execute("delete_runs", ids)
