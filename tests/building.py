@@ -45,3 +45,12 @@ async def parked(engine, run_id, on="signal"):
 
 async def event_types(engine, run_id, key):
     return [event.type for event in await engine.workflow.events(run_id) if event.correlation_id == key]
+
+
+async def every_run(engine, **filters):
+    runs, cursor = [], None
+    while True:
+        page = await engine.workflow.list(limit=1000, cursor=cursor, **filters)
+        runs += page
+        if not (cursor := page.cursor):
+            return runs

@@ -1,0 +1,68 @@
+"""Three workers, and what the soak does to them. A fault lands only on a worker with steps in flight."""
+
+import asyncio
+import signal
+from collections import Counter
+from pathlib import Path
+
+from tests.building import until
+
+_NODES = 3
+_PLUGINS = str(Path(__file__).with_name("plugins"))
+
+
+class Fleet:
+    def __init__(self, processes, trail, rng, server, lease_s):
+        """`server` is None on SQLite."""
+        self.counts = Counter()
+        self._processes = processes
+        self._trail = trail
+        self._rng = rng
+        self._server = server
+        self._lease_s = lease_s
+        self._workers = []
+
+    async def fill(self):
+        while len(self._workers) < _NODES:
+            self._workers.append(await self._processes.worker("--max-runs", "16", plugins=_PLUGINS))
+
+    async def strike(self, fault):
+        """Returns False, having done nothing, if it caught no worker at work."""
+        for worker in self._rng.sample(self._workers, _NODES):
+            assert worker.poll() is None, f"a worker exited: {self._processes.output(worker, 'err')}"
+            if not self._trail.in_flight(worker.pid):
+                continue
+            await self._processes.pause(worker)  # Held still, so that what it has in flight is known exactly.
+            if in_flight := self._trail.in_flight(worker.pid):
+                await getattr(self, f"_{fault}")(worker, in_flight)
+                self.counts.update({f"{fault}s": 1, f"steps in flight at {fault}s": len(in_flight)})
+                return True
+            worker.send_signal(signal.SIGCONT)
+        return False
+
+    async def stop(self):
+        for worker in self._workers:
+            worker.terminate()
+        for worker in self._workers:
+            assert await self._processes.ended(worker) == 0, self._processes.output(worker, "err")
+        said = "".join(self._processes.output(worker, "err") for worker in self._processes.started)
+        assert "Traceback" not in said, said
+        assert "a commit failed" not in said, said
+        self.counts["leases lost by living workers"] = said.count("lost its lease")
+
+    async def _kill(self, worker, _in_flight):
+        await self._processes.kill(worker)
+        self._workers.remove(worker)
+        await self.fill()
+
+    async def _pause(self, worker, in_flight):
+        await asyncio.sleep(self._lease_s * 1.1)
+        if self._server:  # On SQLite a paused process keeps its runs.
+            await until(lambda: any(map(self._trail.ran_elsewhere, in_flight)))
+        worker.send_signal(signal.SIGCONT)
+
+    async def _restart(self, worker, _in_flight):
+        await asyncio.to_thread(self._server.stop)
+        worker.send_signal(signal.SIGCONT)
+        await asyncio.sleep(self._rng.random() * self._lease_s * 1.5)  # Some outages outlast the lease.
+        await asyncio.to_thread(self._server.start)
