@@ -1,6 +1,6 @@
 """Throwaway PostgreSQL and PgBouncer servers on loopback, for tests and benchmarks.
 
-Run as a script, it installs whichever of the two is missing.
+Run as a script, it installs whichever is missing of the two, and of SQLite's shell.
 """
 
 import contextlib
@@ -17,7 +17,7 @@ from pathlib import Path
 
 _IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 _USER = "nobody" if _IS_ROOT else None  # Neither server runs as root.
-_PACKAGES = {"initdb": "postgresql", "pgbouncer": "pgbouncer"}
+_PACKAGES = {"initdb": "postgresql", "pgbouncer": "pgbouncer", "sqlite3": "sqlite3"}
 _START_S = 60
 
 
@@ -76,11 +76,14 @@ class Server:
 
 @contextlib.contextmanager
 def postgres(*settings: str) -> Iterator[Server]:
-    """A new server, with its defaults and any `name=value` settings."""
+    """A new server, with its defaults and any `name=value` settings. Roles added later need passwords."""
     with _folder() as folder:
-        options = ["--auth=trust", "--username=stepwell", "--encoding=UTF8", "--locale=C", "--no-sync"]
+        options = ["--username=stepwell", "--encoding=UTF8", "--locale=C", "--no-sync"]
         subprocess.run(
             [program("initdb"), *options, "data"], cwd=folder, user=_USER, check=True, capture_output=True
+        )
+        (folder / "data" / "pg_hba.conf").write_text(
+            "host all stepwell 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n"
         )
         port = _free_port()
         settings = ("listen_addresses=127.0.0.1", f"port={port}", "unix_socket_directories=", *settings)

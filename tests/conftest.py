@@ -1,7 +1,9 @@
 import asyncio
 import itertools
 import os
+from types import SimpleNamespace
 
+import asyncpg
 import pytest
 from hypothesis import settings
 
@@ -36,13 +38,36 @@ def postgres():
 
 
 @pytest.fixture
+async def admin(postgres):
+    """A superuser's connection."""
+    connection = await asyncpg.connect(postgres.url)
+    yield connection
+    await connection.close()
+
+
+@pytest.fixture
 def db_file(tmp_path):
     return tmp_path / "test.db"
 
 
 @pytest.fixture
-def db_url(postgres):
-    return f"{postgres.url}?schema=test_{next(_schemas)}"
+def schema():
+    return f"test_{next(_schemas)}"
+
+
+@pytest.fixture
+def db_url(postgres, schema):
+    return f"{postgres.url}?schema={schema}"
+
+
+@pytest.fixture
+async def role(admin, db_url, schema):
+    """A role that can do nothing but log in, with its password."""
+    name, password = f"role_{schema}", "hunter2"
+    await admin.execute(f"CREATE ROLE {name} LOGIN PASSWORD '{password}'")
+    return SimpleNamespace(
+        name=name, password=password, url=db_url.replace("stepwell@", f"{name}:{password}@")
+    )
 
 
 @pytest.fixture(params=["db_file", "db_url"], ids=["sqlite", "postgres"])

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import importlib
+import re
 import signal
 import sys
 from argparse import Namespace
@@ -22,7 +23,8 @@ class _StoppedError(StepwellError):
 def refuse_usage(error: UsageError, argv: Sequence[str] | None) -> int:
     terminal = Terminal(as_json="--json" in (sys.argv if argv is None else argv))
     terminal.note(error.usage.rstrip())
-    terminal.refuse(InvalidError(str(error)))
+    # It quotes the words that it did not expect, and a misplaced URL may hold a password.
+    terminal.refuse(InvalidError(re.sub(r"(://|password=)\S+", r"\1...", str(error))))
     return _REFUSED
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from stepwell.cli.terminal import Terminal
 from stepwell.engine.engine import Engine
+from stepwell.engine.settings import check_db
 from stepwell.engine.views import Page
 from stepwell.errors import InvalidError
 
@@ -24,6 +25,7 @@ def make_engine(args: Namespace, *, dispatch: bool = False, **options: Any) -> E
 
 def existing_engine(args: Namespace, terminal: Terminal) -> Engine:
     """For commands that need something already stored. A mistyped path leaves no empty database behind."""
+    check_db(args.db)
     if "://" in args.db or args.db in ("", ":memory:") or not _is_absent(args.db):
         return make_engine(args)
     terminal.note(f"note: there is no database at {args.db}; --db or STEPWELL_DB names another")

@@ -64,6 +64,8 @@ class Terminal:
         self.as_json = as_json
         self.has_printed = False
         self.has_reader = True
+        self.ends_on_storage_error = True
+        """If so it is about to print that very message, and does not warn of it too."""
         self.print_above: Callable[[str], None] | None = None
         """Takes the notes while a live table is shown."""
         self._out = _take_standard_output(as_json)
@@ -142,5 +144,5 @@ class _Notes(logging.Handler):
         self._terminal = terminal
 
     def emit(self, record: logging.LogRecord) -> None:
-        if not isinstance(record.msg, StorageError):  # The command is about to end with that very message.
+        if not (isinstance(record.msg, StorageError) and self._terminal.ends_on_storage_error):
             self._terminal.note(f"warning: {record.getMessage()}")

@@ -15,7 +15,13 @@ from stepwell.actions.plugin_call import PluginAction
 from stepwell.engine.core import Core
 from stepwell.engine.discovery import discover
 from stepwell.engine.pipelines import Pipelines
-from stepwell.engine.settings import duration_ms, limits_from_environment, networks_from_environment
+from stepwell.engine.settings import (
+    age_ms,
+    check_db,
+    duration_ms,
+    limits_from_environment,
+    networks_from_environment,
+)
 from stepwell.engine.workflow import Workflow
 from stepwell.errors import InvalidError, StepwellError
 from stepwell.graph.steps.http import HttpCall
@@ -65,7 +71,7 @@ class Engine:
         self._lease_ms = duration_ms(lease, "STEPWELL_LEASE")
         if self._lease_ms is not None and not 1000 <= self._lease_ms <= 3_600_000:
             raise InvalidError("the lease must be from one second to one hour")
-        self._retention_ms = duration_ms(retention, "STEPWELL_RETENTION")
+        self._retention_ms = duration_ms(retention, "STEPWELL_RETENTION", age_ms)
         self._retaining: asyncio.Task[None] | None = None
         self._http = HttpClient(networks_from_environment())
         self._plugins = PluginAction(discover(plugins), self.limits)
@@ -119,6 +125,7 @@ def _database(db: str | os.PathLike[str] | Database, lease_s: float) -> Database
         return MemoryDatabase()
     if not os.fspath(db) or "\0" in os.fspath(db):
         raise InvalidError("the database needs the path of a SQLite file, such as stepwell.db")
+    check_db(os.fspath(db))
     scheme, is_url, _ = os.fspath(db).partition("://")
     if not is_url:
         return FileDatabase(db)

@@ -1,6 +1,8 @@
-"""The settings that an operator gives through the environment."""
+"""The settings that an operator gives, as arguments or through the environment."""
 
 import os
+import re
+from collections.abc import Callable
 
 from stepwell.errors import InvalidError
 from stepwell.kernel.durations import parse_duration_ms
@@ -25,11 +27,28 @@ def networks_from_environment() -> list[Network]:
     return parse_networks(os.environ.get("STEPWELL_ALLOW_NETWORKS", "").replace(",", " ").split())
 
 
-def duration_ms(given: str | float | None, variable: str) -> int | None:
+def check_db(db: str) -> None:
+    """A miswritten URL would be taken for a file's name, and its password shown wherever that is."""
+    if "://" not in db and re.search(r"^\s*postgres(ql)?:|\b(host|dbname|password) *=", db):
+        raise InvalidError("write a PostgreSQL database as a URL: postgresql://user:password@host:5432/name")
+
+
+def age_ms(age: str | float) -> int:
+    """How old a run must be to be deleted. A bare "30" may mean days, so it is not taken for seconds."""
+    if isinstance(age, str) and re.fullmatch(r"\s*[0-9.]+\s*", age):
+        raise InvalidError(
+            f"{age!r} needs a unit, such as {age.strip()}d for days or {age.strip()}h for hours"
+        )
+    return parse_duration_ms(age)
+
+
+def duration_ms(
+    given: str | float | None, variable: str, parse: Callable[[str | float], int] = parse_duration_ms
+) -> int | None:
     """What was given, or else what the variable says."""
     duration = os.environ.get(variable) or None if given is None else given
     try:
-        return None if duration is None else parse_duration_ms(duration)
+        return None if duration is None else parse(duration)
     except InvalidError as error:
         raise InvalidError(
             f"bad {variable if given is None else variable.removeprefix('STEPWELL_').lower()}: {error}"

@@ -20,10 +20,10 @@ from stepwell.engine.arguments import (
 )
 from stepwell.engine.core import Core
 from stepwell.engine.reading import ended_row, event_view, run_view, summary_view
+from stepwell.engine.settings import age_ms
 from stepwell.engine.views import Event, Page, Run, RunSummary
 from stepwell.engine.waiting import explain
 from stepwell.errors import ConflictError, InvalidError
-from stepwell.kernel.durations import parse_duration_ms
 from stepwell.kernel.events import Mail, RunCancelled, SignalArrived
 from stepwell.kernel.state import RunState, RunStatus
 from stepwell.kernel.values import admit
@@ -163,10 +163,10 @@ class Workflow:
     ) -> int:
         """Delete the runs that ended at least that long ago, with their logs. Returns how many."""
         database, db = self._core.node.database, self._core.db(db_name)
-        age_ms = parse_duration_ms(older_than)
+        old_ms = age_ms(older_than)
 
         async def count(sql: Session) -> tuple[int, int]:
-            return sql.now_ms - age_ms, await count_prunable(sql, db, sql.now_ms - age_ms) if dry_run else 0
+            return sql.now_ms - old_ms, await count_prunable(sql, db, sql.now_ms - old_ms) if dry_run else 0
 
         ended_by_ms, pruned = await database.read(count)
         if not dry_run:

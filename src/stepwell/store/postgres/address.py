@@ -7,7 +7,9 @@ from msgspec import Struct
 
 from stepwell.errors import InvalidError
 
-_URL = re.compile(r"(postgres(?:ql)?://)([^/?#]*@)?([^?#@]*)(?:\?([^#]*))?")
+# Strict, since part of a password that is not percent-encoded would be taken for a host or option, and shown.
+_URL = re.compile(r"(postgres(?:ql)?://)([^/?#@]*@)?([^?#@]*)(?:\?((?:\w+=[^#@&]*(?:&|$))*))?")
+_BAD_PORT = re.compile(r"[^/]*:\d*[^\d,/]")
 
 
 class Address(Struct, frozen=True):
@@ -24,10 +26,10 @@ class Address(Struct, frozen=True):
 
 def parse_address(url: str) -> Address:
     parts = _URL.fullmatch(url)
-    if not parts or not url.isprintable():
+    if not parts or not url.isprintable() or _BAD_PORT.match(re.sub(r"\[.*?\]", "", parts[3])):
         raise InvalidError(
             "the database URL is not of the form postgresql://user:password@host:5432/name; "
-            "percent-encode any / ? # or @ in the password"
+            "percent-encode any / ? # & or @ in the user, password or options"
         )
     scheme, credentials, place, query = parts.groups("")
     options = [option for option in query.split("&") if option]
@@ -39,6 +41,6 @@ def parse_address(url: str) -> Address:
         )
     others = "&".join(option for option in options if not option.startswith("schema="))
     user = re.sub(":.*", "@", credentials)
-    harmless = "&".join(option for option in options if "password" not in option.partition("=")[0])
+    harmless = "&".join(option for option in options if not re.match(r"(?i)\w*(password|pwd)=", option))
     shown = f"{scheme}{user}{place}?{harmless}".removesuffix("?")
     return Address(f"{scheme}{credentials}{place}?{others}".removesuffix("?"), schema, shown)

@@ -1,5 +1,6 @@
 """One connection to PostgreSQL, and how a transaction runs on it."""
 
+import socket
 import time
 from collections.abc import Container
 from typing import Any, Literal, TypeAlias
@@ -147,6 +148,8 @@ class Connection:
                 statement_cache_size=200 * cached,
                 max_cached_statement_lifetime=0,
             )
+        except asyncpg.ClientConfigurationError:
+            raise
         except (ValueError, OverflowError):  # Its message may quote the password.
             raise StorageError(
                 f"cannot use the database {server.address.shown}: check its host, port and options"
@@ -165,6 +168,11 @@ class Connection:
             "it did not answer in time" if isinstance(error, TimeoutError) else str(error).partition("\n")[0]
         )
         message = f"cannot use the database {self._server.address.shown}: {cause}"
+        if isinstance(error, asyncpg.InsufficientPrivilegeError):
+            schema = self._server.address.schema
+            message += f"; the role must own the schema {schema}, or be granted its use and its tables"
+        elif isinstance(error, ConnectionRefusedError | socket.gaierror):
+            message += "; check that the server is running, and its host and port"
         if isinstance(error, asyncpg.PostgresError):
             is_passing = (error.sqlstate or "").startswith(_PASSING_STATES)
         else:

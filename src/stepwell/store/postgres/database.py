@@ -10,6 +10,8 @@ import contextlib
 import time
 from collections.abc import Collection
 
+import asyncpg
+
 from stepwell.errors import StorageError
 from stepwell.store.database import LostReplyError, Session, T, Transaction
 from stepwell.store.handoff import Hints
@@ -90,7 +92,9 @@ class PostgresDatabase:
 
     async def _pending_migrations(self, sql: Session) -> list[str]:
         address = self._server.address
-        ((encoding, _, tables),) = await sql.fetch_tuples("survey", address.schema)
+        ((encoding, may_use, tables),) = await sql.fetch_tuples("survey", address.schema)
+        if may_use is False:  # The search path would pass over it in silence.
+            raise asyncpg.InsufficientPrivilegeError(f"permission denied for schema {address.schema}")
         if encoding not in ("UTF8", "SQL_ASCII"):
             raise StorageError(
                 f"{address.shown} has the encoding {encoding}; use a database created with UTF8"
@@ -103,8 +107,8 @@ class PostgresDatabase:
     async def _migrate(self, sql: Session) -> None:
         assert isinstance(sql, Connection)
         schema, pending = self._server.address.schema, await self._pending_migrations(sql)
-        ((_, has_schema, tables),) = await sql.fetch_tuples("survey", schema)
-        if not has_schema:  # IF NOT EXISTS would need the right to create one even when it exists.
+        ((_, may_use, tables),) = await sql.fetch_tuples("survey", schema)
+        if may_use is None:  # IF NOT EXISTS would need the right to create one even when it exists.
             await sql.link.execute(f'CREATE SCHEMA "{schema}"')
         if not tables:
             await sql.link.execute(queries()["create_own_tables"])

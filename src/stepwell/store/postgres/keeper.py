@@ -5,6 +5,7 @@ It has a thread and a connection to itself. NOTIFY only shortens the wait: polli
 
 import asyncio
 import contextlib
+import logging
 import os
 import time
 
@@ -20,6 +21,9 @@ _POLL_S = 0.5
 _POOLED_POLL_S = 0.1
 _NOTIFY_GAP_S = 0.02
 _RETRY_S = 0.1
+_FAILURES_BEFORE_WARNING = 2  # One broken connection is no outage.
+
+logger = logging.getLogger("stepwell")
 
 
 def renewal_s(lease_s: float) -> float:
@@ -62,7 +66,7 @@ class Keeper:
             self._hints.send()
 
     async def _keep(self) -> None:
-        renew_at_s = 0.0
+        renew_at_s, failures = 0.0, 0
         while True:
             try:
                 if time.monotonic() >= renew_at_s:
@@ -70,13 +74,18 @@ class Keeper:
                         if node in self._leases:
                             self._leases[node] = safe_until_s
                     renew_at_s = time.monotonic() + renewal_s(self._server.lease_s)
+                    if failures >= _FAILURES_BEFORE_WARNING:
+                        logger.warning("the database %s answers again", self._server.address.shown)
+                    failures = 0
                 with contextlib.suppress(TimeoutError):
                     await asyncio.wait_for(self._has_news.wait(), renew_at_s - time.monotonic())
                 if self._has_news.is_set():
                     self._has_news.clear()
                     await self._connection.link.execute(f"NOTIFY {self._channel}, '{self._token}'")
                     await asyncio.sleep(_NOTIFY_GAP_S)
-            except (StorageError, *FAILURES):
+            except (StorageError, *FAILURES) as error:
+                if (failures := failures + 1) == _FAILURES_BEFORE_WARNING:
+                    logger.warning("%s. Trying again until it answers", error)
                 self._connection.drop()
                 renew_at_s = 0.0
                 await asyncio.sleep(_RETRY_S)

@@ -5,7 +5,7 @@ SELECT floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint;
 
 -- name: survey
 SELECT current_setting('server_encoding'),
-       EXISTS (SELECT 1 FROM pg_namespace WHERE nspname = ?1),
+       (SELECT has_schema_privilege(oid, 'USAGE') FROM pg_namespace WHERE nspname = ?1),
        ARRAY(SELECT tablename::text FROM pg_tables WHERE schemaname = ?1);
 
 -- name: create_own_tables

@@ -1,0 +1,149 @@
+"""Opening a PostgreSQL database: migrations, rights, and what the engine says when one is unfit."""
+
+import asyncio
+import contextlib
+import socket
+import threading
+
+import pytest
+
+from stepwell import Engine, StorageError
+from stepwell.store.postgres.address import parse_address
+from stepwell.store.postgres.database import PostgresDatabase
+from tests.building import finish, pipeline, step, until
+
+QUICK = pipeline(step("a", "set", values={}))
+
+
+async def use(url, name="p"):
+    async with Engine(url) as engine:
+        return (await finish(engine, {**QUICK, "name": name})).status
+
+
+@contextlib.asynccontextmanager
+async def opened(url, lease_s):
+    database = PostgresDatabase(url, lease_s)
+    await database.open()
+    try:
+        yield database
+    finally:
+        await database.close()
+
+
+async def tables(admin, schema):
+    return {
+        row[0] for row in await admin.fetch("SELECT tablename FROM pg_tables WHERE schemaname = $1", schema)
+    }
+
+
+async def test_nodes_that_start_together_on_an_empty_schema_migrate_it_once(db_url, admin, schema):
+    assert await asyncio.gather(*(use(db_url, f"p{n}") for n in range(8))) == ["completed"] * 8
+    assert await admin.fetchval(f"SELECT count(*) FROM {schema}.stepwell_format") == 1
+
+
+async def test_a_newer_schema_is_refused_untouched(db_url, admin, schema):
+    await use(db_url)
+    await admin.execute(f"UPDATE {schema}.stepwell_format SET version = 999")
+
+    with pytest.raises(StorageError, match=r"newer version of Stepwell \(format 999"):
+        await use(db_url)
+    assert await admin.fetchval(f"SELECT version FROM {schema}.stepwell_format") == 999
+
+
+async def test_another_programs_schema_is_refused_untouched(db_url, admin, schema):
+    await admin.execute(f"CREATE SCHEMA {schema}; CREATE TABLE {schema}.runs (miles int)")
+
+    with pytest.raises(StorageError, match="another program's tables"):
+        await use(db_url)
+    assert await tables(admin, schema) == {"runs"}
+
+
+async def test_commits_are_synced_even_where_the_role_turns_that_off(role, admin, schema):
+    await admin.execute(f"CREATE SCHEMA {schema} AUTHORIZATION {role.name}")
+    await admin.execute(f"ALTER ROLE {role.name} SET synchronous_commit = off")
+    async with opened(role.url, lease_s=10) as database:
+        assert await database.write(lambda sql: sql.link.fetchval("SHOW synchronous_commit")) == "on"
+
+
+@pytest.mark.parametrize("inside_a_statement", [False, True])
+async def test_a_node_that_freezes_holding_the_lock_is_made_to_let_go(db_url, inside_a_statement):
+    frozen, thawed = threading.Event(), threading.Event()
+
+    async def freeze(sql):
+        if inside_a_statement:  # Parsed and not yet executed, so the server does not count it as idle.
+            await sql.link.prepare("SELECT 1")
+        frozen.set()
+        thawed.wait(120)
+
+    async with opened(db_url, lease_s=1) as database, Engine(db_url, lease="2s") as other:
+        writing = asyncio.create_task(database.write(freeze))
+        await until(frozen.is_set)
+        try:
+            assert (await asyncio.wait_for(finish(other, QUICK), 60)).status == "completed"
+        finally:
+            thawed.set()
+        with pytest.raises(StorageError):
+            await writing
+
+
+async def test_a_role_that_cannot_create_the_schema_is_told_what_to_ask_for(role, admin, schema):
+    with pytest.raises(StorageError, match=f"permission denied.*own the schema {schema}"):
+        await use(role.url)
+
+    await admin.execute(f"CREATE SCHEMA {schema} AUTHORIZATION {role.name}")
+    assert await use(role.url) == "completed"
+
+
+async def test_a_role_needs_only_to_read_and_write_tables_that_another_made(role, db_url, admin, schema):
+    await use(db_url)
+    with pytest.raises(StorageError, match=f"permission denied for schema {schema}"):
+        await use(role.url)
+
+    await admin.execute(f"GRANT USAGE ON SCHEMA {schema} TO {role.name}")
+    await admin.execute(f"GRANT SELECT ON ALL TABLES IN SCHEMA {schema} TO {role.name}")
+    async with Engine(role.url, dispatch=False) as reader:
+        assert len(await reader.workflow.list()) == 1
+        with pytest.raises(StorageError, match="permission denied for table"):
+            await reader.pipelines.run("p")
+
+    await admin.execute(f"GRANT INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA {schema} TO {role.name}")
+    assert await use(role.url) == "completed"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("@", "wrong@", "password authentication failed"),
+        ("/postgres?", "/absent?", 'database "absent" does not exist'),
+        ("?", "?sslmode=maybe&", "`sslmode` parameter must be one of"),
+        ("?", "?colour=blue&", 'unrecognized configuration parameter "colour"'),
+    ],
+)
+async def test_a_url_that_the_server_or_driver_refuses_gives_the_cause(role, old, new, cause):
+    with pytest.raises(StorageError, match=cause) as refusal:
+        await use(role.url.replace(old, new))
+    assert role.password not in str(refusal.value)
+
+
+async def test_a_server_that_is_not_there_is_named():
+    with socket.socket() as bound:
+        bound.bind(("127.0.0.1", 0))
+        url = f"postgresql://me@127.0.0.1:{bound.getsockname()[1]}/db"
+        with pytest.raises(StorageError, match=f"{url}: .*check that the server is running"):
+            await use(url)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "[::1]:5432/db",
+        "one:5432,two:5433/db?target_session_attrs=read-write",
+        "/db?host=/run/postgresql&passfile=/etc/pgpass",
+    ],
+)
+def test_a_url_reaches_the_driver_whole_but_for_its_schema(rest):
+    url = f"postgresql://me:p%40ss@{rest}"
+    address = parse_address(f"{url}{'&' if '?' in url else '?'}schema=jobs")
+
+    assert (address.dsn, address.schema) == (url, "jobs")
+    assert address.shown.startswith(f"postgresql://me@{rest}")
