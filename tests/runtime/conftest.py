@@ -16,3 +16,10 @@ async def observer(db):
 def processes(tmp_path, db):
     with contextlib.closing(Processes(tmp_path, db)) as processes:
         yield processes
+
+
+@pytest.fixture
+def hold(tmp_path):
+    """Steps that are held by it do not end until it is deleted."""
+    (file := tmp_path / "hold").touch()
+    return file

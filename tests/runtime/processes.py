@@ -8,10 +8,15 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.building import until
+from tests.building import call, pipeline, until
 
 PLUGINS = str(Path(__file__).with_name("plugins"))
 LEASE_S = 2
+HELD = pipeline(
+    call("a", "t/work", params={"held_by": "hold"}, timeout=120),
+    call("b", "t/work", ["a"]),
+    options={"maxConcurrentRuns": 100},
+)
 
 NODE = """
 import asyncio, os, sys
@@ -34,10 +39,10 @@ class Processes:
         self.started = []
 
     def node(self, *, until_idle=False):
-        return self._start("-c", NODE, PLUGINS, *["idle"] * until_idle)
+        return self.python("-c", NODE, PLUGINS, *["idle"] * until_idle)
 
     def command(self, *arguments, **options):
-        return self._start("-m", "stepwell", *arguments, **options)
+        return self.python("-m", "stepwell", *arguments, **options)
 
     async def worker(self, *arguments, plugins=PLUGINS, **options):
         """`stepwell worker`, once it is at work."""
@@ -75,12 +80,16 @@ class Processes:
         entries = map(json.loads, file.read_text().split("\n")[:-1] if file.exists() else [])
         return [entry for entry in entries if what in (None, entry["what"])]
 
+    def begun(self):
+        """The step and process id of each execution."""
+        return [(entry["step"], entry["pid"]) for entry in self.ledger("begin")]
+
     def close(self):
         for process in self.started:
             process.kill()
             process.wait()
 
-    def _start(self, *arguments, env=None, **options):
+    def python(self, *arguments, env=None, **options):
         stem = self.folder / str(len(self.started))
         with stem.with_suffix(".out").open("w") as out, stem.with_suffix(".err").open("w") as err:
             options |= {"env": self.environment | (env or {}), "stdout": out, "stderr": err}

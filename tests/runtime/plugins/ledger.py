@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import time
 from pathlib import Path
 
 from stepwell import Plugin, StepContext
@@ -23,13 +24,20 @@ def record(what: str, ctx: StepContext) -> None:
 
 
 @t.function
-async def work(ctx: StepContext, seconds: float = 0, held_by: str = "") -> None:
+async def work(ctx: StepContext, seconds: float = 0, held_by: str = "") -> int:
     """It does not end while the file `held_by` exists."""
     record("begin", ctx)
     await asyncio.sleep(seconds)
     while held_by and Path(held_by).exists():
         await asyncio.sleep(0.01)
     record("end", ctx)
+    return os.getpid()
+
+
+@t.function
+async def block(ctx: StepContext, seconds: float) -> None:
+    record("begin", ctx)
+    time.sleep(seconds)
 
 
 @t.function

@@ -1,0 +1,110 @@
+"""A node on PostgreSQL whose server restarts, or whose connections break or pass through PgBouncer."""
+
+import asyncio
+
+import pytest
+
+from scripts import servers
+from stepwell import Engine, Plugin
+from tests.building import call, event_types, finish, parked, pipeline, step, until
+from tests.runtime.processes import HELD
+from tests.runtime.proxy import Proxy
+
+
+@pytest.fixture
+def db(db_url):
+    return db_url
+
+
+@pytest.fixture
+async def proxy(postgres):
+    async with Proxy(postgres).serving() as proxy:
+        yield proxy
+
+
+@pytest.mark.parametrize("moment", ["unsent", "unanswered", "delayed"])
+async def test_a_connection_cut_during_a_commit_loses_and_doubles_nothing(proxy, schema, moment):
+    plugin, calls = Plugin("t"), []
+    plugin.function(lambda: calls.append("called"), name="note")
+    steps = [
+        step("gate", "signal", name="go"),
+        step("second_gate", "signal", ["gate"], name="go"),
+        call("work", "t/note", ["second_gate"]),
+        step("child", "pipeline", ["work"], name="offspring"),
+    ]
+    async with Engine(f"{proxy.url}?schema={schema}", plugins=[plugin]) as engine:
+        await engine.pipelines.create(pipeline(step("a", "set", values={}), name="offspring"))
+        await engine.pipelines.create(pipeline(*steps))
+        proxy.cut_next_commit(b"run_created", moment)
+        run_id = (await engine.pipelines.run("p")).run_id
+        proxy.cut_next_commit(b"signal_arrived", moment)
+        await engine.workflow.send_signal(run_id, "go")
+        assert (await parked(engine, run_id)).waiting_on[0].step == "second_gate"
+        proxy.cut_next_commit(b"pipeline.offspring", moment)
+        await engine.workflow.send_signal(run_id, "go")
+
+        assert (await engine.workflow.wait(run_id)).status == "completed"
+        assert (proxy.cuts, calls) == (3, ["called"])
+        assert await event_types(engine, run_id, "work") == ["step_started", "step_completed"]
+        assert [run.parent_run_id for run in await engine.workflow.list()] == [run_id, None]
+
+
+async def test_a_worker_rides_out_a_crash_of_the_server_and_says_so(postgres, processes, observer, hold):
+    worker = await processes.worker(env={"STEPWELL_LEASE": "1m"})
+    await observer.pipelines.create(HELD)
+    await observer.pipelines.run("p", run_id="before")
+    await until(processes.begun)
+    postgres.stop()
+    try:
+        hold.unlink()
+        starting = asyncio.create_task(observer.pipelines.run("p", run_id="during"))
+        await processes.says(worker, "cannot use the database")
+    finally:
+        await asyncio.to_thread(postgres.start)
+    await starting
+
+    assert {(await observer.workflow.wait(run_id)).status for run_id in ("before", "during")} == {"completed"}
+    assert sorted(processes.begun()) == [("a", worker.pid)] * 2 + [("b", worker.pid)] * 2
+    await processes.says(worker, "answers again")
+
+
+async def test_a_worker_whose_link_stalls_is_replaced_and_then_reconnects(
+    proxy, schema, processes, observer, hold
+):
+    cut_off = await processes.worker("--db", f"{proxy.url}?schema={schema}")
+    await observer.pipelines.run(HELD, run_id="r")
+    await until(processes.begun)
+    proxy.is_stalled = True
+    hold.unlink()
+    other = await processes.worker()
+
+    assert (await observer.workflow.wait("r")).output == {"b": other.pid}
+    await processes.says(cut_off, "did not answer in time")
+    other.terminate()
+    await processes.ended(other)
+    proxy.is_stalled = False
+    assert (await finish(observer, HELD)).output == {"b": cut_off.pid}
+
+
+async def test_nodes_migrate_work_and_take_over_through_pgbouncer(postgres, schema, processes, hold):
+    with servers.pgbouncer(postgres) as pooler:
+        url = f"{pooler.url}?schema={schema}"
+        workers = await asyncio.gather(*(processes.worker("--db", url) for _ in range(2)))
+        async with Engine(url, dispatch=False) as engine:
+            gate = step("gate", "signal", ["b"], name="go")
+            await engine.pipelines.create({**HELD, "steps": [*HELD["steps"], gate]})
+            runs = await asyncio.gather(*(engine.pipelines.run("p") for _ in range(30)))
+            (_, pid), *_ = await until(processes.begun)
+            await processes.kill(next(worker for worker in workers if worker.pid == pid))
+            hold.unlink()
+            await asyncio.gather(*(engine.workflow.send_signal(run.run_id, "go") for run in runs))
+
+            assert {(await engine.workflow.wait(run.run_id)).status for run in runs} == {"completed"}
+        for worker in workers:
+            await processes.kill(worker)
+        # Whoever gets one of the pooler's connections next must find nothing of ours on it.
+        ask = "SELECT current_setting('search_path'), count(*) FROM pg_prepared_statements"
+        left = await asyncio.create_subprocess_exec(
+            servers.program("psql"), "-XAt", pooler.url, *["-c", ask] * 8, stdout=asyncio.subprocess.PIPE
+        )
+        assert (await left.communicate())[0].decode().splitlines() == ['"$user", public|0'] * 8
