@@ -207,9 +207,9 @@ async def test_a_threads_late_result_is_discarded_in_favour_of_its_retry():
     assert run.output == {"a": "on time"}
 
 
-def test_stuck_threads_time_out_starve_nothing_and_let_the_process_exit():
+def test_stuck_threads_time_out_starve_nothing_and_let_the_process_exit(db):
     program = """
-import asyncio, threading
+import asyncio, sys, threading
 from stepwell import Engine, Plugin
 
 plugin = Plugin("t")
@@ -217,7 +217,7 @@ plugin.function(lambda: threading.Event().wait(), name="stuck")
 plugin.function(lambda: "fine", name="quick")
 
 async def main():
-    async with Engine(":memory:", plugins=[plugin]) as engine:
+    async with Engine(sys.argv[1], plugins=[plugin]) as engine:
         for name, times in [("stuck", 50), ("quick", 1)]:
             step = {"id": "a", "type": "plugin", "target": f"t/{name}", "timeout": 1, "retries": 1}
             options = {"maxConcurrentRuns": 50}
@@ -228,6 +228,6 @@ async def main():
 
 asyncio.run(main())
 """
-    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=120)
+    done = subprocess.run([sys.executable, "-c", program, db], capture_output=True, text=True, timeout=120)
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.splitlines() == ["{('timed out after 1 s', 2)}", "{(None, 1)}"]

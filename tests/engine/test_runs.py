@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from datetime import datetime
 
 import msgspec
 import pytest
@@ -123,6 +124,21 @@ async def test_one_signal_passes_one_gate_even_across_a_restart(db):
         ]
         await engine.workflow.send_signal("r", "ok", {"by": "cfo"})
         assert (await engine.workflow.wait("r")).output == {"cfo": {"by": "cfo"}}
+
+
+async def test_a_restart_during_back_off_keeps_the_stored_deadline_and_count(db, probe):
+    async with Engine(db, plugins=[probe.plugin]) as engine:
+        await engine.pipelines.run(
+            pipeline(call("a", "t/work", params={"fail_until": 9}, retries=1)), run_id="r"
+        )
+        await engine.idle()
+    async with Engine(db, plugins=[probe.plugin]) as engine:
+        run, events = await engine.workflow.wait("r"), await engine.workflow.events("r")
+
+    (retrying,) = [event for event in events if event.type == "step_retrying"]
+    _, second = [event for event in events if event.type == "step_started"]
+    assert second.created_at >= datetime.fromisoformat(retrying.data["resumeAt"])
+    assert (run.status, run.steps["a"].attempts, len(probe.calls)) == ("failed", 2, 2)
 
 
 async def test_a_signal_repeated_with_its_key_delivers_once_even_after_the_end(engine):
