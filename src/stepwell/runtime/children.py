@@ -1,7 +1,9 @@
 """The action of a step that starts a child. It only prepares the run, which the step's own commit creates."""
 
+import asyncio
+
 from stepwell.actions.base import Call
-from stepwell.errors import NonRetryableError
+from stepwell.errors import NonRetryableError, StorageError
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Child
 from stepwell.runtime.attempts import Flight
@@ -14,6 +16,7 @@ from stepwell.store.starts import count_descendants
 from stepwell.store.turns import Turns
 
 _TIMEOUT_S = 30.0
+_RETRY_S = 0.5
 
 
 class ChildAction:
@@ -26,7 +29,7 @@ class ChildAction:
 
     async def perform(self, effect: Child, call: Call) -> object:
         assert isinstance(call, Flight)
-        pin = await self._database.read(lambda sql: self._pin(sql, effect, call))
+        pin = await self._read_pin(effect, call)
         run_id = new_run_id(self._database.now_ms())
         name = f"pipeline.{effect.name}" if effect.kind == "pipeline" else effect.name
         trigger = {"type": "pipeline", "runId": call.run_id, "stepId": call.key}
@@ -41,6 +44,14 @@ class ChildAction:
             parent_run_id=call.run_id,
         )
         return {"runId": run_id}
+
+    async def _read_pin(self, child: Child, call: Call) -> Pin:
+        """A failed read is not the step's failure, so it uses none of the step's retries."""
+        while True:
+            try:
+                return await self._database.read(lambda sql: self._pin(sql, child, call))
+            except StorageError:
+                await asyncio.sleep(_RETRY_S)
 
     async def _pin(self, sql: Session, child: Child, call: Call) -> Pin:
         limits, ancestry = self._limits, call.lineage.split(".")

@@ -64,7 +64,8 @@ async def commit_batch(sql: Session, batch: Batch, claimant: Claimant, max_queue
         receipt.more |= granted or 0 < len(due) == limit
     if batch.leave:
         await _retire(sql, turns, batch.node, crashed=False)
-        await sql.execute("forget_node", batch.node)
+        if batch.number > 1:  # With no row, a first batch whose reply was lost would join and land again.
+            await sql.execute("forget_node", batch.node)
     return receipt
 
 

@@ -37,7 +37,7 @@ class Session(Protocol):
         """For the few rows that carry payloads."""
 
     async def lapsed_nodes(self) -> dict[str, bool]:
-        """The nodes that have lost their lease but are not marked dead, and whether each one died."""
+        """Other processes' nodes that lost their lease but are not marked dead, and whether each died."""
 
     async def keep_alive(self) -> None:
         """Call between long computations, so that the transaction is not taken for a frozen one."""
