@@ -1,0 +1,44 @@
+"""Promise 6: a step fails only for a cause of its own. Other runs and the database may only delay it."""
+
+from stepwell.kernel import events as e
+from tests.simulation.effects import FATAL, RETRIED
+from tests.simulation.workloads.base import given_up
+
+_SHARED_DEATHS = 2
+"""After so many a step runs alone, and no other can take it down."""
+
+
+def check(history):
+    for run in history.runs.values():
+        yield from _failures(history, run)
+        yield from _deaths(history, run)
+        if run.state.outcome == "failed" and not run.logged(e.StepFailed):
+            yield f"{run.run_id} failed although none of its steps did: {run.state.error}"
+
+
+def _failures(history, run):
+    acts = {(each.key, each.attempt): each.act for each in history.effects if each.run_id == run.run_id}
+    previous = {}
+    for _, event, _ in run.logged(e.StepEvent):
+        before, previous[event.key] = previous.get(event.key), event
+        if not isinstance(event, e.StepFailed | e.StepRetrying):
+            continue
+        if isinstance(before, e.SignalWaiting):
+            has_cause = before.timeout_at_ms is not None and before.timeout_at_ms <= event.at_ms
+        else:
+            has_cause = given_up(event) or acts.get((event.key, event.attempt)) in (*RETRIED, *FATAL)
+        if not has_cause:
+            yield f"{run.run_id}/{event.key} failed through no fault of its own: {event.error}"
+
+
+def _deaths(history, run):
+    for key in [key for key, step in run.state.steps.items() if given_up(step)]:
+        process, killers = None, []
+        for commit, event, _ in run.logged(e.StepStarted | e.StepInterrupted):
+            if event.key == key and isinstance(event, e.StepStarted):
+                process = history.writer(commit).process
+            elif event.key == key and event.crashed:
+                killers.append(history.killers.get(process))
+        by_others = sum((killer.run_id, killer.key) != (run.run_id, key) for killer in filter(None, killers))
+        if by_others > _SHARED_DEATHS:
+            yield f"{run.run_id}/{key} was given up for {by_others} deaths that other steps caused"

@@ -1,0 +1,154 @@
+"""Callers that start, signal, cancel, watch and prune runs through any node, and note what they are told.
+
+They take their cues from the committed log, so they serve any workload, and child runs too.
+"""
+
+import asyncio
+import contextlib
+import itertools
+
+from stepwell import ConflictError, NotFoundError
+from stepwell.kernel.events import RunCreated, SignalArrived, SignalWaiting
+from tests.simulation.faults import Fault
+from tests.simulation.processes import spawn_outside
+from tests.simulation.storm import STORM_S
+from tests.simulation.workloads.base import TIMED_SIGNAL, UNTIMED_SIGNAL
+
+
+class Clients:
+    def __init__(self, world):
+        self.waiting = {}
+        """What each caller that has not finished is there to do."""
+        self._world = world
+        self._rng, self._history, self._ask = world.rng, world.history, world.cluster.ask
+        self._tokens = itertools.count()
+        self._cancel_rate = self._rng.choice((0, 0.1, 0.4))
+        world.database.on_event = self._react
+
+    def begin(self):
+        rng, starts = self._rng, []
+        spread_s = rng.choice((0, 0.5, STORM_S * 0.7))
+        for number in range(rng.randint(3, 8)):
+            start, at_s = self._world.workload.new_start(), rng.uniform(0, spread_s)
+            identity = {rng.choice(("run_id", "idempotency_key")): f"r{number}"}
+            starts.append(self._later(at_s, self._start, start, identity))
+            if rng.random() < 0.3:
+                starts.append(self._later(at_s + rng.choice((0, 0.01, 1)), self._start, start, identity))
+        if rng.random() < 0.4:
+            self._later(0, self._prune, starts)
+
+    def _react(self, run, event):
+        rng, run_id = self._rng, run.run_id
+        if isinstance(event, RunCreated):
+            for name in (TIMED_SIGNAL, UNTIMED_SIGNAL):
+                if rng.random() < 0.2:
+                    self._later(rng.expovariate(2), self._signal, run_id, name, rng.random() < 0.5)
+            if rng.random() < self._cancel_rate:
+                self._later(rng.expovariate(rng.choice((1, 10))), self._cancel, run_id)
+            if rng.random() < 0.4:
+                self._later(rng.expovariate(5), rng.choice((self._wait, self._watch, self._get)), run_id)
+            if rng.random() < 0.2:
+                self._later(rng.expovariate(0.5), self._attend, run_id)
+        elif isinstance(event, SignalWaiting) and event.timeout_at_ms is None:
+            self._later(rng.expovariate(3), self._signal, run_id, event.name, True)
+        elif isinstance(event, SignalWaiting) and rng.random() < 0.8:
+            left_s = (event.timeout_at_ms - self._world.database.now_ms()) / 1000
+            early_s = rng.choice((rng.uniform(-0.01, 0.05), rng.randint(-1, 2) / 1000, rng.uniform(0, 1)))
+            self._later(max(0, left_s - early_s), self._signal, run_id, event.name, rng.random() < 0.5)
+
+    def _later(self, delay_s, errand, *arguments):
+        async def run():
+            await asyncio.sleep(delay_s)
+            await errand(*arguments)
+            del self.waiting[task]
+
+        task = spawn_outside(run())
+        self.waiting[task] = f"{errand.__name__.lstrip('_')}{arguments}"
+        return task
+
+    async def _about(self, run_id, request, *, retry=True):
+        """Ask about a run, which may have ended or been pruned by now. Returns whether it was refused."""
+        run = self._history.runs[run_id]
+        try:
+            await self._ask(request, retry=retry)
+        except (ConflictError, NotFoundError) as error:
+            if (run.ended if isinstance(error, ConflictError) else run.pruned) is None:
+                raise
+            return True
+        return False
+
+    async def _start(self, start, identity):
+        ((field, value),) = identity.items()
+
+        async def request(engine):
+            known = set(self._history.runs)
+            run = await start(engine, **identity)
+            self._history.acknowledge("started", run.run_id, identity)
+            if run.run_id in known:
+                self._history.count(Fault(f"duplicate_{field}"), value)
+
+        await self._ask(request)
+
+    async def _signal(self, run_id, name, has_key):
+        """Only a signal with a key is safe to send again, whether after an error or for no reason."""
+        token = f"s{next(self._tokens)}"
+        signal = SignalArrived(name, token, token if has_key else None)
+
+        async def request(engine):
+            await engine.workflow.send_signal(run_id, name, token, idempotency_key=signal.idempotency_key)
+            self._history.acknowledge("signalled", run_id, signal)
+
+        for _ in range(self._rng.choice((1, 1, 2)) if has_key else 1):
+            if await self._about(run_id, request, retry=has_key):
+                self._history.count(Fault.SIGNAL_LATE, run_id)
+
+    async def _cancel(self, run_id):
+        async def request(engine):
+            run = await engine.workflow.cancel(run_id)
+            self._history.acknowledge("cancelled", run_id, None)
+            self._show(run)
+
+        if await self._about(run_id, request):
+            self._history.count(Fault.CANCEL_TOO_LATE, run_id)
+
+    async def _attend(self, run_id):
+        await self._about(run_id, lambda engine: engine.workflow.attend(run_id))
+
+    async def _get(self, run_id):
+        async def request(engine):
+            self._show(await engine.workflow.get(run_id))
+
+        await self._about(run_id, request)
+
+    async def _wait(self, run_id):
+        async def request(engine):
+            run = await engine.workflow.wait(run_id)
+            assert run.completed_at, f"the wait for {run_id} returned while it was {run.status}"
+            self._show(run)
+
+        await self._about(run_id, request)
+
+    async def _watch(self, run_id):
+        seen = 0
+
+        async def request(engine):
+            nonlocal seen
+            async with contextlib.aclosing(engine.workflow.watch(run_id, after=seen)) as events:
+                async for event in events:
+                    assert event.seq == seen + 1, f"the stream of {run_id} went from {seen} to {event.seq}"
+                    self._history.acknowledge("streamed", run_id, event)
+                    seen = event.seq
+            assert seen == len(self._history.runs[run_id].log), f"the stream of {run_id} stopped at {seen}"
+
+        await self._about(run_id, request)
+
+    async def _prune(self, starts):
+        # Pruning frees a run's id and key, so a repeat that came later would rightly make a second run.
+        await asyncio.wait(starts)
+        for _ in range(3):
+            await asyncio.sleep(self._rng.uniform(0, 1.5))
+            await self._ask(lambda engine: engine.workflow.prune("1ms"))
+
+    def _show(self, run):
+        steps = {key: step.status for key, step in run.steps.items()}
+        self._history.acknowledge("shown", run.run_id, (run.status, run.output, steps))

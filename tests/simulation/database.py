@@ -1,0 +1,102 @@
+"""The database that the nodes share. SQLite itself reports each changed row, so the history misses none."""
+
+import msgspec
+
+from stepwell import MemoryDatabase
+from stepwell.kernel.events import AnyEvent, decode_mail
+from tests.simulation.history import Commit, Eviction, Logged, Placed, Posted, RunRecord
+from tests.virtual_loop import loop_clock
+
+_decode_event = msgspec.json.Decoder(AnyEvent).decode
+
+
+class _RollBackError(Exception):
+    pass
+
+
+class RecordedDatabase(MemoryDatabase):
+    def __init__(self, history):
+        super().__init__(loop_clock())
+        self.on_event = lambda run, event: None
+        self.died = set()
+        """Nodes whose process is gone. PostgreSQL can tell those from the ones that are only silent."""
+        self._history = history
+        self._asker = None
+        self._changes = []
+        self._runs = {}
+        self._mail = {}
+        sqlite = self.connection.sqlite
+        self._run_columns = [column[1] for column in sqlite.pragma("table_info", "runs")]
+        sqlite.preupdate_hook(lambda row: self._changes.append((row.table_name, row.old, row.new)))
+        self.connection.lapsed_nodes = self._lapsed_nodes
+
+    def snapshot(self, transaction, node):
+        return self._run(transaction, node, write=False)
+
+    def commit(self, transaction, process, node):
+        """Returns the transaction's result, and whether it changed any run."""
+        result = self._run(transaction, node, write=True)
+        self._history.commits.append(Commit(self._history.now + 1, self.now_ms(), process, node))
+        for table, old, new in self._changes:
+            if record := getattr(self, f"_record_{table}", None):
+                record(old, new)
+        return result, self._changed_runs()
+
+    def roll_back(self, transaction, node):
+        """Run it to its end and undo it. Returns whether it would have changed any run."""
+
+        async def doomed(sql):
+            await transaction(sql)
+            raise _RollBackError
+
+        try:
+            self._run(doomed, node, write=True)
+        except _RollBackError:
+            return self._changed_runs()
+
+    def _run(self, transaction, node, *, write):
+        self._asker, self._changes = node, []
+        return self.connection.run(transaction, write=write)
+
+    def _changed_runs(self):
+        return any(table in ("runs", "events", "inbox") for table, _, _ in self._changes)
+
+    async def _lapsed_nodes(self):
+        """Like the real drivers, it never names the node that asks."""
+        return {
+            node: node in self.died for node in self.connection.find_lapsed_nodes() if node != self._asker
+        }
+
+    def _record_nodes(self, old, new):
+        history = self._history
+        if old and new and new[2] and not old[2] and new[0] != self._asker:
+            history.evictions[new[0]] = Eviction(history.now, had_lease=new[0] in self.leases)
+
+    def _record_runs(self, old, new):
+        now = self._history.now
+        if new is None:
+            self._runs[old[0]].pruned = now
+            return
+        row = dict(zip(self._run_columns, new, strict=True))
+        if old is None:
+            self._runs[row["id"]] = self._history.runs[row["run_id"]] = RunRecord(row["run_id"])
+        run = self._runs[row["id"]]
+        run.rows.append(Placed(now, row))
+        if run.ended is None and row["ended_ms"] is not None:
+            run.ended = now
+
+    def _record_events(self, old, new):
+        if old:
+            self._runs[old[0]].erasures.append(self._history.now)
+            return
+        run, event = self._runs[new[0]], _decode_event(new[3])
+        run.log.append(Logged(self._history.now, event, run.row["owner"]))
+        run.state.apply(event)
+        self.on_event(run, event)
+
+    def _record_inbox(self, old, new):
+        if old:
+            self._mail.pop(old[0]).removed = self._history.now
+        if new:
+            self._mail[new[0]] = Posted(self._history.now, decode_mail(new[2]))
+            self._runs[new[1]].inbox.append(self._mail[new[0]])

@@ -1,0 +1,78 @@
+"""The kinds of fault, and which of them one seed meets. Each is counted only where it hit something."""
+
+from enum import StrEnum, auto
+
+LEASE_S = 1.5
+
+
+class Fault(StrEnum):
+    CRASH_BEFORE_COMMIT = auto()
+    CRASH_DURING_COMMIT = auto()
+    CRASH_AFTER_COMMIT = auto()
+    CRASH_WITH_RUNS = auto()
+    RESTART = auto()
+    DRAIN = auto()
+    STALL_WITHIN_LEASE = auto()
+    STALL_PAST_LEASE = auto()
+    PAUSE_WITHIN_LEASE = auto()
+    PAUSE_PAST_LEASE = auto()
+    LOST_REPLY_LANDED = auto()
+    LOST_REPLY_NOT_LANDED = auto()
+    REFUSED_COMMIT = auto()
+    REFUSED_READ = auto()
+    SLOW_COMMIT = auto()
+    LOST_HINT = auto()
+
+    SIGNAL_EARLY = auto()
+    SIGNAL_LATE = auto()
+    SIGNAL_REPEATED = auto()
+    SIGNAL_JUST_BEFORE_TIMEOUT = auto()
+    SIGNAL_JUST_AFTER_TIMEOUT = auto()
+    CANCEL_PENDING = auto()
+    CANCEL_RUNNING = auto()
+    CANCEL_WAITING = auto()
+    CANCEL_TOO_LATE = auto()
+    DUPLICATE_RUN_ID = auto()
+    DUPLICATE_IDEMPOTENCY_KEY = auto()
+    PRUNE_BESIDE_LIVE_RUNS = auto()
+
+    STEP_RAISES = auto()
+    STEP_RETURNS_NAN = auto()
+    STEP_RETURNS_TOO_MUCH = auto()
+    STEP_HANGS = auto()
+    STEP_BLOCKS_PROCESS = auto()
+    STEP_KILLS_PROCESS = auto()
+    NODE_FULL = auto()
+    NODE_LACKS_CODE = auto()
+
+
+COMMIT_FAULTS = (
+    Fault.CRASH_BEFORE_COMMIT,
+    Fault.CRASH_DURING_COMMIT,
+    Fault.CRASH_AFTER_COMMIT,
+    Fault.LOST_REPLY_LANDED,
+    Fault.LOST_REPLY_NOT_LANDED,
+    Fault.REFUSED_COMMIT,
+    Fault.SLOW_COMMIT,
+    Fault.PAUSE_PAST_LEASE,
+)
+
+
+class Weather:
+    """Each seed leaves some faults out and has a rate of its own for the rest, so none drowns the others."""
+
+    def __init__(self, rng):
+        self.is_stormy = False
+        self.leases_lapse = rng.random() < 0.7
+        """As on PostgreSQL, which also polls. Otherwise as on SQLite, where only death ends a lease."""
+        self.latency_s = rng.choice((0, 0.001, 0.01, 0.04))
+        self._rng = rng
+        self._rates = {fault: rng.choice((0, 0, 0.01, 0.04)) for fault in COMMIT_FAULTS}
+        self._rates[Fault.REFUSED_READ] = rng.choice((0, 0.01, 0.1))
+        self._rates[Fault.LOST_HINT] = rng.choice((0, 0.3, 1)) if self.leases_lapse else 0
+
+    def draw(self, *faults):
+        """The one of these that strikes now, if any does."""
+        if not self.is_stormy:
+            return None
+        return next((fault for fault in faults if self._rng.random() < self._rates[fault]), None)

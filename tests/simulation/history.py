@@ -1,0 +1,134 @@
+"""What happened under one seed: all that the checkers may look at.
+
+The clock here is the number of commits so far. A record's `commit` is the one that made it, or the last one
+before it, so `a.commit <= b.commit` says that what `a` wrote was durable when `b` happened.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from stepwell.kernel.events import Event, Mail
+from stepwell.kernel.state import RunState
+
+
+class Commit(NamedTuple):
+    number: int
+    at_ms: int
+    process: str
+    node: str | None
+
+
+class Logged(NamedTuple):
+    commit: int
+    event: Event
+    owner: str | None
+    """The node that the run's row named as the event went in."""
+
+
+class Placed(NamedTuple):
+    commit: int
+    row: dict
+
+
+@dataclass
+class Posted:
+    commit: int
+    mail: Mail
+    removed: int | None = None
+
+
+@dataclass
+class RunRecord:
+    """A run's rows, log and inbox as they were committed. Pruning takes nothing away here."""
+
+    run_id: str
+    rows: list[Placed] = field(default_factory=list)
+    log: list[Logged] = field(default_factory=list)
+    inbox: list[Posted] = field(default_factory=list)
+    state: RunState = field(default_factory=RunState)
+    erasures: list[int] = field(default_factory=list)
+    """The commits that deleted or rewrote an event."""
+    ended: int | None = None
+    pruned: int | None = None
+
+    @property
+    def row(self):
+        return self.rows[-1].row
+
+    def row_at(self, commit):
+        return next((placed.row for placed in reversed(self.rows) if placed.commit <= commit), None)
+
+    def state_at(self, commit):
+        return RunState(logged.event for logged in self.log if logged.commit <= commit)
+
+    def logged(self, kind):
+        return [logged for logged in self.log if isinstance(logged.event, kind)]
+
+
+class Effect(NamedTuple):
+    """One call of a step's function, noted as it began."""
+
+    commit: int
+    number: int
+    process: str
+    node: str
+    run_id: str
+    key: str
+    attempt: int
+    idempotency_key: str
+    act: str
+    given: dict
+    """The outputs of other steps that it was handed, by key."""
+
+
+class Ack(NamedTuple):
+    """What a caller was told. Its kind is `started`, `signalled`, `cancelled`, `shown` or `streamed`."""
+
+    commit: int
+    kind: str
+    run_id: str
+    value: object
+
+
+class Eviction(NamedTuple):
+    commit: int
+    had_lease: bool
+
+
+@dataclass
+class History:
+    commits: list[Commit] = field(default_factory=list)
+    runs: dict[str, RunRecord] = field(default_factory=dict)
+    effects: list[Effect] = field(default_factory=list)
+    acks: list[Ack] = field(default_factory=list)
+    evictions: dict[str, Eviction] = field(default_factory=dict)
+    """The nodes that another marked dead."""
+    killers: dict[str, Effect] = field(default_factory=dict)
+    """By process, the effect that killed it."""
+    errors: list[str] = field(default_factory=list)
+    """Exceptions that escaped, and callers that were never answered."""
+    expected: dict = field(default_factory=dict)
+    """By run id, the workload's `Result` for each run that ended and was not cancelled."""
+    faults: Counter = field(default_factory=Counter)
+    notes: list[tuple[int, str]] = field(default_factory=list)
+
+    @property
+    def now(self):
+        return len(self.commits)
+
+    def writer(self, commit):
+        return self.commits[commit - 1]
+
+    def owned_by(self, node):
+        return [run for run in self.runs.values() if node is not None and run.row["owner"] == node]
+
+    def acknowledge(self, kind, run_id, value):
+        self.acks.append(Ack(self.now, kind, run_id, value))
+
+    def note(self, text):
+        self.notes.append((self.now, text))
+
+    def count(self, fault, where):
+        self.faults[fault] += 1
+        self.note(f"{fault}: {where}")

@@ -1,0 +1,52 @@
+"""Counts the faults that are a matter of timing, which only the finished history can tell."""
+
+from stepwell.kernel.events import RunCancelled, SignalArrived, SignalWaiting
+from tests.simulation.faults import Fault
+
+_CLOSE_MS = 20
+
+
+def tally(world):
+    history = world.history
+    for run in history.runs.values():
+        history.faults.update(_mail_faults(run))
+        history.faults.update(_placement_faults(world, run))
+
+
+def _mail_faults(run):
+    keys = set()
+    for posted in run.inbox:
+        mail = posted.mail
+        if isinstance(mail, RunCancelled):
+            yield Fault(f"cancel_{run.row_at(posted.commit - 1)['status']}")
+        elif isinstance(mail, SignalArrived) and mail.idempotency_key in keys:
+            yield Fault.SIGNAL_REPEATED
+        else:
+            keys.update(filter(None, [mail.idempotency_key]))
+            yield from _timing(run, mail)
+
+
+def _timing(run, signal):
+    waits = [logged.event for logged in run.logged(SignalWaiting) if logged.event.name == signal.name]
+    if waits and signal.at_ms < waits[0].at_ms:
+        yield Fault.SIGNAL_EARLY
+    for wait in waits:
+        if wait.timeout_at_ms is not None and abs(wait.timeout_at_ms - signal.at_ms) <= _CLOSE_MS:
+            is_timely = signal.at_ms < wait.timeout_at_ms
+            yield Fault.SIGNAL_JUST_BEFORE_TIMEOUT if is_timely else Fault.SIGNAL_JUST_AFTER_TIMEOUT
+
+
+def _placement_faults(world, run):
+    history, created = world.history, run.rows[0].commit
+    if run.pruned and any(
+        other.rows[0].commit < run.pruned < (other.ended or 0) for other in history.runs.values()
+    ):
+        yield Fault.PRUNE_BESIDE_LIVE_RUNS
+    creator = history.writer(created)
+    machine = world.cluster.machine_of[creator.process]
+    if machine.dispatch and run.row_at(created)["due_ms"] is not None:  # Its creator left it to others.
+        rows = filter(None, [other.row_at(created) for other in history.runs.values()])
+        if sum(row["owner"] == creator.node for row in rows) >= machine.capacity:
+            yield Fault.NODE_FULL
+        elif not machine.has_all_code and world.workload.needs_all_code(run):
+            yield Fault.NODE_LACKS_CODE

@@ -1,0 +1,182 @@
+"""The simulation can fail: break one safeguard of the engine, and the checker that answers for it says so."""
+
+import math
+
+import pytest
+from msgspec import structs
+
+from stepwell.actions.base import Call
+from stepwell.kernel import run as kernel
+from stepwell.kernel.operations import Success
+from stepwell.kernel.state import StepStatus
+from stepwell.runtime import journal, stopwatch
+from stepwell.runtime.attempts import Attempts, Flight
+from stepwell.runtime.node import Node
+from stepwell.runtime.roster import Roster
+from stepwell.store.sqlite import connection
+from tests.simulation import world
+from tests.simulation.__main__ import main
+from tests.simulation.checkers import CHECKERS
+
+SEEDS = 300
+MUTATIONS = []
+
+
+def caught_by(checker, saying):
+    def register(mutate):
+        MUTATIONS.append(pytest.param(mutate, checker, saying, id=mutate.__name__))
+        return mutate
+
+    return register
+
+
+def rewrite_query(patch, name, old, new):
+    statement = connection._statement
+    assert old in statement(name)
+    broken = statement(name).replace(old, new)
+    patch.setattr(connection, "_statement", lambda query: broken if query == name else statement(query))
+
+
+def follow(patch, owner, name, afterwards):
+    """Call `afterwards(result, *arguments)` each time that the method returns."""
+    method = getattr(owner, name)
+
+    def followed(*arguments, **options):
+        result = method(*arguments, **options)
+        afterwards(result, *arguments)
+        return result
+
+    patch.setattr(owner, name, followed)
+
+
+@caught_by("ownership", "after it was marked dead")
+def the_fence_lets_a_dead_node_through(patch):
+    rewrite_query(patch, "fence", " AND dead = 0", "")
+
+
+@caught_by("ownership", "began")
+def steps_begin_without_a_lease(patch):
+    patch.setattr(journal.Journal, "holds_lease", lambda self: True)
+
+
+@caught_by("durability", "without being logged")
+def the_inbox_is_emptied_of_mail_not_yet_read(patch):
+    rewrite_query(patch, "delete_mail", "WHERE id IN", "WHERE true OR id IN")
+
+
+@caught_by("liveness", "mail was left in the inbox")
+def the_inbox_does_not_wake_a_run_that_is_parking(patch):
+    rewrite_query(patch, "place_runs", "AND EXISTS", "AND false AND EXISTS")
+
+
+@caught_by("durability", "sent in time")
+def timers_fire_before_the_inbox_is_read(patch):
+    follow(patch, Roster, "_ring", lambda _, roster, owned: owned.run.tick(owned.run.wake_ms or 0))
+
+
+@caught_by("durability", "acknowledged but not committed")
+def signals_are_answered_before_the_commit(patch):
+    follow(patch, Node, "_gather", lambda _, node: node._letters.answer_all("sent"))
+
+
+@caught_by("barrier", "before its step_started was committed")
+def steps_begin_before_the_commit(patch):
+    def launch(_, roster, now_ms):
+        for owned, attempts in roster._flushed:
+            roster.attempts.launch(owned, attempts, now_ms)
+            attempts.clear()
+
+    follow(patch, Roster, "flush", launch)
+
+
+@caught_by("barrier", "which no commit had made it")
+def watchers_hear_before_the_commit(patch):
+    follow(patch, Roster, "_let_go", lambda _, roster, owned: roster._watchers.committed(owned))
+
+
+@caught_by("once", "ran after its end was committed")
+def recovery_repeats_completed_steps(patch):
+    recover = kernel.Run.recover
+
+    def forget(run, crashed):
+        for step in run.state.steps.values():
+            if step.status is StepStatus.COMPLETED:
+                step.status, step.ended_ms = StepStatus.RUNNING, None
+        recover(run, crashed)
+
+    patch.setattr(kernel.Run, "recover", forget)
+
+
+@caught_by("once", "another idempotency key")
+def each_launch_has_its_own_idempotency_key(patch):
+    key = Call.idempotency_key.fget
+    patch.setattr(Flight, "idempotency_key", property(lambda flight: f"{key(flight)}{flight.started_ms}"))
+
+
+@caught_by("finality", "changed after its end")
+def a_takeover_frees_ended_runs_too(patch):
+    rewrite_query(patch, "free_runs", "WHERE owner = ?1", "WHERE owner = ?1 OR ended_ms IS NOT NULL")
+
+
+@caught_by("isolation", "deaths that other steps caused")
+def a_step_that_kills_its_process_is_not_run_alone(patch):
+    patch.setattr(kernel, "CRASHES_BEFORE_ISOLATION", math.inf)
+
+
+@caught_by("isolation", "no fault of its own: timed out")
+def time_outs_count_while_the_process_is_blocked(patch):
+    patch.setattr(stopwatch, "_MAX_GAP_S", math.inf)
+
+
+@caught_by("children", "is a child that no step")
+def a_child_is_made_twice(patch):
+    def double(_, attempts, flight, outcome):
+        if flight.child:
+            twin = structs.replace(flight.child, run_id=f"{flight.child.run_id}-twin")
+            flight.owned.children.append(twin)
+
+    follow(patch, Attempts, "_finish", double)
+
+
+@caught_by("turns", "overlap")
+def back_off_gives_up_the_turn(patch):
+    patch.setattr(kernel.Run, "keeps_turn", False)
+
+
+@caught_by("results", "came to")
+def a_failure_is_never_retried(patch):
+    settle = kernel.Run._settle
+
+    def at_once(run, key, outcome):
+        settle(
+            run, key, outcome if isinstance(outcome, Success) else structs.replace(outcome, retryable=False)
+        )
+
+    patch.setattr(kernel.Run, "_settle", at_once)
+
+
+@pytest.fixture(autouse=True)
+def short_calm(monkeypatch):
+    """A broken engine often leaves runs stuck, and each such seed would sit out the whole calm."""
+    monkeypatch.setattr(world, "_CALM_S", 30)
+
+
+@pytest.mark.parametrize(("mutate", "checker", "saying"), MUTATIONS)
+def test_a_broken_safeguard_is_reported_by_its_checker(monkeypatch, mutate, checker, saying):
+    mutate(monkeypatch)
+    violations = (violation for seed in range(SEEDS) for violation in world.simulate(seed).violations)
+
+    assert any(found.checker == checker and saying in found.message for found in violations)
+
+
+def test_every_checker_has_a_mutation_that_it_must_catch():
+    assert {mutation.values[1] for mutation in MUTATIONS} == set(CHECKERS)
+
+
+def test_the_command_names_a_seed_that_reproduces_the_violation(monkeypatch, capsys):
+    steps_begin_before_the_commit(monkeypatch)
+
+    assert main(["--seeds", "10"]) == 1
+    seed = capsys.readouterr().out.partition("--seed ")[2].split()[0]
+    assert main(["--seed", seed]) == 1
+    assert "VIOLATION of barrier" in capsys.readouterr().out

@@ -1,0 +1,95 @@
+"""One seed from end to end: a storm, a calm in which everything must finish, and the checks."""
+
+import asyncio
+import contextlib
+import logging
+import random
+import traceback
+from typing import NamedTuple
+from unittest import mock
+
+from stepwell import RunStatus, StepwellError
+from tests.simulation.checkers import check
+from tests.simulation.clients import Clients
+from tests.simulation.cluster import Cluster
+from tests.simulation.database import RecordedDatabase
+from tests.simulation.faults import Weather
+from tests.simulation.history import History
+from tests.simulation.processes import ProcessLoop, SpinningError
+from tests.simulation.storm import storm
+from tests.simulation.tally import tally
+from tests.simulation.workloads import WORKLOADS
+
+_CALM_S = 600
+
+
+class Verdict(NamedTuple):
+    history: History
+    violations: list
+
+
+class World:
+    def __init__(self, seed, history):
+        self.rng = random.Random(seed)
+        self.history = history
+        self.weather = Weather(self.rng)
+        self.workload = self.rng.choice(WORKLOADS)(self.rng)
+
+    async def run(self):
+        self.database = RecordedDatabase(self.history)
+        self.cluster = Cluster(self)
+        await self.cluster.ask(self.workload.install)
+        clients = Clients(self)
+        clients.begin()
+        await storm(self)
+        for _ in range(_CALM_S * 4):
+            if not clients.waiting and all(run.ended for run in self.history.runs.values()):
+                break
+            await asyncio.sleep(0.25)
+        self.history.errors += [f"{errand} was never answered" for errand in clients.waiting.values()]
+
+
+def simulate(seed):
+    history, loop = History(), ProcessLoop()
+    world = World(seed, history)
+    with _errors_into(history.errors, loop), mock.patch("os.urandom", random.Random(f"ids {seed}").randbytes):
+        try:
+            try:
+                loop.run_until_complete(world.run())
+            except SpinningError as error:
+                history.errors.append(str(error))
+            return _judge(world, loop)
+        finally:
+            world.database.connection.sqlite.close()
+            loop.dismantle()
+
+
+def _judge(world, loop):
+    history = world.history
+    for task in loop.tasks:
+        error = task.exception() if task.done() and not task.cancelled() else None
+        if error and not isinstance(error, StepwellError | TimeoutError):  # Those are answers to callers.
+            history.errors.append("".join(traceback.format_exception(error)))
+    for run in history.runs.values():
+        if run.state.outcome in (RunStatus.COMPLETED, RunStatus.FAILED):
+            history.expected[run.run_id] = world.workload.expected(run)
+    tally(world)
+    return Verdict(history, check(history))
+
+
+@contextlib.contextmanager
+def _errors_into(errors, loop):
+    """Warnings are expected in a storm. What the engine logs as an error, or a callback raises, is not."""
+
+    def keep(record):
+        if record.levelno >= logging.ERROR:
+            errors.append(logging.Formatter().format(record))
+        return False
+
+    logger = logging.getLogger("stepwell")
+    logger.addFilter(keep)
+    loop.set_exception_handler(lambda _, context: errors.append(repr(context.get("exception") or context)))
+    try:
+        yield
+    finally:
+        logger.removeFilter(keep)
