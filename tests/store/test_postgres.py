@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import socket
 import threading
+import time
 
 import pytest
 
@@ -84,6 +85,21 @@ async def test_a_node_that_freezes_holding_the_lock_is_made_to_let_go(db_url, in
             thawed.set()
         with pytest.raises(StorageError):
             await writing
+
+
+async def test_closing_just_as_a_commit_is_announced_does_not_hang(db_url):
+    database = PostgresDatabase(db_url, lease_s=10)
+    await database.open()
+    keeper = database._keeper
+    await until(lambda: keeper._has_news._waiters)
+    keeper._thread.loop.call_soon_threadsafe(time.sleep, 0.3)  # So that it hears of both in one turn.
+    await asyncio.sleep(0.05)
+    keeper.announce()
+
+    async with asyncio.timeout(20):
+        await database.close()
+    with pytest.raises(StorageError, match="has been closed"):
+        await database.read(lambda sql: sql.keep_alive())
 
 
 async def test_a_role_that_cannot_create_the_schema_is_told_what_to_ask_for(role, admin, schema):

@@ -78,7 +78,9 @@ class Keeper:
                         logger.warning("the database %s answers again", self._server.address.shown)
                     failures = 0
                 with contextlib.suppress(TimeoutError):
-                    await asyncio.wait_for(self._has_news.wait(), renew_at_s - time.monotonic())
+                    # Not wait_for, which on Python 3.11 swallows a cancellation that comes with the news.
+                    async with asyncio.timeout(renew_at_s - time.monotonic()):
+                        await self._has_news.wait()
                 if self._has_news.is_set():
                     self._has_news.clear()
                     await self._connection.link.execute(f"NOTIFY {self._channel}, '{self._token}'")
