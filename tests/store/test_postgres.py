@@ -1,4 +1,4 @@
-"""Opening a PostgreSQL database: migrations, rights, and what the engine says when one is unfit."""
+"""What the engine assumes of a PostgreSQL server, and what it says when one is unfit."""
 
 import asyncio
 import contextlib
