@@ -3,7 +3,8 @@ import contextlib
 import pytest
 
 from stepwell import Engine
-from tests.runtime.processes import Processes
+from tests.building import until
+from tests.runtime.processes import HELD, Processes
 
 
 @pytest.fixture
@@ -23,3 +24,16 @@ def hold(tmp_path):
     """Steps that are held by it do not end until it is deleted."""
     (file := tmp_path / "hold").touch()
     return file
+
+
+@pytest.fixture
+def busy_worker(processes, observer, hold):
+    """Starts a worker, and returns it once it is held in the first step of the run `r`."""
+
+    async def start(*arguments, **options):
+        worker = await processes.worker(*arguments, **options)
+        await observer.pipelines.run(HELD, run_id="r")
+        await until(processes.begun)
+        return worker
+
+    return start

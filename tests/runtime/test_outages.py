@@ -69,11 +69,9 @@ async def test_a_worker_rides_out_a_crash_of_the_server_and_says_so(postgres, pr
 
 
 async def test_a_worker_whose_link_stalls_is_replaced_and_then_reconnects(
-    proxy, schema, processes, observer, hold
+    proxy, schema, processes, observer, busy_worker, hold
 ):
-    cut_off = await processes.worker("--db", f"{proxy.url}?schema={schema}")
-    await observer.pipelines.run(HELD, run_id="r")
-    await until(processes.begun)
+    cut_off = await busy_worker("--db", f"{proxy.url}?schema={schema}")
     proxy.is_stalled = True
     hold.unlink()
     other = await processes.worker()

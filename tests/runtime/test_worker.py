@@ -32,10 +32,8 @@ async def test_workers_take_only_what_they_have_code_and_room_for(processes, obs
     assert {(await observer.workflow.wait(run_id)).status for run_id in run_ids} == {"completed"}
 
 
-async def test_sigterm_lets_a_step_finish_and_hands_its_run_over(processes, observer, hold):
-    leaving = await processes.worker("--grace", "1h", env=NEVER_LAPSES)
-    await observer.pipelines.run(HELD, run_id="r")
-    await until(processes.begun)
+async def test_sigterm_lets_a_step_finish_and_hands_its_run_over(processes, observer, busy_worker, hold):
+    leaving = await busy_worker("--grace", "1h", env=NEVER_LAPSES)
     staying = await processes.worker()
     leaving.terminate()
     await processes.says(leaving, "Stopping")
@@ -52,13 +50,11 @@ async def test_sigterm_lets_a_step_finish_and_hands_its_run_over(processes, obse
     ids=["the grace ends", "SIGTERM twice", "Ctrl-C twice"],
 )
 async def test_a_stop_that_cannot_wait_hands_back_the_steps_in_flight(
-    processes, observer, hold, grace, signals, status
+    processes, observer, busy_worker, hold, grace, signals, status
 ):
-    worker = await processes.worker(
+    worker = await busy_worker(
         "--grace", grace, env=NEVER_LAPSES, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     )
-    await observer.pipelines.run(HELD, run_id="r")
-    await until(processes.begun)
     for number in signals:
         worker.send_signal(number)
         await processes.says(worker, "Stopping")
@@ -72,10 +68,10 @@ async def test_a_stop_that_cannot_wait_hands_back_the_steps_in_flight(
 
 
 @on_postgres
-async def test_a_worker_paused_past_its_lease_cannot_write_and_rejoins(processes, observer, hold):
-    paused = await processes.worker()
-    await observer.pipelines.run(HELD, run_id="r")
-    await until(processes.begun)
+async def test_a_worker_paused_past_its_lease_cannot_write_and_rejoins(
+    processes, observer, busy_worker, hold
+):
+    paused = await busy_worker()
     await processes.pause(paused)
     hold.unlink()
     other = await processes.worker()
@@ -105,10 +101,10 @@ async def test_a_step_that_blocks_its_worker_for_three_leases_runs_once(processe
     assert len(processes.begun()) == 1
 
 
-async def test_a_worker_restarted_with_the_same_command_recovers_what_it_left(processes, observer, hold):
-    killed = await processes.worker()
-    await observer.pipelines.run(HELD, run_id="r")
-    await until(processes.begun)
+async def test_a_worker_restarted_with_the_same_command_recovers_what_it_left(
+    processes, observer, busy_worker, hold
+):
+    killed = await busy_worker()
     await processes.kill(killed)
     hold.unlink()
     restarted = await processes.worker()
