@@ -1,0 +1,51 @@
+"""How a provider offers a capability, and which settings it takes."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, Protocol, TypeAlias
+
+from msgspec import UNSET, Struct
+
+from stepwell.kernel.metrics import StepMetrics
+from stepwell.kernel.values import Json
+from stepwell.net import HttpClient
+
+Capability: TypeAlias = Literal["ai", "search", "extractor", "git", "screenshot"]
+
+
+class Setting(Struct, frozen=True):
+    default: Json = UNSET
+    """A setting without one is required: until it has a value, its provider is not available."""
+    type: Any = str
+    env: str | None = None
+    """The environment variable that may give it."""
+    secret: bool = False
+    """Masked in whatever is logged. Like `operator_only`, it never comes from a work or a user."""
+    operator_only: bool = False
+    """For commands and addresses, which whoever edits a work must not be able to choose."""
+
+
+class Cache(Protocol):
+    """JSON values that expire. A hit is counted in the step's metrics."""
+
+    async def get(self, key: str) -> Json:
+        """None for a miss."""
+
+    async def set(self, key: str, value: object, *, ttl: str | float = "24h") -> None: ...
+
+
+class Supplies(Struct, frozen=True):
+    """What a facade is made from, once for each attempt that uses it."""
+
+    settings: Mapping[str, Any]
+    metrics: StepMetrics
+    """The facade counts its own requests and tokens here."""
+    cache: Cache
+    http: HttpClient
+
+
+class Provider(Struct, frozen=True):
+    name: str
+    capability: Capability
+    make: Callable[[Supplies], object]
+    """Returns the facade. If that has `aclose()`, it is awaited when the attempt ends."""
+    settings: Mapping[str, Setting] = {}

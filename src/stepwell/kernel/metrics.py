@@ -1,0 +1,49 @@
+"""What a step used. A step and its facades add to it while it runs, and it is logged with the outcome."""
+
+from msgspec import Struct
+
+
+class AiUsage(Struct, rename="camel"):
+    """The calls to one model."""
+
+    provider: str
+    model: str
+    calls: int
+    input_tokens: int
+    output_tokens: int
+    cost: float | None
+    """In US dollars. None, and never zero, if any of the calls had no known price."""
+
+
+class StepMetrics(Struct, rename="camel", omit_defaults=True):
+    duration_ms: float | None = None
+    """From the first attempt to the step's end, waits included."""
+    input_size: int | None = None
+    output_size: int | None = None
+    """Both in bytes of JSON."""
+    ai_usage: list[AiUsage] = []
+    http_requests: int = 0
+    cache_hits: int = 0
+
+    @property
+    def cost(self) -> float | None:
+        costs = [usage.cost for usage in self.ai_usage if usage.cost is not None]
+        return sum(costs) if len(costs) == len(self.ai_usage) else None
+
+    def add_usage(self, new: AiUsage) -> None:
+        for index, old in enumerate(self.ai_usage):
+            if (old.provider, old.model) == (new.provider, new.model):
+                tokens = old.input_tokens + new.input_tokens, old.output_tokens + new.output_tokens
+                cost = None if old.cost is None or new.cost is None else old.cost + new.cost
+                self.ai_usage[index] = AiUsage(old.provider, old.model, old.calls + new.calls, *tokens, cost)
+                return
+        self.ai_usage.append(new)
+
+    def add(self, other: "StepMetrics") -> None:
+        """Counts add up. Sizes are those of the later one."""
+        for usage in other.ai_usage:
+            self.add_usage(usage)
+        self.http_requests += other.http_requests
+        self.cache_hits += other.cache_hits
+        self.input_size = self.input_size if other.input_size is None else other.input_size
+        self.output_size = self.output_size if other.output_size is None else other.output_size
