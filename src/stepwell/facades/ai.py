@@ -1,0 +1,33 @@
+"""Asking a language model for text, or for a value of a given type."""
+
+from typing import Literal, Protocol, TypeAlias, TypedDict, TypeVar, Unpack
+
+from stepwell.errors import NonRetryableError
+
+T = TypeVar("T")
+Tier: TypeAlias = Literal["simple", "medium", "complex"]
+
+
+class AskOptions(TypedDict, total=False):
+    instructions: str | None
+    """The system prompt."""
+    tier: Tier
+    """Which of the configured models answers. By default, the medium one."""
+    max_tokens: int | None
+    temperature: float | None
+    cache: bool | str | float
+    """Serve an identical request from the cache: True for its usual time, or a duration."""
+
+
+class NoAnswerError(NonRetryableError):
+    """The provider works, but this prompt was too long, or its answer was cut off, refused or malformed.
+
+    A step that asks about many pages can catch this and go on. Any other error would meet them all.
+    """
+
+
+class AiFacade(Protocol):
+    async def ask(self, prompt: str, **options: Unpack[AskOptions]) -> str: ...
+
+    async def ask_for(self, shape: type[T], prompt: str, **options: Unpack[AskOptions]) -> T:
+        """`shape` is a dataclass, a msgspec struct, a pydantic model, an enum, a scalar, or a list of one."""

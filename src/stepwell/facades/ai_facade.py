@@ -1,0 +1,142 @@
+"""The AI facade: tiers, the cache, and asking again.
+
+A typed step is never retried by its runner, so passing faults are retried here. No call outlives `aclose()`.
+"""
+
+import asyncio
+import hashlib
+import random
+from asyncio import sleep
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, Unpack, get_args
+
+from msgspec.structs import replace
+
+from stepwell.errors import InvalidError, NonRetryableError, StepError
+from stepwell.facades.ai import AskOptions, NoAnswerError, T, Tier
+from stepwell.facades.ai_requests import Endpoint, PassingError, Request
+from stepwell.facades.ai_shapes import Shape
+from stepwell.facades.provider import Supplies
+from stepwell.kernel.durations import format_duration, parse_duration_ms
+from stepwell.kernel.values import Json, encode, storable
+
+if TYPE_CHECKING:
+    from stepwell.facades.ai_client import ModelClient
+
+TIERS: tuple[Tier, ...] = get_args(Tier)
+
+_BACKOFFS_S = (1, 4, 16)
+_MAX_RETRY_AFTER_S = 60
+_MAX_ASKS = 3
+
+
+class ModelFacade:
+    def __init__(self, provider: str, key_env: str, supplies: Supplies) -> None:
+        settings = supplies.settings
+        key, timeout_ms = settings["api_key"].strip(), parse_duration_ms(settings["timeout"])
+        self._endpoint = Endpoint(provider, settings["base_url"], key, key_env, timeout_ms)
+        self._models = {tier: settings[f"{tier}_model"] or settings["model"] for tier in TIERS}
+        self._supplies = supplies
+        self._client: ModelClient | None = None
+        self._opening = asyncio.Lock()
+        self._calls: set[asyncio.Task[Any]] = set()
+        self._is_closed = False
+
+    async def ask(self, prompt: str, **options: Unpack[AskOptions]) -> str:
+        return await self._call(self._request(prompt, options), str, options.get("cache", False))
+
+    async def ask_for(self, shape: type[T], prompt: str, **options: Unpack[AskOptions]) -> T:
+        wanted = Shape(shape)
+        request = self._request(prompt, options, wanted.instructions, wanted.enforceable_schema)
+        return await self._call(request, wanted.parse, options.get("cache", False))
+
+    async def aclose(self) -> None:
+        """When one call of a `gather` fails, the others run on. They would spend money that nobody counts."""
+        self._is_closed = True
+        for call in self._calls:
+            call.cancel()
+        await asyncio.gather(*self._calls, return_exceptions=True)
+
+    def _request(self, prompt: str, options: AskOptions, form: str = "", schema: Json = None) -> Request:
+        if unknown := options.keys() - AskOptions.__annotations__.keys():
+            raise TypeError(f"unknown option {min(unknown)!r}; use {', '.join(AskOptions.__annotations__)}")
+        if (tier := options.get("tier", "medium")) not in TIERS:
+            raise InvalidError(f"{tier!r} is not a tier; use one of {', '.join(TIERS)}")
+        instructions = "\n\n".join(filter(None, [options.get("instructions"), form]))
+        limits = options.get("max_tokens"), options.get("temperature")
+        return Request(self._models[tier], (_whole(prompt),), _whole(instructions), *limits, schema)
+
+    async def _call(self, request: Request, parse: Callable[[str], T], cache: bool | str | float) -> T:
+        if self._is_closed:
+            raise NonRetryableError("ctx.ai was used after its step ended; await every call within the step")
+        call = asyncio.create_task(self._recall_or_ask(request, parse, cache))
+        self._calls.add(call)
+        call.add_done_callback(self._calls.discard)
+        return await call
+
+    async def _recall_or_ask(self, request: Request, parse: Callable[[str], T], ttl: bool | str | float) -> T:
+        if not ttl:
+            return (await self._ask_until_it_fits(request, parse))[1]
+        if ttl is not True:
+            parse_duration_ms(ttl)  # A bad one is refused before the answer is paid for.
+        cache, endpoint = self._supplies.cache, self._endpoint
+        key = "ai:" + hashlib.sha256(encode([endpoint.provider, endpoint.base_url, request])).hexdigest()
+        if isinstance(text := await cache.get(key), str):
+            with suppress(ValueError):  # A validator may have changed, which no schema shows.
+                return parse(text)
+        text, value = await self._ask_until_it_fits(request, parse)
+        await (cache.set(key, text) if ttl is True else cache.set(key, text, ttl=ttl))
+        return value
+
+    async def _ask_until_it_fits(self, request: Request, parse: Callable[[str], T]) -> tuple[str, T]:
+        client = await self._opened()
+        for _ in range(_MAX_ASKS):
+            text = _whole(await _send_with_retries(client, request))
+            try:
+                return text, parse(text)
+            except ValueError as error:
+                misfit = client.quotable(str(error))
+            correction = f"That does not fit the schema: {misfit}\nReply with only the corrected JSON."
+            request = replace(request, turns=(*request.turns, text, correction))
+        raise NoAnswerError(
+            f"{client.describe(request)} gave {_MAX_ASKS} answers that do not fit the shape; "
+            f"simplify it, or use a stronger model. The last: {misfit}"
+        )
+
+    async def _opened(self) -> "ModelClient":
+        async with self._opening:
+            self._client = self._client or await asyncio.to_thread(self._open)
+        return self._client
+
+    def _open(self) -> "ModelClient":
+        """The first imports take seconds, for which every other run would stand still."""
+        try:
+            from stepwell.facades.ai_client import ModelClient
+
+            return ModelClient(self._endpoint, set(self._models.values()), self._supplies)
+        except ImportError as error:
+            raise NonRetryableError(
+                f"the AI libraries are not installed ({error}); run: pip install 'stepwell[ai]'"
+            ) from None
+
+
+async def _send_with_retries(client: "ModelClient", request: Request) -> str:
+    backoffs_s = iter(_BACKOFFS_S)
+    while True:
+        try:
+            return await client.send(request)
+        except PassingError as fault:
+            if (backoff_s := next(backoffs_s, None)) is None:
+                raise StepError(f"after {len(_BACKOFFS_S) + 1} tries, {fault}") from None
+            if (asked_s := fault.retry_after_s or 0) > _MAX_RETRY_AFTER_S:
+                raise StepError(
+                    f"{fault} (it asks for a wait of {format_duration(asked_s * 1000)})"
+                ) from None
+        # Jitter keeps calls that were refused together from coming back together.
+        await sleep(max(asked_s, backoff_s) + random.uniform(0, backoff_s / 2))
+
+
+def _whole(text: str) -> str:
+    """Scraped or generated text may hold half of a surrogate pair, which cannot be sent or stored."""
+    return storable(text, len(text))

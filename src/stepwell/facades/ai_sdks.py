@@ -1,0 +1,64 @@
+"""How each provider's model is made. Each imports only its own SDK, since one takes up to two seconds."""
+
+from collections.abc import Callable
+
+from httpx2 import AsyncClient
+from pydantic_ai.models import Model
+
+from stepwell.facades.ai_requests import Endpoint
+
+
+def _openai(name: str, at: Endpoint, http: AsyncClient) -> Model:
+    from pydantic_ai.models.openai import OpenAIChatModel
+    from pydantic_ai.providers.openai import OpenAIProvider
+
+    provider = OpenAIProvider(api_key=at.api_key, base_url=at.base_url, http_client=http)
+    return OpenAIChatModel(name, provider=provider)
+
+
+def _anthropic(name: str, at: Endpoint, http: AsyncClient) -> Model:
+    from pydantic_ai.models.anthropic import AnthropicModel
+    from pydantic_ai.providers.anthropic import AnthropicProvider
+
+    provider = AnthropicProvider(api_key=at.api_key, base_url=at.base_url, http_client=http)
+    return AnthropicModel(name, provider=provider)
+
+
+def _google(name: str, at: Endpoint, http: AsyncClient) -> Model:
+    from pydantic_ai.models.google import GoogleModel
+    from pydantic_ai.providers.google import GoogleProvider
+
+    provider = GoogleProvider(api_key=at.api_key, base_url=at.base_url, http_client=http)
+    return GoogleModel(name, provider=provider)
+
+
+def _openrouter(name: str, at: Endpoint, http: AsyncClient) -> Model:
+    from pydantic_ai.models.openrouter import OpenRouterModel
+    from pydantic_ai.providers.openrouter import OpenRouterProvider
+
+    provider = OpenRouterProvider(api_key=at.api_key, base_url=at.base_url, http_client=http)
+    return OpenRouterModel(name, provider=provider)
+
+
+def _openai_compatible(name: str, at: Endpoint, http: AsyncClient) -> Model:
+    from pydantic_ai.models.openai import OpenAIChatModel
+    from pydantic_ai.profiles.openai import OpenAIModelProfile
+    from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
+
+    profile = OpenAIModelProfile(
+        supports_json_schema_output=True,
+        openai_chat_supports_max_completion_tokens=False,  # Ollama ignores it, and all read `max_tokens`.
+    )
+    provider = OpenAICompatibleProvider(
+        at.provider, api_key=at.api_key, base_url=at.base_url, http_client=http, profile=profile
+    )
+    return OpenAIChatModel(name, provider=provider)
+
+
+SDKS: dict[str, Callable[[str, Endpoint, AsyncClient], Model]] = {
+    "openai": _openai,
+    "anthropic": _anthropic,
+    "google": _google,
+    "openrouter": _openrouter,
+    "openai-compatible": _openai_compatible,
+}

@@ -1,0 +1,15 @@
+"""Taking a picture of a page."""
+
+from typing import Protocol
+
+from msgspec import Struct
+
+
+class Screenshot(Struct, frozen=True, rename="camel"):
+    data: bytes
+    media_type: str = "image/png"
+
+
+class ScreenshotFacade(Protocol):
+    async def capture(self, url: str, *, width_px: int = 1280, height_px: int = 800) -> Screenshot | None:
+        """None if this page would not load. A provider that cannot work at all raises."""

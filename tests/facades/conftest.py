@@ -1,0 +1,37 @@
+import pytest
+
+from stepwell.net import HttpClient
+from tests.facades.dialects import DIALECTS
+from tests.facades.model_server import ModelServer
+
+
+@pytest.fixture
+def dialect():
+    return DIALECTS["openai"]
+
+
+@pytest.fixture(autouse=True)
+def waits(monkeypatch):
+    """The pauses between tries, in seconds. They are noted, not taken."""
+    noted = []
+
+    async def note(seconds):
+        noted.append(seconds)
+
+    monkeypatch.setattr("stepwell.facades.ai_facade.sleep", note)
+    return noted
+
+
+@pytest.fixture
+async def server(mock, dialect):
+    http = HttpClient([])
+    server = ModelServer(mock, dialect, http)
+    yield server
+    for facade in server.facades:
+        await facade.aclose()
+    await http.close()
+
+
+@pytest.fixture
+def ai(server):
+    return server.facade()
