@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from stepwell.actions.base import WebhookLog as WebhookLog
-    from stepwell.actions.plugin import Plugin as Plugin
-    from stepwell.context import StepContext as StepContext
+    from stepwell.actions.context import StepContext as StepContext
     from stepwell.engine.engine import Engine as Engine
+    from stepwell.engine.views import Activity as Activity
     from stepwell.engine.views import Event as Event
+    from stepwell.engine.views import HistoryEntry as HistoryEntry
     from stepwell.engine.views import Page as Page
     from stepwell.engine.views import Pipeline as Pipeline
     from stepwell.engine.views import Run as Run
@@ -21,25 +22,40 @@ if TYPE_CHECKING:
     from stepwell.errors import NonRetryableError as NonRetryableError
     from stepwell.errors import NotFoundError as NotFoundError
     from stepwell.errors import QueueFullError as QueueFullError
+    from stepwell.errors import StepFailedError as StepFailedError
     from stepwell.errors import StepwellError as StepwellError
     from stepwell.errors import StorageError as StorageError
     from stepwell.errors import TooLargeError as TooLargeError
+    from stepwell.facades.provider import Provider as Provider
+    from stepwell.facades.provider import Setting as Setting
+    from stepwell.facades.provider import Supplies as Supplies
     from stepwell.kernel.limits import Limits as Limits
+    from stepwell.kernel.origin import User as User
+    from stepwell.kernel.origin import Work as Work
     from stepwell.kernel.state import RunStatus as RunStatus
     from stepwell.kernel.state import StepStatus as StepStatus
+    from stepwell.plugins.builder import PipelineBuilder as PipelineBuilder
+    from stepwell.plugins.plugin import Plugin as Plugin
     from stepwell.store.sqlite.memory import MemoryDatabase as MemoryDatabase
+    from stepwell.workflows.context import WorkflowContext as WorkflowContext
+    from stepwell.workflows.function import workflow as workflow
 
 _MODULES = {
     "actions.base": "WebhookLog",
-    "actions.plugin": "Plugin",
-    "context": "StepContext",
+    "actions.context": "StepContext",
     "engine.engine": "Engine",
-    "engine.views": "Event Page Pipeline Run RunSummary Validation Waiting",
+    "engine.views": "Activity Event HistoryEntry Page Pipeline Run RunSummary Validation Waiting",
     "errors": "ConflictError InvalidError Issue NonRetryableError NotFoundError QueueFullError StepwellError "
-    "StorageError TooLargeError",
+    "StepFailedError StorageError TooLargeError",
+    "facades.provider": "Provider Setting Supplies",
     "kernel.limits": "Limits",
+    "kernel.origin": "User Work",
     "kernel.state": "RunStatus StepStatus",
+    "plugins.builder": "PipelineBuilder",
+    "plugins.plugin": "Plugin",
     "store.sqlite.memory": "MemoryDatabase",
+    "workflows.context": "WorkflowContext",
+    "workflows.function": "workflow",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 

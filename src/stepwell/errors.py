@@ -66,3 +66,16 @@ class StepError(StepwellError):
 
 class NonRetryableError(StepError):
     """Fails a step at once, whatever retries it has left."""
+
+
+class StepFailedError(Exception):
+    """What a workflow catches when a step, a wait or a child fails. It reads as the step's own exception."""
+
+    failed_step: str
+    """The key."""
+    step_error: str
+    """As the run's log has it."""
+    _text: str
+
+    def __str__(self) -> str:
+        return self._text

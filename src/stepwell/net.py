@@ -5,6 +5,7 @@ gets round it.
 """
 
 import ipaddress
+import os
 import socket
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TypeAlias
@@ -34,6 +35,10 @@ def parse_networks(cidrs: Iterable[str]) -> list[Network]:
         return [ipaddress.ip_network(cidr, strict=False) for cidr in cidrs]
     except ValueError as error:
         raise InvalidError(f"bad STEPWELL_ALLOW_NETWORKS: {error}; list CIDRs such as 10.0.0.0/8") from None
+
+
+def networks_from_environment() -> list[Network]:
+    return parse_networks(os.environ.get("STEPWELL_ALLOW_NETWORKS", "").replace(",", " ").split())
 
 
 def refusal(address: str, *, named: bool, allowed: Sequence[Network]) -> str | None:

@@ -1,14 +1,18 @@
 """What an action is, and what it is given for one attempt."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any, Protocol
 
 from msgspec import Struct
 
 from stepwell.actions.secrets import Secrets
+from stepwell.actions.signal import CancelSignal
 from stepwell.graph.paths import Scope
+from stepwell.kernel.metrics import StepMetrics
+from stepwell.kernel.run import Run
+from stepwell.kernel.values import Json
 
 
 class WebhookLog(Struct, rename="camel", kw_only=True):
@@ -37,29 +41,62 @@ class Call:
     lineage: str
     key: str
     attempt: int
+    run: Run
+    is_wanted = True
+    """Until its outcome is recorded, or it is abandoned."""
     secrets: Secrets | None = None
     """Those that the attempt has resolved."""
     webhook_log: WebhookLog | None = None
-    on_abandon: Callable[[], None] | None = None
+    facades: Mapping[str, object] = {}
+    """By capability, those that it has used."""
+    keeps_cause = False
+    """Whether a failure is logged in enough detail to be raised again."""
+    on_success: Callable[[], None] | None = None
 
     @property
     def idempotency_key(self) -> str:
         return hashlib.sha256(f"{self.lineage}/{self.key}".encode()).hexdigest()[:32]
 
-    def with_secrets(self, scope: Scope) -> Scope:
-        return Scope(scope.run_id, scope.state, self._secret)
+    @property
+    def metrics(self) -> StepMetrics:
+        if not self.is_wanted:
+            return StepMetrics()
+        return self.run.meters.get(self.key) or self.run.meters.setdefault(self.key, StepMetrics())
 
-    def report(self, line: str) -> None:
+    @property
+    def signal(self) -> CancelSignal:
+        signal: CancelSignal = vars(self).get("_signal") or vars(self).setdefault("_signal", CancelSignal())
+        if not self.is_wanted:
+            signal.set()
+        return signal
+
+    def with_secrets(self, scope: Scope) -> Scope:
+        return Scope(scope.run_id, scope.state, lambda name: self._secrets().resolve(name))
+
+    def hide(self, secret: Json) -> None:
+        """Mask it, or each text in it, in whatever the attempt leaves behind."""
+        if isinstance(secret, dict | list):
+            for part in secret.values() if isinstance(secret, dict) else secret:
+                self.hide(part)
+        elif isinstance(secret, str):
+            self._secrets().hide(secret)
+
+    def report(self, line: str, data: object = None) -> None:
         """Log a line of progress, from any thread."""
         raise NotImplementedError
 
-    def _secret(self, name: str) -> str:
+    def tell_to_stop(self) -> None:
+        self.is_wanted = False
+        if signal := vars(self).get("_signal"):
+            signal.set()
+
+    def _secrets(self) -> Secrets:
         self.secrets = self.secrets or Secrets(self.db)
-        return self.secrets.resolve(name)
+        return self.secrets
 
 
 class Action(Protocol):
     def timeout_s(self, effect: Any, requested_s: float | None) -> float: ...
 
     async def perform(self, effect: Any, call: Call) -> object:
-        """Return the step's output, or raise."""
+        """Return the step's output, or an outcome that is already within the limits, or raise."""

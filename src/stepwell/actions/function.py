@@ -1,17 +1,16 @@
-"""One plugin function: turning a step's `params` into its arguments, by its annotations."""
+"""A function that is called with JSON: turning an object into its arguments, by its annotations."""
 
 import functools
 import inspect
-import sys
-import types
-import typing
 from collections.abc import Callable
 from typing import Any
 
 import msgspec
 
+from stepwell.actions.annotations import resolve
+from stepwell.actions.context import StepContext
 from stepwell.actions.conversion import Decode, decoder
-from stepwell.context import StepContext
+from stepwell.actions.services import is_async
 from stepwell.errors import InvalidError
 from stepwell.graph.findings import suggest
 from stepwell.graph.paths import kind_of, list_some
@@ -28,11 +27,15 @@ class Signature(msgspec.Struct):
 
 
 class Function:
-    def __init__(self, target: str, call: Callable[..., Any], max_timeout_s: float) -> None:
+    def __init__(
+        self, target: str, call: Callable[..., Any], max_timeout_s: float, noun: str = "params"
+    ) -> None:
+        """`noun` is what messages call the object."""
         self.target = target
         self.call = call
         self.max_timeout_s = max_timeout_s
-        self.is_async = any(map(inspect.iscoroutinefunction, (call, type(call).__call__)))
+        self.is_async = is_async(call)
+        self._noun = noun
 
     @functools.cached_property
     def signature(self) -> Signature:
@@ -50,7 +53,7 @@ class Function:
             if parameter.kind in (parameter.POSITIONAL_ONLY, parameter.VAR_POSITIONAL):
                 continue
             try:
-                kind = self._annotation(parameter)
+                kind = resolve(parameter.annotation, self.call)
                 if kind in (StepContext, StepContext | None):
                     signature.context = name
                     continue
@@ -70,38 +73,19 @@ class Function:
     def arguments(self, params: Json, limits: Limits) -> dict[str, object]:
         """Checked copies, so that the function cannot change the run's own data."""
         if type(params) is not dict:
-            raise InvalidError(f"params must be an object, not {kind_of(params)}")
+            raise InvalidError(f"{self._noun} must be an object, not {kind_of(params)}")
         signature, arguments, size = self.signature, {}, 0
         for name, value in params.items():
             if (decode := signature.decoders.get(name, signature.other)) is None:
                 fix = suggest(name, signature.decoders, f"it takes {list_some(signature.decoders) or 'none'}")
                 raise InvalidError(f"{self.target} has no parameter '{name}'; {fix}")
             data = encode(value)
-            check_size(size := size + len(data), "params", limits)
+            check_size(size := size + len(data), self._noun, limits)
             try:
                 arguments[name] = decode(data)
             except msgspec.ValidationError as error:
-                raise InvalidError(f"params.{name} does not fit {self.target}: {error}") from None
+                raise InvalidError(f"{self._noun}.{name} does not fit {self.target}: {error}") from None
         if not arguments.keys() >= signature.required:
             missing = list_some(sorted(signature.required.difference(arguments)))
-            raise InvalidError(f"{self.target} needs {missing}; add that to params")
+            raise InvalidError(f"{self.target} needs {missing}; add that to {self._noun}")
         return arguments
-
-    def _annotation(self, parameter: inspect.Parameter) -> Any:
-        if parameter.annotation is parameter.empty:
-            return Any
-        # One at a time, so that a return type that only a type checker can see does no harm.
-        holder = types.SimpleNamespace(__annotations__={"value": parameter.annotation})
-        return typing.get_type_hints(holder, _globals(self.call), include_extras=True)["value"]
-
-
-def _globals(call: Any) -> dict[str, Any]:
-    """The names that the annotations of `call` were written among."""
-    call = inspect.unwrap(call)
-    if isinstance(call, functools.partial):
-        return _globals(call.func)
-    if inspect.isclass(call):
-        return getattr(sys.modules.get(call.__module__), "__dict__", {})
-    return getattr(
-        call if inspect.isroutine(call) else inspect.unwrap(type(call).__call__), "__globals__", {}
-    )

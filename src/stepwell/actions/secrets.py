@@ -29,8 +29,11 @@ class Secrets(Mask):
             raise NonRetryableError(f"there is no secret {name}; set {variable} where the step runs")
         if value != storable(value, len(value)):
             raise NonRetryableError(f"{variable} is not UTF-8 text")
-        self.add(value, value.strip(), *_url_parts(value.strip()))
+        self.hide(value)
         return value
+
+    def hide(self, value: str) -> None:
+        self.add(value, value.strip(), *_url_parts(value.strip()))
 
 
 def _url_parts(secret: str) -> list[str]:

@@ -5,14 +5,17 @@ from collections.abc import Mapping
 
 from msgspec import UNSET
 
-from stepwell.engine.arguments import check_id, check_name
 from stepwell.engine.reading import run_view
 from stepwell.engine.views import Run
 from stepwell.engine.waiting import explain
 from stepwell.errors import ConflictError, StepwellError
+from stepwell.facades.catalog import Catalog
+from stepwell.graph.names import check_id, check_name
 from stepwell.graph.paths import list_some
 from stepwell.graph.plan import Plan
 from stepwell.kernel.limits import Limits
+from stepwell.kernel.operations import Program
+from stepwell.kernel.origin import NO_ORIGIN, Origin
 from stepwell.kernel.state import RunState
 from stepwell.kernel.values import Json, admit, equal
 from stepwell.runtime.ids import new_lineage, new_run_id
@@ -23,14 +26,24 @@ from stepwell.store.database import Session
 from stepwell.store.logs import read_events
 from stepwell.store.pipelines import get_definition
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunKey, RunRow
-from stepwell.store.runs import get_run
+from stepwell.store.runs import find_unfinished, get_run
 
 logger = logging.getLogger("stepwell")
 
 
 class Core:
-    def __init__(self, db_name: str, limits: Limits, max_timeouts_s: Mapping[str, float]) -> None:
+    def __init__(
+        self,
+        db_name: str,
+        limits: Limits,
+        max_timeouts_s: Mapping[str, float],
+        programs: Mapping[str, Program],
+        catalog: Catalog,
+    ) -> None:
         self.limits = limits
+        self.programs = programs
+        """By queue."""
+        self.catalog = catalog
         self.max_timeouts_s = max_timeouts_s
         """For each plugin function that this engine has."""
         self.open_node: Node | None = None
@@ -52,6 +65,27 @@ class Core:
     def admit_input(self, input: object) -> Json:
         return {} if input is UNSET else admit(input, "input", self.limits)
 
+    def definition(self, plan: Plan) -> Definition:
+        digest, needs = self.node.plans.add(plan), " ".join(sorted(plan.targets))
+        return Definition(digest, plan.options.max_concurrent_runs, needs, plan.source.decode())
+
+    async def start_program(
+        self,
+        db: str,
+        name: str,
+        input: object,
+        origin: Origin,
+        run_id: str | None,
+        idempotency_key: str | None,
+    ) -> Run:
+        """Bad input is refused now if this engine has the code, and otherwise fails the run."""
+        queue, input = WORKFLOW_QUEUE_PREFIX + name, self.admit_input(input)
+        if program := self.programs.get(queue):
+            program.check_input(input, origin, self.limits)
+        return await self.start(
+            db, name, Pin(queue), input, {"type": "manual"}, run_id, idempotency_key, origin
+        )
+
     async def start(
         self,
         db: str,
@@ -61,24 +95,34 @@ class Core:
         trigger: Json,
         run_id: str | None,
         idempotency_key: str | None,
+        origin: Origin = NO_ORIGIN,
     ) -> Run:
+        """`input` has been admitted."""
         node = self.node
         run_id = new_run_id(node.database.now_ms()) if run_id is None else check_id(run_id, "a run's id")
         if idempotency_key is not None:
             check_id(idempotency_key, "an idempotency key")
-        input = self.admit_input(input)
-        new = NewRun(db, run_id, workflow_name, new_lineage(), input, trigger, source, idempotency_key)
+        new = NewRun(
+            db, run_id, workflow_name, new_lineage(), input, trigger, source, idempotency_key, None, origin
+        )
         started = await node.start(new)
         if isinstance(started, StepwellError):
             raise started
         if isinstance(started, str):
             return await self._same_run(new, started)
-        plan = node.plans.get(started.queue) or await self.plan(started.queue)
+        plan = await self.plan(started.queue)
         if plan and started.queue not in self._checked_digests:
             self._warn_of_missing_code(started.queue, plan)
         created = RunState()
-        created.input, created.trigger = input, trigger
+        created.input, created.trigger, created.origin = input, trigger, origin
         return run_view(started, created, plan)
+
+    async def find_interrupted(self, db: str, name: str, queue: str, stored: bool, input: Json) -> Run | None:
+        database = self.node.database
+        keepers = await database.read(lambda sql: find_unfinished(sql, db, name, queue, stored, input))
+        silent = await database.silent_nodes(set[str]().union(*keepers.values()))
+        run_id = next((run_id for run_id, nodes in keepers.items() if nodes <= silent), None)
+        return None if run_id is None else await self.read_run((db, run_id))
 
     async def read_run(self, key: RunKey) -> Run:
         async def read(sql: Session) -> Run:
@@ -92,7 +136,9 @@ class Core:
         return run_view(row, state, await self._plan(sql, row.queue), waiting_on)
 
     async def plan(self, queue: str) -> Plan | None:
-        return await self.node.database.read(lambda sql: self._plan(sql, queue))
+        if queue.startswith(WORKFLOW_QUEUE_PREFIX):
+            return None
+        return self.node.plans.get(queue) or await self.node.database.read(lambda sql: self._plan(sql, queue))
 
     async def _plan(self, sql: Session, queue: str) -> Plan | None:
         if queue.startswith(WORKFLOW_QUEUE_PREFIX):
@@ -101,7 +147,9 @@ class Core:
 
     async def _same_run(self, new: NewRun, first_id: str) -> Run:
         first = await self.read_run((new.db, first_id))
-        if first.workflow_name == new.workflow_name and equal(first.input, new.input):
+        works = {work and work.name for work in (first.execution_context.work, new.origin.work)}
+        is_alike = first.workflow_name == new.workflow_name and first.retry_of == new.origin.retry_of
+        if is_alike and len(works) == 1 and equal(first.input, new.input):
             return first
         used = (
             f"run id {new.run_id!r}" if first_id == new.run_id else f"idempotency key {new.idempotency_key!r}"

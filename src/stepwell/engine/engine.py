@@ -4,38 +4,43 @@ import asyncio
 import contextlib
 import importlib.util
 import os
-from collections.abc import Iterable
+from collections.abc import Mapping
 from types import TracebackType
 from typing import Self
 
 from stepwell.actions.base import Action
 from stepwell.actions.http import HttpAction
-from stepwell.actions.plugin import Plugin
 from stepwell.actions.plugin_call import PluginAction
+from stepwell.actions.services import Services
 from stepwell.engine.core import Core
-from stepwell.engine.discovery import discover
 from stepwell.engine.pipelines import Pipelines
 from stepwell.engine.settings import (
     age_ms,
     check_db,
     duration_ms,
     limits_from_environment,
-    networks_from_environment,
 )
 from stepwell.engine.workflow import Workflow
+from stepwell.engine.works import Works
 from stepwell.errors import InvalidError, StepwellError
+from stepwell.facades.catalog import Settings
 from stepwell.graph.steps.http import HttpCall
 from stepwell.graph.steps.plugin import PluginCall
 from stepwell.kernel.limits import Limits
-from stepwell.kernel.operations import Child, Effect
-from stepwell.net import HttpClient
+from stepwell.kernel.operations import Child, Effect, Program
+from stepwell.plugins.registry import Registry, Sources, listed
 from stepwell.runtime.children import ChildAction
 from stepwell.runtime.node import Node
 from stepwell.runtime.retention import retain
+from stepwell.steps.action import StageAction, StageCall
+from stepwell.steps.driver import TypedProgram
+from stepwell.store.cache import DatabaseStore
 from stepwell.store.claims import EVERY_RUN, NO_RUN
 from stepwell.store.database import Database
+from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX
 from stepwell.store.sqlite.file import FileDatabase
 from stepwell.store.sqlite.memory import MemoryDatabase
+from stepwell.workflows.calls import FunctionAction, FunctionCall
 
 DEFAULT_LEASE_MS = 10_000
 
@@ -44,7 +49,10 @@ class Engine:
     """Runs pipelines durably.
 
     `db` is the path of a SQLite file, a `postgresql://` URL, `":memory:"`, or a `MemoryDatabase` to share.
-    `plugins` holds `Plugin` objects and folders of them. With `dispatch=False` the engine starts, signals and
+    `plugins` holds `Plugin` objects and folders of them, and `workflows` holds workflows and named runners.
+    `settings` and `providers` are the admin's, for where a work and its user choose none.
+
+    With `dispatch=False` the engine starts, signals and
     reads runs but leaves running them to others. On a normal exit, steps in flight get `shutdown_grace`
     seconds to finish. On PostgreSQL, others take over from a node that is silent for `lease`. Runs that ended
     longer ago than `retention` are deleted; by default none is.
@@ -54,7 +62,10 @@ class Engine:
         self,
         db: str | os.PathLike[str] | Database = "stepwell.db",
         *,
-        plugins: Iterable[Plugin | str | os.PathLike[str]] = (),
+        plugins: Sources = (),
+        workflows: Sources = (),
+        settings: Settings | None = None,
+        providers: Mapping[str, str] | None = None,
         db_name: str = "default",
         dispatch: bool = True,
         limits: Limits | None = None,
@@ -62,8 +73,6 @@ class Engine:
         lease: str | float | None = None,
         retention: str | float | None = None,
     ) -> None:
-        if isinstance(plugins, Plugin | str | os.PathLike):
-            plugins = [plugins]
         self._db = db
         self._dispatch = dispatch
         self._shutdown_grace_s = shutdown_grace
@@ -73,16 +82,19 @@ class Engine:
             raise InvalidError("the lease must be from one second to one hour")
         self._retention_ms = duration_ms(retention, "STEPWELL_RETENTION", age_ms)
         self._retaining: asyncio.Task[None] | None = None
-        self._http = HttpClient(networks_from_environment())
-        self._plugins = PluginAction(discover(plugins), self.limits)
-        max_timeouts_s = {
-            target: function.max_timeout_s for target, function in self._plugins.functions.items()
-        }
-        self._core = Core(db_name, self.limits, max_timeouts_s)
+        registry = self._registry = Registry([*listed(plugins), *listed(workflows)], settings, providers)
+        typed = [TypedProgram(pipeline, registry.catalog) for pipeline in registry.pipelines.values()]
+        programs: list[Program] = [*registry.workflows.values(), *typed]
+        by_queue = {WORKFLOW_QUEUE_PREFIX + program.name: program for program in programs}
+        max_timeouts_s = {target: function.max_timeout_s for target, function in registry.functions.items()}
+        self._core = Core(db_name, self.limits, max_timeouts_s, by_queue, registry.catalog)
+        self.workflows = frozenset(program.name for program in programs)
+        """The names of the workflows and typed pipelines that this engine can run."""
         self.targets = frozenset(max_timeouts_s)
         """The plugin functions that this engine can call."""
         self.pipelines = Pipelines(self._core)
         self.workflow = Workflow(self._core)
+        self.works = Works(self._core)
 
     async def idle(self) -> None:
         """Wait until this engine has nothing to do for now: its runs have ended, parked or queued."""
@@ -92,14 +104,17 @@ class Engine:
         if self._core.open_node is not None:
             raise StepwellError("the engine is already open")
         database = _database(self._db, (self._lease_ms or DEFAULT_LEASE_MS) / 1000)
+        services = self._services = Services(self._registry.catalog, DatabaseStore(database), self.limits)
         await database.open()
         actions: dict[type[Effect], Action] = {
-            PluginCall: self._plugins,
-            HttpCall: HttpAction(self._http, self.limits),
+            PluginCall: PluginAction(self._registry.functions, services),
+            FunctionCall: FunctionAction(services),
+            StageCall: StageAction(services),
+            HttpCall: HttpAction(services.http, self.limits),
             Child: ChildAction(database, self.limits),
         }
         scope = EVERY_RUN if self._dispatch else NO_RUN
-        self._core.open_node = Node(database, actions, self.targets, scope, self.limits)
+        self._core.open_node = Node(database, actions, self.targets, self._core.programs, scope, self.limits)
         if self._dispatch and self._retention_ms is not None:
             self._retaining = asyncio.create_task(retain(database, self._retention_ms))
         return self
@@ -113,8 +128,7 @@ class Engine:
         async with contextlib.AsyncExitStack() as stack:
             stack.callback(setattr, self._core, "open_node", None)
             stack.push_async_callback(node.database.close)
-            stack.push_async_callback(self._http.close)
-            stack.callback(self._plugins.close)
+            stack.push_async_callback(self._services.close)
             await node.close(self._shutdown_grace_s if error is None else 0)
 
 

@@ -6,18 +6,18 @@ from collections.abc import Mapping
 
 from msgspec import UNSET, structs
 
-from stepwell.engine.arguments import PAGE_SIZE, check_limit, check_name, numeric_cursor, paged
 from stepwell.engine.core import Core
+from stepwell.engine.paging import PAGE_SIZE, check_limit, numeric_cursor, paged
 from stepwell.engine.views import Page, Pipeline, PipelineVersion, Run, Validation, instant
 from stepwell.errors import ConflictError, InvalidError, Issue, NotFoundError
 from stepwell.graph.compiler import Compiled, compile_definition
+from stepwell.graph.names import check_name
 from stepwell.graph.plan import Plan
 from stepwell.kernel.values import Json, admit, decode, encode, equal
 from stepwell.store import pipelines as store
 from stepwell.store.batch import Definition
 from stepwell.store.database import Session
 from stepwell.store.pipelines import PipelineRow
-from stepwell.store.runs import find_unfinished
 
 _NAME = "a pipeline's name"
 
@@ -158,7 +158,7 @@ class Pipelines:
         else:
             plan, source = self._compile(pipeline)
             name = plan.name
-        db = self._core.db(db_name)
+        db, input = self._core.db(db_name), self._core.admit_input(input)
         return await self._core.start(db, f"pipeline.{name}", source, input, context, run_id, idempotency_key)
 
     async def find_interrupted(
@@ -168,16 +168,13 @@ class Pipelines:
         db, input = self._core.db(db_name), self._core.admit_input(input)
         compiled = None if isinstance(pipeline, str) else self._compile(pipeline)
         name = compiled[0].name if compiled else check_name(pipeline, _NAME)
-
-        async def find(sql: Session) -> dict[str, set[str]]:
-            digest = compiled[1].digest if compiled else (await store.get_pipeline(sql, db, name)).digest
-            return await find_unfinished(sql, db, f"pipeline.{name}", digest, not compiled, input)
-
-        database = self._core.node.database
-        keepers = await database.read(find)
-        silent = await database.silent_nodes(set[str]().union(*keepers.values()))
-        run_id = next((run_id for run_id, nodes in keepers.items() if nodes <= silent), None)
-        return None if run_id is None else await self._core.read_run((db, run_id))
+        if compiled:
+            digest = compiled[1].digest
+        else:
+            digest = (
+                await self._core.node.database.read(lambda sql: store.get_pipeline(sql, db, name))
+            ).digest
+        return await self._core.find_interrupted(db, f"pipeline.{name}", digest, not compiled, input)
 
     def missing_targets(self, definition: object) -> builtins.list[str]:
         """The plugin functions that a valid definition calls and this engine does not have."""
@@ -194,8 +191,7 @@ class Pipelines:
 
     def _compile(self, definition: object) -> tuple[Plan, Definition]:
         plan = self._check(definition).require()
-        digest, needs = self._core.node.plans.add(plan), " ".join(sorted(plan.targets))
-        return plan, Definition(digest, plan.options.max_concurrent_runs, needs, plan.source.decode())
+        return plan, self._core.definition(plan)
 
 
 async def _save(

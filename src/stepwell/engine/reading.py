@@ -7,15 +7,14 @@ from stepwell.engine.views import (
     ExecutionContext,
     Run,
     RunSummary,
-    Step,
-    StepMetrics,
     Waiting,
     instant,
     rfc3339,
 )
 from stepwell.graph.plan import Plan
-from stepwell.kernel import events, state
-from stepwell.kernel.state import RunState, RunStatus, StepStatus
+from stepwell.kernel import events
+from stepwell.kernel.snapshot import step_states
+from stepwell.kernel.state import RunState, RunStatus
 from stepwell.kernel.values import decode
 from stepwell.store.rows import RunRow, error_of, stored_error
 
@@ -26,7 +25,7 @@ def summary_view(row: RunRow, waiting_on: list[Waiting] | None) -> RunSummary:
         row.workflow_name,
         # A run whose node has died keeps its row until another node takes over.
         RunStatus.WAITING if waiting_on and row.status is RunStatus.RUNNING else row.status,
-        None if row.ended_ms is None else error_of(row),
+        error_of(row),
         row.parent_run_id,
         instant(row.created_ms),
         None if row.started_ms is None else instant(row.started_ms),
@@ -36,10 +35,12 @@ def summary_view(row: RunRow, waiting_on: list[Waiting] | None) -> RunSummary:
 
 
 def run_view(row: RunRow, run: RunState, plan: Plan | None, waiting_on: list[Waiting] | None = None) -> Run:
-    steps = {key: _step_view(run.steps.get(key)) for key in (plan.by_id if plan else run.steps)}
-    context = ExecutionContext(plan and decode(plan.source), row.version, run.trigger)
+    steps = step_states(run, plan.by_id if plan else ())
+    context = ExecutionContext(
+        plan and decode(plan.source), row.version, run.trigger, run.origin.work, run.origin.user
+    )
     summary = msgspec.structs.astuple(summary_view(row, waiting_on))
-    return Run(*summary, run.input, run.output, steps, context)  # type: ignore[call-arg]
+    return Run(*summary, run.input, run.output, steps, context, run.origin.retry_of, run.skipped)  # type: ignore[call-arg]
 
 
 def ended_row(row: RunRow, run: RunState) -> RunRow:
@@ -58,11 +59,3 @@ def event_view(event: events.Event) -> Event:
         if f"{field}Ms" in data:
             data[field] = rfc3339(instant(data.pop(f"{field}Ms")))
     return Event(event.seq, kind, key, data, instant(event.at_ms))
-
-
-def _step_view(step: state.Step | None) -> Step:
-    if step is None:
-        return Step(StepStatus.PENDING)
-    if step.started_ms is None or step.ended_ms is None:
-        return Step(step.status, step.attempt, step.error)
-    return Step(step.status, step.attempt, step.error, StepMetrics(step.ended_ms - step.started_ms))

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from stepwell.errors import InvalidError
 from stepwell.kernel.durations import parse_duration_ms
 from stepwell.kernel.limits import Limits
-from stepwell.net import Network, parse_networks
 
 
 def limits_from_environment() -> Limits:
@@ -21,10 +20,6 @@ def limits_from_environment() -> Limits:
             except ValueError:
                 raise InvalidError(f"{variable} must be a whole number, not {text!a}") from None
     return Limits(**limits)
-
-
-def networks_from_environment() -> list[Network]:
-    return parse_networks(os.environ.get("STEPWELL_ALLOW_NETWORKS", "").replace(",", " ").split())
 
 
 def check_db(db: str) -> None:

@@ -7,8 +7,12 @@ from typing import Generic, Literal, TypeVar
 from msgspec import UNSET, Struct, UnsetType
 
 from stepwell.errors import Issue
-from stepwell.kernel.state import RunStatus, StepStatus
+from stepwell.kernel.metrics import StepMetrics
+from stepwell.kernel.origin import User, Work
+from stepwell.kernel.snapshot import StepState
+from stepwell.kernel.state import RunStatus
 from stepwell.kernel.values import Json
+from stepwell.steps.outcome import PipelineOutcome
 
 _T = TypeVar("_T")
 
@@ -17,36 +21,27 @@ class _View(Struct, rename="camel"):
     pass
 
 
-class StepMetrics(_View, gc=False):
-    duration_ms: int
-    """From its first attempt to its end, waits included."""
-
-
-class Step(_View, gc=False):
-    status: StepStatus
-    attempts: int = 0
-    error: str | None = None
-    metrics: StepMetrics | None = None
-
-
 class Waiting(_View, omit_defaults=True):
     """One thing that a queued or parked run waits for."""
 
-    type: Literal["signal", "delay", "retry", "turn", "queue", "node"]
+    type: Literal["signal", "delay", "retry", "child", "code", "turn", "queue", "node"]
     message: str
     step: str | None = None
     name: str | None = None
     """The signal's or the queue's."""
     until: datetime | None = None
     run_ids: tuple[str, ...] = ()
-    """The runs that hold the turn."""
+    """The runs that hold the turn, or the child."""
 
 
-class ExecutionContext(_View):
+class ExecutionContext(_View, omit_defaults=True):
     definition: Json
+    """None for a workflow or a typed pipeline."""
     version: int | None
     """None for a definition that was run without being stored."""
     trigger: Json
+    work: Work | None = None
+    user: User | None = None
 
 
 class RunSummary(_View):
@@ -66,8 +61,11 @@ class RunSummary(_View):
 class Run(RunSummary):
     input: Json
     output: Json
-    steps: dict[str, Step]
+    steps: dict[str, StepState]
     execution_context: ExecutionContext
+    retry_of: str | None
+    skipped: str | None
+    """Why a completed run had nothing to do."""
 
 
 class Event(_View):
@@ -76,6 +74,38 @@ class Event(_View):
     correlation_id: str | None
     data: dict[str, Json]
     created_at: datetime
+
+
+class Activity(_View):
+    """A run's or a step's new status, or a line that a step reported."""
+
+    at: datetime
+    run_id: str
+    step: str | None
+    status: str | None
+    message: str | None
+    data: Json = None
+    metrics: StepMetrics | None = None
+
+
+class HistoryEntry(_View):
+    """One run of a work."""
+
+    run_id: str
+    pipeline: str
+    outcome: PipelineOutcome | None
+    """None until it has ended."""
+    failed_step: str | None
+    reason: str | None
+    trigger: Json
+    user: str | None
+    retry_of: str | None
+    created_at: datetime
+    duration_ms: int | None
+    cost: float | None
+    """In US dollars. None if a model that it used has no known price."""
+    steps: dict[str, StepState]
+    changelog: list[Activity]
 
 
 class Pipeline(_View):

@@ -4,38 +4,36 @@ import asyncio
 import builtins
 import contextlib
 from collections.abc import AsyncGenerator
+from typing import Any
 
 import msgspec
 from msgspec import UNSET
 
 from stepwell.actions.base import WebhookLog
-from stepwell.engine.arguments import (
-    PAGE_SIZE,
-    check_id,
-    check_limit,
-    check_name,
-    check_signal,
-    numeric_cursor,
-    paged,
-)
 from stepwell.engine.core import Core
+from stepwell.engine.paging import PAGE_SIZE, check_limit, numeric_cursor, paged
 from stepwell.engine.reading import ended_row, event_view, run_view, summary_view
+from stepwell.engine.retrying import retry
 from stepwell.engine.settings import age_ms
 from stepwell.engine.views import Event, Page, Run, RunSummary
 from stepwell.engine.waiting import explain
 from stepwell.errors import ConflictError, InvalidError
+from stepwell.graph.names import check_id, check_name, check_signal
 from stepwell.kernel.events import Mail, RunCancelled, SignalArrived
+from stepwell.kernel.origin import NO_ORIGIN
 from stepwell.kernel.state import RunState, RunStatus
 from stepwell.kernel.values import admit
-from stepwell.store.batch import Letter, Pin
+from stepwell.store.batch import Letter
 from stepwell.store.database import Session
 from stepwell.store.logs import read_events
 from stepwell.store.pruning import count_prunable, prune_definitions, prune_runs
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunKey, RunRow
 from stepwell.store.runs import get_run, list_runs, list_webhook_logs, unknown_run
+from stepwell.workflows.function import WorkflowFunction
 
 _EVENTS_PER_READ = 5000
 _CANCEL_WAIT_S = 5
+_NAME = "a workflow's name"
 
 
 class Workflow:
@@ -44,17 +42,38 @@ class Workflow:
 
     async def start(
         self,
-        name: str,
+        name: str | WorkflowFunction[Any],
         input: object = UNSET,
         *,
         run_id: str | None = None,
         idempotency_key: str | None = None,
         db_name: str | None = None,
     ) -> Run:
-        """Queue a run of a workflow. It waits on `__wkf_workflow_<name>` for a worker."""
-        pin = Pin(WORKFLOW_QUEUE_PREFIX + check_name(name, "a workflow's name"))
-        db = self._core.db(db_name)
-        return await self._core.start(db, name, pin, input, {"type": "manual"}, run_id, idempotency_key)
+        """Start a workflow or a typed pipeline. It waits on `__wkf_workflow_<name>` for a node with it."""
+        name = check_name(name.name if isinstance(name, WorkflowFunction) else name, _NAME)
+        return await self._core.start_program(
+            self._core.db(db_name), name, input, NO_ORIGIN, run_id, idempotency_key
+        )
+
+    async def retry(
+        self,
+        run_id: str,
+        *,
+        new_run_id: str | None = None,
+        idempotency_key: str | None = None,
+        db_name: str | None = None,
+    ) -> Run:
+        """Start an ended run again, as a new run with the same input. Typed steps reuse fresh checkpoints."""
+        return await retry(self._core, self._core.key(run_id, db_name), new_run_id, idempotency_key)
+
+    async def find_interrupted(
+        self, name: str, input: object = UNSET, *, db_name: str | None = None
+    ) -> Run | None:
+        """The oldest unfinished run of this workflow and input that no living node looks after."""
+        core, name = self._core, check_name(name, _NAME)
+        return await core.find_interrupted(
+            core.db(db_name), name, WORKFLOW_QUEUE_PREFIX + name, False, core.admit_input(input)
+        )
 
     async def get(self, run_id: str, *, db_name: str | None = None) -> Run:
         return await self._core.read_run(self._core.key(run_id, db_name))

@@ -15,13 +15,22 @@ Capability: TypeAlias = Literal["ai", "search", "extractor", "git", "screenshot"
 class Setting(Struct, frozen=True):
     default: Json = UNSET
     """A setting without one is required: until it has a value, its provider is not available."""
-    type: Any = str
+    type: Any = None
+    """By default, that of the default, or else `str`."""
     env: str | None = None
     """The environment variable that may give it."""
     secret: bool = False
     """Masked in whatever is logged. Like `operator_only`, it never comes from a work or a user."""
     operator_only: bool = False
     """For commands and addresses, which whoever edits a work must not be able to choose."""
+
+    @property
+    def kind(self) -> Any:
+        return self.type or (str if self.default in (UNSET, None) else self.default.__class__)
+
+    @property
+    def is_guarded(self) -> bool:
+        return self.secret or self.operator_only
 
 
 class Cache(Protocol):

@@ -2,9 +2,13 @@
 
 import math
 import re
+from datetime import timedelta
 from decimal import Decimal
+from typing import TypeAlias
 
 from stepwell.errors import InvalidError
+
+Duration: TypeAlias = str | float | timedelta
 
 MAX_DURATION_MS = 100 * 365 * 86_400_000
 
@@ -14,11 +18,13 @@ _TERM = re.compile(rf"({_NUMBER}) *(ms|[dhms])?")
 _DURATION = re.compile(rf"{_NUMBER}|(?:{_NUMBER} *(?:ms|[dhms]) *){{1,5}}")
 
 
-def parse_duration_ms(duration: str | float) -> int:
-    """Milliseconds, rounded up so that a wait is never short."""
+def parse_duration_ms(duration: Duration) -> int:
+    """Milliseconds, rounded up so that a wait is never short. A `timedelta` into the past is none."""
+    if isinstance(duration, timedelta):
+        duration = max(duration.total_seconds(), 0)
     if isinstance(duration, str) and _DURATION.fullmatch(duration.strip()):
         total = sum(Decimal(number) * _UNITS_MS[unit or "s"] for number, unit in _TERM.findall(duration))
-    elif not isinstance(duration, str | bool) and duration >= 0:
+    elif isinstance(duration, int | float) and not isinstance(duration, bool) and duration >= 0:
         total = Decimal(str(duration)) * 1000
     else:
         raise InvalidError(

@@ -4,11 +4,34 @@ They are stored as they are declared here, so a change to a name or a field need
 """
 
 import re
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 import msgspec
 
+from stepwell.kernel.metrics import StepMetrics
+from stepwell.kernel.origin import NO_ORIGIN, Origin
 from stepwell.kernel.values import Json
+
+Hook: TypeAlias = Literal["before", "after", "replace"]
+Skips: TypeAlias = Literal["next", "rest"]
+
+
+class PinnedStage(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One place in a typed pipeline: a step, or a modifier at one of its targets."""
+
+    key: str
+    step: str
+    modifier: str | None = None
+    hook: Hook | None = None
+
+
+class Cause(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A step's exception, in enough detail for a workflow to catch it again."""
+
+    classes: tuple[str, ...]
+    """Each as `module:name`, its own first."""
+    message: str
+    fields: dict[str, Json] = {}
 
 
 def _snake_case(name: str) -> str:
@@ -31,14 +54,31 @@ class Event(
 class RunCreated(Event):
     input: Json
     trigger: Json
+    origin: Origin = NO_ORIGIN
 
 
 class RunStarted(Event):
     pass
 
 
+class RunPlanned(Event):
+    """The stages that a typed pipeline's run keeps to, whatever its code later becomes."""
+
+    stages: tuple[PinnedStage, ...]
+
+
+class RunInterrupted(Event):
+    """Its node died with none of its attempts in flight, perhaps in the workflow's own code."""
+
+
+class RunIsolated(Event):
+    """The workflow's own code is about to run alone on its node, so a death now is its doing."""
+
+
 class RunCompleted(Event):
     output: Json
+    skipped: str | None = None
+    """Why there was nothing to do."""
 
 
 class RunFailed(Event):
@@ -66,14 +106,23 @@ class StepStarted(StepEvent):
     attempt: int
     name: str
     type: str
+    digest: str | None = None
+    """What a workflow asked for. Replay goes by it."""
 
 
-class StepCompleted(StepEvent):
+class AttemptEnded(StepEvent, kw_only=True):
+    metrics: StepMetrics | None = None
+    """What this attempt used, if it counted anything."""
+
+
+class StepCompleted(AttemptEnded):
     output: Json
     scrubbed: bool = False
+    cached: bool = False
+    skips: Skips | None = None
 
 
-class StepRetrying(StepEvent):
+class StepRetrying(AttemptEnded):
     error: str
     attempt: int
     resume_at_ms: int
@@ -81,12 +130,14 @@ class StepRetrying(StepEvent):
     scrubbed: bool = False
 
 
-class StepFailed(StepEvent):
+class StepFailed(AttemptEnded):
     error: str
     attempt: int
     continued: bool = False
     trace: str | None = None
     scrubbed: bool = False
+    cause: Cause | None = None
+    timed_out: bool = False
 
 
 class StepInterrupted(StepEvent):
@@ -99,13 +150,14 @@ class StepInterrupted(StepEvent):
 class StepReported(StepEvent):
     line: str
     scrubbed: bool = False
+    data: Json = None
 
 
 class StepSkipped(StepEvent):
     reason: str
 
 
-class StepCancelled(StepEvent):
+class StepCancelled(AttemptEnded):
     pass
 
 
@@ -130,9 +182,27 @@ class SignalReceived(StepEvent):
     name: str
 
 
+class ChildStarted(StepEvent):
+    """The step now waits for the run that it created."""
+
+    run_id: str
+    timeout_at_ms: int | None = None
+
+
+class ChildEnded(StepEvent):
+    """Mail for the step that waits. It is logged as that step's end."""
+
+    run_id: str
+    output: Json
+    error: str | None
+
+
 AnyEvent: TypeAlias = (
     RunCreated
     | RunStarted
+    | RunPlanned
+    | RunInterrupted
+    | RunIsolated
     | RunCompleted
     | RunFailed
     | RunCancelled
@@ -149,9 +219,10 @@ AnyEvent: TypeAlias = (
     | WaitCompleted
     | SignalWaiting
     | SignalReceived
+    | ChildStarted
 )
 
-Mail: TypeAlias = SignalArrived | RunCancelled
+Mail: TypeAlias = SignalArrived | RunCancelled | ChildEnded
 """What others may ask a run's owner to log. `at_ms` is when it was sent."""
 
 decode_log = msgspec.json.Decoder(list[AnyEvent]).decode

@@ -1,9 +1,10 @@
 """What a step used. A step and its facades add to it while it runs, and it is logged with the outcome."""
 
+import msgspec
 from msgspec import Struct
 
 
-class AiUsage(Struct, rename="camel"):
+class AiUsage(Struct, frozen=True, rename="camel"):
     """The calls to one model."""
 
     provider: str
@@ -15,8 +16,8 @@ class AiUsage(Struct, rename="camel"):
     """In US dollars. None, and never zero, if any of the calls had no known price."""
 
 
-class StepMetrics(Struct, rename="camel", omit_defaults=True):
-    duration_ms: float | None = None
+class StepMetrics(Struct, rename="camel", omit_defaults=True, gc=False):
+    duration_ms: int | None = None
     """From the first attempt to the step's end, waits included."""
     input_size: int | None = None
     output_size: int | None = None
@@ -29,6 +30,16 @@ class StepMetrics(Struct, rename="camel", omit_defaults=True):
     def cost(self) -> float | None:
         costs = [usage.cost for usage in self.ai_usage if usage.cost is not None]
         return sum(costs) if len(costs) == len(self.ai_usage) else None
+
+    def copy(self) -> "StepMetrics":
+        return msgspec.structs.replace(self, ai_usage=self.ai_usage.copy())
+
+    def checked(self) -> "StepMetrics | None":
+        """A copy that is safe to log, or None. A step may have set a field to anything."""
+        try:
+            return msgspec.json.decode(msgspec.json.encode(self), type=StepMetrics)
+        except (TypeError, ValueError, RecursionError, msgspec.MsgspecError):
+            return None
 
     def add_usage(self, new: AiUsage) -> None:
         for index, old in enumerate(self.ai_usage):

@@ -9,22 +9,43 @@ from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
 
 from msgspec import Struct
 
+from stepwell.errors import InvalidError
+from stepwell.kernel.durations import Duration, parse_duration_ms
+from stepwell.kernel.events import Cause, Skips
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.origin import Origin
+from stepwell.kernel.state import RunState
 from stepwell.kernel.values import Json
 
 if TYPE_CHECKING:
     from stepwell.kernel.run import Run
 
+MAX_RETRIES = 100
 
-class Policy(Struct, frozen=True):
+
+class Policy(Struct, frozen=True, gc=False):
     """How a step's attempts are bounded, and what its failure means."""
 
     type: str
     retries: int = 0
     timeout_s: float | None = None
     continues: bool = False
+    name: str | None = None
+    """What is called, where that is not the key."""
+    digest: str | None = None
 
     def backoff_ms(self, failures: int) -> int:
         return failures * 1000
+
+
+def check_retries(retries: object) -> int:
+    if type(retries) is not int or not 0 <= retries <= MAX_RETRIES:
+        raise InvalidError(f"retries must be a whole number from 0 to {MAX_RETRIES}, not {retries!r:.40}")
+    return retries
+
+
+def timeout_s(timeout: Duration | None) -> float | None:
+    return None if timeout is None else max(parse_duration_ms(timeout), 1) / 1000
 
 
 class RunPolicy(Struct, frozen=True):
@@ -32,6 +53,8 @@ class RunPolicy(Struct, frozen=True):
     execution_timeout_ms: int = 365 * 86_400_000
     holds_turn: bool = False
     """Whether the run keeps its pipeline's turn while it is parked."""
+    has_own_code: bool = False
+    """Whether its driver runs users' code, which may kill the process."""
 
 
 class Effect(Struct):
@@ -39,11 +62,12 @@ class Effect(Struct):
 
 
 class Child(Effect):
-    """A run to create, in the commit that completes the step."""
+    """A run to create, in the commit that completes the step or begins its wait."""
 
     kind: Literal["pipeline", "workflow"]
     name: str
     input: Json
+    awaited: bool = False
 
 
 class Attempt(Struct, gc=False):
@@ -58,6 +82,14 @@ class Attempt(Struct, gc=False):
 class Success(Struct, gc=False):
     output: Json
     scrubbed: bool = False
+    cached: bool = False
+    skips: Skips | None = None
+
+
+class Spawned(Struct, gc=False):
+    """The attempt created a child, whose end will be the step's."""
+
+    run_id: str
 
 
 class Failure(Struct, gc=False):
@@ -65,9 +97,11 @@ class Failure(Struct, gc=False):
     retryable: bool = True
     trace: str | None = None
     scrubbed: bool = False
+    cause: Cause | None = None
+    timed_out: bool = False
 
 
-Outcome: TypeAlias = Success | Failure
+Outcome: TypeAlias = Success | Failure | Spawned
 
 
 class Driver(Protocol):
@@ -93,3 +127,17 @@ class Driver(Protocol):
 
     def keys(self) -> Iterable[str]:
         """Every key that is known to lie ahead or behind."""
+
+
+class Program(Protocol):
+    """Python code that drives the runs of one name: a workflow, or a typed pipeline."""
+
+    name: str
+
+    def check_input(self, input: Json, origin: Origin, limits: Limits) -> None:
+        """Raise an `InvalidError` if no run could begin with it."""
+
+    def load(
+        self, run_id: str, lineage: str, state: RunState, limits: Limits, earlier: Driver | None
+    ) -> "Run":
+        """Runs none of the code. `earlier` drove this same `state` before others' events were applied."""

@@ -15,12 +15,15 @@ from typing import Concatenate, ParamSpec
 
 from stepwell.kernel import events as e
 from stepwell.kernel.durations import parse_duration_ms
-from stepwell.kernel.operations import Attempt, Driver, Effect, Failure, Outcome, RunPolicy, Success
+from stepwell.kernel.metrics import StepMetrics
+from stepwell.kernel.operations import Attempt, Driver, Effect, Failure, Outcome, RunPolicy, Spawned, Success
 from stepwell.kernel.state import RunState, StepStatus, Wait
 from stepwell.kernel.values import Json
 
 CRASHES_BEFORE_ISOLATION = 2
 CRASHES_BEFORE_FAILURE = 5
+
+_OWN_CODE = ""  # As a suspect: the driver itself.
 
 _P = ParamSpec("_P")
 
@@ -60,8 +63,14 @@ class Run:
         """The keys whose effect is in flight."""
         self.suspects: deque[str] = deque()
         """Keys that keep dying with their process. Each begins only through `isolate`."""
-        self.was_stopped = False
-        """Whether it ended with work left, so that attempts may still be in flight."""
+        self.meters: dict[str, StepMetrics] = {}
+        """What attempts in flight have counted so far. The runtime adds one when a step first counts."""
+        self.cut_off: list[str] = []
+        """Keys whose attempt is no longer wanted, for the runtime to stop."""
+        self.orphans: list[str] = []
+        """Children that are no longer awaited, for the runtime to cancel."""
+        self.misfit: Wait | None = None
+        """Set when the driver's code does not fit the log. Nothing more begins under that code."""
         self._timers = [(w.until_ms, w.key) for w in state.waits.values() if w.until_ms is not None]
         heapq.heapify(self._timers)
 
@@ -69,7 +78,8 @@ class Run:
 
     @property
     def has_ready(self) -> bool:
-        return self.state.started_ms is None or bool(self.suspects) or self.driver.has_ready
+        has_work = self.state.started_ms is None or bool(self.suspects) or self.driver.has_ready
+        return has_work and self.misfit is None
 
     @property
     def keeps_turn(self) -> bool:
@@ -88,7 +98,20 @@ class Run:
     @_input
     def recover(self, crashed: bool) -> None:
         """Take over a log from a node that left. Attempts in flight run again, and use no retry."""
-        for key, step in list(self.state.steps.items()):
+        unsettled = [(key, step) for key, step in self.state.steps.items() if step.ended_ms is None]
+        if (
+            crashed
+            and self.policy.has_own_code
+            and all(s.status is not StepStatus.RUNNING for _, s in unsettled)
+        ):
+            if self.state.crashes < CRASHES_BEFORE_ISOLATION or self.state.is_isolated:
+                self._append(e.RunInterrupted())
+            if self.state.crashes >= CRASHES_BEFORE_FAILURE:
+                self.abort(f"its process died {self.state.crashes} times while its own code ran")
+                return
+            if self.state.crashes >= CRASHES_BEFORE_ISOLATION:
+                self.suspects.append(_OWN_CODE)
+        for key, step in unsettled:
             if step.status is StepStatus.RUNNING:
                 self._log(e.StepInterrupted(key, step.attempt, crashed))
             elif step.status is StepStatus.WAITING and key not in self.state.waits:
@@ -111,6 +134,10 @@ class Run:
             return
         if isinstance(mail, e.RunCancelled):
             self._stop(mail, "cancelled", lambda key, _: e.StepCancelled(key))
+        elif isinstance(mail, e.ChildEnded):
+            if (wait := self.state.waits.get(mail.key)) and wait.name == mail.run_id:
+                result = Success({"runId": mail.run_id, "output": mail.output})
+                self._settle(mail.key, result if mail.error is None else Failure(mail.error))
         elif mail.idempotency_key not in self.state.signal_keys:
             self._log(mail)
             self._match_signal(mail.name)
@@ -135,10 +162,10 @@ class Run:
         self._settle(key, outcome)
 
     @_input
-    def report(self, key: str, line: str, scrubbed: bool) -> None:
+    def report(self, key: str, line: str, scrubbed: bool, data: Json = None) -> None:
         """A line from an attempt that is over is dropped: logging it would end the step's back-off."""
         if key in self.running:
-            self._log(e.StepReported(key, line, scrubbed))
+            self._log(e.StepReported(key, line, scrubbed, data))
 
     @_input
     def advance(self) -> None:
@@ -146,12 +173,20 @@ class Run:
             if self.paused:
                 return
             self._append(e.RunStarted())
-        self.driver.advance(self)
+        if self.misfit is None:
+            self.driver.advance(self)
 
     @_input
     def isolate(self) -> None:
         """Begin the first suspect. The runtime calls this when nothing else runs on its node."""
-        self.driver.begin(self, self.suspects.popleft())
+        if self.suspects[0] != _OWN_CODE:
+            self.driver.begin(self, self.suspects.popleft())
+        elif not self.state.is_isolated:
+            self._append(e.RunIsolated())  # The runtime commits this, and then calls again.
+        else:
+            self.suspects.popleft()
+            self.paused = False
+            self.advance()
 
     def abort(self, error: str) -> None:
         """End the run now: started steps fail and the rest are skipped, whatever their policy."""
@@ -172,9 +207,7 @@ class Run:
 
     def signal(self, key: str, name: str) -> None:
         self._start(key)
-        timeout_s = self.driver.policy(key).timeout_s
-        timeout_at_ms = None if timeout_s is None else self.now_ms + parse_duration_ms(timeout_s)
-        self._wait(e.SignalWaiting(key, name, timeout_at_ms))
+        self._wait(e.SignalWaiting(key, name, self._timeout_at_ms(key)))
         self._match_signal(name)
 
     def resolve(self, key: str, outcome: Outcome) -> None:
@@ -186,8 +219,22 @@ class Run:
         self._log(e.StepSkipped(key, reason))
         self.driver.on_settled(key)
 
-    def end(self, output: Json, error: str | None = None) -> None:
-        self._append(e.RunCompleted(output) if error is None else e.RunFailed(error, output))
+    def cancel(self, key: str) -> None:
+        """Give up a key that has begun and not settled."""
+        self._let_go(key)
+        self._log(e.StepCancelled(key, metrics=self._used(key)))
+        self.driver.on_settled(key)
+
+    def pin(self, stages: tuple[e.PinnedStage, ...]) -> None:
+        self._append(e.RunPlanned(stages))
+
+    def await_code(self, key: str, reason: str) -> None:
+        """Go no further, until a node comes whose code fits the log."""
+        self.misfit = Wait("code", key, None, reason)
+        self.suspects.clear()
+
+    def end(self, output: Json, error: str | None = None, *, skipped: str | None = None) -> None:
+        self._append(e.RunCompleted(output, skipped) if error is None else e.RunFailed(error, output))
 
     # The rules behind them
 
@@ -195,21 +242,46 @@ class Run:
         step = self.state.steps.get(key)
         assert step is None or step.ended_ms is None, f"{key} has settled"
         number = 1 if step is None else step.attempt + (step.status is StepStatus.WAITING)
-        self._log(e.StepStarted(key, number, key, self.driver.policy(key).type))
+        policy = self.driver.policy(key)
+        self._log(e.StepStarted(key, number, policy.name or key, policy.type, policy.digest))
         return number
 
     def _settle(self, key: str, outcome: Outcome) -> None:
+        used = self._used(key) if self.meters else None
         if isinstance(outcome, Success):
-            self._log(e.StepCompleted(key, outcome.output, outcome.scrubbed))
+            output, scrubbed = outcome.output, outcome.scrubbed
+            self._log(e.StepCompleted(key, output, scrubbed, outcome.cached, outcome.skips, metrics=used))
+        elif isinstance(outcome, Spawned):
+            self._wait(e.ChildStarted(key, outcome.run_id, self._timeout_at_ms(key)))
+            return
         else:
             policy, attempt = self.driver.policy(key), self.state.steps[key].attempt
             error, trace, scrubbed = outcome.error, outcome.trace, outcome.scrubbed
             if outcome.retryable and attempt <= policy.retries:
                 resume_at_ms = self.now_ms + policy.backoff_ms(attempt)
-                self._wait(e.StepRetrying(key, error, attempt, resume_at_ms, trace, scrubbed))
+                self._wait(e.StepRetrying(key, error, attempt, resume_at_ms, trace, scrubbed, metrics=used))
                 return
-            self._log(e.StepFailed(key, error, attempt, policy.continues, trace, scrubbed))
+            how = (trace, scrubbed, outcome.cause, outcome.timed_out)
+            self._log(e.StepFailed(key, error, attempt, policy.continues, *how, metrics=used))
         self.driver.on_settled(key)
+
+    def _used(self, key: str) -> StepMetrics | None:
+        meter = self.meters.pop(key, None)
+        return meter and meter.checked()
+
+    def _timeout_at_ms(self, key: str) -> int | None:
+        timeout_s = self.driver.policy(key).timeout_s
+        return None if timeout_s is None else self.now_ms + parse_duration_ms(timeout_s)
+
+    def _let_go(self, key: str) -> None:
+        """Have the runtime stop whatever is under way for this key."""
+        if key in self.running:
+            self.running.remove(key)
+            self.cut_off.append(key)
+        elif (wait := self.state.waits.get(key)) and wait.type == "child":
+            self.orphans.append(wait.name)
+        elif key in self.suspects:
+            self.suspects.remove(key)
 
     def _make_ready(self, key: str) -> None:
         if self.state.steps[key].crashes >= CRASHES_BEFORE_ISOLATION:
@@ -238,9 +310,11 @@ class Run:
             self._log(e.WaitCompleted(wait.key, wait.duration, wait.until_ms))
             self._settle(wait.key, Success(None))
         else:
-            timeout_s = self.driver.policy(wait.key).timeout_s
-            error = f"timed out after {timeout_s:,.13g} s with no signal '{wait.name}'"
-            self._settle(wait.key, Failure(error))
+            self._let_go(wait.key)
+            lack = f"no signal '{wait.name}'" if wait.type == "signal" else f"run {wait.name} unfinished"
+            self._settle(
+                wait.key, Failure(f"timed out after {wait.duration:,.13g} s with {lack}", timed_out=True)
+            )
 
     def _match_signal(self, name: str) -> None:
         """Give the oldest signal to the longest waiter."""
@@ -254,16 +328,18 @@ class Run:
         started_ms = self.state.started_ms
         return None if started_ms is None else started_ms + self.policy.execution_timeout_ms
 
-    def _stop(self, ending: e.Event, reason: str, cut_off: Callable[[str, int], e.StepEvent]) -> None:
+    def _stop(self, ending: e.Event, reason: str, end_step: Callable[[str, int], e.AttemptEnded]) -> None:
         for key, step in self.state.steps.items():
             if step.ended_ms is None:
-                self._append(cut_off(key, step.attempt))
-        for key in [key for key in self.driver.keys() if key not in self.state.steps]:  # noqa: SIM118
+                self._let_go(key)
+                event = end_step(key, step.attempt)
+                event.metrics = self._used(key)
+                self._append(event)
+        keys = [stage.key for stage in self.state.stages] or self.driver.keys()
+        for key in [key for key in keys if key not in self.state.steps]:
             self._append(e.StepSkipped(key, reason))
         self._append(ending)
-        self.was_stopped = True
         self.attempts.clear()
-        self.running.clear()
         self.suspects.clear()
 
     def _log(self, event: e.Event) -> None:

@@ -11,6 +11,8 @@ from typing import Literal
 from msgspec import Struct
 
 from stepwell.kernel import events as e
+from stepwell.kernel.metrics import StepMetrics
+from stepwell.kernel.origin import NO_ORIGIN
 from stepwell.kernel.values import Json
 
 
@@ -36,13 +38,13 @@ class StepStatus(StrEnum):
 class Wait(Struct, frozen=True, gc=False):
     """What a waiting step waits for."""
 
-    type: Literal["delay", "signal", "retry"]
+    type: Literal["delay", "signal", "retry", "child", "code"]
     key: str
     until_ms: int | None
     name: str = ""
-    """The signal's name."""
+    """The signal's name, the child's run id, or why the code does not fit."""
     duration: str | float = 0
-    """The delay, as its author wrote it."""
+    """The delay as its author wrote it, or the seconds until a time-out."""
 
 
 class Step(Struct, gc=False):
@@ -56,6 +58,13 @@ class Step(Struct, gc=False):
     error: str | None = None
     continued: bool = False
     crashes: int = 0
+    digest: str | None = None
+    metrics: StepMetrics | None = None
+    """Of all its attempts."""
+    cached: bool = False
+    skips: e.Skips | None = None
+    cause: e.Cause | None = None
+    timed_out: bool = False
 
 
 class RunState:
@@ -64,15 +73,24 @@ class RunState:
         self.at_ms = 0
         self.input: Json = None
         self.trigger: Json = None
+        self.origin = NO_ORIGIN
+        self.stages: tuple[e.PinnedStage, ...] = ()
         self.started_ms: int | None = None
         self.outcome: RunStatus | None = None
         """How the run ended. None until it has."""
         self.output: Json = None
         self.error: str | None = None
+        self.skipped: str | None = None
+        self.crashes = 0
+        """Deaths in a row with no attempt in flight."""
+        self.is_isolated = False
         self.first_failure: str | None = None
         """The first failed step that was not continued."""
         self.steps: dict[str, Step] = {}
         """Every key that has begun or been skipped."""
+        self.settled: list[str] = []
+        """The keys that began and have ended, in the order of their ends."""
+        self.keys_by_digest: dict[str, str] = {}
         self.waits: dict[str, Wait] = {}
         self.waiters: dict[str, dict[str, None]] = {}
         """By signal name, the keys that wait for it, longest first."""
@@ -88,15 +106,21 @@ class RunState:
         if isinstance(event, e.StepEvent):
             self._apply_to_step(event)
         elif isinstance(event, e.RunCreated):
-            self.input, self.trigger = event.input, event.trigger
+            self.input, self.trigger, self.origin = event.input, event.trigger, event.origin
         elif isinstance(event, e.RunStarted):
             self.started_ms = event.at_ms
         elif isinstance(event, e.RunCompleted):
-            self.outcome, self.output = RunStatus.COMPLETED, event.output
+            self.outcome, self.output, self.skipped = RunStatus.COMPLETED, event.output, event.skipped
         elif isinstance(event, e.RunFailed):
             self.outcome, self.output, self.error = RunStatus.FAILED, event.output, event.error
         elif isinstance(event, e.RunCancelled):
             self.outcome = RunStatus.CANCELLED
+        elif isinstance(event, e.RunPlanned):
+            self.stages = event.stages
+        elif isinstance(event, e.RunInterrupted):
+            self.crashes, self.is_isolated = self.crashes + 1, False
+        elif isinstance(event, e.RunIsolated):
+            self.is_isolated = True
         elif isinstance(event, e.SignalArrived):
             self.signals.setdefault(event.name, deque()).append(event.data)
             if event.idempotency_key is not None:
@@ -113,35 +137,56 @@ class RunState:
         if isinstance(event, e.StepStarted):
             step.status, step.attempt, step.error = StepStatus.RUNNING, event.attempt, None
             if step.started_ms is None:
-                step.started_ms = event.at_ms
-        elif isinstance(event, e.StepCompleted):
-            step.status, step.ended_ms, step.output = StepStatus.COMPLETED, event.at_ms, event.output
-        elif isinstance(event, e.StepFailed):
-            step.status, step.ended_ms, step.error = StepStatus.FAILED, event.at_ms, event.error
-            step.continued, step.output = event.continued, None
-            if not event.continued and self.first_failure is None:
-                self.first_failure = key
+                step.started_ms, self.crashes = event.at_ms, 0
+                if event.digest is not None:
+                    step.digest, self.keys_by_digest[event.digest] = event.digest, key
+        elif isinstance(event, e.AttemptEnded):
+            self._end_attempt(step, event)
         elif isinstance(event, e.StepSkipped):
             step.status, step.ended_ms = StepStatus.SKIPPED, event.at_ms
-        elif isinstance(event, e.StepCancelled):
-            step.status, step.ended_ms = StepStatus.CANCELLED, event.at_ms
         elif isinstance(event, e.StepInterrupted):
             step.status = StepStatus.PENDING
             step.crashes += event.crashed
-        elif isinstance(event, e.StepRetrying):
-            step.status, step.error = StepStatus.WAITING, event.error
-            self.waits[key] = Wait("retry", key, event.resume_at_ms)
         elif isinstance(event, e.WaitCreated):
             step.status = StepStatus.WAITING
             self.waits[key] = Wait("delay", key, event.resume_at_ms, duration=event.duration)
         elif isinstance(event, e.SignalWaiting):
             step.status = StepStatus.WAITING
-            self.waits[key] = Wait("signal", key, event.timeout_at_ms, name=event.name)
+            self.waits[key] = _timed_wait("signal", event.name, event)
             self.waiters.setdefault(event.name, {})[key] = None
         elif isinstance(event, e.SignalReceived):
             step.output = self.signals[event.name].popleft()
+        elif isinstance(event, e.ChildStarted):
+            step.status = StepStatus.WAITING
+            self.waits[key] = _timed_wait("child", event.run_id, event)
+
+    def _end_attempt(self, step: Step, event: e.AttemptEnded) -> None:
+        if event.metrics is not None:
+            step.metrics = step.metrics or StepMetrics()
+            step.metrics.add(event.metrics)
+        if isinstance(event, e.StepCompleted):
+            step.status, step.output = StepStatus.COMPLETED, event.output
+            step.cached, step.skips = event.cached, event.skips
+        elif isinstance(event, e.StepRetrying):
+            step.status, step.error = StepStatus.WAITING, event.error
+            self.waits[event.key] = Wait("retry", event.key, event.resume_at_ms)
+            return
+        elif isinstance(event, e.StepFailed):
+            step.status, step.error, step.output = StepStatus.FAILED, event.error, None
+            step.continued, step.cause, step.timed_out = event.continued, event.cause, event.timed_out
+            if not event.continued and self.first_failure is None:
+                self.first_failure = event.key
+        else:
+            step.status = StepStatus.CANCELLED
+        step.ended_ms, self.crashes = event.at_ms, 0
+        self.settled.append(event.key)
 
     def _end_wait(self, key: str) -> None:
         wait = self.waits.pop(key)
         if wait.type == "signal":
             del self.waiters[wait.name][key]
+
+
+def _timed_wait(type: Literal["signal", "child"], name: str, event: e.SignalWaiting | e.ChildStarted) -> Wait:
+    until_ms = event.timeout_at_ms
+    return Wait(type, event.key, until_ms, name, 0 if until_ms is None else (until_ms - event.at_ms) / 1000)

@@ -5,23 +5,20 @@ counts only if the transaction commits.
 """
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from stepwell.graph.driver import GraphDriver
 from stepwell.graph.plan import Plan
 from stepwell.kernel.limits import Limits
-from stepwell.kernel.operations import Attempt, Policy, RunPolicy
+from stepwell.kernel.operations import Attempt, Policy, Program, RunPolicy
 from stepwell.kernel.run import Run
-from stepwell.kernel.state import RunState, RunStatus
+from stepwell.kernel.state import RunState, RunStatus, Wait
 from stepwell.kernel.values import storable
-from stepwell.runtime.caches import Cache, Plans
-from stepwell.runtime.owned import Loaded, OwnedRun
+from stepwell.runtime.caches import ParkedRuns, Plans
+from stepwell.runtime.owned import Loaded, OwnedRun, set_aside
 from stepwell.store.batch import Placement, Writes
 from stepwell.store.claims import Capacity, Claim, ClaimRow
 from stepwell.store.logs import decode_pages
-from stepwell.store.rows import stored_error
-
-_SET_ASIDE_MS = 60_000
 
 logger = logging.getLogger("stepwell")
 
@@ -30,22 +27,29 @@ class Adoption:
     """The claimant of one batch."""
 
     def __init__(
-        self, node: str, capacity: Capacity, plans: Plans, parked: Cache[Loaded], limits: Limits
+        self,
+        node: str,
+        capacity: Capacity,
+        plans: Plans,
+        programs: Mapping[str, Program],
+        parked: ParkedRuns,
+        limits: Limits,
     ) -> None:
         self.capacity = capacity
         self.adopted: list[tuple[OwnedRun, list[Attempt]]] = []
         self._node = node
         self._plans = plans
+        self._programs = programs
         self._parked = parked
         self._limits = limits
         self._remembered: dict[int, Loaded] = {}
         self._known_plans: dict[str, Plan] = {}
 
-    def remembers(self, row: ClaimRow) -> bool:
-        loaded = self._parked.pop(row.lineage)
-        if loaded is not None and loaded.run.state.seq == row.seq:
-            self._remembered[row.id] = loaded
-        return row.id in self._remembered
+    def remembers(self, row: ClaimRow) -> int:
+        if (loaded := self._parked.pop(row.lineage)) is None or loaded.run.state.seq > row.seq:
+            return 0
+        self._remembered[row.id] = loaded
+        return loaded.run.state.seq
 
     def has_plan(self, digest: str) -> bool:
         if digest not in self._known_plans and (plan := self._plans.get(digest)):
@@ -55,32 +59,41 @@ class Adoption:
     def adopt(self, claim: Claim, now_ms: int, writes: Writes) -> None:
         row = claim.row
         try:
-            owned = OwnedRun(row, self._remembered.get(row.id) or self._load(claim, now_ms), self._node)
+            owned = OwnedRun(row, self._load(claim, now_ms), self._node)
             owned.run.now_ms = now_ms
             owned.deliver(claim.mail)
             owned.run.tick(now_ms)
         except Exception as error:
-            logger.error("run %s cannot be resumed, and is set aside for a minute: %s", row.run_id, error)
+            logger.error("run %s cannot be resumed, and is set aside: %s", row.run_id, error)
             status = RunStatus.PENDING if row.started_ms is None else RunStatus.WAITING
-            reason, wake_ms = stored_error(storable(f"it cannot be resumed: {error}")), now_ms + _SET_ASIDE_MS
-            writes.placements.append(Placement(row.id, status, row.started_ms, error=reason, wake_ms=wake_ms))
+            writes.placements.append(placement := Placement(row.id, status, row.started_ms))
+            set_aside(
+                placement, Wait("code", "", None, storable(f"it cannot be resumed: {error}")), now_ms, 0
+            )
             writes.freed_lanes.update(filter(None, [row.lane]))
         else:
-            paused = claim.only_to_cancel or bool(owned.run.suspects)
+            paused = claim.only_to_cancel or owned.waits_for_loop
             self.adopted.append((owned, owned.flush(now_ms, writes, paused=paused)))
 
     def _load(self, claim: Claim, now_ms: int) -> Loaded:
-        row, log = claim.row, decode_pages(claim.pages or [])
-        state = RunState(log.events)
+        row, remembered = claim.row, self._remembered.pop(claim.row.id, None)
+        if remembered and not claim.pages and not row.crashed:
+            return remembered
+        log, state = decode_pages(claim.pages), remembered.run.state if remembered else RunState()
+        for event in log.events:
+            state.apply(event)
         if claim.definition is not None:
             self._known_plans[row.queue] = self._plans.compile(row.queue, claim.definition)
         if plan := self._known_plans.get(row.queue):
             run = Run(state, GraphDriver(plan, row.run_id, state, self._limits), plan.policy)
+        elif program := self._programs.get(row.queue):
+            earlier = remembered.run.driver if remembered and not remembered.run.misfit else None
+            run = program.load(row.run_id, row.lineage, state, self._limits, earlier)
         else:
             run = Run(state, _AbsentCode(), RunPolicy())
         run.now_ms = now_ms
         run.recover(bool(row.crashed))
-        return Loaded(run, plan, log.size_bytes)
+        return Loaded(run, plan, log.size_bytes + (remembered.log_bytes if remembered else 0))
 
 
 class _AbsentCode:

@@ -9,8 +9,11 @@ from stepwell.graph.compiler import compile_definition
 from stepwell.graph.plan import Plan
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.values import decode
+from stepwell.runtime.owned import Loaded
 
 _V = TypeVar("_V")
+
+_LONG_LOG_BYTES = 2**14
 
 # A stored definition met the limits of whoever stored it, and must run whatever this node's are.
 _WIDEST = Limits(max_steps=2**31, max_concurrency=2**31, max_value_bytes=2**28, max_nesting=256)
@@ -46,6 +49,23 @@ class Cache(Generic[_V]):
             self._size_bytes += size_bytes
             while len(self._entries) > self._max_entries or self._size_bytes > self._max_bytes:
                 self.pop(next(iter(self._entries)))
+
+
+class ParkedRuns:
+    """By lineage. Long logs have room of their own: replaying one after each wait takes quadratic time."""
+
+    def __init__(self) -> None:
+        self._short: Cache[Loaded] = Cache(max_entries=256, max_bytes=2**22)
+        self._long: Cache[Loaded] = Cache(max_entries=2**20, max_bytes=32 * 2**20)
+
+    def put(self, lineage: str, loaded: Loaded) -> None:
+        self.pop(lineage)
+        (self._short if loaded.log_bytes < _LONG_LOG_BYTES else self._long).put(
+            lineage, loaded, loaded.log_bytes
+        )
+
+    def pop(self, lineage: str) -> Loaded | None:
+        return self._short.pop(lineage) or self._long.pop(lineage)
 
 
 class Plans(Cache[Plan]):

@@ -1,12 +1,14 @@
 """The action of a step that starts a child. It only prepares the run, which the step's own commit creates."""
 
 import asyncio
+import functools
 
+from stepwell.actions.attempts import Flight
 from stepwell.actions.base import Call
 from stepwell.errors import NonRetryableError, StorageError
 from stepwell.kernel.limits import Limits
-from stepwell.kernel.operations import Child
-from stepwell.runtime.attempts import Flight
+from stepwell.kernel.operations import Child, Spawned
+from stepwell.kernel.origin import Origin
 from stepwell.runtime.ids import new_lineage, new_run_id
 from stepwell.store.batch import NewRun, Pin
 from stepwell.store.database import Database, Session
@@ -25,7 +27,7 @@ class ChildAction:
         self._limits = limits
 
     def timeout_s(self, effect: Child, requested_s: float | None) -> float:
-        return requested_s or _TIMEOUT_S
+        return _TIMEOUT_S if effect.awaited else requested_s or _TIMEOUT_S
 
     async def perform(self, effect: Child, call: Call) -> object:
         assert isinstance(call, Flight)
@@ -33,7 +35,7 @@ class ChildAction:
         run_id = new_run_id(self._database.now_ms())
         name = f"pipeline.{effect.name}" if effect.kind == "pipeline" else effect.name
         trigger = {"type": "pipeline", "runId": call.run_id, "stepId": call.key}
-        call.child = NewRun(
+        child = NewRun(
             call.db,
             run_id,
             name,
@@ -42,8 +44,10 @@ class ChildAction:
             trigger,
             pin,
             parent_run_id=call.run_id,
+            origin=Origin(awaited_by=call.key if effect.awaited else None),
         )
-        return {"runId": run_id}
+        call.on_success = functools.partial(call.live.children.append, child)
+        return Spawned(run_id) if effect.awaited else {"runId": run_id}
 
     async def _read_pin(self, child: Child, call: Call) -> Pin:
         """A failed read is not the step's failure, so it uses none of the step's retries."""

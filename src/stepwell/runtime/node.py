@@ -15,7 +15,7 @@ from msgspec import structs
 from stepwell.actions.base import Action
 from stepwell.errors import StepwellError, StorageError
 from stepwell.kernel.limits import Limits
-from stepwell.kernel.operations import Effect
+from stepwell.kernel.operations import Effect, Program
 from stepwell.runtime.adoption import Adoption
 from stepwell.runtime.caches import Plans
 from stepwell.runtime.journal import Journal
@@ -39,17 +39,20 @@ class Node:
         self,
         database: Database,
         actions: Mapping[type[Effect], Action],
-        provides: frozenset[str],
+        targets: frozenset[str],
+        programs: Mapping[str, Program],
         scope: str,
         limits: Limits,
     ) -> None:
-        """It claims the runs whose lineage matches `scope` and that need only what it `provides`."""
+        """It claims the runs whose lineage matches `scope`, and whose code it has. `programs` is by queue."""
         self.database = database
-        self.provides = provides
+        self.provides = targets.union(programs)
         self.scope = scope
         self.plans = Plans()
         self.watchers = Watchers(database)
         self._actions = actions
+        self._programs = programs
+        self._tried_scope = NO_RUN
         self._limits = limits
         self._starts: Requests[NewRun, Started] = Requests()
         self._letters: Requests[Letter, Posted] = Requests()
@@ -131,6 +134,8 @@ class Node:
             return Outlook(has_work=False, wake_ms=None)
         node, capacity = self._journal.node, self._capacity()
         self._was_full |= not capacity.room
+        if self._programs and self._tried_scope != self.scope:
+            return Outlook(has_work=True, wake_ms=None)
         return await self.database.read(lambda sql: look_ahead(sql, node, capacity))
 
     async def _commit_forever(self) -> None:
@@ -166,6 +171,7 @@ class Node:
         sweeps = self._sweeps.send()
         has_room_again = self._was_full and roster.room > 0
         self._was_full = not roster.room
+        has_new_code, self._tried_scope = self.scope != self._tried_scope, self.scope
         return Batch(
             journal.node,
             journal.batches + 1,
@@ -173,14 +179,21 @@ class Node:
             self._starts.send(),
             self._letters.send(),
             readopted=[row for row in sweeps if row],
-            sweep=bool(sweeps) or has_timers or has_room_again or self._more or not journal.batches,
+            sweep=bool(sweeps)
+            or has_timers
+            or has_room_again
+            or self._more
+            or not journal.batches
+            or has_new_code,
+            has_new_code=has_new_code,
             leave=self._leaving,
         )
 
     async def _commit(self, batch: Batch) -> None:
         roster, journal, capacity = self.roster, self._journal, self._capacity()
         landed = await journal.commit(
-            batch, lambda: Adoption(batch.node, capacity, self.plans, roster.parked, self._limits)
+            batch,
+            lambda: Adoption(batch.node, capacity, self.plans, self._programs, roster.parked, self._limits),
         )
         if landed:
             self._starts.answer(landed.receipt.starts)

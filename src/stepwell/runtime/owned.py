@@ -6,15 +6,18 @@ from itertools import islice
 
 from msgspec import Raw, Struct
 
+from stepwell.actions.attempts import LiveRun
 from stepwell.graph.plan import Plan
+from stepwell.kernel.events import ChildEnded, RunCancelled
 from stepwell.kernel.operations import Attempt
 from stepwell.kernel.run import Run
-from stepwell.kernel.state import RunStatus
-from stepwell.kernel.values import encode
-from stepwell.store.batch import PAGE_BYTES, Delivery, NewRun, Placement, Writes
+from stepwell.kernel.state import RunStatus, Wait
+from stepwell.kernel.values import encode, storable
+from stepwell.store.batch import PAGE_BYTES, Delivery, Letter, NewRun, Placement, Writes
 from stepwell.store.rows import RunRow, Turn, stored_error
 
 _WAITS_IN_ROW = 20
+_MISFIT_REST_MS = (1000, 300_000)
 
 
 class Loaded(Struct, gc=False):
@@ -25,21 +28,28 @@ class Loaded(Struct, gc=False):
     log_bytes: int
 
 
-class OwnedRun:
+class OwnedRun(LiveRun):
     def __init__(self, row: RunRow, loaded: Loaded, node: str) -> None:
+        super().__init__(loaded.run, row.db, row.run_id, row.lineage)
         self.row = row
         self.key = (row.db, row.run_id)
         self.loaded = loaded
-        self.run = loaded.run
         self.children: list[NewRun] = []
         self.released = False
         self.ended = False
         self.seq = 0
         """The last event flushed."""
+        self.wake_ms: int | None = None
+        """As it was parked."""
         self.alarm: tuple[int, asyncio.TimerHandle] | None = None
         self._node = node
         self._placed: RunStatus | None = None
         self._unflushed_mail: list[tuple[int]] = []
+
+    @property
+    def waits_for_loop(self) -> bool:
+        """Whether it must not begin anything inside a transaction, where users' code has no place."""
+        return self.loaded.plan is None or bool(self.run.suspects)
 
     def deliver(self, mail: Iterable[Delivery]) -> None:
         """Mail is read once: the batch that logs it deletes it before reading the inbox again."""
@@ -65,6 +75,9 @@ class OwnedRun:
             writes.children += self.children
             writes.logged_mail += self._unflushed_mail
             self.children, self._unflushed_mail = [], []
+        if run.orphans:
+            writes.letters += [Letter((self.db, child), RunCancelled()) for child in run.orphans]
+            run.orphans.clear()
         if not run.running or self._placed is not RunStatus.RUNNING:
             self._place(writes, draining)
         attempts, run.attempts = run.attempts, []
@@ -75,6 +88,8 @@ class OwnedRun:
         started, could_go_on = state.started_ms is not None, run.has_ready and row.turn == "held"
         if state.outcome is not None:
             self.ended = True
+            if row.parent_run_id and (key := state.origin.awaited_by):
+                writes.letters.append(Letter((row.db, row.parent_run_id), self._ending(key)))
             self._release(
                 Placement(row.id, state.outcome, state.started_ms, state.at_ms, stored_error(state.error)),
                 writes,
@@ -90,12 +105,34 @@ class OwnedRun:
             wake_ms = run.now_ms if could_go_on else run.wake_ms
             turn: Turn = row.turn if run.has_ready or run.keeps_turn else None
             status = RunStatus.WAITING if started else RunStatus.PENDING
-            waits = encode(list(islice(state.waits.values(), _WAITS_IN_ROW))).decode()
-            placement = Placement(row.id, status, state.started_ms, waits=waits, turn=turn, wake_ms=wake_ms)
+            placement = Placement(row.id, status, state.started_ms, turn=turn, wake_ms=wake_ms)
+            waits = list(islice(state.waits.values(), _WAITS_IN_ROW))
+            if run.misfit:
+                set_aside(placement, run.misfit, run.now_ms, state.at_ms, waits)
+            else:
+                placement.waits = encode(waits).decode()
+            self.wake_ms = placement.wake_ms
             self._release(placement, writes)
+
+    def _ending(self, key: str) -> ChildEnded:
+        state, child = self.run.state, f"its child {self.row.workflow_name} (run {self.run_id})"
+        if state.outcome is RunStatus.COMPLETED:
+            return ChildEnded(key, self.run_id, state.output, None)
+        how = "was cancelled" if state.outcome is RunStatus.CANCELLED else f"failed: {state.error}"
+        return ChildEnded(key, self.run_id, None, storable(f"{child} {how}"))
 
     def _release(self, placement: Placement, writes: Writes) -> None:
         self.released = True
         writes.placements.append(placement)
         if self.row.lane is not None and placement.turn is None:
             writes.freed_lanes.add(self.row.lane)
+
+
+def set_aside(
+    placement: Placement, misfit: Wait, now_ms: int, moved_ms: int, waits: Iterable[Wait] = ()
+) -> None:
+    """A node that starts tries it at once. Those already running try less often, the longer it has stood."""
+    shortest_ms, longest_ms = _MISFIT_REST_MS
+    again_ms = now_ms + min(max(now_ms - moved_ms, shortest_ms), longest_ms)
+    placement.waits, placement.misfit = encode([misfit, *waits]).decode(), 1
+    placement.wake_ms = min(again_ms, placement.wake_ms or again_ms)

@@ -3,13 +3,13 @@
 import asyncio
 from collections.abc import Callable, Mapping
 
+from stepwell.actions.attempts import Attempts
 from stepwell.actions.base import Action
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Attempt, Effect
-from stepwell.runtime.attempts import Attempts
-from stepwell.runtime.caches import Cache
+from stepwell.runtime.caches import ParkedRuns
 from stepwell.runtime.isolation import Isolation
-from stepwell.runtime.owned import Loaded, OwnedRun
+from stepwell.runtime.owned import OwnedRun
 from stepwell.runtime.watchers import Watchers
 from stepwell.store.batch import Receipt, Writes
 from stepwell.store.rows import RunKey
@@ -26,11 +26,10 @@ class Roster:
         on_change: Callable[[], None],
     ) -> None:
         self.owned: dict[RunKey, OwnedRun] = {}
-        self.parked: Cache[Loaded] = Cache(max_entries=256, max_bytes=32 * 2**20)
-        """By lineage."""
+        self.parked = ParkedRuns()
         self.writes = Writes()
         """Flushed but not yet committed. They outlast a commit that fails."""
-        self.attempts = Attempts(actions, limits, clock, holds_lease, self._touch)
+        self.attempts = Attempts[OwnedRun](actions, limits, clock, holds_lease, self._touch)
         self.draining = False
         self._limits = limits
         self._watchers = watchers
@@ -62,6 +61,8 @@ class Roster:
         paused, writes = self.draining or self._isolation.is_on, self.writes
         for owned in changed:
             self._flushed.append((owned, owned.flush(now_ms, writes, paused=paused, draining=self.draining)))
+            if owned.run.cut_off:
+                self.attempts.cut_off(owned)
             if owned.released:
                 self._let_go(owned)
         writes.webhook_logs += self.attempts.webhook_logs
@@ -76,7 +77,7 @@ class Roster:
         for owned, _ in adopted:
             if not owned.released:
                 self.owned[owned.key] = owned
-                if owned.run.suspects:
+                if owned.waits_for_loop:
                     self._touch(owned)
             elif not owned.ended:
                 self._park(owned)
@@ -84,9 +85,11 @@ class Roster:
             self._deliver(receipt)
         wakes_ms = []
         for owned, attempts in flushed + adopted:
+            if owned.run.suspects and not self.is_busy:
+                self._touch(owned)
             if attempts:
                 self.attempts.launch(owned, attempts, receipt.now_ms)
-            if (wake_ms := None if owned.ended else owned.run.wake_ms) is not None:
+            if (wake_ms := owned.wake_ms if owned.released else owned.run.wake_ms) is not None:
                 if owned.released:
                     wakes_ms.append(wake_ms)
                 elif owned.alarm is None or wake_ms < owned.alarm[0]:
@@ -128,11 +131,9 @@ class Roster:
         self._clear_alarm(owned)
         if not owned.ended:
             self._park(owned)
-        elif owned.run.was_stopped:
-            self.attempts.abandon(owned)
 
     def _park(self, owned: OwnedRun) -> None:
-        self.parked.put(owned.row.lineage, owned.loaded, owned.loaded.log_bytes)
+        self.parked.put(owned.row.lineage, owned.loaded)
 
     def _set_alarm(self, owned: OwnedRun, wake_ms: int, now_ms: int) -> None:
         self._clear_alarm(owned)

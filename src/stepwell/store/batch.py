@@ -6,6 +6,7 @@ from msgspec import Raw, Struct, field
 
 from stepwell.errors import StepwellError
 from stepwell.kernel.events import Mail
+from stepwell.kernel.origin import NO_ORIGIN, Origin
 from stepwell.kernel.state import RunStatus
 from stepwell.kernel.values import Json
 from stepwell.store.rows import RunKey, RunRow, Turn
@@ -44,6 +45,7 @@ class NewRun(Struct, gc=False):
     """A stored pipeline's name, a definition to run without storing it, or either one resolved."""
     idempotency_key: str | None = None
     parent_run_id: str | None = None
+    origin: Origin = NO_ORIGIN
 
 
 class Letter(Struct, gc=False):
@@ -63,6 +65,7 @@ class Placement(Struct, array_like=True, gc=False):
     owner: str | None = None
     turn: Turn = None
     wake_ms: int | None = None
+    misfit: int = 0
 
 
 class Writes(Struct):
@@ -72,6 +75,8 @@ class Writes(Struct):
     placements: list[Placement] = []
     logged_mail: list[tuple[int]] = []
     children: list[NewRun] = []
+    letters: list[Letter] = []
+    """Between parents and the children that they await."""
     webhook_logs: list[tuple[str, str, Raw]] = []
     freed_lanes: set[str] = set()
 
@@ -86,12 +91,15 @@ class Batch(Struct):
     readopted: list[RunRow] = []
     sweep: bool = False
     """Whether to look for dead nodes, due timers, due runs and mail."""
+    has_new_code: bool = False
+    """Whether to try the runs that other code did not fit."""
     leave: bool = False
 
     @property
     def only_appends(self) -> bool:
         """Whether it just adds to the logs of runs that the node keeps, which concerns no other node."""
-        moves = self.writes.placements or self.writes.children or self.starts or self.letters
+        writes = self.writes
+        moves = writes.placements or writes.children or writes.letters or self.starts or self.letters
         return not (moves or self.sweep or self.leave)
 
     @property
@@ -107,7 +115,7 @@ class Delivery(Struct, gc=False):
 
 
 Started: TypeAlias = RunRow | str | StepwellError
-"""The new run, the id of the run that already has its id or key, or a refusal."""
+"""The new run, a refusal, or the id of a run to read: one that has its id or key, or itself if skipped."""
 
 Posted: TypeAlias = Literal["sent", "unknown", "ended"]
 

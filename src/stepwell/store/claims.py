@@ -31,8 +31,8 @@ class ClaimRow(RunRow):
 
 class Claim(Struct, gc=False):
     row: ClaimRow
-    pages: list[str] | None
-    """The log, unless the claimant remembers it."""
+    pages: list[str]
+    """The part of the log that the claimant does not remember."""
     definition: str | None
     """Unless the claimant has its plan, or the run has no definition."""
     mail: list[Delivery]
@@ -44,7 +44,8 @@ class Claimant(Protocol):
 
     capacity: Capacity
 
-    def remembers(self, row: ClaimRow) -> bool: ...
+    def remembers(self, row: ClaimRow) -> int:
+        """The seq of the last event that it has in memory, or 0."""
 
     def has_plan(self, digest: str) -> bool: ...
 
@@ -98,13 +99,14 @@ async def claim_runs(sql: Session, claimant: Claimant, due: list[int], cancelled
     """Ending a run takes no code, so the sender of a cancellation does it if the run has no owner."""
     uninvited = set(cancelled).difference(due)
     rows = await sql.fetch(ClaimRow, "claim_runs", [(run,) for run in [*due, *uninvited]])
-    pages = await read_pages(sql, [row.id for row in rows if not claimant.remembers(row)])
+    behind = [(row.id, seq) for row in rows if (seq := claimant.remembers(row)) < row.seq]
+    pages = await read_pages(sql, behind)
     mail = await read_mail(sql, [row.id for row in rows if row.has_mail])
     writes = Writes()
     for row in rows:
         has_plan = row.queue.startswith(WORKFLOW_QUEUE_PREFIX) or claimant.has_plan(row.queue)
         definition = None if has_plan else await get_definition(sql, row.queue)
-        claim = Claim(row, pages.pop(row.id, None), definition, mail.get(row.id, []), row.id in uninvited)
+        claim = Claim(row, pages.pop(row.id, []), definition, mail.get(row.id, []), row.id in uninvited)
         claimant.adopt(claim, sql.now_ms, writes)
         await sql.keep_alive()
     return writes

@@ -8,7 +8,7 @@ from msgspec import Raw, structs
 
 from stepwell.kernel.events import RunCancelled
 from stepwell.kernel.values import encode
-from stepwell.store.batch import Batch, Posted, Receipt, Writes
+from stepwell.store.batch import Batch, Letter, Posted, Receipt, Writes
 from stepwell.store.claims import Claimant, claim_runs, find_due, read_mail
 from stepwell.store.database import Row, Session
 from stepwell.store.logs import insert_bodies
@@ -42,6 +42,8 @@ async def commit_batch(sql: Session, batch: Batch, claimant: Claimant, max_queue
     if batch.sweep:
         for node, died in (await sql.lapsed_nodes()).items():
             await _retire(sql, turns, node, crashed=died)
+        if batch.has_new_code:
+            await sql.execute("wake_misfits", sql.now_ms, capacity.scope)
         receipt.more = await turns.wake_timers(capacity.scope)
     for row in batch.readopted:
         lane = lane_of(row.db, row.workflow_name.removeprefix("pipeline."), stored=False)
@@ -52,16 +54,18 @@ async def commit_batch(sql: Session, batch: Batch, claimant: Claimant, max_queue
         started = await start_runs(sql, turns, batch.node, new_runs, max_queued)
         receipt.starts, may_claim = started[len(batch.writes.children) :], True
 
-    addressed, cancelled = await _post(sql, batch, receipt)
-    woken = await turns.wake(addressed) if addressed else 0
-    if batch.sweep or woken < len(addressed):
-        owned = await sql.fetch(Id, "owned_runs_with_mail", batch.node)
-        receipt.mail = await read_mail(sql, [run.id for run in owned])
+    answers, cancelled, woken = await _post(sql, turns, batch, batch.letters + batch.writes.letters, receipt)
+    receipt.letters = answers[: len(batch.letters)]
+    if batch.sweep and not receipt.mail:
+        await _collect_mail(sql, batch, receipt)
     limit = min(capacity.room, _CLAIMS_PER_BATCH)
     due = await find_due(sql, capacity, limit) if may_claim or woken else []
-    if due or cancelled:
-        granted = await _write(sql, turns, await claim_runs(sql, claimant, due, cancelled))
-        receipt.more |= granted or 0 < len(due) == limit
+    receipt.more |= 0 < len(due) == limit
+    while due or cancelled:  # A claimed run may end, and so write to its parent or its children.
+        writes, due = await claim_runs(sql, claimant, due, cancelled), []
+        granted = await _write(sql, turns, writes)
+        _, cancelled, woken = await _post(sql, turns, batch, writes.letters, receipt)
+        receipt.more |= granted or woken
     if batch.leave:
         await _retire(sql, turns, batch.node, crashed=False)
         if batch.number > 1:  # With no row, a first batch whose reply was lost would join and land again.
@@ -91,20 +95,30 @@ async def _retire(sql: Session, turns: Turns, node: str, *, crashed: bool) -> No
         await turns.grant({row.lane for row in lanes})
 
 
-async def _post(sql: Session, batch: Batch, receipt: Receipt) -> tuple[list[int], list[int]]:
-    """Put letters in the inbox. Returns the runs that got any, and those that got a cancellation."""
-    if not batch.letters:
-        return [], []
-    answers: list[Posted] = ["unknown"] * len(batch.letters)
-    wanted = [(position, *letter.run) for position, letter in enumerate(batch.letters)]
+async def _post(
+    sql: Session, turns: Turns, batch: Batch, letters: list[Letter], receipt: Receipt
+) -> tuple[list[Posted], list[int], bool]:
+    """Put letters in the inbox. Returns their fates, the runs to cancel, and whether any run was woken."""
+    if not letters:
+        return [], [], False
+    answers: list[Posted] = ["unknown"] * len(letters)
+    wanted = [(position, *letter.run) for position, letter in enumerate(letters)]
     mail, cancelled = [], []
     for run in sorted(await sql.fetch(_Address, "address_mail", wanted), key=structs.astuple):
         answers[run.position] = "sent" if run.ended_ms is None else "ended"
         if run.ended_ms is None:
-            event = structs.replace(batch.letters[run.position].mail, at_ms=sql.now_ms)
+            event = structs.replace(letters[run.position].mail, at_ms=sql.now_ms)
             mail.append((run.id, Raw(encode(event))))
             if isinstance(event, RunCancelled):
                 cancelled.append(run.id)
     await insert_bodies(sql, "insert_mail", mail)
-    receipt.letters = answers
-    return list(dict.fromkeys(run for run, _ in mail)), cancelled
+    addressed = list(dict.fromkeys(run for run, _ in mail))
+    woken = await turns.wake(addressed) if addressed else 0
+    if woken < len(addressed):
+        await _collect_mail(sql, batch, receipt)
+    return answers, cancelled, woken > 0
+
+
+async def _collect_mail(sql: Session, batch: Batch, receipt: Receipt) -> None:
+    owned = await sql.fetch(Id, "owned_runs_with_mail", batch.node)
+    receipt.mail = await read_mail(sql, [run.id for run in owned])

@@ -1,6 +1,6 @@
 """Reading and appending to runs' logs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -26,10 +26,10 @@ def decode_pages(pages: list[str]) -> Log:
     return Log(events, sum(map(len, pages)))
 
 
-async def read_pages(sql: Session, runs: Iterable[int]) -> dict[int, list[str]]:
-    """Undecoded, so that a log which cannot be decoded is its own run's trouble."""
+async def read_pages(sql: Session, wanted: list[tuple[int, int]]) -> dict[int, list[str]]:
+    """Each run's events after a seq. Undecoded, so that a log which is damaged is its own run's trouble."""
     pages: dict[int, list[str]] = {}
-    if wanted := [(run,) for run in runs]:
+    if wanted:
         for run, page in await sql.fetch_tuples("read_logs", wanted):
             pages.setdefault(run, []).append(page)
     return pages

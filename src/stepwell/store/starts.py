@@ -3,15 +3,16 @@
 from msgspec import Raw
 
 from stepwell.errors import NotFoundError, StepwellError
-from stepwell.kernel.events import RunCreated
+from stepwell.kernel.events import RunCompleted, RunCreated
 from stepwell.kernel.state import RunStatus
 from stepwell.kernel.values import encode
-from stepwell.store.batch import Definition, EventRow, NewRun, Pin, Started
+from stepwell.store.batch import Definition, EventRow, NewRun, Pin, Placement, Started
 from stepwell.store.database import Row, Session
 from stepwell.store.logs import insert_bodies
 from stepwell.store.pipelines import find_pin, put_definition
 from stepwell.store.rows import Count, RunRow
 from stepwell.store.turns import Turns, lane_of
+from stepwell.store.works import run_under_way
 
 
 class _Identity(Row):
@@ -50,7 +51,17 @@ async def start_runs(
         identity = (run.db, run.run_id, run.workflow_name, run.idempotency_key, pin.queue, pin.version)
         family = (run.lineage, run.parent_run_id, root, ordinal)
         turn = await turns.request(pin.lane, pin.max_turns)
-        rows.append((*identity, *family, pin.lane, pin.max_turns, *turn, patron))
+        rows.append(
+            (
+                *identity,
+                *family,
+                pin.lane,
+                pin.max_turns,
+                *turn,
+                patron,
+                run.origin.work and run.origin.work.name,
+            )
+        )
     inserted = await sql.execute("insert_runs", rows, sql.now_ms)
 
     events: list[EventRow] = []
@@ -60,14 +71,25 @@ async def start_runs(
         pin = pins[run.db, run.source]
         if found.lineage == run.lineage and isinstance(pin, Pin):
             answers[found.position] = _row(found.id, run, pin, sql.now_ms)
-            created = RunCreated(run.input, run.trigger, seq=1, at_ms=sql.now_ms)
+            created = RunCreated(run.input, run.trigger, run.origin, seq=1, at_ms=sql.now_ms)
             events.append((found.id, 1, 0, Raw(encode(created))))
+            if run.origin.work and (ending := await _skip_if_busy(sql, found.id, run, run.origin.work.name)):
+                answers[found.position] = run.run_id
+                events.append((found.id, 2, 0, Raw(encode(ending))))
         else:
             answers[found.position] = found.run_id
     await insert_bodies(sql, "insert_events", events)
     if inserted < len(rows):  # A duplicate may have been given a turn that the next run should have.
         await turns.grant({pin.lane for pin in pins.values() if isinstance(pin, Pin) and pin.lane})
     return [answers[position] for position in range(len(runs))]
+
+
+async def _skip_if_busy(sql: Session, row_id: int, run: NewRun, work: str) -> RunCompleted | None:
+    """A work has one run at a time. A second one ends as it is created, and so is in its history."""
+    if (first := await run_under_way(sql, run.db, work)) == run.run_id:
+        return None
+    await sql.execute("place_runs", [Placement(row_id, RunStatus.COMPLETED, None, sql.now_ms)], sql.now_ms)
+    return RunCompleted(None, f"the work is already running, as run {first}", seq=2, at_ms=sql.now_ms)
 
 
 async def _resolve(sql: Session, run: NewRun) -> Pin | StepwellError:

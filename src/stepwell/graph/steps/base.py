@@ -9,7 +9,7 @@ from stepwell.graph.paths import Render, Scope
 from stepwell.graph.site import Site
 from stepwell.kernel.durations import MAX_DURATION_MS
 from stepwell.kernel.limits import Limits
-from stepwell.kernel.operations import Failure, Outcome, Success
+from stepwell.kernel.operations import MAX_RETRIES, Failure, Success
 from stepwell.kernel.run import Run
 from stepwell.kernel.values import admit
 
@@ -33,7 +33,9 @@ class StepSpec(Part, kw_only=True, tag_field="type"):
     condition: Annotated[
         str | bool | None, doc("An expression; if false, the step is skipped.", "{{input.count}} > 0")
     ] = None
-    retries: Annotated[int, doc("Attempts to make after the first fails, 0 to 100.", 2, ge=0, le=100)] = 0
+    retries: Annotated[
+        int, doc(f"Attempts to make after the first fails, 0 to {MAX_RETRIES}.", 2, ge=0, le=MAX_RETRIES)
+    ] = 0
     timeout: Annotated[
         Annotated[float, doc("Seconds.", gt=0, le=MAX_DURATION_MS // 1000)] | None,
         doc("The seconds that one attempt may take.", 30),
@@ -54,7 +56,7 @@ class StepSpec(Part, kw_only=True, tag_field="type"):
         return ()
 
 
-def evaluate(template: Render, scope: Scope, what: str, limits: Limits) -> Outcome:
+def evaluate(template: Render, scope: Scope, what: str, limits: Limits) -> Success | Failure:
     """Render a value that is to be stored. Trying again could not change a failure."""
     try:
         return Success(admit(template(scope), what, limits))

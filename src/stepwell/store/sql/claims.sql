@@ -23,8 +23,8 @@ WHERE runs.id = claimed.id AND owner IS NULL;
 
 -- name: read_logs
 -- Pages, not rows: a thread that reads rows must win the interpreter's lock back for each one.
-SELECT run, string_agg(body, ',') FROM events
-WHERE run IN (SELECT id FROM rows(?1: id int) AS wanted)
+SELECT run, string_agg(body, ',') FROM rows(?1: id int, after int) AS wanted CROSS JOIN events
+WHERE run = wanted.id AND seq > wanted.after
 GROUP BY run, page;
 
 -- name: read_mail
@@ -32,6 +32,9 @@ SELECT id, run, body FROM inbox WHERE run IN (SELECT id FROM rows(?1: id int) AS
 
 -- name: owned_runs_with_mail
 SELECT id FROM runs WHERE owner = ?1 AND EXISTS (SELECT 1 FROM inbox WHERE run = runs.id);
+
+-- name: wake_misfits
+UPDATE runs SET wake_ms = ?1 WHERE misfit = 1 AND wake_ms > ?1 AND lineage LIKE ?2;
 
 -- name: next_wake
 -- Timers that are overdue and outside the node's scope are left to others.

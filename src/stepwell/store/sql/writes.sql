@@ -6,13 +6,13 @@ SELECT run, seq, page, body FROM rows(?1: run int, seq int, page int, body json)
 -- A run that is let go with mail in its inbox is due at once, so that no wake-up is lost.
 UPDATE runs
 SET status = new.status, started_ms = new.started_ms, ended_ms = new.ended_ms, error = new.error,
-    waits = new.waits, owner = new.owner, turn = new.turn, crashed = 0, due_ms = NULL,
+    waits = new.waits, owner = new.owner, turn = new.turn, misfit = new.misfit, crashed = 0, due_ms = NULL,
     patron = CASE WHEN new.ended_ms IS NULL THEN patron END,
     wake_ms = CASE
         WHEN new.owner IS NULL AND new.ended_ms IS NULL AND EXISTS (SELECT 1 FROM inbox WHERE run = new.id)
         THEN ?2 ELSE new.wake_ms END
 FROM rows(?1: id int, status text, started_ms int, ended_ms int, error text, waits text, owner text,
-              turn text, wake_ms int) AS new
+              turn text, wake_ms int, misfit int) AS new
 WHERE runs.id = new.id;
 
 -- name: delete_mail
@@ -28,12 +28,13 @@ SELECT db, run_id, body FROM rows(?1: db text, run_id text, body json) AS new;
 -- name: insert_runs
 -- A taken id or key is that run's answer, and never an error.
 INSERT INTO runs (db, run_id, workflow_name, idempotency_key, queue, version, lineage, parent_run_id, root,
-                  ordinal, status, created_ms, lane, max_turns, turn, ticket, patron, due_ms)
+                  ordinal, status, created_ms, lane, max_turns, turn, ticket, patron, work, due_ms)
 SELECT db, run_id, workflow_name, idempotency_key, queue, version, lineage, parent_run_id, root,
-       ordinal, 'pending', ?2, lane, max_turns, turn, ticket, patron, CASE WHEN turn = 'held' THEN ?2 END
+       ordinal, 'pending', ?2, lane, max_turns, turn, ticket, patron, work,
+       CASE WHEN turn = 'held' THEN ?2 END
 FROM rows(?1: db text, run_id text, workflow_name text, idempotency_key text, queue text, version int,
               lineage text, parent_run_id text, root text, ordinal int, lane text, max_turns int,
-              turn text, ticket int, patron text) AS new
+              turn text, ticket int, patron text, work text) AS new
 WHERE true
 ON CONFLICT DO NOTHING;
 

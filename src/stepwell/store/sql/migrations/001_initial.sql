@@ -36,6 +36,13 @@ CREATE TABLE pipeline_versions (
     PRIMARY KEY (db, name, version)
 );
 
+CREATE TABLE works (
+    db   TEXT NOT NULL,
+    name TEXT NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (db, name)
+);
+
 -- Who a run is, a summary for lists, and where it stands in line. Its payloads are in its events.
 CREATE TABLE runs (
     id              INTEGER PRIMARY KEY,
@@ -49,6 +56,7 @@ CREATE TABLE runs (
     parent_run_id   TEXT,
     root            TEXT,           -- for a child, the first value of its lineage
     ordinal         INTEGER,        -- for a child, its number among its root's descendants
+    work            TEXT,
 
     status          TEXT NOT NULL,
     created_ms      INTEGER NOT NULL,
@@ -64,6 +72,7 @@ CREATE TABLE runs (
     patron          TEXT,           -- the node whose departure takes it out of its lane
     owner           TEXT,
     crashed         INTEGER NOT NULL DEFAULT 0,  -- whether its last owner died
+    misfit          INTEGER NOT NULL DEFAULT 0,  -- whether the last code to try it did not fit its log
     due_ms          INTEGER,        -- since when it has had work and no owner
     wake_ms         INTEGER         -- its next timer, while it has no owner
 );
@@ -73,6 +82,8 @@ CREATE INDEX runs_by_status ON runs (db, status, id);
 CREATE INDEX runs_by_name ON runs (db, workflow_name, status, id);
 CREATE INDEX runs_by_parent ON runs (db, parent_run_id, id) WHERE parent_run_id IS NOT NULL;
 CREATE INDEX runs_by_root ON runs (root, ordinal) WHERE root IS NOT NULL;
+CREATE INDEX runs_by_work ON runs (db, work, id) WHERE work IS NOT NULL;
+CREATE INDEX runs_misfit ON runs (id) WHERE misfit = 1;
 CREATE INDEX runs_by_turn ON runs (turn, lane, ticket) WHERE turn IS NOT NULL;
 CREATE INDEX runs_by_owner ON runs (owner) WHERE owner IS NOT NULL;
 CREATE INDEX runs_by_patron ON runs (patron) WHERE patron IS NOT NULL;
@@ -95,6 +106,14 @@ CREATE TABLE inbox (
     body TEXT NOT NULL
 );
 CREATE INDEX inbox_by_run ON inbox (run, id);
+
+-- Checkpoints, and what plugins and facades cache. A key is a digest of everything that its value depends on.
+CREATE TABLE cache_entries (
+    key        TEXT PRIMARY KEY,
+    expires_ms INTEGER NOT NULL,
+    body       TEXT NOT NULL
+);
+CREATE INDEX cache_entries_by_expiry ON cache_entries (expires_ms);
 
 CREATE TABLE webhook_logs (
     id     INTEGER PRIMARY KEY,

@@ -1,12 +1,14 @@
 """From what an action returned or raised to an outcome within the limits and free of secrets."""
 
+import itertools
 import os
 import traceback
 from collections.abc import Iterator
 from pathlib import Path
 
 from stepwell.actions.base import Call
-from stepwell.errors import InvalidError, NonRetryableError, StepwellError
+from stepwell.actions.causes import describe
+from stepwell.errors import InvalidError, NonRetryableError, StepFailedError, StepwellError
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Failure, Success
 from stepwell.kernel.values import admit, storable
@@ -24,12 +26,16 @@ def success(result: object, call: Call, limits: Limits) -> Success:
 
 
 def failure(error: BaseException, call: Call) -> Failure:
-    errors = list(_ungrouped(error))
-    message, _ = safe_text("; ".join(map(_describe, errors[:_ERRORS_SHOWN])), call)
+    errors = list(ungrouped(error))
+    message, _ = safe_text(error_message(error), call)
     trace, _ = safe_text(_trace(errors[0]), call)
     retryable = not any(isinstance(each, InvalidError | NonRetryableError) for each in errors)
+    cause = None
+    if call.keeps_cause:
+        scrub = call.secrets.scrub if call.secrets else lambda value: value
+        cause = describe(errors[0], safe_text(_text(errors[0]), call)[0], scrub)
     # The action may have masked its own message already.
-    return Failure(message, retryable, trace or None, call.secrets is not None and call.secrets.has_masked)
+    return Failure(message, retryable, trace or None, bool(call.secrets and call.secrets.has_masked), cause)
 
 
 def safe_text(text: str, call: Call) -> tuple[str, bool]:
@@ -38,7 +44,7 @@ def safe_text(text: str, call: Call) -> tuple[str, bool]:
     return storable(scrubbed), scrubbed != text
 
 
-def _ungrouped(error: BaseException) -> Iterator[BaseException]:
+def ungrouped(error: BaseException) -> Iterator[BaseException]:
     pending = [error]
     while pending:
         if isinstance(error := pending.pop(), BaseExceptionGroup):
@@ -47,12 +53,21 @@ def _ungrouped(error: BaseException) -> Iterator[BaseException]:
             yield error
 
 
-def _describe(error: BaseException) -> str:
-    name = type(error).__name__
+def error_message(error: BaseException) -> str:
+    return "; ".join(map(_describe, itertools.islice(ungrouped(error), _ERRORS_SHOWN)))
+
+
+def _text(error: BaseException) -> str:
     try:
-        text = str(error)
+        return str(error)
     except Exception:
-        return name
+        return ""
+
+
+def _describe(error: BaseException) -> str:
+    name, text = type(error).__name__, _text(error)
+    if isinstance(error, StepFailedError) and hasattr(error, "failed_step"):
+        return f"step '{error.failed_step}' failed: {error.step_error}"
     if not text:
         return name
     return text if isinstance(error, StepwellError) else f"{name}: {text}"

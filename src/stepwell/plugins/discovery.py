@@ -1,4 +1,4 @@
-"""Finding plugins: in folders of Python files, and in installed packages' entry points."""
+"""Finding plugins and workflows: in folders of Python files, and in installed packages' entry points."""
 
 import ast
 import importlib.util
@@ -8,14 +8,19 @@ import traceback
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from types import ModuleType
+from typing import Any, TypeAlias
 
-from stepwell.actions.plugin import Plugin
 from stepwell.errors import InvalidError
+from stepwell.plugins.plugin import Plugin
+from stepwell.steps.runner import PipelineRunner
+from stepwell.workflows.function import WorkflowFunction
 
 ENTRY_POINT_GROUP = "stepwell.plugins"
 
+Offer: TypeAlias = Plugin | WorkflowFunction[Any] | PipelineRunner
 
-def discover(sources: Iterable[Plugin | str | os.PathLike[str]]) -> Iterator[Plugin]:
+
+def discover(sources: Iterable[Offer | str | os.PathLike[str]]) -> Iterator[Offer]:
     for source in sources:
         if isinstance(source, str | os.PathLike):
             yield from _from_path(Path(source))
@@ -24,7 +29,7 @@ def discover(sources: Iterable[Plugin | str | os.PathLike[str]]) -> Iterator[Plu
     yield from _installed()
 
 
-def _from_path(path: Path) -> Iterator[Plugin]:
+def _from_path(path: Path) -> Iterator[Offer]:
     if not path.is_dir() and not (path.is_file() and path.suffix == ".py"):
         raise InvalidError(f"cannot load plugins from {path}: it is not a folder or a .py file")
     importlib.invalidate_caches()
@@ -36,7 +41,7 @@ def _from_path(path: Path) -> Iterator[Plugin]:
             lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(file.resolve())]
             where = f"{file}{lines[-1] if lines else ''}"
             raise InvalidError(f"cannot load the plugin {where}: {type(error).__name__}: {error}") from error
-        yield from _plugins_in(module)
+        yield from _offers_in(module)
 
 
 def _import(file: Path) -> ModuleType:
@@ -86,7 +91,7 @@ def _imported_names(file: Path) -> set[str]:
     return names
 
 
-def _installed() -> Iterator[Plugin]:
+def _installed() -> Iterator[Offer]:
     from importlib.metadata import entry_points
 
     for entry_point in entry_points(group=ENTRY_POINT_GROUP):
@@ -94,10 +99,18 @@ def _installed() -> Iterator[Plugin]:
             loaded = entry_point.load()
         except (Exception, SystemExit) as error:
             raise InvalidError(f"cannot load the installed plugin {entry_point.value}: {error!r}") from error
-        if not isinstance(loaded, Plugin | ModuleType):
-            raise InvalidError(f"the installed plugin {entry_point.value} is neither a Plugin nor a module")
-        yield from _plugins_in(loaded) if isinstance(loaded, ModuleType) else [loaded]
+        if not isinstance(loaded, ModuleType) and not _is_offer(loaded):
+            raise InvalidError(
+                f"the installed plugin {entry_point.value} is not a Plugin, a workflow or a module"
+            )
+        yield from _offers_in(loaded) if isinstance(loaded, ModuleType) else [loaded]
 
 
-def _plugins_in(module: ModuleType) -> list[Plugin]:
-    return [value for value in vars(module).values() if isinstance(value, Plugin)]
+def _offers_in(module: ModuleType) -> list[Offer]:
+    return [value for value in vars(module).values() if _is_offer(value)]
+
+
+def _is_offer(value: object) -> bool:
+    return isinstance(value, Plugin | WorkflowFunction) or (
+        isinstance(value, PipelineRunner) and value.is_named
+    )

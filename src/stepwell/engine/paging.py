@@ -1,4 +1,4 @@
-"""Checks on the names, ids and paging arguments that callers pass."""
+"""Pages, and checks on the paging arguments that callers pass."""
 
 import re
 from collections.abc import Callable
@@ -6,9 +6,6 @@ from typing import TypeVar
 
 from stepwell.engine.views import Page
 from stepwell.errors import InvalidError
-from stepwell.graph.fields import NAME_PATTERN, NAME_RULE
-from stepwell.graph.steps.signal import SIGNAL_PATTERN, SIGNAL_RULE
-from stepwell.kernel.values import storable
 
 _T = TypeVar("_T")
 _V = TypeVar("_V")
@@ -16,24 +13,6 @@ _V = TypeVar("_V")
 PAGE_SIZE = 50
 _MAX_PAGE_SIZE = 1000
 _LAST = 2**62
-
-
-def _checker(pattern: str, rule: str) -> Callable[[object, str], str]:
-    matches = re.compile(pattern).match
-
-    def check(text: object, what: str) -> str:
-        if isinstance(text, str) and matches(text) and (text.isascii() or text == storable(text)):
-            return text
-        raise InvalidError(f"{ascii(text)[:80]} cannot be {what}; use {rule}")
-
-    return check
-
-
-check_name = _checker(NAME_PATTERN, NAME_RULE)
-check_signal = _checker(SIGNAL_PATTERN, SIGNAL_RULE)
-check_id = _checker(
-    r"[^\x00-\x1f\x7f-\x9f]{1,255}\Z", "1 to 255 characters of text, with no control characters"
-)
 
 
 def check_limit(limit: int) -> int:

@@ -1,19 +1,45 @@
-"""`Plugin`: a named set of Python functions that steps call."""
+"""`Plugin`: a name for functions, a typed pipeline, modifiers, providers and their settings."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar, overload
 
 from stepwell.actions.function import Function
 from stepwell.errors import InvalidError
+from stepwell.facades.provider import Provider, Setting
 from stepwell.graph.steps.plugin import MAX_TIMEOUT_S, MIN_TIMEOUT_S
+from stepwell.steps.base import BasePipelineStep, Modifier
+from stepwell.steps.stages import WholePipeline
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 
 
 class Plugin:
-    def __init__(self, name: str) -> None:
+    """With `steps`, it is a typed pipeline of its own name.
+
+    Its `modifiers` apply to that, or else to the pipelines that it `modifies`.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        steps: Iterable[BasePipelineStep[Any, Any]] = (),
+        modifiers: Iterable[Modifier] = (),
+        modifies: str | Iterable[str] = (),
+        providers: Iterable[Provider] = (),
+        settings: Mapping[str, Setting] | None = None,
+    ) -> None:
         self.name = _checked(name, "plugin")
+        self.steps = list(steps)
+        self.modifiers = list(modifiers)
+        self.modifies = [modifies] if isinstance(modifies, str) else list(modifies)
+        self.providers = list(providers)
+        self.settings = dict(settings or {})
+        if not all(isinstance(setting, Setting) for setting in self.settings.values()):
+            raise InvalidError(
+                f"the settings of '{name}' must each be a Setting, such as Setting(default=10)"
+            )
         self.functions: dict[str, Function] = {}
         """By target."""
 
@@ -45,6 +71,13 @@ class Plugin:
             return function
 
         return register if function is None else register(function)
+
+    def pipeline(self, function: _F, /) -> _F:
+        """Make one function of the input and a `StepContext` the whole pipeline, in place of steps."""
+        if self.steps:
+            raise InvalidError(f"'{self.name}' has a pipeline already; give it steps or one function")
+        self.steps.append(WholePipeline(self.name, function))
+        return function
 
 
 def _checked(name: str, what: str) -> str:

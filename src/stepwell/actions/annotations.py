@@ -1,0 +1,28 @@
+"""Reading a function's annotations one by one, so that one which only a type checker sees does no harm."""
+
+import functools
+import inspect
+import sys
+import types
+import typing
+from typing import Any
+
+
+def resolve(annotation: object, call: object) -> Any:
+    """The type that `call` means by `annotation`. A string is any expression, so may raise anything."""
+    if annotation is inspect.Parameter.empty:
+        return Any
+    holder = types.SimpleNamespace(__annotations__={"value": annotation})
+    return typing.get_type_hints(holder, _globals(call), include_extras=True)["value"]
+
+
+def _globals(call: Any) -> dict[str, Any]:
+    """The names that the annotations of `call` were written among."""
+    call = inspect.unwrap(call)
+    if isinstance(call, functools.partial):
+        return _globals(call.func)
+    if inspect.isclass(call):
+        return getattr(sys.modules.get(call.__module__), "__dict__", {})
+    return getattr(
+        call if inspect.isroutine(call) else inspect.unwrap(type(call).__call__), "__globals__", {}
+    )

@@ -1,0 +1,182 @@
+"""The attempts in flight on a node or a runner: a task for each, one outcome at most, and nothing after."""
+
+import asyncio
+import contextlib
+import math
+import threading
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+from typing import Any, Generic, TypeVar
+
+from msgspec import Raw
+
+from stepwell.actions.base import Action, Call
+from stepwell.actions.outcomes import failure, safe_text, success
+from stepwell.actions.stopwatch import Stopwatch
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.operations import Attempt, Effect, Failure, Outcome, Spawned, Success
+from stepwell.kernel.run import Run
+from stepwell.kernel.values import Json, encode
+
+
+class LiveRun:
+    """A run in memory, and who it is."""
+
+    def __init__(self, run: Run, db: str, run_id: str, lineage: str) -> None:
+        self.run = run
+        self.db = db
+        self.run_id = run_id
+        self.lineage = lineage
+        self.flights: dict[str, Flight] = {}
+
+
+_L = TypeVar("_L", bound=LiveRun)
+
+
+class Flight(Call):
+    task: asyncio.Task[None]
+    timeout_s: float
+    deadline_s: float
+
+    def __init__(self, attempts: "Attempts[Any]", live: Any, attempt: Attempt, started_ms: int) -> None:
+        self.db, self.run_id, self.lineage, self.run = live.db, live.run_id, live.lineage, live.run
+        self.key, self.attempt = attempt.key, attempt.number
+        self.live = live
+        self.started_ms = started_ms
+        self._attempts = attempts
+
+    def report(self, line: str, data: object = None) -> None:
+        self._attempts.report(self, line, data)
+
+    def stop(self) -> None:
+        self.tell_to_stop()
+        self.task.cancel()
+
+
+class Attempts(Generic[_L]):
+    def __init__(
+        self,
+        actions: Mapping[type[Effect], Action],
+        limits: Limits,
+        clock: Callable[[], int],
+        holds_lease: Callable[[], bool],
+        on_change: Callable[[_L], None],
+    ) -> None:
+        self.webhook_logs: list[tuple[str, str, Raw]] = []
+        """For the next batch."""
+        self._actions = actions
+        self._limits = limits
+        self._clock = clock
+        self._holds_lease = holds_lease
+        self._on_change = on_change
+        self._loop = asyncio.get_running_loop()
+        self._thread = threading.get_ident()
+        self._stopwatch = Stopwatch(self._time_out)
+        self._flights: dict[Flight, None] = {}
+        self._closed = False
+
+    def launch(self, live: _L, attempts: list[Attempt], now_ms: int) -> None:
+        """Call only once their `step_started` events are committed."""
+        now_s = self._stopwatch.start()
+        for attempt in attempts:
+            if attempt.key in live.run.running and not self._closed:
+                action = self._actions[type(attempt.effect)]
+                flight = Flight(self, live, attempt, now_ms)
+                flight.timeout_s = action.timeout_s(attempt.effect, attempt.timeout_s)
+                flight.deadline_s = now_s + flight.timeout_s
+                flight.task = self._loop.create_task(self._perform(flight, action, attempt.effect))
+                self._flights[flight], live.flights[flight.key] = None, flight
+
+    def close(self) -> None:
+        """Stop every attempt, and leave those not yet launched to their run's next owner."""
+        self._closed = True
+        for flight in list(self._flights):
+            self._abandon(flight)
+
+    def cut_off(self, live: _L) -> None:
+        """Stop the attempts that the run no longer wants. Whatever they still return is discarded."""
+        while live.run.cut_off:
+            if flight := live.flights.get(live.run.cut_off.pop()):
+                self._abandon(flight)
+
+    def report(self, flight: Flight, line: str, data: object) -> None:
+        (line, masked), checked = safe_text(line, flight), success(data, flight, self._limits)
+        if threading.get_ident() == self._thread:
+            self._log_report(flight, line, masked or checked.scrubbed, checked.output)
+            return
+        with contextlib.suppress(RuntimeError):  # The loop has closed.
+            self._loop.call_soon_threadsafe(
+                self._log_report, flight, line, masked or checked.scrubbed, checked.output
+            )
+
+    def _log_report(self, flight: Flight, line: str, scrubbed: bool, data: Json) -> None:
+        if flight in self._flights:
+            flight.run.now_ms = self._clock()
+            flight.run.report(flight.key, line, scrubbed, data)
+            self._on_change(flight.live)
+
+    async def _perform(self, flight: Flight, action: Action, effect: Effect) -> None:
+        if not self._holds_lease():
+            await self._await_lease(flight)
+        outcome: Outcome
+        try:
+            try:
+                result = await action.perform(effect, flight)
+            finally:
+                if flight.facades and not self._loop.is_closed():
+                    await _close_facades(flight)
+            outcome = (
+                result if isinstance(result, Success | Spawned) else success(result, flight, self._limits)
+            )
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # Even sys.exit() in a function fails only its step.
+            # A task that is cancelled or closed from outside, as when the loop is torn down, has not failed.
+            if self._loop.is_closed() or (
+                isinstance(error, asyncio.CancelledError) and flight.task.cancelling()
+            ):
+                raise
+            outcome = failure(error, flight)
+        if flight in self._flights:
+            self._finish(flight, outcome)
+
+    async def _await_lease(self, flight: Flight) -> None:
+        """After a long pause the step may be another node's, or done. If so, this task will be cancelled."""
+        flight.deadline_s = math.inf
+        while not self._holds_lease():
+            await asyncio.sleep(0.05)
+        flight.deadline_s = self._stopwatch.start() + flight.timeout_s
+
+    def _finish(self, flight: Flight, outcome: Outcome) -> None:
+        error = outcome.error if isinstance(outcome, Failure) else None
+        self._land(flight, error)
+        flight.run.now_ms = self._clock()
+        flight.run.finish(flight.key, outcome)
+        if flight.on_success and error is None and flight.run.state.outcome is None:
+            flight.on_success()
+        self._on_change(flight.live)
+
+    def _land(self, flight: Flight, error: str | None) -> None:
+        del self._flights[flight], flight.live.flights[flight.key]
+        flight.is_wanted = False
+        if log := flight.webhook_log:
+            log.error, log.duration_ms = error, max(0, self._clock() - flight.started_ms)
+            log.created_at = datetime.fromtimestamp(flight.started_ms / 1000, UTC)
+            self.webhook_logs.append((flight.db, flight.run_id, Raw(encode(log))))
+
+    def _abandon(self, flight: Flight) -> None:
+        self._land(flight, "abandoned before it finished")
+        flight.stop()
+
+    def _time_out(self, now_s: float) -> bool:
+        for flight in [flight for flight in self._flights if flight.deadline_s <= now_s]:
+            if flight in self._flights:
+                self._finish(flight, Failure(f"timed out after {flight.timeout_s:g} s", timed_out=True))
+                flight.stop()
+        return bool(self._flights)
+
+
+async def _close_facades(flight: Flight) -> None:
+    for facade in flight.facades.values():
+        if close := getattr(facade, "aclose", None):
+            await close()

@@ -1,0 +1,64 @@
+"""Values that outlive an attempt and then expire: checkpoints, and what plugins and facades cache."""
+
+import heapq
+import time
+from typing import Protocol
+
+from stepwell.actions.base import Call
+from stepwell.actions.outcomes import success
+from stepwell.kernel.digests import digest
+from stepwell.kernel.durations import parse_duration_ms
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.values import Json, decode, encode
+
+DEFAULT_TTL = "24h"
+
+
+class CacheStore(Protocol):
+    async def get(self, key: str) -> str | None:
+        """None if there is no entry, or it has expired."""
+
+    async def put(self, key: str, text: str, ttl_ms: int) -> None: ...
+
+
+class MemoryStore:
+    def __init__(self) -> None:
+        self._entries: dict[str, tuple[str, float]] = {}
+        self._expiries: list[tuple[float, str]] = []
+
+    async def get(self, key: str) -> str | None:
+        text, expires_s = self._entries.get(key, (None, 0))
+        return text if expires_s > time.monotonic() else None
+
+    async def put(self, key: str, text: str, ttl_ms: int) -> None:
+        while self._expiries and self._expiries[0][0] <= time.monotonic():
+            if await self.get(old := heapq.heappop(self._expiries)[1]) is None:
+                self._entries.pop(old, None)
+        self._entries[key] = text, time.monotonic() + ttl_ms / 1000
+        heapq.heappush(self._expiries, (self._entries[key][1], key))
+
+
+class ScopedCache:
+    """One attempt's view of the entries under one scope. What it stores is free of the attempt's secrets."""
+
+    def __init__(self, store: CacheStore, scope: object, call: Call, limits: Limits) -> None:
+        self._store = store
+        self._scope = digest([call.db, scope], 64)
+        self._call = call
+        self._limits = limits
+
+    async def get(self, key: str) -> Json:
+        text = await self.get_text(key)
+        self._call.metrics.cache_hits += text is not None
+        return None if text is None else decode(text)
+
+    async def get_text(self, key: object) -> str | None:
+        return await self._store.get(digest([self._scope, key], 64))
+
+    async def set(self, key: object, value: object, *, ttl: str | float = DEFAULT_TTL) -> None:
+        text, ttl_ms = (
+            encode(success(value, self._call, self._limits).output).decode(),
+            parse_duration_ms(ttl),
+        )
+        if self._call.is_wanted:  # A later attempt may have stored something newer.
+            await self._store.put(digest([self._scope, key], 64), text, ttl_ms)

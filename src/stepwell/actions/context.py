@@ -1,0 +1,184 @@
+"""What a running step is handed, in any style of pipeline. Each part is made when it is first used."""
+
+import copy
+import logging
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast, overload
+
+import msgspec
+
+from stepwell.actions.base import Call
+from stepwell.actions.caches import DEFAULT_TTL, ScopedCache
+from stepwell.actions.conversion import decoder
+from stepwell.actions.services import Services
+from stepwell.actions.signal import CancelSignal
+from stepwell.errors import NonRetryableError
+from stepwell.facades.provider import Cache, Capability, Supplies
+from stepwell.facades.web import Web
+from stepwell.kernel.metrics import StepMetrics
+from stepwell.kernel.origin import User, Work
+from stepwell.kernel.snapshot import PipelineState, pipeline_state
+from stepwell.kernel.values import Json, decode, encode
+
+if TYPE_CHECKING:
+    from stepwell.facades.ai import AiFacade
+    from stepwell.facades.extractor import ExtractorFacade
+    from stepwell.facades.git import GitFacade
+    from stepwell.facades.screenshot import ScreenshotFacade
+    from stepwell.facades.search import SearchFacade
+
+_T = TypeVar("_T")
+
+
+class _Facade(Generic[_T]):
+    """The facade of the capability that names the attribute, from the provider that the run resolves to."""
+
+    def __set_name__(self, owner: type, capability: Capability) -> None:
+        self._capability = capability
+
+    def __get__(self, context: "StepContext | None", owner: type) -> _T:
+        return cast(_T, self if context is None else context._facade(self._capability))
+
+
+class StepContext:
+    """Typed steps and modifiers are passed one. Any other function gets one by annotating a parameter."""
+
+    ai: _Facade["AiFacade"] = _Facade()
+    search: _Facade["SearchFacade"] = _Facade()
+    extractor: _Facade["ExtractorFacade"] = _Facade()
+    git: _Facade["GitFacade"] = _Facade()
+    screenshot: _Facade["ScreenshotFacade"] = _Facade()
+
+    def __init__(
+        self, call: Call, services: Services, plugin: str, identity: Callable[[], object] | None = None
+    ) -> None:
+        """`identity` gives what, besides its run and its key, makes this step's checkpoints its own."""
+        self.run_id = call.run_id
+        self.step_id = call.key
+        self.attempt = call.attempt
+        """Counts from 1. An attempt that a crash cut off runs again under the same number."""
+        self._call = call
+        self._services = services
+        self._plugin = plugin
+        self._identity = identity
+
+    @property
+    def idempotency_key(self) -> str:
+        """The same for every attempt of this step in this run, and for nothing else."""
+        return self._call.idempotency_key
+
+    @property
+    def signal(self) -> CancelSignal:
+        """Set once the result is no longer wanted. A thread cannot be stopped, so it should look."""
+        return self._call.signal
+
+    @property
+    def metrics(self) -> StepMetrics:
+        """What this attempt has used. Facades add their own calls."""
+        return self._call.metrics
+
+    @property
+    def state(self) -> PipelineState:
+        """A copy of the run's state as it is now."""
+        run = self._call.run
+        return pipeline_state(run.state, run.driver.keys())
+
+    @cached_property
+    def work(self) -> Work | None:
+        return copy.deepcopy(self._call.run.state.origin.work)
+
+    @cached_property
+    def user(self) -> User | None:
+        return copy.deepcopy(self._call.run.state.origin.user)
+
+    @cached_property
+    def plugin(self) -> "PluginContext":
+        return PluginContext(self._plugin, self._call, self._services)
+
+    def report(self, line: str, data: object = None) -> None:
+        """Add a line of progress to the run's log, with any JSON `data`. Safe to call from any thread."""
+        self._call.report(str(line), data)
+
+    async def checkpoint(self, key: str, value: object, *, ttl: str | float = DEFAULT_TTL) -> None:
+        """Store a value for this step's next attempt to `restore`."""
+        await self._checkpoints.set(key, value, ttl=ttl)
+
+    @overload
+    async def restore(self, key: str) -> Json: ...
+
+    @overload
+    async def restore(self, key: str, kind: type[_T]) -> _T | None: ...
+
+    async def restore(self, key: str, kind: Any = Any) -> object:
+        """What an earlier attempt stored, as `kind`. None if it stored nothing, or that no longer fits."""
+        if (text := await self._checkpoints.get_text(key)) is None:
+            return None
+        try:
+            return decoder(kind)(text.encode())
+        except msgspec.DecodeError as error:
+            self.report(f"the checkpoint '{key}' no longer decodes, so it is not used: {error}")
+            return None
+
+    @cached_property
+    def _checkpoints(self) -> ScopedCache:
+        return checkpoints_of(self._call, self._services, self._plugin, self._identity and self._identity())
+
+    def _facade(self, capability: Capability) -> object:
+        call, services = self._call, self._services
+        if not call.is_wanted:
+            raise NonRetryableError(f"ctx.{capability} was used after its step ended")
+        if capability not in call.facades:
+            name = services.catalog.choose(capability, call.run.state.origin)
+            provider = PluginContext(name, call, services)
+            supplies = Supplies(provider.settings, call.metrics, provider.cache, services.http)
+            call.facades = {**call.facades, capability: services.catalog.providers[name].make(supplies)}
+        return call.facades[capability]
+
+
+class PluginContext:
+    """What belongs to the plugin that the step came from."""
+
+    def __init__(self, name: str, call: Call, services: Services) -> None:
+        self.name = name
+        self._call = call
+        self._services = services
+
+    @cached_property
+    def settings(self) -> Mapping[str, Any]:
+        """From the work, the user, the admin, the environment or the default, whichever first has each."""
+        catalog = self._services.catalog
+        settings = catalog.settings(self.name, self._call.run.state.origin)
+        for name, setting in catalog.declared(self.name).items():
+            if setting.secret:
+                self._call.hide(decode(encode(settings[name])))
+        return MappingProxyType(settings)
+
+    @property
+    def logger(self) -> logging.Logger:
+        return logging.getLogger(f"stepwell.plugins.{self.name}")
+
+    @cached_property
+    def cache(self) -> Cache:
+        """Shared by all of the plugin's runs in this database."""
+        return ScopedCache(self._services.store, ["cache", self.name], self._call, self._services.limits)
+
+    @property
+    def http(self) -> Web:
+        return Web(self._services.http, self._call.metrics)
+
+    def emit(self, event: str, data: object = None) -> None:
+        """Log the event `<plugin>:<event>`, which a runner's listeners can ask for by that name."""
+        self._call.report(f"{self.name}:{event}", data)
+
+
+def checkpoints_of(call: Call, services: Services, plugin: str, identity: object) -> ScopedCache:
+    """Anything that could change the step's result is part of the scope, so a stale one is never found."""
+    origin = call.run.state.origin
+    if identity is None:
+        scope: object = call.idempotency_key
+    else:
+        settings = services.catalog.bearing_on(plugin, origin)
+        scope = [origin.work, origin.user, origin.first_run_id or call.run_id, call.key, identity, settings]
+    return ScopedCache(services.store, ["checkpoints", scope], call, services.limits)

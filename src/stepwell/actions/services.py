@@ -1,0 +1,42 @@
+"""What the steps of one engine, or one runner, share."""
+
+import functools
+import inspect
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import Any
+
+from stepwell.actions.caches import CacheStore
+from stepwell.actions.threads import Threads
+from stepwell.facades.catalog import Catalog
+from stepwell.kernel.limits import Limits
+from stepwell.net import HttpClient, networks_from_environment
+
+
+class Services:
+    def __init__(self, catalog: Catalog, store: CacheStore, limits: Limits) -> None:
+        self.catalog = catalog
+        self.store = store
+        self.limits = limits
+        self.http = HttpClient(networks_from_environment())
+        self._threads = Threads()
+
+    def invoke(
+        self, function: Callable[..., Any], is_async: bool, args: Sequence[Any], kwargs: Mapping[str, Any]
+    ) -> Awaitable[Any]:
+        """A plain function runs in a thread."""
+        if is_async:
+            result: Awaitable[Any] = function(*args, **kwargs)
+            return result
+        return self._invoke_plain(functools.partial(function, *args, **kwargs))
+
+    async def close(self) -> None:
+        self._threads.close()
+        await self.http.close()
+
+    async def _invoke_plain(self, function: Callable[[], object]) -> object:
+        result = await self._threads.run(function)
+        return await result if inspect.isawaitable(result) else result
+
+
+def is_async(function: Callable[..., Any]) -> bool:
+    return any(map(inspect.iscoroutinefunction, (function, type(function).__call__)))

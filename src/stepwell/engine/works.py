@@ -1,0 +1,143 @@
+"""`engine.works`: the things that typed pipelines keep up to date, and what has been done to each."""
+
+from collections.abc import Mapping
+
+import msgspec
+from msgspec import UNSET, structs
+
+from stepwell.engine.core import Core
+from stepwell.engine.history import history_entry
+from stepwell.engine.paging import PAGE_SIZE, check_limit, numeric_cursor, paged
+from stepwell.engine.views import Activity, HistoryEntry, Page, Run
+from stepwell.errors import ConflictError, InvalidError
+from stepwell.facades.catalog import PIPELINE, Settings
+from stepwell.graph.names import check_name
+from stepwell.kernel.origin import Origin, User, Work
+from stepwell.kernel.values import admit
+from stepwell.store import works as store
+from stepwell.store.database import Session
+from stepwell.store.logs import read_events
+
+_NAME = "a work's name"
+
+
+class Works:
+    def __init__(self, core: Core) -> None:
+        self._core = core
+
+    async def create(
+        self,
+        name: str,
+        prompt: str = "",
+        *,
+        settings: Settings | None = None,
+        providers: Mapping[str, str] | None = None,
+        db_name: str | None = None,
+    ) -> Work:
+        db, work = (
+            self._core.db(db_name),
+            self._checked(Work(check_name(name, _NAME)), prompt, settings, providers),
+        )
+
+        async def create(sql: Session) -> Work:
+            if await store.find_work(sql, db, name):
+                raise ConflictError(f"the work '{name}' already exists; update it")
+            return await store.put_work(sql, db, work)
+
+        return await self._core.node.database.write(create)
+
+    async def update(
+        self,
+        name: str,
+        prompt: str | None = None,
+        *,
+        settings: Settings | None = None,
+        providers: Mapping[str, str] | None = None,
+        db_name: str | None = None,
+    ) -> Work:
+        """Replace the parts that are given. A run under way keeps the work as it was."""
+        db, name = self._core.db(db_name), check_name(name, _NAME)
+
+        async def update(sql: Session) -> Work:
+            work = self._checked(await store.get_work(sql, db, name), prompt, settings, providers)
+            return await store.put_work(sql, db, work)
+
+        return await self._core.node.database.write(update)
+
+    async def get(self, name: str, *, db_name: str | None = None) -> Work:
+        db, name = self._core.db(db_name), check_name(name, _NAME)
+        return await self._core.node.database.read(lambda sql: store.get_work(sql, db, name))
+
+    async def list(
+        self, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
+    ) -> Page[Work]:
+        """By name."""
+        db, count = self._core.db(db_name), check_limit(limit)
+        after = "" if cursor is None else check_name(cursor, "a cursor")
+        works = await self._core.node.database.read(lambda sql: store.list_works(sql, db, after, count))
+        return paged(works, limit, lambda work: work, lambda work: work.name)
+
+    async def delete(self, name: str, *, db_name: str | None = None) -> None:
+        """Its runs stay, and one under way finishes."""
+        db, name = self._core.db(db_name), check_name(name, _NAME)
+        await self._core.node.database.write(lambda sql: store.delete_work(sql, db, name))
+
+    async def run(
+        self,
+        name: str,
+        input: object = UNSET,
+        *,
+        user: User | None = None,
+        overrides: Mapping[str, str] | None = None,
+        run_id: str | None = None,
+        idempotency_key: str | None = None,
+        db_name: str | None = None,
+    ) -> Run:
+        """Start its pipeline, by default on its prompt. If one is under way, this run is skipped."""
+        core, work = self._core, await self.get(name, db_name=db_name)
+        origin = self._admitted(Origin(work, user, dict(overrides or {})))
+        pipeline, input = core.catalog.choose(PIPELINE, origin), work.prompt if input is UNSET else input
+        return await core.start_program(core.db(db_name), pipeline, input, origin, run_id, idempotency_key)
+
+    async def history(
+        self, name: str, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
+    ) -> Page[HistoryEntry]:
+        """Its runs, newest first."""
+        db, name = self._core.db(db_name), check_name(name, _NAME)
+        count, before = check_limit(limit), numeric_cursor(cursor)
+
+        async def read(sql: Session) -> Page[HistoryEntry]:
+            if not (rows := await store.list_runs_of_work(sql, db, name, before, count)):
+                await store.get_work(sql, db, name)
+            entries = {row.id: history_entry(row, await read_events(sql, row.id)) for row in rows[:limit]}
+            return paged(rows, limit, lambda row: entries[row.id], lambda row: row.id)
+
+        return await self._core.node.database.read(read)
+
+    async def activity(
+        self, name: str, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
+    ) -> Page[Activity]:
+        """The changelogs of its last `limit` runs as one log, newest first."""
+        page = await self.history(name, limit=limit, cursor=cursor, db_name=db_name)
+        return Page(
+            [each for entry in page for each in reversed(entry.changelog)], page.cursor, page.has_more
+        )
+
+    def _checked(
+        self, work: Work, prompt: str | None, settings: Settings | None, providers: Mapping[str, str] | None
+    ) -> Work:
+        given = {"prompt": prompt, "settings": settings, "providers": providers}
+        work = structs.replace(work, **{part: value for part, value in given.items() if value is not None})
+        checked = self._admitted(Origin(work)).work
+        assert checked is not None
+        return checked
+
+    def _admitted(self, origin: Origin) -> Origin:
+        try:
+            origin = msgspec.convert(admit(origin, "the work or its user", self._core.limits), Origin)
+        except msgspec.ValidationError as error:
+            raise InvalidError(
+                f"bad work or user: {error}; settings are grouped by plugin or provider"
+            ) from None
+        self._core.catalog.check(origin)
+        return origin

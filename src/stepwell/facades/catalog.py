@@ -1,0 +1,200 @@
+"""Which provider serves a run, and with which settings: the two cascades.
+
+A choice that someone made is kept or refused, never swapped: that would send their data elsewhere.
+"""
+
+import functools
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, TypeAlias, get_args
+
+import msgspec
+from msgspec import UNSET
+
+from stepwell.errors import InvalidError
+from stepwell.facades.provider import Capability, Provider, Setting
+from stepwell.graph.findings import suggest
+from stepwell.graph.paths import list_some
+from stepwell.kernel.origin import Origin, User, Work
+from stepwell.kernel.values import Json, encode
+
+Settings: TypeAlias = Mapping[str, Mapping[str, Json]]
+"""By the name of the plugin or provider that takes them."""
+
+PIPELINE = "pipeline"
+"""The capability of a plugin that has steps."""
+CAPABILITIES: tuple[Capability, ...] = get_args(Capability)
+
+
+class Catalog:
+    def __init__(
+        self,
+        providers: Iterable[Provider] = (),
+        declared: Mapping[str, Mapping[str, Setting]] | None = None,
+        pipelines: Iterable[str] = (),
+        settings: Settings | None = None,
+        defaults: Mapping[str, str] | None = None,
+    ) -> None:
+        """`declared` has each plugin's own settings. `settings` and `defaults` are the admin's."""
+        self._added = list(providers)
+        self._of_plugins = declared or {}
+        self._pipelines = list(pipelines)
+        self._admin = settings or {}
+        self._defaults = defaults or {}
+        if self._added:
+            _ = self.providers
+        self._check("the admin", self._admin, self._defaults, is_operator=True)
+
+    @functools.cached_property
+    def providers(self) -> dict[str, Provider]:
+        from stepwell.facades.ai_providers import AI_PROVIDERS
+
+        providers: dict[str, Provider] = {}
+        for provider in [*AI_PROVIDERS, *self._added]:
+            if provider.capability not in CAPABILITIES:
+                raise InvalidError(
+                    f"the capability of '{provider.name}' must be one of {list_some(CAPABILITIES)}"
+                )
+            if providers.setdefault(provider.name, provider) is not provider or (
+                provider.settings and self._of_plugins.get(provider.name)
+            ):
+                raise InvalidError(
+                    f"two providers or plugins are called '{provider.name}'; rename one of them"
+                )
+        return providers
+
+    def check(self, origin: Origin) -> None:
+        """Refuse what could never apply, and whatever must not be pinned in a run's log."""
+        for who, chooser in _choosers(origin):
+            self._check(who, chooser.settings, chooser.providers, is_operator=False)
+        self._check("the run", {}, origin.overrides, is_operator=False)
+        for capability in origin.overrides:
+            self.choose(capability, origin)
+
+    def choose(self, capability: str, origin: Origin) -> str:
+        variable = f"STEPWELL_{capability.upper()}_PROVIDER"
+        choices = [
+            ("the run", origin.overrides),
+            *((who, chooser.providers) for who, chooser in _choosers(origin)),
+            ("the admin", self._defaults),
+            (variable, {capability: os.environ.get(variable, "")}),
+        ]
+        for who, chosen in choices:
+            if name := chosen.get(capability):
+                self._check_choice(who, capability, name)
+                if lack := self._lack(name, origin):
+                    raise InvalidError(f"{who} chooses the {capability} provider '{name}', which {lack}")
+                return name
+        lacks = {name: self._lack(name, origin) for name in self._offering(capability)}
+        available = [name for name, lack in lacks.items() if not lack]
+        if len(available) == 1:
+            return available[0]
+        if available:
+            raise InvalidError(
+                f"{list_some(available)} could each be the {capability} provider; choose one in the work's "
+                f"providers, or set {variable}"
+            )
+        fixes = "; ".join(f"'{name}' {lack}" for name, lack in lacks.items()) or "load a plugin that has one"
+        raise InvalidError(f"no {capability} provider is available: {fixes}")
+
+    def settings(self, owner: str, origin: Origin) -> dict[str, Any]:
+        if lack := self._lack(owner, origin):
+            raise InvalidError(f"'{owner}' {lack}")
+        return {name: self.setting(owner, name, origin) for name in self.declared(owner)}
+
+    def setting(self, owner: str, name: str, origin: Origin) -> Any:
+        """UNSET if it has no value."""
+        setting = self.declared(owner)[name]
+        levels = [] if setting.is_guarded else [(who, c.settings) for who, c in _choosers(origin)]
+        for who, settings in [*levels, ("the admin", self._admin)]:
+            if name in settings.get(owner, ()):
+                return _typed(settings[owner][name], setting, f"the setting {owner}.{name} of {who}")
+        if setting.env and (text := os.environ.get(setting.env)):
+            return _parsed(text, setting, setting.env)
+        return setting.default
+
+    def declared(self, owner: str) -> Mapping[str, Setting]:
+        provider = self.providers.get(owner)
+        return self._of_plugins.get(owner) or (provider.settings if provider else {})
+
+    def bearing_on(self, plugin: str, origin: Origin) -> list[object]:
+        """The settings and choices that could change what a step of this plugin returns."""
+        owners = [plugin]
+        for capability in CAPABILITIES:
+            try:
+                owners.append(self.choose(capability, origin))
+            except InvalidError:
+                continue  # A step that used it would fail, and so leave no result.
+        return [
+            (owner, name, self.setting(owner, name, origin) if not setting.secret else None)
+            for owner in owners
+            for name, setting in self.declared(owner).items()
+        ] + [*owners]
+
+    def _offering(self, capability: str) -> list[str]:
+        if capability == PIPELINE:
+            return self._pipelines
+        return [name for name, provider in self.providers.items() if provider.capability == capability]
+
+    def _lack(self, owner: str, origin: Origin) -> str:
+        lacking = [
+            f"{setting.env} (or the setting {name})" if setting.env else f"the setting {name}"
+            for name, setting in self.declared(owner).items()
+            if self.setting(owner, name, origin) is UNSET
+        ]
+        return f"needs {' and '.join(lacking)}" if lacking else ""
+
+    def _check(self, who: str, settings: Settings, choices: Mapping[str, str], *, is_operator: bool) -> None:
+        for capability, name in choices.items():
+            self._check_choice(who, capability, name)
+        for owner, values in settings.items():
+            declared = self.declared(owner)
+            if not declared or not isinstance(values, Mapping):
+                owners = [name for name in [*self._of_plugins, *self.providers] if self.declared(name)]
+                raise InvalidError(
+                    f"{who} has settings for '{owner}'; group them by the plugin or provider that has them, "
+                    f"which here is one of {list_some(owners)}"
+                )
+            for name, value in values.items():
+                what = f"the setting {owner}.{name} of {who}"
+                if name not in declared:
+                    fix = suggest(name, declared, f"it takes {list_some(declared)}")
+                    raise InvalidError(f"{what} is not one that '{owner}' has; {fix}")
+                if declared[name].is_guarded and not is_operator:
+                    raise InvalidError(f"{what} may come only from the admin's settings or the environment")
+                _typed(value, declared[name], what)
+
+    def _check_choice(self, who: str, capability: str, name: str) -> None:
+        if capability not in (*CAPABILITIES, PIPELINE):
+            known = list_some([*CAPABILITIES, PIPELINE])
+            raise InvalidError(f"{who} chooses a provider for '{capability}'; the capabilities are {known}")
+        if name not in (offering := self._offering(capability)):
+            fix = suggest(str(name), offering, f"there is {list_some(offering) or 'none'}")
+            raise InvalidError(
+                f"{who} chooses the {capability} provider '{name}', which no plugin has; {fix}"
+            )
+
+
+def _choosers(origin: Origin) -> Iterator[tuple[str, Work | User]]:
+    if origin.work:
+        yield f"the work '{origin.work.name}'", origin.work
+    if origin.user:
+        yield f"the user '{origin.user.id}'", origin.user
+
+
+def _typed(value: Json, setting: Setting, what: str) -> object:
+    try:
+        return msgspec.json.decode(encode(value), type=setting.kind)
+    except (TypeError, ValueError, msgspec.ValidationError) as error:
+        raise InvalidError(f"{what} does not fit{'' if setting.secret else f': {error}'}") from None
+
+
+def _parsed(text: str, setting: Setting, variable: str) -> object:
+    """A variable holds text as it is, and anything else as JSON."""
+    try:
+        return msgspec.convert(text, setting.kind, strict=False)
+    except msgspec.ValidationError:
+        try:
+            return _typed(msgspec.json.decode(text), setting, variable)
+        except msgspec.DecodeError:
+            raise InvalidError(f"{variable} must be JSON, or text that its setting's type takes") from None

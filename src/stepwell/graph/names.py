@@ -1,0 +1,27 @@
+"""Checks on the names and ids that callers pass."""
+
+import re
+from collections.abc import Callable
+
+from stepwell.errors import InvalidError
+from stepwell.graph.fields import NAME_PATTERN, NAME_RULE
+from stepwell.graph.steps.signal import SIGNAL_PATTERN, SIGNAL_RULE
+from stepwell.kernel.values import storable
+
+
+def _checker(pattern: str, rule: str) -> Callable[[object, str], str]:
+    matches = re.compile(pattern).match
+
+    def check(text: object, what: str) -> str:
+        if isinstance(text, str) and matches(text) and (text.isascii() or text == storable(text)):
+            return text
+        raise InvalidError(f"{ascii(text)[:80]} cannot be {what}; use {rule}")
+
+    return check
+
+
+check_name = _checker(NAME_PATTERN, NAME_RULE)
+check_signal = _checker(SIGNAL_PATTERN, SIGNAL_RULE)
+check_id = _checker(
+    r"[^\x00-\x1f\x7f-\x9f]{1,255}\Z", "1 to 255 characters of text, with no control characters"
+)

@@ -1,0 +1,53 @@
+"""A short name for a value that is the same in every process. It takes any value, JSON or not."""
+
+import dataclasses
+import hashlib
+from collections.abc import Iterable
+
+import msgspec
+
+
+def _opened(value: object) -> object:
+    """An object with no JSON form, such as a client, counts by its class alone."""
+    if hasattr(type(value), "model_dump"):
+        return value.model_dump()  # type: ignore[attr-defined]
+    if hasattr(type(value), "__fspath__"):
+        return str(value)
+    for kind in (int, float, str):
+        if isinstance(value, kind):
+            return kind(value)
+    return f"<{getattr(value, '__qualname__', type(value).__qualname__)}>"
+
+
+_encode = msgspec.json.Encoder(enc_hook=_opened, order="deterministic").encode
+
+
+def digest(value: object, length: int = 16) -> str:
+    return hashlib.sha256(_spelt(value)).hexdigest()[:length]
+
+
+def _spelt(value: object) -> bytes:
+    """The encoder sorts only text keys and comparable members, so anything else is taken apart here."""
+    try:
+        return _encode(value)
+    except (TypeError, ValueError):
+        pass
+    parts: Iterable[bytes]
+    if isinstance(value, dict | set | frozenset):
+        parts = sorted(map(_spelt, value.items() if isinstance(value, dict) else value))
+    elif isinstance(value, list | tuple):
+        parts = map(_spelt, value)
+    elif isinstance(value, str | int):
+        return value.encode(errors="surrogatepass") if isinstance(value, str) else hex(value).encode()
+    elif dataclasses.is_dataclass(value) or isinstance(value, msgspec.Struct):
+        parts = (_spelt(getattr(value, name)) for name in field_names(value))
+    else:
+        return _spelt(_opened(value))
+    return b"(" + b",".join(parts) + b")"
+
+
+def field_names(value: object) -> Iterable[str]:
+    """Those of a dataclass or a struct, and none for anything else."""
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return [field.name for field in dataclasses.fields(value)]
+    return value.__struct_fields__ if isinstance(value, msgspec.Struct) else ()

@@ -1,0 +1,39 @@
+"""Where a run comes from, beyond its trigger. It is pinned in the run's first event."""
+
+from msgspec import Struct
+
+from stepwell.kernel.values import Json
+
+
+class Work(Struct, frozen=True):
+    """The thing that a typed pipeline keeps up to date."""
+
+    name: str
+    prompt: str = ""
+    settings: dict[str, dict[str, Json]] = {}
+    """By the name of the plugin or provider that takes them."""
+    providers: dict[str, str] = {}
+    """By capability."""
+
+
+class User(Struct, frozen=True):
+    """Whoever started a run, with the choices that apply where the work makes none."""
+
+    id: str
+    settings: dict[str, dict[str, Json]] = {}
+    providers: dict[str, str] = {}
+
+
+class Origin(Struct, frozen=True, rename="camel", omit_defaults=True):
+    work: Work | None = None
+    user: User | None = None
+    overrides: dict[str, str] = {}
+    """Providers for this run alone, by capability."""
+    retry_of: str | None = None
+    first_run_id: str | None = None
+    """The run that a chain of retries began with. They share its checkpoints."""
+    awaited_by: str | None = None
+    """The key of the parent's step that waits for this run."""
+
+
+NO_ORIGIN = Origin()

@@ -1,0 +1,1 @@
+"""Plugins: how they are written, found and put together."""

@@ -1,0 +1,80 @@
+"""Everything that a set of plugins offers, put together and checked."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
+
+from stepwell.actions.function import Function
+from stepwell.errors import InvalidError
+from stepwell.facades.catalog import Catalog, Settings
+from stepwell.facades.provider import Setting
+from stepwell.plugins.discovery import Offer, discover
+from stepwell.plugins.plugin import Plugin
+from stepwell.steps.pipeline import ENABLED, StepPipeline
+from stepwell.steps.runner import PipelineRunner
+from stepwell.workflows.function import WorkflowFunction
+
+Source: TypeAlias = Offer | str | os.PathLike[str]
+Sources: TypeAlias = Source | Iterable[Source]
+
+
+def listed(sources: Sources) -> list[Source]:
+    return [sources] if isinstance(sources, str) or not isinstance(sources, Iterable) else list(sources)
+
+
+class Registry:
+    def __init__(
+        self, sources: Sources, settings: Settings | None, providers: Mapping[str, str] | None
+    ) -> None:
+        """`settings` and `providers` are the admin's."""
+        self.functions: dict[str, Function] = {}
+        """By target."""
+        self.workflows: dict[str, WorkflowFunction[Any]] = {}
+        self.pipelines: dict[str, StepPipeline] = {}
+        offers = list({id(offer): offer for offer in discover(listed(sources))}.values())
+        plugins = [offer for offer in offers if isinstance(offer, Plugin)]
+        declared: dict[str, Mapping[str, Setting]] = {}
+        for offer in offers:
+            self._add(offer, plugins)
+        for plugin in plugins:
+            if own := {ENABLED: Setting(True), **plugin.settings} if plugin.modifies else plugin.settings:
+                if plugin.name in declared:
+                    raise InvalidError(f"two plugins with settings are called '{plugin.name}'; rename one")
+                declared[plugin.name] = own
+        added = [provider for plugin in plugins for provider in plugin.providers]
+        self.catalog = Catalog(added, declared, self.pipelines, settings, providers)
+
+    def _add(self, offer: Offer, plugins: list[Plugin]) -> None:
+        if isinstance(offer, WorkflowFunction):
+            _ = offer.parameters.signature
+            self.workflows[self._free(offer.name)] = offer
+        elif isinstance(offer, PipelineRunner):
+            if not offer.is_named:
+                raise InvalidError("an engine starts a PipelineRunner by its name; give it one with name=")
+            self.pipelines[self._free(offer.pipeline.name)] = offer.pipeline
+        elif isinstance(offer, Plugin):
+            self._add_plugin(offer, plugins)
+        else:
+            raise InvalidError(
+                f"{offer!r:.80} is not a Plugin, a workflow or a PipelineRunner; a function needs "
+                "Plugin(name).function or @workflow"
+            )
+
+    def _add_plugin(self, plugin: Plugin, plugins: list[Plugin]) -> None:
+        for target, function in plugin.functions.items():
+            if self.functions.setdefault(target, function).call is not function.call:
+                raise InvalidError(f"two plugins both have {target}; rename one of them")
+            _ = function.signature  # An unusable annotation is an error now, not in some later run.
+        if plugin.steps:
+            modifying = [each for each in plugins if plugin.name in (each.modifies or [each.name])]
+            modifiers = [(modifier, each.name) for each in modifying for modifier in each.modifiers]
+            self.pipelines[self._free(plugin.name)] = StepPipeline(plugin.name, plugin.steps, modifiers)
+        elif plugin.modifiers and not plugin.modifies:
+            raise InvalidError(
+                f"'{plugin.name}' has modifiers but no steps; name their pipeline with modifies="
+            )
+
+    def _free(self, name: str) -> str:
+        if name in self.workflows or name in self.pipelines:
+            raise InvalidError(f"two workflows or typed pipelines are called '{name}'; rename one of them")
+        return name

@@ -1,0 +1,85 @@
+"""Performs one stage of a typed pipeline, or finds its result in a checkpoint."""
+
+import math
+
+import msgspec
+
+from stepwell.actions.base import Call
+from stepwell.actions.caches import ScopedCache
+from stepwell.actions.context import StepContext, checkpoints_of
+from stepwell.actions.outcomes import safe_text
+from stepwell.actions.services import Services
+from stepwell.errors import InvalidError, StorageError
+from stepwell.kernel.digests import digest
+from stepwell.kernel.operations import Effect, Success
+from stepwell.kernel.values import admit, decode
+from stepwell.steps.base import Modified, SkipPipeline
+from stepwell.steps.handover import Carried, Held, store
+from stepwell.steps.stages import Stage
+
+_RESULT = ()  # The key of a step's own checkpoint. Those of `ctx.checkpoint` are text.
+
+
+class StageCall(Effect):
+    stage: Stage
+    input: Carried
+
+
+class StageAction:
+    def __init__(self, services: Services, *, may_hold: bool = False) -> None:
+        """`may_hold` is for a run that is never stored."""
+        self._services = services
+        self._may_hold = may_hold
+
+    def timeout_s(self, effect: StageCall, requested_s: float | None) -> float:
+        return requested_s or math.inf
+
+    async def perform(self, effect: StageCall, call: Call) -> Success:
+        stage, services = effect.stage, self._services
+        value, call.metrics.input_size = effect.input.load_for(stage, services.limits)
+        context = StepContext(call, services, stage.plugin, lambda: self._identity(effect))
+        if stage.checkpoint_ttl_ms is None:
+            return await self._run(stage, value, context, call, may_hold=self._may_hold)
+        checkpoints = checkpoints_of(call, services, stage.plugin, self._identity(effect))
+        if outcome := await _recall(checkpoints, stage, call):
+            return outcome
+        outcome = await self._run(stage, value, context, call, may_hold=False)
+        if outcome.skips is None:
+            try:
+                await checkpoints.set(_RESULT, outcome.output, ttl=stage.checkpoint_ttl_ms / 1000)
+            except StorageError as error:
+                call.report(f"its checkpoint could not be stored: {error}")
+        return outcome
+
+    async def _run(
+        self, stage: Stage, value: object, context: StepContext, call: Call, *, may_hold: bool
+    ) -> Success:
+        try:
+            result = await self._services.invoke(stage.function, stage.is_async, (value, context), {})
+        except SkipPipeline as skip:
+            return Success(*safe_text(str(skip) or "there is nothing to do", call), skips="rest")
+        if not stage.is_modifier:
+            return store(result, stage, call, self._services.limits, may_hold=may_hold)
+        if not isinstance(result, Modified):
+            raise InvalidError(f"{stage} returned {type(result).__name__}; it must return Modified(output)")
+        outcome = store(result.output, stage, call, self._services.limits, may_hold=may_hold)
+        outcome.skips = "next" if result.skip_next else None
+        return outcome
+
+    def _identity(self, effect: StageCall) -> object:
+        stored = effect.input.stored
+        if isinstance(stored, Held):  # Counted by its class alone, it could be served another input's result.
+            stored = admit(stored.value, "the input of a step that keeps checkpoints", self._services.limits)
+        return effect.stage.version, digest(stored, 64)
+
+
+async def _recall(checkpoints: ScopedCache, stage: Stage, call: Call) -> Success | None:
+    try:
+        if (text := await checkpoints.get_text(_RESULT)) is None:
+            return None
+        stage.gives.decode(data := text.encode())
+    except (msgspec.DecodeError, StorageError) as error:
+        call.report(f"its checkpoint cannot be used, so it runs again: {error}")
+        return None
+    call.metrics.cache_hits, call.metrics.output_size = 1, len(data)
+    return Success(decode(data), cached=True)

@@ -1,0 +1,56 @@
+"""What the author of a typed pipeline writes: steps and modifiers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from stepwell.actions.caches import DEFAULT_TTL
+from stepwell.actions.context import StepContext
+from stepwell.kernel.durations import Duration
+from stepwell.kernel.events import Hook
+
+In = TypeVar("In")
+Out = TypeVar("Out")
+
+EVERY_STEP = "*"
+
+
+class BasePipelineStep(ABC, Generic[In, Out]):
+    """Takes the output of the step before it. Its two type parameters are checked, and decode its values."""
+
+    name: str
+    description: str
+    category: str
+    """A word that groups steps, such as `discovery` or `extraction`."""
+    modifiable = True
+    checkpoint = False
+    """Whether a retry of the run may reuse its result."""
+    checkpoint_ttl: Duration = DEFAULT_TTL
+    version: int | str = 1
+    """Change it when the step would give another result, so that older checkpoints are not used."""
+    retries = 0
+    timeout: Duration | None = None
+
+    @abstractmethod
+    async def run(self, input: In, ctx: StepContext) -> Out: ...
+
+
+@dataclass(frozen=True)
+class Modified(Generic[Out]):
+    output: Out
+    skip_next: bool = False
+    """Skips the next step, which for a `before` modifier is its target. The output passes on."""
+
+
+@dataclass(frozen=True)
+class Modifier:
+    name: str
+    targets: Sequence[str]
+    """The names of steps, or `"*"` for each one that is modifiable."""
+    hook: Hook
+    run: Callable[[Any, StepContext], Awaitable[Modified[Any]]]
+
+
+class SkipPipeline(Exception):  # noqa: N818
+    """Raise it, with the reason, when there is nothing to do. The run's outcome is `skipped`."""

@@ -1,0 +1,159 @@
+"""Drives a run through a typed pipeline's stages, one at a time. A runner and an engine both use it."""
+
+from collections.abc import Iterable
+
+import msgspec
+
+from stepwell.errors import InvalidError
+from stepwell.facades.catalog import Catalog
+from stepwell.kernel.events import PinnedStage
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.operations import Driver, Policy, RunPolicy
+from stepwell.kernel.origin import Origin
+from stepwell.kernel.run import Run
+from stepwell.kernel.state import RunState, Step, StepStatus
+from stepwell.kernel.values import Json, storable
+from stepwell.steps.action import StageCall
+from stepwell.steps.handover import Carried
+from stepwell.steps.pipeline import StepPipeline
+from stepwell.steps.shapes import shape_of
+
+_ANY = shape_of(object)
+_NO_CODE = Policy("step")
+
+
+class SequenceDriver:
+    def __init__(self, pipeline: StepPipeline, catalog: Catalog, state: RunState) -> None:
+        self.carried = Carried(state.input, _ANY, None)
+        self._pipeline = pipeline
+        self._catalog = catalog
+        self._state = state
+        self._position = 0
+        self._policy = _NO_CODE
+        self._is_due = False
+        """Whether the stage at this position has begun, and is due another attempt."""
+        self._is_recovered = bool(state.steps)
+        self._ending: tuple[str, Step] | None = None
+        """The stage that failed, or that found nothing to do."""
+        self._skipped_step: str | None = None
+
+    @property
+    def has_ready(self) -> bool:
+        return self._is_due or not self._state.waits
+
+    def advance(self, run: Run) -> None:
+        state = self._state
+        if run.paused or run.running:
+            return
+        if not state.stages:
+            try:
+                self.pin(run)
+            except InvalidError as error:
+                run.end(None, storable(str(error)))
+                return
+        while pinned := self._pass_settled():
+            has_begun = pinned.key in state.steps
+            if not has_begun and (reason := self._skip_reason(pinned)):
+                run.skip(pinned.key, reason)
+                continue
+            if self._is_due or not has_begun:
+                self.begin(run, pinned.key)
+            return
+        self._end(run)
+
+    def pin(self, run: Run) -> None:
+        run.pin(self._pipeline.plan(self._catalog, self._state.origin))
+
+    def begin(self, run: Run, key: str) -> None:
+        pinned = self._pass_settled()
+        assert pinned is not None
+        if (stage := self._pipeline.stage(pinned)) is None:
+            kind, name = ("modifier", pinned.modifier) if pinned.modifier else ("step", pinned.step)
+            run.await_code(key, f"the run's plan has the {kind} '{name}' next, which this code lacks")
+            return
+        if self._is_recovered:
+            try:
+                self.carried.load()
+            except msgspec.ValidationError as error:
+                reason = (
+                    f"the logged output of {self.carried.source} does not fit its type in this code: {error}"
+                )
+                run.await_code(key, storable(reason))
+                return
+        self._policy, self._is_due, self._is_recovered = stage.policy, False, False
+        run.step(key, StageCall(stage, self.carried))
+
+    def on_ready(self, key: str) -> None:
+        self._is_due = True
+
+    def on_settled(self, key: str) -> None:
+        """The next `advance` passes it."""
+
+    def policy(self, key: str) -> Policy:
+        return self._policy
+
+    def keys(self) -> Iterable[str]:
+        return ()
+
+    def _pass_settled(self) -> PinnedStage | None:
+        """Move to the first stage that has not ended, and return it."""
+        stages, steps = self._state.stages, self._state.steps
+        while self._position < len(stages):
+            pinned = stages[self._position]
+            if (step := steps.get(pinned.key)) is None or step.ended_ms is None:
+                return pinned
+            self._position += 1
+            if step.status is StepStatus.FAILED or step.skips == "rest":
+                self._ending = pinned.key, step
+            elif step.status is StepStatus.COMPLETED:
+                self._carry(pinned, step)
+        return None
+
+    def _carry(self, pinned: PinnedStage, step: Step) -> None:
+        stage, before = self._pipeline.stage(pinned), self.carried
+        self.carried = Carried(step.output, stage.gives if stage else _ANY, stage)
+        if pinned.hook in ("before", "after") and self.carried.shape.is_any:
+            self.carried.likely = before.likely or before.shape
+        if step.skips == "next":
+            later = (each.step for each in self._state.stages[self._position :] if each.step != pinned.step)
+            self._skipped_step = pinned.step if pinned.hook == "before" else next(later, None)
+
+    def _skip_reason(self, pinned: PinnedStage) -> str | None:
+        if self._ending:
+            return "dependency_failed" if self._ending[1].status is StepStatus.FAILED else "nothing_to_do"
+        if pinned.step == self._skipped_step:
+            return "skip_next"
+        following = self._state.stages[self._position + 1 : self._position + 2]
+        return "replaced" if following and following[0].hook == "replace" else None
+
+    def _end(self, run: Run) -> None:
+        if self._ending is None:
+            run.end(self.carried.stored)
+        elif (step := self._ending[1]).status is StepStatus.FAILED:
+            run.end(None, f"step '{self._ending[0]}' failed: {step.error}")
+        else:
+            run.end(None, skipped=step.output)
+
+
+class TypedProgram:
+    """A typed pipeline, as an engine runs it."""
+
+    def __init__(self, pipeline: StepPipeline, catalog: Catalog) -> None:
+        self.name = pipeline.name
+        self.pipeline = pipeline
+        self._catalog = catalog
+        pipeline.plan(catalog, Origin())
+        for stage in pipeline.stages:
+            if opaque := stage.takes.opaque or stage.gives.opaque:
+                raise InvalidError(
+                    f"{stage} of '{self.name}' uses {opaque.__name__}, which has no JSON form, so a durable "
+                    "run could not store it; use a dataclass, or a msgspec or pydantic model"
+                )
+
+    def check_input(self, input: Json, origin: Origin, limits: Limits) -> None:
+        for pinned in self.pipeline.plan(self._catalog, origin)[:1]:
+            if stage := self.pipeline.stage(pinned):
+                Carried(input, _ANY, None).load_for(stage, limits)
+
+    def load(self, run_id: str, lineage: str, state: RunState, limits: Limits, earlier: Driver | None) -> Run:
+        return Run(state, SequenceDriver(self.pipeline, self._catalog, state), RunPolicy())

@@ -1,0 +1,117 @@
+"""One run of a runner. It has the kernel and the attempts of a durable run, with no commit between them."""
+
+import asyncio
+import contextlib
+import os
+import time
+
+from stepwell.actions.attempts import Attempts, LiveRun
+from stepwell.actions.base import Action
+from stepwell.actions.services import Services
+from stepwell.kernel.events import RunCancelled, RunCreated
+from stepwell.kernel.operations import Effect, RunPolicy
+from stepwell.kernel.origin import Origin
+from stepwell.kernel.run import Run
+from stepwell.kernel.state import RunState, RunStatus
+from stepwell.steps.action import StageAction, StageCall
+from stepwell.steps.driver import SequenceDriver
+from stepwell.steps.handover import Held
+from stepwell.steps.listeners import Listeners
+from stepwell.steps.outcome import PipelineResult, result_of
+from stepwell.steps.pipeline import StepPipeline
+
+GRACE_S = 5.0
+"""How long a cancelled step has to notice."""
+
+
+class LocalRun(LiveRun):
+    def __init__(
+        self,
+        pipeline: StepPipeline,
+        services: Services,
+        listeners: Listeners,
+        origin: Origin,
+        run_id: str,
+        input: object,
+    ) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._epoch_s = time.time() - self._loop.time()
+        created = RunCreated(Held(input), {"type": "manual"}, origin, seq=1, at_ms=self._now_ms())
+        state = RunState([created])
+        self._driver = SequenceDriver(pipeline, services.catalog, state)
+        super().__init__(Run(state, self._driver, RunPolicy()), "default", run_id, os.urandom(12).hex())
+        actions: dict[type[Effect], Action] = {StageCall: StageAction(services, may_hold=True)}
+        self._attempts = Attempts[LocalRun](
+            actions, services.limits, self._now_ms, lambda: True, LocalRun._advance
+        )
+        self._listeners = listeners
+        self._told = 0
+        self._seen = RunState([created])
+        self._over = asyncio.Event()
+        self._is_cancelled = False
+        self._alarm: asyncio.TimerHandle | None = None
+
+    def cancel(self) -> None:
+        """From any thread. No step begins after this."""
+        self._is_cancelled = True
+        with contextlib.suppress(RuntimeError):  # The loop has closed.
+            self._loop.call_soon_threadsafe(self._over.set)
+
+    async def finish(self) -> PipelineResult:
+        state = self.run.state
+        try:
+            self._advance()
+            await self._over.wait()
+        finally:
+            if state.outcome is None:
+                await self._stop()
+        output = (
+            self._driver.carried.load()[0]
+            if state.outcome is RunStatus.COMPLETED and not state.skipped
+            else None
+        )
+        return result_of(self.run_id, state, output)
+
+    async def _stop(self) -> None:
+        self._is_cancelled = True
+        tasks = [flight.task for flight in self.flights.values()]
+        self._attempts.close()
+        try:
+            if tasks:
+                await asyncio.wait(tasks, timeout=GRACE_S)
+        finally:
+            if not self.run.state.stages:
+                self._driver.pin(self.run)
+            self.run.now_ms = self._now_ms()
+            self.run.receive(RunCancelled())
+            self._advance()
+
+    def _advance(self) -> None:
+        run = self.run
+        self._tell()  # First, so that a listener which cancels keeps the next step from beginning.
+        run.now_ms, run.paused = self._now_ms(), self._is_cancelled
+        run.advance()
+        attempts, run.attempts = run.attempts, []
+        self._tell()
+        if self._alarm:
+            self._alarm.cancel()
+        if run.state.outcome is not None:
+            self._attempts.cut_off(self)
+            self._over.set()
+        elif not self._is_cancelled:
+            self._attempts.launch(self, attempts, run.now_ms)
+            if run.state.waits and (wake_ms := run.wake_ms):
+                self._alarm = self._loop.call_later((wake_ms - run.now_ms) / 1000, self._ring, wake_ms)
+
+    def _tell(self) -> None:
+        while self._listeners.by_event and self._told < len(self.run.events):
+            self._told += 1
+            self._listeners.tell(self.run.events[self._told - 1], self._seen)
+
+    def _ring(self, wake_ms: int) -> None:
+        self.run.now_ms = self._now_ms()
+        self.run.tick(wake_ms)
+        self._advance()
+
+    def _now_ms(self) -> int:
+        return int((self._epoch_s + self._loop.time()) * 1000)

@@ -1,0 +1,108 @@
+"""A step or a modifier as something to perform: its function, its types and its policy."""
+
+import inspect
+import typing
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+from stepwell.actions.annotations import resolve
+from stepwell.actions.context import StepContext
+from stepwell.actions.services import is_async
+from stepwell.errors import InvalidError
+from stepwell.graph.names import check_name
+from stepwell.kernel.durations import parse_duration_ms
+from stepwell.kernel.events import Hook
+from stepwell.kernel.operations import Policy, check_retries, timeout_s
+from stepwell.steps.base import BasePipelineStep, Modified, Modifier
+from stepwell.steps.shapes import Shape, generic_arguments, shape_of, substituted
+
+
+class Stage(Struct, frozen=True):
+    name: str
+    plugin: str
+    function: Callable[..., Any]
+    is_async: bool
+    takes: Shape
+    gives: Shape
+    policy: Policy
+    is_modifier: bool = False
+    version: int | str = 1
+    checkpoint_ttl_ms: int | None = None
+    """None if it keeps no checkpoint."""
+
+    def __str__(self) -> str:
+        return f"the {'modifier' if self.is_modifier else 'step'} '{self.name}'"
+
+
+class WholePipeline(BasePipelineStep[Any, Any]):
+    """One function in place of every step. Its annotations are its types."""
+
+    description, category, modifiable = "The whole pipeline", "pipeline", False
+
+    def __init__(self, name: str, function: Callable[[Any, StepContext], Any]) -> None:
+        self.name = name
+        self.function = function
+
+    async def run(self, input: Any, ctx: StepContext) -> Any:
+        return await self.function(input, ctx)
+
+
+def step_stage(step: BasePipelineStep[Any, Any], plugin: str) -> Stage:
+    if not isinstance(step, BasePipelineStep):
+        fix = f"write {step.__name__}()" if isinstance(step, type) else "subclass BasePipelineStep"
+        raise InvalidError(f"{step!r:.80} is not a step; {fix}")
+    for attribute in ("name", "description", "category"):
+        if not isinstance(getattr(step, attribute, None), str):
+            raise InvalidError(f"the step {type(step).__name__} needs a {attribute}, as text")
+    what, function = f"the step '{step.name}'", step.function if isinstance(step, WholePipeline) else step.run
+    if isinstance(step, WholePipeline):
+        takes, gives = _annotations(function, what)
+    else:
+        kinds = substituted(
+            generic_arguments(type(step), BasePipelineStep), getattr(step, "__orig_class__", None)
+        )
+        takes, gives = (_resolved(kind, type(step), what) for kind in kinds)
+    return Stage(
+        check_name(step.name, "a step's name"),
+        plugin,
+        function,
+        is_async(function),
+        shape_of(takes),
+        shape_of(gives),
+        Policy("step", check_retries(step.retries), timeout_s(step.timeout)),
+        version=step.version,
+        checkpoint_ttl_ms=parse_duration_ms(step.checkpoint_ttl) if step.checkpoint else None,
+    )
+
+
+def modifier_stage(modifier: Modifier, plugin: str) -> Stage:
+    """Its types are `Any` unless its function's annotations say more."""
+    if not isinstance(modifier, Modifier) or not callable(modifier.run):
+        raise InvalidError(f"{modifier!r:.80} is not a Modifier with a function to run")
+    name, run = check_name(modifier.name, "a modifier's name"), modifier.run
+    if modifier.hook not in typing.get_args(Hook):
+        raise InvalidError(f"the hook of the modifier '{name}' must be before, after or replace")
+    takes, returns = _annotations(run, f"the modifier '{name}'")
+    gives = typing.get_args(returns)[0] if typing.get_origin(returns) is Modified else Any
+    policy = Policy("modifier", name=name)
+    return Stage(name, plugin, run, is_async(run), shape_of(takes), shape_of(gives), policy, is_modifier=True)
+
+
+def _annotations(function: Callable[..., Any], what: str) -> tuple[Any, Any]:
+    """Those of its first parameter and of its result."""
+    signature = inspect.signature(function)
+    try:
+        signature.bind(None, None)
+    except TypeError:
+        raise InvalidError(f"the function of {what} must take a value and a StepContext") from None
+    first = next(iter(signature.parameters.values()))
+    return _resolved(first.annotation, function, what), _resolved(signature.return_annotation, function, what)
+
+
+def _resolved(annotation: object, owner: object, what: str) -> Any:
+    try:
+        return resolve(annotation, owner)
+    except Exception as error:
+        raise InvalidError(f"cannot use the types of {what}: {error}") from None

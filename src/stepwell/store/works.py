@@ -1,0 +1,48 @@
+"""Works, and the runs that belong to each."""
+
+import msgspec
+
+from stepwell.errors import NotFoundError
+from stepwell.kernel.origin import Work
+from stepwell.kernel.values import encode
+from stepwell.store.database import Session
+from stepwell.store.rows import RunRow
+
+_decode = msgspec.json.Decoder(Work).decode
+
+
+async def find_work(sql: Session, db: str, name: str) -> Work | None:
+    return next((_decode(body) for (body,) in await sql.fetch_tuples("get_work", db, name)), None)
+
+
+async def get_work(sql: Session, db: str, name: str) -> Work:
+    if (work := await find_work(sql, db, name)) is None:
+        raise _unknown(db, name)
+    return work
+
+
+async def list_works(sql: Session, db: str, after: str, limit: int) -> list[Work]:
+    return [_decode(body) for (body,) in await sql.fetch_tuples("list_works", db, after, limit)]
+
+
+async def put_work(sql: Session, db: str, work: Work) -> Work:
+    await sql.execute("put_work", db, work.name, encode(work).decode())
+    return work
+
+
+async def delete_work(sql: Session, db: str, name: str) -> None:
+    if not await sql.execute("delete_work", db, name):
+        raise _unknown(db, name)
+
+
+async def list_runs_of_work(sql: Session, db: str, name: str, before: int, limit: int) -> list[RunRow]:
+    return await sql.fetch(RunRow, "list_runs_of_work", db, name, before, limit)
+
+
+async def run_under_way(sql: Session, db: str, name: str) -> str | None:
+    """The id of the oldest run of the work that has not ended."""
+    return next((run_id for (run_id,) in await sql.fetch_tuples("unended_run_of_work", db, name)), None)
+
+
+def _unknown(db: str, name: str) -> NotFoundError:
+    return NotFoundError(f"there is no work '{name}' in the database '{db}'; create it first")

@@ -1,0 +1,158 @@
+"""A workflow's step: what is known of its function, and the action that calls it."""
+
+import collections.abc
+import copy
+import functools
+import inspect
+import re
+import typing
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from stepwell.actions.annotations import resolve
+from stepwell.actions.base import Call
+from stepwell.actions.context import StepContext
+from stepwell.actions.conversion import Decode, decoder
+from stepwell.actions.outcomes import success
+from stepwell.actions.services import Services, is_async
+from stepwell.errors import InvalidError
+from stepwell.graph.steps.plugin import DEFAULT_TIMEOUT_S
+from stepwell.kernel.digests import field_names
+from stepwell.kernel.operations import Effect
+from stepwell.kernel.values import encode
+
+_SCALARS = frozenset([str, int, float, bool, type(None)])
+_WRAPPERS = (collections.abc.Awaitable, collections.abc.Coroutine)
+
+
+class Callee(msgspec.Struct, frozen=True):
+    name: str
+    is_async: bool
+    decode: Decode
+    """For its result."""
+    parameters: tuple[str, ...] = ()
+    """Those that a caller can give by position."""
+    context: str | None = None
+    is_context_first: bool = False
+    takes: frozenset[str] | None = None
+    """The keywords that it takes, if those are known."""
+
+
+class FunctionCall(Effect):
+    function: Callable[..., Any]
+    callee: Callee
+    args: tuple[object, ...]
+    kwargs: dict[str, object]
+    plugin: str
+    may_repeat: bool
+
+
+class FunctionAction:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+
+    def timeout_s(self, effect: FunctionCall, requested_s: float | None) -> float:
+        return requested_s or DEFAULT_TIMEOUT_S
+
+    async def perform(self, effect: FunctionCall, call: Call) -> object:
+        call.keeps_cause, callee, services = True, effect.callee, self._services
+        args, kwargs = (
+            copied((effect.args, effect.kwargs)) if effect.may_repeat else (effect.args, effect.kwargs)
+        )
+        if callee.context:
+            context = StepContext(call, services, effect.plugin)
+            args, kwargs = (
+                ((context, *args), kwargs)
+                if callee.is_context_first
+                else (args, kwargs | {callee.context: context})
+            )
+        outcome = success(
+            await services.invoke(effect.function, callee.is_async, args, kwargs), call, services.limits
+        )
+        try:
+            callee.decode(encode(outcome.output))
+        except msgspec.ValidationError as error:
+            raise InvalidError(f"what {callee.name} returned does not fit its annotation: {error}") from None
+        return outcome
+
+
+def describe(function: Any) -> Callee:
+    if not callable(function):
+        if inspect.iscoroutine(function):
+            function.close()
+        raise InvalidError(
+            "ctx.step takes a function and then its arguments: ctx.step(f, x), not ctx.step(f(x))"
+        )
+    if inspect.ismethod(function):
+        return _describe(function.__func__, 1)
+    is_object = not (
+        inspect.isroutine(function) or inspect.isclass(function) or hasattr(function, "__wrapped__")
+    )
+    return _describe(type(function).__call__ if is_object else function, int(is_object))
+
+
+@functools.lru_cache(maxsize=1024)
+def _describe(function: Any, bound: int) -> Callee:
+    name = function.__qualname__.rpartition("<locals>.")[2].removesuffix(".__call__")
+    name = re.sub(r"[^\w.-]", "", name)[:128] or "step"
+    try:
+        signature = inspect.signature(function)
+    except ValueError:
+        return Callee(name, False, decoder(Any))
+    parameters = list(signature.parameters.values())[bound:]
+    context = next((each for each in parameters if _is_context(each, function)), None)
+    positional = [each for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
+    takes_any = any(each.kind is each.VAR_KEYWORD for each in parameters)
+    return Callee(
+        name,
+        is_async(function),
+        result_decoder(function, signature.return_annotation),
+        tuple(each.name for each in positional if each is not context),
+        None if context is None else context.name,
+        bool(positional) and positional[0] is context,
+        None if takes_any else frozenset(each.name for each in parameters),
+    )
+
+
+def result_decoder(function: Callable[..., Any], annotation: object) -> Decode:
+    try:
+        kind = function if inspect.isclass(function) else resolve(annotation, function)
+        return decoder(typing.get_args(kind)[-1] if typing.get_origin(kind) in _WRAPPERS else kind)
+    except Exception as error:
+        raise InvalidError(f"cannot use the return annotation of {function.__qualname__}: {error}") from None
+
+
+def _is_context(parameter: inspect.Parameter, function: Callable[..., Any]) -> bool:
+    try:
+        return resolve(parameter.annotation, function) in (StepContext, StepContext | None)
+    except Exception:
+        return "StepContext" in str(parameter.annotation)
+
+
+def copied(value: Any) -> Any:
+    """Data is copied, since a replay would not see what a step did to it. A client or the like is shared."""
+    kind = type(value)
+    if kind in _SCALARS:
+        return value
+    if kind is list or kind is tuple:
+        return kind([part if type(part) in _SCALARS else copied(part) for part in value])
+    if isinstance(value, dict):
+        duplicate = copy.copy(value)
+        for key, part in value.items():
+            if type(part) not in _SCALARS:
+                duplicate[key] = copied(part)
+        return duplicate
+    if isinstance(value, set | bytearray | collections.deque):
+        return copy.copy(value)
+    if isinstance(value, msgspec.Struct):
+        return msgspec.structs.replace(
+            value, **{name: copied(getattr(value, name)) for name in field_names(value)}
+        )
+    if names := field_names(value) or getattr(kind, "model_fields", ()):
+        duplicate = copy.copy(value)
+        for name in names:
+            object.__setattr__(duplicate, name, copied(getattr(value, name, None)))
+        return duplicate
+    return value

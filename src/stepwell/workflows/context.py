@@ -1,0 +1,182 @@
+"""What a workflow is handed: the only things that it may await."""
+
+import functools
+import re
+from collections.abc import Awaitable, Callable, Coroutine
+from datetime import UTC, datetime, timedelta
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, overload
+from uuid import UUID
+
+import msgspec
+from msgspec import UNSET
+
+from stepwell.actions.context import StepContext
+from stepwell.actions.conversion import Decode, decoder
+from stepwell.errors import InvalidError
+from stepwell.graph.names import check_name, check_signal
+from stepwell.kernel.durations import Duration, parse_duration_ms
+from stepwell.kernel.operations import Child, Policy, check_retries, timeout_s
+from stepwell.kernel.values import Json, admit, decode, encode
+from stepwell.workflows.calls import Callee, FunctionCall, copied, describe
+from stepwell.workflows.execution import Execution
+
+if TYPE_CHECKING:
+    from stepwell.workflows.function import WorkflowFunction
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+
+
+class Steps:
+    """Calls functions as steps, under one set of options."""
+
+    def __init__(self, execution: Execution, plugin: str, options: Policy) -> None:
+        self._execution = execution
+        self._plugin = plugin
+        self._options = options
+
+    @overload
+    async def step(
+        self,
+        function: Callable[Concatenate[StepContext, _P], Awaitable[_T]],
+        /,
+        *args: _P.args,
+        **kwargs: _P.kwargs,
+    ) -> _T: ...
+
+    @overload
+    async def step(
+        self, function: Callable[_P, Awaitable[_T]], /, *args: _P.args, **kwargs: _P.kwargs
+    ) -> _T: ...
+
+    @overload
+    async def step(
+        self, function: Callable[Concatenate[StepContext, _P], _T], /, *args: _P.args, **kwargs: _P.kwargs
+    ) -> _T: ...
+
+    @overload
+    async def step(self, function: Callable[_P, _T], /, *args: _P.args, **kwargs: _P.kwargs) -> _T: ...
+
+    async def step(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        """Call any function once, and log its result. A parameter annotated `StepContext` is filled in."""
+        while isinstance(function, functools.partial):
+            args, kwargs = (*function.args, *args), function.keywords | kwargs
+            function = function.func
+        execution, options, callee = self._execution, self._options, describe(function)
+        name = options.name or callee.name
+        digest = execution.identify("step", name, _arguments(callee, args, kwargs) if kwargs else (args, {}))
+        if (logged := execution.logged(digest)) is None or logged.ended_ms is None:
+            args, kwargs = copied(args), kwargs and copied(kwargs)
+        effect = FunctionCall(function, callee, args, kwargs, self._plugin, options.retries > 0)
+        policy = Policy("step", options.retries, options.timeout_s, False, name, digest)
+        return await execution.perform(
+            policy, lambda run, key: run.step(key, effect), callee.decode, takes_slot=True
+        )
+
+
+class WorkflowContext(Steps):
+    def __init__(self, execution: Execution, plugin: str, run_id: str) -> None:
+        super().__init__(execution, plugin, Policy("step"))
+        self.run_id = run_id
+
+    def options(self, *, retries: int = 0, timeout: Duration | None = None, name: str | None = None) -> Steps:
+        """For the steps made through what it returns. `name` stands for the function's in the log."""
+        if name is not None and not re.fullmatch(r"[\w.-]{1,128}", name):
+            raise InvalidError(f"{name!a:.80} cannot name a step; use up to 128 letters, digits, _, . and -")
+        return Steps(
+            self._execution,
+            self._plugin,
+            Policy("step", check_retries(retries), timeout_s(timeout), name=name),
+        )
+
+    async def sleep(self, duration: Duration) -> None:
+        """Through restarts, and with the run out of memory meanwhile."""
+        duration_ms = parse_duration_ms(duration)
+        written = duration if type(duration) in (str, int, float) else duration_ms / 1000
+        assert not isinstance(written, timedelta)
+        policy = Policy("delay", name="sleep", digest=self._execution.identify("delay", "sleep", duration_ms))
+        await self._execution.perform(policy, lambda run, key: run.timer(key, written, duration_ms), decode)
+
+    @overload
+    async def wait_for_signal(self, name: str, *, timeout: Duration | None = None) -> Json: ...
+
+    @overload
+    async def wait_for_signal(self, name: str, kind: type[_T], *, timeout: Duration | None = None) -> _T: ...
+
+    async def wait_for_signal(self, name: str, kind: Any = Any, *, timeout: Duration | None = None) -> Any:
+        """The data of the oldest signal of that name, as `kind`. Raises `TimeoutError` after `timeout`."""
+        execution, name = self._execution, check_signal(name, "a signal's name")
+        if unclaimed := execution.unclaimed.get(name):
+            data = encode(unclaimed.popleft())
+        else:
+            policy = Policy(
+                "signal", 0, timeout_s(timeout), name=name, digest=execution.identify("signal", name, ())
+            )
+            data = await execution.perform(policy, lambda run, key: run.signal(key, name), bytes)
+        try:
+            return decoder(kind)(data)
+        except msgspec.ValidationError as error:
+            raise InvalidError(f"the data of the signal '{name}' does not fit: {error}") from None
+
+    @overload
+    async def child(
+        self, child: "WorkflowFunction[_T]", input: object = ..., *, timeout: Duration | None = None
+    ) -> _T: ...
+
+    @overload
+    async def child(self, child: str, input: object = ..., *, timeout: Duration | None = None) -> Json: ...
+
+    async def child(
+        self, child: "WorkflowFunction[Any] | str", input: object = UNSET, *, timeout: Duration | None = None
+    ) -> Any:
+        """Run a workflow, or `pipeline.<name>`, and return its output. Giving up the wait cancels it."""
+        load: Decode = decode if isinstance(child, str) else child.decode_result
+        return await self._child(
+            child, input, True, timeout, lambda data: load(encode(decode(data)["output"]))
+        )
+
+    async def start_child(self, child: "WorkflowFunction[Any] | str", input: object = UNSET) -> str:
+        """Start a run that goes on by itself, and return its id."""
+        return str(await self._child(child, input, False, None, lambda data: decode(data)["runId"]))
+
+    def now(self) -> datetime:
+        """When the workflow's latest result was logged, or else when the run started."""
+        return datetime.fromtimestamp(self._execution.now_ms / 1000, UTC)
+
+    def uuid(self) -> UUID:
+        return UUID(bytes=self._execution.draw()[:16], version=4)
+
+    def random(self) -> float:
+        """From 0 up to 1."""
+        return (int.from_bytes(self._execution.draw()[:8]) >> 11) / 2**53
+
+    def _child(
+        self,
+        child: "WorkflowFunction[Any] | str",
+        input: object,
+        awaited: bool,
+        timeout: Duration | None,
+        load: Decode,
+    ) -> Coroutine[Any, Any, Any]:
+        execution, name = self._execution, child if isinstance(child, str) else child.name
+        bare = check_name(name.removeprefix("pipeline."), "a child's name")
+        input = {} if input is UNSET else admit(input, "the child's input", execution.limits)
+        effect = Child("workflow" if bare == name else "pipeline", bare, input, awaited)
+        digest = execution.identify("child", name, (input, awaited))
+        policy = Policy(effect.kind, 0, timeout_s(timeout), name=name, digest=digest)
+        return execution.perform(policy, lambda run, key: run.step(key, effect), load, takes_slot=True)
+
+
+def _arguments(callee: Callee, args: tuple[object, ...], kwargs: dict[str, object]) -> object:
+    """The same whether an argument is given by position or by name."""
+    for option in ("retries", "timeout"):
+        if option in kwargs and callee.takes is not None and option not in callee.takes:
+            raise InvalidError(
+                f"{callee.name} has no '{option}'; for the step's, write ctx.options({option}=...).step(...)"
+            )
+    values, rest = list(args), dict(kwargs)
+    for name in callee.parameters[len(args) :]:
+        if name not in rest:
+            break
+        values.append(rest.pop(name))
+    return values, rest

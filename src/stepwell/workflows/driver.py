@@ -1,0 +1,194 @@
+"""Drives a run by its workflow's function. A live run and a replay are one procedure:
+
+1. Hand back each logged result in the order of the log, and let the function run until it waits again.
+2. Check that it has asked for everything in the log. If not, the code has changed, and nothing begins.
+3. Begin whatever else it has asked for.
+
+The function runs only in `advance` and `begin` of a run that is not paused, so never inside a transaction.
+"""
+
+import asyncio
+import weakref
+from collections import deque
+from collections.abc import Callable, Coroutine, Iterable
+from typing import Any
+
+import msgspec
+
+from stepwell.actions.causes import rebuild
+from stepwell.errors import InvalidError
+from stepwell.kernel.operations import Policy
+from stepwell.kernel.run import Run
+from stepwell.kernel.state import RunState, StepStatus
+from stepwell.kernel.values import admit, encode, storable
+from stepwell.workflows.blame import explain_fault, explain_misfit, explain_raise, explain_stall
+from stepwell.workflows.execution import Execution, Operation
+
+_BEFORE_REPLAY = Policy("step")  # Only waits can end before then, and those have no retries.
+
+
+class ReplayDriver:
+    def __init__(
+        self,
+        execution: Execution,
+        state: RunState,
+        body: Callable[[], Coroutine[Any, Any, Any]],
+        file: str,
+        slots: int,
+    ) -> None:
+        """`file` is the function's, for messages."""
+        self._execution = execution
+        self._state = state
+        self._body = body
+        self._file = file
+        self._slots = slots
+        self._main: asyncio.Task[Any] | None = None
+        self._handed_back = 0
+        self._is_checked = False
+        self._again: deque[str] = deque()
+        self._awaiting_slot: deque[Operation] = deque()
+        self._beginning: Operation | None = None
+        self._last_numbers: dict[str, int] = {}
+        self._unwind = weakref.finalize(self, execution.loop.close)
+
+    def resume(self) -> None:
+        """Others have added to the log since this driver last saw it."""
+        self._is_checked = False
+        self._again.clear()
+
+    @property
+    def has_ready(self) -> bool:
+        is_behind = not self._is_checked or self._handed_back < len(self._state.settled)
+        return is_behind or bool(self._again or self._awaiting_slot or self._execution.asked)
+
+    def advance(self, run: Run) -> None:
+        while not run.paused and self._catch_up(run):
+            assert self._main is not None
+            if self._main.done() or self._execution.loop.fault or not self._execution.open:
+                self._end(run, self._main)
+                return
+            self._begin_ready(run)
+            if self._handed_back == len(self._state.settled):
+                return
+
+    def begin(self, run: Run, key: str) -> None:
+        if self._catch_up(run) and self._state.steps[key].ended_ms is None:
+            self._operation(key).begin(run, key)
+
+    def on_ready(self, key: str) -> None:
+        self._again.append(key)
+
+    def on_settled(self, key: str) -> None:
+        """`state.settled` has it."""
+
+    def policy(self, key: str) -> Policy:
+        step = self._state.steps.get(key)
+        operation = self._beginning if step is None else self._execution.open.get(step.digest or "")
+        return operation.policy if operation else _BEFORE_REPLAY
+
+    def keys(self) -> Iterable[str]:
+        return ()
+
+    def _catch_up(self, run: Run) -> bool:
+        """Returns whether the code fits the log."""
+        execution, settled, misfit = self._execution, self._state.settled, None
+        with execution.loop:
+            if self._main is None:
+                execution.now_ms = self._state.started_ms or 0
+                self._main = execution.loop.create_task(self._body())
+                execution.loop.drain()
+            while misfit is None and self._handed_back < len(settled):
+                misfit = self._hand_back(settled[self._handed_back])
+                self._handed_back += 1
+                execution.loop.drain()
+        if not self._is_checked and misfit is None:
+            unsettled = (key for key, step in self._state.steps.items() if step.ended_ms is None)
+            misfit = next(
+                (
+                    self._unasked(key)
+                    for key in unsettled
+                    if self._state.steps[key].digest not in execution.open
+                ),
+                None,
+            )
+        if misfit is not None:
+            run.await_code(misfit[0], storable(misfit[1]))
+            self._unwind()
+            return False
+        self._is_checked = True
+        withdrawn, execution.withdrawn = execution.withdrawn, []
+        for key in [self._state.keys_by_digest[operation.digest] for operation in withdrawn]:
+            run.cancel(key)
+        return self._catch_up(run) if withdrawn else True
+
+    def _hand_back(self, key: str) -> tuple[str, str] | None:
+        """Returns the key and the reason, if the code does not fit."""
+        execution, step = self._execution, self._state.steps[key]
+        if (operation := execution.open.pop(step.digest or "", None)) is None:
+            return self._unasked(key)
+        if operation.future.done():
+            return None
+        execution.now_ms = step.ended_ms or 0
+        if step.status is StepStatus.FAILED:
+            operation.future.set_exception(rebuild(key, step))
+        elif step.status is StepStatus.CANCELLED:
+            return key, f"the run gave up '{key}', but this code waits for it"
+        else:
+            try:
+                operation.future.set_result(operation.decode(encode(step.output)))
+            except msgspec.ValidationError as error:
+                return key, f"the logged result of '{key}' does not fit this code's annotation: {error}"
+        return None
+
+    def _unasked(self, key: str) -> tuple[str, str]:
+        assert self._main is not None
+        return key, explain_misfit(key, self._execution, self._main, self._file)
+
+    def _operation(self, key: str) -> Operation:
+        return self._execution.open[self._state.steps[key].digest or ""]
+
+    def _begin_ready(self, run: Run) -> None:
+        asked, awaiting_slot, steps = self._execution.asked, self._awaiting_slot, self._state.steps
+        while self._again and len(run.running) < self._slots:
+            if steps[key := self._again.popleft()].ended_ms is None:
+                self._operation(key).begin(run, key)
+        while asked:
+            if (operation := asked.popleft()).takes_slot:
+                awaiting_slot.append(operation)
+            else:
+                self._begin_new(run, operation)
+        while awaiting_slot and len(run.running) < self._slots:
+            self._begin_new(run, awaiting_slot.popleft())
+
+    def _begin_new(self, run: Run, operation: Operation) -> None:
+        """Its key is its name, and from the second of that name on, its number too."""
+        if operation.is_withdrawn or operation.digest in self._state.keys_by_digest:
+            return
+        key = name = operation.policy.name or ""
+        while key in self._state.steps:
+            number = self._last_numbers[name] = self._last_numbers.get(name, 1) + 1
+            key = f"{name}:{number}"
+        self._beginning = operation
+        operation.begin(run, key)
+
+    def _end(self, run: Run, main: asyncio.Task[Any]) -> None:
+        """As under `asyncio.run`, whatever the function leaves unfinished is cancelled."""
+        execution, output, error = self._execution, None, None
+        if execution.loop.fault:
+            error = explain_fault(execution.loop.fault, execution.loop, self._file)
+        elif not main.done():
+            error = explain_stall(execution.loop, self._file)
+        elif main.cancelled():
+            error = "the workflow let a CancelledError escape"
+        elif raised := main.exception():
+            error = explain_raise(raised, self._file)
+        else:
+            try:
+                output = admit(main.result(), "the workflow's result", execution.limits)
+            except InvalidError as refusal:
+                error = str(refusal)
+        for digest in list(execution.open):
+            if (key := self._state.keys_by_digest.get(digest)) and self._state.steps[key].ended_ms is None:
+                run.cancel(key)
+        run.end(output, error and storable(error))
+        self._unwind()

@@ -1,0 +1,98 @@
+"""One pass through a workflow's function: its tasks, and the operations that they wait for.
+
+It holds neither its driver nor the kernel, so a run that is dropped from memory can be unwound afterwards.
+"""
+
+import asyncio
+import hashlib
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+from stepwell.actions.conversion import Decode
+from stepwell.errors import InvalidError
+from stepwell.kernel.digests import digest
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.operations import Policy
+from stepwell.kernel.run import Run
+from stepwell.kernel.state import RunState, Step, StepStatus
+from stepwell.kernel.values import Json
+from stepwell.workflows.loop import ReplayLoop
+
+
+class Operation(Struct):
+    policy: Policy
+    begin: Callable[[Run, str], None]
+    decode: Decode
+    """From its output as JSON text."""
+    future: asyncio.Future[Any]
+    takes_slot: bool
+    is_withdrawn: bool = False
+
+    @property
+    def digest(self) -> str:
+        return self.policy.digest or ""
+
+
+class Execution:
+    def __init__(self, lineage: str, state: RunState, limits: Limits) -> None:
+        self.loop = ReplayLoop()
+        self.limits = limits
+        self.now_ms = state.started_ms or 0
+        """When the latest result that the workflow has been handed was logged."""
+        self.open: dict[str, Operation] = {}
+        """By digest, those asked for whose end has not been handed back."""
+        self.asked: deque[Operation] = deque()
+        self.withdrawn: list[Operation] = []
+        self.unclaimed: dict[str, deque[Json]] = {}
+        """By name, signals that were taken by a wait which the workflow had just given up."""
+        self._lineage = lineage
+        self._state = state
+        self._times_asked: dict[str, int] = {}
+        self._draws = 0
+
+    def identify(self, type: str, name: str, arguments: object) -> str:
+        """What is asked for, and how often that has been. Replay goes by this, and never by position."""
+        if self.loop.has_closed:
+            return ""
+        if asyncio._get_running_loop() is not self.loop:  # type: ignore[comparison-overlap]
+            raise InvalidError("a workflow's ctx works only in the workflow itself, and not inside a step")
+        asked = digest((type, name, arguments))
+        times = self._times_asked[asked] = self._times_asked.get(asked, 0) + 1
+        return asked if times == 1 else f"{asked}.{times}"
+
+    def logged(self, digest: str) -> Step | None:
+        key = self._state.keys_by_digest.get(digest)
+        return None if key is None else self._state.steps[key]
+
+    async def perform(
+        self, policy: Policy, begin: Callable[[Run, str], None], decode: Decode, *, takes_slot: bool = False
+    ) -> Any:
+        operation = Operation(policy, begin, decode, self.loop.create_future(), takes_slot)
+        if self.loop.has_closed:
+            return await operation.future  # The loop cancels it, even where that is caught again and again.
+        self.open[operation.digest] = operation
+        self.asked.append(operation)
+        self.loop.idle_callbacks = 0
+        try:
+            return await operation.future
+        except asyncio.CancelledError:
+            self._withdraw(operation)
+            raise
+
+    def draw(self) -> bytes:
+        """Random to everyone else, and the same in every replay."""
+        self._draws += 1
+        return hashlib.sha256(f"{self._lineage}#{self._draws}".encode()).digest()
+
+    def _withdraw(self, operation: Operation) -> None:
+        operation.is_withdrawn, self.loop.idle_callbacks = True, 0
+        step = self.logged(operation.digest)
+        if step is None:
+            self.open.pop(operation.digest, None)
+        elif step.ended_ms is None:
+            self.withdrawn.append(operation)
+        elif step.status is StepStatus.COMPLETED and operation.policy.type == "signal":
+            self.unclaimed.setdefault(operation.policy.name or "", deque()).append(step.output)

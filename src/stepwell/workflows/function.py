@@ -1,0 +1,98 @@
+"""`@workflow`: an async function, and the name and limits of its runs."""
+
+import functools
+import inspect
+from collections.abc import Callable, Coroutine
+from typing import Any, Concatenate, Generic, TypeAlias, TypeVar, overload
+
+from stepwell.actions.conversion import Decode
+from stepwell.actions.function import Function
+from stepwell.errors import InvalidError
+from stepwell.graph.names import check_name
+from stepwell.kernel.durations import Duration, parse_duration_ms
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.operations import Driver, RunPolicy
+from stepwell.kernel.origin import Origin
+from stepwell.kernel.run import Run
+from stepwell.kernel.state import RunState
+from stepwell.kernel.values import Json
+from stepwell.workflows.calls import result_decoder
+from stepwell.workflows.context import WorkflowContext
+from stepwell.workflows.driver import ReplayDriver
+from stepwell.workflows.execution import Execution
+
+_NO_CONTEXT: Any = None
+_T = TypeVar("_T")
+_Body: TypeAlias = Callable[Concatenate[WorkflowContext, ...], Coroutine[Any, Any, _T]]
+
+
+class WorkflowFunction(Generic[_T]):
+    def __init__(self, function: _Body[_T], name: str, concurrency: int, policy: RunPolicy) -> None:
+        if not inspect.iscoroutinefunction(function) or not inspect.signature(function).parameters:
+            raise InvalidError(f"the workflow '{name}' must be an async def whose first parameter is its ctx")
+        self.name = check_name(name, "a workflow's name")
+        self.function = function
+        self.parameters = Function(
+            f"the workflow '{name}'", functools.partial(function, _NO_CONTEXT), 0, "input"
+        )
+        self._concurrency = concurrency
+        self._policy = policy
+        self._file = getattr(getattr(inspect.unwrap(function), "__code__", None), "co_filename", "")
+
+    async def __call__(self, ctx: WorkflowContext, /, *args: Any, **kwargs: Any) -> _T:
+        """Inside another workflow, its operations become part of that run."""
+        result: _T = await self.function(ctx, *args, **kwargs)
+        return result
+
+    @functools.cached_property
+    def decode_result(self) -> Decode:
+        return result_decoder(self.function, inspect.signature(self.function).return_annotation)
+
+    def check_input(self, input: Json, origin: Origin, limits: Limits) -> None:
+        self.parameters.arguments(input, limits)
+
+    def load(self, run_id: str, lineage: str, state: RunState, limits: Limits, earlier: Driver | None) -> Run:
+        if isinstance(earlier, ReplayDriver):
+            earlier.resume()
+            return Run(state, earlier, self._policy)
+        execution = Execution(lineage, state, limits)
+
+        async def body() -> _T:
+            context = WorkflowContext(execution, self.name, run_id)
+            return await self(context, **self.parameters.arguments(state.input, limits))
+
+        slots = min(self._concurrency, limits.max_concurrency)
+        return Run(state, ReplayDriver(execution, state, body, self._file, slots), self._policy)
+
+
+@overload
+def workflow(function: _Body[_T], /) -> WorkflowFunction[_T]: ...
+
+
+@overload
+def workflow(
+    name: str | None = None,
+    *,
+    concurrency: int = ...,
+    execution_timeout: Duration = ...,
+    max_events: int = ...,
+) -> Callable[[_Body[_T]], WorkflowFunction[_T]]: ...
+
+
+def workflow(
+    name: Any = None,
+    *,
+    concurrency: int = 1024,
+    execution_timeout: Duration = "365d",
+    max_events: int = 1_000_000,
+) -> Any:
+    """Make an async function a workflow, under `name` or its own. A run's input is its keyword arguments.
+
+    `concurrency` is how many of a run's steps may be in flight at once.
+    """
+    if callable(name):
+        return workflow()(name)
+    if not all(type(count) is int and count > 0 for count in (concurrency, max_events)):
+        raise InvalidError("a workflow's concurrency and max_events must be whole numbers, from 1 up")
+    policy = RunPolicy(max_events, parse_duration_ms(execution_timeout), has_own_code=True)
+    return lambda function: WorkflowFunction(function, name or function.__name__, concurrency, policy)

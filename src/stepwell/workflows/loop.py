@@ -1,0 +1,134 @@
+"""The event loop of one workflow. It has tasks and futures, but no clock, thread or socket.
+
+So what a workflow does depends only on the results that it is handed, and on their order. asyncio's own
+`gather`, `TaskGroup`, `wait` and locks run on it unchanged.
+"""
+
+import asyncio
+import contextvars
+import itertools
+from collections import deque
+from collections.abc import Callable, Coroutine
+from typing import Any, NoReturn, cast
+
+_MAX_IDLE_CALLBACKS = 1_000_000
+_CLOSING_ROUNDS = 100
+
+_SLEEP = "use ctx.sleep, or the timeout of a step or a wait"
+_FIXES = {"time": _SLEEP, "call_later": _SLEEP, "call_at": _SLEEP}
+
+
+class ForeignAwait(BaseException):
+    """The workflow reached for something that a replay could not repeat. `except Exception` lets it by."""
+
+
+class _Task(asyncio.Task[Any]):
+    """Hashed by its number and not its address, so that a set of tasks has the same order in a replay."""
+
+    number: int
+
+    def __hash__(self) -> int:
+        return self.number
+
+
+class ReplayLoop:
+    def __init__(self) -> None:
+        self.tasks: dict[int, _Task] = {}
+        """Some that have ended may still be here."""
+        self.fault: ForeignAwait | None = None
+        """It stands even if the workflow catches it."""
+        self.idle_callbacks = 0
+        """Since the workflow last asked for or gave up an operation."""
+        self.is_turning = False
+        self.has_closed = False
+        self._as_loop = cast(asyncio.AbstractEventLoop, self)
+        self._ready: deque[tuple[Callable[..., object], tuple[object, ...], contextvars.Context]] = deque()
+        self._numbers = itertools.count()
+        self._tidy_at = 64
+
+    def __enter__(self) -> None:
+        """Stand in for this thread's loop and task."""
+        self._outer = asyncio._get_running_loop()
+        self._outer_task = self._outer and asyncio.current_task(self._outer)
+        if self._outer and self._outer_task:
+            asyncio._leave_task(self._outer, self._outer_task)
+        asyncio._set_running_loop(self._as_loop)
+        self.is_turning = True
+
+    def __exit__(self, *_: object) -> None:
+        self.is_turning = False
+        asyncio._set_running_loop(self._outer)
+        if self._outer and self._outer_task:
+            asyncio._enter_task(self._outer, self._outer_task)
+        self._outer = self._outer_task = None
+
+    def drain(self) -> None:
+        """Run until every task waits."""
+        self.idle_callbacks = 0
+        while self._ready:
+            callback, args, context = self._ready.popleft()
+            try:
+                context.run(callback, *args)
+            except (SystemExit, Exception):
+                continue  # A task keeps what it raised.
+            self.idle_callbacks += 1
+            if self.idle_callbacks > _MAX_IDLE_CALLBACKS:
+                self.fault = ForeignAwait("it spins without awaiting an operation of ctx")
+                return
+
+    def close(self) -> None:
+        """Unwind every task now. The garbage collector would warn, and a `TaskGroup` would resist it."""
+        self.has_closed = True
+        with self:
+            for _ in range(_CLOSING_ROUNDS):
+                if not [task for task in self.tasks.values() if task.cancel()]:
+                    break
+                self.drain()
+        self.tasks.clear()
+
+    # What asyncio's tasks and futures ask of a loop
+
+    def call_soon(
+        self, callback: Callable[..., object], *args: object, context: contextvars.Context | None = None
+    ) -> None:
+        if not self.is_turning:
+            self.fault = self.fault or ForeignAwait(
+                "something outside it set a future, event or lock of its own"
+            )
+        self._ready.append((callback, args, contextvars.copy_context() if context is None else context))
+
+    def create_future(self) -> asyncio.Future[Any]:
+        return asyncio.Future(loop=self._as_loop)
+
+    def create_task(self, coroutine: Coroutine[Any, Any, Any], **options: Any) -> asyncio.Task[Any]:
+        if len(self.tasks) >= self._tidy_at:
+            self.tasks = {number: task for number, task in self.tasks.items() if not task.done()}
+            self._tidy_at = 2 * len(self.tasks) + 64
+        task = _Task.__new__(_Task)
+        task.number = next(self._numbers)
+        _Task.__init__(task, coroutine, loop=self._as_loop, **options)
+        self.tasks[task.number] = task
+        return task
+
+    def get_debug(self) -> bool:
+        return False
+
+    def is_running(self) -> bool:
+        return True
+
+    def is_closed(self) -> bool:
+        return False
+
+    def call_exception_handler(self, context: object) -> None:
+        """A failure that no task looked at is in the run's log already."""
+
+    def __getattr__(self, name: str) -> Callable[..., NoReturn]:
+        def refuse(*_args: object, **_kwargs: object) -> NoReturn:
+            fix = _FIXES.get(name, "move that into a function, and call it with ctx.step")
+            error = ForeignAwait(f"it uses the event loop's {name}; {fix}")
+            self.fault = self.fault or error
+            raise error
+
+        if not hasattr(asyncio.AbstractEventLoop, name):
+            raise AttributeError(name)
+        return refuse
