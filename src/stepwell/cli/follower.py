@@ -11,7 +11,7 @@ from stepwell.cli.terminal import Terminal, one_line
 from stepwell.cli.tracks import Tracks
 from stepwell.engine.engine import Engine
 from stepwell.engine.views import Run, RunSummary
-from stepwell.errors import StepwellError
+from stepwell.errors import ConflictError, StepwellError, StorageError
 
 _FRAME_S = 0.1
 _QUIET_FRAMES = 5
@@ -28,6 +28,7 @@ class Follower:
         self._tracks = Tracks(run.steps)
         self._progress = Progress(self._tracks, terminal)
         self._seq = 0
+        self._told: set[tuple[str, str]] = set()
 
     async def follow(self, display: contextlib.ExitStack) -> Run:
         """Returns the ended run, once its descendants too have done all that they can for now.
@@ -53,43 +54,78 @@ class Follower:
         return await workflow.get(run_id)
 
     async def _watch(self) -> None:
-        ticker = asyncio.create_task(self._tick())
+        tasks = [asyncio.create_task(self._read_events()), asyncio.create_task(self._tick())]
         try:
-            async for event in self._engine.workflow.watch(self._run.run_id, after=self._seq):
-                self._seq = event.seq
-                if track := self._tracks.add(event):
-                    self._progress.changed(track)
+            for task in (await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED))[0]:
+                task.result()
         finally:
-            ticker.cancel()
+            for task in tasks:
+                task.cancel()
         self._progress.refresh()
 
+    async def _read_events(self) -> None:
+        async for event in self._engine.workflow.watch(self._run.run_id, after=self._seq):
+            self._seq = event.seq
+            if track := self._tracks.add(event):
+                self._progress.changed(track)
+
     async def _tick(self) -> None:
-        seq, quiet_frames, told = -1, 0, set[tuple[str, str | None]]()
+        seq, quiet_frames = -1, 0
         while True:
             self._progress.refresh()
             for track in self._tracks.by_id.values():
-                if track.signal is not None and (track.id, track.signal) not in told:
-                    told.add((track.id, track.signal))
+                if track.signal is not None:
                     self._tell_of_signal(self._run, track.id, track.signal)
             seq, quiet_frames = self._seq, quiet_frames + 1 if seq == self._seq else 0
             if quiet_frames == _QUIET_FRAMES:
                 with contextlib.suppress(StepwellError):  # The watch reports it.
                     await self._tell_of_turn()
+            if quiet_frames and quiet_frames % _QUIET_FRAMES == 0:
+                with contextlib.suppress(StorageError):
+                    await self._look_into(self._run.run_id)
             await asyncio.sleep(_FRAME_S)
 
     def _tell_of_signal(self, run: Run, step_id: str, name: str) -> None:
-        definition = run.execution_context.definition
+        if (run.run_id, step_id) in self._told:
+            return
+        self._told.add((run.run_id, step_id))
+        definition = run.execution_context.definition or {"steps": []}
         about = [step.get("description") for step in definition["steps"] if step["id"] == step_id]
         said = "".join(f" ({one_line(text)})" for text in about if text)
         command = signal_command(self._args, run.run_id, name, step_id, definition)
         self._terminal.note(f"Step {step_id} waits for a signal{said}. To send it:\n  {command}")
 
+    async def _look_into(self, run_id: str) -> None:
+        """Tell of what the run's awaited children wait for. Code that does not fit will not change here."""
+        if not self._engine.workflows:
+            return
+        run = await self._engine.workflow.get(run_id)
+        for reason in run.waiting_on or ():
+            if reason.type == "code":
+                cancel = command_line(self._args, "runs cancel", [run_id])
+                raise ConflictError(
+                    f"run {run_id} waits for {reason.message}. Bring back the code that it began with, "
+                    f"or cancel it:\n  {cancel}"
+                )
+            if reason.type == "signal" and reason.step and reason.name:
+                self._tell_of_signal(run, reason.step, reason.name)
+            elif (
+                reason.type == "queue"
+                and run.workflow_name not in self._engine.workflows
+                and (run_id, "") not in self._told
+            ):
+                self._told.add((run_id, ""))
+                self._terminal.note(f"Child run {run_id} waits for {reason.message}")
+            elif reason.type == "child":
+                await self._look_into(reason.run_ids[0])
+
     async def _tell_of_turn(self) -> None:
         if any(track.status == "running" for track in self._tracks.by_id.values()):
             return
         for reason in (await self._engine.workflow.get(self._run.run_id)).waiting_on or ():
-            if reason.type == "turn":
-                self._terminal.note(f"Waiting for {reason.message}")
+            if reason.type != "turn":
+                continue
+            self._terminal.note(f"Waiting for {reason.message}")
             for holder in [await self._engine.workflow.get(run_id) for run_id in reason.run_ids]:
                 if holder.waiting_on:
                     resume = resume_command(self._args, holder.run_id)
@@ -115,7 +151,8 @@ class Follower:
                         await self._engine.workflow.get(child.run_id), reason.step, reason.name
                     )
         if self._args.db != ":memory:" and any(
-            child.workflow_name.startswith("pipeline.") for child in unfinished
+            child.workflow_name.startswith("pipeline.") or child.workflow_name in self._engine.workflows
+            for child in unfinished
         ):
             self._terminal.note(
                 f"To carry its children on:\n  {resume_command(self._args, self._run.run_id)}"

@@ -48,7 +48,11 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     add = _command(commands, "run", "run:run", "run a pipeline to its end, or resume its interrupted run")
-    add("pipeline", metavar="FILE|NAME", help="a JSON or YAML definition, or a stored pipeline's name")
+    add(
+        "pipeline",
+        metavar="FILE|NAME",
+        help="a JSON or YAML definition, or the name of a stored pipeline or a workflow",
+    )
     add("--input", metavar="JSON|@FILE", help="the run's input (default: {})")
     add("--trigger", metavar="JSON|@FILE", help="a sample trigger, to try a triggered pipeline by hand")
     add("--run-id", metavar="ID", help="name the run; the same id again resumes it or prints its result")
@@ -72,7 +76,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--grace", default="25s", metavar="DURATION", help="how long a stop waits for steps (default: 25s)")
     _plugins(add)
 
-    _add_runs(_group(commands, "runs", "list, show, cancel and prune runs"))
+    _add_runs(_group(commands, "runs", "list, show, cancel, retry and prune runs"))
     _add_pipelines(_group(commands, "pipelines", "store and manage pipelines"))
     return parser
 
@@ -80,6 +84,7 @@ def build_parser() -> argparse.ArgumentParser:
 def _add_runs(commands: _Commands) -> None:
     add = _command(commands, "list", "runs:list_runs", "list runs, newest first")
     add("--pipeline", metavar="NAME", help="only this pipeline's runs")
+    add("--workflow", metavar="NAME", help="only this workflow's or typed pipeline's runs")
     add("--status", choices=_STATUSES)
     add("--parent", metavar="RUN", help="only this run's children")
     _paging(add)
@@ -88,6 +93,7 @@ def _add_runs(commands: _Commands) -> None:
     add("run", metavar="RUN")
     add("--follow", action="store_true", help="keep printing until the run ends")
     _command(commands, "cancel", "runs:cancel", "cancel a run")("run", metavar="RUN")
+    _command(commands, "retry", "runs:retry", "start an ended run again, as a new run")("run", metavar="RUN")
     add = _command(commands, "prune", "runs:prune", "delete runs that ended long ago, with their logs")
     add("--older-than", required=True, metavar="DURATION", help="how long ago, such as 30d")
     add("--dry-run", action="store_true", help="only count them")
@@ -138,7 +144,7 @@ def _plugins(add: _Add) -> None:
         "--plugins",
         metavar="DIR",
         action="append",
-        help="load the plugins of each *.py here; may be repeated",
+        help="load the plugins and workflows of each *.py here; may be repeated",
     )
 
 

@@ -50,6 +50,7 @@ class Progress:
 
     def changed(self, track: Track) -> None:
         if self._screen is None and (track.status != "running" or track.detail):
+            self._id_width = max(self._id_width, len(track.id))
             self._terminal.note(_line(track, self._id_width))
 
     def refresh(self) -> None:

@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from stepwell.cli.documents import read_argument
 from stepwell.cli.options import existing_engine, note_next_page
+from stepwell.cli.pasting import command_line
 from stepwell.cli.terminal import Terminal, local_time, printable
 from stepwell.cli.timeline import draw_run
 from stepwell.engine.views import Event, RunSummary, rfc3339
@@ -14,7 +15,9 @@ from stepwell.kernel.values import encode
 async def list_runs(args: Namespace, terminal: Terminal) -> int:
     async with existing_engine(args, terminal) as engine:
         page = await engine.workflow.list(
-            workflow_name=args.pipeline and f"pipeline.{args.pipeline.removeprefix('pipeline.')}",
+            workflow_name=f"pipeline.{args.pipeline.removeprefix('pipeline.')}"
+            if args.pipeline
+            else args.workflow,
             status=args.status,
             parent_run_id=args.parent,
             limit=args.limit,
@@ -54,6 +57,20 @@ async def cancel(args: Namespace, terminal: Terminal) -> int:
         run = await engine.workflow.cancel(args.run)
     outcome = f"is {run.status}" if run.completed_at else "will be cancelled as soon as its process responds"
     terminal.result(run, [printable(f"Run {run.run_id} {outcome}")])
+    return 0
+
+
+async def retry(args: Namespace, terminal: Terminal) -> int:
+    async with existing_engine(args, terminal) as engine:
+        run = await engine.workflow.retry(args.run)
+    command = command_line(
+        args, "run", [run.workflow_name.removeprefix("pipeline.")], [("--run-id", run.run_id)]
+    )
+    terminal.result(run, [printable(f"Run {run.run_id} retries {args.run}")])
+    if run.skipped:
+        terminal.note(f"It is skipped: {run.skipped}")
+    else:
+        terminal.note(f"A worker will take it. To run it here, add your --plugins to:\n  {command}")
     return 0
 
 

@@ -24,13 +24,17 @@ def draw_run(run: Run, events: list[Event], terminal: Terminal) -> Iterator[str]
         "run": run.run_id,
         "of": run.workflow_name + (f", version {version}" if version else ""),
         "parent": run.parent_run_id,
+        "retry of": run.retry_of,
+        "work": run.execution_context.work and run.execution_context.work.name,
         "created": local_time(run.created_at),
         "input": run.input != {}
         and one_line(encode(run.input).decode(), (terminal.width or _FILE_WIDTH) - 9),
     }
-    yield from (f"{name:<8} {one_line(value)}" for name, value in facts.items() if value)
+    yield from (f"{name:<8} {one_line(str(value))}" for name, value in facts.items() if value)
     yield f"status   {paint(run.status, run.status, terminal.coloured)}"
     yield from (f"         for {one_line(reason.message)}" for reason in run.waiting_on or ())
+    if run.skipped:
+        yield f"skipped  {one_line(run.skipped)}"
     if run.error:
         yield f"error    {one_line(run.error)}"
 

@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from datetime import datetime
 
+import msgspec
 from msgspec import Struct
 
 from stepwell.cli.terminal import one_line
 from stepwell.engine.views import Event
 from stepwell.kernel.durations import format_duration
+from stepwell.kernel.metrics import StepMetrics
 
 MARKS = {
     "pending": "·",
@@ -31,11 +33,15 @@ _MEANINGS = {
     "step_retrying": ("waiting", "attempt {attempt} failed: {error}"),
     "wait_created": ("waiting", ""),
     "signal_waiting": ("waiting", "for the signal '{name}'"),
+    "child_started": ("waiting", "for the child run {runId}"),
 }
 _SKIPS = {
     "condition": "its condition is false",
     "dependency_failed": "a step before it failed",
     "dependency_skipped": "a step before it was skipped",
+    "nothing_to_do": "there is nothing to do",
+    "replaced": "a modifier replaces it",
+    "skip_next": "a modifier skips it",
 }
 
 
@@ -56,6 +62,7 @@ class Track(Struct):
     until_s: float | None = None
     """When its delay, back-off or wait for a signal ends."""
     spans: list[Span] = []
+    used: StepMetrics = msgspec.field(default_factory=StepMetrics)
 
     def duration(self, now_s: float) -> str:
         if not self.spans or self.status == "pending":
@@ -65,10 +72,16 @@ class Track(Struct):
     def remark(self, now_s: float) -> str:
         attempt = f"attempt {self.attempt}" if self.attempt > 1 and self.status != "waiting" else ""
         left = self.until_s and self.until_s > now_s and format_duration((self.until_s - now_s) * 1000)
-        if left and self.detail and not self.signal:
+        if left and self.detail.startswith("attempt"):
             return one_line(f"retry in {left}; {self.detail}")
         remark = ": ".join(filter(None, [attempt, self.detail]))
-        return one_line(", ".join(filter(None, [remark, f"{left} left" if left else ""])))
+        return one_line(", ".join(filter(None, [remark, f"{left} left" if left else "", self._spent()])))
+
+    def _spent(self) -> str:
+        if not self.used.ai_usage:
+            return ""
+        tokens, cost = sum(u.input_tokens + u.output_tokens for u in self.used.ai_usage), self.used.cost
+        return f"{tokens:,} tokens, {'cost unknown' if cost is None else f'${cost:,.4f}'}"
 
     def label(self, id_width: int, now_s: float) -> str:
         return f"{MARKS[self.status]} {one_line(self.id, id_width):<{id_width}}  {self.duration(now_s):>6}"
@@ -82,6 +95,8 @@ class Tracks:
 
     def add(self, event: Event) -> Track | None:
         """Returns the track that the event changed."""
+        if event.type == "run_planned":
+            self.by_id |= {stage["key"]: Track(stage["key"]) for stage in event.data["stages"]}
         if event.correlation_id is None or event.type not in _MEANINGS:
             return None
         track = self.by_id.setdefault(event.correlation_id, Track(event.correlation_id))
@@ -89,6 +104,10 @@ class Tracks:
         track.detail, track.trace = detail.format_map(event.data), event.data.get("trace")
         if reason := event.data.get("reason"):
             track.detail += f": {_SKIPS.get(reason, reason)}"
+        if event.data.get("cached"):
+            track.detail = "from a checkpoint"
+        if "metrics" in event.data:
+            track.used.add(msgspec.convert(event.data["metrics"], StepMetrics))
         until = event.data.get("resumeAt") or event.data.get("timeoutAt")
         track.until_s = datetime.fromisoformat(until).timestamp() if until else None
         track.attempt = event.data.get("attempt", track.attempt)

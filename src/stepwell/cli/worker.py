@@ -27,7 +27,7 @@ async def worker(args: Namespace, terminal: Terminal) -> int:
     with contextlib.suppress(NotImplementedError):  # Windows
         asyncio.get_running_loop().add_signal_handler(signal.SIGINT, task.cancel)
     async with engine:
-        functions = list_some(sorted(engine.targets)) or "no plugin functions"
+        functions = list_some([*sorted(engine.workflows), *sorted(engine.targets)]) or "no plugin functions"
         terminal.note(f"Working on up to {limits.max_active_runs:,} runs at once, with {functions}")
         try:
             await asyncio.Future()

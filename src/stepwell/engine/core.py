@@ -147,9 +147,10 @@ class Core:
 
     async def _same_run(self, new: NewRun, first_id: str) -> Run:
         first = await self.read_run((new.db, first_id))
-        works = {work and work.name for work in (first.execution_context.work, new.origin.work)}
-        is_alike = first.workflow_name == new.workflow_name and first.retry_of == new.origin.retry_of
-        if is_alike and len(works) == 1 and equal(first.input, new.input):
+        work, first_work = new.origin.work, first.execution_context.work
+        is_alike = first.workflow_name == new.workflow_name and new.origin.retry_of in (None, first.retry_of)
+        is_alike &= work is None or (first_work is not None and work.name == first_work.name)
+        if is_alike and equal(first.input, new.input):
             return first
         used = (
             f"run id {new.run_id!r}" if first_id == new.run_id else f"idempotency key {new.idempotency_key!r}"
