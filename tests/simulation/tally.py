@@ -18,10 +18,10 @@ def _mail_faults(run):
     for posted in run.inbox:
         mail = posted.mail
         if isinstance(mail, RunCancelled):
-            yield Fault(f"cancel_{run.row_at(posted.commit - 1)['status']}")
+            yield Fault(f"cancel_{(run.row_at(posted.commit - 1) or {'status': 'pending'})['status']}")
         elif isinstance(mail, SignalArrived) and mail.idempotency_key in keys:
             yield Fault.SIGNAL_REPEATED
-        else:
+        elif isinstance(mail, SignalArrived):
             keys.update(filter(None, [mail.idempotency_key]))
             yield from _timing(run, mail)
 

@@ -5,12 +5,13 @@ import math
 import pytest
 from msgspec import structs
 
+from stepwell.actions import stopwatch
+from stepwell.actions.attempts import Attempts, Flight
 from stepwell.actions.base import Call
 from stepwell.kernel import run as kernel
 from stepwell.kernel.operations import Success
 from stepwell.kernel.state import StepStatus
-from stepwell.runtime import journal, stopwatch
-from stepwell.runtime.attempts import Attempts, Flight
+from stepwell.runtime import journal
 from stepwell.runtime.node import Node
 from stepwell.runtime.roster import Roster
 from stepwell.store.sqlite import connection
@@ -131,11 +132,23 @@ def time_outs_count_while_the_process_is_blocked(patch):
 @caught_by("children", "is a child that no step")
 def a_child_is_made_twice(patch):
     def double(_, attempts, flight, outcome):
-        if flight.child:
-            twin = structs.replace(flight.child, run_id=f"{flight.child.run_id}-twin")
-            flight.owned.children.append(twin)
+        if flight.on_success and (children := flight.live.children):
+            children.append(structs.replace(children[-1], run_id=f"{children[-1].run_id}-twin"))
 
     follow(patch, Attempts, "_finish", double)
+
+
+@caught_by("children", "its child was not")
+def a_cancelled_parent_leaves_its_child_running(patch):
+    follow(patch, kernel.Run, "_let_go", lambda _, run, key: run.orphans.clear())
+
+
+@caught_by("liveness", "never ended")
+def a_replay_hands_results_back_in_the_order_that_steps_began(patch):
+    def reorder(_, run, crashed):
+        run.state.settled.sort(key=list(run.state.steps).index)
+
+    follow(patch, kernel.Run, "recover", reorder)
 
 
 @caught_by("turns", "overlap")

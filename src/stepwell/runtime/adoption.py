@@ -68,7 +68,11 @@ class Adoption:
             status = RunStatus.PENDING if row.started_ms is None else RunStatus.WAITING
             writes.placements.append(placement := Placement(row.id, status, row.started_ms))
             set_aside(
-                placement, Wait("code", "", None, storable(f"it cannot be resumed: {error}")), now_ms, 0
+                placement,
+                self._node,
+                Wait("code", "", None, storable(f"it cannot be resumed: {error}")),
+                now_ms,
+                0,
             )
             writes.freed_lanes.update(filter(None, [row.lane]))
         else:

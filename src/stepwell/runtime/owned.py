@@ -108,7 +108,7 @@ class OwnedRun(LiveRun):
             placement = Placement(row.id, status, state.started_ms, turn=turn, wake_ms=wake_ms)
             waits = list(islice(state.waits.values(), _WAITS_IN_ROW))
             if run.misfit:
-                set_aside(placement, run.misfit, run.now_ms, state.at_ms, waits)
+                set_aside(placement, self._node, run.misfit, run.now_ms, state.at_ms, waits)
             else:
                 placement.waits = encode(waits).decode()
             self.wake_ms = placement.wake_ms
@@ -129,10 +129,10 @@ class OwnedRun(LiveRun):
 
 
 def set_aside(
-    placement: Placement, misfit: Wait, now_ms: int, moved_ms: int, waits: Iterable[Wait] = ()
+    placement: Placement, node: str, misfit: Wait, now_ms: int, moved_ms: int, waits: Iterable[Wait] = ()
 ) -> None:
     """A node that starts tries it at once. Those already running try less often, the longer it has stood."""
     shortest_ms, longest_ms = _MISFIT_REST_MS
     again_ms = now_ms + min(max(now_ms - moved_ms, shortest_ms), longest_ms)
-    placement.waits, placement.misfit = encode([misfit, *waits]).decode(), 1
+    placement.waits, placement.misfit = encode([misfit, *waits]).decode(), node
     placement.wake_ms = min(again_ms, placement.wake_ms or again_ms)

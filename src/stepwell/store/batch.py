@@ -65,7 +65,7 @@ class Placement(Struct, array_like=True, gc=False):
     owner: str | None = None
     turn: Turn = None
     wake_ms: int | None = None
-    misfit: int = 0
+    misfit: str | None = None
 
 
 class Writes(Struct):

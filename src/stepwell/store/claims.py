@@ -74,7 +74,7 @@ class _Wake(Row):
 
 async def look_ahead(sql: Session, node: str, capacity: Capacity) -> Outlook:
     """Whether a sweep would find anything, learnt without taking the write lock."""
-    (next_wake,) = await sql.fetch(_Wake, "next_wake", sql.now_ms, capacity.scope)
+    (next_wake,) = await sql.fetch(_Wake, "next_wake", sql.now_ms, capacity.scope, node)
     has_work = bool(
         (next_wake.wake_ms is not None and next_wake.wake_ms <= sql.now_ms)
         or await find_due(sql, capacity, min(capacity.room, 1))

@@ -44,7 +44,7 @@ async def commit_batch(sql: Session, batch: Batch, claimant: Claimant, max_queue
             await _retire(sql, turns, node, crashed=died)
         if batch.has_new_code:
             await sql.execute("wake_misfits", sql.now_ms, capacity.scope)
-        receipt.more = await turns.wake_timers(capacity.scope)
+        receipt.more = await turns.wake_timers(capacity.scope, batch.node)
     for row in batch.readopted:
         lane = lane_of(row.db, row.workflow_name.removeprefix("pipeline."), stored=False)
         await sql.execute("take_patronage", row.id, batch.node)

@@ -93,9 +93,11 @@ class Turns:
             self.forget()
         return bool(granted)
 
-    async def wake_timers(self, scope: str) -> bool:
+    async def wake_timers(self, scope: str, node: str) -> bool:
         """Make due the runs whose timers are, and say whether there may be more."""
-        sleepers = await self._sql.fetch(_Sleeper, "sleepers_due", self._sql.now_ms, scope, _WAKES_PER_BATCH)
+        sleepers = await self._sql.fetch(
+            _Sleeper, "sleepers_due", self._sql.now_ms, scope, node, _WAKES_PER_BATCH
+        )
         await self._wake(sleepers)
         return len(sleepers) == _WAKES_PER_BATCH
 

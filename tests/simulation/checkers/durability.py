@@ -37,13 +37,19 @@ def _mail(run):
     arrivals = run.logged(e.SignalArrived)
     for posted in run.inbox:
         token = _identity(posted.mail)
-        if posted.removed not in (None, run.ended) and not any(
-            logged.event.data == token and logged.commit <= posted.removed for logged in arrivals
+        if posted.removed not in (None, run.ended) and not _is_logged(
+            posted.mail, run.state_at(posted.removed), arrivals, posted.removed
         ):
             yield f"{token or 'a cancellation'} left the inbox of {run.run_id} without being logged"
     for token, times in Counter(logged.event.data for logged in arrivals).items():
         if times > 1:
             yield f"the signal {token} reached {run.run_id} {times} times"
+
+
+def _is_logged(mail, state, arrivals, commit):
+    if isinstance(mail, e.ChildEnded):
+        return state.steps[mail.key].ended_ms is not None
+    return any(logged.event.data == _identity(mail) and logged.commit <= commit for logged in arrivals)
 
 
 def _timeouts(run):
@@ -65,4 +71,6 @@ def _timeouts(run):
 
 
 def _identity(mail):
+    if isinstance(mail, e.ChildEnded):
+        return mail.key
     return mail.data if isinstance(mail, e.SignalArrived) else None

@@ -25,6 +25,8 @@ def _failures(history, run):
             continue
         if isinstance(before, e.SignalWaiting):
             has_cause = before.timeout_at_ms is not None and before.timeout_at_ms <= event.at_ms
+        elif isinstance(before, e.ChildStarted):
+            has_cause = history.runs[before.run_id].state.outcome in ("failed", "cancelled")
         else:
             has_cause = given_up(event) or acts.get((event.key, event.attempt)) in (*RETRIED, *FATAL)
         if not has_cause:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from stepwell.kernel.events import SignalWaiting, StepCompleted
+from stepwell.kernel.events import ChildStarted, RunCancelled, SignalWaiting, StepCompleted
 from stepwell.kernel.state import RunState
 
 
@@ -16,18 +16,36 @@ def liveness(history):
 
 
 def children(history):
-    """Each is made in the commit that completes its step, and each such step makes one."""
+    """Each is made in the commit that completes its step or begins its wait, and each such step makes one."""
     made, promised = Counter(), Counter()
     for run in history.runs.values():
         if parent := run.row["parent_run_id"]:
             made[parent, run.rows[0].commit, run.run_id] += 1
         for commit, event, _ in run.logged(StepCompleted):
-            if isinstance(event.output, dict) and "runId" in event.output:
+            if isinstance(event.output, dict) and event.output.keys() == {"runId"}:
                 promised[run.run_id, commit, event.output["runId"]] += 1
+        for commit, event, _ in run.logged(ChildStarted):
+            promised[run.run_id, commit, event.run_id] += 1
+            if run.ended and (child := history.runs.get(event.run_id)) and child.ended:
+                yield from _awaited(run, event.key, child)
     for parent, _, child in made - promised:
         yield f"{child} is a child that no step of {parent} completed with"
     for parent, _, child in promised - made:
         yield f"{parent} completed a step without making its child {child}"
+
+
+def _awaited(parent, key, child):
+    """The step ends as its child did. If it stops waiting, the child is told in that same commit."""
+    step, name = parent.state.steps[key], f"{parent.run_id}/{key}"
+    ended = max(commit for commit, event, _ in parent.log if getattr(event, "key", None) == key)
+    if step.status == "cancelled":
+        told = [posted.commit for posted in child.inbox if isinstance(posted.mail, RunCancelled)]
+        if child.ended > ended and ended not in told:
+            yield f"{name} was cancelled, and its child was not"
+    elif child.ended > ended or (step.status == "completed") != (child.state.outcome == "completed"):
+        yield f"{name} is {step.status}, which its child's end does not bear out"
+    elif step.status == "completed" and step.output["output"] != child.state.output:
+        yield f"{name} does not have its child's output"
 
 
 def turns(history):

@@ -1,5 +1,7 @@
 """What the nodes are given to run. To add a kind, write a `Workload` and list it here."""
 
 from tests.simulation.workloads.graphs import Graphs
+from tests.simulation.workloads.sequences import Sequences
+from tests.simulation.workloads.workflows import Workflows
 
-WORKLOADS = [Graphs]
+WORKLOADS = [Graphs] * 4 + [Workflows] * 3 + [Sequences]

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple, Protocol
 
+from tests.simulation.effects import FATAL, RETRIED
+
 # Clients answer each wait that has no time-out exactly once, so that a lost wake-up leaves its run stuck.
 # A wait with a time-out must not take that answer, and so uses the other name.
 UNTIMED_SIGNAL = "approval"
@@ -38,6 +40,11 @@ class Workload(Protocol):
         Take from its log only what timing decides: effects' numbers, children's ids, which signal a wait
         got, and whether a step was `given_up`. The checkers vouch for those.
         """
+
+
+def succeeds(script):
+    last = next((act for act in script if act not in RETRIED), None)
+    return last is not None and last not in FATAL
 
 
 def given_up(step):

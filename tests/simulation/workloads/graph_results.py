@@ -1,8 +1,7 @@
 """What a run of a random pipeline should come to, worked out apart from the engine's driver."""
 
 from stepwell.kernel.events import SignalReceived
-from tests.simulation.effects import FATAL, RETRIED
-from tests.simulation.workloads.base import Result, given_up
+from tests.simulation.workloads.base import Result, given_up, succeeds
 
 
 def expected_result(definition, run):
@@ -36,8 +35,7 @@ def _holds(step, run, statuses):
 
 def _succeeds(step, run):
     if step["type"] == "plugin":
-        last = next((act for act in step["params"]["script"] if act not in RETRIED), None)
-        return last is not None and last not in FATAL
+        return succeeds(step["params"]["script"])
     if step["type"] == "signal" and "timeout" in step:
         return any(logged.event.key == step["id"] for logged in run.logged(SignalReceived))
     return True

@@ -34,9 +34,11 @@ SELECT id, run, body FROM inbox WHERE run IN (SELECT id FROM rows(?1: id int) AS
 SELECT id FROM runs WHERE owner = ?1 AND EXISTS (SELECT 1 FROM inbox WHERE run = runs.id);
 
 -- name: wake_misfits
-UPDATE runs SET wake_ms = ?1 WHERE misfit = 1 AND wake_ms > ?1 AND lineage LIKE ?2;
+UPDATE runs SET wake_ms = ?1 WHERE misfit IS NOT NULL AND wake_ms > ?1 AND lineage LIKE ?2;
 
 -- name: next_wake
--- Timers that are overdue and outside the node's scope are left to others.
-SELECT coalesce((SELECT wake_ms FROM runs WHERE wake_ms <= ?1 AND lineage LIKE ?2 ORDER BY wake_ms LIMIT 1),
+-- Overdue timers that `sleepers_due` would pass over are left to others.
+SELECT coalesce((SELECT wake_ms FROM runs
+                 WHERE wake_ms <= ?1 AND lineage LIKE ?2 AND (coalesce(misfit, '') <> ?3 OR wake_ms <= ?1 - 5000)
+                 ORDER BY wake_ms LIMIT 1),
                 (SELECT min(wake_ms) FROM runs WHERE wake_ms > ?1)) AS wake_ms;

@@ -16,9 +16,10 @@ UPDATE runs SET turn = 'held', due_ms = coalesce(due_ms, ?2)
 WHERE id IN (SELECT id FROM rows(?1: id int) AS granted);
 
 -- name: sleepers_due
+-- A node whose code did not fit a run gives the others a head start.
 SELECT id, lane, max_turns, turn, ticket FROM runs
-WHERE wake_ms <= ?1 AND lineage LIKE ?2
-ORDER BY wake_ms, id LIMIT ?3;
+WHERE wake_ms <= ?1 AND lineage LIKE ?2 AND (coalesce(misfit, '') <> ?3 OR wake_ms <= ?1 - 5000)
+ORDER BY wake_ms, id LIMIT ?4;
 
 -- name: sleepers_with_mail
 SELECT runs.id, lane, max_turns, turn, ticket

@@ -12,7 +12,7 @@ SET status = new.status, started_ms = new.started_ms, ended_ms = new.ended_ms, e
         WHEN new.owner IS NULL AND new.ended_ms IS NULL AND EXISTS (SELECT 1 FROM inbox WHERE run = new.id)
         THEN ?2 ELSE new.wake_ms END
 FROM rows(?1: id int, status text, started_ms int, ended_ms int, error text, waits text, owner text,
-              turn text, wake_ms int, misfit int) AS new
+              turn text, wake_ms int, misfit text) AS new
 WHERE runs.id = new.id;
 
 -- name: delete_mail

@@ -72,7 +72,7 @@ CREATE TABLE runs (
     patron          TEXT,           -- the node whose departure takes it out of its lane
     owner           TEXT,
     crashed         INTEGER NOT NULL DEFAULT 0,  -- whether its last owner died
-    misfit          INTEGER NOT NULL DEFAULT 0,  -- whether the last code to try it did not fit its log
+    misfit          TEXT,           -- the last node to try it, if that one's code did not fit its log
     due_ms          INTEGER,        -- since when it has had work and no owner
     wake_ms         INTEGER         -- its next timer, while it has no owner
 );
@@ -83,7 +83,7 @@ CREATE INDEX runs_by_name ON runs (db, workflow_name, status, id);
 CREATE INDEX runs_by_parent ON runs (db, parent_run_id, id) WHERE parent_run_id IS NOT NULL;
 CREATE INDEX runs_by_root ON runs (root, ordinal) WHERE root IS NOT NULL;
 CREATE INDEX runs_by_work ON runs (db, work, id) WHERE work IS NOT NULL;
-CREATE INDEX runs_misfit ON runs (id) WHERE misfit = 1;
+CREATE INDEX runs_misfit ON runs (id) WHERE misfit IS NOT NULL;
 CREATE INDEX runs_by_turn ON runs (turn, lane, ticket) WHERE turn IS NOT NULL;
 CREATE INDEX runs_by_owner ON runs (owner) WHERE owner IS NOT NULL;
 CREATE INDEX runs_by_patron ON runs (patron) WHERE patron IS NOT NULL;
