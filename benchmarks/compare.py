@@ -1,6 +1,8 @@
 """Measures Stepwell beside DBOS, interleaved in one sitting, and prints the tables of docs/performance.md."""
 
 import argparse
+import contextlib
+import itertools
 import json
 import os
 import statistics
@@ -13,9 +15,12 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from scripts.servers import Server, postgres, program
+
 ROOT = Path(__file__).resolve().parents[1]
 SCRATCH = ROOT / ".tools" / "benchmarks"  # On the project's disk: a temporary folder may be in memory.
 DBOS_VERSION = "3.9.0"
+OUR_STYLES = ("json", "workflow")
 
 
 class Workload(NamedTuple):
@@ -48,11 +53,21 @@ def dbos_python() -> Path:
     return python
 
 
-def measure(python: str | Path, subject: str, workload: str, *variant: str) -> float:
+def new_database(server: Server) -> str:
+    """Returns its URL. The one before it is dropped, so that its vacuuming disturbs no other figure."""
+    statements = ["DROP DATABASE IF EXISTS bench WITH (FORCE)", "CREATE DATABASE bench", "CHECKPOINT"]
+    commands = [f"--command={statement}" for statement in statements]
+    subprocess.run([program("psql"), *commands, server.url], check=True, capture_output=True)
+    return f"{server.url.rpartition('/')[0]}/bench"
+
+
+def measure(python: str | Path, subject: str, workload: str, style: str, server: Server | None) -> float:
     """One figure, from a new process on a new database."""
     environment = {**os.environ, "PYTHONPATH": str(ROOT), "DO_NOT_TRACK": "1"}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
-    command = [python, "-m", f"benchmarks.on_{subject}", workload, *variant]
+    if server:
+        environment["BENCHMARK_POSTGRES"] = new_database(server)
+    command = [python, "-m", f"benchmarks.on_{subject}", workload, style]
     with tempfile.TemporaryDirectory(dir=SCRATCH) as folder:
         start = time.perf_counter()
         with subprocess.Popen(
@@ -73,22 +88,36 @@ def measure_floor(script: Path, name: str, key: str, factor: float) -> float:
     return float(json.loads(output)[key]) * factor
 
 
-def compare(workload: Workload, rounds: int, floor: Path | None) -> str:
+def compare(workload: Workload, rounds: int, server: Server | None, floor: Path | None) -> str:
     figures: dict[str, list[float]] = defaultdict(list)
     styles = ["async"] if workload.name.startswith("fan") else ["plain", "async"]
     for _ in range(rounds):
-        figures["stepwell"].append(measure(sys.executable, "stepwell", workload.name))
+        for style in OUR_STYLES:
+            figures[style].append(measure(sys.executable, "stepwell", workload.name, style, server))
         for style in styles:
-            figures[style].append(measure(dbos_python(), "dbos", workload.name, style))
+            figures[style].append(measure(dbos_python(), "dbos", workload.name, style, server))
         if floor and workload.floor:
             figures["floor"].append(measure_floor(floor, *workload.floor))
     medians = {subject: statistics.median(values) * workload.scale for subject, values in figures.items()}
     higher_is_better = workload.name == "throughput"
-    ours, dbos = medians["stepwell"], (max if higher_is_better else min)(medians[style] for style in styles)
-    cells = [show(ours), show(dbos), f"{ours / dbos if higher_is_better else dbos / ours:.1f}x"]
-    if floor:
-        cells.append(show(medians["floor"]) if "floor" in medians else "")
+    dbos = (max if higher_is_better else min)(medians[style] for style in styles)
+    cells = [
+        f"{show(ours)} ({ours / dbos if higher_is_better else dbos / ours:.1f}x)"
+        for ours in map(medians.__getitem__, OUR_STYLES)
+    ]
+    cells += [show(dbos), *[show(medians["floor"]) if "floor" in medians else ""] * bool(floor)]
     return f"| {workload.title} | {' | '.join(cells)} |"
+
+
+def per_step(shape: str, style: str, rounds: int, server: Server | None) -> str:
+    seconds = [
+        statistics.median(
+            measure(sys.executable, "stepwell", f"{shape}:{n}", style, server) for _ in range(rounds)
+        )
+        / n
+        for n in (100, 1000, 10_000)
+    ]
+    return f"| {shape}, {style} | {' | '.join(show(each * 1e6) for each in seconds)} |"
 
 
 def show(figure: float) -> str:
@@ -101,32 +130,27 @@ def main() -> None:
     parser.add_argument(
         "--only", metavar="WORD", default="", help="only rows with this word, such as w2 or flat"
     )
+    parser.add_argument("--postgres", action="store_true", help="on one new PostgreSQL server, not on SQLite")
     parser.add_argument("--floor", type=Path, metavar="SCRIPT", help="also run this bare engine's script")
     args = parser.parse_args()
     SCRATCH.mkdir(parents=True, exist_ok=True)
 
     columns = [
-        "Workload",
-        "Stepwell",
+        "PostgreSQL" if args.postgres else "SQLite",
+        "JSON pipeline",
+        "Workflow",
         f"DBOS {DBOS_VERSION}",
-        "Advantage",
-        *["Bare engine"] * bool(args.floor),
     ]
+    columns += ["Bare engine"] * bool(args.floor)
     print(f"| {' | '.join(columns)} |\n|---{'|--:' * (len(columns) - 1)}|")
-    for workload in WORKLOADS:
-        if args.only in workload.title:
-            print(compare(workload, args.rounds, args.floor), flush=True)
-    if args.only in "flat":
-        print("\n| Microseconds per step | 100 steps | 1,000 | 10,000 |\n|---|--:|--:|--:|")
-        for shape in ("chain", "fan"):
-            per_step = [
-                statistics.median(
-                    measure(sys.executable, "stepwell", f"{shape}:{n}") for _ in range(args.rounds)
-                )
-                / n
-                for n in (100, 1000, 10_000)
-            ]
-            print(f"| {shape} | {' | '.join(show(seconds * 1e6) for seconds in per_step)} |", flush=True)
+    with postgres() if args.postgres else contextlib.nullcontext() as server:
+        for workload in WORKLOADS:
+            if args.only in workload.title:
+                print(compare(workload, args.rounds, server, args.floor), flush=True)
+        if args.only in "flat":
+            print("\n| Microseconds per step | 100 steps | 1,000 | 10,000 |\n|---|--:|--:|--:|")
+            for shape, style in itertools.product(("chain", "fan"), OUR_STYLES):
+                print(per_step(shape, style, args.rounds, server), flush=True)
 
 
 if __name__ == "__main__":

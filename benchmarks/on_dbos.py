@@ -1,6 +1,7 @@
-"""The workloads on DBOS with SQLite, in its plain style or its async one. `compare` keeps the better figure.
+"""The workloads on DBOS, in its plain style or its async one. `compare` keeps the better figure.
 
-The file is switched to WAL and signals are polled for every 10 ms; both are faster than DBOS's defaults.
+A SQLite file is switched to WAL and polled every 10 ms, both faster than DBOS's defaults. On
+PostgreSQL it gets a connection for each run in flight.
 """
 
 import asyncio
@@ -14,7 +15,7 @@ from typing import Any
 
 from dbos import DBOS
 
-from benchmarks.workloads import IN_FLIGHT, Shape, measure
+from benchmarks.workloads import IN_FLIGHT, POSTGRES_URL, Shape, measure
 
 
 @DBOS.step()
@@ -112,7 +113,8 @@ def launch() -> None:
     DBOS(
         config={
             "name": "bench",
-            "system_database_url": "sqlite:///bench.db",
+            "system_database_url": POSTGRES_URL or "sqlite:///bench.db",
+            **({"sys_db_pool_size": IN_FLIGHT} if POSTGRES_URL else {}),
             "notification_listener_polling_interval_sec": 0.01,
             "application_version": "1",
             "enable_otlp": False,

@@ -1,11 +1,12 @@
-"""The workloads through Stepwell's public `Engine`: plugin steps, a SQLite file, default durability."""
+"""The workloads through the public `Engine`, as JSON pipelines or as workflows, at default durability."""
 
 import asyncio
+import sys
 import time
 from collections.abc import Awaitable, Callable
 
-from benchmarks.workloads import IN_FLIGHT, Shape, measure
-from stepwell import Engine, Plugin
+from benchmarks.workloads import IN_FLIGHT, POSTGRES_URL, Shape, measure
+from stepwell import Engine, Plugin, WorkflowContext, workflow
 
 bench = Plugin("bench")
 
@@ -27,18 +28,40 @@ def definition(shape: Shape, count: int) -> dict[str, object]:
     return {"name": f"{shape}-{count}", "steps": steps, "options": options}
 
 
+@workflow
+async def chain(ctx: WorkflowContext, steps: int) -> int:
+    n = 0
+    for _ in range(steps):
+        n = (await ctx.step(inc, n))["n"]
+    return n
+
+
+@workflow
+async def fan(ctx: WorkflowContext, steps: int) -> int:
+    return sum(output["n"] for output in await asyncio.gather(*(ctx.step(inc, 0) for _ in range(steps))))
+
+
+@workflow
+async def gate(ctx: WorkflowContext) -> object:
+    return {"g": await ctx.wait_for_signal("go")}
+
+
 class Stepwell:
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, as_json: bool) -> None:
         self.engine = engine
+        self.as_json = as_json
+        self.start = engine.pipelines.run if as_json else engine.workflow.start
 
     async def prepare(self, shape: Shape, steps: int) -> Callable[[], Awaitable[float]]:
-        name = (await self.engine.pipelines.apply(definition(shape, steps))).name
+        name = (await self.engine.pipelines.apply(definition(shape, steps))).name if self.as_json else shape
 
         async def run() -> float:
             start = time.perf_counter()
-            run = await self.engine.workflow.wait((await self.engine.pipelines.run(name)).run_id)
+            run = await self.engine.workflow.wait((await self.start(name, {"steps": steps})).run_id)
             took = time.perf_counter() - start
-            assert sum(output["n"] for output in run.output.values()) == steps, run
+            assert (
+                sum(each["n"] for each in run.output.values()) if self.as_json else run.output
+            ) == steps, run
             return took
 
         return run
@@ -47,7 +70,7 @@ class Stepwell:
         await self.engine.pipelines.apply(
             {"name": "gate", "steps": [{"id": "g", "type": "signal", "name": "go"}]}
         )
-        run_id = (await self.engine.pipelines.run("gate")).run_id
+        run_id = (await self.start("gate")).run_id
 
         async def finish() -> float:
             start = time.perf_counter()
@@ -59,8 +82,8 @@ class Stepwell:
 
 
 async def main() -> None:
-    async with Engine("bench.db", plugins=[bench]) as engine:
-        await measure(Stepwell(engine))
+    async with Engine(POSTGRES_URL or "bench.db", plugins=[bench], workflows=[chain, fan, gate]) as engine:
+        await measure(Stepwell(engine, as_json=sys.argv[2] == "json"))
 
 
 if __name__ == "__main__":

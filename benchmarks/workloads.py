@@ -13,6 +13,8 @@ Shape = Literal["chain", "fan"]
 
 IN_FLIGHT = 64
 SECONDS = 5
+POSTGRES_URL = os.environ.get("BENCHMARK_POSTGRES")
+"""Of a new database. Without one, a subject uses a SQLite file."""
 
 
 class Subject(Protocol):

@@ -61,6 +61,8 @@ class Workflows:
 
     def expected(self, run):
         state, statuses, losers = run.state, {}, set()
+        if state.outcome != "completed":  # It catches every failure.
+            return Result("completed", None, {})
         for branches, is_race in self._programs[run.row["workflow_name"]]:
             for operation in [operation for branch in branches for operation in branch]:
                 statuses[operation.key] = "completed" if _succeeds(operation, run) else "failed"
