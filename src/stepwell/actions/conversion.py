@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import msgspec
 
-from stepwell.kernel.values import Json, encode
+from stepwell.kernel.values import Json, decode, encode
 
 Decode: TypeAlias = Callable[[bytes], object]
 """Raises `msgspec.ValidationError`."""
@@ -25,16 +25,30 @@ def decoder(kind: Any) -> Decode:
 
 
 def _first_fit(decoders: list[Decode]) -> Decode:
-    def decode(data: bytes) -> object:
-        misfits = []
+    """Unknown fields are ignored, so an object goes to the member that has exactly its fields, if one has."""
+
+    def decode_union(data: bytes) -> object:
+        fits, misfits = [], []
         for decode_member in decoders:
             try:
-                return decode_member(data)
+                fits.append(value := decode_member(data))
             except msgspec.ValidationError as error:
                 misfits.append(str(error))
-        raise msgspec.ValidationError("; or ".join(misfits))
+                continue
+            if not data.startswith(b"{") or _is_whole(value, data):
+                return value
+        if not fits:
+            raise msgspec.ValidationError("; or ".join(misfits))
+        return fits[0]
 
-    return decode
+    return decode_union
+
+
+def _is_whole(value: object, data: bytes) -> bool:
+    try:
+        return bool(decode(encode(value)) == decode(data))
+    except (TypeError, ValueError):
+        return False
 
 
 def _load_custom(kind: Any, value: Json) -> object:
