@@ -25,7 +25,7 @@ def decoder(kind: Any) -> Decode:
 
 
 def _first_fit(decoders: list[Decode]) -> Decode:
-    """Unknown fields are ignored, so an object goes to the member that has exactly its fields, if one has."""
+    """Unknown fields are ignored, so a class that has exactly an object's fields comes first."""
 
     def decode_union(data: bytes) -> object:
         fits, misfits = [], []
@@ -35,7 +35,9 @@ def _first_fit(decoders: list[Decode]) -> Decode:
             except msgspec.ValidationError as error:
                 misfits.append(str(error))
                 continue
-            if not data.startswith(b"{") or _is_whole(value, data):
+            if type(value) is dict or not data.startswith(b"{"):  # A mapping would have any object's fields.
+                break
+            if _is_whole(value, data):
                 return value
         if not fits:
             raise msgspec.ValidationError("; or ".join(misfits))
