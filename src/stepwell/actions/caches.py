@@ -1,7 +1,7 @@
 """Values that outlive an attempt and then expire: checkpoints, and what plugins and facades cache."""
 
 import heapq
-import time
+from time import monotonic
 from typing import Protocol
 
 from stepwell.actions.base import Call
@@ -28,13 +28,13 @@ class MemoryStore:
 
     async def get(self, key: str) -> str | None:
         text, expires_s = self._entries.get(key, (None, 0))
-        return text if expires_s > time.monotonic() else None
+        return text if expires_s > monotonic() else None
 
     async def put(self, key: str, text: str, ttl_ms: int) -> None:
-        while self._expiries and self._expiries[0][0] <= time.monotonic():
+        while self._expiries and self._expiries[0][0] <= monotonic():
             if await self.get(old := heapq.heappop(self._expiries)[1]) is None:
                 self._entries.pop(old, None)
-        self._entries[key] = text, time.monotonic() + ttl_ms / 1000
+        self._entries[key] = text, monotonic() + ttl_ms / 1000
         heapq.heappush(self._expiries, (self._entries[key][1], key))
 
 
@@ -56,9 +56,7 @@ class ScopedCache:
         return await self._store.get(digest([self._scope, key], 64))
 
     async def set(self, key: object, value: object, *, ttl: str | float = DEFAULT_TTL) -> None:
-        text, ttl_ms = (
-            encode(success(value, self._call, self._limits).output).decode(),
-            parse_duration_ms(ttl),
-        )
+        ttl_ms = parse_duration_ms(ttl)
+        text = encode(success(value, self._call, self._limits).output).decode()
         if self._call.is_wanted:  # A later attempt may have stored something newer.
             await self._store.put(digest([self._scope, key], 64), text, ttl_ms)

@@ -7,8 +7,6 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast, overload
 
-import msgspec
-
 from stepwell.actions.base import Call
 from stepwell.actions.caches import DEFAULT_TTL, ScopedCache
 from stepwell.actions.conversion import decoder
@@ -63,6 +61,8 @@ class StepContext:
         self._services = services
         self._plugin = plugin
         self._identity = identity
+        # Even if it never reads them: a step may have kept a client from an earlier run.
+        _hide_secrets(plugin, call, services)
 
     @property
     def idempotency_key(self) -> str:
@@ -115,9 +115,10 @@ class StepContext:
         """What an earlier attempt stored, as `kind`. None if it stored nothing, or that no longer fits."""
         if (text := await self._checkpoints.get_text(key)) is None:
             return None
+        load = decoder(kind)
         try:
-            return decoder(kind)(text.encode())
-        except msgspec.DecodeError as error:
+            return load(text.encode())
+        except Exception as error:  # A type's validators may raise anything.
             self.report(f"the checkpoint '{key}' no longer decodes, so it is not used: {error}")
             return None
 
@@ -132,6 +133,7 @@ class StepContext:
         if capability not in call.facades:
             name = services.catalog.choose(capability, call.run.state.origin)
             provider = PluginContext(name, call, services)
+            _hide_secrets(name, call, services)
             supplies = Supplies(provider.settings, call.metrics, provider.cache, services.http)
             call.facades = {**call.facades, capability: services.catalog.providers[name].make(supplies)}
         return call.facades[capability]
@@ -148,12 +150,7 @@ class PluginContext:
     @cached_property
     def settings(self) -> Mapping[str, Any]:
         """From the work, the user, the admin, the environment or the default, whichever first has each."""
-        catalog = self._services.catalog
-        settings = catalog.settings(self.name, self._call.run.state.origin)
-        for name, setting in catalog.declared(self.name).items():
-            if setting.secret:
-                self._call.hide(decode(encode(settings[name])))
-        return MappingProxyType(settings)
+        return MappingProxyType(self._services.catalog.settings(self.name, self._call.run.state.origin))
 
     @property
     def logger(self) -> logging.Logger:
@@ -171,6 +168,11 @@ class PluginContext:
     def emit(self, event: str, data: object = None) -> None:
         """Log the event `<plugin>:<event>`, which a runner's listeners can ask for by that name."""
         self._call.report(f"{self.name}:{event}", data)
+
+
+def _hide_secrets(owner: str, call: Call, services: Services) -> None:
+    for secret in services.catalog.secrets(owner):
+        call.hide(decode(encode(secret)))
 
 
 def checkpoints_of(call: Call, services: Services, plugin: str, identity: object) -> ScopedCache:

@@ -41,13 +41,9 @@ def _activity(run_id: str, event: e.AnyEvent, state: RunState) -> Activity | Non
         return Activity(at, run_id, event.key, None, event.line, event.data)
     if isinstance(event, e.StepEvent):
         step = step_state(state.steps[event.key])
-        why = (
-            event.reason
-            if isinstance(event, e.StepSkipped)
-            else "from a checkpoint"
-            if step.cached
-            else step.error
-        )
+        why = event.reason if isinstance(event, e.StepSkipped) else step.error
+        if step.cached:
+            why = "from a checkpoint"
         return Activity(at, run_id, event.key, step.status, why, None, step.metrics)
     if isinstance(event, e.RunCreated):
         return Activity(at, run_id, None, "pending", None)

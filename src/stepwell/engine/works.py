@@ -34,10 +34,8 @@ class Works:
         providers: Mapping[str, str] | None = None,
         db_name: str | None = None,
     ) -> Work:
-        db, work = (
-            self._core.db(db_name),
-            self._checked(Work(check_name(name, _NAME)), prompt, settings, providers),
-        )
+        db = self._core.db(db_name)
+        work = self._checked(Work(check_name(name, _NAME)), prompt, settings, providers)
 
         async def create(sql: Session) -> Work:
             if await store.find_work(sql, db, name):

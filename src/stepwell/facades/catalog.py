@@ -3,6 +3,7 @@
 A choice that someone made is kept or refused, never swapped: that would send their data elsewhere.
 """
 
+import copy
 import functools
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,7 +16,7 @@ from stepwell.errors import InvalidError
 from stepwell.facades.provider import Capability, Provider, Setting
 from stepwell.graph.findings import suggest
 from stepwell.graph.paths import list_some
-from stepwell.kernel.origin import Origin, User, Work
+from stepwell.kernel.origin import NO_ORIGIN, Origin, User, Work
 from stepwell.kernel.values import Json, encode
 
 Settings: TypeAlias = Mapping[str, Mapping[str, Json]]
@@ -41,7 +42,7 @@ class Catalog:
         self._pipelines = list(pipelines)
         self._admin = settings or {}
         self._defaults = defaults or {}
-        if self._added:
+        if self._added or self._of_plugins:
             _ = self.providers
         self._check("the admin", self._admin, self._defaults, is_operator=True)
 
@@ -111,7 +112,13 @@ class Catalog:
                 return _typed(settings[owner][name], setting, f"the setting {owner}.{name} of {who}")
         if setting.env and (text := os.environ.get(setting.env)):
             return _parsed(text, setting, setting.env)
-        return setting.default
+        if setting.type is None or setting.default in (UNSET, None):
+            return copy.deepcopy(setting.default)
+        return _typed(setting.default, setting, f"the default of the setting {owner}.{name}")
+
+    def secrets(self, owner: str) -> list[object]:
+        names = [name for name, setting in self.declared(owner).items() if setting.secret]
+        return [value for name in names if (value := self.setting(owner, name, NO_ORIGIN)) is not UNSET]
 
     def declared(self, owner: str) -> Mapping[str, Setting]:
         provider = self.providers.get(owner)
@@ -140,7 +147,7 @@ class Catalog:
         lacking = [
             f"{setting.env} (or the setting {name})" if setting.env else f"the setting {name}"
             for name, setting in self.declared(owner).items()
-            if self.setting(owner, name, origin) is UNSET
+            if setting.default is UNSET and self.setting(owner, name, origin) is UNSET
         ]
         return f"needs {' and '.join(lacking)}" if lacking else ""
 

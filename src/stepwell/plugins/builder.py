@@ -4,9 +4,11 @@ from collections.abc import Mapping
 
 from stepwell.actions.caches import CacheStore, MemoryStore
 from stepwell.facades.catalog import PIPELINE, Settings
+from stepwell.kernel.limits import Limits
 from stepwell.kernel.origin import Origin, User, Work
 from stepwell.plugins.registry import Registry, Sources
-from stepwell.steps.runner import CancellationSignal, PipelineRunner
+from stepwell.steps.local import CancellationSignal
+from stepwell.steps.runner import PipelineRunner
 
 
 class PipelineBuilder:
@@ -22,11 +24,13 @@ class PipelineBuilder:
         settings: Settings | None = None,
         providers: Mapping[str, str] | None = None,
         checkpoints: CacheStore | None = None,
+        limits: Limits | None = None,
     ) -> None:
         registry = Registry(plugins, settings, providers)
         self._catalog = registry.catalog
         self._pipelines = registry.pipelines
-        self._checkpoints = checkpoints or MemoryStore()
+        self._checkpoints = MemoryStore() if checkpoints is None else checkpoints
+        self._limits = limits
 
     def build(
         self,
@@ -40,4 +44,6 @@ class PipelineBuilder:
         """`overrides` picks providers by capability, for this runner alone. `pipeline` is one of them."""
         origin = Origin(work, user, {**(overrides or {}), **({PIPELINE: pipeline} if pipeline else {})})
         chosen = self._pipelines[self._catalog.choose(PIPELINE, origin)]
-        return PipelineRunner.of(chosen, self._catalog, origin, self._checkpoints, cancellation_signal)
+        return PipelineRunner.of(
+            chosen, self._catalog, origin, self._checkpoints, cancellation_signal, self._limits
+        )

@@ -1,5 +1,6 @@
 """Everything that a set of plugins offers, put together and checked."""
 
+import logging
 import os
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
@@ -10,12 +11,15 @@ from stepwell.facades.catalog import Catalog, Settings
 from stepwell.facades.provider import Setting
 from stepwell.plugins.discovery import Offer, discover
 from stepwell.plugins.plugin import Plugin
+from stepwell.steps.base import Modifier
 from stepwell.steps.pipeline import ENABLED, StepPipeline
 from stepwell.steps.runner import PipelineRunner
 from stepwell.workflows.function import WorkflowFunction
 
 Source: TypeAlias = Offer | str | os.PathLike[str]
 Sources: TypeAlias = Source | Iterable[Source]
+
+logger = logging.getLogger("stepwell")
 
 
 def listed(sources: Sources) -> list[Source]:
@@ -37,6 +41,10 @@ class Registry:
         for offer in offers:
             self._add(offer, plugins)
         for plugin in plugins:
+            for absent in sorted(set(plugin.modifies) - self.pipelines.keys()):
+                logger.warning(
+                    "the plugin '%s' modifies '%s', but no such pipeline is loaded", plugin.name, absent
+                )
             if own := {ENABLED: Setting(True), **plugin.settings} if plugin.modifies else plugin.settings:
                 if plugin.name in declared:
                     raise InvalidError(f"two plugins with settings are called '{plugin.name}'; rename one")
@@ -51,7 +59,8 @@ class Registry:
         elif isinstance(offer, PipelineRunner):
             if not offer.is_named:
                 raise InvalidError("an engine starts a PipelineRunner by its name; give it one with name=")
-            self.pipelines[self._free(offer.pipeline.name)] = offer.pipeline
+            name = self._free(offer.pipeline.name)
+            self.pipelines[name] = offer.pipeline.with_modifiers(_modifiers_of(name, plugins))
         elif isinstance(offer, Plugin):
             self._add_plugin(offer, plugins)
         else:
@@ -66,8 +75,7 @@ class Registry:
                 raise InvalidError(f"two plugins both have {target}; rename one of them")
             _ = function.signature  # An unusable annotation is an error now, not in some later run.
         if plugin.steps:
-            modifying = [each for each in plugins if plugin.name in (each.modifies or [each.name])]
-            modifiers = [(modifier, each.name) for each in modifying for modifier in each.modifiers]
+            modifiers = _modifiers_of(plugin.name, plugins)
             self.pipelines[self._free(plugin.name)] = StepPipeline(plugin.name, plugin.steps, modifiers)
         elif plugin.modifiers and not plugin.modifies:
             raise InvalidError(
@@ -78,3 +86,8 @@ class Registry:
         if name in self.workflows or name in self.pipelines:
             raise InvalidError(f"two workflows or typed pipelines are called '{name}'; rename one of them")
         return name
+
+
+def _modifiers_of(pipeline: str, plugins: list[Plugin]) -> list[tuple[Modifier, str]]:
+    modifying = [plugin for plugin in plugins if pipeline in (plugin.modifies or [plugin.name])]
+    return [(modifier, plugin.name) for plugin in modifying for modifier in plugin.modifiers]

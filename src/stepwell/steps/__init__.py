@@ -1,5 +1,6 @@
 """Typed step pipelines: a sequence of step classes, with modifiers and checkpoints. No database is needed."""
 
+from stepwell.actions.caches import CacheStore
 from stepwell.actions.context import PluginContext, StepContext
 from stepwell.kernel.metrics import AiUsage, StepMetrics
 from stepwell.kernel.origin import User, Work
@@ -13,6 +14,7 @@ from stepwell.steps.runner import PipelineRunner
 __all__ = [
     "AiUsage",
     "BasePipelineStep",
+    "CacheStore",
     "Modified",
     "Modifier",
     "PipelineOutcome",

@@ -2,14 +2,12 @@
 
 import math
 
-import msgspec
-
 from stepwell.actions.base import Call
 from stepwell.actions.caches import ScopedCache
 from stepwell.actions.context import StepContext, checkpoints_of
-from stepwell.actions.outcomes import safe_text
+from stepwell.actions.outcomes import error_message, safe_text
 from stepwell.actions.services import Services
-from stepwell.errors import InvalidError, StorageError
+from stepwell.errors import InvalidError
 from stepwell.kernel.digests import digest
 from stepwell.kernel.operations import Effect, Success
 from stepwell.kernel.values import admit, decode
@@ -47,8 +45,8 @@ class StageAction:
         if outcome.skips is None:
             try:
                 await checkpoints.set(_RESULT, outcome.output, ttl=stage.checkpoint_ttl_ms / 1000)
-            except StorageError as error:
-                call.report(f"its checkpoint could not be stored: {error}")
+            except Exception as error:  # The result is good, whatever is wrong with the store.
+                call.report(f"its checkpoint could not be stored: {error_message(error)}")
         return outcome
 
     async def _run(
@@ -78,8 +76,8 @@ async def _recall(checkpoints: ScopedCache, stage: Stage, call: Call) -> Success
         if (text := await checkpoints.get_text(_RESULT)) is None:
             return None
         stage.gives.decode(data := text.encode())
-    except (msgspec.DecodeError, StorageError) as error:
-        call.report(f"its checkpoint cannot be used, so it runs again: {error}")
+    except Exception as error:  # The store and the type's validators may be anyone's code.
+        call.report(f"its checkpoint cannot be used, so it runs again: {error_message(error)}")
         return None
     call.metrics.cache_hits, call.metrics.output_size = 1, len(data)
     return Success(decode(data), cached=True)

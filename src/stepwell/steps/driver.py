@@ -145,10 +145,7 @@ class TypedProgram:
         pipeline.plan(catalog, Origin())
         for stage in pipeline.stages:
             if opaque := stage.takes.opaque or stage.gives.opaque:
-                raise InvalidError(
-                    f"{stage} of '{self.name}' uses {opaque.__name__}, which has no JSON form, so a durable "
-                    "run could not store it; use a dataclass, or a msgspec or pydantic model"
-                )
+                raise InvalidError(f"{stage} of '{self.name}' cannot be part of a durable run: {opaque}")
 
     def check_input(self, input: Json, origin: Origin, limits: Limits) -> None:
         for pinned in self.pipeline.plan(self._catalog, origin)[:1]:

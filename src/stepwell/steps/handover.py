@@ -1,6 +1,7 @@
 """How a value gets from one stage to the next: checked, stored as JSON, and decoded by its declared type.
 
-A runner has no log to replay, so there a value whose type is loose is handed over as the object that it is.
+A runner has no log to replay, so there a value whose type is loose is handed over as the object that it is,
+unless its JSON would show a secret.
 """
 
 import msgspec
@@ -34,7 +35,8 @@ class Carried(msgspec.Struct, gc=False):
     def load(self) -> tuple[object, int | None]:
         """The value, and its size. Raises `msgspec.ValidationError` if the type has changed since."""
         if isinstance(self.stored, Held):
-            return self.stored.value, size_of(self.stored)
+            form = _json_form(self.stored.value)
+            return self.stored.value, len(form) if form else None
         data = encode(self.stored)
         if self.likely is not None:
             try:
@@ -48,31 +50,55 @@ class Carried(msgspec.Struct, gc=False):
         takes, is_held = stage.takes, isinstance(self.stored, Held)
         if takes.is_any or (takes is self.shape and not is_held):
             return value, size
-        if takes.holds(value) and (type(value).__module__ != "builtins" or (is_held and takes.is_loose)):
+        if takes.holds(value) and (takes.is_loose if is_held else _is_subclass_kept(value, takes)):
             return value, size
+        if self.source is None and self.stored == {} and takes.classes == [type(None)]:
+            return None, size  # An engine's word for no input.
         what = "the run's input" if self.source is None else f"the output of {self.source}"
         try:
             return takes.decode(encode(admit(value, what, limits))), size
-        except msgspec.ValidationError as error:
-            raise InvalidError(f"{stage} takes {takes}, which {what} does not fit: {error}") from None
+        except (InvalidError, msgspec.ValidationError) as error:
+            raise _misfit(f"{stage} takes {takes}, which {what} does not fit", takes, value, error) from None
 
 
 def store(value: object, stage: Stage, call: Call, limits: Limits, *, may_hold: bool) -> Success:
     gives = stage.gives
     if may_hold and gives.is_loose and gives.holds(value):
-        call.metrics.output_size = size_of(held := Held(value))
-        return Success(held)
-    outcome = success(value, call, limits)
-    call.metrics.output_size = len(data := encode(outcome.output))
+        data = _json_form(value)
+        if not (data and call.secrets and call.secrets.scrub(text := data.decode()) != text):
+            call.metrics.output_size = len(data) if data else None
+            return Success(Held(value))
     try:
-        gives.decode(data)
-    except msgspec.ValidationError as error:
-        raise InvalidError(f"{stage} must give {gives}, which its output does not fit: {error}") from None
+        outcome = success(value, call, limits)
+        call.metrics.output_size = len(data := encode(outcome.output))
+        copy = gives.decode(data)
+    except (InvalidError, msgspec.ValidationError) as error:
+        raise _misfit(
+            f"{stage} must give {gives}, which its output does not fit", gives, value, error
+        ) from None
+    if type(copy) is not type(value) and type(value) in gives.classes and type(outcome.output) is dict:
+        raise InvalidError(
+            f"{stage} gave {type(value).__name__}, which would be read back as {type(copy).__name__}; "
+            "give each a field that tells them apart"
+        )
     return outcome
 
 
-def size_of(held: Held) -> int | None:
+def _is_subclass_kept(value: object, takes: Shape) -> bool:
+    """Decoding it again as a bare class would check nothing more, and would drop a subclass's fields."""
+    return takes.classes == [takes.kind] and type(value).__module__ != "builtins"
+
+
+def _misfit(message: str, shape: Shape, value: object, error: Exception) -> Exception:
+    """A value of the right class that cannot be stored has a better message already."""
+    if isinstance(error, InvalidError) and shape.holds(value):
+        return error
+    fault = f"its class is {type(value).__name__}" if isinstance(error, InvalidError) else error
+    return InvalidError(f"{message}: {fault}")
+
+
+def _json_form(value: object) -> bytes | None:
     try:
-        return len(encode(held.value))
-    except (TypeError, ValueError, RecursionError):
+        return encode(value)
+    except Exception:  # It may be any object at all.
         return None

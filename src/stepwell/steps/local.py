@@ -3,12 +3,14 @@
 import asyncio
 import contextlib
 import os
+import threading
 import time
+from typing import TypeAlias
 
 from stepwell.actions.attempts import Attempts, LiveRun
 from stepwell.actions.base import Action
 from stepwell.actions.services import Services
-from stepwell.kernel.events import RunCancelled, RunCreated
+from stepwell.kernel.events import RunCancelled, RunCreated, StepFailed
 from stepwell.kernel.operations import Effect, RunPolicy
 from stepwell.kernel.origin import Origin
 from stepwell.kernel.run import Run
@@ -20,8 +22,11 @@ from stepwell.steps.listeners import Listeners
 from stepwell.steps.outcome import PipelineResult, result_of
 from stepwell.steps.pipeline import StepPipeline
 
+CancellationSignal: TypeAlias = asyncio.Event | threading.Event
+
 GRACE_S = 5.0
 """How long a cancelled step has to notice."""
+_POLL_S = 0.01
 
 
 class LocalRun(LiveRun):
@@ -33,6 +38,7 @@ class LocalRun(LiveRun):
         origin: Origin,
         run_id: str,
         input: object,
+        signal: CancellationSignal | None,
     ) -> None:
         self._loop = asyncio.get_running_loop()
         self._epoch_s = time.time() - self._loop.time()
@@ -45,7 +51,8 @@ class LocalRun(LiveRun):
             actions, services.limits, self._now_ms, lambda: True, LocalRun._advance
         )
         self._listeners = listeners
-        self._told = 0
+        self._signal = signal
+        self._told = self._unheard = 0
         self._seen = RunState([created])
         self._over = asyncio.Event()
         self._is_cancelled = False
@@ -59,18 +66,24 @@ class LocalRun(LiveRun):
 
     async def finish(self) -> PipelineResult:
         state = self.run.state
+        watching = self._signal and asyncio.create_task(self._watch(self._signal))
         try:
             self._advance()
             await self._over.wait()
         finally:
+            if watching:
+                watching.cancel()
             if state.outcome is None:
                 await self._stop()
-        output = (
-            self._driver.carried.load()[0]
-            if state.outcome is RunStatus.COMPLETED and not state.skipped
-            else None
-        )
-        return result_of(self.run_id, state, output)
+        if state.outcome is RunStatus.COMPLETED and not state.skipped:
+            return result_of(self.run_id, state, self._driver.carried.load()[0])
+        trace = next((event.trace for event in self.run.events if isinstance(event, StepFailed)), None)
+        return result_of(self.run_id, state, None, trace)
+
+    async def _watch(self, signal: CancellationSignal) -> None:
+        while not signal.is_set():
+            await (signal.wait() if isinstance(signal, asyncio.Event) else asyncio.sleep(_POLL_S))
+        self.cancel()
 
     async def _stop(self) -> None:
         self._is_cancelled = True
@@ -89,6 +102,8 @@ class LocalRun(LiveRun):
     def _advance(self) -> None:
         run = self.run
         self._tell()  # First, so that a listener which cancels keeps the next step from beginning.
+        if self._signal and self._signal.is_set():
+            self.cancel()
         run.now_ms, run.paused = self._now_ms(), self._is_cancelled
         run.advance()
         attempts, run.attempts = run.attempts, []
@@ -104,9 +119,16 @@ class LocalRun(LiveRun):
                 self._alarm = self._loop.call_later((wake_ms - run.now_ms) / 1000, self._ring, wake_ms)
 
     def _tell(self) -> None:
-        while self._listeners.by_event and self._told < len(self.run.events):
-            self._told += 1
-            self._listeners.tell(self.run.events[self._told - 1], self._seen)
+        events = self.run.events
+        if not self._listeners.by_event:
+            self._unheard = len(events)
+            return
+        while self._told < len(events):
+            event, self._told = events[self._told], self._told + 1
+            if self._told > self._unheard:
+                self._listeners.tell(event, self._seen)
+            else:
+                self._seen.apply(event)
 
     def _ring(self, wake_ms: int) -> None:
         self.run.now_ms = self._now_ms()

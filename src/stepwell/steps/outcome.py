@@ -25,11 +25,13 @@ class PipelineResult(Struct, frozen=True, rename="camel"):
     reason: str | None
     """Why it failed or was skipped."""
     state: PipelineState
+    trace: str | None = None
+    """Where the failed step's exception was raised."""
 
 
-def result_of(run_id: str, state: RunState, output: object) -> PipelineResult:
+def result_of(run_id: str, state: RunState, output: object, trace: str | None = None) -> PipelineResult:
     assert state.outcome is not None
     outcome = PipelineOutcome.SKIPPED if state.skipped else PipelineOutcome(state.outcome)
     failed_step = state.first_failure if state.outcome is RunStatus.FAILED else None
     reason = state.steps[failed_step].error if failed_step else state.error or state.skipped
-    return PipelineResult(run_id, outcome, output, failed_step, reason, pipeline_state(state))
+    return PipelineResult(run_id, outcome, output, failed_step, reason, pipeline_state(state), trace)

@@ -30,7 +30,7 @@ class StepPipeline:
     ) -> None:
         """Each modifier comes with the name of its plugin, in the order of registration."""
         self.name = check_name(name, "a pipeline's name")
-        steps, modifiers = list(steps), list(modifiers)
+        steps, modifiers = self._given = list(steps), list(modifiers)
         stages = [step_stage(step, name) for step in steps] + [modifier_stage(*each) for each in modifiers]
         for repeated, count in Counter(stage.name for stage in stages).items():
             if count > 1:
@@ -65,6 +65,10 @@ class StepPipeline:
             return stage
         takes = target.takes if stage.takes.is_any else stage.takes
         return structs.replace(stage, takes=takes, gives=target.gives if stage.gives.is_any else stage.gives)
+
+    def with_modifiers(self, more: Iterable[tuple[Modifier, str]]) -> "StepPipeline":
+        steps, modifiers = self._given
+        return StepPipeline(self.name, steps, [*modifiers, *more])
 
     def with_functions(self, functions: Mapping[str, Callable[..., Awaitable[object]]]) -> "StepPipeline":
         """A copy in which these run for the steps and modifiers of their names."""

@@ -1,10 +1,9 @@
 """`PipelineRunner`: runs a typed pipeline in this process, with no database."""
 
-import asyncio
 import os
 import threading
 from collections.abc import Callable, Iterable
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 from stepwell.actions.caches import CacheStore, MemoryStore
 from stepwell.actions.services import Services
@@ -13,13 +12,9 @@ from stepwell.kernel.limits import Limits
 from stepwell.kernel.origin import Origin, User, Work
 from stepwell.steps.base import BasePipelineStep, Modifier
 from stepwell.steps.listeners import Listener, Listeners
-from stepwell.steps.local import GRACE_S, LocalRun
+from stepwell.steps.local import GRACE_S, CancellationSignal, LocalRun
 from stepwell.steps.outcome import PipelineResult
 from stepwell.steps.pipeline import StepPipeline
-
-CancellationSignal: TypeAlias = asyncio.Event | threading.Event
-
-_POLL_S = 0.01
 
 
 class PipelineRunner:
@@ -42,10 +37,12 @@ class PipelineRunner:
         user: User | None = None,
         checkpoints: CacheStore | None = None,
         cancellation_signal: CancellationSignal | None = None,
+        limits: Limits | None = None,
     ) -> None:
         self.is_named, name = name is not None, name or "steps"
         pipeline = StepPipeline(name, steps, [(modifier, name) for modifier in modifiers])
-        self._set_up(pipeline, Catalog(), Origin(work, user), checkpoints, cancellation_signal)
+        store = MemoryStore() if checkpoints is None else checkpoints
+        self._set_up(pipeline, Catalog(), Origin(work, user), store, cancellation_signal, limits)
 
     @classmethod
     def of(
@@ -53,11 +50,12 @@ class PipelineRunner:
         pipeline: StepPipeline,
         catalog: Catalog,
         origin: Origin,
-        checkpoints: CacheStore | None,
+        checkpoints: CacheStore,
         cancellation_signal: CancellationSignal | None,
+        limits: Limits | None,
     ) -> Self:
         runner = cls.__new__(cls)
-        runner._set_up(pipeline, catalog, origin, checkpoints, cancellation_signal)
+        runner._set_up(pipeline, catalog, origin, checkpoints, cancellation_signal, limits)
         return runner
 
     def on(self, event: str, listener: Listener) -> Callable[[], None]:
@@ -66,22 +64,20 @@ class PipelineRunner:
 
     async def run(self, input: object = None, *, run_id: str | None = None) -> PipelineResult:
         """It does not raise for a step that fails. An earlier run's `run_id` makes this its retry."""
-        services = Services(self._catalog, self._checkpoints, Limits())
-        run = LocalRun(
-            self.pipeline, services, self._listeners, self._origin, run_id or os.urandom(12).hex(), input
+        services, run_id = (
+            Services(self._catalog, self._checkpoints, self._limits),
+            run_id or os.urandom(12).hex(),
         )
+        run = LocalRun(self.pipeline, services, self._listeners, self._origin, run_id, input, self._signal)
         with self._lock:
             self._runs.add(run)
             was_cancelled, self._is_cancelled_early, self._has_run = self._is_cancelled_early, False, True
-        if was_cancelled or (self._signal and self._signal.is_set()):
+        if was_cancelled:
             run.cancel()
-        watching = self._signal and asyncio.create_task(_cancel_on(self._signal, run))
         try:
             return await run.finish()
         finally:
             self._runs.discard(run)
-            if watching:
-                watching.cancel()
             await services.close()
             await self._listeners.finish(GRACE_S)
 
@@ -97,22 +93,18 @@ class PipelineRunner:
         pipeline: StepPipeline,
         catalog: Catalog,
         origin: Origin,
-        checkpoints: CacheStore | None,
+        checkpoints: CacheStore,
         cancellation_signal: CancellationSignal | None,
+        limits: Limits | None,
     ) -> None:
         catalog.check(origin)
         pipeline.plan(catalog, origin)
         self.pipeline = pipeline
         self._catalog = catalog
         self._origin = origin
-        self._checkpoints = checkpoints or MemoryStore()
+        self._checkpoints = checkpoints
         self._signal = cancellation_signal
+        self._limits = limits or Limits()
         self._listeners = Listeners()
         self._runs: set[LocalRun] = set()
         self._lock = threading.RLock()
-
-
-async def _cancel_on(signal: CancellationSignal, run: LocalRun) -> None:
-    while not signal.is_set():
-        await (signal.wait() if isinstance(signal, asyncio.Event) else asyncio.sleep(_POLL_S))
-    run.cancel()

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 from msgspec import inspect as described
 
-from stepwell.actions.conversion import decoder
+from stepwell.actions.conversion import Decode, decoder
 from stepwell.errors import InvalidError
 
 _PROMOTIONS = {(int, float), (int, complex), (float, complex)}
@@ -21,16 +21,25 @@ class Shape:
     def __init__(self, kind: Any) -> None:
         self.kind = Any if _says_nothing(kind) else kind
         self.is_any = self.kind is Any
+        members = _members(self.kind)
+        self.classes = [_outer(member) for member in members]
+        """The outermost class of each alternative."""
+        self.opaque: str | None = None
+        """Why it cannot be stored, if it cannot."""
+        self.decode: Decode = self._refuse
+        leaves = []
         try:
+            leaves = [leaf for member in members for leaf in _leaves(described.type_info(member), set())]
             self.decode = decoder(self.kind)
-            leaves = [
-                leaf for member in _members(self.kind) for leaf in _leaves(described.type_info(member), set())
-            ]
+        except TypeError as error:
+            self.opaque = f"{self} cannot be read back from JSON ({error})"
         except Exception as error:  # A field's annotation in a string is any expression at all.
             raise InvalidError(f"the type {self} cannot be used: {error}") from None
         customs = [leaf.cls for leaf in leaves if isinstance(leaf, described.CustomType)]
-        self.opaque = next((cls for cls in customs if not _has_json_form(cls)), None)
-        """A class in it that has no JSON form, if there is one."""
+        if plain := next((cls for cls in customs if not _has_json_form(cls)), None):
+            self.opaque = (
+                f"{plain.__name__} has no JSON form; use a dataclass, or a msgspec or pydantic model"
+            )
         self.is_loose = bool(self.opaque) or object in customs or described.AnyType() in leaves
         """Whether a trip through JSON might not give the same value back."""
 
@@ -39,11 +48,14 @@ class Shape:
 
     def holds(self, value: object) -> bool:
         """Whether its outermost class is right."""
-        return self.is_any or any(_may_be(type(value), _outer(member)) for member in _members(self.kind))
+        return self.is_any or any(_may_be(type(value), cls) for cls in self.classes)
 
     def may_fit(self, other: "Shape") -> bool:
         """False only if no value of this type is one of the other."""
         return _may_fit(self.kind, other.kind)
+
+    def _refuse(self, data: bytes) -> object:
+        raise msgspec.ValidationError(self.opaque)
 
 
 def shape_of(kind: Any) -> Shape:

@@ -64,16 +64,18 @@ def step_stage(step: BasePipelineStep[Any, Any], plugin: str) -> Stage:
             generic_arguments(type(step), BasePipelineStep), getattr(step, "__orig_class__", None)
         )
         takes, gives = (_resolved(kind, type(step), what) for kind in kinds)
+        _signature(function, what)
+    name = check_name(step.name, "a step's name")
+    try:
+        takes, gives = shape_of(takes), shape_of(gives)
+        policy = Policy("step", check_retries(step.retries), timeout_s(step.timeout))
+        ttl_ms = parse_duration_ms(step.checkpoint_ttl) if step.checkpoint else None
+    except InvalidError as error:
+        raise InvalidError(f"in {what}, {error}") from None
+    if step.checkpoint and (opaque := takes.opaque or gives.opaque):
+        raise InvalidError(f"{what} cannot keep a checkpoint: {opaque}")
     return Stage(
-        check_name(step.name, "a step's name"),
-        plugin,
-        function,
-        is_async(function),
-        shape_of(takes),
-        shape_of(gives),
-        Policy("step", check_retries(step.retries), timeout_s(step.timeout)),
-        version=step.version,
-        checkpoint_ttl_ms=parse_duration_ms(step.checkpoint_ttl) if step.checkpoint else None,
+        name, plugin, function, is_async(function), takes, gives, policy, False, step.version, ttl_ms
     )
 
 
@@ -90,13 +92,18 @@ def modifier_stage(modifier: Modifier, plugin: str) -> Stage:
     return Stage(name, plugin, run, is_async(run), shape_of(takes), shape_of(gives), policy, is_modifier=True)
 
 
-def _annotations(function: Callable[..., Any], what: str) -> tuple[Any, Any]:
-    """Those of its first parameter and of its result."""
+def _signature(function: Callable[..., Any], what: str) -> inspect.Signature:
     signature = inspect.signature(function)
     try:
         signature.bind(None, None)
     except TypeError:
         raise InvalidError(f"the function of {what} must take a value and a StepContext") from None
+    return signature
+
+
+def _annotations(function: Callable[..., Any], what: str) -> tuple[Any, Any]:
+    """Those of its first parameter and of its result."""
+    signature = _signature(function, what)
     first = next(iter(signature.parameters.values()))
     return _resolved(first.annotation, function, what), _resolved(signature.return_annotation, function, what)
 

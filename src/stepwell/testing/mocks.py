@@ -36,7 +36,8 @@ class MockPipelineBuilder(PipelineBuilder):
         self.calls: list[tuple[str, object]] = []
         """The name and input of each stub that has run."""
         self._stubs = {name: self._recorded(name, stub) for name, stub in (steps or {}).items()}
-        sources = listed(plugins)
+        if not (sources := listed(plugins)) and not steps:
+            raise InvalidError("a MockPipelineBuilder needs steps to stub, or plugins")
         super().__init__(sources or Plugin(_MOCK, steps=map(_Placeholder, self._stubs)), settings=settings)
         self._catalog = _MockCatalog(self._catalog, facades or {}, is_all_stubs=not sources)
         known = sorted({stage.name for pipeline in self._pipelines.values() for stage in pipeline.stages})

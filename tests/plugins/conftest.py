@@ -1,0 +1,3 @@
+from tests.steps.conftest import durable, host
+
+__all__ = ["durable", "host"]

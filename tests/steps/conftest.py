@@ -1,0 +1,24 @@
+import pytest
+
+from stepwell import MemoryDatabase
+from tests.steps.making import OnEngine, OnRunner
+from tests.virtual_loop import loop_clock
+
+
+@pytest.fixture(params=["runner", "engine"])
+async def host(request):
+    """A stand-alone runner, then a durable engine."""
+    if request.param == "runner":
+        yield OnRunner()
+        return
+    host = OnEngine(MemoryDatabase(loop_clock()))
+    async with host.closing:
+        yield host
+
+
+@pytest.fixture
+async def durable(db):
+    """An engine on each database. Each `load` is a restart with other code."""
+    host = OnEngine(db)
+    async with host.closing:
+        yield host
