@@ -150,8 +150,12 @@ async def test_an_unfinished_answer_fails_at_once_and_is_paid_for(ai, server, di
     assert server.metrics.cost == pytest.approx(dialect.cost and 2 * dialect.cost)
 
 
-async def test_a_prompt_that_is_too_long_is_that_prompts_fault(ai, server):
-    server.will(server.send(400, {"error": {"message": "Too long.", "code": "context_length_exceeded"}}))
+@speaking("openai", "openai-compatible")
+@pytest.mark.parametrize(
+    "said", [{"code": "context_length_exceeded"}, {"code": 400, "type": "exceed_context_size_error"}]
+)
+async def test_a_prompt_that_is_too_long_is_that_prompts_fault(ai, server, said):
+    server.will(server.send(400, {"error": {"message": "Too long.", **said}}))
 
     assert type(await failure(ai.ask("War and Peace"))) is NoAnswerError
 

@@ -10,7 +10,7 @@ import msgspec
 import pydantic
 import pytest
 
-from stepwell.errors import InvalidError
+from stepwell.errors import InvalidError, NonRetryableError
 from stepwell.facades.ai import NoAnswerError
 from tests.facades.model_server import speaking
 
@@ -78,6 +78,15 @@ async def test_a_recursive_shape_works_even_where_it_cannot_be_enforced(ai, serv
     server.will('{"parts": [{"parts": []}]}')
 
     assert await ai.ask_for(Topic, "Outline") == Topic([Topic([])])
+    assert len(server.sent) == 1
+
+
+@speaking()
+async def test_a_request_that_is_refused_for_another_cause_is_not_sent_again_without_its_schema(ai, server):
+    server.will(server.fail(401))
+
+    with pytest.raises(NonRetryableError, match="refused the API key"):
+        await ai.ask_for(int, "Count")
     assert len(server.sent) == 1
 
 

@@ -5,7 +5,6 @@ It calls pydantic-ai's models directly. The banner, version check and telemetry 
 
 import asyncio
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from urllib.parse import urlsplit
@@ -31,13 +30,14 @@ from stepwell.kernel.metrics import AiUsage
 from stepwell.kernel.values import storable
 
 _MIN_KEY_LENGTH = 8  # Anything shorter is a placeholder, and turns up in ordinary words.
+_TOO_LONG = "cannot take so long a prompt; shorten it"
 
 # The first row that matches counts.
 _CAUSES: list[tuple[type[Exception], type[StepError], str]] = [
     (faults.ModelAuthenticationError, NonRetryableError, "refused the API key; check {key_env}"),
     (faults.ModelNotFoundError, NonRetryableError, "was not found; check the model's name and base_url"),
     (faults.ModelQuotaExceededError, NonRetryableError, "has no quota or credit left; check the account"),
-    (faults.ModelContextWindowExceededError, NoAnswerError, "cannot take so long a prompt; shorten it"),
+    (faults.ModelContextWindowExceededError, NoAnswerError, _TOO_LONG),
     (faults.ModelRequestRejectedError, NonRetryableError, "rejected the request"),
     (faults.UserError, NonRetryableError, "cannot take this request"),
     (Warning, NonRetryableError, "drew a warning, and warnings are set to be errors"),
@@ -113,8 +113,13 @@ class ModelClient:
         if request.schema and model.profile.get("supports_json_schema_output"):
             output = OutputObjectDefinition(request.schema, name="answer")
             enforced = replace(parameters, output_mode="native", output_object=output)
-            with suppress(faults.ModelSchemaTooComplexError):  # Then the instructions must be enough.
+            try:
                 return await send(model_request_parameters=enforced)
+            except faults.ModelRequestRejectedError as error:
+                # Refused for its schema, or before it was sent. Then the instructions must be enough.
+                was_sent = isinstance(error, faults.ModelHTTPError)
+                if was_sent and not isinstance(error, faults.ModelSchemaTooComplexError):
+                    raise
         return await send(model_request_parameters=parameters)
 
     def _count(self, request: Request, reply: ModelResponse) -> None:
@@ -131,10 +136,15 @@ class ModelClient:
 
 
 def _classify(error: Exception) -> tuple[type[StepError], str]:
+    match getattr(error, "body", None):
+        case {"type": "exceed_context_size_error"}:  # From llama.cpp, which pydantic-ai takes for any 400.
+            return NoAnswerError, _TOO_LONG
     for fault, kind, cause in _CAUSES:
         if isinstance(error, fault):
             return kind, cause
     status = getattr(error, "status_code", None) or getattr(error.__cause__, "status_code", 200)
+    if status == 200 and isinstance(code := getattr(error.__cause__, "code", None), int):  # Google's SDK.
+        status = code
     if status >= 500 or status == 409:
         return PassingError, "failed"
     if status >= 300:
