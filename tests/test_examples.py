@@ -29,8 +29,8 @@ def test_every_definition_is_valid_with_no_warnings(shell):
     assert (validation["valid"], validation["warnings"]) == (True, [])
 
 
-def test_every_example_is_run_by_a_test_here():
-    tests = Path(__file__).read_text()
+def test_every_example_is_run_by_a_test():
+    tests = "".join(path.read_text("utf-8") for path in Path(__file__).parent.rglob("test_example*.py"))
     assert [path.name for path in EXAMPLES.glob("[!.]*.*") if f'EXAMPLES / "{path.name}"' not in tests] == []
 
 
