@@ -1,6 +1,7 @@
 """Hiding known texts inside a value, however they were escaped or encoded on the way there."""
 
 import base64
+import functools
 import html
 import json
 import re
@@ -24,7 +25,7 @@ class Mask:
     def add(self, *texts: str) -> None:
         for text in set(texts):
             if len(text) >= MIN_MASKED_LENGTH:
-                self._forms.update(_forms(text))
+                self._forms.update(_known_forms(text))
 
     def scrub(self, value: Json) -> Json:
         """A copy of `value` with each text masked, in keys and numbers too."""
@@ -41,6 +42,12 @@ class Mask:
         for form in sorted(found, key=lambda form: (-len(form), form)):  # One may hold another.
             text = text.replace(form, self._replacement)
         return text
+
+
+@functools.lru_cache(maxsize=64)
+def _known_forms(text: str) -> frozenset[str]:
+    """Every step of a plugin hides the same few secrets."""
+    return frozenset(_forms(text))
 
 
 def _forms(text: str) -> Iterator[str]:
