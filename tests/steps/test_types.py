@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
@@ -220,6 +221,25 @@ async def test_types_are_read_through_generic_bases_and_strings(step):
     assert result.output == Box(Colour.RED)
     with pytest.raises(InvalidError, match="gives Colour, but"):
         PipelineRunner([step, typed("b", takes=int)])
+
+
+NEW_SYNTAX = """
+type Boxes[U] = list[Box[U]]
+async def keep[U](value: U, ctx: StepContext) -> Modified[U]:
+    return Modified(value)
+"""
+
+
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="the syntax is new in Python 3.12")
+async def test_type_statements_and_type_parameters_are_seen_through():
+    exec(NEW_SYNTAX, names := dict(globals()))
+    first, keep = typed("a", gives=names["Boxes"][int]), Modifier("keep", "*", "after", names["keep"])
+
+    result = await PipelineRunner([first, typed("b", takes=list[Box[int]])], [keep]).run([{"content": 1}])
+
+    assert result.output == [Box(1)]
+    with pytest.raises(InvalidError, match="but the step 'b' after it takes"):
+        PipelineRunner([first, typed("b", takes=list[Box[str]])])
 
 
 NOT_JSON = [

@@ -13,7 +13,8 @@ def resolve(annotation: object, call: object) -> Any:
     if annotation is inspect.Parameter.empty:
         return Any
     holder = types.SimpleNamespace(__annotations__={"value": annotation})
-    return typing.get_type_hints(holder, _globals(call), include_extras=True)["value"]
+    variables = {variable.__name__: variable for variable in getattr(call, "__type_params__", ())}
+    return typing.get_type_hints(holder, _globals(call), variables, include_extras=True)["value"]
 
 
 def _globals(call: Any) -> dict[str, Any]:

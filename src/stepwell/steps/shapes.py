@@ -129,6 +129,8 @@ def _members(kind: Any) -> list[Any]:
         return [typing.Literal[argument] for argument in arguments]
     if origin is typing.Annotated:
         return _members(arguments[0])
+    if type(alias := origin or kind).__name__ == "TypeAliasType":  # A `type` statement, from Python 3.12.
+        return _members(substituted((alias.__value__,), kind)[0])
     if isinstance(kind, typing.NewType):
         return _members(kind.__supertype__)
     return [type(None) if kind is None else kind]
