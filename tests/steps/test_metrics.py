@@ -112,7 +112,8 @@ async def test_cancellation_hangs_up_on_the_model_and_keeps_what_was_spent(host,
     await server.hung_up.acquire()
     step = (await running).steps["a"]
     assert (step.status, step.metrics.http_requests) == ("cancelled", 2)
-    assert step.metrics.cost == pytest.approx(0.00021)
+    assert step.metrics.ai_usage[0].cost == pytest.approx(0.00021)
+    assert (step.metrics.unanswered_calls, step.metrics.cost) == (1, None)
 
 
 async def test_a_refused_key_fails_the_step_at_once_and_is_not_shown(host, server):

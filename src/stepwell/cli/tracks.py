@@ -78,7 +78,7 @@ class Track(Struct):
         return one_line(", ".join(filter(None, [remark, f"{left} left" if left else "", self._spent()])))
 
     def _spent(self) -> str:
-        if not self.used.ai_usage:
+        if not self.used.ai_usage and not self.used.unanswered_calls:
             return ""
         tokens, cost = sum(u.input_tokens + u.output_tokens for u in self.used.ai_usage), self.used.cost
         return f"{tokens:,} tokens, {'cost unknown' if cost is None else f'${cost:,.4f}'}"

@@ -72,6 +72,7 @@ class ModelClient:
 
     async def send(self, request: Request) -> str:
         who, timeout_ms = self.describe(request), self._endpoint.timeout_ms
+        self._metrics.unanswered_calls += 1
         try:
             async with asyncio.timeout(timeout_ms / 1000):
                 reply = await self._exchange(request)
@@ -80,9 +81,11 @@ class ModelClient:
                 f"{who} did not answer within {format_duration(timeout_ms)} (timeout)"
             ) from None
         except Exception as error:  # Given a reply of the wrong form, the SDKs may raise anything.
+            self._metrics.unanswered_calls -= 1
             if usage := _usage_in(error):
                 self._count(request, ModelResponse([], usage=usage))
             raise self._explain(who, error) from None
+        self._metrics.unanswered_calls -= 1
         self._count(request, reply)
         if reply.finish_reason == "length":
             written = reply.usage.output_tokens

@@ -25,11 +25,13 @@ class StepMetrics(Struct, rename="camel", omit_defaults=True, gc=False):
     ai_usage: list[AiUsage] = []
     http_requests: int = 0
     cache_hits: int = 0
+    unanswered_calls: int = 0
+    """Model calls that are in flight or were cut off. They may be charged for, so the cost is unknown."""
 
     @property
     def cost(self) -> float | None:
         costs = [usage.cost for usage in self.ai_usage if usage.cost is not None]
-        return sum(costs) if len(costs) == len(self.ai_usage) else None
+        return sum(costs) if len(costs) == len(self.ai_usage) and not self.unanswered_calls else None
 
     def copy(self) -> "StepMetrics":
         return msgspec.structs.replace(self, ai_usage=self.ai_usage.copy())
@@ -54,6 +56,7 @@ class StepMetrics(Struct, rename="camel", omit_defaults=True, gc=False):
         """Counts add up. Sizes are those of the later one."""
         for usage in other.ai_usage:
             self.add_usage(usage)
+        self.unanswered_calls += other.unanswered_calls
         self.http_requests += other.http_requests
         self.cache_hits += other.cache_hits
         self.input_size = self.input_size if other.input_size is None else other.input_size
