@@ -167,12 +167,16 @@ class Run:
         if key in self.running:
             self._log(e.StepReported(key, line, scrubbed, data))
 
+    def start(self) -> None:
+        if self.state.started_ms is None and self.state.outcome is None:
+            self._append(e.RunStarted())
+
     @_input
     def advance(self) -> None:
         if self.state.started_ms is None:
             if self.paused:
                 return
-            self._append(e.RunStarted())
+            self.start()
         if self.misfit is None:
             self.driver.advance(self)
 

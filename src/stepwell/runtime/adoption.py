@@ -76,6 +76,8 @@ class Adoption:
             )
             writes.freed_lanes.update(filter(None, [row.lane]))
         else:
+            if row.turn == "held" and not claim.only_to_cancel:
+                owned.run.start()
             paused = claim.only_to_cancel or owned.waits_for_loop
             self.adopted.append((owned, owned.flush(now_ms, writes, paused=paused)))
 

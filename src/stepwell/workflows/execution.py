@@ -23,6 +23,7 @@ from stepwell.workflows.loop import ReplayLoop
 
 
 class Operation(Struct):
+    digest: str
     policy: Policy
     begin: Callable[[Run, str], None]
     decode: Decode
@@ -30,10 +31,6 @@ class Operation(Struct):
     future: asyncio.Future[Any]
     takes_slot: bool
     is_withdrawn: bool = False
-
-    @property
-    def digest(self) -> str:
-        return self.policy.digest or ""
 
 
 class Execution:
@@ -70,7 +67,9 @@ class Execution:
     async def perform(
         self, policy: Policy, begin: Callable[[Run, str], None], decode: Decode, *, takes_slot: bool = False
     ) -> Any:
-        operation = Operation(policy, begin, decode, self.loop.create_future(), takes_slot)
+        operation = Operation(
+            policy.digest or "", policy, begin, decode, self.loop.create_future(), takes_slot
+        )
         if self.loop.has_closed:
             return await operation.future  # The loop cancels it, even where that is caught again and again.
         self.open[operation.digest] = operation

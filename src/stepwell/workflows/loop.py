@@ -41,18 +41,19 @@ class ReplayLoop:
         """Since the workflow last asked for or gave up an operation."""
         self.is_turning = False
         self.has_closed = False
-        self._as_loop = cast(asyncio.AbstractEventLoop, self)
         self._ready: deque[tuple[Callable[..., object], tuple[object, ...], contextvars.Context]] = deque()
         self._numbers = itertools.count()
         self._tidy_at = 64
+        self._outer: asyncio.AbstractEventLoop | None = None
+        self._outer_task: asyncio.Task[Any] | None = None
 
-    def __enter__(self) -> None:
+    def __enter__(self: Any) -> None:
         """Stand in for this thread's loop and task."""
         self._outer = asyncio._get_running_loop()
         self._outer_task = self._outer and asyncio.current_task(self._outer)
         if self._outer and self._outer_task:
             asyncio._leave_task(self._outer, self._outer_task)
-        asyncio._set_running_loop(self._as_loop)
+        asyncio._set_running_loop(self)
         self.is_turning = True
 
     def __exit__(self, *_: object) -> None:
@@ -97,8 +98,8 @@ class ReplayLoop:
             )
         self._ready.append((callback, args, contextvars.copy_context() if context is None else context))
 
-    def create_future(self) -> asyncio.Future[Any]:
-        return asyncio.Future(loop=self._as_loop)
+    def create_future(self: Any) -> asyncio.Future[Any]:
+        return asyncio.Future(loop=self)
 
     def create_task(self, coroutine: Coroutine[Any, Any, Any], **options: Any) -> asyncio.Task[Any]:
         if len(self.tasks) >= self._tidy_at:
@@ -106,7 +107,7 @@ class ReplayLoop:
             self._tidy_at = 2 * len(self.tasks) + 64
         task = _Task.__new__(_Task)
         task.number = next(self._numbers)
-        _Task.__init__(task, coroutine, loop=self._as_loop, **options)
+        _Task.__init__(task, coroutine, loop=cast(asyncio.AbstractEventLoop, self), **options)
         self.tasks[task.number] = task
         return task
 
