@@ -3,7 +3,7 @@
 import socket
 import time
 from collections.abc import Container
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 import asyncpg
 import msgspec
@@ -13,7 +13,8 @@ from stepwell.store.database import LostReplyError, R, T, Transaction
 from stepwell.store.postgres.address import Address
 from stepwell.store.postgres.dialect import bind, queries
 
-Mode: TypeAlias = Literal["read", "write", "exclusive"]
+Mode: TypeAlias = Literal["read", "append", "write", "exclusive"]
+"""`append` is a write that makes do with this process's estimate of the server's time."""
 
 FAILURES = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError)
 # SQLSTATE prefixes that a new connection may cure: lost or refused connections, shutdowns, conflicts, a
@@ -23,6 +24,8 @@ _PASSING_STATES = ("08", "57", "40", "53300", "25006", "25P03")
 # Every query is written for one index. Statistics gathered while a table was small, or while all its runs
 # were in one state, would otherwise leave a cached plan that scans it.
 _PLANNER = ("enable_seqscan", "enable_bitmapscan", "enable_hashjoin", "enable_mergejoin", "jit")
+# Even so, a plan made for a tiny table walks a whole index. A new one goes by the table's size on disk.
+_REPLAN_S = 0.5
 
 
 class UnavailableError(StorageError):
@@ -77,9 +80,9 @@ class Connection:
         self.now_ms = 0
         self._server = server
         self._timeout_s = timeout_s
-        self._begins = {mode: server.begin(mode) for mode in ("read", "write", "exclusive")}
+        self._begins = {mode: server.begin(mode) for mode in get_args(Mode)}
         self._link: asyncpg.Connection | None = None
-        self._used_s = 0.0
+        self._used_s = self._planned_s = 0.0
 
     @property
     def link(self) -> asyncpg.Connection:
@@ -91,11 +94,7 @@ class Connection:
         try:
             if self._link is None or self._link.is_closed():
                 await self._connect()
-            await self.link.execute(self._begins[mode])
-            asked_s = time.monotonic()
-            self.now_ms = await self.link.fetchval(queries()["clock"])
-            self._server.set_clock(self.now_ms, asked_s)
-            self._used_s = time.monotonic()
+            await self._begin(mode)
             try:
                 result = await transaction(self)
             except Exception as error:
@@ -136,6 +135,18 @@ class Connection:
         if time.monotonic() - self._used_s > self._server.lease_s / 10:
             await self.link.execute("SELECT 1")
             self._used_s = time.monotonic()
+
+    async def _begin(self, mode: Mode) -> None:
+        begin = self._begins[mode]
+        if time.monotonic() - self._planned_s > _REPLAN_S:
+            begin, self._planned_s = f"{begin}; DISCARD PLANS", time.monotonic()
+        await self.link.execute(begin)
+        self._used_s = time.monotonic()
+        if mode == "append":
+            self.now_ms = self._server.now_ms()
+        else:
+            self.now_ms = await self.link.fetchval(queries()["clock"])
+            self._server.set_clock(self.now_ms, self._used_s)
 
     async def _connect(self) -> None:
         server = self._server

@@ -55,7 +55,7 @@ class PostgresDatabase:
         return await self._readers.run(transaction, "read")
 
     async def write(self, transaction: Transaction[T], *, small: bool = False, exclusive: bool = True) -> T:
-        result = await self._writer.run(transaction, "exclusive" if exclusive else "write")
+        result = await self._writer.run(transaction, "exclusive" if exclusive else "append")
         if exclusive and self._keeper:
             self._keeper.announce()
         return result

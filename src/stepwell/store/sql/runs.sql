@@ -3,7 +3,7 @@ SELECT * FROM runs WHERE db = ?1 AND run_id = ?2;
 
 -- name: list_runs
 -- One status at a time, as a range. Given an equality, PostgreSQL may walk every run by id to find a rare one.
-SELECT * FROM runs WHERE db = ?1 AND status >= ?2 AND (status, id) < (?2, ?3)
+SELECT * FROM runs WHERE db = ?1 AND status >= ?2 AND (status, id) < (?2, ?3) AND max_turns > 0
 ORDER BY status DESC, id DESC LIMIT ?4;
 
 -- name: list_runs_by_name

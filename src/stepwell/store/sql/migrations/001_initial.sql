@@ -78,8 +78,9 @@ CREATE TABLE runs (
 );
 CREATE UNIQUE INDEX runs_by_id ON runs (db, run_id);
 CREATE UNIQUE INDEX runs_by_key ON runs (db, workflow_name, idempotency_key) WHERE idempotency_key IS NOT NULL;
-CREATE INDEX runs_by_status ON runs (db, status, id);
-CREATE INDEX runs_by_name ON runs (db, workflow_name, status, id);
+-- These two conditions always hold. They keep the planner from taking either index for another query.
+CREATE INDEX runs_by_status ON runs (db, status, id) WHERE max_turns > 0;
+CREATE INDEX runs_by_name ON runs (db, workflow_name, status, id) WHERE status IS NOT NULL;
 CREATE INDEX runs_by_parent ON runs (db, parent_run_id, id) WHERE parent_run_id IS NOT NULL;
 CREATE INDEX runs_by_root ON runs (root, ordinal) WHERE root IS NOT NULL;
 CREATE INDEX runs_by_work ON runs (db, work, id) WHERE work IS NOT NULL;

@@ -1,0 +1,39 @@
+"""Queries keep to their indexes as tables grow, whatever PostgreSQL knew of them when it made its plans."""
+
+import asyncio
+
+import pytest
+
+from stepwell import Engine
+from tests.building import pipeline, step, until
+
+RUNS = 1500
+
+
+@pytest.mark.parametrize("analysed_at", [None, 60])
+async def test_the_rows_that_a_run_reads_do_not_grow_with_the_runs_before_it(
+    db_url, admin, schema, analysed_at, monkeypatch
+):
+    async def start(count):
+        for _ in range(count // 30):
+            await asyncio.gather(*(engine.pipelines.run("p") for _ in range(30)))
+
+    async def counted():
+        """A session reports its counts when it ends."""
+        inserted = "SELECT n_tup_ins FROM pg_stat_user_tables WHERE schemaname = $1 AND relname = 'runs'"
+        return await admin.fetchval(inserted, schema) == RUNS
+
+    monkeypatch.setattr("stepwell.store.postgres.connection._REPLAN_S", 0)
+    async with Engine(db_url) as engine:
+        await admin.execute(f"ALTER TABLE {schema}.runs SET (autovacuum_enabled = false)")
+        await engine.pipelines.create(
+            pipeline(step("a", "set", values={}), options={"maxConcurrentRuns": 30})
+        )
+        if analysed_at:
+            await start(analysed_at)
+            await admin.execute(f"VACUUM ANALYZE {schema}.runs, {schema}.events")
+        await start(RUNS - (analysed_at or 0))
+    await until(counted)
+
+    read = "SELECT sum(idx_tup_read) FROM pg_stat_user_indexes WHERE schemaname = $1 AND relname = 'runs'"
+    assert await admin.fetchval(read, schema) < RUNS * 25
