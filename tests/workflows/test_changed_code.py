@@ -154,3 +154,26 @@ async def test_a_run_whose_workflow_no_node_has_says_so_and_then_runs(db):
 
         async with deploy(db, original):
             await until(lambda: engine.workflow.list(status="completed"))
+
+
+@pytest.mark.virtual_time
+async def test_namesakes_from_two_modules_are_not_given_each_others_results(memory):
+    async def namesake(page: int) -> int:
+        return -1
+
+    namesake.__qualname__, namesake.__module__ = "fetch", "asyncio"
+
+    def in_order(*functions):
+        async def body(ctx):
+            results = [await ctx.step(function, 1) for function in functions]
+            return results, await ctx.wait_for_signal("go")
+
+        return body
+
+    async with deploy(memory, in_order(fetch, namesake)) as engine:
+        await engine.workflow.start("job", run_id="r")
+        await parked(engine, "r")
+    async with deploy(memory, in_order(namesake, fetch)) as engine:
+        await engine.workflow.send_signal("r", "go")
+
+        assert (await parked(engine, "r", on="code")).waiting_on[0].step == "fetch:2"

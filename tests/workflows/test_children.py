@@ -60,6 +60,23 @@ async def test_a_childs_failure_is_raised_in_its_parent(run):
     assert "failed: ValueError: no" in output
 
 
+@pytest.mark.virtual_time
+async def test_a_set_in_a_childs_input_may_have_another_order_in_a_replay(run):
+    members = [0, 8]  # They collide, so the set keeps them in the order that they were added.
+
+    @workflow
+    async def counting(ctx, tags: set[int]):
+        await ctx.sleep(2)
+        return len(tags)
+
+    @workflow
+    async def parent(ctx):
+        members.reverse()
+        return await ctx.child(counting, {"tags": set(members)})
+
+    assert (await run(parent, counting)).output == 2
+
+
 async def test_a_stored_pipeline_can_be_the_child(db):
     @workflow
     async def parent(ctx, name: str):

@@ -43,6 +43,50 @@ async def test_wait_and_as_completed_give_the_same_order_in_every_replay(run):
     assert (await run(sets)).output == [4, 3, 2, 1, 0]
 
 
+async def test_as_completed_starts_its_coroutines_in_the_order_given(run):
+    @workflow
+    async def alike(ctx):
+        async def one(name):
+            await ctx.step(echo, [name, ctx.uuid()], 1)
+            return name
+
+        names = [await each for each in asyncio.as_completed([one(name) for name in range(30)])]
+        shielded = {asyncio.shield(ctx.step(echo, name)): name for name in names}
+        await ctx.step(echo, [shielded[each] for each in (await asyncio.wait(shielded))[0]])
+        await ctx.sleep(2)
+
+    ended = await run(alike)
+    assert (ended.status, len(ended.steps)) == ("completed", 62)
+
+
+async def test_a_callback_that_raises_a_cancellation_harms_no_run():
+    @workflow
+    async def calling_back(ctx):
+        loser = asyncio.create_task(ctx.sleep(10))
+        loser.add_done_callback(lambda task: task.result())
+        await ctx.sleep(1)
+        loser.cancel()
+        return await ctx.step(echo, "done")
+
+    assert (await undisturbed(calling_back)).output == "done"
+
+
+async def test_a_generator_that_is_left_early_cleans_up_as_under_asyncio(run):
+    async def pages(ctx):
+        try:
+            yield 1
+        finally:
+            await ctx.step(echo)
+
+    @workflow
+    async def leaving(ctx):
+        async for _ in pages(ctx):
+            break
+        await ctx.sleep(2)
+
+    assert statuses(await run(leaving)) == {"sleep": "completed", "echo": "completed"}
+
+
 async def test_a_task_group_cancels_its_other_operations_and_their_clean_up_runs():
     stopped = []
 

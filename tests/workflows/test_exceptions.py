@@ -1,6 +1,7 @@
 """A step's exception is caught the same way the first time and on replay."""
 
 import json
+from dataclasses import dataclass
 
 import pydantic
 import pytest
@@ -23,6 +24,12 @@ class DeclinedError(LookupError):
 class UnprintableError(Exception):
     def __str__(self):
         return self.missing
+
+
+@dataclass(frozen=True)
+class FrozenError(Exception):
+    code: int
+    body: bytes
 
 
 async def raise_(make):
@@ -54,6 +61,7 @@ def caught_by(make, kind, look):
         (lambda: b"\xff".decode(), UnicodeDecodeError, lambda e: "0xff" in str(e), True),
         (lambda: pydantic.TypeAdapter(int).validate_python("x"), ValueError, lambda e: "int" in str(e), True),
         (lambda: ExceptionGroup("", [KeyError(1)]), KeyError, str, "1"),
+        (lambda: FrozenError(5, b"x"), FrozenError, lambda e: (e.code, hasattr(e, "body")), (5, False)),
         (UnprintableError, UnprintableError, str, ""),
         (SystemExit, StepFailedError, lambda e: (e.failed_step, e.step_error), ("raise_", "SystemExit")),
     ],

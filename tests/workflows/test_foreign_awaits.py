@@ -1,6 +1,7 @@
 """Awaiting anything but the operations of `ctx` fails the run, and names the line."""
 
 import asyncio
+import contextlib
 import inspect
 
 import pytest
@@ -45,6 +46,12 @@ async def waits_for_ever(ctx, outside):
     await asyncio.Event().wait()  # here
 
 
+async def has_no_order(ctx, outside):
+    with contextlib.closing(ctx.step(echo)) as step:
+        for each in asyncio.as_completed({step}):  # here
+            await each
+
+
 async def spins(ctx, outside):
     while True:
         await asyncio.sleep(0)  # here
@@ -62,6 +69,7 @@ async def spins(ctx, outside):
         (swallows_the_error, "use ctx.sleep"),
         (awaits_an_outside_future, "another event loop"),
         (waits_for_ever, "none of them will end"),
+        (has_no_order, "give it a list"),
         (spins, "spins"),
     ],
 )

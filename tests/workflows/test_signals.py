@@ -83,3 +83,24 @@ async def test_a_signal_taken_by_a_wait_that_lost_a_race_goes_to_the_next_wait(m
         await asyncio.sleep(1)
     async with Engine(memory, workflows=[reminding]) as engine:
         assert (await engine.workflow.wait("r", timeout=60)).output == ["yes", 1]
+
+
+@pytest.mark.parametrize("items", [["X"], ["X", "Y"]])
+async def test_it_does_so_even_when_the_next_wait_follows_the_cancellation_at_once(memory, items):
+    @workflow
+    async def racing(ctx):
+        await ctx.sleep(1)
+        waits = [asyncio.create_task(ctx.wait_for_signal(name)) for name in ("pause", "item")]
+        await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+        waits[1].cancel()
+        taken = [await ctx.wait_for_signal("item") for _ in items]
+        await ctx.sleep(10)
+        return taken
+
+    async with Engine(memory, workflows=[racing]) as engine:
+        await engine.workflow.start(racing, run_id="r")
+        for name, data in [("pause", None), *(("item", item) for item in items)]:
+            await engine.workflow.send_signal("r", name, data)
+        await asyncio.sleep(5)
+    async with Engine(memory, workflows=[racing]) as engine:
+        assert (await engine.workflow.wait("r", timeout=60)).output == items

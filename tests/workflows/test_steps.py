@@ -8,7 +8,7 @@ import threading
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 import pydantic
@@ -138,6 +138,39 @@ async def test_a_result_that_does_not_fit_its_annotation_fails_the_step_at_once(
     assert run.steps["count"].attempts == 1
 
 
+@dataclass
+class Approved:
+    by: str
+
+
+@dataclass
+class Rejected:
+    by: str
+
+
+class Login(pydantic.BaseModel):
+    password: pydantic.SecretStr
+
+
+@virtual
+@pytest.mark.parametrize(
+    ("kind", "value", "message"),
+    [
+        (Approved | Rejected, Rejected("x"), "gave Rejected, which would be read back as Approved"),
+        (Login, Login(password="hunter2"), "gave a SecretStr, which is not stored"),
+    ],
+)
+async def test_a_result_that_would_come_back_as_something_else_fails_the_step(kind, value, message):
+    async def make() -> kind:
+        return value
+
+    @workflow
+    async def changed(ctx):
+        await ctx.step(make)
+
+    assert message in (await undisturbed(changed)).error
+
+
 async def unreadable() -> "Fraction": ...
 
 
@@ -263,8 +296,7 @@ async def test_a_step_times_out_as_a_timeout_error(run, timeout, expected):
 
 @virtual
 async def test_a_step_cannot_change_the_workflows_data_but_shares_its_clients(run):
-    @dataclass
-    class Basket:
+    class Basket(NamedTuple):
         items: list[int]
         client: object
 

@@ -8,7 +8,7 @@ import contextlib
 from collections.abc import Callable
 from typing import Any
 
-from stepwell.errors import InvalidError, StepFailedError
+from stepwell.errors import StepFailedError
 from stepwell.kernel.events import Cause
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.state import Step
@@ -17,15 +17,21 @@ from stepwell.kernel.values import Json, admit
 _FIELD_LIMITS = Limits(max_value_bytes=4000, max_nesting=8)
 _MAX_FIELDS = 20
 _SLOTS = ("args", "errno", "strerror", "filename")
+_OWN = {
+    "__module__": __name__,
+    "__setattr__": BaseException.__setattr__,
+}  # Not frozen, so that it can be raised.
 _TIMED_OUT = ("builtins:TimeoutError", "builtins:OSError")
 
 
 def describe(error: BaseException, message: str, scrub: Callable[[Json], Json]) -> Cause:
     fields = {}
     for name in [*_SLOTS, *vars(error)][:_MAX_FIELDS]:
-        with contextlib.suppress(InvalidError, AttributeError):
+        with contextlib.suppress(Exception):
             if not name.startswith("_") and (value := getattr(error, name)) is not None:
-                fields[name] = scrub(admit(value, name, _FIELD_LIMITS))
+                stored = admit(value, name, _FIELD_LIMITS)
+                if stored == (list(value) if name == "args" else value):  # Bytes would come back as text.
+                    fields[name] = scrub(stored)
     classes = [kind for kind in type(error).__mro__ if issubclass(kind, Exception) and kind is not Exception]
     return Cause(tuple(map(_name, classes)), message, fields)
 
@@ -40,7 +46,7 @@ def rebuild(key: str, step: Step) -> StepFailedError:
     for name, value in admit(cause.fields, "fields", Limits()).items():
         with contextlib.suppress(Exception):  # A property may refuse it.
             setattr(error, name, value)
-    error.failed_step, error.step_error, error._text = key, step.error or "", cause.message
+    vars(error).update(failed_step=key, step_error=step.error or "", _text=cause.message)
     return error
 
 
@@ -48,7 +54,7 @@ def _instance(kind: type[Exception]) -> StepFailedError | None:
     """Made without `__init__`, whose arguments are not known. None for a class that cannot be extended."""
     try:
         bases = (kind,) if issubclass(kind, StepFailedError) else (StepFailedError, kind)
-        both = StepFailedError if kind is Exception else type(kind.__name__, bases, {"__module__": __name__})
+        both = StepFailedError if kind is Exception else type(kind.__name__, bases, _OWN)
         made_by: Any = next(base for base in kind.__mro__ if base.__module__ == "builtins")
         error: StepFailedError = made_by.__new__(both)
     except Exception:

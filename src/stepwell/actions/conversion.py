@@ -8,10 +8,13 @@ from typing import Any, TypeAlias
 
 import msgspec
 
+from stepwell.errors import InvalidError
 from stepwell.kernel.values import Json, decode, encode
 
 Decode: TypeAlias = Callable[[bytes], object]
 """Raises `msgspec.ValidationError`."""
+
+_MASKED = b'"**********"'  # As pydantic writes a secret.
 
 
 def decoder(kind: Any) -> Decode:
@@ -22,6 +25,21 @@ def decoder(kind: Any) -> Decode:
             raise
     # msgspec takes no union whose members look alike in JSON, such as `str | Path`.
     return _first_fit([decoder(member) for member in typing.get_args(kind)])
+
+
+def check_survives(value: object, copy: object, data: bytes, giver: object) -> None:
+    """Refuse a result that decodes, but as something else."""
+    if not isinstance(value, type(copy)) and _is_record(value) and _is_record(copy):
+        raise InvalidError(
+            f"{giver} gave {type(value).__name__}, which would be read back as {type(copy).__name__}; "
+            "give each a field that tells them apart"
+        )
+    if _MASKED in data and copy != value:
+        raise InvalidError(f"{giver} gave a SecretStr, which is not stored; read it in the step that uses it")
+
+
+def _is_record(value: object) -> bool:
+    return hasattr(value, "__match_args__") or hasattr(value, "model_dump")
 
 
 def _first_fit(decoders: list[Decode]) -> Decode:

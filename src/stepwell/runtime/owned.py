@@ -63,7 +63,9 @@ class OwnedRun(LiveRun):
         run.now_ms, run.paused = now_ms, paused or self.row.turn != "held"
         try:
             run.advance()
-        except Exception as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
             run.abort(f"the run could not go on: {error!r}")
         for event in run.events:
             body = encode(event)

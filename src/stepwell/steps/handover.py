@@ -7,6 +7,7 @@ unless its JSON would show a secret.
 import msgspec
 
 from stepwell.actions.base import Call
+from stepwell.actions.conversion import check_survives
 from stepwell.actions.outcomes import success
 from stepwell.errors import InvalidError
 from stepwell.kernel.limits import Limits
@@ -76,11 +77,7 @@ def store(value: object, stage: Stage, call: Call, limits: Limits, *, may_hold: 
         raise _misfit(
             f"{stage} must give {gives}, which its output does not fit", gives, value, error
         ) from None
-    if type(copy) is not type(value) and type(value) in gives.classes and type(outcome.output) is dict:
-        raise InvalidError(
-            f"{stage} gave {type(value).__name__}, which would be read back as {type(copy).__name__}; "
-            "give each a field that tells them apart"
-        )
+    check_survives(value, copy, data, stage)
     return outcome
 
 

@@ -5,8 +5,10 @@ import copy
 import functools
 import inspect
 import re
+import sys
 import typing
 from collections.abc import Callable
+from pathlib import PurePath
 from typing import Any
 
 import msgspec
@@ -14,7 +16,7 @@ import msgspec
 from stepwell.actions.annotations import resolve
 from stepwell.actions.base import Call
 from stepwell.actions.context import StepContext
-from stepwell.actions.conversion import Decode, decoder
+from stepwell.actions.conversion import Decode, check_survives, decoder
 from stepwell.actions.outcomes import success
 from stepwell.actions.services import Services, is_async
 from stepwell.errors import InvalidError
@@ -29,6 +31,7 @@ _WRAPPERS = (collections.abc.Awaitable, collections.abc.Coroutine)
 
 class Callee(msgspec.Struct, frozen=True):
     name: str
+    module: str
     is_async: bool
     decode: Decode
     """For its result."""
@@ -68,11 +71,10 @@ class FunctionAction:
                 if callee.is_context_first
                 else (args, kwargs | {callee.context: context})
             )
-        outcome = success(
-            await services.invoke(effect.function, callee.is_async, args, kwargs), call, services.limits
-        )
+        result = await services.invoke(effect.function, callee.is_async, args, kwargs)
+        outcome = success(result, call, services.limits)
         try:
-            callee.decode(encode(outcome.output))
+            check_survives(result, callee.decode(data := encode(outcome.output)), data, callee.name)
         except msgspec.ValidationError as error:
             raise InvalidError(f"what {callee.name} returned does not fit its annotation: {error}") from None
         return outcome
@@ -97,16 +99,18 @@ def describe(function: Any) -> Callee:
 def _describe(function: Any, bound: int) -> Callee:
     name = function.__qualname__.rpartition("<locals>.")[2].removesuffix(".__call__")
     name = re.sub(r"[^\w.-]", "", name)[:128] or "step"
+    module = _module_name(function)
     try:
         signature = inspect.signature(function)
     except ValueError:
-        return Callee(name, False, decoder(Any))
+        return Callee(name, module, False, decoder(Any))
     parameters = list(signature.parameters.values())[bound:]
     context = next((each for each in parameters if _is_context(each, function)), None)
     positional = [each for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
     takes_any = any(each.kind is each.VAR_KEYWORD for each in parameters)
     return Callee(
         name,
+        module,
         is_async(function),
         result_decoder(function, signature.return_annotation),
         tuple(each.name for each in positional if each is not context),
@@ -114,6 +118,13 @@ def _describe(function: Any, bound: int) -> Callee:
         bool(positional) and positional[0] is context,
         None if takes_any else frozenset(each.name for each in parameters),
     )
+
+
+def _module_name(function: object) -> str:
+    """By its file, since a script's module has one name when it is run and another when it is loaded."""
+    module = sys.modules.get(getattr(function, "__module__", None) or "")
+    file = PurePath(getattr(module, "__file__", None) or "builtins")
+    return file.parent.name if file.stem == "__init__" else file.stem
 
 
 def result_decoder(function: Callable[..., Any], annotation: object) -> Decode:
@@ -138,13 +149,15 @@ def copied(value: Any) -> Any:
         return value
     if kind is list or kind is tuple:
         return kind([part if type(part) in _SCALARS else copied(part) for part in value])
+    if isinstance(value, tuple) and hasattr(value, "_make"):
+        return value._make(map(copied, value))
     if isinstance(value, dict):
         duplicate = copy.copy(value)
         for key, part in value.items():
             if type(part) not in _SCALARS:
                 duplicate[key] = copied(part)
         return duplicate
-    if isinstance(value, set | bytearray | collections.deque):
+    if isinstance(value, list | set | bytearray | collections.deque):
         return copy.copy(value)
     if isinstance(value, msgspec.Struct):
         return msgspec.structs.replace(

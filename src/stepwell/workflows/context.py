@@ -63,8 +63,11 @@ class Steps:
             args, kwargs = (*function.args, *args), function.keywords | kwargs
             function = function.func
         execution, options, callee = self._execution, self._options, describe(function)
-        name = options.name or callee.name
-        digest = execution.identify("step", name, _arguments(callee, args, kwargs) if kwargs else (args, {}))
+        name, arguments = (
+            options.name or callee.name,
+            _arguments(callee, args, kwargs) if kwargs else (args, {}),
+        )
+        digest = execution.identify("step", name, arguments, "" if options.name else callee.module)
         if (logged := execution.logged(digest)) is None or logged.ended_ms is None:
             args, kwargs = copied(args), kwargs and copied(kwargs)
         effect = FunctionCall(function, callee, args, kwargs, self._plugin, options.retries > 0)
@@ -107,7 +110,7 @@ class WorkflowContext(Steps):
         """The data of the oldest signal of that name, as `kind`. Raises `TimeoutError` after `timeout`."""
         execution, name = self._execution, check_signal(name, "a signal's name")
         if unclaimed := execution.unclaimed.get(name):
-            data = encode(unclaimed.popleft())
+            data = unclaimed.popleft()
         else:
             policy = Policy(
                 "signal", 0, timeout_s(timeout), name=name, digest=execution.identify("signal", name, ())
@@ -160,8 +163,9 @@ class WorkflowContext(Steps):
     ) -> Coroutine[Any, Any, Any]:
         execution, name = self._execution, child if isinstance(child, str) else child.name
         bare = check_name(name.removeprefix("pipeline."), "a child's name")
-        input = {} if input is UNSET else admit(input, "the child's input", execution.limits)
-        effect = Child("workflow" if bare == name else "pipeline", bare, input, awaited)
+        input = {} if input is UNSET else input
+        stored = admit(input, "the child's input", execution.limits)
+        effect = Child("workflow" if bare == name else "pipeline", bare, stored, awaited)
         digest = execution.identify("child", name, (input, awaited))
         policy = Policy(effect.kind, 0, timeout_s(timeout), name=name, digest=digest)
         return execution.perform(policy, lambda run, key: run.step(key, effect), load, takes_slot=True)

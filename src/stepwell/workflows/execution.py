@@ -7,7 +7,7 @@ import asyncio
 import hashlib
 from collections import deque
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from msgspec import Struct
 
@@ -18,7 +18,7 @@ from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Policy
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState, Step, StepStatus
-from stepwell.kernel.values import Json
+from stepwell.kernel.values import encode
 from stepwell.workflows.loop import ReplayLoop
 
 
@@ -43,20 +43,27 @@ class Execution:
         """By digest, those asked for whose end has not been handed back."""
         self.asked: deque[Operation] = deque()
         self.withdrawn: list[Operation] = []
-        self.unclaimed: dict[str, deque[Json]] = {}
+        self.unclaimed: dict[str, deque[bytes]] = {}
         """By name, signals that were taken by a wait which the workflow had just given up."""
         self._lineage = lineage
         self._state = state
         self._times_asked: dict[str, int] = {}
+        self._modules: dict[str, str] = {}
         self._draws = 0
 
-    def identify(self, type: str, name: str, arguments: object) -> str:
+    def identify(self, type: str, name: str, arguments: object, module: str = "") -> str:
         """What is asked for, and how often that has been. Replay goes by this, and never by position."""
         if self.loop.has_closed:
             return ""
         if asyncio._get_running_loop() is not self.loop:  # type: ignore[comparison-overlap]
             raise InvalidError("a workflow's ctx works only in the workflow itself, and not inside a step")
-        asked = digest((type, name, arguments))
+        try:
+            asked = digest((type, name, arguments))
+        except RecursionError:
+            raise InvalidError(f"an argument of {name} contains itself, or is nested too deeply") from None
+        # A function may move to another module, but its namesake there must not be taken for it.
+        if module and self._modules.setdefault(name, module) != module:
+            asked = digest((asked, module))
         times = self._times_asked[asked] = self._times_asked.get(asked, 0) + 1
         return asked if times == 1 else f"{asked}.{times}"
 
@@ -67,18 +74,20 @@ class Execution:
     async def perform(
         self, policy: Policy, begin: Callable[[Run, str], None], decode: Decode, *, takes_slot: bool = False
     ) -> Any:
-        operation = Operation(
-            policy.digest or "", policy, begin, decode, self.loop.create_future(), takes_slot
-        )
+        future: asyncio.Future[Any] = asyncio.Future(loop=cast(asyncio.AbstractEventLoop, self.loop))
+        operation = Operation(policy.digest or "", policy, begin, decode, future, takes_slot)
         if self.loop.has_closed:
-            return await operation.future  # The loop cancels it, even where that is caught again and again.
+            return await future  # The loop cancels it, even where that is caught again and again.
         self.open[operation.digest] = operation
         self.asked.append(operation)
         self.loop.idle_callbacks = 0
         try:
-            return await operation.future
+            return await future
         except asyncio.CancelledError:
-            self._withdraw(operation)
+            if operation.is_withdrawn:  # It had just been passed another wait's signal.
+                self._pass_on(policy.name or "", future.result())
+            else:
+                self._withdraw(operation)
             raise
 
     def draw(self) -> bytes:
@@ -94,4 +103,13 @@ class Execution:
         elif step.ended_ms is None:
             self.withdrawn.append(operation)
         elif step.status is StepStatus.COMPLETED and operation.policy.type == "signal":
-            self.unclaimed.setdefault(operation.policy.name or "", deque()).append(step.output)
+            self._pass_on(operation.policy.name or "", encode(step.output))
+
+    def _pass_on(self, signal: str, data: bytes) -> None:
+        """To the longest waiter, which may have asked before the cancellation took effect, or to the next."""
+        for other in self.open.values():
+            if (other.policy.type, other.policy.name) == ("signal", signal) and not other.future.done():
+                other.future.set_result(data)
+                self._withdraw(other)
+                return
+        self.unclaimed.setdefault(signal, deque()).append(data)

@@ -7,9 +7,12 @@ So what a workflow does depends only on the results that it is handed, and on th
 import asyncio
 import contextvars
 import itertools
+import sys
 from collections import deque
-from collections.abc import Callable, Coroutine
-from typing import Any, NoReturn, cast
+from collections.abc import AsyncGenerator, Callable, Collection, Coroutine
+from typing import Any, NoReturn
+
+from stepwell.workflows.ordering import NumberedFuture, NumberedTask, given_to_as_completed
 
 _MAX_IDLE_CALLBACKS = 1_000_000
 _CLOSING_ROUNDS = 100
@@ -22,18 +25,9 @@ class ForeignAwait(BaseException):
     """The workflow reached for something that a replay could not repeat. `except Exception` lets it by."""
 
 
-class _Task(asyncio.Task[Any]):
-    """Hashed by its number and not its address, so that a set of tasks has the same order in a replay."""
-
-    number: int
-
-    def __hash__(self) -> int:
-        return self.number
-
-
 class ReplayLoop:
     def __init__(self) -> None:
-        self.tasks: dict[int, _Task] = {}
+        self.tasks: dict[int, NumberedTask] = {}
         """Some that have ended may still be here."""
         self.fault: ForeignAwait | None = None
         """It stands even if the workflow catches it."""
@@ -44,6 +38,8 @@ class ReplayLoop:
         self._ready: deque[tuple[Callable[..., object], tuple[object, ...], contextvars.Context]] = deque()
         self._numbers = itertools.count()
         self._tidy_at = 64
+        self._made_early: dict[object, NumberedTask] = {}
+        self._outer_hooks = sys.get_asyncgen_hooks()
         self._outer: asyncio.AbstractEventLoop | None = None
         self._outer_task: asyncio.Task[Any] | None = None
 
@@ -54,10 +50,13 @@ class ReplayLoop:
         if self._outer and self._outer_task:
             asyncio._leave_task(self._outer, self._outer_task)
         asyncio._set_running_loop(self)
+        self._outer_hooks = sys.get_asyncgen_hooks()
+        sys.set_asyncgen_hooks(None, self._close_generator)
         self.is_turning = True
 
     def __exit__(self, *_: object) -> None:
         self.is_turning = False
+        sys.set_asyncgen_hooks(*self._outer_hooks)
         asyncio._set_running_loop(self._outer)
         if self._outer and self._outer_task:
             asyncio._enter_task(self._outer, self._outer_task)
@@ -70,8 +69,10 @@ class ReplayLoop:
             callback, args, context = self._ready.popleft()
             try:
                 context.run(callback, *args)
-            except (SystemExit, Exception):
-                continue  # A task keeps what it raised.
+            except KeyboardInterrupt:
+                raise
+            except BaseException:
+                pass  # A task keeps what it raised, and asyncio too goes on past a callback that raises.
             self.idle_callbacks += 1
             if self.idle_callbacks > _MAX_IDLE_CALLBACKS:
                 self.fault = ForeignAwait("it spins without awaiting an operation of ctx")
@@ -82,7 +83,7 @@ class ReplayLoop:
         self.has_closed = True
         with self:
             for _ in range(_CLOSING_ROUNDS):
-                if not [task for task in self.tasks.values() if task.cancel()]:
+                if not [task for task in list(self.tasks.values()) if task.cancel()]:
                     break
                 self.drain()
         self.tasks.clear()
@@ -98,18 +99,16 @@ class ReplayLoop:
             )
         self._ready.append((callback, args, contextvars.copy_context() if context is None else context))
 
-    def create_future(self: Any) -> asyncio.Future[Any]:
-        return asyncio.Future(loop=self)
+    def create_future(self) -> asyncio.Future[Any]:
+        return NumberedFuture.numbered(next(self._numbers), loop=self)
 
     def create_task(self, coroutine: Coroutine[Any, Any, Any], **options: Any) -> asyncio.Task[Any]:
-        if len(self.tasks) >= self._tidy_at:
-            self.tasks = {number: task for number, task in self.tasks.items() if not task.done()}
-            self._tidy_at = 2 * len(self.tasks) + 64
-        task = _Task.__new__(_Task)
-        task.number = next(self._numbers)
-        _Task.__init__(task, coroutine, loop=cast(asyncio.AbstractEventLoop, self), **options)
-        self.tasks[task.number] = task
-        return task
+        if not self._made_early and (awaitables := given_to_as_completed(sys._getframe(1))) is not None:
+            if not isinstance(awaitables, Collection) or isinstance(awaitables, set | frozenset):
+                self._refuse("it gives as_completed coroutines in no fixed order; give it a list")
+            in_order = filter(asyncio.iscoroutine, dict.fromkeys(awaitables))
+            self._made_early = {each: self._new_task(each) for each in in_order}
+        return self._made_early.pop(coroutine, None) or self._new_task(coroutine, **options)
 
     def get_debug(self) -> bool:
         return False
@@ -124,12 +123,25 @@ class ReplayLoop:
         """A failure that no task looked at is in the run's log already."""
 
     def __getattr__(self, name: str) -> Callable[..., NoReturn]:
-        def refuse(*_args: object, **_kwargs: object) -> NoReturn:
-            fix = _FIXES.get(name, "move that into a function, and call it with ctx.step")
-            error = ForeignAwait(f"it uses the event loop's {name}; {fix}")
-            self.fault = self.fault or error
-            raise error
-
         if not hasattr(asyncio.AbstractEventLoop, name):
             raise AttributeError(name)
-        return refuse
+        fix = _FIXES.get(name, "move that into a function, and call it with ctx.step")
+        return lambda *_, **__: self._refuse(f"it uses the event loop's {name}; {fix}")
+
+    def _refuse(self, reason: str) -> NoReturn:
+        error = ForeignAwait(reason)
+        self.fault = self.fault or error
+        raise error
+
+    def _new_task(self, coroutine: object, **options: Any) -> NumberedTask:
+        if len(self.tasks) >= self._tidy_at:
+            self.tasks = {number: task for number, task in list(self.tasks.items()) if not task.done()}
+            self._tidy_at = 2 * len(self.tasks) + 64
+        task = NumberedTask.numbered(next(self._numbers), coroutine, loop=self, **options)
+        self.tasks[task.number] = task
+        return task
+
+    def _close_generator(self, generator: AsyncGenerator[Any, Any]) -> None:
+        """As asyncio does, for one that was left before its end."""
+        if self.is_turning:
+            self._new_task(generator.aclose())
