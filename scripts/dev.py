@@ -14,6 +14,8 @@ ROOT = Path(__file__).resolve().parents[1]
 UV_HOME = ROOT / ".tools" / "uv"
 COMMANDS = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
 CHECKS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
+# More processes than cores, since many tests wait for a lease or a timer.
+PARALLEL = [f"--numprocesses={min((os.cpu_count() or 1) + 2, 8)}", "--dist=worksteal"]
 
 
 def set_up() -> None:
@@ -38,7 +40,7 @@ def main(arguments: list[str]) -> None:
     set_up()
     if arguments[0] == "check":
         run(sys.executable, "scripts/servers.py")
-        for command in [*CHECKS, ["pytest", *arguments[1:]]]:
+        for command in [*CHECKS, ["pytest", *PARALLEL, *arguments[1:]]]:
             print("$", *command, flush=True)
             run(*command)
     elif os.name == "nt":

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.simulation.__main__ import main
 from tests.simulation.survey import survey
 from tests.simulation.transcript import transcript
@@ -17,6 +19,7 @@ for seed in range(20):
 """
 
 
+@pytest.mark.timeout(600)
 def test_three_hundred_seeds_meet_every_kind_of_fault_and_break_no_promise():
     found = survey(range(300))
 

@@ -28,6 +28,7 @@ from stepwell.graph.steps.http import HttpCall
 from stepwell.graph.steps.plugin import PluginCall
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Child, Effect, Program
+from stepwell.net import networks_from_environment
 from stepwell.plugins.registry import Registry, Sources, listed
 from stepwell.runtime.children import ChildAction
 from stepwell.runtime.node import Node
@@ -82,6 +83,7 @@ class Engine:
             raise InvalidError("the lease must be from one second to one hour")
         self._retention_ms = duration_ms(retention, "STEPWELL_RETENTION", age_ms)
         self._retaining: asyncio.Task[None] | None = None
+        networks_from_environment()  # A bad one is refused now, like every other setting.
         registry = self._registry = Registry([*listed(plugins), *listed(workflows)], settings, providers)
         typed = [TypedProgram(pipeline, registry.catalog) for pipeline in registry.pipelines.values()]
         programs: list[Program] = [*registry.workflows.values(), *typed]

@@ -85,8 +85,6 @@ class Roster:
             self._deliver(receipt)
         wakes_ms = []
         for owned, attempts in flushed + adopted:
-            if owned.run.suspects and not self.is_busy:
-                self._touch(owned)
             if attempts:
                 self.attempts.launch(owned, attempts, receipt.now_ms)
             if (wake_ms := owned.wake_ms if owned.released else owned.run.wake_ms) is not None:
@@ -95,6 +93,8 @@ class Roster:
                 elif owned.alarm is None or wake_ms < owned.alarm[0]:
                     self._set_alarm(owned, wake_ms, receipt.now_ms)
             self._watchers.committed(owned)
+        if self._isolation.is_on and not self.draining and not self.is_busy:
+            self._on_change()  # No attempt is going to end and so bring on the next suspect.
         return min(wakes_ms, default=None)
 
     def drain(self) -> None:
