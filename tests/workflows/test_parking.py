@@ -3,12 +3,13 @@
 import asyncio
 import contextlib
 import gc
+import weakref
 
 import pytest
 
 from stepwell import Engine, workflow
 from tests.building import parked
-from tests.workflows.running import echo
+from tests.workflows.running import echo, outcome
 
 pytestmark = pytest.mark.virtual_time
 
@@ -107,3 +108,26 @@ async def test_a_workflows_code_never_runs_inside_a_transaction(memory):
         await engine.workflow.wait("r")
 
     assert inside == [False] * 3
+
+
+async def test_an_ended_run_keeps_alive_nothing_that_its_steps_captured(memory):
+    class Large:
+        pass
+
+    alive = weakref.WeakSet()
+
+    @workflow
+    async def capturing(ctx):
+        alive.add(large := Large())
+
+        async def use():
+            return id(large)
+
+        await ctx.step(use)
+
+    async with Engine(memory, workflows=[capturing]) as engine:
+        for _ in range(10):
+            assert (await outcome(engine, capturing)).status == "completed"
+        gc.collect()
+
+        assert len(alive) <= 1

@@ -231,16 +231,17 @@ async def test_any_kind_of_callable_is_a_step_named_after_it():
             await ctx.step(functools.partial(echo, 2), seconds=0),
             await ctx.step(lambda: echo(3)),
             await ctx.step(max, 3, 4),
+            await ctx.step(str.upper, "a"),
             await ctx.step(cached),
             await ctx.step(Point, POINT.at, Colour.RED),
             await ctx.options(name="other").step(echo, 5),
             await ctx.step(echo, 6),
         ]
-        assert results == [Decimal(1), Colour.RED, 2, 3, 4, Colour.RED, POINT, 5, 6]
+        assert results == [Decimal(1), Colour.RED, 2, 3, 4, "A", Colour.RED, POINT, 5, 6]
 
     run = await undisturbed(kinds)
     assert run.error is None
-    assert " ".join(run.steps) == "Shop Shop.charge echo lambda max cached Point other echo:2"
+    assert " ".join(run.steps) == "Shop Shop.charge echo lambda max str.upper cached Point other echo:2"
 
 
 @virtual

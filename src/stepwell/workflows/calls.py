@@ -2,11 +2,11 @@
 
 import collections.abc
 import copy
-import functools
 import inspect
 import re
 import sys
 import typing
+import weakref
 from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
@@ -41,6 +41,10 @@ class Callee(msgspec.Struct, frozen=True):
     is_context_first: bool = False
     takes: frozenset[str] | None = None
     """The keywords that it takes, if those are known."""
+
+
+# By how many parameters are bound. Weak, or each lambda would keep alive whatever it captured.
+_CALLEES = [weakref.WeakKeyDictionary[Any, Callee]() for _ in range(2)]
 
 
 class FunctionCall(Effect):
@@ -88,14 +92,21 @@ def describe(function: Any) -> Callee:
             "ctx.step takes a function and then its arguments: ctx.step(f, x), not ctx.step(f(x))"
         )
     if inspect.ismethod(function):
-        return _describe(function.__func__, 1)
+        return _described(function.__func__, 1)
     is_object = not (
         inspect.isroutine(function) or inspect.isclass(function) or hasattr(function, "__wrapped__")
     )
-    return _describe(type(function).__call__ if is_object else function, int(is_object))
+    return _described(type(function).__call__ if is_object else function, int(is_object))
 
 
-@functools.lru_cache(maxsize=1024)
+def _described(function: Any, bound: int) -> Callee:
+    try:
+        known = _CALLEES[bound].get(function)
+    except TypeError:  # Some built-ins have no weak reference.
+        return _describe(function, bound)
+    return known or _CALLEES[bound].setdefault(function, _describe(function, bound))
+
+
 def _describe(function: Any, bound: int) -> Callee:
     name = function.__qualname__.rpartition("<locals>.")[2].removesuffix(".__call__")
     name = re.sub(r"[^\w.-]", "", name)[:128] or "step"
