@@ -25,9 +25,14 @@ def make_engine(args: Namespace, *, dispatch: bool = False, **options: Any) -> E
 
 def existing_engine(args: Namespace, terminal: Terminal) -> Engine:
     """For commands that need something already stored. A mistyped path leaves no empty database behind."""
+    return stand_in(args, terminal) or make_engine(args)
+
+
+def stand_in(args: Namespace, terminal: Terminal) -> Engine | None:
+    """An engine on an empty database in memory, if the database's file does not exist."""
     check_db(args.db)
     if "://" in args.db or args.db in ("", ":memory:") or not _is_absent(args.db):
-        return make_engine(args)
+        return None
     terminal.note(f"note: there is no database at {args.db}; --db or STEPWELL_DB names another")
     return Engine(":memory:", plugins=args.plugins or (), db_name=args.db_name, dispatch=False)
 

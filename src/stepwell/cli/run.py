@@ -13,7 +13,7 @@ from msgspec import UNSET
 
 from stepwell.cli.documents import read_argument
 from stepwell.cli.follower import Follower
-from stepwell.cli.options import existing_engine, make_engine
+from stepwell.cli.options import make_engine, stand_in
 from stepwell.cli.pasting import command_line, resume_command
 from stepwell.cli.terminal import Terminal, pretty
 from stepwell.cli.validate import load_definition
@@ -47,7 +47,7 @@ async def run(args: Namespace, terminal: Terminal) -> int:
     engine = make_engine(args)
     is_workflow = bool(is_name) and args.pipeline in engine.workflows
     if is_name and not is_workflow:
-        engine = existing_engine(args, terminal)
+        engine = stand_in(args, terminal) or engine
     pipeline, warnings = (args.pipeline, []) if is_name else await load_definition(engine, args.pipeline)
     input = UNSET if args.input is None else read_argument(args.input, "--input", engine.limits)
     trigger = None if args.trigger is None else read_argument(args.trigger, "--trigger", engine.limits)
