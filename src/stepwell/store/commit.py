@@ -4,7 +4,7 @@ Invariants: only a run's owner writes its log; a run that has work and no owner 
 a turn that is freed is granted in the same transaction.
 """
 
-from msgspec import Raw, structs
+from msgspec import Raw, Struct, structs
 
 from stepwell.kernel.events import RunCancelled
 from stepwell.kernel.values import encode
@@ -27,6 +27,14 @@ class _Address(Row):
 
 class _Lane(Row):
     lane: str
+
+
+class _Posting(Struct):
+    answers: list[Posted] = []
+    cancelled: list[int] = []
+    woke_any: bool = False
+    reached_owned: bool = False
+    """Whether a letter went to a run that has an owner, which may be this node."""
 
 
 async def fence(sql: Session, batch: Batch) -> Standing | None:
@@ -54,18 +62,20 @@ async def commit_batch(sql: Session, batch: Batch, claimant: Claimant, max_queue
         started = await start_runs(sql, turns, batch.node, new_runs, max_queued)
         receipt.starts, may_claim = started[len(batch.writes.children) :], True
 
-    answers, cancelled, woken = await _post(sql, turns, batch, batch.letters + batch.writes.letters, receipt)
-    receipt.letters = answers[: len(batch.letters)]
-    if batch.sweep and not receipt.mail:
+    posting = await _post(sql, turns, batch.letters + batch.writes.letters)
+    receipt.letters = posting.answers[: len(batch.letters)]
+    if batch.sweep or posting.reached_owned:
         await _collect_mail(sql, batch, receipt)
     limit = min(capacity.room, _CLAIMS_PER_BATCH)
-    due = await find_due(sql, capacity, limit) if may_claim or woken else []
+    due = await find_due(sql, capacity, limit) if may_claim or posting.woke_any else []
     receipt.more |= 0 < len(due) == limit
-    while due or cancelled:  # A claimed run may end, and so write to its parent or its children.
-        writes, due = await claim_runs(sql, claimant, due, cancelled), []
+    while due or posting.cancelled:  # A claimed run may end, and so write to its parent or its children.
+        writes, due = await claim_runs(sql, claimant, due, posting.cancelled), []
         granted = await _write(sql, turns, writes)
-        _, cancelled, woken = await _post(sql, turns, batch, writes.letters, receipt)
-        receipt.more |= granted or woken
+        posting = await _post(sql, turns, writes.letters)
+        if posting.reached_owned:
+            await _collect_mail(sql, batch, receipt)
+        receipt.more |= granted or posting.woke_any
     if batch.leave:
         await _retire(sql, turns, batch.node, crashed=False)
         if batch.number > 1:  # With no row, a first batch whose reply was lost would join and land again.
@@ -95,12 +105,10 @@ async def _retire(sql: Session, turns: Turns, node: str, *, crashed: bool) -> No
         await turns.grant({row.lane for row in lanes})
 
 
-async def _post(
-    sql: Session, turns: Turns, batch: Batch, letters: list[Letter], receipt: Receipt
-) -> tuple[list[Posted], list[int], bool]:
-    """Put letters in the inbox. Returns their fates, the runs to cancel, and whether any run was woken."""
+async def _post(sql: Session, turns: Turns, letters: list[Letter]) -> _Posting:
+    """Put letters in the inbox, and make due the runs that get one and have no owner."""
     if not letters:
-        return [], [], False
+        return _Posting()
     answers: list[Posted] = ["unknown"] * len(letters)
     wanted = [(position, *letter.run) for position, letter in enumerate(letters)]
     mail, cancelled = [], []
@@ -114,9 +122,7 @@ async def _post(
     await insert_bodies(sql, "insert_mail", mail)
     addressed = list(dict.fromkeys(run for run, _ in mail))
     woken = await turns.wake(addressed) if addressed else 0
-    if woken < len(addressed):
-        await _collect_mail(sql, batch, receipt)
-    return answers, cancelled, woken > 0
+    return _Posting(answers, cancelled, woke_any=woken > 0, reached_owned=woken < len(addressed))
 
 
 async def _collect_mail(sql: Session, batch: Batch, receipt: Receipt) -> None:
