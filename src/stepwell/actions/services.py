@@ -9,15 +9,17 @@ from stepwell.actions.caches import CacheStore
 from stepwell.actions.threads import Threads
 from stepwell.facades.catalog import Catalog
 from stepwell.kernel.limits import Limits
-from stepwell.net import HttpClient, networks_from_environment
+from stepwell.net import HttpClient, Network
 
 
 class Services:
-    def __init__(self, catalog: Catalog, store: CacheStore, limits: Limits) -> None:
+    def __init__(
+        self, catalog: Catalog, store: CacheStore, limits: Limits, networks: Sequence[Network]
+    ) -> None:
         self.catalog = catalog
         self.store = store
         self.limits = limits
-        self.http = HttpClient(networks_from_environment())
+        self.http = HttpClient(networks)
         self._threads = Threads()
 
     def invoke(

@@ -53,10 +53,10 @@ class Engine:
     `plugins` holds `Plugin` objects and folders of them, and `workflows` holds workflows and named runners.
     `settings` and `providers` are the admin's, for where a work and its user choose none.
 
-    With `dispatch=False` the engine starts, signals and
-    reads runs but leaves running them to others. On a normal exit, steps in flight get `shutdown_grace`
-    seconds to finish. On PostgreSQL, others take over from a node that is silent for `lease`. Runs that ended
-    longer ago than `retention` are deleted; by default none is.
+    With `dispatch=False` the engine starts, signals and reads runs but leaves running them to others. On a
+    normal exit, steps in flight get `shutdown_grace` seconds to finish. On PostgreSQL, others take over from
+    a node that is silent for `lease`. Runs that ended longer ago than `retention` are deleted; by default
+    none is.
     """
 
     def __init__(
@@ -83,7 +83,7 @@ class Engine:
             raise InvalidError("the lease must be from one second to one hour")
         self._retention_ms = duration_ms(retention, "STEPWELL_RETENTION", age_ms)
         self._retaining: asyncio.Task[None] | None = None
-        networks_from_environment()  # A bad one is refused now, like every other setting.
+        self._networks = networks_from_environment()
         registry = self._registry = Registry([*listed(plugins), *listed(workflows)], settings, providers)
         typed = [TypedProgram(pipeline, registry.catalog) for pipeline in registry.pipelines.values()]
         programs: list[Program] = [*registry.workflows.values(), *typed]
@@ -106,7 +106,8 @@ class Engine:
         if self._core.open_node is not None:
             raise StepwellError("the engine is already open")
         database = _database(self._db, (self._lease_ms or DEFAULT_LEASE_MS) / 1000)
-        services = self._services = Services(self._registry.catalog, DatabaseStore(database), self.limits)
+        store = DatabaseStore(database)
+        services = self._services = Services(self._registry.catalog, store, self.limits, self._networks)
         await database.open()
         actions: dict[type[Effect], Action] = {
             PluginCall: PluginAction(self._registry.functions, services),

@@ -10,6 +10,7 @@ from stepwell.actions.services import Services
 from stepwell.facades.catalog import Catalog
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.origin import Origin, User, Work
+from stepwell.net import networks_from_environment
 from stepwell.steps.base import BasePipelineStep, Modifier
 from stepwell.steps.listeners import Listener, Listeners
 from stepwell.steps.local import GRACE_S, CancellationSignal, LocalRun
@@ -64,10 +65,8 @@ class PipelineRunner:
 
     async def run(self, input: object = None, *, run_id: str | None = None) -> PipelineResult:
         """It does not raise for a step that fails. An earlier run's `run_id` makes this its retry."""
-        services, run_id = (
-            Services(self._catalog, self._checkpoints, self._limits),
-            run_id or os.urandom(12).hex(),
-        )
+        services = Services(self._catalog, self._checkpoints, self._limits, networks_from_environment())
+        run_id = run_id or os.urandom(12).hex()
         run = LocalRun(self.pipeline, services, self._listeners, self._origin, run_id, input, self._signal)
         with self._lock:
             self._runs.add(run)
