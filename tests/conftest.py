@@ -10,6 +10,7 @@ from hypothesis import settings
 from scripts import servers
 from stepwell import Engine
 from tests.mock_server import MockServer
+from tests.serving import served
 from tests.virtual_loop import VirtualLoop
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
@@ -80,6 +81,12 @@ def db(request):
 async def engine(db):
     async with Engine(db) as engine:
         yield engine
+
+
+@pytest.fixture
+async def server(engine):
+    async with served(engine) as server:
+        yield server
 
 
 @pytest.fixture

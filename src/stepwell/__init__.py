@@ -6,17 +6,29 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from stepwell.actions.base import WebhookLog as WebhookLog
     from stepwell.actions.context import StepContext as StepContext
+    from stepwell.client.blocking import Blocking as Blocking
+    from stepwell.client.client import Client as Client
+    from stepwell.client.worker import Worker as Worker
     from stepwell.engine.engine import Engine as Engine
     from stepwell.engine.views import Activity as Activity
+    from stepwell.engine.views import Collection as Collection
+    from stepwell.engine.views import CronJob as CronJob
     from stepwell.engine.views import Event as Event
     from stepwell.engine.views import HistoryEntry as HistoryEntry
+    from stepwell.engine.views import Hook as Hook
+    from stepwell.engine.views import NewToken as NewToken
     from stepwell.engine.views import Page as Page
     from stepwell.engine.views import Pipeline as Pipeline
     from stepwell.engine.views import Run as Run
     from stepwell.engine.views import RunSummary as RunSummary
+    from stepwell.engine.views import Schedule as Schedule
+    from stepwell.engine.views import Secret as Secret
+    from stepwell.engine.views import Stats as Stats
+    from stepwell.engine.views import Token as Token
     from stepwell.engine.views import Validation as Validation
     from stepwell.engine.views import Waiting as Waiting
     from stepwell.errors import ConflictError as ConflictError
+    from stepwell.errors import ForbiddenError as ForbiddenError
     from stepwell.errors import InvalidError as InvalidError
     from stepwell.errors import Issue as Issue
     from stepwell.errors import NonRetryableError as NonRetryableError
@@ -26,6 +38,8 @@ if TYPE_CHECKING:
     from stepwell.errors import StepwellError as StepwellError
     from stepwell.errors import StorageError as StorageError
     from stepwell.errors import TooLargeError as TooLargeError
+    from stepwell.errors import UnauthorizedError as UnauthorizedError
+    from stepwell.errors import UnreachableError as UnreachableError
     from stepwell.facades.provider import Provider as Provider
     from stepwell.facades.provider import Setting as Setting
     from stepwell.facades.provider import Supplies as Supplies
@@ -36,6 +50,8 @@ if TYPE_CHECKING:
     from stepwell.kernel.state import StepStatus as StepStatus
     from stepwell.plugins.builder import PipelineBuilder as PipelineBuilder
     from stepwell.plugins.plugin import Plugin as Plugin
+    from stepwell.server.app import create_app as create_app
+    from stepwell.store.schedules import Fire as Fire
     from stepwell.store.sqlite.memory import MemoryDatabase as MemoryDatabase
     from stepwell.workflows.context import WorkflowContext as WorkflowContext
     from stepwell.workflows.function import workflow as workflow
@@ -43,16 +59,22 @@ if TYPE_CHECKING:
 _MODULES = {
     "actions.base": "WebhookLog",
     "actions.context": "StepContext",
+    "client.blocking": "Blocking",
+    "client.client": "Client",
+    "client.worker": "Worker",
     "engine.engine": "Engine",
-    "engine.views": "Activity Event HistoryEntry Page Pipeline Run RunSummary Validation Waiting",
+    "engine.views": "Activity Collection CronJob Event HistoryEntry Hook NewToken Page Pipeline Run "
+    "RunSummary Schedule Secret Stats Token Validation Waiting",
     "errors": "ConflictError InvalidError Issue NonRetryableError NotFoundError QueueFullError StepwellError "
-    "StepFailedError StorageError TooLargeError",
+    "ForbiddenError StepFailedError StorageError TooLargeError UnauthorizedError UnreachableError",
     "facades.provider": "Provider Setting Supplies",
     "kernel.limits": "Limits",
     "kernel.origin": "User Work",
     "kernel.state": "RunStatus StepStatus",
     "plugins.builder": "PipelineBuilder",
     "plugins.plugin": "Plugin",
+    "server.app": "create_app",
+    "store.schedules": "Fire",
     "store.sqlite.memory": "MemoryDatabase",
     "workflows.context": "WorkflowContext",
     "workflows.function": "workflow",

@@ -48,7 +48,27 @@ class ConflictError(StepwellError):
     code = "conflict"
 
 
+class UnauthorizedError(StepwellError):
+    """A server got no token, or one that it does not know."""
+
+    code = "unauthorized"
+
+
+class ForbiddenError(StepwellError):
+    """A server knows the token, and does not allow this."""
+
+    code = "forbidden"
+
+
+class UnreachableError(StepwellError):
+    """A server did not answer, or is stopping. What was asked may or may not have been done."""
+
+    code = "unreachable"
+
+
 class QueueFullError(StepwellError):
+    """A pipeline's queue or a server is at its limit. Nothing was done; try again later."""
+
     code = "queue_full"
 
 

@@ -1,18 +1,20 @@
 """What an action is, and what it is given for one attempt."""
 
-import hashlib
 from collections.abc import Callable, Mapping
 from datetime import datetime
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct
 
-from stepwell.actions.secrets import Secrets
+from stepwell.actions.secrets import Reveal, Secrets, UnloadedSecretError
 from stepwell.actions.signal import CancelSignal
 from stepwell.graph.paths import Scope
+from stepwell.kernel.digests import idempotency_key
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.run import Run
 from stepwell.kernel.values import Json
+
+_T = TypeVar("_T")
 
 
 class WebhookLog(Struct, rename="camel", kw_only=True):
@@ -55,7 +57,7 @@ class Call:
 
     @property
     def idempotency_key(self) -> str:
-        return hashlib.sha256(f"{self.lineage}/{self.key}".encode()).hexdigest()[:32]
+        return idempotency_key(self.lineage, self.key)
 
     @property
     def metrics(self) -> StepMetrics:
@@ -70,8 +72,15 @@ class Call:
             signal.set()
         return signal
 
-    def with_secrets(self, scope: Scope) -> Scope:
-        return Scope(scope.run_id, scope.state, lambda name: self._secrets().resolve(name))
+    async def render(self, render: Callable[[Scope], _T], scope: Scope, reveal: Reveal) -> _T:
+        """Render templates that may read secrets."""
+        scope = Scope(scope.run_id, scope.state, lambda name: self._secrets().resolve(name))
+        while True:
+            try:
+                return render(scope)
+            except UnloadedSecretError as wanted:
+                name = str(wanted)
+            await self._secrets().load(name, reveal)
 
     def hide(self, secret: Json) -> None:
         """Mask it, or each text in it, in whatever the attempt leaves behind."""

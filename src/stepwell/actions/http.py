@@ -1,5 +1,6 @@
 """The action of an `http` step: one request per attempt, besides any redirects that it was told to follow."""
 
+import functools
 import json
 import os
 import re
@@ -10,6 +11,7 @@ import msgspec
 from stepwell.actions.base import Call, WebhookLog
 from stepwell.actions.http_request import Request, build_request
 from stepwell.actions.masking import Mask
+from stepwell.actions.secrets import Reveal
 from stepwell.errors import InvalidError, NonRetryableError, StepError, TooLargeError
 from stepwell.graph.steps.http import DEFAULT_TIMEOUT_S, HttpCall
 from stepwell.kernel.limits import Limits
@@ -28,7 +30,8 @@ _CREDENTIALS = re.compile(r"(?<=//)[^/?#]*@")
 
 
 class HttpAction:
-    def __init__(self, client: HttpClient, limits: Limits) -> None:
+    def __init__(self, client: HttpClient, limits: Limits, reveal: Reveal) -> None:
+        self._reveal = reveal
         self._client = client
         self._limits = limits
 
@@ -41,7 +44,8 @@ class HttpAction:
         log = call.webhook_log = WebhookLog(
             run_id=call.run_id, step_id=call.key, attempt=call.attempt, method=effect.request.method
         )
-        request = first = build_request(effect, call, self._limits)
+        build = functools.partial(build_request, effect.request, call, self._limits)
+        request = first = await call.render(build, effect.scope, self._reveal)
         log.url, log.request_headers = _shown(request.origin + request.target, call), list(request.headers)
         try:
             for _ in range(MAX_REDIRECTS + 1):

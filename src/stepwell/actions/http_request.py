@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from stepwell.actions.base import Call
 from stepwell.errors import InvalidError
-from stepwell.graph.paths import kind_of
-from stepwell.graph.steps.http import HttpCall
+from stepwell.graph.paths import Scope, kind_of
+from stepwell.graph.steps.http import RequestTemplate
 from stepwell.graph.templates import as_text
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.values import Json, check_size, encode
@@ -27,8 +27,7 @@ class Request(Struct):
     body: bytes | None
 
 
-def build_request(effect: HttpCall, call: Call, limits: Limits) -> Request:
-    template, scope = effect.request, call.with_secrets(effect.scope)
+def build_request(template: RequestTemplate, call: Call, limits: Limits, scope: Scope) -> Request:
     url = template.url(scope)
     headers = {name: as_text(value) for name, value in template.headers(scope).items()}
     for name, value in headers.items():

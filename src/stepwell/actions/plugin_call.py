@@ -5,21 +5,24 @@ from collections.abc import Mapping
 from stepwell.actions.base import Call
 from stepwell.actions.context import StepContext
 from stepwell.actions.function import Function
+from stepwell.actions.secrets import Reveal
 from stepwell.actions.services import Services
 from stepwell.graph.steps.plugin import PluginCall, clamp_timeout_s
 
 
 class PluginAction:
-    def __init__(self, functions: Mapping[str, Function], services: Services) -> None:
+    def __init__(self, functions: Mapping[str, Function], services: Services, reveal: Reveal) -> None:
         self._functions = functions
         self._services = services
+        self._reveal = reveal
 
     def timeout_s(self, effect: PluginCall, requested_s: float | None) -> float:
         return clamp_timeout_s(requested_s, self._functions[effect.target].max_timeout_s)
 
     async def perform(self, effect: PluginCall, call: Call) -> object:
         function, services = self._functions[effect.target], self._services
-        arguments = function.arguments(effect.params(call.with_secrets(effect.scope)), services.limits)
+        params = await call.render(effect.params, effect.scope, self._reveal)
+        arguments = function.arguments(params, services.limits)
         if name := function.signature.context:
             arguments[name] = StepContext(call, services, effect.target.partition("/")[0])
         return await services.invoke(function.call, function.is_async, (), arguments)

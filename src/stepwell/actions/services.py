@@ -1,5 +1,6 @@
 """What the steps of one engine, or one runner, share."""
 
+import copy
 import functools
 import inspect
 from collections.abc import Awaitable, Callable, Mapping, Sequence
@@ -21,6 +22,12 @@ class Services:
         self.limits = limits
         self.http = HttpClient(networks)
         self._threads = Threads()
+
+    def within(self, limits: Limits) -> "Services":
+        """The same services, under other limits."""
+        limited = copy.copy(self)
+        limited.limits = limits
+        return limited
 
     def invoke(
         self, function: Callable[..., Any], is_async: bool, args: Sequence[Any], kwargs: Mapping[str, Any]

@@ -7,7 +7,7 @@ import re
 import signal
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 
 from stepwell.cli.parser import UsageError
 from stepwell.cli.terminal import Terminal
@@ -26,6 +26,20 @@ def refuse_usage(error: UsageError, argv: Sequence[str] | None) -> int:
     # It quotes the words that it did not expect, and a misplaced URL may hold a password.
     terminal.refuse(InvalidError(re.sub(r"(://|password=)\S+", r"\1...", str(error))))
     return _REFUSED
+
+
+async def until_stopped(work: Awaitable[object] | None = None) -> None:
+    """Return at the first Ctrl-C or SIGTERM, so that the caller can drain. A second one cancels that."""
+    task = asyncio.current_task()
+    assert task is not None
+    # Left to asyncio, a second Ctrl-C would tear the loop down before the runs are handed back.
+    with contextlib.suppress(NotImplementedError):  # Windows
+        asyncio.get_running_loop().add_signal_handler(signal.SIGINT, task.cancel)
+    try:
+        await (work or asyncio.Future())
+    except asyncio.CancelledError:
+        if task.uncancel():  # Both signals came at once.
+            raise
 
 
 def carry_out(args: Namespace) -> int:

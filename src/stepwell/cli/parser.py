@@ -76,6 +76,15 @@ def build_parser() -> argparse.ArgumentParser:
     add("--grace", default="25s", metavar="DURATION", help="how long a stop waits for steps (default: 25s)")
     _plugins(add)
 
+    add = _command(commands, "serve", "serve:serve", "answer HTTP, work on runs and fire triggers")
+    add("--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)")
+    add("--port", type=int, default=8750, help="0 takes any that is free (default: 8750)")
+    add("--allow-host", action="append", default=[], metavar="NAME", help="a name by which clients reach it")
+    add("--allow-origin", action="append", default=[], metavar="URL", help="a site whose pages may call it")
+    add("--replica", action="store_true", help="serve only reads; run nothing and fire no trigger")
+    add("--grace", default="25s", metavar="DURATION", help="how long a stop waits for steps (default: 25s)")
+    _plugins(add)
+
     _add_runs(_group(commands, "runs", "list, show, cancel, retry and prune runs"))
     _add_pipelines(_group(commands, "pipelines", "store and manage pipelines"))
     return parser

@@ -42,13 +42,9 @@ async def apply(args: Namespace, terminal: Terminal) -> int:
             raise InvalidError(f"{first} and {file} both define '{definition['name']}'; rename one")
     async with engine:
         pipelines = [await engine.pipelines.apply(definition) for definition, _ in loaded]
-    for definition, warnings in loaded:
+    for _, warnings in loaded:
         for warning in warnings:
             terminal.note(warning)
-        if definition.get("triggers"):
-            terminal.note(
-                f"note: the triggers of {definition['name']} are stored, but this version fires none"
-            )
     lines = [f"{pipeline.name} is at version {pipeline.version}" for pipeline in pipelines]
     terminal.result(pipelines[0] if len(pipelines) == 1 else pipelines, lines)
     return 0

@@ -7,8 +7,9 @@ from stepwell.cli.options import existing_engine, note_next_page
 from stepwell.cli.pasting import command_line
 from stepwell.cli.terminal import Terminal, local_time, printable
 from stepwell.cli.timeline import draw_run
-from stepwell.engine.views import Event, RunSummary, rfc3339
+from stepwell.engine.views import Event, RunSummary
 from stepwell.kernel.durations import format_duration
+from stepwell.kernel.instants import rfc3339
 from stepwell.kernel.values import encode
 
 

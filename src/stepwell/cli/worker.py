@@ -1,12 +1,10 @@
 """`stepwell worker`: a node that takes every run that it has the code and the room for."""
 
-import asyncio
-import contextlib
-import signal
 from argparse import Namespace
 
 from msgspec import structs
 
+from stepwell.cli.lifetime import until_stopped
 from stepwell.cli.options import make_engine
 from stepwell.cli.terminal import Terminal
 from stepwell.engine.settings import limits_from_environment
@@ -21,19 +19,10 @@ async def worker(args: Namespace, terminal: Terminal) -> int:
         limits = structs.replace(limits, max_active_runs=args.max_runs)
     engine = make_engine(args, dispatch=True, limits=limits, shutdown_grace=grace_ms / 1000)
     terminal.ends_on_storage_error = False
-    task = asyncio.current_task()
-    assert task is not None
-    # Left to asyncio, a second Ctrl-C would tear the loop down before the runs are handed back.
-    with contextlib.suppress(NotImplementedError):  # Windows
-        asyncio.get_running_loop().add_signal_handler(signal.SIGINT, task.cancel)
     async with engine:
         functions = list_some([*sorted(engine.workflows), *sorted(engine.targets)]) or "no plugin functions"
         terminal.note(f"Working on up to {limits.max_active_runs:,} runs at once, with {functions}")
-        try:
-            await asyncio.Future()
-        except asyncio.CancelledError:
-            if task.uncancel():  # Both signals came at once.
-                raise
-            terminal.note(f"Stopping. Steps in flight have {format_duration(grace_ms)} to finish")
+        await until_stopped()
+        terminal.note(f"Stopping. Steps in flight have {format_duration(grace_ms)} to finish")
     terminal.result({"stopped": True}, [])
     return 0

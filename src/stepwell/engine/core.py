@@ -18,20 +18,24 @@ from stepwell.kernel.operations import Program
 from stepwell.kernel.origin import NO_ORIGIN, Origin
 from stepwell.kernel.state import RunState
 from stepwell.kernel.values import Json, admit, equal
-from stepwell.runtime.ids import new_lineage, new_run_id
 from stepwell.runtime.node import Node
 from stepwell.store.batch import Definition, NewRun, Pin
 from stepwell.store.claims import EVERY_RUN
-from stepwell.store.database import Session
+from stepwell.store.database import Session, T, Transaction
+from stepwell.store.ids import new_lineage, new_run_id
 from stepwell.store.logs import read_events
 from stepwell.store.pipelines import get_definition
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunKey, RunRow
 from stepwell.store.runs import find_unfinished, get_run
+from stepwell.store.vault import Vault
 
 logger = logging.getLogger("stepwell")
 
 
 class Core:
+    vault: Vault
+    """Once the engine is open."""
+
     def __init__(
         self,
         db_name: str,
@@ -61,6 +65,12 @@ class Core:
 
     def key(self, run_id: str, db_name: str | None) -> RunKey:
         return self.db(db_name), check_id(run_id, "a run's id")
+
+    async def write(self, transaction: Transaction[T]) -> T:
+        """A change that moves no run, but may move a schedule."""
+        result = await self.node.database.write(transaction)
+        self.node.look_again()
+        return result
 
     def admit_input(self, input: object) -> Json:
         return {} if input is UNSET else admit(input, "input", self.limits)
@@ -143,7 +153,12 @@ class Core:
     async def _plan(self, sql: Session, queue: str) -> Plan | None:
         if queue.startswith(WORKFLOW_QUEUE_PREFIX):
             return None
-        return self.node.plans.get(queue) or self.node.plans.compile(queue, await get_definition(sql, queue))
+        return await self.stored_plan(sql, queue)
+
+    async def stored_plan(self, sql: Session, digest: str) -> Plan:
+        return self.node.plans.get(digest) or self.node.plans.compile(
+            digest, await get_definition(sql, digest)
+        )
 
     async def _same_run(self, new: NewRun, first_id: str) -> Run:
         first = await self.read_run((new.db, first_id))

@@ -5,6 +5,7 @@ import contextlib
 import importlib.util
 import os
 from collections.abc import Mapping
+from pathlib import Path
 from types import TracebackType
 from typing import Self
 
@@ -13,13 +14,20 @@ from stepwell.actions.http import HttpAction
 from stepwell.actions.plugin_call import PluginAction
 from stepwell.actions.services import Services
 from stepwell.engine.core import Core
+from stepwell.engine.cron import Cron
+from stepwell.engine.jobs import Jobs
 from stepwell.engine.pipelines import Pipelines
+from stepwell.engine.records import Records
+from stepwell.engine.schedules import Schedules
+from stepwell.engine.secrets import Secrets
 from stepwell.engine.settings import (
     age_ms,
     check_db,
     duration_ms,
+    lease_ms,
     limits_from_environment,
 )
+from stepwell.engine.tokens import Tokens
 from stepwell.engine.workflow import Workflow
 from stepwell.engine.works import Works
 from stepwell.errors import InvalidError, StepwellError
@@ -41,6 +49,7 @@ from stepwell.store.database import Database
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX
 from stepwell.store.sqlite.file import FileDatabase
 from stepwell.store.sqlite.memory import MemoryDatabase
+from stepwell.store.vault import Vault
 from stepwell.workflows.calls import FunctionAction, FunctionCall
 
 DEFAULT_LEASE_MS = 10_000
@@ -75,12 +84,10 @@ class Engine:
         retention: str | float | None = None,
     ) -> None:
         self._db = db
-        self._dispatch = dispatch
+        self.dispatch = dispatch
         self._shutdown_grace_s = shutdown_grace
         self.limits = limits or limits_from_environment()
-        self._lease_ms = duration_ms(lease, "STEPWELL_LEASE")
-        if self._lease_ms is not None and not 1000 <= self._lease_ms <= 3_600_000:
-            raise InvalidError("the lease must be from one second to one hour")
+        self._lease_ms = lease_ms(lease)
         self._retention_ms = duration_ms(retention, "STEPWELL_RETENTION", age_ms)
         self._retaining: asyncio.Task[None] | None = None
         self._networks = networks_from_environment()
@@ -90,6 +97,7 @@ class Engine:
         by_queue = {WORKFLOW_QUEUE_PREFIX + program.name: program for program in programs}
         max_timeouts_s = {target: function.max_timeout_s for target, function in registry.functions.items()}
         self._core = Core(db_name, self.limits, max_timeouts_s, by_queue, registry.catalog)
+        self.db_name = db_name
         self.workflows = frozenset(program.name for program in programs)
         """The names of the workflows and typed pipelines that this engine can run."""
         self.targets = frozenset(max_timeouts_s)
@@ -97,10 +105,20 @@ class Engine:
         self.pipelines = Pipelines(self._core)
         self.workflow = Workflow(self._core)
         self.works = Works(self._core)
+        self.records = Records(self._core)
+        self.cron = Cron(self._core)
+        self.schedules = Schedules(self._core)
+        self.secrets = Secrets(self._core)
+        self.tokens = Tokens(self._core)
+        self.jobs = Jobs(self._core)
 
     async def idle(self) -> None:
         """Wait until this engine has nothing to do for now: its runs have ended, parked or queued."""
         await self._core.node.idle()
+
+    async def ping(self) -> None:
+        """Raises a `StorageError` unless the database answers."""
+        await self._core.node.database.read(lambda sql: sql.lapsed_nodes())
 
     async def __aenter__(self) -> Self:
         if self._core.open_node is not None:
@@ -108,17 +126,18 @@ class Engine:
         database = _database(self._db, (self._lease_ms or DEFAULT_LEASE_MS) / 1000)
         store = DatabaseStore(database)
         services = self._services = Services(self._registry.catalog, store, self.limits, self._networks)
+        vault = self._core.vault = Vault(database, _master_key(database))
         await database.open()
         actions: dict[type[Effect], Action] = {
-            PluginCall: PluginAction(self._registry.functions, services),
+            PluginCall: PluginAction(self._registry.functions, services, vault.reveal),
             FunctionCall: FunctionAction(services),
             StageCall: StageAction(services),
-            HttpCall: HttpAction(services.http, self.limits),
+            HttpCall: HttpAction(services.http, self.limits, vault.reveal),
             Child: ChildAction(database, self.limits),
         }
-        scope = EVERY_RUN if self._dispatch else NO_RUN
+        scope = EVERY_RUN if self.dispatch else NO_RUN
         self._core.open_node = Node(database, actions, self.targets, self._core.programs, scope, self.limits)
-        if self._dispatch and self._retention_ms is not None:
+        if self.dispatch and self._retention_ms is not None:
             self._retaining = asyncio.create_task(retain(database, self._retention_ms))
         return self
 
@@ -133,6 +152,13 @@ class Engine:
             stack.push_async_callback(node.database.close)
             stack.push_async_callback(self._services.close)
             await node.close(self._shutdown_grace_s if error is None else 0)
+
+
+def _master_key(database: Database) -> Path | str | None:
+    """Where no variable gives one. Machines that share PostgreSQL have no file in common."""
+    if isinstance(database, FileDatabase):
+        return database.path.with_name(f"{database.path.name}.key")
+    return "nothing in memory is at rest" if isinstance(database, MemoryDatabase) else None
 
 
 def _database(db: str | os.PathLike[str] | Database, lease_s: float) -> Database:

@@ -1,7 +1,8 @@
 """A work's history, read from the logs of its runs. Nothing else records it, so the two cannot disagree."""
 
-from stepwell.engine.views import Activity, HistoryEntry, instant
+from stepwell.engine.views import Activity, HistoryEntry
 from stepwell.kernel import events as e
+from stepwell.kernel.instants import instant
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.snapshot import step_state, step_states
 from stepwell.kernel.state import RunState

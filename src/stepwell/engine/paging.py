@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from stepwell.engine.views import Page
 from stepwell.errors import InvalidError
+from stepwell.graph.names import check_id
 
 _T = TypeVar("_T")
 _V = TypeVar("_V")
@@ -22,12 +23,16 @@ def check_limit(limit: int) -> int:
     return limit + 1
 
 
-def numeric_cursor(cursor: str | None) -> int:
+def numeric_cursor(cursor: str | None, start: int = _LAST) -> int:
     if cursor is None:
-        return _LAST
+        return start
     if not re.fullmatch("[0-9]{1,18}", cursor):
         raise InvalidError(f"{cursor[:80]!a} is not a cursor; pass the one that the last page gave")
     return int(cursor)
+
+
+def name_cursor(cursor: str | None) -> str:
+    return "" if cursor is None else check_id(cursor, "a cursor")
 
 
 def paged(rows: list[_T], limit: int, view: Callable[[_T], _V], cursor: Callable[[_T], object]) -> Page[_V]:

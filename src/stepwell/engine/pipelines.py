@@ -7,17 +7,19 @@ from collections.abc import Mapping
 from msgspec import UNSET, structs
 
 from stepwell.engine.core import Core
-from stepwell.engine.paging import PAGE_SIZE, check_limit, numeric_cursor, paged
-from stepwell.engine.views import Page, Pipeline, PipelineVersion, Run, Validation, instant
+from stepwell.engine.paging import PAGE_SIZE, check_limit, name_cursor, numeric_cursor, paged
+from stepwell.engine.views import Page, Pipeline, PipelineVersion, Run, Validation
 from stepwell.errors import ConflictError, InvalidError, Issue, NotFoundError
 from stepwell.graph.compiler import Compiled, compile_definition
 from stepwell.graph.names import check_name
 from stepwell.graph.plan import Plan
+from stepwell.kernel.instants import instant
 from stepwell.kernel.values import Json, admit, decode, encode, equal
 from stepwell.store import pipelines as store
 from stepwell.store.batch import Definition
 from stepwell.store.database import Session
 from stepwell.store.pipelines import PipelineRow
+from stepwell.triggers.registration import register
 
 _NAME = "a pipeline's name"
 
@@ -35,6 +37,7 @@ class Pipelines:
     async def create(
         self, definition: Mapping[str, Json], *, enabled: bool | None = None, db_name: str | None = None
     ) -> Pipeline:
+        """Store a new pipeline, as version 1."""
         db, (plan, stored) = self._core.db(db_name), self._compile(definition)
 
         async def create(sql: Session) -> Pipeline:
@@ -42,7 +45,7 @@ class Pipelines:
                 raise ConflictError(f"pipeline '{plan.name}' already exists; update it, or use apply")
             return await _save(sql, db, None, plan, stored, enabled)
 
-        return await self._core.node.database.write(create)
+        return await self._core.write(create)
 
     async def apply(self, definition: Mapping[str, Json], *, db_name: str | None = None) -> Pipeline:
         """Create the pipeline, or update it if it exists."""
@@ -51,7 +54,7 @@ class Pipelines:
         async def apply(sql: Session) -> Pipeline:
             return await _save(sql, db, await store.find_pipeline(sql, db, plan.name), plan, stored, None)
 
-        return await self._core.node.database.write(apply)
+        return await self._core.write(apply)
 
     async def update(
         self,
@@ -79,16 +82,24 @@ class Pipelines:
             if enabled is not None and enabled != row.enabled:
                 row = structs.replace(row, enabled=int(enabled), updated_ms=sql.now_ms)
                 await store.put_pipeline(sql, row)
+                plan = await self._core.stored_plan(sql, row.digest)
+                await register(sql, db, name, plan.triggers, enabled=enabled)
             return await _with_definition(sql, row)
 
-        return await self._core.node.database.write(update)
+        return await self._core.write(update)
 
     async def delete(self, name: str, *, db_name: str | None = None) -> None:
         """Runs that are queued or under way finish on the definition that they pinned."""
         db, name = self._core.db(db_name), check_name(name, _NAME)
-        await self._core.node.database.write(lambda sql: store.delete_pipeline(sql, db, name))
+
+        async def delete(sql: Session) -> None:
+            await store.delete_pipeline(sql, db, name)
+            await register(sql, db, name, (), enabled=False)
+
+        await self._core.write(delete)
 
     async def get(self, name: str, *, version: int | None = None, db_name: str | None = None) -> Pipeline:
+        """With its definition."""
         db, name = self._core.db(db_name), check_name(name, _NAME)
 
         async def get(sql: Session) -> Pipeline:
@@ -113,7 +124,7 @@ class Pipelines:
     ) -> Page[Pipeline]:
         """By name."""
         db, count = self._core.db(db_name), check_limit(limit)
-        after = "" if cursor is None else check_name(cursor, "a cursor")
+        after = name_cursor(cursor)
         rows = await self._core.node.database.read(lambda sql: store.list_pipelines(sql, db, after, count))
         return paged(rows, limit, _view, lambda row: row.name)
 
@@ -215,6 +226,7 @@ async def _save(
     if row != old:
         row.updated_ms = sql.now_ms
         await store.put_pipeline(sql, row)
+        await register(sql, db, plan.name, plan.triggers, enabled=enabled)
     return await _with_definition(sql, row)
 
 

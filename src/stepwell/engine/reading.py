@@ -2,17 +2,10 @@
 
 import msgspec
 
-from stepwell.engine.views import (
-    Event,
-    ExecutionContext,
-    Run,
-    RunSummary,
-    Waiting,
-    instant,
-    rfc3339,
-)
+from stepwell.engine.views import Event, ExecutionContext, Run, RunSummary, Waiting
 from stepwell.graph.plan import Plan
 from stepwell.kernel import events
+from stepwell.kernel.instants import instant, rfc3339
 from stepwell.kernel.snapshot import step_states
 from stepwell.kernel.state import RunState, RunStatus
 from stepwell.kernel.values import decode

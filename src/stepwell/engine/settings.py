@@ -48,3 +48,9 @@ def duration_ms(
         raise InvalidError(
             f"bad {variable if given is None else variable.removeprefix('STEPWELL_').lower()}: {error}"
         ) from None
+
+
+def lease_ms(given: str | float | None) -> int | None:
+    if (length_ms := duration_ms(given, "STEPWELL_LEASE")) is not None and not 1000 <= length_ms <= 3_600_000:
+        raise InvalidError("the lease must be from one second to one hour")
+    return length_ms

@@ -1,20 +1,24 @@
 """What the engine's methods return. `msgspec.json.encode` gives each one's public JSON form."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Generic, Literal, TypeVar
 
 from msgspec import UNSET, Struct, UnsetType
 
 from stepwell.errors import Issue
+from stepwell.graph.triggers import CatchUp
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.origin import User, Work
 from stepwell.kernel.snapshot import StepState
 from stepwell.kernel.state import RunStatus
 from stepwell.kernel.values import Json
 from stepwell.steps.outcome import PipelineOutcome
+from stepwell.store.schedules import Kind
 
 _T = TypeVar("_T")
+
+Role = Literal["admin", "workflows", "read-only"]
 
 
 class _View(Struct, rename="camel"):
@@ -75,6 +79,10 @@ class Event(_View):
     data: dict[str, Json]
     created_at: datetime
 
+    @property
+    def is_last(self) -> bool:
+        return self.type in ("run_completed", "run_failed", "run_cancelled")
+
 
 class Activity(_View):
     """A run's or a step's new status, or a line that a step reported."""
@@ -124,6 +132,82 @@ class PipelineVersion(_View):
     created_at: datetime
 
 
+class Stats(_View):
+    """How many runs have each status."""
+
+    total: int
+    by_status: dict[RunStatus, int]
+    by_workflow: dict[str, dict[RunStatus, int]]
+
+
+class HookState(_View):
+    name: str
+    """The signal's."""
+    single_use: bool
+    used_at: datetime | None
+
+
+class Hook(HookState):
+    """Its token is shown this once."""
+
+    run_id: str
+    token: str
+    path: str
+    """Where on a server to POST the signal's data."""
+
+
+class Collection(_View):
+    name: str
+    count: int
+
+
+class Schedule(_View):
+    """When a pipeline's cron triggers, a cron job or a work fire."""
+
+    kind: Kind
+    name: str
+    lines: list[str]
+    """Each with its time zone."""
+    enabled: bool
+    next_at: datetime | None
+    previous_at: datetime | None
+    failures: int
+    paused: str | None
+    """Why a work's schedule turned itself off."""
+
+
+class CronJob(_View):
+    name: str
+    schedule: str
+    command: str
+    input: Json
+    timezone: str
+    catch_up: CatchUp
+    enabled: bool
+    next_at: datetime | None
+    previous_at: datetime | None
+
+
+class Token(_View):
+    id: str
+    name: str
+    role: Role
+    database: str | None
+    """The only one that it serves, if any."""
+    created_at: datetime
+
+
+class NewToken(Token):
+    """Its `token` is shown this once."""
+
+    token: str
+
+
+class Secret(_View):
+    name: str
+    updated_at: datetime
+
+
 class Validation(_View):
     valid: bool
     issues: list[Issue]
@@ -145,11 +229,3 @@ class Page(_View, Generic[_T]):
 
     def __getitem__(self, index: int) -> _T:
         return self.data[index]
-
-
-def instant(time_ms: int) -> datetime:
-    return datetime.fromtimestamp(time_ms / 1000, UTC)
-
-
-def rfc3339(time: datetime) -> str:
-    return time.isoformat(timespec="milliseconds").replace("+00:00", "Z")

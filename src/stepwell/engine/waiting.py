@@ -4,8 +4,9 @@ from collections.abc import Container
 
 import msgspec
 
-from stepwell.engine.views import Waiting, instant, rfc3339
+from stepwell.engine.views import Run, Waiting
 from stepwell.graph.paths import list_some
+from stepwell.kernel.instants import instant, rfc3339
 from stepwell.kernel.state import Wait
 from stepwell.store.database import Session
 from stepwell.store.pipelines import get_needs
@@ -34,6 +35,13 @@ async def explain(sql: Session, row: RunRow, lapsed_nodes: Container[str]) -> li
         node = f"a node with the plugin functions {list_some(needs)}" if needs else "a node"
         reasons.append(Waiting("node", f"{node} to {'start' if row.started_ms is None else 'resume'} it"))
     return reasons + [_describe(wait) for wait in msgspec.json.decode(row.waits or "[]", type=list[Wait])]
+
+
+def require_end(run: Run, timeout_s: float) -> Run:
+    if run.completed_at:
+        return run
+    reasons = "".join(f"; it waits for {reason.message}" for reason in run.waiting_on or ())
+    raise TimeoutError(f"run {run.run_id} is still {run.status} after {timeout_s:g} s{reasons}")
 
 
 def _describe(wait: Wait) -> Waiting:

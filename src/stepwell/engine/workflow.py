@@ -11,12 +11,13 @@ from msgspec import UNSET
 
 from stepwell.actions.base import WebhookLog
 from stepwell.engine.core import Core
+from stepwell.engine.hooks import create_hook, get_hook, resume_hook
 from stepwell.engine.paging import PAGE_SIZE, check_limit, numeric_cursor, paged
 from stepwell.engine.reading import ended_row, event_view, run_view, summary_view
 from stepwell.engine.retrying import retry
 from stepwell.engine.settings import age_ms
-from stepwell.engine.views import Event, Page, Run, RunSummary
-from stepwell.engine.waiting import explain
+from stepwell.engine.views import Event, Hook, HookState, Page, Run, RunSummary, Stats
+from stepwell.engine.waiting import explain, require_end
 from stepwell.errors import ConflictError, InvalidError
 from stepwell.graph.names import check_id, check_name, check_signal
 from stepwell.kernel.events import Mail, RunCancelled, SignalArrived
@@ -28,10 +29,10 @@ from stepwell.store.database import Session
 from stepwell.store.logs import read_events
 from stepwell.store.pruning import count_prunable, prune_definitions, prune_runs
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunKey, RunRow
-from stepwell.store.runs import get_run, list_runs, list_webhook_logs, unknown_run
+from stepwell.store.runs import count_runs, get_run, list_runs, list_webhook_logs, unknown_run
 from stepwell.workflows.function import WorkflowFunction
 
-_EVENTS_PER_READ = 5000
+_EVENTS_PER_READ = 500
 _CANCEL_WAIT_S = 5
 _NAME = "a workflow's name"
 
@@ -39,6 +40,7 @@ _NAME = "a workflow's name"
 class Workflow:
     def __init__(self, core: Core) -> None:
         self._core = core
+        self._watch_reads = asyncio.Semaphore(2)  # A crowd of watchers must not come before runs' own reads.
 
     async def start(
         self,
@@ -75,8 +77,45 @@ class Workflow:
             core.db(db_name), name, WORKFLOW_QUEUE_PREFIX + name, False, core.admit_input(input)
         )
 
-    async def get(self, run_id: str, *, db_name: str | None = None) -> Run:
-        return await self._core.read_run(self._core.key(run_id, db_name))
+    async def get(self, run_id: str, *, wait: float = 0, db_name: str | None = None) -> Run:
+        """The run as it is now, or once it has ended or `wait` seconds have passed."""
+        key = self._core.key(run_id, db_name)
+        if not wait >= 0:
+            raise InvalidError(f"wait must be a number of seconds, from 0 up, not {wait}")
+        if wait:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(wait):
+                    return await self._wait(key)
+        return await self._core.read_run(key)
+
+    async def stats(self, *, workflow_name: str | None = None, db_name: str | None = None) -> Stats:
+        """How many runs have each status, in all and by workflow."""
+        db, name = (
+            self._core.db(db_name),
+            None if workflow_name is None else check_id(workflow_name, "a filter"),
+        )
+        stats = Stats(0, dict.fromkeys(RunStatus, 0), {})
+        for row in await self._core.node.database.read(lambda sql: count_runs(sql, db, name)):
+            stats.total += row.count
+            stats.by_status[row.status] += row.count
+            stats.by_workflow.setdefault(row.workflow_name, dict.fromkeys(RunStatus, 0))[row.status] = (
+                row.count
+            )
+        return stats
+
+    async def create_hook(
+        self, run_id: str, name: str, *, single_use: bool = True, db_name: str | None = None
+    ) -> Hook:
+        """A token with which anyone can send this run the signal `name`, and do nothing else."""
+        return await create_hook(self._core, self._core.key(run_id, db_name), name, single_use)
+
+    async def get_hook(self, token: str) -> HookState:
+        """Changes nothing, so a link scanner decides nothing."""
+        return await get_hook(self._core, token)
+
+    async def resume_hook(self, token: str, data: object = None) -> None:
+        """Send the hook's signal. A single-use hook then refuses, and says what its answer was."""
+        await resume_hook(self._core, token, data)
 
     async def list(
         self,
@@ -92,8 +131,9 @@ class Workflow:
         db, count, before = self._core.db(db_name), check_limit(limit), numeric_cursor(cursor)
         if status not in (None, *RunStatus):
             raise InvalidError(f"{status!a} is not a run's status; use one of {', '.join(RunStatus)}")
-        for value in filter(None, (workflow_name, parent_run_id)):
-            check_id(value, "a filter")
+        for value in (workflow_name, parent_run_id):
+            if value is not None:
+                check_id(value, "a filter")
 
         async def read(sql: Session) -> Page[RunSummary]:
             rows = await list_runs(sql, db, status, workflow_name, parent_run_id, before, count)
@@ -108,14 +148,7 @@ class Workflow:
         key = self._core.key(run_id, db_name)
         if timeout is None:
             return await self._wait(key)
-        try:
-            return await asyncio.wait_for(self._wait(key), timeout)
-        except TimeoutError:
-            run = await self._core.read_run(key)
-        if run.completed_at:
-            return run
-        reasons = "".join(f"; it waits for {reason.message}" for reason in run.waiting_on or ())
-        raise TimeoutError(f"run {run_id} is still {run.status} after {timeout:g} s{reasons}")
+        return require_end(await self.get(run_id, wait=max(timeout, 0), db_name=db_name), timeout)
 
     async def events(
         self, run_id: str, *, after: int = 0, limit: int | None = None, db_name: str | None = None
@@ -127,17 +160,29 @@ class Workflow:
         self, run_id: str, *, after: int = 0, db_name: str | None = None
     ) -> AsyncGenerator[Event, None]:
         """Each event once it is committed, from the first or from `after`, until the run ends."""
+        while events := await self.next_events(run_id, after=after, db_name=db_name):
+            for event in events:
+                yield event
+            after = events[-1].seq
+
+    async def next_events(
+        self, run_id: str, *, after: int = 0, db_name: str | None = None
+    ) -> builtins.list[Event]:
+        """Some of the events that follow `after`, once there are any. None at all if the run has ended."""
         key = self._core.key(run_id, db_name)
         while True:
             with self._core.node.watchers.watch(key, after) as moved:
-                row, events = await self._read_events(key, after, _EVENTS_PER_READ)
-                if not events:
-                    if row.ended_ms is not None:
-                        return
-                    await moved
-            for event in events:
-                yield event
-                after = event.seq
+                async with self._watch_reads:
+                    row, events = await self._read_events(key, after, _EVENTS_PER_READ)
+                if events or row.ended_ms is not None:
+                    return events
+                await moved
+
+    async def has_ended_by(self, run_id: str, seq: int, *, db_name: str | None = None) -> bool:
+        """Whether no event will ever follow that one."""
+        async with self._watch_reads:
+            row, events = await self._read_events(self._core.key(run_id, db_name), seq, 1)
+        return row.ended_ms is not None and not events
 
     async def send_signal(
         self,

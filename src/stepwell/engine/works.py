@@ -7,16 +7,22 @@ from msgspec import UNSET, structs
 
 from stepwell.engine.core import Core
 from stepwell.engine.history import history_entry
-from stepwell.engine.paging import PAGE_SIZE, check_limit, numeric_cursor, paged
-from stepwell.engine.views import Activity, HistoryEntry, Page, Run
+from stepwell.engine.paging import PAGE_SIZE, check_limit, name_cursor, numeric_cursor, paged
+from stepwell.engine.schedules import schedule_view, unknown_schedule
+from stepwell.engine.views import Activity, HistoryEntry, Page, Run, Schedule
 from stepwell.errors import ConflictError, InvalidError
 from stepwell.facades.catalog import PIPELINE, Settings
 from stepwell.graph.names import check_name
+from stepwell.graph.triggers import check_cron
 from stepwell.kernel.origin import Origin, User, Work
 from stepwell.kernel.values import admit
 from stepwell.store import works as store
 from stepwell.store.database import Session
 from stepwell.store.logs import read_events
+from stepwell.store.schedules import Line, delete_schedule, find_schedule, put_schedule
+from stepwell.store.schedules import Schedule as ScheduleRow
+from stepwell.triggers.cron import cadence_line
+from stepwell.triggers.scheduler import save_schedule
 
 _NAME = "a work's name"
 
@@ -34,6 +40,7 @@ class Works:
         providers: Mapping[str, str] | None = None,
         db_name: str | None = None,
     ) -> Work:
+        """Store a new work."""
         db = self._core.db(db_name)
         work = self._checked(Work(check_name(name, _NAME)), prompt, settings, providers)
 
@@ -58,9 +65,12 @@ class Works:
 
         async def update(sql: Session) -> Work:
             work = self._checked(await store.get_work(sql, db, name), prompt, settings, providers)
+            if providers is not None and (schedule := await find_schedule(sql, db, "work", name)):
+                schedule.target = self._core.catalog.choose(PIPELINE, Origin(work))
+                await put_schedule(sql, schedule, sql.now_ms)
             return await store.put_work(sql, db, work)
 
-        return await self._core.node.database.write(update)
+        return await self._core.write(update)
 
     async def get(self, name: str, *, db_name: str | None = None) -> Work:
         db, name = self._core.db(db_name), check_name(name, _NAME)
@@ -71,14 +81,41 @@ class Works:
     ) -> Page[Work]:
         """By name."""
         db, count = self._core.db(db_name), check_limit(limit)
-        after = "" if cursor is None else check_name(cursor, "a cursor")
+        after = name_cursor(cursor)
         works = await self._core.node.database.read(lambda sql: store.list_works(sql, db, after, count))
         return paged(works, limit, lambda work: work, lambda work: work.name)
 
     async def delete(self, name: str, *, db_name: str | None = None) -> None:
         """Its runs stay, and one under way finishes."""
         db, name = self._core.db(db_name), check_name(name, _NAME)
-        await self._core.node.database.write(lambda sql: store.delete_work(sql, db, name))
+
+        async def delete(sql: Session) -> None:
+            await store.delete_work(sql, db, name)
+            await delete_schedule(sql, db, "work", name)
+
+        await self._core.write(delete)
+
+    async def schedule(
+        self, name: str, schedule: str, *, timezone: str = "UTC", db_name: str | None = None
+    ) -> Schedule:
+        """Run it hourly, daily, weekly, monthly or by a cron line. This also resumes a paused schedule."""
+        db, name = self._core.db(db_name), check_name(name, _NAME)
+        trigger = check_cron(cadence_line(schedule, timezone, self._core.node.database.now_ms()), timezone)
+
+        async def save(sql: Session) -> Schedule:
+            pipeline = self._core.catalog.choose(PIPELINE, Origin(await store.get_work(sql, db, name)))
+            saved = await find_schedule(sql, db, "work", name) or ScheduleRow(db, "work", name)
+            saved.target, saved.failures, saved.paused = pipeline, 0, None
+            await save_schedule(sql, saved, [Line(trigger.schedule, timezone)], enabled=True)
+            return schedule_view(saved)
+
+        return await self._core.write(save)
+
+    async def unschedule(self, name: str, *, db_name: str | None = None) -> None:
+        """A run under way finishes, and is not retried."""
+        db, name = self._core.db(db_name), check_name(name, _NAME)
+        if not await self._core.write(lambda sql: delete_schedule(sql, db, "work", name)):
+            raise unknown_schedule(db, "work", name)
 
     async def run(
         self,

@@ -18,7 +18,7 @@ from stepwell.graph.steps import STEP_TYPES
 from stepwell.graph.steps.base import StepSpec
 from stepwell.graph.steps.plugin import PluginStep
 from stepwell.graph.topology import Topology
-from stepwell.graph.triggers import TRIGGER_TYPES
+from stepwell.graph.triggers import TRIGGER_TYPES, TriggerSpec
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Policy, RunPolicy
 from stepwell.kernel.state import StepStatus
@@ -59,7 +59,7 @@ def _compile(document: Json, limits: Limits, max_timeouts_s: Mapping[str, float]
     _check_concurrency(document, limits, top / "options" / "concurrency")
     options.concurrency = min(options.concurrency, limits.max_concurrency)
     lint_options(options, top / "options")
-    _check_triggers(definition.triggers, top / "triggers")
+    triggers = _read_triggers(definition.triggers, top / "triggers")
     if (top / "steps").is_refused or top.is_refused:
         return None
     if len(definition.steps) > limits.max_steps:
@@ -96,6 +96,7 @@ def _compile(document: Json, limits: Limits, max_timeouts_s: Mapping[str, float]
         output=_compile_output(definition.output, steps, output_site),
         options=options,
         policy=RunPolicy(options.max_events, options.execution_timeout, options.hold_turn),
+        triggers=triggers,
         targets=frozenset(spec.target for spec in specs if isinstance(spec, PluginStep)),
     )
 
@@ -107,10 +108,13 @@ def _check_concurrency(document: Json, limits: Limits, place: Place) -> None:
             place.refuse(f"is over the limit (max_concurrency); use 1 to {limits.max_concurrency}")
 
 
-def _check_triggers(triggers: Sequence[Json], place: Place) -> None:
-    for index, raw in enumerate(triggers):
+def _read_triggers(raw_triggers: Sequence[Json], place: Place) -> list[TriggerSpec]:
+    triggers = []
+    for index, raw in enumerate(raw_triggers):
         if kind := find_kind(raw, TRIGGER_TYPES, "trigger", place / index):
-            read_part(raw, kind, place / index).check(place / index)
+            triggers.append(read_part(raw, kind, place / index))
+            triggers[-1].check(place / index)
+    return triggers
 
 
 def _read_steps(raw_steps: Sequence[Json], top: Place) -> tuple[list[StepSpec], list[Place]]:

@@ -18,7 +18,11 @@ _DEFAULTS = RunPolicy()
 _STEPS = doc(
     "A list of one or more steps.", [{"id": "wait", "type": "delay", "duration": "1s"}], min_length=1
 )
-_TRIGGERS = doc("What starts runs, besides people and programs.", [{"type": "cron", "schedule": "0 9 * * *"}])
+_TRIGGERS = doc(
+    "Up to 100 things that start runs, besides people and programs.",
+    [{"type": "cron", "schedule": "0 9 * * *"}],
+    max_length=100,
+)
 
 
 class Options(Part, kw_only=True):

@@ -5,6 +5,7 @@ from msgspec import Struct
 from stepwell.graph.definition import Options
 from stepwell.graph.paths import Render
 from stepwell.graph.steps.base import Begin
+from stepwell.graph.triggers import TriggerSpec
 from stepwell.kernel.operations import Policy, RunPolicy
 
 
@@ -30,5 +31,6 @@ class Plan(Struct, frozen=True):
     output: Render
     options: Options
     policy: RunPolicy
+    triggers: list[TriggerSpec]
     targets: frozenset[str]
     """The plugin functions that a node needs in order to run it."""

@@ -4,11 +4,15 @@ import functools
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
-from stepwell.graph.fields import NAME_PATTERN, NAME_RULE, Part, doc, tag_of
-from stepwell.graph.findings import Place
+from stepwell.errors import InvalidError
+from stepwell.graph.fields import NAME_PATTERN, NAME_RULE, Part, doc, read_part, tag_of
+from stepwell.graph.findings import Findings, Place
 from stepwell.graph.steps.base import Description
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.values import admit
 
 Action = Literal["create", "update", "delete"]
+CatchUp = Literal["latest", "all", "none"]
 
 
 class TriggerSpec(Part, kw_only=True, tag_field="type"):
@@ -36,7 +40,7 @@ class CronTrigger(TriggerSpec, kw_only=True, tag="cron"):
     schedule: Annotated[str, doc("Five fields: minute, hour, day of month, month, weekday.", "0 9 * * 1-5")]
     timezone: Annotated[str, doc("An IANA time zone.", "Europe/Berlin")] = "UTC"
     catch_up: Annotated[
-        Literal["latest", "all", "none"],
+        CatchUp,
         doc("Which missed instants fire after downtime: latest, all or none."),
     ] = "latest"
 
@@ -50,6 +54,17 @@ class CronTrigger(TriggerSpec, kw_only=True, tag="cron"):
                 self.timezone, _time_zones(), "use an IANA name, such as Europe/Berlin"
             )
             (place / "timezone").refuse(f"unknown time zone; {fix}")
+
+
+def check_cron(schedule: object, timezone: object, catch_up: object = "latest") -> CronTrigger:
+    """For a schedule outside a definition."""
+    place = Place(Findings())
+    raw = {"schedule": schedule, "timezone": timezone, "catchUp": catch_up}
+    trigger = read_part(admit(raw, "the schedule", Limits()), CronTrigger, place)
+    trigger.check(place)
+    if place.findings.issues:
+        raise InvalidError("the schedule is not valid:", place.findings.issues)
+    return trigger
 
 
 def _fault_of_schedule(schedule: str) -> str | None:

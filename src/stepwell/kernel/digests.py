@@ -26,6 +26,10 @@ def digest(value: object, length: int = 16) -> str:
     return hashlib.sha256(_spelt(value)).hexdigest()[:length]
 
 
+def idempotency_key(lineage: str, key: str) -> str:
+    return hashlib.sha256(f"{lineage}/{key}".encode()).hexdigest()[:32]
+
+
 def _spelt(value: object) -> bytes:
     """The encoder sorts only text keys and comparable members, so anything else is taken apart here."""
     try:

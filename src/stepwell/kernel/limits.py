@@ -25,9 +25,15 @@ class Limits(Struct, frozen=True, kw_only=True):
     """Runs of one pipeline that wait for their turn."""
     max_active_runs: int = 1024
     """Runs that one node works on at once. Parked and queued runs do not count."""
+    max_open_requests: int = 4096
+    """Requests that one server has in hand at once, long polls and streams among them."""
 
     def __post_init__(self) -> None:
         for name, value in structs.asdict(self).items():
             ceiling = _CEILINGS.get(name, 2**31)
             if type(value) is not int or not 1 <= value <= ceiling:
                 raise InvalidError(f"the limit {name} must be a whole number from 1 to {ceiling}: {value!r}")
+
+
+WIDEST = Limits(max_steps=2**31, max_concurrency=2**31, **_CEILINGS)
+"""For what another node has checked, or will, by limits of its own."""

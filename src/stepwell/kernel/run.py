@@ -192,6 +192,13 @@ class Run:
             self.paused = False
             self.advance()
 
+    def leave_isolation(self) -> bool:
+        """For an owner that runs the whole run alone by itself. Returns whether it must."""
+        if _OWN_CODE in self.suspects and not self.state.is_isolated:
+            self._append(e.RunIsolated())
+        suspects, self.suspects = self.suspects, deque()
+        return bool(suspects)
+
     def abort(self, error: str) -> None:
         """End the run now: started steps fail and the rest are skipped, whatever their policy."""
         if self.state.outcome is None:

@@ -1,22 +1,19 @@
 """What a node remembers so as not to work it out again: compiled definitions and recently parked runs."""
 
-import hashlib
 import threading
 from collections import OrderedDict
 from typing import Generic, TypeVar
 
 from stepwell.graph.compiler import compile_definition
 from stepwell.graph.plan import Plan
-from stepwell.kernel.limits import Limits
+from stepwell.kernel.limits import WIDEST
 from stepwell.kernel.values import decode
 from stepwell.runtime.owned import Loaded
+from stepwell.store.batch import definition_digest
 
 _V = TypeVar("_V")
 
 _LONG_LOG_BYTES = 2**14
-
-# A stored definition met the limits of whoever stored it, and must run whatever this node's are.
-_WIDEST = Limits(max_steps=2**31, max_concurrency=2**31, max_value_bytes=2**28, max_nesting=256)
 
 
 class Cache(Generic[_V]):
@@ -75,11 +72,11 @@ class Plans(Cache[Plan]):
         super().__init__(max_entries=1024, max_bytes=32 * 2**20)
 
     def add(self, plan: Plan) -> str:
-        digest = hashlib.sha256(plan.source).hexdigest()[:32]
+        digest = definition_digest(plan.source)
         self.put(digest, plan, len(plan.source))
         return digest
 
     def compile(self, digest: str, definition: str) -> Plan:
-        plan = compile_definition(decode(definition), _WIDEST, {}).require()
+        plan = compile_definition(decode(definition), WIDEST, {}).require()
         self.put(digest, plan, len(plan.source))
         return plan

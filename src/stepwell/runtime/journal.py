@@ -6,11 +6,11 @@ from msgspec import Struct
 
 from stepwell.kernel.operations import Attempt
 from stepwell.runtime.adoption import Adoption
-from stepwell.runtime.ids import new_node_id
 from stepwell.runtime.owned import OwnedRun
 from stepwell.store.batch import Batch, Receipt
 from stepwell.store.commit import commit_batch, fence
 from stepwell.store.database import Database, LostReplyError, Session
+from stepwell.store.ids import new_node_id
 
 _LOST_REPLIES = 5
 

@@ -8,7 +8,8 @@ batch that records it has committed.
 import asyncio
 import contextlib
 import logging
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
+from typing import cast
 
 from msgspec import structs
 
@@ -18,18 +19,22 @@ from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Effect, Program
 from stepwell.runtime.adoption import Adoption
 from stepwell.runtime.caches import Plans
+from stepwell.runtime.jobs import free_lapsed_jobs
 from stepwell.runtime.journal import Journal
 from stepwell.runtime.lookout import Lookout
 from stepwell.runtime.requests import Requests
 from stepwell.runtime.roster import Roster
 from stepwell.runtime.watchers import Watchers
-from stepwell.store.batch import Batch, Letter, NewRun, Posted, Started
+from stepwell.store.batch import Batch, Errand, Letter, NewRun, Posted, Started
 from stepwell.store.claims import NO_RUN, Capacity, Outlook, look_ahead
-from stepwell.store.database import Database
+from stepwell.store.commit import Commit
+from stepwell.store.database import Database, T
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunRow
+from stepwell.triggers.scheduler import fire_due
 
 _RETRY_S = 0.5
 _LEAVE_S = 5.0
+_ERRANDS_PER_BATCH = 100  # Each takes several statements.
 
 logger = logging.getLogger("stepwell")
 
@@ -50,12 +55,15 @@ class Node:
         self.scope = scope
         self.plans = Plans()
         self.watchers = Watchers(database)
+        self.listeners: list[Callable[[], None]] = []
+        """Called after each commit that may have made a run due."""
         self._actions = actions
         self._programs = programs
         self._tried_scope = NO_RUN
         self._limits = limits
         self._starts: Requests[NewRun, Started] = Requests()
         self._letters: Requests[Letter, Posted] = Requests()
+        self._errands: Requests[Errand, object] = Requests(_ERRANDS_PER_BATCH)
         self._sweeps: Requests[RunRow | None, bool] = Requests()
         self._wanted = asyncio.Event()
         self._more = self._was_full = self._leaving = False
@@ -72,6 +80,17 @@ class Node:
     async def post(self, letter: Letter) -> Posted:
         self._ask()
         return await self._letters.add(letter)
+
+    async def transact(self, errand: Callable[[Commit], Awaitable[T]]) -> T:
+        """Run it exactly once, as part of the next batch. It may be tried on any thread, and tried again."""
+        self._ask()
+        if isinstance(answer := await self._errands.add(errand), StepwellError):
+            raise answer
+        return cast(T, answer)
+
+    def look_again(self) -> None:
+        """After a write outside the batches that may have set a timer."""
+        self._lookout.poke()
 
     async def sweep(self, readopt: RunRow | None = None) -> bool:
         """Take over from dead nodes, fire timers and claim runs. Returns whether that left nothing to do."""
@@ -136,7 +155,11 @@ class Node:
         self._was_full |= not capacity.room
         if self._programs and self._tried_scope != self.scope:
             return Outlook(has_work=True, wake_ms=None)
-        return await self.database.read(lambda sql: look_ahead(sql, node, capacity))
+        outlook = await self.database.read(lambda sql: look_ahead(sql, node, capacity))
+        if outlook.has_chores and not self._leaving:
+            await self.transact(_do_chores)
+            self._lookout.poke()
+        return outlook
 
     async def _commit_forever(self) -> None:
         unsaved: Batch | None = None
@@ -144,7 +167,7 @@ class Node:
             await self._wanted.wait()
             self._wanted.clear()
             batch = unsaved or self._gather()
-            if batch.leave and batch.number == 1 and not (batch.starts or batch.letters):
+            if batch.leave and batch.number == 1 and not (batch.starts or batch.letters or batch.errands):
                 return  # It never joined.
             try:
                 await self._commit(batch)
@@ -153,13 +176,14 @@ class Node:
                 if self._leaving:
                     return
                 # Callers have been told. What runs have logged is kept, and tried until it is written.
-                unsaved = structs.replace(batch, starts=[], letters=[], readopted=[])
+                unsaved = structs.replace(batch, starts=[], letters=[], errands=[], readopted=[])
                 await asyncio.sleep(_RETRY_S)
                 self._wanted.set()
             else:
                 if batch.leave:
                     return
-                if unsaved or self._leaving or self._more or self._starts.waiting or self._letters.waiting:
+                is_asked = self._starts.waiting or self._letters.waiting or self._errands.waiting
+                if unsaved or self._leaving or self._more or is_asked:
                     self._wanted.set()
                 unsaved = None
 
@@ -178,6 +202,7 @@ class Node:
             roster.writes,
             self._starts.send(),
             self._letters.send(),
+            self._errands.send(),
             readopted=[row for row in sweeps if row],
             sweep=bool(sweeps)
             or has_timers
@@ -198,11 +223,17 @@ class Node:
         if landed:
             self._starts.answer(landed.receipt.starts)
             self._letters.answer(landed.receipt.letters)
+            self._errands.answer(landed.receipt.errands)
+            for callback in landed.receipt.callbacks:
+                callback()
         if landed is None or journal.is_dead:
             await self._rejoin(batch)
             return
-        if (wake_ms := roster.committed(landed.receipt, landed.adopted)) is not None:
-            self._lookout.expect(wake_ms)
+        for wake_ms in (roster.committed(landed.receipt, landed.adopted), landed.receipt.wake_ms):
+            if wake_ms is not None:
+                self._lookout.expect(wake_ms)
+        for listener in self.listeners if self.listeners and not batch.only_appends else ():
+            listener()
         self._more = landed.receipt.more
         self._was_full |= not roster.room
         self._sweeps.answer_all(not roster.owned and not self._more)
@@ -227,5 +258,10 @@ class Node:
         self._fail_callers(error)
 
     def _fail_callers(self, error: Exception) -> None:
-        for waiting in (self._starts, self._letters, self._sweeps, self.watchers):
+        for waiting in (self._starts, self._letters, self._errands, self._sweeps, self.watchers):
             waiting.fail(error)
+
+
+async def _do_chores(commit: Commit) -> None:
+    await free_lapsed_jobs(commit)
+    await fire_due(commit)

@@ -90,6 +90,8 @@ class OwnedRun(LiveRun):
         started, could_go_on = state.started_ms is not None, run.has_ready and row.turn == "held"
         if state.outcome is not None:
             self.ended = True
+            if state.origin.work:
+                writes.idle_works.append((row.db, state.origin.work.name))
             if row.parent_run_id and (key := state.origin.awaited_by):
                 writes.letters.append(Letter((row.db, row.parent_run_id), self._ending(key)))
             self._release(

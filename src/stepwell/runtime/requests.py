@@ -14,7 +14,8 @@ PER_BATCH = 1000
 class Requests(Generic[_Q, _A]):
     """Each caller waits for its answer, so the queue is as long as the callers are many, and no longer."""
 
-    def __init__(self) -> None:
+    def __init__(self, per_batch: int = PER_BATCH) -> None:
+        self._per_batch = per_batch
         self.waiting: deque[tuple[_Q, asyncio.Future[_A]]] = deque()
         self._sent = 0
 
@@ -25,7 +26,7 @@ class Requests(Generic[_Q, _A]):
 
     def send(self) -> list[_Q]:
         """The next batch's share. It stays first in line until it is answered."""
-        self._sent = min(len(self.waiting), PER_BATCH)
+        self._sent = min(len(self.waiting), self._per_batch)
         return [self.waiting[index][0] for index in range(self._sent)]
 
     def answer(self, answers: Sequence[_A]) -> None:

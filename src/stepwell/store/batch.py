@@ -1,6 +1,8 @@
 """What one commit carries, and what it answers. Every payload is already encoded and within the limits."""
 
-from typing import Literal, TypeAlias
+import hashlib
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from msgspec import Raw, Struct, field
 
@@ -11,11 +13,22 @@ from stepwell.kernel.state import RunStatus
 from stepwell.kernel.values import Json
 from stepwell.store.rows import RunKey, RunRow, Turn
 
+if TYPE_CHECKING:
+    from stepwell.store.commit import Commit
+
 PAGE_BYTES = 32 * 2**20
 """A log's events are numbered into pages of about this size."""
 
 EventRow: TypeAlias = tuple[int, int, int, Raw]
 """Run, seq, page and body."""
+
+
+Errand: TypeAlias = Callable[["Commit"], Awaitable[object]]
+"""Any other change that must commit with the runs that it moves. It may refuse, but only before it writes."""
+
+
+def definition_digest(source: bytes) -> str:
+    return hashlib.sha256(source).hexdigest()[:32]
 
 
 class Definition(Struct, frozen=True):
@@ -79,6 +92,8 @@ class Writes(Struct):
     """Between parents and the children that they await."""
     webhook_logs: list[tuple[str, str, Raw]] = []
     freed_lanes: set[str] = set()
+    idle_works: list[tuple[str, str]] = []
+    """The database and name of each work whose run has ended."""
 
 
 class Batch(Struct):
@@ -88,6 +103,7 @@ class Batch(Struct):
     writes: Writes = field(default_factory=Writes)
     starts: list[NewRun] = []
     letters: list[Letter] = []
+    errands: list[Errand] = []
     readopted: list[RunRow] = []
     sweep: bool = False
     """Whether to look for dead nodes, due timers, due runs and mail."""
@@ -100,12 +116,12 @@ class Batch(Struct):
         """Whether it just adds to the logs of runs that the node keeps, which concerns no other node."""
         writes = self.writes
         moves = writes.placements or writes.children or writes.letters or self.starts or self.letters
-        return not (moves or self.sweep or self.leave)
+        return not (moves or self.errands or self.sweep or self.leave)
 
     @property
     def is_small(self) -> bool:
         events = self.writes.events
-        count = len(events) + len(self.starts) + len(self.letters)
+        count = len(events) + len(self.starts) + len(self.letters) + len(self.errands)
         return count <= 32 and not self.sweep and sum([len(event[3]) for event in events]) <= 64 * 1024
 
 
@@ -124,7 +140,11 @@ class Receipt(Struct):
     now_ms: int
     starts: list[Started] = []
     letters: list[Posted] = []
+    errands: list[object] = []
+    callbacks: list[Callable[[], None]] = []
     mail: dict[int, list[Delivery]] = {}
     """Waiting for runs that the node already owned."""
     more: bool = False
     """Whether another sweep would find work."""
+    wake_ms: int | None = None
+    """The earliest timer that it set for anything but the node's own runs."""

@@ -1,5 +1,6 @@
 """Finding the runs that a node should take, and reading what it needs in order to take them."""
 
+from collections.abc import Iterable
 from typing import Protocol
 
 from msgspec import Struct, structs
@@ -56,6 +57,8 @@ class Claimant(Protocol):
 class Outlook(Struct):
     has_work: bool
     wake_ms: int | None
+    has_chores: bool = False
+    """Whether a schedule is due, or a remote worker's lease has run out."""
 
 
 class _Queue(Row):
@@ -70,6 +73,8 @@ class _Due(Row):
 
 class _Wake(Row):
     wake_ms: int | None
+    fire_ms: int | None
+    lease_ms: int | None
 
 
 async def look_ahead(sql: Session, node: str, capacity: Capacity) -> Outlook:
@@ -82,7 +87,11 @@ async def look_ahead(sql: Session, node: str, capacity: Capacity) -> Outlook:
         or await sql.lapsed_nodes()
         or any(row.dead for row in await sql.fetch(Standing, "node_standing", node))
     )
-    return Outlook(has_work, next_wake.wake_ms)
+    chores_ms = (
+        [*filter(None, [next_wake.fire_ms, next_wake.lease_ms])] if capacity.scope == EVERY_RUN else []
+    )
+    wake_ms = min(filter(None, [next_wake.wake_ms, *chores_ms]), default=None)
+    return Outlook(has_work, wake_ms, any(chore_ms <= sql.now_ms for chore_ms in chores_ms))
 
 
 async def find_due(sql: Session, capacity: Capacity, limit: int) -> list[int]:
@@ -92,6 +101,16 @@ async def find_due(sql: Session, capacity: Capacity, limit: int) -> list[int]:
     for queue in await sql.fetch(_Queue, "due_queues"):
         if capacity.provides.issuperset(queue.needs.split()):
             due += await sql.fetch(_Due, "due_runs", queue.queue, capacity.scope, limit)
+    return _oldest(due, limit)
+
+
+async def find_jobs(sql: Session, db: str, queues: Iterable[str], limit: int) -> list[int]:
+    """As `find_due`, for a remote worker, which serves one database."""
+    due = [run for queue in queues for run in await sql.fetch(_Due, "due_jobs", queue, db, limit)]
+    return _oldest(due, limit)
+
+
+def _oldest(due: list[_Due], limit: int) -> list[int]:
     return [run.id for run in sorted(due, key=structs.astuple)[:limit]]
 
 

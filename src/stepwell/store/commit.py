@@ -4,11 +4,14 @@ Invariants: only a run's owner writes its log; a run that has work and no owner 
 a turn that is freed is granted in the same transaction.
 """
 
-from msgspec import Raw, Struct, structs
+from collections.abc import Callable
 
+from msgspec import Raw, structs
+
+from stepwell.errors import StepwellError
 from stepwell.kernel.events import RunCancelled
 from stepwell.kernel.values import encode
-from stepwell.store.batch import Batch, Letter, Posted, Receipt, Writes
+from stepwell.store.batch import Batch, Letter, NewRun, Posted, Receipt, Started, Writes
 from stepwell.store.claims import Claimant, claim_runs, find_due, read_mail
 from stepwell.store.database import Row, Session
 from stepwell.store.logs import insert_bodies
@@ -29,12 +32,81 @@ class _Lane(Row):
     lane: str
 
 
-class _Posting(Struct):
-    answers: list[Posted] = []
-    cancelled: list[int] = []
-    woke_any: bool = False
-    reached_owned: bool = False
-    """Whether a letter went to a run that has an owner, which may be this node."""
+class Commit:
+    """What a batch and its errands can do to runs, and what the batch must follow up."""
+
+    def __init__(self, sql: Session, node: str, max_queued: int) -> None:
+        self.sql = sql
+        self.turns = Turns(sql)
+        self.max_queued = max_queued
+        self.receipt = Receipt(sql.now_ms)
+        self.made_due = False
+        self.reached_owned = False
+        """Whether a letter went to a run that has an owner, which may be this node."""
+        self.cancelled: list[int] = []
+        self._node = node
+
+    async def write(self, writes: Writes) -> None:
+        """All but its children and letters."""
+        sql = self.sql
+        await insert_bodies(sql, "insert_events", writes.events)
+        if writes.logged_mail:
+            await sql.execute("delete_mail", writes.logged_mail)
+        if writes.webhook_logs:
+            await sql.execute("insert_webhook_logs", writes.webhook_logs)
+        if writes.placements:
+            await sql.execute("place_runs", writes.placements, sql.now_ms)
+            if ended := [(run.id,) for run in writes.placements if run.ended_ms is not None]:
+                await sql.execute("delete_mail_of_ended", ended)
+        if writes.idle_works and await sql.execute("nudge_schedules", writes.idle_works, sql.now_ms):
+            self.expect(sql.now_ms)
+        self.made_due |= await self.turns.grant(writes.freed_lanes)
+
+    async def start(self, runs: list[NewRun]) -> list[Started]:
+        if not runs:
+            return []
+        self.made_due = True
+        return await start_runs(self.sql, self.turns, self._node, runs, self.max_queued)
+
+    async def post(self, letters: list[Letter]) -> list[Posted]:
+        """Put letters in the inbox, and make due the runs that get one and have no owner."""
+        if not letters:
+            return []
+        answers: list[Posted] = ["unknown"] * len(letters)
+        wanted, mail = [(position, *letter.run) for position, letter in enumerate(letters)], []
+        for run in sorted(await self.sql.fetch(_Address, "address_mail", wanted), key=structs.astuple):
+            answers[run.position] = "sent" if run.ended_ms is None else "ended"
+            if run.ended_ms is None:
+                event = structs.replace(letters[run.position].mail, at_ms=self.sql.now_ms)
+                mail.append((run.id, Raw(encode(event))))
+                if isinstance(event, RunCancelled):
+                    self.cancelled.append(run.id)
+        await insert_bodies(self.sql, "insert_mail", mail)
+        addressed = list(dict.fromkeys(run for run, _ in mail))
+        woken = await self.turns.wake(addressed) if addressed else 0
+        self.made_due |= woken > 0
+        self.reached_owned |= woken < len(addressed)
+        return answers
+
+    def expect(self, wake_ms: int) -> None:
+        """Have the node look again by then."""
+        self.receipt.wake_ms = min(wake_ms, self.receipt.wake_ms or wake_ms)
+
+    def afterwards(self, callback: Callable[[], None]) -> None:
+        """Call it on the node's loop once this has committed, even if whoever asked has left."""
+        self.receipt.callbacks.append(callback)
+
+    async def retire(self, node: str, *, crashed: bool) -> None:
+        sql = self.sql
+        await sql.execute("mark_dead", node)
+        await sql.execute("free_runs", node, int(crashed), sql.now_ms)
+        if lanes := await sql.fetch(_Lane, "patron_lanes", node):
+            await sql.execute("abandon_runs", node, sql.now_ms)
+            await self.turns.grant({row.lane for row in lanes})
+
+    async def collect_mail(self) -> None:
+        owned = await self.sql.fetch(Id, "owned_runs_with_mail", self._node)
+        self.receipt.mail, self.reached_owned = await read_mail(self.sql, [run.id for run in owned]), False
 
 
 async def fence(sql: Session, batch: Batch) -> Standing | None:
@@ -45,86 +117,53 @@ async def fence(sql: Session, batch: Batch) -> Standing | None:
 
 
 async def commit_batch(sql: Session, batch: Batch, claimant: Claimant, max_queued: int) -> Receipt:
-    receipt, turns, capacity = Receipt(sql.now_ms), Turns(sql), claimant.capacity
-    may_claim = await _write(sql, turns, batch.writes) or batch.sweep
+    commit, writes = Commit(sql, batch.node, max_queued), batch.writes
+    receipt = commit.receipt
+    await commit.write(writes)
     if batch.sweep:
-        for node, died in (await sql.lapsed_nodes()).items():
-            await _retire(sql, turns, node, crashed=died)
-        if batch.has_new_code:
-            await sql.execute("wake_misfits", sql.now_ms, capacity.scope)
-        receipt.more = await turns.wake_timers(capacity.scope, batch.node)
-    for row in batch.readopted:
-        lane = lane_of(row.db, row.workflow_name.removeprefix("pipeline."), stored=False)
-        await sql.execute("take_patronage", row.id, batch.node)
-        await sql.execute("readopt_run", row.id, batch.node, lane)
-        await turns.grant({lane})
-    if new_runs := batch.writes.children + batch.starts:
-        started = await start_runs(sql, turns, batch.node, new_runs, max_queued)
-        receipt.starts, may_claim = started[len(batch.writes.children) :], True
-
-    posting = await _post(sql, turns, batch.letters + batch.writes.letters)
-    receipt.letters = posting.answers[: len(batch.letters)]
-    if batch.sweep or posting.reached_owned:
-        await _collect_mail(sql, batch, receipt)
-    limit = min(capacity.room, _CLAIMS_PER_BATCH)
-    due = await find_due(sql, capacity, limit) if may_claim or posting.woke_any else []
-    receipt.more |= 0 < len(due) == limit
-    while due or posting.cancelled:  # A claimed run may end, and so write to its parent or its children.
-        writes, due = await claim_runs(sql, claimant, due, posting.cancelled), []
-        granted = await _write(sql, turns, writes)
-        posting = await _post(sql, turns, writes.letters)
-        if posting.reached_owned:
-            await _collect_mail(sql, batch, receipt)
-        receipt.more |= granted or posting.woke_any
+        await _sweep(commit, batch, claimant.capacity.scope)
+    receipt.starts = (await commit.start(writes.children + batch.starts))[len(writes.children) :]
+    receipt.letters = (await commit.post(batch.letters + writes.letters))[: len(batch.letters)]
+    for errand in batch.errands:
+        try:
+            receipt.errands.append(await errand(commit))
+        except StepwellError as refusal:
+            receipt.errands.append(refusal)
+    if batch.sweep or commit.reached_owned:
+        await commit.collect_mail()
+    if batch.sweep or commit.made_due or commit.cancelled:
+        await _claim(commit, claimant, may_find_due=batch.sweep or commit.made_due)
     if batch.leave:
-        await _retire(sql, turns, batch.node, crashed=False)
+        await commit.retire(batch.node, crashed=False)
         if batch.number > 1:  # With no row, a first batch whose reply was lost would join and land again.
             await sql.execute("forget_node", batch.node)
     return receipt
 
 
-async def _write(sql: Session, turns: Turns, writes: Writes) -> bool:
-    """Returns whether a turn passed to another run."""
-    await insert_bodies(sql, "insert_events", writes.events)
-    if writes.logged_mail:
-        await sql.execute("delete_mail", writes.logged_mail)
-    if writes.webhook_logs:
-        await sql.execute("insert_webhook_logs", writes.webhook_logs)
-    if writes.placements:
-        await sql.execute("place_runs", writes.placements, sql.now_ms)
-        if ended := [(run.id,) for run in writes.placements if run.ended_ms is not None]:
-            await sql.execute("delete_mail_of_ended", ended)
-    return await turns.grant(writes.freed_lanes)
+async def _sweep(commit: Commit, batch: Batch, scope: str) -> None:
+    sql = commit.sql
+    for node, died in (await sql.lapsed_nodes()).items():
+        await commit.retire(node, crashed=died)
+    if batch.has_new_code:
+        await sql.execute("wake_misfits", sql.now_ms, scope)
+    commit.receipt.more = await commit.turns.wake_timers(scope, batch.node)
+    for row in batch.readopted:
+        lane = lane_of(row.db, row.workflow_name.removeprefix("pipeline."), stored=False)
+        await sql.execute("take_patronage", row.id, batch.node)
+        await sql.execute("readopt_run", row.id, batch.node, lane)
+        await commit.turns.grant({lane})
 
 
-async def _retire(sql: Session, turns: Turns, node: str, *, crashed: bool) -> None:
-    await sql.execute("mark_dead", node)
-    await sql.execute("free_runs", node, int(crashed), sql.now_ms)
-    if lanes := await sql.fetch(_Lane, "patron_lanes", node):
-        await sql.execute("abandon_runs", node, sql.now_ms)
-        await turns.grant({row.lane for row in lanes})
-
-
-async def _post(sql: Session, turns: Turns, letters: list[Letter]) -> _Posting:
-    """Put letters in the inbox, and make due the runs that get one and have no owner."""
-    if not letters:
-        return _Posting()
-    answers: list[Posted] = ["unknown"] * len(letters)
-    wanted = [(position, *letter.run) for position, letter in enumerate(letters)]
-    mail, cancelled = [], []
-    for run in sorted(await sql.fetch(_Address, "address_mail", wanted), key=structs.astuple):
-        answers[run.position] = "sent" if run.ended_ms is None else "ended"
-        if run.ended_ms is None:
-            event = structs.replace(letters[run.position].mail, at_ms=sql.now_ms)
-            mail.append((run.id, Raw(encode(event))))
-            if isinstance(event, RunCancelled):
-                cancelled.append(run.id)
-    await insert_bodies(sql, "insert_mail", mail)
-    addressed = list(dict.fromkeys(run for run, _ in mail))
-    woken = await turns.wake(addressed) if addressed else 0
-    return _Posting(answers, cancelled, woke_any=woken > 0, reached_owned=woken < len(addressed))
-
-
-async def _collect_mail(sql: Session, batch: Batch, receipt: Receipt) -> None:
-    owned = await sql.fetch(Id, "owned_runs_with_mail", batch.node)
-    receipt.mail = await read_mail(sql, [run.id for run in owned])
+async def _claim(commit: Commit, claimant: Claimant, *, may_find_due: bool) -> None:
+    limit = min(claimant.capacity.room, _CLAIMS_PER_BATCH)
+    due = await find_due(commit.sql, claimant.capacity, limit) if may_find_due else []
+    commit.receipt.more |= 0 < len(due) == limit
+    commit.made_due = False
+    while due or commit.cancelled:  # A claimed run may end, and so write to its parent or its children.
+        writes = await claim_runs(commit.sql, claimant, due, commit.cancelled)
+        due, commit.cancelled = [], []
+        await commit.write(writes)
+        await commit.post(writes.letters)
+        if commit.reached_owned:
+            await commit.collect_mail()
+    commit.receipt.more |= commit.made_due

@@ -1,5 +1,6 @@
 """What the store needs from a database driver."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Collection
 from typing import Any, Protocol, TypeAlias, TypeVar
 
@@ -8,6 +9,8 @@ from msgspec import Struct
 from stepwell.errors import StorageError
 
 T = TypeVar("T")
+
+_RETRY_S = 0.5
 
 
 class Row(Struct, array_like=True, gc=False):
@@ -80,3 +83,12 @@ class Database(Protocol):
 
     def listen(self, hint: Callable[[], None]) -> Callable[[], None]:
         """Call `hint` on the loop when another node may have committed or died. Returns how to stop."""
+
+
+async def read_patiently(database: Database, transaction: Transaction[T]) -> T:
+    """For a step: an outage is not the step's failure, so it uses none of the step's retries."""
+    while True:
+        try:
+            return await database.read(transaction)
+        except StorageError:
+            await asyncio.sleep(_RETRY_S)

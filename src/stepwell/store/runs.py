@@ -16,6 +16,12 @@ class Progress(Row):
     seq: int
 
 
+class Tally(Row):
+    workflow_name: str
+    status: RunStatus
+    count: int
+
+
 class _RunId(Row):
     run_id: str
 
@@ -24,10 +30,20 @@ def unknown_run(key: RunKey) -> NotFoundError:
     return NotFoundError(f"there is no run {key[1]!r} in the database '{key[0]}'")
 
 
+async def find_run(sql: Session, key: RunKey) -> RunRow | None:
+    return next(iter(await sql.fetch(RunRow, "get_run", *key)), None)
+
+
 async def get_run(sql: Session, key: RunKey) -> RunRow:
-    for row in await sql.fetch(RunRow, "get_run", *key):
-        return row
-    raise unknown_run(key)
+    if (row := await find_run(sql, key)) is None:
+        raise unknown_run(key)
+    return row
+
+
+async def count_runs(sql: Session, db: str, workflow_name: str | None) -> list[Tally]:
+    if workflow_name is None:
+        return await sql.fetch(Tally, "count_runs", db)
+    return await sql.fetch(Tally, "count_runs_by_name", db, workflow_name)
 
 
 async def list_runs(

@@ -1,18 +1,19 @@
 """Creating runs. A refusal or a duplicate is that run's answer, and never fails the batch."""
 
-from msgspec import Raw
+from msgspec import Raw, structs
 
 from stepwell.errors import NotFoundError, StepwellError
 from stepwell.kernel.events import RunCompleted, RunCreated
-from stepwell.kernel.state import RunStatus
-from stepwell.kernel.values import encode
+from stepwell.kernel.origin import Origin
+from stepwell.kernel.state import RunState, RunStatus
+from stepwell.kernel.values import Json, encode
 from stepwell.store.batch import Definition, EventRow, NewRun, Pin, Placement, Started
 from stepwell.store.database import Row, Session
-from stepwell.store.logs import insert_bodies
+from stepwell.store.logs import insert_bodies, read_events
 from stepwell.store.pipelines import find_pin, put_definition
 from stepwell.store.rows import Count, RunRow
 from stepwell.store.turns import Turns, lane_of
-from stepwell.store.works import run_under_way
+from stepwell.store.works import find_work, run_under_way
 
 
 class _Identity(Row):
@@ -24,6 +25,16 @@ class _Identity(Row):
 
 async def count_descendants(sql: Session, root: str) -> int:
     return (await sql.fetch(Count, "count_descendants", root))[0].count
+
+
+async def as_retry(sql: Session, row: RunRow) -> tuple[Json, Json, Origin]:
+    """The input, trigger and origin of a run's retry. A work is taken as it is now: the fix may be there."""
+    created = RunState(await read_events(sql, row.id, 0, 1))
+    old = created.origin
+    work = old.work and (await find_work(sql, row.db, old.work.name) or old.work)
+    first_run_id = old.first_run_id or row.run_id
+    origin = structs.replace(old, work=work, retry_of=row.run_id, first_run_id=first_run_id, awaited_by=None)
+    return created.input, created.trigger, origin
 
 
 async def start_runs(

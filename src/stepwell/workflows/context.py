@@ -1,7 +1,6 @@
 """What a workflow is handed: the only things that it may await."""
 
 import functools
-import re
 from collections.abc import Awaitable, Callable, Coroutine
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, overload
@@ -13,12 +12,13 @@ from msgspec import UNSET
 from stepwell.actions.context import StepContext
 from stepwell.actions.conversion import Decode, decoder
 from stepwell.errors import InvalidError
-from stepwell.graph.names import check_name, check_signal
+from stepwell.graph.names import check_signal
 from stepwell.kernel.durations import Duration, parse_duration_ms
-from stepwell.kernel.operations import Child, Policy, check_retries, timeout_s
-from stepwell.kernel.values import Json, admit, decode, encode
+from stepwell.kernel.operations import Policy, check_retries, timeout_s
+from stepwell.kernel.values import Json, decode, encode
 from stepwell.workflows.calls import Callee, FunctionCall, copied, describe
 from stepwell.workflows.execution import Execution
+from stepwell.workflows.keys import check_step_name, child_effect
 
 if TYPE_CHECKING:
     from stepwell.workflows.function import WorkflowFunction
@@ -84,8 +84,8 @@ class WorkflowContext(Steps):
 
     def options(self, *, retries: int = 0, timeout: Duration | None = None, name: str | None = None) -> Steps:
         """For the steps made through what it returns. `name` stands for the function's in the log."""
-        if name is not None and not re.fullmatch(r"[\w.-]{1,128}", name):
-            raise InvalidError(f"{name!a:.80} cannot name a step; use up to 128 letters, digits, _, . and -")
+        if name is not None:
+            check_step_name(name)
         return Steps(
             self._execution,
             self._plugin,
@@ -162,10 +162,8 @@ class WorkflowContext(Steps):
         load: Decode,
     ) -> Coroutine[Any, Any, Any]:
         execution, name = self._execution, child if isinstance(child, str) else child.name
-        bare = check_name(name.removeprefix("pipeline."), "a child's name")
         input = {} if input is UNSET else input
-        stored = admit(input, "the child's input", execution.limits)
-        effect = Child("workflow" if bare == name else "pipeline", bare, stored, awaited)
+        effect = child_effect(name, input, awaited, execution.limits)
         digest = execution.identify("child", name, (input, awaited))
         policy = Policy(effect.kind, 0, timeout_s(timeout), name=name, digest=digest)
         return execution.perform(policy, lambda run, key: run.step(key, effect), load, takes_slot=True)

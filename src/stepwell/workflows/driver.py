@@ -23,6 +23,7 @@ from stepwell.kernel.state import RunState, StepStatus
 from stepwell.kernel.values import admit, encode, storable
 from stepwell.workflows.blame import explain_fault, explain_misfit, explain_raise, explain_stall
 from stepwell.workflows.execution import Execution, Operation
+from stepwell.workflows.keys import Keys
 
 _BEFORE_REPLAY = Policy("step")  # Only waits can end before then, and those have no retries.
 
@@ -48,7 +49,7 @@ class ReplayDriver:
         self._again: deque[str] = deque()
         self._awaiting_slot: deque[Operation] = deque()
         self._beginning: Operation | None = None
-        self._last_numbers: dict[str, int] = {}
+        self._keys = Keys(state)
         self._unwind = weakref.finalize(self, execution.loop.close)
 
     def resume(self) -> None:
@@ -161,15 +162,10 @@ class ReplayDriver:
             self._begin_new(run, awaiting_slot.popleft())
 
     def _begin_new(self, run: Run, operation: Operation) -> None:
-        """Its key is its name, and from the second of that name on, its number too."""
         if operation.is_withdrawn or operation.digest in self._state.keys_by_digest:
             return
-        key = name = operation.policy.name or ""
-        while key in self._state.steps:
-            number = self._last_numbers[name] = self._last_numbers.get(name, 1) + 1
-            key = f"{name}:{number}"
         self._beginning = operation
-        operation.begin(run, key)
+        operation.begin(run, self._keys.free(operation.policy.name or ""))
 
     def _end(self, run: Run, main: asyncio.Task[Any]) -> None:
         """As under `asyncio.run`, whatever the function leaves unfinished is cancelled."""

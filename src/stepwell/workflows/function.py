@@ -36,7 +36,7 @@ class WorkflowFunction(Generic[_T]):
             f"the workflow '{name}'", functools.partial(function, _NO_CONTEXT), 0, "input"
         )
         self._concurrency = concurrency
-        self._policy = policy
+        self.policy = policy
         self._file = getattr(getattr(inspect.unwrap(function), "__code__", None), "co_filename", "")
 
     async def __call__(self, ctx: WorkflowContext, /, *args: Any, **kwargs: Any) -> _T:
@@ -54,7 +54,10 @@ class WorkflowFunction(Generic[_T]):
     def load(self, run_id: str, lineage: str, state: RunState, limits: Limits, earlier: Driver | None) -> Run:
         if isinstance(earlier, ReplayDriver):
             earlier.resume()
-            return Run(state, earlier, self._policy)
+            return Run(state, earlier, self.policy)
+        return Run(state, self.driver(run_id, lineage, state, limits), self.policy)
+
+    def driver(self, run_id: str, lineage: str, state: RunState, limits: Limits) -> ReplayDriver:
         execution = Execution(lineage, state, limits)
 
         async def body() -> _T:
@@ -62,7 +65,7 @@ class WorkflowFunction(Generic[_T]):
             return await self(context, **self.parameters.arguments(state.input, limits))
 
         slots = min(self._concurrency, limits.max_concurrency)
-        return Run(state, ReplayDriver(execution, state, body, self._file, slots), self._policy)
+        return ReplayDriver(execution, state, body, self._file, slots)
 
 
 @overload

@@ -12,6 +12,7 @@ from stepwell.kernel.operations import Effect
 DEFAULT_TIMEOUT_S = 30.0
 MIN_TIMEOUT_S = 1.0
 MAX_TIMEOUT_S = 120.0
+TARGET_PATTERN = r"^[\w.-]+/[\w.-]+$(?!\n)"
 
 
 class PluginCall(Effect):
@@ -25,9 +26,7 @@ class PluginStep(StepSpec, kw_only=True, tag="plugin"):
 
     takes_slot: ClassVar[bool] = True
 
-    target: Annotated[
-        str, doc("The function, as plugin/function.", "reports/weekly", pattern=r"^[\w.-]+/[\w.-]+$(?!\n)")
-    ]
+    target: Annotated[str, doc("The function, as plugin/function.", "reports/weekly", pattern=TARGET_PATTERN)]
     params: Annotated[
         dict[str, Any] | str | None,
         doc(

@@ -41,4 +41,6 @@ UPDATE runs SET wake_ms = ?1 WHERE misfit IS NOT NULL AND wake_ms > ?1 AND linea
 SELECT coalesce((SELECT wake_ms FROM runs
                  WHERE wake_ms <= ?1 AND lineage LIKE ?2 AND (coalesce(misfit, '') <> ?3 OR wake_ms <= ?1 - 5000)
                  ORDER BY wake_ms LIMIT 1),
-                (SELECT min(wake_ms) FROM runs WHERE wake_ms > ?1)) AS wake_ms;
+                (SELECT min(wake_ms) FROM runs WHERE wake_ms > ?1)) AS wake_ms,
+       (SELECT min(due_ms) FROM schedules WHERE due_ms IS NOT NULL) AS fire_ms,
+       (SELECT min(lease_ms) FROM runs WHERE lease_ms IS NOT NULL) AS lease_ms;

@@ -19,7 +19,7 @@ DELETE FROM nodes WHERE id = ?1;
 
 -- name: free_runs
 -- Each keeps its turn for its next owner.
-UPDATE runs SET owner = NULL, status = 'waiting', crashed = ?2, due_ms = ?3 WHERE owner = ?1;
+UPDATE runs SET owner = NULL, lease_ms = NULL, status = 'waiting', crashed = ?2, due_ms = ?3 WHERE owner = ?1;
 
 -- name: patron_lanes
 SELECT DISTINCT lane FROM runs WHERE patron = ?1;

@@ -19,6 +19,9 @@ DELETE FROM events WHERE run IN (SELECT id FROM rows(?1: id int) AS pruned);
 -- name: delete_webhook_logs
 DELETE FROM webhook_logs WHERE db = ?1 AND run_id IN (SELECT run_id FROM rows(?2: run_id text) AS pruned);
 
+-- name: delete_hooks
+DELETE FROM hooks WHERE run IN (SELECT id FROM rows(?1: id int) AS pruned);
+
 -- name: delete_runs
 DELETE FROM runs WHERE id IN (SELECT id FROM rows(?1: id int) AS pruned);
 

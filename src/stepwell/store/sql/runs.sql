@@ -16,6 +16,14 @@ WHERE db = ?1 AND parent_run_id = ?6 AND id < ?3
   AND status || '' = coalesce(?2, status) AND workflow_name = coalesce(?5, workflow_name)
 ORDER BY id DESC LIMIT ?4;
 
+-- name: count_runs
+SELECT workflow_name, status, count(*) AS count FROM runs WHERE db = ?1 AND status IS NOT NULL
+GROUP BY workflow_name, status;
+
+-- name: count_runs_by_name
+SELECT workflow_name, status, count(*) AS count FROM runs WHERE db = ?1 AND workflow_name = ?2 AND status IS NOT NULL
+GROUP BY workflow_name, status;
+
 -- name: unfinished_runs_with_inputs
 -- The runs of one definition, whether stored (?4 = 1) or not, with the first event of each.
 SELECT run_id, owner, patron, (SELECT body FROM events WHERE run = runs.id AND seq = 1) FROM runs

@@ -8,6 +8,7 @@ UPDATE runs
 SET status = new.status, started_ms = new.started_ms, ended_ms = new.ended_ms, error = new.error,
     waits = new.waits, owner = new.owner, turn = new.turn, misfit = new.misfit, crashed = 0, due_ms = NULL,
     patron = CASE WHEN new.ended_ms IS NULL THEN patron END,
+    lease_ms = CASE WHEN new.owner IS NOT NULL THEN lease_ms END,
     wake_ms = CASE
         WHEN new.owner IS NULL AND new.ended_ms IS NULL AND EXISTS (SELECT 1 FROM inbox WHERE run = new.id)
         THEN ?2 ELSE new.wake_ms END

@@ -41,10 +41,10 @@ class FileDatabase:
     now_ms = staticmethod(wall_clock_ms)
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        self._path = Path(path).expanduser().resolve()
-        self._leases = FileLeases(self._path)
+        self.path = Path(path).expanduser().resolve()
+        self._leases = FileLeases(self.path)
         self._monitor = Monitor()
-        self._wal = WalTrimmer(self._path)
+        self._wal = WalTrimmer(self.path)
         self._hints = Hints()
         self.listen = self._hints.listen
         self._connections: dict[Worker, Connection] = {}
@@ -111,17 +111,17 @@ class FileDatabase:
 
     def _check_open(self) -> None:
         if self._closing:
-            raise StorageError(f"the database {self._path} has been closed")
+            raise StorageError(f"the database {self.path} has been closed")
 
     def _connection(self, worker: Worker) -> Connection:
         if worker not in self._connections:
-            connection = Connection(str(self._path), wall_clock_ms, self._leases.is_alive)
+            connection = Connection(str(self.path), wall_clock_ms, self._leases.is_alive)
             connection.sqlite.set_busy_handler(self._wait_for_lock)
             try:
                 connection.sqlite.execute(_PRAGMAS).fetchall()
             except apsw.Error as error:
                 connection.sqlite.close()
-                raise storage_error(str(self._path), error) from error
+                raise storage_error(str(self.path), error) from error
             self._connections[worker] = connection
         return self._connections[worker]
 
@@ -134,7 +134,7 @@ class FileDatabase:
         if self._closing or threading.get_ident() == self._loop_thread:
             return False
         if naps == _NAPS_BEFORE_WARNING:
-            logger.warning("waiting for another process, which holds the write lock of %s", self._path)
+            logger.warning("waiting for another process, which holds the write lock of %s", self.path)
         time.sleep(_LOCK_NAP_S)
         return True
 

@@ -71,6 +71,7 @@ CREATE TABLE runs (
     ticket          INTEGER,        -- its place among the runs of its lane that want a turn
     patron          TEXT,           -- the node whose departure takes it out of its lane
     owner           TEXT,
+    lease_ms        INTEGER,        -- until when, if the owner is a remote worker
     crashed         INTEGER NOT NULL DEFAULT 0,  -- whether its last owner died
     misfit          TEXT,           -- the last node to try it, if that one's code did not fit its log
     due_ms          INTEGER,        -- since when it has had work and no owner
@@ -87,6 +88,7 @@ CREATE INDEX runs_by_work ON runs (db, work, id) WHERE work IS NOT NULL;
 CREATE INDEX runs_misfit ON runs (id) WHERE misfit IS NOT NULL;
 CREATE INDEX runs_by_turn ON runs (turn, lane, ticket) WHERE turn IS NOT NULL;
 CREATE INDEX runs_by_owner ON runs (owner) WHERE owner IS NOT NULL;
+CREATE INDEX runs_leased ON runs (lease_ms) WHERE lease_ms IS NOT NULL;
 CREATE INDEX runs_by_patron ON runs (patron) WHERE patron IS NOT NULL;
 CREATE INDEX runs_due ON runs (queue, due_ms, id) WHERE due_ms IS NOT NULL;
 CREATE INDEX runs_asleep ON runs (wake_ms, id) WHERE wake_ms IS NOT NULL;
@@ -124,3 +126,74 @@ CREATE TABLE webhook_logs (
 );
 CREATE INDEX webhook_logs_by_db ON webhook_logs (db, id);
 CREATE INDEX webhook_logs_by_run ON webhook_logs (db, run_id, id);
+
+-- A token that sends one signal to one run.
+CREATE TABLE hooks (
+    hash       TEXT PRIMARY KEY,
+    run        INTEGER NOT NULL,
+    name       TEXT NOT NULL,
+    single_use INTEGER NOT NULL,
+    used_ms    INTEGER,
+    answer     TEXT  -- the start of the data that it last carried, as JSON
+);
+CREATE INDEX hooks_by_run ON hooks (run);
+
+-- When a pipeline, a cron job or a work fires next.
+CREATE TABLE schedules (
+    db     TEXT NOT NULL,
+    kind   TEXT NOT NULL,
+    name   TEXT NOT NULL,
+    due_ms INTEGER,  -- null while it is off
+    body   TEXT NOT NULL,
+    PRIMARY KEY (db, kind, name)
+);
+CREATE INDEX schedules_due ON schedules (due_ms) WHERE due_ms IS NOT NULL;
+
+-- What became of a schedule's latest instants.
+CREATE TABLE fires (
+    id   INTEGER PRIMARY KEY,
+    db   TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    name TEXT NOT NULL,
+    body TEXT NOT NULL
+);
+CREATE INDEX fires_by_schedule ON fires (db, kind, name, id);
+
+CREATE TABLE records (
+    id         INTEGER PRIMARY KEY,
+    db         TEXT NOT NULL,
+    collection TEXT NOT NULL,
+    record_id  TEXT NOT NULL,
+    body       TEXT NOT NULL
+);
+CREATE UNIQUE INDEX records_by_id ON records (db, collection, record_id);
+CREATE INDEX records_in_order ON records (db, collection, id);
+
+-- The collection triggers of enabled pipelines.
+CREATE TABLE subscriptions (
+    source_db  TEXT NOT NULL,
+    collection TEXT NOT NULL,
+    action     TEXT NOT NULL,
+    db         TEXT NOT NULL,
+    pipeline   TEXT NOT NULL,
+    PRIMARY KEY (source_db, collection, action, db, pipeline)
+);
+CREATE INDEX subscriptions_by_pipeline ON subscriptions (db, pipeline);
+
+CREATE TABLE tokens (
+    token_id   TEXT PRIMARY KEY,
+    hash       TEXT NOT NULL,
+    name       TEXT NOT NULL,
+    role       TEXT NOT NULL,
+    db         TEXT,  -- null if it serves every database
+    created_ms INTEGER NOT NULL
+);
+CREATE UNIQUE INDEX tokens_by_hash ON tokens (hash);
+
+CREATE TABLE secrets (
+    db         TEXT NOT NULL,
+    name       TEXT NOT NULL,
+    sealed     TEXT NOT NULL,  -- hex: a 12-byte nonce, then AES-256-GCM of the value, bound to db/name
+    updated_ms INTEGER NOT NULL,
+    PRIMARY KEY (db, name)
+);

@@ -1,5 +1,6 @@
-"""The random names that the runtime hands out."""
+"""The random names of nodes and runs, and credentials, which are stored only as hashes."""
 
+import hashlib
 import os
 
 
@@ -16,3 +17,11 @@ def new_lineage(parent: str | None = None) -> str:
     """A run's own random value, after those of its ancestors. Idempotency keys derive from it."""
     own = os.urandom(12).hex()
     return own if parent is None else f"{parent}.{own}"
+
+
+def new_credential(prefix: str) -> str:
+    return f"{prefix}_{os.urandom(24).hex()}"
+
+
+def hashed(credential: str) -> str:
+    return hashlib.sha256(credential.encode(errors="surrogatepass")).hexdigest()

@@ -1,0 +1,76 @@
+"""The few routes whose shape over HTTP differs from that of the engine's method."""
+
+from collections.abc import Mapping
+
+from msgspec import UNSET, Struct
+
+from stepwell.engine.engine import Engine
+from stepwell.engine.paging import PAGE_SIZE, check_limit, numeric_cursor, paged
+from stepwell.engine.views import Event, Page, Run
+from stepwell.kernel.values import Json
+
+
+class Health(Struct):
+    status: str
+
+
+async def health(engine: Engine) -> Health:
+    """Whether the server can reach its database."""
+    await engine.ping()
+    return Health("ok")
+
+
+async def run_pipeline(
+    engine: Engine,
+    name: str,
+    input: object = UNSET,
+    *,
+    run_id: str | None = None,
+    idempotency_key: str | None = None,
+    trigger: Mapping[str, Json] | None = None,
+    wait: float = 0,
+    db_name: str | None = None,
+) -> Run:
+    """Start a run of a stored pipeline, and answer once that is on disk.
+
+    A repeated `runId` or `Idempotency-Key` gives the first run. `trigger` is a sample for `{{trigger.*}}`.
+    With `wait`, the answer is held for up to that many seconds, until the run ends.
+    """
+    run = await engine.pipelines.run(
+        name, input, run_id=run_id, idempotency_key=idempotency_key, trigger=trigger, db_name=db_name
+    )
+    return await engine.workflow.get(run.run_id, wait=wait, db_name=db_name) if wait > 0 else run
+
+
+async def run_definition(
+    engine: Engine,
+    definition: Mapping[str, Json],
+    input: object = UNSET,
+    *,
+    run_id: str | None = None,
+    idempotency_key: str | None = None,
+    trigger: Mapping[str, Json] | None = None,
+    db_name: str | None = None,
+) -> Run:
+    """Start a run of a definition without storing it or registering its triggers."""
+    return await engine.pipelines.run(
+        definition, input, run_id=run_id, idempotency_key=idempotency_key, trigger=trigger, db_name=db_name
+    )
+
+
+async def list_events(
+    engine: Engine,
+    run_id: str,
+    *,
+    limit: int = PAGE_SIZE,
+    cursor: str | None = None,
+    db_name: str | None = None,
+) -> Page[Event]:
+    """A run's log, from the event after the `seq` given as `cursor`.
+
+    With `Accept: text/event-stream` it is a live stream, which `Last-Event-ID` resumes. The stream closes
+    when the run has ended, and asking past its end gives 204.
+    """
+    after = min(numeric_cursor(cursor, 0), 2**39)
+    events = await engine.workflow.events(run_id, after=after, limit=check_limit(limit), db_name=db_name)
+    return paged(events, limit, lambda event: event, lambda event: event.seq)

@@ -1,0 +1,127 @@
+"""A route: one of the engine's methods, and where in a request each of its arguments travels.
+
+An argument that the path names is in the path, `idempotency_key` is a header, and `db_name` is in the query.
+The rest are the fields of a JSON body. If the verb takes no body, or one argument is the whole body, they
+are in the query too.
+"""
+
+import functools
+import inspect
+import re
+import typing
+from collections.abc import Awaitable, Callable, Mapping
+from enum import IntEnum
+from typing import Any, Literal
+
+import msgspec
+from msgspec import UNSET, Struct
+
+from stepwell.engine.engine import Engine
+
+IDEMPOTENCY_HEADER = "Idempotency-Key"
+
+Place = Literal["path", "query", "header", "body", "field"]
+
+
+class Access(IntEnum):
+    """Each allows those before it."""
+
+    PUBLIC = 0
+    READ = 1
+    WRITE = 2
+    ADMIN = 3
+
+
+class Argument(Struct, frozen=True):
+    name: str
+    wire_name: str
+    place: Place
+    type: Any
+    default: object
+    """`NODEFAULT` if it is required."""
+
+    @property
+    def is_json_text(self) -> bool:
+        """Whether it is an object that travels in the query."""
+        return self.place == "query" and "Mapping" in str(self.type)
+
+
+class Route(Struct, frozen=True, dict=True):
+    verb: Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
+    path: str
+    function: Callable[..., Awaitable[Any]]
+    """A method of one of the engine's namespaces, or a function whose first argument is the engine."""
+    access: Access
+    body: str | None = None
+    """The argument that is the whole body."""
+    created: bool = False
+    types: Mapping[str, Any] = {}
+    """For arguments whose Python type is wider than JSON."""
+    spans_databases: bool = False
+    """If so, a token that serves only one database is refused."""
+
+    @property
+    def id(self) -> str:
+        return self.function.__qualname__.lower()
+
+    @functools.cached_property
+    def status(self) -> int:
+        return 204 if self.returns is type(None) else 201 if self.created else 200
+
+    @functools.cached_property
+    def writes(self) -> bool:
+        return self.verb != "GET" and self.access is not Access.READ
+
+    @functools.cached_property
+    def stores_definition(self) -> bool:
+        return self.writes and "definition" in self.arguments and "input" not in self.arguments
+
+    @functools.cached_property
+    def returns(self) -> Any:
+        return typing.get_type_hints(self.function)["return"]
+
+    @functools.cached_property
+    def arguments(self) -> dict[str, Argument]:
+        hints = typing.get_type_hints(self.function, include_extras=True) | dict(self.types)
+        in_path = re.findall(r"\{(\w+)\}", self.path)
+        has_fields = self.body is None and self.verb in ("POST", "PUT", "PATCH")
+        arguments = {}
+        for name, parameter in list(inspect.signature(self.function).parameters.items())[1:]:
+            place: Place = "field" if has_fields and name != "db_name" else "query"
+            wire_name = camel_case(name)
+            if wire_name in in_path:
+                place = "path"
+            elif name == self.body:
+                place = "body"
+            elif name == "idempotency_key":
+                place, wire_name = "header", IDEMPOTENCY_HEADER
+            default = msgspec.NODEFAULT if parameter.default is parameter.empty else parameter.default
+            kind = Any if hints[name] is object else hints[name]
+            arguments[name] = Argument(name, wire_name, place, kind, default)
+        return arguments
+
+    @functools.cached_property
+    def fields(self) -> type[Struct] | None:
+        """The body's type, if it is made of several arguments."""
+        fields = [(a.name, a.type, a.default) for a in self.arguments.values() if a.place == "field"]
+        if not fields:
+            return None
+        name = f"{camel_case('_' + self.id.replace('.', '_'))}Request"
+        return msgspec.defstruct(name, fields, rename="camel", forbid_unknown_fields=True, kw_only=True)
+
+    def bind(self, engine: Engine) -> Callable[..., Awaitable[Any]]:
+        namespace, is_method, _ = self.id.partition(".")
+        return functools.partial(self.function, getattr(engine, namespace) if is_method else engine)
+
+    def given(self, args: tuple[object, ...], kwargs: Mapping[str, object]) -> dict[str, object]:
+        """A call's arguments by name, without those left unset."""
+        given = self._signature.bind(None, *args, **kwargs).arguments
+        return {name: value for name, value in given.items() if name in self.arguments and value is not UNSET}
+
+    @functools.cached_property
+    def _signature(self) -> inspect.Signature:
+        return inspect.signature(self.function)
+
+
+def camel_case(name: str) -> str:
+    return re.sub(r"_(\w)", lambda match: match[1].upper(), name)

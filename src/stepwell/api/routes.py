@@ -1,0 +1,87 @@
+"""Every route of the API. A new one is a line here, and a line in the client."""
+
+from stepwell.api import adapters
+from stepwell.api.route import Access, Route
+from stepwell.engine.cron import Cron
+from stepwell.engine.hooks import HOOKS_PATH
+from stepwell.engine.jobs import Jobs
+from stepwell.engine.pipelines import Pipelines
+from stepwell.engine.records import Records
+from stepwell.engine.schedules import Schedules
+from stepwell.engine.secrets import Secrets
+from stepwell.engine.tokens import Tokens
+from stepwell.engine.workflow import Workflow
+from stepwell.engine.works import Works
+
+PUBLIC, READ, WRITE, ADMIN = Access
+_RUN = "/api/workflows/runs/{runId}"
+_RECORDS = "/api/collections/{collection}/records"
+
+ROUTES = [
+    Route("GET", "/healthz", adapters.health, PUBLIC),
+    # Pipelines
+    Route("GET", "/api/pipelines", Pipelines.list, READ),
+    Route("POST", "/api/pipelines", Pipelines.create, WRITE, body="definition", created=True),
+    Route("PUT", "/api/pipelines", Pipelines.apply, WRITE, body="definition"),
+    Route("POST", "/api/pipelines/validate", Pipelines.validate, READ, body="definition"),
+    Route("POST", "/api/pipelines/run", adapters.run_definition, WRITE, created=True),
+    Route("GET", "/api/pipelines/{name}", Pipelines.get, READ),
+    Route("PATCH", "/api/pipelines/{name}", Pipelines.update, WRITE),
+    Route("DELETE", "/api/pipelines/{name}", Pipelines.delete, WRITE),
+    Route("GET", "/api/pipelines/{name}/versions", Pipelines.versions, READ),
+    Route("POST", "/api/pipelines/{name}/runs", adapters.run_pipeline, WRITE, body="input", created=True),
+    # Runs
+    Route("GET", "/api/workflows/runs", Workflow.list, READ),
+    Route("POST", "/api/workflows/runs", Workflow.start, WRITE, created=True, types={"name": str}),
+    Route("GET", _RUN, Workflow.get, READ),
+    Route("GET", f"{_RUN}/events", adapters.list_events, READ),
+    Route("POST", f"{_RUN}/signals/{{name}}", Workflow.send_signal, WRITE, body="data"),
+    Route("POST", f"{_RUN}/cancel", Workflow.cancel, WRITE),
+    Route("POST", f"{_RUN}/retry", Workflow.retry, WRITE, created=True),
+    Route("POST", f"{_RUN}/hooks", Workflow.create_hook, WRITE, created=True),
+    Route("GET", f"{HOOKS_PATH}/{{token}}", Workflow.get_hook, PUBLIC),
+    Route("POST", f"{HOOKS_PATH}/{{token}}", Workflow.resume_hook, PUBLIC, body="data"),
+    Route("GET", "/api/workflows/stats", Workflow.stats, READ),
+    Route("POST", "/api/workflows/prune", Workflow.prune, ADMIN),
+    Route("GET", "/api/webhook-logs", Workflow.webhook_logs, READ),
+    # Remote workers
+    Route("POST", "/api/workflows/jobs", Jobs.take, WRITE),
+    Route("POST", "/api/workflows/jobs/{lease}", Jobs.exchange, WRITE),
+    Route("DELETE", "/api/workflows/jobs/{lease}", Jobs.release, WRITE),
+    # Collections
+    Route("GET", "/api/collections", Records.collections, READ),
+    Route("GET", _RECORDS, Records.list, READ),
+    Route("POST", _RECORDS, Records.create, WRITE, body="record", created=True),
+    Route("GET", f"{_RECORDS}/{{id}}", Records.get, READ),
+    Route("PATCH", f"{_RECORDS}/{{id}}", Records.update, WRITE, body="fields"),
+    Route("DELETE", f"{_RECORDS}/{{id}}", Records.delete, WRITE),
+    # Schedules
+    Route("GET", "/api/cron", Cron.list, READ),
+    Route("POST", "/api/cron", Cron.create, WRITE, created=True),
+    Route("GET", "/api/cron/{name}", Cron.get, READ),
+    Route("PATCH", "/api/cron/{name}", Cron.update, WRITE),
+    Route("DELETE", "/api/cron/{name}", Cron.delete, WRITE),
+    Route("GET", "/api/schedules", Schedules.list, READ),
+    Route("GET", "/api/schedules/{kind}/{name}", Schedules.get, READ),
+    Route("GET", "/api/schedules/{kind}/{name}/fires", Schedules.fires, READ),
+    # Works
+    Route("GET", "/api/works", Works.list, READ),
+    Route("POST", "/api/works", Works.create, WRITE, created=True),
+    Route("GET", "/api/works/{name}", Works.get, READ),
+    Route("PATCH", "/api/works/{name}", Works.update, WRITE),
+    Route("DELETE", "/api/works/{name}", Works.delete, WRITE),
+    Route("POST", "/api/works/{name}/runs", Works.run, WRITE, created=True),
+    Route("GET", "/api/works/{name}/history", Works.history, READ),
+    Route("GET", "/api/works/{name}/activity", Works.activity, READ),
+    Route("PUT", "/api/works/{name}/schedule", Works.schedule, WRITE),
+    Route("DELETE", "/api/works/{name}/schedule", Works.unschedule, WRITE),
+    # Administration
+    Route("GET", "/api/secrets", Secrets.list, ADMIN),
+    Route("PUT", "/api/secrets/{name}", Secrets.set, ADMIN),
+    Route("DELETE", "/api/secrets/{name}", Secrets.delete, ADMIN),
+    Route("GET", "/api/tokens", Tokens.list, ADMIN, spans_databases=True),
+    Route("POST", "/api/tokens", Tokens.create, ADMIN, created=True, spans_databases=True),
+    Route("DELETE", "/api/tokens/{id}", Tokens.revoke, ADMIN, spans_databases=True),
+]
+
+BY_FUNCTION = {route.function: route for route in ROUTES}

@@ -1,0 +1,231 @@
+"""The engine's namespaces, over HTTP. Each `remote` method has the signature of the engine's own."""
+
+import asyncio
+import builtins
+import functools
+import math
+from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Mapping
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import msgspec
+from msgspec import UNSET
+
+from stepwell.api.adapters import list_events, run_definition, run_pipeline
+from stepwell.api.routes import BY_FUNCTION
+from stepwell.client.patience import Patience
+from stepwell.client.transport import Transport
+from stepwell.engine.cron import Cron
+from stepwell.engine.pipelines import Pipelines
+from stepwell.engine.records import Records
+from stepwell.engine.schedules import Schedules
+from stepwell.engine.secrets import Secrets
+from stepwell.engine.tokens import Tokens
+from stepwell.engine.views import Event, Page, Run, Validation
+from stepwell.engine.waiting import require_end
+from stepwell.engine.workflow import Workflow
+from stepwell.engine.works import Works
+from stepwell.errors import InvalidError, Issue, UnreachableError
+from stepwell.kernel.values import Json
+from stepwell.workflows.function import WorkflowFunction
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+
+_POLL_S = 25  # Proxies often close a request that has been silent for 30 s.
+_EVENTS_PER_PAGE = 1000
+_decode_event = msgspec.json.Decoder(Event).decode
+
+
+class _Remote:
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+
+
+def _remote(
+    method: Callable[Concatenate[Any, _P], Awaitable[_T]],
+) -> Callable[Concatenate[_Remote, _P], Coroutine[Any, Any, _T]]:
+    assert method in BY_FUNCTION
+
+    @functools.wraps(method)
+    async def call(namespace: _Remote, /, *args: _P.args, **kwargs: _P.kwargs) -> _T:
+        result: _T = await namespace._transport.call(method, *args, **kwargs)
+        return result
+
+    return call
+
+
+class RemotePipelines(_Remote):
+    create = _remote(Pipelines.create)
+    apply = _remote(Pipelines.apply)
+    update = _remote(Pipelines.update)
+    delete = _remote(Pipelines.delete)
+    get = _remote(Pipelines.get)
+    list = _remote(Pipelines.list)
+    versions = _remote(Pipelines.versions)
+
+    async def validate(self, definition: object) -> Validation:
+        try:
+            validation: Validation = await self._transport.call(Pipelines.validate, definition)
+        except InvalidError as error:  # It could not even be sent.
+            return Validation(False, [Issue(None, "", str(error))], [])
+        return validation
+
+    async def get_definition(
+        self, name: str, *, version: int | None = None, db_name: str | None = None
+    ) -> Json:
+        return (await self.get(name, version=version, db_name=db_name)).definition
+
+    async def run(
+        self,
+        pipeline: str | Mapping[str, Json],
+        input: object = UNSET,
+        *,
+        run_id: str | None = None,
+        idempotency_key: str | None = None,
+        trigger: Mapping[str, Json] | None = None,
+        db_name: str | None = None,
+    ) -> Run:
+        options = {
+            "run_id": run_id,
+            "idempotency_key": idempotency_key,
+            "trigger": trigger,
+            "db_name": db_name,
+        }
+        function = run_pipeline if isinstance(pipeline, str) else run_definition
+        run: Run = await self._transport.call(function, pipeline, input, **options)
+        return run
+
+
+class RemoteWorkflow(_Remote):
+    get = _remote(Workflow.get)
+    list = _remote(Workflow.list)
+    stats = _remote(Workflow.stats)
+    send_signal = _remote(Workflow.send_signal)
+    create_hook = _remote(Workflow.create_hook)
+    get_hook = _remote(Workflow.get_hook)
+    resume_hook = _remote(Workflow.resume_hook)
+    cancel = _remote(Workflow.cancel)
+    retry = _remote(Workflow.retry)
+    prune = _remote(Workflow.prune)
+    webhook_logs = _remote(Workflow.webhook_logs)
+
+    async def start(
+        self,
+        name: str | WorkflowFunction[Any],
+        input: object = UNSET,
+        *,
+        run_id: str | None = None,
+        idempotency_key: str | None = None,
+        db_name: str | None = None,
+    ) -> Run:
+        name = name.name if isinstance(name, WorkflowFunction) else name
+        run: Run = await self._transport.call(
+            Workflow.start, name, input, run_id=run_id, idempotency_key=idempotency_key, db_name=db_name
+        )
+        return run
+
+    async def wait(self, run_id: str, *, timeout: float | None = None, db_name: str | None = None) -> Run:
+        """It rides out a restart of the server."""
+        clock = asyncio.get_running_loop().time
+        give_up_s = clock() + (math.inf if timeout is None else timeout)
+        patience = Patience(give_up_s)
+        while True:
+            async with patience:
+                run = await self.get(run_id, wait=min(max(give_up_s - clock(), 0), _POLL_S), db_name=db_name)
+                if run.completed_at or clock() >= give_up_s:
+                    return require_end(run, timeout or 0)
+
+    async def events(
+        self, run_id: str, *, after: int = 0, limit: int | None = None, db_name: str | None = None
+    ) -> builtins.list[Event]:
+        events: builtins.list[Event] = []
+        cursor: str | None = str(after)
+        while cursor is not None and (limit is None or not events or len(events) < limit):
+            count = _EVENTS_PER_PAGE if limit is None else min(limit - len(events), _EVENTS_PER_PAGE)
+            page: Page[Event] = await self._transport.call(
+                list_events, run_id, limit=count, cursor=cursor, db_name=db_name
+            )
+            events += page.data
+            cursor = page.cursor
+        return events
+
+    async def watch(
+        self, run_id: str, *, after: int = 0, db_name: str | None = None
+    ) -> AsyncGenerator[Event, None]:
+        """It resumes a broken stream, and so misses and repeats nothing."""
+        patience = Patience()
+        while True:
+            given = {"run_id": run_id, "cursor": str(after), "db_name": db_name}
+            async with (
+                patience,
+                self._transport.request(BY_FUNCTION[list_events], given, "text/event-stream") as reply,
+            ):
+                if reply.status == 204:
+                    return
+                patience.renew()
+                async for line in _lines(reply.content.iter_any()):
+                    if line.startswith(b"data: "):
+                        yield (event := _decode_event(line[6:]))
+                        if event.is_last:
+                            return
+                        after = event.seq
+                raise UnreachableError("the server closed the stream")
+
+
+async def _lines(chunks: Any) -> AsyncGenerator[bytes, None]:
+    """Whole lines only, of any length."""
+    unfinished = bytearray()
+    async for chunk in chunks:
+        *lines, rest = chunk.split(b"\n")
+        for line in lines:
+            yield bytes(unfinished + line)
+            unfinished.clear()
+        unfinished += rest
+
+
+class RemoteWorks(_Remote):
+    create = _remote(Works.create)
+    update = _remote(Works.update)
+    delete = _remote(Works.delete)
+    get = _remote(Works.get)
+    list = _remote(Works.list)
+    run = _remote(Works.run)
+    history = _remote(Works.history)
+    activity = _remote(Works.activity)
+    schedule = _remote(Works.schedule)
+    unschedule = _remote(Works.unschedule)
+
+
+class RemoteRecords(_Remote):
+    create = _remote(Records.create)
+    update = _remote(Records.update)
+    delete = _remote(Records.delete)
+    get = _remote(Records.get)
+    list = _remote(Records.list)
+    collections = _remote(Records.collections)
+
+
+class RemoteCron(_Remote):
+    create = _remote(Cron.create)
+    update = _remote(Cron.update)
+    delete = _remote(Cron.delete)
+    get = _remote(Cron.get)
+    list = _remote(Cron.list)
+
+
+class RemoteSchedules(_Remote):
+    get = _remote(Schedules.get)
+    list = _remote(Schedules.list)
+    fires = _remote(Schedules.fires)
+
+
+class RemoteSecrets(_Remote):
+    set = _remote(Secrets.set)
+    delete = _remote(Secrets.delete)
+    list = _remote(Secrets.list)
+
+
+class RemoteTokens(_Remote):
+    create = _remote(Tokens.create)
+    revoke = _remote(Tokens.revoke)
+    list = _remote(Tokens.list)

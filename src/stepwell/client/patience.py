@@ -1,0 +1,43 @@
+"""Trying again through a server's restart or a full queue, for calls that are safe to repeat."""
+
+import asyncio
+import math
+from types import TracebackType
+
+from stepwell.errors import QueueFullError, StorageError, UnreachableError
+
+PASSING = (UnreachableError, StorageError, QueueFullError)
+_OUTAGE_S = 60.0
+_FIRST_NAP_S = 0.05
+_LONGEST_NAP_S = 1.0
+
+
+class Patience:
+    """Inside a loop, `async with` swallows a passing error and naps, until an outage has lasted too long."""
+
+    def __init__(self, give_up_s: float = math.inf, outage_s: float = _OUTAGE_S) -> None:
+        """`give_up_s` is by the loop's clock."""
+        self._give_up_s = give_up_s
+        self._outage_s = outage_s
+        self.renew()
+
+    def renew(self) -> None:
+        self.failing_since_s: float | None = None
+        self._nap_s = _FIRST_NAP_S
+
+    async def __aenter__(self) -> None:
+        pass
+
+    async def __aexit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> bool:
+        if not isinstance(error, PASSING):
+            self.renew()
+            return False
+        now_s = asyncio.get_running_loop().time()
+        self.failing_since_s = self.failing_since_s or now_s
+        if now_s >= min(self._give_up_s, self.failing_since_s + self._outage_s):
+            return False
+        await asyncio.sleep(self._nap_s)
+        self._nap_s = min(self._nap_s * 2, _LONGEST_NAP_S)
+        return True

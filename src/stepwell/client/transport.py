@@ -1,0 +1,153 @@
+"""One call to a server: from a route and its arguments to its result, or the error that the engine raised."""
+
+import contextlib
+import functools
+import os
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote, urlencode, urlsplit
+
+import msgspec
+
+from stepwell.api.refusals import Refusal
+from stepwell.api.route import Route
+from stepwell.api.routes import BY_FUNCTION
+from stepwell.errors import InvalidError, StepwellError, TooLargeError, UnreachableError
+from stepwell.graph.names import check_id, check_name
+from stepwell.kernel.limits import WIDEST
+from stepwell.kernel.values import admit, encode
+
+if TYPE_CHECKING:
+    import aiohttp
+
+_CONNECT_S = 10
+_SILENCE_S = 60
+
+
+class Transport:
+    def __init__(self, url: str, token: str | None, db_name: str | None) -> None:
+        self.url = _checked_url(url)
+        token = (os.environ.get("STEPWELL_TOKEN", "") if token is None else token).strip()
+        if not (token.isascii() and token.isprintable()):
+            raise InvalidError("the token holds characters that no token has; copy it again")
+        self._headers = {"Authorization": f"Bearer {token}"} if token else {}
+        self._db_name = None if db_name is None else check_name(db_name, "a database's name")
+        self._session: aiohttp.ClientSession | None = None
+
+    async def close(self) -> None:
+        if session := self._session:
+            self._session = None
+            await session.close()
+
+    async def call(self, function: Callable[..., Awaitable[Any]], /, *args: object, **kwargs: object) -> Any:
+        """Call the function of a route, with the arguments that follow its first."""
+        route = BY_FUNCTION[function]
+        async with self.request(route, route.given(args, kwargs)) as response:
+            body = await response.read()
+        try:
+            return None if response.status == 204 else _decoder(route.returns)(body)
+        except msgspec.DecodeError as error:
+            raise StepwellError(
+                f"{self.url} does not answer as this version of Stepwell does: {error}"
+            ) from None
+
+    @contextlib.asynccontextmanager
+    async def request(
+        self, route: Route, given: Mapping[str, Any], accept: str = "application/json"
+    ) -> AsyncIterator["aiohttp.ClientResponse"]:
+        import aiohttp
+        from yarl import URL
+
+        target, headers, body = self._spell(route, given)
+        if self._session is None:
+            self._session = aiohttp.ClientSession(
+                connector=aiohttp.TCPConnector(limit=0),  # A long poll must not make other calls queue.
+                cookie_jar=aiohttp.DummyCookieJar(),
+            )
+        timeout = aiohttp.ClientTimeout(sock_connect=_CONNECT_S, sock_read=_SILENCE_S + given.get("wait", 0))
+        try:
+            async with self._session.request(
+                route.verb,
+                URL(self.url + target, encoded=True),
+                headers={**self._headers, **headers, "Accept": accept},
+                data=body
+                and aiohttp.BytesPayload(body, content_type="application/json", disable_warnings=True),
+                allow_redirects=False,
+                timeout=timeout,
+            ) as response:
+                if response.status >= 300:
+                    raise self._refusal(response.status, await response.read())
+                yield response
+        except aiohttp.ClientError as error:
+            raise UnreachableError(f"no answer from {self.url}: {_cause(error)}") from None
+
+    def _spell(self, route: Route, given: Mapping[str, Any]) -> tuple[str, dict[str, str], bytes | None]:
+        path, query, headers, fields, body = route.path, {}, {}, {}, None
+        if self._db_name is not None:
+            query["dbName"] = self._db_name
+        for name, value in given.items():
+            argument = route.arguments[name]
+            if argument.place == "body":
+                body = encode(admit(value, name, WIDEST))
+            elif argument.place == "field":
+                if value is not None or argument.default is not None:
+                    fields[argument.wire_name] = admit(value, name, WIDEST)
+            elif argument.place == "path":
+                path = path.replace(f"{{{argument.wire_name}}}", _segment(check_id(value, f"the {name}")))
+            elif value is None:
+                continue
+            elif argument.place == "header":
+                headers[argument.wire_name] = check_id(value, "an idempotency key")
+            else:
+                value = admit(value, name, WIDEST)
+                query[argument.wire_name] = value if isinstance(value, str) else encode(value).decode()
+        return f"{path}?{urlencode(query)}" if query else path, headers, encode(fields) if fields else body
+
+    def _refusal(self, status: int, body: bytes) -> StepwellError:
+        try:
+            return msgspec.json.decode(body, type=Refusal).as_error()
+        except ValueError:  # A proxy's page, or another program's.
+            kind = (
+                UnreachableError
+                if status in (502, 503, 504)
+                else TooLargeError
+                if status == 413
+                else StepwellError
+            )
+            return kind(
+                f"{self.url} answered HTTP {status}, but not as Stepwell does; check the URL and any proxy"
+            )
+
+
+@functools.cache
+def _decoder(kind: Any) -> Callable[[bytes], Any]:
+    return msgspec.json.Decoder(kind).decode
+
+
+def _segment(text: str) -> str:
+    return quote(text, safe="") if text.strip(".") else text.replace(".", "%2E")
+
+
+def _checked_url(url: str) -> str:
+    try:
+        parts = urlsplit(url.strip())
+        if (
+            parts.scheme in ("http", "https")
+            and parts.hostname
+            and parts.port != 0
+            and "@" not in parts.netloc
+        ):
+            return f"{parts.scheme}://{parts.netloc}{quote(parts.path.rstrip('/'), safe='/%')}"
+    except ValueError:
+        pass
+    raise InvalidError("write the server's URL as http://127.0.0.1:8750, and give its token apart")
+
+
+def _cause(error: Exception) -> str:
+    """The library's own messages may quote the URL, which may hold a hook's token."""
+    if isinstance(error, TimeoutError):
+        return "it timed out"
+    cause = error.__cause__
+    if isinstance(cause, ConnectionRefusedError):
+        return "nothing listens there; is `stepwell serve` running?"
+    return str(cause) if isinstance(cause, OSError) else f"the connection failed ({type(error).__name__})"

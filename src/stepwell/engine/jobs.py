@@ -1,0 +1,76 @@
+"""`engine.jobs`: what a server does for remote workers. `workflows/protocol.py` has their messages."""
+
+import asyncio
+import contextlib
+from typing import Annotated
+
+from msgspec import Meta
+
+from stepwell.engine.core import Core
+from stepwell.runtime.board import Board
+from stepwell.runtime.jobs import Leases
+from stepwell.store.commit import Commit
+from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX
+from stepwell.workflows.protocol import Command, Job, News, Terms
+
+
+class Jobs:
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self._leases = Leases(core.limits, lambda owned: core.node.watchers.committed(owned))
+        self._board = Board(lambda: core.node)
+
+    async def take(
+        self,
+        workflows: Annotated[list[Terms], Meta(min_length=1, max_length=200)],
+        *,
+        limit: Annotated[int, Meta(ge=1, le=100)] = 1,
+        wait: Annotated[float, Meta(ge=0)] = 0,
+        is_new: bool = False,
+        db_name: str | None = None,
+    ) -> list[Job]:
+        """Lease due runs of these workflows, waiting up to `wait` seconds for one.
+
+        A worker that `is_new` also tries the runs that other code did not fit.
+        """
+        db, queues = self._core.db(db_name), [WORKFLOW_QUEUE_PREFIX + terms.name for terms in workflows]
+        give_up_s = asyncio.get_running_loop().time() + wait
+
+        async def take(commit: Commit) -> list[Job]:
+            if is_new and await commit.sql.execute("wake_misfits", commit.sql.now_ms, "%"):
+                commit.expect(commit.sql.now_ms)
+            return await self._leases.take(commit, db, workflows, limit)
+
+        while True:
+            if jobs := await self._core.node.transact(take):
+                return jobs
+            is_new = False
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout_at(give_up_s):
+                    await self._board.wait(db, queues)
+                continue
+            return []
+
+    async def exchange(
+        self,
+        lease: str,
+        workflow: Terms,
+        seen: Annotated[int, Meta(ge=0)],
+        commands: list[Command],
+        *,
+        hold: bool = False,
+        db_name: str | None = None,
+    ) -> News:
+        """Renew a lease, record the commands, and get the results after the first `seen`.
+
+        To `hold` is to say that the code has more to say, so the run does not park and takes no mail.
+        """
+        db = self._core.db(db_name)
+        return await self._core.node.transact(
+            lambda commit: self._leases.exchange(commit, db, lease, workflow, commands, seen, hold)
+        )
+
+    async def release(self, lease: str, *, db_name: str | None = None) -> None:
+        """Hand a run back. Its attempts in flight run again elsewhere, and that counts as no crash."""
+        db = self._core.db(db_name)
+        await self._core.node.transact(lambda commit: self._leases.release(commit, db, lease))

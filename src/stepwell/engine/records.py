@@ -1,0 +1,87 @@
+"""`engine.records`: JSON objects in collections. A collection exists while it has a record."""
+
+from collections.abc import Mapping
+
+from stepwell.engine.core import Core
+from stepwell.engine.paging import PAGE_SIZE, check_limit, name_cursor, numeric_cursor, paged
+from stepwell.engine.views import Collection, Page
+from stepwell.errors import InvalidError
+from stepwell.graph.names import check_id, check_name
+from stepwell.graph.paths import kind_of
+from stepwell.graph.triggers import Action
+from stepwell.kernel.values import Json, admit, decode
+from stepwell.store.ids import new_run_id
+from stepwell.triggers.records import Address, get_record, write_record
+
+_NAME = "a collection's name"
+
+
+class Records:
+    def __init__(self, core: Core) -> None:
+        self._core = core
+
+    async def create(
+        self, collection: str, record: Mapping[str, Json], *, db_name: str | None = None
+    ) -> dict[str, Json]:
+        """Store a record, under its own `id` or a new one. The runs that it triggers commit with it."""
+        fields = self._admit(record)
+        id = fields["id"] if "id" in fields else f"rec_{new_run_id(self._core.node.database.now_ms())}"
+        return await self._write("create", self._address(collection, id, db_name), fields)
+
+    async def update(
+        self, collection: str, id: str, fields: Mapping[str, Json], *, db_name: str | None = None
+    ) -> dict[str, Json]:
+        """Replace the given top-level fields, and keep the rest."""
+        changes = self._admit(fields)
+        if changes.get("id", id) != id:
+            raise InvalidError("a record's id cannot be changed; create another record instead")
+        return await self._write("update", self._address(collection, id, db_name), changes)
+
+    async def delete(self, collection: str, id: str, *, db_name: str | None = None) -> None:
+        """Its triggers see the record as it last was."""
+        await self._write("delete", self._address(collection, id, db_name), {})
+
+    async def get(self, collection: str, id: str, *, db_name: str | None = None) -> dict[str, Json]:
+        """One record."""
+        at = self._address(collection, id, db_name)
+        return dict(await self._core.node.database.read(lambda sql: get_record(sql, at)))
+
+    async def list(
+        self,
+        collection: str,
+        *,
+        limit: int = PAGE_SIZE,
+        cursor: str | None = None,
+        db_name: str | None = None,
+    ) -> Page[dict[str, Json]]:
+        """Oldest first."""
+        where = (
+            self._core.db(db_name),
+            check_name(collection, _NAME),
+            numeric_cursor(cursor, 0),
+            check_limit(limit),
+        )
+        rows = await self._core.node.database.read(lambda sql: sql.fetch_tuples("list_records", *where))
+        return paged(rows, limit, lambda row: decode(row[1]), lambda row: row[0])
+
+    async def collections(
+        self, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
+    ) -> Page[Collection]:
+        """By name."""
+        where = self._core.db(db_name), name_cursor(cursor), check_limit(limit)
+        rows = await self._core.node.database.read(lambda sql: sql.fetch_tuples("list_collections", *where))
+        return paged(rows, limit, lambda row: Collection(*row), lambda row: row[0])
+
+    def _address(self, collection: str, id: object, db_name: str | None) -> Address:
+        return Address(self._core.db(db_name), check_name(collection, _NAME), check_id(id, "a record's id"))
+
+    def _admit(self, record: object) -> Json:
+        if type(fields := admit(record, "record", self._core.limits)) is not dict:
+            raise InvalidError(f"a record must be an object, not {kind_of(fields)}")
+        return fields
+
+    async def _write(self, action: Action, at: Address, fields: Json) -> dict[str, Json]:
+        limits = self._core.limits
+        return dict(
+            await self._core.node.transact(lambda commit: write_record(commit, action, at, fields, limits))
+        )

@@ -1,0 +1,83 @@
+"""`engine.schedules`: when each pipeline, cron job and work fires next, and what became of past instants."""
+
+from datetime import datetime
+from typing import get_args
+
+from stepwell.engine.core import Core
+from stepwell.engine.paging import PAGE_SIZE, check_limit, name_cursor, numeric_cursor, paged
+from stepwell.engine.views import Page, Schedule
+from stepwell.errors import InvalidError, NotFoundError
+from stepwell.graph.names import check_name
+from stepwell.kernel.instants import instant
+from stepwell.store import schedules as store
+from stepwell.store.database import Session
+from stepwell.store.schedules import Fire, Kind
+
+
+class Schedules:
+    def __init__(self, core: Core) -> None:
+        self._core = core
+
+    async def list(
+        self, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
+    ) -> Page[Schedule]:
+        """By kind, and then name."""
+        db, count, (kind, _, name) = (
+            self._core.db(db_name),
+            check_limit(limit),
+            name_cursor(cursor).partition("."),
+        )
+        rows = await self._core.node.database.read(
+            lambda sql: store.list_schedules(sql, db, (kind, name), "work", count)
+        )
+        return paged(rows, limit, schedule_view, lambda row: f"{row.kind}.{row.name}")
+
+    async def get(self, kind: Kind, name: str, *, db_name: str | None = None) -> Schedule:
+        """That of one pipeline, cron job or work."""
+        db = self._core.db(db_name)
+        return schedule_view(
+            await self._core.node.database.read(lambda sql: get_schedule(sql, db, kind, name))
+        )
+
+    async def fires(
+        self,
+        kind: Kind,
+        name: str,
+        *,
+        limit: int = PAGE_SIZE,
+        cursor: str | None = None,
+        db_name: str | None = None,
+    ) -> Page[Fire]:
+        """Whether each of its latest instants started a run, was skipped or was missed. Newest first."""
+        db, count, before = self._core.db(db_name), check_limit(limit), numeric_cursor(cursor)
+
+        async def read(sql: Session) -> Page[Fire]:
+            rows = await store.list_fires(sql, await get_schedule(sql, db, kind, name), before, count)
+            return paged(rows, limit, lambda row: row[1], lambda row: row[0])
+
+        return await self._core.node.database.read(read)
+
+
+async def get_schedule(sql: Session, db: str, kind: Kind, name: str) -> store.Schedule:
+    if kind not in get_args(Kind):
+        raise InvalidError(f"{kind!a:.80} is not a kind of schedule; use one of {', '.join(get_args(Kind))}")
+    if (schedule := await store.find_schedule(sql, db, kind, check_name(name, f"a {kind}'s name"))) is None:
+        raise unknown_schedule(db, kind, name)
+    return schedule
+
+
+def unknown_schedule(db: str, kind: Kind, name: str) -> NotFoundError:
+    what = "cron job" if kind == "job" else f"schedule for the {kind}"
+    return NotFoundError(f"there is no {what} '{name}' in the database '{db}'")
+
+
+def next_and_previous(row: store.Schedule) -> tuple[datetime | None, datetime | None]:
+    next_ms, previous_ms = row.next_ms, row.previous_ms
+    return None if next_ms is None else instant(next_ms), None if previous_ms is None else instant(
+        previous_ms
+    )
+
+
+def schedule_view(row: store.Schedule) -> Schedule:
+    lines = [f"{line.schedule} {line.timezone}" for line in row.lines]
+    return Schedule(row.kind, row.name, lines, row.enabled, *next_and_previous(row), row.failures, row.paused)

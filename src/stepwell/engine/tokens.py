@@ -1,0 +1,84 @@
+"""`engine.tokens`: who may call a server. Only a hash of each token is stored."""
+
+from typing import get_args
+
+from msgspec import structs
+
+from stepwell.engine.core import Core
+from stepwell.engine.paging import PAGE_SIZE, check_limit, name_cursor, paged
+from stepwell.engine.views import NewToken, Page, Role, Token
+from stepwell.errors import InvalidError, NotFoundError
+from stepwell.graph.names import check_id, check_name
+from stepwell.kernel.instants import instant
+from stepwell.store.database import Row, Session
+from stepwell.store.ids import hashed, new_credential, new_run_id
+
+_TRUSTED_MS = 1000
+"""How long a token is taken on trust, and so how long one that another process revoked may still work."""
+
+
+class _TokenRow(Row):
+    token_id: str
+    hash: str
+    name: str
+    role: Role
+    db: str | None
+    created_ms: int
+
+
+class Tokens:
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self._trusted: dict[str, tuple[Token, int]] = {}
+
+    async def create(self, name: str, role: Role, *, database: str | None = None) -> NewToken:
+        """`name` says whose it is. With a `database`, it serves no other."""
+        if role not in get_args(Role):
+            raise InvalidError(f"{role!a:.80} is not a role; use one of {', '.join(get_args(Role))}")
+        name, db = check_id(name, "a token's name"), None if database is None else self._core.db(database)
+        return await self._core.node.database.write(lambda sql: _insert(sql, name, role, db))
+
+    async def list(self, *, limit: int = PAGE_SIZE, cursor: str | None = None) -> Page[Token]:
+        """Oldest first."""
+        where = name_cursor(cursor), check_limit(limit)
+        rows = await self._core.node.database.read(lambda sql: sql.fetch(_TokenRow, "list_tokens", *where))
+        return paged(rows, limit, _view, lambda row: row.token_id)
+
+    async def revoke(self, id: str) -> None:
+        """It stops working here at once, and on other servers within a second."""
+        id = check_name(id, "a token's id")
+        if not await self._core.node.database.write(lambda sql: sql.execute("delete_token", id)):
+            raise NotFoundError("there is no token with that id; the list of tokens shows their ids")
+        self._trusted = {}
+
+    async def ensure_admin(self) -> NewToken | None:
+        """A new admin token for every database, unless there is one."""
+
+        async def ensure(sql: Session) -> NewToken | None:
+            exists = await sql.fetch(_TokenRow, "find_admin_token")
+            return None if exists else await _insert(sql, "admin", "admin", None)
+
+        return await self._core.node.database.write(ensure)
+
+    async def identify(self, token: str) -> Token | None:
+        """None if it is unknown or revoked."""
+        database, hash, trusted = self._core.node.database, hashed(token), self._trusted
+        now_ms = database.now_ms()
+        if hash in trusted and 0 <= now_ms - trusted[hash][1] < _TRUSTED_MS:
+            return trusted[hash][0]
+        for row in await database.read(lambda sql: sql.fetch(_TokenRow, "find_token", hash)):
+            trusted[hash] = _view(row), now_ms  # A revocation meanwhile has dropped this dict.
+            return _view(row)
+        trusted.pop(hash, None)
+        return None
+
+
+async def _insert(sql: Session, name: str, role: Role, db: str | None) -> NewToken:
+    token = new_credential("sw")
+    row = _TokenRow(new_run_id(sql.now_ms)[:16], hashed(token), name, role, db, sql.now_ms)
+    await sql.execute("insert_token", *structs.astuple(row))
+    return NewToken(row.token_id, name, role, db, instant(row.created_ms), token)
+
+
+def _view(row: _TokenRow) -> Token:
+    return Token(row.token_id, row.name, row.role, row.db, instant(row.created_ms))

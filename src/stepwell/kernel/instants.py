@@ -1,0 +1,11 @@
+"""Instants, from the milliseconds that are stored to the forms that users see."""
+
+from datetime import UTC, datetime
+
+
+def instant(time_ms: int) -> datetime:
+    return datetime.fromtimestamp(time_ms / 1000, UTC)
+
+
+def rfc3339(time: datetime, precision: str = "milliseconds") -> str:
+    return time.isoformat(timespec=precision).replace("+00:00", "Z")

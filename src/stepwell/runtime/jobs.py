@@ -1,0 +1,182 @@
+"""Runs that remote workers own. The kernel runs here on their behalf, inside the commit of each exchange.
+
+A lease is the run's `owner` and `lease_ms`, and lives in no server's memory. So it outlasts a restart, any
+server can take an exchange, and a worker that has lost its run finds no row to write to.
+"""
+
+from collections.abc import Callable, Sequence
+
+from stepwell.errors import ConflictError, StepwellError
+from stepwell.kernel.digests import idempotency_key
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.operations import Child, Failure
+from stepwell.kernel.state import RunState, StepStatus
+from stepwell.runtime.adoption import Adoption
+from stepwell.runtime.caches import ParkedRuns, Plans
+from stepwell.runtime.children import prepare_child
+from stepwell.runtime.owned import Loaded, OwnedRun
+from stepwell.store.batch import Writes
+from stepwell.store.claims import EVERY_RUN, Capacity, ClaimRow, claim_runs, find_jobs, read_mail
+from stepwell.store.commit import Commit
+from stepwell.store.database import Session
+from stepwell.store.ids import hashed, new_credential
+from stepwell.store.logs import decode_pages, read_pages
+from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX
+from stepwell.workflows import protocol as p
+from stepwell.workflows.remote import RemoteDriver, RemoteProgram
+
+_HEARTBEAT_MS = 1000
+"""Also how long a signal or a cancellation may wait while a step is in flight."""
+_LAPSES_PER_PASS = 200
+
+
+async def free_lapsed_jobs(commit: Commit) -> None:
+    """To the run it is a crash, since a server cannot tell a dead worker from a silent one."""
+    sql = commit.sql
+    for (owner,) in await sql.fetch_tuples("lapsed_jobs", sql.now_ms, _LAPSES_PER_PASS):
+        commit.made_due |= bool(await sql.execute("free_runs", owner, 1, sql.now_ms))
+
+
+class Leases:
+    """Each method is an errand. `on_commit` is told of each run that one has moved."""
+
+    def __init__(self, limits: Limits, on_commit: Callable[[OwnedRun], None]) -> None:
+        self._on_commit = on_commit
+        self._limits = limits
+        self._remembered = ParkedRuns()
+
+    async def take(self, commit: Commit, db: str, workflows: Sequence[p.Terms], limit: int) -> list[p.Job]:
+        """A run that ends as it is taken, by its mail or its time-out, makes no job."""
+        by_queue = {WORKFLOW_QUEUE_PREFIX + terms.name: terms for terms in workflows}
+        programs = {queue: RemoteProgram(terms) for queue, terms in by_queue.items()}
+        capacity, taken = Capacity(EVERY_RUN, frozenset(programs), limit), []
+        for row_id in await find_jobs(commit.sql, db, by_queue, limit):
+            lease = new_credential("lease")
+            adoption = Adoption(hashed(lease), capacity, Plans(), programs, self._remembered, self._limits)
+            writes = await claim_runs(commit.sql, adoption, [row_id], [])
+            if not adoption.adopted:  # It could not be read, and has been set aside.
+                await commit.write(writes)
+                continue
+            ((owned, _),) = adoption.adopted
+            terms, job = by_queue[owned.row.queue], None if owned.released else self._job(owned, lease)
+            await self._save(commit, owned, writes, lease, terms)
+            taken += [job] if job else []
+            if job and job.alone:
+                break
+        return taken
+
+    async def exchange(
+        self,
+        commit: Commit,
+        db: str,
+        lease: str,
+        terms: p.Terms,
+        commands: Sequence[p.Command],
+        seen: int,
+        hold: bool,
+    ) -> p.News:
+        """Commands come before mail and timers, since the code gave them without knowing of either."""
+        sql = commit.sql
+        row = await _leased_run(sql, db, lease)
+        owned = OwnedRun(row, await self._load(sql, row, RemoteProgram(terms)), hashed(lease))
+        run, driver = owned.run, owned.run.driver
+        assert isinstance(driver, RemoteDriver)
+        run.now_ms, driver.commands = sql.now_ms, commands
+        run.advance()
+        await self._spawn_children(sql, owned)
+        if not hold:
+            owned.deliver((await read_mail(sql, [row.id] if row.has_mail else [])).get(row.id, ()))
+            run.tick(sql.now_ms)
+            driver.seen = seen
+        await self._save(commit, owned, Writes(), lease, terms)
+        driver.seen = None
+        return _news(owned, terms, seen, tell_open=hold and not commands)
+
+    async def release(self, commit: Commit, db: str, lease: str) -> None:
+        self._remembered.pop((await _leased_run(commit.sql, db, lease)).lineage)
+        commit.made_due |= bool(await commit.sql.execute("free_runs", hashed(lease), 0, commit.sql.now_ms))
+
+    def _job(self, owned: OwnedRun, lease: str) -> p.Job:
+        run, state = owned.run, owned.run.state
+        who = (lease, owned.run_id, owned.row.workflow_name, state.input, owned.lineage)
+        logged = len(state.steps)
+        return p.Job(*who, state.started_ms or 0, logged, run.leave_isolation(), self._limits.max_value_bytes)
+
+    async def _load(self, sql: Session, row: ClaimRow, program: RemoteProgram) -> Loaded:
+        known = self._remembered.pop(row.lineage)
+        if known and known.run.state.seq == row.seq:
+            return known
+        known = known if known and known.run.state.seq < row.seq else None
+        state = known.run.state if known else RunState()
+        log = decode_pages((await read_pages(sql, [(row.id, state.seq)]))[row.id])
+        for event in log.events:
+            state.apply(event)
+        run = program.load(row.run_id, row.lineage, state, self._limits, None)
+        run.running = {key for key, step in state.steps.items() if step.status is StepStatus.RUNNING}
+        return Loaded(run, None, log.size_bytes + (known.log_bytes if known else 0))
+
+    async def _spawn_children(self, sql: Session, owned: OwnedRun) -> None:
+        run = owned.run
+        for attempt in run.attempts.copy():
+            if isinstance(attempt.effect, Child) and attempt.key in run.running:
+                try:
+                    child, outcome = await prepare_child(
+                        sql, attempt.effect, owned, attempt.key, self._limits
+                    )
+                except StepwellError as refusal:
+                    run.finish(attempt.key, Failure(str(refusal), retryable=False))
+                    continue
+                run.finish(attempt.key, outcome)
+                if run.state.outcome is None:
+                    owned.children.append(child)
+
+    async def _save(
+        self, commit: Commit, owned: OwnedRun, writes: Writes, lease: str, terms: p.Terms
+    ) -> None:
+        now_ms = commit.sql.now_ms
+        if not owned.released:
+            owned.flush(now_ms, writes, paused=False)
+        owned.run.cut_off.clear()
+        writes.placements = writes.placements[-1:]
+        await commit.write(writes)
+        await commit.start(writes.children)
+        await commit.post(writes.letters)
+        if not owned.released:
+            await commit.sql.execute("renew_job", hashed(lease), now_ms + terms.lease_ms)
+            commit.expect(now_ms + terms.lease_ms)
+        elif owned.wake_ms is not None:
+            commit.expect(owned.wake_ms)
+        commit.afterwards(lambda: self._committed(owned))
+
+    def _committed(self, owned: OwnedRun) -> None:
+        self._on_commit(owned)
+        if not owned.ended and owned.run.misfit is None:
+            self._remembered.put(owned.lineage, owned.loaded)
+
+
+async def _leased_run(sql: Session, db: str, lease: str) -> ClaimRow:
+    for row in await sql.fetch(ClaimRow, "leased_run", hashed(lease)):
+        if row.db == db:
+            return row
+    raise ConflictError(
+        "this lease is over, so nothing was written; its run has parked, ended or been taken over"
+    )
+
+
+def _news(owned: OwnedRun, terms: p.Terms, seen: int, *, tell_open: bool) -> p.News:
+    run, steps = owned.run, owned.run.state.steps
+    if owned.released:
+        return p.News("ended" if owned.ended else "parked", [], [], [], 0)
+    results = [
+        p.Result(key, s.digest or "", s.status, s.output, s.error, s.cause, s.timed_out, s.ended_ms or 0)
+        for key, s in ((key, steps[key]) for key in run.state.settled[seen:])
+    ]
+    attempts = [
+        p.DueAttempt(key, steps[key].digest or "", steps[key].attempt, idempotency_key(owned.lineage, key))
+        for key in sorted(run.running)
+    ]
+    begun = (
+        [p.Begun(key, s.digest or "") for key, s in steps.items() if s.ended_ms is None] if tell_open else []
+    )
+    next_in_ms = min(_HEARTBEAT_MS, terms.lease_ms // 4, max((run.wake_ms or 2**62) - run.now_ms, 0))
+    return p.News("working", results, attempts, begun, next_in_ms)

@@ -1,0 +1,72 @@
+"""The ASGI app."""
+
+from collections.abc import Iterable
+from urllib.parse import quote
+
+from starlette import routing
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from stepwell.api.openapi import openapi
+from stepwell.api.route import Access, Route
+from stepwell.api.routes import ROUTES
+from stepwell.engine.engine import Engine
+from stepwell.errors import InvalidError, NotFoundError
+from stepwell.kernel.values import Json
+from stepwell.server.endpoint import Endpoint, Service, refusal
+from stepwell.server.guard import Guard
+
+
+class App:
+    def __init__(self, service: Service) -> None:
+        self.service = service
+        self.routes = [*ROUTES, Route("GET", "/openapi.json", describe, Access.READ)]
+        self._paths = [routing.Route(r.path, Endpoint(service, r), methods=[r.verb]) for r in self.routes]
+        starlette = Starlette(routes=self._paths, exception_handlers={HTTPException: self._no_route})
+        starlette.router.redirect_slashes = False
+        self._app: ASGIApp = starlette
+        if origins := sorted(service.guard.origins):
+            self._app = CORSMiddleware(starlette, origins, allow_methods=["*"], allow_headers=["*"])
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":  # Routes match the path as it was sent, since an id may hold a slash.
+            path = scope["raw_path"].decode("latin-1") if scope.get("raw_path") else quote(scope["path"])
+            scope = {**scope, "path": path.partition("?")[0]}
+        await self._app(scope, receive, send)
+
+    def close(self) -> None:
+        """End long polls and streams, which would otherwise hold up a graceful stop. Their clients resume."""
+        self.service.holding.close()
+
+    async def _no_route(self, request: Request, _: Exception) -> Response:
+        near = [path for path in self._paths if path.matches(request.scope)[0] is not routing.Match.NONE]
+        if not (verbs := ", ".join(sorted({verb for path in near for verb in path.methods or ()}))):
+            return refusal(NotFoundError("there is no such route; /openapi.json lists them"))
+        response = refusal(InvalidError(f"this route takes {verbs}"), 405)
+        response.headers["allow"] = verbs
+        return response
+
+
+def create_app(
+    engine: Engine,
+    *,
+    allowed_hosts: Iterable[str] = (),
+    allowed_origins: Iterable[str] = (),
+    replica: bool = False,
+) -> App:
+    """The API of an engine, to serve or to mount. The engine must be open while requests come, on their loop.
+
+    It answers to `localhost`, to addresses and to `allowed_hosts`. Pages from other origins than its own may
+    call it only if they are in `allowed_origins`. A `replica` refuses every change.
+    """
+    if replica and engine.dispatch:
+        raise InvalidError("a replica must not run anything; give its engine dispatch=False")
+    return App(Service(engine, Guard(engine, allowed_hosts, allowed_origins), replica=replica))
+
+
+async def describe(engine: Engine) -> Json:
+    return openapi()

@@ -1,0 +1,98 @@
+"""From a request to the arguments of its route's function."""
+
+import json
+from typing import Any
+from urllib.parse import parse_qsl, unquote
+
+import msgspec
+from starlette.requests import Request
+
+from stepwell.api.route import Argument, Route
+from stepwell.errors import InvalidError, Issue
+from stepwell.graph.documents import Document, parse_json
+from stepwell.graph.findings import suggest
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.values import Json
+
+_MAX_WAIT_S = 300
+
+
+def read_query(request: Request) -> dict[str, str]:
+    try:
+        pairs = parse_qsl(request.scope["query_string"].decode(), True, errors="strict", max_num_fields=100)
+    except ValueError:
+        raise InvalidError("the query must be UTF-8, with at most 100 parameters") from None
+    if len(query := dict(pairs)) < len(set(pairs)):
+        raise InvalidError("a query parameter is given twice, with different values")
+    return query
+
+
+def read_arguments(
+    route: Route, request: Request, query: dict[str, str], body: bytearray, limits: Limits
+) -> tuple[dict[str, Any], list[Issue]]:
+    """Also returns the keys that a definition among them has twice."""
+    arguments, repeats = _read_body(route, body, limits) if route.body or route.fields else ({}, [])
+    unread = query.keys() - {"dbName"}
+    for argument in route.arguments.values():
+        name = argument.wire_name
+        try:
+            if argument.place == "path":
+                arguments[argument.name] = unquote(request.path_params[name], errors="strict")
+            elif argument.place == "header" and name in request.headers:
+                arguments[argument.name] = request.headers[name].encode("latin-1").decode()
+            elif argument.place == "query" and name in query:
+                arguments[argument.name] = _read_parameter(argument, query[name], limits)
+                unread.discard(name)
+        except UnicodeError:
+            raise InvalidError(f"{name} must be UTF-8") from None
+    for (
+        name
+    ) in unread:  # A misspelt one would act on the wrong runs. Others, such as trackers', are harmless.
+        if fix := suggest(name, [a.wire_name for a in route.arguments.values() if a.place == "query"], ""):
+            raise InvalidError(f"there is no parameter {name[:80]!a}; {fix}")
+    if arguments.get("wait", 0) > _MAX_WAIT_S:
+        arguments["wait"] = _MAX_WAIT_S
+    return arguments, repeats
+
+
+def _read_parameter(argument: Argument, text: str, limits: Limits) -> object:
+    value = parse_json(text, argument.wire_name, limits).value if argument.is_json_text else text
+    try:
+        return (
+            text
+            if argument.type in (str, str | None)
+            else msgspec.convert(value, argument.type, strict=False)
+        )
+    except ValueError as error:
+        raise InvalidError(f"bad parameter {argument.wire_name}: {error}") from None
+
+
+def _read_body(route: Route, body: bytearray, limits: Limits) -> tuple[dict[str, Any], list[Issue]]:
+    """It is JSON whatever its Content-Type says, so `curl -d` works. An empty one leaves the defaults."""
+    try:
+        text = body.decode(json.detect_encoding(body))
+    except UnicodeError:
+        raise InvalidError("the body is not UTF-8 text") from None
+    has_definition = "definition" in route.arguments
+    document = parse_json(text, "the body", limits, find_repeats=has_definition) if text.strip() else None
+    arguments: dict[str, Json]
+    if route.body is None:
+        arguments = _convert({} if document is None else document.value, route.fields)
+    elif document is not None:
+        arguments = {route.body: document.value}
+    elif route.arguments[route.body].default is msgspec.NODEFAULT:
+        raise InvalidError(f"the body is empty; send the {route.body} as JSON")
+    else:
+        arguments = {}
+    if document is None or not document.repeats or type(arguments.get("definition")) is not dict:
+        return arguments, []
+    definition = document.value if route.body else document.value["definition"]
+    return arguments, Document(definition, document.repeats).repeated_keys()
+
+
+def _convert(value: Json, fields: Any) -> dict[str, Json]:
+    try:
+        return msgspec.structs.asdict(msgspec.convert(value, fields))
+    except ValueError as error:
+        names = ", ".join(fields.__struct_encode_fields__)
+        raise InvalidError(f"the body does not fit: {str(error)[:300]}; its fields are {names}") from None

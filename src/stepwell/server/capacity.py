@@ -1,0 +1,75 @@
+"""How much a server takes on at once. Past that it refuses, so its memory has a bound."""
+
+import asyncio
+from types import TracebackType
+
+from starlette.requests import Request
+
+from stepwell.errors import InvalidError, QueueFullError, TooLargeError
+from stepwell.kernel.limits import Limits
+
+_ENVELOPE_BYTES = 2**16  # A body may wrap a value of the largest size.
+_SMALL_BYTES = 2**14
+_BODY_TIMEOUT_S = 60
+
+
+class Capacity:
+    def __init__(self, limits: Limits) -> None:
+        self.max_requests = limits.max_open_requests
+        self.max_body_bytes = limits.max_value_bytes + _ENVELOPE_BYTES
+        self.max_held_bytes = 4 * self.max_body_bytes
+        self.requests = 0
+        self.held_bytes = 0
+
+
+class Seat:
+    """One request's share, from its first byte to its answer."""
+
+    def __init__(self, capacity: Capacity) -> None:
+        self._capacity = capacity
+        self._held_bytes = 0
+
+    def __enter__(self) -> "Seat":
+        capacity = self._capacity
+        if capacity.requests >= capacity.max_requests:
+            raise QueueFullError(
+                f"the server has {capacity.max_requests:,} requests open (max_open_requests); "
+                "try again shortly"
+            )
+        capacity.requests += 1
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        self._capacity.requests -= 1
+        self._capacity.held_bytes -= self._held_bytes
+
+    async def read_body(self, request: Request) -> bytearray:
+        """A declared length is set aside at once, so that many large bodies do not all stall half read."""
+        if (encoding := request.headers.get("content-encoding", "identity")) != "identity":
+            raise InvalidError(f"a body cannot have the Content-Encoding {encoding[:40]!a}; send it as it is")
+        self._hold(int(request.headers.get("content-length", 0)))
+        body = bytearray()
+        try:
+            async with asyncio.timeout(_BODY_TIMEOUT_S):
+                async for chunk in request.stream():
+                    self._hold(len(body) + len(chunk))
+                    body += chunk
+        except TimeoutError:
+            raise InvalidError(f"the body did not arrive within {_BODY_TIMEOUT_S} s") from None
+        return body
+
+    def _hold(self, size_bytes: int) -> None:
+        """Small bodies are bounded by their number, so large ones cannot crowd them out."""
+        capacity, more_bytes = self._capacity, size_bytes - _SMALL_BYTES - self._held_bytes
+        if size_bytes > capacity.max_body_bytes:
+            raise TooLargeError(
+                f"the body is over the limit of {capacity.max_body_bytes - _ENVELOPE_BYTES:,} bytes "
+                "(max_value_bytes); store it elsewhere and pass a reference"
+            )
+        if more_bytes > 0:
+            if capacity.held_bytes + more_bytes > capacity.max_held_bytes:
+                raise QueueFullError("the server is busy with other large bodies; try again shortly")
+            capacity.held_bytes += more_bytes
+            self._held_bytes += more_bytes

@@ -1,0 +1,135 @@
+"""One request, from its checks to its answer. Every route goes this one way."""
+
+import functools
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.types import Message, Receive, Scope, Send
+
+from stepwell.api.adapters import health, list_events
+from stepwell.api.refusals import Refusal, status_of
+from stepwell.api.route import Access, Route
+from stepwell.engine.engine import Engine
+from stepwell.engine.paging import numeric_cursor
+from stepwell.engine.views import Token, Validation
+from stepwell.errors import ForbiddenError, InvalidError, StepwellError, StorageError
+from stepwell.kernel.values import encode
+from stepwell.server.arguments import read_arguments, read_query
+from stepwell.server.capacity import Capacity, Seat
+from stepwell.server.guard import Guard, authorize, check_triggers
+from stepwell.server.holding import Holding
+from stepwell.server.masking import mask_definitions
+from stepwell.server.streams import Streams
+
+_HEADERS = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
+_HEADERS_BY_STATUS = {
+    401: {"www-authenticate": "Bearer"},
+    429: {"retry-after": "1"},
+    503: {"retry-after": "1"},
+}
+_CLIENT_LEFT = 499
+
+logger = logging.getLogger("stepwell")
+
+
+class Service:
+    """What the endpoints of one app share."""
+
+    def __init__(self, engine: Engine, guard: Guard, *, replica: bool) -> None:
+        self.engine = engine
+        self.guard = guard
+        self.replica = replica
+        self.capacity = Capacity(engine.limits)
+        self.public_capacity = Capacity(engine.limits)
+        """Apart, so that strangers cannot use up the share of those who have tokens."""
+        self.holding = Holding()
+        self.streams = Streams(engine)
+        self.observers: list[Callable[[Route, int, float], None]] = []
+        """Each is told of every answer: its route, its status and the seconds that it took."""
+
+
+class Endpoint:
+    def __init__(self, service: Service, route: Route) -> None:
+        self._service = service
+        self._route = route
+        self._call = route.bind(service.engine)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        began_s, status = time.perf_counter(), 0
+
+        async def noting(message: Message) -> None:
+            nonlocal status
+            status = message.get("status", status)
+            await send(message)
+
+        try:
+            await self._serve(Request(scope, receive), noting)
+        except ClientDisconnect:
+            status = status or _CLIENT_LEFT
+        except Exception as error:
+            response = self._refuse(error)
+            await (send({"type": "http.response.body"}) if status else response(scope, receive, noting))
+        for observe in self._service.observers:
+            observe(self._route, status, time.perf_counter() - began_s)
+
+    async def _serve(self, request: Request, send: Send) -> None:
+        service, route, query, caller = self._service, self._route, read_query(request), None
+        db = query.get("dbName", service.engine.db_name)
+        if route.function is not health:  # A probe may use any name for the machine.
+            service.guard.check_site(request.headers)
+        if route.access is not Access.PUBLIC:
+            caller = await service.guard.identify(request.headers)
+            authorize(caller, route.access, None if route.spans_databases else db)
+        if service.replica and route.writes:
+            raise ForbiddenError("this server is a replica, which serves only reads")
+
+        with Seat(service.capacity if caller else service.public_capacity) as seat:
+            body = await seat.read_body(request) if route.body or route.fields else bytearray()
+            arguments, repeats = read_arguments(route, request, query, body, service.engine.limits)
+            del body
+            if route.function is list_events and "text/event-stream" in request.headers.get("accept", ""):
+                await self._stream(request, send, arguments)
+                return
+            if route.writes and repeats:
+                raise InvalidError("the definition is not valid:", repeats)
+            if route.stores_definition and caller:
+                check_triggers(caller, arguments["definition"], db)
+            call: Awaitable[object] = self._call(**arguments)
+            result = await (service.holding.hold(call, request.receive) if arguments.get("wait") else call)
+            if repeats and isinstance(result, Validation):
+                result = Validation(False, repeats + result.issues, result.warnings)
+            await self._answer(result, caller)(request.scope, request.receive, send)
+
+    async def _stream(self, request: Request, send: Send, arguments: dict[str, Any]) -> None:
+        service = self._service
+        after = min(numeric_cursor(request.headers.get("last-event-id") or arguments.get("cursor"), 0), 2**39)
+        recheck = functools.partial(service.guard.identify, request.headers)
+        stream = service.streams.serve(send, arguments["run_id"], after, arguments.get("db_name"), recheck)
+        await service.holding.hold(stream, request.receive)
+
+    def _answer(self, result: object, caller: Token | None) -> Response:
+        if isinstance(result, Response):
+            return result
+        if result is None:
+            return Response(None, 204, _HEADERS)
+        if caller and caller.role == "read-only":
+            mask_definitions(result)
+        return Response(encode(result), self._route.status, _HEADERS, "application/json")
+
+    def _refuse(self, error: Exception) -> Response:
+        if not isinstance(error, StepwellError):
+            logger.error("%s %s failed", self._route.verb, self._route.path, exc_info=error)
+            return refusal(StepwellError("the server failed; its log has the cause"))
+        if isinstance(error, StorageError) and self._route.access is Access.PUBLIC:
+            return refusal(StorageError("the database cannot be used"))  # The message says where it is.
+        return refusal(error)
+
+
+def refusal(error: StepwellError, status: int | None = None) -> Response:
+    status = status or status_of(error)
+    headers = _HEADERS | _HEADERS_BY_STATUS.get(status, {})
+    return Response(encode(Refusal.of(error)), status, headers, "application/json")

@@ -1,0 +1,107 @@
+"""Schedules, of any kind, and the log of what became of their instants."""
+
+from datetime import datetime
+from typing import Literal, TypeAlias
+
+import msgspec
+from msgspec import Raw, Struct
+
+from stepwell.graph.triggers import CatchUp
+from stepwell.kernel.values import Json, encode
+from stepwell.store.database import Session
+
+FIRES_KEPT = 1000
+
+Kind: TypeAlias = Literal["job", "pipeline", "work"]
+
+
+class Line(Struct):
+    """One cron line, and the first of its instants that has not been dealt with."""
+
+    schedule: str
+    timezone: str = "UTC"
+    catch_up: CatchUp = "latest"
+    next_ms: int | None = None
+
+
+class Schedule(Struct, omit_defaults=True):
+    db: str
+    kind: Kind
+    name: str
+    lines: list[Line] = []
+    target: str = ""
+    """A job's command, or a work's typed pipeline."""
+    input: Json = {}
+    enabled: bool = True
+    previous_ms: int | None = None
+    """The last instant that made a run."""
+    last_run_id: str | None = None
+    """For a work, only until the end of that run has been seen."""
+    failures: int = 0
+    """A work's, in a row."""
+    retry_ms: int | None = None
+    paused: str | None = None
+    """Why a work's schedule turned itself off."""
+
+    @property
+    def next_ms(self) -> int | None:
+        instants = [self.retry_ms, *(line.next_ms for line in self.lines)]
+        return min((instant for instant in instants if instant is not None), default=None)
+
+
+class Fire(Struct, rename="camel"):
+    """What became of one instant, or of a stretch of missed ones."""
+
+    scheduled_at: datetime
+    outcome: Literal["started", "skipped", "missed"]
+    run_id: str | None = None
+    reason: str | None = None
+    count: int = 1
+    """The instants that it stands for, from `scheduledAt` on."""
+
+
+_decode = msgspec.json.Decoder(Schedule).decode
+
+
+async def find_schedule(sql: Session, db: str, kind: Kind, name: str) -> Schedule | None:
+    return next(iter(await _fetch(sql, "get_schedule", db, kind, name)), None)
+
+
+async def list_schedules(
+    sql: Session, db: str, after: tuple[str, str], last_kind: Kind, limit: int
+) -> list[Schedule]:
+    """By kind, and then name."""
+    return await _fetch(sql, "list_schedules", db, *after, last_kind, limit)
+
+
+async def due_schedules(sql: Session, limit: int) -> list[Schedule]:
+    return await _fetch(sql, "due_schedules", sql.now_ms, limit)
+
+
+async def put_schedule(sql: Session, schedule: Schedule, due_ms: int | None = None) -> None:
+    due_ms = due_ms or schedule.next_ms or -1
+    await sql.execute("put_schedule", *_key(schedule), due_ms, encode(schedule).decode())
+
+
+async def delete_schedule(sql: Session, db: str, kind: Kind, name: str) -> bool:
+    await sql.execute("trim_fires", db, kind, name, 0)
+    return bool(await sql.execute("delete_schedule", db, kind, name))
+
+
+async def log_fires(sql: Session, schedule: Schedule, fires: list[Fire]) -> None:
+    if fires:
+        await sql.execute("insert_fires", *_key(schedule), [(Raw(encode(fire)),) for fire in fires])
+        await sql.execute("trim_fires", *_key(schedule), FIRES_KEPT)
+
+
+async def list_fires(sql: Session, schedule: Schedule, before: int, limit: int) -> list[tuple[int, Fire]]:
+    rows = await sql.fetch_tuples("list_fires", *_key(schedule), before, limit)
+    return [(row_id, msgspec.json.decode(body, type=Fire)) for row_id, body in rows]
+
+
+async def _fetch(sql: Session, query: str, *params: object) -> list[Schedule]:
+    return [_decode(body) for (body,) in await sql.fetch_tuples(query, *params)]
+
+
+def _key(schedule: Schedule) -> tuple[str, str, str]:
+    return schedule.db, schedule.kind, schedule.name

@@ -1,0 +1,9 @@
+-- name: insert_hook
+INSERT INTO hooks (hash, run, name, single_use) VALUES (?1, ?2, ?3, ?4);
+
+-- name: get_hook
+SELECT db, run_id, ended_ms, name, single_use, used_ms, answer FROM hooks CROSS JOIN runs
+WHERE hash = ?1 AND runs.id = hooks.run;
+
+-- name: use_hook
+UPDATE hooks SET used_ms = ?2, answer = ?3 WHERE hash = ?1;

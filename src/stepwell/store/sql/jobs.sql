@@ -1,0 +1,18 @@
+-- name: due_jobs
+SELECT due_ms, id FROM runs WHERE queue = ?1 AND due_ms IS NOT NULL AND db || '' = ?2 ORDER BY due_ms, id LIMIT ?3;
+
+-- name: queues_with_jobs
+SELECT db, queue FROM rows(?1: db text, queue text) AS wanted
+WHERE (SELECT id FROM runs WHERE queue = wanted.queue AND due_ms IS NOT NULL AND db || '' = wanted.db
+       ORDER BY due_ms, id LIMIT 1) IS NOT NULL;
+
+-- name: leased_run
+SELECT runs.*, (SELECT max(seq) FROM events WHERE run = runs.id) AS seq,
+       CASE WHEN EXISTS (SELECT 1 FROM inbox WHERE run = runs.id) THEN 1 ELSE 0 END AS has_mail
+FROM runs WHERE owner = ?1;
+
+-- name: renew_job
+UPDATE runs SET lease_ms = ?2 WHERE owner = ?1;
+
+-- name: lapsed_jobs
+SELECT owner FROM runs WHERE lease_ms <= ?1 ORDER BY lease_ms LIMIT ?2;

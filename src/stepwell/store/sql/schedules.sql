@@ -1,0 +1,30 @@
+-- name: get_schedule
+SELECT body FROM schedules WHERE db = ?1 AND kind = ?2 AND name = ?3;
+
+-- name: list_schedules
+SELECT body FROM schedules WHERE db = ?1 AND (kind, name) > (?2, ?3) AND kind <= ?4 ORDER BY kind, name LIMIT ?5;
+
+-- name: due_schedules
+SELECT body FROM schedules WHERE due_ms <= ?1 ORDER BY due_ms LIMIT ?2;
+
+-- name: put_schedule
+INSERT INTO schedules (db, kind, name, due_ms, body) VALUES (?1, ?2, ?3, nullif(?4, -1), ?5)
+ON CONFLICT (db, kind, name) DO UPDATE SET due_ms = excluded.due_ms, body = excluded.body;
+
+-- name: nudge_schedules
+-- A work's schedule looks at how its run ended.
+UPDATE schedules SET due_ms = ?2 FROM rows(?1: db text, name text) AS idle
+WHERE schedules.db = idle.db AND kind = 'work' AND schedules.name = idle.name;
+
+-- name: delete_schedule
+DELETE FROM schedules WHERE db = ?1 AND kind = ?2 AND name = ?3;
+
+-- name: insert_fires
+INSERT INTO fires (db, kind, name, body) SELECT ?1, ?2, ?3, body FROM rows(?4: body json) AS new;
+
+-- name: trim_fires
+DELETE FROM fires WHERE db = ?1 AND kind = ?2 AND name = ?3 AND id <= (
+    SELECT id FROM fires WHERE db = ?1 AND kind = ?2 AND name = ?3 ORDER BY id DESC LIMIT 1 OFFSET ?4);
+
+-- name: list_fires
+SELECT id, body FROM fires WHERE db = ?1 AND kind = ?2 AND name = ?3 AND id < ?4 ORDER BY id DESC LIMIT ?5;

@@ -1,0 +1,57 @@
+"""The run that each kind of schedule starts."""
+
+import re
+
+from stepwell.errors import InvalidError
+from stepwell.graph.fields import NAME_PATTERN
+from stepwell.graph.steps.plugin import MAX_TIMEOUT_S, TARGET_PATTERN
+from stepwell.kernel.origin import Origin
+from stepwell.kernel.values import Json, encode
+from stepwell.store.batch import Definition, NewRun, Pin, definition_digest
+from stepwell.store.database import Session
+from stepwell.store.ids import new_lineage, new_run_id
+from stepwell.store.pipelines import find_pin, put_definition
+from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunRow
+from stepwell.store.schedules import Schedule
+from stepwell.store.starts import as_retry
+from stepwell.store.turns import lane_of
+from stepwell.store.works import get_work
+
+_COMMANDS = {"pipeline": NAME_PATTERN, "plugin": TARGET_PATTERN}
+
+
+def parse_command(command: str) -> tuple[str, str]:
+    scheme, _, target = command.partition("://")
+    if scheme not in _COMMANDS or not re.match(_COMMANDS[scheme], target):
+        raise InvalidError(
+            f"{command!a:.80} is not a command; write pipeline://NAME or plugin://PLUGIN/FUNCTION"
+        )
+    return scheme, target
+
+
+async def scheduled_run(sql: Session, schedule: Schedule, failed: RunRow | None) -> NewRun:
+    """With no trigger yet, unless it retries the run that `failed`."""
+    db, input, trigger, origin = schedule.db, schedule.input, {"type": "cron"}, Origin()
+    if schedule.kind == "work":
+        work = await get_work(sql, db, schedule.name)
+        name, pin = schedule.target, Pin(WORKFLOW_QUEUE_PREFIX + schedule.target)
+        input, trigger, origin = (
+            await as_retry(sql, failed) if failed else (work.prompt, trigger, Origin(work))
+        )
+    else:
+        scheme, target = parse_command(schedule.target)
+        if scheme == "pipeline":
+            name, pin = f"pipeline.{target}", await find_pin(sql, db, target, only_enabled=True)
+        else:
+            name, pin = f"cron.{schedule.name}", await _pin_call(sql, schedule, target)
+    return NewRun(db, new_run_id(sql.now_ms), name, new_lineage(), input, trigger, pin, origin=origin)
+
+
+async def _pin_call(sql: Session, job: Schedule, target: str) -> Pin:
+    """A function runs as a pipeline of one step, and so is durable and has a timeline."""
+    step = {"id": "call", "type": "plugin", "target": target, "params": "{{input}}", "timeout": MAX_TIMEOUT_S}
+    document: Json = {"name": job.name, "steps": [step]}
+    source = encode(document)
+    definition = Definition(definition_digest(source), 1, target, source.decode())
+    await put_definition(sql, definition)
+    return Pin(definition.digest, None, lane_of(job.db, f"cron.{job.name}", stored=True))

@@ -1,0 +1,37 @@
+"""How a workflow's operations are named, in Python or any other language."""
+
+import re
+
+from stepwell.errors import InvalidError
+from stepwell.graph.names import check_name
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.operations import Child
+from stepwell.kernel.state import RunState
+from stepwell.kernel.values import admit
+
+
+class Keys:
+    def __init__(self, state: RunState) -> None:
+        self._state = state
+        self._last_numbers: dict[str, int] = {}
+
+    def free(self, name: str) -> str:
+        """An operation's key is its name, and from the second of that name on, its number too."""
+        key = name
+        while key in self._state.steps:
+            number = self._last_numbers[name] = self._last_numbers.get(name, 1) + 1
+            key = f"{name}:{number}"
+        return key
+
+
+def check_step_name(name: str) -> str:
+    if not re.fullmatch(r"[\w.-]{1,128}", name):
+        raise InvalidError(f"{name!a:.80} cannot name a step; use up to 128 letters, digits, _, . and -")
+    return name
+
+
+def child_effect(name: str, input: object, awaited: bool, limits: Limits) -> Child:
+    """`name` is a workflow's, or `pipeline.<name>`."""
+    bare = check_name(name.removeprefix("pipeline."), "a child's name")
+    stored = admit(input, "the child's input", limits)
+    return Child("workflow" if bare == name else "pipeline", bare, stored, awaited)

@@ -1,0 +1,161 @@
+"""Drives a run by a remote worker's commands. The rules stay here, so a worker in any language is thin.
+
+It keeps nothing between exchanges that it cannot rebuild from the log, so any server can take the next one.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import convert
+
+from stepwell.errors import InvalidError
+from stepwell.graph.names import check_signal
+from stepwell.kernel.durations import parse_duration_ms
+from stepwell.kernel.events import Cause
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.operations import Driver, Effect, Failure, Policy, RunPolicy, Success, timeout_s
+from stepwell.kernel.origin import Origin
+from stepwell.kernel.run import Run
+from stepwell.kernel.state import RunState, StepStatus
+from stepwell.kernel.values import Json, admit, storable
+from stepwell.workflows import protocol as p
+from stepwell.workflows.keys import Keys, check_step_name, child_effect
+
+_ON_THE_WORKER = Effect()
+_NO_POLICY = Policy("step")
+_STALLED = "the workflow waits for something other than an operation of ctx; move that into a step"
+
+
+class RemoteProgram:
+    def __init__(self, terms: p.Terms) -> None:
+        self.name = terms.name
+        self.policy = RunPolicy(terms.max_events, terms.execution_timeout_ms, has_own_code=True)
+
+    def check_input(self, input: Json, origin: Origin, limits: Limits) -> None:
+        """Only the worker can tell."""
+
+    def load(self, run_id: str, lineage: str, state: RunState, limits: Limits, earlier: Driver | None) -> Run:
+        return Run(state, RemoteDriver(state, limits), self.policy)
+
+
+class RemoteDriver:
+    def __init__(self, state: RunState, limits: Limits) -> None:
+        self.seen: int | None = None
+        """How many results the code had been handed when it said all that it had to say, if it has."""
+        self.commands: Sequence[p.Command] = ()
+        self._state = state
+        self._limits = limits
+        self._keys = Keys(state)
+        self._retries: list[str] = []
+        self._policies: dict[str, Policy] = {}
+
+    @property
+    def has_ready(self) -> bool:
+        return self.seen != len(self._state.settled) or bool(self._retries)
+
+    def advance(self, run: Run) -> None:
+        commands, self.commands = self.commands, ()
+        for command in commands:
+            if self._state.outcome is None and run.misfit is None:
+                self._obey(run, command)
+        if self.seen is None or self._state.outcome or run.misfit:
+            return
+        while self._retries:
+            self.begin(run, self._retries.pop())
+        if not (self.has_ready or run.running or self._state.waits):
+            self._end(run, p.End(error=_STALLED))
+
+    def begin(self, run: Run, key: str) -> None:
+        if (step := self._state.steps[key]).status is StepStatus.WAITING:
+            self._policies[key] = Policy("step", name=key.partition(":")[0], digest=step.digest)
+            run.step(key, _ON_THE_WORKER)
+
+    def on_ready(self, key: str) -> None:
+        """An interrupted key waits until the code asks for it again, which shows that the code fits."""
+        if self._state.steps[key].status is StepStatus.WAITING:
+            self._retries.append(key)
+
+    def on_settled(self, key: str) -> None:
+        self._policies.pop(key, None)
+
+    def policy(self, key: str) -> Policy:
+        """Whichever command needs a policy brings it, so one that is forgotten is not missed."""
+        return self._policies.get(key, _NO_POLICY)
+
+    def keys(self) -> Iterable[str]:
+        return ()
+
+    def _obey(self, run: Run, command: p.Command) -> None:
+        state = self._state
+        match command:
+            case p.Finish():
+                if command.key in run.running and state.steps[command.key].attempt == command.attempt:
+                    self._finish(run, command)
+            case p.Report():
+                try:
+                    data = admit(command.data, "data", self._limits)
+                except InvalidError as refusal:
+                    data = str(refusal)
+                run.report(command.key, storable(command.line), command.scrubbed, data)
+            case p.Withdraw():
+                if (key := state.keys_by_digest.get(command.digest)) and state.steps[key].ended_ms is None:
+                    run.cancel(key)
+            case p.End():
+                self._end(run, command)
+            case p.Misfit():
+                run.await_code(storable(command.key, 300), storable(command.reason))
+            case _:
+                key = state.keys_by_digest.get(command.digest)
+                if key is None or state.steps[key].status is StepStatus.PENDING:
+                    self._ask(run, command, key)
+
+    def _ask(self, run: Run, ask: p.Ask, key: str | None) -> None:
+        """One that cannot be done fails like any operation, where the code can catch it."""
+
+        def begin(type: str, name: str, timeout: str | float | None = None) -> str:
+            policy, begun = (
+                Policy(type, 0, timeout_s(timeout), False, name, ask.digest),
+                key or self._keys.free(name),
+            )
+            self._policies[begun] = policy
+            return begun
+
+        try:
+            match ask:
+                case p.AskStep():
+                    run.step(begin("step", check_step_name(ask.name)), _ON_THE_WORKER)
+                case p.AskSleep():
+                    run.timer(begin("delay", "sleep"), ask.duration, parse_duration_ms(ask.duration))
+                case p.AskSignal():
+                    run.signal(
+                        begin("signal", check_signal(ask.name, "a signal's name"), ask.timeout), ask.name
+                    )
+                case p.AskChild():
+                    child = child_effect(ask.name, ask.input, ask.awaited, self._limits)
+                    run.step(begin(child.kind, ask.name, ask.timeout), child)
+        except InvalidError as refusal:
+            run.resolve(begin("step", "invalid"), Failure(storable(str(refusal)), retryable=False))
+
+    def _finish(self, run: Run, end: p.Finish) -> None:
+        if end.metrics:
+            run.meters[end.key] = end.metrics
+        try:
+            if end.error is None:
+                run.finish(end.key, Success(admit(end.output, "output", self._limits), end.scrubbed))
+                return
+            cause = end.cause and convert(admit(end.cause, "the error", self._limits), Cause)
+        except InvalidError as refusal:
+            run.finish(end.key, Failure(str(refusal), retryable=False))
+            return
+        self._policies[end.key], trace = Policy("step", end.retries), end.trace and storable(end.trace, 5000)
+        run.finish(
+            end.key, Failure(storable(end.error, 5000), True, trace, end.scrubbed, cause, end.timed_out)
+        )
+
+    def _end(self, run: Run, end: p.End) -> None:
+        try:
+            output, error = admit(end.output, "the workflow's result", self._limits), end.error
+        except InvalidError as refusal:
+            output, error = None, str(refusal)
+        for key in [key for key, step in self._state.steps.items() if step.ended_ms is None]:
+            run.cancel(key)
+        run.end(output, None if error is None else storable(error, 5000))

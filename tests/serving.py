@@ -1,0 +1,16 @@
+"""A real server on loopback, in this process."""
+
+import contextlib
+from types import SimpleNamespace
+
+from stepwell import Client, create_app
+from stepwell.server.listener import bind, serving
+
+
+@contextlib.asynccontextmanager
+async def served(engine, port=0, **options):
+    """Gives its `url`, an admin `token`, a `client` with that token, and the `app` and open `engine`."""
+    app, token = create_app(engine, **options), (await engine.tokens.create("test", "admin")).token
+    with bind("127.0.0.1", port) as listening:
+        async with serving(app, listening) as url, Client(url, token) as client:
+            yield SimpleNamespace(url=url, token=token, client=client, app=app, engine=engine)
