@@ -65,7 +65,18 @@ def openapi() -> Json:
             "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
         },
     }
-    return decode(encode(document))
+    return _with_plain_names(document)
+
+
+def _with_plain_names(document: Json) -> Json:
+    """msgspec names a page of runs `Page_Run_`, which generated clients would inherit."""
+    text = encode(document).decode()
+    for name, schema in document["components"]["schemas"].items():
+        if name.startswith("Page_"):
+            item = schema["properties"]["data"]["items"].get("$ref", "Record").removeprefix(_SCHEMAS)
+            for old in (name, schema["title"]):
+                text = text.replace(f'{old}"', f'{item}Page"')
+    return decode(text)
 
 
 def _types_of(route: Route) -> list[Any]:
