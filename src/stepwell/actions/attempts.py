@@ -6,17 +6,22 @@ import math
 import threading
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from msgspec import Raw
 
 from stepwell.actions.base import Action, Call
+from stepwell.actions.observers import Ending, Observers, type_of
 from stepwell.actions.outcomes import failure, safe_text, success
+from stepwell.actions.spans import begin_span, end_span, find_tracer
 from stepwell.actions.stopwatch import Stopwatch
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Attempt, Effect, Failure, Outcome, Spawned, Success
 from stepwell.kernel.run import Run
 from stepwell.kernel.values import Json, encode
+
+if TYPE_CHECKING:
+    from opentelemetry.trace import Span, Tracer
 
 
 class LiveRun:
@@ -36,11 +41,13 @@ _L = TypeVar("_L", bound=LiveRun)
 class Flight(Call):
     task: asyncio.Task[None]
     timeout_s: float
+    launched_s: float
     deadline_s: float
+    span: "Span | None" = None
 
     def __init__(self, attempts: "Attempts[Any]", live: Any, attempt: Attempt, started_ms: int) -> None:
         self.db, self.run_id, self.lineage, self.run = live.db, live.run_id, live.lineage, live.run
-        self.key, self.attempt = attempt.key, attempt.number
+        self.key, self.attempt, self.effect = attempt.key, attempt.number, attempt.effect
         self.live = live
         self.started_ms = started_ms
         self._attempts = attempts
@@ -61,6 +68,7 @@ class Attempts(Generic[_L]):
         clock: Callable[[], int],
         holds_lease: Callable[[], bool],
         on_change: Callable[[_L], None],
+        observers: Observers | None = None,
     ) -> None:
         self.webhook_logs: list[tuple[str, str, Raw]] = []
         """For the next batch."""
@@ -69,6 +77,8 @@ class Attempts(Generic[_L]):
         self._clock = clock
         self._holds_lease = holds_lease
         self._on_change = on_change
+        self._observers = (observers or Observers()).attempts
+        self._tracer: Tracer | None = None
         self._loop = asyncio.get_running_loop()
         self._thread = threading.get_ident()
         self._stopwatch = Stopwatch(self._time_out)
@@ -77,13 +87,14 @@ class Attempts(Generic[_L]):
 
     def launch(self, live: _L, attempts: list[Attempt], now_ms: int) -> None:
         """Call only once their `step_started` events are committed."""
-        now_s = self._stopwatch.start()
+        now_s, launched_s = self._stopwatch.start(), self._loop.time()
+        self._tracer = self._tracer or find_tracer()
         for attempt in attempts:
             if attempt.key in live.run.running and not self._closed:
                 action = self._actions[type(attempt.effect)]
                 flight = Flight(self, live, attempt, now_ms)
                 flight.timeout_s = action.timeout_s(attempt.effect, attempt.timeout_s)
-                flight.deadline_s = now_s + flight.timeout_s
+                flight.launched_s, flight.deadline_s = launched_s, now_s + flight.timeout_s
                 flight.task = self._loop.create_task(self._perform(flight, action, attempt.effect))
                 self._flights[flight], live.flights[flight.key] = None, flight
 
@@ -118,6 +129,8 @@ class Attempts(Generic[_L]):
     async def _perform(self, flight: Flight, action: Action, effect: Effect) -> None:
         if not self._holds_lease():
             await self._await_lease(flight)
+        if self._tracer:
+            flight.span = begin_span(self._tracer, flight, type_of(effect))
         outcome: Outcome
         try:
             try:
@@ -148,24 +161,30 @@ class Attempts(Generic[_L]):
         flight.deadline_s = self._stopwatch.start() + flight.timeout_s
 
     def _finish(self, flight: Flight, outcome: Outcome) -> None:
-        error = outcome.error if isinstance(outcome, Failure) else None
-        self._land(flight, error)
+        if isinstance(outcome, Failure):
+            self._land(flight, "timed_out" if outcome.timed_out else "failed", outcome.error)
+        else:
+            self._land(flight, "completed", None)
         flight.run.now_ms = self._clock()
         flight.run.finish(flight.key, outcome)
-        if flight.on_success and error is None and flight.run.state.outcome is None:
+        if flight.on_success and not isinstance(outcome, Failure) and flight.run.state.outcome is None:
             flight.on_success()
         self._on_change(flight.live)
 
-    def _land(self, flight: Flight, error: str | None) -> None:
+    def _land(self, flight: Flight, ending: Ending, error: str | None) -> None:
         del self._flights[flight], flight.live.flights[flight.key]
         flight.is_wanted = False
+        if flight.span:
+            end_span(flight.span, ending)
+        for observe in self._observers:
+            observe(type_of(flight.effect), ending, self._loop.time() - flight.launched_s)
         if log := flight.webhook_log:
             log.error, log.duration_ms = error, max(0, self._clock() - flight.started_ms)
             log.created_at = datetime.fromtimestamp(flight.started_ms / 1000, UTC)
             self.webhook_logs.append((flight.db, flight.run_id, Raw(encode(log))))
 
     def _abandon(self, flight: Flight) -> None:
-        self._land(flight, "abandoned before it finished")
+        self._land(flight, "abandoned", "abandoned before it finished")
         flight.stop()
 
     def _time_out(self, now_s: float) -> bool:

@@ -11,6 +11,7 @@ from typing import Self
 
 from stepwell.actions.base import Action
 from stepwell.actions.http import HttpAction
+from stepwell.actions.observers import Observers
 from stepwell.actions.plugin_call import PluginAction
 from stepwell.actions.services import Services
 from stepwell.engine.core import Core
@@ -102,6 +103,7 @@ class Engine:
         """The names of the workflows and typed pipelines that this engine can run."""
         self.targets = frozenset(max_timeouts_s)
         """The plugin functions that this engine can call."""
+        self.observers = Observers()
         self.pipelines = Pipelines(self._core)
         self.workflow = Workflow(self._core)
         self.works = Works(self._core)
@@ -111,6 +113,11 @@ class Engine:
         self.secrets = Secrets(self._core)
         self.tokens = Tokens(self._core)
         self.jobs = Jobs(self._core)
+
+    @property
+    def active_runs(self) -> int:
+        """How many runs it is working on now. Parked and queued ones do not count."""
+        return len(self._core.node.roster.owned)
 
     async def idle(self) -> None:
         """Wait until this engine has nothing to do for now: its runs have ended, parked or queued."""
@@ -136,7 +143,9 @@ class Engine:
             Child: ChildAction(database, self.limits),
         }
         scope = EVERY_RUN if self.dispatch else NO_RUN
-        self._core.open_node = Node(database, actions, self.targets, self._core.programs, scope, self.limits)
+        self._core.open_node = Node(
+            database, actions, self.targets, self._core.programs, scope, self.limits, self.observers
+        )
         if self.dispatch and self._retention_ms is not None:
             self._retaining = asyncio.create_task(retain(database, self._retention_ms))
         return self

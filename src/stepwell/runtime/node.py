@@ -14,6 +14,7 @@ from typing import cast
 from msgspec import structs
 
 from stepwell.actions.base import Action
+from stepwell.actions.observers import Observers
 from stepwell.errors import StepwellError, StorageError
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Effect, Program
@@ -48,13 +49,14 @@ class Node:
         programs: Mapping[str, Program],
         scope: str,
         limits: Limits,
+        observers: Observers,
     ) -> None:
         """It claims the runs whose lineage matches `scope`, and whose code it has. `programs` is by queue."""
         self.database = database
         self.provides = targets.union(programs)
         self.scope = scope
         self.plans = Plans()
-        self.watchers = Watchers(database)
+        self.watchers = Watchers(database, observers)
         self.listeners: list[Callable[[], None]] = []
         """Called after each commit that may have made a run due."""
         self._actions = actions

@@ -29,7 +29,9 @@ class Roster:
         self.parked = ParkedRuns()
         self.writes = Writes()
         """Flushed but not yet committed. They outlast a commit that fails."""
-        self.attempts = Attempts[OwnedRun](actions, limits, clock, holds_lease, self._touch)
+        self.attempts = Attempts[OwnedRun](
+            actions, limits, clock, holds_lease, self._touch, watchers.observers
+        )
         self.draining = False
         self._limits = limits
         self._watchers = watchers

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import Container, Iterator
 
+from stepwell.actions.observers import EndedRun, Observers
 from stepwell.runtime.owned import OwnedRun
 from stepwell.store.database import Database
 from stepwell.store.rows import RunKey
@@ -13,7 +14,8 @@ END = 2**62
 
 
 class Watchers:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, observers: Observers) -> None:
+        self.observers = observers
         self._database = database
         self._watches: dict[RunKey, dict[asyncio.Future[OwnedRun | None], int]] = {}
 
@@ -35,6 +37,12 @@ class Watchers:
     def committed(self, owned: OwnedRun) -> None:
         if owned.key in self._watches:
             self._wake(owned.key, END if owned.ended else owned.seq - 1, owned if owned.ended else None)
+        if owned.ended and self.observers.runs:
+            row, state = owned.row, owned.run.state
+            assert state.outcome is not None
+            took_ms = max(0, state.at_ms - row.created_ms)
+            for observe in self.observers.runs:
+                observe(EndedRun(row.db, row.run_id, row.workflow_name, state.outcome, took_ms))
 
     async def check(self, owned_here: Container[RunKey]) -> None:
         """Look at the runs that other nodes may have moved."""

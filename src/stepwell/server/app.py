@@ -19,12 +19,13 @@ from stepwell.errors import InvalidError, NotFoundError
 from stepwell.kernel.values import Json
 from stepwell.server.endpoint import Endpoint, Service, refusal
 from stepwell.server.guard import Guard
+from stepwell.server.metrics import metrics_route
 
 
 class App:
     def __init__(self, service: Service) -> None:
         self.service = service
-        self.routes = [*ROUTES, Route("GET", "/openapi.json", describe, Access.READ)]
+        self.routes = [*ROUTES, Route("GET", "/openapi.json", describe, Access.READ), metrics_route(service)]
         self._paths = [routing.Route(r.path, Endpoint(service, r), methods=[r.verb]) for r in self.routes]
         starlette = Starlette(routes=self._paths, exception_handlers={HTTPException: self._no_route})
         starlette.router.redirect_slashes = False
