@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec import UNSET, Struct
 
 from stepwell.engine.engine import Engine
-from stepwell.engine.paging import PAGE_SIZE, check_limit, numeric_cursor, paged
+from stepwell.engine.paging import PAGE_SIZE
 from stepwell.engine.views import Event, Page, Run
 from stepwell.kernel.values import Json
 
@@ -71,6 +71,4 @@ async def list_events(
     With `Accept: text/event-stream` it is a live stream, which `Last-Event-ID` resumes. The stream closes
     when the run has ended, and asking past its end gives 204.
     """
-    after = min(numeric_cursor(cursor, 0), 2**39)
-    events = await engine.workflow.events(run_id, after=after, limit=check_limit(limit), db_name=db_name)
-    return paged(events, limit, lambda event: event, lambda event: event.seq)
+    return await engine.workflow.event_page(run_id, limit=limit, cursor=cursor, db_name=db_name)

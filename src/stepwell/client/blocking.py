@@ -4,7 +4,7 @@ import asyncio
 import functools
 import inspect
 import threading
-from collections.abc import AsyncGenerator, Awaitable, Iterator
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
 from contextlib import AbstractAsyncContextManager
 from typing import Any, Self, TypeVar
 
@@ -28,7 +28,7 @@ class Blocking:
         self._thread = threading.Thread(target=loop.run_forever, name="stepwell-blocking", daemon=True)
         self._thread.start()
         try:
-            self._run(self._wrapped.__aenter__())
+            self._run(self._wrapped.__aenter__)
         except BaseException:
             self._stop(loop)
             raise
@@ -37,19 +37,25 @@ class Blocking:
     def __exit__(self, *exception: Any) -> None:
         assert self._loop is not None
         try:
-            self._run(self._wrapped.__aexit__(*exception))
+            self._run(self._wrapped.__aexit__, *exception)
         finally:
             self._stop(self._loop)
 
     def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
         return getattr(_Unwrapped(self._wrapped, self), name)
 
-    def _run(self, work: Awaitable[_T]) -> _T:
-        async def run() -> _T:
-            return await work
+    def _run(self, function: Callable[..., Awaitable[_T]], /, *args: Any, **kwargs: Any) -> _T:
+        if (loop := self._loop) is None:
+            raise StepwellError("it is not open; use it as `with Blocking(...) as client:`")
+        if threading.current_thread() is self._thread:
+            raise StepwellError("this call would block its own loop; await the wrapped object's method")
 
-        assert self._loop is not None
-        future = asyncio.run_coroutine_threadsafe(run(), self._loop)
+        async def run() -> _T:
+            return await function(*args, **kwargs)
+
+        future = asyncio.run_coroutine_threadsafe(run(), loop)
         try:
             return future.result()
         finally:
@@ -57,14 +63,14 @@ class Blocking:
 
     def _iterate(self, items: AsyncGenerator[_T, None]) -> Iterator[_T]:
         try:
-            while (item := self._run(anext(items, None))) is not None:
+            while (item := self._run(_next, items)) is not None:
                 yield item
         finally:
             if self._loop and not items.ag_running:  # type: ignore[attr-defined]
-                self._run(items.aclose())
+                self._run(items.aclose)
 
     def _stop(self, loop: asyncio.AbstractEventLoop) -> None:
-        self._run(_wind_down())
+        self._run(_wind_down)
         self._loop = None
         loop.call_soon_threadsafe(loop.stop)
         self._thread.join()
@@ -78,14 +84,16 @@ class _Unwrapped:
 
     def __getattr__(self, name: str) -> Any:
         member, blocking = getattr(self._target, name), self._blocking
-        if blocking._loop is None:
-            raise StepwellError("it is not open; use it as `with Blocking(...) as client:`")
         if inspect.iscoroutinefunction(member):
-            return functools.wraps(member)(lambda *args, **kwargs: blocking._run(member(*args, **kwargs)))
+            return functools.wraps(member)(functools.partial(blocking._run, member))
         if inspect.isasyncgenfunction(member):
             return functools.wraps(member)(lambda *args, **kwargs: blocking._iterate(member(*args, **kwargs)))
         is_namespace = hasattr(member, "list")
         return _Unwrapped(member, blocking) if is_namespace else member
+
+
+async def _next(items: AsyncGenerator[_T, None]) -> _T | None:
+    return await anext(items, None)
 
 
 async def _wind_down() -> None:

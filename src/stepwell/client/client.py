@@ -2,6 +2,7 @@
 
 from typing import Self
 
+from stepwell.api.adapters import health
 from stepwell.client import namespaces as remote
 from stepwell.client.transport import Transport
 
@@ -24,6 +25,10 @@ class Client:
         self.schedules = remote.RemoteSchedules(transport)
         self.secrets = remote.RemoteSecrets(transport)
         self.tokens = remote.RemoteTokens(transport)
+
+    async def ping(self) -> None:
+        """Raises unless the server and its database answer."""
+        await self._transport.call(health)
 
     async def close(self) -> None:
         await self._transport.close()

@@ -4,7 +4,7 @@ import asyncio
 import builtins
 import functools
 import math
-from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Mapping
+from collections.abc import AsyncGenerator, AsyncIterable, Awaitable, Callable, Coroutine, Mapping
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import msgspec
@@ -15,6 +15,7 @@ from stepwell.api.routes import BY_FUNCTION
 from stepwell.client.patience import Patience
 from stepwell.client.transport import Transport
 from stepwell.engine.cron import Cron
+from stepwell.engine.paging import PAGE_SIZE
 from stepwell.engine.pipelines import Pipelines
 from stepwell.engine.records import Records
 from stepwell.engine.schedules import Schedules
@@ -142,12 +143,18 @@ class RemoteWorkflow(_Remote):
         cursor: str | None = str(after)
         while cursor is not None and (limit is None or not events or len(events) < limit):
             count = _EVENTS_PER_PAGE if limit is None else min(limit - len(events), _EVENTS_PER_PAGE)
-            page: Page[Event] = await self._transport.call(
-                list_events, run_id, limit=count, cursor=cursor, db_name=db_name
-            )
+            page = await self.event_page(run_id, limit=count, cursor=cursor, db_name=db_name)
             events += page.data
             cursor = page.cursor
         return events
+
+    async def event_page(
+        self, run_id: str, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
+    ) -> Page[Event]:
+        page: Page[Event] = await self._transport.call(
+            list_events, run_id, limit=limit, cursor=cursor, db_name=db_name
+        )
+        return page
 
     async def watch(
         self, run_id: str, *, after: int = 0, db_name: str | None = None
@@ -172,7 +179,7 @@ class RemoteWorkflow(_Remote):
                 raise UnreachableError("the server closed the stream")
 
 
-async def _lines(chunks: Any) -> AsyncGenerator[bytes, None]:
+async def _lines(chunks: AsyncIterable[bytes]) -> AsyncGenerator[bytes, None]:
     """Whole lines only, of any length."""
     unfinished = bytearray()
     async for chunk in chunks:

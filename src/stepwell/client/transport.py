@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import io
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from typing import TYPE_CHECKING, Any
@@ -12,7 +13,7 @@ import msgspec
 from stepwell.api.refusals import Refusal
 from stepwell.api.route import Route
 from stepwell.api.routes import BY_FUNCTION
-from stepwell.errors import InvalidError, StepwellError, TooLargeError, UnreachableError
+from stepwell.errors import InvalidError, QueueFullError, StepwellError, TooLargeError, UnreachableError
 from stepwell.graph.names import check_id, check_name
 from stepwell.kernel.limits import WIDEST
 from stepwell.kernel.values import admit, encode
@@ -20,8 +21,14 @@ from stepwell.kernel.values import admit, encode
 if TYPE_CHECKING:
     import aiohttp
 
+_LARGE_BYTES = 2**16  # Past this, aiohttp writes a body in slices if it is given a file.
 _CONNECT_S = 10
 _SILENCE_S = 60
+_BY_PROXY_STATUS: dict[int, type[StepwellError]] = {
+    413: TooLargeError,
+    429: QueueFullError,
+    **dict.fromkeys((502, 503, 504), UnreachableError),
+}
 
 
 class Transport:
@@ -59,6 +66,8 @@ class Transport:
         from yarl import URL
 
         target, headers, body = self._spell(route, given)
+        if body:
+            headers["Content-Type"] = "application/json"
         if self._session is None:
             self._session = aiohttp.ClientSession(
                 connector=aiohttp.TCPConnector(limit=0),  # A long poll must not make other calls queue.
@@ -70,8 +79,7 @@ class Transport:
                 route.verb,
                 URL(self.url + target, encoded=True),
                 headers={**self._headers, **headers, "Accept": accept},
-                data=body
-                and aiohttp.BytesPayload(body, content_type="application/json", disable_warnings=True),
+                data=io.BytesIO(body) if body and len(body) > _LARGE_BYTES else body,
                 allow_redirects=False,
                 timeout=timeout,
             ) as response:
@@ -97,7 +105,7 @@ class Transport:
             elif value is None:
                 continue
             elif argument.place == "header":
-                headers[argument.wire_name] = check_id(value, "an idempotency key")
+                headers[argument.wire_name] = _header_value(check_id(value, "an idempotency key"))
             else:
                 value = admit(value, name, WIDEST)
                 query[argument.wire_name] = value if isinstance(value, str) else encode(value).decode()
@@ -107,13 +115,7 @@ class Transport:
         try:
             return msgspec.json.decode(body, type=Refusal).as_error()
         except ValueError:  # A proxy's page, or another program's.
-            kind = (
-                UnreachableError
-                if status in (502, 503, 504)
-                else TooLargeError
-                if status == 413
-                else StepwellError
-            )
+            kind = _BY_PROXY_STATUS.get(status, StepwellError)
             return kind(
                 f"{self.url} answered HTTP {status}, but not as Stepwell does; check the URL and any proxy"
             )
@@ -126,6 +128,12 @@ def _decoder(kind: Any) -> Callable[[bytes], Any]:
 
 def _segment(text: str) -> str:
     return quote(text, safe="") if text.strip(".") else text.replace(".", "%2E")
+
+
+def _header_value(key: str) -> str:
+    if key != key.strip(" "):  # HTTP would drop the spaces, and make two keys one.
+        raise InvalidError("over HTTP, an idempotency key cannot begin or end with a space")
+    return key
 
 
 def _checked_url(url: str) -> str:

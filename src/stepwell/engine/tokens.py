@@ -75,7 +75,7 @@ class Tokens:
 
 async def _insert(sql: Session, name: str, role: Role, db: str | None) -> NewToken:
     token = new_credential("sw")
-    row = _TokenRow(new_run_id(sql.now_ms)[:16], hashed(token), name, role, db, sql.now_ms)
+    row = _TokenRow(new_run_id(sql.now_ms), hashed(token), name, role, db, sql.now_ms)
     await sql.execute("insert_token", *structs.astuple(row))
     return NewToken(row.token_id, name, role, db, instant(row.created_ms), token)
 

@@ -26,13 +26,16 @@ from stepwell.kernel.state import RunState, RunStatus
 from stepwell.kernel.values import admit
 from stepwell.store.batch import Letter
 from stepwell.store.database import Session
-from stepwell.store.logs import read_events
+from stepwell.store.logs import read_events, read_some_events
 from stepwell.store.pruning import count_prunable, prune_definitions, prune_runs
-from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunKey, RunRow
-from stepwell.store.runs import count_runs, get_run, list_runs, list_webhook_logs, unknown_run
+from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunKey
+from stepwell.store.runs import count_runs, get_progress, get_run, list_runs, list_webhook_logs, unknown_run
 from stepwell.workflows.function import WorkflowFunction
 
 _EVENTS_PER_READ = 500
+_BYTES_PER_READ = 2**17
+_BYTES_PER_PAGE = 4 * 2**20
+_MAX_SEQ = 2**40
 _CANCEL_WAIT_S = 5
 _NAME = "a workflow's name"
 
@@ -154,7 +157,28 @@ class Workflow:
         self, run_id: str, *, after: int = 0, limit: int | None = None, db_name: str | None = None
     ) -> builtins.list[Event]:
         """The log, or up to `limit` events of it that follow the `seq` given as `after`."""
-        return (await self._read_events(self._core.key(run_id, db_name), after, limit))[1]
+        key = self._core.key(run_id, db_name)
+        _check_range(after, limit)
+
+        async def read(sql: Session) -> builtins.list[Event]:
+            row = await get_run(sql, key)
+            return list(map(event_view, await read_events(sql, row.id, after, limit or _MAX_SEQ)))
+
+        return await self._core.node.database.read(read)
+
+    async def event_page(
+        self, run_id: str, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
+    ) -> Page[Event]:
+        """The events after the `seq` given as `cursor`. A page of large ones holds fewer than `limit`."""
+        key, after = self._core.key(run_id, db_name), seq_cursor(cursor)
+        check_limit(limit)
+
+        async def read(sql: Session) -> Page[Event]:
+            events = await read_some_events(sql, (await get_run(sql, key)).id, after, limit, _BYTES_PER_PAGE)
+            has_more = bool(events) and events[-1].seq < (await get_progress(sql, [key]))[0].seq
+            return Page(list(map(event_view, events)), str(events[-1].seq) if has_more else None, has_more)
+
+        return await self._core.node.database.read(read)
 
     async def watch(
         self, run_id: str, *, after: int = 0, db_name: str | None = None
@@ -170,19 +194,29 @@ class Workflow:
     ) -> builtins.list[Event]:
         """Some of the events that follow `after`, once there are any. None at all if the run has ended."""
         key = self._core.key(run_id, db_name)
+        _check_range(after)
+
+        async def read(sql: Session) -> tuple[bool, builtins.list[Event]]:
+            row = await get_run(sql, key)
+            events = await read_some_events(sql, row.id, after, _EVENTS_PER_READ, _BYTES_PER_READ)
+            return row.ended_ms is not None, list(map(event_view, events))
+
         while True:
             with self._core.node.watchers.watch(key, after) as moved:
                 async with self._watch_reads:
-                    row, events = await self._read_events(key, after, _EVENTS_PER_READ)
-                if events or row.ended_ms is not None:
+                    has_ended, events = await self._core.node.database.read(read)
+                if events or has_ended:
                     return events
                 await moved
 
     async def has_ended_by(self, run_id: str, seq: int, *, db_name: str | None = None) -> bool:
         """Whether no event will ever follow that one."""
+        key = self._core.key(run_id, db_name)
         async with self._watch_reads:
-            row, events = await self._read_events(self._core.key(run_id, db_name), seq, 1)
-        return row.ended_ms is not None and not events
+            found = await self._core.node.database.read(lambda sql: get_progress(sql, [key]))
+        if not found:
+            raise unknown_run(key)
+        return found[0].ended_ms is not None and found[0].seq <= seq
 
     async def send_signal(
         self,
@@ -278,21 +312,18 @@ class Workflow:
                 return run_view(ended_row(owned.row, owned.run.state), owned.run.state, owned.loaded.plan)
         return await self._core.read_run(key)
 
-    async def _read_events(
-        self, key: RunKey, after: int, limit: int | None
-    ) -> tuple[RunRow, builtins.list[Event]]:
-        if not 0 <= after < 2**40 or not (limit is None or 0 < limit <= 2**40):
-            raise InvalidError("after must be an event's seq or 0, and limit a positive number")
-
-        async def read(sql: Session) -> tuple[RunRow, builtins.list[Event]]:
-            row = await get_run(sql, key)
-            return row, list(map(event_view, await read_events(sql, row.id, after, limit or 2**40)))
-
-        return await self._core.node.database.read(read)
-
     async def _post(self, key: RunKey, mail: Mail) -> bool:
         """Returns False if the run has ended."""
         posted = await self._core.node.post(Letter(key, mail))
         if posted == "unknown":
             raise unknown_run(key)
         return posted == "sent"
+
+
+def seq_cursor(cursor: str | None) -> int:
+    return min(numeric_cursor(cursor, 0), _MAX_SEQ - 1)
+
+
+def _check_range(after: int, limit: int | None = None) -> None:
+    if not 0 <= after < _MAX_SEQ or not (limit is None or 0 < limit <= _MAX_SEQ):
+        raise InvalidError("after must be an event's seq or 0, and limit a positive number")

@@ -34,10 +34,7 @@ class App:
             self._app = CORSMiddleware(starlette, origins, allow_methods=["*"], allow_headers=["*"])
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http":  # Routes match the path as it was sent, since an id may hold a slash.
-            path = scope["raw_path"].decode("latin-1") if scope.get("raw_path") else quote(scope["path"])
-            scope = {**scope, "path": path.partition("?")[0]}
-        await self._app(scope, receive, send)
+        await self._app(_as_sent(scope) if scope["type"] == "http" else scope, receive, send)
 
     def close(self) -> None:
         """End long polls and streams, which would otherwise hold up a graceful stop. Their clients resume."""
@@ -67,6 +64,15 @@ def create_app(
     if replica and engine.dispatch:
         raise InvalidError("a replica must not run anything; give its engine dispatch=False")
     return App(Service(engine, Guard(engine, allowed_hosts, allowed_origins), replica=replica))
+
+
+def _as_sent(scope: Scope) -> Scope:
+    """Routes match the path before it is decoded, since an id may hold a slash."""
+    path = scope["raw_path"].decode("latin-1") if scope.get("raw_path") else quote(scope["path"])
+    path, prefix = path.partition("?")[0], scope.get("root_path", "")
+    if prefix and scope["path"].startswith(prefix):
+        prefix = "/".join(path.split("/")[: prefix.count("/") + 1])
+    return {**scope, "path": path, "root_path": prefix}
 
 
 async def describe(engine: Engine) -> Json:

@@ -2,7 +2,7 @@
 
 import json
 from typing import Any
-from urllib.parse import parse_qsl, unquote
+from urllib.parse import parse_qsl, unquote_to_bytes
 
 import msgspec
 from starlette.requests import Request
@@ -27,6 +27,10 @@ def read_query(request: Request) -> dict[str, str]:
     return query
 
 
+def read_segment(request: Request, name: str) -> str:
+    return _as_text(unquote_to_bytes(request.path_params[name]), name)
+
+
 def read_arguments(
     route: Route, request: Request, query: dict[str, str], body: bytearray, limits: Limits
 ) -> tuple[dict[str, Any], list[Issue]]:
@@ -35,19 +39,14 @@ def read_arguments(
     unread = query.keys() - {"dbName"}
     for argument in route.arguments.values():
         name = argument.wire_name
-        try:
-            if argument.place == "path":
-                arguments[argument.name] = unquote(request.path_params[name], errors="strict")
-            elif argument.place == "header" and name in request.headers:
-                arguments[argument.name] = request.headers[name].encode("latin-1").decode()
-            elif argument.place == "query" and name in query:
-                arguments[argument.name] = _read_parameter(argument, query[name], limits)
-                unread.discard(name)
-        except UnicodeError:
-            raise InvalidError(f"{name} must be UTF-8") from None
-    for (
-        name
-    ) in unread:  # A misspelt one would act on the wrong runs. Others, such as trackers', are harmless.
+        if argument.place == "path":
+            arguments[argument.name] = read_segment(request, name)
+        elif argument.place == "header" and name in request.headers:
+            arguments[argument.name] = _as_text(request.headers[name].encode("latin-1"), name)
+        elif argument.place == "query" and name in query:
+            arguments[argument.name] = _read_parameter(argument, query[name], limits)
+            unread.discard(name)
+    for name in unread:  # A misspelt one would act on the wrong runs. Others, such as trackers', do no harm.
         if fix := suggest(name, [a.wire_name for a in route.arguments.values() if a.place == "query"], ""):
             raise InvalidError(f"there is no parameter {name[:80]!a}; {fix}")
     if arguments.get("wait", 0) > _MAX_WAIT_S:
@@ -55,14 +54,19 @@ def read_arguments(
     return arguments, repeats
 
 
+def _as_text(data: bytes, name: str) -> str:
+    try:
+        return data.decode()
+    except UnicodeError:
+        raise InvalidError(f"{name} must be UTF-8") from None
+
+
 def _read_parameter(argument: Argument, text: str, limits: Limits) -> object:
+    if argument.type in (str, str | None):
+        return text
     value = parse_json(text, argument.wire_name, limits).value if argument.is_json_text else text
     try:
-        return (
-            text
-            if argument.type in (str, str | None)
-            else msgspec.convert(value, argument.type, strict=False)
-        )
+        return msgspec.convert(value, argument.type, strict=False)
     except ValueError as error:
         raise InvalidError(f"bad parameter {argument.wire_name}: {error}") from None
 

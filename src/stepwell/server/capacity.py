@@ -10,7 +10,8 @@ from stepwell.kernel.limits import Limits
 
 _ENVELOPE_BYTES = 2**16  # A body may wrap a value of the largest size.
 _SMALL_BYTES = 2**14
-_BODY_TIMEOUT_S = 60
+_SILENCE_S = 10
+_SLOWEST_BYTES_PER_S = 2**15
 
 
 class Capacity:
@@ -50,14 +51,21 @@ class Seat:
         if (encoding := request.headers.get("content-encoding", "identity")) != "identity":
             raise InvalidError(f"a body cannot have the Content-Encoding {encoding[:40]!a}; send it as it is")
         self._hold(int(request.headers.get("content-length", 0)))
-        body = bytearray()
+        body, clock = bytearray(), asyncio.get_running_loop().time
+        began_s = clock()
         try:
-            async with asyncio.timeout(_BODY_TIMEOUT_S):
+            async with asyncio.timeout(_SILENCE_S) as deadline:
                 async for chunk in request.stream():
                     self._hold(len(body) + len(chunk))
                     body += chunk
+                    if chunk and not deadline.expired():  # Time is earned by sending, so a trickle gets none.
+                        earned_s = began_s + len(body) / _SLOWEST_BYTES_PER_S
+                        deadline.reschedule(min(earned_s, clock()) + _SILENCE_S)
         except TimeoutError:
-            raise InvalidError(f"the body did not arrive within {_BODY_TIMEOUT_S} s") from None
+            raise InvalidError(
+                f"the body came too slowly; send {_SLOWEST_BYTES_PER_S:,} bytes a second or more, with no "
+                f"pause of {_SILENCE_S} s"
+            ) from None
         return body
 
     def _hold(self, size_bytes: int) -> None:

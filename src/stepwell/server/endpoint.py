@@ -1,28 +1,38 @@
 """One request, from its checks to its answer. Every route goes this one way."""
 
+import contextlib
 import functools
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from typing import Any
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import Message, Receive, Scope, Send
 
-from stepwell.api.adapters import health, list_events
+from stepwell.api.adapters import health, list_events, run_pipeline
 from stepwell.api.refusals import Refusal, status_of
 from stepwell.api.route import Access, Route
 from stepwell.engine.engine import Engine
-from stepwell.engine.paging import numeric_cursor
 from stepwell.engine.views import Token, Validation
-from stepwell.errors import ForbiddenError, InvalidError, StepwellError, StorageError
+from stepwell.engine.workflow import Workflow, seq_cursor
+from stepwell.errors import (
+    ForbiddenError,
+    InvalidError,
+    Issue,
+    QueueFullError,
+    StepwellError,
+    StorageError,
+    UnreachableError,
+)
 from stepwell.kernel.values import encode
-from stepwell.server.arguments import read_arguments, read_query
+from stepwell.server.arguments import read_arguments, read_query, read_segment
 from stepwell.server.capacity import Capacity, Seat
 from stepwell.server.guard import Guard, authorize, check_triggers
 from stepwell.server.holding import Holding
 from stepwell.server.masking import mask_definitions
+from stepwell.server.outflow import SLICE_BYTES, Outflow
 from stepwell.server.streams import Streams
 
 _HEADERS = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
@@ -47,7 +57,8 @@ class Service:
         self.public_capacity = Capacity(engine.limits)
         """Apart, so that strangers cannot use up the share of those who have tokens."""
         self.holding = Holding()
-        self.streams = Streams(engine)
+        self.outflow = Outflow(engine.limits)
+        self.streams = Streams(engine, self.outflow)
         self.observers: list[Callable[[Route, int, float], None]] = []
         """Each is told of every answer: its route, its status and the seconds that it took."""
 
@@ -77,8 +88,26 @@ class Endpoint:
             observe(self._route, status, time.perf_counter() - began_s)
 
     async def _serve(self, request: Request, send: Send) -> None:
-        service, route, query, caller = self._service, self._route, read_query(request), None
+        service, route, query = self._service, self._route, read_query(request)
         db = query.get("dbName", service.engine.db_name)
+        caller = await self._admit(request, db)
+        with Seat(service.capacity if caller else service.public_capacity) as seat:
+            body = await seat.read_body(request) if route.body or route.fields else bytearray()
+            arguments, repeats = read_arguments(route, request, query, body, service.engine.limits)
+            del body
+            if route.function is list_events and _wants_stream(request):
+                await self._stream(request, send, arguments)
+                return
+            if route.writes and repeats:
+                raise InvalidError("the definition is not valid:", repeats)
+            if route.stores_definition and caller:
+                check_triggers(caller, arguments["definition"], db)
+            work = self._long_poll(request, arguments) if arguments.get("wait") else self._call(**arguments)
+            await self._send(request, send, self._answer(_with_repeats(await work, repeats), caller))
+
+    async def _admit(self, request: Request, db: str) -> Token | None:
+        """Before the body is read, so that a stranger holds no seat and no memory."""
+        service, route, caller = self._service, self._route, None
         if route.function is not health:  # A probe may use any name for the machine.
             service.guard.check_site(request.headers)
         if route.access is not Access.PUBLIC:
@@ -86,30 +115,43 @@ class Endpoint:
             authorize(caller, route.access, None if route.spans_databases else db)
         if service.replica and route.writes:
             raise ForbiddenError("this server is a replica, which serves only reads")
+        if route.function is Workflow.resume_hook:
+            await service.engine.workflow.get_hook(read_segment(request, "token"))
+        return caller
 
-        with Seat(service.capacity if caller else service.public_capacity) as seat:
-            body = await seat.read_body(request) if route.body or route.fields else bytearray()
-            arguments, repeats = read_arguments(route, request, query, body, service.engine.limits)
-            del body
-            if route.function is list_events and "text/event-stream" in request.headers.get("accept", ""):
-                await self._stream(request, send, arguments)
-                return
-            if route.writes and repeats:
-                raise InvalidError("the definition is not valid:", repeats)
-            if route.stores_definition and caller:
-                check_triggers(caller, arguments["definition"], db)
-            call: Awaitable[object] = self._call(**arguments)
-            result = await (service.holding.hold(call, request.receive) if arguments.get("wait") else call)
-            if repeats and isinstance(result, Validation):
-                result = Validation(False, repeats + result.issues, result.warnings)
-            await self._answer(result, caller)(request.scope, request.receive, send)
+    async def _long_poll(self, request: Request, arguments: dict[str, Any]) -> object:
+        service = self._service
+        if self._route.function is run_pipeline and arguments["wait"] > 0:
+            # The run has begun even if the server then stops. A refusal would invite a second one.
+            result = await self._call(**arguments | {"wait": 0})
+            db_name, wait_s = arguments.get("db_name"), arguments["wait"]
+            with contextlib.suppress(UnreachableError):
+                ending = service.engine.workflow.get(result.run_id, wait=wait_s, db_name=db_name)
+                result = await service.holding.hold(ending, request.receive)
+        else:
+            result = await service.holding.hold(self._call(**arguments), request.receive)
+        await service.guard.identify(request.headers)  # The token may have been revoked meanwhile.
+        return result
 
     async def _stream(self, request: Request, send: Send, arguments: dict[str, Any]) -> None:
         service = self._service
-        after = min(numeric_cursor(request.headers.get("last-event-id") or arguments.get("cursor"), 0), 2**39)
+        after = seq_cursor(request.headers.get("last-event-id") or arguments.get("cursor"))
         recheck = functools.partial(service.guard.identify, request.headers)
         stream = service.streams.serve(send, arguments["run_id"], after, arguments.get("db_name"), recheck)
         await service.holding.hold(stream, request.receive)
+
+    async def _send(self, request: Request, send: Send, response: Response) -> None:
+        outflow, body = self._service.outflow, bytes(response.body)
+        if len(body) <= SLICE_BYTES:
+            await response(request.scope, request.receive, send)
+            return
+        if not (self._route.writes or outflow.has_room(body)):  # A change that was made must be answered.
+            raise QueueFullError("the server is busy with other large answers; try again shortly")
+        await send(
+            {"type": "http.response.start", "status": response.status_code, "headers": response.raw_headers}
+        )
+        await outflow.write(send, body)
+        await send({"type": "http.response.body"})
 
     def _answer(self, result: object, caller: Token | None) -> Response:
         if isinstance(result, Response):
@@ -127,6 +169,16 @@ class Endpoint:
         if isinstance(error, StorageError) and self._route.access is Access.PUBLIC:
             return refusal(StorageError("the database cannot be used"))  # The message says where it is.
         return refusal(error)
+
+
+def _wants_stream(request: Request) -> bool:
+    return request.method == "GET" and "text/event-stream" in request.headers.get("accept", "")
+
+
+def _with_repeats(result: object, repeats: list[Issue]) -> object:
+    if repeats and isinstance(result, Validation):
+        return Validation(False, repeats + result.issues, result.warnings)
+    return result
 
 
 def refusal(error: StepwellError, status: int | None = None) -> Response:

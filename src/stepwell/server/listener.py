@@ -10,9 +10,9 @@ import uvicorn
 
 from stepwell.errors import InvalidError
 from stepwell.server.app import App
+from stepwell.server.connection import IDLE_S, Connection
 
 _BACKLOG = 4096
-_IDLE_S = 75  # Longer than most proxies and clients keep a connection, so that they close it first.
 _FINISH_S = 10
 
 
@@ -51,7 +51,7 @@ async def serving(app: App, listening: socket.socket) -> AsyncIterator[str]:
     """Gives the URL. On the way out it takes no more requests, and lets those under way finish."""
     config = uvicorn.Config(
         app,
-        http="httptools",
+        http=Connection,
         ws="none",
         lifespan="off",
         log_config=None,
@@ -59,7 +59,7 @@ async def serving(app: App, listening: socket.socket) -> AsyncIterator[str]:
         server_header=False,
         proxy_headers=False,
         backlog=_BACKLOG,
-        timeout_keep_alive=_IDLE_S,
+        timeout_keep_alive=IDLE_S,
         timeout_graceful_shutdown=_FINISH_S,
     )
     url, server = url_of(listening), _Server(config)

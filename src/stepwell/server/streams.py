@@ -8,22 +8,25 @@ from starlette.types import Send
 from stepwell.engine.engine import Engine
 from stepwell.engine.views import Event
 from stepwell.kernel.values import encode
+from stepwell.server.outflow import Outflow
 
 _HEADERS = [
     (b"content-type", b"text/event-stream; charset=utf-8"),
     (b"cache-control", b"no-store"),
     (b"x-accel-buffering", b"no"),
 ]
+_KEEP_ALIVE = b":\n\n"
 _KEEP_ALIVE_S = 15
-_STALL_S = 120
+_BUSY_S = 1
 _REST_PER_STREAM_S = 0.002
 """After sending, a stream rests this long for each busy one. So they take a bounded share of time."""
 
 
 class Streams:
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, outflow: Outflow) -> None:
         self.open = 0
         self._engine = engine
+        self._outflow = outflow
         self._resting = 0
 
     async def serve(
@@ -35,34 +38,38 @@ class Streams:
         recheck: Callable[[], Awaitable[object]],
     ) -> None:
         """`recheck` raises once the caller's token has been revoked."""
-        workflow = self._engine.workflow
-        if await workflow.has_ended_by(run_id, after, db_name=db_name):
+        if await self._engine.workflow.has_ended_by(run_id, after, db_name=db_name):
             await send({"type": "http.response.start", "status": 204})
             await send({"type": "http.response.body"})
             return
         await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
         self.open += 1
         try:
-            await _write(send, b"retry: 1000\n\n")
-            while True:
-                try:
-                    async with asyncio.timeout(_KEEP_ALIVE_S):
-                        events = await workflow.next_events(run_id, after=after, db_name=db_name)
-                except TimeoutError:
-                    await recheck()
-                    await _write(send, b":\n\n")
-                    continue
+            await self._outflow.write(send, b"retry: 1000\n\n")
+            sent: int | None = after
+            while sent is not None:
+                frames, reached = await self._read(run_id, sent, db_name)
                 await recheck()
-                await _write(send, b"".join(map(_frame, events)))
-                if not events or events[-1].is_last:
-                    break
-                after, events = events[-1].seq, []
-                await self._rest()
-        except TimeoutError:
-            return  # Its reader has stopped reading. If it comes back, it resumes by its last id.
+                if has_room := self._outflow.has_room(frames):
+                    await self._outflow.write(send, frames)
+                    sent = reached
+                else:
+                    await self._outflow.write(send, _KEEP_ALIVE)
+                del frames
+                if sent is not None:
+                    await (self._rest() if has_room else asyncio.sleep(_BUSY_S))
         finally:
             self.open -= 1
         await send({"type": "http.response.body"})
+
+    async def _read(self, run_id: str, after: int, db_name: str | None) -> tuple[bytes, int | None]:
+        """What to send next, and the `seq` that it reaches, which is None at the run's end."""
+        try:
+            async with asyncio.timeout(_KEEP_ALIVE_S):
+                events = await self._engine.workflow.next_events(run_id, after=after, db_name=db_name)
+        except TimeoutError:
+            return _KEEP_ALIVE, after
+        return b"".join(map(_frame, events)), events[-1].seq if events and not events[-1].is_last else None
 
     async def _rest(self) -> None:
         self._resting += 1
@@ -74,8 +81,3 @@ class Streams:
 
 def _frame(event: Event) -> bytes:
     return b"id: %d\ndata: %b\n\n" % (event.seq, encode(event))
-
-
-async def _write(send: Send, data: bytes) -> None:
-    async with asyncio.timeout(_STALL_S):
-        await send({"type": "http.response.body", "body": data, "more_body": True})

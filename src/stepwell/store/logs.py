@@ -40,6 +40,12 @@ async def read_events(sql: Session, run: int, after: int = 0, limit: int = 2**40
     return decode_pages([page for (page,) in pages]).events
 
 
+async def read_some_events(sql: Session, run: int, after: int, limit: int, size_bytes: int) -> list[AnyEvent]:
+    """Fewer than `limit` if they come to more than about `size_bytes`, but one if there is one."""
+    pages = await sql.fetch_tuples("read_some_events", run, after, limit, size_bytes)
+    return decode_pages([page for (page,) in pages]).events
+
+
 async def insert_bodies(sql: Session, query: str, rows: Sequence[tuple[Any, ...]]) -> None:
     """Insert rows that end in a payload: in one statement, unless that would be too long a string."""
     start = size_bytes = 0

@@ -46,7 +46,7 @@ class Vault:
                 f"the secret {name} was stored under another master key; give this process that key in "
                 f"{_VARIABLE}, or set the secret again"
             ) from None
-        except ConflictError as error:
+        except (ConflictError, InvalidError) as error:
             raise NonRetryableError(f"the secret {name} cannot be read: {error}") from None
 
     def _cipher(self, *, create: bool) -> "AESGCM":
@@ -57,7 +57,7 @@ class Vault:
             try:
                 if create and not key.exists():
                     _make_key_file(key)
-                key = key.read_text("utf-8")
+                key = os.fsdecode(key.read_bytes())
             except OSError as error:
                 raise ConflictError(
                     f"cannot use the master key in {key}: {error.strerror}; restore it, or set {_VARIABLE}"

@@ -34,6 +34,16 @@ ORDER BY id;
 -- name: read_events
 SELECT string_agg(body, ',') FROM events WHERE run = ?1 AND seq > ?2 AND seq <= ?3 GROUP BY page;
 
+-- name: read_some_events
+-- It stops at the event that takes it past ?4 bytes. Neither database reads a body to give its length.
+SELECT string_agg(body, ',') FROM events WHERE run = ?1 AND seq > ?2 AND seq <= (
+    SELECT max(seq) FROM (
+        SELECT seq, sum(size) OVER (ORDER BY seq) - size AS earlier_bytes FROM (
+            SELECT seq, octet_length(body) AS size FROM events WHERE run = ?1 AND seq > ?2 ORDER BY seq LIMIT ?3
+        ) AS sized
+    ) AS summed WHERE earlier_bytes < ?4
+) GROUP BY page;
+
 -- name: last_seqs
 SELECT wanted.position, runs.ended_ms, (SELECT max(seq) FROM events WHERE run = runs.id) AS seq
 FROM rows(?1: position int, db text, run_id text) AS wanted CROSS JOIN runs

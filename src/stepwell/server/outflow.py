@@ -1,0 +1,37 @@
+"""Sending bodies at their readers' pace. Large ones that wait to be read share one budget of memory."""
+
+import asyncio
+
+from starlette.requests import ClientDisconnect
+from starlette.types import Send
+
+from stepwell.kernel.limits import Limits
+
+SLICE_BYTES = 2**16
+_SMALL_BYTES = 2**18
+_LEAST_BUDGET_BYTES = 2**26
+_STALL_S = 120
+
+
+class Outflow:
+    def __init__(self, limits: Limits) -> None:
+        self.max_held_bytes = max(8 * limits.max_value_bytes, _LEAST_BUDGET_BYTES)
+        self.held_bytes = 0
+
+    def has_room(self, body: bytes) -> bool:
+        """Small bodies are bounded by their number, so large ones cannot crowd them out."""
+        return len(body) <= _SMALL_BYTES or self.held_bytes < self.max_held_bytes
+
+    async def write(self, send: Send, body: bytes) -> None:
+        """In slices, since the server would buffer a whole body for as long as nobody reads it."""
+        held_bytes = len(body) if len(body) > _SMALL_BYTES else 0
+        self.held_bytes += held_bytes
+        try:
+            for start in range(0, len(body), SLICE_BYTES):
+                part = body[start : start + SLICE_BYTES]
+                async with asyncio.timeout(_STALL_S):
+                    await send({"type": "http.response.body", "body": part, "more_body": True})
+        except TimeoutError:
+            raise ClientDisconnect from None
+        finally:
+            self.held_bytes -= held_bytes

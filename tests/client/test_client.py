@@ -1,0 +1,234 @@
+"""`Client` is an `Engine` over HTTP."""
+
+import asyncio
+import inspect
+import re
+import socket
+from urllib.parse import quote, urlsplit
+
+import msgspec
+import pytest
+from aiohttp import web
+from starlette.applications import Starlette
+from starlette.responses import PlainTextResponse
+from starlette.routing import Mount, Route
+
+from stepwell import Client, Engine, create_app
+from stepwell.errors import InvalidError, StepwellError, TooLargeError, UnauthorizedError, UnreachableError
+from stepwell.server.listener import bind, serving
+from tests.building import parked, pipeline, step, until
+from tests.server.asking import ASKS, ECHO, asking, sqlite_only
+from tests.serving import served
+
+NAMESPACES = {name for name, member in vars(Engine()).items() if hasattr(member, "list")}
+# These concern the engine's own process, or are what a server is built from.
+LOCAL = {
+    *("pipelines.find_interrupted", "pipelines.missing_targets", "workflow.find_interrupted"),
+    *("workflow.attend", "workflow.next_events", "workflow.has_ended_by"),
+    *("tokens.ensure_admin", "tokens.identify"),
+}
+VARYING = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+Z|[0-9a-f]{12,}|(?<=Ms\":)[\d.]+")
+
+
+def methods(owner):
+    return {
+        f"{namespace}.{name}": method
+        for namespace in NAMESPACES
+        for name, method in inspect.getmembers(getattr(owner, namespace), inspect.ismethod)
+        if not name.startswith("_")
+    }
+
+
+async def tour(owner, engine):
+    """Calls every method, rightly and wrongly. Gives each call's name and what came of it."""
+    known, outcomes = methods(owner), []
+
+    async def call(name, /, *args, **kwargs):
+        try:
+            made = known[name](*args, **kwargs)
+            result = [item async for item in made] if inspect.isasyncgen(made) else await made
+            shown = msgspec.json.encode(result).decode()
+        except (StepwellError, TimeoutError) as error:
+            result, shown = error, f"{error} {getattr(error, 'issues', '')}"
+        outcomes.append((name, type(result), VARYING.sub("*", shown)))
+        await engine.idle()
+        return result
+
+    broken = pipeline(step("a", "delay", ["nobody"], duration="soon"))
+    for definition in (ASKS, broken, [], None):
+        await call("pipelines.validate", definition)
+        await call("pipelines.create", definition, enabled=False)
+    await call("pipelines.create", ASKS)
+    await call("pipelines.apply", ECHO)
+    await call("pipelines.update", "p", ASKS | {"description": "new"}, enabled=True, expected_version=1)
+    await call("pipelines.update", "p", expected_version=1)
+    await call("pipelines.update", "p", ECHO)
+    for name in ("p", "missing", "not a name"):
+        await call("pipelines.get", name)
+        await call("pipelines.get_definition", name, version=1)
+        await call("pipelines.versions", name, limit=1)
+        await call("pipelines.run", name, None, run_id="r", trigger={"id": 1})
+    await call("pipelines.list", limit=1, cursor="echo")
+    await call("pipelines.list", limit=0)
+    await call("pipelines.run", "p", {"other": 1}, run_id="r")
+    await call("pipelines.run", ECHO, run_id="e", idempotency_key="k")
+    await call("pipelines.run", ASKS | {"name": "other"}, run_id="c")
+    await call("pipelines.run", "echo", {1, object()})
+    await call("workflow.start", "elsewhere", (1, 2), run_id="w")
+    await call("workflow.wait", "r", timeout=0.01)
+    hook = await call("workflow.create_hook", "r", "go")
+    for token in (hook.token, hook.token, "unknown"):
+        await call("workflow.resume_hook", token, {"ok": True})
+        await call("workflow.get_hook", token)
+    for run_id in ("c", "r", "missing"):
+        await call("workflow.send_signal", run_id, "other", idempotency_key="k")
+        await call("workflow.cancel", run_id)
+        await call("workflow.get", run_id)
+        await call("workflow.wait", run_id)
+        await call("workflow.events", run_id, after=1, limit=2)
+        await call("workflow.event_page", run_id, limit=2)
+        await call("workflow.watch", run_id, after=1)
+        await call("workflow.watch", run_id, after=1000)
+        await call("workflow.webhook_logs", run_id)
+        await call("workflow.retry", run_id, new_run_id=f"{run_id}-again")
+    for status in (None, "completed", "nearly"):
+        await call("workflow.list", status=status)
+    await call("workflow.stats")
+    await call("workflow.prune", "1h", dry_run=True)
+    await call("workflow.prune", "soon")
+
+    for _ in range(2):
+        await call("records.create", "notes", {"id": "n1", "text": None})
+        await call("cron.create", "n1", "0 0 1 1 *", "pipeline://echo", {"n": 1}, timezone="Europe/Berlin")
+        await call("works.create", "n1", "A prompt")
+        await call("secrets.set", "n1", "value")
+    for name in ("n1", "missing"):
+        await call("records.update", "notes", name, {"more": [1]})
+        await call("records.get", "notes", name)
+        await call("cron.update", name, input=None, enabled=False)
+        await call("cron.get", name)
+        await call("works.update", name, "Another")
+        await call("works.schedule", name, "0 0 1 1 *")
+        await call("schedules.get", "work", name)
+        await call("schedules.fires", "work", name)
+        for method in ("get", "run", "history", "activity", "unschedule"):
+            await call(f"works.{method}", name)
+    await call("records.list", "notes")
+    for name in ("records.collections", "cron.list", "schedules.list", "works.list", "secrets.list"):
+        await call(name)
+    await call("tokens.create", "ci", "admin", database="not a name")
+    token = await call("tokens.create", "ci", "read-only", database="team")
+    await call("tokens.list")
+    for _ in range(2):
+        await call("tokens.revoke", token.id)
+        await call("records.delete", "notes", "n1")
+        await call("pipelines.delete", "p")
+        for namespace in ("cron", "works", "secrets"):
+            await call(f"{namespace}.delete", "n1")
+    return outcomes
+
+
+def test_it_has_the_engines_methods_with_their_signatures():
+    local, remote = methods(Engine()), methods(Client("http://127.0.0.1:8750"))
+
+    assert local.keys() - remote.keys() == LOCAL
+    assert {name: inspect.signature(method) for name, method in remote.items()} == {
+        name: inspect.signature(local[name]) for name in remote
+    }
+
+
+async def test_the_same_calls_give_the_same_results_and_errors(tmp_path):
+    async with Engine(tmp_path / "local.db", db_name="team") as engine, served(engine):
+        local = await tour(engine, engine)
+    async with (
+        Engine(tmp_path / "remote.db") as engine,
+        served(engine) as server,
+        Client(server.url, server.token, db_name="team") as client,
+    ):
+        remote = await tour(client, engine)
+
+    assert {name for name, *_ in remote} == methods(client).keys()
+    assert [(here, there) for here, there in zip(local, remote, strict=True) if here != there] == []
+
+
+async def test_wait_and_watch_ride_out_a_restart(db):
+    seen = []
+
+    async def watch():
+        async for event in client.workflow.watch("r"):
+            seen.append(event)
+
+    async with Engine(db) as engine, served(engine) as first:
+        await asking(engine)
+        client = Client(first.url, first.token)
+        both = asyncio.gather(client.workflow.wait("r"), watch())
+        await until(lambda: seen and first.app.service.capacity.requests == 2)
+    async with client, Engine(db) as engine:
+        with pytest.raises(UnreachableError):
+            await client.workflow.get("r")
+        await engine.workflow.send_signal("r", "go", 1)
+        async with served(engine, urlsplit(first.url).port):
+            run, _ = await both
+
+        assert run.output == {"got": 1}
+        assert seen == await engine.workflow.events("r")
+
+
+@sqlite_only
+@pytest.mark.parametrize("prefix", ["/flows", "/api/my flows"])
+async def test_the_app_can_be_mounted_under_a_prefix(engine, prefix):
+    app = create_app(engine)
+    outer = Starlette(routes=[Route("/", lambda _: PlainTextResponse("mine")), Mount(prefix, app)])
+    outer.close = app.close
+    token = (await engine.tokens.create("test", "admin")).token
+    with bind("127.0.0.1", 0) as listening:
+        async with serving(outer, listening) as url, Client(url + quote(prefix) + "/", token) as client:
+            await client.pipelines.run(ASKS, run_id="a/b c")
+            await parked(client, "a/b c")
+            await client.workflow.resume_hook((await client.workflow.create_hook("a/b c", "go")).token, 1)
+
+            assert [event async for event in client.workflow.watch("a/b c")][-1].data["output"] == {"got": 1}
+            async with Client(url + prefix) as stranger:
+                with pytest.raises(UnauthorizedError):
+                    await stranger.workflow.list()
+
+
+@sqlite_only
+async def test_the_token_may_come_from_the_environment(server, monkeypatch):
+    monkeypatch.setenv("STEPWELL_TOKEN", f"{server.token}\n")
+    async with Client(server.url) as client:
+        assert len(await client.tokens.list()) == 1
+
+
+async def test_a_server_that_is_down_is_named_without_the_hook_that_was_called():
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        async with Client(f"http://127.0.0.1:{unheard.getsockname()[1]}") as client:
+            with pytest.raises(UnreachableError, match="stepwell serve") as raised:
+                await client.workflow.resume_hook("hunter2")
+            with pytest.raises(UnreachableError):
+                await client.workflow.wait("r", timeout=0.1)
+
+    assert "hunter2" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("status", "kind"),
+    [(200, StepwellError), (302, StepwellError), (413, TooLargeError), (502, UnreachableError)],
+)
+async def test_another_programs_answer_is_a_clear_error(mock, status, kind):
+    async def page(request):
+        return web.Response(status=status, text="<html>", headers={"Location": "/text"})
+
+    mock.routes["api"] = page
+    async with Client(mock.url, "token") as client:
+        with pytest.raises(StepwellError, match="Stepwell does") as raised:
+            await client.workflow.list()
+
+    assert (type(raised.value), len(mock.requests)) == (kind, 1)
+
+
+@pytest.mark.parametrize("url", ["localhost:8750", "ftp://localhost", "http://me:pw@localhost", "http://[:x"])
+def test_a_bad_url_is_refused_at_once(url):
+    with pytest.raises(InvalidError, match="URL"):
+        Client(url)
