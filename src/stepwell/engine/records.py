@@ -1,5 +1,6 @@
 """`engine.records`: JSON objects in collections. A collection exists while it has a record."""
 
+import itertools
 from collections.abc import Mapping
 
 from stepwell.engine.core import Core
@@ -10,6 +11,7 @@ from stepwell.graph.names import check_id, check_name
 from stepwell.graph.paths import kind_of
 from stepwell.graph.triggers import Action
 from stepwell.kernel.values import Json, admit, decode
+from stepwell.store.database import Session
 from stepwell.store.ids import new_run_id
 from stepwell.triggers.records import Address, get_record, write_record
 
@@ -54,15 +56,17 @@ class Records:
         cursor: str | None = None,
         db_name: str | None = None,
     ) -> Page[dict[str, Json]]:
-        """Oldest first."""
-        where = (
-            self._core.db(db_name),
-            check_name(collection, _NAME),
-            numeric_cursor(cursor, 0),
-            check_limit(limit),
-        )
-        rows = await self._core.node.database.read(lambda sql: sql.fetch_tuples("list_records", *where))
-        return paged(rows, limit, lambda row: decode(row[1]), lambda row: row[0])
+        """Oldest first. A page of large records may hold fewer than `limit`."""
+        where = self._core.db(db_name), check_name(collection, _NAME), numeric_cursor(cursor, 0)
+        count, max_bytes = check_limit(limit), self._core.limits.max_value_bytes
+
+        async def read(sql: Session) -> Page[dict[str, Json]]:
+            sizes = [size for (size,) in await sql.fetch_tuples("record_sizes", *where, count)]
+            fitting = max(1, sum(total <= max_bytes for total in itertools.accumulate(sizes[:limit])))
+            rows = await sql.fetch_tuples("list_records", *where, fitting + 1)
+            return paged(rows, fitting, lambda row: decode(row[1]), lambda row: row[0])
+
+        return await self._core.node.database.read(read)
 
     async def collections(
         self, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None

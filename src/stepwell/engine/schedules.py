@@ -22,11 +22,8 @@ class Schedules:
         self, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
     ) -> Page[Schedule]:
         """By kind, and then name."""
-        db, count, (kind, _, name) = (
-            self._core.db(db_name),
-            check_limit(limit),
-            name_cursor(cursor).partition("."),
-        )
+        db, count = self._core.db(db_name), check_limit(limit)
+        kind, _, name = name_cursor(cursor).partition(".")
         rows = await self._core.node.database.read(
             lambda sql: store.list_schedules(sql, db, (kind, name), "work", count)
         )
@@ -72,10 +69,8 @@ def unknown_schedule(db: str, kind: Kind, name: str) -> NotFoundError:
 
 
 def next_and_previous(row: store.Schedule) -> tuple[datetime | None, datetime | None]:
-    next_ms, previous_ms = row.next_ms, row.previous_ms
-    return None if next_ms is None else instant(next_ms), None if previous_ms is None else instant(
-        previous_ms
-    )
+    next_at = None if row.next_ms is None else instant(row.next_ms)
+    return next_at, None if row.previous_ms is None else instant(row.previous_ms)
 
 
 def schedule_view(row: store.Schedule) -> Schedule:

@@ -101,12 +101,16 @@ class Works:
         """Run it hourly, daily, weekly, monthly or by a cron line. This also resumes a paused schedule."""
         db, name = self._core.db(db_name), check_name(name, _NAME)
         trigger = check_cron(cadence_line(schedule, timezone, self._core.node.database.now_ms()), timezone)
+        cadence = None if trigger.schedule == schedule else f"{schedule} {timezone}"
 
         async def save(sql: Session) -> Schedule:
             pipeline = self._core.catalog.choose(PIPELINE, Origin(await store.get_work(sql, db, name)))
             saved = await find_schedule(sql, db, "work", name) or ScheduleRow(db, "work", name)
-            saved.target, saved.failures, saved.paused = pipeline, 0, None
-            await save_schedule(sql, saved, [Line(trigger.schedule, timezone)], enabled=True)
+            # Otherwise a program that says "daily" as it starts, and starts often, would never see it fire.
+            keeps_time = cadence is not None and cadence == saved.cadence
+            lines = saved.lines if keeps_time else [Line(trigger.schedule, timezone)]
+            saved.target, saved.cadence, saved.failures, saved.paused = pipeline, cadence, 0, None
+            await save_schedule(sql, saved, lines, enabled=True)
             return schedule_view(saved)
 
         return await self._core.write(save)

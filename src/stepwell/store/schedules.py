@@ -4,13 +4,14 @@ from datetime import datetime
 from typing import Literal, TypeAlias
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Raw, Struct, structs
 
 from stepwell.graph.triggers import CatchUp
 from stepwell.kernel.values import Json, encode
 from stepwell.store.database import Session
 
 FIRES_KEPT = 1000
+_NEWEST = 2**62
 
 Kind: TypeAlias = Literal["job", "pipeline", "work"]
 
@@ -37,6 +38,8 @@ class Schedule(Struct, omit_defaults=True):
     """The last instant that made a run."""
     last_run_id: str | None = None
     """For a work, only until the end of that run has been seen."""
+    cadence: str | None = None
+    """What a work's line was made from, unless it was given as a line."""
     failures: int = 0
     """A work's, in a row."""
     retry_ms: int | None = None
@@ -89,6 +92,12 @@ async def delete_schedule(sql: Session, db: str, kind: Kind, name: str) -> bool:
 
 
 async def log_fires(sql: Session, schedule: Schedule, fires: list[Fire]) -> None:
+    """A stretch of missed instants stays one entry, however many passes it takes to count."""
+    if fires and fires[0].outcome == "missed":
+        for row_id, last in await list_fires(sql, schedule, _NEWEST, 1):
+            if last.outcome == "missed":
+                fires = [structs.replace(last, count=last.count + fires[0].count), *fires[1:]]
+                await sql.execute("delete_fire", row_id)
     if fires:
         await sql.execute("insert_fires", *_key(schedule), [(Raw(encode(fire)),) for fire in fires])
         await sql.execute("trim_fires", *_key(schedule), FIRES_KEPT)

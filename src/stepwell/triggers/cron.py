@@ -1,15 +1,18 @@
 """The instants of a cron line, and which of those that have passed should fire."""
 
+from collections import deque
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from stepwell.errors import InvalidError
 from stepwell.graph.triggers import check_cron
 from stepwell.store.schedules import Line
 
 LATE_MS = 60_000
-"""An instant that is older than this when it is found was missed."""
-_INSTANTS_PER_PASS = 1000  # So that a long downtime holds no transaction for long.
+"""An instant that is this old when it is found was missed."""
+_BARREN_YEARS = 50  # A line may name only times that its zone's clocks skip.
+_NEVER = 2**62
 _CADENCES = {
     "hourly": "{now.minute} * * * *",
     "daily": "{now.minute} {now.hour} * * *",
@@ -25,9 +28,11 @@ class Due(NamedTuple):
 
 
 def cadence_line(schedule: str, timezone: str, now_ms: int) -> str:
-    """A cadence counts from now, so works do not all fire together. Anything else is returned as it is."""
-    if not isinstance(schedule, str) or schedule not in _CADENCES:
+    """A cadence counts from now, so works do not all fire together. A line is returned as it is."""
+    if not isinstance(schedule, str) or len(schedule.split()) != 1:
         return schedule
+    if schedule not in _CADENCES:
+        raise InvalidError(f"{schedule!a:.80} is not a cadence; use {', '.join(_CADENCES)} or a cron line")
     import zoneinfo
 
     now = datetime.fromtimestamp(
@@ -38,32 +43,63 @@ def cadence_line(schedule: str, timezone: str, now_ms: int) -> str:
 
 def instants_after(line: Line, after_ms: int) -> Iterator[int]:
     """Strictly increasing, whatever the zone's clocks do."""
+    for instant_ms in _instants_from_about(line, after_ms):
+        if instant_ms > after_ms:
+            yield (after_ms := instant_ms)
+
+
+def take_due(lines: list[Line], now_ms: int) -> Iterator[Due]:
+    """The instants up to now, oldest first. One that several lines share counts once.
+
+    The lines move past an instant when the next is asked for, so the one at which a caller stops stays owed.
+    """
+    owing = [(line, instants_after(line, line.next_ms)) for line in lines if line.next_ms is not None]
+    is_catch_up = False
+    while (instant_ms := min((line.next_ms or _NEVER for line in lines), default=_NEVER)) <= now_ms:
+        passing = [(line, next(later, None)) for line, later in owing if line.next_ms == instant_ms]
+        is_late = now_ms - instant_ms >= LATE_MS
+        is_catch_up |= is_late
+        fires = any(_fires(line, is_late, is_latest=(then or _NEVER) > now_ms) for line, then in passing)
+        yield Due(instant_ms, fires, is_catch_up)
+        for line, then in passing:
+            line.next_ms = then
+
+
+def _fires(line: Line, is_late: bool, *, is_latest: bool) -> bool:
+    return not is_late or line.catch_up == "all" or (line.catch_up == "latest" and is_latest)
+
+
+def _instants_from_about(line: Line, start_ms: int) -> Iterator[int]:
+    """Debian's rule: a fixed time of day fires once on the day that clocks change. Other lines follow them.
+
+    cronsim is asked only for readings of the wall clock. Given a zone, it loses instants where clocks move by
+    half an hour, and invents one where they skip midnight.
+    """
     import zoneinfo
 
     import cronsim
 
-    start = datetime.fromtimestamp(after_ms // 1000, zoneinfo.ZoneInfo(line.timezone))
-    for time in cronsim.CronSim(line.schedule, start):
-        if (time_ms := round(time.timestamp()) * 1000) > after_ms:
-            yield (after_ms := time_ms)
+    zone = zoneinfo.ZoneInfo(line.timezone)
+    is_fixed = not any(field.startswith("*") for field in line.schedule.split()[:2])
 
+    def passes_ms(wall: datetime) -> tuple[int, int]:
+        """When clocks first and last read so. If they skip the reading, the first is the later."""
+        first, last = wall.replace(tzinfo=zone, fold=0), wall.replace(tzinfo=zone, fold=1)
+        return round(first.timestamp()) * 1000, round(last.timestamp()) * 1000
 
-def take_due(line: Line, now_ms: int) -> list[Due]:
-    """The instants up to now. Moves the line past them."""
-    if line.next_ms is None or line.next_ms > now_ms:
-        return []
-    later, passed = instants_after(line, line.next_ms), list[int]()
-    while line.next_ms is not None and line.next_ms <= now_ms:
-        if len(passed) >= _INSTANTS_PER_PASS and now_ms - line.next_ms > LATE_MS:
-            break
-        passed.append(line.next_ms)
-        line.next_ms = next(later, None)
-    latest = passed[-1] if line.next_ms is None or line.next_ms > now_ms else None
-    is_catch_up = len(passed) > 1 or now_ms - passed[0] > LATE_MS
-
-    def fires(instant_ms: int) -> bool:
-        if line.catch_up == "none":
-            return instant_ms == latest and now_ms - instant_ms <= LATE_MS
-        return line.catch_up == "all" or instant_ms == latest
-
-    return [Due(instant_ms, fires(instant_ms), is_catch_up) for instant_ms in passed]
+    start = datetime.fromtimestamp(start_ms // 1000, zone).replace(tzinfo=None)
+    first_ms, last_ms = passes_ms(start)  # Within a repeated hour, earlier readings may come round again.
+    repeats, year = deque[int](), start.year
+    for wall in cronsim.CronSim(line.schedule, start - timedelta(milliseconds=last_ms - first_ms)):
+        first_ms, last_ms = passes_ms(wall)
+        while is_fixed and first_ms > last_ms:
+            first_ms, last_ms = passes_ms(wall := wall + timedelta(minutes=1))
+        while repeats and repeats[0] < first_ms:
+            yield repeats.popleft()
+        if first_ms < last_ms and not is_fixed:
+            repeats.append(last_ms)
+        if first_ms <= last_ms:
+            year = wall.year
+            yield first_ms
+        elif wall.year > year + _BARREN_YEARS:
+            return

@@ -40,11 +40,11 @@ async def write_record(commit: Commit, action: Action, at: Address, fields: Json
     if action == "create" and await find_record(sql, at) is not None:
         raise ConflictError(f"there is already a {at}; update it")
     record = {"id": at.id, **({} if action == "create" else await get_record(sql, at)), **fields}
-    check_size(len(body := encode(record)), "the record", limits)
-    runs = await _triggered_runs(commit, action, at, record)
+    runs = await _triggered_runs(commit, action, at, record)  # Every refusal comes before the first write.
     if action == "delete":
         await sql.execute("delete_record", at.db, at.collection, at.id)
     else:
+        check_size(len(body := encode(record)), "the record", limits)
         await sql.execute("put_record", at.db, at.collection, at.id, body.decode())
     await commit.start(runs)
     return record

@@ -4,10 +4,10 @@ There is no leader. A schedule moves past an instant in the commit that creates 
 run's idempotency key names the instant, so each fires once on any number of nodes.
 """
 
-import itertools
+import functools
 import logging
 
-from stepwell.errors import StepwellError
+from stepwell.errors import QueueFullError, StepwellError
 from stepwell.kernel.instants import instant, rfc3339
 from stepwell.kernel.state import RunStatus
 from stepwell.store.batch import NewRun
@@ -16,13 +16,17 @@ from stepwell.store.database import Session
 from stepwell.store.rows import RunRow, error_of
 from stepwell.store.runs import find_run
 from stepwell.store.schedules import Fire, Line, Schedule, due_schedules, log_fires, put_schedule
-from stepwell.triggers.cron import Due, instants_after, take_due
+from stepwell.triggers.cron import LATE_MS, Due, instants_after, take_due
 from stepwell.triggers.targets import scheduled_run
 
 RETRY_AFTER_MS = 15 * 60_000
 FAILURES_BEFORE_PAUSE = 3
-_SCHEDULES_PER_PASS = 20
 _POSTPONE_MS = 60_000
+
+# So that no pass holds the write lock for long. Missing an instant is an effort of 1.
+_SCHEDULES_PER_PASS = 50
+_EFFORT_PER_PASS = 2500
+_EFFORT_OF_FIRING = 50
 
 logger = logging.getLogger("stepwell")
 
@@ -34,69 +38,75 @@ async def save_schedule(sql: Session, schedule: Schedule, lines: list[Line], *, 
         place_ms = places.get((line.schedule, line.timezone))
         line.next_ms = (place_ms or next(instants_after(line, sql.now_ms), None)) if enabled else None
     schedule.lines, schedule.enabled = lines, enabled
-    await put_schedule(sql, schedule)
+    is_under_review = schedule.kind == "work" and schedule.last_run_id  # That run may have just ended.
+    await put_schedule(sql, schedule, sql.now_ms if is_under_review else None)
 
 
 async def fire_due(commit: Commit) -> None:
-    sql = commit.sql
-    for schedule in await due_schedules(sql, _SCHEDULES_PER_PASS):
+    """One pass. Whatever it leaves is still due."""
+    effort = 0
+    for schedule in await due_schedules(commit.sql, _SCHEDULES_PER_PASS):
         if schedule.kind == "work":
-            await _review_work(sql, schedule)
-        places = [line.next_ms for line in schedule.lines]
-        try:
-            due = _merged([take_due(line, sql.now_ms) for line in schedule.lines])
-        except KeyError as error:  # A time zone that this machine lacks must not stop other schedules.
-            logger.error("the schedule of '%s' cannot be worked out here: %s", schedule.name, error)
-            for line, next_ms in zip(schedule.lines, places, strict=True):
-                line.next_ms = next_ms
-            await put_schedule(sql, schedule, sql.now_ms + _POSTPONE_MS)
-            continue
-        fires: list[Fire] = []
-        for is_fired, group in itertools.groupby(due, key=lambda each: each.fires):
-            stretch = list(group)
-            fires += (
-                [await _fire(commit, schedule, each) for each in stretch] if is_fired else [_miss(stretch)]
-            )
-        if schedule.retry_ms is not None and schedule.retry_ms <= sql.now_ms:
-            fires.append(await _fire(commit, schedule, Due(schedule.retry_ms, True, False), is_retry=True))
-        await log_fires(sql, schedule, fires)
-        await put_schedule(sql, schedule)
+            await _review_work(commit, schedule)
+        if (effort := effort + await _advance(commit, schedule)) >= _EFFORT_PER_PASS:
+            return
 
 
-def _merged(lines: list[list[Due]]) -> list[Due]:
-    """An instant that several lines share counts once, and fires if any of them says so."""
-    return list({due.instant_ms: due for due in sorted(itertools.chain(*lines))}.values())
+async def _advance(commit: Commit, schedule: Schedule) -> int:
+    """Deal with the instants that it owes, or the first of many. Returns the effort."""
+    from zoneinfo import ZoneInfoNotFoundError
 
-
-def _miss(stretch: list[Due]) -> Fire:
-    reason = f"no node was running until after {_spelt(stretch[-1].instant_ms)}"
-    return Fire(instant(stretch[0].instant_ms), "missed", None, reason, len(stretch))
+    sql, fires, effort, resume_ms = commit.sql, list[Fire](), 0, None
+    try:
+        for due in take_due(schedule.lines, sql.now_ms):
+            if effort >= _EFFORT_PER_PASS and sql.now_ms - due.instant_ms >= LATE_MS:
+                resume_ms = sql.now_ms  # Behind the other schedules that are due.
+                break
+            if due.fires:
+                fires.append(await _fire(commit, schedule, due))
+            elif fires and fires[-1].outcome == "missed":
+                fires[-1].count += 1
+            else:
+                fires.append(Fire(instant(due.instant_ms), "missed", None, "no node was there to fire it"))
+            effort += _EFFORT_OF_FIRING if due.fires else 1
+    except QueueFullError:
+        resume_ms = sql.now_ms + _POSTPONE_MS
+    except ZoneInfoNotFoundError as error:  # It must not stop other schedules.
+        logger.error("the schedule of '%s' must wait: %s; install tzdata here", schedule.name, error)
+        resume_ms = sql.now_ms + _POSTPONE_MS
+    if resume_ms is None and schedule.retry_ms is not None and schedule.retry_ms <= sql.now_ms:
+        fires.append(await _fire(commit, schedule, Due(schedule.retry_ms, True, False), is_retry=True))
+    await log_fires(sql, schedule, fires)
+    await put_schedule(sql, schedule, resume_ms)
+    return effort
 
 
 async def _fire(commit: Commit, schedule: Schedule, due: Due, *, is_retry: bool = False) -> Fire:
-    at, last = instant(due.instant_ms), await _last_run(commit.sql, schedule)
-    if schedule.retry_ms is not None:  # That run's failure has been counted.
+    """A catch-up is never skipped for a backlog. If the queue is full this raises, and it stays owed."""
+    at, last = instant(due.instant_ms), None if due.is_catch_up else await _last_run(commit.sql, schedule)
+    if schedule.retry_ms is not None:  # This takes the retry's place. The failure has been counted.
         schedule.retry_ms = schedule.last_run_id = None
-    is_behind = last is not None and last.started_ms is None and last.ended_ms is None
-    if last and is_behind and not due.is_catch_up:
-        return Fire(at, "skipped", None, f"the run of an earlier instant, {last.run_id}, has not started")
+    if last and last.started_ms is None and last.ended_ms is None:
+        reason = f"the earlier run {last.run_id} has not started; see what it waits for, or cancel it"
+        return Fire(at, "skipped", None, reason)
+    failed = last if is_retry else None
     try:
-        run = await scheduled_run(commit.sql, schedule, last if is_retry else None)
+        run = await scheduled_run(commit.sql, schedule, failed)
     except StepwellError as refusal:
         return Fire(at, "skipped", None, str(refusal))
-    if not is_retry:
+    if not failed:
         _stamp(run, schedule, due.instant_ms)
     (started,) = await commit.start([run])
+    if isinstance(started, QueueFullError) and due.is_catch_up:
+        raise started
     if isinstance(started, StepwellError):
         return Fire(at, "skipped", None, str(started))
     if started == run.run_id:
         return Fire(at, "skipped", run.run_id, "the work was already running")
     schedule.last_run_id = started if isinstance(started, str) else started.run_id
-    if not is_retry:
+    if not failed:
         schedule.previous_ms = due.instant_ms
-    return Fire(
-        at, "started", schedule.last_run_id, f"a retry of {last.run_id}" if is_retry and last else None
-    )
+    return Fire(at, "started", schedule.last_run_id, f"a retry of {failed.run_id}" if failed else None)
 
 
 def _stamp(run: NewRun, schedule: Schedule, instant_ms: int) -> None:
@@ -105,8 +115,9 @@ def _stamp(run: NewRun, schedule: Schedule, instant_ms: int) -> None:
     run.idempotency_key = f"cron:{schedule.kind}:{schedule.name}:{_spelt(instant_ms)}"
 
 
-async def _review_work(sql: Session, schedule: Schedule) -> None:
+async def _review_work(commit: Commit, schedule: Schedule) -> None:
     """Count the end of its last scheduled run, once. Neither a skip nor a cancellation is a failure."""
+    sql = commit.sql
     if schedule.retry_ms is not None or not (run := await _last_run(sql, schedule)) or run.ended_ms is None:
         return
     if run.status is RunStatus.COMPLETED:
@@ -117,7 +128,8 @@ async def _review_work(sql: Session, schedule: Schedule) -> None:
             schedule.retry_ms = run.ended_ms + RETRY_AFTER_MS
             return
         schedule.paused = f"{schedule.failures} runs in a row failed, the last with: {error_of(run)}"
-        logger.warning("the schedule of the work '%s' is paused: %s", schedule.name, schedule.paused)
+        news = "the work '%s' is paused until it is scheduled again: %s"
+        commit.afterwards(functools.partial(logger.warning, news, schedule.name, schedule.paused))
         await save_schedule(sql, schedule, schedule.lines, enabled=False)
     schedule.last_run_id = None
 

@@ -4,7 +4,7 @@ import re
 
 from stepwell.errors import InvalidError
 from stepwell.graph.fields import NAME_PATTERN
-from stepwell.graph.steps.plugin import MAX_TIMEOUT_S, TARGET_PATTERN
+from stepwell.graph.steps.plugin import TARGET_PATTERN
 from stepwell.kernel.origin import Origin
 from stepwell.kernel.values import Json, encode
 from stepwell.store.batch import Definition, NewRun, Pin, definition_digest
@@ -18,10 +18,11 @@ from stepwell.store.turns import lane_of
 from stepwell.store.works import get_work
 
 _COMMANDS = {"pipeline": NAME_PATTERN, "plugin": TARGET_PATTERN}
+_A_YEAR_S = 365 * 86_400  # A call is cut to the longest that its function allows.
 
 
 def parse_command(command: str) -> tuple[str, str]:
-    scheme, _, target = command.partition("://")
+    scheme, _, target = str(command).partition("://")
     if scheme not in _COMMANDS or not re.match(_COMMANDS[scheme], target):
         raise InvalidError(
             f"{command!a:.80} is not a command; write pipeline://NAME or plugin://PLUGIN/FUNCTION"
@@ -49,9 +50,10 @@ async def scheduled_run(sql: Session, schedule: Schedule, failed: RunRow | None)
 
 async def _pin_call(sql: Session, job: Schedule, target: str) -> Pin:
     """A function runs as a pipeline of one step, and so is durable and has a timeline."""
-    step = {"id": "call", "type": "plugin", "target": target, "params": "{{input}}", "timeout": MAX_TIMEOUT_S}
+    step = {"id": "call", "type": "plugin", "target": target, "params": "{{input}}", "timeout": _A_YEAR_S}
     document: Json = {"name": job.name, "steps": [step]}
     source = encode(document)
     definition = Definition(definition_digest(source), 1, target, source.decode())
     await put_definition(sql, definition)
-    return Pin(definition.digest, None, lane_of(job.db, f"cron.{job.name}", stored=True))
+    # With no version it would count as unstored, and its retry would end with the process that asked for it.
+    return Pin(definition.digest, 1, lane_of(job.db, f"cron.{job.name}", stored=True))

@@ -1,6 +1,9 @@
 -- name: get_record
 SELECT body FROM records WHERE db = ?1 AND collection = ?2 AND record_id = ?3;
 
+-- name: record_sizes
+SELECT octet_length(body) FROM records WHERE db = ?1 AND collection = ?2 AND id > ?3 ORDER BY id LIMIT ?4;
+
 -- name: list_records
 SELECT id, body FROM records WHERE db = ?1 AND collection = ?2 AND id > ?3 ORDER BY id LIMIT ?4;
 

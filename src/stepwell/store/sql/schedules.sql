@@ -22,6 +22,9 @@ DELETE FROM schedules WHERE db = ?1 AND kind = ?2 AND name = ?3;
 -- name: insert_fires
 INSERT INTO fires (db, kind, name, body) SELECT ?1, ?2, ?3, body FROM rows(?4: body json) AS new;
 
+-- name: delete_fire
+DELETE FROM fires WHERE id = ?1;
+
 -- name: trim_fires
 DELETE FROM fires WHERE db = ?1 AND kind = ?2 AND name = ?3 AND id <= (
     SELECT id FROM fires WHERE db = ?1 AND kind = ?2 AND name = ?3 ORDER BY id DESC LIMIT 1 OFFSET ?4);

@@ -1,0 +1,112 @@
+"""Which instants a cron line has."""
+
+import itertools
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import cronsim
+import pytest
+
+from stepwell.store.schedules import Line
+from stepwell.triggers.cron import cadence_line, instants_after
+from tests.triggers.ticking import ms
+
+NEW_YORK = "America/New_York"
+
+
+def between(line, start_ms, end_ms):
+    return list(itertools.takewhile(lambda at_ms: at_ms <= end_ms, instants_after(line, start_ms)))
+
+
+@pytest.mark.parametrize(
+    ("schedule", "days"),
+    [
+        ("0 0 * * 0", ["01-03", "01-10"]),
+        ("0 0 * * 7", ["01-03", "01-10"]),
+        ("0 0 13 * 5", ["01-08", "01-13", "01-15"]),
+        ("0 0 * * 1-5", ["01-04", "01-05", "01-06", "01-07", "01-08", "01-11"]),
+        ("0 0 */2 * 5", ["01-15", "01-29"]),
+        ("0 0 L * *", ["01-31", "02-28", "03-31"]),
+        ("0 0 LW * *", ["01-29", "02-26"]),
+        ("0 0 * * 5L", ["01-29", "02-26"]),
+        ("0 0 * * mon#2", ["01-11", "02-08"]),
+        ("0 0 * * 1#5", ["03-29", "05-31"]),
+    ],
+)
+def test_days_follow_debians_rules(schedule, days):
+    instants = instants_after(Line(schedule), ms("2027-01-01T12:00Z"))
+
+    assert list(itertools.islice(instants, len(days))) == [ms(f"2027-{day}T00:00Z") for day in days]
+
+
+@pytest.mark.parametrize(
+    ("schedule", "day", "time"),
+    [("30 2 * * *", "2027-03-14", "07:00"), ("30 1 * * *", "2027-11-07", "05:30")],
+)
+def test_a_time_that_clocks_skip_or_repeat_fires_once(schedule, day, time):
+    instants = between(Line(schedule, NEW_YORK), ms(f"{day}T00:00Z"), ms(f"{day}T23:59Z"))
+
+    assert instants == [ms(f"{day}T{time}Z")]
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "count"),
+    [("2027-03-13T23:59-05", "2027-03-14T23:59-04", 23), ("2027-11-06T23:59-04", "2027-11-07T23:59-05", 25)],
+)
+def test_an_hourly_line_fires_every_hour_of_a_short_or_long_day(start, end, count):
+    instants = between(Line("0 * * * *", NEW_YORK), ms(start), ms(end))
+
+    assert instants == [ms(start) + 60_000 + hour * 3_600_000 for hour in range(count)]
+
+
+def minute_by_minute(line, start, end):
+    """What a daemon would fire that woke each minute and read the clock."""
+    zone, minute = ZoneInfo(line.timezone), timedelta(minutes=1)
+    is_fixed = "*" not in [field[0] for field in line.schedule.split()[:2]]
+    highest = start.astimezone(zone).replace(tzinfo=None)
+    walls = cronsim.CronSim(line.schedule, highest)
+    wanted = set(itertools.takewhile(lambda wall, last=highest + timedelta(5): wall < last, walls))
+    while (start := start + minute) <= end:
+        wall = start.astimezone(zone).replace(tzinfo=None)
+        first_seen = {highest + minute * (n + 1) for n in range((wall - highest) // minute)}
+        highest = max(highest, wall)
+        if wanted & (first_seen if is_fixed else {wall}):
+            yield round(start.timestamp() * 1000)
+
+
+@pytest.mark.parametrize(
+    ("zone", "day"),
+    [
+        (NEW_YORK, "2027-03-14"),
+        (NEW_YORK, "2027-11-07"),
+        ("Australia/Lord_Howe", "2027-04-03"),  # By half an hour.
+        ("Australia/Lord_Howe", "2027-10-02"),
+        ("America/Havana", "2027-03-14"),  # At midnight.
+        ("America/Santiago", "2027-04-04"),
+        ("Antarctica/Troll", "2027-10-31"),  # By two hours.
+        ("Pacific/Apia", "2011-12-30"),  # By a day.
+    ],
+)
+def test_instants_across_a_change_of_clocks_are_a_daemons_from_wherever_they_are_resumed(zone, day):
+    start = datetime.fromisoformat(day).replace(tzinfo=UTC) - timedelta(hours=6)
+    end, start_ms = start + timedelta(hours=36), round(start.timestamp() * 1000)
+    fixed = ["30 2 * * *", "45 1,2 * * *", "0,30 0-3,23 * * *"]
+    for schedule in [*fixed, "15 * * * *", "*/20 1-2 * * *", "*/20 9 * * *", "0 */3 * * *", "*/30 0 * * 0,6"]:
+        line = Line(schedule, zone)
+        expected = list(minute_by_minute(line, start, end))
+
+        assert between(line, start_ms, round(end.timestamp() * 1000)) == expected, schedule
+        for from_ms in [*expected[:-1], *range(start_ms, max(expected, default=0), 1_020_001)]:
+            assert next(instants_after(line, from_ms)) == min(at for at in expected if at > from_ms), schedule
+
+
+def test_a_line_that_names_only_skipped_times_has_no_instants():
+    assert list(instants_after(Line("*/30 2 8-14 3 */7", NEW_YORK), ms("2027-01-01T00:00Z"))) == []
+
+
+@pytest.mark.parametrize(
+    ("cadence", "line"),
+    [("hourly", "7 * * * *"), ("daily", "7 9 * * *"), ("weekly", "7 9 * * 7"), ("monthly", "7 9 28 * *")],
+)
+def test_a_cadence_counts_from_now_on_a_day_that_every_month_has(cadence, line):
+    assert cadence_line(cadence, "Europe/Berlin", ms("2027-01-31T08:07:30Z")) == line
