@@ -4,12 +4,11 @@ Its state mirrors the server's, so the same driver replays a workflow here as on
 """
 
 from collections import deque
-from collections.abc import Iterable
 
 from stepwell.kernel.operations import Attempt, Child, Effect, Failure, Outcome, Policy, RunPolicy, Success
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState, Step, StepStatus
-from stepwell.kernel.values import Json
+from stepwell.kernel.values import Json, encode
 from stepwell.workflows import protocol as p
 from stepwell.workflows.driver import ReplayDriver
 
@@ -20,44 +19,75 @@ class Relay(Run):
         self.commands: deque[p.Command] = deque()
         self.is_over = False
         """Whether the function has ended, or does not fit the log."""
-        self._calls: dict[str, tuple[Effect, Policy]] = {}
-        self._launched: dict[str, int] = {}
-        """By key, the number of its latest attempt here."""
+        self.refusal: p.Misfit | None = None
+        """Set if it does not fit. It is sent once the attempts in flight have finished."""
+        self.interrupted: set[str] = set()
+        """The keys that an earlier owner left in flight, until they are asked for again."""
+        self.size_bytes = len(encode(state.input))
+        """Roughly, of what it holds in memory."""
+        self._unlaunched: dict[str, tuple[Effect, Policy]] = {}
+        """Steps that have a slot, in the order that they were asked for."""
+        self._attempts: dict[str, int] = {}
+        """By key, the number of the latest attempt that the server has called for."""
+        self._retries: dict[str, int] = {}
+        self._open_steps: set[str] = set()
+        """The keys that have not ended, and are not known to be mere waits."""
 
-    def hear(self, news: p.News) -> None:
+    def is_current(self, job: p.Job) -> bool:
+        """Whether results are all that it can have missed. Another worker may have left a retry in flight."""
+        return job.logged == len(self.state.steps) and not self._open_steps
+
+    def hear(self, news: p.News) -> bool:
+        """Returns whether a retry has become due."""
         for result in news.results:
             step = self._mirror(result.key, result.digest)
             step.status, step.output, step.error = result.status, result.output, result.error
             step.cause, step.timed_out, step.ended_ms = result.cause, result.timed_out, result.ended_at_ms
             self.state.settled.append(result.key)
-            self._calls.pop(result.key, None)
-            self._launched.pop(result.key, None)
-            self._let_go(result.key)
+            self.size_bytes += len(encode(result))
+            self._forget(result.key)
         for begun in news.open:
+            if begun.key not in self.state.steps:
+                self._open_steps.add(begun.key)
             self._mirror(begun.key, begun.digest)
+        new = {due.key: due.attempt for due in news.attempts if self._attempts.get(due.key) != due.attempt}
+        self._attempts |= new
+        retries = [key for key in new if key not in self.running]
+        for key in retries:  # Each needs a slot again.
+            self.driver.on_ready(key)
+        return bool(retries)
 
-    def due(self, attempts: Iterable[p.DueAttempt]) -> list[Attempt]:
-        """Those that have not been launched. One whose step the code has yet to ask for is told of again."""
-        new = []
-        for due in attempts:
-            if due.key in self._calls and self._launched.get(due.key) != due.attempt:
-                effect, policy = self._calls[due.key]
-                self._launched[due.key] = due.attempt
-                self.running.add(due.key)
-                new.append(Attempt(due.key, due.attempt, effect, policy.timeout_s))
+    def resume(self, news: p.News) -> None:
+        """Catch up with what others have logged, from the answer to an exchange that held."""
+        assert isinstance(self.driver, ReplayDriver)
+        self.driver.resume()
+        self.hear(news)
+        self.interrupted = set(news.interrupted)
+        for key in news.interrupted:
+            self.driver.on_ready(key)
+
+    def due(self, news: p.News) -> list[Attempt]:
+        """The attempts to launch now: each has a slot here, and a start in the log."""
+        numbers, new = {due.key: due.attempt for due in news.attempts}, []
+        for key in [key for key in self._unlaunched if key in numbers]:
+            effect, policy = self._unlaunched.pop(key)
+            self._retries[key] = policy.retries
+            new.append(Attempt(key, numbers[key], effect, policy.timeout_s))
         return new
 
     # What attempts tell it
 
     def finish(self, key: str, outcome: Outcome) -> None:
-        self.running.remove(key)
-        end = p.Finish(key, self._launched[key], metrics=self._used(key))
+        """Unless a retry follows, it keeps its slot until the code has been handed its result."""
+        end = p.Finish(key, self._attempts[key], metrics=self._used(key))
         if isinstance(outcome, Success):
             end.output, end.scrubbed = outcome.output, outcome.scrubbed
         elif isinstance(outcome, Failure):
             end.error, end.trace, end.cause = outcome.error, outcome.trace, outcome.cause
             end.scrubbed, end.timed_out = outcome.scrubbed, outcome.timed_out
-            end.retries = self._calls[key][1].retries if outcome.retryable else 0
+            end.retries = self._retries[key] if outcome.retryable else 0
+            if end.attempt <= end.retries:
+                self.running.remove(key)
         self.commands.append(end)
 
     def report(self, key: str, line: str, scrubbed: bool, data: Json = None) -> None:
@@ -72,9 +102,9 @@ class Relay(Run):
                 p.AskChild(digest, policy.name or "", effect.input, effect.awaited, policy.timeout_s)
             )
             return
-        self._calls[key] = effect, policy
-        if self.state.steps[key].status is StepStatus.RUNNING:
-            self.running.add(key)  # It takes its slot from now.
+        self._unlaunched[key] = effect, policy
+        self.running.add(key)
+        self._open_steps.add(key)
         self.commands.append(p.AskStep(digest, policy.name or ""))
 
     def timer(self, key: str, duration: str | float, duration_ms: int) -> None:
@@ -86,12 +116,11 @@ class Relay(Run):
 
     def cancel(self, key: str) -> None:
         self._let_go(key)
-        self._calls.pop(key, None)
+        self._unlaunched.pop(key, None)
         self.commands.append(p.Withdraw(self.state.steps[key].digest or ""))
 
     def await_code(self, key: str, reason: str) -> None:
-        self.is_over = True
-        self.commands.append(p.Misfit(key, reason))
+        self.is_over, self.refusal = True, p.Misfit(key, reason)
 
     def end(self, output: Json, error: str | None = None, *, skipped: str | None = None) -> None:
         self.is_over = True
@@ -100,9 +129,17 @@ class Relay(Run):
     def _begin(self, key: str) -> tuple[Policy, str]:
         """The driver names a new key just as the server will."""
         policy = self.driver.policy(key)
+        self.interrupted.discard(key)
         if key not in self.state.steps:
             self._mirror(key, policy.digest or "").status = StepStatus.RUNNING
         return policy, policy.digest or ""
+
+    def _forget(self, key: str) -> None:
+        self._let_go(key)
+        self.interrupted.discard(key)
+        self._open_steps.discard(key)
+        for by_key in (self._unlaunched, self._attempts, self._retries):
+            by_key.pop(key, None)
 
     def _mirror(self, key: str, digest: str) -> Step:
         self.state.keys_by_digest[digest] = key

@@ -1,9 +1,14 @@
-"""One lease on a remote worker: exchange with the server, hand results to the code, perform what is due."""
+"""One lease on a remote worker: exchange with the server, hand results to the code, perform what is due.
+
+The server parks a run when an exchange does not hold and no result is new. So every exchange holds unless
+the code has been handed all the results heard so far, and all that it then said has been sent.
+"""
 
 import asyncio
 import contextlib
 import math
 import time
+from collections.abc import Collection
 
 from msgspec import structs
 
@@ -13,15 +18,12 @@ from stepwell.client.patience import Patience
 from stepwell.client.relay import Relay
 from stepwell.client.transport import Transport
 from stepwell.engine.jobs import Jobs
-from stepwell.errors import StepwellError
+from stepwell.errors import StepwellError, TooLargeError, UnreachableError
 from stepwell.kernel.state import RunState
 from stepwell.kernel.values import encode
 from stepwell.workflows import protocol as p
 from stepwell.workflows.calls import FunctionAction, FunctionCall
-from stepwell.workflows.driver import ReplayDriver
 from stepwell.workflows.function import WorkflowFunction
-
-_RELEASE_S = 5
 
 
 class Shift:
@@ -32,99 +34,148 @@ class Shift:
         job: p.Job,
         terms: p.Terms,
         workflow: WorkflowFunction[object],
-        parked: Relay | None,
     ) -> None:
-        """`parked` is the run as this worker last left it, which saves a replay."""
         self.job = job
-        self.size_bytes = 0
-        """Roughly, of what the run has added to memory."""
         self._transport = transport
         self._terms = terms
+        self._workflow = workflow
         self._is_leaving = False
-        self._is_split = False
-        """Whether the last exchange could not carry all the commands."""
         self._stirred = asyncio.Event()
         self._safe_until_s = math.inf
-        limits = structs.replace(services.limits, max_value_bytes=job.max_value_bytes)
-        if parked is None:
-            state = RunState()
-            state.input, state.started_ms = job.input, job.started_at_ms
-            parked = Relay(state, workflow.driver(job.run_id, job.seed, state, limits))
-        self.relay = parked
-        self._live = LiveRun(parked, "default", job.run_id, job.seed)
+        self._room_bytes = job.max_value_bytes
+        """For the commands of one exchange."""
+        # Alone, it runs one step at a time, so that a further death counts against that step only.
+        slots = 1 if job.alone else services.limits.max_concurrency
+        self._limits = structs.replace(
+            services.limits, max_value_bytes=job.max_value_bytes, max_concurrency=slots
+        )
         self._attempts = Attempts[LiveRun](
-            {FunctionCall: FunctionAction(services.within(limits))},
-            limits,
+            {FunctionCall: FunctionAction(services.within(self._limits))},
+            self._limits,
             lambda: time.time_ns() // 1_000_000,
             lambda: time.monotonic() < self._safe_until_s,
             lambda _: self._stirred.set(),
         )
 
     def leave(self) -> None:
-        """Begin nothing more, and hand the run back once its attempts have finished."""
+        """Begin nothing more, and stop once the attempts in flight have finished."""
         self._is_leaving = True
         self._stirred.set()
 
-    async def keep(self, until: "asyncio.Future[object]") -> None:
+    async def wait_for(self, others: "Collection[asyncio.Task[None]]") -> None:
         """Only renew the lease meanwhile."""
-        while not (await asyncio.wait([until], timeout=self._terms.lease_ms / 4000))[0]:
-            await self._exchange([], hold=True)
+        while others and (await asyncio.wait(others, timeout=self._terms.lease_ms / 4000))[1]:
+            await self._exchange([], 0, hold=True)
 
-    async def work(self) -> bool:
-        """Until the lease is over. Returns whether the run parked, and may be kept for its next job."""
-        relay, driver = self.relay, self.relay.driver
-        assert isinstance(driver, ReplayDriver)
+    async def work(self, parked: Relay | None) -> tuple[bool, Relay | None]:
+        """Returns whether the lease is over, and the run if it may be kept for its next job.
+
+        `parked` is the run as this worker last left it, which saves a replay.
+        """
+        job = self.job
+        relay = self._new_relay() if parked is None or job.alone else parked
+        live = LiveRun(relay, "default", job.run_id, job.seed)
         try:
-            if self.job.logged:
-                relay.hear(news := await self._exchange([], hold=True))
-                driver.resume()
-                for begun in news.open:
-                    driver.on_ready(begun.key)
-            while not self._is_leaving or self._live.flights or relay.commands:
-                self._stirred.clear()
-                if not (relay.is_over or self._is_leaving or self._is_split):
-                    driver.advance(relay)
-                    self._attempts.cut_off(self._live)
-                commands = self._next_commands()
-                news = await self._exchange(commands, hold=self._is_leaving or self._is_split)
-                if news.status != "working":
-                    return news.status == "parked" and not (relay.is_over or relay.commands)
-                relay.hear(news)
-                self._attempts.cut_off(self._live)
-                if not self._is_leaving and not relay.is_over:
-                    self._attempts.launch(self._live, relay.due(news.attempts), 0)
-                if not (news.results or relay.commands or (driver.has_ready and not relay.running)):
-                    with contextlib.suppress(TimeoutError):
-                        async with asyncio.timeout(news.next_in_ms / 1000):
-                            await self._stirred.wait()
+            if not self._is_leaving and not relay.is_current(job):
+                relay.resume(await self._exchange([], len(relay.state.settled), hold=True))
+            status = await self._converse(relay, live)
         finally:
             self._attempts.close()
-        await self.release()
-        return False
+        return status != "working", relay if status == "parked" and not (relay.is_over or job.alone) else None
 
-    async def release(self) -> None:
-        """If this fails, the lease runs out instead."""
-        with contextlib.suppress(StepwellError, TimeoutError):
-            await asyncio.wait_for(self._transport.call(Jobs.release, self.job.lease), _RELEASE_S)
+    def _new_relay(self) -> Relay:
+        job, state = self.job, RunState()
+        state.input, state.started_ms = job.input, job.started_at_ms
+        return Relay(state, self._workflow.driver(job.run_id, job.seed, state, self._limits))
 
-    def _next_commands(self) -> list[p.Command]:
-        waiting, commands, size_bytes = self.relay.commands, list[p.Command](), 0
-        while waiting and (
-            (size_bytes := size_bytes + len(encode(waiting[0]))) <= self.job.max_value_bytes or not commands
-        ):
-            commands.append(waiting.popleft())
-        self._is_split = bool(waiting)
-        self.size_bytes += size_bytes
-        return commands
+    async def _converse(self, relay: Relay, live: LiveRun) -> str:
+        is_split = False
+        while not self._is_leaving or live.flights or relay.commands:
+            self._stirred.clear()
+            # Code that ran ahead of its unsent commands could give up a wait that then takes a signal.
+            is_paused = relay.is_over or self._is_leaving or is_split
+            if not is_paused:
+                relay.driver.advance(relay)
+                self._attempts.cut_off(live)
+            if relay.refusal and not live.flights:
+                relay.commands.append(relay.refusal)
+            news, is_split = await self._send(relay, hold=is_paused or relay.refusal is not None)
+            if news.status != "working":
+                return "ended" if relay.commands else news.status
+            has_retry = relay.hear(news)
+            self._attempts.cut_off(live)
+            if not (self._is_leaving or relay.is_over):
+                self._attempts.launch(live, relay.due(news), 0)
+                if self.job.alone and live.flights and not relay.interrupted:
+                    self.leave()  # That is the last suspect, and the rest of the run needs no one to wait.
+            if self._is_leaving or relay.is_over:
+                is_idle = bool(live.flights)
+            else:
+                is_idle = not (news.results or has_retry or is_paused)
+            if is_idle and not relay.commands:
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(news.next_in_ms / 1000):
+                        await self._stirred.wait()
+        return "working"
 
-    async def _exchange(self, commands: list[p.Command], *, hold: bool) -> p.News:
+    async def _send(self, relay: Relay, *, hold: bool) -> tuple[p.News, bool]:
+        """As many commands as fit one exchange. Also returns whether that left some."""
+        waiting = relay.commands
+        while True:
+            commands, size_bytes = list[p.Command](), 0
+            while waiting and (
+                (size_bytes := size_bytes + len(encode(waiting[0])) + 1) <= self._room_bytes or not commands
+            ):
+                commands.append(waiting.popleft())
+            is_split = bool(waiting)
+            try:
+                return await self._exchange(
+                    commands, len(relay.state.settled), hold=hold or is_split
+                ), is_split
+            except TooLargeError as refusal:  # By a proxy, whose limit is lower than the server's.
+                if len(commands) > 1:
+                    self._room_bytes = len(encode(commands)) // 2
+                elif not commands or [smaller := _without_value(commands[0], str(refusal))] == commands:
+                    raise
+                else:
+                    commands = [smaller]
+                waiting.extendleft(reversed(commands))
+
+    async def _exchange(self, commands: list[p.Command], seen: int, *, hold: bool) -> p.News:
         """It is tried until the server answers, for the lease may outlast an outage."""
-        patience, seen = Patience(outage_s=math.inf), len(self.relay.state.settled)
+        patience, lease_s = Patience(outage_s=math.inf), self._terms.lease_ms / 1000
+        limit_s = lease_s / 2  # An answer that is lost in silence must not cost the lease.
         while True:
             async with patience:
                 asked_s = time.monotonic()
-                news: p.News = await self._transport.call(
-                    Jobs.exchange, self.job.lease, self._terms, seen, commands, hold=hold
-                )
-                self._safe_until_s = asked_s + self._terms.lease_ms / 1000
+                try:
+                    async with asyncio.timeout(limit_s):
+                        news: p.News = await self._transport.call(
+                            Jobs.exchange, self.job.lease, self._terms, seen, commands, hold=hold
+                        )
+                except TimeoutError:
+                    limit_s *= 2
+                    continue
+                except StepwellError as error:
+                    raise passing_if_unexplained(error) from None
+                self._safe_until_s = asked_s + lease_s
                 return news
+
+
+def passing_if_unexplained(error: StepwellError) -> StepwellError:
+    """A 500, or a proxy's page during a deploy, refuses nothing, so the call is worth repeating."""
+    return UnreachableError(str(error)) if type(error) is StepwellError else error
+
+
+def _without_value(command: p.Command, why: str) -> p.Command:
+    match command:
+        case p.Finish():
+            return p.Finish(command.key, command.attempt, error=f"its result is too large to send: {why}")
+        case p.Report():
+            return p.Report(command.key, command.line, "its data is too large to send", command.scrubbed)
+        case p.AskChild():
+            return p.End(error=f"a child's input is too large to send: {why}")
+        case p.End():
+            return p.End(error=f"the workflow's result is too large to send: {why}")
+        case _:
+            return command

@@ -10,18 +10,20 @@ from stepwell.actions.caches import MemoryStore
 from stepwell.actions.services import Services
 from stepwell.client.patience import PASSING, Patience
 from stepwell.client.relay import Relay
-from stepwell.client.shift import Shift
+from stepwell.client.shift import Shift, passing_if_unexplained
 from stepwell.client.transport import Transport
 from stepwell.engine.jobs import Jobs
 from stepwell.engine.settings import lease_ms, limits_from_environment
-from stepwell.errors import ConflictError, InvalidError, StepwellError
+from stepwell.errors import ConflictError, ForbiddenError, InvalidError, StepwellError, UnauthorizedError
 from stepwell.net import networks_from_environment
 from stepwell.plugins.registry import Registry, Sources
 from stepwell.runtime.caches import Cache
+from stepwell.store.ids import new_credential
 from stepwell.workflows.protocol import DEFAULT_LEASE_MS, Job, Terms
 
 _POLL_S = 25
 _JOBS_PER_POLL = 100
+_RELEASE_S = 5
 
 logger = logging.getLogger("stepwell")
 
@@ -60,12 +62,16 @@ class Worker:
         }
         self._grace_s = shutdown_grace
         self._shifts: dict[asyncio.Task[None], Shift] = {}
-        self._parked: Cache[tuple[Relay, int]] = Cache(max_entries=1024, max_bytes=32 * 2**20)
+        self._parked: Cache[Relay] = Cache(max_entries=1024, max_bytes=32 * 2**20)
+        self._unanswered: str | None = None
+        """The ticket of a request for jobs, which may have leased some, until its answer comes."""
 
     async def __aenter__(self) -> Self:
         """Raises if the server refuses this worker. One that does not answer yet is waited for."""
         limits, networks = limits_from_environment(), networks_from_environment()
         self._services = Services(self._registry.catalog, MemoryStore(), limits, networks)
+        self._stopped = asyncio.Event()
+        self._refusal: BaseException | None = None
         jobs: list[Job] | None = None
         try:
             with contextlib.suppress(*PASSING):
@@ -74,33 +80,47 @@ class Worker:
             await self._transport.close()
             raise
         self._polling = asyncio.create_task(self._poll(jobs))
+        self._polling.add_done_callback(
+            lambda task: self._stop(None if task.cancelled() else task.exception())
+        )
         return self
 
     async def wait(self) -> None:
         """Until the server refuses this worker, as when its token is revoked. Raises that refusal."""
-        await asyncio.shield(self._polling)
+        await self._stopped.wait()
+        if self._refusal:
+            raise self._refusal
 
     async def __aexit__(self, kind: type[BaseException] | None, *_: object) -> None:
         self._polling.cancel()
         try:
             for shift in self._shifts.values():
                 shift.leave()
+            await asyncio.wait([self._polling])
+            await self._release(self._unanswered)
             if self._shifts and kind is None:
                 await asyncio.wait(self._shifts, timeout=self._grace_s)
         finally:
-            for task in self._shifts:
-                task.cancel()
-            await asyncio.gather(self._polling, *self._shifts, return_exceptions=True)
+            cut_short = [shift.job.lease for task, shift in self._shifts.items() if task.cancel()]
+            await asyncio.gather(*self._shifts, return_exceptions=True)
+            await asyncio.gather(*map(self._release, cut_short))
             await self._services.close()
             await self._transport.close()
 
+    def _stop(self, refusal: BaseException | None) -> None:
+        if refusal and not self._stopped.is_set():
+            logger.error("this worker takes no more runs: %s", refusal)
+            self._refusal = refusal
+        self._stopped.set()
+        self._polling.cancel()
+
     async def _poll(self, jobs: list[Job] | None) -> None:
+        """`jobs` is None until the server has answered once."""
         patience = Patience(outage_s=math.inf)
         while True:
-            for job in jobs or ():
-                task = self._begin(job)
-                if job.alone:
-                    await asyncio.wait([task])
+            tasks = {self._begin(job): job for job in jobs or ()}
+            if alone := [task for task, job in tasks.items() if job.alone]:
+                await asyncio.wait(alone)
             jobs = jobs and []
             while len(self._shifts) >= self.max_runs:
                 await asyncio.wait(self._shifts, return_when=asyncio.FIRST_COMPLETED)
@@ -108,26 +128,37 @@ class Worker:
                 try:
                     jobs = await self._take(_POLL_S, is_new=jobs is None)
                 except StepwellError as error:
-                    if patience.failing_since_s is None:
-                        logger.warning(
-                            "%s. %s", error, "Trying again" if isinstance(error, PASSING) else "Giving up"
-                        )
-                    raise
+                    failure = passing_if_unexplained(error)
+                    if isinstance(failure, PASSING) and patience.failing_since_s is None:
+                        logger.warning("%s; trying again", error)
+                    raise failure from None
 
     async def _take(self, wait_s: float, *, is_new: bool) -> list[Job]:
-        limit = min(self.max_runs - len(self._shifts), _JOBS_PER_POLL)
+        if self._unanswered:
+            await self._transport.call(Jobs.release, self._unanswered)
+        ticket = self._unanswered = new_credential("ticket")
+        limit, terms = min(self.max_runs - len(self._shifts), _JOBS_PER_POLL), list(self._terms.values())
         jobs: list[Job] = await self._transport.call(
-            Jobs.take, list(self._terms.values()), limit=limit, wait=wait_s, is_new=is_new
+            Jobs.take, terms, limit=limit, wait=wait_s, is_new=is_new, ticket=ticket
         )
+        self._unanswered = None
         return jobs
 
+    async def _release(self, lease: str | None) -> None:
+        """If this fails, the lease runs out instead."""
+        if lease:
+            with contextlib.suppress(StepwellError, TimeoutError):
+                await asyncio.wait_for(self._transport.call(Jobs.release, lease), _RELEASE_S)
+
     def _begin(self, job: Job) -> asyncio.Task[None]:
-        name, (relay, size_bytes) = job.workflow_name, self._parked.pop(job.seed) or (None, 0)
-        shift = Shift(
-            self._transport, self._services, job, self._terms[name], self._registry.workflows[name], relay
-        )
-        shift.size_bytes = size_bytes
-        task = asyncio.create_task(self._work(shift, list(self._shifts) if job.alone else []))
+        name = job.workflow_name
+        shift = Shift(self._transport, self._services, job, self._terms[name], self._registry.workflows[name])
+        # A run's next job can overtake the answer that parked it, which brings the run to be kept.
+        earlier = [task for task, other in self._shifts.items() if job.alone or other.job.seed == job.seed]
+        if job.alone:
+            for other in self._shifts.values():
+                other.leave()
+        task = asyncio.create_task(self._work(shift, earlier))
         self._shifts[task] = shift
         task.add_done_callback(self._shifts.pop)
         return task
@@ -135,21 +166,16 @@ class Worker:
     async def _work(self, shift: Shift, earlier: list[asyncio.Task[None]]) -> None:
         job = shift.job
         try:
-            if earlier:
-                for task in filter(self._shifts.__contains__, earlier):
-                    self._shifts[task].leave()
-                await shift.keep(asyncio.ensure_future(asyncio.wait(earlier)))
-            if await shift.work():
-                self._parked.put(job.seed, (shift.relay, shift.size_bytes), shift.size_bytes)
-        except asyncio.CancelledError:
-            await shift.release()
-            raise
+            await shift.wait_for(earlier)
+            is_over, parked = await shift.work(self._parked.pop(job.seed))
+            if parked:
+                self._parked.put(job.seed, parked, parked.size_bytes)
+            if not is_over:
+                await self._release(job.lease)
         except ConflictError:
             logger.warning("the lease on run %s is over, so its steps here were stopped", job.run_id)
+        except (UnauthorizedError, ForbiddenError) as refusal:
+            self._stop(refusal)
         except Exception as error:
-            logger.error(
-                "run %s is left to its lease: %s",
-                job.run_id,
-                error,
-                exc_info=not isinstance(error, StepwellError),
-            )
+            is_a_bug = not isinstance(error, StepwellError)
+            logger.error("run %s is left to its lease: %s", job.run_id, error, exc_info=is_a_bug)

@@ -7,11 +7,14 @@ from typing import Annotated
 from msgspec import Meta
 
 from stepwell.engine.core import Core
+from stepwell.errors import StepwellError
 from stepwell.runtime.board import Board
 from stepwell.runtime.jobs import Leases
+from stepwell.store.claims import EVERY_RUN
 from stepwell.store.commit import Commit
+from stepwell.store.ids import new_credential
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX
-from stepwell.workflows.protocol import Command, Job, News, Terms
+from stepwell.workflows.protocol import Command, Job, News, Terms, Ticket
 
 
 class Jobs:
@@ -27,29 +30,40 @@ class Jobs:
         limit: Annotated[int, Meta(ge=1, le=100)] = 1,
         wait: Annotated[float, Meta(ge=0)] = 0,
         is_new: bool = False,
+        ticket: Ticket | None = None,
         db_name: str | None = None,
     ) -> list[Job]:
         """Lease due runs of these workflows, waiting up to `wait` seconds for one.
 
-        A worker that `is_new` also tries the runs that other code did not fit.
+        A worker that `is_new` also tries the runs that other code did not fit. One that gives a random
+        `ticket` can release that, to hand back the jobs of an answer that never reached it.
         """
         db, queues = self._core.db(db_name), [WORKFLOW_QUEUE_PREFIX + terms.name for terms in workflows]
-        give_up_s = asyncio.get_running_loop().time() + wait
+        node, give_up_s = self._core.node, asyncio.get_running_loop().time() + wait
+        named = ticket or new_credential("ticket")
 
         async def take(commit: Commit) -> list[Job]:
-            if is_new and await commit.sql.execute("wake_misfits", commit.sql.now_ms, "%"):
+            if is_new and await commit.sql.execute("wake_misfits", commit.sql.now_ms, EVERY_RUN):
                 commit.expect(commit.sql.now_ms)
-            return await self._leases.take(commit, db, workflows, limit)
+            return await self._leases.take(commit, db, workflows, limit, named)
 
+        is_worth_a_commit = is_new or await self._board.has_jobs(db, queues)
         while True:
-            if jobs := await self._core.node.transact(take):
-                return jobs
-            is_new = False
-            with contextlib.suppress(TimeoutError):
+            try:
+                if is_worth_a_commit and (jobs := await node.transact(take)):
+                    return jobs
+            except asyncio.CancelledError:  # The caller has left, but the errand runs even so.
+                with contextlib.suppress(StepwellError):
+                    await self.release(named, db_name=db)
+                raise
+            if asyncio.get_running_loop().time() >= give_up_s:
+                return []
+            is_new, is_worth_a_commit = False, True
+            try:
                 async with asyncio.timeout_at(give_up_s):
                     await self._board.wait(db, queues)
-                continue
-            return []
+            except TimeoutError:
+                return []
 
     async def exchange(
         self,
@@ -71,6 +85,6 @@ class Jobs:
         )
 
     async def release(self, lease: str, *, db_name: str | None = None) -> None:
-        """Hand a run back. Its attempts in flight run again elsewhere, and that counts as no crash."""
+        """Hand back a lease's run, or a ticket's. Attempts in flight run again, but count as no crash."""
         db = self._core.db(db_name)
         await self._core.node.transact(lambda commit: self._leases.release(commit, db, lease))

@@ -16,6 +16,9 @@ class Board:
         self._waiting: dict[asyncio.Future[None], set[tuple[str, str]]] = {}
         self._looking: tuple[Lookout, asyncio.Task[None]] | None = None
 
+    async def has_jobs(self, db: str, queues: Iterable[str]) -> bool:
+        return bool(await self._with_jobs([(db, queue) for queue in queues]))
+
     async def wait(self, db: str, queues: Iterable[str]) -> None:
         """Until one of the queues has a due run, which another worker may yet take first."""
         node, future = self._node(), asyncio.get_running_loop().create_future()
@@ -36,10 +39,13 @@ class Board:
                 self._looking = None
 
     async def _look(self) -> Outlook:
-        wanted = sorted(set[tuple[str, str]]().union(*self._waiting.values()))
-        found = await self._node().database.read(lambda sql: sql.fetch_tuples("queues_with_jobs", wanted))
+        found = await self._with_jobs(sorted(set[tuple[str, str]]().union(*self._waiting.values())))
         for future, queues in self._waiting.items():
-            if not future.done() and not queues.isdisjoint(map(tuple, found)):
+            if not future.done() and not queues.isdisjoint(found):
                 future.set_result(None)
         await asyncio.sleep(_REST_S)
         return Outlook(has_work=False, wake_ms=None)
+
+    async def _with_jobs(self, wanted: list[tuple[str, str]]) -> set[tuple[str, str]]:
+        found = await self._node().database.read(lambda sql: sql.fetch_tuples("queues_with_jobs", wanted))
+        return {(db, queue) for db, queue in found}

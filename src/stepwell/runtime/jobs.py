@@ -4,9 +4,10 @@ A lease is the run's `owner` and `lease_ms`, and lives in no server's memory. So
 server can take an exchange, and a worker that has lost its run finds no row to write to.
 """
 
+import logging
 from collections.abc import Callable, Sequence
 
-from stepwell.errors import ConflictError, StepwellError
+from stepwell.errors import ConflictError, InvalidError, StepwellError
 from stepwell.kernel.digests import idempotency_key
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Child, Failure
@@ -23,11 +24,14 @@ from stepwell.store.ids import hashed, new_credential
 from stepwell.store.logs import decode_pages, read_pages
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX
 from stepwell.workflows import protocol as p
+from stepwell.workflows.keys import open_keys
 from stepwell.workflows.remote import RemoteDriver, RemoteProgram
 
 _HEARTBEAT_MS = 1000
 """Also how long a signal or a cancellation may wait while a step is in flight."""
 _LAPSES_PER_PASS = 200
+
+logger = logging.getLogger("stepwell")
 
 
 async def free_lapsed_jobs(commit: Commit) -> None:
@@ -35,6 +39,17 @@ async def free_lapsed_jobs(commit: Commit) -> None:
     sql = commit.sql
     for (owner,) in await sql.fetch_tuples("lapsed_jobs", sql.now_ms, _LAPSES_PER_PASS):
         commit.made_due |= bool(await sql.execute("free_runs", owner, 1, sql.now_ms))
+
+
+class _Taking(Adoption):
+    def remembers(self, row: ClaimRow) -> int:
+        """A run that was let go in mid-step, or is now under other terms, is not as it was remembered."""
+        seq, program = super().remembers(row), self._programs[row.queue]
+        assert isinstance(program, RemoteProgram)
+        if seq and ((run := self._remembered[row.id].run).running or run.policy != program.policy):
+            del self._remembered[row.id]
+            return 0
+        return seq
 
 
 class Leases:
@@ -45,14 +60,16 @@ class Leases:
         self._limits = limits
         self._remembered = ParkedRuns()
 
-    async def take(self, commit: Commit, db: str, workflows: Sequence[p.Terms], limit: int) -> list[p.Job]:
+    async def take(
+        self, commit: Commit, db: str, workflows: Sequence[p.Terms], limit: int, ticket: str
+    ) -> list[p.Job]:
         """A run that ends as it is taken, by its mail or its time-out, makes no job."""
         by_queue = {WORKFLOW_QUEUE_PREFIX + terms.name: terms for terms in workflows}
         programs = {queue: RemoteProgram(terms) for queue, terms in by_queue.items()}
         capacity, taken = Capacity(EVERY_RUN, frozenset(programs), limit), []
         for row_id in await find_jobs(commit.sql, db, by_queue, limit):
-            lease = new_credential("lease")
-            adoption = Adoption(hashed(lease), capacity, Plans(), programs, self._remembered, self._limits)
+            lease = new_credential(f"{ticket}.lease")
+            adoption = _Taking(_owner(lease), capacity, Plans(), programs, self._remembered, self._limits)
             writes = await claim_runs(commit.sql, adoption, [row_id], [])
             if not adoption.adopted:  # It could not be read, and has been set aside.
                 await commit.write(writes)
@@ -78,11 +95,19 @@ class Leases:
         """Commands come before mail and timers, since the code gave them without knowing of either."""
         sql = commit.sql
         row = await _leased_run(sql, db, lease)
-        owned = OwnedRun(row, await self._load(sql, row, RemoteProgram(terms)), hashed(lease))
+        if terms.name != row.workflow_name:
+            raise InvalidError(f"this lease is on a run of '{row.workflow_name}', not of '{terms.name}'")
+        owned = OwnedRun(row, await self._load(sql, row, RemoteProgram(terms)), _owner(lease))
         run, driver = owned.run, owned.run.driver
         assert isinstance(driver, RemoteDriver)
+        if seen > len(run.state.settled):
+            raise InvalidError(f"seen is {seen}, but the run has only {len(run.state.settled)} results")
         run.now_ms, driver.commands = sql.now_ms, commands
-        run.advance()
+        try:
+            run.advance()
+        except Exception as error:  # Anything but a refusal would fail everyone else's share of the batch.
+            logger.error("run %s could not take its worker's commands", row.run_id, exc_info=error)
+            raise InvalidError(f"these commands cannot be carried out: {error!a:.300}") from None
         await self._spawn_children(sql, owned)
         if not hold:
             owned.deliver((await read_mail(sql, [row.id] if row.has_mail else [])).get(row.id, ()))
@@ -90,11 +115,17 @@ class Leases:
             driver.seen = seen
         await self._save(commit, owned, Writes(), lease, terms)
         driver.seen = None
-        return _news(owned, terms, seen, tell_open=hold and not commands)
+        return _news(owned, terms, seen, hold=hold, tell_open=hold and not commands)
 
     async def release(self, commit: Commit, db: str, lease: str) -> None:
-        self._remembered.pop((await _leased_run(commit.sql, db, lease)).lineage)
-        commit.made_due |= bool(await commit.sql.execute("free_runs", hashed(lease), 0, commit.sql.now_ms))
+        """Or, given a ticket, whatever is held under it."""
+        sql = commit.sql
+        if "." in lease:
+            owners = [(await _leased_run(sql, db, lease)).owner]
+        else:
+            owners = [owner for (owner,) in await sql.fetch_tuples("ticket_holders", _stem(lease), db)]
+        for owner in owners:
+            commit.made_due |= bool(await sql.execute("free_runs", owner, 0, sql.now_ms))
 
     def _job(self, owned: OwnedRun, lease: str) -> p.Job:
         run, state = owned.run, owned.run.state
@@ -104,15 +135,16 @@ class Leases:
 
     async def _load(self, sql: Session, row: ClaimRow, program: RemoteProgram) -> Loaded:
         known = self._remembered.pop(row.lineage)
+        known = known if known and known.run.state.seq <= row.seq else None
         if known and known.run.state.seq == row.seq:
+            known.run.policy = program.policy
             return known
-        known = known if known and known.run.state.seq < row.seq else None
         state = known.run.state if known else RunState()
         log = decode_pages((await read_pages(sql, [(row.id, state.seq)]))[row.id])
         for event in log.events:
             state.apply(event)
-        run = program.load(row.run_id, row.lineage, state, self._limits, None)
-        run.running = {key for key, step in state.steps.items() if step.status is StepStatus.RUNNING}
+        run = program.load(row.run_id, row.lineage, state, self._limits, known.run.driver if known else None)
+        run.running = {key for key in open_keys(state) if state.steps[key].status is StepStatus.RUNNING}
         return Loaded(run, None, log.size_bytes + (known.log_bytes if known else 0))
 
     async def _spawn_children(self, sql: Session, owned: OwnedRun) -> None:
@@ -142,7 +174,7 @@ class Leases:
         await commit.start(writes.children)
         await commit.post(writes.letters)
         if not owned.released:
-            await commit.sql.execute("renew_job", hashed(lease), now_ms + terms.lease_ms)
+            await commit.sql.execute("renew_job", _owner(lease), now_ms + terms.lease_ms)
             commit.expect(now_ms + terms.lease_ms)
         elif owned.wake_ms is not None:
             commit.expect(owned.wake_ms)
@@ -154,8 +186,17 @@ class Leases:
             self._remembered.put(owned.lineage, owned.loaded)
 
 
+def _owner(lease: str) -> str:
+    return _stem(lease.partition(".")[0]) + hashed(lease)
+
+
+def _stem(ticket: str) -> str:
+    """What the owners of one ticket's jobs begin with."""
+    return hashed(ticket)[:32]
+
+
 async def _leased_run(sql: Session, db: str, lease: str) -> ClaimRow:
-    for row in await sql.fetch(ClaimRow, "leased_run", hashed(lease)):
+    for row in await sql.fetch(ClaimRow, "leased_run", _owner(lease)):
         if row.db == db:
             return row
     raise ConflictError(
@@ -163,7 +204,7 @@ async def _leased_run(sql: Session, db: str, lease: str) -> ClaimRow:
     )
 
 
-def _news(owned: OwnedRun, terms: p.Terms, seen: int, *, tell_open: bool) -> p.News:
+def _news(owned: OwnedRun, terms: p.Terms, seen: int, *, hold: bool, tell_open: bool) -> p.News:
     run, steps = owned.run, owned.run.state.steps
     if owned.released:
         return p.News("ended" if owned.ended else "parked", [], [], [], 0)
@@ -175,8 +216,10 @@ def _news(owned: OwnedRun, terms: p.Terms, seen: int, *, tell_open: bool) -> p.N
         p.DueAttempt(key, steps[key].digest or "", steps[key].attempt, idempotency_key(owned.lineage, key))
         for key in sorted(run.running)
     ]
-    begun = (
-        [p.Begun(key, s.digest or "") for key, s in steps.items() if s.ended_ms is None] if tell_open else []
-    )
-    next_in_ms = min(_HEARTBEAT_MS, terms.lease_ms // 4, max((run.wake_ms or 2**62) - run.now_ms, 0))
-    return p.News("working", results, attempts, begun, next_in_ms)
+    unsettled = open_keys(run.state) if tell_open else []
+    begun = [p.Begun(key, steps[key].digest or "") for key in unsettled]
+    interrupted = [key for key in unsettled if steps[key].status is StepStatus.PENDING]
+    next_in_ms = min(_HEARTBEAT_MS, terms.lease_ms // 4)
+    if not hold and (wake_ms := run.wake_ms) is not None:  # No timer fires for one who holds.
+        next_in_ms = min(next_in_ms, max(wake_ms - run.now_ms, 0))
+    return p.News("working", results, attempts, begun, next_in_ms, interrupted)

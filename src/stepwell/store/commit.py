@@ -12,7 +12,7 @@ from stepwell.errors import StepwellError
 from stepwell.kernel.events import RunCancelled
 from stepwell.kernel.values import encode
 from stepwell.store.batch import Batch, Letter, NewRun, Posted, Receipt, Started, Writes
-from stepwell.store.claims import Claimant, claim_runs, find_due, read_mail
+from stepwell.store.claims import EVERY_RUN, Claimant, claim_runs, find_due, read_mail
 from stepwell.store.database import Row, Session
 from stepwell.store.logs import insert_bodies
 from stepwell.store.rows import Id, Standing
@@ -20,6 +20,7 @@ from stepwell.store.starts import start_runs
 from stepwell.store.turns import Turns, lane_of
 
 _CLAIMS_PER_BATCH = 128  # So that other nodes get their share of a burst, and of the lock.
+_REPRIEVE_MS = 3000
 
 
 class _Address(Row):
@@ -144,6 +145,8 @@ async def _sweep(commit: Commit, batch: Batch, scope: str) -> None:
     sql = commit.sql
     for node, died in (await sql.lapsed_nodes()).items():
         await commit.retire(node, crashed=died)
+    if batch.number == 1 and scope == EVERY_RUN:  # Remote workers may have had no server to renew with.
+        await sql.execute("reprieve_jobs", sql.now_ms + _REPRIEVE_MS)
     if batch.has_new_code:
         await sql.execute("wake_misfits", sql.now_ms, scope)
     commit.receipt.more = await commit.turns.wake_timers(scope, batch.node)

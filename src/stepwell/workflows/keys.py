@@ -1,6 +1,7 @@
 """How a workflow's operations are named, in Python or any other language."""
 
 import re
+from itertools import islice
 
 from stepwell.errors import InvalidError
 from stepwell.graph.names import check_name
@@ -22,6 +23,12 @@ class Keys:
             number = self._last_numbers[name] = self._last_numbers.get(name, 1) + 1
             key = f"{name}:{number}"
         return key
+
+
+def open_keys(state: RunState) -> list[str]:
+    """Those that have begun and not ended, oldest first. They are mostly recent, so it looks backwards."""
+    unsettled = (key for key, step in reversed(state.steps.items()) if step.ended_ms is None)
+    return list(islice(unsettled, len(state.steps) - len(state.settled)))[::-1]
 
 
 def check_step_name(name: str) -> str:

@@ -23,6 +23,9 @@ _DEFAULTS = RunPolicy()
 Digest: TypeAlias = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_.-]{1,100}$(?!\n)")]
 """Names an operation by what it asks for, and is the same in every replay."""
 
+Ticket: TypeAlias = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{16,100}$(?!\n)")]
+"""A random name for one request for jobs. Releasing it hands them back, if the answer was lost."""
+
 
 class _Message(Struct, rename="camel"):
     pass
@@ -162,3 +165,5 @@ class News(_Message):
     """Given only to an exchange that holds and has no commands."""
     next_in_ms: int
     """When to exchange again, even with nothing to say."""
+    interrupted: list[str] = []
+    """The keys in `open` that begin again only when the code asks for them. The rest need no asking."""

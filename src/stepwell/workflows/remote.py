@@ -18,7 +18,7 @@ from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState, StepStatus
 from stepwell.kernel.values import Json, admit, storable
 from stepwell.workflows import protocol as p
-from stepwell.workflows.keys import Keys, check_step_name, child_effect
+from stepwell.workflows.keys import Keys, check_step_name, child_effect, open_keys
 
 _ON_THE_WORKER = Effect()
 _NO_POLICY = Policy("step")
@@ -34,17 +34,18 @@ class RemoteProgram:
         """Only the worker can tell."""
 
     def load(self, run_id: str, lineage: str, state: RunState, limits: Limits, earlier: Driver | None) -> Run:
-        return Run(state, RemoteDriver(state, limits), self.policy)
+        keys = earlier._keys if isinstance(earlier, RemoteDriver) else Keys(state)
+        return Run(state, RemoteDriver(state, keys, limits), self.policy)
 
 
 class RemoteDriver:
-    def __init__(self, state: RunState, limits: Limits) -> None:
+    def __init__(self, state: RunState, keys: Keys, limits: Limits) -> None:
         self.seen: int | None = None
         """How many results the code had been handed when it said all that it had to say, if it has."""
         self.commands: Sequence[p.Command] = ()
         self._state = state
         self._limits = limits
-        self._keys = Keys(state)
+        self._keys = keys
         self._retries: list[str] = []
         self._policies: dict[str, Policy] = {}
 
@@ -102,6 +103,8 @@ class RemoteDriver:
             case p.End():
                 self._end(run, command)
             case p.Misfit():
+                run.running.clear()  # Its worker stops these, so they wait for other code too.
+                run.recover(crashed=False)
                 run.await_code(storable(command.key, 300), storable(command.reason))
             case _:
                 key = state.keys_by_digest.get(command.digest)
@@ -156,6 +159,6 @@ class RemoteDriver:
             output, error = admit(end.output, "the workflow's result", self._limits), end.error
         except InvalidError as refusal:
             output, error = None, str(refusal)
-        for key in [key for key, step in self._state.steps.items() if step.ended_ms is None]:
+        for key in open_keys(self._state):
             run.cancel(key)
         run.end(output, None if error is None else storable(error, 5000))

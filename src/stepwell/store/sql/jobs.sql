@@ -12,7 +12,14 @@ SELECT runs.*, (SELECT max(seq) FROM events WHERE run = runs.id) AS seq,
 FROM runs WHERE owner = ?1;
 
 -- name: renew_job
-UPDATE runs SET lease_ms = ?2 WHERE owner = ?1;
+UPDATE runs SET lease_ms = ?2, crashed = 0 WHERE owner = ?1;
 
 -- name: lapsed_jobs
 SELECT owner FROM runs WHERE lease_ms <= ?1 ORDER BY lease_ms LIMIT ?2;
+
+-- name: ticket_holders
+SELECT owner FROM runs WHERE lease_ms IS NOT NULL AND substr(owner, 1, length(?1)) = ?1 AND db || '' = ?2;
+
+-- name: reprieve_jobs
+-- Nothing reads `crashed` while a run has an owner, so it marks a lease that has had its one reprieve.
+UPDATE runs SET lease_ms = ?1, crashed = 1 WHERE lease_ms < ?1 AND crashed = 0;
