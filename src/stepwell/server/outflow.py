@@ -18,9 +18,13 @@ class Outflow:
         self.max_held_bytes = max(8 * limits.max_value_bytes, _LEAST_BUDGET_BYTES)
         self.held_bytes = 0
 
+    @property
+    def is_full(self) -> bool:
+        return self.held_bytes >= self.max_held_bytes
+
     def has_room(self, body: bytes) -> bool:
         """Small bodies are bounded by their number, so large ones cannot crowd them out."""
-        return len(body) <= _SMALL_BYTES or self.held_bytes < self.max_held_bytes
+        return len(body) <= _SMALL_BYTES or not self.is_full
 
     async def write(self, send: Send, body: bytes) -> None:
         """In slices, since the server would buffer a whole body for as long as nobody reads it."""

@@ -50,14 +50,14 @@ class Streams:
             while sent is not None:
                 frames, reached = await self._read(run_id, sent, db_name)
                 await recheck()
-                if has_room := self._outflow.has_room(frames):
-                    await self._outflow.write(send, frames)
-                    sent = reached
-                else:
-                    await self._outflow.write(send, _KEEP_ALIVE)
-                del frames
+                if not self._outflow.has_room(frames):
+                    del frames
+                    await self._wait_for_room(send)
+                    continue
+                await self._outflow.write(send, frames)
+                sent, frames = reached, b""
                 if sent is not None:
-                    await (self._rest() if has_room else asyncio.sleep(_BUSY_S))
+                    await self._rest()
         finally:
             self.open -= 1
         await send({"type": "http.response.body"})
@@ -70,6 +70,11 @@ class Streams:
         except TimeoutError:
             return _KEEP_ALIVE, after
         return b"".join(map(_frame, events)), events[-1].seq if events and not events[-1].is_last else None
+
+    async def _wait_for_room(self, send: Send) -> None:
+        while self._outflow.is_full:
+            await self._outflow.write(send, _KEEP_ALIVE)
+            await asyncio.sleep(_BUSY_S)
 
     async def _rest(self) -> None:
         self._resting += 1
