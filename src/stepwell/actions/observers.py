@@ -1,4 +1,4 @@
-"""Who is told of attempts and runs as they end, for metrics and logs. With nobody listed, it costs nothing."""
+"""Who is told of attempts and runs as they end, for metrics and logs. By default, nobody."""
 
 from collections.abc import Callable
 from typing import Literal, TypeAlias

@@ -1,15 +1,17 @@
-"""The `stepwell` command. It parses, calls the engine and prints; the rules are all below it."""
+"""The `stepwell` command. It parses, calls an engine or a server, and prints; the rules are all below it."""
 
 import signal
+import sys
 from collections.abc import Sequence
 
-from stepwell.cli.parser import UsageError, build_parser
+from stepwell.cli.commands import add_commands
+from stepwell.cli.parser import UsageError, parse
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
         try:
-            args = build_parser().parse_args(argv)
+            args = parse(sys.argv[1:] if argv is None else argv, add_commands)
         except UsageError as error:
             from stepwell.cli.lifetime import refuse_usage
 

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import importlib
+import os
 import re
 import signal
 import sys
@@ -11,7 +12,7 @@ from collections.abc import Awaitable, Sequence
 
 from stepwell.cli.parser import UsageError
 from stepwell.cli.terminal import Terminal
-from stepwell.errors import InvalidError, StepwellError
+from stepwell.errors import ForbiddenError, InvalidError, StepwellError, UnauthorizedError
 
 _REFUSED = 2
 
@@ -23,8 +24,8 @@ class _StoppedError(StepwellError):
 def refuse_usage(error: UsageError, argv: Sequence[str] | None) -> int:
     terminal = Terminal(as_json="--json" in (sys.argv if argv is None else argv))
     terminal.note(error.usage.rstrip())
-    # It quotes the words that it did not expect, and a misplaced URL may hold a password.
-    terminal.refuse(InvalidError(re.sub(r"(://|password=)\S+", r"\1...", str(error))))
+    # It quotes the words that it did not expect, which may be a token, or a URL with a password.
+    terminal.refuse(InvalidError(re.sub(r"(://|password=|\bsw_)\S+", r"\1...", str(error))))
     return _REFUSED
 
 
@@ -63,7 +64,7 @@ def carry_out(args: Namespace) -> int:
     try:
         return asyncio.run(handle())
     except StepwellError as error:
-        terminal.refuse(error)
+        terminal.refuse(_with_options(error, args))
         return _REFUSED
     except OSError as error:
         if error.filename is None:
@@ -74,3 +75,12 @@ def carry_out(args: Namespace) -> int:
         if terminal.as_json and not terminal.has_printed:
             terminal.refuse(_StoppedError(f"stopped by {stopped_by.name}"))
         return 128 + stopped_by
+
+
+def _with_options(error: StepwellError, args: Namespace) -> StepwellError:
+    """A server says what to change in a request. Here, that is an option."""
+    if isinstance(error, UnauthorizedError) and not (args.token or os.environ.get("STEPWELL_TOKEN")):
+        return UnauthorizedError("the server needs a token; set STEPWELL_TOKEN, or give --token")
+    if isinstance(error, ForbiddenError):
+        return ForbiddenError(str(error).replace("add dbName=", "add --db-name "))
+    return error

@@ -1,14 +1,50 @@
-"""From a command's options to an engine."""
+"""From a command's options to its backend: an engine on a database, or a client of a server."""
 
+import contextlib
 from argparse import Namespace
+from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from stepwell.cli.terminal import Terminal
 from stepwell.engine.engine import Engine
 from stepwell.engine.settings import check_db
 from stepwell.engine.views import Page
 from stepwell.errors import InvalidError
+from stepwell.kernel.limits import WIDEST, Limits
+
+if TYPE_CHECKING:
+    from stepwell.client.client import Client
+
+Backend: TypeAlias = "Engine | Client"
+
+
+def make_backend(args: Namespace) -> Backend:
+    if args.url is None:
+        return make_engine(args)
+    from stepwell.client.client import Client
+
+    client = Client(args.url, args.token, db_name=args.db_name)
+    args.url = client.url  # It is printed, and a sign-in link ends in a token.
+    return client
+
+
+@contextlib.asynccontextmanager
+async def unopened_backend(args: Namespace, terminal: Terminal) -> AsyncIterator[Backend]:
+    """For commands that check their files first. It can validate, and has not touched a database."""
+    backend = make_backend(args)
+    if isinstance(backend, Engine):
+        yield backend
+        return
+    if args.plugins:
+        terminal.note(f"note: {args.url} checks and runs this with its own code, not that of --plugins")
+    async with backend:
+        yield backend
+
+
+def limits_of(backend: Backend) -> Limits:
+    """A server applies its own."""
+    return backend.limits if isinstance(backend, Engine) else WIDEST
 
 
 def make_engine(args: Namespace, *, dispatch: bool = False, **options: Any) -> Engine:
@@ -23,29 +59,34 @@ def make_engine(args: Namespace, *, dispatch: bool = False, **options: Any) -> E
     return Engine(args.db, plugins=args.plugins or (), db_name=args.db_name, dispatch=dispatch, **options)
 
 
-def existing_engine(args: Namespace, terminal: Terminal) -> Engine:
+def existing_backend(args: Namespace, terminal: Terminal) -> Backend:
     """For commands that need something already stored. A mistyped path leaves no empty database behind."""
-    return stand_in(args, terminal) or make_engine(args)
+    return stand_in(args, terminal) or make_backend(args)
 
 
 def stand_in(args: Namespace, terminal: Terminal) -> Engine | None:
     """An engine on an empty database in memory, if the database's file does not exist."""
-    check_db(args.db)
-    if "://" in args.db or args.db in ("", ":memory:") or not _is_absent(args.db):
+    if args.url is not None or not is_absent(args.db):
         return None
     terminal.note(f"note: there is no database at {args.db}; --db or STEPWELL_DB names another")
     return Engine(":memory:", plugins=args.plugins or (), db_name=args.db_name, dispatch=False)
 
 
-def _is_absent(path: str) -> bool:
-    """Any other trouble with it is the engine's to explain."""
+def is_absent(db: str) -> bool:
+    """Whether it names a file that does not exist. Any other trouble with it is the engine's to explain."""
+    check_db(db)
+    if "://" in db or db in ("", ":memory:"):
+        return False
     try:
-        Path(path).expanduser().stat()
+        Path(db).expanduser().stat()
     except (OSError, RuntimeError) as error:
         return isinstance(error, FileNotFoundError)
     return False
 
 
-def note_next_page(page: Page[Any], terminal: Terminal) -> None:
+def print_page(
+    page: Page[Any], header: Sequence[str], rows: Sequence[Sequence[str]], if_empty: str, terminal: Terminal
+) -> None:
+    terminal.result(page, terminal.table(header, rows) if rows else [if_empty])
     if page.has_more and not terminal.as_json:
         terminal.note(f"There are more; add --cursor {page.cursor}")

@@ -1,4 +1,7 @@
-"""Commands that `stepwell` prints for people to paste. Each works as printed, whatever its words hold."""
+"""Commands that `stepwell` prints for people to paste. Each works as printed, whatever its words hold.
+
+None holds a password or a token. Those come from the environment of the window where it is pasted.
+"""
 
 import os
 import re
@@ -16,7 +19,7 @@ from stepwell.store.postgres.address import parse_address
 
 
 def resume_command(args: Namespace, run_id: str) -> str:
-    plugins = [("--plugins", folder) for folder in args.plugins or ()]
+    plugins = [("--plugins", folder) for folder in args.plugins or () if args.url is None]
     return command_line(args, "run", [args.pipeline], [("--run-id", run_id), *plugins])
 
 
@@ -36,7 +39,7 @@ def signal_command(args: Namespace, run_id: str, name: str, step_id: str, defini
 def command_line(
     args: Namespace, command: str, operands: list[str], options: Iterable[tuple[str, str]] = ()
 ) -> str:
-    options = [*options, *_database(args.db)]
+    options = [*options, *(_database(args.db) if args.url is None else [("--url", args.url)])]
     if args.db_name != "default":
         options.append(("--db-name", args.db_name))
     flags = [word for pair in options for word in (["=".join(pair)] if pair[1].startswith("-") else pair)]
@@ -50,7 +53,8 @@ def _database(db: str) -> list[tuple[str, str]]:
     if "://" not in db:
         return [("--db", str(Path(db).expanduser().resolve()))]
     shown = parse_address(db).shown
-    return [] if shown != db == os.environ.get("STEPWELL_DB") else [("--db", shown)]
+    is_default = db == os.environ.get("STEPWELL_DB") and not os.environ.get("STEPWELL_URL")
+    return [] if is_default and shown != db else [("--db", shown)]
 
 
 def _program() -> list[str]:

@@ -1,30 +1,31 @@
 """`stepwell pipelines ...`"""
 
+import contextlib
 from argparse import Namespace
 
-from stepwell.cli.options import existing_engine, make_engine, note_next_page
-from stepwell.cli.terminal import Terminal, local_time, pretty
+from stepwell.cli.options import Backend, existing_backend, print_page, unopened_backend
+from stepwell.cli.schedules import note_who_fires
+from stepwell.cli.terminal import Terminal, local_time, pretty, zoned_time
 from stepwell.cli.validate import load_definition
-from stepwell.errors import InvalidError
+from stepwell.engine.views import Pipeline
+from stepwell.errors import InvalidError, NotFoundError
 
 
 async def list_pipelines(args: Namespace, terminal: Terminal) -> int:
-    async with existing_engine(args, terminal) as engine:
-        page = await engine.pipelines.list(limit=args.limit, cursor=args.cursor)
+    async with existing_backend(args, terminal) as backend:
+        page = await backend.pipelines.list(limit=args.limit, cursor=args.cursor)
     rows = [
         (p.name, str(p.version), "yes" if p.enabled else "no", local_time(p.updated_at), p.description or "")
         for p in page
     ]
     header = ("NAME", "VERSION", "ENABLED", "UPDATED", "DESCRIPTION")
-    empty = ["No pipelines. Store one with: stepwell pipelines apply FILE"]
-    terminal.result(page, terminal.table(header, rows) if rows else empty)
-    note_next_page(page, terminal)
+    print_page(page, header, rows, "No pipelines. Store one with: stepwell pipelines apply FILE", terminal)
     return 0
 
 
 async def show(args: Namespace, terminal: Terminal) -> int:
-    async with existing_engine(args, terminal) as engine:
-        pipeline = await engine.pipelines.get(args.name, version=args.version)
+    async with existing_backend(args, terminal) as backend:
+        pipeline = await backend.pipelines.get(args.name, version=args.version)
     terminal.note(
         f"{pipeline.name}, version {pipeline.version}, {'enabled' if pipeline.enabled else 'disabled'}"
     )
@@ -34,32 +35,49 @@ async def show(args: Namespace, terminal: Terminal) -> int:
 
 async def apply(args: Namespace, terminal: Terminal) -> int:
     """Nothing is stored unless every file is valid."""
-    engine = make_engine(args)
-    loaded = [await load_definition(engine, file) for file in args.files]
-    files: dict[str, str] = {}
-    for file, (definition, _) in zip(args.files, loaded, strict=True):
-        if (first := files.setdefault(definition["name"], file)) != file:
-            raise InvalidError(f"{first} and {file} both define '{definition['name']}'; rename one")
-    async with engine:
-        pipelines = [await engine.pipelines.apply(definition) for definition, _ in loaded]
+    async with unopened_backend(args, terminal) as backend:
+        loaded = [await load_definition(backend, file) for file in args.files]
+        files: dict[str, str] = {}
+        for file, (definition, _) in zip(args.files, loaded, strict=True):
+            if (first := files.setdefault(definition["name"], file)) != file:
+                raise InvalidError(f"{first} and {file} both define '{definition['name']}'; rename one")
+        async with backend:
+            pipelines = [await backend.pipelines.apply(definition) for definition, _ in loaded]
+            firings = [line for pipeline in pipelines for line in await _firings(backend, pipeline)]
     for _, warnings in loaded:
         for warning in warnings:
             terminal.note(warning)
     lines = [f"{pipeline.name} is at version {pipeline.version}" for pipeline in pipelines]
     terminal.result(pipelines[0] if len(pipelines) == 1 else pipelines, lines)
+    if firings:
+        terminal.note("\n".join(firings))
+        note_who_fires(args, terminal)
     return 0
 
 
+async def _firings(backend: Backend, pipeline: Pipeline) -> list[str]:
+    name, triggers = pipeline.name, (pipeline.definition or {}).get("triggers") or ()
+    triggers = [trigger for trigger in triggers if trigger["type"] in ("cron", "collection")]
+    if triggers and not pipeline.enabled:
+        return [f"{name} is disabled, and fires only after `stepwell pipelines enable {name}`"]
+    lines = [f"{name} fires on changes to {t['collection']}" for t in triggers if t["type"] == "collection"]
+    if len(lines) < len(triggers):
+        with contextlib.suppress(NotFoundError):  # Someone else has just changed it.
+            if next_at := (await backend.schedules.get("pipeline", name)).next_at:
+                lines.append(f"{name} next fires at {zoned_time(next_at)}")
+    return lines
+
+
 async def delete(args: Namespace, terminal: Terminal) -> int:
-    async with existing_engine(args, terminal) as engine:
-        await engine.pipelines.delete(args.name)
+    async with existing_backend(args, terminal) as backend:
+        await backend.pipelines.delete(args.name)
     terminal.result({"name": args.name, "deleted": True}, [f"{args.name} is deleted"])
     return 0
 
 
 async def enable(args: Namespace, terminal: Terminal, enabled: bool = True) -> int:
-    async with existing_engine(args, terminal) as engine:
-        pipeline = await engine.pipelines.update(args.name, enabled=enabled)
+    async with existing_backend(args, terminal) as backend:
+        pipeline = await backend.pipelines.update(args.name, enabled=enabled)
     terminal.result(pipeline, [f"{pipeline.name} is {'enabled' if enabled else 'disabled'}"])
     return 0
 

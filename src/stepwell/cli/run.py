@@ -1,11 +1,12 @@
-"""`stepwell run`: start or resume one run, work on it and its descendants, and stay until it ends."""
+"""`stepwell run`: start or resume one run, work on it and its descendants, and stay until it ends.
+
+Over --url the server does the work, and this only follows it.
+"""
 
 import asyncio
 import contextlib
 import re
 from argparse import Namespace
-from collections.abc import Awaitable, Callable
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,13 +14,20 @@ from msgspec import UNSET
 
 from stepwell.cli.documents import read_argument
 from stepwell.cli.follower import Follower
-from stepwell.cli.options import make_engine, stand_in
+from stepwell.cli.options import Backend, limits_of, stand_in, unopened_backend
 from stepwell.cli.pasting import command_line, resume_command
 from stepwell.cli.terminal import Terminal, pretty
 from stepwell.cli.validate import load_definition
 from stepwell.engine.engine import Engine
 from stepwell.engine.views import Run
-from stepwell.errors import ConflictError, InvalidError, NotFoundError, StorageError
+from stepwell.errors import (
+    ConflictError,
+    InvalidError,
+    NotFoundError,
+    StepwellError,
+    StorageError,
+    UnreachableError,
+)
 from stepwell.graph.fields import NAME_PATTERN
 from stepwell.graph.findings import suggest
 from stepwell.graph.paths import list_some
@@ -29,70 +37,96 @@ from stepwell.kernel.values import Json, equal
 
 
 class _Target(NamedTuple):
-    start: Callable[..., Awaitable[Run]]
-    find_interrupted: Callable[[object], Awaitable[Run | None]]
+    """A definition, or the name of a stored pipeline or of a workflow."""
 
+    pipeline: Json
+    trigger: Json
+    is_workflow: bool
 
-def _target(engine: Engine, pipeline: Json, trigger: Json, is_workflow: bool) -> _Target:
-    if is_workflow:
-        return _Target(
-            partial(engine.workflow.start, pipeline), partial(engine.workflow.find_interrupted, pipeline)
-        )
-    start = partial(engine.pipelines.run, pipeline, trigger=trigger)
-    return _Target(start, partial(engine.pipelines.find_interrupted, pipeline))
+    async def start(self, backend: Backend, input: object, run_id: str | None) -> Run:
+        if self.is_workflow:
+            return await backend.workflow.start(self.pipeline, input, run_id=run_id)
+        return await backend.pipelines.run(self.pipeline, input, run_id=run_id, trigger=self.trigger)
+
+    async def find_interrupted(self, engine: Engine, input: object) -> Run | None:
+        namespace = engine.workflow if self.is_workflow else engine.pipelines
+        return await namespace.find_interrupted(self.pipeline, input)
 
 
 async def run(args: Namespace, terminal: Terminal) -> int:
-    is_name = re.match(NAME_PATTERN, args.pipeline) and not Path(args.pipeline).is_file()
-    engine = make_engine(args)
-    is_workflow = bool(is_name) and args.pipeline in engine.workflows
+    async with unopened_backend(args, terminal) as backend:
+        return _tell_of_end(await _see_through(backend, args, terminal), args, terminal)
+
+
+async def _see_through(backend: Backend, args: Namespace, terminal: Terminal) -> Run:
+    is_name = args.workflow or (re.match(NAME_PATTERN, args.pipeline) and not Path(args.pipeline).is_file())
+    is_workflow = bool(is_name) and await _is_workflow(backend, args)
     if is_name and not is_workflow:
-        engine = stand_in(args, terminal) or engine
-    pipeline, warnings = (args.pipeline, []) if is_name else await load_definition(engine, args.pipeline)
-    input = UNSET if args.input is None else read_argument(args.input, "--input", engine.limits)
-    trigger = None if args.trigger is None else read_argument(args.trigger, "--trigger", engine.limits)
+        backend = stand_in(args, terminal) or backend
+    pipeline, warnings = (args.pipeline, []) if is_name else await load_definition(backend, args.pipeline)
+    input = UNSET if args.input is None else read_argument(args.input, "--input", limits_of(backend))
+    trigger = None if args.trigger is None else read_argument(args.trigger, "--trigger", limits_of(backend))
     if is_workflow and trigger is not None:
         raise InvalidError("--trigger is for a JSON pipeline; a workflow reads only its --input")
     if not is_name and args.run_id is None:
-        _require_plugins(engine, pipeline, args)
+        _require_plugins(backend, pipeline, args)
 
-    current = None
+    current, target = None, _Target(pipeline, trigger, is_workflow)
     try:
         with contextlib.ExitStack() as display:
-            async with engine:
-                definition = None if is_workflow else await _stored(engine, args) if is_name else pipeline
-                target = _target(engine, pipeline, trigger, is_workflow)
-                current = await _find(engine, target, input, trigger, args)
+            async with backend:
+                definition = None if is_workflow else await _stored(backend, args) if is_name else pipeline
+                current = await _find(backend, target, input, args)
                 if current is None:
-                    _require_plugins(engine, definition, args)
-                    current = await target.start(input, run_id=args.run_id)
+                    _require_plugins(backend, definition, args)
+                    current = await target.start(backend, input, args.run_id)
                     terminal.note("\n".join([*warnings, f"Started run {current.run_id}"]))
                 elif current.completed_at is None:
-                    _require_plugins(engine, current.execution_context.definition, args)
+                    _require_plugins(backend, current.execution_context.definition, args)
                     terminal.note(_resuming(current, None if is_name else pipeline, args))
                 else:
                     terminal.note(f"Run {current.run_id} has already ended, so this is its result")
-                current = await Follower(engine, current, args, terminal).follow(display)
+                return await Follower(backend, current, args, terminal).follow(display)
     except asyncio.CancelledError:
         if current is not None:
-            await _tell_of_stop(engine, current.run_id, args, terminal)
+            await _tell_of_stop(backend, current.run_id, args, terminal)
         raise
-    except StorageError as error:
+    except (StorageError, UnreachableError) as error:
         if current is None:
             raise
-        raise StorageError(f"{error}. To resume: {resume_command(args, current.run_id)}") from None
-    return _tell_of_end(current, args, terminal)
+        raise type(error)(f"{error}. To resume: {resume_command(args, current.run_id)}") from None
 
 
-async def _tell_of_stop(engine: Engine, run_id: str, args: Namespace, terminal: Terminal) -> None:
+async def _is_workflow(backend: Backend, args: Namespace) -> bool:
+    """A server queues a workflow of any name, so a mistyped one would wait for ever."""
+    name = args.pipeline
+    if isinstance(backend, Engine):
+        if args.workflow and name not in backend.workflows:
+            raise NotFoundError(f"no loaded workflow is called {name!r:.80}; give --plugins its folder")
+        return name in backend.workflows
+    if args.workflow or (args.plugins and name in Engine(plugins=args.plugins).workflows):
+        return True
+    with contextlib.suppress(NotFoundError):
+        await backend.pipelines.get(name)
+        return False
+    return bool(await backend.workflow.list(workflow_name=name, limit=1))
+
+
+async def _tell_of_stop(backend: Backend, run_id: str, args: Namespace, terminal: Terminal) -> None:
     if args.db == ":memory:":
         terminal.note("Stopped. The run was only in memory, so it cannot be resumed")
         return
-    terminal.note(f"Stopped. Nothing is lost; to resume:\n  {resume_command(args, run_id)}")
+    if args.url is None:
+        terminal.note(f"Stopped. Nothing is lost; to resume:\n  {resume_command(args, run_id)}")
+    else:
+        terminal.note(
+            "Stopped. The run goes on at the server; to follow or cancel it:"
+            f"\n  {resume_command(args, run_id)}\n  {command_line(args, 'runs cancel', [run_id])}"
+        )
     if terminal.as_json:
-        with contextlib.suppress(StorageError):
-            async with engine:  # Only now has the run been handed back.
-                terminal.result(await engine.workflow.get(run_id), [])
+        with contextlib.suppress(StepwellError):
+            async with backend:  # Only now has the run been handed back.
+                terminal.result(await backend.workflow.get(run_id), [])
 
 
 def _tell_of_end(ended: Run, args: Namespace, terminal: Terminal) -> int:
@@ -114,33 +148,39 @@ def _tell_of_end(ended: Run, args: Namespace, terminal: Terminal) -> int:
     return 0 if ended.status is RunStatus.COMPLETED else 1
 
 
-async def _stored(engine: Engine, args: Namespace) -> Json:
+async def _stored(backend: Backend, args: Namespace) -> Json:
     """The named pipeline's definition. A run outlives its pipeline, so it may be the run's."""
     if args.run_id is not None:
         with contextlib.suppress(NotFoundError):
-            found = await engine.workflow.get(args.run_id)
+            found = await backend.workflow.get(args.run_id)
             if found.execution_context.definition is None:
+                option = "--plugins" if args.url is None else "--workflow"
                 raise InvalidError(
-                    f"that run is of the workflow '{found.workflow_name}'; give that name, and --plugins"
+                    f"that run is of the workflow '{found.workflow_name}'; give that name, and {option}"
                 )
             return found.execution_context.definition
     try:
-        return await engine.pipelines.get_definition(args.pipeline)
+        return await backend.pipelines.get_definition(args.pipeline)
     except NotFoundError as error:
         files = [name for end in ("json", "yaml", "yml") if Path(name := f"{args.pipeline}.{end}").is_file()]
         fix = f"to run the file, write {files[0]}" if files else "nor is there a file of that name"
-        if engine.workflows and not files:
-            fix += f", and the loaded workflows are {list_some(sorted(engine.workflows))}"
+        if not files and not isinstance(backend, Engine):
+            fix += ". For a workflow that has never run there, add --workflow"
+        elif not files and isinstance(backend, Engine) and backend.workflows:
+            fix += f", and the loaded workflows are {list_some(sorted(backend.workflows))}"
         raise NotFoundError(f"{error}; {fix}") from None
 
 
-async def _find(engine: Engine, target: _Target, input: object, trigger: Json, args: Namespace) -> Run | None:
-    """The existing run that these options mean, if there is one."""
+async def _find(backend: Backend, target: _Target, input: object, args: Namespace) -> Run | None:
+    """The existing run that these options mean, if there is one. Ctrl-C interrupts none on a server."""
+    trigger = target.trigger
     if args.run_id is None:
-        found = None if args.new else await target.find_interrupted(input)
+        if args.new or not isinstance(backend, Engine):
+            return None
+        found = await target.find_interrupted(backend, input)
         return found if found and _has_trigger(found, trigger or {}) else None
     try:
-        found = await engine.workflow.get(args.run_id)
+        found = await backend.workflow.get(args.run_id)
     except NotFoundError:
         return None
     if args.new:
@@ -148,15 +188,18 @@ async def _find(engine: Engine, target: _Target, input: object, trigger: Json, a
     if trigger is not None and not _has_trigger(found, trigger):
         raise ConflictError(f"run {args.run_id} exists with another trigger; choose another --run-id")
     # Asking again is how the engine checks that it is the same request.
-    return await target.start(found.input if input is UNSET else input, run_id=args.run_id)
+    return await target.start(backend, found.input if input is UNSET else input, args.run_id)
 
 
 def _has_trigger(found: Run, sample: Json) -> bool:
     return type(sample) is dict and equal(found.execution_context.trigger, {"type": "manual"} | sample)
 
 
-def _require_plugins(engine: Engine, definition: Json, args: Namespace) -> None:
-    if definition is None or not (missing := engine.pipelines.missing_targets(definition)):
+def _require_plugins(engine: Backend, definition: Json, args: Namespace) -> None:
+    """What a server lacks, one of its workers may have."""
+    if definition is None or not isinstance(engine, Engine):
+        return
+    if not (missing := engine.pipelines.missing_targets(definition)):
         return
     beside = Path(args.pipeline).parent / "plugins"
     if engine.targets:
@@ -172,9 +215,10 @@ def _require_plugins(engine: Engine, definition: Json, args: Namespace) -> None:
 
 def _resuming(current: Run, definition: Json, args: Namespace) -> str:
     done = sum(step.status is StepStatus.COMPLETED for step in current.steps.values())
-    if current.started_at is None and args.run_id:
+    if current.started_at is None and args.run_id and args.url is None:
         return f"Starting run {current.run_id}"
-    note = f"Resuming run {current.run_id}, with {done:,} of {len(current.steps):,} steps completed"
+    verb = "Resuming" if args.url is None else "Following"
+    note = f"{verb} run {current.run_id}, with {done:,} of {len(current.steps):,} steps completed"
     if definition not in (None, current.execution_context.definition):
         return f"{note}. It keeps the definition that it started with, not the one now in {args.pipeline}"
     return note if args.run_id else f"{note} (--new starts another)"

@@ -3,105 +3,121 @@
 from argparse import Namespace
 
 from stepwell.cli.documents import read_argument
-from stepwell.cli.options import existing_engine, note_next_page
+from stepwell.cli.options import existing_backend, limits_of, print_page
 from stepwell.cli.pasting import command_line
 from stepwell.cli.terminal import Terminal, local_time, printable
 from stepwell.cli.timeline import draw_run
-from stepwell.engine.views import Event, RunSummary
+from stepwell.engine.views import Event, Run, RunSummary
 from stepwell.kernel.durations import format_duration
 from stepwell.kernel.instants import rfc3339
+from stepwell.kernel.state import RunStatus
 from stepwell.kernel.values import encode
 
 
 async def list_runs(args: Namespace, terminal: Terminal) -> int:
-    async with existing_engine(args, terminal) as engine:
-        page = await engine.workflow.list(
-            workflow_name=f"pipeline.{args.pipeline.removeprefix('pipeline.')}"
-            if args.pipeline
-            else args.workflow,
+    async with existing_backend(args, terminal) as backend:
+        page = await backend.workflow.list(
+            workflow_name=_workflow_name(args),
             status=args.status,
             parent_run_id=args.parent,
             limit=args.limit,
             cursor=args.cursor,
         )
     header = ("RUN", "OF", "STATUS", "CREATED", "TOOK", "NOTE")
-    terminal.result(page, terminal.table(header, map(_row, page)) if page.data else ["No runs."])
-    note_next_page(page, terminal)
+    print_page(page, header, [_row(run) for run in page], "No runs.", terminal)
+    return 0
+
+
+async def stats(args: Namespace, terminal: Terminal) -> int:
+    async with existing_backend(args, terminal) as backend:
+        stats = await backend.workflow.stats(workflow_name=_workflow_name(args))
+    counted = sorted(stats.by_workflow.items()) + [("(all)", stats.by_status)] * (len(stats.by_workflow) > 1)
+    rows = [(name, *(f"{counts[status]:,}" for status in RunStatus)) for name, counts in counted]
+    header = ("OF", *(status.upper() for status in RunStatus))
+    terminal.result(stats, terminal.table(header, rows) if rows else ["No runs."])
     return 0
 
 
 async def show(args: Namespace, terminal: Terminal) -> int:
-    async with existing_engine(args, terminal) as engine:
-        run = await engine.workflow.get(args.run)
-        log = [] if terminal.as_json else await engine.workflow.events(args.run)
+    async with existing_backend(args, terminal) as backend:
+        run = await backend.workflow.get(args.run)
+        log = [] if terminal.as_json else await backend.workflow.events(args.run)
     terminal.result(run, draw_run(run, log, terminal))
     return 0
 
 
 async def events(args: Namespace, terminal: Terminal) -> int:
-    async with existing_engine(args, terminal) as engine:
+    async with existing_backend(args, terminal) as backend:
         if args.follow and not terminal.as_json:
-            async for event in engine.workflow.watch(args.run):
+            async for event in backend.workflow.watch(args.run):
                 terminal.result(event, [_event_line(event)])
                 if not terminal.has_reader:
                     break
             return 0
         if args.follow:
-            await engine.workflow.wait(args.run)
-        log = await engine.workflow.events(args.run)
+            await backend.workflow.wait(args.run)
+        log = await backend.workflow.events(args.run)
     terminal.result({"data": log, "cursor": None, "hasMore": False}, map(_event_line, log))
     return 0
 
 
 async def cancel(args: Namespace, terminal: Terminal) -> int:
-    async with existing_engine(args, terminal) as engine:
-        run = await engine.workflow.cancel(args.run)
+    async with existing_backend(args, terminal) as backend:
+        run = await backend.workflow.cancel(args.run)
     outcome = f"is {run.status}" if run.completed_at else "will be cancelled as soon as its process responds"
     terminal.result(run, [printable(f"Run {run.run_id} {outcome}")])
     return 0
 
 
 async def retry(args: Namespace, terminal: Terminal) -> int:
-    async with existing_engine(args, terminal) as engine:
-        run = await engine.workflow.retry(args.run)
+    async with existing_backend(args, terminal) as backend:
+        run = await backend.workflow.retry(args.run)
     command = command_line(
         args, "run", [run.workflow_name.removeprefix("pipeline.")], [("--run-id", run.run_id)]
     )
     terminal.result(run, [printable(f"Run {run.run_id} retries {args.run}")])
     if run.skipped:
         terminal.note(f"It is skipped: {run.skipped}")
+    elif args.url is not None:
+        terminal.note(f"To follow it:\n  {command}")
     else:
         terminal.note(f"A worker will take it. To run it here, add your --plugins to:\n  {command}")
     return 0
 
 
 async def prune(args: Namespace, terminal: Terminal) -> int:
-    async with existing_engine(args, terminal) as engine:
-        count = await engine.workflow.prune(args.older_than, dry_run=args.dry_run)
+    async with existing_backend(args, terminal) as backend:
+        count = await backend.workflow.prune(args.older_than, dry_run=args.dry_run)
     line = f"{'Would delete' if args.dry_run else 'Deleted'} {count:,} run{'s' * (count != 1)}"
     terminal.result({"pruned": count, "dryRun": args.dry_run}, [line])
     return 0
 
 
 async def signal(args: Namespace, terminal: Terminal) -> int:
-    async with existing_engine(args, terminal) as engine:
-        data = None if args.data is None else read_argument(args.data, "--data", engine.limits)
-        await engine.workflow.send_signal(args.run, args.name, data, idempotency_key=args.idempotency_key)
-        steps = ((await engine.workflow.get(args.run)).execution_context.definition or {}).get("steps", ())
-    names = sorted({step["name"] for step in steps if step["type"] == "signal"})
-    if steps and args.name not in names:
-        terminal.note(
-            f"warning: no step of this run takes '{args.name}'; it takes {', '.join(names) or 'none'}"
-        )
+    async with existing_backend(args, terminal) as backend:
+        data = None if args.data is None else read_argument(args.data, "--data", limits_of(backend))
+        await backend.workflow.send_signal(args.run, args.name, data, idempotency_key=args.idempotency_key)
+        _warn_if_unheard(await backend.workflow.get(args.run), args.name, terminal)
     terminal.result(
         {"runId": args.run, "name": args.name}, [printable(f"Sent '{args.name}' to run {args.run}")]
     )
     return 0
 
 
+async def hook(args: Namespace, terminal: Terminal) -> int:
+    async with existing_backend(args, terminal) as backend:
+        run = await backend.workflow.get(args.run)
+        hook = await backend.workflow.create_hook(args.run, args.name, single_use=not args.reusable)
+    _warn_if_unheard(run, args.name, terminal)
+    where = "this URL" if args.url else "this path on a server"
+    terminal.note(f"A POST to {where} sends its body as '{hook.name}', with no token. It is shown only now")
+    terminal.result(hook, [(args.url or "") + hook.path])
+    return 0
+
+
 async def webhooks(args: Namespace, terminal: Terminal) -> int:
-    async with existing_engine(args, terminal) as engine:
-        page = await engine.workflow.webhook_logs(args.run, limit=args.limit, cursor=args.cursor)
+    async with existing_backend(args, terminal) as backend:
+        page = await backend.workflow.webhook_logs(args.run, limit=args.limit, cursor=args.cursor)
     rows = [
         (
             log.run_id,
@@ -114,9 +130,19 @@ async def webhooks(args: Namespace, terminal: Terminal) -> int:
         for log in page
     ]
     header = ("RUN", "ATTEMPT", "REPLY", "TOOK", "REQUEST", "ERROR")
-    terminal.result(page, terminal.table(header, rows) if rows else ["No requests."])
-    note_next_page(page, terminal)
+    print_page(page, header, rows, "No requests.", terminal)
     return 0
+
+
+def _workflow_name(args: Namespace) -> str | None:
+    return f"pipeline.{args.pipeline.removeprefix('pipeline.')}" if args.pipeline else args.workflow
+
+
+def _warn_if_unheard(run: Run, name: str, terminal: Terminal) -> None:
+    steps = (run.execution_context.definition or {}).get("steps", ())
+    names = sorted({step["name"] for step in steps if step["type"] == "signal"})
+    if steps and name not in names:
+        terminal.note(f"warning: no step of this run takes '{name}'; it takes {', '.join(names) or 'none'}")
 
 
 def _row(run: RunSummary) -> tuple[str, ...]:

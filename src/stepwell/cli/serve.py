@@ -1,34 +1,60 @@
 """`stepwell serve`: a node that also answers HTTP."""
 
+import contextlib
+import ipaddress
 import os
 from argparse import Namespace
 
 from stepwell.cli.lifetime import until_stopped
-from stepwell.cli.options import make_engine
+from stepwell.cli.logs import log_request, log_run, logger, logging_to_stderr
+from stepwell.cli.options import is_absent, make_engine
 from stepwell.cli.terminal import Terminal
+from stepwell.errors import InvalidError
 from stepwell.kernel.durations import format_duration, parse_duration_ms
 from stepwell.server.app import create_app
 from stepwell.server.guard import ADMIN_VARIABLE
 from stepwell.server.listener import bind, serving
 
+_OPEN_FILES = 16_384
+
 
 async def serve(args: Namespace, terminal: Terminal) -> int:
     """The first Ctrl-C or SIGTERM drains it. A second one hands back even the steps in flight."""
-    grace_ms = parse_duration_ms(args.grace)
-    engine = make_engine(args, dispatch=not args.replica, shutdown_grace=grace_ms / 1000)
-    hosts = [args.host, *args.allow_host]
-    app = create_app(engine, allowed_hosts=hosts, allowed_origins=args.allow_origin, replica=args.replica)
-    terminal.ends_on_storage_error = False
-    with bind(args.host, args.port) as listening:
-        async with engine, serving(app, listening) as url:
-            has_admin = args.replica or os.environ.get(ADMIN_VARIABLE, "").strip()
-            admin = None if has_admin else await engine.tokens.ensure_admin()
-            terminal.note(f"Serving {'a replica ' * args.replica}on {url}")
-            if admin:
-                terminal.note(
-                    f"Sign in with this admin token, which is shown only now:\n  {url}/#token={admin.token}"
-                )
-            await until_stopped()
-            terminal.note(f"Stopping. Steps in flight have {format_duration(grace_ms)} to finish")
+    with logging_to_stderr(args, terminal) as announce:
+        grace_ms = parse_duration_ms(args.grace)
+        if args.replica and is_absent(args.db):
+            raise InvalidError(f"there is no database at {args.db} to serve; --db names another")
+        engine = make_engine(args, dispatch=not args.replica, shutdown_grace=grace_ms / 1000)
+        hosts = [args.host, *args.allow_host]
+        app = create_app(engine, allowed_hosts=hosts, allowed_origins=args.allow_origin, replica=args.replica)
+        engine.observers.runs.append(log_run)
+        app.service.observers.append(log_request)
+        _allow_many_connections()
+        with bind(args.host, args.port) as listening:  # First, so that a busy port changes nothing.
+            address = listening.getsockname()[0]
+            async with engine, serving(app, listening) as url:
+                has_admin = args.replica or os.environ.get(ADMIN_VARIABLE, "").strip()
+                if admin := None if has_admin else await engine.tokens.ensure_admin():
+                    announce(f"Sign in with this admin token, shown only now: {url}/#token={admin.token}")
+                if not (ipaddress.ip_address(address).is_loopback or args.behind_tls):
+                    logger.warning(
+                        "listening on %s, beyond this machine, in plain HTTP: tokens and data can be read on "
+                        "the way. Put a proxy with TLS in front, and then give --behind-tls",
+                        address,
+                    )
+                announce(f"Serving {'a replica ' * args.replica}on {url}", url=url)
+                await until_stopped()
+                announce(f"Stopping. Steps in flight have {format_duration(grace_ms)} to finish")
     terminal.result({"stopped": True}, [])
     return 0
+
+
+def _allow_many_connections() -> None:
+    """Many systems start a process with 256 or 1,024 open files, which a crowd of streams would use up."""
+    with contextlib.suppress(ImportError, ValueError, OSError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        most = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+        if 0 <= soft < most:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))

@@ -51,6 +51,11 @@ def local_time(time: datetime) -> str:
     return time.astimezone().strftime("%Y-%m-%d %H:%M:%S")
 
 
+def zoned_time(time: datetime) -> str:
+    """For a schedule, whose own zone may be another."""
+    return f"{local_time(time)} {time.astimezone():%Z}"
+
+
 def paint(text: str, status: str, coloured: bool) -> str:
     return f"\x1b[{_COLOURS.get(status, _DIM)}m{text}\x1b[0m" if coloured and text else text
 
@@ -64,8 +69,7 @@ class Terminal:
         self.as_json = as_json
         self.has_printed = False
         self.has_reader = True
-        self.ends_on_storage_error = True
-        """If so it is about to print that very message, and does not warn of it too."""
+        self.spell_error: Callable[[str], str] = "error: {}".format
         self.print_above: Callable[[str], None] | None = None
         """Takes the notes while a live table is shown."""
         self._out = _take_standard_output(as_json)
@@ -98,7 +102,7 @@ class Terminal:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
     def refuse(self, error: StepwellError) -> None:
-        self.note(f"error: {error}")
+        self.note(self.spell_error(str(error)))
         message, issues = (
             (error.message, error.issues) if isinstance(error, InvalidError) else (str(error), [])
         )
@@ -144,5 +148,5 @@ class _Notes(logging.Handler):
         self._terminal = terminal
 
     def emit(self, record: logging.LogRecord) -> None:
-        if not (isinstance(record.msg, StorageError) and self._terminal.ends_on_storage_error):
+        if not isinstance(record.msg, StorageError):  # The command is about to end with that very message.
             self._terminal.note(f"warning: {record.getMessage()}")

@@ -4,9 +4,8 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from stepwell.cli.documents import read_file
-from stepwell.cli.options import make_engine
+from stepwell.cli.options import Backend, limits_of, unopened_backend
 from stepwell.cli.terminal import Terminal, one_line, pretty
-from stepwell.engine.engine import Engine
 from stepwell.engine.views import Validation
 from stepwell.errors import InvalidError, Issue
 from stepwell.graph.definition import json_schema
@@ -14,12 +13,13 @@ from stepwell.kernel.values import Json, storable
 
 
 async def validate(args: Namespace, terminal: Terminal) -> int:
-    engine, results = make_engine(args), {}
-    for file in args.files:
-        try:
-            results[storable(file)] = (await _check(engine, file))[1]
-        except InvalidError as error:
-            results[storable(file)] = Validation(False, [Issue(None, "", storable(str(error)))], [])
+    results = {}
+    async with unopened_backend(args, terminal) as backend:
+        for file in args.files:
+            try:
+                results[storable(file)] = (await _check(backend, file))[1]
+            except InvalidError as error:
+                results[storable(file)] = Validation(False, [Issue(None, "", storable(str(error)))], [])
     valid = all(result.valid for result in results.values())
     overall = {
         "valid": valid,
@@ -36,17 +36,17 @@ async def schema(args: Namespace, terminal: Terminal) -> int:
     return 0
 
 
-async def load_definition(engine: Engine, file: str) -> tuple[Json, list[str]]:
+async def load_definition(backend: Backend, file: str) -> tuple[Json, list[str]]:
     """A valid definition and its warnings."""
-    definition, validation = await _check(engine, file)
+    definition, validation = await _check(backend, file)
     if not validation.valid:
         raise InvalidError(f"{file} is not a valid definition:", validation.issues)
     return definition, [f"warning: {file}: {warning}" for warning in validation.warnings]
 
 
-async def _check(engine: Engine, file: str) -> tuple[Json, Validation]:
-    document = read_file(file, engine.limits)
-    validation = await engine.pipelines.validate(document.value)
+async def _check(backend: Backend, file: str) -> tuple[Json, Validation]:
+    document = read_file(file, limits_of(backend))
+    validation = await backend.pipelines.validate(document.value)
     issues = document.repeated_keys() + validation.issues
     return document.value, Validation(not issues, issues, validation.warnings)
 

@@ -181,6 +181,8 @@ def _database(db: str | os.PathLike[str] | Database, lease_s: float) -> Database
     scheme, is_url, _ = os.fspath(db).partition("://")
     if not is_url:
         return FileDatabase(db)
+    if scheme in ("http", "https"):
+        raise InvalidError("that is the URL of a server, not of a database; reach it with --url, or Client")
     if scheme not in ("postgresql", "postgres"):
         raise InvalidError(
             f"there is no driver for {scheme}:// URLs; give a postgresql:// URL or a file's path"

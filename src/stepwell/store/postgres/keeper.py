@@ -21,6 +21,7 @@ _POLL_S = 0.5
 _POOLED_POLL_S = 0.1
 _NOTIFY_GAP_S = 0.02
 _RETRY_S = 0.1
+_IS_STANDBY = "SELECT pg_is_in_recovery()"
 _FAILURES_BEFORE_WARNING = 2  # One broken connection is no outage.
 
 logger = logging.getLogger("stepwell")
@@ -98,6 +99,8 @@ class Keeper:
 
     async def _renew_all(self, sql: Session) -> dict[str, float]:
         link = self._connection.link
+        if link is not self._listening and not self._leases and await link.fetchval(_IS_STANDBY):
+            return {}  # A standby refuses LISTEN and has no writers. A node that only reads can poll.
         if link is not self._listening and not self._server.is_pooled:
             await link.add_listener(self._channel, self._hear)
             self._listening = link
