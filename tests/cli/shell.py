@@ -7,12 +7,16 @@ import signal
 import subprocess
 import sys
 import time
+import urllib.error
+import urllib.request
 from pathlib import Path
+from unittest.mock import patch
 
 from tests.building import call, pipeline, step
 
 STEPWELL = Path(sys.executable).with_name("stepwell")
 PLUGINS = ("--plugins", str(Path(__file__).with_name("plugins")))
+WORKFLOWS = ("--plugins", str(Path(__file__).with_name("flows")))
 ECHO = pipeline(step("a", "set", values={"x": 1}), output={"got": "{{input}}"})
 ASKS = pipeline(step("ask", "signal", name="go"), output={"got": "{{steps.ask.output}}"})
 HOLDS = pipeline(call("first", "t/mark"), call("hold", "t/hold", ["first"]))
@@ -26,8 +30,24 @@ def wait_for(condition, explain=str):
     return result
 
 
+def an_hour_ago():
+    """While it is entered, that is the time for an engine in this process."""
+    return patch("time.time_ns", lambda now=time.time_ns: now() - 3600 * 10**9)
+
+
 def commands_in(text):
     return re.findall(r"^  (\S*(?:stepwell|python\S* -m stepwell) .*?)\r?$", text, re.MULTILINE)
+
+
+def post(url, data):
+    """Returns the status."""
+    request = urllib.request.Request(url, json.dumps(data).encode(), {"Content-Type": "application/json"})
+    try:
+        reply = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=60)
+    except urllib.error.HTTPError as refusal:
+        reply = refusal
+    with reply:
+        return reply.status
 
 
 class Process:
@@ -74,6 +94,9 @@ class Shell:
     def __init__(self, root):
         self.folder = root / "work"
         self.folder.mkdir()
+        self.env = {}
+        self.options = ()
+        """Both are given to every command."""
         self._root = root
         self._processes = []
 
@@ -85,15 +108,28 @@ class Shell:
         return name
 
     def spawn(self, words, env=None, **options):
-        options = {"cwd": self.folder, "env": {**os.environ, "PYTHONUTF8": "1", **(env or {})}, **options}
+        env = {**os.environ, "PYTHONUTF8": "1", **self.env, **(env or {})}
+        options = {"cwd": self.folder, "env": env, **options}
         self._processes.append(Process(words, self._root / str(len(self._processes)), **options))
         return self._processes[-1]
 
     def start(self, *words, **options):
-        return self.spawn([STEPWELL, *words], **options)
+        return self.spawn([STEPWELL, *self.options, *words], **options)
 
     def __call__(self, *words, status=0, **options):
         return self.start(*words, **options).ends(status)
+
+    def serve(self, *words, **options):
+        """A server that is listening. Its `env` points commands at it, as its admin."""
+        server = self.start("serve", "--port", "0", *words, **options).says("Serving ")
+        server.url = re.search(r"Serving (?:a replica )?on (http://[\d.:]+)", server.err)[1]
+        server.token = "".join(re.findall(r"#token=(\w+)", server.err)) or None
+        server.env = {"STEPWELL_URL": server.url, "STEPWELL_TOKEN": server.token or ""}
+        return server
+
+    def pipe(self, data, *words, **options):
+        with (self.folder / self.write("piped", data)).open("rb") as piped:
+            return self(*words, stdin=piped, **options)
 
     def paste(self, command, **options):
         return self.spawn(["bash", "-c", command], **options)
