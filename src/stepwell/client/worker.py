@@ -173,7 +173,7 @@ class Worker:
             if not is_over:
                 await self._release(job.lease)
         except ConflictError:
-            logger.warning("the lease on run %s is over, so its steps here were stopped", job.run_id)
+            logger.warning("the lease on run %s is over, so this worker does no more of it", job.run_id)
         except (UnauthorizedError, ForbiddenError) as refusal:
             self._stop(refusal)
         except Exception as error:
