@@ -2,6 +2,7 @@
 
 python scripts/dev.py check [PYTEST ARGUMENTS]
 python scripts/dev.py stepwell run examples/countdown.json
+python scripts/dev.py npm run generate    # npm runs in sdk-ts
 """
 
 import os
@@ -13,7 +14,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 UV_HOME = ROOT / ".tools" / "uv"
 COMMANDS = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
+NPM = [sys.executable, "-m", "scripts.node"]
 CHECKS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
+# Whether the generated types are stale, then lint, format and types.
+CHECKS += [[*NPM, "run", "--silent", "check"]]
 # More processes than cores, since many tests wait for a lease or a timer.
 PARALLEL = [f"--numprocesses={min((os.cpu_count() or 1) + 2, 8)}", "--dist=worksteal"]
 
@@ -40,9 +44,12 @@ def main(arguments: list[str]) -> None:
     set_up()
     if arguments[0] == "check":
         run(sys.executable, "scripts/servers.py")
+        run(*NPM, "ci", "--loglevel=warn")
         for command in [*CHECKS, ["pytest", *PARALLEL, *arguments[1:]]]:
             print("$", *command, flush=True)
             run(*command)
+    elif arguments[0] == "npm":
+        run(*NPM, *arguments[1:])
     elif os.name == "nt":
         sys.exit(subprocess.call(arguments))
     else:

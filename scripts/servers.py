@@ -32,13 +32,17 @@ def install_missing() -> None:
         return
     print("Installing", " and ".join(packages), "for the tests", flush=True)
     if shutil.which("apt-get"):
-        apt = [*([] if _IS_ROOT else ["sudo"]), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
-        subprocess.run([*apt, "update"], check=False)  # One stale source need not stop the rest.
-        subprocess.run([*apt, "install", "--yes", "--no-install-recommends", *packages], check=True)
+        apt_get("install", *packages).check_returncode()
     elif shutil.which("brew"):
         subprocess.run(["brew", "install", *packages], check=True)
     else:
         sys.exit(f"The tests need {' and '.join(packages)}; install that and put its programs on the path")
+
+
+def apt_get(verb: str, *packages: str) -> "subprocess.CompletedProcess[bytes]":
+    apt = [*([] if _IS_ROOT else ["sudo"]), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+    subprocess.run([*apt, "update"], check=False)  # One stale source need not stop the rest.
+    return subprocess.run([*apt, verb, "--yes", "--no-install-recommends", *packages], check=False)
 
 
 class Server:

@@ -1,0 +1,28 @@
+// Writes src/schema.generated.ts from the server's OpenAPI document. With --check, fails if it is stale.
+
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import openapiTS, { astToString } from "openapi-typescript";
+
+const COMMAND = "python scripts/dev.py npm run generate";
+const target = new URL("../src/schema.generated.ts", import.meta.url);
+const python = ["bin/python", "Scripts/python.exe"]
+  .map((path) => fileURLToPath(new URL(`../../.venv/${path}`, import.meta.url)))
+  .find(existsSync);
+
+const document = execFileSync(python ?? "python", ["-m", "stepwell.api.openapi"], { maxBuffer: 2 ** 26 });
+// The generator reads `properties` beside `anyOf` as one more choice, which any step of that type would fit.
+const api = JSON.parse(document, (_, schema) =>
+  schema?.anyOf ? { ...schema, properties: undefined } : schema,
+);
+// A field with a default may be left out, and an object with no listed fields may hold any.
+const types = await openapiTS(api, { defaultNonNullable: false, emptyObjectsUnknown: true });
+const text = `// @generated from the OpenAPI document by \`${COMMAND}\`. Do not edit.\n\n${astToString(types)}`;
+
+if (!process.argv.includes("--check")) {
+  writeFileSync(target, text);
+} else if (readFileSync(target, "utf8").replaceAll("\r\n", "\n") !== text) {
+  console.error(`sdk-ts/src/schema.generated.ts no longer matches the API; run: ${COMMAND}`);
+  process.exitCode = 1;
+}

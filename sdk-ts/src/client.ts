@@ -1,0 +1,18 @@
+import { Pipelines } from "./pipelines.js";
+import { Records } from "./records.js";
+import { Runs } from "./runs.js";
+import { type ClientOptions, Transport } from "./transport.js";
+
+/** A Stepwell server. It holds nothing open, so there is nothing to close. */
+export class Client {
+  readonly pipelines: Pipelines;
+  readonly workflow: Runs;
+  readonly records: Records;
+
+  constructor(url: string, options: ClientOptions = {}) {
+    const transport = new Transport(url, options);
+    this.pipelines = new Pipelines(transport);
+    this.workflow = new Runs(transport);
+    this.records = new Records(transport);
+  }
+}

@@ -1,0 +1,20 @@
+// The client, for Node and browsers. The worker is in "stepwell/worker".
+
+export { Client } from "./client.js";
+export {
+  ConflictError,
+  ForbiddenError,
+  InvalidError,
+  NotFoundError,
+  QueueFullError,
+  StepwellError,
+  StorageError,
+  TimeoutError,
+  TooLargeError,
+  UnauthorizedError,
+  UnreachableError,
+} from "./errors.js";
+export type { RunOptions } from "./pipelines.js";
+export type { CollectionRecord } from "./records.js";
+export type { ClientOptions } from "./transport.js";
+export type * from "./types.js";

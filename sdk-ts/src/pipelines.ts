@@ -1,0 +1,89 @@
+// `client.pipelines`.
+
+import { InvalidError } from "./errors.js";
+import { stringify } from "./json.js";
+import type { Options, Reply, Transport } from "./transport.js";
+import type { CallOptions, Definition, KeyedOptions, Pipeline, Run, Schemas, Validation } from "./types.js";
+
+export interface RunOptions extends KeyedOptions {
+  /** Repeating it gives the first run. */
+  runId?: string;
+  /** A sample for `{{trigger.*}}`. */
+  trigger?: Record<string, unknown>;
+}
+
+export class Pipelines {
+  readonly #transport: Transport;
+
+  constructor(transport: Transport) {
+    this.#transport = transport;
+  }
+
+  async list(options?: Options<"GET /api/pipelines">): Promise<Reply<"GET /api/pipelines">> {
+    return this.#transport.call("GET /api/pipelines", { options });
+  }
+
+  async get(name: string, options?: Options<"GET /api/pipelines/{name}">): Promise<Pipeline> {
+    return this.#transport.call("GET /api/pipelines/{name}", { path: { name }, options });
+  }
+
+  async getDefinition(name: string, options?: Options<"GET /api/pipelines/{name}">): Promise<Definition> {
+    return (await this.get(name, options)).definition as Definition;
+  }
+
+  async versions(
+    name: string,
+    options?: Options<"GET /api/pipelines/{name}/versions">,
+  ): Promise<Reply<"GET /api/pipelines/{name}/versions">> {
+    return this.#transport.call("GET /api/pipelines/{name}/versions", { path: { name }, options });
+  }
+
+  async create(definition: Definition, options?: Options<"POST /api/pipelines">): Promise<Pipeline> {
+    return this.#transport.call("POST /api/pipelines", {
+      body: stringify(definition, "definition"),
+      options,
+    });
+  }
+
+  /** Creates the pipeline, or replaces its definition. */
+  async apply(definition: Definition, options?: CallOptions): Promise<Pipeline> {
+    return this.#transport.call("PUT /api/pipelines", { body: stringify(definition, "definition"), options });
+  }
+
+  /** A new definition raises the version, and must keep the name. */
+  async update(
+    name: string,
+    changes: Schemas["PipelinesUpdateRequest"],
+    options?: CallOptions,
+  ): Promise<Pipeline> {
+    const body = stringify(changes, "changes");
+    return this.#transport.call("PATCH /api/pipelines/{name}", { path: { name }, body, options });
+  }
+
+  async remove(name: string, options?: CallOptions): Promise<void> {
+    await this.#transport.call("DELETE /api/pipelines/{name}", { path: { name }, options });
+  }
+
+  /** What is wrong with a definition is in the result, and is not thrown. */
+  async validate(definition: unknown, options?: CallOptions): Promise<Validation> {
+    try {
+      const body = stringify(definition, "definition");
+      return await this.#transport.call("POST /api/pipelines/validate", { body, options });
+    } catch (error) {
+      if (!(error instanceof InvalidError)) throw error;
+      return { valid: false, issues: [{ step: null, path: "", message: error.message }], warnings: [] };
+    }
+  }
+
+  /** Starts a run of a stored pipeline, or of a definition without storing it. It does not wait. */
+  async run(pipeline: string | Definition, input: unknown = {}, options: RunOptions = {}): Promise<Run> {
+    const { runId, trigger, ...rest } = options;
+    if (typeof pipeline === "string") {
+      const query = { ...options, trigger: trigger && stringify(trigger, "trigger") };
+      const call = { path: { name: pipeline }, body: stringify(input, "input"), options: query };
+      return this.#transport.call("POST /api/pipelines/{name}/runs", call);
+    }
+    const body = stringify({ definition: pipeline, input, runId, trigger }, "");
+    return this.#transport.call("POST /api/pipelines/run", { body, options: rest });
+  }
+}

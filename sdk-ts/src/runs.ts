@@ -1,0 +1,168 @@
+// `client.workflow`: the runs of workflows and of pipelines alike.
+
+import { InvalidError, TimeoutError, UnreachableError } from "./errors.js";
+import { parse, stringify } from "./json.js";
+import { Patience } from "./patience.js";
+import type { Options, Reply, Transport } from "./transport.js";
+import type { CallOptions, Event, Hook, KeyedOptions, Run, RunStatus, Schemas, Stats } from "./types.js";
+
+const RUN = "/api/workflows/runs/{runId}";
+const POLL_S = 25; // Proxies often close a request that has been silent for 30 s.
+const EVENTS_PER_PAGE = 1000;
+const LAST_EVENTS = ["run_completed", "run_failed", "run_cancelled"];
+
+export class Runs {
+  readonly #transport: Transport;
+
+  constructor(transport: Transport) {
+    this.#transport = transport;
+  }
+
+  /** Queues a run of a workflow, and does not wait. Repeating a `runId` gives the first run. */
+  async start(
+    name: string,
+    input: unknown = {},
+    options: KeyedOptions & { runId?: string } = {},
+  ): Promise<Run> {
+    const { runId, ...rest } = options;
+    const body = stringify({ name, input, runId }, "");
+    return this.#transport.call("POST /api/workflows/runs", { body, options: rest });
+  }
+
+  async get(runId: string, options?: Options<`GET ${typeof RUN}`>): Promise<Run> {
+    return this.#transport.call(`GET ${RUN}`, { path: { runId }, options });
+  }
+
+  async list(
+    options?: Options<"GET /api/workflows/runs"> & { status?: RunStatus },
+  ): Promise<Reply<"GET /api/workflows/runs">> {
+    return this.#transport.call("GET /api/workflows/runs", { options });
+  }
+
+  /** The ended run, failed or not. It rides out a restart of the server. `timeout` is in seconds. */
+  async wait(runId: string, options: CallOptions & { timeout?: number } = {}): Promise<Run> {
+    const { timeout = Infinity, ...rest } = options;
+    if (typeof timeout !== "number" || !(timeout >= 0)) {
+      throw new InvalidError(`the timeout must be a number of seconds, from 0 up, not '${timeout}'`);
+    }
+    const giveUpMs = performance.now() + timeout * 1000;
+    const leftS = () => Math.max(Math.ceil(giveUpMs - performance.now()) / 1000, 0);
+    const patience = new Patience(options.signal);
+    while (true) {
+      let run: Run;
+      try {
+        run = await this.get(runId, { ...rest, wait: Math.min(leftS(), POLL_S) });
+      } catch (error) {
+        if (!leftS()) throw error;
+        await patience.bear(error);
+        continue;
+      }
+      if (run.completedAt) return run;
+      if (!leftS()) {
+        const waits = (run.waitingOn ?? []).map(({ message }) => `; it waits for ${message}`).join("");
+        throw new TimeoutError(`run ${runId} is still ${run.status} after ${timeout} s${waits}`);
+      }
+      patience.renew();
+    }
+  }
+
+  /** The log so far, from the event after the `seq` given as `after`. */
+  async events(
+    runId: string,
+    options: CallOptions & { after?: number; limit?: number } = {},
+  ): Promise<Event[]> {
+    const { after = 0, limit = Infinity, ...rest } = options;
+    const events: Event[] = [];
+    let cursor: string | null = String(after);
+    do {
+      const query: Options<`GET ${typeof RUN}/events`> = {
+        ...rest,
+        cursor,
+        limit: Math.min(limit - events.length, EVENTS_PER_PAGE),
+      };
+      const page = await this.#transport.call(`GET ${RUN}/events`, { path: { runId }, options: query });
+      events.push(...page.data);
+      cursor = page.cursor;
+    } while (cursor !== null && events.length < limit);
+    return events;
+  }
+
+  /** The log, live, until the run ends. It resumes a broken stream, and so misses and repeats nothing. */
+  async *watch(runId: string, options: CallOptions & { after?: number } = {}): AsyncGenerator<Event, void> {
+    let { after = 0, ...rest } = options;
+    const patience = new Patience(options.signal);
+    while (true) {
+      const call = { path: { runId }, options: { ...rest, cursor: String(after) } };
+      let unfinished: string | undefined;
+      try {
+        for await (const piece of this.#transport.read(`GET ${RUN}/events`, call, "text/event-stream")) {
+          const lines = piece.split("\n");
+          lines[0] = (unfinished ?? "") + lines[0];
+          unfinished = lines.pop();
+          for (const line of lines) {
+            if (/^(retry|id)?:/.test(line)) patience.renew(); // Any other page of text is no sign of life.
+            if (!line.startsWith("data: ")) continue;
+            const event = parse(line.slice(6)) as Event;
+            const isLast = LAST_EVENTS.includes(event.type);
+            after = event.seq;
+            yield event;
+            if (isLast) return;
+          }
+        }
+        if (unfinished === undefined) return; // The run had ended, with nothing after `after`.
+        throw new UnreachableError("the server closed the stream");
+      } catch (error) {
+        await patience.bear(error);
+      }
+    }
+  }
+
+  async sendSignal(runId: string, name: string, data?: unknown, options?: KeyedOptions): Promise<void> {
+    const body = stringify(data, "data");
+    await this.#transport.call(`POST ${RUN}/signals/{name}`, { path: { runId, name }, body, options });
+  }
+
+  /** A token with which anyone can send the run that signal: once, unless `singleUse` is false. */
+  async createHook(
+    runId: string,
+    name: string,
+    options: CallOptions & { singleUse?: boolean } = {},
+  ): Promise<Hook> {
+    const { singleUse, ...rest } = options;
+    const body = stringify({ name, singleUse }, "");
+    return this.#transport.call(`POST ${RUN}/hooks`, { path: { runId }, body, options: rest });
+  }
+
+  async getHook(token: string, options?: CallOptions): Promise<Schemas["HookState"]> {
+    return this.#transport.call("GET /api/workflows/hooks/{token}", { path: { token }, options });
+  }
+
+  /** The hook's token is the only credential that this needs. */
+  async resumeHook(token: string, data?: unknown, options?: CallOptions): Promise<void> {
+    const body = stringify(data, "data");
+    await this.#transport.call("POST /api/workflows/hooks/{token}", { path: { token }, body, options });
+  }
+
+  async cancel(runId: string, options?: CallOptions): Promise<Run> {
+    return this.#transport.call(`POST ${RUN}/cancel`, { path: { runId }, options });
+  }
+
+  /** A new run of an ended one, whose `retryOf` names it. */
+  async retry(runId: string, options: KeyedOptions & Schemas["WorkflowRetryRequest"] = {}): Promise<Run> {
+    const { dbName, signal, idempotencyKey, ...fields } = options;
+    const call = {
+      path: { runId },
+      body: stringify(fields, ""),
+      options: { dbName, signal, idempotencyKey },
+    };
+    return this.#transport.call(`POST ${RUN}/retry`, call);
+  }
+
+  async stats(options?: Options<"GET /api/workflows/stats">): Promise<Stats> {
+    return this.#transport.call("GET /api/workflows/stats", { options });
+  }
+
+  async webhookLogs(options?: Options<"GET /api/webhook-logs">): Promise<Reply<"GET /api/webhook-logs">> {
+    return this.#transport.call("GET /api/webhook-logs", { options });
+  }
+}

@@ -1,0 +1,4404 @@
+// @generated from the OpenAPI document by `python scripts/dev.py npm run generate`. Do not edit.
+
+export interface paths {
+    "/healthz": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description Whether the server can reach its database.
+         *
+         *     Needs no token.
+         */
+        get: operations["health"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipelines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description By name.
+         *
+         *     Needs any role.
+         */
+        get: operations["pipelinesList"];
+        /**
+         * @description Create the pipeline, or update it if it exists.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        put: operations["pipelinesApply"];
+        /**
+         * @description Store a new pipeline, as version 1.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        post: operations["pipelinesCreate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipelines/validate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Every issue and warning. It reads no database, so the engine need not be open.
+         *
+         *     Needs any role.
+         */
+        post: operations["pipelinesValidate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipelines/run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Start a run of a definition without storing it or registering its triggers.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        post: operations["runDefinition"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipelines/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description With its definition.
+         *
+         *     Needs any role.
+         */
+        get: operations["pipelinesGet"];
+        put?: never;
+        post?: never;
+        /**
+         * @description Runs that are queued or under way finish on the definition that they pinned.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        delete: operations["pipelinesDelete"];
+        options?: never;
+        head?: never;
+        /**
+         * @description A changed definition makes a version. `expected_version` makes a concurrent edit a conflict.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        patch: operations["pipelinesUpdate"];
+        trace?: never;
+    };
+    "/api/pipelines/{name}/versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description Newest first.
+         *
+         *     Needs any role.
+         */
+        get: operations["pipelinesVersions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipelines/{name}/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Start a run of a stored pipeline, and answer once that is on disk.
+         *
+         *     A repeated `runId` or `Idempotency-Key` gives the first run. `trigger` is a sample for `{{trigger.*}}`.
+         *     With `wait`, the answer is held for up to that many seconds, until the run ends.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        post: operations["runPipeline"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workflows/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description Newest first.
+         *
+         *     Needs any role.
+         */
+        get: operations["workflowList"];
+        put?: never;
+        /**
+         * @description Start a workflow or a typed pipeline. It waits on `__wkf_workflow_<name>` for a node with it.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        post: operations["workflowStart"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workflows/runs/{runId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description The run as it is now, or once it has ended or `wait` seconds have passed.
+         *
+         *     Needs any role.
+         */
+        get: operations["workflowGet"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workflows/runs/{runId}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description A run's log, from the event after the `seq` given as `cursor`.
+         *
+         *     With `Accept: text/event-stream` it is a live stream, which `Last-Event-ID` resumes. The stream closes
+         *     when the run has ended, and asking past its end gives 204.
+         *
+         *     Needs any role.
+         */
+        get: operations["listEvents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workflows/runs/{runId}/signals/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Returns once the signal is on disk. A repeated `idempotency_key` delivers nothing more.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        post: operations["workflowSendSignal"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workflows/runs/{runId}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Returns the ended run. If its node is stalled, returns it unended, with the request on disk.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        post: operations["workflowCancel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workflows/runs/{runId}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Start an ended run again, as a new run with the same input. Typed steps reuse fresh checkpoints.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        post: operations["workflowRetry"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workflows/runs/{runId}/hooks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description A token with which anyone can send this run the signal `name`, and do nothing else.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        post: operations["workflowCreateHook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workflows/hooks/{token}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description Changes nothing, so a link scanner decides nothing.
+         *
+         *     Needs no token.
+         */
+        get: operations["workflowGetHook"];
+        put?: never;
+        /**
+         * @description Send the hook's signal. A single-use hook then refuses, and says what its answer was.
+         *
+         *     Needs no token.
+         */
+        post: operations["workflowResumeHook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workflows/stats": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description How many runs have each status, in all and by workflow.
+         *
+         *     Needs any role.
+         */
+        get: operations["workflowStats"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workflows/prune": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Delete the runs that ended at least that long ago, with their logs. Returns how many.
+         *
+         *     Needs the admin role.
+         */
+        post: operations["workflowPrune"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/webhook-logs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description The attempts of `http` steps, newest first.
+         *
+         *     Needs any role.
+         */
+        get: operations["workflowWebhookLogs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workflows/jobs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Lease due runs of these workflows, waiting up to `wait` seconds for one.
+         *
+         *     A worker that `is_new` also tries the runs that other code did not fit. One that gives a random
+         *     `ticket` can release that, to hand back the jobs of an answer that never reached it.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        post: operations["jobsTake"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workflows/jobs/{lease}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Renew a lease, record the commands, and get the results after the first `seen`.
+         *
+         *     To `hold` is to say that the code has more to say, so the run does not park and takes no mail.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        post: operations["jobsExchange"];
+        /**
+         * @description Hand back a lease's run, or a ticket's. Attempts in flight run again, but count as no crash.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        delete: operations["jobsRelease"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/collections": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description By name.
+         *
+         *     Needs any role.
+         */
+        get: operations["recordsCollections"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/collections/{collection}/records": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description Oldest first. A page of large records may hold fewer than `limit`.
+         *
+         *     Needs any role.
+         */
+        get: operations["recordsList"];
+        put?: never;
+        /**
+         * @description Store a record, under its own `id` or a new one. The runs that it triggers commit with it.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        post: operations["recordsCreate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/collections/{collection}/records/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description One record.
+         *
+         *     Needs any role.
+         */
+        get: operations["recordsGet"];
+        put?: never;
+        post?: never;
+        /**
+         * @description Its triggers see the record as it last was.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        delete: operations["recordsDelete"];
+        options?: never;
+        head?: never;
+        /**
+         * @description Replace the given top-level fields, and keep the rest.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        patch: operations["recordsUpdate"];
+        trace?: never;
+    };
+    "/api/cron": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description By name.
+         *
+         *     Needs any role.
+         */
+        get: operations["cronList"];
+        put?: never;
+        /**
+         * @description `command` is `pipeline://NAME` or `plugin://PLUGIN/FUNCTION`, and `input` its input or params.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        post: operations["cronCreate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cron/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description One cron job.
+         *
+         *     Needs any role.
+         */
+        get: operations["cronGet"];
+        put?: never;
+        post?: never;
+        /**
+         * @description Its runs finish.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        delete: operations["cronDelete"];
+        options?: never;
+        head?: never;
+        /**
+         * @description Replace the parts that are given.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        patch: operations["cronUpdate"];
+        trace?: never;
+    };
+    "/api/schedules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description By kind, and then name.
+         *
+         *     Needs any role.
+         */
+        get: operations["schedulesList"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedules/{kind}/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description That of one pipeline, cron job or work.
+         *
+         *     Needs any role.
+         */
+        get: operations["schedulesGet"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedules/{kind}/{name}/fires": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description Whether each of its latest instants started a run, was skipped or was missed. Newest first.
+         *
+         *     Needs any role.
+         */
+        get: operations["schedulesFires"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/works": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description By name.
+         *
+         *     Needs any role.
+         */
+        get: operations["worksList"];
+        put?: never;
+        /**
+         * @description Store a new work.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        post: operations["worksCreate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/works/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Needs any role. */
+        get: operations["worksGet"];
+        put?: never;
+        post?: never;
+        /**
+         * @description Its runs stay, and one under way finishes.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        delete: operations["worksDelete"];
+        options?: never;
+        head?: never;
+        /**
+         * @description Replace the parts that are given. A run under way keeps the work as it was.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        patch: operations["worksUpdate"];
+        trace?: never;
+    };
+    "/api/works/{name}/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Start its pipeline, by default on its prompt. If one is under way, this run is skipped.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        post: operations["worksRun"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/works/{name}/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description Its runs, newest first.
+         *
+         *     Needs any role.
+         */
+        get: operations["worksHistory"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/works/{name}/activity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description The changelogs of its last `limit` runs as one log, newest first.
+         *
+         *     Needs any role.
+         */
+        get: operations["worksActivity"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/works/{name}/schedule": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * @description Run it hourly, daily, weekly, monthly or by a cron line. This also resumes a paused schedule.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        put: operations["worksSchedule"];
+        post?: never;
+        /**
+         * @description A run under way finishes, and is not retried.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        delete: operations["worksUnschedule"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/secrets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description The names of those stored, in order.
+         *
+         *     Needs the admin role.
+         */
+        get: operations["secretsList"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/secrets/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * @description Store or replace a secret. The next attempt that reads it gets this value.
+         *
+         *     Needs the admin role.
+         */
+        put: operations["secretsSet"];
+        post?: never;
+        /**
+         * @description Steps that read it then fail.
+         *
+         *     Needs the admin role.
+         */
+        delete: operations["secretsDelete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description Oldest first.
+         *
+         *     Needs the admin role.
+         */
+        get: operations["tokensList"];
+        put?: never;
+        /**
+         * @description `name` says whose it is. With a `database`, it serves no other.
+         *
+         *     Needs the admin role.
+         */
+        post: operations["tokensCreate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tokens/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * @description It stops working here at once, and on other servers within a second.
+         *
+         *     Needs the admin role.
+         */
+        delete: operations["tokensRevoke"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+}
+export type webhooks = Record<string, never>;
+export interface components {
+    schemas: {
+        /** Refusal */
+        Refusal: {
+            error: components["schemas"]["Problem"];
+        };
+        /** Problem */
+        Problem: {
+            code: string;
+            message: string;
+            issues: components["schemas"]["Issue"][];
+        };
+        /**
+         * Issue
+         * @description One finding about a definition. `step` is None outside any step.
+         */
+        Issue: {
+            step: string | null;
+            path: string;
+            message: string;
+        };
+        /** Health */
+        Health: {
+            status: string;
+        };
+        /**
+         * PipelinePage
+         * @description Pass `cursor` to the same method for the next page.
+         */
+        PipelinePage: {
+            data: components["schemas"]["Pipeline"][];
+            cursor: string | null;
+            hasMore: boolean;
+        };
+        /** Pipeline */
+        Pipeline: {
+            name: string;
+            description: string | null;
+            version: number;
+            enabled: boolean;
+            createdAt: string;
+            updatedAt: string;
+            definition?: Record<string, unknown>;
+        };
+        /** Validation */
+        Validation: {
+            valid: boolean;
+            issues: components["schemas"]["Issue"][];
+            warnings: components["schemas"]["Issue"][];
+        };
+        /** RunDefinitionRequest */
+        RunDefinitionRequest: {
+            definition: components["schemas"]["Definition"];
+            input?: unknown;
+            /** @default null */
+            runId?: string | null;
+            /** @default null */
+            trigger?: Record<string, unknown> | null;
+        };
+        /** Run */
+        Run: {
+            runId: string;
+            workflowName: string;
+            status: components["schemas"]["RunStatus"];
+            error: string | null;
+            parentRunId: string | null;
+            createdAt: string;
+            startedAt: string | null;
+            completedAt: string | null;
+            waitingOn: components["schemas"]["Waiting"][] | null;
+            input: unknown;
+            output: unknown;
+            steps: {
+                [key: string]: components["schemas"]["StepState"];
+            };
+            executionContext: components["schemas"]["ExecutionContext"];
+            retryOf: string | null;
+            skipped: string | null;
+        };
+        /**
+         * RunStatus
+         * @enum {unknown}
+         */
+        RunStatus: "cancelled" | "completed" | "failed" | "pending" | "running" | "waiting";
+        /**
+         * Waiting
+         * @description One thing that a queued or parked run waits for.
+         */
+        Waiting: {
+            /** @enum {unknown} */
+            type: "child" | "code" | "delay" | "node" | "queue" | "retry" | "signal" | "turn";
+            message: string;
+            /** @default null */
+            step?: string | null;
+            /** @default null */
+            name?: string | null;
+            /** @default null */
+            until?: string | null;
+            /** @default [] */
+            runIds?: string[];
+        };
+        /** StepState */
+        StepState: {
+            status: components["schemas"]["StepStatus"];
+            /** @default 0 */
+            attempts?: number;
+            /** @default null */
+            error?: string | null;
+            /** @default null */
+            metrics?: components["schemas"]["StepMetrics"] | null;
+            /** @default false */
+            cached?: boolean;
+        };
+        /**
+         * StepStatus
+         * @enum {unknown}
+         */
+        StepStatus: "cancelled" | "completed" | "failed" | "pending" | "running" | "skipped" | "waiting";
+        /** StepMetrics */
+        StepMetrics: {
+            /** @default null */
+            durationMs?: number | null;
+            /** @default null */
+            inputSize?: number | null;
+            /** @default null */
+            outputSize?: number | null;
+            /** @default [] */
+            aiUsage?: components["schemas"]["AiUsage"][];
+            /** @default 0 */
+            httpRequests?: number;
+            /** @default 0 */
+            cacheHits?: number;
+            /** @default 0 */
+            unansweredCalls?: number;
+        };
+        /**
+         * AiUsage
+         * @description The calls to one model.
+         */
+        AiUsage: {
+            provider: string;
+            model: string;
+            calls: number;
+            inputTokens: number;
+            outputTokens: number;
+            cost: number | null;
+        };
+        /** ExecutionContext */
+        ExecutionContext: {
+            definition: unknown;
+            version: number | null;
+            trigger: unknown;
+            /** @default null */
+            work?: components["schemas"]["Work"] | null;
+            /** @default null */
+            user?: components["schemas"]["User"] | null;
+        };
+        /**
+         * Work
+         * @description The thing that a typed pipeline keeps up to date.
+         */
+        Work: {
+            name: string;
+            /** @default  */
+            prompt?: string;
+            /** @default {} */
+            settings?: {
+                [key: string]: Record<string, unknown>;
+            };
+            /** @default {} */
+            providers?: {
+                [key: string]: string;
+            };
+        };
+        /**
+         * User
+         * @description Whoever started a run, with the choices that apply where the work makes none.
+         */
+        User: {
+            id: string;
+            /** @default {} */
+            settings?: {
+                [key: string]: Record<string, unknown>;
+            };
+            /** @default {} */
+            providers?: {
+                [key: string]: string;
+            };
+        };
+        /** PipelinesUpdateRequest */
+        PipelinesUpdateRequest: {
+            definition?: components["schemas"]["Definition"];
+            /** @default null */
+            enabled?: boolean | null;
+            /** @default null */
+            expectedVersion?: number | null;
+        };
+        /**
+         * PipelineVersionPage
+         * @description Pass `cursor` to the same method for the next page.
+         */
+        PipelineVersionPage: {
+            data: components["schemas"]["PipelineVersion"][];
+            cursor: string | null;
+            hasMore: boolean;
+        };
+        /** PipelineVersion */
+        PipelineVersion: {
+            version: number;
+            createdAt: string;
+        };
+        /**
+         * RunSummaryPage
+         * @description Pass `cursor` to the same method for the next page.
+         */
+        RunSummaryPage: {
+            data: components["schemas"]["RunSummary"][];
+            cursor: string | null;
+            hasMore: boolean;
+        };
+        /**
+         * RunSummary
+         * @description A run as lists show it.
+         */
+        RunSummary: {
+            runId: string;
+            workflowName: string;
+            status: components["schemas"]["RunStatus"];
+            error: string | null;
+            parentRunId: string | null;
+            createdAt: string;
+            startedAt: string | null;
+            completedAt: string | null;
+            waitingOn: components["schemas"]["Waiting"][] | null;
+        };
+        /** WorkflowStartRequest */
+        WorkflowStartRequest: {
+            name: string;
+            input?: unknown;
+            /** @default null */
+            runId?: string | null;
+        };
+        /**
+         * EventPage
+         * @description Pass `cursor` to the same method for the next page.
+         */
+        EventPage: {
+            data: components["schemas"]["Event"][];
+            cursor: string | null;
+            hasMore: boolean;
+        };
+        /** Event */
+        Event: {
+            seq: number;
+            type: string;
+            correlationId: string | null;
+            data: Record<string, unknown>;
+            createdAt: string;
+        };
+        /** WorkflowRetryRequest */
+        WorkflowRetryRequest: {
+            /** @default null */
+            newRunId?: string | null;
+        };
+        /** WorkflowCreateHookRequest */
+        WorkflowCreateHookRequest: {
+            name: string;
+            /** @default true */
+            singleUse?: boolean;
+        };
+        /**
+         * Hook
+         * @description Its token is shown this once.
+         */
+        Hook: {
+            name: string;
+            singleUse: boolean;
+            usedAt: string | null;
+            runId: string;
+            token: string;
+            path: string;
+        };
+        /** HookState */
+        HookState: {
+            name: string;
+            singleUse: boolean;
+            usedAt: string | null;
+        };
+        /**
+         * Stats
+         * @description How many runs have each status.
+         */
+        Stats: {
+            total: number;
+            byStatus: {
+                [key: string]: number;
+            };
+            byWorkflow: {
+                [key: string]: {
+                    [key: string]: number;
+                };
+            };
+        };
+        /** WorkflowPruneRequest */
+        WorkflowPruneRequest: {
+            olderThan: string | number;
+            /** @default false */
+            dryRun?: boolean;
+        };
+        /**
+         * WebhookLogPage
+         * @description Pass `cursor` to the same method for the next page.
+         */
+        WebhookLogPage: {
+            data: components["schemas"]["WebhookLog"][];
+            cursor: string | null;
+            hasMore: boolean;
+        };
+        /**
+         * WebhookLog
+         * @description One attempt of an `http` step. It holds no request header value or query string.
+         *
+         *     Nor does it hold the reply, which may echo them. That is the step's output.
+         */
+        WebhookLog: {
+            runId: string;
+            stepId: string;
+            attempt: number;
+            method: string;
+            /** @default null */
+            url?: string | null;
+            /** @default [] */
+            requestHeaders?: string[];
+            /** @default null */
+            status?: number | null;
+            /** @default null */
+            error?: string | null;
+            /** @default 0 */
+            durationMs?: number;
+            /** @default null */
+            createdAt?: string | null;
+        };
+        /** JobsTakeRequest */
+        JobsTakeRequest: {
+            workflows: components["schemas"]["Terms"][];
+            /** @default 1 */
+            limit?: number;
+            /** @default 0 */
+            wait?: number;
+            /** @default false */
+            isNew?: boolean;
+            /** @default null */
+            ticket?: string | null;
+        };
+        /**
+         * Terms
+         * @description A workflow that a worker has.
+         */
+        Terms: {
+            name: string;
+            /** @default 15000 */
+            leaseMs?: number;
+            /** @default 1000000 */
+            maxEvents?: number;
+            /** @default 31536000000 */
+            executionTimeoutMs?: number;
+        };
+        /**
+         * Job
+         * @description A run, leased to a worker. If it has `logged` operations, begin with an exchange that holds.
+         */
+        Job: {
+            lease: string;
+            runId: string;
+            workflowName: string;
+            input: unknown;
+            seed: string;
+            startedAtMs: number;
+            logged: number;
+            alone: boolean;
+            maxValueBytes: number;
+        };
+        /** JobsExchangeRequest */
+        JobsExchangeRequest: {
+            workflow: components["schemas"]["Terms"];
+            seen: number;
+            commands: (components["schemas"]["AskStep"] | components["schemas"]["AskSleep"] | components["schemas"]["AskSignal"] | components["schemas"]["AskChild"] | components["schemas"]["Withdraw"] | components["schemas"]["Report"] | components["schemas"]["Finish"] | components["schemas"]["End"] | components["schemas"]["Misfit"])[];
+            /** @default false */
+            hold?: boolean;
+        };
+        /** AskStep */
+        AskStep: {
+            /** @enum {unknown} */
+            type: "step";
+            digest: string;
+            name: string;
+        };
+        /** AskSleep */
+        AskSleep: {
+            /** @enum {unknown} */
+            type: "sleep";
+            digest: string;
+            duration: string | number;
+        };
+        /** AskSignal */
+        AskSignal: {
+            /** @enum {unknown} */
+            type: "signal";
+            digest: string;
+            name: string;
+            /** @default null */
+            timeout?: string | number | null;
+        };
+        /** AskChild */
+        AskChild: {
+            /** @enum {unknown} */
+            type: "child";
+            digest: string;
+            name: string;
+            input: unknown;
+            awaited: boolean;
+            /** @default null */
+            timeout?: string | number | null;
+        };
+        /**
+         * Withdraw
+         * @description The code no longer waits for this operation.
+         */
+        Withdraw: {
+            /** @enum {unknown} */
+            type: "withdraw";
+            digest: string;
+        };
+        /** Report */
+        Report: {
+            /** @enum {unknown} */
+            type: "report";
+            key: string;
+            line: string;
+            /** @default null */
+            data?: unknown;
+            /** @default false */
+            scrubbed?: boolean;
+        };
+        /**
+         * Finish
+         * @description How an attempt ended: with an `error`, or else with its `output`.
+         */
+        Finish: {
+            /** @enum {unknown} */
+            type: "finish";
+            key: string;
+            attempt: number;
+            /** @default null */
+            output?: unknown;
+            /** @default null */
+            error?: string | null;
+            /** @default 0 */
+            retries?: number;
+            /** @default false */
+            timedOut?: boolean;
+            /** @default null */
+            trace?: string | null;
+            /** @default null */
+            cause?: components["schemas"]["Cause"] | null;
+            /** @default false */
+            scrubbed?: boolean;
+            /** @default null */
+            metrics?: components["schemas"]["StepMetrics"] | null;
+        };
+        /**
+         * Cause
+         * @description A step's exception, in enough detail for a workflow to catch it again.
+         */
+        Cause: {
+            classes: string[];
+            message: string;
+            /** @default {} */
+            fields?: Record<string, unknown>;
+        };
+        /**
+         * End
+         * @description The function returned or raised. Whatever it left unfinished is cancelled.
+         */
+        End: {
+            /** @enum {unknown} */
+            type: "end";
+            /** @default null */
+            output?: unknown;
+            /** @default null */
+            error?: string | null;
+        };
+        /**
+         * Misfit
+         * @description The log has an operation that this code did not ask for. The run waits for other code.
+         */
+        Misfit: {
+            /** @enum {unknown} */
+            type: "misfit";
+            key: string;
+            reason: string;
+        };
+        /** News */
+        News: {
+            /** @enum {unknown} */
+            status: "ended" | "parked" | "working";
+            results: components["schemas"]["Result"][];
+            attempts: components["schemas"]["DueAttempt"][];
+            open: components["schemas"]["Begun"][];
+            nextInMs: number;
+            /** @default [] */
+            interrupted?: string[];
+        };
+        /** Result */
+        Result: {
+            key: string;
+            digest: string;
+            status: components["schemas"]["StepStatus"];
+            output: unknown;
+            error: string | null;
+            cause: components["schemas"]["Cause"] | null;
+            timedOut: boolean;
+            endedAtMs: number;
+        };
+        /** DueAttempt */
+        DueAttempt: {
+            key: string;
+            digest: string;
+            attempt: number;
+            idempotencyKey: string;
+        };
+        /**
+         * Begun
+         * @description An operation that has begun and not ended.
+         */
+        Begun: {
+            key: string;
+            digest: string;
+        };
+        /**
+         * CollectionPage
+         * @description Pass `cursor` to the same method for the next page.
+         */
+        CollectionPage: {
+            data: components["schemas"]["Collection"][];
+            cursor: string | null;
+            hasMore: boolean;
+        };
+        /** Collection */
+        Collection: {
+            name: string;
+            count: number;
+        };
+        /**
+         * RecordPage
+         * @description Pass `cursor` to the same method for the next page.
+         */
+        RecordPage: {
+            data: Record<string, unknown>[];
+            cursor: string | null;
+            hasMore: boolean;
+        };
+        /**
+         * CronJobPage
+         * @description Pass `cursor` to the same method for the next page.
+         */
+        CronJobPage: {
+            data: components["schemas"]["CronJob"][];
+            cursor: string | null;
+            hasMore: boolean;
+        };
+        /** CronJob */
+        CronJob: {
+            name: string;
+            schedule: string;
+            command: string;
+            input: unknown;
+            timezone: string;
+            /** @enum {unknown} */
+            catchUp: "all" | "latest" | "none";
+            enabled: boolean;
+            nextAt: string | null;
+            previousAt: string | null;
+        };
+        /** CronCreateRequest */
+        CronCreateRequest: {
+            name: string;
+            schedule: string;
+            command: string;
+            input?: unknown;
+            /** @default UTC */
+            timezone?: string;
+            /**
+             * @default latest
+             * @enum {unknown}
+             */
+            catchUp?: "all" | "latest" | "none";
+            /** @default true */
+            enabled?: boolean;
+        };
+        /** CronUpdateRequest */
+        CronUpdateRequest: {
+            /** @default null */
+            schedule?: string | null;
+            /** @default null */
+            command?: string | null;
+            input?: unknown;
+            /** @default null */
+            timezone?: string | null;
+            /** @default null */
+            catchUp?: ("all" | "latest" | "none") | null;
+            /** @default null */
+            enabled?: boolean | null;
+        };
+        /**
+         * SchedulePage
+         * @description Pass `cursor` to the same method for the next page.
+         */
+        SchedulePage: {
+            data: components["schemas"]["Schedule"][];
+            cursor: string | null;
+            hasMore: boolean;
+        };
+        /**
+         * Schedule
+         * @description When a pipeline's cron triggers, a cron job or a work fire.
+         */
+        Schedule: {
+            /** @enum {unknown} */
+            kind: "job" | "pipeline" | "work";
+            name: string;
+            lines: string[];
+            enabled: boolean;
+            nextAt: string | null;
+            previousAt: string | null;
+            failures: number;
+            paused: string | null;
+        };
+        /**
+         * FirePage
+         * @description Pass `cursor` to the same method for the next page.
+         */
+        FirePage: {
+            data: components["schemas"]["Fire"][];
+            cursor: string | null;
+            hasMore: boolean;
+        };
+        /**
+         * Fire
+         * @description What became of one instant, or of a stretch of missed ones.
+         */
+        Fire: {
+            scheduledAt: string;
+            /** @enum {unknown} */
+            outcome: "missed" | "skipped" | "started";
+            /** @default null */
+            runId?: string | null;
+            /** @default null */
+            reason?: string | null;
+            /** @default 1 */
+            count?: number;
+        };
+        /**
+         * WorkPage
+         * @description Pass `cursor` to the same method for the next page.
+         */
+        WorkPage: {
+            data: components["schemas"]["Work"][];
+            cursor: string | null;
+            hasMore: boolean;
+        };
+        /** WorksCreateRequest */
+        WorksCreateRequest: {
+            name: string;
+            /** @default  */
+            prompt?: string;
+            /** @default null */
+            settings?: {
+                [key: string]: Record<string, unknown>;
+            } | null;
+            /** @default null */
+            providers?: {
+                [key: string]: string;
+            } | null;
+        };
+        /** WorksUpdateRequest */
+        WorksUpdateRequest: {
+            /** @default null */
+            prompt?: string | null;
+            /** @default null */
+            settings?: {
+                [key: string]: Record<string, unknown>;
+            } | null;
+            /** @default null */
+            providers?: {
+                [key: string]: string;
+            } | null;
+        };
+        /** WorksRunRequest */
+        WorksRunRequest: {
+            input?: unknown;
+            /** @default null */
+            user?: components["schemas"]["User"] | null;
+            /** @default null */
+            overrides?: {
+                [key: string]: string;
+            } | null;
+            /** @default null */
+            runId?: string | null;
+        };
+        /**
+         * HistoryEntryPage
+         * @description Pass `cursor` to the same method for the next page.
+         */
+        HistoryEntryPage: {
+            data: components["schemas"]["HistoryEntry"][];
+            cursor: string | null;
+            hasMore: boolean;
+        };
+        /**
+         * HistoryEntry
+         * @description One run of a work.
+         */
+        HistoryEntry: {
+            runId: string;
+            pipeline: string;
+            outcome: components["schemas"]["PipelineOutcome"] | null;
+            failedStep: string | null;
+            reason: string | null;
+            trigger: unknown;
+            user: string | null;
+            retryOf: string | null;
+            createdAt: string;
+            durationMs: number | null;
+            cost: number | null;
+            steps: {
+                [key: string]: components["schemas"]["StepState"];
+            };
+            changelog: components["schemas"]["Activity"][];
+        };
+        /**
+         * PipelineOutcome
+         * @enum {unknown}
+         */
+        PipelineOutcome: "cancelled" | "completed" | "failed" | "skipped";
+        /**
+         * Activity
+         * @description A run's or a step's new status, or a line that a step reported.
+         */
+        Activity: {
+            at: string;
+            runId: string;
+            step: string | null;
+            status: string | null;
+            message: string | null;
+            /** @default null */
+            data?: unknown;
+            /** @default null */
+            metrics?: components["schemas"]["StepMetrics"] | null;
+        };
+        /**
+         * ActivityPage
+         * @description Pass `cursor` to the same method for the next page.
+         */
+        ActivityPage: {
+            data: components["schemas"]["Activity"][];
+            cursor: string | null;
+            hasMore: boolean;
+        };
+        /** WorksScheduleRequest */
+        WorksScheduleRequest: {
+            schedule: string;
+            /** @default UTC */
+            timezone?: string;
+        };
+        /**
+         * SecretPage
+         * @description Pass `cursor` to the same method for the next page.
+         */
+        SecretPage: {
+            data: components["schemas"]["Secret"][];
+            cursor: string | null;
+            hasMore: boolean;
+        };
+        /** Secret */
+        Secret: {
+            name: string;
+            updatedAt: string;
+        };
+        /** SecretsSetRequest */
+        SecretsSetRequest: {
+            value: string;
+        };
+        /**
+         * TokenPage
+         * @description Pass `cursor` to the same method for the next page.
+         */
+        TokenPage: {
+            data: components["schemas"]["Token"][];
+            cursor: string | null;
+            hasMore: boolean;
+        };
+        /** Token */
+        Token: {
+            id: string;
+            name: string;
+            /** @enum {unknown} */
+            role: "admin" | "read-only" | "workflows";
+            database: string | null;
+            createdAt: string;
+        };
+        /** TokensCreateRequest */
+        TokensCreateRequest: {
+            name: string;
+            /** @enum {unknown} */
+            role: "admin" | "read-only" | "workflows";
+            /** @default null */
+            database?: string | null;
+        };
+        /**
+         * NewToken
+         * @description Its `token` is shown this once.
+         */
+        NewToken: {
+            id: string;
+            name: string;
+            /** @enum {unknown} */
+            role: "admin" | "read-only" | "workflows";
+            database: string | null;
+            createdAt: string;
+            token: string;
+        };
+        /**
+         * Options
+         * @description Limits on the pipeline's runs.
+         */
+        Options: {
+            /**
+             * @description The steps of one run that may execute at once.
+             * @default 4
+             * @example 8
+             */
+            concurrency?: number;
+            /**
+             * @description The runs of this pipeline that may execute at once.
+             * @default 1
+             * @example 8
+             */
+            maxConcurrentRuns?: number;
+            /**
+             * @description Whether a parked run keeps later runs waiting.
+             * @default false
+             */
+            holdTurn?: boolean;
+            /**
+             * @description The step, wait and signal events after which a run fails.
+             * @default 1000000
+             * @example 10000
+             */
+            maxEvents?: number;
+            /**
+             * @description The milliseconds that a run may last from its start.
+             * @default 31536000000
+             * @example 3600000
+             */
+            executionTimeout?: number;
+        };
+        /**
+         * PluginStep
+         * @description Calls a plugin function. What it returns is the step's output.
+         */
+        PluginStep: {
+            /**
+             * @description Calls a plugin function. What it returns is the step's output.
+             * @enum {unknown}
+             */
+            type: "plugin";
+            /**
+             * @description A name unique in the pipeline: 1 to 64 letters, digits, _ or -.
+             * @example fetch
+             */
+            id: string;
+            /**
+             * @description The ids of the steps that must finish first.
+             * @default []
+             * @example [
+             *       "fetch"
+             *     ]
+             */
+            dependsOn?: string[];
+            /**
+             * @description An expression; if false, the step is skipped.
+             * @default null
+             * @example {{input.count}} > 0
+             */
+            condition?: string | boolean | null;
+            /**
+             * @description Attempts to make after the first fails, 0 to 100.
+             * @default 0
+             * @example 2
+             */
+            retries?: number;
+            /**
+             * @description The seconds that one attempt may take.
+             * @default null
+             * @example 30
+             */
+            timeout?: number | null;
+            /**
+             * @description "fail" skips the dependents and fails the run; "continue" records the error and goes on.
+             * @default fail
+             * @enum {unknown}
+             */
+            onError?: "continue" | "fail";
+            /**
+             * @description A note for people, as text.
+             * @default null
+             */
+            description?: string | null;
+            /**
+             * @description An object for editors to use. The engine ignores it.
+             * @default null
+             */
+            ui?: Record<string, unknown> | null;
+            /**
+             * @description The function, as plugin/function.
+             * @example reports/weekly
+             */
+            target: string;
+            /**
+             * @description The keyword arguments: an object, or one template that gives an object.
+             * @default null
+             * @example {
+             *       "id": "{{input.id}}"
+             *     }
+             */
+            params?: Record<string, unknown> | string | null;
+        };
+        /**
+         * HttpStep
+         * @description Sends one HTTP request per attempt. The output is {status, body}.
+         */
+        HttpStep: {
+            /**
+             * @description Sends one HTTP request per attempt. The output is {status, body}.
+             * @enum {unknown}
+             */
+            type: "http";
+            /**
+             * @description A name unique in the pipeline: 1 to 64 letters, digits, _ or -.
+             * @example fetch
+             */
+            id: string;
+            /**
+             * @description The ids of the steps that must finish first.
+             * @default []
+             * @example [
+             *       "fetch"
+             *     ]
+             */
+            dependsOn?: string[];
+            /**
+             * @description An expression; if false, the step is skipped.
+             * @default null
+             * @example {{input.count}} > 0
+             */
+            condition?: string | boolean | null;
+            /**
+             * @description Attempts to make after the first fails, 0 to 100.
+             * @default 0
+             * @example 2
+             */
+            retries?: number;
+            /**
+             * @description The seconds that one attempt may take.
+             * @default null
+             * @example 30
+             */
+            timeout?: number | null;
+            /**
+             * @description "fail" skips the dependents and fails the run; "continue" records the error and goes on.
+             * @default fail
+             * @enum {unknown}
+             */
+            onError?: "continue" | "fail";
+            /**
+             * @description A note for people, as text.
+             * @default null
+             */
+            description?: string | null;
+            /**
+             * @description An object for editors to use. The engine ignores it.
+             * @default null
+             */
+            ui?: Record<string, unknown> | null;
+            /**
+             * @description An http or https URL; its path and query take templates.
+             * @example https://example.com/
+             */
+            url: string;
+            /**
+             * @description One of GET, POST, PUT, PATCH, DELETE, HEAD, OPTIONS. The default is POST with a body and GET without.
+             * @default null
+             */
+            method?: ("DELETE" | "GET" | "HEAD" | "OPTIONS" | "PATCH" | "POST" | "PUT" | "delete" | "get" | "head" | "options" | "patch" | "post" | "put") | null;
+            /**
+             * @description Header names and their values.
+             * @default null
+             * @example {
+             *       "Authorization": "Bearer {{secrets.TOKEN}}"
+             *     }
+             */
+            headers?: {
+                [key: string]: string | number | boolean;
+            } | null;
+            /**
+             * @description A string is sent as text and anything else as JSON.
+             * @default null
+             */
+            body?: unknown;
+            /**
+             * @description Whether to follow redirects, instead of failing on them.
+             * @default false
+             */
+            followRedirects?: boolean;
+            /**
+             * @description The hosts that data may choose: names, *.suffix, or *.
+             * @default []
+             * @example [
+             *       "*.example.com"
+             *     ]
+             */
+            allowHosts?: string[];
+        };
+        /**
+         * SetStep
+         * @description Evaluates templates. The results are the step's output, and later steps read them as vars.
+         */
+        SetStep: {
+            /**
+             * @description Evaluates templates. The results are the step's output, and later steps read them as vars.
+             * @enum {unknown}
+             */
+            type: "set";
+            /**
+             * @description A name unique in the pipeline: 1 to 64 letters, digits, _ or -.
+             * @example fetch
+             */
+            id: string;
+            /**
+             * @description The ids of the steps that must finish first.
+             * @default []
+             * @example [
+             *       "fetch"
+             *     ]
+             */
+            dependsOn?: string[];
+            /**
+             * @description An expression; if false, the step is skipped.
+             * @default null
+             * @example {{input.count}} > 0
+             */
+            condition?: string | boolean | null;
+            /**
+             * @description Attempts to make after the first fails, 0 to 100.
+             * @default 0
+             * @example 2
+             */
+            retries?: number;
+            /**
+             * @description The seconds that one attempt may take.
+             * @default null
+             * @example 30
+             */
+            timeout?: number | null;
+            /**
+             * @description "fail" skips the dependents and fails the run; "continue" records the error and goes on.
+             * @default fail
+             * @enum {unknown}
+             */
+            onError?: "continue" | "fail";
+            /**
+             * @description A note for people, as text.
+             * @default null
+             */
+            description?: string | null;
+            /**
+             * @description An object for editors to use. The engine ignores it.
+             * @default null
+             */
+            ui?: Record<string, unknown> | null;
+            /**
+             * @description Names and their values.
+             * @example {
+             *       "count": "{{input.count}}"
+             *     }
+             */
+            values: Record<string, unknown>;
+        };
+        /**
+         * DelayStep
+         * @description Waits, through restarts. The output is null.
+         */
+        DelayStep: {
+            /**
+             * @description Waits, through restarts. The output is null.
+             * @enum {unknown}
+             */
+            type: "delay";
+            /**
+             * @description A name unique in the pipeline: 1 to 64 letters, digits, _ or -.
+             * @example fetch
+             */
+            id: string;
+            /**
+             * @description The ids of the steps that must finish first.
+             * @default []
+             * @example [
+             *       "fetch"
+             *     ]
+             */
+            dependsOn?: string[];
+            /**
+             * @description An expression; if false, the step is skipped.
+             * @default null
+             * @example {{input.count}} > 0
+             */
+            condition?: string | boolean | null;
+            /**
+             * @description Attempts to make after the first fails, 0 to 100.
+             * @default 0
+             * @example 2
+             */
+            retries?: number;
+            /**
+             * @description The seconds that one attempt may take.
+             * @default null
+             * @example 30
+             */
+            timeout?: number | null;
+            /**
+             * @description "fail" skips the dependents and fails the run; "continue" records the error and goes on.
+             * @default fail
+             * @enum {unknown}
+             */
+            onError?: "continue" | "fail";
+            /**
+             * @description A note for people, as text.
+             * @default null
+             */
+            description?: string | null;
+            /**
+             * @description An object for editors to use. The engine ignores it.
+             * @default null
+             */
+            ui?: Record<string, unknown> | null;
+            /**
+             * @description Seconds, or numbers with ms, s, m, h or d.
+             * @example 30s
+             * @example 1h30m
+             */
+            duration: string | number;
+        };
+        /**
+         * SignalStep
+         * @description Waits for a signal. Its data, whatever it says, is the step's output.
+         */
+        SignalStep: {
+            /**
+             * @description Waits for a signal. Its data, whatever it says, is the step's output.
+             * @enum {unknown}
+             */
+            type: "signal";
+            /**
+             * @description A name unique in the pipeline: 1 to 64 letters, digits, _ or -.
+             * @example fetch
+             */
+            id: string;
+            /**
+             * @description The ids of the steps that must finish first.
+             * @default []
+             * @example [
+             *       "fetch"
+             *     ]
+             */
+            dependsOn?: string[];
+            /**
+             * @description An expression; if false, the step is skipped.
+             * @default null
+             * @example {{input.count}} > 0
+             */
+            condition?: string | boolean | null;
+            /**
+             * @description Attempts to make after the first fails, 0 to 100.
+             * @default 0
+             * @example 2
+             */
+            retries?: number;
+            /**
+             * @description The seconds that one attempt may take.
+             * @default null
+             * @example 30
+             */
+            timeout?: number | null;
+            /**
+             * @description "fail" skips the dependents and fails the run; "continue" records the error and goes on.
+             * @default fail
+             * @enum {unknown}
+             */
+            onError?: "continue" | "fail";
+            /**
+             * @description A note for people, as text.
+             * @default null
+             */
+            description?: string | null;
+            /**
+             * @description An object for editors to use. The engine ignores it.
+             * @default null
+             */
+            ui?: Record<string, unknown> | null;
+            /**
+             * @description The signal's name: 1 to 128 characters, with no braces or control characters.
+             * @example approval
+             */
+            name: string;
+        };
+        /**
+         * PipelineStep
+         * @description Starts a run of a stored pipeline, and does not wait for it. The output is {runId}.
+         */
+        PipelineStep: {
+            /**
+             * @description Starts a run of a stored pipeline, and does not wait for it. The output is {runId}.
+             * @enum {unknown}
+             */
+            type: "pipeline";
+            /**
+             * @description A name unique in the pipeline: 1 to 64 letters, digits, _ or -.
+             * @example fetch
+             */
+            id: string;
+            /**
+             * @description The ids of the steps that must finish first.
+             * @default []
+             * @example [
+             *       "fetch"
+             *     ]
+             */
+            dependsOn?: string[];
+            /**
+             * @description An expression; if false, the step is skipped.
+             * @default null
+             * @example {{input.count}} > 0
+             */
+            condition?: string | boolean | null;
+            /**
+             * @description Attempts to make after the first fails, 0 to 100.
+             * @default 0
+             * @example 2
+             */
+            retries?: number;
+            /**
+             * @description The seconds that one attempt may take.
+             * @default null
+             * @example 30
+             */
+            timeout?: number | null;
+            /**
+             * @description "fail" skips the dependents and fails the run; "continue" records the error and goes on.
+             * @default fail
+             * @enum {unknown}
+             */
+            onError?: "continue" | "fail";
+            /**
+             * @description A note for people, as text.
+             * @default null
+             */
+            description?: string | null;
+            /**
+             * @description An object for editors to use. The engine ignores it.
+             * @default null
+             */
+            ui?: Record<string, unknown> | null;
+            /**
+             * @description What to start: 1 to 64 letters, digits, _ or -.
+             * @example audit-trail
+             */
+            name: string;
+            /**
+             * @description The child's input.
+             * @default {}
+             * @example {
+             *       "id": "{{input.id}}"
+             *     }
+             */
+            input?: unknown;
+        };
+        /**
+         * WorkflowStep
+         * @description Queues a run of a workflow, and does not wait for it. The output is {runId}.
+         */
+        WorkflowStep: {
+            /**
+             * @description Queues a run of a workflow, and does not wait for it. The output is {runId}.
+             * @enum {unknown}
+             */
+            type: "workflow";
+            /**
+             * @description A name unique in the pipeline: 1 to 64 letters, digits, _ or -.
+             * @example fetch
+             */
+            id: string;
+            /**
+             * @description The ids of the steps that must finish first.
+             * @default []
+             * @example [
+             *       "fetch"
+             *     ]
+             */
+            dependsOn?: string[];
+            /**
+             * @description An expression; if false, the step is skipped.
+             * @default null
+             * @example {{input.count}} > 0
+             */
+            condition?: string | boolean | null;
+            /**
+             * @description Attempts to make after the first fails, 0 to 100.
+             * @default 0
+             * @example 2
+             */
+            retries?: number;
+            /**
+             * @description The seconds that one attempt may take.
+             * @default null
+             * @example 30
+             */
+            timeout?: number | null;
+            /**
+             * @description "fail" skips the dependents and fails the run; "continue" records the error and goes on.
+             * @default fail
+             * @enum {unknown}
+             */
+            onError?: "continue" | "fail";
+            /**
+             * @description A note for people, as text.
+             * @default null
+             */
+            description?: string | null;
+            /**
+             * @description An object for editors to use. The engine ignores it.
+             * @default null
+             */
+            ui?: Record<string, unknown> | null;
+            /**
+             * @description What to start: 1 to 64 letters, digits, _ or -.
+             * @example audit-trail
+             */
+            name: string;
+            /**
+             * @description The child's input.
+             * @default {}
+             * @example {
+             *       "id": "{{input.id}}"
+             *     }
+             */
+            input?: unknown;
+        };
+        /**
+         * CollectionTrigger
+         * @description Starts a run when a record is written.
+         */
+        CollectionTrigger: {
+            /**
+             * @description Starts a run when a record is written.
+             * @enum {unknown}
+             */
+            type: "collection";
+            /**
+             * @description A note for people, as text.
+             * @default null
+             */
+            description?: string | null;
+            /**
+             * @description The collection to watch: 1 to 64 letters, digits, _ or -.
+             * @example notes
+             */
+            collection: string;
+            /**
+             * @description The collection's database: 1 to 64 letters, digits, _ or -.
+             * @default default
+             */
+            database?: string;
+            /**
+             * @description One or more of create, update and delete.
+             * @default [
+             *       "create",
+             *       "update",
+             *       "delete"
+             *     ]
+             * @example [
+             *       "create"
+             *     ]
+             */
+            actions?: ("create" | "delete" | "update")[];
+        };
+        /**
+         * CronTrigger
+         * @description Starts a run on a schedule.
+         */
+        CronTrigger: {
+            /**
+             * @description Starts a run on a schedule.
+             * @enum {unknown}
+             */
+            type: "cron";
+            /**
+             * @description A note for people, as text.
+             * @default null
+             */
+            description?: string | null;
+            /**
+             * @description Five fields: minute, hour, day of month, month, weekday.
+             * @example 0 9 * * 1-5
+             */
+            schedule: string;
+            /**
+             * @description An IANA time zone.
+             * @default UTC
+             * @example Europe/Berlin
+             */
+            timezone?: string;
+            /**
+             * @description Which missed instants fire after downtime: latest, all or none.
+             * @default latest
+             * @enum {unknown}
+             */
+            catchUp?: "all" | "latest" | "none";
+        };
+        /**
+         * Definition
+         * @description A Stepwell pipeline.
+         */
+        Definition: {
+            /**
+             * @description The pipeline's name: 1 to 64 letters, digits, _ or -.
+             * @example my-pipeline
+             */
+            name: string;
+            /**
+             * @description A list of one or more steps.
+             * @example [
+             *       {
+             *         "id": "wait",
+             *         "type": "delay",
+             *         "duration": "1s"
+             *       }
+             *     ]
+             */
+            steps: (components["schemas"]["PluginStep"] | components["schemas"]["HttpStep"] | components["schemas"]["SetStep"] | components["schemas"]["DelayStep"] | components["schemas"]["SignalStep"] | components["schemas"]["PipelineStep"] | components["schemas"]["WorkflowStep"])[];
+            /**
+             * @description Up to 100 things that start runs, besides people and programs.
+             * @default []
+             * @example [
+             *       {
+             *         "type": "cron",
+             *         "schedule": "0 9 * * *"
+             *       }
+             *     ]
+             */
+            triggers?: (components["schemas"]["CollectionTrigger"] | components["schemas"]["CronTrigger"])[];
+            /**
+             * @description The run's output, as an object of templates.
+             * @default null
+             * @example {
+             *       "count": "{{steps.fetch.output.count}}"
+             *     }
+             */
+            output?: Record<string, unknown> | null;
+            /** @description Limits on the pipeline's runs. */
+            options?: components["schemas"]["Options"];
+            /**
+             * @description Whether triggers and other pipelines may start it.
+             * @default true
+             */
+            enabled?: boolean;
+            /**
+             * @description A note for people, as text.
+             * @default null
+             */
+            description?: string | null;
+            /**
+             * @description An object for editors to use. The engine ignores it.
+             * @default null
+             */
+            ui?: Record<string, unknown> | null;
+            /**
+             * @description Where editors find this schema.
+             * @default null
+             */
+            $schema?: string | null;
+        };
+    };
+    responses: {
+        /** @description The request is not valid. Nothing was done. */
+        Refused400: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/json": components["schemas"]["Refusal"];
+            };
+        };
+        /** @description There is no token, or it is unknown. */
+        Refused401: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/json": components["schemas"]["Refusal"];
+            };
+        };
+        /** @description The token's role or database, the Host or the Origin is not allowed, or this is a replica. */
+        Refused403: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/json": components["schemas"]["Refusal"];
+            };
+        };
+        /** @description There is no such thing. */
+        Refused404: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/json": components["schemas"]["Refusal"];
+            };
+        };
+        /** @description It contradicts what is stored. */
+        Refused409: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/json": components["schemas"]["Refusal"];
+            };
+        };
+        /** @description A value is too large or nested too deeply. */
+        Refused413: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/json": components["schemas"]["Refusal"];
+            };
+        };
+        /** @description A queue or the server is full. Try again later. */
+        Refused429: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/json": components["schemas"]["Refusal"];
+            };
+        };
+        /** @description The database cannot be used, or the server is stopping. */
+        Refused503: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/json": components["schemas"]["Refusal"];
+            };
+        };
+    };
+    parameters: never;
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
+}
+export type $defs = Record<string, never>;
+export interface operations {
+    health: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Health"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    pipelinesList: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+                dbName?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PipelinePage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    pipelinesApply: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Definition"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pipeline"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    pipelinesCreate: {
+        parameters: {
+            query?: {
+                enabled?: boolean;
+                dbName?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Definition"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pipeline"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    pipelinesValidate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": unknown;
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Validation"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    runDefinition: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RunDefinitionRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    pipelinesGet: {
+        parameters: {
+            query?: {
+                version?: number;
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pipeline"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    pipelinesDelete: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    pipelinesUpdate: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PipelinesUpdateRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pipeline"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    pipelinesVersions: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PipelineVersionPage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    runPipeline: {
+        parameters: {
+            query?: {
+                runId?: string;
+                trigger?: string;
+                wait?: number;
+                dbName?: string;
+            };
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": unknown;
+            };
+        };
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    workflowList: {
+        parameters: {
+            query?: {
+                workflowName?: string;
+                status?: string;
+                parentRunId?: string;
+                limit?: number;
+                cursor?: string;
+                dbName?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunSummaryPage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    workflowStart: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WorkflowStartRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    workflowGet: {
+        parameters: {
+            query?: {
+                wait?: number;
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                runId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    listEvents: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+                dbName?: string;
+            };
+            header?: {
+                "Last-Event-ID"?: string;
+            };
+            path: {
+                runId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EventPage"];
+                    "text/event-stream": string;
+                };
+            };
+            /** @description The run has ended, and the stream has nothing more. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    workflowSendSignal: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                runId: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": unknown;
+            };
+        };
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    workflowCancel: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                runId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    workflowRetry: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                runId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["WorkflowRetryRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    workflowCreateHook: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                runId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WorkflowCreateHookRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Hook"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    workflowGetHook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                token: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HookState"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    workflowResumeHook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                token: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": unknown;
+            };
+        };
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    workflowStats: {
+        parameters: {
+            query?: {
+                workflowName?: string;
+                dbName?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Stats"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    workflowPrune: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WorkflowPruneRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": number;
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    workflowWebhookLogs: {
+        parameters: {
+            query?: {
+                runId?: string;
+                limit?: number;
+                cursor?: string;
+                dbName?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookLogPage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    jobsTake: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["JobsTakeRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"][];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    jobsExchange: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                lease: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["JobsExchangeRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["News"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    jobsRelease: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                lease: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    recordsCollections: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+                dbName?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CollectionPage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    recordsList: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                collection: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecordPage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    recordsCreate: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                collection: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": Record<string, unknown>;
+            };
+        };
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": Record<string, unknown>;
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    recordsGet: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                collection: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": Record<string, unknown>;
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    recordsDelete: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                collection: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    recordsUpdate: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                collection: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": Record<string, unknown>;
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": Record<string, unknown>;
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    cronList: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+                dbName?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CronJobPage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    cronCreate: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CronCreateRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CronJob"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    cronGet: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CronJob"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    cronDelete: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    cronUpdate: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["CronUpdateRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CronJob"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    schedulesList: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+                dbName?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SchedulePage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    schedulesGet: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                kind: "job" | "pipeline" | "work";
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    schedulesFires: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                kind: "job" | "pipeline" | "work";
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FirePage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    worksList: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+                dbName?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkPage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    worksCreate: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WorksCreateRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Work"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    worksGet: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Work"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    worksDelete: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    worksUpdate: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["WorksUpdateRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Work"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    worksRun: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["WorksRunRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    worksHistory: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HistoryEntryPage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    worksActivity: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ActivityPage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    worksSchedule: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WorksScheduleRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    worksUnschedule: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    secretsList: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+                dbName?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SecretPage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    secretsSet: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SecretsSetRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Secret"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    secretsDelete: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    tokensList: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TokenPage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    tokensCreate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TokensCreateRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewToken"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    tokensRevoke: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+}

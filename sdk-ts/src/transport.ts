@@ -1,0 +1,186 @@
+// One call to a server: from a route and its arguments to its result, or a typed error.
+
+import { BY_CODE, InvalidError, StepwellError, TooLargeError, UnreachableError } from "./errors.js";
+import { parse, storable, stringify } from "./json.js";
+import { timerMs } from "./patience.js";
+import type { paths } from "./schema.generated.js";
+import type { CallOptions, KeyedOptions, Schemas } from "./types.js";
+
+type Verb = "get" | "post" | "put" | "patch" | "delete";
+type Content<T> = { content: { "application/json": T } };
+
+/** Such as "GET /api/pipelines". A route that the server drops no longer compiles. */
+export type Route = {
+  [P in keyof paths]: { [V in Verb]: paths[P][V] extends object ? `${Uppercase<V>} ${P}` : never }[Verb];
+}[keyof paths];
+type Operation<R> = R extends `${infer V} ${infer P extends keyof paths}`
+  ? NonNullable<paths[P][Lowercase<V> & Verb]>
+  : never;
+type Query<R> = Operation<R> extends { parameters: { query?: infer Q } } ? NonNullable<Q> : never;
+type Path<R> = Operation<R> extends { parameters: { path: infer P } } ? P : never;
+
+/** A route's query parameters. */
+export type Options<R extends Route> = CallOptions & ([Query<R>] extends [never] ? unknown : Query<R>);
+export type Reply<R extends Route> =
+  Operation<R> extends { responses: { 200: Content<infer T> } | { 201: Content<infer T> } } ? T : undefined;
+
+interface Call<R extends Route> {
+  path?: Path<R>;
+  options?: Options<R> & KeyedOptions;
+  /** As JSON text. */
+  body?: string;
+}
+
+export interface ClientOptions {
+  /** In Node, STEPWELL_TOKEN by default. */
+  token?: string;
+  /** The database of calls that name none. */
+  dbName?: string;
+}
+
+const SILENCE_MS = 60_000;
+
+export class Transport {
+  readonly #url: string;
+  readonly #token: string;
+  readonly #dbName: string | undefined;
+
+  constructor(url: string, { token, dbName }: ClientOptions) {
+    const environment = (globalThis as { process?: { env?: Record<string, string | undefined> } }).process
+      ?.env;
+    this.#url = checkedUrl(url);
+    this.#token = (token ?? environment?.STEPWELL_TOKEN ?? "").trim();
+    this.#dbName = dbName;
+    if (!/^[ -~]*$/.test(this.#token)) {
+      throw new InvalidError("the token holds characters that no token has; copy it again");
+    }
+  }
+
+  async call<R extends Route>(route: R, call: Call<R>): Promise<Reply<R>> {
+    let text: string | undefined;
+    for await (const piece of this.read(route, call, "application/json")) text = (text ?? "") + piece;
+    try {
+      return (text === undefined ? undefined : parse(text)) as Reply<R>;
+    } catch {
+      throw new StepwellError(`${this.#url} does not answer as Stepwell does; check the URL and any proxy`);
+    }
+  }
+
+  /** The reply's text as it arrives. Only a 204 gives no piece at all. */
+  async *read<R extends Route>(route: R, call: Call<R>, accept: string): AsyncGenerator<string> {
+    const { signal, idempotencyKey, ...query } = (call.options ?? {}) as KeyedOptions & { wait?: number };
+    const [method, template] = route.split(" ") as [string, string];
+    const url = this.#url + fillPath(template, call.path ?? {}) + this.#spellQuery(query);
+    const headers = this.#headers(accept, idempotencyKey, call.body);
+    const request = new AbortController();
+    const abort = () => request.abort();
+
+    const hear = async <T>(answer: Promise<T>): Promise<T> => {
+      const timer = setTimeout(abort, timerMs(SILENCE_MS + (Number(query.wait) || 0) * 1000));
+      try {
+        return await answer;
+      } catch (error) {
+        signal?.throwIfAborted();
+        const cause = request.signal.aborted ? "it timed out" : causeOf(error);
+        throw new UnreachableError(`no answer from ${this.#url}: ${cause}`);
+      } finally {
+        clearTimeout(timer);
+      }
+    };
+
+    signal?.throwIfAborted();
+    signal?.addEventListener("abort", abort);
+    try {
+      const response = await hear(
+        fetch(url, { method, headers, body: call.body, redirect: "manual", signal: request.signal }),
+      );
+      if (!response.ok) throw this.#refusal(response.status, await hear(response.text()));
+      if (response.status === 204 || !response.body) return;
+      yield "";
+      const [reader, decoder] = [response.body.getReader(), new TextDecoder()];
+      for (let read = await hear(reader.read()); !read.done; read = await hear(reader.read())) {
+        yield decoder.decode(read.value, { stream: true });
+      }
+    } finally {
+      signal?.removeEventListener("abort", abort);
+      abort(); // Closes a stream whose reader has left.
+    }
+  }
+
+  #spellQuery(query: { dbName?: string }): string {
+    const spelt = Object.entries({ ...query, dbName: query.dbName ?? this.#dbName })
+      .filter(([, value]) => value !== undefined && value !== null)
+      .map(
+        ([name, value]) =>
+          `${name}=${encode(typeof value === "string" ? value : stringify(value, name), name)}`,
+      );
+    return spelt.length ? `?${spelt.join("&")}` : "";
+  }
+
+  #headers(accept: string, idempotencyKey: string | undefined, body: string | undefined): Headers {
+    const headers = new Headers({ Accept: accept });
+    if (this.#token) headers.set("Authorization", `Bearer ${this.#token}`);
+    if (body !== undefined) headers.set("Content-Type", "application/json");
+    if (idempotencyKey !== undefined) {
+      // HTTP would trim the spaces, and so make two keys one.
+      if (typeof idempotencyKey !== "string" || /^$|^ | $|[\p{Control}\p{Surrogate}]/u.test(idempotencyKey)) {
+        throw new InvalidError("an idempotency key must be printable text, with no space at either end");
+      }
+      const bytes = new TextEncoder().encode(idempotencyKey);
+      headers.set("Idempotency-Key", Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+    }
+    return headers;
+  }
+
+  #refusal(status: number, text: string): StepwellError {
+    try {
+      const { code, message, issues } = (JSON.parse(text) as Schemas["Refusal"]).error;
+      if (typeof message === "string")
+        return new (BY_CODE.get(code) ?? StepwellError)(message, { status, issues });
+    } catch {
+      // A proxy's page, or another program's.
+    }
+    const Kind = [502, 503, 504].includes(status)
+      ? UnreachableError
+      : status === 413
+        ? TooLargeError
+        : StepwellError;
+    const advice = "but not as Stepwell does; check the URL and any proxy";
+    return new Kind(`${this.#url} answered HTTP ${status}, ${advice}`, { status });
+  }
+}
+
+function fillPath(template: string, values: Record<string, unknown>): string {
+  return template.replace(/\{(\w+)\}/g, (_, name: string) => {
+    const value = values[name];
+    // fetch resolves a segment of dots even when it is percent-encoded, and would call another route.
+    if (typeof value !== "string" || /^\.{0,2}$/.test(value)) {
+      throw new InvalidError(`the ${name} must be text other than "", "." and "..", not '${String(value)}'`);
+    }
+    return encode(value, name);
+  });
+}
+
+function encode(text: string, name: string): string {
+  if (storable(text, Infinity) !== text) throw new InvalidError(`the ${name} holds half of a surrogate pair`);
+  return encodeURIComponent(text);
+}
+
+function checkedUrl(given: string): string {
+  try {
+    const url = new URL(given);
+    if (/^https?:$/.test(url.protocol) && !url.username && !url.password) {
+      return url.origin + url.pathname.replace(/\/+$/, "");
+    }
+  } catch {
+    // Its message would quote the URL, which may hold a password.
+  }
+  throw new InvalidError("write the server's URL as http://127.0.0.1:8750, and give its token apart");
+}
+
+/** fetch's own messages may quote the URL, which may hold a hook's token. */
+function causeOf(error: unknown): string {
+  const code = (error as { cause?: { code?: string } }).cause?.code;
+  if (code === "ECONNREFUSED") return "nothing listens there; is `stepwell serve` running?";
+  return code ? `the connection failed (${code})` : "the connection failed";
+}

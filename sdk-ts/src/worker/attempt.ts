@@ -1,0 +1,77 @@
+// One attempt at a step: its time limit, its reports, and how it ended.
+
+import { parse, storable } from "../json.js";
+import { timerMs } from "../patience.js";
+import { describe, explain, NonRetryableError } from "./failures.js";
+import { admit, type Command, type DueAttempt, type Finish, type Job } from "./protocol.js";
+
+export interface StepContext {
+  /** From 1. An attempt that a crash cut off is made again under its number. */
+  readonly attempt: number;
+  /** The same for every attempt at this step. Pass it to whatever must not happen twice. */
+  readonly idempotencyKey: string;
+  /** Aborted when the attempt times out or is no longer wanted. Its result is then ignored. */
+  readonly signal: AbortSignal;
+  /** Adds a line to the run's log. */
+  report(line: string, data?: unknown): void;
+}
+
+export interface StepCall {
+  perform(step: StepContext): unknown;
+  retries: number;
+  timeoutMs: number;
+}
+
+export class Attempt {
+  readonly number: number;
+  isOver = false;
+  readonly #controller = new AbortController();
+  readonly #timer: NodeJS.Timeout;
+
+  /** It begins at once. `say` gets its reports and, unless it is stopped, one `finish`. */
+  constructor(
+    job: Job,
+    { key, attempt, idempotencyKey }: DueAttempt,
+    call: StepCall,
+    say: (c: Command) => void,
+  ) {
+    const finish = (how: Partial<Finish>) => {
+      if (this.isOver) return;
+      this.#close();
+      say({ type: "finish", key, attempt, ...how });
+    };
+    const report = (line: string, data?: unknown) => {
+      if (this.isOver) return;
+      say({ type: "report", key, line: storable(String(line)), data: parse(admit(data, "data", job)) });
+    };
+    const succeed = (output: unknown) => {
+      try {
+        finish({ output: parse(admit(output, "output", job)) });
+      } catch (refusal) {
+        finish({ error: explain(refusal) }); // Trying again would repeat the effect, and fail the same way.
+      }
+    };
+    const fail = (thrown: unknown) =>
+      finish({ ...describe(thrown), retries: thrown instanceof NonRetryableError ? 0 : call.retries });
+
+    this.number = attempt;
+    this.#timer = setTimeout(() => {
+      const error = `timed out after ${call.timeoutMs / 1000} s`;
+      finish({ error, timedOut: true, retries: call.retries });
+      this.#controller.abort(new DOMException(`the step ${error}`, "TimeoutError"));
+    }, timerMs(call.timeoutMs));
+    const step = { attempt, idempotencyKey, signal: this.#controller.signal, report };
+    new Promise((resolve) => resolve(call.perform(step))).then(succeed, fail);
+  }
+
+  stop(): void {
+    if (this.isOver) return;
+    this.#close();
+    this.#controller.abort(new DOMException("this attempt is no longer wanted", "AbortError"));
+  }
+
+  #close(): void {
+    this.isOver = true;
+    clearTimeout(this.#timer);
+  }
+}

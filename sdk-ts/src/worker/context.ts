@@ -1,0 +1,115 @@
+// What a workflow is handed: the only things that it may await.
+
+import { InvalidError } from "../errors.js";
+import { parse, type Stored, stringify } from "../json.js";
+import type { StepContext } from "./attempt.js";
+import { type Duration, durationMs } from "./durations.js";
+import type { Execution } from "./execution.js";
+import { admit } from "./protocol.js";
+import type { Workflow } from "./workflow.js";
+
+const MAX_RETRIES = 100;
+
+export interface StepOptions {
+  /** Attempts to make after the first fails, with a pipeline step's back-off. */
+  retries?: number;
+  /** For each attempt. 30 s by default. */
+  timeout?: Duration;
+}
+
+export interface WaitOptions {
+  /** After this long, the wait fails with a `StepFailedError` that has `timedOut`. */
+  timeout?: Duration;
+}
+
+export class WorkflowContext {
+  readonly runId: string;
+  readonly #execution: Execution;
+
+  constructor(execution: Execution) {
+    this.runId = execution.job.runId;
+    this.#execution = execution;
+  }
+
+  /** Calls a function once, and logs its result. */
+  step<T>(name: string, body: (step: StepContext) => T, options?: StepOptions): Promise<Stored<Awaited<T>>>;
+  /** The same, with a copy of `input`. A replay checks that the input has not changed. */
+  step<Input, T>(
+    name: string,
+    input: Input,
+    body: (input: Stored<Input>, step: StepContext) => T,
+    options?: StepOptions,
+  ): Promise<Stored<Awaited<T>>>;
+  async step(name: string, ...rest: unknown[]): Promise<unknown> {
+    const hasInput = typeof rest[0] !== "function";
+    const [input, body, options] = hasInput ? rest : [null, ...rest];
+    if (typeof name !== "string" || typeof body !== "function") {
+      throw new InvalidError('write ctx.step("name", () => work()), or ctx.step("name", input, work)');
+    }
+    const { retries = 0, timeout = 30 } = (options ?? {}) as StepOptions;
+    if (!Number.isInteger(retries) || retries < 0 || retries > MAX_RETRIES) {
+      throw new InvalidError(`retries must be a whole number from 0 to ${MAX_RETRIES}, not '${retries}'`);
+    }
+    const timeoutMs = durationMs(timeout, "a step's timeout");
+    if (!timeoutMs) throw new InvalidError("a step's timeout must be more than 0");
+    const text = stringify(input, "input");
+    const perform = (step: StepContext) => (hasInput ? body(parse(text), step) : body(step));
+    return this.#execution.perform({ type: "step", name }, [name, parse(text)], {
+      perform,
+      retries,
+      timeoutMs,
+    });
+  }
+
+  /** Through restarts, and holding no worker meanwhile. */
+  async sleep(duration: Duration): Promise<void> {
+    await this.#execution.perform({ type: "sleep", duration }, [durationMs(duration, "a sleep")]);
+  }
+
+  /** The data of the oldest signal of that name. Nothing checks that it is a `T`. */
+  async waitForSignal<T = unknown>(name: string, options?: WaitOptions): Promise<T> {
+    return this.#execution.perform({ type: "signal", name, timeout: checkedTimeout(options) }, [name]);
+  }
+
+  /** Runs a workflow, or `pipeline.<name>`, and gives its output. */
+  child<Input, T>(child: Workflow<Input, T>, input: Input, options?: WaitOptions): Promise<Stored<T>>;
+  child<T = unknown>(child: string, input?: unknown, options?: WaitOptions): Promise<T>;
+  async child(child: Workflow | string, input: unknown = {}, options?: WaitOptions): Promise<unknown> {
+    return this.#child(child, input, true, checkedTimeout(options));
+  }
+
+  /** Starts a run that goes on by itself, and gives its id. */
+  async startChild<Input>(child: Workflow<Input> | string, input?: Input): Promise<string> {
+    return this.#child(child, input === undefined ? {} : input, false);
+  }
+
+  /** When the latest result was logged, or else when the run started. */
+  now(): Date {
+    this.#execution.checkTurn();
+    return new Date(this.#execution.nowMs);
+  }
+
+  /** Version 4, and the same in every replay. */
+  uuid(): string {
+    const bytes = this.#execution.draw();
+    bytes[6] = (bytes.readUInt8(6) & 0x0f) | 0x40;
+    bytes[8] = (bytes.readUInt8(8) & 0x3f) | 0x80;
+    return bytes.toString("hex", 0, 16).replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+  }
+
+  /** From 0 up to 1, and the same in every replay. */
+  random(): number {
+    return Number(this.#execution.draw().readBigUInt64BE() >> 11n) / 2 ** 53;
+  }
+
+  #child<T>(child: Workflow | string, given: unknown, awaited: boolean, timeout?: Duration): Promise<T> {
+    const name = typeof child === "string" ? child : child.name;
+    const input = parse(admit(given, "the child's input", this.#execution.job));
+    return this.#execution.perform({ type: "child", name, input, awaited, timeout }, [name, input, awaited]);
+  }
+}
+
+function checkedTimeout({ timeout }: WaitOptions = {}): Duration | undefined {
+  if (timeout !== undefined) durationMs(timeout, "a timeout");
+  return timeout;
+}

@@ -1,0 +1,173 @@
+// One pass through a workflow's function. A live run and a replay are one procedure:
+//
+// 1. Hand back each logged result in the order of the log, and let the function run until it waits again.
+// 2. Check that it has asked for everything in the log. If not, the code has changed, and nothing begins.
+// 3. Ask the server for whatever else it waits for.
+
+import { createHash } from "node:crypto";
+import { InvalidError } from "../errors.js";
+import { parse, storable, stringify } from "../json.js";
+import type { StepCall } from "./attempt.js";
+import { WorkflowContext } from "./context.js";
+import { explain, StepFailedError } from "./failures.js";
+import { type Ask, admit, type Command, type Job, type News, type Result } from "./protocol.js";
+import type { Workflow } from "./workflow.js";
+
+const OPERATION_BYTES = 100;
+
+type WithoutDigest<T> = T extends unknown ? Omit<T, "digest"> : never;
+
+interface Operation {
+  ask: Ask;
+  call: StepCall | undefined;
+  resolve(output: unknown): void;
+  reject(error: Error): void;
+}
+
+export class Execution {
+  readonly job: Job;
+  /** How many results it has been sent. */
+  seen = 0;
+  /** When the latest result that the function has been handed was logged. */
+  nowMs: number;
+  /** Roughly, of what the run has added to memory. */
+  sizeBytes: number;
+  /** Set once the function has ended, or does not fit the log. */
+  ending: Command | undefined;
+  readonly #workflow: Workflow;
+  /** By digest, those asked for whose end has not been handed back. */
+  readonly #open = new Map<string, Operation>();
+  readonly #unsent = new Set<Ask>();
+  readonly #timesAsked = new Map<string, number>();
+  #draws = 0;
+  #hasStarted = false;
+  #hasTurn = false;
+
+  constructor(workflow: Workflow, job: Job) {
+    this.#workflow = workflow;
+    this.job = job;
+    this.nowMs = job.startedAtMs;
+    this.sizeBytes = stringify(job.input, "input").length;
+  }
+
+  // What a shift asks
+
+  /** For a new lease. What is open is asked for again, since another worker may have left it cut off. */
+  resume(): void {
+    for (const { ask } of this.#open.values()) this.#unsent.add(ask);
+  }
+
+  async catchUp({ results, open }: Pick<News, "results" | "open">): Promise<void> {
+    this.seen += results.length;
+    if (!this.#hasStarted) await this.#turn(() => this.#start());
+    for (const result of results) {
+      const operation = this.#open.get(result.digest);
+      if (!operation || result.status === "cancelled") return this.#misfit(result.key);
+      this.#open.delete(result.digest);
+      this.#unsent.delete(operation.ask);
+      this.nowMs = result.endedAtMs;
+      this.sizeBytes += OPERATION_BYTES + stringify(result.output, "output").length;
+      await this.#turn(() => handBack(operation, result));
+    }
+    const unasked = open.find(({ digest }) => !this.#open.has(digest));
+    if (unasked) this.#misfit(unasked.key);
+  }
+
+  takeAsks(): Ask[] {
+    const asks = this.ending?.type === "misfit" ? [] : [...this.#unsent];
+    this.#unsent.clear();
+    // A child that was started and not awaited must outlive the function, but nothing else begins at its end.
+    return this.ending ? asks.filter((ask) => ask.type === "child" && !ask.awaited) : asks;
+  }
+
+  stepCall(digest: string): StepCall | undefined {
+    return this.#open.get(digest)?.call;
+  }
+
+  // What the function asks
+
+  /** An operation is known by its `identity` and how often that has been asked for, and never by position. */
+  perform<T>(request: WithoutDigest<Ask>, identity: unknown[], call?: StepCall): Promise<T> {
+    this.checkTurn();
+    const text = stringify([request.type, ...identity], "", { sortKeys: true });
+    const asked = sha256(text).toString("base64url", 0, 15);
+    const times = (this.#timesAsked.get(asked) ?? 0) + 1;
+    this.#timesAsked.set(asked, times);
+    const ask = { ...request, digest: `${asked}.${times}` };
+    this.#unsent.add(ask);
+    return new Promise((resolve, reject) => this.#open.set(ask.digest, { ask, call, resolve, reject }));
+  }
+
+  /** Random to everyone else, and the same in every replay. */
+  draw(): Buffer {
+    this.checkTurn();
+    return sha256(`${this.job.seed}#${++this.#draws}`);
+  }
+
+  checkTurn(): void {
+    if (this.#hasTurn) return;
+    throw new InvalidError(
+      "ctx works only in the workflow itself: not inside a step, nor after awaiting anything but ctx",
+    );
+  }
+
+  #start(): void {
+    this.#hasStarted = true;
+    new Promise((resolve) => resolve(this.#workflow.body(new WorkflowContext(this), this.job.input as never)))
+      .then((output) => ({ output: parse(admit(output, "the workflow's result", this.job)) }))
+      .catch((thrown) => ({ error: explain(thrown) }))
+      .then((how) => {
+        this.ending ??= { type: "end", ...how };
+      });
+  }
+
+  /**
+   * Wakes the function, and resolves once it waits again. Between two immediates Node runs only the promise
+   * jobs that the first set off, so all that happens in a turn is this run's own doing. That includes a
+   * rejection which the function has yet to await, and which would otherwise end the process.
+   */
+  #turn(wake: () => void): Promise<void> {
+    return new Promise((resolve) => {
+      setImmediate(() => {
+        this.#hasTurn = true;
+        process.on("unhandledRejection", ignore).on("rejectionHandled", ignore);
+        wake();
+      });
+      setImmediate(() => {
+        this.#hasTurn = false;
+        process.off("unhandledRejection", ignore).off("rejectionHandled", ignore);
+        resolve();
+      });
+    });
+  }
+
+  #misfit(key: string): void {
+    const names = [...this.#open.values()].map(({ ask }) => ("name" in ask ? ask.name : "sleep"));
+    const ending = this.ending?.type === "end" ? this.ending : undefined;
+    let instead = `asks for ${
+      names
+        .slice(0, 3)
+        .map((name) => `'${name}'`)
+        .join(", ") || "nothing"
+    }`;
+    if (names.includes(key.replace(/:\d+$/, ""))) instead = "asks for it with other input";
+    else if (ending) instead = ending.error ? `throws ${ending.error}` : "returns";
+    this.ending = {
+      type: "misfit",
+      key,
+      reason: storable(`the log has '${key}' next, but this code ${instead}`),
+    };
+  }
+}
+
+function handBack({ ask, resolve, reject }: Operation, result: Result): void {
+  if (result.status === "failed") reject(new StepFailedError(result));
+  else if (ask.type !== "child") resolve(result.output);
+  else resolve((result.output as Record<string, unknown>)[ask.awaited ? "output" : "runId"]);
+}
+
+function sha256(text: string): Buffer {
+  return createHash("sha256").update(text).digest();
+}
+
+function ignore(): void {}

@@ -1,0 +1,62 @@
+// What a step throws, as its log keeps it, and the error that a workflow then catches.
+
+import { inspect } from "node:util";
+import { storable } from "../json.js";
+import type { Finish, Result } from "./protocol.js";
+
+const MAX_FIELDS = 20;
+
+/** Fails a step at once, whatever retries it has left. */
+export class NonRetryableError extends Error {
+  override name = "NonRetryableError";
+}
+
+/** A step, a wait or a child failed. It is built from the log, so a replay catches just the same. */
+export class StepFailedError extends Error {
+  override name = "StepFailedError";
+  /** The operation's key on the timeline. */
+  readonly step: string;
+  readonly timedOut: boolean;
+  /** The name, the message and the small plain properties, such as `code`, of what the step threw. */
+  override readonly cause: { name: string; message: string; [property: string]: unknown } | undefined;
+
+  constructor({ key, error, cause, timedOut }: Result) {
+    super(error ?? "");
+    this.step = key;
+    this.timedOut = timedOut;
+    this.cause = cause
+      ? { ...cause.fields, name: cause.classes[0] ?? "Error", message: cause.message }
+      : undefined;
+  }
+}
+
+/** One line for anything that can be thrown. */
+export function explain(thrown: unknown): string {
+  if (thrown instanceof StepFailedError) return storable(`step '${thrown.step}' failed: ${thrown.message}`);
+  try {
+    if (thrown instanceof Error) return storable(`${thrown.name}: ${thrown.message}`);
+    return storable(typeof thrown === "string" ? thrown : inspect(thrown));
+  } catch {
+    return "an error that cannot be shown";
+  }
+}
+
+export function describe(thrown: unknown): Pick<Finish, "error" | "trace" | "cause"> {
+  const error = explain(thrown);
+  try {
+    if (!(thrown instanceof Error)) return { error };
+    const fields = Object.entries(thrown)
+      .filter(([name, value]) => /^[a-z]\w{0,63}$/i.test(name) && isSmall(value))
+      .slice(0, MAX_FIELDS);
+    const [name, message] = [storable(String(thrown.name), 200), storable(String(thrown.message))];
+    const cause = { classes: [name], message, fields: Object.fromEntries(fields) };
+    return { error, cause, trace: storable(thrown.stack ?? "") };
+  } catch {
+    return { error }; // One of its getters threw.
+  }
+}
+
+function isSmall(value: unknown): boolean {
+  if (typeof value === "string") return storable(value, 500) === value;
+  return typeof value === "boolean" || Number.isFinite(value);
+}

@@ -1,0 +1,30 @@
+// Runs that parked here, kept in memory so that many waits do not mean many replays.
+
+import type { Execution } from "./execution.js";
+
+const MAX_RUNS = 1024;
+const MAX_BYTES = 32 * 2 ** 20;
+
+export class ParkedRuns {
+  readonly #bySeed = new Map<string, Execution>();
+  #sizeBytes = 0;
+
+  take(seed: string): Execution | undefined {
+    const execution = this.#bySeed.get(seed);
+    this.#bySeed.delete(seed);
+    this.#sizeBytes -= execution?.sizeBytes ?? 0;
+    return execution;
+  }
+
+  /** Past the limits, those that have been parked longest are dropped. */
+  put(execution: Execution): void {
+    this.take(execution.job.seed);
+    if (execution.sizeBytes > MAX_BYTES) return;
+    this.#bySeed.set(execution.job.seed, execution);
+    this.#sizeBytes += execution.sizeBytes;
+    for (const seed of this.#bySeed.keys()) {
+      if (this.#bySeed.size <= MAX_RUNS && this.#sizeBytes <= MAX_BYTES) break;
+      this.take(seed);
+    }
+  }
+}

@@ -1,0 +1,25 @@
+// What a worker and a server say to each other. The server's workflows/protocol.py explains each message.
+
+import { TooLargeError } from "../errors.js";
+import { stringify } from "../json.js";
+import type { Schemas } from "../types.js";
+
+export type Terms = Schemas["Terms"] & { leaseMs: number };
+export type Job = Schemas["Job"];
+export type News = Schemas["News"];
+export type Result = Schemas["Result"];
+export type DueAttempt = Schemas["DueAttempt"];
+export type Command = Schemas["JobsExchangeRequest"]["commands"][number];
+export type Ask = Extract<Command, { type: "step" | "sleep" | "signal" | "child" }>;
+export type Finish = Schemas["Finish"];
+
+/** As JSON text, if it is small enough for the job's server. */
+export function admit(value: unknown, what: string, job: Job): string {
+  const text = stringify(value, what);
+  const size = Buffer.byteLength(text);
+  if (size <= job.maxValueBytes) return text;
+  throw new TooLargeError(
+    `${what} is ${size.toLocaleString("en")} bytes, over the limit of ` +
+      `${job.maxValueBytes.toLocaleString("en")} (max_value_bytes); store it elsewhere and pass a reference`,
+  );
+}

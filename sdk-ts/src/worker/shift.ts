@@ -1,0 +1,185 @@
+// One lease: exchange with the server, hand results to the code, perform what is due.
+
+import { InvalidError } from "../errors.js";
+import { stringify } from "../json.js";
+import { nap, Patience } from "../patience.js";
+import type { Transport } from "../transport.js";
+import { Attempt } from "./attempt.js";
+import type { Execution } from "./execution.js";
+import type { Command, Job, News, Terms } from "./protocol.js";
+
+const RELEASE_MS = 5000;
+
+export class Shift {
+  readonly #transport: Transport;
+  readonly #job: Job;
+  readonly #terms: Terms;
+  readonly #execution: Execution;
+  /** By key, its latest attempt here, for as long as the server lists it. */
+  readonly #attempts = new Map<string, Attempt>();
+  readonly #abandoned = new AbortController();
+  #stirred = new AbortController();
+  /** What the server has yet to acknowledge. */
+  #commands: Command[] = [];
+  #hasSaidEnding = false;
+  #isLeaving = false;
+  #safeUntilMs = 0;
+
+  constructor(transport: Transport, job: Job, terms: Terms, execution: Execution) {
+    this.#transport = transport;
+    this.#job = job;
+    this.#terms = terms;
+    this.#execution = execution;
+  }
+
+  /** Begin nothing more, and hand the run back once its attempts have finished. */
+  leave(): void {
+    this.#isLeaving = true;
+    this.#stirred.abort();
+  }
+
+  /** Stop its attempts, and hand the run back now. */
+  abandon(): void {
+    this.#abandoned.abort();
+    this.leave();
+  }
+
+  /** Until the lease is over. Gives whether the run parked, and so may be kept for its next job. */
+  async work(after?: Promise<unknown>): Promise<boolean> {
+    try {
+      if (after) await this.#keepLease(after);
+      const status = await this.#drive();
+      if (status !== "working") return status === "parked" && !this.#execution.ending;
+    } catch (error) {
+      if (!this.#abandoned.signal.aborted) throw error;
+    } finally {
+      for (const attempt of this.#attempts.values()) attempt.stop();
+    }
+    const call = { path: { lease: this.#job.lease }, options: { signal: AbortSignal.timeout(RELEASE_MS) } };
+    // If this fails, the lease runs out instead.
+    await this.#transport.call("DELETE /api/workflows/jobs/{lease}", call).catch(() => {});
+    return false;
+  }
+
+  async #drive(): Promise<News["status"]> {
+    const execution = this.#execution;
+    const log = this.#job.logged ? await this.#exchange([], true) : undefined;
+    if (log && log.status !== "working") return log.status;
+    execution.resume();
+    await this.#keepLease(execution.catchUp(log ?? { results: [], open: [] }));
+    while (true) {
+      this.#stirred = new AbortController();
+      this.#gather();
+      const isIdle = !this.#commands.length && [...this.#attempts.values()].every(({ isOver }) => isOver);
+      if (this.#isLeaving && isIdle) return "working";
+      const news = await this.#sayWhatFits();
+      if (news.status !== "working") return news.status;
+      if (news.results.length) await this.#keepLease(execution.catchUp({ results: news.results, open: [] }));
+      this.#follow(news);
+      const hasMore =
+        news.results.length || this.#commands.length || (execution.ending && !this.#hasSaidEnding);
+      if (!hasMore) await nap(news.nextInMs, this.#stirred.signal);
+    }
+  }
+
+  #gather(): void {
+    const { ending } = this.#execution;
+    if (this.#hasSaidEnding || (this.#isLeaving && !ending)) return;
+    this.#commands = this.#commands.concat(this.#execution.takeAsks());
+    // The server would cancel a child that came in one exchange with the end.
+    if (!ending || this.#commands.some(({ type }) => type === "child")) return;
+    this.#commands.push(ending);
+    this.#hasSaidEnding = true;
+  }
+
+  /** Starts the attempts that are due, and stops any other. */
+  #follow({ attempts }: News): void {
+    const numbers = new Map(attempts.map(({ key, attempt }) => [key, attempt]));
+    for (const [key, attempt] of this.#attempts) {
+      if (numbers.get(key) === attempt.number) continue;
+      attempt.stop();
+      this.#attempts.delete(key);
+    }
+    if (this.#isLeaving || this.#execution.ending) return;
+    for (const due of attempts) {
+      const call = this.#execution.stepCall(due.digest);
+      if (!call || this.#attempts.has(due.key)) continue;
+      // After a pause or a step that blocked, the run may be another worker's. The next exchange tells.
+      if (performance.now() >= this.#safeUntilMs) {
+        this.#stirred.abort();
+        return;
+      }
+      const say = (command: Command) => {
+        this.#commands.push(command);
+        this.#stirred.abort();
+      };
+      this.#attempts.set(due.key, new Attempt(this.#job, due, call, say));
+    }
+  }
+
+  /** Sends as many commands as one body holds. One that the server refuses to read gives way to a failure. */
+  async #sayWhatFits(maxCount = Infinity): Promise<News> {
+    const texts: string[] = [];
+    let sizeBytes = 0;
+    for (const command of this.#commands) {
+      const text = stringify(command, "");
+      sizeBytes += Buffer.byteLength(text) + 1;
+      if (texts.length && (sizeBytes > this.#job.maxValueBytes || texts.length >= maxCount)) break;
+      texts.push(text);
+    }
+    try {
+      const news = await this.#exchange(texts, this.#isLeaving || texts.length < this.#commands.length);
+      this.#commands.splice(0, texts.length);
+      return news;
+    } catch (error) {
+      const [first] = this.#commands;
+      if (!(error instanceof InvalidError && texts.length && first)) throw error;
+      if (texts.length > 1) return this.#sayWhatFits(texts.length >> 1);
+      if (stringify(insteadOf(first, error), "") === texts[0]) throw error;
+      this.#commands[0] = insteadOf(first, error);
+      return this.#sayWhatFits(1);
+    }
+  }
+
+  /** Only renews the lease, until that has settled. */
+  async #keepLease(until: Promise<unknown>): Promise<void> {
+    const settled = new AbortController();
+    const done = until.finally(() => settled.abort(null));
+    while (true) {
+      await nap(this.#terms.leaseMs / 4, settled.signal);
+      if (settled.signal.aborted) break;
+      await this.#exchange([], true);
+    }
+    await done;
+  }
+
+  /** It is tried until the server answers, for the lease may outlast an outage. */
+  async #exchange(commands: string[], hold: boolean): Promise<News> {
+    const { signal } = this.#abandoned;
+    const head = stringify({ workflow: this.#terms, seen: this.#execution.seen, hold }, "").slice(0, -1);
+    const call = {
+      path: { lease: this.#job.lease },
+      body: `${head},"commands":[${commands}]}`,
+      options: { signal },
+    };
+    const patience = new Patience(signal, Infinity);
+    while (true) {
+      try {
+        const askedMs = performance.now();
+        const news = await this.#transport.call("POST /api/workflows/jobs/{lease}", call);
+        this.#safeUntilMs = askedMs + this.#terms.leaseMs;
+        return news;
+      } catch (error) {
+        await patience.bear(error);
+      }
+    }
+  }
+}
+
+function insteadOf(refused: Command, { message }: InvalidError): Command {
+  const error = `the server refused it: ${message}`;
+  if (refused.type === "finish") return { type: "finish", key: refused.key, attempt: refused.attempt, error };
+  if (refused.type === "report") return { ...refused, data: error };
+  if (refused.type === "misfit") return refused;
+  return { type: "end", error: `the server refused what the workflow gave it: ${message}` };
+}

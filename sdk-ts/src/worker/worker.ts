@@ -1,0 +1,151 @@
+// `Worker`: runs workflows for a server, over HTTP and with no database.
+
+import { ConflictError, InvalidError } from "../errors.js";
+import { stringify } from "../json.js";
+import { isPassing, Patience, timerMs } from "../patience.js";
+import { type ClientOptions, Transport } from "../transport.js";
+import { type Duration, durationMs } from "./durations.js";
+import { Execution } from "./execution.js";
+import { explain } from "./failures.js";
+import { ParkedRuns } from "./parked.js";
+import type { Job, Terms } from "./protocol.js";
+import { Shift } from "./shift.js";
+import type { Workflow } from "./workflow.js";
+
+const POLL_S = 25;
+const JOBS_PER_POLL = 100;
+
+export interface WorkerOptions extends ClientOptions {
+  workflows: readonly Workflow[];
+  /** Runs to work on at once. Parked ones do not count. 64 by default. */
+  maxRuns?: number;
+  /** If the worker is silent for this long, its runs go to others. 15 s by default. */
+  lease?: Duration;
+  /** How long steps in flight get to finish after `stop`. 5 s by default. */
+  shutdownGrace?: Duration;
+  /** Told of outages and lost leases. `console.warn` by default. */
+  warn?: (message: string) => void;
+}
+
+export class Worker {
+  readonly #transport: Transport;
+  readonly #served = new Map<string, { workflow: Workflow; terms: Terms }>();
+  readonly #maxRuns: number;
+  readonly #graceMs: number;
+  readonly #warn: (message: string) => void;
+  readonly #shifts = new Map<Shift, Promise<void>>();
+  readonly #parked = new ParkedRuns();
+  readonly #stopping = new AbortController();
+  #running: Promise<void> | undefined;
+  /** Called when a shift ends, and when the worker stops. */
+  #onChange = () => {};
+
+  constructor(url: string, options: WorkerOptions) {
+    const { workflows, maxRuns = 64, lease = 15, shutdownGrace = 5 } = options;
+    const leaseMs = durationMs(lease, "the lease");
+    if (leaseMs < 1000 || leaseMs > 3_600_000) throw new InvalidError("the lease must be from 1 s to 1 h");
+    if (!Number.isInteger(maxRuns) || maxRuns < 1) {
+      throw new InvalidError(`maxRuns must be a whole number, from 1 up, not '${maxRuns}'`);
+    }
+    if (
+      !Array.isArray(workflows) ||
+      !workflows.length ||
+      workflows.some((w) => typeof w?.body !== "function")
+    ) {
+      throw new InvalidError("workflows must be a list of one or more results of workflow(name, function)");
+    }
+    for (const workflow of workflows as Workflow[]) {
+      const { name, maxEvents, executionTimeout: limit } = workflow;
+      if (this.#served.has(name)) throw new InvalidError(`two workflows are named '${name}'; rename one`);
+      const executionTimeoutMs = limit === undefined ? undefined : durationMs(limit, "executionTimeout");
+      this.#served.set(name, { workflow, terms: { name, leaseMs, maxEvents, executionTimeoutMs } });
+    }
+    this.#transport = new Transport(url, options);
+    this.#maxRuns = maxRuns;
+    this.#graceMs = durationMs(shutdownGrace, "shutdownGrace");
+    this.#warn = options.warn ?? ((message) => console.warn(`stepwell: ${message}`));
+  }
+
+  /** Takes jobs until `stop`. It waits for a server that is away, and rejects if one refuses this worker. */
+  run(): Promise<void> {
+    this.#running ??= this.#poll()
+      .catch((error) => {
+        if (!this.#stopping.signal.aborted) throw error;
+      })
+      .finally(() => this.#drain());
+    return this.#running;
+  }
+
+  /** Takes no more jobs, lets steps in flight finish, and hands their runs back. */
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    this.#onChange();
+    await this.#running?.catch(() => {}); // `run` tells of that.
+  }
+
+  async #poll(): Promise<void> {
+    const { signal } = this.#stopping;
+    const patience = new Patience(signal, Infinity);
+    const workflows = [...this.#served.values()].map(({ terms }) => terms);
+    let isNew = true;
+    while (!signal.aborted) {
+      const limit = Math.min(this.#maxRuns - this.#shifts.size, JOBS_PER_POLL);
+      let jobs: Job[];
+      try {
+        const body = stringify({ workflows, limit, wait: POLL_S, isNew }, "");
+        jobs = await this.#transport.call("POST /api/workflows/jobs", { body, options: { signal } });
+      } catch (error) {
+        if (isPassing(error) && !patience.isFailing) this.#warn(`${error.message}. Trying again`);
+        await patience.bear(error);
+        continue;
+      }
+      patience.renew();
+      isNew = false;
+      for (const job of jobs) this.#begin(job);
+      const room = jobs.some((job) => job.alone) ? 1 : this.#maxRuns;
+      while (this.#shifts.size >= room && !signal.aborted) {
+        await new Promise<void>((resolve) => {
+          this.#onChange = resolve;
+        });
+      }
+    }
+  }
+
+  #begin(job: Job): void {
+    const served = this.#served.get(job.workflowName);
+    if (!served)
+      throw new InvalidError(`the server sent a job of '${job.workflowName}', which was not asked for`);
+    const execution = this.#parked.take(job.seed) ?? new Execution(served.workflow, job);
+    const shift = new Shift(this.#transport, job, served.terms, execution);
+    const work = shift
+      .work(job.alone ? this.#leaveAll() : undefined)
+      .then((hasParked) => {
+        if (hasParked) this.#parked.put(execution);
+      })
+      .catch((error) =>
+        this.#warn(
+          error instanceof ConflictError
+            ? `the lease on run ${job.runId} is over, so its steps here were stopped`
+            : `run ${job.runId} is left to its lease: ${explain(error)}`,
+        ),
+      )
+      .finally(() => {
+        this.#shifts.delete(shift);
+        this.#onChange();
+      });
+    this.#shifts.set(shift, work);
+  }
+
+  #leaveAll(): Promise<unknown> {
+    for (const shift of this.#shifts.keys()) shift.leave();
+    return Promise.allSettled(this.#shifts.values());
+  }
+
+  async #drain(): Promise<void> {
+    const timer = setTimeout(() => {
+      for (const shift of this.#shifts.keys()) shift.abandon();
+    }, timerMs(this.#graceMs));
+    await this.#leaveAll();
+    clearTimeout(timer);
+  }
+}

@@ -1,0 +1,129 @@
+"""Node workers that die, stall, stop, or lose their server."""
+
+import signal
+
+from tests.building import event_types, until
+from tests.serving import served
+
+
+async def holding(nodes, engine, **options):
+    """A worker in the middle step of run r."""
+    worker = nodes.worker(**options)
+    await engine.workflow.start("three", run_id="r")
+    await nodes.noted("held")
+    return worker
+
+
+async def finisher(engine):
+    """The process whose middle step counted."""
+    return (await engine.workflow.wait("r", timeout=60)).output
+
+
+async def test_a_killed_workers_run_finishes_on_another_without_repeating_a_completed_step(node, engine):
+    killed = await holding(node, engine, lease=2)
+    killed.kill()
+    await node.ended(killed)
+    node.open_gate()
+
+    other = node.worker()
+
+    assert await finisher(engine) == other.pid
+    assert node.ledger() == ["first", "held", "held", "last"]
+    assert len(set((node.folder / "keys").read_text().split())) == 1
+
+
+async def test_a_paused_workers_late_write_is_refused(node, engine):
+    paused = await holding(node, engine, lease=2)
+    paused.send_signal(signal.SIGSTOP)
+    other = node.worker()
+    await node.noted("held", 2)
+    node.open_gate()
+    assert await finisher(engine) == other.pid
+    log = await engine.workflow.events("r")
+
+    paused.send_signal(signal.SIGCONT)
+
+    await until(lambda: "the lease on run r is over" in node.output(paused, "err"))
+    assert (await engine.workflow.events("r"), node.ledger().count("last")) == (log, 1)
+
+
+async def test_losing_the_lease_aborts_the_steps_in_flight(node, engine):
+    paused = await holding(node, engine, lease=1)
+    paused.send_signal(signal.SIGSTOP)
+    node.worker()
+    await node.noted("held", 2)
+
+    paused.send_signal(signal.SIGCONT)
+
+    await node.noted("aborted")
+    await until(lambda: "its steps here were stopped" in node.output(paused, "err"))
+
+
+async def test_cancelling_a_run_aborts_its_step(node, engine):
+    await holding(node, engine)
+
+    await engine.workflow.cancel("r")
+
+    await node.noted("aborted")
+    assert (await engine.workflow.wait("r", timeout=60)).status == "cancelled"
+
+
+async def test_a_stopping_worker_finishes_its_step_and_hands_the_run_back(node, engine):
+    stopping = await holding(node, engine, lease="1h", shutdownGrace="1h")
+    stopping.terminate()
+    await node.noted("stopping")
+    node.open_gate()
+    await node.succeeded(stopping)
+    assert "last" not in node.ledger()
+
+    node.worker()
+
+    assert await finisher(engine) == stopping.pid
+
+
+async def test_a_step_that_outlasts_the_grace_is_aborted_and_runs_elsewhere_at_once(node, engine):
+    stopping = await holding(node, engine, lease="1h", shutdownGrace=0.05)
+    stopping.terminate()
+    await node.succeeded(stopping)
+    node.open_gate()
+
+    other = node.worker()
+
+    assert await finisher(engine) == other.pid
+    assert node.ledger() == ["first", "held", "stopping", "aborted", "held", "last"]
+
+
+async def test_a_result_is_kept_through_a_restart_of_the_server(nodes, engine):
+    async with served(engine) as server:
+        nodes.aim_at(server)
+        worker = await holding(nodes, engine, lease="1h")
+    nodes.open_gate()
+    await until(lambda: "Trying again" in nodes.output(worker, "err"))
+
+    async with served(engine, port=int(server.url.rpartition(":")[2])):
+        assert await finisher(engine) == worker.pid
+
+    assert nodes.ledger() == ["first", "held", "last"]
+
+
+async def test_a_run_that_workers_keep_dying_with_is_worked_on_alone(node, engine):
+    await engine.workflow.start("three", run_id="r")
+    for deaths in (1, 2):
+        worker = node.worker(lease=2)
+        await node.noted("held", deaths)
+        worker.kill()
+    node.worker(lease=4)
+    await node.noted("held", 3)
+    other = await engine.workflow.start("heavy-job", {"page": 1})
+    await engine.workflow.send_signal("r", "tick")
+    await until(lambda: logged_a_signal(engine))  # By now the worker has had time to take the other.
+    assert (await engine.workflow.get(other.run_id)).started_at is None
+
+    node.open_gate()
+
+    assert (await engine.workflow.wait(other.run_id, timeout=60)).output == {"rows": 10}
+    assert (await event_types(engine, "r", "held"))[-1] == "step_completed"
+
+
+async def logged_a_signal(engine):
+    return any(event.type.startswith("signal") for event in await engine.workflow.events("r"))

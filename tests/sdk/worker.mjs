@@ -1,0 +1,136 @@
+// The workflows that the tests run: node worker.mjs VERSION OPTIONS
+
+import { appendFileSync, existsSync } from "node:fs";
+import { setTimeout as pause } from "node:timers/promises";
+import { NonRetryableError, Worker, workflow } from "stepwell/worker";
+
+const [version, options] = process.argv.slice(2);
+const note = (line) => appendFileSync("ledger", `${line}\n`);
+const failure = (promise) => promise.catch((error) => error.message);
+const nested = (depth) => (depth ? [nested(depth - 1)] : 0);
+
+async function held({ signal, idempotencyKey }) {
+  note("held");
+  appendFileSync("keys", `${idempotencyKey}\n`);
+  signal.addEventListener("abort", () => note("aborted"));
+  while (!existsSync("gate")) await pause(5, null, { signal });
+  return process.pid;
+}
+
+const bodies = {
+  "heavy-job": (ctx, { page }) => ctx.step("load", page, (page) => ({ rows: page * 10 })),
+
+  async three(ctx) {
+    await ctx.step("first", () => note("first"));
+    const pid = await ctx.step("held", held, { timeout: "100d" });
+    await ctx.step("last", () => note("last"));
+    return pid;
+  },
+
+  async values(ctx, input) {
+    const big = await ctx.step("add", input.big, (n) => n + 1n);
+    const date = await ctx.step("date", () => new Date(0));
+    const nothing = await ctx.step("nothing", () => {});
+    const signal = await ctx.waitForSignal("go");
+    return { big, date: typeof date, nothing, signal, echo: await ctx.step("echo", input, (copy) => copy) };
+  },
+
+  async retrying(ctx) {
+    const flaky = ({ attempt, idempotencyKey, report }) => {
+      report(idempotencyKey, { attempt });
+      if (attempt === 1) throw new Error("not yet");
+      return attempt;
+    };
+    const slow = ({ attempt, signal }) => {
+      signal.addEventListener("abort", () => note(signal.reason.name));
+      return attempt === 1 ? new Promise(() => {}) : attempt;
+    };
+    return Promise.all([
+      ctx.step("flaky", flaky, { retries: 1 }),
+      ctx.step("slow", slow, { retries: 1, timeout: "20ms" }),
+    ]);
+  },
+
+  async failing(ctx) {
+    const throwing = (name, thrown, options) => ctx.step(name, () => Promise.reject(thrown), options);
+    const results = await Promise.allSettled([
+      throwing("coded", Object.assign(new RangeError("half \ud83d"), { code: "E_HALF", socket: {} })),
+      throwing("hopeless", new NonRetryableError("no"), { retries: 5 }),
+      throwing("plain", undefined),
+      ctx.step("stuck", () => new Promise(() => {}), { timeout: 0.01 }),
+      ctx.step("nan", () => ({ scores: [1, NaN] }), { retries: 5 }),
+      ctx.waitForSignal("never", { timeout: "10ms" }),
+      ctx.step("outer", () => ctx.step("inner", () => 1)),
+      ctx.step("a b", () => 1),
+      ctx.sleep("soon"),
+    ]);
+    return results.map(({ reason: { message, step, timedOut, cause } }) => ({ message, step, timedOut, cause }));
+  },
+
+  uncaught: (ctx) => ctx.step("boom", () => null.length),
+  foreign: () => pause(60_000, null, { ref: false }),
+  unstorable: async () => ({ seen: new Set() }),
+
+  async "awaits-late"(ctx) {
+    const early = (async () => ctx.step("boom", () => Promise.reject(new Error("early"))))();
+    await ctx.sleep("200ms");
+    return failure(early);
+  },
+
+  async racing(ctx) {
+    note("top");
+    const order = [];
+    const branch = async (name) => {
+      await ctx.waitForSignal(name);
+      for (let hops = name === "b" ? 50 : 0; hops > 0; hops--) await null;
+      order.push(name);
+      return ctx.step("rank", [...order], () => name);
+    };
+    const branches = [branch("a"), branch("b")];
+    const winner = await Promise.race([...branches, ctx.sleep("1h")]);
+    await Promise.all(branches);
+    const drawn = [ctx.uuid(), ctx.random(), ctx.now()];
+    const logged = await ctx.step("draw", drawn, (copy) => copy);
+    await ctx.waitForSignal("end");
+    return { winner, order, drawn, logged };
+  },
+
+  async parent(ctx) {
+    const outputs = await Promise.all([ctx.child("heavy-job", { page: 1 }), ctx.child("pipeline.p")]);
+    const failed = await failure(ctx.child("uncaught"));
+    const started = await ctx.startChild("heavy-job", { page: 2 });
+    ctx.startChild("heavy-job", { page: 3 });
+    return { outputs, failed, started };
+  },
+
+  async waits(ctx) {
+    note("top");
+    for (let round = 0; round < 5; round++) await ctx.sleep("20ms");
+  },
+
+  async changing(ctx) {
+    if (version === "returns") return "early";
+    const input = { old: { a: 1, b: 2 }, reordered: { b: 2, a: 1 } }[version] ?? {};
+    await ctx.step(version === "renamed" ? "get" : "fetch", input, () => note("fetch"));
+    await ctx.waitForSignal("go");
+    return version;
+  },
+
+  async bulky(ctx) {
+    const parts = Array.from({ length: 40 }, (_, n) => ctx.step("part", n, () => "é".repeat(20_000)));
+    const deep = ({ report }) => {
+      report("deep", nested(250));
+      return nested(250);
+    };
+    const errors = [ctx.step("huge", () => "x".repeat(60_000)), ctx.step("deep", deep)].map(failure);
+    return [(await Promise.all(parts)).join("").length, ...(await Promise.all(errors))];
+  },
+};
+
+const workflows = Object.entries(bodies).map(([name, body]) => workflow(name, body));
+const worker = new Worker(process.env.STEPWELL_URL, { workflows, ...JSON.parse(options) });
+process.once("SIGTERM", () => {
+  worker.stop();
+  note("stopping");
+});
+await worker.run();
