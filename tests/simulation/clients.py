@@ -31,32 +31,32 @@ class Clients:
         for number in range(rng.randint(3, 8)):
             start, at_s = self._world.workload.new_start(), rng.uniform(0, spread_s)
             identity = {rng.choice(("run_id", "idempotency_key")): f"r{number}"}
-            starts.append(self._later(at_s, self._start, start, identity))
+            starts.append(self.later(at_s, self._start, start, identity))
             if rng.random() < 0.3:
-                starts.append(self._later(at_s + rng.choice((0, 0.01, 1)), self._start, start, identity))
+                starts.append(self.later(at_s + rng.choice((0, 0.01, 1)), self._start, start, identity))
         if rng.random() < 0.4:
-            self._later(0, self._prune, starts)
+            self.later(0, self._prune, starts)
 
     def _react(self, run, event):
         rng, run_id = self._rng, run.run_id
         if isinstance(event, RunCreated):
             for name in (TIMED_SIGNAL, UNTIMED_SIGNAL):
                 if rng.random() < 0.2:
-                    self._later(rng.expovariate(2), self._signal, run_id, name, rng.random() < 0.5)
+                    self.later(rng.expovariate(2), self._signal, run_id, name, rng.random() < 0.5)
             if rng.random() < self._cancel_rate:
-                self._later(rng.expovariate(rng.choice((1, 10))), self._cancel, run_id)
+                self.later(rng.expovariate(rng.choice((1, 10))), self._cancel, run_id)
             if rng.random() < 0.4:
-                self._later(rng.expovariate(5), rng.choice((self._wait, self._watch, self._get)), run_id)
+                self.later(rng.expovariate(5), rng.choice((self._wait, self._watch, self._get)), run_id)
             if rng.random() < 0.2:
-                self._later(rng.expovariate(0.5), self._attend, run_id)
+                self.later(rng.expovariate(0.5), self._attend, run_id)
         elif isinstance(event, SignalWaiting) and event.timeout_at_ms is None:
-            self._later(rng.expovariate(3), self._signal, run_id, event.name, True)
+            self.later(rng.expovariate(3), self._signal, run_id, event.name, True)
         elif isinstance(event, SignalWaiting) and rng.random() < 0.8:
             left_s = (event.timeout_at_ms - self._world.database.now_ms()) / 1000
             early_s = rng.choice((rng.uniform(-0.01, 0.05), rng.randint(-1, 2) / 1000, rng.uniform(0, 1)))
-            self._later(max(0, left_s - early_s), self._signal, run_id, event.name, rng.random() < 0.5)
+            self.later(max(0, left_s - early_s), self._signal, run_id, event.name, rng.random() < 0.5)
 
-    def _later(self, delay_s, errand, *arguments):
+    def later(self, delay_s, errand, *arguments):
         async def run():
             await asyncio.sleep(delay_s)
             await errand(*arguments)

@@ -4,7 +4,8 @@ import msgspec
 
 from stepwell import MemoryDatabase
 from stepwell.kernel.events import AnyEvent, decode_mail
-from tests.simulation.history import Commit, Eviction, Logged, Placed, Posted, RunRecord
+from stepwell.store.schedules import Fire
+from tests.simulation.history import Commit, Eviction, Logged, Placed, Posted, RunRecord, Write
 from tests.virtual_loop import loop_clock
 
 _decode_event = msgspec.json.Decoder(AnyEvent).decode
@@ -16,7 +17,8 @@ class _RollBackError(Exception):
 
 class RecordedDatabase(MemoryDatabase):
     def __init__(self, history):
-        super().__init__(loop_clock())
+        clock, self._ahead_ms = loop_clock(), 0
+        super().__init__(lambda: clock() + self._ahead_ms)
         self.on_event = lambda run, event: None
         self.died = set()
         """Nodes whose process is gone. PostgreSQL can tell those from the ones that are only silent."""
@@ -29,6 +31,9 @@ class RecordedDatabase(MemoryDatabase):
         self._run_columns = [column[1] for column in sqlite.pragma("table_info", "runs")]
         sqlite.preupdate_hook(lambda row: self._changes.append((row.table_name, row.old, row.new)))
         self.connection.lapsed_nodes = self._lapsed_nodes
+
+    def jump_to(self, now_ms):
+        self._ahead_ms += now_ms - self.now_ms()
 
     def snapshot(self, transaction, node):
         return self._run(transaction, node, write=False)
@@ -93,6 +98,15 @@ class RecordedDatabase(MemoryDatabase):
         run.log.append(Logged(self._history.now, event, run.row["owner"]))
         run.state.apply(event)
         self.on_event(run, event)
+
+    def _record_records(self, old, new):
+        action = "update" if old and new else "create" if new else "delete"
+        write = Write.of(action, msgspec.json.decode((new or old)[4]))
+        self._history.writes.append((self._history.now, write))
+
+    def _record_fires(self, old, new):
+        if new:
+            self._history.fires.append((self._history.now, msgspec.json.decode(new[4], type=Fire)))
 
     def _record_inbox(self, old, new):
         if old:

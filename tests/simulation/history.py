@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from stepwell.kernel.events import Event, Mail
 from stepwell.kernel.state import RunState
+from stepwell.store.schedules import Fire
 
 
 class Commit(NamedTuple):
@@ -91,6 +92,18 @@ class Ack(NamedTuple):
     value: object
 
 
+class Write(NamedTuple):
+    """Of a record. A deletion has no token."""
+
+    action: str
+    record: str
+    token: int | None
+
+    @classmethod
+    def of(cls, action, record):
+        return cls(action, record["id"], None if action == "delete" else record["token"])
+
+
 class Eviction(NamedTuple):
     commit: int
     had_lease: bool
@@ -110,6 +123,11 @@ class History:
     """Exceptions that escaped, and callers that were never answered."""
     expected: dict = field(default_factory=dict)
     """By run id, the workload's `Result` for each run that ended and was not cancelled."""
+    writes: list[tuple[int, Write]] = field(default_factory=list)
+    acknowledged_writes: list[tuple[int, Write]] = field(default_factory=list)
+    instants_ms: list[int] = field(default_factory=list)
+    """Those that the cron trigger has under this seed."""
+    fires: list[tuple[int, Fire]] = field(default_factory=list)
     faults: Counter = field(default_factory=Counter)
     notes: list[tuple[int, str]] = field(default_factory=list)
 

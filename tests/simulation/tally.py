@@ -2,6 +2,7 @@
 
 from stepwell.kernel.events import RunCancelled, SignalArrived, SignalWaiting
 from tests.simulation.faults import Fault
+from tests.simulation.triggers import is_triggered
 
 _CLOSE_MS = 20
 
@@ -48,5 +49,5 @@ def _placement_faults(world, run):
         rows = filter(None, [other.row_at(created) for other in history.runs.values()])
         if sum(row["owner"] == creator.node for row in rows) >= machine.capacity:
             yield Fault.NODE_FULL
-        elif not machine.has_all_code and world.workload.needs_all_code(run):
+        elif not machine.has_all_code and not is_triggered(run) and world.workload.needs_all_code(run):
             yield Fault.NODE_LACKS_CODE

@@ -1,6 +1,8 @@
 """The simulation can fail: break one safeguard of the engine, and the checker that answers for it says so."""
 
+import asyncio
 import math
+from unittest import mock
 
 import pytest
 from msgspec import structs
@@ -15,7 +17,7 @@ from stepwell.runtime import journal
 from stepwell.runtime.node import Node
 from stepwell.runtime.roster import Roster
 from stepwell.store.sqlite import connection
-from tests.simulation import world
+from tests.simulation import triggers, world
 from tests.simulation.__main__ import main
 from tests.simulation.checkers import CHECKERS
 
@@ -166,6 +168,41 @@ def a_failure_is_never_retried(patch):
         )
 
     patch.setattr(kernel.Run, "_settle", at_once)
+
+
+def start_after_the_cause(patch, trigger_type):
+    """Such runs get a commit of their own, so only a fault between the two commits loses one."""
+    transact = Node.transact
+
+    async def in_two_commits(node, errand):
+        async def cause(commit):
+            start, put_off = commit.start, []
+
+            async def start_or_put_off(runs):
+                if runs[0].trigger["type"] != trigger_type:
+                    return await start(runs)
+                put_off.extend(runs)
+                return ["later"] * len(runs)
+
+            with mock.patch.object(commit, "start", start_or_put_off):
+                return await errand(commit), put_off
+
+        answer, runs = await transact(node, cause)
+        await asyncio.gather(*map(node.start, runs))
+        return answer
+
+    patch.setattr(Node, "transact", in_two_commits)
+    patch.setattr(triggers, "_SHARE_OF_SEEDS", 1)
+
+
+@caught_by("triggers", "landed 1 times and has 0 runs")
+def a_record_commits_before_its_run(patch):
+    start_after_the_cause(patch, "collection")
+
+
+@caught_by("triggers", "has 0 runs and was skipped 0 times")
+def a_schedule_moves_on_before_its_run_commits(patch):
+    start_after_the_cause(patch, "cron")
 
 
 @pytest.fixture(autouse=True)

@@ -14,6 +14,8 @@ def transcript(history):
         written += [(each.commit, f"{run.run_id} is sent {encode(each.mail).decode()}") for each in run.inbox]
         written += [(run.pruned, f"{run.run_id} is pruned")] if run.pruned else []
     written += [(eviction.commit, f"{node} is marked dead") for node, eviction in history.evictions.items()]
+    written += [(commit, encode(fire).decode()) for commit, fire in history.fires]
+    written += [(commit, str(write)) for commit, write in history.writes]
     lines = [
         *(
             (number, f"commit {number} at {at_ms - EPOCH_MS} ms by {process} as {node}")

@@ -18,6 +18,7 @@ from tests.simulation.history import History
 from tests.simulation.processes import ProcessLoop, SpinningError
 from tests.simulation.storm import storm
 from tests.simulation.tally import tally
+from tests.simulation.triggers import Triggers, is_triggered
 from tests.simulation.workloads import WORKLOADS
 
 _CALM_S = 600
@@ -34,12 +35,14 @@ class World:
         self.history = history
         self.weather = Weather(self.rng)
         self.workload = self.rng.choice(WORKLOADS)(self.rng)
+        self.triggers = Triggers(self, seed)
 
     async def run(self):
         self.database = RecordedDatabase(self.history)
         self.cluster = Cluster(self)
         await self.cluster.ask(self.workload.install)
         clients = Clients(self)
+        await self.triggers.begin(clients)
         clients.begin()
         await storm(self)
         for _ in range(_CALM_S * 4):
@@ -71,7 +74,7 @@ def _judge(world, loop):
         if error and not isinstance(error, StepwellError | TimeoutError):  # Those are answers to callers.
             history.errors.append("".join(traceback.format_exception(error)))
     for run in history.runs.values():
-        if run.state.outcome in (RunStatus.COMPLETED, RunStatus.FAILED):
+        if run.state.outcome in (RunStatus.COMPLETED, RunStatus.FAILED) and not is_triggered(run):
             history.expected[run.run_id] = world.workload.expected(run)
     tally(world)
     return Verdict(history, check(history))

@@ -2,7 +2,16 @@
 
 from typing import NamedTuple
 
-from tests.simulation.checkers import barrier, durability, finality, isolation, once, ownership, progress
+from tests.simulation.checkers import (
+    barrier,
+    durability,
+    finality,
+    isolation,
+    once,
+    ownership,
+    progress,
+    triggers,
+)
 
 PROMISES = {
     "durability": durability.check,
@@ -19,6 +28,7 @@ CHECKERS = PROMISES | {
     "children": progress.children,
     "turns": progress.turns,
     "results": progress.results,
+    "triggers": triggers.check,
 }
 
 
