@@ -107,3 +107,19 @@ async def test_a_lease_is_not_for_another_workflows_terms(db_file):
 
         with pytest.raises(InvalidError, match="a run of 'w', not of 'other'"):
             await engine.jobs.exchange(job.lease, p.Terms("other", max_events=1), 0, [])
+
+
+async def test_an_exchange_that_arrives_late_takes_no_signal_behind_its_workers_back(db_file):
+    async with Engine(db_file) as engine:
+        await engine.workflow.start("w", run_id="r")
+        (job,) = await engine.jobs.take([terms := p.Terms("w")])
+        await engine.jobs.exchange(job.lease, terms, 0, [p.AskStep("a", "a"), p.AskSignal("b", "go")])
+        await engine.jobs.exchange(job.lease, terms, 0, [p.Finish("a", 1)])
+        await engine.workflow.send_signal("r", "go", "kept")
+        await engine.jobs.exchange(job.lease, terms, 0, [p.Finish("a", 1)])
+        news = await engine.jobs.exchange(job.lease, terms, 1, [p.Withdraw("b"), p.AskSignal("c", "go")])
+
+    assert [(each.status, each.output) for each in news.results] == [
+        ("cancelled", None),
+        ("completed", "kept"),
+    ]

@@ -96,7 +96,7 @@ async def retries(ctx):
 
 
 @workflow
-async def leaf(ctx, seconds: float = 1) -> float:
+async def leaf(ctx, seconds: float = 1, padding: str = "") -> float:
     await ctx.sleep(seconds)
     return 1 / (seconds - 2)
 
@@ -148,18 +148,14 @@ async def has_large_values(ctx):
 
 
 @workflow
-async def wakes_between_large_reports(ctx):
-    async def chatty(ctx: StepContext):
-        await asyncio.sleep(1)
-        ctx.report("line", "x" * 9000)
+async def asks_more_than_one_exchange_holds(ctx):
+    async def prompt():
+        began = ctx.now()
+        await ctx.start_child(leaf, {"padding": "x" * 9000})
+        await ctx.step(work)
+        return (ctx.now() - began).total_seconds() < 60
 
-    async def large():
-        await asyncio.sleep(1)
-        return "x" * 9000
-
-    asyncio.ensure_future(ctx.sleep("1d"))  # noqa: RUF006
-    await asyncio.gather(ctx.step(large), ctx.step(chatty))
-    return ctx.now().hour
+    return await asyncio.gather(prompt(), ctx.child(leaf, {"seconds": 3600, "padding": "x" * 9000}))
 
 
 CASES = [
@@ -174,7 +170,7 @@ CASES = [
     logs_too_much,
     takes_too_long,
     has_large_values,
-    wakes_between_large_reports,
+    asks_more_than_one_exchange_holds,
 ]
 
 

@@ -102,6 +102,8 @@ class Leases:
         assert isinstance(driver, RemoteDriver)
         if seen > len(run.state.settled):
             raise InvalidError(f"seen is {seen}, but the run has only {len(run.state.settled)} results")
+        # It may then be a late copy, whose worker is about to give up the wait that mail would end.
+        is_behind = seen < len(run.state.settled)
         run.now_ms, driver.commands = sql.now_ms, commands
         try:
             run.advance()
@@ -109,10 +111,10 @@ class Leases:
             logger.error("run %s could not take its worker's commands", row.run_id, exc_info=error)
             raise InvalidError(f"these commands cannot be carried out: {error!a:.300}") from None
         await self._spawn_children(sql, owned)
-        if not hold:
+        if not (hold or is_behind):
             owned.deliver((await read_mail(sql, [row.id] if row.has_mail else [])).get(row.id, ()))
             run.tick(sql.now_ms)
-            driver.seen = seen
+        driver.seen = None if hold else seen
         await self._save(commit, owned, Writes(), lease, terms)
         driver.seen = None
         return _news(owned, terms, seen, hold=hold, tell_open=hold and not commands)
