@@ -1,6 +1,6 @@
 // Trying again through a server's restart or a full queue, for calls that are safe to repeat.
 
-import { QueueFullError, StorageError, UnreachableError } from "./errors.js";
+import { QueueFullError, StepwellError, StorageError, UnreachableError } from "./errors.js";
 
 const FIRST_NAP_MS = 50;
 const LONGEST_NAP_MS = 1000;
@@ -9,6 +9,13 @@ export function isPassing(error: unknown): error is Error {
   return (
     error instanceof UnreachableError || error instanceof StorageError || error instanceof QueueFullError
   );
+}
+
+/** A 500, or a proxy's page during a deploy, refuses nothing, so a worker repeats the call. */
+export function passingIfUnexplained(error: unknown): unknown {
+  return error instanceof StepwellError && error.code === "error"
+    ? new UnreachableError(error.message)
+    : error;
 }
 
 export class Patience {

@@ -29,6 +29,8 @@ interface Call<R extends Route> {
   options?: Options<R> & KeyedOptions;
   /** As JSON text. */
   body?: string;
+  /** How long the server may be silent, on top of any `wait`. */
+  silenceMs?: number;
 }
 
 export interface ClientOptions {
@@ -74,9 +76,11 @@ export class Transport {
     const headers = this.#headers(accept, idempotencyKey, call.body);
     const request = new AbortController();
     const abort = () => request.abort();
+    let isRead = false;
+    const silenceMs = (call.silenceMs ?? SILENCE_MS) + (Number(query.wait) || 0) * 1000;
 
     const hear = async <T>(answer: Promise<T>): Promise<T> => {
-      const timer = setTimeout(abort, timerMs(SILENCE_MS + (Number(query.wait) || 0) * 1000));
+      const timer = setTimeout(abort, timerMs(silenceMs));
       try {
         return await answer;
       } catch (error) {
@@ -101,9 +105,10 @@ export class Transport {
       for (let read = await hear(reader.read()); !read.done; read = await hear(reader.read())) {
         yield decoder.decode(read.value, { stream: true });
       }
+      isRead = true;
     } finally {
       signal?.removeEventListener("abort", abort);
-      abort(); // Closes a stream whose reader has left.
+      if (!isRead) abort(); // Closes a stream whose reader has left.
     }
   }
 

@@ -25,8 +25,8 @@ class Nodes:
         self._environment = {"PATH": find_path()}
         shutil.copy(Path(__file__).with_name("worker.mjs"), folder)
 
-    def aim_at(self, server):
-        self._environment |= {"STEPWELL_URL": server.url, "STEPWELL_TOKEN": server.token}
+    def aim_at(self, server, through=None):
+        self._environment |= {"STEPWELL_URL": through or server.url, "STEPWELL_TOKEN": server.token}
 
     def start(self, code):
         """It has `client`, `sdk`, `url`, `assert` and `print`."""

@@ -2,7 +2,10 @@
 
 import signal
 
-from tests.building import event_types, until
+import aiohttp
+from aiohttp import web
+
+from tests.building import until
 from tests.serving import served
 
 
@@ -106,24 +109,37 @@ async def test_a_result_is_kept_through_a_restart_of_the_server(nodes, engine):
     assert nodes.ledger() == ["first", "held", "last"]
 
 
-async def test_a_run_that_workers_keep_dying_with_is_worked_on_alone(node, engine):
-    await engine.workflow.start("three", run_id="r")
-    for deaths in (1, 2):
-        worker = node.worker(lease=2)
-        await node.noted("held", deaths)
-        worker.kill()
-    node.worker(lease=4)
-    await node.noted("held", 3)
-    other = await engine.workflow.start("heavy-job", {"page": 1})
-    await engine.workflow.send_signal("r", "tick")
-    await until(lambda: logged_a_signal(engine))  # By now the worker has had time to take the other.
-    assert (await engine.workflow.get(other.run_id)).started_at is None
+async def test_answers_that_are_lost_on_the_way_lose_and_repeat_nothing(node, server, engine, mock):
+    answered = []
 
+    async def lose_every_other_answer(request):
+        url, headers = server.url + request.raw_path, {"Authorization": request.headers["Authorization"]}
+        async with aiohttp.request(request.method, url, headers=headers, data=await request.read()) as reply:
+            answer = web.Response(status=reply.status, body=await reply.read())
+        if request.method == "DELETE":
+            return answer
+        answered.append(request.path)
+        return web.Response(status=500) if answered.count(request.path) % 2 else answer
+
+    mock.routes["api"] = lose_every_other_answer
+    node.aim_at(server, through=mock.url)
     node.open_gate()
+    await engine.workflow.start("three", run_id="r")
 
-    assert (await engine.workflow.wait(other.run_id, timeout=60)).output == {"rows": 10}
-    assert (await event_types(engine, "r", "held"))[-1] == "step_completed"
+    worker = node.worker(lease="1h")
+
+    assert (await finisher(engine), node.ledger()) == (worker.pid, ["first", "held", "last"])
 
 
-async def logged_a_signal(engine):
-    return any(event.type.startswith("signal") for event in await engine.workflow.events("r"))
+async def test_a_step_that_kills_its_workers_is_tried_alone_and_fails_alone(node, engine):
+    await engine.workflow.start("poisoned", run_id="r")
+
+    async def has_ended_under_supervision():
+        if not node.started or node.started[-1].poll() is not None:
+            node.worker(lease=1)
+        return (await engine.workflow.get("r")).completed_at
+
+    await until(has_ended_under_supervision, timeout=120)
+
+    poison, bystander = (await engine.workflow.get("r")).output
+    assert ("its process died 5 times" in poison, bystander) == (True, "spared")

@@ -27,6 +27,12 @@ const bodies = {
     return pid;
   },
 
+  async poisoned(ctx) {
+    const poison = () => process.kill(process.pid, "SIGKILL");
+    const results = [ctx.step("poison", poison), ctx.step("bystander", () => "spared")];
+    return Promise.all(results.map(failure));
+  },
+
   async values(ctx, input) {
     const big = await ctx.step("add", input.big, (n) => n + 1n);
     const date = await ctx.step("date", () => new Date(0));

@@ -73,11 +73,15 @@ export class Execution {
     if (unasked) this.#misfit(unasked.key);
   }
 
-  takeAsks(): Ask[] {
-    const asks = this.ending?.type === "misfit" ? [] : [...this.#unsent];
-    this.#unsent.clear();
-    // A child that was started and not awaited must outlive the function, but nothing else begins at its end.
-    return this.ending ? asks.filter((ask) => ask.type === "child" && !ask.awaited) : asks;
+  takeAsks(maxSteps: number): Ask[] {
+    let steps = 0;
+    const asks = [...this.#unsent].filter((ask) => {
+      if (!this.ending) return ask.type !== "step" || ++steps <= maxSteps;
+      // A child that was started and not awaited outlives the function, but nothing else begins at its end.
+      return this.ending.type === "end" && ask.type === "child" && !ask.awaited;
+    });
+    for (const ask of asks) this.#unsent.delete(ask);
+    return asks;
   }
 
   stepCall(digest: string): StepCall | undefined {

@@ -2,7 +2,7 @@
 
 import { InvalidError } from "../errors.js";
 import { stringify } from "../json.js";
-import { nap, Patience } from "../patience.js";
+import { nap, Patience, passingIfUnexplained } from "../patience.js";
 import type { Transport } from "../transport.js";
 import { Attempt } from "./attempt.js";
 import type { Execution } from "./execution.js";
@@ -12,9 +12,8 @@ const RELEASE_MS = 5000;
 
 export class Shift {
   readonly #transport: Transport;
-  readonly #job: Job;
+  readonly job: Job;
   readonly #terms: Terms;
-  readonly #execution: Execution;
   /** By key, its latest attempt here, for as long as the server lists it. */
   readonly #attempts = new Map<string, Attempt>();
   readonly #abandoned = new AbortController();
@@ -24,12 +23,13 @@ export class Shift {
   #hasSaidEnding = false;
   #isLeaving = false;
   #safeUntilMs = 0;
+  /** How many results the code has been sent. */
+  #seen = 0;
 
-  constructor(transport: Transport, job: Job, terms: Terms, execution: Execution) {
+  constructor(transport: Transport, job: Job, terms: Terms) {
     this.#transport = transport;
-    this.#job = job;
+    this.job = job;
     this.#terms = terms;
-    this.#execution = execution;
   }
 
   /** Begin nothing more, and hand the run back once its attempts have finished. */
@@ -44,48 +44,54 @@ export class Shift {
     this.leave();
   }
 
-  /** Until the lease is over. Gives whether the run parked, and so may be kept for its next job. */
-  async work(after?: Promise<unknown>): Promise<boolean> {
+  /** From when `earlier` has settled until the lease is over. Gives the run if it parked, and may be kept. */
+  async work(earlier: Promise<unknown>, load: () => Execution): Promise<Execution | undefined> {
     try {
-      if (after) await this.#keepLease(after);
-      const status = await this.#drive();
-      if (status !== "working") return status === "parked" && !this.#execution.ending;
+      await this.#keepLease(earlier);
+      const execution = load();
+      const status = await this.#drive(execution);
+      if (status !== "working") return status === "parked" && !execution.ending ? execution : undefined;
     } catch (error) {
       if (!this.#abandoned.signal.aborted) throw error;
     } finally {
       for (const attempt of this.#attempts.values()) attempt.stop();
     }
-    const call = { path: { lease: this.#job.lease }, options: { signal: AbortSignal.timeout(RELEASE_MS) } };
-    // If this fails, the lease runs out instead.
-    await this.#transport.call("DELETE /api/workflows/jobs/{lease}", call).catch(() => {});
-    return false;
+    await release(this.#transport, this.job.lease);
+    return undefined;
   }
 
-  async #drive(): Promise<News["status"]> {
-    const execution = this.#execution;
-    const log = this.#job.logged ? await this.#exchange([], true) : undefined;
+  async #drive(execution: Execution): Promise<News["status"]> {
+    this.#seen = execution.seen;
+    const log = this.job.logged ? await this.#exchange([], true) : undefined;
     if (log && log.status !== "working") return log.status;
     execution.resume();
-    await this.#keepLease(execution.catchUp(log ?? { results: [], open: [] }));
+    await this.#catchUp(execution, log ?? { results: [], open: [] });
     while (true) {
       this.#stirred = new AbortController();
-      this.#gather();
+      this.#gather(execution);
       const isIdle = !this.#commands.length && [...this.#attempts.values()].every(({ isOver }) => isOver);
       if (this.#isLeaving && isIdle) return "working";
       const news = await this.#sayWhatFits();
       if (news.status !== "working") return news.status;
-      if (news.results.length) await this.#keepLease(execution.catchUp({ results: news.results, open: [] }));
-      this.#follow(news);
+      if (news.results.length) await this.#catchUp(execution, { results: news.results, open: [] });
+      this.#follow(execution, news);
       const hasMore =
         news.results.length || this.#commands.length || (execution.ending && !this.#hasSaidEnding);
       if (!hasMore) await nap(news.nextInMs, this.#stirred.signal);
     }
   }
 
-  #gather(): void {
-    const { ending } = this.#execution;
+  async #catchUp(execution: Execution, log: Pick<News, "results" | "open">): Promise<void> {
+    this.#seen += log.results.length;
+    await this.#keepLease(execution.catchUp(log));
+  }
+
+  #gather(execution: Execution): void {
+    const { ending } = execution;
     if (this.#hasSaidEnding || (this.#isLeaving && !ending)) return;
-    this.#commands = this.#commands.concat(this.#execution.takeAsks());
+    // Alone, it runs one step and leaves, so that a further death counts against that step only.
+    const maxSteps = !this.job.alone ? Infinity : this.#commands.some(({ type }) => type === "step") ? 0 : 1;
+    this.#commands = this.#commands.concat(execution.takeAsks(maxSteps));
     // The server would cancel a child that came in one exchange with the end.
     if (!ending || this.#commands.some(({ type }) => type === "child")) return;
     this.#commands.push(ending);
@@ -93,16 +99,16 @@ export class Shift {
   }
 
   /** Starts the attempts that are due, and stops any other. */
-  #follow({ attempts }: News): void {
+  #follow(execution: Execution, { attempts }: News): void {
     const numbers = new Map(attempts.map(({ key, attempt }) => [key, attempt]));
     for (const [key, attempt] of this.#attempts) {
       if (numbers.get(key) === attempt.number) continue;
       attempt.stop();
       this.#attempts.delete(key);
     }
-    if (this.#isLeaving || this.#execution.ending) return;
+    if (this.#isLeaving || execution.ending) return;
     for (const due of attempts) {
-      const call = this.#execution.stepCall(due.digest);
+      const call = execution.stepCall(due.digest);
       if (!call || this.#attempts.has(due.key)) continue;
       // After a pause or a step that blocked, the run may be another worker's. The next exchange tells.
       if (performance.now() >= this.#safeUntilMs) {
@@ -113,7 +119,8 @@ export class Shift {
         this.#commands.push(command);
         this.#stirred.abort();
       };
-      this.#attempts.set(due.key, new Attempt(this.#job, due, call, say));
+      this.#attempts.set(due.key, new Attempt(this.job, due, call, say));
+      if (this.job.alone) this.leave();
     }
   }
 
@@ -124,7 +131,7 @@ export class Shift {
     for (const command of this.#commands) {
       const text = stringify(command, "");
       sizeBytes += Buffer.byteLength(text) + 1;
-      if (texts.length && (sizeBytes > this.#job.maxValueBytes || texts.length >= maxCount)) break;
+      if (texts.length && (sizeBytes > this.job.maxValueBytes || texts.length >= maxCount)) break;
       texts.push(text);
     }
     try {
@@ -156,24 +163,32 @@ export class Shift {
   /** It is tried until the server answers, for the lease may outlast an outage. */
   async #exchange(commands: string[], hold: boolean): Promise<News> {
     const { signal } = this.#abandoned;
-    const head = stringify({ workflow: this.#terms, seen: this.#execution.seen, hold }, "").slice(0, -1);
+    const head = stringify({ workflow: this.#terms, seen: this.#seen, hold }, "").slice(0, -1);
     const call = {
-      path: { lease: this.#job.lease },
+      path: { lease: this.job.lease },
       body: `${head},"commands":[${commands}]}`,
       options: { signal },
     };
     const patience = new Patience(signal, Infinity);
-    while (true) {
+    // An answer that is lost in silence must not cost the lease, and a slow one must get through in the end.
+    for (let silenceMs = this.#terms.leaseMs / 2; ; ) {
+      const askedMs = performance.now();
       try {
-        const askedMs = performance.now();
-        const news = await this.#transport.call("POST /api/workflows/jobs/{lease}", call);
+        const news = await this.#transport.call("POST /api/workflows/jobs/{lease}", { ...call, silenceMs });
         this.#safeUntilMs = askedMs + this.#terms.leaseMs;
         return news;
       } catch (error) {
-        await patience.bear(error);
+        if (performance.now() - askedMs >= silenceMs) silenceMs *= 2;
+        await patience.bear(passingIfUnexplained(error));
       }
     }
   }
+}
+
+/** Hands back a lease's run, or a ticket's. If this fails, the lease runs out instead. */
+export async function release(transport: Transport, lease: string): Promise<void> {
+  const call = { path: { lease }, silenceMs: RELEASE_MS };
+  await transport.call("DELETE /api/workflows/jobs/{lease}", call).catch(() => {});
 }
 
 function insteadOf(refused: Command, { message }: InvalidError): Command {

@@ -1,15 +1,16 @@
 // `Worker`: runs workflows for a server, over HTTP and with no database.
 
+import { randomUUID } from "node:crypto";
 import { ConflictError, InvalidError } from "../errors.js";
 import { stringify } from "../json.js";
-import { isPassing, Patience, timerMs } from "../patience.js";
+import { isPassing, Patience, passingIfUnexplained, timerMs } from "../patience.js";
 import { type ClientOptions, Transport } from "../transport.js";
 import { type Duration, durationMs } from "./durations.js";
 import { Execution } from "./execution.js";
 import { explain } from "./failures.js";
 import { ParkedRuns } from "./parked.js";
 import type { Job, Terms } from "./protocol.js";
-import { Shift } from "./shift.js";
+import { release, Shift } from "./shift.js";
 import type { Workflow } from "./workflow.js";
 
 const POLL_S = 25;
@@ -36,6 +37,8 @@ export class Worker {
   readonly #shifts = new Map<Shift, Promise<void>>();
   readonly #parked = new ParkedRuns();
   readonly #stopping = new AbortController();
+  /** The ticket of a request for jobs whose answer has not come. */
+  #unanswered: string | undefined;
   #running: Promise<void> | undefined;
   /** Called when a shift ends, and when the worker stops. */
   #onChange = () => {};
@@ -86,15 +89,13 @@ export class Worker {
   async #poll(): Promise<void> {
     const { signal } = this.#stopping;
     const patience = new Patience(signal, Infinity);
-    const workflows = [...this.#served.values()].map(({ terms }) => terms);
     let isNew = true;
     while (!signal.aborted) {
-      const limit = Math.min(this.#maxRuns - this.#shifts.size, JOBS_PER_POLL);
       let jobs: Job[];
       try {
-        const body = stringify({ workflows, limit, wait: POLL_S, isNew }, "");
-        jobs = await this.#transport.call("POST /api/workflows/jobs", { body, options: { signal } });
-      } catch (error) {
+        jobs = await this.#take(isNew);
+      } catch (thrown) {
+        const error = passingIfUnexplained(thrown);
         if (isPassing(error) && !patience.isFailing) this.#warn(`${error.message}. Trying again`);
         await patience.bear(error);
         continue;
@@ -111,17 +112,36 @@ export class Worker {
     }
   }
 
+  async #take(isNew: boolean): Promise<Job[]> {
+    const options = { signal: this.#stopping.signal };
+    if (this.#unanswered) {
+      await this.#transport.call("DELETE /api/workflows/jobs/{lease}", {
+        path: { lease: this.#unanswered },
+        options,
+      });
+    }
+    this.#unanswered = randomUUID();
+    const workflows = [...this.#served.values()].map(({ terms }) => terms);
+    const limit = Math.min(this.#maxRuns - this.#shifts.size, JOBS_PER_POLL);
+    const body = stringify({ workflows, limit, wait: POLL_S, isNew, ticket: this.#unanswered }, "");
+    const jobs = await this.#transport.call("POST /api/workflows/jobs", { body, options });
+    this.#unanswered = undefined;
+    return jobs;
+  }
+
   #begin(job: Job): void {
     const served = this.#served.get(job.workflowName);
     if (!served)
       throw new InvalidError(`the server sent a job of '${job.workflowName}', which was not asked for`);
-    const execution = this.#parked.take(job.seed) ?? new Execution(served.workflow, job);
-    const shift = new Shift(this.#transport, job, served.terms, execution);
+    const shift = new Shift(this.#transport, job, served.terms);
+    // A run's next job can overtake the answer that parked it, which brings the run to be kept.
+    const earlier = [...this.#shifts]
+      .filter(([other]) => other.job.seed === job.seed)
+      .map(([, work]) => work);
+    const load = () => this.#parked.take(job.seed) ?? new Execution(served.workflow, job);
     const work = shift
-      .work(job.alone ? this.#leaveAll() : undefined)
-      .then((hasParked) => {
-        if (hasParked) this.#parked.put(execution);
-      })
+      .work(job.alone ? this.#leaveAll() : Promise.all(earlier), load)
+      .then((parked) => parked && this.#parked.put(parked))
       .catch((error) =>
         this.#warn(
           error instanceof ConflictError
@@ -145,7 +165,7 @@ export class Worker {
     const timer = setTimeout(() => {
       for (const shift of this.#shifts.keys()) shift.abandon();
     }, timerMs(this.#graceMs));
-    await this.#leaveAll();
+    await Promise.all([this.#leaveAll(), this.#unanswered && release(this.#transport, this.#unanswered)]);
     clearTimeout(timer);
   }
 }
