@@ -216,10 +216,10 @@ async def test_a_few_requests_may_be_sent_ahead_but_not_a_flood(small):
 
 async def test_a_connection_that_gets_nowhere_is_dropped_but_a_long_poll_is_not(small, monkeypatch):
     await large_log(small.engine, 30)
+    monkeypatch.setattr("stepwell.server.connection.IDLE_S", 0.3)
     service = small.app.service
     polling = asyncio.create_task(small.client.workflow.get("r", wait=100))
     await until(lambda: service.capacity.requests == 1)
-    monkeypatch.setattr("stepwell.server.connection.IDLE_S", 0.3)
 
     for sent in (b"", b"GET /healthz HTTP/1.1\r\nX: ", head(START, "unknown", f"Content-Length: {MIB}")):
         async with connected(small, sent) as (reader, writer):

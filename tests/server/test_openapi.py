@@ -4,6 +4,7 @@ import asyncio
 import os
 import re
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -16,19 +17,27 @@ from tests.server.asking import ECHO, ask, asking, sqlite_only
 from tests.serving import served
 
 EXAMPLES = os.environ.get("FUZZ_EXAMPLES")
+TOKEN = "preset-token-for-the-fuzzer"
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 # Most requests name what exists, so that answers are checked as well as refusals.
 SETTINGS = """
-[dictionaries.known]
-values = ["x", "y"]
-[dictionaries.databases]
-values = ["default"]
+[dictionaries]
+known.values = ["x", "y"]
+names.values = ["x", "a", "b", "c", "d", "e", "f", "g"]
+databases.values = ["default"]
+schedules.values = ["0 0 1 1 *"]
+commands.values = ["pipeline://echo"]
+zones.values = ["UTC", "Europe/Berlin"]
 [parameters]
 "query.dbName" = { dictionary = "databases", probability = 0.9 }
 "path.name" = { dictionary = "known", probability = 0.8 }
 "path.runId" = { dictionary = "known", probability = 0.8 }
 "path.collection" = { dictionary = "known", probability = 0.8 }
 "path.id" = { dictionary = "known", probability = 0.8 }
+"body.name" = { dictionary = "names", probability = 0.8 }
+"body.schedule" = { dictionary = "schedules", probability = 0.8 }
+"body.command" = { dictionary = "commands", probability = 0.8 }
+"body.timezone" = { dictionary = "zones", probability = 0.8 }
 """
 
 
@@ -44,6 +53,23 @@ async def fill(engine, mock):
     await engine.cron.create("x", "0 0 1 1 *", "pipeline://echo")
     await engine.works.create("x")
     await engine.secrets.set("x", "value")
+
+
+async def fuzz(server, folder, selection):
+    fuzzer = await asyncio.create_subprocess_exec(
+        Path(sys.executable).with_name("schemathesis"),
+        *("run", f"{server.url}/openapi.json", selection, f"--header=Authorization: Bearer {TOKEN}"),
+        *(f"--checks={CHECKS}", "--seed=1", f"--max-examples={EXAMPLES or 3}", "--max-redirects=0"),
+        f"--phases={'examples,coverage,fuzzing' if EXAMPLES else 'fuzzing'}",
+        *("--suppress-health-check=all", "--generation-database=none", "--no-shrink", "--no-color"),
+        cwd=folder,
+    )
+    try:
+        assert await fuzzer.wait() == 0
+    finally:
+        if fuzzer.returncode is None:
+            fuzzer.kill()
+            await fuzzer.wait()
 
 
 def test_the_document_is_valid_and_its_names_are_plain():
@@ -68,38 +94,19 @@ async def test_generated_requests_get_no_server_error_and_no_answer_outside_the_
     db, mock, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("STEPWELL_MASTER_KEY", "a master key for the test")
+    monkeypatch.setenv("STEPWELL_ADMIN_TOKEN", TOKEN)  # The fuzzer could revoke any other.
     monkeypatch.setattr("stepwell.server.arguments._MAX_WAIT_S", 0.01)
     monkeypatch.setattr("stepwell.engine.workflow._CANCEL_WAIT_S", 0.01)
     (tmp_path / "schemathesis.toml").write_text(SETTINGS)
+    answers = Counter()
     async with Engine(db) as engine:
         await fill(engine, mock)
     # It dispatches nothing, since a generated definition may name any host.
     async with Engine(db, dispatch=False) as engine, served(engine) as server:
-        monkeypatch.setattr(engine.tokens, "identify", _always(await engine.tokens.identify(server.token)))
-        fuzzer = await asyncio.create_subprocess_exec(
-            Path(sys.executable).with_name("schemathesis"),
-            *("run", f"{server.url}/openapi.json", f"--header=Authorization: Bearer {server.token}"),
-            *(f"--checks={CHECKS}", "--seed=1", f"--max-examples={EXAMPLES or 3}", "--max-redirects=0"),
-            f"--phases={'examples,coverage,fuzzing' if EXAMPLES else 'fuzzing'}",
-            *("--suppress-health-check=all", "--generation-database=none", "--no-shrink", "--no-color"),
-            cwd=tmp_path,
-            stdout=asyncio.subprocess.PIPE,
-        )
-        try:
-            report = (await fuzzer.communicate())[0].decode()
-        finally:
-            if fuzzer.returncode is None:
-                fuzzer.kill()
-                await fuzzer.wait()
+        server.app.service.observers.append(lambda route, status, _: answers.update([(route.id, status)]))
+        await fuzz(server, tmp_path, "--exclude-method=DELETE")
+        await fuzz(server, tmp_path, "--include-method=DELETE")  # Last, so that the rest find what they name.
 
-    print(report)
-    assert fuzzer.returncode == 0
-
-
-def _always(token):
-    """The fuzzer lists tokens, and then revokes its own."""
-
-    async def identify(_):
-        return token
-
-    return identify
+    succeeded = {id for id, status in answers if status < 300}
+    print("Never succeeded:", sorted({id for id, _ in answers} - succeeded))
+    assert len(succeeded) > 20
