@@ -106,7 +106,7 @@ async def test_a_replay_makes_no_span(spans):
 async def test_a_broken_span_processor_fails_no_step(provider, hook, caplog):
     provider.add_span_processor(type("Broken", (SpanProcessor,), {hook: lambda *_, **__: 1 / 0})())
     assert (await finish(call("a", "t/in_a_thread"))).status == "completed"
-    assert "a span could not be" in caplog.text
+    assert "ZeroDivisionError" in caplog.text
 
 
 def test_a_run_loads_no_telemetry_unless_a_plugin_sets_it_up(tmp_path):

@@ -1,3 +1,4 @@
+import os
 import uuid
 
 import pytest
@@ -16,7 +17,8 @@ def shell(tmp_path):
 def shared_server(tmp_path_factory):
     shell = Shell(tmp_path_factory.mktemp("server"))
     with pytest.MonkeyPatch.context() as patch:
-        patch.delenv("STEPWELL_ADMIN_TOKEN", raising=False)
+        for name in [name for name in os.environ if name.startswith("STEPWELL_")]:
+            patch.delenv(name)
         server = shell.serve("--db", "served.db", *PLUGINS, *WORKFLOWS)
     yield server
     shell.close()

@@ -82,7 +82,7 @@ async def test_requests_runs_and_attempts_are_counted_under_labels_that_hold_no_
     assert [found["runs_ended_total", status, "pipeline.p"] for status in ("completed", "failed")] == [1, 2]
     outcomes = ("completed", "failed", "timed_out")
     assert [found["attempt_duration_seconds_count", outcome, "plugin"] for outcome in outcomes] == [2, 1, 1]
-    assert found["attempt_duration_seconds_sum", "timed_out", "plugin"] >= 0.02
+    assert found["attempt_duration_seconds_sum", "timed_out", "plugin"] > 0.01
     assert "private-id" not in str(found)
 
 

@@ -2,17 +2,21 @@
 
 import asyncio
 import contextlib
+import gc
 import importlib
 import os
 import re
 import signal
 import sys
 from argparse import Namespace
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TypeAlias, cast
 
 from stepwell.cli.parser import UsageError
 from stepwell.cli.terminal import Terminal
 from stepwell.errors import ForbiddenError, InvalidError, StepwellError, UnauthorizedError
+
+_Handler: TypeAlias = Callable[[Namespace, Terminal], Awaitable[int]]
 
 _REFUSED = 2
 
@@ -56,10 +60,7 @@ def carry_out(args: Namespace) -> int:
     async def handle() -> int:
         with contextlib.suppress(NotImplementedError):  # Windows
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, terminate, asyncio.current_task())
-        module, _, function = args.handler.partition(":")
-        handler = getattr(importlib.import_module(f"stepwell.cli.{module}"), function)
-        status: int = await handler(args, terminal)
-        return status
+        return await _load(args.handler)(args, terminal)
 
     try:
         return asyncio.run(handle())
@@ -75,6 +76,17 @@ def carry_out(args: Namespace) -> int:
         if terminal.as_json and not terminal.has_printed:
             terminal.refuse(_StoppedError(f"stopped by {stopped_by.name}"))
         return 128 + stopped_by
+
+
+def _load(name: str) -> _Handler:
+    """Modules live as long as the process, so looking for garbage among them only slows its start and end."""
+    module, _, function = name.partition(":")
+    gc.disable()
+    try:
+        return cast(_Handler, getattr(importlib.import_module(f"stepwell.cli.{module}"), function))
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _with_options(error: StepwellError, args: Namespace) -> StepwellError:

@@ -166,7 +166,7 @@ async def _stored(backend: Backend, args: Namespace) -> Json:
         fix = f"to run the file, write {files[0]}" if files else "nor is there a file of that name"
         if not files and not isinstance(backend, Engine):
             fix += ". For a workflow that has never run there, add --workflow"
-        elif not files and isinstance(backend, Engine) and backend.workflows:
+        if not files and isinstance(backend, Engine) and backend.workflows:
             fix += f", and the loaded workflows are {list_some(sorted(backend.workflows))}"
         raise NotFoundError(f"{error}; {fix}") from None
 
