@@ -42,13 +42,13 @@ WORKLOADS = [
 ]
 
 
-def dbos_python() -> Path:
-    """DBOS gets an environment of its own, so that it is no dependency of the project."""
-    home = SCRATCH / f"dbos-{DBOS_VERSION}"
+def peer_python(package: str, version: str) -> Path:
+    """A peer gets an environment of its own, so that it is no dependency of the project."""
+    home = SCRATCH / f"{package.partition('[')[0]}-{version}"
     python = home / ("Scripts" if os.name == "nt" else "bin") / "python"
     if not (home / "installed").exists():
         venv.create(home, with_pip=True, clear=True)
-        subprocess.run([python, "-m", "pip", "install", "--quiet", f"dbos=={DBOS_VERSION}"], check=True)
+        subprocess.run([python, "-m", "pip", "install", "--quiet", f"{package}=={version}"], check=True)
         (home / "installed").touch()
     return python
 
@@ -95,7 +95,8 @@ def compare(workload: Workload, rounds: int, server: Server | None, floor: Path 
         for style in OUR_STYLES:
             figures[style].append(measure(sys.executable, "stepwell", workload.name, style, server))
         for style in styles:
-            figures[style].append(measure(dbos_python(), "dbos", workload.name, style, server))
+            python = peer_python("dbos", DBOS_VERSION)
+            figures[style].append(measure(python, "dbos", workload.name, style, server))
         if floor and workload.floor:
             figures["floor"].append(measure_floor(floor, *workload.floor))
     medians = {subject: statistics.median(values) * workload.scale for subject, values in figures.items()}

@@ -25,8 +25,8 @@ class Subject(Protocol):
         """Start a run that waits for a signal. Returns a function that sends it and awaits the result."""
 
 
-async def throughput(subject: Subject) -> float:
-    run = await subject.prepare("chain", 10)
+async def throughput(run: Callable[[], Awaitable[object]]) -> float:
+    """Steps a second, given a function that does one 10-step run."""
 
     async def steps_per_s(seconds: float) -> float:
         async def lane() -> int:
@@ -72,7 +72,7 @@ async def measure(subject: Subject) -> None:
     """Run the workload that the command line names, and print its figure."""
     match sys.argv[1].split(":"):
         case ["throughput"]:
-            figure = await throughput(subject)
+            figure = await throughput(await subject.prepare("chain", 10))
         case ["chain", steps]:
             figure = await median_s(subject, "chain", int(steps))
         case ["fan", steps]:
