@@ -266,3 +266,18 @@ async def test_a_workflow_whose_own_code_kills_its_worker_runs_alone_and_then_fa
 
     assert alone == [False, False, True, True, True]
     assert "died 5 times while its own code ran" in (await engine.workflow.get("r")).error
+
+
+@pytest.mark.parametrize("starts", ["together", "later"])
+async def test_a_worker_whose_code_does_not_fit_keeps_no_run_from_one_whose_code_does(engine, starts):
+    @workflow("job")
+    async def changed(ctx):
+        await ctx.sleep(1)
+
+    async with wired(engine, job, shutdown_grace=0):
+        await engine.workflow.start("job", {"seconds": 1}, run_id="r")
+        await until(lambda: calls)
+    async with wired(engine, changed):
+        await asyncio.sleep(1000 * (starts == "later"))
+        async with Engine(engine._db) as second, wired(second, job):
+            assert (await engine.workflow.wait("r", timeout=20)).output == "done"

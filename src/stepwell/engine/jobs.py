@@ -43,7 +43,9 @@ class Jobs:
         named = ticket or new_credential("ticket")
 
         async def take(commit: Commit) -> list[Job]:
-            if is_new and await commit.sql.execute("wake_misfits", commit.sql.now_ms, EVERY_RUN):
+            if is_new:
+                await commit.sql.execute("wake_misfits", commit.sql.now_ms, EVERY_RUN)
+                await commit.turns.wake_timers(EVERY_RUN, named)  # Now, before the old code can take them.
                 commit.expect(commit.sql.now_ms)
             return await self._leases.take(commit, db, workflows, limit, named)
 
