@@ -279,5 +279,5 @@ async def test_a_worker_whose_code_does_not_fit_keeps_no_run_from_one_whose_code
         await until(lambda: calls)
     async with wired(engine, changed):
         await asyncio.sleep(1000 * (starts == "later"))
-        async with Engine(engine._db) as second, wired(second, job):
+        async with wired(engine, job):
             assert (await engine.workflow.wait("r", timeout=20)).output == "done"

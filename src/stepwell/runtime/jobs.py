@@ -172,8 +172,6 @@ class Leases:
             owned.flush(now_ms, writes, paused=False)
         owned.run.cut_off.clear()
         writes.placements = writes.placements[-1:]
-        for placement in writes.placements:  # As for a node's own code, other servers get the next try.
-            placement.misfit = placement.misfit and commit.node
         await commit.write(writes)
         await commit.start(writes.children)
         await commit.post(writes.letters)

@@ -45,7 +45,7 @@ class Commit:
         self.reached_owned = False
         """Whether a letter went to a run that has an owner, which may be this node."""
         self.cancelled: list[int] = []
-        self.node = node
+        self._node = node
 
     async def write(self, writes: Writes) -> None:
         """All but its children and letters."""
@@ -67,7 +67,7 @@ class Commit:
         if not runs:
             return []
         self.made_due = True
-        return await start_runs(self.sql, self.turns, self.node, runs, self.max_queued)
+        return await start_runs(self.sql, self.turns, self._node, runs, self.max_queued)
 
     async def post(self, letters: list[Letter]) -> list[Posted]:
         """Put letters in the inbox, and make due the runs that get one and have no owner."""
@@ -106,7 +106,7 @@ class Commit:
             await self.turns.grant({row.lane for row in lanes})
 
     async def collect_mail(self) -> None:
-        owned = await self.sql.fetch(Id, "owned_runs_with_mail", self.node)
+        owned = await self.sql.fetch(Id, "owned_runs_with_mail", self._node)
         self.receipt.mail, self.reached_owned = await read_mail(self.sql, [run.id for run in owned]), False
 
 
