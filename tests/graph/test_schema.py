@@ -72,6 +72,6 @@ def test_an_editor_finds_a_description_of_every_object_and_field():
 def test_an_editor_can_offer_the_choices():
     http = SCHEMA["$defs"]["HttpStep"]["properties"]
 
-    assert set(SCHEMA["properties"]["steps"]["items"]["properties"]["type"]["enum"]) == set(STEP_TYPES)
+    assert set(SCHEMA["$defs"]["Step"]["properties"]["type"]["enum"]) == set(STEP_TYPES)
     assert set(http["onError"]["enum"]) == {"fail", "continue"}
     assert "PATCH" in http["method"]["anyOf"][0]["enum"]

@@ -102,7 +102,7 @@ def test_a_path_as_spelt_in_a_message_can_be_pasted_into_a_template(keys):
     path = ("input", *keys)
 
     assert parse_path(spell(path)) == path
-    assert list(split_template(f"<{{{{{spell(path)}}}}}>")) == ["<", path, ">"]
+    assert list(split_template(f"<{{{{{spell(path)}}}}}>")) == ["<", [path], ">"]
 
 
 @given(st.text(max_size=20))
@@ -114,4 +114,4 @@ def test_escaping_its_braces_makes_any_text_literal(text):
 @given(st.lists(st.sampled_from(["{{", "}}", "{{input", *"{}[].'\"\\ 0a\n\0é"]), max_size=10).map("".join))
 def test_any_text_is_split_into_text_and_paths_or_refused(text):
     with contextlib.suppress(InvalidError):
-        assert all(isinstance(part, str) or isinstance(part[0], str) for part in split_template(text))
+        assert all(isinstance(part, str) or isinstance(part[0][0], str) for part in split_template(text))

@@ -9,13 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stepwell.errors import InvalidError, StepwellError
+from stepwell.graph.expressions import reads_secret
 from stepwell.graph.urls import Url, UrlTemplate
 from tests.building import step
 from tests.kernel.harness import compiled
 
 
 def rendered(url, value=None, allow=(), secret=None):
-    template = UrlTemplate(url, allow, lambda path: lambda _: secret if path[0] == "secrets" else value)
+    template = UrlTemplate(url, allow, lambda read: lambda _: secret if reads_secret(read) else value)
     return template.render(None)
 
 

@@ -78,8 +78,8 @@ def test_one_mistake_gives_one_issue_that_says_what_to_do(faulty, field, advice)
 @pytest.mark.parametrize(
     ("path", "advice"),
     [
-        ("steps.beside.output", """add "beside" to this step's dependsOn"""),
-        ("vars.parallel", """add "beside" to this step's dependsOn"""),
+        ("steps.beside.output", """add "beside" to the dependsOn of"""),
+        ("vars.parallel", """add "beside" to the dependsOn of"""),
         ("steps.later.output", "step 'later' runs after this one"),
         ("vars.late", "step 'later', which sets it, runs after this one"),
         ("steps.a.output", "cannot read its own results"),
@@ -93,7 +93,7 @@ def test_one_mistake_gives_one_issue_that_says_what_to_do(faulty, field, advice)
         ("env.HOME", "starts with one of input, trigger, steps, vars, run, secrets"),
         ("run.name", "run.id"),
         ("steps[0]", "not an index"),
-        ("secrets.KEY", "only in url, headers, body and params"),
+        ("secrets.KEY", "only in url, query, headers, body and params"),
         ("secrets", "name one secret"),
     ],
 )

@@ -2,6 +2,7 @@
 
 from stepwell.graph.compiler import compile_definition
 from stepwell.graph.driver import GraphDriver
+from stepwell.graph.paths import RunInfo
 from stepwell.kernel import events as e
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Failure, Success
@@ -37,7 +38,7 @@ class Driven:
         self.plan = plan
         self.log = e.decode_log(encode(log))
         self.state = RunState(self.log)
-        self.run = Run(self.state, GraphDriver(plan, "run_1", self.state, limits), plan.policy)
+        self.run = Run(self.state, GraphDriver(plan, RunInfo("run_1"), self.state, limits), plan.policy)
         self.attempts = {}
         """The latest attempt of each key."""
 
@@ -46,7 +47,7 @@ class Driven:
         self.log += self.run.events
         self.attempts |= {attempt.key: attempt for attempt in self.run.attempts}
         self.run.events, self.run.attempts = [], []
-        return self
+        return self.advance() if self.run.wants_more and not self.state.outcome else self
 
     def at(self, now_ms):
         self.run.now_ms = now_ms
@@ -57,12 +58,19 @@ class Driven:
         self.run.finish(key, Success(output))
         return self.advance()
 
-    def fail(self, key, error="boom", retryable=True):
-        self.run.finish(key, Failure(error, retryable))
+    def fail(self, key, error="boom", retryable=True, **how):
+        self.run.finish(key, Failure(error, retryable, **how))
         return self.advance()
 
     def signal(self, name, data=None, key=None, sent_ms=None):
         return self._receive(e.SignalArrived(name, data, key), sent_ms)
+
+    def decide(self, key, approved, data=None, sent_ms=None):
+        return self._receive(e.ApprovalDecided(key, approved, "finance", data), sent_ms)
+
+    def params(self, key):
+        effect = self.attempts[key].effect
+        return effect.params(effect.scope)
 
     def cancel(self, sent_ms=None):
         return self._receive(e.RunCancelled(), sent_ms)

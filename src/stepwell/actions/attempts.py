@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import math
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -16,7 +16,7 @@ from stepwell.actions.outcomes import failure, safe_text, success
 from stepwell.actions.spans import begin_span, end_span, find_tracer
 from stepwell.actions.stopwatch import Stopwatch
 from stepwell.kernel.limits import Limits
-from stepwell.kernel.operations import Attempt, Effect, Failure, Outcome, Spawned, Success
+from stepwell.kernel.operations import Attempt, Deferred, Effect, Failure, Outcome, Spawned, Success
 from stepwell.kernel.run import Run
 from stepwell.kernel.values import Json, encode
 
@@ -55,6 +55,13 @@ class Flight(Call):
     def report(self, line: str, data: object = None) -> None:
         self._attempts.report(self, line, data)
 
+    @contextlib.contextmanager
+    def off_the_clock(self) -> Iterator[None]:
+        """Its time-out starts afresh after this."""
+        self.deadline_s = math.inf
+        yield
+        self.deadline_s = self._attempts.stopwatch.start() + self.timeout_s
+
     def stop(self) -> None:
         self.tell_to_stop()
         self.task.cancel()
@@ -81,13 +88,13 @@ class Attempts(Generic[_L]):
         self._tracer: Tracer | None = None
         self._loop = asyncio.get_running_loop()
         self._thread = threading.get_ident()
-        self._stopwatch = Stopwatch(self._time_out)
+        self.stopwatch = Stopwatch(self._time_out)
         self._flights: dict[Flight, None] = {}
         self._closed = False
 
     def launch(self, live: _L, attempts: list[Attempt], now_ms: int) -> None:
         """Call only once their `step_started` events are committed."""
-        now_s, launched_s = self._stopwatch.start(), self._loop.time()
+        now_s, launched_s = self.stopwatch.start(), self._loop.time()
         self._tracer = self._tracer or find_tracer()
         for attempt in attempts:
             if attempt.key in live.run.running and not self._closed:
@@ -135,11 +142,14 @@ class Attempts(Generic[_L]):
         try:
             try:
                 result = await action.perform(effect, flight)
+                flight.in_doubt = True  # It is done, even if its result cannot be kept.
             finally:
                 if flight.facades and not self._loop.is_closed():
                     await _close_facades(flight)
             outcome = (
-                result if isinstance(result, Success | Spawned) else success(result, flight, self._limits)
+                result
+                if isinstance(result, Success | Spawned | Deferred)
+                else success(result, flight, self._limits)
             )
         except KeyboardInterrupt:
             raise
@@ -155,20 +165,20 @@ class Attempts(Generic[_L]):
 
     async def _await_lease(self, flight: Flight) -> None:
         """After a long pause the step may be another node's, or done. If so, this task will be cancelled."""
-        flight.deadline_s = math.inf
-        while not self._holds_lease():
-            await asyncio.sleep(0.05)
-        flight.deadline_s = self._stopwatch.start() + flight.timeout_s
+        with flight.off_the_clock():
+            while not self._holds_lease():
+                await asyncio.sleep(0.05)
 
     def _finish(self, flight: Flight, outcome: Outcome) -> None:
         if isinstance(outcome, Failure):
             self._land(flight, "timed_out" if outcome.timed_out else "failed", outcome.error)
         else:
-            self._land(flight, "completed", None)
-        flight.run.now_ms = self._clock()
-        flight.run.finish(flight.key, outcome)
-        if flight.on_success and not isinstance(outcome, Failure) and flight.run.state.outcome is None:
-            flight.on_success()
+            self._land(flight, "throttled" if isinstance(outcome, Deferred) else "completed", None)
+        run, on_success = flight.run, flight.on_success if flight.key in flight.run.running else None
+        run.now_ms = self._clock()
+        run.finish(flight.key, outcome)
+        if on_success and run.state.steps[flight.key].error is None:  # Logging it may have hit a limit.
+            on_success()
         self._on_change(flight.live)
 
     def _land(self, flight: Flight, ending: Ending, error: str | None) -> None:
@@ -190,7 +200,9 @@ class Attempts(Generic[_L]):
     def _time_out(self, now_s: float) -> bool:
         for flight in [flight for flight in self._flights if flight.deadline_s <= now_s]:
             if flight in self._flights:
-                self._finish(flight, Failure(f"timed out after {flight.timeout_s:g} s", timed_out=True))
+                self._finish(
+                    flight, Failure(f"timed out after {flight.timeout_s:g} s", timed_out=True, in_doubt=True)
+                )
                 flight.stop()
         return bool(self._flights)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any, Protocol, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from stepwell.actions.secrets import Reveal, Secrets, UnloadedSecretError
 from stepwell.actions.signal import CancelSignal
@@ -53,6 +53,9 @@ class Call:
     """By capability, those that it has used."""
     keeps_cause = False
     """Whether a failure is logged in enough detail to be raised again."""
+    in_doubt = False
+    """Whether its effect may have happened, should it fail now."""
+    retry_after_ms = 0
     on_success: Callable[[], None] | None = None
 
     @property
@@ -74,7 +77,7 @@ class Call:
 
     async def render(self, render: Callable[[Scope], _T], scope: Scope, reveal: Reveal) -> _T:
         """Render templates that may read secrets."""
-        scope = Scope(scope.run_id, scope.state, lambda name: self._secrets().resolve(name))
+        scope = structs.replace(scope, secret=lambda name: self._secrets().resolve(name))
         while True:
             try:
                 return render(scope)

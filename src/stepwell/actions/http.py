@@ -4,6 +4,7 @@ import functools
 import json
 import os
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -11,6 +12,7 @@ import msgspec
 from stepwell.actions.base import Call, WebhookLog
 from stepwell.actions.http_request import Request, build_request
 from stepwell.actions.masking import Mask
+from stepwell.actions.retry_after import retry_after_ms
 from stepwell.actions.secrets import Reveal
 from stepwell.errors import InvalidError, NonRetryableError, StepError, TooLargeError
 from stepwell.graph.steps.http import DEFAULT_TIMEOUT_S, HttpCall
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
 
 MAX_REDIRECTS = 10
 _REDIRECTS = (301, 302, 303, 307, 308)
+_UNDECIDED = (302, 303, 502, 504)
+"""After these, the request may have been carried out."""
 _SNIPPET_LENGTH = 500
 _ERROR_BODY_BYTES = 64 * 1024
 _QUOTATION = re.compile(r"\n|b?['\"]")
@@ -38,6 +42,9 @@ class HttpAction:
     def timeout_s(self, effect: HttpCall, requested_s: float | None) -> float:
         return requested_s or DEFAULT_TIMEOUT_S
 
+    def warm_up(self) -> None:
+        self._client.session(named=True)
+
     async def perform(self, effect: HttpCall, call: Call) -> object:
         import aiohttp
 
@@ -47,23 +54,31 @@ class HttpAction:
         build = functools.partial(build_request, effect.request, call, self._limits)
         request = first = await call.render(build, effect.scope, self._reveal)
         log.url, log.request_headers = _shown(request.origin + request.target, call), list(request.headers)
+        was_in_doubt = False
         try:
             for _ in range(MAX_REDIRECTS + 1):
+                was_in_doubt, call.in_doubt = call.in_doubt, True
                 async with await self._send(request) as response:
                     log.status = response.status
                     location = response.headers.get("Location") if response.status in _REDIRECTS else None
-                    if 200 <= response.status < 300:
-                        return {"status": response.status, "body": await self._body(response)}
+                    if 200 <= response.status < 300 or response.status in effect.request.accepted:
+                        return await self._output(response, effect.request.response_headers)
+                    call.in_doubt = was_in_doubt or response.status in _UNDECIDED
+                    retried = effect.request.retried
+                    fail = StepError if retried is None or response.status in retried else NonRetryableError
                     if location is None:
+                        call.retry_after_ms = retry_after_ms(response.headers)
                         snippet = await _snippet(response, first, call)
-                        raise StepError(f"HTTP {response.status}: {snippet}".removesuffix(": "))
+                        raise fail(f"HTTP {response.status}: {snippet}".removesuffix(": "))
                     if not effect.request.follows_redirects:
-                        raise StepError(
+                        raise fail(
                             f"HTTP {response.status}: a redirect to {_shown(location, call)}; "
                             "use that URL, or set followRedirects"
                         )
                     request = _redirected(request, response, location)
         except (aiohttp.ClientError, UnicodeError) as error:
+            if isinstance(error, aiohttp.ClientConnectorError | aiohttp.InvalidURL | UnicodeError):
+                call.in_doubt = was_in_doubt  # This request was never sent.
             raise _failure(error, request, call) from None
         raise StepError(f"gave up after {MAX_REDIRECTS} redirects")
 
@@ -82,6 +97,13 @@ class HttpAction:
             allow_redirects=False,
             skip_auto_headers=["Content-Type"],
         )
+
+    async def _output(self, response: "ClientResponse", names: Sequence[str]) -> Json:
+        output = {"status": response.status, "body": await self._body(response)}
+        headers = {
+            name: storable(", ".join(response.headers.getall(name, ())), 2**16) or None for name in names
+        }
+        return output | {"headers": headers} if names else output
 
     async def _body(self, response: "ClientResponse") -> Json:
         if response.method != "HEAD":

@@ -2,7 +2,7 @@
 
 import base64
 import re
-from urllib.parse import unquote_to_bytes, urlencode
+from urllib.parse import quote, unquote_to_bytes, urlencode
 
 from msgspec import Struct
 
@@ -47,7 +47,15 @@ def build_request(template: RequestTemplate, call: Call, limits: Limits, scope: 
         body, defaults["Content-Type"] = _encode_body(template.body(scope), given.get("content-type"))
         check_size(len(body), "the request body", limits)
     headers |= {name: value for name, value in defaults.items() if name.lower() not in given}
-    return Request(template.method, f"{scheme}://{host}", url.target, url.named, headers, body)
+    target = url.target
+    given_query = (
+        {n: value for n, value in template.query(scope).items() if value is not None}
+        if template.query
+        else {}
+    )
+    if query := urlencode(_fields(given_query), quote_via=quote):
+        target += f"{'' if target.endswith(('?', '&')) else '&' if '?' in target else '?'}{query}"
+    return Request(template.method, f"{scheme}://{host}", target, url.named, headers, body)
 
 
 def _encode_body(body: Json, content_type: str | None) -> tuple[bytes, str]:
@@ -59,9 +67,12 @@ def _encode_body(body: Json, content_type: str | None) -> tuple[bytes, str]:
         return encode(body), "application/json"
     if type(body) is not dict:
         raise InvalidError(f"a form's body must be an object or a string, not {kind_of(body)}")
-    fields = [
+    return urlencode(_fields(body)).encode(), media_type
+
+
+def _fields(values: dict[str, Json]) -> list[tuple[str, str]]:
+    return [
         (name, "" if item is None else as_text(item))
-        for name, value in body.items()
+        for name, value in values.items()
         for item in (value if type(value) is list else [value])
     ]
-    return urlencode(fields).encode(), media_type

@@ -5,10 +5,10 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from stepwell.kernel.operations import Effect
+from stepwell.kernel.operations import Effect, Throttled
 from stepwell.kernel.state import RunStatus
 
-Ending: TypeAlias = Literal["completed", "failed", "timed_out", "abandoned"]
+Ending: TypeAlias = Literal["completed", "failed", "timed_out", "abandoned", "throttled"]
 
 
 class EndedRun(Struct, frozen=True):
@@ -31,4 +31,6 @@ class Observers(Struct):
 
 def type_of(effect: Effect) -> str:
     """Such as `http`, `plugin` or `child`."""
+    if isinstance(effect, Throttled):
+        effect = effect.effect
     return type(effect).__name__.removesuffix("Call").lower()

@@ -15,6 +15,7 @@ from stepwell.kernel.values import admit, storable
 
 _PACKAGE = str(Path(__file__).parents[1]) + os.sep
 _ERRORS_SHOWN = 5
+_CAUSES_SEARCHED = 10
 
 
 def success(result: object, call: Call, limits: Limits) -> Success:
@@ -35,7 +36,22 @@ def failure(error: BaseException, call: Call) -> Failure:
         scrub = call.secrets.scrub if call.secrets else lambda value: value
         cause = describe(errors[0], safe_text(_text(errors[0]), call)[0], scrub)
     # The action may have masked its own message already.
-    return Failure(message, retryable, trace or None, bool(call.secrets and call.secrets.has_masked), cause)
+    scrubbed, in_doubt = (
+        bool(call.secrets and call.secrets.has_masked),
+        call.in_doubt or any(map(_is_silence, errors)),
+    )
+    return Failure(message, retryable, trace or None, scrubbed, cause, False, in_doubt, call.retry_after_ms)
+
+
+def _is_silence(error: BaseException | None) -> bool:
+    """Whether the other side stopped answering. Libraries wrap that in errors of their own."""
+    for _ in range(_CAUSES_SEARCHED):
+        if error is None or isinstance(error, ConnectionRefusedError):
+            break
+        if isinstance(error, TimeoutError | ConnectionError):
+            return True
+        error = error.__cause__ or (None if isinstance(error, StepwellError) else error.__context__)
+    return False
 
 
 def safe_text(text: str, call: Call) -> tuple[str, bool]:

@@ -4,6 +4,7 @@ A span holds names and numbers only. Inputs, outputs and the text of errors stay
 """
 
 import logging
+import re
 import sys
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,8 @@ from stepwell.actions.observers import Ending
 
 if TYPE_CHECKING:
     from opentelemetry.trace import Span, Tracer
+
+_NUMBERS = re.compile(r":[0-9]+$|\[[0-9]+\]")
 
 logger = logging.getLogger("stepwell")
 
@@ -37,7 +40,7 @@ def begin_span(tracer: "Tracer", call: Call, step_type: str) -> "Span | None":
         "stepwell.attempt": call.attempt,
     }
     try:  # A name is for grouping, so it leaves out the number of a step in a loop.
-        span = tracer.start_span(f"step {call.key.partition(':')[0]}", attributes=attributes)
+        span = tracer.start_span(f"step {_NUMBERS.sub('', call.key)}", attributes=attributes)
     except Exception:
         logger.exception("a span could not be started")
         return None

@@ -23,7 +23,7 @@ from stepwell.store.batch import Definition, NewRun, Pin
 from stepwell.store.claims import EVERY_RUN
 from stepwell.store.database import Session, T, Transaction
 from stepwell.store.ids import new_lineage, new_run_id
-from stepwell.store.logs import read_events
+from stepwell.store.logs import read_outer_events
 from stepwell.store.pipelines import get_definition
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunKey, RunRow
 from stepwell.store.runs import find_unfinished, get_run
@@ -77,7 +77,9 @@ class Core:
 
     def definition(self, plan: Plan) -> Definition:
         digest, needs = self.node.plans.add(plan), " ".join(sorted(plan.targets))
-        return Definition(digest, plan.options.max_concurrent_runs, needs, plan.source.decode())
+        return Definition(
+            digest, plan.options.max_concurrent_runs, needs, plan.source.decode(), plan.admission
+        )
 
     async def start_program(
         self,
@@ -113,7 +115,17 @@ class Core:
         if idempotency_key is not None:
             check_id(idempotency_key, "an idempotency key")
         new = NewRun(
-            db, run_id, workflow_name, new_lineage(), input, trigger, source, idempotency_key, None, origin
+            db,
+            run_id,
+            workflow_name,
+            new_lineage(),
+            input,
+            trigger,
+            source,
+            idempotency_key,
+            None,
+            origin,
+            True,
         )
         started = await node.start(new)
         if isinstance(started, StepwellError):
@@ -141,7 +153,7 @@ class Core:
         return await self.node.database.read(read)
 
     async def view(self, sql: Session, row: RunRow) -> Run:
-        state = RunState(await read_events(sql, row.id))
+        state = RunState(await read_outer_events(sql, row.id))
         waiting_on = await explain(sql, row, await sql.lapsed_nodes() if row.owner else [])
         return run_view(row, state, await self._plan(sql, row.queue), waiting_on)
 

@@ -14,6 +14,7 @@ from stepwell.actions.http import HttpAction
 from stepwell.actions.observers import Observers
 from stepwell.actions.plugin_call import PluginAction
 from stepwell.actions.services import Services
+from stepwell.engine.approvals import Approvals
 from stepwell.engine.core import Core
 from stepwell.engine.cron import Cron
 from stepwell.engine.jobs import Jobs
@@ -24,6 +25,7 @@ from stepwell.engine.secrets import Secrets
 from stepwell.engine.settings import (
     age_ms,
     check_db,
+    checked_public_url,
     duration_ms,
     lease_ms,
     limits_from_environment,
@@ -36,12 +38,13 @@ from stepwell.facades.catalog import Settings
 from stepwell.graph.steps.http import HttpCall
 from stepwell.graph.steps.plugin import PluginCall
 from stepwell.kernel.limits import Limits
-from stepwell.kernel.operations import Child, Effect, Program
+from stepwell.kernel.operations import Child, Effect, Program, Throttled
 from stepwell.net import networks_from_environment
 from stepwell.plugins.registry import Registry, Sources, listed
 from stepwell.runtime.children import ChildAction
 from stepwell.runtime.node import Node
 from stepwell.runtime.retention import retain
+from stepwell.runtime.throttling import ThrottledAction
 from stepwell.steps.action import StageAction, StageCall
 from stepwell.steps.driver import TypedProgram
 from stepwell.store.cache import DatabaseStore
@@ -66,7 +69,7 @@ class Engine:
     With `dispatch=False` the engine starts, signals and reads runs but leaves running them to others. On a
     normal exit, steps in flight get `shutdown_grace` seconds to finish. On PostgreSQL, others take over from
     a node that is silent for `lease`. Runs that ended longer ago than `retention` are deleted; by default
-    none is.
+    none is. Links to approvals begin with `public_url`.
     """
 
     def __init__(
@@ -83,6 +86,7 @@ class Engine:
         shutdown_grace: float = 5,
         lease: str | float | None = None,
         retention: str | float | None = None,
+        public_url: str | None = None,
     ) -> None:
         self._db = db
         self.dispatch = dispatch
@@ -99,6 +103,7 @@ class Engine:
         max_timeouts_s = {target: function.max_timeout_s for target, function in registry.functions.items()}
         self._core = Core(db_name, self.limits, max_timeouts_s, by_queue, registry.catalog)
         self.db_name = db_name
+        self.public_url = checked_public_url(public_url)
         self.workflows = frozenset(program.name for program in programs)
         """The names of the workflows and typed pipelines that this engine can run."""
         self.targets = frozenset(max_timeouts_s)
@@ -107,6 +112,7 @@ class Engine:
         self.pipelines = Pipelines(self._core)
         self.workflow = Workflow(self._core)
         self.works = Works(self._core)
+        self.approvals = Approvals(self._core)
         self.records = Records(self._core)
         self.cron = Cron(self._core)
         self.schedules = Schedules(self._core)
@@ -142,9 +148,17 @@ class Engine:
             HttpCall: HttpAction(services.http, self.limits, vault.reveal),
             Child: ChildAction(database, self.limits),
         }
+        actions[Throttled] = ThrottledAction(actions, lambda: self._core.node)
         scope = EVERY_RUN if self.dispatch else NO_RUN
         self._core.open_node = Node(
-            database, actions, self.targets, self._core.programs, scope, self.limits, self.observers
+            database,
+            actions,
+            self.targets,
+            self._core.programs,
+            scope,
+            self.limits,
+            self.observers,
+            self.public_url,
         )
         if self.dispatch and self._retention_ms is not None:
             self._retaining = asyncio.create_task(retain(database, self._retention_ms))

@@ -28,7 +28,7 @@ def summary_view(row: RunRow, waiting_on: list[Waiting] | None) -> RunSummary:
 
 
 def run_view(row: RunRow, run: RunState, plan: Plan | None, waiting_on: list[Waiting] | None = None) -> Run:
-    steps = step_states(run, plan.by_id if plan else ())
+    steps = step_states(run, plan.block.by_id if plan else ())
     context = ExecutionContext(
         plan and decode(plan.source), row.version, run.trigger, run.origin.work, run.origin.user
     )

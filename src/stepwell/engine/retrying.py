@@ -28,7 +28,7 @@ async def retry(core: Core, key: RunKey, run_id: str | None, idempotency_key: st
     source: Definition | Pin = Pin(row.queue)
     if plan := await core.plan(row.queue):
         lane = lane_of(row.db, row.workflow_name.removeprefix("pipeline."), stored=True)
-        stored = Pin(row.queue, row.version, lane, plan.options.max_concurrent_runs)
+        stored = Pin(row.queue, row.version, lane, plan.options.max_concurrent_runs, plan.admission)
         source = core.definition(plan) if row.version is None else stored
     return await core.start(
         row.db, row.workflow_name, source, input, trigger, run_id, idempotency_key, origin

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 
 from stepwell.errors import InvalidError
+from stepwell.graph.paths import DEFAULT_PUBLIC_URL
 from stepwell.kernel.durations import parse_duration_ms
 from stepwell.kernel.limits import Limits
 
@@ -54,3 +55,10 @@ def lease_ms(given: str | float | None) -> int | None:
     if (length_ms := duration_ms(given, "STEPWELL_LEASE")) is not None and not 1000 <= length_ms <= 3_600_000:
         raise InvalidError("the lease must be from one second to one hour")
     return length_ms
+
+
+def checked_public_url(given: str | None) -> str:
+    url = (given or os.environ.get("STEPWELL_PUBLIC_URL") or DEFAULT_PUBLIC_URL).strip().rstrip("/")
+    if not re.fullmatch(r"https?://[^\s/?#@]+[^\s?#]*", url):
+        raise InvalidError("write the public URL (STEPWELL_PUBLIC_URL) as https://stepwell.example.com")
+    return url

@@ -28,7 +28,7 @@ class _View(Struct, rename="camel"):
 class Waiting(_View, omit_defaults=True):
     """One thing that a queued or parked run waits for."""
 
-    type: Literal["signal", "delay", "retry", "child", "code", "turn", "queue", "node"]
+    type: Literal["signal", "delay", "retry", "rate", "approval", "child", "code", "turn", "queue", "node"]
     message: str
     step: str | None = None
     name: str | None = None
@@ -154,6 +154,22 @@ class Hook(HookState):
     token: str
     path: str
     """Where on a server to POST the signal's data."""
+
+
+class Approval(_View):
+    run_id: str
+    workflow_name: str
+    step: str
+    status: Literal["pending", "approved", "rejected", "expired", "cancelled"]
+    message: str
+    approvers: list[str]
+    """If there are none, anyone who may signal the run can decide."""
+    schema: Json
+    requested_at: datetime
+    expires_at: datetime | None
+    by: str | None
+    decided_at: datetime | None
+    data: Json
 
 
 class Collection(_View):

@@ -17,6 +17,8 @@ _WAITED_FOR = {
     "signal": "the signal '{}'",
     "delay": "the delay",
     "retry": "the next attempt",
+    "rate": "the rate limit",
+    "approval": "the approval",
     "child": "the child run {}",
 }
 

@@ -7,21 +7,19 @@ comparison = operand [("==" | "!=" | "<" | "<=" | ">" | ">=") operand]
 operand    = template | string | number | "true" | "false" | "null" | "(" either ")"
 """
 
-import math
 import operator
 import re
 from collections.abc import Callable
 
 from stepwell.errors import InvalidError
-from stepwell.graph.paths import QUOTED, Binder, Render, parse_path, unquote
+from stepwell.graph.expressions import NUMBER, Binder, parse_constant, parse_expression
+from stepwell.graph.paths import QUOTED, Render
 from stepwell.graph.templates import TEMPLATE
 from stepwell.kernel.values import Json, equal
 
 MAX_DEPTH = 32
 
-_NUMBER = re.compile(r"-?[0-9]{1,4000}+(\.[0-9]++)?([eE][+-]?[0-9]++)?")
-_TOKEN = re.compile(rf"{TEMPLATE.pattern}|{QUOTED}|{_NUMBER.pattern}(?![\w.])|[=!<>]=++|&&|\|\||[\w.]++|\S")
-_CONSTANTS = {"true": True, "false": False, "null": None}
+_TOKEN = re.compile(rf"{TEMPLATE.pattern}|{QUOTED}|{NUMBER.pattern}(?![\w.])|[=!<>]=++|&&|\|\||[\w.]++|\S")
 _MISTAKES = {
     **dict.fromkeys(["=", "==="], "write == to compare"),
     "!==": "write != to compare",
@@ -31,6 +29,7 @@ _MISTAKES = {
     "{": "a template opens with {{ and closes with }}",
     **{word: f"write '{word.lower()}'" for word in ("AND", "OR", "NOT", "True", "False")},
     "None": "write 'null'",
+    "?": "write ?? inside the braces, as in {{input.limit ?? 50}}",
     **dict.fromkeys("'\"", "close the quote"),
 }
 
@@ -63,15 +62,19 @@ def compile_condition(text: str, bind: Binder) -> Render:
     return condition
 
 
+def tokenize(text: str) -> list[str]:
+    tokens = []
+    for token in _TOKEN.finditer(text):
+        if token.group() in _MISTAKES:
+            raise _unexpected(token.group(), "")
+        tokens.append(token.group())
+    return tokens
+
+
 class _Parser:
     def __init__(self, text: str, bind: Binder) -> None:
-        self.tokens: list[str] = []
+        self.tokens = tokenize(text)[::-1]
         self.bind = bind
-        for token in _TOKEN.finditer(text):
-            if token.group() in _MISTAKES:
-                raise _unexpected(token.group(), "")
-            self.tokens.append(token.group())
-        self.tokens.reverse()
 
     def either(self, depth: int) -> Render:
         terms = self.series("or", self.both, depth)
@@ -103,7 +106,7 @@ class _Parser:
             raise InvalidError("the condition ends too soon; add a value, such as {{input.n}}, 'text' or 1")
         token = self.tokens.pop()
         if token.startswith("{{"):
-            return self.bind(parse_path(token[2:-2]))
+            return self.bind(parse_expression(token[2:-2]))
         if token != "(":
             value = _literal(token)
             return lambda _: value
@@ -128,17 +131,10 @@ class _Parser:
 
 
 def _literal(token: str) -> Json:
-    if token in _CONSTANTS:
-        return _CONSTANTS[token]
-    if token[0] in "'\"":
-        if "{{" in token:
-            raise InvalidError(f"{token[:80]} has a template inside quotes; remove the quotes")
-        return unquote(token)
-    if number := _NUMBER.fullmatch(token):
-        if not any(number.groups()):
-            return int(token)
-        if math.isfinite(float(token)):
-            return float(token)
+    if "{{" in token:
+        raise InvalidError(f"{token[:80]} has a template inside quotes; remove the quotes")
+    if constant := parse_constant(token):
+        return constant.value
     if token[0].isalpha() and token not in ("and", "or", "not"):
         word = token[:40]
         raise InvalidError(f"{word} is a bare word; write {{{{{word}}}}} for a path, or '{word}' for text")

@@ -7,17 +7,14 @@ from typing import Annotated, Any
 import msgspec
 
 from stepwell.graph.fields import NAME_PATTERN, NAME_RULE, Part, doc
-from stepwell.graph.steps import STEP_TYPES
-from stepwell.graph.steps.base import Description, Ui
+from stepwell.graph.steps import STEP_TYPES, UNDO_TYPES
+from stepwell.graph.steps.base import NOT_IN_UNDO, Description, Steps, Ui
 from stepwell.graph.triggers import TRIGGER_TYPES
 from stepwell.kernel.durations import MAX_DURATION_MS
 from stepwell.kernel.operations import RunPolicy
 from stepwell.kernel.values import Json
 
 _DEFAULTS = RunPolicy()
-_STEPS = doc(
-    "A list of one or more steps.", [{"id": "wait", "type": "delay", "duration": "1s"}], min_length=1
-)
 _TRIGGERS = doc(
     "Up to 100 things that start runs, besides people and programs.",
     [{"type": "cron", "schedule": "0 9 * * *"}],
@@ -32,7 +29,17 @@ class Options(Part, kw_only=True):
     max_concurrent_runs: Annotated[
         int, doc("The runs of this pipeline that may execute at once.", 8, ge=1, le=1_000_000)
     ] = 1
-    hold_turn: Annotated[bool, doc("Whether a parked run keeps later runs waiting.")] = _DEFAULTS.holds_turn
+    concurrency_key: Annotated[
+        str | None,
+        doc(
+            "A template over input and trigger. maxConcurrentRuns then counts for each value.",
+            "{{input.customer}}",
+        ),
+    ] = None
+    hold_turn: Annotated[
+        bool | None,
+        doc("Whether a parked run keeps later runs waiting. By default, only with a concurrencyKey."),
+    ] = None
     max_events: Annotated[
         int, doc("The step, wait and signal events after which a run fails.", 10_000, ge=1, le=1_000_000_000)
     ] = _DEFAULTS.max_events
@@ -45,12 +52,22 @@ class Definition(Part, kw_only=True):
     """A Stepwell pipeline."""
 
     name: Annotated[str, doc(f"The pipeline's name: {NAME_RULE}.", "my-pipeline", pattern=NAME_PATTERN)]
-    # Steps and triggers stay raw here, to be read and reported one by one.
-    steps: Annotated[list[Any], _STEPS]
+    steps: Steps
     triggers: Annotated[tuple[Any, ...], _TRIGGERS] = ()
     output: Annotated[
         dict[str, Any] | None,
         doc("The run's output, as an object of templates.", {"count": "{{steps.fetch.output.count}}"}),
+    ] = None
+    input_schema: Annotated[
+        dict[str, Any] | None,
+        doc(
+            "A JSON Schema that the input must fit before a run exists.",
+            {"type": "object", "required": ["id"]},
+        ),
+    ] = None
+    on_failure: Annotated[
+        Annotated[str, doc(NAME_RULE, pattern=NAME_PATTERN)] | None,
+        doc("The pipeline to start when a run fails. Its input is {run, error}.", "alert"),
     ] = None
     options: Annotated[Options, doc("Limits on the pipeline's runs.")] = msgspec.field(
         default_factory=Options
@@ -67,10 +84,29 @@ def json_schema() -> Json:
     step, trigger = (functools.reduce(operator.or_, kinds.values()) for kinds in (STEP_TYPES, TRIGGER_TYPES))
     (_, step_schema, trigger_schema), parts = msgspec.json.schema_components([Definition, step, trigger])
     schema = parts.pop("Definition")
-    schema["properties"]["steps"]["items"] = _one_of(step_schema, parts, "step")
+    parts["Step"] = _one_of(step_schema, parts, "step")
+    undos = {f"{tag.title()}Undo": _as_undo(parts[kind.__name__]) for tag, kind in UNDO_TYPES.items()}
+    for part in [schema, *(parts[kind.__name__] for kind in STEP_TYPES.values())]:
+        if "steps" in part["properties"]:
+            part["properties"]["steps"]["items"] = {"$ref": "#/$defs/Step"}
+        if "undo" in part["properties"]:
+            part["properties"]["undo"]["anyOf"] = [{"$ref": "#/$defs/Undo"}, {"type": "null"}]
+    parts |= undos
+    parts["Undo"] = _one_of({"anyOf": [{"$ref": f"#/$defs/{name}"} for name in undos]}, parts, "undo")
     schema["properties"]["triggers"]["items"] = _one_of(trigger_schema, parts, "trigger")
     schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema, "$defs": parts}
     return msgspec.json.decode(msgspec.json.encode(schema))
+
+
+def _as_undo(step: Json) -> Json:
+    properties = {name: field for name, field in step["properties"].items() if name not in NOT_IN_UNDO}
+    required = [name for name in step["required"] if name in properties]
+    return {
+        **step,
+        "title": step["title"].replace("Step", "Undo"),
+        "properties": properties,
+        "required": required,
+    }
 
 
 def _one_of(union: Json, parts: dict[str, Json], what: str) -> Json:
@@ -81,4 +117,5 @@ def _one_of(union: Json, parts: dict[str, Json], what: str) -> Json:
         part["properties"]["type"]["description"] = part["description"]
         tags += part["properties"]["type"]["enum"]
     tag = {"description": f"The kind of {what}.", "enum": tags}
-    return {"type": "object", "required": ["type"], "properties": {"type": tag}, "anyOf": union["anyOf"]}
+    about = {"description": f"Any {what}.", "type": "object", "required": ["type"]}
+    return {**about, "properties": {"type": tag}, "anyOf": union["anyOf"]}

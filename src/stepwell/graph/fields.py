@@ -2,6 +2,7 @@
 
 import functools
 import re
+from types import UnionType
 from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 import msgspec
@@ -63,7 +64,7 @@ def read_part(raw: Json, kind: type[_P], place: Place, *, ignore_unknown: bool =
 def find_kind(raw: Json, kinds: dict[str, type[_P]], what: str, place: Place) -> type[_P] | None:
     """The one of `kinds` that the `type` of `raw` names."""
     if type(raw) is not dict:
-        place.refuse(f"a {what} must be an object with a type, not {kind_of(raw)}")
+        place.refuse(f"{_a(what)} must be an object with a type, not {kind_of(raw)}")
         return None
     tag = raw.get("type")
     if type(tag) is str and tag in kinds:
@@ -74,8 +75,12 @@ def find_kind(raw: Json, kinds: dict[str, type[_P]], what: str, place: Place) ->
             f"unknown {what} type {tag[:64]!r}; {place.findings.suggest(tag, kinds, fix)}"
         )
     else:
-        (place / "type").refuse(f"a {what} needs a type, as a string; {fix}")
+        (place / "type").refuse(f"{_a(what)} needs a type, as a string; {fix}")
     return None
+
+
+def _a(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
 
 @functools.cache
@@ -84,9 +89,10 @@ def _fields_of(kind: type[Part]) -> dict[str, msgspec.structs.FieldInfo]:
 
 
 def _read_field(raw: Json, field: msgspec.structs.FieldInfo, place: Place) -> object:
-    kind = get_args(field.type)[0]
-    if isinstance(kind, type) and issubclass(kind, Part):
-        return read_part(raw, kind, place)
+    declared = get_args(field.type)[0]
+    for kind in get_args(declared) if raw is not None and get_origin(declared) is UnionType else [declared]:
+        if isinstance(kind, type) and issubclass(kind, Part):
+            return read_part(raw, kind, place)
     return msgspec.convert(raw, field.type)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+from stepwell.graph.branches import dead_joins
 from stepwell.graph.definition import Options
 from stepwell.graph.fields import tag_of
 from stepwell.graph.findings import Place
@@ -19,34 +20,52 @@ def lint_options(options: Options, place: Place) -> None:
         )
 
 
-def lint_steps(
-    steps: Sequence[StepSpec],
-    places: Sequence[Place],
-    variables: Sequence[Sequence[str]],
-    topology: Topology,
-    max_timeouts_s: Mapping[str, float],
-) -> None:
-    signal_steps: dict[str, str] = {}
-    last_setters: dict[str, int] = {}
-    for index in topology.order:
-        step, place = steps[index], places[index]
-        for field in ("retries", "timeout") if not step.can_retry else ():
+class Lints:
+    """For all the steps of one definition."""
+
+    def __init__(self, max_timeouts_s: Mapping[str, float]) -> None:
+        self._max_timeouts_s = max_timeouts_s
+        self._signal_steps: dict[str, str] = {}
+
+    def check(
+        self,
+        steps: Sequence[StepSpec],
+        places: Sequence[Place],
+        variables: Sequence[Sequence[str]],
+        topology: Topology,
+    ) -> None:
+        last_setters: dict[str, int] = {}
+        for index in topology.order:
+            self.check_step(steps[index], places[index])
+            for name in variables[index]:
+                other = last_setters.get(name)
+                if other is not None and not topology.is_ancestor(other, of=index):
+                    (places[index] / "values" / name).warn(
+                        f"step '{steps[other].id}' sets it in parallel, and where both complete this value "
+                        "wins; order them with dependsOn, or use two names"
+                    )
+                last_setters[name] = index
+        for index in dead_joins(steps, topology):
+            (places[index] / "dependsOn").warn(
+                "can never run, since it needs steps whose conditions rule each other out; "
+                'to run after whichever does, add "join": "any"'
+            )
+
+    def check_step(self, step: StepSpec, place: Place) -> None:
+        known = self._max_timeouts_s
+        for field in ("retries", "backoff", "timeout") if not step.can_retry else ():
             if getattr(step, field):
                 (place / field).warn(f"is ignored on a {tag_of(type(step))} step; remove it")
+        if step.can_retry and step.backoff and not step.retries:
+            (place / "backoff").warn("does nothing without retries; add them")
+        if step.join != "all" and not step.depends_on:
+            (place / "join").warn("does nothing without dependsOn; list the steps that it joins")
         if isinstance(step, PluginStep) and step.timeout is not None:
-            _lint_timeout(step.timeout, max_timeouts_s.get(step.target, MAX_TIMEOUT_S), place / "timeout")
-        if isinstance(step, PluginStep) and max_timeouts_s and step.target not in max_timeouts_s:
-            _lint_unknown_target(step.target, max_timeouts_s, place / "target")
+            _lint_timeout(step.timeout, known.get(step.target, MAX_TIMEOUT_S), place / "timeout")
+        if isinstance(step, PluginStep) and known and step.target not in known:
+            _lint_unknown_target(step.target, known, place / "target")
         if isinstance(step, SignalStep):
-            _lint_signal_name(step, signal_steps, place / "name")
-        for name in variables[index]:
-            other = last_setters.get(name)
-            if other is not None and not topology.is_ancestor(other, of=index):
-                (place / "values" / name).warn(
-                    f"step '{steps[other].id}' sets it in parallel, and where both complete this value wins; "
-                    "order them with dependsOn, or use two names"
-                )
-            last_setters[name] = index
+            _lint_signal_name(step, self._signal_steps, place / "name")
 
 
 def _lint_unknown_target(target: str, known: Collection[str], place: Place) -> None:

@@ -3,35 +3,54 @@
 import re
 from collections.abc import Callable, Collection, Sequence
 from itertools import islice
-from typing import Protocol, TypeAlias
+from typing import TypeAlias
+from urllib.parse import quote
 
 import msgspec
 
 from stepwell.errors import InvalidError, NonRetryableError
-from stepwell.kernel.state import RunState
+from stepwell.kernel.state import RunState, Step
 from stepwell.kernel.values import PLAIN_KEY, Json, extend_path
 
 Path: TypeAlias = tuple[str | int, ...]
 
+DEFAULT_PUBLIC_URL = "http://127.0.0.1:8750"
 QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'[^']*+')"""
 _SEGMENT = re.compile(rf"\s*+(?:\.\s*+({PLAIN_KEY.pattern})|\[\s*+(?:([0-9]{{1,18}})|({QUOTED}))\s*+\])")
+
+
+class RunInfo(msgspec.Struct, frozen=True, gc=False):
+    id: str
+    db: str = "default"
+    public_url: str = DEFAULT_PUBLIC_URL
+
+    def approval_link(self, key: str) -> str:
+        """It names the page and is no credential, so opening it decides nothing."""
+        query = "" if self.db == "default" else f"?dbName={self.db}"
+        return f"{self.public_url}/approvals/{quote(self.id, safe='')}/{quote(key, safe='')}{query}"
 
 
 class Scope(msgspec.Struct, gc=False):
     """What paths are read from."""
 
-    run_id: str
+    run: RunInfo
     state: RunState
     secret: Callable[[str], str] | None = None
     """Present only while an effect is being sent."""
+    prefix: str = ""
+    """What the keys of its steps begin with, such as `each[41].`."""
+    outer: "Scope | None" = None
+    item: Json = None
+    index: int = 0
+    previous: Json = None
+    failure: str | None = None
+    """The first among its own steps that was not continued."""
+
+    def step(self, step_id: str) -> Step:
+        return self.state.steps[self.prefix + step_id]
 
 
 Render: TypeAlias = Callable[[Scope], Json]
-
-
-class Binder(Protocol):
-    def __call__(self, path: Path, /) -> Render:
-        """Check that the path may be read here, and return its reader."""
 
 
 class MissingPathError(NonRetryableError):
@@ -55,7 +74,7 @@ def parse_path(text: str) -> Path:
     if at < len(text):
         raise InvalidError(
             f"unexpected {text[at : at + 20].strip()!r} in {{{{{text[:80]}}}}}; braces hold one path, "
-            'made of .key, [0] and ["any key"], with no operators, filters or calls'
+            'made of .key, [0] and ["any key"], with no filters or calls, and no operator but ??'
         )
     return tuple(path)
 

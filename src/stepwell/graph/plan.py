@@ -2,21 +2,10 @@
 
 from msgspec import Struct
 
+from stepwell.graph.block import Block
 from stepwell.graph.definition import Options
-from stepwell.graph.paths import Render
-from stepwell.graph.steps.base import Begin
 from stepwell.graph.triggers import TriggerSpec
-from stepwell.kernel.operations import Policy, RunPolicy
-
-
-class PlannedStep(Struct, frozen=True):
-    index: int
-    id: str
-    policy: Policy
-    condition: Render | None
-    begin: Begin
-    takes_slot: bool
-    dependents: list[int]
+from stepwell.kernel.operations import RunPolicy
 
 
 class Plan(Struct, frozen=True):
@@ -24,13 +13,12 @@ class Plan(Struct, frozen=True):
     description: str | None
     source: bytes
     """The definition, as compact JSON."""
-    steps: list[PlannedStep]
-    by_id: dict[str, PlannedStep]
-    dependency_counts: list[int]
-    roots: list[int]
-    output: Render
+    block: Block
     options: Options
     policy: RunPolicy
     triggers: list[TriggerSpec]
+    admission: str
+    """Its rules, as `admission` stores them."""
+    on_failure: str | None
     targets: frozenset[str]
     """The plugin functions that a node needs in order to run it."""

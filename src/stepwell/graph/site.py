@@ -1,17 +1,20 @@
 """Where templates are compiled: one step, or the pipeline's output."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from typing import TypeAlias, TypeVar
 
 from msgspec import Struct, structs
 
 from stepwell.errors import InvalidError, TooLargeError
+from stepwell.graph.block import Block
 from stepwell.graph.conditions import compile_condition
+from stepwell.graph.expressions import Binder, Expression, compile_expression
 from stepwell.graph.findings import Place
-from stepwell.graph.paths import Binder, MissingPathError, Path, Render, Scope
+from stepwell.graph.paths import MissingPathError, Path, Render, Scope
 from stepwell.graph.references import References
 from stepwell.graph.templates import compile_text
 from stepwell.kernel.durations import format_duration
+from stepwell.kernel.limits import Limits
 from stepwell.kernel.values import Json, encode
 
 _T = TypeVar("_T")
@@ -26,8 +29,12 @@ class Site(Struct, frozen=True):
     references: References
     step: int | None
     """The step's index. None for the output, which may read every step."""
+    pipeline: str
     execution_timeout_ms: int
-    max_value_bytes: int
+    limits: Limits
+    nest: "Callable[[Site, Sequence[Json], Json, Collection[str]], tuple[Block, Site]]"
+    """Compiles a step's own steps and output, which see the given names. Returns the output's site too."""
+    is_undo: bool = False
     reads: list[Render] = []
     """The readers that have been bound here."""
 
@@ -53,19 +60,19 @@ class Site(Struct, frozen=True):
         render = build(site)
 
         def measure_and_render(scope: Scope) -> _T:
-            room = self.max_value_bytes
+            room = self.limits.max_value_bytes
             for read in site.reads:
                 if (room := room - len(encode(read(scope))) + len('""')) < 0:
                     raise TooLargeError(
-                        f"the templates in {field} come to more than {self.max_value_bytes:,} bytes "
+                        f"the templates in {field} come to more than {self.limits.max_value_bytes:,} bytes "
                         "(max_value_bytes); store the data elsewhere and pass a reference"
                     )
             return render(scope)
 
         return render if len(site.reads) <= _FEW_READS else measure_and_render
 
-    def condition(self, text: str) -> Render | None:
-        place = self.place / "condition"
+    def condition(self, text: str, field: str = "condition") -> Render | None:
+        place = self.place / field
         try:
             return compile_condition(text, self.binder(place, excuse=lambda _error, _scope: True))
         except InvalidError as error:
@@ -73,12 +80,15 @@ class Site(Struct, frozen=True):
             return None
 
     def binder(self, place: Place, *, secrets: bool = False, excuse: Excuse | None = None) -> Binder:
-        def bind(path: Path) -> Render:
+        def bind_path(path: Path) -> Render:
             try:
-                read = self.references.bind(path, self.step, secrets=secrets)
+                return self.references.bind(path, self.step, secrets=secrets, is_undo=self.is_undo)
             except InvalidError as error:
                 place.refuse(str(error))
                 return lambda _: None
+
+        def bind(expression: Expression) -> Render:
+            read = compile_expression(expression, bind_path)
             self.reads.append(read if excuse is None else _excusing(read, excuse))
             return self.reads[-1]
 

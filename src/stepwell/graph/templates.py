@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 
 from stepwell.errors import InvalidError
-from stepwell.graph.paths import QUOTED, Binder, Path, Render, parse_path, unquote
+from stepwell.graph.expressions import Binder, Expression, parse_expression
+from stepwell.graph.paths import QUOTED, Render, unquote
 from stepwell.kernel.values import Json, encode
 
-TEMPLATE = re.compile(rf"""\{{\{{((?:{QUOTED}|[^}}'"])*+)\}}\}}""")
+TEMPLATE = re.compile(rf"""\{{\{{((?:{QUOTED}|\{{\}}|[^}}'"])*+)\}}\}}""")
 _LITERAL = re.compile(rf"\s*+({QUOTED})\s*+")
 
 
-def split_template(text: str) -> Iterator[str | Path]:
-    """The literal text and the paths of `text`, in order."""
+def split_template(text: str) -> Iterator[str | Expression]:
+    """The literal text and the expressions of `text`, in order."""
     at = 0
     while (start := text.find("{{", at)) >= 0:
         while text.startswith("{", start + 2):  # In {{{input.a}}}, the outer braces are text.
@@ -26,7 +27,7 @@ def split_template(text: str) -> Iterator[str | Path]:
         if start > at:
             yield text[at:start]
         literal = _LITERAL.fullmatch(template[1])
-        yield unquote(literal[1]) if literal else parse_path(template[1])
+        yield unquote(literal[1]) if literal else parse_expression(template[1])
         at = template.end()
     if at < len(text):
         yield text[at:]

@@ -7,7 +7,8 @@ from urllib.parse import quote, unquote, urlsplit
 from msgspec import Struct
 
 from stepwell.errors import InvalidError, NonRetryableError
-from stepwell.graph.paths import Binder, Render, Scope
+from stepwell.graph.expressions import Binder, reads_secret
+from stepwell.graph.paths import Render, Scope
 from stepwell.graph.templates import as_text, split_template
 
 _AFTER_ORIGIN = re.compile(r"(?:https?://)?+[^/?#]*+[/?#]", re.IGNORECASE)
@@ -46,7 +47,7 @@ class UrlTemplate:
                     in_origin = not _AFTER_ORIGIN.match("".join(sample))
                 continue
             origin_varies |= in_origin
-            if part[0] != "secrets" and self._first_data is None:
+            if not reads_secret(part) and self._first_data is None:
                 self._first_data, data_chooses_host = len(self._parts), in_origin
             self._parts.append((bind(part), None if not sample else ":" if in_origin else ""))
             sample.append("1" if sample else _BASE)

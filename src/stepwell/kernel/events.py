@@ -75,6 +75,13 @@ class RunIsolated(Event):
     """The workflow's own code is about to run alone on its node, so a death now is its doing."""
 
 
+class RunUnwinding(Event):
+    """The run has failed, or with no `error` been cancelled. It ends once its steps are undone."""
+
+    error: str | None = None
+    output: Json = None
+
+
 class RunCompleted(Event):
     output: Json
     skipped: str | None = None
@@ -87,7 +94,8 @@ class RunFailed(Event):
 
 
 class RunCancelled(Event):
-    pass
+    error: str | None = None
+    """Names the undos that failed."""
 
 
 class SignalArrived(Event):
@@ -113,6 +121,8 @@ class StepStarted(StepEvent):
 class AttemptEnded(StepEvent, kw_only=True):
     metrics: StepMetrics | None = None
     """What this attempt used, if it counted anything."""
+    in_doubt: bool = False
+    """For a step that can be undone, whether its effect may have happened."""
 
 
 class StepCompleted(AttemptEnded):
@@ -145,6 +155,12 @@ class StepInterrupted(StepEvent):
 
     attempt: int
     crashed: bool
+
+
+class StepThrottled(StepEvent):
+    """The attempt did nothing, and waits for its rate limit."""
+
+    resume_at_ms: int
 
 
 class StepReported(StepEvent):
@@ -182,6 +198,44 @@ class SignalReceived(StepEvent):
     name: str
 
 
+class ApprovalRequested(StepEvent):
+    message: str
+    approvers: tuple[str, ...] = ()
+    schema: Json = None
+    timeout_at_ms: int | None = None
+
+
+class ApprovalDecided(StepEvent):
+    """Mail for the step that waits. It is logged as that step's end."""
+
+    approved: bool
+    by: str
+    data: Json
+
+
+class GroupStarted(StepEvent):
+    total: int | None
+    """None for a loop."""
+
+
+class ItemEnded(StepEvent):
+    """One item of a map, or one pass of a loop."""
+
+    index: int
+    output: Json
+    error: str | None = None
+    metrics: StepMetrics | None = None
+    is_last: bool = False
+
+
+class GroupProgressed(StepEvent):
+    """The sums of its items so far."""
+
+    completed: int
+    failed: int
+    metrics: StepMetrics | None = None
+
+
 class ChildStarted(StepEvent):
     """The step now waits for the run that it created."""
 
@@ -195,6 +249,7 @@ class ChildEnded(StepEvent):
     run_id: str
     output: Json
     error: str | None
+    was_cancelled: bool = False
 
 
 AnyEvent: TypeAlias = (
@@ -203,6 +258,7 @@ AnyEvent: TypeAlias = (
     | RunPlanned
     | RunInterrupted
     | RunIsolated
+    | RunUnwinding
     | RunCompleted
     | RunFailed
     | RunCancelled
@@ -212,6 +268,7 @@ AnyEvent: TypeAlias = (
     | StepRetrying
     | StepFailed
     | StepInterrupted
+    | StepThrottled
     | StepReported
     | StepSkipped
     | StepCancelled
@@ -219,11 +276,25 @@ AnyEvent: TypeAlias = (
     | WaitCompleted
     | SignalWaiting
     | SignalReceived
+    | ApprovalRequested
+    | GroupStarted
+    | ItemEnded
+    | GroupProgressed
     | ChildStarted
 )
 
-Mail: TypeAlias = SignalArrived | RunCancelled | ChildEnded
+Mail: TypeAlias = SignalArrived | RunCancelled | ChildEnded | ApprovalDecided
 """What others may ask a run's owner to log. `at_ms` is when it was sent."""
 
 decode_log = msgspec.json.Decoder(list[AnyEvent]).decode
 decode_mail = msgspec.json.Decoder(Mail).decode
+
+
+def is_inner_key(key: str) -> bool:
+    """Whether a JSON pipeline's key lies within a group, as `each[41].classify` does."""
+    return "[" in key
+
+
+def is_inner(event: Event) -> bool:
+    """Whether a JSON pipeline's top-level steps can be told without it."""
+    return type(event) is ItemEnded or (isinstance(event, StepEvent) and is_inner_key(event.key))

@@ -1,7 +1,8 @@
 """The vocabulary between a driver, the kernel and the runtime.
 
 A driver asks for four operations, each under a key: a step (an `Effect` with attempts), a timer, a signal
-and a child. The kernel hands the runtime an `Attempt` for each effect and is told its `Outcome`.
+and a child. A group only gathers keys under its own. The kernel hands the runtime an `Attempt` for each
+effect, and is told its `Outcome`.
 """
 
 from collections.abc import Iterable
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
 from msgspec import Struct
 
 from stepwell.errors import InvalidError
+from stepwell.kernel.backoff import Backoff
 from stepwell.kernel.durations import Duration, parse_duration_ms
 from stepwell.kernel.events import Cause, Skips
 from stepwell.kernel.limits import Limits
@@ -33,9 +35,8 @@ class Policy(Struct, frozen=True, gc=False):
     name: str | None = None
     """What is called, where that is not the key."""
     digest: str | None = None
-
-    def backoff_ms(self, failures: int) -> int:
-        return failures * 1000
+    backoff: Backoff = Backoff()
+    undoable: bool = False
 
 
 def check_retries(retries: object) -> int:
@@ -55,6 +56,7 @@ class RunPolicy(Struct, frozen=True):
     """Whether the run keeps its pipeline's turn while it is parked."""
     has_own_code: bool = False
     """Whether its driver runs users' code, which may kill the process."""
+    has_undo: bool = False
 
 
 class Effect(Struct):
@@ -68,6 +70,15 @@ class Child(Effect):
     name: str
     input: Json
     awaited: bool = False
+
+
+class Throttled(Effect):
+    """An effect that needs one of the `limit` permits which its key has in any `per_ms`."""
+
+    effect: Effect
+    key: str
+    limit: int
+    per_ms: int
 
 
 class Attempt(Struct, gc=False):
@@ -92,6 +103,12 @@ class Spawned(Struct, gc=False):
     run_id: str
 
 
+class Deferred(Struct, gc=False):
+    """The attempt got no permit and did nothing. It begins again then, and uses no retry."""
+
+    until_ms: int
+
+
 class Failure(Struct, gc=False):
     error: str
     retryable: bool = True
@@ -99,9 +116,12 @@ class Failure(Struct, gc=False):
     scrubbed: bool = False
     cause: Cause | None = None
     timed_out: bool = False
+    in_doubt: bool = False
+    """Whether the effect may have happened even so."""
+    retry_after_ms: int = 0
 
 
-Outcome: TypeAlias = Success | Failure | Spawned
+Outcome: TypeAlias = Success | Failure | Spawned | Deferred
 
 
 class Driver(Protocol):

@@ -7,6 +7,17 @@ from msgspec import Struct, structs
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.state import RunState, RunStatus, Step, StepStatus
 
+UNDO = ":undo"
+"""Ends the key of a step's undo."""
+
+
+class Progress(Struct, frozen=True, gc=False):
+    """A map's items or a loop's passes. While it runs, they may be a hundredth behind."""
+
+    total: int | None
+    completed: int
+    failed: int
+
 
 class StepState(Struct, frozen=True, gc=False):
     status: StepStatus
@@ -16,6 +27,8 @@ class StepState(Struct, frozen=True, gc=False):
     """Once a step that began has ended, however it ended."""
     cached: bool = False
     """Whether its output came from a checkpoint."""
+    items: Progress | None = None
+    undo: "StepState | None" = None
 
 
 class PipelineState(Struct, frozen=True):
@@ -26,19 +39,24 @@ class PipelineState(Struct, frozen=True):
 def step_state(step: Step | None) -> StepState:
     if step is None:
         return StepState(StepStatus.PENDING)
+    items = Progress(step.items.total, step.items.completed, step.items.failed) if step.items else None
     if step.started_ms is None or step.ended_ms is None:
-        return StepState(step.status, step.attempt, step.error)
+        return StepState(step.status, step.attempt, step.error, None, False, items)
     duration_ms = step.ended_ms - step.started_ms
     if step.metrics is None:
-        return StepState(step.status, step.attempt, step.error, StepMetrics(duration_ms))
+        return StepState(step.status, step.attempt, step.error, StepMetrics(duration_ms), False, items)
     metrics = structs.replace(step.metrics.copy(), duration_ms=duration_ms)
-    return StepState(step.status, step.attempt, step.error, metrics, step.cached)
+    return StepState(step.status, step.attempt, step.error, metrics, step.cached, items)
 
 
 def step_states(state: RunState, keys: Iterable[str] = ()) -> dict[str, StepState]:
     """`keys` are those that a definition foretells. Other runs go by their pinned stages, or their log."""
     keys = keys or [stage.key for stage in state.stages] or state.steps
-    return {key: step_state(state.steps.get(key)) for key in keys}
+    states = {key: step_state(state.steps.get(key)) for key in keys}
+    for key in states if state.unwinding else ():
+        if undo := state.steps.get(key + UNDO):
+            states[key] = structs.replace(states[key], undo=step_state(undo))
+    return states
 
 
 def pipeline_state(state: RunState, keys: Iterable[str] = ()) -> PipelineState:

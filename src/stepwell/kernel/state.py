@@ -1,6 +1,6 @@
 """A run's state: the fold over its log. The same fold serves a live run, recovery and every reader.
 
-`apply` decides nothing and refuses nothing. The rules for what may be logged are in `run`.
+`apply` decides nothing and refuses nothing. The rules for what may be logged are in `rules`.
 """
 
 from collections import deque
@@ -38,13 +38,32 @@ class StepStatus(StrEnum):
 class Wait(Struct, frozen=True, gc=False):
     """What a waiting step waits for."""
 
-    type: Literal["delay", "signal", "retry", "child", "code"]
+    type: Literal["delay", "signal", "retry", "rate", "approval", "child", "code"]
     key: str
     until_ms: int | None
     name: str = ""
     """The signal's name, the child's run id, or why the code does not fit."""
     duration: str | float = 0
     """The delay as its author wrote it, or the seconds until a time-out."""
+
+
+class Items(Struct, gc=False):
+    """How far a group has come."""
+
+    total: int | None
+    completed: int = 0
+    failed: int = 0
+    told: int = 0
+    """How many had ended when its progress was last logged."""
+    outputs: dict[int, Json] = {}
+    """By index, of those that have ended. The driver drops what it no longer needs."""
+    error: str | None = None
+    """That of the latest item to fail."""
+    has_last: bool = False
+
+    @property
+    def ended(self) -> int:
+        return self.completed + self.failed
 
 
 class Step(Struct, gc=False):
@@ -65,6 +84,11 @@ class Step(Struct, gc=False):
     skips: e.Skips | None = None
     cause: e.Cause | None = None
     timed_out: bool = False
+    in_doubt: bool = False
+    """Whether an attempt that did not complete may have had its effect."""
+    ended_seq: int = 0
+    items: Items | None = None
+    """Only a group has these."""
 
 
 class RunState:
@@ -78,6 +102,7 @@ class RunState:
         self.started_ms: int | None = None
         self.outcome: RunStatus | None = None
         """How the run ended. None until it has."""
+        self.unwinding: e.RunUnwinding | None = None
         self.output: Json = None
         self.error: str | None = None
         self.skipped: str | None = None
@@ -87,15 +112,16 @@ class RunState:
         self.first_failure: str | None = None
         """The first failed step that was not continued."""
         self.steps: dict[str, Step] = {}
-        """Every key that has begun or been skipped."""
+        """Every key that has begun or been skipped. A driver may drop those of an item that has ended."""
         self.settled: list[str] = []
-        """The keys that began and have ended, in the order of their ends."""
+        """A workflow's keys that have ended, in the order of their ends."""
         self.keys_by_digest: dict[str, str] = {}
         self.waits: dict[str, Wait] = {}
         self.waiters: dict[str, dict[str, None]] = {}
         """By signal name, the keys that wait for it, longest first."""
         self.signals: dict[str, deque[Json]] = {}
         """By name, the data of signals that no step has taken, oldest first."""
+        self.has_approvals = False
         self.signal_keys: set[str] = set()
         for event in log:
             self.apply(event)
@@ -114,7 +140,9 @@ class RunState:
         elif isinstance(event, e.RunFailed):
             self.outcome, self.output, self.error = RunStatus.FAILED, event.output, event.error
         elif isinstance(event, e.RunCancelled):
-            self.outcome = RunStatus.CANCELLED
+            self.outcome, self.error = RunStatus.CANCELLED, event.error
+        elif isinstance(event, e.RunUnwinding):
+            self.unwinding = event
         elif isinstance(event, e.RunPlanned):
             self.stages = event.stages
         elif isinstance(event, e.RunInterrupted):
@@ -142,10 +170,12 @@ class RunState:
                     step.digest, self.keys_by_digest[event.digest] = event.digest, key
         elif isinstance(event, e.AttemptEnded):
             self._end_attempt(step, event)
+        elif isinstance(event, e.ItemEnded):
+            _end_item(step, event)
         elif isinstance(event, e.StepSkipped):
-            step.status, step.ended_ms = StepStatus.SKIPPED, event.at_ms
+            step.status, step.ended_ms, step.ended_seq = StepStatus.SKIPPED, event.at_ms, event.seq
         elif isinstance(event, e.StepInterrupted):
-            step.status = StepStatus.PENDING
+            step.status, step.in_doubt = StepStatus.PENDING, True
             step.crashes += event.crashed
         elif isinstance(event, e.WaitCreated):
             step.status = StepStatus.WAITING
@@ -159,11 +189,23 @@ class RunState:
         elif isinstance(event, e.ChildStarted):
             step.status = StepStatus.WAITING
             self.waits[key] = _timed_wait("child", event.run_id, event)
+        elif isinstance(event, e.ApprovalRequested):
+            step.status, self.has_approvals = StepStatus.WAITING, True
+            self.waits[key] = _timed_wait("approval", "", event)
+        elif isinstance(event, e.StepThrottled):
+            step.status = StepStatus.WAITING
+            self.waits[key] = Wait("rate", key, event.resume_at_ms)
+        elif isinstance(event, e.GroupStarted):
+            step.items = Items(event.total)
+        elif isinstance(event, e.GroupProgressed) and (items := step.items):
+            items.completed, items.failed = event.completed, event.failed
+            items.told, step.metrics = items.ended, event.metrics and event.metrics.copy()
 
     def _end_attempt(self, step: Step, event: e.AttemptEnded) -> None:
         if event.metrics is not None:
-            step.metrics = step.metrics or StepMetrics()
-            step.metrics.add(event.metrics)
+            _count(step, event.metrics)
+        if event.in_doubt:
+            step.in_doubt = True
         if isinstance(event, e.StepCompleted):
             step.status, step.output = StepStatus.COMPLETED, event.output
             step.cached, step.skips = event.cached, event.skips
@@ -178,8 +220,9 @@ class RunState:
                 self.first_failure = event.key
         else:
             step.status = StepStatus.CANCELLED
-        step.ended_ms, self.crashes = event.at_ms, 0
-        self.settled.append(event.key)
+        step.ended_ms, step.ended_seq, self.crashes = event.at_ms, event.seq, 0
+        if step.digest is not None:
+            self.settled.append(event.key)
 
     def _end_wait(self, key: str) -> None:
         wait = self.waits.pop(key)
@@ -187,6 +230,27 @@ class RunState:
             del self.waiters[wait.name][key]
 
 
-def _timed_wait(type: Literal["signal", "child"], name: str, event: e.SignalWaiting | e.ChildStarted) -> Wait:
+def _end_item(group: Step, event: e.ItemEnded) -> None:
+    items = group.items
+    assert items is not None
+    items.outputs[event.index], items.has_last = event.output, event.is_last
+    if event.error is None:
+        items.completed += 1
+    else:
+        items.failed, items.error = items.failed + 1, event.error
+    if event.metrics is not None:
+        _count(group, event.metrics)
+
+
+def _count(step: Step, used: StepMetrics) -> None:
+    step.metrics = step.metrics or StepMetrics()
+    step.metrics.add(used)
+
+
+def _timed_wait(
+    type: Literal["signal", "approval", "child"],
+    name: str,
+    event: e.SignalWaiting | e.ApprovalRequested | e.ChildStarted,
+) -> Wait:
     until_ms = event.timeout_at_ms
     return Wait(type, event.key, until_ms, name, 0 if until_ms is None else (until_ms - event.at_ms) / 1000)

@@ -8,6 +8,7 @@ import logging
 from collections.abc import Iterable, Mapping
 
 from stepwell.graph.driver import GraphDriver
+from stepwell.graph.paths import RunInfo
 from stepwell.graph.plan import Plan
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Attempt, Policy, Program, RunPolicy
@@ -79,7 +80,9 @@ class Adoption:
             if row.turn == "held" and not claim.only_to_cancel:
                 owned.run.start()
             paused = claim.only_to_cancel or owned.waits_for_loop
-            self.adopted.append((owned, owned.flush(now_ms, writes, paused=paused)))
+            self.adopted.append(
+                (owned, owned.flush(now_ms, writes, paused=paused, draining=claim.only_to_cancel))
+            )
 
     def _load(self, claim: Claim, now_ms: int) -> Loaded:
         row, remembered = claim.row, self._remembered.pop(claim.row.id, None)
@@ -91,7 +94,8 @@ class Adoption:
         if claim.definition is not None:
             self._known_plans[row.queue] = self._plans.compile(row.queue, claim.definition)
         if plan := self._known_plans.get(row.queue):
-            run = Run(state, GraphDriver(plan, row.run_id, state, self._limits), plan.policy)
+            info = RunInfo(row.run_id, row.db, self._plans.public_url)
+            run = Run(state, GraphDriver(plan, info, state, self._limits), plan.policy, row.lineage)
         elif program := self._programs.get(row.queue):
             earlier = remembered.run.driver if remembered and not remembered.run.misfit else None
             run = program.load(row.run_id, row.lineage, state, self._limits, earlier)

@@ -17,7 +17,7 @@ _LONG_LOG_BYTES = 2**14
 
 
 class Cache(Generic[_V]):
-    """Drops the least recently used, to stay within both a count and a total size. Thread-safe."""
+    """Drops the least recently used, to stay within a count and, but for the latest, a size. Thread-safe."""
 
     def __init__(self, max_entries: int, max_bytes: int) -> None:
         self._max_entries = max_entries
@@ -44,7 +44,9 @@ class Cache(Generic[_V]):
             self.pop(key)
             self._entries[key] = value, size_bytes
             self._size_bytes += size_bytes
-            while len(self._entries) > self._max_entries or self._size_bytes > self._max_bytes:
+            while len(self._entries) > self._max_entries or (
+                self._size_bytes > self._max_bytes and len(self._entries) > 1
+            ):
                 self.pop(next(iter(self._entries)))
 
 
@@ -68,8 +70,10 @@ class ParkedRuns:
 class Plans(Cache[Plan]):
     """By the digest of their definition."""
 
-    def __init__(self) -> None:
+    def __init__(self, public_url: str = "") -> None:
+        """`public_url` is what the links in their runs begin with."""
         super().__init__(max_entries=1024, max_bytes=32 * 2**20)
+        self.public_url = public_url
 
     def add(self, plan: Plan) -> str:
         digest = definition_digest(plan.source)

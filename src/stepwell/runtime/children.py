@@ -8,12 +8,13 @@ from stepwell.errors import NonRetryableError
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Child, Spawned, Success
 from stepwell.kernel.origin import Origin
+from stepwell.kernel.values import Json
 from stepwell.store.batch import NewRun, Pin
 from stepwell.store.database import Database, Session, read_patiently
 from stepwell.store.ids import new_lineage, new_run_id
 from stepwell.store.pipelines import find_pin
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX
-from stepwell.store.starts import count_descendants
+from stepwell.store.starts import admit, count_descendants
 from stepwell.store.turns import Turns
 
 _TIMEOUT_S = 30.0
@@ -40,14 +41,15 @@ async def prepare_child(
     sql: Session, effect: Child, parent: LiveRun, key: str, limits: Limits
 ) -> tuple[NewRun, Success | Spawned]:
     """The run to create, and the outcome of the attempt that creates it."""
-    pin, run_id = await _pin(sql, effect, parent, limits), new_run_id(sql.now_ms)
+    trigger = {"type": "pipeline", "runId": parent.run_id, "stepId": key}
+    pin, run_id = await _pin(sql, effect, parent, trigger, limits), new_run_id(sql.now_ms)
     child = NewRun(
         parent.db,
         run_id,
         f"pipeline.{effect.name}" if effect.kind == "pipeline" else effect.name,
         new_lineage(parent.lineage),
         effect.input,
-        {"type": "pipeline", "runId": parent.run_id, "stepId": key},
+        trigger,
         pin,
         parent_run_id=parent.run_id,
         origin=Origin(awaited_by=key if effect.awaited else None),
@@ -55,7 +57,7 @@ async def prepare_child(
     return child, Spawned(run_id) if effect.awaited else Success({"runId": run_id})
 
 
-async def _pin(sql: Session, child: Child, parent: LiveRun, limits: Limits) -> Pin:
+async def _pin(sql: Session, child: Child, parent: LiveRun, trigger: Json, limits: Limits) -> Pin:
     ancestry = parent.lineage.split(".")
     if len(ancestry) > limits.max_depth:
         raise NonRetryableError(
@@ -70,6 +72,7 @@ async def _pin(sql: Session, child: Child, parent: LiveRun, limits: Limits) -> P
     if child.kind == "workflow":
         return Pin(WORKFLOW_QUEUE_PREFIX + child.name)
     pin = await find_pin(sql, parent.db, child.name, only_enabled=True)
+    pin = admit(pin, child.input, trigger, may_refuse=True)
     if refusal := await Turns(sql).refusal(pin.lane, limits.max_queued_runs):
         raise refusal
     return pin

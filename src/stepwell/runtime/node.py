@@ -50,12 +50,13 @@ class Node:
         scope: str,
         limits: Limits,
         observers: Observers,
+        public_url: str,
     ) -> None:
         """It claims the runs whose lineage matches `scope`, and whose code it has. `programs` is by queue."""
         self.database = database
         self.provides = targets.union(programs)
         self.scope = scope
-        self.plans = Plans()
+        self.plans = Plans(public_url)
         self.watchers = Watchers(database, observers)
         self.listeners: list[Callable[[], None]] = []
         """Called after each commit that may have made a run due."""

@@ -8,12 +8,21 @@ from msgspec import Raw, Struct
 
 from stepwell.actions.attempts import LiveRun
 from stepwell.graph.plan import Plan
-from stepwell.kernel.events import ChildEnded, RunCancelled
+from stepwell.kernel.events import (
+    ApprovalRequested,
+    ChildEnded,
+    RunCancelled,
+    RunCompleted,
+    RunFailed,
+    RunUnwinding,
+    is_inner,
+)
 from stepwell.kernel.operations import Attempt
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunStatus, Wait
 from stepwell.kernel.values import encode, storable
 from stepwell.store.batch import PAGE_BYTES, Delivery, Letter, NewRun, Placement, Writes
+from stepwell.store.ids import new_lineage, new_run_id
 from stepwell.store.rows import RunRow, Turn, stored_error
 
 _WAITS_IN_ROW = 20
@@ -67,10 +76,15 @@ class OwnedRun(LiveRun):
             raise
         except BaseException as error:
             run.abort(f"the run could not go on: {error!r}")
+        has_groups = loaded.plan is not None and loaded.plan.block.has_groups
         for event in run.events:
-            body = encode(event)
-            writes.events.append((row_id, event.seq, loaded.log_bytes // PAGE_BYTES, Raw(body)))
+            body, page = encode(event), loaded.log_bytes // PAGE_BYTES
+            writes.events.append(
+                (row_id, event.seq, ~page if has_groups and is_inner(event) else page, Raw(body))
+            )
             loaded.log_bytes += len(body)
+        if run.state.has_approvals:
+            self._index_approvals(writes)
         run.events.clear()
         self.seq = run.state.seq
         if self.children or self._unflushed_mail:
@@ -85,11 +99,22 @@ class OwnedRun(LiveRun):
         attempts, run.attempts = run.attempts, []
         return attempts
 
+    def _index_approvals(self, writes: Writes) -> None:
+        for event in self.run.events:
+            if isinstance(event, ApprovalRequested):
+                writes.approvals.append(
+                    (self.db, self.row.id, event.key, event.timeout_at_ms, Raw(encode(event)))
+                )
+            elif isinstance(event, RunUnwinding | RunCompleted | RunFailed | RunCancelled):
+                writes.stopped.append((self.row.id,))
+
     def _place(self, writes: Writes, draining: bool) -> None:
         run, state, row = self.run, self.run.state, self.row
         started, could_go_on = state.started_ms is not None, run.has_ready and row.turn == "held"
         if state.outcome is not None:
             self.ended = True
+            if state.outcome is RunStatus.FAILED:
+                writes.children += self._failure_handlers()
             if state.origin.work:
                 writes.idle_works.append((row.db, state.origin.work.name))
             if row.parent_run_id and (key := state.origin.awaited_by):
@@ -118,12 +143,29 @@ class OwnedRun(LiveRun):
             self.wake_ms = placement.wake_ms
             self._release(placement, writes)
 
+    def _failure_handlers(self) -> list[NewRun]:
+        """A handler's own failure starts no other, so that two cannot keep each other going."""
+        plan, state, row = self.loaded.plan, self.run.state, self.row
+        if not plan or not plan.on_failure or (row.parent_run_id and state.trigger.get("onFailure")):
+            return []
+        run = {
+            "runId": row.run_id,
+            "workflowName": row.workflow_name,
+            "input": state.input,
+            "trigger": state.trigger,
+        }
+        who = (row.db, new_run_id(state.at_ms), f"pipeline.{plan.on_failure}", new_lineage(row.lineage))
+        trigger = {"type": "pipeline", "runId": row.run_id, "onFailure": True}
+        return [NewRun(*who, {"run": run, "error": state.error}, trigger, plan.on_failure, None, row.run_id)]
+
     def _ending(self, key: str) -> ChildEnded:
         state, child = self.run.state, f"its child {self.row.workflow_name} (run {self.run_id})"
         if state.outcome is RunStatus.COMPLETED:
             return ChildEnded(key, self.run_id, state.output, None)
         how = "was cancelled" if state.outcome is RunStatus.CANCELLED else f"failed: {state.error}"
-        return ChildEnded(key, self.run_id, None, storable(f"{child} {how}"))
+        return ChildEnded(
+            key, self.run_id, None, storable(f"{child} {how}"), state.outcome is RunStatus.CANCELLED
+        )
 
     def _release(self, placement: Placement, writes: Writes) -> None:
         self.released = True

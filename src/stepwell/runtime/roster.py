@@ -94,6 +94,8 @@ class Roster:
                     wakes_ms.append(wake_ms)
                 elif owned.alarm is None or wake_ms < owned.alarm[0]:
                     self._set_alarm(owned, wake_ms, receipt.now_ms)
+            if owned.run.wants_more:
+                self._touch(owned)
             self._watchers.committed(owned)
         if self._isolation.is_on and not self.draining and not self.is_busy:
             self._on_change()  # No attempt is going to end and so bring on the next suspect.

@@ -36,6 +36,7 @@ class Definition(Struct, frozen=True):
     max_turns: int
     needs: str
     body: str
+    admission: str = ""
 
 
 class Pin(Struct, frozen=True, gc=False):
@@ -45,6 +46,8 @@ class Pin(Struct, frozen=True, gc=False):
     version: int | None = None
     lane: str | None = None
     max_turns: int = 1
+    admission: str = ""
+    """The rules that have yet to be applied to a new run."""
 
 
 class NewRun(Struct, gc=False):
@@ -59,6 +62,8 @@ class NewRun(Struct, gc=False):
     idempotency_key: str | None = None
     parent_run_id: str | None = None
     origin: Origin = NO_ORIGIN
+    may_refuse: bool = False
+    """Whether somebody can be told that its input does not fit. A trigger's run is never lost for that."""
 
 
 class Letter(Struct, gc=False):
@@ -92,6 +97,10 @@ class Writes(Struct):
     """Between parents and the children that they await."""
     webhook_logs: list[tuple[str, str, Raw]] = []
     freed_lanes: set[str] = set()
+    approvals: list[tuple[str, int, str, int | None, Raw]] = []
+    """Database, run, key, deadline and question."""
+    stopped: list[tuple[int]] = []
+    """Runs whose approvals take no more answers."""
     idle_works: list[tuple[str, str]] = []
     """The database and name of each work whose run has ended."""
 

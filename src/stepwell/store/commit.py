@@ -4,6 +4,7 @@ Invariants: only a run's owner writes its log; a run that has work and no owner 
 a turn that is freed is granted in the same transaction.
 """
 
+import logging
 from collections.abc import Callable
 
 from msgspec import Raw, structs
@@ -21,6 +22,8 @@ from stepwell.store.turns import Turns, lane_of
 
 _CLAIMS_PER_BATCH = 128  # So that other nodes get their share of a burst, and of the lock.
 _REPRIEVE_MS = 3000
+
+logger = logging.getLogger("stepwell")
 
 
 class _Address(Row):
@@ -55,6 +58,9 @@ class Commit:
             await sql.execute("delete_mail", writes.logged_mail)
         if writes.webhook_logs:
             await sql.execute("insert_webhook_logs", writes.webhook_logs)
+        await insert_bodies(sql, "insert_approvals", writes.approvals)
+        if writes.stopped:
+            await sql.execute("close_approvals", writes.stopped)
         if writes.placements:
             await sql.execute("place_runs", writes.placements, sql.now_ms)
             if ended := [(run.id,) for run in writes.placements if run.ended_ms is not None]:
@@ -67,7 +73,11 @@ class Commit:
         if not runs:
             return []
         self.made_due = True
-        return await start_runs(self.sql, self.turns, self._node, runs, self.max_queued)
+        started = await start_runs(self.sql, self.turns, self._node, runs, self.max_queued)
+        for run, answer in zip(runs, started, strict=True):
+            if run.parent_run_id and isinstance(answer, StepwellError):
+                logger.error("the onFailure of run %s was not started: %s", run.parent_run_id, answer)
+        return started
 
     async def post(self, letters: list[Letter]) -> list[Posted]:
         """Put letters in the inbox, and make due the runs that get one and have no owner."""
@@ -166,6 +176,7 @@ async def _claim(commit: Commit, claimant: Claimant, *, may_find_due: bool) -> N
         writes = await claim_runs(commit.sql, claimant, due, commit.cancelled)
         due, commit.cancelled = [], []
         await commit.write(writes)
+        await commit.start(writes.children)
         await commit.post(writes.letters)
         if commit.reached_owned:
             await commit.collect_mail()

@@ -46,6 +46,11 @@ async def read_some_events(sql: Session, run: int, after: int, limit: int, size_
     return decode_pages([page for (page,) in pages]).events
 
 
+async def read_outer_events(sql: Session, run: int) -> list[AnyEvent]:
+    """All but those within maps and loops."""
+    return decode_pages([page for (page,) in await sql.fetch_tuples("read_outer_events", run)]).events
+
+
 async def insert_bodies(sql: Session, query: str, rows: Sequence[tuple[Any, ...]]) -> None:
     """Insert rows that end in a payload: in one statement, unless that would be too long a string."""
     start = size_bytes = 0

@@ -30,6 +30,7 @@ class _PinRow(Row):
     digest: str
     version: int
     max_turns: int
+    admission: str
     enabled: int
 
 
@@ -51,7 +52,7 @@ async def find_pin(sql: Session, db: str, name: str, *, only_enabled: bool) -> P
     for row in await sql.fetch(_PinRow, "get_pin", db, name):
         if only_enabled and not row.enabled:
             raise ConflictError(f"pipeline '{name}' is disabled; enable it first")
-        return Pin(row.digest, row.version, lane_of(db, name, stored=True), row.max_turns)
+        return Pin(row.digest, row.version, lane_of(db, name, stored=True), row.max_turns, row.admission)
     raise _unknown(db, name)
 
 

@@ -2,7 +2,8 @@
 
 from msgspec import Raw, structs
 
-from stepwell.errors import NotFoundError, StepwellError
+from stepwell.errors import StepwellError
+from stepwell.graph.admission import admit_run
 from stepwell.kernel.events import RunCompleted, RunCreated
 from stepwell.kernel.origin import Origin
 from stepwell.kernel.state import RunState, RunStatus
@@ -37,19 +38,29 @@ async def as_retry(sql: Session, row: RunRow) -> tuple[Json, Json, Origin]:
     return created.input, created.trigger, origin
 
 
+def admit(pin: Pin, input: Json, trigger: Json, *, may_refuse: bool) -> Pin:
+    """The pin for this very run, in the lane of its key."""
+    if not pin.admission:
+        return pin
+    key = admit_run(pin.admission, input, trigger, may_refuse=may_refuse)
+    return structs.replace(pin, lane=pin.lane and pin.lane + key, admission="")
+
+
 async def start_runs(
     sql: Session, turns: Turns, node: str, runs: list[NewRun], max_queued: int
 ) -> list[Started]:
-    pins: dict[tuple[str, object], Pin | StepwellError] = {}
+    resolved: dict[object, Pin] = {}
+    pins: dict[int, Pin] = {}
     ordinals: dict[str, int] = {}
     answers: dict[int, Started] = {}
     rows = []
     for position, run in enumerate(runs):
-        if (run.db, run.source) not in pins:
-            pins[run.db, run.source] = await _resolve(sql, run)
-        pin = pins[run.db, run.source]
-        if isinstance(pin, StepwellError):
-            answers[position] = pin
+        try:
+            if (source := (run.db, run.source, run.parent_run_id is None)) not in resolved:
+                resolved[source] = await _resolve(sql, run)
+            pin = pins[position] = admit(resolved[source], run.input, run.trigger, may_refuse=run.may_refuse)
+        except StepwellError as error:
+            answers[position] = error
             continue
         root = ordinal = None
         if run.parent_run_id is not None:  # Its step has completed, having checked the limits itself.
@@ -79,9 +90,8 @@ async def start_runs(
     wanted = [(n, run.db, run.run_id, run.workflow_name, run.idempotency_key) for n, run in enumerate(runs)]
     for found in await sql.fetch(_Identity, "identify_runs", wanted):
         run = runs[found.position]
-        pin = pins[run.db, run.source]
-        if found.lineage == run.lineage and isinstance(pin, Pin):
-            answers[found.position] = _row(found.id, run, pin, sql.now_ms)
+        if found.lineage == run.lineage:
+            answers[found.position] = _row(found.id, run, pins[found.position], sql.now_ms)
             created = RunCreated(run.input, run.trigger, run.origin, seq=1, at_ms=sql.now_ms)
             events.append((found.id, 1, 0, Raw(encode(created))))
             if run.origin.work and (ending := await _skip_if_busy(sql, found.id, run, run.origin.work.name)):
@@ -91,7 +101,7 @@ async def start_runs(
             answers[found.position] = found.run_id
     await insert_bodies(sql, "insert_events", events)
     if inserted < len(rows):  # A duplicate may have been given a turn that the next run should have.
-        await turns.grant({pin.lane for pin in pins.values() if isinstance(pin, Pin) and pin.lane})
+        await turns.grant({pin.lane for pin in pins.values() if pin.lane})
     return [answers[position] for position in range(len(runs))]
 
 
@@ -103,18 +113,15 @@ async def _skip_if_busy(sql: Session, row_id: int, run: NewRun, work: str) -> Ru
     return RunCompleted(None, f"the work is already running, as run {first}", seq=2, at_ms=sql.now_ms)
 
 
-async def _resolve(sql: Session, run: NewRun) -> Pin | StepwellError:
+async def _resolve(sql: Session, run: NewRun) -> Pin:
     source = run.source
     if isinstance(source, Pin):
         return source
     if isinstance(source, Definition):
         await put_definition(sql, source)
         lane = lane_of(run.db, run.workflow_name.removeprefix("pipeline."), stored=False)
-        return Pin(source.digest, None, lane, source.max_turns)
-    try:
-        return await find_pin(sql, run.db, source, only_enabled=False)
-    except NotFoundError as error:
-        return error
+        return Pin(source.digest, None, lane, source.max_turns, source.admission)
+    return await find_pin(sql, run.db, source, only_enabled=run.parent_run_id is not None)
 
 
 def _row(row_id: int, run: NewRun, pin: Pin, now_ms: int) -> RunRow:

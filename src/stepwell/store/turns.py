@@ -72,9 +72,10 @@ class Turns:
             self._lengths[lane] = stored.count + state.last_ticket - (written.last_ticket or 0)
         if self._lengths[lane] < max_queued:
             return None
+        name, is_keyed, _ = lane.split("/")[1].partition("#")
         return QueueFullError(
-            f"pipeline '{lane.split('/')[1]}' already has {max_queued:,} queued runs (max_queued_runs); "
-            "try again when some have run"
+            f"pipeline '{name}' already has {max_queued:,} queued runs{' with this key' * bool(is_keyed)} "
+            "(max_queued_runs); try again when some have run"
         )
 
     async def grant(self, lanes: set[str]) -> bool:

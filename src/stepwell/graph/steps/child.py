@@ -1,45 +1,39 @@
-"""The `pipeline` and `workflow` steps: start a child run and go on without it."""
+"""The `pipeline` and `workflow` steps: start a child run, and perhaps wait for it."""
 
 from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import field
 
 from stepwell.graph.fields import NAME_PATTERN, NAME_RULE, doc
-from stepwell.graph.paths import Scope
 from stepwell.graph.site import Site
-from stepwell.graph.steps.base import Begin, StepSpec, evaluate
-from stepwell.kernel.limits import Limits
-from stepwell.kernel.operations import Child, Success
-from stepwell.kernel.run import Run
+from stepwell.graph.steps.base import EffectStep, Prepare
+from stepwell.kernel.operations import Child
+from stepwell.kernel.values import admit
 
 
-class _ChildStep(StepSpec, kw_only=True):
-    takes_slot: ClassVar[bool] = True
+class _ChildStep(EffectStep, kw_only=True):
     kind: ClassVar[Literal["pipeline", "workflow"]]
 
     name: Annotated[str, doc(f"What to start: {NAME_RULE}.", "audit-trail", pattern=NAME_PATTERN)]
     input: Annotated[Any, doc("The child's input.", {"id": "{{input.id}}"})] = field(default_factory=dict)
+    wait: Annotated[bool, doc("Whether the step ends as the child does, and a cancellation reaches it.")] = (
+        False
+    )
 
-    def compile(self, site: Site) -> Begin:
-        template = site.template("input", self.input)
-
-        def begin(run: Run, key: str, scope: Scope, limits: Limits) -> None:
-            outcome = evaluate(template, scope, "input", limits)
-            if isinstance(outcome, Success):
-                run.step(key, Child(self.kind, self.name, outcome.output))
-            else:
-                run.resolve(key, outcome)
-
-        return begin
+    def effect(self, site: Site) -> Prepare:
+        input = site.template("input", self.input)
+        return lambda scope, limits: Child(
+            self.kind, self.name, admit(input(scope), "input", limits), self.wait
+        )
 
 
 class PipelineStep(_ChildStep, tag="pipeline"):
-    """Starts a run of a stored pipeline, and does not wait for it. The output is {runId}."""
+    """Starts a run of a stored pipeline. The output is {runId}, and with wait, {runId, output}."""
 
     kind = "pipeline"
 
 
 class WorkflowStep(_ChildStep, tag="workflow"):
-    """Queues a run of a workflow, and does not wait for it. The output is {runId}."""
+    """Queues a run of a workflow. The output is {runId}, and with wait, {runId, output}."""
 
     kind = "workflow"

@@ -1,8 +1,8 @@
 """The `http` step: send one request."""
 
 import re
-from collections.abc import Callable
-from typing import Annotated, Any, ClassVar, Literal, get_args
+from collections.abc import Callable, Collection, Sequence
+from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Struct
 
@@ -10,7 +10,7 @@ from stepwell.errors import InvalidError
 from stepwell.graph.fields import doc
 from stepwell.graph.paths import Render, Scope
 from stepwell.graph.site import Site
-from stepwell.graph.steps.base import Begin, StepSpec
+from stepwell.graph.steps.base import EffectStep, Prepare
 from stepwell.graph.urls import Url, UrlTemplate
 from stepwell.kernel.operations import Effect
 
@@ -18,6 +18,7 @@ DEFAULT_TIMEOUT_S = 30.0
 
 _Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"]
 _LowerCaseMethod = Literal["get", "post", "put", "patch", "delete", "head", "options"]
+_Status = Annotated[int, doc("An HTTP status.", ge=200, le=599)]
 _HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
 _HOST = re.compile(r"\*|(\*\.)?[\w.-]+|\[?[0-9A-Fa-f.]*:[0-9A-Fa-f.]*:[0-9A-Fa-f:.]*\]?")
 
@@ -28,6 +29,10 @@ class RequestTemplate(Struct, frozen=True):
     headers: Render
     body: Render | None
     follows_redirects: bool
+    query: Render | None
+    accepted: Collection[int]
+    retried: Collection[int] | None
+    response_headers: Sequence[str]
 
 
 class HttpCall(Effect):
@@ -35,10 +40,8 @@ class HttpCall(Effect):
     scope: Scope
 
 
-class HttpStep(StepSpec, kw_only=True, tag="http"):
+class HttpStep(EffectStep, kw_only=True, tag="http"):
     """Sends one HTTP request per attempt. The output is {status, body}."""
-
-    takes_slot: ClassVar[bool] = True
 
     url: Annotated[
         str, doc("An http or https URL; its path and query take templates.", "https://example.com/")
@@ -51,16 +54,34 @@ class HttpStep(StepSpec, kw_only=True, tag="http"):
         dict[str, str | int | float | bool] | None,
         doc("Header names and their values.", {"Authorization": "Bearer {{secrets.TOKEN}}"}),
     ] = None
+    query: Annotated[
+        dict[str, Any] | None,
+        doc(
+            "Parameters to add to the URL. A null is left out, and a list repeats.",
+            {"page": "{{input.page}}"},
+        ),
+    ] = None
     body: Annotated[Any, doc("A string is sent as text and anything else as JSON.")] = None
     follow_redirects: Annotated[bool, doc("Whether to follow redirects, instead of failing on them.")] = False
     allow_hosts: Annotated[
         tuple[str, ...], doc("The hosts that data may choose: names, *.suffix, or *.", ["*.example.com"])
     ] = ()
+    accept_status: Annotated[
+        tuple[_Status, ...], doc("Statuses besides 2xx that are no failure.", [404])
+    ] = ()
+    retry_on: Annotated[
+        tuple[_Status, ...] | None,
+        doc("The only statuses worth a retry. By default, any that fails.", [429, 503]),
+    ] = None
+    response_headers: Annotated[
+        tuple[str, ...], doc("Headers of the reply to add to the output, under headers.", ["Link"])
+    ] = ()
 
-    def compile(self, site: Site) -> Begin:
+    def effect(self, site: Site) -> Prepare:
         self._check_names(site)
         headers = site.template("headers", self.headers or {}, secrets=True)
         body = None if self.body is None else site.template("body", self.body, secrets=True)
+        query = site.template("query", self.query, secrets=True) if self.query else None
         method = (self.method or ("GET" if body is None else "POST")).upper()
         place = site.place / "url"
         try:
@@ -68,10 +89,20 @@ class HttpStep(StepSpec, kw_only=True, tag="http"):
                 "url",
                 lambda site: UrlTemplate(self.url, self.allow_hosts, site.binder(place, secrets=True)).render,
             )
-            request = RequestTemplate(method, url, headers, body, self.follow_redirects)
+            request = RequestTemplate(
+                method,
+                url,
+                headers,
+                body,
+                self.follow_redirects,
+                query,
+                self.accept_status,
+                self.retry_on,
+                self.response_headers,
+            )
         except InvalidError as error:
             place.refuse(str(error))
-        return lambda run, key, scope, _: run.step(key, HttpCall(request, scope))
+        return lambda scope, _: HttpCall(request, scope)
 
     def _check_names(self, site: Site) -> None:
         for name in self.headers or ():
@@ -79,6 +110,13 @@ class HttpStep(StepSpec, kw_only=True, tag="http"):
                 (site.place / "headers" / name).refuse("is not a header name; use letters, digits and -")
             elif name.lower() in ("content-length", "transfer-encoding"):
                 (site.place / "headers" / name).refuse("is worked out from the body; remove it")
+        for index, name in enumerate(self.response_headers):
+            if not _HEADER_NAME.fullmatch(name):
+                (site.place / "responseHeaders" / index).refuse(
+                    "is not a header name; use letters, digits and -"
+                )
+        if self.retry_on and not self.retries:
+            (site.place / "retryOn").warn("does nothing without retries; add them")
         for index, host in enumerate(self.allow_hosts):
             if not _HOST.fullmatch(host):
                 (site.place / "allowHosts" / index).refuse(

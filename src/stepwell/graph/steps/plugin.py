@@ -1,11 +1,11 @@
 """The `plugin` step: call a Python function."""
 
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 from stepwell.graph.fields import doc
 from stepwell.graph.paths import Render, Scope
 from stepwell.graph.site import Site
-from stepwell.graph.steps.base import Begin, StepSpec
+from stepwell.graph.steps.base import EffectStep, Prepare
 from stepwell.graph.templates import is_one_template
 from stepwell.kernel.operations import Effect
 
@@ -21,10 +21,8 @@ class PluginCall(Effect):
     scope: Scope
 
 
-class PluginStep(StepSpec, kw_only=True, tag="plugin"):
+class PluginStep(EffectStep, kw_only=True, tag="plugin"):
     """Calls a plugin function. What it returns is the step's output."""
-
-    takes_slot: ClassVar[bool] = True
 
     target: Annotated[str, doc("The function, as plugin/function.", "reports/weekly", pattern=TARGET_PATTERN)]
     params: Annotated[
@@ -34,11 +32,11 @@ class PluginStep(StepSpec, kw_only=True, tag="plugin"):
         ),
     ] = None
 
-    def compile(self, site: Site) -> Begin:
+    def effect(self, site: Site) -> Prepare:
         if isinstance(self.params, str) and not is_one_template(self.params):
             (site.place / "params").refuse('must be an object, or one template such as "{{input}}"')
         target, params = self.target, site.template("params", self.params or {}, secrets=True)
-        return lambda run, key, scope, _: run.step(key, PluginCall(target, params, scope))
+        return lambda scope, _: PluginCall(target, params, scope)
 
 
 def clamp_timeout_s(timeout_s: float | None, max_timeout_s: float) -> float:

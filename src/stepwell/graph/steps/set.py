@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar
 
+from stepwell.graph.block import Work
 from stepwell.graph.fields import doc
 from stepwell.graph.paths import Scope
 from stepwell.graph.site import Site
-from stepwell.graph.steps.base import Begin, StepSpec, evaluate
+from stepwell.graph.steps.base import StepSpec, evaluate
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.run import Run
 
@@ -18,7 +19,7 @@ class SetStep(StepSpec, kw_only=True, tag="set"):
 
     values: Annotated[dict[str, Any], doc("Names and their values.", {"count": "{{input.count}}"})]
 
-    def compile(self, site: Site) -> Begin:
+    def compile(self, site: Site) -> Work:
         values = site.template("values", self.values)
 
         def begin(run: Run, key: str, scope: Scope, limits: Limits) -> None:

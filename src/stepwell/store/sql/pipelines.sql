@@ -1,6 +1,6 @@
 -- name: insert_definition
-INSERT INTO definitions (digest, max_turns, needs, body, used_ms) VALUES (?1, ?2, ?3, ?4, ?5)
-ON CONFLICT (digest) DO UPDATE SET used_ms = ?5 WHERE definitions.used_ms < ?5 - 3600000;
+INSERT INTO definitions (digest, max_turns, needs, body, admission, used_ms) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+ON CONFLICT (digest) DO UPDATE SET used_ms = ?6 WHERE definitions.used_ms < ?6 - 3600000;
 
 -- name: let_go_definitions
 UPDATE definitions SET used_ms = ?3
@@ -13,7 +13,7 @@ SELECT body FROM definitions WHERE digest = ?1;
 SELECT needs FROM definitions WHERE digest = ?1;
 
 -- name: get_pin
-SELECT digest, version, max_turns, enabled FROM pipelines JOIN definitions USING (digest)
+SELECT digest, version, max_turns, admission, enabled FROM pipelines JOIN definitions USING (digest)
 WHERE db = ?1 AND name = ?2;
 
 -- name: get_pipeline

@@ -44,6 +44,9 @@ SELECT string_agg(body, ',') FROM events WHERE run = ?1 AND seq > ?2 AND seq <= 
     ) AS summed WHERE earlier_bytes < ?4
 ) GROUP BY page;
 
+-- name: read_outer_events
+SELECT string_agg(body, ',') FROM events WHERE run = ?1 AND page >= 0 GROUP BY page;
+
 -- name: last_seqs
 SELECT wanted.position, runs.ended_ms, (SELECT max(seq) FROM events WHERE run = runs.id) AS seq
 FROM rows(?1: position int, db text, run_id text) AS wanted CROSS JOIN runs

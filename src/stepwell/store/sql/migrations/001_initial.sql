@@ -12,6 +12,7 @@ CREATE TABLE definitions (
     max_turns INTEGER NOT NULL,  -- options.maxConcurrentRuns
     used_ms   INTEGER NOT NULL,  -- when it was last stored, or let go by a pipeline
     needs     TEXT NOT NULL,     -- the plugin functions that it calls, separated by spaces
+    admission TEXT NOT NULL,     -- JSON: [inputSchema, concurrencyKey]; empty if it has neither
     body      TEXT NOT NULL
 );
 
@@ -97,7 +98,7 @@ CREATE INDEX runs_ended ON runs (db, ended_ms) WHERE ended_ms IS NOT NULL;
 CREATE TABLE events (
     run  INTEGER NOT NULL,
     seq  INTEGER NOT NULL,
-    page INTEGER NOT NULL,  -- events that are read back as one string, so bounded in bytes
+    page INTEGER NOT NULL,  -- events that are read back as one string; below 0 within a map or a loop
     body TEXT NOT NULL,
     PRIMARY KEY (run, seq)
 );
@@ -197,3 +198,30 @@ CREATE TABLE secrets (
     updated_ms INTEGER NOT NULL,
     PRIMARY KEY (db, name)
 );
+
+-- What approval steps have asked. The answer that counts is in the run's log; this says who may still give one.
+CREATE TABLE approvals (
+    id          INTEGER PRIMARY KEY,
+    db          TEXT NOT NULL,
+    run         INTEGER NOT NULL,
+    key         TEXT NOT NULL,
+    is_open     INTEGER NOT NULL DEFAULT 1,  -- until it is answered or its run stops
+    deadline_ms INTEGER,
+    question    TEXT NOT NULL,
+    answer      TEXT
+);
+CREATE INDEX approvals_by_step ON approvals (run, key, id);
+CREATE INDEX approvals_open ON approvals (db, id) WHERE is_open = 1;
+
+-- When attempts under a rate limit began, and when those that wait have been told that they may.
+CREATE TABLE permits (
+    id         INTEGER PRIMARY KEY,
+    key        TEXT NOT NULL,  -- a digest of the database and the limit's key
+    at_ms      INTEGER NOT NULL,
+    expires_ms INTEGER NOT NULL,
+    run        INTEGER NOT NULL,
+    waiter     TEXT            -- the step's key; null once it has begun
+);
+CREATE INDEX permits_in_order ON permits (key, at_ms);
+CREATE INDEX permits_by_waiter ON permits (run, waiter) WHERE waiter IS NOT NULL;
+CREATE INDEX permits_by_expiry ON permits (expires_ms);

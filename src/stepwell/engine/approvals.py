@@ -1,0 +1,133 @@
+"""`engine.approvals`: what approval steps ask, and the one answer that each takes."""
+
+from typing import NamedTuple
+
+import msgspec
+
+from stepwell.engine.core import Core
+from stepwell.engine.paging import PAGE_SIZE, check_limit, numeric_cursor, paged
+from stepwell.engine.views import Approval, Page
+from stepwell.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError
+from stepwell.graph.names import check_id, check_key
+from stepwell.graph.paths import list_some
+from stepwell.graph.schemas import require_fit
+from stepwell.kernel.events import ApprovalDecided, ApprovalRequested
+from stepwell.kernel.instants import instant, rfc3339
+from stepwell.kernel.values import admit, encode
+from stepwell.store.batch import Letter
+from stepwell.store.commit import Commit
+from stepwell.store.database import Session
+from stepwell.store.rows import RunKey
+from stepwell.store.runs import get_run
+
+
+class _Row(NamedTuple):
+    id: int
+    run_id: str
+    workflow_name: str
+    is_open: int
+    question: str
+    answer: str | None
+
+
+class Approvals:
+    def __init__(self, core: Core) -> None:
+        self._core = core
+
+    async def list(
+        self,
+        *,
+        run_id: str | None = None,
+        limit: int = PAGE_SIZE,
+        cursor: str | None = None,
+        db_name: str | None = None,
+    ) -> Page[Approval]:
+        """Those that wait for an answer, oldest first."""
+        db, count, after = self._core.db(db_name), check_limit(limit), numeric_cursor(cursor, 0)
+
+        async def read(sql: Session) -> Page[Approval]:
+            run = 0 if run_id is None else (await get_run(sql, self._core.key(run_id, db))).id
+            rows = await sql.fetch_tuples("list_open_approvals", db, after, count, sql.now_ms, run)
+            return paged(rows, limit, lambda row: _view(_Row(*row), sql.now_ms), lambda row: row[0])
+
+        return await self._core.node.database.read(read)
+
+    async def get(self, run_id: str, step: str, *, db_name: str | None = None) -> Approval:
+        """`step` is its key, such as `approve` or `each[3].approve`. Reading it decides nothing."""
+        key, step = self._core.key(run_id, db_name), check_key(step, "a step's key")
+
+        async def read(sql: Session) -> Approval:
+            return _view(await _find(sql, key, step), sql.now_ms)
+
+        return await self._core.node.database.read(read)
+
+    async def decide(
+        self,
+        run_id: str,
+        step: str,
+        approved: bool,
+        data: object = None,
+        *,
+        by: str = "",
+        db_name: str | None = None,
+    ) -> Approval:
+        """Approve or reject. The first answer in time stands, and any other is told what happened.
+
+        Over HTTP, `by` is always the name of the caller's token.
+        """
+        key, step = self._core.key(run_id, db_name), check_key(step, "a step's key")
+        if type(approved) is not bool:
+            raise InvalidError(f"approved must be true or false, not {approved!r:.40}")
+        answer = ApprovalDecided(
+            step, approved, check_id(by, "who decides (by)"), admit(data, "data", self._core.limits)
+        )
+
+        async def decide(commit: Commit) -> Approval:
+            sql, answer.at_ms = commit.sql, commit.sql.now_ms
+            row = await _find(sql, key, step)
+            _check(_view(row, sql.now_ms), answer)
+            row = row._replace(answer=encode(answer).decode())
+            await sql.execute("answer_approval", row.id, row.answer)
+            await commit.post([Letter(key, answer)])
+            return _view(row, sql.now_ms)
+
+        return await self._core.node.transact(decide)
+
+
+async def _find(sql: Session, key: RunKey, step: str) -> _Row:
+    for row in await sql.fetch_tuples("get_approval", (await get_run(sql, key)).id, step):
+        return _Row(*row)
+    raise NotFoundError(f"run {key[1]} has not asked for an approval at {step!r}, at least not yet")
+
+
+def _check(approval: Approval, answer: ApprovalDecided) -> None:
+    if approval.decided_at:
+        raise ConflictError(
+            f"it was already {approval.status} by {approval.by} at {rfc3339(approval.decided_at)}"
+        )
+    if approval.status == "expired" and approval.expires_at:
+        raise ConflictError(
+            f"this answer is too late: the approval timed out at {rfc3339(approval.expires_at)}"
+        )
+    if approval.status != "pending":
+        raise ConflictError("this answer is too late: the run has been stopped")
+    if approval.approvers and answer.by not in approval.approvers:
+        raise ForbiddenError(f"only {list_some(approval.approvers)} may decide this, and not {answer.by}")
+    if answer.approved and approval.schema is not None:
+        require_fit({} if answer.data is None else answer.data, approval.schema, "data")
+
+
+def _view(row: _Row, now_ms: int) -> Approval:
+    asked = msgspec.json.decode(row.question, type=ApprovalRequested)
+    expires_at = None if asked.timeout_at_ms is None else instant(asked.timeout_at_ms)
+    question = (asked.message, list(asked.approvers), asked.schema, instant(asked.at_ms), expires_at)
+    approval = Approval(row.run_id, row.workflow_name, asked.key, "pending", *question, None, None, None)
+    if row.answer is not None:
+        answer = msgspec.json.decode(row.answer, type=ApprovalDecided)
+        approval.status = "approved" if answer.approved else "rejected"
+        approval.by, approval.decided_at, approval.data = answer.by, instant(answer.at_ms), answer.data
+    elif asked.timeout_at_ms is not None and asked.timeout_at_ms <= now_ms:
+        approval.status = "expired"
+    elif not row.is_open:
+        approval.status = "cancelled"
+    return approval

@@ -1,0 +1,65 @@
+"""What is decided about a run before it exists: whether its input fits, and whom it takes turns with.
+
+These rules are stored beside the definition, so starting a run need not compile the rest.
+"""
+
+import functools
+
+from stepwell.errors import InvalidError, StepwellError
+from stepwell.graph.expressions import Expression, compile_expression
+from stepwell.graph.findings import Place
+from stepwell.graph.paths import Path, Render, RunInfo, Scope, spell, walk
+from stepwell.graph.schemas import check_schema, require_fit
+from stepwell.graph.templates import as_text, compile_text
+from stepwell.kernel.digests import digest
+from stepwell.kernel.state import RunState
+from stepwell.kernel.values import Json, decode, encode
+
+
+def compile_rules(input_schema: Json, concurrency_key: str | None, top: Place) -> str:
+    """Empty if there are none."""
+    check_schema(input_schema, top / "inputSchema")
+    try:
+        _compile_key(concurrency_key or "")
+    except InvalidError as error:
+        (top / "options" / "concurrencyKey").refuse(str(error))
+    has_rules = input_schema is not None or concurrency_key is not None
+    return encode([input_schema, concurrency_key]).decode() if has_rules else ""
+
+
+def admit_run(rules: str, input: Json, trigger: Json, *, may_refuse: bool) -> str:
+    """Returns what its key adds to its lane's name. Runs that have no key share one."""
+    schema, read_key = _load(rules)
+    if schema is not None and may_refuse:
+        require_fit(input, schema, "input")
+    if read_key is None:
+        return ""
+    state = RunState()
+    state.input, state.trigger = input, trigger
+    try:
+        return f"#{digest(as_text(read_key(Scope(RunInfo(''), state))), 32)}"
+    except StepwellError as error:
+        if may_refuse:
+            raise InvalidError(f"options.concurrencyKey cannot be worked out: {error}") from None
+        return "#"
+
+
+@functools.lru_cache(maxsize=256)
+def _load(rules: str) -> tuple[Json, Render | None]:
+    schema, key = decode(rules)
+    return schema, None if key is None else _compile_key(key)
+
+
+def _compile_key(template: str) -> Render:
+    def bind(expression: Expression) -> Render:
+        return compile_expression(expression, _bind_path)
+
+    return compile_text(template, bind)
+
+
+def _bind_path(path: Path) -> Render:
+    if (root := path[0]) not in ("input", "trigger"):
+        raise InvalidError(
+            f"cannot read {{{{{spell(path)}}}}}: before a run exists, it has only input and trigger"
+        )
+    return lambda scope: walk(getattr(scope.state, str(root)), path, 1)

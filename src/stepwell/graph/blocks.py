@@ -1,0 +1,179 @@
+"""From a list of steps, at the top of a definition or inside a map or a loop, to a `Block`."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from msgspec import structs
+
+from stepwell.graph.block import Block, PlannedStep
+from stepwell.graph.fields import find_kind, read_part, tag_of
+from stepwell.graph.findings import Place
+from stepwell.graph.lints import Lints
+from stepwell.graph.paths import MissingPathError, Render, Scope, list_some
+from stepwell.graph.references import Level, References
+from stepwell.graph.site import Site
+from stepwell.graph.steps import STEP_TYPES, UNDO_TYPES
+from stepwell.graph.steps.approval import ApprovalStep
+from stepwell.graph.steps.base import NOT_IN_UNDO, StepSpec
+from stepwell.graph.steps.plugin import PluginStep
+from stepwell.graph.topology import Topology
+from stepwell.kernel.backoff import Backoff
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.operations import Policy
+from stepwell.kernel.snapshot import UNDO
+from stepwell.kernel.state import StepStatus
+from stepwell.kernel.values import Json
+
+_USUAL_BACKOFF = Backoff()
+
+
+class Blocks:
+    """Compiles all the blocks of one definition."""
+
+    def __init__(
+        self, pipeline: str, execution_timeout_ms: int, limits: Limits, max_timeouts_s: Mapping[str, float]
+    ) -> None:
+        self.targets: set[str] = set()
+        self._pipeline = pipeline
+        self._execution_timeout_ms = execution_timeout_ms
+        self._limits = limits
+        self._lints = Lints(max_timeouts_s)
+
+    def compile(
+        self,
+        raw_steps: Sequence[Json],
+        output: Json,
+        at: Place,
+        outer: Site | None = None,
+        names: Collection[str] = (),
+    ) -> tuple[Block, Site]:
+        """Also returns the site of its output, which reads every step. `names` are such as `item`."""
+        specs, places = _read_steps(() if (at / "steps").is_refused else raw_steps, at / "steps")
+        topology = _link(specs, places)
+        variables = [
+            () if (p / "values").is_refused else s.variables() for s, p in zip(specs, places, strict=True)
+        ]
+        approvals = {spec.id for spec in specs if isinstance(spec, ApprovalStep)}
+        level = Level([spec.id for spec in specs], variables, topology, approvals, names)
+        references = References(level, at.findings, (outer.references, outer.step) if outer else None)
+        site = Site(
+            at, references, None, self._pipeline, self._execution_timeout_ms, self._limits, self._nest
+        )
+        steps, undos = [], []
+        for index, (spec, place) in enumerate(zip(specs, places, strict=True)):
+            step_site = structs.replace(site, place=place, step=index)
+            if step := self._plan(spec, step_site, index, spec.id):
+                steps.append(structs.replace(step, dependents=topology.children[index], join=spec.join))
+            if spec.undo is not None and (undo := self._plan_undo(spec, step_site, index)):
+                undos.append(undo)
+        self._lints.check(specs, places, variables, topology)
+        inner = [step.work.block for step in steps if not callable(step.work)]
+        block = Block(
+            steps=steps,
+            by_id={step.id: step for step in steps},
+            undos={undo.id: undo for undo in undos},
+            dependency_counts=[len(parents) for parents in topology.parents],
+            roots=[index for index, parents in enumerate(topology.parents) if not parents],
+            output=_compile_output(output, steps, site),
+            has_groups=bool(inner),
+            has_undo=bool(undos) or any(block.has_undo for block in inner),
+        )
+        return block, site
+
+    def _nest(
+        self, site: Site, steps: Sequence[Json], output: Json, names: Collection[str]
+    ) -> tuple[Block, Site]:
+        return self.compile(steps, output, site.place, site, names)
+
+    def _plan(self, spec: StepSpec, site: Site, index: int, step_id: str) -> PlannedStep | None:
+        condition = _compile_condition(spec.condition, site)
+        if type(spec) is StepSpec:
+            return None
+        if isinstance(spec, PluginStep):
+            self.targets.add(spec.target)
+        policy = Policy(
+            type=tag_of(type(spec)),
+            retries=spec.retries,
+            timeout_s=spec.timeout,
+            continues=spec.on_error == "continue",
+            name=step_id,
+            backoff=spec.backoff.compile(site.place / "backoff") if spec.backoff else _USUAL_BACKOFF,
+            undoable=spec.undo is not None,
+        )
+        return PlannedStep(index, step_id, policy, condition, spec.compile(site), spec.takes_slot)
+
+    def _plan_undo(self, step: StepSpec, site: Site, index: int) -> PlannedStep | None:
+        place = site.place / "undo"
+        if step.undo is None or (kind := find_kind(step.undo, UNDO_TYPES, "undo", place)) is None:
+            return None
+        for field in NOT_IN_UNDO:
+            if field in step.undo:
+                (place / field).refuse("has no meaning in an undo; remove it")
+        spec = read_part({**step.undo, "id": "undo"}, kind, place)
+        spec.id, spec.undo = step.id + UNDO, None
+        self._lints.check_step(spec, place)
+        return self._plan(spec, structs.replace(site, place=place, is_undo=True), index, spec.id)
+
+
+def count_steps(raw_steps: Json) -> int:
+    """At any depth, before anything is checked."""
+    if type(raw_steps) is not list:
+        return 0
+    return len(raw_steps) + sum(count_steps(raw.get("steps")) for raw in raw_steps if type(raw) is dict)
+
+
+def _read_steps(raw_steps: Sequence[Json], at: Place) -> tuple[list[StepSpec], list[Place]]:
+    """A step of unknown type is read as a bare `StepSpec`, so that its links are still checked."""
+    specs, places = [], []
+    for index, raw in enumerate(raw_steps):
+        written_id = raw.get("id") if type(raw) is dict else None
+        shown_id = written_id[:100] if type(written_id) is str else None  # Every finding repeats it.
+        place = Place(at.findings, shown_id, f"{at.path}[{index}]")
+        kind = find_kind(raw, STEP_TYPES, "step", place)
+        if type(raw) is dict:
+            spec = read_part(raw, kind or StepSpec, place, ignore_unknown=kind is None)
+            spec.id = place.path if place.step is None else place.step  # Never the stand-in for a bad id.
+            specs.append(spec)
+            places.append(place)
+    return specs, places
+
+
+def _link(specs: Sequence[StepSpec], places: Sequence[Place]) -> Topology:
+    indexes: dict[str, int] = {}
+    for index, spec in enumerate(specs):
+        if (first := indexes.setdefault(spec.id, index)) != index:
+            (places[index] / "id").refuse(
+                f"'{spec.id}' is already the id of {places[first].path}; rename one"
+            )
+    listing = f"the steps are {list_some(indexes)}"
+    for spec, place in zip(specs, places, strict=True):
+        for position, name in enumerate(spec.depends_on):
+            if name not in indexes:
+                fix = place.findings.suggest(name, indexes, listing)
+                (place / "dependsOn" / position).refuse(f"there is no step '{name[:64]}'; {fix}")
+    topology = Topology([list({indexes[n] for n in spec.depends_on if n in indexes}) for spec in specs])
+    for cycle in topology.cycles():
+        spelt = " -> ".join(specs[index].id for index in cycle)
+        (places[cycle[0]] / "dependsOn").refuse(
+            f"makes a cycle, each step waiting for the next: {spelt}; remove one of these dependencies"
+        )
+    return topology
+
+
+def _compile_condition(condition: str | bool | None, site: Site) -> Render | None:
+    if isinstance(condition, str):
+        return site.condition(condition)
+    return None if condition is None else lambda _: condition
+
+
+def _compile_output(output: Json, steps: Sequence[PlannedStep], site: Site) -> Render:
+    def excuse(error: MissingPathError, scope: Scope) -> bool:
+        return error.unreached or scope.failure is not None
+
+    if output is not None:
+        return site.template("output", output, excuse=excuse)
+    terminals = [step.id for step in steps if not step.dependents]
+
+    def terminal_outputs(scope: Scope) -> Json:
+        return {key: s.output for key in terminals if (s := scope.step(key)).status is StepStatus.COMPLETED}
+
+    return terminal_outputs

@@ -1,0 +1,63 @@
+"""Finds a join that can never run, because it needs both sides of an if/else.
+
+It knows only conditions that are one comparison or one operand, perhaps negated. So it may miss such a join,
+but it blames no other.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from stepwell.errors import InvalidError
+from stepwell.graph.conditions import tokenize
+from stepwell.graph.expressions import parse_constant
+from stepwell.graph.steps.base import StepSpec
+from stepwell.graph.topology import Topology
+
+_Fact = tuple[str, str, object, bool]
+"""That `left op right` is true, or false."""
+
+_EXCLUDED = {"<": (">", ">="), ">": ("<", "<="), "<=": (">",), ">=": ("<",)}
+
+
+def dead_joins(steps: Sequence[StepSpec], topology: Topology) -> Iterator[int]:
+    facts = [_fact(step.condition) if isinstance(step.condition, str) else None for step in steps]
+    bits = {fact: 1 << number for number, fact in enumerate(dict.fromkeys(filter(None, facts)))}
+    equalities: dict[str, int] = defaultdict(int)
+    for (left, op, right, holds), bit in bits.items():
+        equalities[left] |= bit if op == "==" and holds and type(right) is tuple else 0
+    needs, forbids = [0] * len(steps), [0] * len(steps)
+    for index in topology.order if len(bits) > 1 else ():
+        parents = topology.parents[index] if steps[index].join == "all" else ()
+        for parent in parents:
+            needs[index] |= needs[parent]
+            forbids[index] |= forbids[parent]
+        if needs[index] & forbids[index] and not any(needs[parent] & forbids[parent] for parent in parents):
+            yield index
+        if fact := facts[index]:
+            left, op, right, holds = fact
+            needs[index] |= bits[fact]
+            forbids[index] |= bits.get((left, op, right, not holds), 0)
+            if bits[fact] & equalities[left]:
+                forbids[index] |= equalities[left] ^ bits[fact]
+            for other in _EXCLUDED.get(op, ()) if holds else ():
+                forbids[index] |= bits.get((left, other, right, True), 0)
+
+
+def _fact(condition: str) -> _Fact | None:
+    try:
+        tokens, holds = (
+            [token.replace(" ", "") if token[:2] == "{{" else token for token in tokenize(condition)],
+            True,
+        )
+        if tokens[:1] == ["not"]:
+            tokens, holds = tokens[2:-1] if tokens[1:2] == ["("] and tokens[-1] == ")" else tokens[1:], False
+        if len(tokens) not in (1, 3) or not tokens[0].startswith("{{") or tokens[0].startswith("{{vars"):
+            return None  # A variable may differ from one step to another.
+        left, op, right = tokens if len(tokens) == 3 else (tokens[0], "", "")
+        constant = parse_constant(right)
+    except InvalidError:
+        return None
+    if op not in ("", "==", "!=", *_EXCLUDED) or right.startswith("{{vars"):
+        return None
+    value = right if constant is None else (type(constant.value) is bool, constant.value)
+    return (left, "==", value, not holds) if op == "!=" else (left, op, value, holds)

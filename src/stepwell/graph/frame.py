@@ -1,0 +1,115 @@
+"""One pass through a block: the run's own, or one item's. It counts unmet dependencies and never rescans."""
+
+from heapq import heapify, heappop, heappush
+from typing import TYPE_CHECKING
+
+from stepwell.graph.block import Block, PlannedStep
+from stepwell.graph.paths import Scope
+from stepwell.kernel.state import Step, StepStatus
+
+if TYPE_CHECKING:
+    from stepwell.graph.groups import Group
+
+
+class Slots:
+    """The attempts that may be in flight for the run's own steps, or within one map."""
+
+    __slots__ = ("queue", "size", "taken")
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self.taken: set[str] = set()
+        self.queue: dict[Frame, None] = {}
+        """The frames that wait for one."""
+
+
+class Frame:
+    __slots__ = (
+        *("block", "scope", "slots", "group", "unsettled", "is_stirred"),
+        *("_unmet", "_ready", "_awaiting_slot", "_after_skip", "_after_failure", "_completed_parents"),
+    )
+
+    def __init__(self, block: Block, scope: Scope, slots: Slots, group: "Group | None") -> None:
+        self.block = block
+        self.scope = scope
+        self.slots = slots
+        self.group = group
+        self.unsettled = len(block.steps)
+        self.is_stirred = False
+        self._unmet = block.dependency_counts.copy()
+        # Two heaps of step indexes, so that steps begin in definition order.
+        self._ready = block.roots.copy()
+        self._awaiting_slot: list[int] = []
+        self._after_skip: dict[int, str] = {}
+        """For steps that have a dependency which does not satisfy them, the reason to skip them."""
+        self._after_failure: set[int] = set()
+        """Steps that a failure has reached, directly or through the steps that it skipped."""
+        self._completed_parents: set[int] = set()
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self._ready) or not self.unsettled
+
+    def restore(self) -> list[tuple[PlannedStep, Step]]:
+        """Catch up with the log. Returns the steps that it knows of."""
+        states, prefix = self.scope.state.steps, self.scope.prefix
+        known = [(step, states[prefix + step.id]) for step in self.block.steps if prefix + step.id in states]
+        for step, state in sorted(known, key=lambda pair: pair[1].ended_seq):
+            if state.ended_ms is not None:
+                self.settle(step, state)
+        self._ready = list(set(self._ready).difference(step.index for step, _ in known))
+        heapify(self._ready)
+        return known
+
+    def make_ready(self, step: PlannedStep) -> None:
+        heappush(self._ready, step.index)
+
+    def take_next(self, has_slot: bool) -> tuple[PlannedStep, str | None] | None:
+        """The next step to begin, or to skip for a reason."""
+        ready, awaiting_slot, steps = self._ready, self._awaiting_slot, self.block.steps
+        while True:
+            if has_slot and awaiting_slot and not (ready and ready[0] < awaiting_slot[0]):
+                return steps[heappop(awaiting_slot)], None
+            if not ready:
+                if awaiting_slot:
+                    self.slots.queue[self] = None
+                return None
+            step = steps[heappop(ready)]
+            reason = (
+                self._skip_reason(step) if self._after_skip or step.condition or step.join != "all" else None
+            )
+            if reason or has_slot or not step.takes_slot:
+                return step, reason
+            heappush(awaiting_slot, step.index)
+
+    def settle(self, step: PlannedStep, state: Step) -> None:
+        self.unsettled -= 1
+        if state.status is not StepStatus.COMPLETED and not state.continued:
+            self._spread(step, state)
+        unmet, steps = self._unmet, self.block.steps
+        for dependent in step.dependents:
+            if steps[dependent].join == "any" and state.status is StepStatus.COMPLETED:
+                self._completed_parents.add(dependent)
+            unmet[dependent] -= 1
+            if not unmet[dependent]:
+                heappush(self._ready, dependent)
+
+    def _spread(self, step: PlannedStep, state: Step) -> None:
+        has_failed = state.status is StepStatus.FAILED
+        if has_failed and self.scope.failure is None:
+            self.scope.failure = f"step '{self.scope.prefix}{step.id}' failed: {state.error}"
+        if has_failed or (step.index in self._after_failure and step.join != "always"):
+            self._after_failure.update(step.dependents)
+        for dependent in step.dependents:
+            if has_failed or dependent not in self._after_skip:
+                self._after_skip[dependent] = f"dependency_{state.status}"
+
+    def _skip_reason(self, step: PlannedStep) -> str | None:
+        if step.join == "all" and step.index in self._after_skip:
+            return self._after_skip[step.index]
+        if step.join == "any" and self.block.dependency_counts[step.index]:
+            if step.index in self._after_failure:
+                return "dependency_failed"
+            if step.index not in self._completed_parents:
+                return self._after_skip.get(step.index, "dependency_failed")
+        return None if step.condition is None or step.condition(self.scope) else "condition"

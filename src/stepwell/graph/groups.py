@@ -1,0 +1,143 @@
+"""A map or a loop under way: which item comes next, what it sees, and how the whole ends.
+
+Items begin in order. So those in hand are always the first few that have not ended, and a recovered run
+finds them with no record of its own.
+"""
+
+import itertools
+from collections.abc import Iterator
+
+from msgspec import structs
+
+from stepwell.errors import InvalidError
+from stepwell.graph.block import Block, Each, Until
+from stepwell.graph.frame import Frame, Slots
+from stepwell.graph.paths import Scope, kind_of
+from stepwell.kernel.limits import WIDEST
+from stepwell.kernel.operations import Failure, Success
+from stepwell.kernel.state import Items
+from stepwell.kernel.values import Json, encode, storable
+
+
+class Group:
+    block: Block
+    slots: Slots
+    width: int
+    """How many items it has in hand at once."""
+    total: int | None
+
+    def __init__(self, key: str, outer: Scope) -> None:
+        self.key = key
+        self.in_hand = 0
+        self.is_hungry = False
+        self._outer = outer
+        self._upcoming: Iterator[int] | None = None
+
+    @property
+    def items(self) -> Items:
+        items = self._outer.state.steps[self.key].items
+        assert items is not None
+        return items
+
+    def next_indexes(self) -> list[int]:
+        """As many as there is room for."""
+        self._upcoming = self._upcoming or self._unended()
+        return list(itertools.islice(self._upcoming, self.width - self.in_hand))
+
+    def scope(self, index: int) -> Scope:
+        outer = self._outer
+        return Scope(
+            outer.run, outer.state, None, f"{self.key}[{index}].", outer, outer.item, index, outer.previous
+        )
+
+    @property
+    def is_stopped(self) -> bool:
+        """Whether no further item may begin."""
+        raise NotImplementedError
+
+    def is_last(self, scope: Scope, output: Json) -> bool:
+        return False
+
+    def drop_outputs(self) -> None:
+        """Those that it will not need again."""
+
+    def outcome(self) -> Success | Failure:
+        raise NotImplementedError
+
+    def _unended(self) -> Iterator[int]:
+        raise NotImplementedError
+
+
+class Map(Group):
+    def __init__(self, each: Each, key: str, outer: Frame) -> None:
+        """Raises if its items cannot be read."""
+        super().__init__(key, outer.scope)
+        if type(values := each.items(outer.scope)) is not list:
+            raise InvalidError(f"items must be a list, not {kind_of(values)}")
+        self.block, self.total, self.width = each.block, len(values), each.concurrency or outer.slots.size
+        self.slots = Slots(self.width)
+        self._values = values
+        self._max_failures = each.max_failures
+
+    def scope(self, index: int) -> Scope:
+        scope = super().scope(index)
+        scope.item = self._values[index]
+        return scope
+
+    @property
+    def is_stopped(self) -> bool:
+        return self.items.failed > self._max_failures
+
+    def outcome(self) -> Success | Failure:
+        items = self.items
+        if self.is_stopped:
+            count = (
+                f"{items.failed:,} of {items.total:,} items failed, over maxFailures ({self._max_failures:,})"
+            )
+            return Failure(storable(f"{count}; {items.error}"), retryable=False)
+        outputs = [items.outputs[index] for index in range(len(self._values))]
+        if (size := sum(map(len, map(encode, outputs)))) > WIDEST.max_value_bytes:
+            return Failure(
+                f"its items' outputs come to {size:,} bytes, over the limit of {WIDEST.max_value_bytes:,}; "
+                "give the map an output that keeps less",
+                retryable=False,
+            )
+        return Success(outputs)
+
+    def _unended(self) -> Iterator[int]:
+        return itertools.filterfalse(self.items.outputs.__contains__, range(len(self._values)))
+
+
+class Loop(Group):
+    def __init__(self, until: Until, key: str, outer: Frame) -> None:
+        super().__init__(key, outer.scope)
+        self.block, self.total, self.width, self.slots = until.block, None, 1, outer.slots
+        self._until = until
+
+    def scope(self, index: int) -> Scope:
+        scope = super().scope(index)
+        scope.previous = self.items.outputs.get(index - 1)
+        return scope
+
+    @property
+    def is_stopped(self) -> bool:
+        return self.items.has_last or self.items.failed > 0
+
+    def is_last(self, scope: Scope, output: Json) -> bool:
+        if self._until.condition is None:
+            return scope.index + 1 == self._until.max_iterations
+        return bool(self._until.condition(structs.replace(scope, previous=output)))
+
+    def drop_outputs(self) -> None:
+        items = self.items
+        items.outputs = {index: output for index, output in items.outputs.items() if index == items.ended - 1}
+
+    def outcome(self) -> Success | Failure:
+        items = self.items
+        if items.has_last:
+            return Success(items.outputs[items.ended - 1])
+        too_many = f"until was still false after {items.ended:,} passes (maxIterations)"
+        return Failure(items.error or too_many, retryable=False)
+
+    def _unended(self) -> Iterator[int]:
+        return iter(range(self.items.ended, self._until.max_iterations))

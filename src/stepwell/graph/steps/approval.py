@@ -1,0 +1,60 @@
+"""The `approval` step: wait for a person to say yes."""
+
+from typing import Annotated, Any
+
+from stepwell.errors import InvalidError
+from stepwell.graph.block import Work
+from stepwell.graph.fields import doc
+from stepwell.graph.paths import Scope
+from stepwell.graph.schemas import check_schema
+from stepwell.graph.site import Site
+from stepwell.graph.steps.base import StepSpec, evaluate
+from stepwell.graph.templates import as_text, is_one_template
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.operations import Success
+from stepwell.kernel.run import Run
+from stepwell.kernel.values import Json
+
+_NAMES = "one or more names, as text"
+
+
+class ApprovalStep(StepSpec, kw_only=True, tag="approval"):
+    """Waits for a decision on this step alone. A no fails it. The output is {approved, by, at, data}."""
+
+    message: Annotated[str, doc("What the approver is asked.", "Refund {{input.amount}}?", min_length=1)]
+    approvers: Annotated[
+        list[str] | str | None,
+        doc("The names of the tokens that may decide, or one template that gives them.", ["finance"]),
+    ] = None
+    schema: Annotated[dict[str, Any] | None, doc("A JSON Schema for the data that comes with a yes.")] = None
+
+    def compile(self, site: Site) -> Work:
+        site.check_wait("timeout", (self.timeout or 0) * 1000)
+        check_schema(self.schema, site.place / "schema")
+        if self.approvers == [] or (isinstance(self.approvers, str) and not is_one_template(self.approvers)):
+            (site.place / "approvers").refuse(
+                f"must be a list of {_NAMES}; leave it out to let anyone decide"
+            )
+        message, approvers = (
+            site.template("message", self.message),
+            site.template("approvers", self.approvers),
+        )
+
+        def question(scope: Scope) -> Json:
+            return [as_text(message(scope)), [] if self.approvers is None else _names(approvers(scope))]
+
+        def begin(run: Run, key: str, scope: Scope, limits: Limits) -> None:
+            if isinstance(asked := evaluate(question, scope, "message", limits), Success):
+                run.approval(key, asked.output[0], tuple(asked.output[1]), self.schema)
+            else:
+                run.resolve(key, asked)
+
+        return begin
+
+
+def _names(value: Json) -> Json:
+    """Data that names nobody must not open the gate to everybody."""
+    names = [value] if type(value) is str else value
+    if type(names) is not list or not names or not all(type(name) is str and name for name in names):
+        raise InvalidError(f"approvers must come to {_NAMES}, not {as_text(value)[:100]}")
+    return names

@@ -1,0 +1,30 @@
+"""The `map` step: run some steps for each item of a list."""
+
+from typing import Annotated, Any
+
+from stepwell.graph.block import Each, Work
+from stepwell.graph.fields import doc
+from stepwell.graph.site import Site
+from stepwell.graph.steps.base import GroupStep
+from stepwell.graph.templates import is_one_template
+
+
+class MapStep(GroupStep, kw_only=True, tag="map"):
+    """Runs its steps for each item, which they read as item and index. The output is a list in item order."""
+
+    items: Annotated[list[Any] | str, doc("A list, or one template that gives a list.", "{{input.rows}}")]
+    concurrency: Annotated[
+        Annotated[int, doc("From 1 up.", ge=1)] | None,
+        doc("The items in hand at once, and their steps in flight. The default is that around it.", 16),
+    ] = None
+    max_failures: Annotated[int, doc("How many items may fail, each giving null.", 10, ge=0)] = 0
+
+    def compile(self, site: Site) -> Work:
+        if isinstance(self.items, str) and not is_one_template(self.items):
+            (site.place / "items").refuse('must be a list, or one template such as "{{input.rows}}"')
+        if (self.concurrency or 0) > site.limits.max_concurrency:
+            (site.place / "concurrency").refuse(
+                f"is over the limit (max_concurrency); use 1 to {site.limits.max_concurrency}"
+            )
+        block, _ = site.nest(site, self.steps, self.output, {"item", "index"})
+        return Each(block, site.template("items", self.items), self.concurrency, self.max_failures)

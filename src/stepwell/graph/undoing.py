@@ -1,0 +1,48 @@
+"""Undoing a run's steps, one at a time and latest first, once it has failed or been cancelled."""
+
+from collections.abc import Callable, Iterable
+
+from stepwell.graph.block import PlannedStep
+from stepwell.graph.frame import Frame
+from stepwell.kernel.run import Run
+from stepwell.kernel.snapshot import UNDO
+from stepwell.kernel.state import RunState, StepStatus
+from stepwell.kernel.values import storable
+
+
+class Undoing:
+    def __init__(self, state: RunState, frames: Iterable[Frame]) -> None:
+        """Every step has settled."""
+        self._states = state.steps
+        self._failed: list[str] = []
+        self._stack: list[tuple[int, Frame, PlannedStep]] = []
+        for frame in frames:
+            for undo in frame.block.undos.values():
+                done = state.steps.get(frame.scope.prefix + undo.id.removesuffix(UNDO))
+                if done and (done.status is StepStatus.COMPLETED or done.in_doubt):
+                    self._stack.append((done.ended_seq, frame, undo))
+        self._stack.sort(key=lambda entry: entry[0])
+
+    def advance(self, run: Run, begin: Callable[[Run, str], None], due: set[str]) -> None:
+        """One that fails is reported, and the rest still run. `due` are owed another attempt."""
+        while self._stack:
+            _, frame, undo = self._stack[-1]
+            state = self._states.get(key := frame.scope.prefix + undo.id)
+            if state and state.ended_ms is not None:
+                self._stack.pop()
+                self._failed += [key] if state.status is StepStatus.FAILED else []
+            elif run.paused or (state and key not in due):
+                return
+            elif undo.condition and not undo.condition(frame.scope):
+                run.skip(key, "condition")
+            else:
+                due.discard(key)
+                begin(run, key)
+        run.end_unwinding(self._trouble())
+
+    def _trouble(self) -> str | None:
+        if not self._failed:
+            return None
+        first, others = self._failed[0], len(self._failed) - 1
+        also = f" (and so did {others:,} more)" if others else ""
+        return storable(f"the undo of '{first.removesuffix(UNDO)}' failed{also}: {self._states[first].error}")

@@ -1,0 +1,20 @@
+"""How long a step waits after a failure."""
+
+import zlib
+
+from msgspec import Struct
+
+from stepwell.kernel.durations import MAX_DURATION_MS
+
+
+class Backoff(Struct, frozen=True, gc=False):
+    is_exponential: bool = False
+    delay_ms: int = 1000
+    max_ms: int = MAX_DURATION_MS
+    jitter: float = 0
+    """The largest share of a wait that may be taken off it."""
+
+    def wait_ms(self, failures: int, seed: str) -> int:
+        wait_ms = min(self.delay_ms * (1 << failures - 1 if self.is_exponential else failures), self.max_ms)
+        chance = zlib.crc32(f"{failures}/{seed}".encode()) / 2**32
+        return round(wait_ms * (1 - self.jitter * chance))

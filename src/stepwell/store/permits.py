@@ -1,0 +1,30 @@
+"""Rate limits, shared by every run and node: at most `limit` attempts begin in any window.
+
+An attempt that finds the window full is given a place in line, so that waiters do not all wake together.
+When its time comes it is checked against the attempts that really began, so late ones cannot bunch up.
+"""
+
+from stepwell.kernel.digests import digest
+from stepwell.kernel.operations import Throttled
+from stepwell.store.database import Session
+
+SOON_MS = 250
+"""A waiter that is only this far ahead of the window keeps its place."""
+
+
+async def take_permit(sql: Session, db: str, run: int, step: str, rate: Throttled) -> int | None:
+    """None if the attempt may begin, and otherwise when to ask again."""
+    key, now_ms = digest([db, rate.key], 32), sql.now_ms
+
+    async def free_ms(query: str, *params: object) -> int:
+        found = await sql.fetch_tuples(query, key, rate.limit, *params)
+        return max(now_ms, found[0][0] + rate.per_ms + 1) if found else now_ms
+
+    at_ms = None
+    if await sql.execute("leave_line", run, step):
+        at_ms = await free_ms("nth_latest_used_permit", now_ms)
+    if at_ms is None or at_ms > now_ms + SOON_MS:
+        at_ms = await free_ms("nth_latest_permit")
+    await sql.execute("insert_permit", key, at_ms, at_ms + rate.per_ms, run, step if at_ms > now_ms else "")
+    await sql.execute("delete_expired_permits", now_ms)
+    return at_ms if at_ms > now_ms else None
