@@ -415,6 +415,55 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/approvals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description Those that wait for an answer, oldest first.
+         *
+         *     Needs any role.
+         */
+        get: operations["approvalsList"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workflows/runs/{runId}/approvals/{step}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description `step` is its key, such as `approve` or `each[3].approve`. Reading it decides nothing.
+         *
+         *     Needs any role.
+         */
+        get: operations["approvalsGet"];
+        put?: never;
+        /**
+         * @description Approve or reject. The first answer in time stands, and any other is told what happened.
+         *
+         *     Over HTTP, `by` is always the name of the caller's token.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        post: operations["approvalsDecide"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/workflows/jobs": {
         parameters: {
             query?: never;
@@ -993,7 +1042,7 @@ export interface components {
          */
         Waiting: {
             /** @enum {unknown} */
-            type: "child" | "code" | "delay" | "node" | "queue" | "retry" | "signal" | "turn";
+            type: "approval" | "child" | "code" | "delay" | "node" | "queue" | "rate" | "retry" | "signal" | "turn";
             message: string;
             /** @default null */
             step?: string | null;
@@ -1015,6 +1064,10 @@ export interface components {
             metrics?: components["schemas"]["StepMetrics"] | null;
             /** @default false */
             cached?: boolean;
+            /** @default null */
+            items?: components["schemas"]["Progress"] | null;
+            /** @default null */
+            undo?: components["schemas"]["StepState"] | null;
         };
         /**
          * StepStatus
@@ -1049,6 +1102,15 @@ export interface components {
             inputTokens: number;
             outputTokens: number;
             cost: number | null;
+        };
+        /**
+         * Progress
+         * @description A map's items or a loop's passes. While it runs, they may be a hundredth behind.
+         */
+        Progress: {
+            total: number | null;
+            completed: number;
+            failed: number;
         };
         /** ExecutionContext */
         ExecutionContext: {
@@ -1244,6 +1306,37 @@ export interface components {
             durationMs?: number;
             /** @default null */
             createdAt?: string | null;
+        };
+        /**
+         * ApprovalPage
+         * @description Pass `cursor` to the same method for the next page.
+         */
+        ApprovalPage: {
+            data: components["schemas"]["Approval"][];
+            cursor: string | null;
+            hasMore: boolean;
+        };
+        /** Approval */
+        Approval: {
+            runId: string;
+            workflowName: string;
+            step: string;
+            /** @enum {unknown} */
+            status: "approved" | "cancelled" | "expired" | "pending" | "rejected";
+            message: string;
+            approvers: string[];
+            schema: unknown;
+            requestedAt: string;
+            expiresAt: string | null;
+            by: string | null;
+            decidedAt: string | null;
+            data: unknown;
+        };
+        /** ApprovalsDecideRequest */
+        ApprovalsDecideRequest: {
+            approved: boolean;
+            /** @default null */
+            data?: unknown;
         };
         /** JobsTakeRequest */
         JobsTakeRequest: {
@@ -1753,10 +1846,16 @@ export interface components {
              */
             maxConcurrentRuns?: number;
             /**
-             * @description Whether a parked run keeps later runs waiting.
-             * @default false
+             * @description A template over input and trigger. maxConcurrentRuns then counts for each value.
+             * @default null
+             * @example {{input.customer}}
              */
-            holdTurn?: boolean;
+            concurrencyKey?: string | null;
+            /**
+             * @description Whether a parked run keeps later runs waiting. By default, only with a concurrencyKey.
+             * @default null
+             */
+            holdTurn?: boolean | null;
             /**
              * @description The step, wait and signal events after which a run fails.
              * @default 1000000
@@ -1781,7 +1880,7 @@ export interface components {
              */
             type: "plugin";
             /**
-             * @description A name unique in the pipeline: 1 to 64 letters, digits, _ or -.
+             * @description A name unique in its list of steps: 1 to 64 letters, digits, _ or -.
              * @example fetch
              */
             id: string;
@@ -1793,6 +1892,12 @@ export interface components {
              *     ]
              */
             dependsOn?: string[];
+            /**
+             * @description Once its dependencies have settled, it runs if "all" completed, if "any" did and none failed, or "always".
+             * @default all
+             * @enum {unknown}
+             */
+            join?: "all" | "always" | "any";
             /**
              * @description An expression; if false, the step is skipped.
              * @default null
@@ -1806,6 +1911,16 @@ export interface components {
              */
             retries?: number;
             /**
+             * @description The waits between attempts.
+             * @default null
+             * @example {
+             *       "type": "exponential",
+             *       "delay": "1s",
+             *       "max": "1m"
+             *     }
+             */
+            backoff?: components["schemas"]["Backoff"] | null;
+            /**
              * @description The seconds that one attempt may take.
              * @default null
              * @example 30
@@ -1818,6 +1933,16 @@ export interface components {
              */
             onError?: "continue" | "fail";
             /**
+             * @description A plugin or http step with no id, which reverses this one if the run fails or is cancelled.
+             * @default null
+             * @example {
+             *       "type": "http",
+             *       "method": "DELETE",
+             *       "url": "https://example.com/orders/{{input.id}}"
+             *     }
+             */
+            undo?: components["schemas"]["Undo"] | null;
+            /**
              * @description A note for people, as text.
              * @default null
              */
@@ -1827,6 +1952,16 @@ export interface components {
              * @default null
              */
             ui?: Record<string, unknown> | null;
+            /**
+             * @description How often attempts may begin.
+             * @default null
+             * @example {
+             *       "key": "crm",
+             *       "limit": 10,
+             *       "per": "1s"
+             *     }
+             */
+            rateLimit?: components["schemas"]["RateLimit"] | null;
             /**
              * @description The function, as plugin/function.
              * @example reports/weekly
@@ -1842,6 +1977,58 @@ export interface components {
             params?: Record<string, unknown> | string | null;
         };
         /**
+         * Backoff
+         * @description How long to wait before each retry.
+         */
+        Backoff: {
+            /**
+             * @description linear adds the delay at each failure; exponential doubles it.
+             * @default linear
+             * @enum {unknown}
+             */
+            type?: "exponential" | "linear";
+            /**
+             * @description The wait after the first failure.
+             * @default 1
+             * @example 500ms
+             */
+            delay?: string | number;
+            /**
+             * @description The longest wait. For exponential, the default is an hour.
+             * @default null
+             * @example 5m
+             */
+            max?: string | number | null;
+            /**
+             * @description The largest share of a wait to take off at random, from 0 to 1. true is 0.5.
+             * @default false
+             * @example 0.2
+             */
+            jitter?: boolean | number;
+        };
+        /**
+         * RateLimit
+         * @description At most `limit` attempts begin in any `per`, across all runs and nodes.
+         */
+        RateLimit: {
+            /**
+             * @description Steps with one key share a limit. It takes templates. By default, the step's own.
+             * @default null
+             * @example crm
+             */
+            key?: string | null;
+            /**
+             * @description How many attempts.
+             * @example 10
+             */
+            limit: number;
+            /**
+             * @description In how long.
+             * @example 1s
+             */
+            per: string | number;
+        };
+        /**
          * HttpStep
          * @description Sends one HTTP request per attempt. The output is {status, body}.
          */
@@ -1852,7 +2039,7 @@ export interface components {
              */
             type: "http";
             /**
-             * @description A name unique in the pipeline: 1 to 64 letters, digits, _ or -.
+             * @description A name unique in its list of steps: 1 to 64 letters, digits, _ or -.
              * @example fetch
              */
             id: string;
@@ -1864,6 +2051,12 @@ export interface components {
              *     ]
              */
             dependsOn?: string[];
+            /**
+             * @description Once its dependencies have settled, it runs if "all" completed, if "any" did and none failed, or "always".
+             * @default all
+             * @enum {unknown}
+             */
+            join?: "all" | "always" | "any";
             /**
              * @description An expression; if false, the step is skipped.
              * @default null
@@ -1877,6 +2070,16 @@ export interface components {
              */
             retries?: number;
             /**
+             * @description The waits between attempts.
+             * @default null
+             * @example {
+             *       "type": "exponential",
+             *       "delay": "1s",
+             *       "max": "1m"
+             *     }
+             */
+            backoff?: components["schemas"]["Backoff"] | null;
+            /**
              * @description The seconds that one attempt may take.
              * @default null
              * @example 30
@@ -1889,6 +2092,16 @@ export interface components {
              */
             onError?: "continue" | "fail";
             /**
+             * @description A plugin or http step with no id, which reverses this one if the run fails or is cancelled.
+             * @default null
+             * @example {
+             *       "type": "http",
+             *       "method": "DELETE",
+             *       "url": "https://example.com/orders/{{input.id}}"
+             *     }
+             */
+            undo?: components["schemas"]["Undo"] | null;
+            /**
              * @description A note for people, as text.
              * @default null
              */
@@ -1898,6 +2111,16 @@ export interface components {
              * @default null
              */
             ui?: Record<string, unknown> | null;
+            /**
+             * @description How often attempts may begin.
+             * @default null
+             * @example {
+             *       "key": "crm",
+             *       "limit": 10,
+             *       "per": "1s"
+             *     }
+             */
+            rateLimit?: components["schemas"]["RateLimit"] | null;
             /**
              * @description An http or https URL; its path and query take templates.
              * @example https://example.com/
@@ -1919,6 +2142,14 @@ export interface components {
                 [key: string]: string | number | boolean;
             } | null;
             /**
+             * @description Parameters to add to the URL. A null is left out, and a list repeats.
+             * @default null
+             * @example {
+             *       "page": "{{input.page}}"
+             *     }
+             */
+            query?: Record<string, unknown> | null;
+            /**
              * @description A string is sent as text and anything else as JSON.
              * @default null
              */
@@ -1936,6 +2167,31 @@ export interface components {
              *     ]
              */
             allowHosts?: string[];
+            /**
+             * @description Statuses besides 2xx that are no failure.
+             * @default []
+             * @example [
+             *       404
+             *     ]
+             */
+            acceptStatus?: number[];
+            /**
+             * @description The only statuses worth a retry. By default, any that fails.
+             * @default null
+             * @example [
+             *       429,
+             *       503
+             *     ]
+             */
+            retryOn?: number[] | null;
+            /**
+             * @description Headers of the reply to add to the output, under headers.
+             * @default []
+             * @example [
+             *       "Link"
+             *     ]
+             */
+            responseHeaders?: string[];
         };
         /**
          * SetStep
@@ -1948,7 +2204,7 @@ export interface components {
              */
             type: "set";
             /**
-             * @description A name unique in the pipeline: 1 to 64 letters, digits, _ or -.
+             * @description A name unique in its list of steps: 1 to 64 letters, digits, _ or -.
              * @example fetch
              */
             id: string;
@@ -1960,6 +2216,12 @@ export interface components {
              *     ]
              */
             dependsOn?: string[];
+            /**
+             * @description Once its dependencies have settled, it runs if "all" completed, if "any" did and none failed, or "always".
+             * @default all
+             * @enum {unknown}
+             */
+            join?: "all" | "always" | "any";
             /**
              * @description An expression; if false, the step is skipped.
              * @default null
@@ -1973,6 +2235,16 @@ export interface components {
              */
             retries?: number;
             /**
+             * @description The waits between attempts.
+             * @default null
+             * @example {
+             *       "type": "exponential",
+             *       "delay": "1s",
+             *       "max": "1m"
+             *     }
+             */
+            backoff?: components["schemas"]["Backoff"] | null;
+            /**
              * @description The seconds that one attempt may take.
              * @default null
              * @example 30
@@ -1984,6 +2256,16 @@ export interface components {
              * @enum {unknown}
              */
             onError?: "continue" | "fail";
+            /**
+             * @description A plugin or http step with no id, which reverses this one if the run fails or is cancelled.
+             * @default null
+             * @example {
+             *       "type": "http",
+             *       "method": "DELETE",
+             *       "url": "https://example.com/orders/{{input.id}}"
+             *     }
+             */
+            undo?: components["schemas"]["Undo"] | null;
             /**
              * @description A note for people, as text.
              * @default null
@@ -2013,7 +2295,7 @@ export interface components {
              */
             type: "delay";
             /**
-             * @description A name unique in the pipeline: 1 to 64 letters, digits, _ or -.
+             * @description A name unique in its list of steps: 1 to 64 letters, digits, _ or -.
              * @example fetch
              */
             id: string;
@@ -2025,6 +2307,12 @@ export interface components {
              *     ]
              */
             dependsOn?: string[];
+            /**
+             * @description Once its dependencies have settled, it runs if "all" completed, if "any" did and none failed, or "always".
+             * @default all
+             * @enum {unknown}
+             */
+            join?: "all" | "always" | "any";
             /**
              * @description An expression; if false, the step is skipped.
              * @default null
@@ -2038,6 +2326,16 @@ export interface components {
              */
             retries?: number;
             /**
+             * @description The waits between attempts.
+             * @default null
+             * @example {
+             *       "type": "exponential",
+             *       "delay": "1s",
+             *       "max": "1m"
+             *     }
+             */
+            backoff?: components["schemas"]["Backoff"] | null;
+            /**
              * @description The seconds that one attempt may take.
              * @default null
              * @example 30
@@ -2049,6 +2347,16 @@ export interface components {
              * @enum {unknown}
              */
             onError?: "continue" | "fail";
+            /**
+             * @description A plugin or http step with no id, which reverses this one if the run fails or is cancelled.
+             * @default null
+             * @example {
+             *       "type": "http",
+             *       "method": "DELETE",
+             *       "url": "https://example.com/orders/{{input.id}}"
+             *     }
+             */
+            undo?: components["schemas"]["Undo"] | null;
             /**
              * @description A note for people, as text.
              * @default null
@@ -2077,7 +2385,7 @@ export interface components {
              */
             type: "signal";
             /**
-             * @description A name unique in the pipeline: 1 to 64 letters, digits, _ or -.
+             * @description A name unique in its list of steps: 1 to 64 letters, digits, _ or -.
              * @example fetch
              */
             id: string;
@@ -2089,6 +2397,12 @@ export interface components {
              *     ]
              */
             dependsOn?: string[];
+            /**
+             * @description Once its dependencies have settled, it runs if "all" completed, if "any" did and none failed, or "always".
+             * @default all
+             * @enum {unknown}
+             */
+            join?: "all" | "always" | "any";
             /**
              * @description An expression; if false, the step is skipped.
              * @default null
@@ -2102,6 +2416,16 @@ export interface components {
              */
             retries?: number;
             /**
+             * @description The waits between attempts.
+             * @default null
+             * @example {
+             *       "type": "exponential",
+             *       "delay": "1s",
+             *       "max": "1m"
+             *     }
+             */
+            backoff?: components["schemas"]["Backoff"] | null;
+            /**
              * @description The seconds that one attempt may take.
              * @default null
              * @example 30
@@ -2113,6 +2437,16 @@ export interface components {
              * @enum {unknown}
              */
             onError?: "continue" | "fail";
+            /**
+             * @description A plugin or http step with no id, which reverses this one if the run fails or is cancelled.
+             * @default null
+             * @example {
+             *       "type": "http",
+             *       "method": "DELETE",
+             *       "url": "https://example.com/orders/{{input.id}}"
+             *     }
+             */
+            undo?: components["schemas"]["Undo"] | null;
             /**
              * @description A note for people, as text.
              * @default null
@@ -2131,16 +2465,16 @@ export interface components {
         };
         /**
          * PipelineStep
-         * @description Starts a run of a stored pipeline, and does not wait for it. The output is {runId}.
+         * @description Starts a run of a stored pipeline. The output is {runId}, and with wait, {runId, output}.
          */
         PipelineStep: {
             /**
-             * @description Starts a run of a stored pipeline, and does not wait for it. The output is {runId}.
+             * @description Starts a run of a stored pipeline. The output is {runId}, and with wait, {runId, output}.
              * @enum {unknown}
              */
             type: "pipeline";
             /**
-             * @description A name unique in the pipeline: 1 to 64 letters, digits, _ or -.
+             * @description A name unique in its list of steps: 1 to 64 letters, digits, _ or -.
              * @example fetch
              */
             id: string;
@@ -2152,6 +2486,12 @@ export interface components {
              *     ]
              */
             dependsOn?: string[];
+            /**
+             * @description Once its dependencies have settled, it runs if "all" completed, if "any" did and none failed, or "always".
+             * @default all
+             * @enum {unknown}
+             */
+            join?: "all" | "always" | "any";
             /**
              * @description An expression; if false, the step is skipped.
              * @default null
@@ -2165,6 +2505,16 @@ export interface components {
              */
             retries?: number;
             /**
+             * @description The waits between attempts.
+             * @default null
+             * @example {
+             *       "type": "exponential",
+             *       "delay": "1s",
+             *       "max": "1m"
+             *     }
+             */
+            backoff?: components["schemas"]["Backoff"] | null;
+            /**
              * @description The seconds that one attempt may take.
              * @default null
              * @example 30
@@ -2177,6 +2527,16 @@ export interface components {
              */
             onError?: "continue" | "fail";
             /**
+             * @description A plugin or http step with no id, which reverses this one if the run fails or is cancelled.
+             * @default null
+             * @example {
+             *       "type": "http",
+             *       "method": "DELETE",
+             *       "url": "https://example.com/orders/{{input.id}}"
+             *     }
+             */
+            undo?: components["schemas"]["Undo"] | null;
+            /**
              * @description A note for people, as text.
              * @default null
              */
@@ -2186,6 +2546,16 @@ export interface components {
              * @default null
              */
             ui?: Record<string, unknown> | null;
+            /**
+             * @description How often attempts may begin.
+             * @default null
+             * @example {
+             *       "key": "crm",
+             *       "limit": 10,
+             *       "per": "1s"
+             *     }
+             */
+            rateLimit?: components["schemas"]["RateLimit"] | null;
             /**
              * @description What to start: 1 to 64 letters, digits, _ or -.
              * @example audit-trail
@@ -2199,19 +2569,24 @@ export interface components {
              *     }
              */
             input?: unknown;
+            /**
+             * @description Whether the step ends as the child does, and a cancellation reaches it.
+             * @default false
+             */
+            wait?: boolean;
         };
         /**
          * WorkflowStep
-         * @description Queues a run of a workflow, and does not wait for it. The output is {runId}.
+         * @description Queues a run of a workflow. The output is {runId}, and with wait, {runId, output}.
          */
         WorkflowStep: {
             /**
-             * @description Queues a run of a workflow, and does not wait for it. The output is {runId}.
+             * @description Queues a run of a workflow. The output is {runId}, and with wait, {runId, output}.
              * @enum {unknown}
              */
             type: "workflow";
             /**
-             * @description A name unique in the pipeline: 1 to 64 letters, digits, _ or -.
+             * @description A name unique in its list of steps: 1 to 64 letters, digits, _ or -.
              * @example fetch
              */
             id: string;
@@ -2223,6 +2598,12 @@ export interface components {
              *     ]
              */
             dependsOn?: string[];
+            /**
+             * @description Once its dependencies have settled, it runs if "all" completed, if "any" did and none failed, or "always".
+             * @default all
+             * @enum {unknown}
+             */
+            join?: "all" | "always" | "any";
             /**
              * @description An expression; if false, the step is skipped.
              * @default null
@@ -2236,6 +2617,16 @@ export interface components {
              */
             retries?: number;
             /**
+             * @description The waits between attempts.
+             * @default null
+             * @example {
+             *       "type": "exponential",
+             *       "delay": "1s",
+             *       "max": "1m"
+             *     }
+             */
+            backoff?: components["schemas"]["Backoff"] | null;
+            /**
              * @description The seconds that one attempt may take.
              * @default null
              * @example 30
@@ -2248,6 +2639,16 @@ export interface components {
              */
             onError?: "continue" | "fail";
             /**
+             * @description A plugin or http step with no id, which reverses this one if the run fails or is cancelled.
+             * @default null
+             * @example {
+             *       "type": "http",
+             *       "method": "DELETE",
+             *       "url": "https://example.com/orders/{{input.id}}"
+             *     }
+             */
+            undo?: components["schemas"]["Undo"] | null;
+            /**
              * @description A note for people, as text.
              * @default null
              */
@@ -2257,6 +2658,16 @@ export interface components {
              * @default null
              */
             ui?: Record<string, unknown> | null;
+            /**
+             * @description How often attempts may begin.
+             * @default null
+             * @example {
+             *       "key": "crm",
+             *       "limit": 10,
+             *       "per": "1s"
+             *     }
+             */
+            rateLimit?: components["schemas"]["RateLimit"] | null;
             /**
              * @description What to start: 1 to 64 letters, digits, _ or -.
              * @example audit-trail
@@ -2270,6 +2681,433 @@ export interface components {
              *     }
              */
             input?: unknown;
+            /**
+             * @description Whether the step ends as the child does, and a cancellation reaches it.
+             * @default false
+             */
+            wait?: boolean;
+        };
+        /**
+         * ApprovalStep
+         * @description Waits for a decision on this step alone. A no fails it. The output is {approved, by, at, data}.
+         */
+        ApprovalStep: {
+            /**
+             * @description Waits for a decision on this step alone. A no fails it. The output is {approved, by, at, data}.
+             * @enum {unknown}
+             */
+            type: "approval";
+            /**
+             * @description A name unique in its list of steps: 1 to 64 letters, digits, _ or -.
+             * @example fetch
+             */
+            id: string;
+            /**
+             * @description The ids of the steps that must finish first.
+             * @default []
+             * @example [
+             *       "fetch"
+             *     ]
+             */
+            dependsOn?: string[];
+            /**
+             * @description Once its dependencies have settled, it runs if "all" completed, if "any" did and none failed, or "always".
+             * @default all
+             * @enum {unknown}
+             */
+            join?: "all" | "always" | "any";
+            /**
+             * @description An expression; if false, the step is skipped.
+             * @default null
+             * @example {{input.count}} > 0
+             */
+            condition?: string | boolean | null;
+            /**
+             * @description Attempts to make after the first fails, 0 to 100.
+             * @default 0
+             * @example 2
+             */
+            retries?: number;
+            /**
+             * @description The waits between attempts.
+             * @default null
+             * @example {
+             *       "type": "exponential",
+             *       "delay": "1s",
+             *       "max": "1m"
+             *     }
+             */
+            backoff?: components["schemas"]["Backoff"] | null;
+            /**
+             * @description The seconds that one attempt may take.
+             * @default null
+             * @example 30
+             */
+            timeout?: number | null;
+            /**
+             * @description "fail" skips the dependents and fails the run; "continue" records the error and goes on.
+             * @default fail
+             * @enum {unknown}
+             */
+            onError?: "continue" | "fail";
+            /**
+             * @description A plugin or http step with no id, which reverses this one if the run fails or is cancelled.
+             * @default null
+             * @example {
+             *       "type": "http",
+             *       "method": "DELETE",
+             *       "url": "https://example.com/orders/{{input.id}}"
+             *     }
+             */
+            undo?: components["schemas"]["Undo"] | null;
+            /**
+             * @description A note for people, as text.
+             * @default null
+             */
+            description?: string | null;
+            /**
+             * @description An object for editors to use. The engine ignores it.
+             * @default null
+             */
+            ui?: Record<string, unknown> | null;
+            /**
+             * @description What the approver is asked.
+             * @example Refund {{input.amount}}?
+             */
+            message: string;
+            /**
+             * @description The names of the tokens that may decide, or one template that gives them.
+             * @default null
+             * @example [
+             *       "finance"
+             *     ]
+             */
+            approvers?: string[] | string | null;
+            /**
+             * @description A JSON Schema for the data that comes with a yes.
+             * @default null
+             */
+            schema?: Record<string, unknown> | null;
+        };
+        /**
+         * MapStep
+         * @description Runs its steps for each item, which they read as item and index. The output is a list in item order.
+         */
+        MapStep: {
+            /**
+             * @description Runs its steps for each item, which they read as item and index. The output is a list in item order.
+             * @enum {unknown}
+             */
+            type: "map";
+            /**
+             * @description A name unique in its list of steps: 1 to 64 letters, digits, _ or -.
+             * @example fetch
+             */
+            id: string;
+            /**
+             * @description The ids of the steps that must finish first.
+             * @default []
+             * @example [
+             *       "fetch"
+             *     ]
+             */
+            dependsOn?: string[];
+            /**
+             * @description Once its dependencies have settled, it runs if "all" completed, if "any" did and none failed, or "always".
+             * @default all
+             * @enum {unknown}
+             */
+            join?: "all" | "always" | "any";
+            /**
+             * @description An expression; if false, the step is skipped.
+             * @default null
+             * @example {{input.count}} > 0
+             */
+            condition?: string | boolean | null;
+            /**
+             * @description Attempts to make after the first fails, 0 to 100.
+             * @default 0
+             * @example 2
+             */
+            retries?: number;
+            /**
+             * @description The waits between attempts.
+             * @default null
+             * @example {
+             *       "type": "exponential",
+             *       "delay": "1s",
+             *       "max": "1m"
+             *     }
+             */
+            backoff?: components["schemas"]["Backoff"] | null;
+            /**
+             * @description The seconds that one attempt may take.
+             * @default null
+             * @example 30
+             */
+            timeout?: number | null;
+            /**
+             * @description "fail" skips the dependents and fails the run; "continue" records the error and goes on.
+             * @default fail
+             * @enum {unknown}
+             */
+            onError?: "continue" | "fail";
+            /**
+             * @description A plugin or http step with no id, which reverses this one if the run fails or is cancelled.
+             * @default null
+             * @example {
+             *       "type": "http",
+             *       "method": "DELETE",
+             *       "url": "https://example.com/orders/{{input.id}}"
+             *     }
+             */
+            undo?: components["schemas"]["Undo"] | null;
+            /**
+             * @description A note for people, as text.
+             * @default null
+             */
+            description?: string | null;
+            /**
+             * @description An object for editors to use. The engine ignores it.
+             * @default null
+             */
+            ui?: Record<string, unknown> | null;
+            /**
+             * @description A list of one or more steps.
+             * @example [
+             *       {
+             *         "id": "wait",
+             *         "type": "delay",
+             *         "duration": "1s"
+             *       }
+             *     ]
+             */
+            steps: components["schemas"]["Step"][];
+            /**
+             * @description What each pass gives. By default, its terminal steps' outputs.
+             * @default null
+             * @example {{steps.fetch.output.body}}
+             */
+            output?: unknown;
+            /**
+             * @description A list, or one template that gives a list.
+             * @example {{input.rows}}
+             */
+            items: unknown[] | string;
+            /**
+             * @description The items in hand at once, and their steps in flight. The default is that around it.
+             * @default null
+             * @example 16
+             */
+            concurrency?: number | null;
+            /**
+             * @description How many items may fail, each giving null.
+             * @default 0
+             * @example 10
+             */
+            maxFailures?: number;
+        };
+        /**
+         * LoopStep
+         * @description Repeats its steps, which read index and previous. The output is that of the last pass.
+         */
+        LoopStep: {
+            /**
+             * @description Repeats its steps, which read index and previous. The output is that of the last pass.
+             * @enum {unknown}
+             */
+            type: "loop";
+            /**
+             * @description A name unique in its list of steps: 1 to 64 letters, digits, _ or -.
+             * @example fetch
+             */
+            id: string;
+            /**
+             * @description The ids of the steps that must finish first.
+             * @default []
+             * @example [
+             *       "fetch"
+             *     ]
+             */
+            dependsOn?: string[];
+            /**
+             * @description Once its dependencies have settled, it runs if "all" completed, if "any" did and none failed, or "always".
+             * @default all
+             * @enum {unknown}
+             */
+            join?: "all" | "always" | "any";
+            /**
+             * @description An expression; if false, the step is skipped.
+             * @default null
+             * @example {{input.count}} > 0
+             */
+            condition?: string | boolean | null;
+            /**
+             * @description Attempts to make after the first fails, 0 to 100.
+             * @default 0
+             * @example 2
+             */
+            retries?: number;
+            /**
+             * @description The waits between attempts.
+             * @default null
+             * @example {
+             *       "type": "exponential",
+             *       "delay": "1s",
+             *       "max": "1m"
+             *     }
+             */
+            backoff?: components["schemas"]["Backoff"] | null;
+            /**
+             * @description The seconds that one attempt may take.
+             * @default null
+             * @example 30
+             */
+            timeout?: number | null;
+            /**
+             * @description "fail" skips the dependents and fails the run; "continue" records the error and goes on.
+             * @default fail
+             * @enum {unknown}
+             */
+            onError?: "continue" | "fail";
+            /**
+             * @description A plugin or http step with no id, which reverses this one if the run fails or is cancelled.
+             * @default null
+             * @example {
+             *       "type": "http",
+             *       "method": "DELETE",
+             *       "url": "https://example.com/orders/{{input.id}}"
+             *     }
+             */
+            undo?: components["schemas"]["Undo"] | null;
+            /**
+             * @description A note for people, as text.
+             * @default null
+             */
+            description?: string | null;
+            /**
+             * @description An object for editors to use. The engine ignores it.
+             * @default null
+             */
+            ui?: Record<string, unknown> | null;
+            /**
+             * @description A list of one or more steps.
+             * @example [
+             *       {
+             *         "id": "wait",
+             *         "type": "delay",
+             *         "duration": "1s"
+             *       }
+             *     ]
+             */
+            steps: components["schemas"]["Step"][];
+            /**
+             * @description What each pass gives. By default, its terminal steps' outputs.
+             * @default null
+             * @example {{steps.fetch.output.body}}
+             */
+            output?: unknown;
+            /**
+             * @description A condition, checked after each pass.
+             * @default null
+             * @example {{steps.page.output.body.next}} == null
+             */
+            until?: string | null;
+            /**
+             * @description With until, the passes after which it fails (10,000). Without, how many it makes.
+             * @default null
+             * @example 100
+             */
+            maxIterations?: number | null;
+        };
+        /**
+         * FailStep
+         * @description Fails with a message. Give it a condition.
+         */
+        FailStep: {
+            /**
+             * @description Fails with a message. Give it a condition.
+             * @enum {unknown}
+             */
+            type: "fail";
+            /**
+             * @description A name unique in its list of steps: 1 to 64 letters, digits, _ or -.
+             * @example fetch
+             */
+            id: string;
+            /**
+             * @description The ids of the steps that must finish first.
+             * @default []
+             * @example [
+             *       "fetch"
+             *     ]
+             */
+            dependsOn?: string[];
+            /**
+             * @description Once its dependencies have settled, it runs if "all" completed, if "any" did and none failed, or "always".
+             * @default all
+             * @enum {unknown}
+             */
+            join?: "all" | "always" | "any";
+            /**
+             * @description An expression; if false, the step is skipped.
+             * @default null
+             * @example {{input.count}} > 0
+             */
+            condition?: string | boolean | null;
+            /**
+             * @description Attempts to make after the first fails, 0 to 100.
+             * @default 0
+             * @example 2
+             */
+            retries?: number;
+            /**
+             * @description The waits between attempts.
+             * @default null
+             * @example {
+             *       "type": "exponential",
+             *       "delay": "1s",
+             *       "max": "1m"
+             *     }
+             */
+            backoff?: components["schemas"]["Backoff"] | null;
+            /**
+             * @description The seconds that one attempt may take.
+             * @default null
+             * @example 30
+             */
+            timeout?: number | null;
+            /**
+             * @description "fail" skips the dependents and fails the run; "continue" records the error and goes on.
+             * @default fail
+             * @enum {unknown}
+             */
+            onError?: "continue" | "fail";
+            /**
+             * @description A plugin or http step with no id, which reverses this one if the run fails or is cancelled.
+             * @default null
+             * @example {
+             *       "type": "http",
+             *       "method": "DELETE",
+             *       "url": "https://example.com/orders/{{input.id}}"
+             *     }
+             */
+            undo?: components["schemas"]["Undo"] | null;
+            /**
+             * @description A note for people, as text.
+             * @default null
+             */
+            description?: string | null;
+            /**
+             * @description An object for editors to use. The engine ignores it.
+             * @default null
+             */
+            ui?: Record<string, unknown> | null;
+            /**
+             * @description The step's error.
+             * @example {{input.sku}} is out of stock
+             */
+            message: string;
         };
         /**
          * CollectionTrigger
@@ -2342,6 +3180,212 @@ export interface components {
              */
             catchUp?: "all" | "latest" | "none";
         };
+        /** @description Any step. */
+        Step: components["schemas"]["PluginStep"] | components["schemas"]["HttpStep"] | components["schemas"]["SetStep"] | components["schemas"]["DelayStep"] | components["schemas"]["SignalStep"] | components["schemas"]["PipelineStep"] | components["schemas"]["WorkflowStep"] | components["schemas"]["ApprovalStep"] | components["schemas"]["MapStep"] | components["schemas"]["LoopStep"] | components["schemas"]["FailStep"];
+        /**
+         * PluginUndo
+         * @description Calls a plugin function. What it returns is the step's output.
+         */
+        PluginUndo: {
+            /**
+             * @description Calls a plugin function. What it returns is the step's output.
+             * @enum {unknown}
+             */
+            type: "plugin";
+            /**
+             * @description An expression; if false, the step is skipped.
+             * @default null
+             * @example {{input.count}} > 0
+             */
+            condition?: string | boolean | null;
+            /**
+             * @description Attempts to make after the first fails, 0 to 100.
+             * @default 0
+             * @example 2
+             */
+            retries?: number;
+            /**
+             * @description The waits between attempts.
+             * @default null
+             * @example {
+             *       "type": "exponential",
+             *       "delay": "1s",
+             *       "max": "1m"
+             *     }
+             */
+            backoff?: components["schemas"]["Backoff"] | null;
+            /**
+             * @description The seconds that one attempt may take.
+             * @default null
+             * @example 30
+             */
+            timeout?: number | null;
+            /**
+             * @description A note for people, as text.
+             * @default null
+             */
+            description?: string | null;
+            /**
+             * @description An object for editors to use. The engine ignores it.
+             * @default null
+             */
+            ui?: Record<string, unknown> | null;
+            /**
+             * @description How often attempts may begin.
+             * @default null
+             * @example {
+             *       "key": "crm",
+             *       "limit": 10,
+             *       "per": "1s"
+             *     }
+             */
+            rateLimit?: components["schemas"]["RateLimit"] | null;
+            /**
+             * @description The function, as plugin/function.
+             * @example reports/weekly
+             */
+            target: string;
+            /**
+             * @description The keyword arguments: an object, or one template that gives an object.
+             * @default null
+             * @example {
+             *       "id": "{{input.id}}"
+             *     }
+             */
+            params?: Record<string, unknown> | string | null;
+        };
+        /**
+         * HttpUndo
+         * @description Sends one HTTP request per attempt. The output is {status, body}.
+         */
+        HttpUndo: {
+            /**
+             * @description Sends one HTTP request per attempt. The output is {status, body}.
+             * @enum {unknown}
+             */
+            type: "http";
+            /**
+             * @description An expression; if false, the step is skipped.
+             * @default null
+             * @example {{input.count}} > 0
+             */
+            condition?: string | boolean | null;
+            /**
+             * @description Attempts to make after the first fails, 0 to 100.
+             * @default 0
+             * @example 2
+             */
+            retries?: number;
+            /**
+             * @description The waits between attempts.
+             * @default null
+             * @example {
+             *       "type": "exponential",
+             *       "delay": "1s",
+             *       "max": "1m"
+             *     }
+             */
+            backoff?: components["schemas"]["Backoff"] | null;
+            /**
+             * @description The seconds that one attempt may take.
+             * @default null
+             * @example 30
+             */
+            timeout?: number | null;
+            /**
+             * @description A note for people, as text.
+             * @default null
+             */
+            description?: string | null;
+            /**
+             * @description An object for editors to use. The engine ignores it.
+             * @default null
+             */
+            ui?: Record<string, unknown> | null;
+            /**
+             * @description How often attempts may begin.
+             * @default null
+             * @example {
+             *       "key": "crm",
+             *       "limit": 10,
+             *       "per": "1s"
+             *     }
+             */
+            rateLimit?: components["schemas"]["RateLimit"] | null;
+            /**
+             * @description An http or https URL; its path and query take templates.
+             * @example https://example.com/
+             */
+            url: string;
+            /**
+             * @description One of GET, POST, PUT, PATCH, DELETE, HEAD, OPTIONS. The default is POST with a body and GET without.
+             * @default null
+             */
+            method?: ("DELETE" | "GET" | "HEAD" | "OPTIONS" | "PATCH" | "POST" | "PUT" | "delete" | "get" | "head" | "options" | "patch" | "post" | "put") | null;
+            /**
+             * @description Header names and their values.
+             * @default null
+             * @example {
+             *       "Authorization": "Bearer {{secrets.TOKEN}}"
+             *     }
+             */
+            headers?: {
+                [key: string]: string | number | boolean;
+            } | null;
+            /**
+             * @description Parameters to add to the URL. A null is left out, and a list repeats.
+             * @default null
+             * @example {
+             *       "page": "{{input.page}}"
+             *     }
+             */
+            query?: Record<string, unknown> | null;
+            /**
+             * @description A string is sent as text and anything else as JSON.
+             * @default null
+             */
+            body?: unknown;
+            /**
+             * @description Whether to follow redirects, instead of failing on them.
+             * @default false
+             */
+            followRedirects?: boolean;
+            /**
+             * @description The hosts that data may choose: names, *.suffix, or *.
+             * @default []
+             * @example [
+             *       "*.example.com"
+             *     ]
+             */
+            allowHosts?: string[];
+            /**
+             * @description Statuses besides 2xx that are no failure.
+             * @default []
+             * @example [
+             *       404
+             *     ]
+             */
+            acceptStatus?: number[];
+            /**
+             * @description The only statuses worth a retry. By default, any that fails.
+             * @default null
+             * @example [
+             *       429,
+             *       503
+             *     ]
+             */
+            retryOn?: number[] | null;
+            /**
+             * @description Headers of the reply to add to the output, under headers.
+             * @default []
+             * @example [
+             *       "Link"
+             *     ]
+             */
+            responseHeaders?: string[];
+        };
+        /** @description Any undo. */
+        Undo: components["schemas"]["PluginUndo"] | components["schemas"]["HttpUndo"];
         /**
          * Definition
          * @description A Stepwell pipeline.
@@ -2362,7 +3406,7 @@ export interface components {
              *       }
              *     ]
              */
-            steps: (components["schemas"]["PluginStep"] | components["schemas"]["HttpStep"] | components["schemas"]["SetStep"] | components["schemas"]["DelayStep"] | components["schemas"]["SignalStep"] | components["schemas"]["PipelineStep"] | components["schemas"]["WorkflowStep"])[];
+            steps: components["schemas"]["Step"][];
             /**
              * @description Up to 100 things that start runs, besides people and programs.
              * @default []
@@ -2382,6 +3426,23 @@ export interface components {
              *     }
              */
             output?: Record<string, unknown> | null;
+            /**
+             * @description A JSON Schema that the input must fit before a run exists.
+             * @default null
+             * @example {
+             *       "type": "object",
+             *       "required": [
+             *         "id"
+             *       ]
+             *     }
+             */
+            inputSchema?: Record<string, unknown> | null;
+            /**
+             * @description The pipeline to start when a run fails. Its input is {run, error}.
+             * @default null
+             * @example alert
+             */
+            onFailure?: string | null;
             /** @description Limits on the pipeline's runs. */
             options?: components["schemas"]["Options"];
             /**
@@ -3297,6 +4358,109 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["WebhookLogPage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    approvalsList: {
+        parameters: {
+            query?: {
+                runId?: string;
+                limit?: number;
+                cursor?: string;
+                dbName?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApprovalPage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    approvalsGet: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                runId: string;
+                step: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Approval"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    approvalsDecide: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                runId: string;
+                step: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ApprovalsDecideRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Approval"];
                 };
             };
             400: components["responses"]["Refused400"];

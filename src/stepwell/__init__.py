@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from stepwell.client.worker import Worker as Worker
     from stepwell.engine.engine import Engine as Engine
     from stepwell.engine.views import Activity as Activity
+    from stepwell.engine.views import Approval as Approval
     from stepwell.engine.views import Collection as Collection
     from stepwell.engine.views import CronJob as CronJob
     from stepwell.engine.views import Event as Event
@@ -63,8 +64,8 @@ _MODULES = {
     "client.client": "Client",
     "client.worker": "Worker",
     "engine.engine": "Engine",
-    "engine.views": "Activity Collection CronJob Event HistoryEntry Hook NewToken Page Pipeline Run "
-    "RunSummary Schedule Secret Stats Token Validation Waiting",
+    "engine.views": "Activity Approval Collection CronJob Event HistoryEntry Hook NewToken Page Pipeline "
+    "Run RunSummary Schedule Secret Stats Token Validation Waiting",
     "errors": "ConflictError InvalidError Issue NonRetryableError NotFoundError QueueFullError StepwellError "
     "ForbiddenError StepFailedError StorageError TooLargeError UnauthorizedError UnreachableError",
     "facades.provider": "Provider Setting Supplies",

@@ -59,6 +59,8 @@ class Route(Struct, frozen=True, dict=True):
     """For arguments whose Python type is wider than JSON."""
     spans_databases: bool = False
     """If so, a token that serves only one database is refused."""
+    caller: str | None = None
+    """The argument that is the name of the caller's token, and so is no part of a request."""
 
     @property
     def id(self) -> str:
@@ -87,6 +89,8 @@ class Route(Struct, frozen=True, dict=True):
         has_fields = self.body is None and self.verb in ("POST", "PUT", "PATCH")
         arguments = {}
         for name, parameter in list(inspect.signature(self.function).parameters.items())[1:]:
+            if name == self.caller:
+                continue
             place: Place = "field" if has_fields and name != "db_name" else "query"
             wire_name = camel_case(name)
             if wire_name in in_path:

@@ -2,6 +2,7 @@
 
 from stepwell.api import adapters
 from stepwell.api.route import Access, Route
+from stepwell.engine.approvals import Approvals
 from stepwell.engine.cron import Cron
 from stepwell.engine.hooks import HOOKS_PATH
 from stepwell.engine.jobs import Jobs
@@ -44,6 +45,10 @@ ROUTES = [
     Route("GET", "/api/workflows/stats", Workflow.stats, READ),
     Route("POST", "/api/workflows/prune", Workflow.prune, ADMIN),
     Route("GET", "/api/webhook-logs", Workflow.webhook_logs, READ),
+    # Approvals
+    Route("GET", "/api/approvals", Approvals.list, READ),
+    Route("GET", f"{_RUN}/approvals/{{step}}", Approvals.get, READ),
+    Route("POST", f"{_RUN}/approvals/{{step}}", Approvals.decide, WRITE, caller="by"),
     # Remote workers
     Route("POST", "/api/workflows/jobs", Jobs.take, WRITE),
     Route("POST", "/api/workflows/jobs/{lease}", Jobs.exchange, WRITE),

@@ -19,6 +19,7 @@ class Client:
         self.url = transport.url
         self.pipelines = remote.RemotePipelines(transport)
         self.workflow = remote.RemoteWorkflow(transport)
+        self.approvals = remote.RemoteApprovals(transport)
         self.works = remote.RemoteWorks(transport)
         self.records = remote.RemoteRecords(transport)
         self.cron = remote.RemoteCron(transport)

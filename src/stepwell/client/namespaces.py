@@ -14,6 +14,7 @@ from stepwell.api.adapters import list_events, run_definition, run_pipeline
 from stepwell.api.routes import BY_FUNCTION
 from stepwell.client.patience import Patience
 from stepwell.client.transport import Transport
+from stepwell.engine.approvals import Approvals
 from stepwell.engine.cron import Cron
 from stepwell.engine.paging import PAGE_SIZE
 from stepwell.engine.pipelines import Pipelines
@@ -188,6 +189,12 @@ async def _lines(chunks: AsyncIterable[bytes]) -> AsyncGenerator[bytes, None]:
             yield bytes(unfinished + line)
             unfinished.clear()
         unfinished += rest
+
+
+class RemoteApprovals(_Remote):
+    list = _remote(Approvals.list)
+    get = _remote(Approvals.get)
+    decide = _remote(Approvals.decide)
 
 
 class RemoteWorks(_Remote):

@@ -102,6 +102,8 @@ class Endpoint:
                 raise InvalidError("the definition is not valid:", repeats)
             if route.stores_definition and caller:
                 check_triggers(caller, arguments["definition"], db)
+            if route.caller and caller:
+                arguments[route.caller] = caller.name
             work = self._long_poll(request, arguments) if arguments.get("wait") else self._call(**arguments)
             await self._send(request, send, self._answer(_with_repeats(await work, repeats), caller))
 

@@ -6,8 +6,7 @@ from collections.abc import Awaitable, Callable
 from starlette.types import Send
 
 from stepwell.engine.engine import Engine
-from stepwell.engine.views import Event
-from stepwell.kernel.values import encode
+from stepwell.server.frames import Chunk, Frames, Tail
 from stepwell.server.outflow import Outflow
 
 _HEADERS = [
@@ -27,6 +26,7 @@ class Streams:
         self.open = 0
         self._engine = engine
         self._outflow = outflow
+        self._frames = Frames(engine.workflow)
         self._resting = 0
 
     async def serve(
@@ -46,30 +46,30 @@ class Streams:
         self.open += 1
         try:
             await self._outflow.write(send, b"retry: 1000\n\n")
-            sent: int | None = after
-            while sent is not None:
-                frames, reached = await self._read(run_id, sent, db_name)
-                await recheck()
-                if not self._outflow.has_room(frames):
-                    del frames
-                    await self._wait_for_room(send)
-                    continue
-                await self._outflow.write(send, frames)
-                sent, frames = reached, b""
-                if sent is not None:
+            with self._frames.tail((db_name or self._engine.db_name, run_id)) as tail:
+                while (reached := await self._send_more(send, tail, after, recheck)) is not None:
+                    after = reached
                     await self._rest()
         finally:
             self.open -= 1
         await send({"type": "http.response.body"})
 
-    async def _read(self, run_id: str, after: int, db_name: str | None) -> tuple[bytes, int | None]:
-        """What to send next, and the `seq` that it reaches, which is None at the run's end."""
+    async def _send_more(
+        self, send: Send, tail: Tail, after: int, recheck: Callable[[], Awaitable[object]]
+    ) -> int | None:
+        """Returns the `seq` that has now been reached, or None at the run's end."""
         try:
             async with asyncio.timeout(_KEEP_ALIVE_S):
-                events = await self._engine.workflow.next_events(run_id, after=after, db_name=db_name)
+                chunk = await tail.read(after)
         except TimeoutError:
-            return _KEEP_ALIVE, after
-        return b"".join(map(_frame, events)), events[-1].seq if events and not events[-1].is_last else None
+            chunk = Chunk(_KEEP_ALIVE, after)
+        await recheck()
+        if not self._outflow.has_room(chunk.frames):
+            del chunk
+            await self._wait_for_room(send)
+            return after
+        await self._outflow.write(send, chunk.frames)
+        return chunk.reached
 
     async def _wait_for_room(self, send: Send) -> None:
         while self._outflow.is_full:
@@ -82,7 +82,3 @@ class Streams:
             await asyncio.sleep(self._resting * _REST_PER_STREAM_S)
         finally:
             self._resting -= 1
-
-
-def _frame(event: Event) -> bytes:
-    return b"id: %d\ndata: %b\n\n" % (event.seq, encode(event))
