@@ -13,7 +13,7 @@ from stepwell.errors import InvalidError
 from stepwell.kernel.durations import format_duration, parse_duration_ms
 from stepwell.server.app import create_app
 from stepwell.server.guard import ADMIN_VARIABLE
-from stepwell.server.listener import bind, serving
+from stepwell.server.listener import bind, serving, url_of
 
 _OPEN_FILES = 16_384
 
@@ -25,13 +25,15 @@ async def serve(args: Namespace, terminal: Terminal) -> int:
         if args.replica and is_absent(args.db):
             raise InvalidError(f"there is no database at {args.db} to serve; --db names another")
         engine = make_engine(args, dispatch=not args.replica, shutdown_grace=grace_ms / 1000)
-        hosts = [args.host, *args.allow_host]
+        hosts = [args.host, *args.allow_host, engine.public_url]  # Or its own links would be refused.
         app = create_app(engine, allowed_hosts=hosts, allowed_origins=args.allow_origin, replica=args.replica)
         engine.observers.runs.append(log_run)
         app.service.observers.append(log_request)
         _allow_many_connections()
         with bind(args.host, args.port) as listening:  # First, so that a busy port changes nothing.
             address = listening.getsockname()[0]
+            if not os.environ.get("STEPWELL_PUBLIC_URL"):
+                engine.public_url = url_of(listening)
             async with engine, serving(app, listening) as url:
                 has_admin = args.replica or os.environ.get(ADMIN_VARIABLE, "").strip()
                 if admin := None if has_admin else await engine.tokens.ensure_admin():

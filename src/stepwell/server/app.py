@@ -17,6 +17,7 @@ from stepwell.api.routes import ROUTES
 from stepwell.engine.engine import Engine
 from stepwell.errors import InvalidError, NotFoundError
 from stepwell.kernel.values import Json
+from stepwell.server.approval_page import APPROVAL_PAGE
 from stepwell.server.endpoint import Endpoint, Service, refusal
 from stepwell.server.guard import Guard
 from stepwell.server.metrics import metrics_route
@@ -25,7 +26,8 @@ from stepwell.server.metrics import metrics_route
 class App:
     def __init__(self, service: Service) -> None:
         self.service = service
-        self.routes = [*ROUTES, Route("GET", "/openapi.json", describe, Access.READ), metrics_route(service)]
+        described = Route("GET", "/openapi.json", describe, Access.READ)
+        self.routes = [*ROUTES, described, metrics_route(service), APPROVAL_PAGE]
         self._paths = [routing.Route(r.path, Endpoint(service, r), methods=[r.verb]) for r in self.routes]
         starlette = Starlette(routes=self._paths, exception_handlers={HTTPException: self._no_route})
         starlette.router.redirect_slashes = False
