@@ -11,7 +11,13 @@ from tests.building import pipeline, step, until
 from tests.server.asking import ASKS, ECHO, RUNS, STREAM, ask, asking, opened, sqlite_only
 from tests.serving import served
 
-PUBLIC = {"GET /healthz", "GET /api/workflows/hooks/{token}", "POST /api/workflows/hooks/{token}"}
+PUBLIC = {
+    "GET /healthz",
+    "GET /api/workflows/hooks/{token}",
+    "POST /api/workflows/hooks/{token}",
+    "GET /approvals/{runId}/{step}",
+}
+WEBHOOK = {"POST /api/webhooks/{pipeline}"}
 CHANGES_NOTHING = {"POST /api/pipelines/validate"}
 FOR_ADMINS = re.compile(r"\w+ /api/(tokens|secrets|workflows/prune)")
 FOR_EVERY_DATABASE = re.compile(r"\w+ /(api/tokens|metrics)")
@@ -41,13 +47,13 @@ async def token_for(server, role, database=None):
 @sqlite_only
 @pytest.mark.parametrize("token", [None, "sw_unknown"])
 async def test_every_route_but_the_public_ones_refuses_a_missing_or_unknown_token(server, token):
-    assert set(lines(server)) - await refused(server, 401, token) == PUBLIC
+    assert set(lines(server)) - await refused(server, 401, token) == PUBLIC | WEBHOOK
 
 
 @sqlite_only
 async def test_every_route_refuses_exactly_the_roles_that_are_too_low(server):
     for_admins = set(filter(FOR_ADMINS.match, lines(server)))
-    changes = set(filter(is_change, lines(server))) - PUBLIC
+    changes = set(filter(is_change, lines(server))) - PUBLIC - WEBHOOK
 
     assert await refused(server, 403, await token_for(server, "read-only")) == for_admins | changes
     assert await refused(server, 403, await token_for(server, "workflows")) == for_admins
@@ -56,7 +62,7 @@ async def test_every_route_refuses_exactly_the_roles_that_are_too_low(server):
 
 @sqlite_only
 async def test_every_route_refuses_another_databases_token(server):
-    token, guarded = await token_for(server, "admin", "team"), set(lines(server)) - PUBLIC
+    token, guarded = await token_for(server, "admin", "team"), set(lines(server)) - PUBLIC - WEBHOOK
 
     assert await refused(server, 403, token) == guarded
     assert await refused(server, 403, token, "?dbName=other") == guarded
@@ -163,12 +169,19 @@ async def test_the_environment_presets_an_admin_token_without_storing_it(engine,
 
 @sqlite_only
 async def test_a_read_only_token_sees_no_written_out_credential_on_any_route(server, mock):
-    headers = {"X-Key": "hunter2-key", "X-Ref": "{{input.ref}}"}
     url = mock.url.replace("//", "//me:hunter2-password@")
-    definition = pipeline(step("a", "http", url=f"{url}/text", headers=headers), name="x")
+    request = {
+        "url": url + "/text?key=hunter2-url&ref={{input.ref}}",
+        "headers": {"X-Key": "hunter2-key", "X-Ref": "{{input.ref}}"},
+        "query": {"keys": ["hunter2-query"], "page": "{{input.ref}}"},
+    }
+    inner = step("a", "http", **request, undo={"type": "http", **request})
+    nested = step("each", "map", items=[1], steps=[step("pages", "loop", maxIterations=1, steps=[inner])])
+    definition = pipeline(inner, nested, step("stop", "fail", ["a", "each"], message="no"), name="x")
     await server.client.pipelines.create(definition)
     await server.client.pipelines.run("x", {"ref": "1"}, run_id="x")
-    assert (await server.client.workflow.wait("x")).status == "completed"
+    assert (await server.client.workflow.wait("x")).steps["a"].undo.status == "completed"
+    assert len(mock.requests) == 4
     token = await token_for(server, "read-only")
 
     for line in lines(server):
@@ -176,6 +189,8 @@ async def test_a_read_only_token_sees_no_written_out_credential_on_any_route(ser
     async with Client(server.url, token) as viewer:
         seen = (await viewer.pipelines.get_definition("x"))["steps"][0]
     assert seen["headers"] == {"X-Key": "[hidden]", "X-Ref": "{{input.ref}}"}
+    assert seen["query"] == {"keys": "[hidden]", "page": "{{input.ref}}"}
+    assert seen["url"].endswith("/text?key=[hidden]&ref={{input.ref}}")
     assert await server.client.pipelines.get_definition("x") == definition
     assert (await server.client.workflow.get("x")).execution_context.definition == definition
 

@@ -8,6 +8,7 @@ from stepwell.kernel.values import Json
 
 _HIDDEN = "[hidden]"
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
+_PARAMETER = re.compile(r"(?<==)[^&]+")
 
 
 def mask_definitions(result: object) -> None:
@@ -20,12 +21,15 @@ def mask_definitions(result: object) -> None:
 
 def _mask(value: Json) -> None:
     if type(value) is dict and value.get("type") == "http":
-        if type(headers := value.get("headers")) is dict:
-            value["headers"] = {
-                name: text if type(text) is str and is_one_template(text) else _HIDDEN
-                for name, text in headers.items()
-            }
+        for field in ("headers", "query"):
+            if type(value.get(field)) is dict:
+                value[field] = {name: _shown(given) for name, given in value[field].items()}
         if type(url := value.get("url")) is str:
-            value["url"] = _CREDENTIALS.sub(f"{_HIDDEN}@", url, count=1)
+            address, mark, query = _CREDENTIALS.sub(f"{_HIDDEN}@", url, count=1).partition("?")
+            value["url"] = address + mark + _PARAMETER.sub(lambda match: _shown(match[0]), query)
     for part in value.values() if type(value) is dict else value if type(value) is list else ():
         _mask(part)
+
+
+def _shown(given: Json) -> str:
+    return given if type(given) is str and is_one_template(given) else _HIDDEN
