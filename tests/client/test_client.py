@@ -4,6 +4,7 @@ import asyncio
 import inspect
 import re
 import socket
+from datetime import date
 from urllib.parse import quote, urlsplit
 
 import msgspec
@@ -44,6 +45,8 @@ async def tour(owner, engine):
     known, outcomes = methods(owner), []
 
     async def call(name, /, *args, **kwargs):
+        if name == "approvals.decide" and owner is engine:
+            kwargs["by"] = "test"  # The name of the client's token.
         try:
             made = known[name](*args, **kwargs)
             result = [item async for item in made] if inspect.isasyncgen(made) else await made
@@ -91,11 +94,25 @@ async def tour(owner, engine):
         await call("workflow.watch", run_id, after=1000)
         await call("workflow.webhook_logs", run_id)
         await call("workflow.retry", run_id, new_run_id=f"{run_id}-again")
+    gate = step("gate", "approval", message="{{item}}?", approvers=["{{item}}"], schema={"type": "object"})
+    each = step("each", "map", items=["test", "other"], steps=[gate])
+    await call("pipelines.run", pipeline(each, name="gated"), run_id="g")
+    for run_id in (None, "g", "missing"):
+        await call("approvals.list", run_id=run_id, limit=1)
+    for key in ("each[0].gate", "each[1].gate", "each[2].gate", "not a key"):
+        for data in ("no object", {"n": 2**70}, None):
+            await call("approvals.decide", "g", key, True, data)
+        await call("approvals.get", "g", key)
+    await call("workflow.get", "g")
     for status in (None, "completed", "nearly"):
         await call("workflow.list", status=status)
     await call("workflow.stats")
     await call("workflow.prune", "1h", dry_run=True)
     await call("workflow.prune", "soon")
+    yearly = ECHO | {"name": "yearly", "triggers": [{"type": "cron", "schedule": "0 0 1 1 *"}]}
+    await call("pipelines.create", yearly)
+    for name, end in (("yearly", "2021-01-01"), ("yearly", date(2022, 1, 1)), ("yearly", "x"), ("echo", "x")):
+        await call("pipelines.backfill", name, "2020-01-01", end)
 
     for _ in range(2):
         await call("records.create", "notes", {"id": "n1", "text": None})
@@ -149,6 +166,16 @@ async def test_the_same_calls_give_the_same_results_and_errors(tmp_path):
 
     assert {name for name, *_ in remote} == methods(client).keys()
     assert [(here, there) for here, there in zip(local, remote, strict=True) if here != there] == []
+
+
+@sqlite_only
+async def test_it_refuses_to_decide_under_another_name_than_its_tokens(server):
+    await server.client.pipelines.run(pipeline(step("gate", "approval", message="Go?")), run_id="r")
+    await parked(server.client, "r", "approval")
+
+    with pytest.raises(InvalidError, match="leave out by="):
+        await server.client.approvals.decide("r", "gate", True, by="director")
+    assert (await server.client.approvals.get("r", "gate")).status == "pending"
 
 
 async def test_wait_and_watch_ride_out_a_restart(db):

@@ -49,6 +49,8 @@ class Transport:
     async def call(self, function: Callable[..., Awaitable[Any]], /, *args: object, **kwargs: object) -> Any:
         """Call the function of a route, with the arguments that follow its first."""
         route = BY_FUNCTION[function]
+        if route.caller and kwargs.get(route.caller):
+            raise InvalidError(f"a server records the name of the caller's token; leave out {route.caller}=")
         async with self.request(route, route.given(args, kwargs)) as response:
             body = await response.read()
         try:
