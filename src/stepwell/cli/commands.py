@@ -49,6 +49,7 @@ def add_commands(commands: Commands) -> None:
     _service(add)
 
     commands.group("runs", "list, show, cancel, retry and prune runs", _add_runs)
+    commands.group("approvals", "list, approve and reject what runs ask of people", _add_approvals)
     commands.group("pipelines", "store and manage pipelines", _add_pipelines)
     commands.group("cron", "start a pipeline or call a function on a schedule", _add_cron)
     commands.group("schedules", "see when triggers, cron jobs and works fire", _add_schedules)
@@ -81,6 +82,18 @@ def _add_runs(commands: Commands) -> None:
     _paging(add)
 
 
+def _add_approvals(commands: Commands) -> None:
+    add = commands.add("list", "approvals:list_approvals", "list the approvals that wait, oldest first")
+    add("run", metavar="RUN", nargs="?", help="only this run's")
+    _paging(add)
+    for name, summary in [("approve", "say yes to an approval"), ("reject", "say no, which fails its step")]:
+        add = commands.add(name, f"approvals:{name}", summary)
+        add("run", metavar="RUN")
+        add("step", metavar="STEP", help="its key, such as gate or 'each[3].gate'")
+        add("--data", metavar="JSON|@FILE", help="sent with the answer (default: null)")
+        add("--by", metavar="NAME", help="with --db, who decides (default: your user name)")
+
+
 def _add_pipelines(commands: Commands) -> None:
     _paging(commands.add("list", "pipelines:list_pipelines", "list stored pipelines"))
     add = commands.add("show", "pipelines:show", "print a stored pipeline's definition")
@@ -89,6 +102,10 @@ def _add_pipelines(commands: Commands) -> None:
     add = commands.add("apply", "pipelines:apply", "store definitions; a change makes a new version")
     add("files", metavar="FILE", nargs="+")
     _plugins(add)
+    add = commands.add("backfill", "pipelines:backfill", "start a run for each past instant that has none")
+    add("name", metavar="NAME")
+    add("--from", dest="start", required=True, metavar="WHEN", help="a day or a time, in the trigger's zone")
+    add("--to", dest="end", required=True, metavar="WHEN", help="the last day or time, which is included")
     for name, summary in [
         ("delete", "delete a pipeline; its runs finish"),
         ("enable", "let triggers and other pipelines start it"),

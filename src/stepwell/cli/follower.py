@@ -2,16 +2,18 @@
 
 import asyncio
 import contextlib
+import itertools
 from argparse import Namespace
 from collections import deque
 
 from stepwell.cli.options import Backend
-from stepwell.cli.pasting import command_line, resume_command, signal_command
+from stepwell.cli.pasting import command_line, resume_command
 from stepwell.cli.progress import Progress
-from stepwell.cli.terminal import Terminal, one_line
+from stepwell.cli.prompts import approval_prompt, signal_prompt
+from stepwell.cli.terminal import Terminal
 from stepwell.cli.tracks import Tracks
 from stepwell.engine.engine import Engine
-from stepwell.engine.views import Run, RunSummary
+from stepwell.engine.views import Event, Run, RunSummary, Waiting
 from stepwell.errors import ConflictError, QueueFullError, StepwellError, StorageError, UnreachableError
 
 _FRAME_S = 0.1
@@ -19,19 +21,22 @@ _QUIET_FRAMES = 5
 _REMOTE_QUIET_FRAMES = 50
 _DESCENDANTS_SEARCHED = 200
 _DESCENDANTS_SHOWN = 5
+_WAITS_SHOWN = 3
+"""Of each kind in one group. As those are answered, the next are shown."""
+_OUTAGES = (StorageError, UnreachableError, QueueFullError)
 
 
 class Follower:
     def __init__(self, backend: Backend, run: Run, args: Namespace, terminal: Terminal) -> None:
+        self._backend = backend
         self._workflow = backend.workflow
         self._engine = backend if isinstance(backend, Engine) else None
         """None if a server does the work."""
         self._run = run
         self._args = args
         self._terminal = terminal
-        self._tracks = Tracks(run.steps)
+        self._tracks = Tracks(run)
         self._progress = Progress(self._tracks, terminal)
-        self._seq = 0
         self._told: set[tuple[str, str]] = set()
 
     async def follow(self, display: contextlib.ExitStack) -> Run:
@@ -41,9 +46,8 @@ class Follower:
         """
         workflow, run_id = self._workflow, self._run.run_id
         is_new = self._run.started_at is None and self._run.completed_at is None
-        for event in () if is_new else await workflow.events(run_id):
-            self._tracks.add(event)
-            self._seq = event.seq
+        if not is_new:
+            await self._tracks.catch_up(self._backend)
         if self._run.completed_at is None:
             display.enter_context(self._progress.showing())
         if self._engine:
@@ -70,8 +74,7 @@ class Follower:
         self._progress.refresh()
 
     async def _read_events(self) -> None:
-        async for event in self._workflow.watch(self._run.run_id, after=self._seq):
-            self._seq = event.seq
+        async for event in self._workflow.watch(self._run.run_id, after=self._tracks.seq):
             if track := self._tracks.add(event):
                 self._progress.changed(track)
 
@@ -79,33 +82,57 @@ class Follower:
         seq, quiet_frames, period = -1, 0, _QUIET_FRAMES if self._engine else _REMOTE_QUIET_FRAMES
         while True:
             self._progress.refresh()
-            for track in self._tracks.by_id.values():
-                if track.signal is not None:
-                    self._tell_of_signal(self._run, track.id, track.signal)
-            seq, quiet_frames = self._seq, quiet_frames + 1 if seq == self._seq else 0
+            for wait in self._waits("signal_waiting"):
+                self._tell_of_signal(self._run, str(wait.correlation_id), wait.data["name"])
+            for wait in self._waits("approval_requested"):
+                with contextlib.suppress(*_OUTAGES):
+                    await self._tell_of_approval(self._run, str(wait.correlation_id))
+            seq, quiet_frames = self._tracks.seq, quiet_frames + 1 if seq == self._tracks.seq else 0
             if quiet_frames == _QUIET_FRAMES:
                 with contextlib.suppress(StepwellError):  # The watch reports it.
                     await self._tell_of_turn()
             if quiet_frames and (quiet_frames - _QUIET_FRAMES) % period == 0:
-                with contextlib.suppress(StorageError, UnreachableError, QueueFullError):
-                    await self._look_into(self._run.run_id)
+                with contextlib.suppress(*_OUTAGES):
+                    if self._engine is None or self._engine.workflows:
+                        await self._look_into(self._run.run_id)
+                    for wait in self._waits("child_started")[:_DESCENDANTS_SHOWN]:
+                        await self._look_into(wait.data["runId"])
             await asyncio.sleep(_FRAME_S)
 
-    def _tell_of_signal(self, run: Run, step_id: str, name: str) -> None:
-        if (run.run_id, step_id) in self._told:
-            return
-        self._told.add((run.run_id, step_id))
-        definition = run.execution_context.definition or {"steps": []}
-        about = [step.get("description") for step in definition["steps"] if step["id"] == step_id]
-        said = "".join(f" ({one_line(text)})" for text in about if text)
-        command = signal_command(self._args, run.run_id, name, step_id, definition)
-        self._terminal.note(f"Step {step_id} waits for a signal{said}. To send it:\n  {command}")
+    def _waits(self, event_type: str) -> list[Event]:
+        """The events with which steps began such a wait, if it still lasts."""
+        waits = [t.wait for t in self._tracks.unfinished() if t.wait and t.wait.type == event_type]
+        by_group = itertools.groupby(waits, lambda wait: str(wait.correlation_id).partition("[")[0])
+        return [wait for _, alike in by_group for wait in itertools.islice(alike, _WAITS_SHOWN)]
+
+    def _tell_once(self, run: Run, topic: str, note: str) -> None:
+        if (run.run_id, topic) not in self._told:
+            self._told.add((run.run_id, topic))
+            self._terminal.note(note)
+
+    def _tell_of_signal(self, run: Run, key: str, name: str) -> None:
+        if (run.run_id, key) not in self._told:
+            self._tell_once(run, key, signal_prompt(self._args, run, key, name))
+
+    async def _tell_of_approval(self, run: Run, key: str) -> None:
+        if (run.run_id, key) not in self._told:
+            approval = await self._backend.approvals.get(run.run_id, key)
+            if approval.status == "pending":
+                self._tell_once(run, key, approval_prompt(self._args, run, approval))
+
+    async def _tell_how_to_answer(self, run: Run) -> None:
+        asking = [reason for reason in run.waiting_on or () if reason.type in ("signal", "approval")]
+        for reason in asking[:_WAITS_SHOWN]:
+            if reason.type == "signal":
+                self._tell_of_signal(run, str(reason.step), str(reason.name))
+            else:
+                await self._tell_of_approval(run, str(reason.step))
 
     async def _look_into(self, run_id: str) -> None:
-        """Tell of what the run's awaited children wait for. Code that does not fit will not change here."""
-        if self._engine and not self._engine.workflows:
-            return
-        run = await self._workflow.get(run_id)
+        """Tell of what a run, and the children that it awaits, need. Code that does not fit stays so here."""
+        run, is_child = await self._workflow.get(run_id), run_id != self._run.run_id
+        if is_child:  # The run's own waits are known from its events.
+            await self._tell_how_to_answer(run)
         for reason in run.waiting_on or ():
             if reason.type == "code" and self._engine:
                 cancel = command_line(self._args, "runs cancel", [run_id])
@@ -113,19 +140,19 @@ class Follower:
                     f"run {run_id} waits for {reason.message}. Bring back the code that it began with, "
                     f"or cancel it:\n  {cancel}"
                 )
-            if reason.type == "signal" and reason.step and reason.name:
-                self._tell_of_signal(run, reason.step, reason.name)
-            elif self._is_up_to_others(run, reason.type) and (run_id, "") not in self._told:
-                self._told.add((run_id, ""))
-                whose = "Run" if run_id == self._run.run_id else "Child run"
-                self._terminal.note(f"{whose} {run_id} waits for {reason.message}")
-            elif reason.type == "child":
+            if self._is_up_to_others(run, reason):
+                self._tell_once(
+                    run, "", f"{'Child run' if is_child else 'Run'} {run_id} waits for {reason.message}"
+                )
+            elif reason.type == "child" and is_child:
                 await self._look_into(reason.run_ids[0])
 
-    def _is_up_to_others(self, run: Run, wait: str) -> bool:
-        if self._engine:
-            return wait == "queue" and run.workflow_name not in self._engine.workflows
-        return wait in ("queue", "node", "code")
+    def _is_up_to_others(self, run: Run, wait: Waiting) -> bool:
+        if self._engine is None:
+            return wait.type in ("queue", "node", "code")
+        if wait.type == "node":
+            return bool(self._engine.pipelines.missing_targets(run.execution_context.definition))
+        return wait.type == "queue" and run.workflow_name not in self._engine.workflows
 
     async def _tell_of_turn(self) -> None:
         if any(track.status == "running" for track in self._tracks.by_id.values()):
@@ -154,9 +181,8 @@ class Follower:
             reasons = " and ".join(reason.message for reason in child.waiting_on or ())
             state = f"waits for {reasons}" if reasons else "is running in another process"
             self._terminal.note(f"Child run {child.run_id} of {child.workflow_name} {state}")
-            for reason in child.waiting_on or ():
-                if reason.type == "signal" and reason.step and reason.name:
-                    self._tell_of_signal(await self._workflow.get(child.run_id), reason.step, reason.name)
+            if child.waiting_on:
+                await self._tell_how_to_answer(await self._workflow.get(child.run_id))
         if self._engine is None or self._args.db == ":memory:":
             return
         names = {child.workflow_name for child in unfinished}

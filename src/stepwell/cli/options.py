@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from stepwell.cli.terminal import Terminal
 from stepwell.engine.engine import Engine
 from stepwell.engine.settings import check_db
-from stepwell.engine.views import Page
+from stepwell.engine.views import Event, Page
 from stepwell.errors import InvalidError
 from stepwell.kernel.limits import WIDEST, Limits
 
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from stepwell.client.client import Client
 
 Backend: TypeAlias = "Engine | Client"
+
+_EVENTS_PER_PAGE = 1000
 
 
 def make_backend(args: Namespace) -> Backend:
@@ -82,6 +84,14 @@ def is_absent(db: str) -> bool:
     except (OSError, RuntimeError) as error:
         return isinstance(error, FileNotFoundError)
     return False
+
+
+async def event_pages(backend: Backend, run_id: str) -> AsyncIterator[Page[Event]]:
+    """A run's log so far, which may be too long to hold."""
+    cursor: str | None = "0"
+    while cursor is not None:
+        yield (page := await backend.workflow.event_page(run_id, limit=_EVENTS_PER_PAGE, cursor=cursor))
+        cursor = page.cursor
 
 
 def print_page(

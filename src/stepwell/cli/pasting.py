@@ -14,6 +14,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from stepwell.cli.terminal import printable
+from stepwell.engine.views import Approval
 from stepwell.kernel.values import PLAIN_KEY, Json, encode
 from stepwell.store.postgres.address import parse_address
 
@@ -23,9 +24,22 @@ def resume_command(args: Namespace, run_id: str) -> str:
     return command_line(args, "run", [args.pipeline], [("--run-id", run_id), *plugins])
 
 
-def signal_command(args: Namespace, run_id: str, name: str, step_id: str, definition: Json) -> str:
-    """Its data has each key that the definition reads, as null: a missing one would fail the run."""
+def signal_command(args: Namespace, run_id: str, name: str, key: str, definition: Json) -> str:
+    data = _output_read(key, definition)
+    return command_line(args, "signal", [run_id, name], [("--data", encode(data).decode())])
+
+
+def approve_command(args: Namespace, approval: Approval, definition: Json, by: list[tuple[str, str]]) -> str:
+    required = dict.fromkeys((approval.schema or {}).get("required", ()))
+    data = required | (_output_read(approval.step, definition).get("data") or {})
+    options = [("--data", encode(data).decode())] if data else []
+    return command_line(args, "approvals approve", [approval.run_id, approval.step], [*options, *by])
+
+
+def _output_read(step_key: str, definition: Json) -> dict[str, Json]:
+    """Each key of that step's output that the definition reads, as null: a missing one would fail the run."""
     data: dict[str, Json] = {}
+    step_id = step_key.rpartition(".")[2]
     reads = rf"\{{\{{ *steps\.{re.escape(step_id)}\.output((?:\.{PLAIN_KEY.pattern})+)"
     for path in sorted(set(re.findall(reads, encode(definition).decode())), key=lambda p: (-len(p), p)):
         *parents, last = path.split(".")[1:]
@@ -33,7 +47,7 @@ def signal_command(args: Namespace, run_id: str, name: str, step_id: str, defini
         for key in parents:
             holder = holder.setdefault(key, {})
         holder.setdefault(last, None)
-    return command_line(args, "signal", [run_id, name], [("--data", encode(data).decode())])
+    return data
 
 
 def command_line(

@@ -1,6 +1,7 @@
 """What `stepwell run` shows while it works: a live table on a terminal, and otherwise a line per change."""
 
 import contextlib
+import math
 import os
 import sys
 import time
@@ -9,28 +10,24 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from stepwell.cli.terminal import Terminal, is_terminal, paint
-from stepwell.cli.tracks import Track, Tracks
+from stepwell.cli.track import Track
+from stepwell.cli.tracks import Tracks, by_urgency, id_width, tally
 
 if TYPE_CHECKING:
     from stepwell.cli.screen import Screen
 
-# Which steps to keep on a screen that cannot hold them all.
-_PRIORITY = {
-    "failed": 0,
-    "running": 1,
-    "waiting": 2,
-    "cancelled": 3,
-    "pending": 4,
-    "completed": 5,
-    "skipped": 6,
-}
+_PROGRESS_EVERY_S = 5
+_LINES_OF_A_KIND = 10
+_NOTABLE = ("failed", "running", "waiting")
 
 
 class Progress:
     def __init__(self, tracks: Tracks, terminal: Terminal) -> None:
         self._tracks = tracks
         self._terminal = terminal
-        self._id_width = tracks.id_width(None)
+        self._id_width = id_width(tracks.by_id.values(), None)
+        self._told_s: dict[str, float] = {}
+        self._told_lines = Counter[tuple[str, str]]()
         self._screen: Screen | None = None
 
     @contextlib.contextmanager
@@ -49,9 +46,23 @@ class Progress:
                 self.refresh()
 
     def changed(self, track: Track) -> None:
-        if self._screen is None and (track.status != "running" or track.detail):
+        if self._screen is None and self._deserves_line(track):
             self._id_width = max(self._id_width, len(track.id))
             self._terminal.note(_line(track, self._id_width))
+
+    def _deserves_line(self, track: Track) -> bool:
+        """A large group gets its progress now and then, and its first few failures and waits."""
+        if (crowd := self._tracks.crowd_of(track.id)) and crowd.is_large:
+            if track.status not in ("failed", "waiting") or not track.detail:
+                return False
+            self._told_lines[crowd.name, track.status] += 1
+            return self._told_lines[crowd.name, track.status] <= _LINES_OF_A_KIND
+        if track.items and track.status == "running":
+            is_due = time.monotonic() >= self._told_s.get(track.id, -math.inf) + _PROGRESS_EVERY_S
+            if is_due:
+                self._told_s[track.id] = time.monotonic()
+            return is_due
+        return track.status != "running" or bool(track.detail)
 
     def refresh(self) -> None:
         if self._screen is None:
@@ -59,19 +70,24 @@ class Progress:
         with contextlib.suppress(OSError):  # Losing the terminal must not stop a run.
             self._screen.draw(self._frame(*self._screen.size()))
 
-    def _frame(self, columns: int, rows: int) -> list[str]:
-        tracks, room = list(self._tracks.by_id.values()), max(rows - 6, 3)
-        shown = {track.id for track in sorted(tracks, key=lambda track: _PRIORITY[track.status])[:room]}
-        id_width, coloured = self._tracks.id_width(columns), not os.environ.get("NO_COLOR")
-        lines = [
-            paint(_line(t, id_width)[: columns * 2], t.status, coloured) for t in tracks if t.id in shown
+    def _frame(self, columns: int, height: int) -> list[str]:
+        rows, room = self._tracks.rows(), max(height - 6, 3)
+        if len(rows) > room:
+            own, tracks = self._tracks.by_id, [row for row in rows if isinstance(row, Track)]
+            # The steps in a group crowd out neither its own row nor another that matters.
+            first = [
+                t for t in tracks if t.id in own and (t.status in _NOTABLE or (t.items and t.items.failed))
+            ]
+            shown = list(dict.fromkeys(t.id for t in [*by_urgency(first), *by_urgency(tracks)]))[:room]
+            rows = [track for track in tracks if track.id in shown]
+            rows.append(tally(Counter(track.status for track in own.values())))
+        width, coloured = id_width(rows, columns), not os.environ.get("NO_COLOR")
+        return [
+            row if isinstance(row, str) else paint(_line(row, width)[: columns * 2], row.status, coloured)
+            for row in rows
         ]
-        if len(tracks) > room:
-            counts = Counter(track.status for track in tracks)
-            lines.append(", ".join(f"{count:,} {status}" for status, count in sorted(counts.items())))
-        return lines
 
 
-def _line(track: Track, id_width: int) -> str:
+def _line(track: Track, width: int) -> str:
     now_s = time.time()
-    return f"{track.label(id_width, now_s)}  {track.remark(now_s)}".rstrip()
+    return f"{track.label(width, now_s)}  {track.remark(now_s)}".rstrip()

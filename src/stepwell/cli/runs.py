@@ -3,10 +3,12 @@
 from argparse import Namespace
 
 from stepwell.cli.documents import read_argument
-from stepwell.cli.options import existing_backend, limits_of, print_page
+from stepwell.cli.options import event_pages, existing_backend, limits_of, print_page
+from stepwell.cli.outline import every_step
 from stepwell.cli.pasting import command_line
 from stepwell.cli.terminal import Terminal, local_time, printable
 from stepwell.cli.timeline import draw_run
+from stepwell.cli.tracks import Tracks
 from stepwell.engine.views import Event, Run, RunSummary
 from stepwell.kernel.durations import format_duration
 from stepwell.kernel.instants import rfc3339
@@ -41,23 +43,30 @@ async def stats(args: Namespace, terminal: Terminal) -> int:
 async def show(args: Namespace, terminal: Terminal) -> int:
     async with existing_backend(args, terminal) as backend:
         run = await backend.workflow.get(args.run)
-        log = [] if terminal.as_json else await backend.workflow.events(args.run)
-    terminal.result(run, draw_run(run, log, terminal))
+        tracks = Tracks(run)
+        if not terminal.as_json:
+            await tracks.catch_up(backend)
+    terminal.result(run, draw_run(run, tracks, terminal))
     return 0
 
 
 async def events(args: Namespace, terminal: Terminal) -> int:
     async with existing_backend(args, terminal) as backend:
-        if args.follow and not terminal.as_json:
+        if terminal.as_json:
+            if args.follow:
+                await backend.workflow.wait(args.run)
+            log = await backend.workflow.events(args.run)
+            terminal.result({"data": log, "cursor": None, "hasMore": False}, [])
+        elif args.follow:
             async for event in backend.workflow.watch(args.run):
                 terminal.result(event, [_event_line(event)])
                 if not terminal.has_reader:
                     break
-            return 0
-        if args.follow:
-            await backend.workflow.wait(args.run)
-        log = await backend.workflow.events(args.run)
-    terminal.result({"data": log, "cursor": None, "hasMore": False}, map(_event_line, log))
+        else:
+            async for page in event_pages(backend, args.run):
+                terminal.result(page, map(_event_line, page))
+                if not terminal.has_reader:
+                    break
     return 0
 
 
@@ -75,10 +84,12 @@ async def retry(args: Namespace, terminal: Terminal) -> int:
     command = command_line(
         args, "run", [run.workflow_name.removeprefix("pipeline.")], [("--run-id", run.run_id)]
     )
+    if is_call := run.workflow_name.startswith("cron."):  # A job's call has no name that `run` takes.
+        command = command_line(args, "runs events", [run.run_id]) + " --follow"
     terminal.result(run, [printable(f"Run {run.run_id} retries {args.run}")])
     if run.skipped:
         terminal.note(f"It is skipped: {run.skipped}")
-    elif args.url is not None:
+    elif args.url is not None or is_call:
         terminal.note(f"To follow it:\n  {command}")
     else:
         terminal.note(f"A worker will take it. To run it here, add your --plugins to:\n  {command}")
@@ -139,10 +150,12 @@ def _workflow_name(args: Namespace) -> str | None:
 
 
 def _warn_if_unheard(run: Run, name: str, terminal: Terminal) -> None:
-    steps = (run.execution_context.definition or {}).get("steps", ())
+    steps = list(every_step(run.execution_context.definition))
     names = sorted({step["name"] for step in steps if step["type"] == "signal"})
     if steps and name not in names:
         terminal.note(f"warning: no step of this run takes '{name}'; it takes {', '.join(names) or 'none'}")
+        if any(step["type"] == "approval" for step in steps):
+            terminal.note("No signal answers an approval step; use `stepwell approvals` for that")
 
 
 def _row(run: RunSummary) -> tuple[str, ...]:

@@ -5,18 +5,20 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from stepwell.cli.terminal import Terminal, columns, local_time, one_line, paint, pretty, printable
-from stepwell.cli.tracks import Track, Tracks
-from stepwell.engine.views import Event, Run
+from stepwell.cli.track import Track
+from stepwell.cli.tracks import Tracks, id_width
+from stepwell.engine.views import Run
 from stepwell.kernel.durations import format_duration
 from stepwell.kernel.values import encode
 
-_CELLS = {"running": "█", "failed": "▓", "waiting": "░", "interrupted": "╌"}
+_CELLS = {"running": "█", "failed": "▓", "waiting": "░", "interrupted": "╌", "group": "━"}
 _MAX_VALUE_LINES = 30
+_MAX_REASONS = 5
 _FILE_WIDTH = 110
 _MIN_REMARK = 16
 
 
-def draw_run(run: Run, events: list[Event], terminal: Terminal) -> Iterator[str]:
+def draw_run(run: Run, tracks: Tracks, terminal: Terminal) -> Iterator[str]:
     start_s = (run.started_at or run.created_at).timestamp()
     end_s = max(run.completed_at.timestamp() if run.completed_at else time.time(), start_s + 0.001)
     version = run.execution_context.version
@@ -32,21 +34,25 @@ def draw_run(run: Run, events: list[Event], terminal: Terminal) -> Iterator[str]
     }
     yield from (f"{name:<8} {one_line(str(value))}" for name, value in facts.items() if value)
     yield f"status   {paint(run.status, run.status, terminal.coloured)}"
-    yield from (f"         for {one_line(reason.message)}" for reason in run.waiting_on or ())
+    reasons = run.waiting_on or []
+    yield from (f"         for {one_line(reason.message)}" for reason in reasons[:_MAX_REASONS])
+    if len(reasons) > _MAX_REASONS:
+        yield "         and more"
     if run.skipped:
         yield f"skipped  {one_line(run.skipped)}"
     if run.error:
         yield f"error    {one_line(run.error)}"
 
-    tracks = Tracks(run.steps, events)
     if run.waiting_on:  # No process has it in hand.
         tracks.interrupt()
-    if tracks.by_id:
+    if rows := tracks.rows():
         yield ""
-        yield from _draw_steps(tracks, start_s, end_s, terminal)
-    for track in tracks.by_id.values():
-        if track.trace:
-            yield from ("", f"{track.id} failed at:", printable(f"{track.trace.rstrip()}\n{track.detail}"))
+        yield from _draw_steps(rows, start_s, end_s, terminal)
+    # A map's items tend to fail alike, so each trace is shown for the first step that had it.
+    traces: dict[str, Track] = {}
+    for row in rows:
+        if isinstance(row, Track) and row.trace and traces.setdefault(row.trace, row) is row:
+            yield from ("", f"{row.id} failed at:", printable(f"{row.trace.rstrip()}\n{row.detail}"))
     if run.output is not None:
         lines = pretty(run.output).split("\n")
         yield from ("", "output", *lines[:_MAX_VALUE_LINES])
@@ -54,23 +60,26 @@ def draw_run(run: Run, events: list[Event], terminal: Terminal) -> Iterator[str]
             yield f"… {len(lines) - _MAX_VALUE_LINES:,} more lines; --json prints them all"
 
 
-def _draw_steps(tracks: Tracks, start_s: float, end_s: float, terminal: Terminal) -> Iterator[str]:
-    id_width = tracks.id_width(terminal.width)
-    label_width = id_width + 12
+def _draw_steps(rows: list[Track | str], start_s: float, end_s: float, terminal: Terminal) -> Iterator[str]:
+    name_width = id_width(rows, terminal.width)
+    label_width = name_width + 12
     free = (terminal.width or _FILE_WIDTH) - label_width - 2
     width = min(max(free // 2 if free // 2 > _MIN_REMARK else free, 8), 60)
     room = terminal.width and free - width - 1
     total = format_duration((end_s - start_s) * 1000)
     yield paint(f"{'':<{label_width}}0{total:>{width + 1}}", "", terminal.coloured)
     used: set[str] = set()
-    for track in tracks.by_id.values():
+    for track in rows:
+        if isinstance(track, str):
+            yield paint(track, "", terminal.coloured)
+            continue
         cells = _cells(track, start_s, end_s, width)
         used.update(cells)
         bar = "".join(
             paint(_CELLS.get(status, " ") * len(list(run)), _colour(status, track), terminal.coloured)
             for status, run in groupby(cells)
         )
-        label = paint(track.label(id_width, end_s), track.status, terminal.coloured)
+        label = paint(track.label(name_width, end_s), track.status, terminal.coloured)
         remark = track.remark(end_s)
         if terminal.width is None or columns(remark) <= max(room or 0, 0):
             yield f"{label}  │{bar}│ {remark}".rstrip()
@@ -98,4 +107,6 @@ def _cells(track: Track, start_s: float, end_s: float, width: int) -> list[str]:
 
 
 def _colour(status: str, track: Track) -> str:
+    if status == "group":
+        return track.status
     return track.status if status == "running" and track.status != "waiting" else status

@@ -1,138 +1,167 @@
-"""A run's events, regrouped by step for drawing."""
+"""A run's events, regrouped by step for drawing. What it keeps of a map or a loop does not grow with it."""
 
-from collections.abc import Iterable
-from datetime import datetime
+import itertools
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
-import msgspec
-from msgspec import Struct
+from msgspec import structs
 
-from stepwell.cli.terminal import one_line
-from stepwell.engine.views import Event
-from stepwell.kernel.durations import format_duration
-from stepwell.kernel.metrics import StepMetrics
+from stepwell.cli.options import Backend, event_pages
+from stepwell.cli.track import MEANINGS, Track
+from stepwell.engine.views import Event, Run
+from stepwell.kernel.events import is_inner_key
+from stepwell.kernel.snapshot import UNDO
 
-MARKS = {
-    "pending": "·",
-    "running": "▶",
-    "waiting": "…",
-    "completed": "✓",
-    "failed": "✗",
-    "skipped": "-",
-    "cancelled": "⊘",
-}
-
-# For each event: the status that it leaves the step in, and what to say of it.
-_MEANINGS = {
-    "step_started": ("running", ""),
-    "step_reported": ("running", "{line}"),
-    "step_completed": ("completed", ""),
-    "step_failed": ("failed", "{error}"),
-    "step_skipped": ("skipped", "skipped"),
-    "step_cancelled": ("cancelled", "cancelled"),
-    "step_interrupted": ("pending", "interrupted; it will run again"),
-    "step_retrying": ("waiting", "attempt {attempt} failed: {error}"),
-    "wait_created": ("waiting", ""),
-    "signal_waiting": ("waiting", "for the signal '{name}'"),
-    "child_started": ("waiting", "for the child run {runId}"),
-}
-_SKIPS = {
-    "condition": "its condition is false",
-    "dependency_failed": "a step before it failed",
-    "dependency_skipped": "a step before it was skipped",
-    "nothing_to_do": "there is nothing to do",
-    "replaced": "a modifier replaces it",
-    "skip_next": "a modifier skips it",
-}
+_FEW = 20
+_UNREMARKABLE = ("completed", "skipped")
+_URGENCY = ("failed", "running", "waiting", "cancelled", "pending", "completed", "skipped")
 
 
-class Span(Struct):
-    status: str
-    start_s: float
-    end_s: float | None = None
+class Crowd:
+    """The steps within one group, or a run's undos. Past a few, it drops those that went well."""
 
+    def __init__(self, name: str, *, is_large: bool = False) -> None:
+        self.name = name
+        self.is_large = is_large
+        self.open: dict[str, Track] = {}
+        self._ended: list[Track] = []
+        self._dropped = Counter[str]()
+        self._places: dict[str, tuple[int, ...]] = {}
+        """Each row's place in a list that has an item's steps together."""
 
-class Track(Struct):
-    id: str
-    status: str = "pending"
-    detail: str = ""
-    attempt: int = 0
-    trace: str | None = None
-    signal: str | None = None
-    """The one that it waits for."""
-    until_s: float | None = None
-    """When its delay, back-off or wait for a signal ends."""
-    spans: list[Span] = []
-    used: StepMetrics = msgspec.field(default_factory=StepMetrics)
+    def find(self, key: str, seq: int) -> Track:
+        if key not in self.open:
+            group, _, rest = ("", "", "0]") if key.endswith(UNDO) else key.rpartition("[")
+            self._places[key] = (*self._places.get(group, ()), int(rest.partition("]")[0]), seq)
+            self.open[key] = Track(key)
+            if not self.is_large and len(self._places) > _FEW:
+                self.is_large, ended, self._ended = True, self._ended, []
+                for track in ended:
+                    self._keep(track)
+        return self.open[key]
 
-    def duration(self, now_s: float) -> str:
-        if not self.spans or self.status == "pending":
-            return ""
-        return format_duration(max((self.spans[-1].end_s or now_s) - self.spans[0].start_s, 0) * 1000)
+    def end(self, track: Track) -> None:
+        self._keep(self.open.pop(track.id))
 
-    def remark(self, now_s: float) -> str:
-        attempt = f"attempt {self.attempt}" if self.attempt > 1 and self.status != "waiting" else ""
-        left = self.until_s and self.until_s > now_s and format_duration((self.until_s - now_s) * 1000)
-        if left and self.detail.startswith("attempt"):
-            return one_line(f"retry in {left}; {self.detail}")
-        remark = ": ".join(filter(None, [attempt, self.detail]))
-        return one_line(", ".join(filter(None, [remark, f"{left} left" if left else "", self._spent()])))
+    def _keep(self, track: Track) -> None:
+        if self.is_large and (track.status in _UNREMARKABLE or len(self._ended) >= _FEW):
+            self._dropped[track.status] += 1
+            del self._places[track.id]
+        else:
+            self._ended.append(track)
 
-    def _spent(self) -> str:
-        if not self.used.ai_usage and not self.used.unanswered_calls:
-            return ""
-        tokens, cost = sum(u.input_tokens + u.output_tokens for u in self.used.ai_usage), self.used.cost
-        return f"{tokens:,} tokens, {'cost unknown' if cost is None else f'${cost:,.4f}'}"
-
-    def label(self, id_width: int, now_s: float) -> str:
-        return f"{MARKS[self.status]} {one_line(self.id, id_width):<{id_width}}  {self.duration(now_s):>6}"
+    def rows(self) -> Iterator[Track | str]:
+        """Text stands for those that are left out."""
+        tracks = [*self._ended, *self.open.values()]
+        # Failures that were tolerated long ago must leave room for what is happening now.
+        room = _FEW - min(len(self.open), _FEW // 2)
+        shown = [*self._ended[: room if self.is_large else None], *by_urgency(self.open.values())][:_FEW]
+        yield from sorted(shown, key=lambda track: self._places[track.id])
+        rest = self._dropped + Counter(t.status for t in tracks) - Counter(t.status for t in shown)
+        if rest:
+            yield f"  {'other ' * bool(shown)}{self.name}: {tally(rest)}"
 
 
 class Tracks:
-    def __init__(self, step_ids: Iterable[str], events: Iterable[Event] = ()) -> None:
-        self.by_id = {step_id: Track(step_id) for step_id in step_ids}
-        for event in events:
-            self.add(event)
+    def __init__(self, run: Run) -> None:
+        self.by_id = {step_id: Track(step_id) for step_id in run.steps}
+        """The run's own steps."""
+        self.seq = 0
+        self._run = run
+        self._is_json = run.execution_context.definition is not None
+        """A workflow's keys may look like anything."""
+        self._groups: dict[str, Crowd] = {}
+        self._undos = Crowd("undos")
+        self._failing_items: set[str] = set()
+
+    async def catch_up(self, backend: Backend) -> None:
+        async for page in event_pages(backend, self._run.run_id):
+            for event in page:
+                self.add(event)
 
     def add(self, event: Event) -> Track | None:
         """Returns the track that the event changed."""
+        self.seq, key = event.seq, event.correlation_id
         if event.type == "run_planned":
             self.by_id |= {stage["key"]: Track(stage["key"]) for stage in event.data["stages"]}
-        if event.correlation_id is None or event.type not in _MEANINGS:
+        if key is not None and event.type == "item_ended":
+            return self._end_item(key, event)
+        if key is None or event.type not in MEANINGS:
             return None
-        track = self.by_id.setdefault(event.correlation_id, Track(event.correlation_id))
-        status, detail = _MEANINGS[event.type]
-        track.detail, track.trace = detail.format_map(event.data), event.data.get("trace")
-        if reason := event.data.get("reason"):
-            track.detail += f": {_SKIPS.get(reason, reason)}"
-        if event.data.get("cached"):
-            track.detail = "from a checkpoint"
-        if "metrics" in event.data:
-            track.used.add(msgspec.convert(event.data["metrics"], StepMetrics))
-        until = event.data.get("resumeAt") or event.data.get("timeoutAt")
-        track.until_s = datetime.fromisoformat(until).timestamp() if until else None
-        track.attempt = event.data.get("attempt", track.attempt)
-        track.signal = event.data["name"] if event.type == "signal_waiting" else None
-        if status != track.status:
-            at_s = event.created_at.timestamp()
-            if track.spans and track.spans[-1].end_s is None:
-                track.spans[-1].end_s = at_s
-                if event.type == "step_interrupted":  # When the attempt really stopped is not known.
-                    track.spans[-1].status = "interrupted"
-                elif event.type in ("step_retrying", "step_failed") and track.status == "running":
-                    track.spans[-1].status = "failed"
-            if status in ("running", "waiting"):
-                track.spans.append(Span(status, at_s))
-            track.status = status
+        track, crowd = self._find(key), self.crowd_of(key)
+        track.apply(event)
+        if crowd is None and track.items and key not in self._groups:
+            self._groups[key] = Crowd(f"steps in {key}", is_large=(track.items.total or 0) > _FEW)
+        if crowd and track.status not in ("pending", "running", "waiting"):
+            crowd.end(track)
+            if track.status == "failed" and crowd is not self._undos and not event.data.get("continued"):
+                self._failing_items.add(key.rpartition(".")[0])
         return track
+
+    def crowd_of(self, key: str) -> Crowd | None:
+        if self._is_json and key.endswith(UNDO):
+            return self._undos
+        return self._groups[key.partition("[")[0]] if self._is_json and is_inner_key(key) else None
+
+    def _find(self, key: str) -> Track:
+        if crowd := self.crowd_of(key):
+            return crowd.find(key, self.seq)
+        return self.by_id.get(key) or self.by_id.setdefault(key, Track(key))
+
+    def _end_item(self, key: str, event: Event) -> Track:
+        group, item = self._find(key), f"{key}[{event.data['index']}]"
+        assert group.items is not None
+        group.count(event)
+        if "error" not in event.data:
+            group.items.completed += 1
+            return group
+        group.items.failed += 1
+        if item not in self._failing_items and (crowd := self.crowd_of(item)):  # Its output is at fault.
+            track = crowd.find(item, self.seq)
+            track.status, track.detail = "failed", event.data["error"]
+            crowd.end(track)
+        self._failing_items.discard(item)
+        return group
+
+    def unfinished(self) -> Iterator[Track]:
+        """Those that have begun and not ended."""
+        yield from (track for track in self.by_id.values() if track.status in ("running", "waiting"))
+        yield from itertools.chain(*(crowd.open.values() for crowd in (*self._groups.values(), self._undos)))
+
+    def rows(self) -> list[Track | str]:
+        """Each group is followed by its steps, and the undos come last. Text stands for what is left out."""
+        rows: list[Track | str] = []
+        for track in self.by_id.values():
+            if crowd := self._groups.get(track.id):
+                rows += [_at_rest(row, crowd) for row in (track, *crowd.rows())]
+            else:
+                rows.append(track)
+        return [*rows, *self._undos.rows()]
 
     def interrupt(self) -> None:
         """Show what the log will say once the run is resumed: attempts in flight were cut off."""
-        for track in self.by_id.values():
-            if track.status == "running":
-                track.status, track.detail = _MEANINGS["step_interrupted"]
-                track.spans[-1].status = "interrupted"
+        for track in self.unfinished():
+            track.interrupt()
 
-    def id_width(self, screen_width: int | None) -> int:
-        """One long id must not push every other step's remark off the screen."""
-        longest = max(map(len, self.by_id), default=0)
-        return longest if screen_width is None else min(longest, max(screen_width // 3, 8))
+
+def _at_rest(row: Track | str, crowd: Crowd) -> Track | str:
+    """The log has a group running from first to last, even while nothing in it is."""
+    if isinstance(row, str) or not row.items or row.status != "running":
+        return row
+    within = {t.status for key, t in crowd.open.items() if not t.items and key.startswith(f"{row.id}[")}
+    return structs.replace(row, status="waiting") if within and "running" not in within else row
+
+
+def by_urgency(tracks: Iterable[Track]) -> list[Track]:
+    """First come those to keep where there is no room for all."""
+    return sorted(tracks, key=lambda track: _URGENCY.index(track.status))
+
+
+def tally(statuses: Counter[str]) -> str:
+    return ", ".join(f"{count:,} {status}" for status, count in sorted(statuses.items()))
+
+
+def id_width(rows: Iterable[Track | str], screen_width: int | None) -> int:
+    """One long id must not push every other step's remark off the screen."""
+    longest = max((len(row.id) for row in rows if isinstance(row, Track)), default=0)
+    return longest if screen_width is None else min(longest, max(screen_width // 3, 8))

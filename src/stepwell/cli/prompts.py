@@ -1,0 +1,32 @@
+"""What `stepwell run` says when a step waits for a person: what is asked, and the command that answers."""
+
+from argparse import Namespace
+
+from stepwell.cli.outline import step_at
+from stepwell.cli.pasting import approve_command, command_line, signal_command
+from stepwell.cli.terminal import one_line
+from stepwell.engine.views import Approval, Run
+from stepwell.graph.paths import list_some
+from stepwell.kernel.values import encode
+
+_MAX_TEXT = 2000
+
+
+def signal_prompt(args: Namespace, run: Run, key: str, name: str) -> str:
+    definition = run.execution_context.definition
+    about = step_at(definition, key).get("description")
+    said = f" ({one_line(about)})" if about else ""
+    command = signal_command(args, run.run_id, name, key, definition)
+    return f"Step {key} waits for a signal{said}. To send it:\n  {command}"
+
+
+def approval_prompt(args: Namespace, run: Run, approval: Approval) -> str:
+    """The message is kept to one line, so that no part of it can pass for a command to paste."""
+    whom = f" by {one_line(list_some(approval.approvers))}" if approval.approvers else ""
+    lines = [f"Step {approval.step} waits for approval{whom}: {one_line(approval.message, _MAX_TEXT)}"]
+    if approval.schema is not None:
+        lines.append(f"The --data of a yes must fit {one_line(encode(approval.schema).decode(), _MAX_TEXT)}")
+    by = [("--by", approval.approvers[0])] if approval.approvers and args.url is None else []
+    approve = approve_command(args, approval, run.execution_context.definition, by)
+    reject = command_line(args, "approvals reject", [run.run_id, approval.step], by)
+    return "\n".join([*lines, "To answer:", f"  {approve}", f"  {reject}"])
