@@ -21,7 +21,7 @@ from stepwell.kernel.values import Json, decode, encode
 _SCHEMAS = "#/components/schemas/"
 _REFUSALS = {
     400: "The request is not valid. Nothing was done.",
-    401: "There is no token, or it is unknown.",
+    401: "The token is missing or unknown, or a webhook's signature is wrong.",
     403: "The token's role or database, the Host or the Origin is not allowed, or this is a replica.",
     404: "There is no such thing.",
     409: "It contradicts what is stored.",

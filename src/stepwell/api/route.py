@@ -61,6 +61,8 @@ class Route(Struct, frozen=True, dict=True):
     """If so, a token that serves only one database is refused."""
     caller: str | None = None
     """The argument that is the name of the caller's token, and so is no part of a request."""
+    whole: tuple[str, ...] = ()
+    """The arguments that are all of a request's headers, or all of its query."""
 
     @property
     def id(self) -> str:
@@ -89,7 +91,7 @@ class Route(Struct, frozen=True, dict=True):
         has_fields = self.body is None and self.verb in ("POST", "PUT", "PATCH")
         arguments = {}
         for name, parameter in list(inspect.signature(self.function).parameters.items())[1:]:
-            if name == self.caller:
+            if name == self.caller or name in self.whole:
                 continue
             place: Place = "field" if has_fields and name != "db_name" else "query"
             wire_name = camel_case(name)

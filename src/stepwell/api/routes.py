@@ -1,5 +1,7 @@
 """Every route of the API. A new one is a line here, and a line in the client."""
 
+from typing import Any
+
 from stepwell.api import adapters
 from stepwell.api.route import Access, Route
 from stepwell.engine.approvals import Approvals
@@ -11,6 +13,7 @@ from stepwell.engine.records import Records
 from stepwell.engine.schedules import Schedules
 from stepwell.engine.secrets import Secrets
 from stepwell.engine.tokens import Tokens
+from stepwell.engine.webhooks import Webhooks
 from stepwell.engine.workflow import Workflow
 from stepwell.engine.works import Works
 
@@ -31,6 +34,18 @@ ROUTES = [
     Route("DELETE", "/api/pipelines/{name}", Pipelines.delete, WRITE),
     Route("GET", "/api/pipelines/{name}/versions", Pipelines.versions, READ),
     Route("POST", "/api/pipelines/{name}/runs", adapters.run_pipeline, WRITE, body="input", created=True),
+    Route(
+        "POST", "/api/pipelines/{name}/backfill", Pipelines.backfill, WRITE, types={"start": str, "end": str}
+    ),
+    Route(
+        "POST",
+        "/api/webhooks/{pipeline}",
+        Webhooks.receive,
+        PUBLIC,
+        body="body",
+        types={"body": Any},
+        whole=("headers", "query"),
+    ),
     # Runs
     Route("GET", "/api/workflows/runs", Workflow.list, READ),
     Route("POST", "/api/workflows/runs", Workflow.start, WRITE, created=True, types={"name": str}),

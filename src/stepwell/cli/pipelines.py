@@ -9,6 +9,7 @@ from stepwell.cli.terminal import Terminal, local_time, pretty, zoned_time
 from stepwell.cli.validate import load_definition
 from stepwell.engine.views import Pipeline
 from stepwell.errors import InvalidError, NotFoundError
+from stepwell.kernel.instants import rfc3339
 
 
 async def list_pipelines(args: Namespace, terminal: Terminal) -> int:
@@ -43,7 +44,9 @@ async def apply(args: Namespace, terminal: Terminal) -> int:
                 raise InvalidError(f"{first} and {file} both define '{definition['name']}'; rename one")
         async with backend:
             pipelines = [await backend.pipelines.apply(definition) for definition, _ in loaded]
-            firings = [line for pipeline in pipelines for line in await _firings(backend, pipeline)]
+            firings = [
+                line for pipeline in pipelines for line in await _firings(backend, pipeline, args.db_name)
+            ]
     for _, warnings in loaded:
         for warning in warnings:
             terminal.note(warning)
@@ -55,17 +58,34 @@ async def apply(args: Namespace, terminal: Terminal) -> int:
     return 0
 
 
-async def _firings(backend: Backend, pipeline: Pipeline) -> list[str]:
+async def _firings(backend: Backend, pipeline: Pipeline, db_name: str) -> list[str]:
     name, triggers = pipeline.name, (pipeline.definition or {}).get("triggers") or ()
-    triggers = [trigger for trigger in triggers if trigger["type"] in ("cron", "collection")]
     if triggers and not pipeline.enabled:
         return [f"{name} is disabled, and fires only after `stepwell pipelines enable {name}`"]
     lines = [f"{name} fires on changes to {t['collection']}" for t in triggers if t["type"] == "collection"]
-    if len(lines) < len(triggers):
+    if any(trigger["type"] == "webhook" for trigger in triggers):
+        query = "" if db_name == "default" else f"?dbName={db_name}"
+        lines.append(f"{name} fires on a POST to /api/webhooks/{name}{query} on a server")
+    if any(trigger["type"] == "cron" for trigger in triggers):
         with contextlib.suppress(NotFoundError):  # Someone else has just changed it.
             if next_at := (await backend.schedules.get("pipeline", name)).next_at:
                 lines.append(f"{name} next fires at {zoned_time(next_at)}")
     return lines
+
+
+async def backfill(args: Namespace, terminal: Terminal) -> int:
+    async with existing_backend(args, terminal) as backend:
+        done = await backend.pipelines.backfill(args.name, args.start, args.end)
+    span = f"from {rfc3339(done.first_at, 'seconds')} to {rfc3339(done.last_at, 'seconds')}"
+    if not done.created:
+        line = f"Added nothing: every instant {span} has a run already"
+    else:
+        line = f"Queued {done.created:,} run{'s' * (done.created != 1)} of {args.name}, {span}"
+        line += f"; {done.existing:,} more had one already" if done.existing else ""
+    terminal.result(done, [line])
+    if done.created:
+        note_who_fires(args, terminal)
+    return 0
 
 
 async def delete(args: Namespace, terminal: Terminal) -> int:

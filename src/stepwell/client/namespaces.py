@@ -64,6 +64,7 @@ class RemotePipelines(_Remote):
     get = _remote(Pipelines.get)
     list = _remote(Pipelines.list)
     versions = _remote(Pipelines.versions)
+    backfill = _remote(Pipelines.backfill)
 
     async def validate(self, definition: object) -> Validation:
         try:

@@ -3,9 +3,11 @@
 import builtins
 import functools
 from collections.abc import Mapping
+from datetime import date
 
 from msgspec import UNSET, structs
 
+from stepwell.engine.backfill import Backfill, backfill
 from stepwell.engine.core import Core
 from stepwell.engine.paging import PAGE_SIZE, check_limit, name_cursor, numeric_cursor, paged
 from stepwell.engine.views import Page, Pipeline, PipelineVersion, Run, Validation
@@ -171,6 +173,15 @@ class Pipelines:
             name = plan.name
         db, input = self._core.db(db_name), self._core.admit_input(input)
         return await self._core.start(db, f"pipeline.{name}", source, input, context, run_id, idempotency_key)
+
+    async def backfill(
+        self, name: str, start: str | date, end: str | date, *, db_name: str | None = None
+    ) -> Backfill:
+        """Start a run for each past instant of its cron triggers that has none, oldest first.
+
+        Both ends are included. Each is a day or a time, in the trigger's zone unless it has an offset.
+        """
+        return await backfill(self._core, self._core.db(db_name), check_name(name, _NAME), start, end)
 
     async def find_interrupted(
         self, pipeline: str | Mapping[str, Json], input: object = UNSET, *, db_name: str | None = None

@@ -9,18 +9,19 @@ from stepwell.engine.views import Collection, Page
 from stepwell.errors import InvalidError
 from stepwell.graph.names import check_id, check_name
 from stepwell.graph.paths import kind_of
-from stepwell.graph.triggers import Action
 from stepwell.kernel.values import Json, admit, decode
 from stepwell.store.database import Session
 from stepwell.store.ids import new_run_id
-from stepwell.triggers.records import Address, get_record, write_record
+from stepwell.triggers.records import Address, Author, Write, get_record, write_record
 
 _NAME = "a collection's name"
+_ENVELOPE_BYTES = 100  # A step's output is the whole page.
 
 
 class Records:
-    def __init__(self, core: Core) -> None:
+    def __init__(self, core: Core, author: Author | None = None) -> None:
         self._core = core
+        self._author = author
 
     async def create(
         self, collection: str, record: Mapping[str, Json], *, db_name: str | None = None
@@ -31,13 +32,21 @@ class Records:
         return await self._write("create", self._address(collection, id, db_name), fields)
 
     async def update(
-        self, collection: str, id: str, fields: Mapping[str, Json], *, db_name: str | None = None
+        self,
+        collection: str,
+        id: str,
+        fields: Mapping[str, Json],
+        *,
+        upsert: bool = False,
+        db_name: str | None = None,
     ) -> dict[str, Json]:
-        """Replace the given top-level fields, and keep the rest."""
+        """Replace the given top-level fields, and keep the rest. `upsert` creates a missing record."""
         changes = self._admit(fields)
         if changes.get("id", id) != id:
             raise InvalidError("a record's id cannot be changed; create another record instead")
-        return await self._write("update", self._address(collection, id, db_name), changes)
+        return await self._write(
+            "upsert" if upsert else "update", self._address(collection, id, db_name), changes
+        )
 
     async def delete(self, collection: str, id: str, *, db_name: str | None = None) -> None:
         """Its triggers see the record as it last was."""
@@ -58,10 +67,10 @@ class Records:
     ) -> Page[dict[str, Json]]:
         """Oldest first. A page of large records may hold fewer than `limit`."""
         where = self._core.db(db_name), check_name(collection, _NAME), numeric_cursor(cursor, 0)
-        count, max_bytes = check_limit(limit), self._core.limits.max_value_bytes
+        count, max_bytes = check_limit(limit), self._core.limits.max_value_bytes - _ENVELOPE_BYTES
 
         async def read(sql: Session) -> Page[dict[str, Json]]:
-            sizes = [size for (size,) in await sql.fetch_tuples("record_sizes", *where, count)]
+            sizes = [size + len(",") for (size,) in await sql.fetch_tuples("record_sizes", *where, count)]
             fitting = max(1, sum(total <= max_bytes for total in itertools.accumulate(sizes[:limit])))
             rows = await sql.fetch_tuples("list_records", *where, fitting + 1)
             return paged(rows, fitting, lambda row: decode(row[1]), lambda row: row[0])
@@ -84,8 +93,8 @@ class Records:
             raise InvalidError(f"a record must be an object, not {kind_of(fields)}")
         return fields
 
-    async def _write(self, action: Action, at: Address, fields: Json) -> dict[str, Json]:
-        limits = self._core.limits
+    async def _write(self, write: Write, at: Address, fields: Json) -> dict[str, Json]:
+        node, limits, author = self._core.node, self._core.limits, self._author
         return dict(
-            await self._core.node.transact(lambda commit: write_record(commit, action, at, fields, limits))
+            await node.transact(lambda commit: write_record(commit, write, at, fields, limits, author))
         )

@@ -1,7 +1,7 @@
 """From a definition to a `Plan`, or to every issue in it. Validating and compiling are one pass."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from msgspec import Struct
 
@@ -9,11 +9,12 @@ from stepwell.errors import InvalidError, Issue
 from stepwell.graph.admission import compile_rules
 from stepwell.graph.blocks import Blocks, count_steps
 from stepwell.graph.definition import Definition
-from stepwell.graph.fields import find_kind, read_part
+from stepwell.graph.fields import read_part
 from stepwell.graph.findings import Findings, Place
 from stepwell.graph.lints import lint_options
 from stepwell.graph.plan import Plan
-from stepwell.graph.triggers import TRIGGER_TYPES, TriggerSpec
+from stepwell.graph.steps.plugin import RECORDS_TARGETS
+from stepwell.graph.triggers import read_triggers
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import RunPolicy
 from stepwell.kernel.values import Json, encode
@@ -51,9 +52,8 @@ def _compile(document: Json, limits: Limits, max_timeouts_s: Mapping[str, float]
     definition = read_part(document, Definition, top)
     options = definition.options
     _check_concurrency(document, limits, top / "options" / "concurrency")
-    options.concurrency = min(options.concurrency, limits.max_concurrency)
     lint_options(options, top / "options")
-    triggers = _read_triggers(definition.triggers, top / "triggers")
+    triggers = read_triggers(definition.triggers, top / "triggers")
     if (top / "steps").is_refused or top.is_refused:
         return None
     if (count := count_steps(definition.steps)) > limits.max_steps:
@@ -80,21 +80,12 @@ def _compile(document: Json, limits: Limits, max_timeouts_s: Mapping[str, float]
         triggers=triggers,
         admission=admission,
         on_failure=definition.on_failure,
-        targets=frozenset(blocks.targets),
+        targets=frozenset(blocks.targets.difference(RECORDS_TARGETS)),
     )
 
 
 def _check_concurrency(document: Json, limits: Limits, place: Place) -> None:
-    """Only a written value is refused. The default is lowered to the limit."""
+    """Only a written value is refused. The driver keeps to its node's limit, so every node has one plan."""
     match document:
         case {"options": {"concurrency": int(concurrency)}} if concurrency > limits.max_concurrency:
             place.refuse(f"is over the limit (max_concurrency); use 1 to {limits.max_concurrency}")
-
-
-def _read_triggers(raw_triggers: Sequence[Json], place: Place) -> list[TriggerSpec]:
-    triggers = []
-    for index, raw in enumerate(raw_triggers):
-        if kind := find_kind(raw, TRIGGER_TYPES, "trigger", place / index):
-            triggers.append(read_part(raw, kind, place / index))
-            triggers[-1].check(place / index)
-    return triggers

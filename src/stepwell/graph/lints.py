@@ -7,7 +7,7 @@ from stepwell.graph.definition import Options
 from stepwell.graph.fields import tag_of
 from stepwell.graph.findings import Place
 from stepwell.graph.steps.base import StepSpec
-from stepwell.graph.steps.plugin import MAX_TIMEOUT_S, PluginStep, clamp_timeout_s
+from stepwell.graph.steps.plugin import MAX_TIMEOUT_S, RECORDS_TARGETS, PluginStep, clamp_timeout_s
 from stepwell.graph.steps.signal import SignalStep
 from stepwell.graph.topology import Topology
 
@@ -69,7 +69,7 @@ class Lints:
 
 
 def _lint_unknown_target(target: str, known: Collection[str], place: Place) -> None:
-    if not place.is_refused:
+    if not place.is_refused and target not in RECORDS_TARGETS:
         fix = place.findings.suggest(target, known, "the run will wait for a node that has it")
         place.warn(f"no plugin here has '{target[:200]}'; {fix}")
 

@@ -1,18 +1,28 @@
 """The trigger types of a definition. A new one is a class here and an entry in `TRIGGER_TYPES`."""
 
 import functools
+import re
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
 from stepwell.errors import InvalidError
-from stepwell.graph.fields import NAME_PATTERN, NAME_RULE, Part, doc, read_part, tag_of
+from stepwell.graph.expressions import Constant, compile_expression
+from stepwell.graph.fields import NAME_PATTERN, NAME_RULE, Part, doc, find_kind, read_part, tag_of
 from stepwell.graph.findings import Findings, Place
+from stepwell.graph.paths import MissingPathError, Path, Render, RunInfo, Scope, spell, walk
 from stepwell.graph.steps.base import Description
+from stepwell.graph.templates import as_text, compile_text, split_template
 from stepwell.kernel.limits import Limits
-from stepwell.kernel.values import admit
+from stepwell.kernel.state import RunState
+from stepwell.kernel.values import Json, admit
 
 Action = Literal["create", "update", "delete"]
 CatchUp = Literal["latest", "all", "none"]
+Verify = Literal["standard", "github", "stripe", "none"]
+
+_SECRET = re.compile(r"\{\{ *secrets\.([A-Za-z0-9_-]+) *\}\}")
+_SIGNED_HEADERS = [("headers", "webhook-id"), ("headers", "svix-id")]
 
 
 class TriggerSpec(Part, kw_only=True, tag_field="type"):
@@ -56,6 +66,98 @@ class CronTrigger(TriggerSpec, kw_only=True, tag="cron"):
             (place / "timezone").refuse(f"unknown time zone; {fix}")
 
 
+class WebhookTrigger(TriggerSpec, kw_only=True, tag="webhook"):
+    """Starts a run for each POST to /api/webhooks/<pipeline>."""
+
+    verify: Annotated[
+        Verify,
+        doc(
+            "How the sender signs: standard, github or stripe. With none, anyone can start a run.", "standard"
+        ),
+    ]
+    secret: Annotated[
+        str | list[str] | None,
+        doc("The signing secret, or a list of them while it is rotated.", "{{secrets.WEBHOOK_SECRET}}"),
+    ] = None
+    dedupe_key: Annotated[
+        str | None,
+        doc("A template over trigger. Requests with one key make one run.", "{{trigger.body.id}}"),
+    ] = None
+
+    @property
+    def secret_names(self) -> list[str]:
+        """Empty unless every entry is one secret's template."""
+        texts = [self.secret] if isinstance(self.secret, str) else self.secret or []
+        names = [found[1] for text in texts if (found := _SECRET.fullmatch(text))]
+        return names if len(names) == len(texts) else []
+
+    def check(self, place: Place) -> None:
+        if self.verify == "none" and self.secret is not None:
+            (place / "secret").refuse('is never checked with "verify": "none"; name the scheme, or remove it')
+        elif self.verify != "none" and not self.secret_names and not (place / "verify").is_refused:
+            (place / "secret").refuse(
+                'must be "{{secrets.NAME}}", or a list of those; store the value with `stepwell secrets set`'
+            )
+        if self.dedupe_key is not None:
+            try:
+                self._check_key(self.dedupe_key, place / "dedupeKey")
+            except InvalidError as error:
+                (place / "dedupeKey").refuse(str(error))
+
+    def _check_key(self, template: str, place: Place) -> None:
+        expressions = [part for part in split_template(template) if not isinstance(part, str)]
+        paths = [path for expression in expressions for path in expression if not isinstance(path, Constant)]
+        if not paths:
+            place.refuse("is the same for every request; read the request, as in {{trigger.body.id}}")
+        for path in paths:
+            if path[:2] not in (("trigger", "body"), ("trigger", "headers"), ("trigger", "query")):
+                place.refuse(f"cannot read {spell(path)}; use trigger.body, trigger.headers or trigger.query")
+            elif path[1] == "headers" and (name := spell(path[2:3])) != name.lower():
+                place.refuse(f"the names of headers are in lower case; write {name.lower()}")
+            elif not self._signs(path):
+                place.warn(
+                    f"{spell(path)} is not signed, so whoever has a copy of a request can change it and "
+                    "start another run; read trigger.body, or remove dedupeKey"
+                )
+
+    def _signs(self, path: Path) -> bool:
+        if self.verify == "none" or path[1] == "body":
+            return True
+        return self.verify == "standard" and path[1:] in _SIGNED_HEADERS
+
+
+@functools.lru_cache(maxsize=256)
+def compile_dedupe_key(template: str) -> Callable[[Json], str]:
+    """Its reader raises if a part is missing, null or empty, which would make unrelated events one."""
+
+    def bind_path(path: Path) -> Render:
+        def read(scope: Scope) -> Json:
+            if (value := walk(scope.state.trigger, path, 1)) in (None, ""):
+                raise MissingPathError(path, "it is null or empty")
+            return value
+
+        return read
+
+    def read_key(trigger: Json) -> str:
+        state = RunState()
+        state.trigger = trigger
+        return as_text(render(Scope(RunInfo(""), state)))
+
+    render = compile_text(template, lambda expression: compile_expression(expression, bind_path))
+    return read_key
+
+
+def read_triggers(raw_triggers: Sequence[Json], place: Place) -> list[TriggerSpec]:
+    triggers: list[TriggerSpec] = []
+    for index, raw in enumerate(raw_triggers):
+        if kind := find_kind(raw, TRIGGER_TYPES, "trigger", place / index):
+            if kind is WebhookTrigger and kind in map(type, triggers):
+                (place / index).refuse("a pipeline has one URL, so one webhook trigger; secret may be a list")
+            triggers.append(read_part(raw, kind, place / index))
+            triggers[-1].check(place / index)
+    return triggers
+
+
 def check_cron(schedule: object, timezone: object, catch_up: object = "latest") -> CronTrigger:
     """For a schedule outside a definition."""
     place = Place(Findings())
@@ -93,5 +195,5 @@ def _time_zones() -> frozenset[str]:
 
 
 TRIGGER_TYPES: dict[str, type[TriggerSpec]] = {
-    tag_of(kind): kind for kind in (CollectionTrigger, CronTrigger)
+    tag_of(kind): kind for kind in (CollectionTrigger, CronTrigger, WebhookTrigger)
 }

@@ -70,6 +70,8 @@ class Registry:
             )
 
     def _add_plugin(self, plugin: Plugin, plugins: list[Plugin]) -> None:
+        if plugin.name == "records" and plugin.functions:
+            raise InvalidError("the plugin 'records' is built in; give yours another name")
         for target, function in plugin.functions.items():
             if self.functions.setdefault(target, function).call is not function.call:
                 raise InvalidError(f"two plugins both have {target}; rename one of them")

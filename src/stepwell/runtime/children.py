@@ -4,7 +4,6 @@ import functools
 
 from stepwell.actions.attempts import Flight, LiveRun
 from stepwell.actions.base import Call
-from stepwell.errors import NonRetryableError
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Child, Spawned, Success
 from stepwell.kernel.origin import Origin
@@ -14,7 +13,7 @@ from stepwell.store.database import Database, Session, read_patiently
 from stepwell.store.ids import new_lineage, new_run_id
 from stepwell.store.pipelines import find_pin
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX
-from stepwell.store.starts import admit, count_descendants
+from stepwell.store.starts import admit, check_descent
 from stepwell.store.turns import Turns
 
 _TIMEOUT_S = 30.0
@@ -58,17 +57,7 @@ async def prepare_child(
 
 
 async def _pin(sql: Session, child: Child, parent: LiveRun, trigger: Json, limits: Limits) -> Pin:
-    ancestry = parent.lineage.split(".")
-    if len(ancestry) > limits.max_depth:
-        raise NonRetryableError(
-            f"the child would be at depth {len(ancestry)}, past the limit of {limits.max_depth} "
-            "(max_depth); check for pipelines that start each other"
-        )
-    if await count_descendants(sql, ancestry[0]) >= limits.max_descendants:
-        raise NonRetryableError(
-            f"the top-level run has reached its limit of {limits.max_descendants:,} descendants "
-            "(max_descendants)"
-        )
+    await check_descent(sql, parent.lineage, 1, limits)
     if child.kind == "workflow":
         return Pin(WORKFLOW_QUEUE_PREFIX + child.name)
     pin = await find_pin(sql, parent.db, child.name, only_enabled=True)

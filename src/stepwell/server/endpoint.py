@@ -16,6 +16,7 @@ from stepwell.api.refusals import Refusal, status_of
 from stepwell.api.route import Access, Route
 from stepwell.engine.engine import Engine
 from stepwell.engine.views import Token, Validation
+from stepwell.engine.webhooks import Webhooks
 from stepwell.engine.workflow import Workflow, seq_cursor
 from stepwell.errors import (
     ForbiddenError,
@@ -34,6 +35,7 @@ from stepwell.server.holding import Holding
 from stepwell.server.masking import mask_definitions
 from stepwell.server.outflow import SLICE_BYTES, Outflow
 from stepwell.server.streams import Streams
+from stepwell.server.webhooks import Intake
 
 _HEADERS = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
 _HEADERS_BY_STATUS = {
@@ -56,6 +58,7 @@ class Service:
         self.capacity = Capacity(engine.limits)
         self.public_capacity = Capacity(engine.limits)
         """Apart, so that strangers cannot use up the share of those who have tokens."""
+        self.intake = Intake(engine, guard)
         self.holding = Holding()
         self.outflow = Outflow(engine.limits)
         self.streams = Streams(engine, self.outflow)
@@ -91,6 +94,11 @@ class Endpoint:
         service, route, query = self._service, self._route, read_query(request)
         db = query.get("dbName", service.engine.db_name)
         caller = await self._admit(request, db)
+        if route.function is Webhooks.receive:
+            await self._send(
+                request, send, self._answer(await service.intake.receive(request, query, db), None)
+            )
+            return
         with Seat(service.capacity if caller else service.public_capacity) as seat:
             body = await seat.read_body(request) if route.body or route.fields else bytearray()
             arguments, repeats = read_arguments(route, request, query, body, service.engine.limits)
@@ -110,7 +118,7 @@ class Endpoint:
     async def _admit(self, request: Request, db: str) -> Token | None:
         """Before the body is read, so that a stranger holds no seat and no memory."""
         service, route, caller = self._service, self._route, None
-        if route.function is not health:  # A probe may use any name for the machine.
+        if route.function not in (health, Webhooks.receive):  # A probe or a sender may use any name for us.
             service.guard.check_site(request.headers)
         if route.access is not Access.PUBLIC:
             caller = await service.guard.identify(request.headers)

@@ -70,5 +70,6 @@ async def _prune_batch(sql: Session, db: str, ended_by_ms: int) -> int:
     await sql.execute("delete_events", ids)
     await sql.execute("delete_hooks", ids)
     await sql.execute("delete_approvals", ids)
+    await sql.execute("delete_record_writes", ids)
     await sql.execute("delete_webhook_logs", db, [(run.run_id,) for run in runs])
     return await sql.execute("delete_runs", ids)

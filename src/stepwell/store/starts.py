@@ -2,9 +2,10 @@
 
 from msgspec import Raw, structs
 
-from stepwell.errors import StepwellError
+from stepwell.errors import NonRetryableError, StepwellError
 from stepwell.graph.admission import admit_run
 from stepwell.kernel.events import RunCompleted, RunCreated
+from stepwell.kernel.limits import Limits
 from stepwell.kernel.origin import Origin
 from stepwell.kernel.state import RunState, RunStatus
 from stepwell.kernel.values import Json, encode
@@ -28,6 +29,21 @@ async def count_descendants(sql: Session, root: str) -> int:
     return (await sql.fetch(Count, "count_descendants", root))[0].count
 
 
+async def check_descent(sql: Session, lineage: str, count: int, limits: Limits) -> None:
+    """Refuse a step that would give the run of this lineage `count` children too many, or too deep."""
+    ancestry = lineage.split(".")
+    if len(ancestry) > limits.max_depth:
+        raise NonRetryableError(
+            f"the child would be at depth {len(ancestry)}, past the limit of {limits.max_depth} "
+            "(max_depth); check for pipelines that start each other"
+        )
+    if await count_descendants(sql, ancestry[0]) + count > limits.max_descendants:
+        raise NonRetryableError(
+            f"the top-level run has reached its limit of {limits.max_descendants:,} descendants "
+            "(max_descendants)"
+        )
+
+
 async def as_retry(sql: Session, row: RunRow) -> tuple[Json, Json, Origin]:
     """The input, trigger and origin of a run's retry. A work is taken as it is now: the fix may be there."""
     created = RunState(await read_events(sql, row.id, 0, 1))
@@ -44,6 +60,16 @@ def admit(pin: Pin, input: Json, trigger: Json, *, may_refuse: bool) -> Pin:
         return pin
     key = admit_run(pin.admission, input, trigger, may_refuse=may_refuse)
     return structs.replace(pin, lane=pin.lane and pin.lane + key, admission="")
+
+
+async def unstored_lane(sql: Session, row: RunRow) -> str:
+    """The lane that a run of an unstored definition began in. Its row forgets that when it is abandoned."""
+    lane = lane_of(row.db, row.workflow_name.removeprefix("pipeline."), stored=False)
+    for (rules,) in await sql.fetch_tuples("get_admission", row.queue):
+        if rules:
+            created = RunState(await read_events(sql, row.id, 0, 1))
+            lane += admit_run(rules, created.input, created.trigger, may_refuse=False)
+    return lane
 
 
 async def start_runs(
@@ -63,7 +89,7 @@ async def start_runs(
             answers[position] = error
             continue
         root = ordinal = None
-        if run.parent_run_id is not None:  # Its step has completed, having checked the limits itself.
+        if "." in run.lineage:  # A descendant, whose step has checked the limits itself.
             root = run.lineage.partition(".")[0]
             ordinal = ordinals[root] = (ordinals.get(root) or await count_descendants(sql, root)) + 1
         elif refusal := await turns.refusal(pin.lane, max_queued):

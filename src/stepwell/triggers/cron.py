@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from stepwell.errors import InvalidError
@@ -46,6 +47,16 @@ def instants_after(line: Line, after_ms: int) -> Iterator[int]:
     for instant_ms in _instants_from_about(line, after_ms):
         if instant_ms > after_ms:
             yield (after_ms := instant_ms)
+
+
+def instant_before(lines: list[Line], before_ms: int) -> int | None:
+    """The last of any line. It looks twice as far back each time."""
+    span_ms = 60_000
+    while True:
+        after_ms, span_ms = max(0, before_ms - span_ms), span_ms * 2
+        spans = (takewhile(lambda at_ms: at_ms < before_ms, instants_after(line, after_ms)) for line in lines)
+        if (last_ms := max(chain.from_iterable(spans), default=None)) or not after_ms:
+            return last_ms
 
 
 def take_due(lines: list[Line], now_ms: int) -> Iterator[Due]:

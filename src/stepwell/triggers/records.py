@@ -1,5 +1,7 @@
 """Writing a record. The runs that it triggers commit with it, or it is not written."""
 
+from typing import Literal, TypeAlias
+
 from msgspec import Struct
 
 from stepwell.errors import ConflictError, NotFoundError
@@ -12,6 +14,9 @@ from stepwell.store.commit import Commit
 from stepwell.store.database import Session
 from stepwell.store.ids import new_lineage, new_run_id
 from stepwell.store.pipelines import find_pin
+from stepwell.store.starts import admit, check_descent
+
+Write: TypeAlias = Action | Literal["upsert"]
 
 
 class Address(Struct, frozen=True):
@@ -23,6 +28,16 @@ class Address(Struct, frozen=True):
         return f"record {self.id!r} in the collection '{self.collection}'"
 
 
+class Author(Struct, frozen=True):
+    """A step that writes. However often it is repeated, it writes once."""
+
+    run: int
+    run_id: str
+    lineage: str
+    key: str
+    """Its idempotency key."""
+
+
 async def find_record(sql: Session, at: Address) -> Json:
     found = await sql.fetch_tuples("get_record", at.db, at.collection, at.id)
     return decode(found[0][0]) if found else None
@@ -30,27 +45,45 @@ async def find_record(sql: Session, at: Address) -> Json:
 
 async def get_record(sql: Session, at: Address) -> Json:
     if (record := await find_record(sql, at)) is None:
-        raise NotFoundError(f"there is no {at} of the database '{at.db}'")
+        raise _unknown(at)
     return record
 
 
-async def write_record(commit: Commit, action: Action, at: Address, fields: Json, limits: Limits) -> Json:
+async def write_record(
+    commit: Commit, write: Write, at: Address, fields: Json, limits: Limits, author: Author | None
+) -> Json:
     """Returns the record as it now is, or for a deletion as it last was."""
     sql = commit.sql
-    if action == "create" and await find_record(sql, at) is not None:
+    if author and (written := await sql.fetch_tuples("get_record_write", author.key)):
+        return decode(written[0][0])
+    old = await find_record(sql, at)
+    action: Action = write if write != "upsert" else "create" if old is None else "update"
+    if action == "create" and old is not None:
         raise ConflictError(f"there is already a {at}; update it")
-    record = {"id": at.id, **({} if action == "create" else await get_record(sql, at)), **fields}
-    runs = await _triggered_runs(commit, action, at, record)  # Every refusal comes before the first write.
+    if action != "create" and old is None:
+        raise _unknown(at, "; to create it if need be, set upsert" if action == "update" else "")
+    record = {"id": at.id, **(old or {}), **fields}
+    body = encode(record)
+    if action != "delete":
+        check_size(len(body), "the record", limits)
+    runs = await _triggered_runs(commit, action, at, record, author)
+    if author and runs:
+        await check_descent(sql, author.lineage, len(runs), limits)
+
+    # Every refusal has come before this first write.
     if action == "delete":
         await sql.execute("delete_record", at.db, at.collection, at.id)
     else:
-        check_size(len(body := encode(record)), "the record", limits)
         await sql.execute("put_record", at.db, at.collection, at.id, body.decode())
+    if author:
+        await sql.execute("insert_record_write", author.key, author.run, body.decode())
     await commit.start(runs)
     return record
 
 
-async def _triggered_runs(commit: Commit, action: Action, at: Address, record: Json) -> list[NewRun]:
+async def _triggered_runs(
+    commit: Commit, action: Action, at: Address, record: Json, author: Author | None
+) -> list[NewRun]:
     sql, runs = commit.sql, []
     trigger = {
         "type": "collection",
@@ -62,8 +95,16 @@ async def _triggered_runs(commit: Commit, action: Action, at: Address, record: J
         "timestamp": rfc3339(instant(sql.now_ms)),
     }
     for db, name in await sql.fetch_tuples("subscribers", at.db, at.collection, action):
-        pin = await find_pin(sql, db, name, only_enabled=False)
+        pin = admit(await find_pin(sql, db, name, only_enabled=False), {}, trigger, may_refuse=False)
         if refusal := await commit.turns.refusal(pin.lane, commit.max_queued):
             raise refusal
-        runs.append(NewRun(db, new_run_id(sql.now_ms), f"pipeline.{name}", new_lineage(), {}, trigger, pin))
+        lineage = new_lineage(author.lineage if author else None)
+        run = NewRun(db, new_run_id(sql.now_ms), f"pipeline.{name}", lineage, {}, trigger, pin)
+        if author and db == at.db:  # In another database, that id would name another run.
+            run.parent_run_id = author.run_id
+        runs.append(run)
     return runs
+
+
+def _unknown(at: Address, fix: str = "") -> NotFoundError:
+    return NotFoundError(f"there is no {at} of the database '{at.db}'{fix}")

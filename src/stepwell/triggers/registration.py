@@ -1,8 +1,9 @@
-"""Keeps a stored pipeline's schedule and subscriptions in step with it, in the commit that changes it."""
+"""Keeps a stored pipeline's schedule, subscriptions and webhook in step with it, in the same commit."""
 
 from collections.abc import Sequence
 
-from stepwell.graph.triggers import CollectionTrigger, CronTrigger, TriggerSpec
+from stepwell.graph.triggers import CollectionTrigger, CronTrigger, TriggerSpec, WebhookTrigger
+from stepwell.kernel.values import encode
 from stepwell.store.database import Session
 from stepwell.store.schedules import Line, Schedule, delete_schedule, find_schedule
 from stepwell.triggers.scheduler import save_schedule
@@ -20,6 +21,11 @@ async def register(
     await sql.execute("unsubscribe", db, name)
     if watched and enabled:
         await sql.execute("subscribe", db, name, sorted(watched))
+
+    await sql.execute("delete_webhook", db, name)
+    for trigger in triggers:
+        if isinstance(trigger, WebhookTrigger) and enabled:
+            await sql.execute("insert_webhook", db, name, encode(trigger).decode())
 
     if lines := [Line(t.schedule, t.timezone, t.catch_up) for t in triggers if isinstance(t, CronTrigger)]:
         new = Schedule(db, "pipeline", name, target=f"pipeline://{name}")

@@ -16,7 +16,7 @@ from stepwell.store.database import Session
 from stepwell.store.rows import RunRow, error_of
 from stepwell.store.runs import find_run
 from stepwell.store.schedules import Fire, Line, Schedule, due_schedules, log_fires, put_schedule
-from stepwell.triggers.cron import LATE_MS, Due, instants_after, take_due
+from stepwell.triggers.cron import LATE_MS, Due, instant_before, instants_after, take_due
 from stepwell.triggers.targets import scheduled_run
 
 RETRY_AFTER_MS = 15 * 60_000
@@ -95,7 +95,10 @@ async def _fire(commit: Commit, schedule: Schedule, due: Due, *, is_retry: bool 
     except StepwellError as refusal:
         return Fire(at, "skipped", None, str(refusal))
     if not failed:
-        _stamp(run, schedule, due.instant_ms)
+        previous_ms = schedule.previous_ms
+        if previous_ms is not None and previous_ms >= due.instant_ms:  # A backfill has gone past it.
+            previous_ms = instant_before(schedule.lines, due.instant_ms)
+        stamp(run, schedule, due.instant_ms, previous_ms)
     (started,) = await commit.start([run])
     if isinstance(started, QueueFullError) and due.is_catch_up:
         raise started
@@ -105,14 +108,18 @@ async def _fire(commit: Commit, schedule: Schedule, due: Due, *, is_retry: bool 
         return Fire(at, "skipped", run.run_id, "the work was already running")
     schedule.last_run_id = started if isinstance(started, str) else started.run_id
     if not failed:
-        schedule.previous_ms = due.instant_ms
+        schedule.previous_ms = max(due.instant_ms, schedule.previous_ms or 0)
     return Fire(at, "started", schedule.last_run_id, f"a retry of {failed.run_id}" if failed else None)
 
 
-def _stamp(run: NewRun, schedule: Schedule, instant_ms: int) -> None:
-    previous_at = None if schedule.previous_ms is None else _spelt(schedule.previous_ms)
+def stamp(run: NewRun, schedule: Schedule, instant_ms: int, previous_ms: int | None) -> None:
+    previous_at = None if previous_ms is None else _spelt(previous_ms)
     run.trigger = {"type": "cron", "scheduledAt": _spelt(instant_ms), "previousAt": previous_at}
-    run.idempotency_key = f"cron:{schedule.kind}:{schedule.name}:{_spelt(instant_ms)}"
+    run.idempotency_key = instant_key(schedule, instant_ms)
+
+
+def instant_key(schedule: Schedule, instant_ms: int) -> str:
+    return f"cron:{schedule.kind}:{schedule.name}:{_spelt(instant_ms)}"
 
 
 async def _review_work(commit: Commit, schedule: Schedule) -> None:

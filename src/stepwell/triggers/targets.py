@@ -4,7 +4,7 @@ import re
 
 from stepwell.errors import InvalidError
 from stepwell.graph.fields import NAME_PATTERN
-from stepwell.graph.steps.plugin import TARGET_PATTERN
+from stepwell.graph.steps.plugin import RECORDS_TARGETS, TARGET_PATTERN
 from stepwell.kernel.origin import Origin
 from stepwell.kernel.values import Json, encode
 from stepwell.store.batch import Definition, NewRun, Pin, definition_digest
@@ -27,10 +27,14 @@ def parse_command(command: str) -> tuple[str, str]:
         raise InvalidError(
             f"{command!a:.80} is not a command; write pipeline://NAME or plugin://PLUGIN/FUNCTION"
         )
+    if scheme == "plugin" and target.startswith("records/") and target not in RECORDS_TARGETS:
+        raise InvalidError(f"{target:.80} is not built in; use one of {', '.join(RECORDS_TARGETS)}")
     return scheme, target
 
 
-async def scheduled_run(sql: Session, schedule: Schedule, failed: RunRow | None) -> NewRun:
+async def scheduled_run(
+    sql: Session, schedule: Schedule, failed: RunRow | None, *, only_enabled: bool = True
+) -> NewRun:
     """With no trigger yet, unless it retries the run that `failed`."""
     db, input, trigger, origin = schedule.db, schedule.input, {"type": "cron"}, Origin()
     if schedule.kind == "work":
@@ -42,7 +46,7 @@ async def scheduled_run(sql: Session, schedule: Schedule, failed: RunRow | None)
     else:
         scheme, target = parse_command(schedule.target)
         if scheme == "pipeline":
-            name, pin = f"pipeline.{target}", await find_pin(sql, db, target, only_enabled=True)
+            name, pin = f"pipeline.{target}", await find_pin(sql, db, target, only_enabled=only_enabled)
         else:
             name, pin = f"cron.{schedule.name}", await _pin_call(sql, schedule, target)
     return NewRun(db, new_run_id(sql.now_ms), name, new_lineage(), input, trigger, pin, origin=origin)
@@ -53,7 +57,8 @@ async def _pin_call(sql: Session, job: Schedule, target: str) -> Pin:
     step = {"id": "call", "type": "plugin", "target": target, "params": "{{input}}", "timeout": _A_YEAR_S}
     document: Json = {"name": job.name, "steps": [step]}
     source = encode(document)
-    definition = Definition(definition_digest(source), 1, target, source.decode())
+    needs = "" if target in RECORDS_TARGETS else target
+    definition = Definition(definition_digest(source), 1, needs, source.decode())
     await put_definition(sql, definition)
     # With no version it would count as unstored, and its retry would end with the process that asked for it.
     return Pin(definition.digest, 1, lane_of(job.db, f"cron.{job.name}", stored=True))

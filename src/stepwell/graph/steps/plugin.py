@@ -1,5 +1,6 @@
 """The `plugin` step: call a Python function."""
 
+import re
 from typing import Annotated, Any
 
 from stepwell.graph.fields import doc
@@ -8,17 +9,24 @@ from stepwell.graph.site import Site
 from stepwell.graph.steps.base import EffectStep, Prepare
 from stepwell.graph.templates import is_one_template
 from stepwell.kernel.operations import Effect
+from stepwell.kernel.values import encode
 
 DEFAULT_TIMEOUT_S = 30.0
 MIN_TIMEOUT_S = 1.0
 MAX_TIMEOUT_S = 120.0
 TARGET_PATTERN = r"^[\w.-]+/[\w.-]+$(?!\n)"
+RECORDS_TARGETS = tuple(f"records/{name}" for name in ("get", "list", "create", "update", "delete"))
+"""Every node has these."""
 
 
 class PluginCall(Effect):
     target: str
     params: Render
     scope: Scope
+
+
+class RecordsCall(PluginCall):
+    pass
 
 
 class PluginStep(EffectStep, kw_only=True, tag="plugin"):
@@ -35,8 +43,16 @@ class PluginStep(EffectStep, kw_only=True, tag="plugin"):
     def effect(self, site: Site) -> Prepare:
         if isinstance(self.params, str) and not is_one_template(self.params):
             (site.place / "params").refuse('must be an object, or one template such as "{{input}}"')
-        target, params = self.target, site.template("params", self.params or {}, secrets=True)
-        return lambda scope, _: PluginCall(target, params, scope)
+        target, is_built_in = self.target, self.target.startswith("records/")
+        if is_built_in and target not in RECORDS_TARGETS:
+            (site.place / "target").refuse(f"is not built in; use one of {', '.join(RECORDS_TARGETS)}")
+        if is_built_in and re.search(r"\{\{\s*secrets\b", encode(self.params).decode()):
+            (site.place / "params").refuse(
+                "a record is not encrypted, so it cannot hold a secret; store its name"
+            )
+        params = site.template("params", self.params or {}, secrets=True)
+        kind = RecordsCall if is_built_in else PluginCall
+        return lambda scope, _: kind(target, params, scope)
 
 
 def clamp_timeout_s(timeout_s: float | None, max_timeout_s: float) -> float:

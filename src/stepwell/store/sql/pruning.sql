@@ -25,6 +25,9 @@ DELETE FROM hooks WHERE run IN (SELECT id FROM rows(?1: id int) AS pruned);
 -- name: delete_approvals
 DELETE FROM approvals WHERE run IN (SELECT id FROM rows(?1: id int) AS pruned);
 
+-- name: delete_record_writes
+DELETE FROM record_writes WHERE run IN (SELECT id FROM rows(?1: id int) AS pruned);
+
 -- name: delete_runs
 DELETE FROM runs WHERE id IN (SELECT id FROM rows(?1: id int) AS pruned);
 

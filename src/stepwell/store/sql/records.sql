@@ -24,6 +24,12 @@ ON CONFLICT (db, collection, record_id) DO UPDATE SET body = excluded.body;
 -- name: delete_record
 DELETE FROM records WHERE db = ?1 AND collection = ?2 AND record_id = ?3;
 
+-- name: get_record_write
+SELECT body FROM record_writes WHERE key = ?1;
+
+-- name: insert_record_write
+INSERT INTO record_writes (key, run, body) VALUES (?1, ?2, ?3);
+
 -- name: subscribers
 SELECT db, pipeline FROM subscriptions WHERE source_db = ?1 AND collection = ?2 AND action = ?3 ORDER BY db, pipeline;
 

@@ -225,3 +225,19 @@ CREATE TABLE permits (
 CREATE INDEX permits_in_order ON permits (key, at_ms);
 CREATE INDEX permits_by_waiter ON permits (run, waiter) WHERE waiter IS NOT NULL;
 CREATE INDEX permits_by_expiry ON permits (expires_ms);
+
+-- The webhook triggers of enabled pipelines. A stranger's request is refused without compiling a definition.
+CREATE TABLE webhooks (
+    db       TEXT NOT NULL,
+    pipeline TEXT NOT NULL,
+    body     TEXT NOT NULL,
+    PRIMARY KEY (db, pipeline)
+);
+
+-- What each step's write of a record gave. A step that is repeated gets that again, and writes nothing.
+CREATE TABLE record_writes (
+    key  TEXT PRIMARY KEY,  -- the step's idempotency key
+    run  INTEGER NOT NULL,
+    body TEXT NOT NULL
+);
+CREATE INDEX record_writes_by_run ON record_writes (run);

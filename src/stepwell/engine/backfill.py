@@ -1,0 +1,40 @@
+"""A backfill, a few instants to a commit. One that is cut short is finished by a repeat."""
+
+import functools
+from datetime import datetime
+
+from msgspec import Struct
+
+from stepwell.engine.core import Core
+from stepwell.errors import QueueFullError
+from stepwell.kernel.instants import instant
+from stepwell.triggers.cron import instant_before
+
+
+class Backfill(Struct, rename="camel"):
+    created: int
+    existing: int
+    """The instants that had a run already."""
+    first_at: datetime
+    last_at: datetime
+
+
+async def backfill(core: Core, db: str, name: str, start: object, end: object) -> Backfill:
+    from stepwell.triggers import backfill as past  # Other commands start without it.
+
+    node, bounds = core.node, (past.read_bound(start, "start"), past.read_bound(end, "end"))
+    lines = (await node.database.read(lambda sql: past.schedule_of(sql, db, name))).lines
+    instants_ms = past.instants_between(lines, *bounds, node.database.now_ms())
+    windows = list(zip([instant_before(lines, instants_ms[0]), *instants_ms], instants_ms, strict=False))
+    done = Backfill(0, 0, instant(instants_ms[0]), instant(instants_ms[-1]))
+    for at in range(0, len(windows), past.INSTANTS_PER_COMMIT):
+        some = windows[at : at + past.INSTANTS_PER_COMMIT]
+        progress = await node.transact(functools.partial(past.fill, db=db, name=name, windows=some))
+        done.created += progress.created
+        done.existing += progress.existing
+        if progress.refusal:
+            raise QueueFullError(
+                f"the backfill stopped with {done.created + done.existing:,} of {len(windows):,} instants "
+                f"done, and a repeat goes on from there: {progress.refusal}"
+            )
+    return done

@@ -1,0 +1,81 @@
+"""The built-in `records` plugin: `engine.records` as a run's steps see it."""
+
+import asyncio
+import contextlib
+from typing import Any
+
+from stepwell.actions.attempts import Flight
+from stepwell.actions.base import Call
+from stepwell.actions.function import Function
+from stepwell.engine.core import Core
+from stepwell.engine.paging import PAGE_SIZE
+from stepwell.engine.records import Records
+from stepwell.engine.views import Page
+from stepwell.errors import ConflictError, NonRetryableError, NotFoundError, StorageError
+from stepwell.graph.steps.plugin import MAX_TIMEOUT_S, RECORDS_TARGETS, RecordsCall, clamp_timeout_s
+from stepwell.kernel.values import Json
+from stepwell.runtime.owned import OwnedRun
+from stepwell.triggers.records import Author
+
+_RETRY_S = 0.5
+
+
+class RecordsAction:
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        unbound = _Steps(Records(core), "")
+        self._signatures = {t: Function(t, unbound.function(t), MAX_TIMEOUT_S) for t in RECORDS_TARGETS}
+
+    def timeout_s(self, effect: RecordsCall, requested_s: float | None) -> float:
+        return clamp_timeout_s(requested_s, MAX_TIMEOUT_S)
+
+    async def perform(self, effect: RecordsCall, call: Call) -> object:
+        assert isinstance(call, Flight) and isinstance(call.live, OwnedRun)
+        arguments = self._signatures[effect.target].arguments(effect.params(effect.scope), self._core.limits)
+        author = Author(call.live.row.id, call.run_id, call.lineage, call.idempotency_key)
+        function = _Steps(Records(self._core, author), call.db).function(effect.target)
+        with call.off_the_clock():
+            while True:
+                try:
+                    return await function(**arguments)
+                except StorageError:  # An outage uses none of the step's retries.
+                    await asyncio.sleep(_RETRY_S)
+                except (ConflictError, NotFoundError) as error:
+                    raise NonRetryableError(str(error)) from None
+
+
+class _Steps:
+    """Each method's parameters are a target's params. Other systems' ids are often numbers, so those do."""
+
+    def __init__(self, records: Records, db: str) -> None:
+        self._records = records
+        self._db = db
+
+    def function(self, target: str) -> Any:
+        return getattr(self, target.partition("/")[2])
+
+    async def get(self, collection: str, id: str | int) -> Json:
+        try:
+            return await self._records.get(collection, str(id), db_name=self._db)
+        except NotFoundError:
+            return None
+
+    async def list(self, collection: str, limit: int = PAGE_SIZE, cursor: str | None = None) -> Page[Json]:
+        return await self._records.list(collection, limit=limit, cursor=cursor, db_name=self._db)
+
+    async def create(self, collection: str, record: dict[str, Json]) -> Json:
+        return await self._records.create(collection, _with_text_id(record), db_name=self._db)
+
+    async def update(
+        self, collection: str, id: str | int, fields: dict[str, Json], upsert: bool = False
+    ) -> Json:
+        fields = _with_text_id(fields)
+        return await self._records.update(collection, str(id), fields, upsert=upsert, db_name=self._db)
+
+    async def delete(self, collection: str, id: str | int) -> None:
+        with contextlib.suppress(NotFoundError):
+            await self._records.delete(collection, str(id), db_name=self._db)
+
+
+def _with_text_id(record: dict[str, Json]) -> dict[str, Json]:
+    return record | {"id": str(record["id"])} if type(record.get("id")) is int else record

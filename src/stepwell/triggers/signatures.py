@@ -1,0 +1,104 @@
+"""How each kind of sender signs a webhook. All use HMAC-SHA256, over some text and then the raw body.
+
+A scheme reads its headers before the body arrives, so most forgeries are refused at no cost.
+"""
+
+import base64
+import hmac
+import re
+from collections.abc import Callable, Iterable, Mapping
+
+from msgspec import Struct
+
+from stepwell.errors import UnauthorizedError
+from stepwell.graph.triggers import Verify
+
+TOLERANCE_S = 300
+"""How far a signed time may be from ours, either way."""
+
+
+class Claim(Struct, frozen=True):
+    """What a request's headers say of it."""
+
+    signatures: list[str]
+    """One that matches is enough. A sender gives several while it rotates its secret."""
+    preamble: str = ""
+    """What is signed before the body."""
+    message_id: str | None = None
+    """Only if it is signed."""
+
+
+class Scheme(Struct, frozen=True):
+    read_claim: Callable[[Mapping[str, str], int], Claim]
+    """From headers with lower-case names, and the time in seconds."""
+    read_key: Callable[[str], bytes]
+    """From a secret. Empty if that cannot be one of this scheme's."""
+    spell: Callable[[bytes], str]
+
+    def verify(self, claim: Claim, keys: Iterable[bytes], body: bytes) -> None:
+        given = [signature.encode(errors="replace") for signature in claim.signatures]
+        for key in keys:
+            mac = hmac.new(key, claim.preamble.encode(errors="replace"), "sha256")
+            mac.update(body)
+            expected = self.spell(mac.digest()).encode()
+            if any(hmac.compare_digest(expected, signature) for signature in given):
+                return
+        raise UnauthorizedError(
+            "the signature does not match; check that both sides have the same secret, and that nothing "
+            "between them changes the body"
+        )
+
+
+def _standard_claim(headers: Mapping[str, str], now_s: int) -> Claim:
+    """Svix sends the same headers under its own name."""
+    brand = "svix" if "svix-signature" in headers and "webhook-signature" not in headers else "webhook"
+    signatures = _after("v1,", _header(headers, f"{brand}-signature").split())
+    message_id = _header(headers, f"{brand}-id")
+    time_s = _recent(_header(headers, f"{brand}-timestamp"), now_s)
+    return Claim(signatures, f"{message_id}.{time_s}.", message_id)
+
+
+def _standard_key(secret: str) -> bytes:
+    text = secret.strip().removeprefix("whsec_").rstrip("=")
+    try:
+        return base64.b64decode(text + "=" * (-len(text) % 4), validate=True)
+    except ValueError:
+        return b""
+
+
+def _github_claim(headers: Mapping[str, str], now_s: int) -> Claim:
+    return Claim(_after("sha256=", [_header(headers, "x-hub-signature-256")]))
+
+
+def _stripe_claim(headers: Mapping[str, str], now_s: int) -> Claim:
+    parts = [part.strip() for part in _header(headers, "stripe-signature").split(",")]
+    return Claim(_after("v1=", parts), f"{_recent(_after('t=', parts)[0], now_s)}.")
+
+
+def _header(headers: Mapping[str, str], name: str) -> str:
+    if not (value := headers.get(name)):
+        raise UnauthorizedError(f"this webhook must be signed, and the header {name} is missing")
+    return value
+
+
+def _after(prefix: str, parts: list[str]) -> list[str]:
+    """Other versions of a signature are ignored, so that none can be chosen for being weaker."""
+    if not (found := [part.removeprefix(prefix) for part in parts if part.startswith(prefix)]):
+        raise UnauthorizedError(f"the signature's header has no part that begins with {prefix!r}")
+    return found
+
+
+def _recent(text: str, now_s: int) -> int:
+    if not re.fullmatch(r"[0-9]{1,12}", text) or abs(int(text) - now_s) > TOLERANCE_S:
+        raise UnauthorizedError(
+            f"the signature's timestamp must be in Unix seconds, within {TOLERANCE_S} of now; sign each "
+            "attempt afresh, and check both clocks"
+        )
+    return int(text)
+
+
+SCHEMES: dict[Verify, Scheme] = {
+    "standard": Scheme(_standard_claim, _standard_key, lambda mac: base64.b64encode(mac).decode()),
+    "github": Scheme(_github_claim, lambda secret: secret.encode() if secret.strip() else b"", bytes.hex),
+    "stripe": Scheme(_stripe_claim, lambda secret: secret.strip().encode(), bytes.hex),
+}
