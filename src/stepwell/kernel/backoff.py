@@ -1,6 +1,6 @@
 """How long a step waits after a failure."""
 
-import zlib
+import hashlib
 
 from msgspec import Struct
 
@@ -16,5 +16,5 @@ class Backoff(Struct, frozen=True, gc=False):
 
     def wait_ms(self, failures: int, seed: str) -> int:
         wait_ms = min(self.delay_ms * (1 << failures - 1 if self.is_exponential else failures), self.max_ms)
-        chance = zlib.crc32(f"{failures}/{seed}".encode()) / 2**32
+        chance = int.from_bytes(hashlib.sha256(f"{failures}/{seed}".encode()).digest()[:4]) / 2**32
         return round(wait_ms * (1 - self.jitter * chance))
