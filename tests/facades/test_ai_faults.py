@@ -8,6 +8,7 @@ from aiohttp import web
 
 from stepwell.errors import NonRetryableError, StepError
 from stepwell.facades.ai import NoAnswerError
+from stepwell.facades.ai_requests import PassingError
 from tests.facades.model_server import KEY, speaking
 
 
@@ -51,7 +52,7 @@ async def test_a_fault_that_persists_is_tried_four_times_and_no_more(ai, server,
 
     error = await failure(ai.ask("Hi"))
 
-    assert type(error) is StepError
+    assert type(error) is PassingError
     assert str(error).startswith("after 4 tries")
     assert f"HTTP {status}: It went wrong." in str(error)
     assert server.metrics.http_requests == len(server.requests) == 4
@@ -81,7 +82,7 @@ async def test_a_wait_beyond_the_cap_is_reported_and_not_taken(ai, server, waits
 
     error = await failure(ai.ask("Hi"))
 
-    assert (type(error), waits) == (StepError, [])
+    assert (type(error), waits) == (PassingError, [])
     assert "asks for a wait of 1h" in str(error)
 
 
@@ -91,7 +92,7 @@ async def test_an_error_inside_a_200_is_an_error(ai, server, dialect):
 
     error = await failure(ai.ask("Hi"))
 
-    assert (type(error), len(server.requests)) == (StepError, 4)
+    assert (type(error), len(server.requests)) == (PassingError, 4)
     assert "The model is down." in str(error)
 
 
@@ -101,7 +102,7 @@ async def test_dropped_connections_are_named(ai, server):
 
     error = await failure(ai.ask("Hi"))
 
-    assert (type(error), len(server.requests)) == (StepError, 4)
+    assert (type(error), len(server.requests)) == (PassingError, 4)
     assert "dropped the connection (" in str(error)
 
 
@@ -110,7 +111,7 @@ async def test_a_server_that_never_answers_times_out(server):
 
     error = await failure(server.facade(timeout="50ms").ask("Hi"))
 
-    assert type(error) is StepError
+    assert type(error) is PassingError
     assert "did not answer within 50ms" in str(error)
 
 
@@ -124,7 +125,7 @@ async def test_a_reply_that_is_not_the_providers_is_never_an_answer(ai, server, 
 
     error = await failure(ai.ask("Hi"))
 
-    assert type(error) is StepError
+    assert type(error) is PassingError
     assert str(error).startswith(f"after 4 tries, {dialect.name} model")
 
 

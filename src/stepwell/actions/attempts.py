@@ -200,9 +200,8 @@ class Attempts(Generic[_L]):
     def _time_out(self, now_s: float) -> bool:
         for flight in [flight for flight in self._flights if flight.deadline_s <= now_s]:
             if flight in self._flights:
-                self._finish(
-                    flight, Failure(f"timed out after {flight.timeout_s:g} s", timed_out=True, in_doubt=True)
-                )
+                error, wait_ms = f"timed out after {flight.timeout_s:g} s", flight.retry_after_ms
+                self._finish(flight, Failure(error, timed_out=True, in_doubt=True, retry_after_ms=wait_ms))
                 flight.stop()
         return bool(self._flights)
 

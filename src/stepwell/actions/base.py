@@ -1,6 +1,6 @@
 """What an action is, and what it is given for one attempt."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from datetime import datetime
 from typing import Any, Protocol, TypeVar
 
@@ -57,6 +57,8 @@ class Call:
     """Whether its effect may have happened, should it fail now."""
     retry_after_ms = 0
     on_success: Callable[[], None] | None = None
+    await_permit: Callable[[], Awaitable[None]] | None = None
+    """Under a rate limit, waits for one more permit than the attempt began with."""
 
     @property
     def idempotency_key(self) -> str:

@@ -13,7 +13,8 @@ from stepwell.actions.conversion import decoder
 from stepwell.actions.services import Services
 from stepwell.actions.signal import CancelSignal
 from stepwell.errors import NonRetryableError
-from stepwell.facades.provider import Cache, Capability, Supplies
+from stepwell.facades.catalog import Catalog
+from stepwell.facades.provider import Cache, Capability, Provider, Supplies
 from stepwell.facades.web import Web
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.origin import User, Work
@@ -131,11 +132,8 @@ class StepContext:
         if not call.is_wanted:
             raise NonRetryableError(f"ctx.{capability} was used after its step ended")
         if capability not in call.facades:
-            name = services.catalog.choose(capability, call.run.state.origin)
-            provider = PluginContext(name, call, services)
-            _hide_secrets(name, call, services)
-            supplies = Supplies(provider.settings, call.metrics, provider.cache, services.http)
-            call.facades = {**call.facades, capability: services.catalog.providers[name].make(supplies)}
+            provider, supplies = supply(capability, call, services, services.catalog)
+            call.facades = {**call.facades, capability: provider.make(supplies)}
         return call.facades[capability]
 
 
@@ -168,6 +166,17 @@ class PluginContext:
     def emit(self, event: str, data: object = None) -> None:
         """Log the event `<plugin>:<event>`, which a runner's listeners can ask for by that name."""
         self._call.report(f"{self.name}:{event}", data)
+
+
+def supply(
+    capability: Capability, call: Call, services: Services, catalog: Catalog
+) -> tuple[Provider, Supplies]:
+    """The provider that the run resolves to, and what its facade is made from."""
+    origin = call.run.state.origin
+    name = catalog.choose(capability, origin)
+    _hide_secrets(name, call, services)
+    settings, cache = catalog.settings(name, origin), PluginContext(name, call, services).cache
+    return catalog.providers[name], Supplies(MappingProxyType(settings), call.metrics, cache, services.http)
 
 
 def _hide_secrets(owner: str, call: Call, services: Services) -> None:

@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 
 MAX_REDIRECTS = 10
 _REDIRECTS = (301, 302, 303, 307, 308)
-_UNDECIDED = (302, 303, 502, 504)
-"""After these, the request may have been carried out."""
+_UNDECIDED = {302, 303, *range(500, 600)} - {501, 503}
+"""After these, the request may have been carried out: a server can break halfway, and a form redirects."""
 _SNIPPET_LENGTH = 500
 _ERROR_BODY_BYTES = 64 * 1024
 _QUOTATION = re.compile(r"\n|b?['\"]")
@@ -42,7 +42,7 @@ class HttpAction:
     def timeout_s(self, effect: HttpCall, requested_s: float | None) -> float:
         return requested_s or DEFAULT_TIMEOUT_S
 
-    def warm_up(self) -> None:
+    async def warm_up(self, effect: HttpCall, call: Call) -> None:
         self._client.session(named=True)
 
     async def perform(self, effect: HttpCall, call: Call) -> object:
@@ -100,10 +100,7 @@ class HttpAction:
 
     async def _output(self, response: "ClientResponse", names: Sequence[str]) -> Json:
         output = {"status": response.status, "body": await self._body(response)}
-        headers = {
-            name: storable(", ".join(response.headers.getall(name, ())), 2**16) or None for name in names
-        }
-        return output | {"headers": headers} if names else output
+        return output | {"headers": {name: _header(response, name) for name in names}} if names else output
 
     async def _body(self, response: "ClientResponse") -> Json:
         if response.method != "HEAD":
@@ -119,6 +116,12 @@ class HttpAction:
             raise NonRetryableError(f"the response has the unknown charset {response.charset!r}") from None
         is_json = response.content_type == "application/json" or response.content_type.endswith("+json")
         return _parse(text) if is_json else text or None
+
+
+def _header(response: "ClientResponse", name: str) -> str | None:
+    """Whole, since part of a secret would not be recognised."""
+    text = ", ".join(response.headers.getall(name, ()))
+    return storable(text, len(text)) if name in response.headers else None
 
 
 async def _read(response: "ClientResponse", limit: int) -> bytearray:

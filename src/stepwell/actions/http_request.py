@@ -47,15 +47,15 @@ def build_request(template: RequestTemplate, call: Call, limits: Limits, scope: 
         body, defaults["Content-Type"] = _encode_body(template.body(scope), given.get("content-type"))
         check_size(len(body), "the request body", limits)
     headers |= {name: value for name, value in defaults.items() if name.lower() not in given}
-    target = url.target
-    given_query = (
-        {n: value for n, value in template.query(scope).items() if value is not None}
-        if template.query
-        else {}
-    )
-    if query := urlencode(_fields(given_query), quote_via=quote):
-        target += f"{'' if target.endswith(('?', '&')) else '&' if '?' in target else '?'}{query}"
+    target = _with_query(url.target, template.query(scope)) if template.query else url.target
     return Request(template.method, f"{scheme}://{host}", target, url.named, headers, body)
+
+
+def _with_query(target: str, values: dict[str, Json]) -> str:
+    path, _, written = target.partition("?")
+    fields = [(name, as_text(item)) for name, item in _fields(values) if item is not None]
+    query = "&".join(filter(None, [written.removesuffix("&"), urlencode(fields, quote_via=quote)]))
+    return f"{path}?{query}" if query else path
 
 
 def _encode_body(body: Json, content_type: str | None) -> tuple[bytes, str]:
@@ -67,12 +67,12 @@ def _encode_body(body: Json, content_type: str | None) -> tuple[bytes, str]:
         return encode(body), "application/json"
     if type(body) is not dict:
         raise InvalidError(f"a form's body must be an object or a string, not {kind_of(body)}")
-    return urlencode(_fields(body)).encode(), media_type
+    fields = [(name, "" if item is None else as_text(item)) for name, item in _fields(body)]
+    return urlencode(fields).encode(), media_type
 
 
-def _fields(values: dict[str, Json]) -> list[tuple[str, str]]:
+def _fields(values: dict[str, Json]) -> list[tuple[str, Json]]:
+    """A list repeats its name."""
     return [
-        (name, "" if item is None else as_text(item))
-        for name, value in values.items()
-        for item in (value if type(value) is list else [value])
+        (name, item) for name, value in values.items() for item in (value if type(value) is list else [value])
     ]

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from stepwell.actions.base import Call
 from stepwell.actions.causes import describe
+from stepwell.actions.retry_after import as_wait_ms
 from stepwell.errors import InvalidError, NonRetryableError, StepFailedError, StepwellError
+from stepwell.facades.ai_requests import PassingError
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Failure, Success
 from stepwell.kernel.values import admit, storable
@@ -16,6 +18,8 @@ from stepwell.kernel.values import admit, storable
 _PACKAGE = str(Path(__file__).parents[1]) + os.sep
 _ERRORS_SHOWN = 5
 _CAUSES_SEARCHED = 10
+_HANG_UPS = ("ServerDisconnectedError", "ClientPayloadError", "RemoteProtocolError", "IncompleteRead")
+"""What aiohttp, httpx and http.client raise for a lost connection, with no `ConnectionError` behind it."""
 
 
 def success(result: object, call: Call, limits: Limits) -> Success:
@@ -35,12 +39,13 @@ def failure(error: BaseException, call: Call) -> Failure:
     if call.keeps_cause:
         scrub = call.secrets.scrub if call.secrets else lambda value: value
         cause = describe(errors[0], safe_text(_text(errors[0]), call)[0], scrub)
-    # The action may have masked its own message already.
-    scrubbed, in_doubt = (
-        bool(call.secrets and call.secrets.has_masked),
-        call.in_doubt or any(map(_is_silence, errors)),
+    scrubbed = bool(call.secrets and call.secrets.has_masked)  # The action may have masked its own message.
+    in_doubt = call.in_doubt or any(map(_is_silence, errors))
+    asked_ms = [as_wait_ms(each.retry_after_s or 0) for each in errors if isinstance(each, PassingError)]
+    wait_ms = max([call.retry_after_ms, *asked_ms])
+    return Failure(
+        message, retryable, trace or None, scrubbed, cause, in_doubt=in_doubt, retry_after_ms=wait_ms
     )
-    return Failure(message, retryable, trace or None, scrubbed, cause, False, in_doubt, call.retry_after_ms)
 
 
 def _is_silence(error: BaseException | None) -> bool:
@@ -48,9 +53,10 @@ def _is_silence(error: BaseException | None) -> bool:
     for _ in range(_CAUSES_SEARCHED):
         if error is None or isinstance(error, ConnectionRefusedError):
             break
-        if isinstance(error, TimeoutError | ConnectionError):
+        if isinstance(error, TimeoutError | ConnectionError) or type(error).__name__ in _HANG_UPS:
             return True
-        error = error.__cause__ or (None if isinstance(error, StepwellError) else error.__context__)
+        is_judged = isinstance(error, StepwellError) and error.__suppress_context__  # Raised `from None`.
+        error = error.__cause__ or (None if is_judged else error.__context__)
     return False
 
 

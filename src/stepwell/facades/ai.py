@@ -1,11 +1,14 @@
-"""Asking a language model for text, or for a value of a given type."""
+"""Asking a language model for text, or for a value of a given shape."""
 
-from typing import Literal, Protocol, TypeAlias, TypedDict, TypeVar, Unpack
+from typing import Any, Literal, Protocol, TypeAlias, TypedDict, TypeVar, Unpack, get_args
 
 from stepwell.errors import NonRetryableError
 
 T = TypeVar("T")
 Tier: TypeAlias = Literal["simple", "medium", "complex"]
+TIERS: tuple[Tier, ...] = get_args(Tier)
+ShapeOf: TypeAlias = type[T] | dict[str, Any]
+"""A dataclass, a msgspec struct, a pydantic model, an enum, a scalar, a list of one, or a JSON Schema."""
 
 
 class AskOptions(TypedDict, total=False):
@@ -29,5 +32,4 @@ class NoAnswerError(NonRetryableError):
 class AiFacade(Protocol):
     async def ask(self, prompt: str, **options: Unpack[AskOptions]) -> str: ...
 
-    async def ask_for(self, shape: type[T], prompt: str, **options: Unpack[AskOptions]) -> T:
-        """`shape` is a dataclass, a msgspec struct, a pydantic model, an enum, a scalar, or a list of one."""
+    async def ask_for(self, shape: ShapeOf[T], prompt: str, **options: Unpack[AskOptions]) -> T: ...

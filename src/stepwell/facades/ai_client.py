@@ -50,6 +50,8 @@ class ModelClient:
     def __init__(self, endpoint: Endpoint, models: Iterable[str], supplies: Supplies) -> None:
         self._endpoint = endpoint
         self._metrics = supplies.metrics
+        self._pace = supplies.pace
+        self._has_sent = False
         if not (endpoint.api_key.isascii() and endpoint.api_key.isprintable()):
             raise NonRetryableError(f"{endpoint.key_env} holds characters that no API key has; copy it again")
         http = httpx2.AsyncClient(transport=GuardedTransport(supplies), timeout=endpoint.timeout_ms / 1000)
@@ -72,6 +74,7 @@ class ModelClient:
 
     async def send(self, request: Request) -> str:
         who, timeout_ms = self.describe(request), self._endpoint.timeout_ms
+        await self._await_turn()
         self._metrics.unanswered_calls += 1
         try:
             async with asyncio.timeout(timeout_ms / 1000):
@@ -123,7 +126,14 @@ class ModelClient:
                 was_sent = isinstance(error, faults.ModelHTTPError)
                 if was_sent and not isinstance(error, faults.ModelSchemaTooComplexError):
                     raise
+                if was_sent:
+                    await self._await_turn()
         return await send(model_request_parameters=parameters)
+
+    async def _await_turn(self) -> None:
+        if self._has_sent and self._pace:
+            await self._pace()
+        self._has_sent = True
 
     def _count(self, request: Request, reply: ModelResponse) -> None:
         tokens = reply.usage.input_tokens, reply.usage.output_tokens

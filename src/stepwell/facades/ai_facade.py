@@ -6,17 +6,18 @@ A typed step is never retried by its runner, so passing faults are retried here.
 import asyncio
 import hashlib
 import random
+import threading
 from asyncio import sleep
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, Unpack, get_args
+from typing import TYPE_CHECKING, Any, Unpack
 
 from msgspec.structs import replace
 
-from stepwell.errors import InvalidError, NonRetryableError, StepError
-from stepwell.facades.ai import AskOptions, NoAnswerError, T, Tier
+from stepwell.errors import InvalidError, NonRetryableError
+from stepwell.facades.ai import TIERS, AskOptions, NoAnswerError, ShapeOf, T
 from stepwell.facades.ai_requests import Endpoint, PassingError, Request
-from stepwell.facades.ai_shapes import Shape
+from stepwell.facades.ai_shapes import Shape, shape_of
 from stepwell.facades.provider import Supplies
 from stepwell.kernel.durations import format_duration, parse_duration_ms
 from stepwell.kernel.values import Json, encode, storable
@@ -24,11 +25,11 @@ from stepwell.kernel.values import Json, encode, storable
 if TYPE_CHECKING:
     from stepwell.facades.ai_client import ModelClient
 
-TIERS: tuple[Tier, ...] = get_args(Tier)
-
 _BACKOFFS_S = (1, 4, 16)
 _MAX_RETRY_AFTER_S = 60
 _MAX_ASKS = 3
+_IMPORTING = threading.Lock()
+"""A map opens many clients at once, and threads that import one package may each meet it half made."""
 
 
 class ModelFacade:
@@ -46,10 +47,15 @@ class ModelFacade:
     async def ask(self, prompt: str, **options: Unpack[AskOptions]) -> str:
         return await self._call(self._request(prompt, options), str, options.get("cache", False))
 
-    async def ask_for(self, shape: type[T], prompt: str, **options: Unpack[AskOptions]) -> T:
-        wanted = Shape(shape)
+    async def ask_for(self, shape: ShapeOf[T], prompt: str, **options: Unpack[AskOptions]) -> T:
+        wanted: Shape[T] = shape_of(shape)
         request = self._request(prompt, options, wanted.instructions, wanted.enforceable_schema)
         return await self._call(request, wanted.parse, options.get("cache", False))
+
+    async def load(self) -> "ModelClient":
+        async with self._opening:
+            self._client = self._client or await asyncio.to_thread(self._open)
+        return self._client
 
     async def aclose(self) -> None:
         """When one call of a `gather` fails, the others run on. They would spend money that nobody counts."""
@@ -90,9 +96,9 @@ class ModelFacade:
         return value
 
     async def _ask_until_it_fits(self, request: Request, parse: Callable[[str], T]) -> tuple[str, T]:
-        client = await self._opened()
+        client, may_retry = await self.load(), self._supplies.may_retry
         for _ in range(_MAX_ASKS):
-            text = _whole(await _send_with_retries(client, request))
+            text = _whole(await (_send_with_retries(client, request) if may_retry else client.send(request)))
             try:
                 return text, parse(text)
             except ValueError as error:
@@ -104,17 +110,13 @@ class ModelFacade:
             f"simplify it, or use a stronger model. The last: {misfit}"
         )
 
-    async def _opened(self) -> "ModelClient":
-        async with self._opening:
-            self._client = self._client or await asyncio.to_thread(self._open)
-        return self._client
-
     def _open(self) -> "ModelClient":
         """The first imports take seconds, for which every other run would stand still."""
         try:
-            from stepwell.facades.ai_client import ModelClient
+            with _IMPORTING:
+                from stepwell.facades.ai_client import ModelClient
 
-            return ModelClient(self._endpoint, set(self._models.values()), self._supplies)
+                return ModelClient(self._endpoint, set(self._models.values()), self._supplies)
         except ImportError as error:
             raise NonRetryableError(
                 f"the AI libraries are not installed ({error}); run: pip install 'stepwell[ai]'"
@@ -127,12 +129,12 @@ async def _send_with_retries(client: "ModelClient", request: Request) -> str:
         try:
             return await client.send(request)
         except PassingError as fault:
+            asked_s = fault.retry_after_s or 0
             if (backoff_s := next(backoffs_s, None)) is None:
-                raise StepError(f"after {len(_BACKOFFS_S) + 1} tries, {fault}") from None
-            if (asked_s := fault.retry_after_s or 0) > _MAX_RETRY_AFTER_S:
-                raise StepError(
-                    f"{fault} (it asks for a wait of {format_duration(asked_s * 1000)})"
-                ) from None
+                raise PassingError(f"after {len(_BACKOFFS_S) + 1} tries, {fault}", asked_s) from None
+            if asked_s > _MAX_RETRY_AFTER_S:
+                wait = format_duration(asked_s * 1000)
+                raise PassingError(f"{fault} (it asks for a wait of {wait})", asked_s) from None
         # Jitter keeps calls that were refused together from coming back together.
         await sleep(max(asked_s, backoff_s) + random.uniform(0, backoff_s / 2))
 

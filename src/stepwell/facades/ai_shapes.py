@@ -1,44 +1,87 @@
-"""From a Python type to the JSON Schema that a model is given, and from the model's answer back."""
+"""From a Python type or a JSON Schema to the schema that a model is given, and from its answer back."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, Generic
 
 import msgspec
 
 from stepwell.errors import InvalidError
-from stepwell.facades.ai import T
-from stepwell.kernel.values import Json, encode
+from stepwell.facades.ai import ShapeOf, T
+from stepwell.graph.findings import Findings, Place
+from stepwell.graph.schemas import check_schema, require_fit
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.values import Json, admit, decode, encode
 
 _FENCED = re.compile(r"^```(?:json)?[ \t\r]*\n(.*?)^```", re.DOTALL | re.MULTILINE | re.IGNORECASE)
+_PLAIN_KEYWORDS = {
+    *("type", "title", "description", "default", "enum", "anyOf", "$ref", "$defs"),
+    *("properties", "required", "additionalProperties", "items", "minItems", "maxItems"),
+    *("minimum", "maximum", "minLength", "maxLength", "pattern"),
+}
 
 
 class Shape(Generic[T]):
-    def __init__(self, kind: type[T]) -> None:
-        try:
-            schema = _schema(kind)
-            # Providers take only an object at the top, so anything else is asked for inside one.
-            self._is_wrapped = "properties" not in schema
-            asked = msgspec.defstruct("Answer", [("answer", kind)]) if self._is_wrapped else kind
-            schema = _schema(asked) if self._is_wrapped else schema
-            self._decoder: msgspec.json.Decoder[Any] = msgspec.json.Decoder(asked, dec_hook=_load_model)
-        except TypeError as error:
-            raise InvalidError(f"a model cannot be asked for {kind!r}: {error}") from None
+    def __init__(self, schema: Json, read: Callable[[str], T], is_enforceable: bool) -> None:
+        self._read = read
         # Always shown, because a server that enforces a schema need not show it: llama.cpp does not.
-        self.instructions = f"Reply with only a JSON object that fits this schema:\n{encode(schema).decode()}"
-        # Strict modes close every object, which would leave `{}` as the only mapping that a model may write.
-        self.enforceable_schema = None if any(map(_is_open, _nodes(schema))) else schema
+        self.instructions = f"Reply with only JSON that fits this schema:\n{encode(schema).decode()}"
+        self.enforceable_schema = schema if is_enforceable else None
 
     def parse(self, text: str) -> T:
         """Raises a `ValueError` that says what does not fit."""
         fenced = _FENCED.search(text)
         try:
-            value = self._decoder.decode(fenced[1] if fenced else text)
+            return self._read(fenced[1] if fenced else text)
         except RecursionError:
             raise ValueError("JSON is nested too deeply") from None
-        answer: T = value.answer if self._is_wrapped else value
-        return answer
+
+
+def shape_of(wanted: ShapeOf[T]) -> Shape[T]:
+    """Providers enforce only an object at the top, so anything else is asked for inside one."""
+    return _of_schema(wanted) if isinstance(wanted, dict) else _of_type(wanted)
+
+
+def _of_type(kind: Any) -> Shape[Any]:
+    try:
+        schema = _schema(kind)
+        is_wrapped = "properties" not in schema
+        asked = msgspec.defstruct("Answer", [("answer", kind)]) if is_wrapped else kind
+        schema = _schema(asked) if is_wrapped else schema
+        read = msgspec.json.Decoder(asked, dec_hook=_load_model).decode
+    except TypeError as error:
+        raise InvalidError(f"a model cannot be asked for {kind!r}: {error}") from None
+    is_enforceable = not any(map(_is_open, _nodes(schema)))
+    return Shape(schema, (lambda text: read(text).answer) if is_wrapped else read, is_enforceable)
+
+
+def _of_schema(schema: dict[str, Json]) -> Shape[Any]:
+    findings = Findings()
+    check_schema(schema, Place(findings))
+    if findings.issues:
+        raise InvalidError(f"the shape {findings.issues[0].message}")
+    shown = decode(encode({key: part for key, part in schema.items() if key != "$schema"}))
+    if is_enforceable := all(map(_is_plain, _nodes(shown))):
+        _give_types(shown)
+        is_enforceable = not any(map(_is_open, _nodes(shown)))
+    if is_wrapped := is_enforceable and not (shown.get("type") == "object" and "properties" in shown):
+        definitions = {"$defs": shown.pop("$defs")} if "$defs" in shown else {}
+        shown = {"type": "object", "properties": {"answer": shown}, "required": ["answer"], **definitions}
+
+    def read(text: str) -> Json:
+        value = msgspec.json.decode(text, type=_Answer).answer if is_wrapped else decode(text)
+        try:
+            require_fit(admit(value, "answer", Limits()), schema, "answer")
+        except InvalidError as error:
+            raise ValueError("; ".join(map(str, error.issues)) or error.message) from None
+        return value
+
+    return Shape(shown, read, is_enforceable)
+
+
+class _Answer(msgspec.Struct):
+    answer: Any
 
 
 def _schema(kind: Any) -> Json:
@@ -49,10 +92,18 @@ def _schema(kind: Any) -> Json:
         is_recursive = encode(f"#/$defs/{name}") in encode(definitions)
         schema = definitions[name] if is_recursive else definitions.pop(name)
     schema = {**schema, "$defs": definitions} if definitions else schema
-    for node in _nodes(schema):  # msgspec gives an enum no type, and providers want one.
-        if kinds := {type(value) for value in node.get("enum", ())}:
-            node |= {"type": "string"} if kinds == {str} else {"type": "integer"} if kinds == {int} else {}
+    _give_types(schema)
     return schema
+
+
+def _give_types(schema: Json) -> None:
+    """An enum or an object often goes without its type, and providers want one."""
+    for node in _nodes(schema):
+        kinds = {type(value) for value in node.get("enum", ())}
+        if kinds in ({str}, {int}):
+            node.setdefault("type", "string" if kinds == {str} else "integer")
+        elif "properties" in node:
+            node.setdefault("type", "object")
 
 
 def _nodes(schema: Json) -> Iterator[dict[str, Json]]:
@@ -66,10 +117,31 @@ def _nodes(schema: Json) -> Iterator[dict[str, Json]]:
 
 
 def _is_open(node: dict[str, Json]) -> bool:
-    """Whether it stands for a mapping, a list of anything, or any value at all."""
+    """Whether it stands for a mapping, a list of anything, or any value at all.
+
+    Strict modes close every object, which would leave `{}` as the only mapping that a model may write.
+    """
     needed = {"object": {"properties"}, "array": {"items"}, None: {"$ref", "anyOf", "oneOf"}}
-    keys = needed.get(node.get("type"))
-    return keys is not None and not any(node.get(key) for key in keys)
+    kinds = node["type"] if isinstance(node.get("type"), list) else [node.get("type")]
+    return any(kind in needed and not any(map(node.get, needed[kind])) for kind in kinds)
+
+
+def _is_plain(node: dict[str, Json]) -> bool:
+    """Whether it says only what a type could. Providers refuse much of the rest of JSON Schema."""
+    properties = node.get("properties", {})
+    parts = [
+        *properties.values(),
+        *node.get("$defs", {}).values(),
+        *node.get("anyOf", ()),
+        node.get("items", {}),
+    ]
+    return (
+        node.keys() <= _PLAIN_KEYWORDS
+        and all(isinstance(part, dict) for part in parts)
+        and node.get("$ref", "#/$defs/").rpartition("/")[0] == "#/$defs"
+        and properties.keys() >= set(node.get("required", ()))
+        and not node.get("additionalProperties")
+    )
 
 
 def _describe_model(definitions: dict[str, Json], kind: Any) -> Json:

@@ -42,6 +42,7 @@ class Catalog:
         self._pipelines = list(pipelines)
         self._admin = settings or {}
         self._defaults = defaults or {}
+        self._overrides: Mapping[str, Json] = {}
         if self._added or self._of_plugins:
             _ = self.providers
         self._check("the admin", self._admin, self._defaults, is_operator=True)
@@ -63,6 +64,13 @@ class Catalog:
                     f"two providers or plugins are called '{provider.name}'; rename one of them"
                 )
         return providers
+
+    def overriding(self, settings: Mapping[str, Json]) -> "Catalog":
+        """The same catalog, where a step's own settings come first, whichever provider has them."""
+        _ = self.providers  # Listed once, and not by each copy.
+        catalog = copy.copy(self)
+        catalog._overrides = settings
+        return catalog
 
     def check(self, origin: Origin) -> None:
         """Refuse what could never apply, and whatever must not be pinned in a run's log."""
@@ -106,8 +114,9 @@ class Catalog:
     def setting(self, owner: str, name: str, origin: Origin) -> Any:
         """UNSET if it has no value."""
         setting = self.declared(owner)[name]
-        levels = [] if setting.is_guarded else [(who, c.settings) for who, c in _choosers(origin)]
-        for who, settings in [*levels, ("the admin", self._admin)]:
+        levels: list[tuple[str, Settings]] = [("the step", {owner: self._overrides})]
+        levels += [(who, chooser.settings) for who, chooser in _choosers(origin)]
+        for who, settings in [*([] if setting.is_guarded else levels), ("the admin", self._admin)]:
             if name in settings.get(owner, ()):
                 return _typed(settings[owner][name], setting, f"the setting {owner}.{name} of {who}")
         if setting.env and (text := os.environ.get(setting.env)):

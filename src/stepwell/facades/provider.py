@@ -1,6 +1,6 @@
 """How a provider offers a capability, and which settings it takes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, Literal, Protocol, TypeAlias
 
 from msgspec import UNSET, Struct
@@ -50,6 +50,10 @@ class Supplies(Struct, frozen=True):
     """The facade counts its own requests and tokens here."""
     cache: Cache
     http: HttpClient
+    may_retry: bool = True
+    """False if the step has retries of its own, which wait durably."""
+    pace: Callable[[], Awaitable[None]] | None = None
+    """If the step has a rate limit: to await before each request but the first."""
 
 
 class Provider(Struct, frozen=True):

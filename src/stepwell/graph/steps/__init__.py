@@ -1,6 +1,7 @@
 """The step types. A new one is a file here and an entry in `STEP_TYPES`."""
 
 from stepwell.graph.fields import tag_of
+from stepwell.graph.steps.ai import AiStep
 from stepwell.graph.steps.approval import ApprovalStep
 from stepwell.graph.steps.base import StepSpec
 from stepwell.graph.steps.child import PipelineStep, WorkflowStep
@@ -16,6 +17,7 @@ from stepwell.graph.steps.signal import SignalStep
 _KINDS: list[type[StepSpec]] = [
     PluginStep,
     HttpStep,
+    AiStep,
     SetStep,
     DelayStep,
     SignalStep,

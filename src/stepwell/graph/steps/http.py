@@ -79,6 +79,7 @@ class HttpStep(EffectStep, kw_only=True, tag="http"):
 
     def effect(self, site: Site) -> Prepare:
         self._check_names(site)
+        self._check_statuses(site)
         headers = site.template("headers", self.headers or {}, secrets=True)
         body = None if self.body is None else site.template("body", self.body, secrets=True)
         query = site.template("query", self.query, secrets=True) if self.query else None
@@ -104,6 +105,15 @@ class HttpStep(EffectStep, kw_only=True, tag="http"):
             place.refuse(str(error))
         return lambda scope, _: HttpCall(request, scope)
 
+    def _check_statuses(self, site: Site) -> None:
+        if self.retry_on and not self.retries:
+            (site.place / "retryOn").warn("does nothing without retries; add them")
+        for index, status in enumerate(self.retry_on or ()):
+            if status < 300 or status in self.accept_status:
+                (site.place / "retryOn" / index).warn(
+                    f"{status} is no failure here, so it is never retried; to poll, use a loop step"
+                )
+
     def _check_names(self, site: Site) -> None:
         for name in self.headers or ():
             if not _HEADER_NAME.fullmatch(name):
@@ -115,8 +125,6 @@ class HttpStep(EffectStep, kw_only=True, tag="http"):
                 (site.place / "responseHeaders" / index).refuse(
                     "is not a header name; use letters, digits and -"
                 )
-        if self.retry_on and not self.retries:
-            (site.place / "retryOn").warn("does nothing without retries; add them")
         for index, host in enumerate(self.allow_hosts):
             if not _HOST.fullmatch(host):
                 (site.place / "allowHosts" / index).refuse(
