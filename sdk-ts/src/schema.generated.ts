@@ -171,6 +171,52 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/pipelines/{name}/backfill": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Start a run for each past instant of its cron triggers that has none, oldest first.
+         *
+         *     Both ends are included. Each is a day or a time, in the trigger's zone unless it has an offset.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        post: operations["pipelinesBackfill"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/webhooks/{pipeline}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Verify a request by the pipeline's webhook trigger, start its run, and answer once that is on disk.
+         *
+         *     A duplicate gets the first run's id. The body must be the very bytes that the sender signed.
+         *
+         *     Needs no token.
+         */
+        post: operations["webhooksReceive"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/workflows/runs": {
         parameters: {
             query?: never;
@@ -587,7 +633,7 @@ export interface paths {
         options?: never;
         head?: never;
         /**
-         * @description Replace the given top-level fields, and keep the rest.
+         * @description Replace the given top-level fields, and keep the rest. `upsert` creates a missing record.
          *
          *     Needs the workflows role, or admin.
          */
@@ -1175,6 +1221,22 @@ export interface components {
         PipelineVersion: {
             version: number;
             createdAt: string;
+        };
+        /** PipelinesBackfillRequest */
+        PipelinesBackfillRequest: {
+            start: string;
+            end: string;
+        };
+        /** Backfill */
+        Backfill: {
+            created: number;
+            existing: number;
+            firstAt: string;
+            lastAt: string;
+        };
+        /** WebhookReceipt */
+        WebhookReceipt: {
+            runId: string;
         };
         /**
          * RunSummaryPage
@@ -2194,6 +2256,134 @@ export interface components {
             responseHeaders?: string[];
         };
         /**
+         * AiStep
+         * @description Asks a language model. The output is its text, or the value that fits the schema.
+         */
+        AiStep: {
+            /**
+             * @description Asks a language model. The output is its text, or the value that fits the schema.
+             * @enum {unknown}
+             */
+            type: "ai";
+            /**
+             * @description A name unique in its list of steps: 1 to 64 letters, digits, _ or -.
+             * @example fetch
+             */
+            id: string;
+            /**
+             * @description The ids of the steps that must finish first.
+             * @default []
+             * @example [
+             *       "fetch"
+             *     ]
+             */
+            dependsOn?: string[];
+            /**
+             * @description Once its dependencies have settled, it runs if "all" completed, if "any" did and none failed, or "always".
+             * @default all
+             * @enum {unknown}
+             */
+            join?: "all" | "always" | "any";
+            /**
+             * @description An expression; if false, the step is skipped.
+             * @default null
+             * @example {{input.count}} > 0
+             */
+            condition?: string | boolean | null;
+            /**
+             * @description Attempts to make after the first fails, 0 to 100.
+             * @default 0
+             * @example 2
+             */
+            retries?: number;
+            /**
+             * @description The waits between attempts.
+             * @default null
+             * @example {
+             *       "type": "exponential",
+             *       "delay": "1s",
+             *       "max": "1m"
+             *     }
+             */
+            backoff?: components["schemas"]["Backoff"] | null;
+            /**
+             * @description The seconds that one attempt may take.
+             * @default null
+             * @example 30
+             */
+            timeout?: number | null;
+            /**
+             * @description "fail" skips the dependents and fails the run; "continue" records the error and goes on.
+             * @default fail
+             * @enum {unknown}
+             */
+            onError?: "continue" | "fail";
+            /**
+             * @description A plugin or http step with no id, which reverses this one if the run fails or is cancelled.
+             * @default null
+             * @example {
+             *       "type": "http",
+             *       "method": "DELETE",
+             *       "url": "https://example.com/orders/{{input.id}}"
+             *     }
+             */
+            undo?: components["schemas"]["Undo"] | null;
+            /**
+             * @description A note for people, as text.
+             * @default null
+             */
+            description?: string | null;
+            /**
+             * @description An object for editors to use. The engine ignores it.
+             * @default null
+             */
+            ui?: Record<string, unknown> | null;
+            /**
+             * @description How often attempts may begin.
+             * @default null
+             * @example {
+             *       "key": "crm",
+             *       "limit": 10,
+             *       "per": "1s"
+             *     }
+             */
+            rateLimit?: components["schemas"]["RateLimit"] | null;
+            /**
+             * @description What to ask, with templates.
+             * @example Summarise: {{input.text}}
+             */
+            prompt: string;
+            /**
+             * @description The system prompt, with templates.
+             * @default null
+             * @example Answer in French.
+             */
+            system?: string | null;
+            /**
+             * @description A JSON Schema that the answer must fit.
+             * @default null
+             * @example {
+             *       "enum": [
+             *         "good",
+             *         "bad"
+             *       ]
+             *     }
+             */
+            schema?: Record<string, unknown> | null;
+            /**
+             * @description A tier (simple, medium or complex), or a model's name.
+             * @default medium
+             * @example simple
+             */
+            model?: string;
+            /**
+             * @description The longest answer. By default, the provider's limit.
+             * @default null
+             * @example 1000
+             */
+            maxTokens?: number | null;
+        };
+        /**
          * SetStep
          * @description Evaluates templates. The results are the step's output, and later steps read them as vars.
          */
@@ -3180,8 +3370,42 @@ export interface components {
              */
             catchUp?: "all" | "latest" | "none";
         };
+        /**
+         * WebhookTrigger
+         * @description Starts a run for each POST to /api/webhooks/<pipeline>.
+         */
+        WebhookTrigger: {
+            /**
+             * @description Starts a run for each POST to /api/webhooks/<pipeline>.
+             * @enum {unknown}
+             */
+            type: "webhook";
+            /**
+             * @description A note for people, as text.
+             * @default null
+             */
+            description?: string | null;
+            /**
+             * @description How the sender signs: standard, github or stripe. With none, anyone can start a run.
+             * @example standard
+             * @enum {unknown}
+             */
+            verify: "github" | "none" | "standard" | "stripe";
+            /**
+             * @description The signing secret, or a list of them while it is rotated.
+             * @default null
+             * @example {{secrets.WEBHOOK_SECRET}}
+             */
+            secret?: string | string[] | null;
+            /**
+             * @description A template over trigger. Requests with one key make one run.
+             * @default null
+             * @example {{trigger.body.id}}
+             */
+            dedupeKey?: string | null;
+        };
         /** @description Any step. */
-        Step: components["schemas"]["PluginStep"] | components["schemas"]["HttpStep"] | components["schemas"]["SetStep"] | components["schemas"]["DelayStep"] | components["schemas"]["SignalStep"] | components["schemas"]["PipelineStep"] | components["schemas"]["WorkflowStep"] | components["schemas"]["ApprovalStep"] | components["schemas"]["MapStep"] | components["schemas"]["LoopStep"] | components["schemas"]["FailStep"];
+        Step: components["schemas"]["PluginStep"] | components["schemas"]["HttpStep"] | components["schemas"]["AiStep"] | components["schemas"]["SetStep"] | components["schemas"]["DelayStep"] | components["schemas"]["SignalStep"] | components["schemas"]["PipelineStep"] | components["schemas"]["WorkflowStep"] | components["schemas"]["ApprovalStep"] | components["schemas"]["MapStep"] | components["schemas"]["LoopStep"] | components["schemas"]["FailStep"];
         /**
          * PluginUndo
          * @description Calls a plugin function. What it returns is the step's output.
@@ -3417,7 +3641,7 @@ export interface components {
              *       }
              *     ]
              */
-            triggers?: (components["schemas"]["CollectionTrigger"] | components["schemas"]["CronTrigger"])[];
+            triggers?: (components["schemas"]["CollectionTrigger"] | components["schemas"]["CronTrigger"] | components["schemas"]["WebhookTrigger"])[];
             /**
              * @description The run's output, as an object of templates.
              * @default null
@@ -3477,7 +3701,7 @@ export interface components {
                 "application/json": components["schemas"]["Refusal"];
             };
         };
-        /** @description There is no token, or it is unknown. */
+        /** @description The token is missing or unknown, or a webhook's signature is wrong. */
         Refused401: {
             headers: {
                 [name: string]: unknown;
@@ -3907,6 +4131,78 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Run"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    pipelinesBackfill: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PipelinesBackfillRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Backfill"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    webhooksReceive: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                pipeline: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": unknown;
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookReceipt"];
                 };
             };
             400: components["responses"]["Refused400"];
@@ -4742,6 +5038,7 @@ export interface operations {
     recordsUpdate: {
         parameters: {
             query?: {
+                upsert?: boolean;
                 dbName?: string;
             };
             header?: never;

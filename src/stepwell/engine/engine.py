@@ -2,13 +2,15 @@
 
 import asyncio
 import contextlib
+import functools
 import importlib.util
 import os
 from collections.abc import Mapping
 from pathlib import Path
 from types import TracebackType
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
+from stepwell.actions.ai import AiAction
 from stepwell.actions.base import Action
 from stepwell.actions.http import HttpAction
 from stepwell.actions.observers import Observers
@@ -19,6 +21,7 @@ from stepwell.engine.core import Core
 from stepwell.engine.cron import Cron
 from stepwell.engine.jobs import Jobs
 from stepwell.engine.pipelines import Pipelines
+from stepwell.engine.record_steps import RecordsAction
 from stepwell.engine.records import Records
 from stepwell.engine.schedules import Schedules
 from stepwell.engine.secrets import Secrets
@@ -35,8 +38,9 @@ from stepwell.engine.workflow import Workflow
 from stepwell.engine.works import Works
 from stepwell.errors import InvalidError, StepwellError
 from stepwell.facades.catalog import Settings
+from stepwell.graph.steps.ai import AiCall
 from stepwell.graph.steps.http import HttpCall
-from stepwell.graph.steps.plugin import PluginCall
+from stepwell.graph.steps.plugin import PluginCall, RecordsCall
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Child, Effect, Program, Throttled
 from stepwell.net import networks_from_environment
@@ -55,6 +59,9 @@ from stepwell.store.sqlite.file import FileDatabase
 from stepwell.store.sqlite.memory import MemoryDatabase
 from stepwell.store.vault import Vault
 from stepwell.workflows.calls import FunctionAction, FunctionCall
+
+if TYPE_CHECKING:
+    from stepwell.engine.webhooks import Webhooks
 
 DEFAULT_LEASE_MS = 10_000
 
@@ -120,6 +127,12 @@ class Engine:
         self.tokens = Tokens(self._core)
         self.jobs = Jobs(self._core)
 
+    @functools.cached_property
+    def webhooks(self) -> "Webhooks":
+        from stepwell.engine.webhooks import Webhooks  # Only a server needs it, so commands start without.
+
+        return Webhooks(self._core)
+
     @property
     def active_runs(self) -> int:
         """How many runs it is working on now. Parked and queued ones do not count."""
@@ -143,9 +156,11 @@ class Engine:
         await database.open()
         actions: dict[type[Effect], Action] = {
             PluginCall: PluginAction(self._registry.functions, services, vault.reveal),
+            RecordsCall: RecordsAction(self._core),
             FunctionCall: FunctionAction(services),
             StageCall: StageAction(services),
             HttpCall: HttpAction(services.http, self.limits, vault.reveal),
+            AiCall: AiAction(services),
             Child: ChildAction(database, self.limits),
         }
         actions[Throttled] = ThrottledAction(actions, lambda: self._core.node)
