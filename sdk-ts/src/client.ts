@@ -1,3 +1,4 @@
+import { Approvals } from "./approvals.js";
 import { Pipelines } from "./pipelines.js";
 import { Records } from "./records.js";
 import { Runs } from "./runs.js";
@@ -7,12 +8,14 @@ import { type ClientOptions, Transport } from "./transport.js";
 export class Client {
   readonly pipelines: Pipelines;
   readonly workflow: Runs;
+  readonly approvals: Approvals;
   readonly records: Records;
 
   constructor(url: string, options: ClientOptions = {}) {
     const transport = new Transport(url, options);
     this.pipelines = new Pipelines(transport);
     this.workflow = new Runs(transport);
+    this.approvals = new Approvals(transport);
     this.records = new Records(transport);
   }
 }

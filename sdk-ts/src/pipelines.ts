@@ -75,6 +75,17 @@ export class Pipelines {
     }
   }
 
+  /** Starts a run for each past instant of its cron triggers that has none. Both ends are included. */
+  async backfill(
+    name: string,
+    start: string | Date,
+    end: string | Date,
+    options?: CallOptions,
+  ): Promise<Schemas["Backfill"]> {
+    const body = stringify({ start, end }, "");
+    return this.#transport.call("POST /api/pipelines/{name}/backfill", { path: { name }, body, options });
+  }
+
   /** Starts a run of a stored pipeline, or of a definition without storing it. It does not wait. */
   async run(pipeline: string | Definition, input: unknown = {}, options: RunOptions = {}): Promise<Run> {
     const { runId, trigger, ...rest } = options;

@@ -5,6 +5,7 @@ import type { components } from "./schema.generated.js";
 /** Every schema of the API, by name. */
 export type Schemas = components["schemas"];
 
+export type Approval = Schemas["Approval"];
 export type Definition = Schemas["Definition"];
 export type Event = Schemas["Event"];
 export type Hook = Schemas["Hook"];
@@ -14,6 +15,7 @@ export type Run = Schemas["Run"];
 export type RunStatus = Schemas["RunStatus"];
 export type RunSummary = Schemas["RunSummary"];
 export type Stats = Schemas["Stats"];
+export type Step = Schemas["Step"];
 export type Validation = Schemas["Validation"];
 export type WebhookLog = Schemas["WebhookLog"];
 

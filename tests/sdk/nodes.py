@@ -1,5 +1,6 @@
 """Real Node processes that use the installed SDK, and share a folder."""
 
+import functools
 import json
 import os
 import shutil
@@ -17,12 +18,14 @@ const client = new sdk.Client(url);
 const print = (value) => console.log(JSON.stringify(value));
 """
 
+_path = functools.cache(find_path)
+
 
 class Nodes:
     def __init__(self, folder):
         self.folder = folder
         self.started = []
-        self._environment = {"PATH": find_path()}
+        self._environment = {"PATH": _path()}
         shutil.copy(Path(__file__).with_name("worker.mjs"), folder)
 
     def aim_at(self, server, through=None):
@@ -49,7 +52,16 @@ class Nodes:
         files = [self.folder / f"example{number}.mts" for number in range(len(sources))]
         for file, source in zip(files, sources, strict=True):
             file.write_text(source)
-        options = ["--strict", "--module", "nodenext", "--target", "es2022", "--skipLibCheck"]
+        options = [
+            "--strict",
+            "--module",
+            "nodenext",
+            "--target",
+            "es2022",
+            "--lib",
+            "es2023",
+            "--skipLibCheck",
+        ]
         types = ["--types", "node", "--typeRoots", SDK / "node_modules/@types"]
         await self.ended(
             process := self.spawn(SDK / "node_modules/typescript/bin/tsc", *options, *types, *files)

@@ -70,6 +70,34 @@ async def test_runs_are_signalled_hooked_cancelled_retried_and_listed(node, engi
     """)
 
 
+async def test_approvals_are_listed_read_and_decided_once(node, engine):
+    each = step("each", "map", items=["a", "b"], steps=[step("gate", "approval", message="{{item}}?")])
+    await engine.pipelines.run(pipeline(each), run_id="r")
+    await parked(engine, "r", "approval")
+
+    await node.run("""
+        const { approvals } = client, { data: [first, second] } = await approvals.list({ runId: "r" });
+        assert.deepEqual(await approvals.get("r", "each[0].gate"), first);
+        const yes = await approvals.decide("r", first.step, true, { n: 2n ** 70n });
+        assert.deepEqual([yes.status, yes.by, yes.data.n], ["approved", "test", 2n ** 70n]);
+        await assert.rejects(approvals.decide("r", first.step, false), sdk.ConflictError);
+        await assert.rejects(approvals.decide("r", second.step, "false"), sdk.InvalidError);
+        await approvals.decide("r", second.step, false);
+        const { steps } = await client.workflow.wait("r");
+        assert.deepEqual(steps.each.items, { total: 2, completed: 1, failed: 1 });
+    """)
+
+
+async def test_a_backfill_starts_each_instant_once(node, engine):
+    await engine.pipelines.create(ECHO | {"triggers": [{"type": "cron", "schedule": "0 0 1 1 *"}]})
+
+    await node.run("""
+        const first = await client.pipelines.backfill("echo", "2020-01-01", "2021-01-01");
+        const again = await client.pipelines.backfill("echo", new Date("2020-01-01"), new Date("2022-06-01"));
+        assert.deepEqual([first.created, again.created, again.existing], [2, 1, 2]);
+    """)
+
+
 async def test_records_are_written_read_and_removed(node):
     await node.run("""
         const { records } = client, { id } = await records.create("notes", { text: "a", kept: 1 });

@@ -1,12 +1,31 @@
 """Node workers that die, stall, stop, or lose their server."""
 
 import signal
+import time
 
 import aiohttp
+import pytest
 from aiohttp import web
 
 from tests.building import until
 from tests.serving import served
+
+
+@pytest.fixture
+def outlast_leases(engine, monkeypatch):
+    """Puts the server's clock forward until run r is free, so that the test need not sit through a lease."""
+    real_ns, ahead_ns = time.time_ns, 0
+    monkeypatch.setattr(time, "time_ns", lambda: real_ns() + ahead_ns)
+
+    async def is_free():
+        nonlocal ahead_ns
+        run = await engine.workflow.get("r")
+        if run.status == "running":
+            ahead_ns += 3600 * 10**9
+            engine._core.node._lookout.poke()  # It sleeps by a clock that has not moved.
+        return run.status != "running"
+
+    return lambda: until(is_free)
 
 
 async def holding(nodes, engine, **options):
@@ -23,7 +42,7 @@ async def finisher(engine):
 
 
 async def test_a_killed_workers_run_finishes_on_another_without_repeating_a_completed_step(node, engine):
-    killed = await holding(node, engine, lease=2)
+    killed = await holding(node, engine, lease=1)  # This one lapses in real time.
     killed.kill()
     await node.ended(killed)
     node.open_gate()
@@ -35,9 +54,11 @@ async def test_a_killed_workers_run_finishes_on_another_without_repeating_a_comp
     assert len(set((node.folder / "keys").read_text().split())) == 1
 
 
-async def test_a_paused_workers_late_write_is_refused(node, engine):
-    paused = await holding(node, engine, lease=2)
+async def test_a_paused_workers_late_write_is_refused(node, engine, outlast_leases):
+    # It is full, so it has no open poll that would take the run back.
+    paused = await holding(node, engine, lease="1h", maxRuns=1)
     paused.send_signal(signal.SIGSTOP)
+    await outlast_leases()
     other = node.worker()
     await node.noted("held", 2)
     node.open_gate()
@@ -51,7 +72,7 @@ async def test_a_paused_workers_late_write_is_refused(node, engine):
 
 
 async def test_losing_the_lease_aborts_the_steps_in_flight(node, engine):
-    paused = await holding(node, engine, lease=1)
+    paused = await holding(node, engine, lease=1, maxRuns=1)
     paused.send_signal(signal.SIGSTOP)
     node.worker()
     await node.noted("held", 2)
@@ -131,12 +152,13 @@ async def test_answers_that_are_lost_on_the_way_lose_and_repeat_nothing(node, se
     assert (await finisher(engine), node.ledger()) == (worker.pid, ["first", "held", "last"])
 
 
-async def test_a_step_that_kills_its_workers_is_tried_alone_and_fails_alone(node, engine):
+async def test_a_step_that_kills_its_workers_is_tried_alone_and_fails_alone(node, engine, outlast_leases):
     await engine.workflow.start("poisoned", run_id="r")
 
     async def has_ended_under_supervision():
         if not node.started or node.started[-1].poll() is not None:
-            node.worker(lease=1)
+            await outlast_leases()
+            node.worker(lease="1h")
         return (await engine.workflow.get("r")).completed_at
 
     await until(has_ended_under_supervision, timeout=120)
