@@ -5,7 +5,7 @@ from stepwell.graph.driver import GraphDriver
 from stepwell.graph.paths import RunInfo
 from stepwell.kernel import events as e
 from stepwell.kernel.limits import Limits
-from stepwell.kernel.operations import Failure, Success
+from stepwell.kernel.operations import Failure, Spawned, Success
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState
 from stepwell.kernel.values import encode
@@ -61,6 +61,13 @@ class Driven:
     def fail(self, key, error="boom", retryable=True, **how):
         self.run.finish(key, Failure(error, retryable, **how))
         return self.advance()
+
+    def spawn(self, key, run_id):
+        self.run.finish(key, Spawned(run_id))
+        return self.advance()
+
+    def end_child(self, key, run_id, error=None, was_cancelled=False):
+        return self._receive(e.ChildEnded(key, run_id, None, error, was_cancelled), None)
 
     def signal(self, name, data=None, key=None, sent_ms=None):
         return self._receive(e.SignalArrived(name, data, key), sent_ms)

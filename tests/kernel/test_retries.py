@@ -3,6 +3,7 @@
 import pytest
 
 from stepwell.kernel import events as e
+from tests.building import step
 from tests.kernel.harness import start, work
 
 
@@ -98,3 +99,12 @@ def test_orderly_handovers_never_make_a_suspect():
         run = run.recovered(crashed=False)
 
     assert run.running == ["a"]
+
+
+def test_a_back_off_that_ends_just_when_the_failed_attempt_would_have_timed_out_begins_one_attempt():
+    sub = step("sub", "pipeline", name="other", wait=True, timeout=3, retries=2)
+    run = start(step("nap", "delay", duration=2.5), sub).spawn("sub", "kid").at(2000)
+
+    run.end_child("sub", "kid", "it failed").at(3000)
+
+    assert run.history("sub").count("step_started") == 2

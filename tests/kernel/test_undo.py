@@ -141,3 +141,45 @@ def test_a_node_needs_the_functions_of_undos_and_inner_steps():
     plan = compiled(step("each", "map", items=[], steps=[undoable("a")])).require()
 
     assert plan.targets == {"tests/work", "tests/undo"}
+
+
+def child(id="sub", after=(), **fields):
+    return step(id, "pipeline", after, name="other", wait=True, **fields)
+
+
+PLAIN_UNDO = {"type": "plugin", "target": "tests/undo"}
+
+
+@pytest.mark.parametrize("is_inner", [False, True])
+def test_undos_wait_until_an_awaited_child_has_stopped(is_inner):
+    each, key = step("each", "map", ["a"], items=[0], steps=[child()]), "each[0].sub" if is_inner else "sub"
+    run = start(undoable("a"), each if is_inner else child(after=["a"])).complete("a", {"id": 1})
+    run.spawn(key, "kid").cancel()
+    assert (run.run.orphans, run.running) == (["kid"], [])
+
+    run = run.recovered().end_child(key, "kid", "it was cancelled", was_cancelled=True)
+
+    assert (run.statuses[key], run.running) == ("cancelled", ["a:undo"])
+
+
+def test_a_child_that_completes_despite_a_cancellation_is_undone():
+    run = start(child(undo=PLAIN_UNDO)).spawn("sub", "kid").cancel().end_child("sub", "kid")
+
+    assert (run.statuses["sub"], run.running) == ("completed", ["sub:undo"])
+
+
+def test_a_child_that_fails_after_a_cancellation_is_not_tried_again():
+    run = start(child(undo=PLAIN_UNDO, retries=3)).spawn("sub", "kid").cancel()
+
+    assert run.end_child("sub", "kid", "it failed").state.outcome == "cancelled"
+
+
+def test_the_outcome_of_a_child_that_timed_out_is_unknown():
+    assert start(child(undo=PLAIN_UNDO, timeout=1)).spawn("sub", "kid").at(1000).running == ["sub:undo"]
+
+
+@pytest.mark.parametrize("stop", [lambda run: run.fail("each[1].a"), lambda run: run.cancel()])
+def test_a_map_that_stopped_half_way_has_its_own_undo_run(stop):
+    run = start(step("each", "map", items=[0, 0], steps=[work("a")], undo=PLAIN_UNDO)).complete("each[0].a")
+
+    assert stop(run).running == ["each:undo"]

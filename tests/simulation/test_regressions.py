@@ -4,9 +4,12 @@ import asyncio
 
 import pytest
 
-from stepwell import Engine, MemoryDatabase, StorageError
+from stepwell import ConflictError, Engine, MemoryDatabase, Plugin, StorageError, workflow
+from stepwell.kernel.events import RunCancelled
+from stepwell.runtime import adoption, throttling
+from stepwell.store.batch import Letter
 from stepwell.store.database import LostReplyError
-from tests.building import pipeline, step
+from tests.building import call, finish, parked, pipeline, step
 from tests.virtual_loop import loop_clock
 
 pytestmark = pytest.mark.virtual_time
@@ -57,3 +60,106 @@ async def test_a_signal_arrives_once_when_the_reply_to_a_nodes_only_commit_is_lo
     async with Engine(database) as engine:
         await engine.idle()
         assert [event.type for event in await engine.workflow.events("r")].count("signal_arrived") == 1
+
+
+@pytest.fixture
+async def memory():
+    return MemoryDatabase(loop_clock())
+
+
+GATE = step("gate", "approval", message="Go on?")
+
+
+async def test_an_answer_that_comes_after_an_unread_cancellation_is_told_so(memory):
+    async with Engine(memory) as owner, Engine(memory, dispatch=False) as caller:
+        await owner.pipelines.run(pipeline(GATE), run_id="r")
+        await owner.idle()
+
+        async def cancel(commit):
+            await commit.post([Letter(("default", "r"), RunCancelled())])
+
+        node = caller._core.node
+        answers = await asyncio.gather(
+            node.transact(cancel), caller.approvals.decide("r", "gate", True, by="me"), return_exceptions=True
+        )
+
+    assert "too late: the run has been stopped" in str(answers[1])
+
+
+async def test_an_answer_past_the_runs_time_limit_is_told_so_even_if_no_node_has_noticed(memory):
+    async with Engine(memory) as engine:
+        await engine.pipelines.run(pipeline(GATE, options={"executionTimeout": 1000}), run_id="r")
+    await asyncio.sleep(2)
+
+    async with Engine(memory, dispatch=False) as caller:
+        assert not await caller.approvals.list()
+        with pytest.raises(ConflictError, match="too late"):
+            await caller.approvals.decide("r", "gate", True, by="me")
+
+
+async def test_unstored_runs_that_are_taken_up_again_keep_their_keys_apart(memory):
+    keyed = pipeline(step("gate", "signal", name="go"), options={"concurrencyKey": "{{input}}"})
+    async with Engine(memory) as engine:
+        for key in "ab":
+            await engine.pipelines.run(keyed, key, run_id=key)
+
+    async with Engine(memory) as engine:
+        for key in "ab":
+            await engine.workflow.attend(key)
+        await engine.pipelines.run(keyed, "a", run_id="later")
+        await engine.workflow.send_signal("b", "go")
+
+        assert (await engine.workflow.wait("b", timeout=5)).status == "completed"
+        assert (await engine.workflow.get("later")).status == "pending"
+
+
+async def test_a_step_whose_node_loses_its_lease_while_it_gets_a_permit_does_not_begin(memory, monkeypatch):
+    plugin, leases, take_permit = Plugin("api"), [], throttling.take_permit
+
+    @plugin.function
+    async def get() -> bool:
+        return bool(memory.leases)
+
+    async def take_and_lapse(*arguments):
+        if not leases:
+            leases.extend(memory.leases)
+            memory.leases.clear()
+            asyncio.get_running_loop().call_later(1, memory.leases.update, leases)
+        return await take_permit(*arguments)
+
+    monkeypatch.setattr(throttling, "take_permit", take_and_lapse)
+    async with Engine(memory, plugins=[plugin]) as engine:
+        run = await finish(engine, pipeline(call("get", "api/get", rateLimit={"limit": 9, "per": 1})))
+
+    assert run.output == {"get": True}
+
+
+async def test_loops_with_long_logs_are_not_read_again_after_each_wait(memory, monkeypatch):
+    reads, decode_pages = [], adoption.decode_pages
+    monkeypatch.setattr(adoption, "decode_pages", lambda pages: reads.append(1) or decode_pages(pages))
+    steps = [step("page", "set", values={"v": "x" * 2**19}), step("nap", "delay", ["page"], duration=1)]
+    pages = step("pages", "loop", steps=steps, maxIterations=40, output=0)
+    async with Engine(memory) as engine:
+        await engine.pipelines.create(pipeline(pages, options={"maxConcurrentRuns": 2}))
+        for run in [await engine.pipelines.run("p") for _ in range(2)]:
+            await engine.workflow.wait(run.run_id)
+
+    assert len(reads) == 2
+
+
+async def test_a_lone_node_sets_a_timer_for_a_run_that_its_own_code_did_not_fit(memory):
+    async def before(ctx):
+        await ctx.wait_for_signal("go")
+
+    async def after(ctx):
+        await ctx.sleep("1s")
+
+    async with Engine(memory, workflows=[workflow("w", execution_timeout="20s")(before)]) as engine:
+        await engine.workflow.start("w", run_id="r")
+        await parked(engine, "r")
+    async with Engine(memory, workflows=[workflow("w", execution_timeout="20s")(after)]) as engine:
+        await engine.workflow.send_signal("r", "other")
+        await parked(engine, "r", "code")
+        await asyncio.sleep(30)
+
+        assert "timed out" in (await engine.workflow.get("r")).error

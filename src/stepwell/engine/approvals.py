@@ -11,10 +11,11 @@ from stepwell.errors import ConflictError, ForbiddenError, InvalidError, NotFoun
 from stepwell.graph.names import check_id, check_key
 from stepwell.graph.paths import list_some
 from stepwell.graph.schemas import require_fit
-from stepwell.kernel.events import ApprovalDecided, ApprovalRequested
+from stepwell.kernel.events import ApprovalDecided, ApprovalRequested, RunCancelled
 from stepwell.kernel.instants import instant, rfc3339
 from stepwell.kernel.values import admit, encode
 from stepwell.store.batch import Letter
+from stepwell.store.claims import read_mail
 from stepwell.store.commit import Commit
 from stepwell.store.database import Session
 from stepwell.store.rows import RunKey
@@ -95,8 +96,12 @@ class Approvals:
 
 
 async def _find(sql: Session, key: RunKey, step: str) -> _Row:
-    for row in await sql.fetch_tuples("get_approval", (await get_run(sql, key)).id, step):
-        return _Row(*row)
+    """A cancellation that its run has yet to read closes it too, since an answer would come second."""
+    run = (await get_run(sql, key)).id
+    for row in await sql.fetch_tuples("get_approval", run, step, sql.now_ms):
+        unread = (await read_mail(sql, [run])).get(run, ())
+        is_doomed = any(isinstance(delivery.mail, RunCancelled) for delivery in unread)
+        return _Row(*row)._replace(is_open=0) if is_doomed else _Row(*row)
     raise NotFoundError(f"run {key[1]} has not asked for an approval at {step!r}, at least not yet")
 
 

@@ -24,6 +24,8 @@ from stepwell.kernel.state import StepStatus
 from stepwell.kernel.values import Json
 
 _USUAL_BACKOFF = Backoff()
+MAX_GROUP_DEPTH = 16
+"""Deeper, compiling could overflow the stack, and a step's key would not fit an index."""
 
 
 class Blocks:
@@ -37,6 +39,7 @@ class Blocks:
         self._execution_timeout_ms = execution_timeout_ms
         self._limits = limits
         self._lints = Lints(max_timeouts_s)
+        self._depth = 0
 
     def compile(
         self,
@@ -82,7 +85,14 @@ class Blocks:
     def _nest(
         self, site: Site, steps: Sequence[Json], output: Json, names: Collection[str]
     ) -> tuple[Block, Site]:
-        return self.compile(steps, output, site.place, site, names)
+        if self._depth == MAX_GROUP_DEPTH:
+            (site.place / "steps").refuse(
+                f"maps and loops nest at most {MAX_GROUP_DEPTH} deep; move these into a child pipeline"
+            )
+        self._depth += 1
+        nested = self.compile(steps, output, site.place, site, names)
+        self._depth -= 1
+        return nested
 
     def _plan(self, spec: StepSpec, site: Site, index: int, step_id: str) -> PlannedStep | None:
         condition = _compile_condition(spec.condition, site)

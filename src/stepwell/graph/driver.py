@@ -1,6 +1,5 @@
 """Drives a run through a plan: its own frame, and a frame for each item that a map or a loop has in hand."""
 
-import itertools
 from collections import deque
 from collections.abc import Iterable
 
@@ -8,10 +7,11 @@ from msgspec import structs
 
 from stepwell.errors import StepwellError
 from stepwell.graph.block import Each, PlannedStep, Until
-from stepwell.graph.frame import Frame, Slots
+from stepwell.graph.frame import Frame
 from stepwell.graph.groups import Group, Loop, Map
 from stepwell.graph.paths import RunInfo, Scope
 from stepwell.graph.plan import Plan
+from stepwell.graph.slots import Slots, Usher
 from stepwell.graph.steps.base import evaluate
 from stepwell.graph.undoing import Undoing
 from stepwell.kernel.limits import WIDEST, Limits
@@ -29,7 +29,7 @@ class GraphDriver:
         top = self._top = Frame(plan.block, Scope(run, state), Slots(plan.options.concurrency), None)
         self._frames = {"": top}
         """By the prefix of their keys. One that has ended stays only if it has something to undo."""
-        self._slots = {top.slots: None}
+        self._usher = Usher(limits.max_concurrency)
         self._stirred: deque[Frame] = deque()
         self._hungry: deque[Group] = deque()
         """Groups that may have room for an item, or have none left."""
@@ -45,12 +45,12 @@ class GraphDriver:
     def has_ready(self) -> bool:
         if self._state.unwinding:
             return bool(self._due_undos) or not self._state.waits
-        return bool(self._stirred or self._hungry or any(slots.queue for slots in self._slots))
+        return bool(self._stirred or self._hungry or any(slots.line for slots in self._usher.lines))
 
     def advance(self, run: Run) -> None:
         if not self._state.unwinding:
             self._go_on(run)
-        if self._state.unwinding and not run.running:
+        if self._state.unwinding and not run.running and not self._awaits_child():
             self._undoing = self._undoing or Undoing(self._state, self._frames.values())
             self._undoing.advance(run, self.begin, self._due_undos)
 
@@ -82,6 +82,9 @@ class GraphDriver:
         frame, step_id = self._frames[key[:cut]], key[cut:]
         return frame, frame.block.by_id.get(step_id) or frame.block.undos[step_id]
 
+    def _awaits_child(self) -> bool:
+        return any(wait.type == "child" for wait in self._state.waits.values())
+
     def _stir(self, frame: Frame) -> None:
         if not frame.is_stirred and frame.has_work:
             frame.is_stirred = True
@@ -89,50 +92,47 @@ class GraphDriver:
 
     def _go_on(self, run: Run) -> None:
         """Items in hand come before new ones, so that none begins once too many have failed."""
-        self._free_slots(run)
-        held = []
-        while self._stirred or (self._hungry and not run.paused and not run.must_breathe()):
-            if not self._stirred:
+        stirred, usher = self._stirred, self._usher
+        usher.free_all_but(run.running)
+        if run.paused:
+            self._stirred = deque(frame for frame in stirred if frame.unsettled)
+            for frame in stirred:
+                if not frame.unsettled:
+                    self._end_frame(run, frame)
+            return
+        while stirred or usher.lines or self._hungry:
+            if self._top.block.has_groups and run.must_breathe():
+                return
+            if stirred:
+                self._advance_frame(run, stirred.popleft())
+            elif called := usher.call_next():
+                self._advance_frame(run, called)
+            elif self._hungry:
                 self._feed(run, self._hungry.popleft())
-                continue
-            frame = self._stirred.popleft()
-            if run.paused and frame.unsettled:
-                held.append(frame)
-                continue
-            self._advance_frame(run, frame)
-            frame.is_stirred = False
-            if not frame.unsettled:
-                self._end_frame(run, frame)
-        self._stirred += held
-
-    def _free_slots(self, run: Run) -> None:
-        for slots in self._slots:
-            slots.taken &= run.running
-            for frame in (
-                list(itertools.islice(slots.queue, max(slots.size - len(slots.taken), 0)))
-                if slots.queue
-                else ()
-            ):
-                del slots.queue[frame]
-                if not frame.is_stirred:
-                    frame.is_stirred = True
-                    self._stirred.append(frame)
+            else:
+                return
 
     def _advance_frame(self, run: Run, frame: Frame) -> None:
-        taken, size, most = frame.slots.taken, frame.slots.size, self._limits.max_concurrency
-        frame.slots.queue.pop(frame, None)
-        while due := frame.take_next(len(taken) < size and (len(run.running) < most or not frame.group)):
+        frame.is_stirred = True  # What settles meanwhile is seen to here.
+        while due := frame.take_next(self._usher.has_room(frame.slots)):
             step, skip_reason = due
             if skip_reason:
                 run.skip(frame.scope.prefix + step.id, skip_reason)
             else:
                 self._begin(run, frame, step, frame.scope.prefix + step.id)
+        frame.is_stirred = False
+        if frame.awaiting_slot:
+            self._usher.line_up(frame)
+        elif frame.slots.line:
+            frame.slots.line.pop(frame, None)
+        if not frame.unsettled:
+            self._end_frame(run, frame)
 
     def _begin(self, run: Run, frame: Frame, step: PlannedStep, key: str) -> None:
         if callable(step.work):
             step.work(run, key, frame.scope, self._limits)
             if key in run.running:
-                frame.slots.taken.add(key)
+                self._usher.take(frame.slots, key)
             return
         try:
             group = _group(step.work, key, frame)
@@ -140,13 +140,9 @@ class GraphDriver:
             run.resolve(key, Failure(str(error), retryable=False))
             return
         run.open(key, group.total)
-        self._take_up(group)
+        self._make_hungry(group)
 
     # Maps and loops
-
-    def _take_up(self, group: Group) -> None:
-        self._slots[group.slots] = None
-        self._make_hungry(group)
 
     def _make_hungry(self, group: Group) -> None:
         if not group.is_hungry:
@@ -159,8 +155,6 @@ class GraphDriver:
             group.in_hand += 1
             self._stir(self._open(group, group.scope(index)))
         if not group.in_hand:
-            if isinstance(group, Map):
-                del self._slots[group.slots]
             run.close(group.key, group.outcome())
             if not group.block.has_undo:
                 group.items.outputs = {}
@@ -197,7 +191,8 @@ class GraphDriver:
         for step, state in frame.restore():
             if callable(step.work) or not state.items:
                 continue
-            if state.ended_ms is not None and not step.work.block.has_undo:
+            # A group that was stopped may hold steps that have yet to end.
+            if state.ended_ms is not None and not (step.work.block.has_undo or self._state.unwinding):
                 state.items.outputs = {}
                 continue
             group = _group(step.work, frame.scope.prefix + step.id, frame)
@@ -212,7 +207,7 @@ class GraphDriver:
                     if state.ended_ms is None:
                         self._stir(item)
             if state.ended_ms is None:
-                self._take_up(group)
+                self._make_hungry(group)
 
     def _end(self, run: Run) -> None:
         block, scope, limits = self._top.block, self._top.scope, self._limits

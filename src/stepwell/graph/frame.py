@@ -5,28 +5,17 @@ from typing import TYPE_CHECKING
 
 from stepwell.graph.block import Block, PlannedStep
 from stepwell.graph.paths import Scope
+from stepwell.graph.slots import Slots
 from stepwell.kernel.state import Step, StepStatus
 
 if TYPE_CHECKING:
     from stepwell.graph.groups import Group
 
 
-class Slots:
-    """The attempts that may be in flight for the run's own steps, or within one map."""
-
-    __slots__ = ("queue", "size", "taken")
-
-    def __init__(self, size: int) -> None:
-        self.size = size
-        self.taken: set[str] = set()
-        self.queue: dict[Frame, None] = {}
-        """The frames that wait for one."""
-
-
 class Frame:
     __slots__ = (
         *("block", "scope", "slots", "group", "unsettled", "is_stirred"),
-        *("_unmet", "_ready", "_awaiting_slot", "_after_skip", "_after_failure", "_completed_parents"),
+        *("_unmet", "_ready", "awaiting_slot", "_after_skip", "_after_failure", "_completed_parents"),
     )
 
     def __init__(self, block: Block, scope: Scope, slots: Slots, group: "Group | None") -> None:
@@ -39,7 +28,7 @@ class Frame:
         self._unmet = block.dependency_counts.copy()
         # Two heaps of step indexes, so that steps begin in definition order.
         self._ready = block.roots.copy()
-        self._awaiting_slot: list[int] = []
+        self.awaiting_slot: list[int] = []
         self._after_skip: dict[int, str] = {}
         """For steps that have a dependency which does not satisfy them, the reason to skip them."""
         self._after_failure: set[int] = set()
@@ -66,13 +55,11 @@ class Frame:
 
     def take_next(self, has_slot: bool) -> tuple[PlannedStep, str | None] | None:
         """The next step to begin, or to skip for a reason."""
-        ready, awaiting_slot, steps = self._ready, self._awaiting_slot, self.block.steps
+        ready, awaiting_slot, steps = self._ready, self.awaiting_slot, self.block.steps
         while True:
             if has_slot and awaiting_slot and not (ready and ready[0] < awaiting_slot[0]):
                 return steps[heappop(awaiting_slot)], None
             if not ready:
-                if awaiting_slot:
-                    self.slots.queue[self] = None
                 return None
             step = steps[heappop(ready)]
             reason = (

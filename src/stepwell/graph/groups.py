@@ -11,12 +11,15 @@ from msgspec import structs
 
 from stepwell.errors import InvalidError
 from stepwell.graph.block import Block, Each, Until
-from stepwell.graph.frame import Frame, Slots
+from stepwell.graph.frame import Frame
 from stepwell.graph.paths import Scope, kind_of
+from stepwell.graph.slots import Slots
 from stepwell.kernel.limits import WIDEST
 from stepwell.kernel.operations import Failure, Success
 from stepwell.kernel.state import Items
-from stepwell.kernel.values import Json, encode, storable
+from stepwell.kernel.values import Json, storable
+
+MAX_LIST_BYTES = WIDEST.max_value_bytes
 
 
 class Group:
@@ -86,23 +89,23 @@ class Map(Group):
 
     @property
     def is_stopped(self) -> bool:
-        return self.items.failed > self._max_failures
+        items = self.items
+        return items.failed > self._max_failures or items.size_bytes > MAX_LIST_BYTES
 
     def outcome(self) -> Success | Failure:
         items = self.items
-        if self.is_stopped:
+        if items.failed > self._max_failures:
             count = (
                 f"{items.failed:,} of {items.total:,} items failed, over maxFailures ({self._max_failures:,})"
             )
             return Failure(storable(f"{count}; {items.error}"), retryable=False)
-        outputs = [items.outputs[index] for index in range(len(self._values))]
-        if (size := sum(map(len, map(encode, outputs)))) > WIDEST.max_value_bytes:
+        if items.size_bytes > MAX_LIST_BYTES:
             return Failure(
-                f"its items' outputs come to {size:,} bytes, over the limit of {WIDEST.max_value_bytes:,}; "
+                f"the outputs of {items.ended:,} items come to more than {MAX_LIST_BYTES:,} bytes; "
                 "give the map an output that keeps less",
                 retryable=False,
             )
-        return Success(outputs)
+        return Success([items.outputs[index] for index in range(len(self._values))])
 
     def _unended(self) -> Iterator[int]:
         return itertools.filterfalse(self.items.outputs.__contains__, range(len(self._values)))

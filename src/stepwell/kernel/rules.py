@@ -12,6 +12,7 @@ from stepwell.kernel import events as e
 from stepwell.kernel.durations import parse_duration_ms
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.operations import Attempt, Driver, Failure, Outcome, RunPolicy, Spawned, Success
+from stepwell.kernel.snapshot import UNDO
 from stepwell.kernel.state import RunState, StepStatus, Wait
 
 CRASHES_BEFORE_ISOLATION = 2
@@ -158,9 +159,8 @@ class Rules:
             self._let_go(wait.key)
             lacks = {"signal": f"no signal '{wait.name}'", "approval": "no answer"}
             lack = lacks.get(wait.type, f"run {wait.name} unfinished")
-            self._settle(
-                wait.key, Failure(f"timed out after {wait.duration:,.13g} s with {lack}", timed_out=True)
-            )
+            error = f"timed out after {wait.duration:,.13g} s with {lack}"
+            self._settle(wait.key, Failure(error, timed_out=True, in_doubt=wait.type == "child"))
 
     def _match_signal(self, name: str) -> None:
         """Give the oldest signal to the longest waiter."""
@@ -170,7 +170,9 @@ class Rules:
             self._log(e.SignalReceived(key, name))
             self._settle(key, Success(data))
 
-    def _deadline_ms(self) -> int | None:
+    @property
+    def deadline_ms(self) -> int | None:
+        """When the run times out."""
         if self.state.started_ms is None or self.state.unwinding:
             return None
         return self.state.started_ms + self.policy.execution_timeout_ms
@@ -183,15 +185,17 @@ class Rules:
         reason: str,
         end_step: Callable[[str, int], e.AttemptEnded],
     ) -> None:
-        """An attempt that can be undone is left to finish, so that its undo comes after it."""
+        """Undos come last, so they wait for attempts that can be undone, and for children to stop."""
         unwinds, unlaunched = self._must_unwind(), {attempt.key for attempt in self.attempts}
         for key, step in self.state.steps.items():
             if step.ended_ms is not None:
                 continue
-            has_begun = step.status is StepStatus.RUNNING and not step.items and key not in unlaunched
+            has_begun = step.status is StepStatus.RUNNING and key not in unlaunched
             in_doubt = unwinds and has_begun and self.driver.policy(key).undoable
-            if not (in_doubt and key in self.running):
-                self._let_go(key)
+            if in_doubt and key in self.running:
+                continue
+            self._let_go(key)
+            if not (unwinds and (wait := self.state.waits.get(key)) and wait.type == "child"):
                 self._tell_progress(key)
                 event = end_step(key, step.attempt)
                 event.metrics, event.in_doubt = self._used(key), in_doubt
@@ -218,7 +222,7 @@ class Rules:
 
     def _is_overtaken(self, key: str) -> bool:
         """Whether the run was stopped with this attempt in flight. If so, it is the step's last."""
-        return self.state.unwinding is not None and self.driver.policy(key).undoable
+        return self.state.unwinding is not None and not key.endswith(UNDO)
 
     # The log
 

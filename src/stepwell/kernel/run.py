@@ -58,7 +58,7 @@ class Run(Rules):
     def wake_ms(self) -> int | None:
         """When `tick` next has something to do."""
         timer = self._next_timer()
-        deadline_ms = self._deadline_ms()
+        deadline_ms = self.deadline_ms
         return deadline_ms if timer is None else min(timer[0], deadline_ms or timer[0])
 
     # Inputs
@@ -110,20 +110,26 @@ class Run(Rules):
                 self._settle(mail.key, _verdict(mail))
         elif isinstance(mail, e.ChildEnded):
             if (wait := self.state.waits.get(mail.key)) and wait.name == mail.run_id:
-                result = Success({"runId": mail.run_id, "output": mail.output})
-                self._settle(
-                    mail.key, result if mail.error is None else Failure(mail.error, not mail.was_cancelled)
-                )
+                self._end_as_child(mail)
         elif mail.idempotency_key not in self.state.signal_keys:
             self._log(mail)
             self._match_signal(mail.name)
 
+    def _end_as_child(self, child: e.ChildEnded) -> None:
+        if child.error is None:
+            self._settle(child.key, Success({"runId": child.run_id, "output": child.output}))
+        elif child.was_cancelled and self._is_overtaken(child.key):
+            self._cancel(child.key)
+        else:
+            self._settle(child.key, Failure(child.error, retryable=not child.was_cancelled))
+
     @_input
     def tick(self, until_ms: int) -> None:
         """Fire every timer due by `until_ms`. All mail sent before then must have been received."""
-        deadline_ms = self._deadline_ms() or math.inf
+        deadline_ms = self.deadline_ms or math.inf
         while (timer := self._next_timer()) and timer[0] <= min(until_ms, deadline_ms):
-            heapq.heappop(self._timers)
+            while self._timers and self._timers[0] == timer:  # A wait that ended early may have left a twin.
+                heapq.heappop(self._timers)
             self._fire(self.state.waits[timer[1]])
         if deadline_ms <= until_ms:
             limit_ms = self.policy.execution_timeout_ms
@@ -217,6 +223,8 @@ class Run(Rules):
             self._tell_progress(key)
 
     def close(self, key: str, outcome: Success | Failure) -> None:
+        if isinstance(outcome, Failure):
+            outcome.in_doubt = True  # Some of its steps may have had their effects.
         self._tell_progress(key)
         self._settle(key, outcome)
 

@@ -13,7 +13,7 @@ from msgspec import Struct
 from stepwell.kernel import events as e
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.origin import NO_ORIGIN
-from stepwell.kernel.values import Json
+from stepwell.kernel.values import Json, encode
 
 
 class RunStatus(StrEnum):
@@ -57,6 +57,8 @@ class Items(Struct, gc=False):
     """How many had ended when its progress was last logged."""
     outputs: dict[int, Json] = {}
     """By index, of those that have ended. The driver drops what it no longer needs."""
+    size_bytes: int = 0
+    """Of a map's outputs."""
     error: str | None = None
     """That of the latest item to fail."""
     has_last: bool = False
@@ -234,6 +236,8 @@ def _end_item(group: Step, event: e.ItemEnded) -> None:
     items = group.items
     assert items is not None
     items.outputs[event.index], items.has_last = event.output, event.is_last
+    if items.total is not None:
+        items.size_bytes += len(encode(event.output)) + len(",")
     if event.error is None:
         items.completed += 1
     else:

@@ -103,7 +103,8 @@ class Adoption:
             run = Run(state, _AbsentCode(), RunPolicy())
         run.now_ms = now_ms
         run.recover(bool(row.crashed))
-        return Loaded(run, plan, log.size_bytes + (remembered.log_bytes if remembered else 0))
+        known = remembered or Loaded(run, plan, 0)
+        return Loaded(run, plan, known.log_bytes + log.size_bytes, known.inner_bytes + log.inner_bytes)
 
 
 class _AbsentCode:

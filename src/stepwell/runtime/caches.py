@@ -59,9 +59,10 @@ class ParkedRuns:
 
     def put(self, lineage: str, loaded: Loaded) -> None:
         self.pop(lineage)
-        (self._short if loaded.log_bytes < _LONG_LOG_BYTES else self._long).put(
-            lineage, loaded, loaded.log_bytes
-        )
+        if loaded.log_bytes < _LONG_LOG_BYTES:
+            self._short.put(lineage, loaded, loaded.log_bytes)
+        else:
+            self._long.put(lineage, loaded, max(loaded.size_bytes, _LONG_LOG_BYTES))
 
     def pop(self, lineage: str) -> Loaded | None:
         return self._short.pop(lineage) or self._long.pop(lineage)

@@ -91,6 +91,9 @@ class Node:
             raise answer
         return cast(T, answer)
 
+    def holds_lease(self) -> bool:
+        return self._journal.holds_lease()
+
     def look_again(self) -> None:
         """After a write outside the batches that may have set a timer."""
         self._lookout.poke()

@@ -26,6 +26,7 @@ from stepwell.store.ids import new_lineage, new_run_id
 from stepwell.store.rows import RunRow, Turn, stored_error
 
 _WAITS_IN_ROW = 20
+_EVENTS_PER_STEP = 3
 _MISFIT_REST_MS = (1000, 300_000)
 
 
@@ -35,6 +36,18 @@ class Loaded(Struct, gc=False):
     run: Run
     plan: Plan | None
     log_bytes: int
+    inner_bytes: int = 0
+    """The part of the log that lies within maps and loops."""
+
+    @property
+    def size_bytes(self) -> int:
+        """Roughly what it holds. Unless it can be undone, an item that has ended leaves only its output."""
+        if self.plan is None or not self.plan.block.has_groups or self.plan.block.has_undo:
+            return self.log_bytes
+        state = self.run.state
+        kept_bytes = self.inner_bytes * _EVENTS_PER_STEP * len(state.steps) // state.seq
+        kept_bytes += sum(step.items.size_bytes for step in state.steps.values() if step.items)
+        return self.log_bytes - max(self.inner_bytes - kept_bytes, 0)
 
 
 class OwnedRun(LiveRun):
@@ -79,9 +92,9 @@ class OwnedRun(LiveRun):
         has_groups = loaded.plan is not None and loaded.plan.block.has_groups
         for event in run.events:
             body, page = encode(event), loaded.log_bytes // PAGE_BYTES
-            writes.events.append(
-                (row_id, event.seq, ~page if has_groups and is_inner(event) else page, Raw(body))
-            )
+            if has_groups and is_inner(event):
+                page, loaded.inner_bytes = ~page, loaded.inner_bytes + len(body)
+            writes.events.append((row_id, event.seq, page, Raw(body)))
             loaded.log_bytes += len(body)
         if run.state.has_approvals:
             self._index_approvals(writes)
@@ -102,9 +115,8 @@ class OwnedRun(LiveRun):
     def _index_approvals(self, writes: Writes) -> None:
         for event in self.run.events:
             if isinstance(event, ApprovalRequested):
-                writes.approvals.append(
-                    (self.db, self.row.id, event.key, event.timeout_at_ms, Raw(encode(event)))
-                )
+                deadline_ms = min(filter(None, [event.timeout_at_ms, self.run.deadline_ms]), default=None)
+                writes.approvals.append((self.db, self.row.id, event.key, deadline_ms, Raw(encode(event))))
             elif isinstance(event, RunUnwinding | RunCompleted | RunFailed | RunCancelled):
                 writes.stopped.append((self.row.id,))
 

@@ -1,7 +1,9 @@
 """The action of a step with a rate limit: take a permit, and then perform the effect within."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping
+import contextlib
+import functools
+from collections.abc import Callable, Mapping
 
 from stepwell.actions.attempts import Flight
 from stepwell.actions.base import Action, Call
@@ -25,17 +27,34 @@ class ThrottledAction:
     async def perform(self, effect: Throttled, call: Call) -> object:
         assert isinstance(call, Flight)
         action = self._actions[type(effect.effect)]
-        if warm_up := getattr(action, "warm_up", None):  # Or the first attempts would begin late, and bunch.
-            warm_up()
+        with call.off_the_clock():
+            call.await_permit = functools.partial(self._await_permit, effect, call)
+            # Or the first attempts would begin late, and bunch.
+            if warm_up := getattr(action, "warm_up", None):
+                await warm_up(effect.effect, call)
+            until_ms, _ = await self._ask(effect, call)
+        return await action.perform(effect.effect, call) if until_ms is None else Deferred(until_ms)
 
-        def ask(commit: Commit) -> Awaitable[int | None]:
-            return take_permit(commit.sql, call.db, call.live.row.id, call.key, effect)
-
+    async def _await_permit(self, effect: Throttled, call: Flight) -> None:
+        """For an attempt's further requests. It has begun, so it cannot be parked."""
         with call.off_the_clock():
             while True:
-                try:
-                    until_ms = await self._node().transact(ask)
-                    break
-                except StorageError:  # An outage uses none of the step's retries.
-                    await asyncio.sleep(_RETRY_S)
-        return await action.perform(effect.effect, call) if until_ms is None else Deferred(until_ms)
+                until_ms, now_ms = await self._ask(effect, call)
+                if until_ms is None:
+                    return
+                await asyncio.sleep((until_ms - now_ms) / 1000)
+
+    async def _ask(self, effect: Throttled, call: Flight) -> tuple[int | None, int]:
+        """When to ask again, unless it got a permit, and the database's time."""
+
+        async def ask(commit: Commit) -> tuple[int | None, int]:
+            sql = commit.sql
+            return await take_permit(sql, call.db, call.live.row.id, call.key, effect), sql.now_ms
+
+        node = self._node()
+        while True:
+            with contextlib.suppress(StorageError):  # An outage uses none of the step's retries.
+                # After a pause past the lease, the permit is stale and the step may be another node's.
+                if node.holds_lease() and (answer := await node.transact(ask)) and node.holds_lease():
+                    return answer
+            await asyncio.sleep(_RETRY_S)

@@ -98,7 +98,7 @@ class Writes(Struct):
     webhook_logs: list[tuple[str, str, Raw]] = []
     freed_lanes: set[str] = set()
     approvals: list[tuple[str, int, str, int | None, Raw]] = []
-    """Database, run, key, deadline and question."""
+    """Database, run, key, deadline (its own or the run's) and question."""
     stopped: list[tuple[int]] = []
     """Runs whose approvals take no more answers."""
     idle_works: list[tuple[str, str]] = []
@@ -125,7 +125,7 @@ class Batch(Struct):
         """Whether it just adds to the logs of runs that the node keeps, which concerns no other node."""
         writes = self.writes
         moves = writes.placements or writes.children or writes.letters or self.starts or self.letters
-        return not (moves or self.errands or self.sweep or self.leave)
+        return not (moves or writes.stopped or self.errands or self.sweep or self.leave)
 
     @property
     def is_small(self) -> bool:

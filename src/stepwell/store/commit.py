@@ -17,8 +17,8 @@ from stepwell.store.claims import EVERY_RUN, Claimant, claim_runs, find_due, rea
 from stepwell.store.database import Row, Session
 from stepwell.store.logs import insert_bodies
 from stepwell.store.rows import Id, Standing
-from stepwell.store.starts import start_runs
-from stepwell.store.turns import Turns, lane_of
+from stepwell.store.starts import start_runs, unstored_lane
+from stepwell.store.turns import Turns
 
 _CLAIMS_PER_BATCH = 128  # So that other nodes get their share of a burst, and of the lock.
 _REPRIEVE_MS = 3000
@@ -161,7 +161,7 @@ async def _sweep(commit: Commit, batch: Batch, scope: str) -> None:
         await sql.execute("wake_misfits", sql.now_ms, scope)
     commit.receipt.more = await commit.turns.wake_timers(scope, batch.node)
     for row in batch.readopted:
-        lane = lane_of(row.db, row.workflow_name.removeprefix("pipeline."), stored=False)
+        lane = await unstored_lane(sql, row)
         await sql.execute("take_patronage", row.id, batch.node)
         await sql.execute("readopt_run", row.id, batch.node, lane)
         await commit.turns.grant({lane})

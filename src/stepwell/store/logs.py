@@ -1,13 +1,14 @@
 """Reading and appending to runs' logs."""
 
 from collections.abc import Sequence
+from itertools import chain
 from operator import attrgetter
 from typing import Any
 
 from msgspec import DecodeError, Struct
 
 from stepwell.errors import StorageError
-from stepwell.kernel.events import AnyEvent, decode_log
+from stepwell.kernel.events import AnyEvent, decode_log, is_inner
 from stepwell.store.batch import PAGE_BYTES
 from stepwell.store.database import Session
 
@@ -15,15 +16,17 @@ from stepwell.store.database import Session
 class Log(Struct):
     events: list[AnyEvent]
     size_bytes: int
+    inner_bytes: int
+    """Of the events within maps and loops, which have pages of their own."""
 
 
 def decode_pages(pages: list[str]) -> Log:
     try:
-        events = [event for page in pages for event in decode_log(f"[{page}]")]
+        decoded = [decode_log(f"[{page}]") for page in pages]
     except DecodeError as error:
         raise StorageError(f"the run's log is damaged or from a newer version of Stepwell: {error}") from None
-    events.sort(key=attrgetter("seq"))
-    return Log(events, sum(map(len, pages)))
+    inner_bytes = sum(len(page) for page, events in zip(pages, decoded, strict=True) if is_inner(events[0]))
+    return Log(sorted(chain.from_iterable(decoded), key=attrgetter("seq")), sum(map(len, pages)), inner_bytes)
 
 
 async def read_pages(sql: Session, wanted: list[tuple[int, int]]) -> dict[int, list[str]]:

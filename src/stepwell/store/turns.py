@@ -72,9 +72,9 @@ class Turns:
             self._lengths[lane] = stored.count + state.last_ticket - (written.last_ticket or 0)
         if self._lengths[lane] < max_queued:
             return None
-        name, is_keyed, _ = lane.split("/")[1].partition("#")
+        name, is_keyed = lane.split("/")[1].partition("#")[0], "#" in lane
         return QueueFullError(
-            f"pipeline '{name}' already has {max_queued:,} queued runs{' with this key' * bool(is_keyed)} "
+            f"pipeline '{name}' already has {max_queued:,} queued runs{' with this key' * is_keyed} "
             "(max_queued_runs); try again when some have run"
         )
 

@@ -9,7 +9,8 @@ UPDATE approvals SET is_open = 0 WHERE run IN (SELECT id FROM rows(?1: id int) A
 UPDATE approvals SET is_open = 0, answer = ?2 WHERE id = ?1;
 
 -- name: get_approval
-SELECT approvals.id, run_id, workflow_name, is_open, question, answer FROM approvals CROSS JOIN runs
+SELECT approvals.id, run_id, workflow_name, CASE WHEN deadline_ms <= ?3 THEN 0 ELSE is_open END, question, answer
+FROM approvals CROSS JOIN runs
 WHERE run = ?1 AND key = ?2 AND runs.id = run ORDER BY approvals.id DESC LIMIT 1;
 
 -- name: list_open_approvals

@@ -37,10 +37,15 @@ SELECT id FROM runs WHERE owner = ?1 AND EXISTS (SELECT 1 FROM inbox WHERE run =
 UPDATE runs SET wake_ms = ?1 WHERE misfit IS NOT NULL AND wake_ms > ?1 AND lineage LIKE ?2;
 
 -- name: next_wake
--- Overdue timers that `sleepers_due` would pass over are left to others.
+-- Overdue timers that `sleepers_due` would pass over are left to others, until their head start ends.
 SELECT coalesce((SELECT wake_ms FROM runs
                  WHERE wake_ms <= ?1 AND lineage LIKE ?2 AND (coalesce(misfit, '') <> ?3 OR wake_ms <= ?1 - 5000)
                  ORDER BY wake_ms LIMIT 1),
-                (SELECT min(wake_ms) FROM runs WHERE wake_ms > ?1)) AS wake_ms,
+                (SELECT min(at_ms) FROM (
+                     SELECT min(wake_ms) AS at_ms FROM runs WHERE wake_ms > ?1
+                     UNION ALL
+                     SELECT min(wake_ms) + 5000 FROM runs
+                     WHERE wake_ms > ?1 - 5000 AND wake_ms <= ?1 AND lineage LIKE ?2
+                 ) AS later)) AS wake_ms,
        (SELECT min(due_ms) FROM schedules WHERE due_ms IS NOT NULL) AS fire_ms,
        (SELECT min(lease_ms) FROM runs WHERE lease_ms IS NOT NULL) AS lease_ms;

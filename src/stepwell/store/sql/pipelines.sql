@@ -12,6 +12,9 @@ SELECT body FROM definitions WHERE digest = ?1;
 -- name: get_needs
 SELECT needs FROM definitions WHERE digest = ?1;
 
+-- name: get_admission
+SELECT admission FROM definitions WHERE digest = ?1;
+
 -- name: get_pin
 SELECT digest, version, max_turns, admission, enabled FROM pipelines JOIN definitions USING (digest)
 WHERE db = ?1 AND name = ?2;
