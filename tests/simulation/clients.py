@@ -1,4 +1,4 @@
-"""Callers that start, signal, cancel, watch and prune runs through any node, and note what they are told.
+"""Callers that start, answer, cancel, watch and prune runs through any node, and note what they are told.
 
 They take their cues from the committed log, so they serve any workload, and child runs too.
 """
@@ -8,7 +8,7 @@ import contextlib
 import itertools
 
 from stepwell import ConflictError, NotFoundError
-from stepwell.kernel.events import RunCreated, SignalArrived, SignalWaiting
+from stepwell.kernel.events import ApprovalRequested, RunCreated, SignalArrived, SignalWaiting
 from tests.simulation.faults import Fault
 from tests.simulation.processes import spawn_outside
 from tests.simulation.storm import STORM_S
@@ -52,9 +52,21 @@ class Clients:
         elif isinstance(event, SignalWaiting) and event.timeout_at_ms is None:
             self.later(rng.expovariate(3), self._signal, run_id, event.name, True)
         elif isinstance(event, SignalWaiting) and rng.random() < 0.8:
-            left_s = (event.timeout_at_ms - self._world.database.now_ms()) / 1000
-            early_s = rng.choice((rng.uniform(-0.01, 0.05), rng.randint(-1, 2) / 1000, rng.uniform(0, 1)))
-            self.later(max(0, left_s - early_s), self._signal, run_id, event.name, rng.random() < 0.5)
+            self.later(
+                self._around(event.timeout_at_ms), self._signal, run_id, event.name, rng.random() < 0.5
+            )
+        elif isinstance(event, ApprovalRequested):
+            at_s = rng.expovariate(3) if event.timeout_at_ms is None else self._around(event.timeout_at_ms)
+            for after_s in (0, *rng.sample((0, 0.001, 0.5), rng.choice((0, 0, 1, 2)))):
+                self.later(at_s + after_s, self._decide, run_id, event.key, rng.random() < 0.75)
+            if rng.random() < self._cancel_rate:
+                self.later(max(0, at_s - 0.002), self._cancel, run_id)
+
+    def _around(self, deadline_ms):
+        """A delay that ends before the deadline, often only just, or just after it."""
+        rng, left_s = self._rng, (deadline_ms - self._world.database.now_ms()) / 1000
+        early_s = rng.choice((rng.uniform(-0.01, 0.05), rng.randint(-1, 2) / 1000, rng.uniform(0, 1)))
+        return max(0, left_s - early_s)
 
     def later(self, delay_s, errand, *arguments):
         async def run():
@@ -101,6 +113,21 @@ class Clients:
         for _ in range(self._rng.choice((1, 1, 2)) if has_key else 1):
             if await self._about(run_id, request, retry=has_key):
                 self._history.count(Fault.SIGNAL_LATE, run_id)
+
+    async def _decide(self, run_id, key, approved):
+        token = f"a{next(self._tokens)}"
+
+        async def request(engine):
+            try:
+                await engine.approvals.decide(run_id, key, approved, token, by="someone")
+            except ConflictError as error:
+                self._history.count(
+                    Fault.ANSWER_LATE if "late" in str(error) else Fault.ANSWER_REPEATED, token
+                )
+            else:
+                self._history.acknowledge("decided", run_id, token)
+
+        await self._about(run_id, request)
 
     async def _cancel(self, run_id):
         async def request(engine):

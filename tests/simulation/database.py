@@ -27,8 +27,10 @@ class RecordedDatabase(MemoryDatabase):
         self._changes = []
         self._runs = {}
         self._mail = {}
+        self._definitions = {}
         sqlite = self.connection.sqlite
         self._run_columns = [column[1] for column in sqlite.pragma("table_info", "runs")]
+        self._definition_columns = [column[1] for column in sqlite.pragma("table_info", "definitions")]
         sqlite.preupdate_hook(lambda row: self._changes.append((row.table_name, row.old, row.new)))
         self.connection.lapsed_nodes = self._lapsed_nodes
 
@@ -77,6 +79,11 @@ class RecordedDatabase(MemoryDatabase):
         if old and new and new[2] and not old[2] and new[0] != self._asker:
             history.evictions[new[0]] = Eviction(history.now, had_lease=new[0] in self.leases)
 
+    def _record_definitions(self, old, new):
+        if new:
+            row = dict(zip(self._definition_columns, new, strict=True))
+            self._definitions[row["digest"]] = msgspec.json.decode(row["body"])
+
     def _record_runs(self, old, new):
         now = self._history.now
         if new is None:
@@ -84,7 +91,9 @@ class RecordedDatabase(MemoryDatabase):
             return
         row = dict(zip(self._run_columns, new, strict=True))
         if old is None:
-            self._runs[row["id"]] = self._history.runs[row["run_id"]] = RunRecord(row["run_id"])
+            self._runs[row["id"]] = self._history.runs[row["run_id"]] = RunRecord(
+                row["run_id"], self._definitions.get(row["queue"])
+            )
         run = self._runs[row["id"]]
         run.rows.append(Placed(now, row))
         if run.ended is None and row["ended_ms"] is not None:

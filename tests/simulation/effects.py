@@ -51,7 +51,11 @@ class Performer:
     async def perform(self, ctx, script, given):
         """Returns its number in the ledger, so that a result shows which call it came from."""
         effect = self._record(ctx, Act(script[ctx.attempt - 1]), given)
-        await asyncio.sleep(self._world.rng.choice((0, 0.005, 0.05, 0.3)))
+        try:
+            await asyncio.sleep(self._world.rng.choice((0, 0.005, 0.05, 0.3)))
+        except asyncio.CancelledError:
+            self._world.history.cut_short.add(effect.number)
+            raise
         ctx.report("half way")
         if effect.act in _FAULTS:
             self._world.history.count(_FAULTS[effect.act], f"effect {effect.number}")

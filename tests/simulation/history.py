@@ -44,6 +44,8 @@ class RunRecord:
     """A run's rows, log and inbox as they were committed. Pruning takes nothing away here."""
 
     run_id: str
+    definition: dict | None
+    """Only a JSON pipeline has one."""
     rows: list[Placed] = field(default_factory=list)
     log: list[Logged] = field(default_factory=list)
     inbox: list[Posted] = field(default_factory=list)
@@ -56,6 +58,18 @@ class RunRecord:
     @property
     def row(self):
         return self.rows[-1].row
+
+    @property
+    def hit_limit(self):
+        return (self.state.error or "").startswith(("the run reached its limit", "the run timed out"))
+
+    def spec(self, key):
+        """The part of its definition that a key such as `each[1].call:undo` stands for."""
+        path, _, undo = key.partition(":")
+        found = self.definition
+        for part in path.split("."):
+            found = next(step for step in found["steps"] if step["id"] == part.partition("[")[0])
+        return found["undo"] if undo else found
 
     def row_at(self, commit):
         return next((placed.row for placed in reversed(self.rows) if placed.commit <= commit), None)
@@ -80,11 +94,11 @@ class Effect(NamedTuple):
     idempotency_key: str
     act: str
     given: dict
-    """The outputs of other steps that it was handed, by key."""
+    """The outputs of other steps that it was handed, by key, or in a JSON pipeline by id."""
 
 
 class Ack(NamedTuple):
-    """What a caller was told. Its kind is `started`, `signalled`, `cancelled`, `shown` or `streamed`."""
+    """What a caller was told: `started`, `signalled`, `decided`, `cancelled`, `shown` or `streamed`."""
 
     commit: int
     kind: str
@@ -114,6 +128,8 @@ class History:
     commits: list[Commit] = field(default_factory=list)
     runs: dict[str, RunRecord] = field(default_factory=dict)
     effects: list[Effect] = field(default_factory=list)
+    cut_short: set[int] = field(default_factory=set)
+    """The effects that were told to stop before they had done anything."""
     acks: list[Ack] = field(default_factory=list)
     evictions: dict[str, Eviction] = field(default_factory=dict)
     """The nodes that another marked dead."""
@@ -122,7 +138,7 @@ class History:
     errors: list[str] = field(default_factory=list)
     """Exceptions that escaped, and callers that were never answered."""
     expected: dict = field(default_factory=dict)
-    """By run id, the workload's `Result` for each run that ended and was not cancelled."""
+    """By run id, the workload's `Result` for each run that ended by itself."""
     writes: list[tuple[int, Write]] = field(default_factory=list)
     acknowledged_writes: list[tuple[int, Write]] = field(default_factory=list)
     instants_ms: list[int] = field(default_factory=list)

@@ -1,6 +1,13 @@
 """Counts the faults that are a matter of timing, which only the finished history can tell."""
 
-from stepwell.kernel.events import RunCancelled, SignalArrived, SignalWaiting
+from stepwell.kernel.events import (
+    RunCancelled,
+    SignalArrived,
+    SignalWaiting,
+    StepFailed,
+    StepInterrupted,
+    StepThrottled,
+)
 from tests.simulation.faults import Fault
 from tests.simulation.triggers import is_triggered
 
@@ -11,7 +18,20 @@ def tally(world):
     history = world.history
     for run in history.runs.values():
         history.faults.update(_mail_faults(run))
+        history.faults.update(_log_faults(run))
         history.faults.update(_placement_faults(world, run))
+
+
+def _log_faults(run):
+    if run.hit_limit:
+        yield Fault.RUN_LIMIT_REACHED
+    for _, event, _ in run.logged(StepInterrupted | StepFailed | StepThrottled) if run.definition else ():
+        if isinstance(event, StepThrottled):
+            yield Fault.RATE_LIMIT_REACHED
+        elif event.key.endswith(":undo"):
+            yield Fault.UNDO_FAILS if isinstance(event, StepFailed) else Fault.UNDO_INTERRUPTED
+        elif "[" in event.key and isinstance(event, StepInterrupted):
+            yield Fault.INNER_STEP_INTERRUPTED
 
 
 def _mail_faults(run):

@@ -10,16 +10,22 @@ from msgspec import structs
 from stepwell.actions import stopwatch
 from stepwell.actions.attempts import Attempts, Flight
 from stepwell.actions.base import Call
+from stepwell.engine import approvals
+from stepwell.graph.groups import Map
+from stepwell.graph.undoing import Undoing
+from stepwell.kernel import rules
 from stepwell.kernel import run as kernel
 from stepwell.kernel.operations import Success
-from stepwell.kernel.state import StepStatus
-from stepwell.runtime import journal
+from stepwell.kernel.state import RunState, StepStatus
+from stepwell.runtime import journal, throttling
 from stepwell.runtime.node import Node
+from stepwell.runtime.owned import OwnedRun
 from stepwell.runtime.roster import Roster
 from stepwell.store.sqlite import connection
 from tests.simulation import triggers, world
 from tests.simulation.__main__ import main
 from tests.simulation.checkers import CHECKERS
+from tests.simulation.workloads import graphs
 
 SEEDS = 300
 MUTATIONS = []
@@ -75,6 +81,7 @@ def the_inbox_does_not_wake_a_run_that_is_parking(patch):
 @caught_by("durability", "sent in time")
 def timers_fire_before_the_inbox_is_read(patch):
     follow(patch, Roster, "_ring", lambda _, roster, owned: owned.run.tick(owned.run.wake_ms or 0))
+    patch.setitem(graphs._KINDS, "signal", 40)
 
 
 @caught_by("durability", "acknowledged but not committed")
@@ -123,7 +130,8 @@ def a_takeover_frees_ended_runs_too(patch):
 
 @caught_by("isolation", "deaths that other steps caused")
 def a_step_that_kills_its_process_is_not_run_alone(patch):
-    patch.setattr(kernel, "CRASHES_BEFORE_ISOLATION", math.inf)
+    for module in (kernel, rules):
+        patch.setattr(module, "CRASHES_BEFORE_ISOLATION", math.inf)
 
 
 @caught_by("isolation", "no fault of its own: timed out")
@@ -168,6 +176,75 @@ def a_failure_is_never_retried(patch):
         )
 
     patch.setattr(kernel.Run, "_settle", at_once)
+
+
+@caught_by("results", "came to")
+def a_map_lists_its_outputs_in_the_order_that_its_items_ended(patch):
+    def reorder(outcome, group):
+        if isinstance(outcome, Success):
+            outcome.output = list(group.items.outputs.values())
+
+    follow(patch, Map, "outcome", reorder)
+
+
+@caught_by("undoing", "was not undone")
+def a_step_whose_outcome_is_unknown_is_left_as_it_is(patch):
+    follow(patch, RunState, "_end_attempt", lambda _, state, step, event: setattr(step, "in_doubt", False))
+
+
+@caught_by("undoing", "which ended after it")
+def steps_are_undone_earliest_first(patch):
+    follow(patch, Undoing, "__init__", lambda _, undoing, state, frames: undoing._stack.reverse())
+
+
+@caught_by("undoing", "not left to finish")
+def an_undo_does_not_wait_for_the_attempt(patch):
+    def cut_off(_, run, *how):
+        for key in sorted(run.running):
+            run.state.steps[key].in_doubt = True
+            run._cancel(key)
+
+    follow(patch, kernel.Run, "_stop", cut_off)
+
+
+@caught_by("approvals", "took 2 answers")
+def an_answer_leaves_its_gate_open(patch):
+    rewrite_query(patch, "answer_approval", "WHERE id", "WHERE false AND id")
+
+
+@caught_by("approvals", "did not count")
+def a_late_answer_is_acknowledged(patch):
+    check = approvals._check
+    patch.setattr(approvals, "_check", lambda asked, answer: asked.decided_at and check(asked, answer))
+
+
+@caught_by("rates", "over the limit")
+def each_run_has_a_rate_limit_of_its_own(patch):
+    take = throttling.take_permit
+    patch.setattr(throttling, "take_permit", lambda sql, db, run, *rest: take(sql, str(run), run, *rest))
+
+
+@caught_by("backoffs", "before its back-off had passed")
+def a_takeover_ends_every_back_off(patch):
+    def hurry(_, run, crashed):
+        for wait in [wait for wait in run.state.waits.values() if wait.type == "retry"]:
+            run._make_ready(wait.key)
+
+    follow(patch, kernel.Run, "recover", hurry)
+
+
+@caught_by("handlers", "has the handlers")
+def a_failure_starts_its_handler_twice(patch):
+    handlers = OwnedRun._failure_handlers
+    patch.setattr(OwnedRun, "_failure_handlers", lambda owned: handlers(owned) + handlers(owned))
+
+
+@caught_by("keys", "which came first with its key")
+def a_keyed_run_gives_up_its_turn_while_it_waits(patch):
+    def let_go(_, run, crashed):
+        run.policy = structs.replace(run.policy, holds_turn=False)
+
+    follow(patch, kernel.Run, "recover", let_go)
 
 
 def start_after_the_cause(patch, trigger_type):

@@ -74,8 +74,9 @@ def _judge(world, loop):
         if error and not isinstance(error, StepwellError | TimeoutError):  # Those are answers to callers.
             history.errors.append("".join(traceback.format_exception(error)))
     for run in history.runs.values():
-        if run.state.outcome in (RunStatus.COMPLETED, RunStatus.FAILED) and not is_triggered(run):
-            history.expected[run.run_id] = world.workload.expected(run)
+        has_result = run.state.outcome in (RunStatus.COMPLETED, RunStatus.FAILED) and not run.hit_limit
+        if has_result and not is_triggered(run):
+            history.expected[run.run_id] = world.workload.expected(run, history)
     tally(world)
     return Verdict(history, check(history))
 

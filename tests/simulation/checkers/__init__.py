@@ -3,14 +3,17 @@
 from typing import NamedTuple
 
 from tests.simulation.checkers import (
+    approvals,
     barrier,
     durability,
     finality,
     isolation,
     once,
     ownership,
+    pacing,
     progress,
     triggers,
+    undoing,
 )
 
 PROMISES = {
@@ -28,7 +31,13 @@ CHECKERS = PROMISES | {
     "children": progress.children,
     "turns": progress.turns,
     "results": progress.results,
+    "handlers": progress.handlers,
     "triggers": triggers.check,
+    "undoing": undoing.check,
+    "approvals": approvals.check,
+    "rates": pacing.rates,
+    "backoffs": pacing.backoffs,
+    "keys": pacing.keys,
 }
 
 

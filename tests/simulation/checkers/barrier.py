@@ -15,7 +15,7 @@ def check(history):
                 yield f"event {ack.value.seq} of {ack.run_id} was streamed but not committed"
         elif ack.kind == "shown":
             commits = {logged.commit for logged in run.log if logged.commit <= ack.commit}
-            if not any(_shows(ack.value, run.state_at(commit)) for commit in sorted(commits, reverse=True)):
+            if not any(_shows(ack.value, run, commit) for commit in sorted(commits, reverse=True)):
                 yield f"{ack.run_id} was shown as {ack.value}, which no commit had made it"
 
 
@@ -29,14 +29,19 @@ def _effect(history, effect):
         yield f"{name} began before its step_started was committed"
         return
     steps = run.state_at(effect.commit).steps if effect.given else {}
+    prefixes = ["", *(effect.key[: at + 1] for at, letter in enumerate(effect.key) if letter == ".")]
     for key, output in effect.given.items():
-        if key not in steps or (steps[key].status, steps[key].output) != ("completed", output):
+        step = next((steps[prefix + key] for prefix in prefixes if prefix + key in steps), None)
+        if step is None or step.ended_ms is None or step.output != output:
             yield f"{name} was given a result of {key} that was not committed"
 
 
-def _shows(view, state):
-    status, output, steps = view
-    begun = {key: step.status for key, step in state.steps.items() if step.status != "pending"}
+def _shows(view, run, commit):
+    (status, output, steps), state = view, run.state_at(commit)
+    listed = [step["id"] for step in run.definition["steps"]] if run.definition else state.steps
+    begun = {
+        key: step.status for key, step in state.steps.items() if key in listed and step.status != "pending"
+    }
     return (
         (status if status in ("completed", "failed", "cancelled") else None) == state.outcome
         and output == state.output

@@ -33,11 +33,12 @@ def _acknowledgements(history):
 
 
 def _mail(run):
-    """It leaves the inbox only for the log, or with the run's end, and it is logged once."""
+    """It leaves the inbox only for the log, or as the run ends or hits its limit, and is logged once."""
     arrivals = run.logged(e.SignalArrived)
+    stops = [run.ended, *(logged.commit for logged in run.logged(e.RunUnwinding) if run.hit_limit)]
     for posted in run.inbox:
         token = _identity(posted.mail)
-        if posted.removed not in (None, run.ended) and not _is_logged(
+        if posted.removed not in (None, *stops) and not _is_logged(
             posted.mail, run.state_at(posted.removed), arrivals, posted.removed
         ):
             yield f"{token or 'a cancellation'} left the inbox of {run.run_id} without being logged"
@@ -48,7 +49,11 @@ def _mail(run):
 
 def _is_logged(mail, state, arrivals, commit):
     if isinstance(mail, e.ChildEnded):
+        return mail.key not in state.waits or state.waits[mail.key].name != mail.run_id
+    if isinstance(mail, e.ApprovalDecided):
         return state.steps[mail.key].ended_ms is not None
+    if isinstance(mail, e.RunCancelled):
+        return state.unwinding is not None
     return any(logged.event.data == _identity(mail) and logged.commit <= commit for logged in arrivals)
 
 
@@ -61,7 +66,11 @@ def _timeouts(run):
             waits[event.key] = event
         elif isinstance(event, e.SignalReceived):
             taken[event.name] += 1
-        elif wait and isinstance(event, e.StepFailed | e.StepRetrying):
+        elif (
+            wait
+            and isinstance(event, e.StepFailed | e.StepRetrying)
+            and not event.error.startswith("the run ")
+        ):
             sent = [posted.mail for posted in run.inbox if isinstance(posted.mail, e.SignalArrived)]
             timely = {
                 mail.data for mail in sent if mail.name == wait.name and mail.at_ms < wait.timeout_at_ms
@@ -71,6 +80,6 @@ def _timeouts(run):
 
 
 def _identity(mail):
-    if isinstance(mail, e.ChildEnded):
+    if isinstance(mail, e.ChildEnded | e.ApprovalDecided):
         return mail.key
     return mail.data if isinstance(mail, e.SignalArrived) else None

@@ -1,5 +1,7 @@
 """Promise 6: a step fails only for a cause of its own. Other runs and the database may only delay it."""
 
+import math
+
 from stepwell.kernel import events as e
 from tests.simulation.effects import FATAL, RETRIED
 from tests.simulation.workloads.base import given_up
@@ -12,7 +14,7 @@ def check(history):
     for run in history.runs.values():
         yield from _failures(history, run)
         yield from _deaths(history, run)
-        if run.state.outcome == "failed" and not run.logged(e.StepFailed):
+        if run.state.outcome == "failed" and not run.logged(e.StepFailed) and not run.hit_limit:
             yield f"{run.run_id} failed although none of its steps did: {run.state.error}"
 
 
@@ -23,14 +25,27 @@ def _failures(history, run):
         before, previous[event.key] = previous.get(event.key), event
         if not isinstance(event, e.StepFailed | e.StepRetrying):
             continue
-        if isinstance(before, e.SignalWaiting):
-            has_cause = before.timeout_at_ms is not None and before.timeout_at_ms <= event.at_ms
+        is_overdue = (getattr(before, "timeout_at_ms", None) or math.inf) <= event.at_ms
+        if run.definition and run.spec(event.key)["type"] in ("fail", "map", "loop"):
+            has_cause = True  # The reference judges these.
+        elif is_overdue or _is_over_a_limit(run, event):
+            has_cause = True
+        elif isinstance(before, e.ApprovalRequested):
+            has_cause = event.error.startswith("rejected")
         elif isinstance(before, e.ChildStarted):
             has_cause = history.runs[before.run_id].state.outcome in ("failed", "cancelled")
         else:
             has_cause = given_up(event) or acts.get((event.key, event.attempt)) in (*RETRIED, *FATAL)
         if not has_cause:
             yield f"{run.run_id}/{event.key} failed through no fault of its own: {event.error}"
+
+
+def _is_over_a_limit(run, event):
+    options = (run.definition or {}).get("options", {})
+    if event.error.endswith("(options.maxEvents)") and event.seq > options.get("maxEvents", math.inf):
+        return True
+    lasted_ms = event.at_ms - run.state.started_ms
+    return event.error.endswith("Timeout)") and lasted_ms >= options.get("executionTimeout", math.inf)
 
 
 def _deaths(history, run):

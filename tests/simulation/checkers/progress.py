@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from stepwell.kernel.events import ChildStarted, RunCancelled, SignalWaiting, StepCompleted
+from stepwell.kernel.events import ChildStarted, RunCancelled, StepCompleted, StepEvent
 from stepwell.kernel.state import RunState
 
 
@@ -19,7 +19,7 @@ def children(history):
     """Each is made in the commit that completes its step or begins its wait, and each such step makes one."""
     made, promised = Counter(), Counter()
     for run in history.runs.values():
-        if parent := run.row["parent_run_id"]:
+        if (parent := run.row["parent_run_id"]) and not _is_handler(run):
             made[parent, run.rows[0].commit, run.run_id] += 1
         for commit, event, _ in run.logged(StepCompleted):
             if isinstance(event.output, dict) and event.output.keys() == {"runId"}:
@@ -27,25 +27,48 @@ def children(history):
         for commit, event, _ in run.logged(ChildStarted):
             promised[run.run_id, commit, event.run_id] += 1
             if run.ended and (child := history.runs.get(event.run_id)) and child.ended:
-                yield from _awaited(run, event.key, child)
+                yield from _awaited(run, event, child)
     for parent, _, child in made - promised:
         yield f"{child} is a child that no step of {parent} completed with"
     for parent, _, child in promised - made:
         yield f"{parent} completed a step without making its child {child}"
 
 
-def _awaited(parent, key, child):
-    """The step ends as its child did. If it stops waiting, the child is told in that same commit."""
-    step, name = parent.state.steps[key], f"{parent.run_id}/{key}"
-    ended = max(commit for commit, event, _ in parent.log if getattr(event, "key", None) == key)
-    if step.status == "cancelled":
-        told = [posted.commit for posted in child.inbox if isinstance(posted.mail, RunCancelled)]
-        if child.ended > ended and ended not in told:
-            yield f"{name} was cancelled, and its child was not"
-    elif child.ended > ended or (step.status == "completed") != (child.state.outcome == "completed"):
-        yield f"{name} is {step.status}, which its child's end does not bear out"
-    elif step.status == "completed" and step.output["output"] != child.state.output:
-        yield f"{name} does not have its child's output"
+def _awaited(parent, wait, child):
+    """The attempt ends as its child did. If it stops waiting, the child is told by that same commit."""
+    name = f"{parent.run_id}/{wait.key}"
+    later = (each for each in parent.logged(StepEvent) if each.event.seq > wait.seq)
+    ended, event, _ = next(each for each in later if each.event.key == wait.key)
+    if isinstance(event, StepCompleted):
+        if child.ended > ended or child.state.outcome != "completed":
+            yield f"{name} completed, which its child's end does not bear out"
+        elif event.output["output"] != child.state.output:
+            yield f"{name} does not have its child's output"
+    elif child.run_id in getattr(event, "error", "") and not event.error.startswith("timed out"):
+        if child.ended > ended or child.state.outcome == "completed":
+            yield f"{name} failed, which its child's end does not bear out"
+    elif child.ended > ended and not any(
+        isinstance(posted.mail, RunCancelled) and posted.commit <= ended for posted in child.inbox
+    ):
+        yield f"{name} was cancelled, and its child was not"
+
+
+def handlers(history):
+    """A failed run starts its `onFailure` once, in the commit that ends it. A handler starts none."""
+    made = defaultdict(list)
+    for run in filter(_is_handler, history.runs.values()):
+        told = (run.state.input["run"]["runId"], run.state.input["error"])
+        made[run.row["parent_run_id"]].append((run.row["workflow_name"], run.rows[0].commit, *told))
+    for run in history.runs.values():
+        name = (run.definition or {}).get("onFailure")
+        is_owed = name and run.state.outcome == "failed" and not _is_handler(run)
+        owed = [(f"pipeline.{name}", run.ended, run.run_id, run.state.error)] if is_owed else []
+        if made[run.run_id] != owed:
+            yield f"{run.run_id} has the handlers {made[run.run_id]}, not {owed}"
+
+
+def _is_handler(run):
+    return "onFailure" in run.state.trigger
 
 
 def turns(history):
@@ -71,7 +94,8 @@ def turns(history):
 def results(history):
     for run_id, expected in history.expected.items():
         state = history.runs[run_id].state
-        actual = (state.outcome, state.output, {key: step.status for key, step in state.steps.items()})
+        statuses = {key: step.status for key, step in state.steps.items() if not key.endswith(":undo")}
+        actual = (state.outcome, state.output, statuses)
         if actual != expected:
             yield f"{run_id} came to {actual}, not {expected}"
 
@@ -83,7 +107,9 @@ def _is_back_in_line(run, commit):
 
 
 def _needs_turn(run, state):
-    """Whether an effect is in flight, or is to be tried again. A wait for a signal times out with no turn."""
-    signals = {logged.event.key for logged in run.logged(SignalWaiting)}
-    in_flight = any(step.status in ("running", "pending") for step in state.steps.values())
-    return in_flight or any(wait.type == "retry" and key not in signals for key, wait in state.waits.items())
+    """Whether an effect is in flight, or is to be tried again. A wait times out with no turn."""
+    waits = {logged.event.key for logged in run.log if hasattr(logged.event, "timeout_at_ms")}
+    in_flight = any(step.status in ("running", "pending") and not step.items for step in state.steps.values())
+    return in_flight or any(
+        w.type in ("retry", "rate") and key not in waits for key, w in state.waits.items()
+    )

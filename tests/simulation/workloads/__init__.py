@@ -4,4 +4,4 @@ from tests.simulation.workloads.graphs import Graphs
 from tests.simulation.workloads.sequences import Sequences
 from tests.simulation.workloads.workflows import Workflows
 
-WORKLOADS = [Graphs] * 4 + [Workflows] * 3 + [Sequences]
+WORKLOADS = [Graphs] * 5 + [Workflows] * 3 + [Sequences]

@@ -34,11 +34,12 @@ class Workload(Protocol):
     def needs_all_code(self, run):
         """Whether a node with only part of the code must leave this `RunRecord` to others."""
 
-    def expected(self, run):
-        """The `Result` that this `RunRecord`, which ended uncancelled, should have.
+    def expected(self, run, history):
+        """The `Result` that this `RunRecord`, which ended by itself, should have.
 
         Take from its log only what timing decides: effects' numbers, children's ids, which signal a wait
-        got, and whether a step was `given_up`. The checkers vouch for those.
+        got, which items a failed map had begun, and whether a step was `given_up` or its child too late.
+        The checkers vouch for those.
         """
 
 

@@ -38,7 +38,7 @@ class Sequences:
     def needs_all_code(self, run):
         return True
 
-    def expected(self, run):
+    def expected(self, run, history):
         keys = list(self._scripts)
         keys.insert(keys.index(self._skipper) + 1, "skip")
         statuses, output, previous = {}, None, None

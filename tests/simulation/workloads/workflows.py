@@ -59,7 +59,7 @@ class Workflows:
     def needs_all_code(self, run):
         return run.row["workflow_name"] in self._rare
 
-    def expected(self, run):
+    def expected(self, run, history):
         state, statuses, losers = run.state, {}, set()
         if state.outcome != "completed":  # It catches every failure.
             return Result("completed", None, {})
