@@ -78,6 +78,8 @@ class GraphDriver:
         return self._top.block.by_id
 
     def _find(self, key: str) -> tuple[Frame, PlannedStep]:
+        if step := self._top.block.by_id.get(key):
+            return self._top, step
         cut = key.rfind(".") + 1
         frame, step_id = self._frames[key[:cut]], key[cut:]
         return frame, frame.block.by_id.get(step_id) or frame.block.undos[step_id]
@@ -114,7 +116,9 @@ class GraphDriver:
 
     def _advance_frame(self, run: Run, frame: Frame) -> None:
         frame.is_stirred = True  # What settles meanwhile is seen to here.
-        while due := frame.take_next(self._usher.has_room(frame.slots)):
+        while (frame.ready or frame.awaiting_slot) and (
+            due := frame.take_next(self._usher.has_room(frame.slots))
+        ):
             step, skip_reason = due
             if skip_reason:
                 run.skip(frame.scope.prefix + step.id, skip_reason)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class Frame:
     __slots__ = (
         *("block", "scope", "slots", "group", "unsettled", "is_stirred"),
-        *("_unmet", "_ready", "awaiting_slot", "_after_skip", "_after_failure", "_completed_parents"),
+        *("_unmet", "ready", "awaiting_slot", "_after_skip", "_after_failure", "_completed_parents"),
     )
 
     def __init__(self, block: Block, scope: Scope, slots: Slots, group: "Group | None") -> None:
@@ -27,7 +27,7 @@ class Frame:
         self.is_stirred = False
         self._unmet = block.dependency_counts.copy()
         # Two heaps of step indexes, so that steps begin in definition order.
-        self._ready = block.roots.copy()
+        self.ready = block.roots.copy()
         self.awaiting_slot: list[int] = []
         self._after_skip: dict[int, str] = {}
         """For steps that have a dependency which does not satisfy them, the reason to skip them."""
@@ -37,7 +37,7 @@ class Frame:
 
     @property
     def has_work(self) -> bool:
-        return bool(self._ready) or not self.unsettled
+        return bool(self.ready) or not self.unsettled
 
     def restore(self) -> list[tuple[PlannedStep, Step]]:
         """Catch up with the log. Returns the steps that it knows of."""
@@ -46,16 +46,16 @@ class Frame:
         for step, state in sorted(known, key=lambda pair: pair[1].ended_seq):
             if state.ended_ms is not None:
                 self.settle(step, state)
-        self._ready = list(set(self._ready).difference(step.index for step, _ in known))
-        heapify(self._ready)
+        self.ready = list(set(self.ready).difference(step.index for step, _ in known))
+        heapify(self.ready)
         return known
 
     def make_ready(self, step: PlannedStep) -> None:
-        heappush(self._ready, step.index)
+        heappush(self.ready, step.index)
 
     def take_next(self, has_slot: bool) -> tuple[PlannedStep, str | None] | None:
         """The next step to begin, or to skip for a reason."""
-        ready, awaiting_slot, steps = self._ready, self.awaiting_slot, self.block.steps
+        ready, awaiting_slot, steps = self.ready, self.awaiting_slot, self.block.steps
         while True:
             if has_slot and awaiting_slot and not (ready and ready[0] < awaiting_slot[0]):
                 return steps[heappop(awaiting_slot)], None
@@ -79,7 +79,7 @@ class Frame:
                 self._completed_parents.add(dependent)
             unmet[dependent] -= 1
             if not unmet[dependent]:
-                heappush(self._ready, dependent)
+                heappush(self.ready, dependent)
 
     def _spread(self, step: PlannedStep, state: Step) -> None:
         has_failed = state.status is StepStatus.FAILED
