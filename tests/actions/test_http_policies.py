@@ -218,7 +218,7 @@ async def is_undone(engine, mock, fails):
 
 @pytest.mark.parametrize(
     ("status", "is_unknown"),
-    [*[(s, True) for s in (303, 500, 502, 504, 524)], *[(s, False) for s in (307, 400, 429, 501, 503)]],
+    [*[(s, True) for s in (303, 502, 504, 524)], *[(s, False) for s in (307, 400, 429, 500, 503)]],
 )
 async def test_a_status_is_undone_if_the_request_may_have_been_carried_out(engine, mock, status, is_unknown):
     url = reply(mock, status=status, Location="/echo")

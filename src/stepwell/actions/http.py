@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 
 MAX_REDIRECTS = 10
 _REDIRECTS = (301, 302, 303, 307, 308)
-_UNDECIDED = {302, 303, *range(500, 600)} - {501, 503}
-"""After these, the request may have been carried out: a server can break halfway, and a form redirects."""
+_UNDECIDED = {302, 303, 502, 504, 520, 524}
+"""After these, the request may have been carried out: a form redirects, and a gateway cannot know."""
 _SNIPPET_LENGTH = 500
 _ERROR_BODY_BYTES = 64 * 1024
 _QUOTATION = re.compile(r"\n|b?['\"]")

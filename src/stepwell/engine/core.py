@@ -23,7 +23,7 @@ from stepwell.store.batch import Definition, NewRun, Pin
 from stepwell.store.claims import EVERY_RUN
 from stepwell.store.database import Session, T, Transaction
 from stepwell.store.ids import new_lineage, new_run_id
-from stepwell.store.logs import read_outer_events
+from stepwell.store.logs import read_events, read_outer_events
 from stepwell.store.pipelines import get_definition
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunKey, RunRow
 from stepwell.store.runs import find_unfinished, get_run
@@ -153,9 +153,12 @@ class Core:
         return await self.node.database.read(read)
 
     async def view(self, sql: Session, row: RunRow) -> Run:
-        state = RunState(await read_outer_events(sql, row.id))
+        plan = await self._plan(sql, row.queue)
+        state = RunState(
+            await (read_outer_events if plan and plan.block.has_groups else read_events)(sql, row.id)
+        )
         waiting_on = await explain(sql, row, await sql.lapsed_nodes() if row.owner else [])
-        return run_view(row, state, await self._plan(sql, row.queue), waiting_on)
+        return run_view(row, state, plan, waiting_on)
 
     async def plan(self, queue: str) -> Plan | None:
         if queue.startswith(WORKFLOW_QUEUE_PREFIX):

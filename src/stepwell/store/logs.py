@@ -50,7 +50,7 @@ async def read_some_events(sql: Session, run: int, after: int, limit: int, size_
 
 
 async def read_outer_events(sql: Session, run: int) -> list[AnyEvent]:
-    """All but those within maps and loops."""
+    """Of a run that has maps or loops, all but those within them."""
     return decode_pages([page for (page,) in await sql.fetch_tuples("read_outer_events", run)]).events
 
 

@@ -45,7 +45,9 @@ SELECT string_agg(body, ',') FROM events WHERE run = ?1 AND seq > ?2 AND seq <= 
 ) GROUP BY page;
 
 -- name: read_outer_events
-SELECT string_agg(body, ',') FROM events WHERE run = ?1 AND page >= 0 GROUP BY page;
+SELECT body FROM events WHERE run = ?1 AND seq = 1
+UNION ALL
+SELECT string_agg(body, ',') FROM events WHERE run = ?1 AND page < 0 GROUP BY page;
 
 -- name: last_seqs
 SELECT wanted.position, runs.ended_ms, (SELECT max(seq) FROM events WHERE run = runs.id) AS seq

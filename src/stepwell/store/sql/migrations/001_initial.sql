@@ -98,10 +98,12 @@ CREATE INDEX runs_ended ON runs (db, ended_ms) WHERE ended_ms IS NOT NULL;
 CREATE TABLE events (
     run  INTEGER NOT NULL,
     seq  INTEGER NOT NULL,
-    page INTEGER NOT NULL,  -- events that are read back as one string; below 0 within a map or a loop
+    page INTEGER NOT NULL,  -- events that are read back as one string, so bounded in bytes
     body TEXT NOT NULL,
     PRIMARY KEY (run, seq)
 );
+-- In a run with maps or loops, the events outside those have pages below 0. Other runs pay nothing for this.
+CREATE INDEX events_outer ON events (run, page) WHERE page < 0;
 
 -- What others sent to a run, until its owner moves it into the log.
 CREATE TABLE inbox (
