@@ -37,12 +37,12 @@ export class Records {
     return (await this.#transport.call(`POST ${ALL}`, call)) as CollectionRecord;
   }
 
-  /** Fields that are not given stay as they are. */
+  /** Fields that are not given stay as they are. `upsert` creates a record that is missing. */
   async update(
     collection: string,
     id: string,
     fields: object,
-    options?: CallOptions,
+    options?: CallOptions & { upsert?: boolean },
   ): Promise<CollectionRecord> {
     const call = { path: { collection, id }, body: stringify(fields, "fields"), options };
     return (await this.#transport.call(`PATCH ${ONE}`, call)) as CollectionRecord;

@@ -83,7 +83,7 @@ async def test_a_replica_serves_reads_and_neither_runs_nor_fires_nor_changes_any
 
 
 async def test_the_json_log_has_requests_by_route_ends_and_warnings_and_no_credential(shell):
-    server = shell.serve("--log-format", "json", *PLUGINS, *WORKFLOWS)
+    server = shell.serve("--log-format", "json", "--log-level", "debug", *PLUGINS, *WORKFLOWS)
     async with Client(server.url, server.token) as client:
         await client.pipelines.run(ASKS, run_id="asks")
         hook = await client.workflow.create_hook("asks", "go")
@@ -101,7 +101,7 @@ async def test_the_json_log_has_requests_by_route_ends_and_warnings_and_no_crede
     log = server.send(signal.SIGTERM).ends().err
     lines = [json.loads(line) for line in log.splitlines()]
     said = [(line["level"], line.get("route") or line.get("runId"), line.get("status")) for line in lines]
-    assert ("info", "/api/workflows/hooks/{token}", 204) in said
+    assert ("debug", "/api/workflows/hooks/{token}", 204) in said
     assert ("info", "asks", "completed") in said and ("warning", "fails", "failed") in said
     assert {line["logger"] for line in lines} == {"stepwell", "uvicorn.error", "greeting"}
     assert f"shouting {HOSTILE}" in [line["message"] for line in lines]

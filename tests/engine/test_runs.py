@@ -24,7 +24,15 @@ async def test_a_run_and_its_events_have_the_documented_json_form(engine):
     summary = "runId workflowName status error parentRunId createdAt startedAt completedAt waitingOn"
     assert list(listed) == summary.split()
     assert list(shown) == [*listed, "input", "output", "steps", "executionContext", "retryOf", "skipped"]
-    assert list(shown["steps"]["nap"]) == ["status", "attempts", "error", "metrics", "cached"]
+    assert list(shown["steps"]["nap"]) == [
+        "status",
+        "attempts",
+        "error",
+        "metrics",
+        "cached",
+        "items",
+        "undo",
+    ]
     assert (shown["workflowName"], shown["createdAt"][-1]) == ("pipeline.p", "Z")
     assert [event["seq"] for event in events] == list(range(1, 8))
     assert list(events[2]) == ["seq", "type", "correlationId", "data", "createdAt"]

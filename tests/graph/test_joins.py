@@ -133,3 +133,9 @@ def test_a_fail_step_fails_with_its_message():
     )
 
     assert (run.state.error, run.statuses["next"]) == ("step 'stop' failed: A1 is out", "skipped")
+
+
+def test_the_two_sides_of_an_if_else_may_set_one_variable_with_no_warning():
+    sides = [step(id, "set", values={"x": id}, condition=f"{{{{input.k}}}} == '{id}'") for id in "ab"]
+
+    assert compiled(*sides).warnings == []

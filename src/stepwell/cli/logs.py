@@ -22,7 +22,6 @@ from stepwell.kernel.state import RunStatus
 if TYPE_CHECKING:
     from stepwell.api.route import Route
 
-_ROUTINE = ("/healthz", "/metrics", "/api/workflows/jobs")
 _MAX_WAITING = 10_000
 _GATHER_S = 0.05
 _FLUSH_S = 2
@@ -55,8 +54,7 @@ def log_request(route: "Route", status: int, took_s: float) -> None:
     elif status >= 500:
         level = logging.ERROR
     else:
-        is_routine = (status < 400 or status == 499) and route.path.startswith(_ROUTINE)
-        level = logging.DEBUG if is_routine else logging.INFO
+        level = logging.DEBUG if status < 400 or status == 499 else logging.INFO
     if logger.isEnabledFor(level):
         took_ms = round(took_s * 1000, 1)
         fields = {"method": route.verb, "route": route.path, "status": status, "durationMs": took_ms}

@@ -1,11 +1,13 @@
-"""Finds a join that can never run, because it needs both sides of an if/else.
+"""Finds steps on different sides of an if/else, and so a join that needs both and can never run.
 
 It knows only conditions that are one comparison or one operand, perhaps negated. So it may miss such a join,
 but it blames no other.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+
+from msgspec import Struct
 
 from stepwell.errors import InvalidError
 from stepwell.graph.conditions import tokenize
@@ -19,20 +21,31 @@ _Fact = tuple[str, str, object, bool]
 _EXCLUDED = {"<": (">", ">="), ">": ("<", "<="), "<=": (">",), ">=": ("<",)}
 
 
-def dead_joins(steps: Sequence[StepSpec], topology: Topology) -> Iterator[int]:
+class Branches(Struct):
+    """By step, bit masks of the facts that must hold for it to run, and of those that then cannot."""
+
+    needs: list[int]
+    forbids: list[int]
+    dead_joins: list[int] = []
+
+    def are_exclusive(self, one: int, other: int) -> bool:
+        return bool(self.needs[one] & self.forbids[other])
+
+
+def find_branches(steps: Sequence[StepSpec], topology: Topology) -> Branches:
     facts = [_fact(step.condition) if isinstance(step.condition, str) else None for step in steps]
     bits = {fact: 1 << number for number, fact in enumerate(dict.fromkeys(filter(None, facts)))}
     equalities: dict[str, int] = defaultdict(int)
     for (left, op, right, holds), bit in bits.items():
         equalities[left] |= bit if op == "==" and holds and type(right) is tuple else 0
-    needs, forbids = [0] * len(steps), [0] * len(steps)
+    branches = Branches(needs := [0] * len(steps), forbids := [0] * len(steps))
     for index in topology.order if len(bits) > 1 else ():
         parents = topology.parents[index] if steps[index].join == "all" else ()
         for parent in parents:
             needs[index] |= needs[parent]
             forbids[index] |= forbids[parent]
         if needs[index] & forbids[index] and not any(needs[parent] & forbids[parent] for parent in parents):
-            yield index
+            branches.dead_joins.append(index)
         if fact := facts[index]:
             left, op, right, holds = fact
             needs[index] |= bits[fact]
@@ -41,14 +54,13 @@ def dead_joins(steps: Sequence[StepSpec], topology: Topology) -> Iterator[int]:
                 forbids[index] |= equalities[left] ^ bits[fact]
             for other in _EXCLUDED.get(op, ()) if holds else ():
                 forbids[index] |= bits.get((left, other, right, True), 0)
+    return branches
 
 
 def _fact(condition: str) -> _Fact | None:
     try:
-        tokens, holds = (
-            [token.replace(" ", "") if token[:2] == "{{" else token for token in tokenize(condition)],
-            True,
-        )
+        tokens = [token.replace(" ", "") if token[:2] == "{{" else token for token in tokenize(condition)]
+        holds = True
         if tokens[:1] == ["not"]:
             tokens, holds = tokens[2:-1] if tokens[1:2] == ["("] and tokens[-1] == ")" else tokens[1:], False
         if len(tokens) not in (1, 3) or not tokens[0].startswith("{{") or tokens[0].startswith("{{vars"):

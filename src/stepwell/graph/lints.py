@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from stepwell.graph.branches import dead_joins
+from stepwell.graph.branches import find_branches
 from stepwell.graph.definition import Options
 from stepwell.graph.fields import tag_of
 from stepwell.graph.findings import Place
@@ -35,17 +35,20 @@ class Lints:
         topology: Topology,
     ) -> None:
         last_setters: dict[str, int] = {}
+        branches = find_branches(steps, topology)
         for index in topology.order:
             self.check_step(steps[index], places[index])
             for name in variables[index]:
                 other = last_setters.get(name)
-                if other is not None and not topology.is_ancestor(other, of=index):
+                if other is not None and not (
+                    topology.is_ancestor(other, of=index) or branches.are_exclusive(other, index)
+                ):
                     (places[index] / "values" / name).warn(
                         f"step '{steps[other].id}' sets it in parallel, and where both complete this value "
                         "wins; order them with dependsOn, or use two names"
                     )
                 last_setters[name] = index
-        for index in dead_joins(steps, topology):
+        for index in branches.dead_joins:
             (places[index] / "dependsOn").warn(
                 "can never run, since it needs steps whose conditions rule each other out; "
                 'to run after whichever does, add "join": "any"'

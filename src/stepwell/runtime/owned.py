@@ -92,8 +92,10 @@ class OwnedRun(LiveRun):
         has_groups = loaded.plan is not None and loaded.plan.block.has_groups
         for event in run.events:
             body, page = encode(event), loaded.log_bytes // PAGE_BYTES
-            if has_groups and not is_inner(event):
-                page, loaded.inner_bytes = ~page, loaded.inner_bytes + len(body)
+            if has_groups and is_inner(event):
+                loaded.inner_bytes += len(body)
+            elif has_groups:
+                page = ~page
             writes.events.append((row_id, event.seq, page, Raw(body)))
             loaded.log_bytes += len(body)
         if run.state.has_approvals:

@@ -131,7 +131,7 @@ class Batch(Struct):
     def is_small(self) -> bool:
         events = self.writes.events
         count = len(events) + len(self.starts) + len(self.letters) + len(self.errands)
-        return count <= 32 and not self.sweep and sum([len(event[3]) for event in events]) <= 64 * 1024
+        return count <= 256 and not self.sweep and sum([len(event[3]) for event in events]) <= 64 * 1024
 
 
 class Delivery(Struct, gc=False):

@@ -17,7 +17,7 @@ class Log(Struct):
     events: list[AnyEvent]
     size_bytes: int
     inner_bytes: int
-    """Of the events within maps and loops, which have pages of their own."""
+    """Of the events within maps and loops, which share a page only with the run's first."""
 
 
 def decode_pages(pages: list[str]) -> Log:
@@ -25,7 +25,9 @@ def decode_pages(pages: list[str]) -> Log:
         decoded = [decode_log(f"[{page}]") for page in pages]
     except DecodeError as error:
         raise StorageError(f"the run's log is damaged or from a newer version of Stepwell: {error}") from None
-    inner_bytes = sum(len(page) for page, events in zip(pages, decoded, strict=True) if is_inner(events[0]))
+    inner_bytes = sum(
+        len(page) for page, events in zip(pages, decoded, strict=True) if any(map(is_inner, events[:2]))
+    )
     return Log(sorted(chain.from_iterable(decoded), key=attrgetter("seq")), sum(map(len, pages)), inner_bytes)
 
 

@@ -1,7 +1,7 @@
 """A SQLite file that several processes share: one thread writes to it and another reads.
 
-Handing a commit to a thread and back costs as much as a fast disk's sync. So while commits are taking under a
-millisecond and the lock is free, a small one is made on the event loop. One slow commit ends that.
+Handing a commit to a thread and back costs as much as a fast disk's sync. So while commits are taking a few
+milliseconds and the lock is free, a small one is made on the event loop. One slow commit ends that.
 """
 
 import asyncio
@@ -26,7 +26,7 @@ from stepwell.store.sqlite.wal import MAX_WAL_BYTES, WalTrimmer
 from stepwell.store.sqlite.worker import Worker
 
 _PRAGMAS = f"PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = {MAX_WAL_BYTES}"
-_QUICK_S = 0.001
+_QUICK_S = 0.004  # Less than a busy thread may keep the interpreter's lock.
 _LOCK_NAP_S = 0.001
 _NAPS_BEFORE_WARNING = 5000
 
