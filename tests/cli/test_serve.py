@@ -43,7 +43,7 @@ def test_listening_beyond_loopback_warns_unless_tls_is_said_to_be_in_front(shell
 
 
 def test_sigterm_closes_streams_and_lets_steps_finish_and_followers_ride_out_the_restart(shell):
-    server = shell.serve(*PLUGINS)
+    server = shell.serve("--log-level", "debug", *PLUGINS)
     steps = [*HOLDS["steps"], call("last", "t/mark", ["hold"])]
     running = shell.start("run", shell.write("p.json", pipeline(*steps)), "--run-id", "r", env=server.env)
     running.says("holding")

@@ -33,7 +33,7 @@ def test_a_node_with_a_lower_limit_keeps_every_item_that_another_had_in_hand():
     steps, low = [each(work("a"), work("b", ["a"]))], Limits(max_concurrency=1)
     run = start(*steps, input=[0] * 3).complete("each[2].a")
     successor = Driven(compiled(*steps, limits=low).require(), run.log, low)
-    successor.run.recover(crashed=True)
+    successor.run.recover(True)
     while successor.advance().running:
         assert len(successor.running) == 1
         successor.complete(successor.running[0])

@@ -23,6 +23,8 @@ from stepwell.kernel.values import Json, encode
 if TYPE_CHECKING:
     from opentelemetry.trace import Span, Tracer
 
+_OUTCOMES = (Success, Spawned, Deferred)
+
 
 class LiveRun:
     """A run in memory, and who it is."""
@@ -94,7 +96,7 @@ class Attempts(Generic[_L]):
 
     def launch(self, live: _L, attempts: list[Attempt], now_ms: int) -> None:
         """Call only once their `step_started` events are committed."""
-        now_s, launched_s = self.stopwatch.start(), self._loop.time()
+        now_s, launched_s = self.stopwatch.start(), self._loop.time() if self._observers else 0
         self._tracer = self._tracer or find_tracer()
         for attempt in attempts:
             if attempt.key in live.run.running and not self._closed:
@@ -146,11 +148,7 @@ class Attempts(Generic[_L]):
             finally:
                 if flight.facades and not self._loop.is_closed():
                     await _close_facades(flight)
-            outcome = (
-                result
-                if isinstance(result, Success | Spawned | Deferred)
-                else success(result, flight, self._limits)
-            )
+            outcome = result if isinstance(result, _OUTCOMES) else success(result, flight, self._limits)
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # Even sys.exit() in a function fails only its step.

@@ -21,7 +21,8 @@ class PluginAction:
 
     async def perform(self, effect: PluginCall, call: Call) -> object:
         function, services = self._functions[effect.target], self._services
-        params = await call.render(effect.params, effect.scope, self._reveal)
+        render, scope = effect.params, effect.scope
+        params = await call.render(render, scope, self._reveal) if effect.reads_secrets else render(scope)
         arguments = function.arguments(params, services.limits)
         if name := function.signature.context:
             arguments[name] = StepContext(call, services, effect.target.partition("/")[0])

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import gc
-import gc
 import importlib
 import os
 import re

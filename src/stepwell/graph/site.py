@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 from stepwell.errors import InvalidError, TooLargeError
 from stepwell.graph.block import Block
 from stepwell.graph.conditions import compile_condition
-from stepwell.graph.expressions import Binder, Expression, compile_expression
+from stepwell.graph.expressions import Binder, Expression, compile_expression, reads_secret
 from stepwell.graph.findings import Place
 from stepwell.graph.paths import MissingPathError, Path, Render, Scope
 from stepwell.graph.references import References
@@ -37,6 +37,8 @@ class Site(Struct, frozen=True):
     is_undo: bool = False
     reads: list[Render] = []
     """The readers that have been bound here."""
+    secret_places: list[Place] = []
+    """Where secrets are read."""
 
     def check_wait(self, field: str, wait_ms: float) -> None:
         if wait_ms > self.execution_timeout_ms and not (self.place / field).is_refused:
@@ -89,6 +91,8 @@ class Site(Struct, frozen=True):
 
         def bind(expression: Expression) -> Render:
             read = compile_expression(expression, bind_path)
+            if reads_secret(expression):
+                self.secret_places.append(place)
             self.reads.append(read if excuse is None else _excusing(read, excuse))
             return self.reads[-1]
 

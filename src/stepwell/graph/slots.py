@@ -38,7 +38,7 @@ class Usher:
             slots.free -= 1
 
     def free_all_but(self, running: set[str]) -> None:
-        for key in [key for key in self._taken if key not in running]:
+        for key in [key for key in self._taken if key not in running] if running else [*self._taken]:
             slots = self._taken.pop(key)
             slots.free += 1
             if slots.line:

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from stepwell.kernel import events as e
 from stepwell.kernel.durations import parse_duration_ms
 from stepwell.kernel.metrics import StepMetrics
-from stepwell.kernel.operations import Attempt, Driver, Failure, Outcome, RunPolicy, Spawned, Success
+from stepwell.kernel.operations import Attempt, Driver, Failure, Outcome, Policy, RunPolicy, Spawned, Success
 from stepwell.kernel.snapshot import UNDO
 from stepwell.kernel.state import RunState, StepStatus, Wait
 
@@ -55,14 +55,14 @@ class Rules:
 
     # Attempts
 
-    def _start(self, key: str) -> int:
+    def _start(self, key: str) -> tuple[int, Policy]:
         step, number = self.state.steps.get(key), 1
         if step is not None:
             assert step.ended_ms is None, f"{key} has settled"
             number = step.attempt + (key in self.state.waits and self.state.waits[key].type == "retry")
         policy = self.driver.policy(key)
         self._log(e.StepStarted(key, number, policy.name or key, policy.type, policy.digest))
-        return number
+        return number, policy
 
     def _settle(self, key: str, outcome: Outcome) -> None:
         used = self._used(key) if self.meters else None

@@ -9,7 +9,7 @@ import heapq
 import math
 from collections import deque
 from collections.abc import Callable
-from typing import Concatenate, ParamSpec
+from typing import TypeVarTuple
 
 from stepwell.kernel import events as e
 from stepwell.kernel.instants import instant, rfc3339
@@ -22,17 +22,17 @@ from stepwell.kernel.values import Json, encode, storable
 _EVENTS_PER_BREATH = 2000
 _OWN_CODE = ""  # As a suspect: the driver itself.
 
-_P = ParamSpec("_P")
+_Arguments = TypeVarTuple("_Arguments")
 
 
-def _input(method: Callable[Concatenate["Run", _P], None]) -> Callable[Concatenate["Run", _P], None]:
+def _input(method: Callable[["Run", *_Arguments], None]) -> Callable[["Run", *_Arguments], None]:
     """An ended run ignores its inputs, and any input may be the one that reaches `maxEvents`."""
 
     @functools.wraps(method)
-    def guarded(run: "Run", /, *args: _P.args, **kwargs: _P.kwargs) -> None:
+    def guarded(run: "Run", /, *args: *_Arguments) -> None:
         if run.state.outcome is None:
             try:
-                method(run, *args, **kwargs)
+                method(run, *args)
             except EventLimitError:
                 run.abort(
                     f"the run reached its limit of {run.policy.max_events:,} events (options.maxEvents)"
@@ -57,9 +57,9 @@ class Run(Rules):
     @property
     def wake_ms(self) -> int | None:
         """When `tick` next has something to do."""
-        timer = self._next_timer()
-        deadline_ms = self.deadline_ms
-        return deadline_ms if timer is None else min(timer[0], deadline_ms or timer[0])
+        if self._timers and (timer := self._next_timer()):
+            return min(timer[0], self.deadline_ms or timer[0])
+        return self.deadline_ms
 
     # Inputs
 
@@ -143,7 +143,7 @@ class Run(Rules):
             self._settle(key, outcome)
 
     @_input
-    def report(self, key: str, line: str, scrubbed: bool, data: Json = None) -> None:
+    def report(self, key: str, line: str, scrubbed: bool, data: Json) -> None:
         """A line from an attempt that is over is dropped: logging it would end the step's back-off."""
         if key in self.running:
             self._log(e.StepReported(key, line, scrubbed, data))
@@ -190,9 +190,9 @@ class Run(Rules):
 
     def step(self, key: str, effect: Effect) -> None:
         """Begin an attempt at an effect. A `Child` is the effect that creates a run."""
-        number = self._start(key)
+        number, policy = self._start(key)
         self.running.add(key)
-        self.attempts.append(Attempt(key, number, effect, self.driver.policy(key).timeout_s))
+        self.attempts.append(Attempt(key, number, effect, policy.timeout_s))
 
     def timer(self, key: str, duration: str | float, duration_ms: int) -> None:
         self._start(key)

@@ -5,7 +5,6 @@ import contextlib
 import functools
 import hashlib
 import os
-import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -77,6 +76,8 @@ def _derive(key: str) -> "AESGCM":
 
 def _make_key_file(path: Path) -> None:
     """Whole, private and on disk before anything is sealed with it. Of two processes, the first wins."""
+    import tempfile
+
     with tempfile.NamedTemporaryFile("w", dir=path.parent, prefix=f"{path.name}-") as draft:
         draft.write(f"{os.urandom(32).hex()}\n")
         draft.flush()

@@ -104,7 +104,7 @@ class RemoteDriver:
                 self._end(run, command)
             case p.Misfit():
                 run.running.clear()  # Its worker stops these, so they wait for other code too.
-                run.recover(crashed=False)
+                run.recover(False)
                 run.await_code(storable(command.key, 300), storable(command.reason))
             case _:
                 key = state.keys_by_digest.get(command.digest)

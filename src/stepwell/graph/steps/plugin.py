@@ -1,7 +1,8 @@
 """The `plugin` step: call a Python function."""
 
-import re
 from typing import Annotated, Any
+
+from msgspec import structs
 
 from stepwell.graph.fields import doc
 from stepwell.graph.paths import Render, Scope
@@ -9,7 +10,6 @@ from stepwell.graph.site import Site
 from stepwell.graph.steps.base import EffectStep, Prepare
 from stepwell.graph.templates import is_one_template
 from stepwell.kernel.operations import Effect
-from stepwell.kernel.values import encode
 
 DEFAULT_TIMEOUT_S = 30.0
 MIN_TIMEOUT_S = 1.0
@@ -23,6 +23,7 @@ class PluginCall(Effect):
     target: str
     params: Render
     scope: Scope
+    reads_secrets: bool
 
 
 class RecordsCall(PluginCall):
@@ -46,13 +47,14 @@ class PluginStep(EffectStep, kw_only=True, tag="plugin"):
         target, is_built_in = self.target, self.target.startswith("records/")
         if is_built_in and target not in RECORDS_TARGETS:
             (site.place / "target").refuse(f"is not built in; use one of {', '.join(RECORDS_TARGETS)}")
-        if is_built_in and re.search(r"\{\{\s*secrets\b", encode(self.params).decode()):
+        site = structs.replace(site, secret_places=[])
+        params = site.template("params", self.params or {}, secrets=True)
+        if (reads_secrets := bool(site.secret_places)) and is_built_in:
             (site.place / "params").refuse(
                 "a record is not encrypted, so it cannot hold a secret; store its name"
             )
-        params = site.template("params", self.params or {}, secrets=True)
         kind = RecordsCall if is_built_in else PluginCall
-        return lambda scope, _: kind(target, params, scope)
+        return lambda scope, _: kind(target, params, scope, reads_secrets)
 
 
 def clamp_timeout_s(timeout_s: float | None, max_timeout_s: float) -> float:
