@@ -45,6 +45,8 @@ def main(arguments: list[str]) -> None:
     if arguments[0] == "check":
         run(sys.executable, "scripts/servers.py")
         run(*NPM, "ci", "--loglevel=warn")
+        # Tests start hundreds of processes. Where Python may not write bytecode, each would compile it all.
+        run("python", "-m", "compileall", "-q", "src")
         for command in [*CHECKS, ["pytest", *PARALLEL, *arguments[1:]]]:
             print("$", *command, flush=True)
             run(*command)
