@@ -150,6 +150,17 @@ async def test_a_request_that_does_not_fit_is_told_why(server):
 
 
 @sqlite_only
+async def test_a_trailing_slash_is_ignored_unless_it_is_part_of_an_id(server):
+    await server.engine.records.create("notes", {"id": "a/"})
+    records = "/api/collections/notes/records"
+
+    assert (await ask(server, f"GET {records}/?limit=1")).json["data"] == [{"id": "a/"}]
+    assert (await ask(server, f"GET {records}/a%2F")).json == {"id": "a/"}
+    assert (await ask(server, f"GET {records}/a/")).status == 404
+    assert (await ask(server, f"GET {records}/", token=None)).status == 401
+
+
+@sqlite_only
 async def test_a_long_poll_ends_with_the_run_or_with_its_time(server):
     await asking(server.engine)
     await server.client.pipelines.create(ECHO)

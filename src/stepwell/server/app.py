@@ -74,6 +74,8 @@ def _as_sent(scope: Scope) -> Scope:
     path, prefix = path.partition("?")[0], scope.get("root_path", "")
     if prefix and scope["path"].startswith(prefix):
         prefix = "/".join(path.split("/")[: prefix.count("/") + 1])
+    if path.startswith(f"{prefix}/api/"):  # Not a redirect, which webhook senders do not follow.
+        path = path.removesuffix("/")
     return {**scope, "path": path, "root_path": prefix}
 
 
