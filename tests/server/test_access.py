@@ -277,3 +277,9 @@ async def test_a_replica_serves_reads_and_refuses_every_change(engine, db):
         await engine.workflow.send_signal("r", "go", 1)
 
         assert (await waiting).output == {"got": 1}
+
+
+async def test_a_mistyped_role_is_told_the_roles(server):
+    reply = await ask(server, "POST /api/tokens", json={"name": "ci", "role": "readonly"})
+
+    assert (reply.status, "role (admin or workflows or read-only)" in reply.message) == (400, True)

@@ -1,7 +1,7 @@
 """From a request to the arguments of its route's function."""
 
 import json
-from typing import Any
+from typing import Any, Literal, get_args, get_origin
 from urllib.parse import parse_qsl, unquote_to_bytes
 
 import msgspec
@@ -98,5 +98,10 @@ def _convert(value: Json, fields: Any) -> dict[str, Json]:
     try:
         return msgspec.structs.asdict(msgspec.convert(value, fields))
     except ValueError as error:
-        names = ", ".join(fields.__struct_encode_fields__)
+        names = ", ".join(map(_describe, msgspec.structs.fields(fields)))
         raise InvalidError(f"the body does not fit: {str(error)[:300]}; its fields are {names}") from None
+
+
+def _describe(field: msgspec.structs.FieldInfo) -> str:
+    choices = get_args(field.type) if get_origin(field.type) is Literal else ()
+    return f"{field.encode_name} ({' or '.join(choices)})" if choices else field.encode_name
