@@ -185,3 +185,21 @@ async def test_unstored_runs_take_turns_but_an_abandoned_one_blocks_no_other(mem
             await third.workflow.wait("first")
 
     assert (probe.calls, probe.most_active) == (["first", "second", "first"], 1)
+
+
+@pytest.mark.parametrize(
+    ("options", "name", "wait", "warned"),
+    [
+        ({"holdTurn": True}, "p", True, True),
+        ({"concurrencyKey": "{{input.key}}"}, "p", True, True),
+        ({"holdTurn": True}, "p", False, False),
+        ({"holdTurn": True}, "other", True, False),
+        ({}, "p", True, False),
+    ],
+)
+async def test_validation_warns_of_awaiting_a_child_that_needs_this_turn(options, name, wait, warned):
+    child = step("again", "pipeline", name=name, wait=wait)
+
+    found = await Engine().pipelines.validate(pipeline(child, options=options))
+
+    assert [warning.path for warning in found.warnings] == ["steps[0].wait"] * warned

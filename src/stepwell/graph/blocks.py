@@ -1,6 +1,6 @@
 """From a list of steps, at the top of a definition or inside a map or a loop, to a `Block`."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec import structs
 
@@ -31,14 +31,12 @@ MAX_GROUP_DEPTH = 16
 class Blocks:
     """Compiles all the blocks of one definition."""
 
-    def __init__(
-        self, pipeline: str, execution_timeout_ms: int, limits: Limits, max_timeouts_s: Mapping[str, float]
-    ) -> None:
+    def __init__(self, pipeline: str, execution_timeout_ms: int, limits: Limits, lints: Lints) -> None:
         self.targets: set[str] = set()
         self._pipeline = pipeline
         self._execution_timeout_ms = execution_timeout_ms
         self._limits = limits
-        self._lints = Lints(max_timeouts_s)
+        self._lints = lints
         self._depth = 0
 
     def compile(

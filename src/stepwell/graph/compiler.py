@@ -11,7 +11,7 @@ from stepwell.graph.blocks import Blocks, count_steps
 from stepwell.graph.definition import Definition
 from stepwell.graph.fields import read_part
 from stepwell.graph.findings import Findings, Place
-from stepwell.graph.lints import lint_options
+from stepwell.graph.lints import Lints, lint_options
 from stepwell.graph.plan import Plan
 from stepwell.graph.steps.plugin import RECORDS_TARGETS
 from stepwell.graph.triggers import read_triggers
@@ -68,7 +68,8 @@ def _compile(document: Json, limits: Limits, max_timeouts_s: Mapping[str, float]
         (top / "onFailure").refuse(
             "a pipeline cannot handle its own failures; name another, or give steps retries"
         )
-    blocks = Blocks(definition.name, options.execution_timeout, limits, max_timeouts_s)
+    lints = Lints(definition.name, holds_turn, max_timeouts_s)
+    blocks = Blocks(definition.name, options.execution_timeout, limits, lints)
     block, _ = blocks.compile(definition.steps, definition.output, top)
     return Plan(
         name=definition.name,

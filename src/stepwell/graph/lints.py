@@ -7,6 +7,7 @@ from stepwell.graph.definition import Options
 from stepwell.graph.fields import tag_of
 from stepwell.graph.findings import Place
 from stepwell.graph.steps.base import StepSpec
+from stepwell.graph.steps.child import PipelineStep
 from stepwell.graph.steps.plugin import MAX_TIMEOUT_S, RECORDS_TARGETS, PluginStep, clamp_timeout_s
 from stepwell.graph.steps.signal import SignalStep
 from stepwell.graph.topology import Topology
@@ -23,7 +24,9 @@ def lint_options(options: Options, place: Place) -> None:
 class Lints:
     """For all the steps of one definition."""
 
-    def __init__(self, max_timeouts_s: Mapping[str, float]) -> None:
+    def __init__(self, pipeline: str, holds_turn: bool, max_timeouts_s: Mapping[str, float]) -> None:
+        self._pipeline = pipeline
+        self._holds_turn = holds_turn
         self._max_timeouts_s = max_timeouts_s
         self._signal_steps: dict[str, str] = {}
 
@@ -69,6 +72,11 @@ class Lints:
             _lint_unknown_target(step.target, known, place / "target")
         if isinstance(step, SignalStep):
             _lint_signal_name(step, self._signal_steps, place / "name")
+        if isinstance(step, PipelineStep) and step.wait and self._holds_turn and step.name == self._pipeline:
+            (place / "wait").warn(
+                "may never end, since this run keeps the turn that its child needs; "
+                "set options.holdTurn to false, or see that the child has another concurrencyKey"
+            )
 
 
 def _lint_unknown_target(target: str, known: Collection[str], place: Place) -> None:
