@@ -27,7 +27,7 @@ steps:
     dependsOn: [tell-manager]
     message: &question "Pay {{input.employee}} {{input.amount}} for {{input.purpose}}?"
     approvers: [manager]
-    timeout: 172800 # Two days.
+    timeout: 2d
     onError: continue # Silence and a no both fail the step. The next two tell them apart.
 
   - id: refused
@@ -49,7 +49,7 @@ steps:
     dependsOn: [tell-director]
     message: *question
     approvers: [director]
-    timeout: 604800 # A week. Silence or a no then fails the run.
+    timeout: 7d # Silence or a no then fails the run.
 
   - id: pay
     type: http

@@ -12,7 +12,7 @@ export class StepwellError extends Error {
 
   constructor(message: string, details: { status?: number; issues?: Issue[] } = {}) {
     const issues = details.issues ?? [];
-    super([message, ...issues.map(describe)].join("\n  "));
+    super([issues.length ? `${message}:` : message, ...issues.map(describe)].join("\n  "));
     this.status = details.status;
     this.issues = issues;
   }

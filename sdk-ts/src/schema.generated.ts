@@ -2929,11 +2929,11 @@ export interface components {
              */
             backoff?: components["schemas"]["Backoff"] | null;
             /**
-             * @description The seconds that one attempt may take.
+             * @description How long it waits: seconds, or a duration.
              * @default null
-             * @example 30
+             * @example 2d
              */
-            timeout?: number | null;
+            timeout?: string | number | null;
             /**
              * @description "fail" skips the dependents and fails the run; "continue" records the error and goes on.
              * @default fail

@@ -27,7 +27,7 @@ class InvalidError(StepwellError):
     code = "invalid"
 
     def __init__(self, message: str, issues: Sequence[Issue] = ()) -> None:
-        super().__init__("\n  ".join([message, *map(str, issues)]))
+        super().__init__("\n  ".join([message + ":" * bool(issues), *map(str, issues)]))
         self.message = message
         self.issues = list(issues)
 

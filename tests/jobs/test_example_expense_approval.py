@@ -74,7 +74,7 @@ async def office(db, mock, monkeypatch):
 
     async def claim(patience_s=2 * DAY_S):
         text = TEXT.replace("https://payments.example.com", f"{mock.url}/text")
-        definition = yaml.safe_load(text.replace(str(2 * DAY_S), str(patience_s)))
+        definition = yaml.safe_load(text.replace("timeout: 2d", f"timeout: {patience_s}"))
         await engine.pipelines.run(definition, CLAIM, run_id="r")
 
     async def asked(who):

@@ -40,7 +40,7 @@ async def load_definition(backend: Backend, file: str) -> tuple[Json, list[str]]
     """A valid definition and its warnings."""
     definition, validation = await _check(backend, file)
     if not validation.valid:
-        raise InvalidError(f"{file} is not a valid definition:", validation.issues)
+        raise InvalidError(f"{file} is not a valid definition", validation.issues)
     return definition, [f"warning: {file}: {warning}" for warning in validation.warnings]
 
 

@@ -101,7 +101,7 @@ class Blocks:
         policy = Policy(
             type=tag_of(type(spec)),
             retries=spec.retries,
-            timeout_s=spec.timeout,
+            timeout_s=spec.timeout_s(site.place / "timeout"),
             continues=spec.on_error == "continue",
             name=step_id,
             backoff=spec.backoff.compile(site.place / "backoff") if spec.backoff else _USUAL_BACKOFF,

@@ -30,7 +30,7 @@ class Compiled(Struct, frozen=True):
 
     def require(self) -> Plan:
         if self.plan is None:
-            raise InvalidError("the definition is not valid:", self.issues)
+            raise InvalidError("the definition is not valid", self.issues)
         return self.plan
 
 

@@ -34,7 +34,7 @@ def faults(value: Json, schema: Json, what: str) -> list[Issue]:
 
 def require_fit(value: Json, schema: Json, what: str) -> None:
     if issues := faults(value, schema, what):
-        raise InvalidError(f"the {what} does not fit its schema:", issues)
+        raise InvalidError(f"the {what} does not fit its schema", issues)
 
 
 @functools.lru_cache(maxsize=256)

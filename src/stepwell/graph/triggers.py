@@ -165,7 +165,7 @@ def check_cron(schedule: object, timezone: object, catch_up: object = "latest") 
     trigger = read_part(admit(raw, "the schedule", Limits()), CronTrigger, place)
     trigger.check(place)
     if place.findings.issues:
-        raise InvalidError("the schedule is not valid:", place.findings.issues)
+        raise InvalidError("the schedule is not valid", place.findings.issues)
     return trigger
 
 

@@ -107,7 +107,7 @@ class Endpoint:
                 await self._stream(request, send, arguments)
                 return
             if route.writes and repeats:
-                raise InvalidError("the definition is not valid:", repeats)
+                raise InvalidError("the definition is not valid", repeats)
             if route.stores_definition and caller:
                 check_triggers(caller, arguments["definition"], db)
             if route.caller and caller:

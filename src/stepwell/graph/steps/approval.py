@@ -5,10 +5,12 @@ from typing import Annotated, Any
 from stepwell.errors import InvalidError
 from stepwell.graph.block import Work
 from stepwell.graph.fields import doc
+from stepwell.graph.findings import Place
 from stepwell.graph.paths import Scope
 from stepwell.graph.schemas import check_schema
 from stepwell.graph.site import Site
 from stepwell.graph.steps.base import StepSpec, evaluate
+from stepwell.graph.steps.policies import read_duration_ms
 from stepwell.graph.templates import as_text, is_one_template
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Success
@@ -27,9 +29,17 @@ class ApprovalStep(StepSpec, kw_only=True, tag="approval"):
         doc("The names of the tokens that may decide, or one template that gives them.", ["finance"]),
     ] = None
     schema: Annotated[dict[str, Any] | None, doc("A JSON Schema for the data that comes with a yes.")] = None
+    timeout: Annotated[
+        str | Annotated[float, doc("Seconds.", gt=0)] | None,
+        doc("How long it waits: seconds, or a duration.", "2d"),
+    ] = None  # type: ignore[assignment]
+
+    def timeout_s(self, place: Place) -> float | None:
+        return None if self.timeout is None else read_duration_ms(self.timeout, place) / 1000
 
     def compile(self, site: Site) -> Work:
-        site.check_wait("timeout", (self.timeout or 0) * 1000)
+        if not (site.place / "timeout").is_refused:
+            site.check_wait("timeout", (self.timeout_s(site.place / "timeout") or 0) * 1000)
         check_schema(self.schema, site.place / "schema")
         if self.approvers == [] or (isinstance(self.approvers, str) and not is_one_template(self.approvers)):
             (site.place / "approvers").refuse(

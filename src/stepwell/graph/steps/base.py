@@ -8,6 +8,7 @@ from msgspec import structs
 from stepwell.errors import StepwellError
 from stepwell.graph.block import Join, Work
 from stepwell.graph.fields import NAME_PATTERN, NAME_RULE, Part, doc
+from stepwell.graph.findings import Place
 from stepwell.graph.paths import Render, Scope
 from stepwell.graph.site import Site
 from stepwell.graph.steps.policies import Backoff, RateLimit, read_duration_ms
@@ -82,6 +83,9 @@ class StepSpec(Part, kw_only=True, tag_field="type"):
     def compile(self, site: Site) -> Work:
         """Report this type's own issues at `site`, and return how the step begins."""
         raise NotImplementedError
+
+    def timeout_s(self, place: Place) -> float | None:
+        return self.timeout
 
     def variables(self) -> Sequence[str]:
         """The keys of the step's output that become `vars`."""
