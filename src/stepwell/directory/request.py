@@ -1,0 +1,53 @@
+"""What a run is given, and what it gives back."""
+
+from msgspec import Struct
+
+from stepwell.steps import AiUsage
+
+PIPELINE = "directory"
+"""The fifteen steps. A work chooses them with `providers={"pipeline": PIPELINE}`."""
+AGENT = "directory-agent"
+"""Their replacement by a command or an endpoint. It has the same input and result."""
+
+
+class Request(Struct, frozen=True, forbid_unknown_fields=True):
+    """A run's input. Plain text will do as well, and stands for the prompt."""
+
+    prompt: str = ""
+    """Empty for the one that the repository stores."""
+    recreate: bool = False
+    """Removes the items that are there, in the commit that publishes the new ones. Ask first."""
+
+
+class StepCost(Struct, frozen=True, rename="camel"):
+    step: str
+    ai_usage: list[AiUsage]
+    cost: float | None
+
+
+class CostReport(Struct, frozen=True, rename="camel"):
+    """What this run paid for. Whatever it reused from an earlier one is free."""
+
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = 0.0
+    """In US dollars. None if a model has no known price."""
+    steps: list[StepCost] = []
+
+
+class Result(Struct, frozen=True, rename="camel"):
+    items: int
+    """How many the directory has now."""
+    added: list[str] = []
+    refreshed: list[str] = []
+    removed: list[str] = []
+    """Slugs. Only `recreate` removes any."""
+    commit: str | None = None
+    """None if nothing changed."""
+    branch: str | None = None
+    pushed: bool = False
+    warnings: list[str] = []
+    comparisons: list[str] = []
+    """The ids of the child runs that write them. They go on after this run has ended."""
+    cost: CostReport | None = None

@@ -1,0 +1,45 @@
+"""The settings of the pipeline, its modifiers and its replacement."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from stepwell import Setting
+
+_Count = Annotated[int, Meta(ge=0, le=10_000)]
+_Positive = Annotated[int, Meta(ge=1, le=10_000)]
+
+_PUBLISHING = {
+    "name": Setting(""),
+    "max_items": Setting(None, _Positive | None),
+    "branch": Setting(None, str | None),
+    "push": Setting(False, env="STEPWELL_DIRECTORY_PUSH", operator_only=True),
+    "initial_categories": Setting([], list[str]),
+    "priority_categories": Setting([], list[str]),
+}
+
+DIRECTORY = {
+    **_PUBLISHING,
+    "max_search_queries": Setting(10, _Count),
+    "max_results_per_query": Setting(5, _Positive),
+    "max_pages_to_process": Setting(10, _Positive),
+    "relevance_threshold": Setting(0.6, Annotated[float, Meta(ge=0, le=1)]),
+    "source_urls": Setting([], list[str]),
+    "ai_first_items": Setting(False),
+    "badges": Setting(False),
+    "screenshots": Setting(False),
+    "model_concurrency": Setting(4, _Positive, env="STEPWELL_DIRECTORY_MODEL_CONCURRENCY"),
+}
+
+AGENT = {
+    **_PUBLISHING,
+    "command": Setting([], list[str], env="STEPWELL_DIRECTORY_AGENT_COMMAND", operator_only=True),
+    "url": Setting("", env="STEPWELL_DIRECTORY_AGENT_URL", operator_only=True),
+    "token": Setting("", env="STEPWELL_DIRECTORY_AGENT_TOKEN", secret=True),
+    "timeout_s": Setting(1800, _Positive, env="STEPWELL_DIRECTORY_AGENT_TIMEOUT_S", operator_only=True),
+}
+
+COMPARISONS = {"enabled": Setting(False), "max_comparisons": Setting(5, _Count)}
+
+STORED = tuple(name for name in DIRECTORY if name not in ("name", "branch", "push", "model_concurrency"))
+"""The settings that a repository keeps with its prompt, for `update` to use again."""
