@@ -49,9 +49,10 @@ class Catalog:
     @functools.cached_property
     def providers(self) -> dict[str, Provider]:
         from stepwell.facades.ai_providers import AI_PROVIDERS
+        from stepwell.facades.providers import PROVIDERS
 
         providers: dict[str, Provider] = {}
-        for provider in [*AI_PROVIDERS, *self._added]:
+        for provider in [*AI_PROVIDERS, *PROVIDERS, *self._added]:
             if provider.capability not in CAPABILITIES:
                 raise InvalidError(
                     f"the capability of '{provider.name}' must be one of {list_some(CAPABILITIES)}"

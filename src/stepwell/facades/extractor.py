@@ -1,26 +1,43 @@
 """Fetching a page, and reducing it to its text and links."""
 
+import hashlib
 from datetime import datetime
-from typing import Protocol
+from typing import Literal, Protocol, TypeAlias
 
+import msgspec
 from msgspec import Struct
+
+Health: TypeAlias = Literal["alive", "dead", "unknown"]
+
+_GONE = (404, 410)
+"""Any other failure may pass, or may only mean that robots are unwelcome."""
 
 
 class Link(Struct, frozen=True):
     url: str
-    """Absolute."""
+    """Absolute, and http or https."""
     text: str = ""
 
 
 class Page(Struct, frozen=True, rename="camel"):
     url: str
-    """Where the redirects ended."""
+    """Where the redirects ended. For a local file, the `folder:` address that the search gave."""
     title: str
     text: str
-    """The main content, as Markdown."""
+    """The main content, as Markdown, with its links in place."""
     fetched_at: datetime
     links: tuple[Link, ...] = ()
     image_url: str | None = None
+
+    @property
+    def is_on_the_web(self) -> bool:
+        """If not, `url` can be cited as evidence but is no link for a reader."""
+        return self.url.startswith(("http://", "https://"))
+
+    @property
+    def digest(self) -> str:
+        """The same for as long as the content is, whatever becomes of the scripts and menus around it."""
+        return hashlib.sha256(msgspec.json.encode([self.title, self.text, self.links])).hexdigest()
 
 
 class Unread(Struct, frozen=True):
@@ -33,9 +50,28 @@ class Unread(Struct, frozen=True):
 
     @property
     def is_dead(self) -> bool:
-        """Any other failure may pass, or may only mean that robots are unwelcome."""
-        return self.status in (404, 410)
+        return self.status in _GONE
+
+
+class LinkStatus(Struct, frozen=True):
+    url: str
+    """Where the redirects ended."""
+    status: int | None
+    """None if no reply came, or the request was not allowed."""
+    reason: str = ""
+    """Why the link is not known to be alive."""
+
+    @property
+    def health(self) -> Health:
+        if self.status in _GONE:
+            return "dead"
+        return "alive" if self.status and 200 <= self.status < 300 else "unknown"
 
 
 class ExtractorFacade(Protocol):
+    """Both may be called for many addresses at once: the provider keeps to its own limits."""
+
     async def extract(self, url: str) -> Page | Unread: ...
+
+    async def check(self, url: str) -> LinkStatus:
+        """Whether a link leads anywhere, without reading the page."""

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 class SearchResult(Struct, frozen=True):
     url: str
+    """One that the extractor can read: http, https, or `folder:` and a path within the searched folder."""
     title: str
     snippet: str = ""
 
