@@ -55,7 +55,7 @@ async def test_an_override_that_is_unavailable_starts_no_run(host, monkeypatch, 
     ("names", "output", "reason"),
     [
         (["free"], "free", ""),
-        ([], None, "no search provider is available: 'paid' needs STEPWELL_PAID"),
+        ([], None, "(or the setting path); 'paid' needs STEPWELL_PAID"),
         (["one", "two"], None, "could each be the search provider; choose one"),
     ],
 )
