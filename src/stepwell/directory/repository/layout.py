@@ -1,0 +1,45 @@
+"""Where things are in a directory's repository."""
+
+import re
+from collections.abc import Iterable
+
+CONFIGS = (".works/works.yml", "config.yml")
+"""The first that exists counts."""
+LEDGER = ".works/published.yml"
+CATEGORIES = "categories.yml"
+TAGS = "tags.yml"
+COLLECTIONS = "collections.yml"
+REFERENCES = "references.yml"
+HEADER = "markdown/header.md"
+FOOTER = "markdown/footer.md"
+README = "README.md"
+SCREENSHOT = "screenshot.png"
+
+_SINGLES = (*CONFIGS, LEDGER, CATEGORIES, TAGS, COLLECTIONS, REFERENCES, HEADER, FOOTER)
+RECORD = re.compile(r"(?P<kind>data|comparisons)/(?P<slug>[^/]+)/(?P<stem>[^/]+)\.ya?ml")
+_PAGE = re.compile(r"(data|comparisons)/([^/]+)/\2\.md")
+
+
+def is_data(path: str) -> bool:
+    """Whether `read` looks at it."""
+    return path in _SINGLES or bool(RECORD.fullmatch(path))
+
+
+def is_needed(path: str) -> bool:
+    """Whether `apply` must be given its content. Of any other file, the path is enough."""
+    return is_data(path) or path == README or bool(_PAGE.fullmatch(path))
+
+
+def generated_paths(paths: Iterable[str]) -> list[str]:
+    """What starting afresh removes. The stored request, the header and the footer stay."""
+    singles = (LEDGER, CATEGORIES, TAGS, REFERENCES, README)
+    return sorted(path for path in paths if path in singles or path.startswith(("data/", "comparisons/")))
+
+
+def comparison_slug(slug_a: str, slug_b: str) -> str:
+    """The same in either order."""
+    return "--".join(sorted((slug_a, slug_b)))
+
+
+def item_path(slug: str, suffix: str) -> str:
+    return f"data/{slug}/{slug}.{suffix}"
