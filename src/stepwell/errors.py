@@ -38,6 +38,10 @@ class TooLargeError(InvalidError):
     code = "too_large"
 
 
+class NoProviderError(InvalidError):
+    """Nobody chose a provider for a capability, and none is available. A step may do without."""
+
+
 class NotFoundError(StepwellError):
     code = "not_found"
 

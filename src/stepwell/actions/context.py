@@ -15,10 +15,11 @@ from stepwell.actions.signal import CancelSignal
 from stepwell.errors import NonRetryableError
 from stepwell.facades.provider import Cache, Capability, Supplies
 from stepwell.facades.web import Web
+from stepwell.graph.names import check_name
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.origin import User, Work
 from stepwell.kernel.snapshot import PipelineState, pipeline_state
-from stepwell.kernel.values import Json, decode, encode
+from stepwell.kernel.values import Json, admit, decode, encode
 
 if TYPE_CHECKING:
     from stepwell.facades.ai import AiFacade
@@ -121,6 +122,17 @@ class StepContext:
         except Exception as error:  # A type's validators may raise anything.
             self.report(f"the checkpoint '{key}' no longer decodes, so it is not used: {error}")
             return None
+
+    async def start_child(self, name: str, input: object = None) -> str:
+        """Queue a run of a typed pipeline or a workflow, with this run's settings and providers.
+
+        It is created in the commit that completes this step: once, and never by an attempt that fails.
+        Returns its id.
+        """
+        if (start := self._services.start_child) is None:
+            raise NonRetryableError(f"only an Engine can start the child '{name}'; run this pipeline on one")
+        stored = admit(input, "the child's input", self._services.limits)
+        return await start(check_name(name, "a child's name"), stored, self._call)
 
     @cached_property
     def _checkpoints(self) -> ScopedCache:

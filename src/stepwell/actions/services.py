@@ -6,10 +6,12 @@ import inspect
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
+from stepwell.actions.base import Call
 from stepwell.actions.caches import CacheStore
 from stepwell.actions.threads import Threads
 from stepwell.facades.catalog import Catalog
 from stepwell.kernel.limits import Limits
+from stepwell.kernel.values import Json
 from stepwell.net import HttpClient, Network
 
 
@@ -21,6 +23,8 @@ class Services:
         self.store = store
         self.limits = limits
         self.http = HttpClient(networks)
+        self.start_child: Callable[[str, Json, Call], Awaitable[str]] | None = None
+        """An engine's. A runner has nowhere to keep a child."""
         self._threads = Threads()
 
     def within(self, limits: Limits) -> "Services":

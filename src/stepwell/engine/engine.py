@@ -141,12 +141,14 @@ class Engine:
         services = self._services = Services(self._registry.catalog, store, self.limits, self._networks)
         vault = self._core.vault = Vault(database, _master_key(database))
         await database.open()
+        children = ChildAction(database, self.limits)
+        services.start_child = children.start
         actions: dict[type[Effect], Action] = {
             PluginCall: PluginAction(self._registry.functions, services, vault.reveal),
             FunctionCall: FunctionAction(services),
             StageCall: StageAction(services),
             HttpCall: HttpAction(services.http, self.limits, vault.reveal),
-            Child: ChildAction(database, self.limits),
+            Child: children,
         }
         actions[Throttled] = ThrottledAction(actions, lambda: self._core.node)
         scope = EVERY_RUN if self.dispatch else NO_RUN

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias, get_args
 import msgspec
 from msgspec import UNSET
 
-from stepwell.errors import InvalidError
+from stepwell.errors import InvalidError, NoProviderError
 from stepwell.facades.provider import Capability, Provider, Setting
 from stepwell.graph.findings import suggest
 from stepwell.graph.paths import list_some
@@ -97,7 +97,7 @@ class Catalog:
                 f"providers, or set {variable}"
             )
         fixes = "; ".join(f"'{name}' {lack}" for name, lack in lacks.items()) or "load a plugin that has one"
-        raise InvalidError(f"no {capability} provider is available: {fixes}")
+        raise NoProviderError(f"no {capability} provider is available: {fixes}")
 
     def settings(self, owner: str, origin: Origin) -> dict[str, Any]:
         if lack := self._lack(owner, origin):

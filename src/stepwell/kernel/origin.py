@@ -35,5 +35,15 @@ class Origin(Struct, frozen=True, rename="camel", omit_defaults=True):
     awaited_by: str | None = None
     """The key of the parent's step that waits for this run."""
 
+    def for_child(self) -> "Origin":
+        """A work has one run at a time, so a child is no run of it. Its user carries the work's choices."""
+        if self.work is None:
+            return Origin(user=self.user, overrides=self.overrides)
+        work, user = self.work, self.user or User(f"work:{self.work.name}")
+        settings = user.settings | {
+            owner: user.settings.get(owner, {}) | values for owner, values in work.settings.items()
+        }
+        return Origin(user=User(user.id, settings, user.providers | work.providers), overrides=self.overrides)
+
 
 NO_ORIGIN = Origin()

@@ -2,6 +2,8 @@
 
 import functools
 
+from msgspec import structs
+
 from stepwell.actions.attempts import Flight, LiveRun
 from stepwell.actions.base import Call
 from stepwell.errors import NonRetryableError
@@ -35,6 +37,23 @@ class ChildAction:
         )
         call.on_success = functools.partial(call.live.children.append, child)
         return outcome
+
+    async def start(self, name: str, input: Json, call: Call) -> str:
+        """For a step's own code, which may start several."""
+        assert isinstance(call, Flight)
+        effect = Child("workflow", name, input)
+        child, _ = await read_patiently(
+            self._database, lambda sql: prepare_child(sql, effect, call.live, call.key, self._limits)
+        )
+        child, earlier = structs.replace(child, origin=call.run.state.origin.for_child()), call.on_success
+
+        def create() -> None:
+            if earlier:
+                earlier()
+            call.live.children.append(child)
+
+        call.on_success = create
+        return child.run_id
 
 
 async def prepare_child(
