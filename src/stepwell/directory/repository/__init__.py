@@ -6,6 +6,7 @@
 `apply` also needs the pages that it may rewrite, so give it every file for which `is_needed` holds.
 """
 
+from stepwell.directory.repository.checking import BadUrl, Report, check
 from stepwell.directory.repository.duplicates import find_duplicates, identity
 from stepwell.directory.repository.layout import comparison_slug, generated_paths, is_data, is_needed
 from stepwell.directory.repository.model import (
@@ -27,10 +28,12 @@ from stepwell.directory.repository.model import (
 )
 from stepwell.directory.repository.names import name_key, normalize_url, slugify, url_problem
 from stepwell.directory.repository.reading import read
+from stepwell.directory.repository.rendering import render
 from stepwell.directory.repository.taxonomy import Taxonomy, display_name, term_key
 from stepwell.directory.repository.updating import apply
 
 __all__ = [
+    "BadUrl",
     "Badge",
     "Changes",
     "Comparison",
@@ -42,12 +45,14 @@ __all__ = [
     "Item",
     "Problem",
     "Reference",
+    "Report",
     "Repository",
     "Request",
     "Taxonomy",
     "Term",
     "Update",
     "apply",
+    "check",
     "comparison_slug",
     "display_name",
     "find_duplicates",
@@ -58,6 +63,7 @@ __all__ = [
     "name_key",
     "normalize_url",
     "read",
+    "render",
     "slugify",
     "term_key",
     "url_problem",

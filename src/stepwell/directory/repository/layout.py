@@ -43,3 +43,7 @@ def comparison_slug(slug_a: str, slug_b: str) -> str:
 
 def item_path(slug: str, suffix: str) -> str:
     return f"data/{slug}/{slug}.{suffix}"
+
+
+def comparison_path(slug: str, suffix: str) -> str:
+    return f"comparisons/{slug}/{slug}.{suffix}"

@@ -12,12 +12,13 @@ _ACRONYMS = {
     for acronym in re.findall(
         r"\S+",
         "2D 3D AI ANN API AWS CD CI CLI CMS CPU CRM CSS CSV DB DevOps DNS ERP ETL FTP GIS GPU GraphQL gRPC "
-        "GUI HNSW HTML HTTP IDE iOS IoT IRC JSON LDAP LLM macOS ML MLOps NLP NoSQL OCR PDF PHP RAG RSS SaaS "
+        "GUI HNSW HTML HTTP HTTPS IDE iOS IoT IRC JSON LDAP LLM macOS ML MLOps NLP NoSQL OCR PDF PHP RAG RSS SaaS "
         "SDK SEO SMTP SQL SSH SSO TLS UI URL UX VPN XML XMPP YAML",
     )
 }
+_WORD = re.compile(r"(?<![\w.'\u2019])[^\W_]+")
 _SMALL_WORDS = ("a", "and", "as", "by", "for", "in", "of", "on", "or", "the", "to", "with")
-_NOT_PLURALS = ("news", "windows", "https", "rails", "canvas", "postgres", "kubernetes", "series")
+_NOT_PLURALS = ("news", "windows", "rails", "canvas", "postgres", "kubernetes", "series")
 
 
 def term_key(spelling: str) -> str:
@@ -29,7 +30,12 @@ def display_name(spelling: str) -> str:
     """A heading. A word keeps the case that it was given, unless it is all small or a known acronym."""
     if re.fullmatch(r"[a-z0-9]+([-_][a-z0-9]+)+", spelling):
         spelling = re.sub("[-_]", " ", spelling)
-    return re.sub(r"(?<![\w.'\u2019])[^\W_]+", _cased, " ".join(spelling.split()))
+    return with_acronyms(_WORD.sub(_capitalized, " ".join(spelling.split())))
+
+
+def with_acronyms(name: str) -> str:
+    """`Llm Sdks` becomes `LLM SDKs`."""
+    return _WORD.sub(lambda word: _acronym(word[0]), name)
 
 
 class Taxonomy:
@@ -42,7 +48,8 @@ class Taxonomy:
         for term in terms:
             self._by_id.setdefault(term.id, self._by_key.setdefault(term_key(term.name), term))
         for id, term in self._by_id.items():
-            self._by_key.setdefault(term_key(id), term)
+            if id != re.sub("[+#]", "", term.name.lower()):  # `C` does not mean the C++ whose id is `c`.
+                self._by_key.setdefault(term_key(id), term)
         counts = Counter(spelling for spelling in spellings if spelling.strip())
         for spelling in sorted(counts, key=lambda s: (s.islower(), -counts[s], s)):
             self.add(spelling)
@@ -66,6 +73,8 @@ class Taxonomy:
 
 
 def _singular(word: str) -> str:
+    if word in ("db", "dbs"):
+        return "database"
     if word in _ACRONYMS or word in _NOT_PLURALS:
         return word
     if word.removesuffix("s") in _ACRONYMS:
@@ -77,14 +86,18 @@ def _singular(word: str) -> str:
     return re.sub("(?<=ch|sh|ss)es?$|(?<=x)es$|(?<![su])s$", "", word)
 
 
-def _cased(match: re.Match[str]) -> str:
-    word, lower = match[0], match[0].lower()
+def _capitalized(match: re.Match[str]) -> str:
+    word = match.group()
+    if match.start() and word.lower() in _SMALL_WORDS:
+        return word.lower() if len(word) > 1 and word.istitle() else word
+    is_second_half = match.string[match.start() - 1 : match.start()] == "-"
+    return word.capitalize() if word.islower() and not is_second_half else word
+
+
+def _acronym(word: str) -> str:
+    lower = word.lower()
     if not (word.islower() or word.istitle()):
         return word
-    if lower in _ACRONYMS:
-        return _ACRONYMS[lower]
-    if lower.endswith("s") and lower[:-1] in _ACRONYMS and lower != "https":
+    if lower not in _ACRONYMS and lower.removesuffix("s") in _ACRONYMS:
         return f"{_ACRONYMS[lower[:-1]]}s"
-    if match.start() and lower in _SMALL_WORDS:
-        return lower if len(word) > 1 else word
-    return word if match.string[: match.start()].endswith("-") else word.capitalize()
+    return _ACRONYMS.get(lower, word)

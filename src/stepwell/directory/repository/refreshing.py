@@ -1,0 +1,52 @@
+"""Which values of a published item an update changes."""
+
+from typing import Any
+
+from msgspec import structs
+
+from stepwell.directory.repository.authorship import digest
+from stepwell.directory.repository.fields import plain
+from stepwell.directory.repository.model import Evidence, Item
+from stepwell.directory.repository.names import normalize_url, url_problem
+
+_MAX_EVIDENCE = 5
+_FIXED = ("name", "slug", "updated_at")
+
+
+def item_values(item: Item) -> dict[str, Any]:
+    """Those that it has, apart from the ones that no refresh changes."""
+    return {key: value for key, value in plain(item).items() if key not in _FIXED and value not in ([], {})}
+
+
+def fresh_values(old: Item, found: Item, in_file: dict[str, Any], written: dict[str, str]) -> dict[str, Any]:
+    """Those that say something new, where the file has what we wrote, or has nothing and never had."""
+    before, after = item_values(old), item_values(_merged(old, found))
+    return {
+        key: value
+        for key, value in after.items()
+        if value != before.get(key) and written.get(key) == (digest(in_file[key]) if key in in_file else None)
+    }
+
+
+def _merged(old: Item, found: Item) -> Item:
+    """A later date, another order or another spelling of the same address is nothing new."""
+    has_moved = not url_problem(found.source_url) and (
+        normalize_url(found.source_url) != normalize_url(old.source_url)
+    )
+    has_same_health = old.health and found.health and old.health.status == found.health.status
+    badges = {k: b for k, b in found.badges.items() if k not in old.badges or old.badges[k].value != b.value}
+    return structs.replace(
+        found,
+        source_url=found.source_url if has_moved else old.source_url,
+        tags=old.tags if set(found.tags) == set(old.tags) else found.tags,
+        health=old.health if has_same_health else found.health,
+        badges=old.badges | badges,
+        evidence=_evidence(old.evidence, found.evidence),
+    )
+
+
+def _evidence(old: tuple[Evidence, ...], found: tuple[Evidence, ...]) -> tuple[Evidence, ...]:
+    """A page that is cited already keeps its quote."""
+    cited = {normalize_url(each.url) for each in old}
+    new = {normalize_url(each.url): each for each in found if normalize_url(each.url) not in cited}
+    return (*old, *list(new.values())[: max(0, _MAX_EVIDENCE - len(old))])

@@ -1,0 +1,137 @@
+"""The README and the pages of items and comparisons. Only the header and footer are taken as Markdown."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from stepwell.directory.repository import layout
+from stepwell.directory.repository.authorship import resealed, sealed
+from stepwell.directory.repository.markdown import Anchors, address, code, escape, link, local_link
+from stepwell.directory.repository.model import Comparison, Evidence, Files, Item, Repository, Term
+from stepwell.directory.repository.names import url_problem, words
+from stepwell.directory.repository.reading import read
+from stepwell.directory.repository.taxonomy import with_acronyms
+
+_TAGS_IN_A_LINE = 3
+_OTHER = Term("", "Other")
+
+
+def render(files: Files) -> tuple[Repository, dict[str, bytes]]:
+    """The README and item pages that lag behind the data. An edited page stays; an edited README does not."""
+    pages = Pages(repository := read(files), files)
+    readme = pages.readme()
+    fresh = {layout.README: resealed(files.get(layout.README, b""), readme) or sealed(readme)}
+    for item in repository.items:
+        path = layout.item_path(item.slug, "md")
+        if path in files and (page := resealed(files[path], pages.item(item))):
+            fresh[path] = page
+    return repository, {path: page for path, page in fresh.items() if page != files.get(path)}
+
+
+class Pages:
+    def __init__(self, repository: Repository, paths: Iterable[str]) -> None:
+        self._repository = repository
+        self._paths = set(paths)
+        self._items = {item.slug: item for item in repository.items}
+        self._categories = {term.id: term for term in repository.categories}
+        self._tags = {term.id: with_acronyms(term.name) for term in repository.tags}
+
+    def readme(self) -> str:
+        repository = self._repository
+        title = repository.request and repository.request.name
+        header = repository.header.strip() or f"# {escape(title or 'Directory')}"
+        anchors, contents, body = Anchors(header), [], []
+        anchors.add("Contents")
+        for name, about, lines in self._sections():
+            contents.append(f"- [{escape(name)}](#{anchors.add(name)}) ({len(lines):,})")
+            body += [f"## {escape(name)}", escape(about), "\n".join(lines)]
+        count = f"{len(repository.items):,} item{'s' * (len(repository.items) != 1)}."
+        return _page(header, "## Contents", count, "\n".join(contents), *body, repository.footer.strip())
+
+    def item(self, item: Item) -> str:
+        category = self._categories.get(item.category)
+        facts = {
+            "Website": item.source_url and address(item.source_url) + _warning(item),
+            "Category": escape(category.name) if category else "",
+            "Tags": ", ".join(escape(self._tags[tag]) for tag in item.tags),
+            "Brand": escape(item.brand),
+        }
+        for name, badge in item.badges.items():
+            source = f" ({link('source', badge.evidence.url)})" if badge.evidence else ""
+            facts.setdefault(escape(name.replace("_", " ").capitalize()), escape(badge.value) + source)
+        return _page(
+            f"# {escape(item.name)}",
+            escape(item.description),
+            *(self._image(item, image) for image in item.images),
+            "\n".join(f"- **{name}:** {value}" for name, value in facts.items() if value),
+            "## Evidence" if item.evidence else "",
+            *map(_quotation, item.evidence),
+            "[All items](../../README.md)",
+        )
+
+    def comparison(self, comparison: Comparison) -> str:
+        pair = [self._items[slug] for slug in (comparison.item_a_slug, comparison.item_b_slug)]
+        rows = [
+            ["", *(link(item.name, item.source_url) for item in pair)],
+            ["---"] * 3,
+            *([*map(escape, (d.name, d.item_a_summary, d.item_b_summary))] for d in comparison.dimensions),
+        ]
+        sources = "\n".join(f"- {address(url)}" for url in comparison.sources)
+        return _page(
+            f"# {escape(f'{pair[0].name} vs {pair[1].name}')}",
+            escape(comparison.summary),
+            "\n".join(f"| {' | '.join(row)} |" for row in rows) if comparison.dimensions else "",
+            comparison.verdict and f"## Verdict\n\n{escape(comparison.verdict)}",
+            sources and f"## Sources\n\n{sources}",
+            "[All items](../../README.md)",
+        )
+
+    def _sections(self) -> Iterator[tuple[str, str, list[str]]]:
+        members: dict[Term, list[Item]] = defaultdict(list)
+        for item in sorted(self._items.values(), key=lambda i: (not i.featured, _rank(i.order, i.name))):
+            members[self._categories.get(item.category, _OTHER)].append(item)
+        for term in sorted(members, key=lambda t: (t.name == _OTHER.name, _rank(t.priority, t.name))):
+            name = term.name if words(term.name) else f"{term.name} {term.id}"  # An anchor needs a letter.
+            yield name, term.description, [self._line(item) for item in members[term]]
+        if lines := list(self._comparison_lines()):
+            yield "Comparisons", "", lines
+
+    def _line(self, item: Item) -> str:
+        name = link(item.name, item.source_url)
+        page = layout.item_path(item.slug, "md")
+        parts = [
+            (f"**{name}**" if item.featured else name) + _warning(item),
+            item.description and f"- {escape(item.description)}",
+            f"({local_link('details', page)})" if page in self._paths else "",
+            *(code(self._tags[tag]) for tag in item.tags[:_TAGS_IN_A_LINE]),
+        ]
+        return f"- {' '.join(filter(None, parts))}"
+
+    def _comparison_lines(self) -> Iterator[str]:
+        for comparison in self._repository.comparisons:
+            a, b = comparison.item_a_slug, comparison.item_b_slug
+            pages = (layout.comparison_path(f"{x}--{y}", "md") for x, y in [(a, b), (b, a)])
+            page = next((page for page in pages if page in self._paths), None)
+            if page and a in self._items and b in self._items:
+                yield f"- {local_link(f'{self._items[a].name} vs {self._items[b].name}', page)}"
+
+    def _image(self, item: Item, image: str) -> str:
+        if f"data/{item.slug}/{image}" in self._paths:
+            return f"!{local_link(item.name, f'./{image}')}"
+        return "" if url_problem(image) else f"!{link(item.name, image)}"
+
+
+def _rank(number: int | None, name: str) -> tuple[bool, int, list[str], str]:
+    return number is None, number or 0, words(name), name
+
+
+def _warning(item: Item) -> str:
+    return " (dead link)" if item.health and item.health.status == "dead" else ""
+
+
+def _quotation(evidence: Evidence) -> str:
+    when = evidence.fetched_at and f", fetched {escape(evidence.fetched_at[:10])}"
+    return f"> {escape(evidence.quote)}\n\nFrom {address(evidence.url)}{when}."
+
+
+def _page(*blocks: str) -> str:
+    return "\n\n".join(filter(None, blocks)) + "\n"
