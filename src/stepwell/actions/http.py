@@ -12,9 +12,9 @@ import msgspec
 from stepwell.actions.base import Call, WebhookLog
 from stepwell.actions.http_request import Request, build_request
 from stepwell.actions.masking import Mask
-from stepwell.actions.retry_after import retry_after_ms
 from stepwell.actions.secrets import Reveal
 from stepwell.errors import InvalidError, NonRetryableError, StepError, TooLargeError
+from stepwell.facades.retry_after import retry_after_ms
 from stepwell.graph.steps.http import DEFAULT_TIMEOUT_S, HttpCall
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.values import Json, check_size, decode, storable
