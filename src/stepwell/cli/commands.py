@@ -2,6 +2,7 @@
 
 from argparse import SUPPRESS
 
+from stepwell.cli.directory_commands import add_directory
 from stepwell.cli.parser import Add, Commands
 
 _STATUSES = ("pending", "running", "waiting", "completed", "failed", "cancelled")
@@ -52,6 +53,7 @@ def add_commands(commands: Commands) -> None:
     commands.group("pipelines", "store and manage pipelines", _add_pipelines)
     commands.group("cron", "start a pipeline or call a function on a schedule", _add_cron)
     commands.group("schedules", "see when triggers, cron jobs and works fire", _add_schedules)
+    commands.group("directory", "make a curated directory, and keep it up to date", add_directory)
     commands.group("secrets", "store values for {{secrets.NAME}}", _add_secrets)
     commands.group("tokens", "say who may call a server", _add_tokens)
 
@@ -145,6 +147,7 @@ def _add_tokens(commands: Commands) -> None:
 
 
 def _service(add: Add) -> None:
+    add("--directories", metavar="ROOT", help="also update the directories under this folder")
     add("--grace", default="25s", metavar="DURATION", help="how long a stop waits for steps (default: 25s)")
     add("--log-format", choices=("text", "json"), default="text", help="(default: text)")
     add("--log-level", choices=("debug", "info", "warning", "error"), default="info", help="(default: info)")

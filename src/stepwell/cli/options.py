@@ -56,7 +56,12 @@ def make_engine(args: Namespace, *, dispatch: bool = False, **options: Any) -> E
         raise InvalidError(f"cannot use the database {args.db}: {error}") from None
     except UnicodeEncodeError:
         raise InvalidError(f"cannot use the database {args.db}: its full path must be UTF-8") from None
-    return Engine(args.db, plugins=args.plugins or (), db_name=args.db_name, dispatch=dispatch, **options)
+    if root := vars(args).get("directories"):
+        from stepwell.cli.directory_setup import serving
+
+        options |= serving(root)
+    plugins = [*(args.plugins or ()), *options.pop("plugins", ())]
+    return Engine(args.db, plugins=plugins, db_name=args.db_name, dispatch=dispatch, **options)
 
 
 def existing_backend(args: Namespace, terminal: Terminal) -> Backend:

@@ -19,6 +19,8 @@ from stepwell.store.postgres.address import parse_address
 
 
 def resume_command(args: Namespace, run_id: str) -> str:
+    if "resume" in args:  # A command other than `run` says how.
+        return str(args.resume)
     plugins = [("--plugins", folder) for folder in args.plugins or () if args.url is None]
     return command_line(args, "run", [args.pipeline], [("--run-id", run_id), *plugins])
 

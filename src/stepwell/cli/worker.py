@@ -45,6 +45,8 @@ def _on_database(args: Namespace, grace_s: float) -> tuple["Engine | Worker", st
 def _on_server(args: Namespace, grace_s: float) -> tuple["Engine | Worker", str]:
     from stepwell.client.worker import Worker
 
+    if args.directories:
+        raise InvalidError("--directories needs the database: give --db, or give it to `stepwell serve`")
     only = "@workflow functions; JSON and typed pipelines run on the server, or on a worker with --db"
     room = {} if args.max_runs is None else {"max_runs": args.max_runs}
     try:

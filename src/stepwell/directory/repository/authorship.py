@@ -50,6 +50,10 @@ def resealed(old: bytes, page: str) -> bytes | None:
     return encode_like(old, sealed(page).decode() + content[seal.end() :])
 
 
+def is_ours(page: bytes) -> bool:
+    return resealed(page, "") is not None
+
+
 def to_ledger(value: object) -> dict[str, Entry]:
     if value is not None and not isinstance(value, dict):
         raise UnusableError("it must hold an entry for each slug")

@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from stepwell.directory.repository.model import Term
 from stepwell.directory.repository.names import name_key, slugify, words
 
-_ACRONYMS = {
+_ACRONYMS: dict[str, str] = {
     acronym.lower(): acronym
     for acronym in re.findall(
         r"\S+",
         "2D 3D AI ANN API AWS CD CI CLI CMS CPU CRM CSS CSV DB DevOps DNS ERP ETL FTP GIS GPU GraphQL gRPC "
-        "GUI HNSW HTML HTTP HTTPS IDE iOS IoT IRC JSON LDAP LLM macOS ML MLOps NLP NoSQL OCR PDF PHP RAG RSS SaaS "
-        "SDK SEO SMTP SQL SSH SSO TLS UI URL UX VPN XML XMPP YAML",
+        "GUI HNSW HTML HTTP HTTPS IDE iOS IoT IRC JSON LDAP LLM macOS ML MLOps NLP NoSQL OCR PDF PHP RAG "
+        "RSS SaaS SDK SEO SMTP SQL SSH SSO TLS UI URL UX VPN XML XMPP YAML",
     )
 }
 _WORD = re.compile(r"(?<![\w.'\u2019])[^\W_]+")
@@ -87,7 +87,7 @@ def _singular(word: str) -> str:
 
 
 def _capitalized(match: re.Match[str]) -> str:
-    word = match.group()
+    word: str = match[0]
     if match.start() and word.lower() in _SMALL_WORDS:
         return word.lower() if len(word) > 1 and word.istitle() else word
     is_second_half = match.string[match.start() - 1 : match.start()] == "-"

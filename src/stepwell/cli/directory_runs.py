@@ -1,0 +1,228 @@
+"""`stepwell directory generate`, `update`, `recreate` and `schedule`: durable runs of a directory's work.
+
+The same command again resumes an interrupted run, and retries a failed one from its checkpoints.
+"""
+
+import asyncio
+import contextlib
+import signal
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+import msgspec
+from msgspec import structs
+
+from stepwell import directory
+from stepwell.cli.directory_files import counted, read_directory, read_folder
+from stepwell.cli.directory_setup import Setup
+from stepwell.cli.follower import Follower
+from stepwell.cli.options import make_engine
+from stepwell.cli.pasting import command_line
+from stepwell.cli.terminal import Terminal, one_line, zoned_time
+from stepwell.directory import repository
+from stepwell.engine.engine import Engine
+from stepwell.engine.views import Run
+from stepwell.errors import ConflictError, InvalidError, NotFoundError
+from stepwell.kernel.origin import Work
+from stepwell.kernel.state import RunStatus
+
+_AGAIN = "run the same command again"
+_WARNINGS_SHOWN = 20
+
+
+async def generate(args: Namespace, terminal: Terminal) -> int:
+    """On a directory that exists, it is an update with this prompt."""
+    if not args.prompt.strip():
+        raise InvalidError("the prompt is empty; say what to list, such as 'open-source vector databases'")
+    stored = repository.read(read_folder(Path(args.folder).expanduser())).request
+    setup = Setup(args, stored)
+    setup.require_providers(args.prompt)
+    return await _run(setup, directory.Request(args.prompt), args, terminal)
+
+
+async def update(args: Namespace, terminal: Terminal) -> int:
+    setup = _ready(args, repository.read(read_directory(args.folder)))
+    return await _run(setup, directory.Request(args.prompt), args, terminal)
+
+
+async def recreate(args: Namespace, terminal: Terminal) -> int:
+    files = read_directory(args.folder)
+    setup = _ready(args, existing := repository.read(files))
+    terminal.note(
+        f"This removes {counted(len(existing.items), 'item')} and "
+        f"{counted(len(existing.comparisons), 'comparison')} from {setup.folder}, with its categories, "
+        f"tags, references and README: {counted(len(repository.generated_paths(files)), 'file')}, people's "
+        "edits included. They go in the commit that adds the new items, and git keeps the history."
+    )
+    if not args.yes and not _agrees(terminal):
+        raise InvalidError("nothing was changed; answer yes at a terminal, or give --yes")
+    return await _run(setup, directory.Request(args.prompt, recreate=True), args, terminal)
+
+
+async def schedule(args: Namespace, terminal: Terminal) -> int:
+    is_off = args.cadence == "off"
+    setup = Setup(args, None if is_off else _stored(args, repository.read(read_directory(args.folder))))
+    if setup.operator:
+        raise InvalidError(
+            "a schedule keeps no path, URL or command; name only the provider, and set "
+            "STEPWELL_SEARCH_FOLDER, SEARXNG_URL or STEPWELL_DIRECTORY_AGENT_COMMAND for the server or worker"
+        )
+    # A work of its own, so that the options of a run by hand do not become the schedule's.
+    work = structs.replace(setup.work, name=f"{setup.work.name}-scheduled")
+    async with make_engine(args, **setup.engine_options()) as engine:
+        if is_off:
+            with contextlib.suppress(NotFoundError):
+                await engine.works.unschedule(work.name)
+            terminal.result({"scheduled": False}, [one_line(f"{args.folder} has no schedule now")])
+            return 0
+        await _save(engine, work)
+        saved = await engine.works.schedule(work.name, args.cadence, timezone=args.timezone)
+    when = zoned_time(saved.next_at) if saved.next_at else "never"
+    terminal.result(saved, [one_line(f"Scheduled {args.folder}. The next update is at {when}")])
+    worker = command_line(args, "worker", [], [("--directories", str(setup.folder))])
+    terminal.note(f"For that, a server or a worker must be running, with a model and a search:\n  {worker}")
+    return 0
+
+
+def _ready(args: Namespace, existing: repository.Repository) -> Setup:
+    stored = _stored(args, existing)
+    setup = Setup(args, stored)
+    setup.require_providers(args.prompt or stored.prompt)
+    return setup
+
+
+def _stored(args: Namespace, existing: repository.Repository) -> repository.Request:
+    for problem in existing.unreadable:
+        if problem.path in repository.layout.CONFIGS:
+            raise InvalidError(f"cannot read the stored request in {problem.path}: {problem.reason}")
+    stored = existing.request or repository.Request("")
+    if not (stored.prompt or vars(args).get("prompt")):
+        raise InvalidError(f"{args.folder} stores no prompt; give one with `directory update --prompt`")
+    return stored
+
+
+def _agrees(terminal: Terminal) -> bool:
+    if sys.stdin is None or not sys.stdin.isatty():
+        return False
+    terminal.note("Type yes to go on:")
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)  # asyncio's would wait for the line.
+    try:
+        return sys.stdin.readline().strip().lower() in ("y", "yes")
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+async def _run(setup: Setup, request: directory.Request, args: Namespace, terminal: Terminal) -> int:
+    args.resume, current = _AGAIN, None
+    try:
+        with contextlib.ExitStack() as display:
+            async with make_engine(args, **setup.engine_options()) as engine:
+                current = await _begin(engine, setup.work, request, args, terminal)
+                ended = await Follower(engine, current, args, terminal).follow(display)
+                listed = await engine.workflow.list(parent_run_id=ended.run_id, limit=1000)
+                children = [await engine.workflow.get(child.run_id) for child in listed]
+    except asyncio.CancelledError:
+        if current is not None:
+            in_memory = args.db == ":memory:"
+            terminal.note("Stopped" if in_memory else f"Stopped. Nothing is lost; to resume, {_AGAIN}")
+        raise
+    return _tell_of_end(ended, children, args, terminal)
+
+
+async def _begin(
+    engine: Engine, work: Work, request: directory.Request, args: Namespace, terminal: Terminal
+) -> Run:
+    last = await _last_run(engine, work.name)
+    is_same = last is not None and last.input == msgspec.to_builtins(request) and not args.new
+    if last and last.completed_at is None:
+        if is_same and last.execution_context.work == work:
+            terminal.note(f"Resuming run {last.run_id} (--new starts another)")
+            return last
+        if not args.new:
+            raise ConflictError(
+                f"run {last.run_id} of this directory is unfinished, with another prompt or other options. "
+                "Repeat its command to resume it, or add --new to cancel it and start this one"
+            )
+        await engine.workflow.cancel(last.run_id)
+    await _save(engine, work)
+    if last and is_same and last.status is RunStatus.FAILED:
+        run = await engine.workflow.retry(last.run_id)
+        terminal.note(
+            f"Retrying run {last.run_id} as {run.run_id}, with what it paid for (--new starts afresh)"
+        )
+        return run
+    if last and last.status is RunStatus.COMPLETED:
+        await engine.workflow.attend(last.run_id)  # Its comparisons may have been interrupted.
+        await engine.idle()
+    run = await engine.works.run(work.name, request)
+    terminal.note(f"Started run {run.run_id}")
+    return run
+
+
+async def _last_run(engine: Engine, name: str) -> Run | None:
+    """A run that was skipped because another was under way does not hide that one."""
+    with contextlib.suppress(NotFoundError):
+        for entry in await engine.works.history(name, limit=5):
+            run = await engine.workflow.get(entry.run_id)
+            if not run.skipped:
+                return run
+    return None
+
+
+async def _save(engine: Engine, work: Work) -> None:
+    try:
+        await engine.works.create(work.name, settings=work.settings, providers=work.providers)
+    except ConflictError:
+        await engine.works.update(work.name, settings=work.settings, providers=work.providers)
+
+
+def _tell_of_end(ended: Run, children: list[Run], args: Namespace, terminal: Terminal) -> int:
+    lines = []
+    if ended.skipped:
+        lines.append(f"Nothing was done: {ended.skipped}")
+    elif ended.status is RunStatus.COMPLETED:
+        result = msgspec.convert(ended.output, directory.Result)
+        _tell_of_warnings(
+            result.warnings + [f"a comparison failed: {c.error}" for c in children if c.error], terminal
+        )
+        lines.append(_summary(result, args.folder))
+    else:
+        terminal.note(f"Run {ended.run_id} {ended.status}{f': {ended.error}' if ended.error else ''}")
+        if ended.status is RunStatus.FAILED and args.db != ":memory:":
+            show = command_line(args, "runs show", [ended.run_id])
+            terminal.note(f"To retry with what it paid for, {_AGAIN}. To see where it failed:\n  {show}")
+    terminal.result(ended, [one_line(line) for line in [*lines, _cost([ended, *children])]])
+    return 0 if ended.status is RunStatus.COMPLETED else 1
+
+
+def _tell_of_warnings(warnings: list[str], terminal: Terminal) -> None:
+    for warning in warnings[:_WARNINGS_SHOWN]:
+        terminal.note(f"warning: {one_line(warning)}")
+    if more := warnings[_WARNINGS_SHOWN:]:
+        terminal.note(f"and {counted(len(more), 'more warning')}, which `stepwell runs show` lists")
+
+
+def _summary(result: directory.Result, folder: str) -> str:
+    total = f"{folder} has {counted(result.items, 'item')}"
+    if result.commit is None:
+        return f"{total}. Nothing was new, so nothing changed"
+    removed = f", {len(result.removed):,} removed" if result.removed else ""
+    return (
+        f"{total}: {len(result.added):,} added, {len(result.refreshed):,} refreshed{removed}. "
+        f"Committed {result.commit[:10]} to {result.branch}{', and pushed' * result.pushed}"
+    )
+
+
+def _cost(runs: list[Run]) -> str:
+    metrics = [step.metrics for run in runs for step in run.steps.values() if step.metrics]
+    usage = [each for step in metrics for each in step.ai_usage]
+    if not usage:
+        return "Cost: no model calls"
+    costs = [each.cost for each in usage if each.cost is not None]
+    price = f"${sum(costs):,.4f}" if len(costs) == len(usage) else "price unknown"
+    return (
+        f"Cost: {counted(sum(each.calls for each in usage), 'model call')}, "
+        f"{sum(each.input_tokens for each in usage):,} tokens in, "
+        f"{sum(each.output_tokens for each in usage):,} out, {price}"
+    )
