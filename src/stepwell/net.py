@@ -4,6 +4,7 @@ The rule is checked on the address of the socket itself, so neither an IP litera
 gets round it.
 """
 
+import asyncio
 import ipaddress
 import os
 import socket
@@ -19,6 +20,7 @@ Network: TypeAlias = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _PROTOCOL_ASSIGNMENTS = ipaddress.ip_network("192.0.0.0/24")  # Older Pythons call most of it global.
+_CONNECT_S = 10  # For each of a host's addresses.
 _KEEP_ALIVE_S = 1.5  # Below common servers' idle limits, so that a reused connection is rarely a dying one.
 
 
@@ -59,6 +61,16 @@ def refusal(address: str, *, named: bool, allowed: Sequence[Network]) -> str | N
     )
 
 
+async def read_up_to(response: "aiohttp.ClientResponse", max_bytes: int) -> tuple[bytes, bool]:
+    """The start of the body, and whether that is all of it. The limit counts decompressed bytes."""
+    body = bytearray()
+    async for chunk in response.content.iter_chunked(2**16):
+        body += chunk
+        if len(body) > max_bytes:
+            return bytes(body[:max_bytes]), False
+    return bytes(body), True
+
+
 class HttpClient:
     """Keeps no cookies, follows no redirects, and never repeats a request."""
 
@@ -72,17 +84,31 @@ class HttpClient:
             self._sessions[named] = self._open(named)
         return self._sessions[named]
 
+    async def connect(self, host: str, port: int) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
+        """A bare TCP connection, to a host that nobody vouches for."""
+        failure = OSError(f"{host} has no address")
+        for *_, address in await asyncio.get_running_loop().getaddrinfo(host, port, type=socket.SOCK_STREAM):
+            try:
+                self._admit(str(address[0]), named=False)
+                return await asyncio.wait_for(asyncio.open_connection(str(address[0]), port), _CONNECT_S)
+            except OSError as error:
+                failure = error
+        raise failure
+
     async def close(self) -> None:
         while self._sessions:
             await self._sessions.popitem()[1].close()
+
+    def _admit(self, address: str, *, named: bool) -> None:
+        if reason := refusal(address, named=named, allowed=self._allowed):
+            raise RefusedAddressError(None, reason)
 
     def _open(self, named: bool) -> "aiohttp.ClientSession":
         import aiohttp
 
         def open_socket(info: aiohttp.AddrInfoType) -> socket.socket:
             family, kind, protocol, _, address = info
-            if reason := refusal(str(address[0]), named=named, allowed=self._allowed):
-                raise RefusedAddressError(None, reason)
+            self._admit(str(address[0]), named=named)
             return socket.socket(family, kind, protocol)
 
         session = aiohttp.ClientSession(

@@ -1,38 +1,36 @@
 """The built-in providers other than AI's, and their settings. None is imported until a step uses it."""
 
-import importlib
+import importlib.util
 from collections.abc import Callable
+from typing import Annotated
+
+from msgspec import Meta
 
 from stepwell.errors import NonRetryableError
 from stepwell.facades.provider import Provider, Setting, Supplies
 
+_POSITIVE = Annotated[int, Meta(gt=0)]
+_TIMEOUT = Setting("30s", type=str | float)
 _FOLDER_ENV = "STEPWELL_SEARCH_FOLDER"
-_EXTRA = ("lxml", "playwright", "protego", "trafilatura", "markdown_it", "charset_normalizer")
 
 
-def _lazily(module: str, name: str) -> Callable[[Supplies], object]:
+def _lazily(module: str, name: str, *packages: str) -> Callable[[Supplies], object]:
+    """`packages` are those that it needs from the `directory` extra."""
+
     def make(supplies: Supplies) -> object:
-        try:
-            return getattr(importlib.import_module(f"stepwell.facades.{module}"), name)(supplies)
-        except ModuleNotFoundError as error:
-            if (package := (error.name or "").partition(".")[0]) not in _EXTRA:
-                raise
-            raise NonRetryableError(
-                f"this provider needs {package}; install it with: pip install 'stepwell[directory]'"
-            ) from None
+        for package in packages:
+            if not importlib.util.find_spec(package):
+                raise NonRetryableError(f"{package} is not installed; run: pip install 'stepwell[directory]'")
+        return getattr(importlib.import_module(f"stepwell.facades.{module}"), name)(supplies)
 
     return make
-
-
-def _timeout(default: str) -> Setting:
-    return Setting(default, type=str | float)
 
 
 def _hosted(key_env: str, url: str) -> dict[str, Setting]:
     return {
         "api_key": Setting(env=key_env, secret=True),
         "base_url": Setting(url, operator_only=True),
-        "timeout": _timeout("30s"),
+        "timeout": _TIMEOUT,
     }
 
 
@@ -53,26 +51,26 @@ PROVIDERS = (
         "searxng",
         "search",
         _lazily("search_services", "Searxng"),
-        {"base_url": Setting(env="SEARXNG_URL", operator_only=True), "timeout": _timeout("30s")},
+        {"base_url": Setting(env="SEARXNG_URL", operator_only=True), "timeout": _TIMEOUT},
     ),
     Provider(
         "folder",
         "search",
-        _lazily("search_folder", "FolderSearch"),
+        _lazily("search_folder", "FolderSearch", "trafilatura"),
         {"path": Setting(env=_FOLDER_ENV, operator_only=True)},
     ),
     Provider(
         "trafilatura",
         "extractor",
-        _lazily("extractor_web", "WebExtractor"),
+        _lazily("extractor_web", "WebExtractor", "trafilatura", "protego"),
         {
             # URLs, of which the scheme, host and port count.
             "private_hosts": Setting([], type=list[str], env="STEPWELL_PRIVATE_HOSTS", operator_only=True),
             # Where `folder:` addresses are read from: the folder search's `path`.
             "folder": Setting("", env=_FOLDER_ENV, operator_only=True),
-            "max_bytes": Setting(5 * 2**20, operator_only=True),
-            "per_host": Setting(2, operator_only=True),
-            "timeout": _timeout("30s"),
+            "max_bytes": Setting(5 * 2**20, type=_POSITIVE, operator_only=True),
+            "per_host": Setting(2, type=_POSITIVE, operator_only=True),
+            "timeout": _TIMEOUT,
         },
     ),
     Provider(
@@ -89,7 +87,11 @@ PROVIDERS = (
     Provider(
         "chromium",
         "screenshot",
-        _lazily("screenshot_chromium", "Chromium"),
-        {"executable": Setting("", env="STEPWELL_CHROMIUM", operator_only=True), "timeout": _timeout("30s")},
+        _lazily("screenshot_chromium", "Chromium", "playwright"),
+        {
+            "executable": Setting("", env="STEPWELL_CHROMIUM", operator_only=True),
+            "sandbox": Setting(True, env="STEPWELL_CHROMIUM_SANDBOX", operator_only=True),
+            "timeout": _TIMEOUT,
+        },
     ),
 )

@@ -1,0 +1,234 @@
+"""Making a commit so that a kill at any moment loses nothing.
+
+The commit is built aside, a note of it is written, and the branch is moved in one step. Only then does the
+work tree follow. Whoever next finds the note finishes that. Until then our lock on the index stays, which
+stops a person's `git commit -a` from recording a work tree that is half way.
+"""
+
+import contextlib
+import os
+import shutil
+import sys
+import time
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from stepwell.errors import ConflictError, InvalidError, NonRetryableError
+from stepwell.facades.git import Commit
+from stepwell.facades.git_paths import check_additions, check_path
+from stepwell.facades.git_repository import Entry, Repository, Tree, clear_unfinished
+from stepwell.facades.git_work_tree import WorkTree, differing
+from stepwell.graph.paths import list_some
+
+_UNDER_WAY = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
+_LOCK_PATIENCE_S = 2
+_OURS = b"Stepwell was committing. If it was stopped, run it again to finish.\n"
+
+
+class _Note(Struct):
+    branch: str
+    parent: str | None
+    commit: str
+    paths: list[str]
+
+
+class Committer:
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        self._home = repository.git_dir / "stepwell"
+        self._note = self._home / "note.json"
+        self._scratch = self._home / "scratch"
+        self._index_lock = repository.git_dir / "index.lock"
+
+    def finish_interrupted(self) -> None:
+        if self._note.exists() or self._is_index_lock_ours():
+            with self._alone():
+                pass
+
+    def commit(
+        self, files: Mapping[str, bytes | None], message: bytes, branch: str | None, since: str | None
+    ) -> Commit | None:
+        repository = self._repository
+        with self._alone():
+            current = repository.checked_out()
+            if not (branch := branch or current):
+                raise ConflictError(
+                    f"no branch is checked out in {repository.folder}; check one out, or name one"
+                )
+            tip = repository.tip(ref := repository.ref(branch))
+            parent = tip or repository.tip("HEAD")
+            old = repository.tree(parent)
+            if not (changes := self._changes(old, files)):
+                return self._repeated(tip, old, files, message, branch, since) if tip else None
+            if since and (moved := differing(repository.tree(repository.resolve(since)), old, changes)):
+                raise ConflictError(f"{list_some(moved)} changed in a commit made meanwhile; run it again")
+            if branch == current:
+                self._refuse_to_overwrite(old, changes, files)
+            elif f"branch {ref}" in repository.git.text("worktree", "list", "--porcelain").splitlines():
+                raise ConflictError(
+                    f"the branch {branch!r} is checked out in another work tree; name another"
+                )
+            contents = {content for path in changes if (content := files[path]) is not None}
+            commit = repository.write_commit(parent, changes, contents, message, self._scratch)
+            self._write_note(note := _Note(branch, parent, commit, sorted(changes)))
+            try:
+                repository.git.run(
+                    "update-ref", "--no-deref", "-m", "commit: by Stepwell", ref, commit, tip or ""
+                )
+            finally:
+                self._finish(note)
+            return Commit(commit, branch, tuple(note.paths))
+
+    def _changes(self, old: Tree, files: Mapping[str, bytes | None]) -> dict[str, Entry | None]:
+        if odd := [path for path in files if path in old and not old[path].is_file]:
+            raise ConflictError(f"{list_some(odd)} is a symlink or a submodule; replace it with a file")
+        new = {
+            path: Entry(old[path].mode if path in old else "100644", self._repository.blob_id(content))
+            for path, content in files.items()
+            if content is not None
+        }
+        check_additions([path for path in new if path not in old], old.keys() - (files.keys() - new.keys()))
+        return differing(old, new, files)
+
+    def _repeated(
+        self, tip: str, tree: Tree, paths: Collection[str], message: bytes, branch: str, since: str | None
+    ) -> Commit | None:
+        """The last commit, if it is the one that this call would have made."""
+        parent, its_message = self._repository.parent_and_message(tip)
+        if its_message != message or since == tip:
+            return None
+        changed = differing(self._repository.tree(parent), tree, paths)
+        return Commit(tip, branch, tuple(sorted(changed))) if changed else None
+
+    def _refuse_to_overwrite(
+        self, old: Tree, changes: Mapping[str, Entry | None], files: Mapping[str, bytes | None]
+    ) -> None:
+        folder = self._repository.folder
+        if any((self._repository.git_dir / name).exists() for name in _UNDER_WAY):
+            raise ConflictError(f"a merge or rebase is under way in {folder}; finish or abort it")
+        if edited := WorkTree(self._repository, old, changes).edited(files):
+            raise ConflictError(
+                f"{folder} has uncommitted changes at {list_some(edited)}; commit them, or move them away"
+            )
+
+    def _write_note(self, note: _Note) -> None:
+        with (draft := self._scratch / "note").open("wb") as file:
+            file.write(msgspec.json.encode(note))
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(self._note)
+
+    def _finish(self, note: _Note) -> None:
+        """Nothing is left to do if the branch never moved, or a person has since moved on from it."""
+        repository = self._repository
+        if repository.checked_out() == note.branch and repository.tip("HEAD") == note.commit:
+            old, new = repository.tree(note.parent), repository.tree(note.commit)
+            WorkTree(repository, old, differing(old, new, note.paths)).catch_up(self._scratch)
+        self._note.unlink()
+
+    def _recover(self) -> None:
+        repository = self._repository
+        try:
+            note = msgspec.json.decode(self._note.read_bytes(), type=_Note)
+            # It is read from the repository, which anyone may have written.
+            for path in note.paths:
+                check_path(path)
+            for commit in filter(None, (note.parent, note.commit)):
+                bytes.fromhex(commit)
+            ref = repository.ref(note.branch)
+        except (ValueError, msgspec.MsgspecError, InvalidError):
+            raise NonRetryableError(f"{self._note} is damaged; remove it, and look at git status") from None
+        # A live git holds these for a moment. One that stays was left by ours, when the machine went down.
+        for lock in (repository.common_dir / f"{ref}.lock", repository.git_dir / "HEAD.lock"):
+            if not _goes_away(lock):
+                lock.unlink(missing_ok=True)
+        self._finish(note)
+        self._empty_scratch()
+
+    @contextlib.contextmanager
+    def _alone(self) -> Iterator[None]:
+        """Against other runs and the user's git, and with any earlier commit finished."""
+        _refuse_symlinks(self._repository.common_dir)
+        self._home.mkdir(exist_ok=True)
+        with (self._home / "lock").open("ab") as file:
+            self._repository.git.held = _lock(file.fileno())
+            try:
+                self._empty_scratch()
+                clear_unfinished(self._repository.folder)
+                self._lock_index()
+                if self._note.exists():
+                    self._recover()
+                yield
+            finally:
+                self._repository.git.held = ()
+                shutil.rmtree(self._scratch, ignore_errors=True)
+                if not self._note.exists() and self._is_index_lock_ours():
+                    self._index_lock.unlink()
+
+    def _empty_scratch(self) -> None:
+        shutil.rmtree(self._scratch, ignore_errors=True)
+        self._scratch.mkdir()
+
+    def _lock_index(self) -> None:
+        """The lock never exists without the words that say whose it is."""
+        (draft := self._scratch / "lock").write_bytes(_OURS)
+        while not self._is_index_lock_ours():
+            try:
+                _link(draft, self._index_lock)
+            except FileExistsError:
+                if not _goes_away(self._index_lock):
+                    raise ConflictError(
+                        f"another git command is at work; if not, remove {self._index_lock}"
+                    ) from None
+
+    def _is_index_lock_ours(self) -> bool:
+        try:
+            return self._index_lock.read_bytes() == _OURS
+        except FileNotFoundError:
+            return False
+
+
+def _link(source: Path, target: Path) -> None:
+    try:
+        os.link(source, target)
+    except OSError:  # Either it exists, as this will find too, or the file system has no hard links.
+        with target.open("xb") as file:
+            file.write(source.read_bytes())
+
+
+def _goes_away(lock: Path) -> bool:
+    give_up_s = time.monotonic() + _LOCK_PATIENCE_S
+    while lock.exists():
+        if time.monotonic() > give_up_s:
+            return False
+        time.sleep(0.02)
+    return True
+
+
+def _lock(descriptor: int) -> tuple[int, ...]:
+    """Waits for a lock that ends with the process. Returns what a child must inherit to share it."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        msvcrt.locking(descriptor, msvcrt.LK_LOCK, 1)
+        return ()
+    import fcntl
+
+    fcntl.flock(descriptor, fcntl.LOCK_EX)
+    return (descriptor,)
+
+
+def _refuse_symlinks(git_dir: Path) -> None:
+    """No clone has any, but an archive may, and git would write through them."""
+    for parent, folders, names in os.walk(git_dir):
+        folders[:] = [
+            name for name in folders if Path(parent) != git_dir or name not in ("hooks", "modules", "lfs")
+        ]
+        for name in [*folders, *names]:
+            if (path := Path(parent, name)).is_symlink():
+                raise NonRetryableError(f"{path} is a symlink; clone the repository afresh")
+        if Path(parent) == git_dir / "objects":
+            folders.clear()

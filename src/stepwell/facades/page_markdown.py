@@ -1,0 +1,126 @@
+"""HTML as Markdown for a model to read: all of the text, with each link in its place, in linear time."""
+
+import re
+
+from lxml import etree
+from lxml.html import HtmlElement
+
+_HEADINGS = {f"h{level}": "#" * level + " " for level in range(1, 7)}
+_PARAGRAPHS = {
+    "p",
+    "ul",
+    "ol",
+    "dl",
+    "table",
+    "section",
+    "article",
+    "blockquote",
+    "pre",
+    "figure",
+    *_HEADINGS,
+}
+_LINES = {"div", "li", "dt", "dd", "tr", "br", "hr", "header", "footer", "summary", "caption", "figcaption"}
+_MAX_RECORD_LENGTH = 1500
+
+
+def words_of(element: HtmlElement) -> str:
+    return " ".join(" ".join(element.itertext()).split())
+
+
+def label_of(link: HtmlElement) -> str:
+    """A link may be only a logo."""
+    labels = [words_of(link), link.get("aria-label"), link.get("title"), *link.xpath(".//img/@alt")]
+    return " ".join(next(filter(None, labels), "").split())
+
+
+def to_markdown(root: HtmlElement) -> str:
+    """An entry of a list or a row of a table is one line, so that cutting between lines never splits one."""
+    writer = _Writer()
+    for event, element in etree.iterwalk(root, events=("start", "end")):
+        if event == "start":
+            writer.enter(element)
+            writer.write(element.text)
+        else:
+            writer.leave(element)
+            writer.write(None if element is root else element.tail)
+    return writer.finish()
+
+
+class _Writer:
+    def __init__(self) -> None:
+        self._lines: list[str] = []
+        self._line: list[str] = []
+        self._prefix = ""
+        self._list_depth = 0
+        self._pre_depth = 0
+        self._record: HtmlElement | None = None
+        """The entry or row that is being kept on one line."""
+        self._link: HtmlElement | None = None
+        self._link_start = 0
+
+    def write(self, text: str | None) -> None:
+        first, *others = (text or "").split("\n") if self._pre_depth else [text or ""]
+        self._line.append(first)
+        for line in others:
+            self._break()
+            self._line.append(line)
+
+    def enter(self, element: HtmlElement) -> None:
+        tag = element.tag
+        if tag in ("ul", "ol") and self._record is not None and self._record.tag == "li":
+            self._record = None  # Its own entries get their own lines.
+        self._part(element)
+        self._list_depth += tag in ("ul", "ol")
+        self._pre_depth += tag == "pre"
+        if self._link is not None:
+            return
+        if tag == "a" and element.get("href"):
+            self._link, self._link_start = element, len(self._line)
+        elif self._record is None and tag in _HEADINGS:
+            self._prefix = _HEADINGS[tag]
+        elif self._record is None and tag in ("li", "tr"):
+            self._prefix = "| " if tag == "tr" else "  " * min(self._list_depth - 1, 6) + "- "
+            # An old page may be laid out as one great row.
+            if tag == "li" or len(element.text_content()) <= _MAX_RECORD_LENGTH:
+                self._record = element
+
+    def leave(self, element: HtmlElement) -> None:
+        tag, href = element.tag, element.get('href')
+        if element is self._link:
+            text = "".join(self._line[self._link_start :])
+            label = " ".join(text.split()) or label_of(element)
+            before, after = " " * text[:1].isspace(), " " * text[-1:].isspace()
+            self._line[self._link_start :] = [f"{before}[{label}]({href}){after}"]
+            self._link = None
+        elif element is self._record:
+            self._record = None
+        if tag in ("td", "th"):
+            self._line.append(" | ")
+        self._list_depth -= tag in ("ul", "ol")
+        self._pre_depth -= tag == "pre"
+        self._part(element)
+        if self._record is None and tag in ("li", "tr", *_HEADINGS):
+            self._prefix = ""
+        # Tags and badges are often set side by side, with only their style to part them.
+        if not element.tail and (following := element.getnext()) is not None and following.tag == tag:
+            self._line.append(" " * bool(tag == "a" or element.get("class")))
+
+    def finish(self) -> str:
+        self._break()
+        return re.sub(r"\n{3,}", "\n\n", "\n".join(self._lines)).strip()
+
+    def _part(self, element: HtmlElement) -> None:
+        if element.tag in _LINES or element.tag in _PARAGRAPHS:
+            is_nested_list = element.tag in ("ul", "ol") and self._list_depth > 0
+            self._break(is_paragraph=element.tag in _PARAGRAPHS and not is_nested_list)
+
+    def _break(self, *, is_paragraph: bool = False) -> None:
+        if self._record is not None or self._link is not None:
+            self._line.append(" ")
+            return
+        if text := " ".join("".join(self._line).split()):
+            self._lines.append(self._prefix + text)
+            self._prefix = ""
+        self._line = []
+        if is_paragraph:
+            self._lines.append("")

@@ -1,0 +1,189 @@
+"""What the hosted search providers share: sending a request, trying again, paging, and naming a failure."""
+
+import asyncio
+import html
+import random
+import re
+from abc import ABC, abstractmethod
+from asyncio import sleep
+from collections.abc import Mapping
+from typing import Any, ClassVar, TypeVar
+
+import aiohttp
+import msgspec
+from msgspec import Struct
+
+from stepwell.errors import NonRetryableError, StepError
+from stepwell.facades.provider import Supplies
+from stepwell.facades.retry_after import retry_after_ms
+from stepwell.facades.search import SearchResult
+from stepwell.facades.urls import web_url
+from stepwell.kernel.durations import format_duration, parse_duration_ms
+from stepwell.kernel.values import storable
+from stepwell.net import read_up_to
+
+_T = TypeVar("_T")
+
+_BACKOFFS_S = (1, 4, 16)
+_MAX_WAIT_S = 60
+_MAX_REPLY_BYTES = 8 * 2**20
+_MAX_QUERY_WORDS, _MAX_QUERY_LENGTH = 50, 400  # Brave has both limits, and Tavily the second.
+_MIN_KEY_LENGTH = 8  # Anything shorter turns up in ordinary words.
+_HIGHLIGHT = re.compile(r"</?(?:strong|b|em)>")
+
+
+class Hit(Struct):
+    """A result, as any of the services spells it."""
+
+    url: str | None = None
+    title: str | None = None
+    content: str | None = None
+    description: str | None = None
+
+
+class Reply(Struct):
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+
+class PassingError(StepError):
+    """The same request may succeed later."""
+
+    def __init__(self, message: str, wait_s: float = 0) -> None:
+        super().__init__(message)
+        self.wait_s = wait_s
+
+
+class HostedSearch(ABC):
+    name: ClassVar[str]
+    address_setting: ClassVar[str] = "base_url"
+    key_env: ClassVar[str] = ""
+    at_once: ClassVar[int] = 4
+    max_pages: ClassVar[int] = 1
+
+    def __init__(self, supplies: Supplies) -> None:
+        self._supplies = supplies
+        self._key: str = supplies.settings.get("api_key", "").strip()
+        self._base_url: str = supplies.settings["base_url"].strip().rstrip("/")
+        self._timeout_ms = parse_duration_ms(supplies.settings["timeout"])
+        self._turns = asyncio.Semaphore(self.at_once)
+        self._failure: StepError | None = None
+        if not (self._key.isascii() and self._key.isprintable()):
+            raise NonRetryableError(f"{self.key_env} holds characters that no API key has; copy it again")
+        if not self._base_url.startswith(("http://", "https://")):
+            raise NonRetryableError(
+                f"{self.name}'s {self.address_setting} must begin with http:// or https://"
+            )
+
+    @abstractmethod
+    async def _page(self, query: str, limit: int, index: int) -> tuple[list[Hit], bool]:
+        """One page of results, and whether there may be another."""
+
+    @abstractmethod
+    def _refusal(self, reply: Reply) -> StepError | None:
+        """What this service means by a status that is not 200, where that is its own."""
+
+    async def search(self, query: str, *, limit: int = 5) -> list[SearchResult]:
+        query = " ".join(storable(query, len(query)).split()[:_MAX_QUERY_WORDS])[:_MAX_QUERY_LENGTH]
+        found: dict[str, SearchResult] = {}
+        for index in range(self.max_pages if query and limit > 0 else 0):
+            hits, has_more = await self._page_with_retries(query, limit, index)
+            count = len(found)
+            for hit in hits:
+                if url := web_url(hit.url or ""):
+                    snippet = _plain(hit.content or hit.description)
+                    found.setdefault(url, SearchResult(url, _plain(hit.title), snippet))
+            if not has_more or len(found) >= limit or len(found) == count:
+                break
+        return list(found.values())[:limit]
+
+    async def aclose(self) -> None:
+        """When one search of a `gather` fails, the others run on. They would spend quota for nobody."""
+        self._failure = NonRetryableError("ctx.search was used after its step ended")
+
+    async def _page_with_retries(self, query: str, limit: int, index: int) -> tuple[list[Hit], bool]:
+        backoffs_s = iter(_BACKOFFS_S)
+        async with self._turns:  # Kept while it waits, so that no other query takes its place in the rush.
+            while not self._failure:
+                try:
+                    return await self._page(query, limit, index)
+                except PassingError as fault:
+                    if (backoff_s := next(backoffs_s, None)) is None:
+                        raise StepError(f"after {len(_BACKOFFS_S) + 1} tries, {fault}") from None
+                    if fault.wait_s > _MAX_WAIT_S:
+                        wait = format_duration(fault.wait_s * 1000)
+                        raise StepError(f"{fault} (it asks for a wait of {wait})") from None
+                    await sleep(max(fault.wait_s, backoff_s) + random.uniform(0, backoff_s / 2))
+        raise self._failure
+
+    async def _ask(self, shape: type[_T], method: str, path: str, **options: Any) -> _T:
+        reply = await self._send(method, path, options)
+        if reply.status != 200:
+            raise self._refusal(reply) or self._common_refusal(reply)
+        try:
+            return msgspec.json.decode(reply.body, type=shape)
+        except (ValueError, msgspec.MsgspecError, RecursionError):
+            raise PassingError(
+                f"{self.name} sent something other than search results; check {self.address_setting}"
+            ) from None
+
+    async def _send(self, method: str, path: str, options: dict[str, Any]) -> Reply:
+        self._supplies.metrics.http_requests += 1
+        session = self._supplies.http.session(named=True)
+        try:
+            async with (
+                asyncio.timeout(self._timeout_ms / 1000),
+                # A redirect would carry the key to another host.
+                session.request(method, self._base_url + path, allow_redirects=False, **options) as response,
+            ):
+                body, _ = await read_up_to(response, _MAX_REPLY_BYTES)
+                return Reply(response.status, response.headers, body)
+        except TimeoutError:
+            wait = format_duration(self._timeout_ms)
+            raise PassingError(f"{self.name} did not answer within {wait}; try again later") from None
+        except ValueError:
+            raise NonRetryableError(f"{self.name}'s {self.address_setting} is not a valid URL") from None
+        except (aiohttp.ClientError, OSError) as error:
+            raise PassingError(
+                f"{self.name} could not be reached; check the network and {self.address_setting} "
+                f"({self._quotable(str(error))})"
+            ) from None
+
+    def _common_refusal(self, reply: Reply) -> StepError:
+        wait_s = retry_after_ms(reply.headers) / 1000
+        if reply.status == 429:
+            return PassingError(self._explain(reply, "is rate-limited; try again later"), wait_s)
+        if reply.status >= 500 or reply.status == 408:
+            return PassingError(self._explain(reply, "is failing; try again later"), wait_s)
+        if reply.status in (400, 422):
+            return NonRetryableError(self._explain(reply, "rejected the request"))
+        return NonRetryableError(self._explain(reply, f"is not served here; check {self.address_setting}"))
+
+    def _bad_key(self, reply: Reply) -> StepError:
+        return NonRetryableError(self._explain(reply, f"refused the API key; check {self.key_env}"))
+
+    def _no_quota(self, reply: Reply) -> StepError:
+        return NonRetryableError(self._explain(reply, "has no quota left; raise the account's limit"))
+
+    def _explain(self, reply: Reply, cause: str) -> str:
+        said = self._quotable(_own_words(reply.body))
+        return f"{self.name} {cause} (HTTP {reply.status}{said and ': '}{said})"
+
+    def _quotable(self, text: str) -> str:
+        """A server may repeat the key that it refuses."""
+        return storable(text.replace(self._key, "***") if len(self._key) >= _MIN_KEY_LENGTH else text, 300)
+
+
+def _own_words(body: bytes) -> str:
+    try:
+        said = msgspec.json.decode(body)
+    except (ValueError, msgspec.MsgspecError, RecursionError):
+        return ""  # A proxy's page of HTML.
+    for key in ("detail", "error", "detail"):
+        said = said.get(key, said) if isinstance(said, dict) else said
+    return str(said or "")
+
+
+def _plain(text: str | None) -> str:
+    return " ".join(html.unescape(_HIGHLIGHT.sub("", text or "")).split())
