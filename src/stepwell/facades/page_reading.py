@@ -6,6 +6,7 @@ things is kept whole, less what its markup says is menu or hidden.
 
 import copy
 import re
+import warnings
 from collections import Counter
 from datetime import UTC, datetime
 from urllib.parse import urldefrag
@@ -105,7 +106,8 @@ def _content(document: HtmlElement) -> HtmlElement:
 
 
 def _kind(element: HtmlElement) -> tuple[object, ...]:
-    return element.tag, element.get("class")
+    parent = element.getparent()
+    return element.tag, element.get("class"), None if parent is None else parent.tag
 
 
 def _is_unseen(element: HtmlElement) -> bool:
@@ -155,6 +157,8 @@ def _lists_things(content: HtmlElement) -> bool:
 
 def _article(content: HtmlElement, links: tuple[Link, ...]) -> str | None:
     """None if trafilatura finds none, or loses more than the odd link."""
+    # Its own downloader, which goes unused, warns on import that it lacks PySocks.
+    warnings.filterwarnings("ignore", "SOCKS support in urllib3")
     import trafilatura
 
     if content.xpath("count(.//*)") > _MAX_ARTICLE_ELEMENTS:
