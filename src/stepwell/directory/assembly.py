@@ -2,12 +2,56 @@
 
 from stepwell import Plugin
 from stepwell.directory import settings
-from stepwell.directory.request import AGENT, PIPELINE
+from stepwell.directory.agent.pipeline import run_agent
+from stepwell.directory.comparisons import compare, queue_comparisons
+from stepwell.directory.costs import track_cost
+from stepwell.directory.health import record_health
+from stepwell.directory.request import AGENT, COMPARISONS, PIPELINE
+from stepwell.directory.steps import curating, enriching, publishing, reading, searching, understanding
+from stepwell.steps import Modifier
 
-plugins = (
-    Plugin(PIPELINE, settings=settings.DIRECTORY),
-    Plugin(AGENT, settings=settings.AGENT),
-    Plugin("directory-health", modifies=PIPELINE),
-    Plugin("directory-comparisons", modifies=PIPELINE, settings=settings.COMPARISONS),
-    Plugin("directory-costs", modifies=PIPELINE),
+_standard = Plugin(
+    PIPELINE,
+    steps=[
+        understanding.PromptComparison(),
+        understanding.PromptProcessing(),
+        understanding.DomainDetection(),
+        searching.AiFirstItems(),
+        searching.SearchQueries(),
+        searching.WebSearch(),
+        reading.ContentRetrieval(),
+        reading.ContentFiltering(),
+        reading.ItemsExtraction(),
+        curating.Deduplication(),
+        curating.CategoriesTags(),
+        enriching.SourcesValidation(),
+        enriching.Badges(),
+        enriching.ImageCapture(),
+        publishing.MarkdownGeneration(),
+    ],
+    settings=settings.DIRECTORY,
 )
+
+_health = Plugin(
+    "directory-health",
+    modifiers=[Modifier("source-validation", ["image-capture"], "after", record_health)],
+    modifies=PIPELINE,
+    settings=settings.HEALTH,
+)
+
+_comparisons = Plugin(
+    COMPARISONS,
+    modifiers=[Modifier("comparison-generator", ["markdown-generation"], "after", queue_comparisons)],
+    modifies=PIPELINE,
+    settings=settings.COMPARISONS,
+)
+_comparisons.pipeline(compare)
+
+_costs = Plugin(
+    "directory-costs", modifiers=[Modifier("cost-tracking", ["*"], "after", track_cost)], modifies=PIPELINE
+)
+
+_agent = Plugin(AGENT, settings=settings.AGENT)
+_agent.pipeline(run_agent)
+
+plugins = (_standard, _health, _comparisons, _costs, _agent)

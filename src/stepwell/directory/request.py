@@ -8,6 +8,8 @@ PIPELINE = "directory"
 """The fifteen steps. A work chooses them with `providers={"pipeline": PIPELINE}`."""
 AGENT = "directory-agent"
 """Their replacement by a command or an endpoint. It has the same input and result."""
+COMPARISONS = "directory-comparisons"
+"""The modifier that queues comparisons, and the pipeline of its child runs."""
 
 
 class Request(Struct, frozen=True, forbid_unknown_fields=True):

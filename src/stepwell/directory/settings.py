@@ -24,6 +24,7 @@ DIRECTORY = {
     "max_results_per_query": Setting(5, _Positive),
     "max_pages_to_process": Setting(10, _Positive),
     "relevance_threshold": Setting(0.6, Annotated[float, Meta(ge=0, le=1)]),
+    "keywords": Setting([], list[str]),
     "source_urls": Setting([], list[str]),
     "ai_first_items": Setting(False),
     "badges": Setting(False),
@@ -39,7 +40,9 @@ AGENT = {
     "timeout_s": Setting(1800, _Positive, env="STEPWELL_DIRECTORY_AGENT_TIMEOUT_S", operator_only=True),
 }
 
-COMPARISONS = {"enabled": Setting(False), "max_comparisons": Setting(5, _Count)}
+HEALTH = {"every_item": Setting(False)}
+
+COMPARISONS = {"enabled": Setting(False), "max_comparisons": Setting(5, _Count), "push": _PUBLISHING["push"]}
 
 STORED = tuple(name for name in DIRECTORY if name not in ("name", "branch", "push", "model_concurrency"))
 """The settings that a repository keeps with its prompt, for `update` to use again."""

@@ -1,0 +1,159 @@
+"""Asks the agent for items, checks each against the page that it cites, and publishes those that hold."""
+
+import asyncio
+import json
+import re
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from stepwell.directory.agent.transport import check_settings, hand_over
+from stepwell.directory.blocks import blocks
+from stepwell.directory.calls import KEPT_FOR, together
+from stepwell.directory.draft import Draft, Finding, cite
+from stepwell.directory.entries import is_name
+from stepwell.directory.merging import Pool
+from stepwell.directory.repository import Item, Repository, Taxonomy, normalize_url, url_problem
+from stepwell.directory.request import Request, Result
+from stepwell.directory.steps.curating import OTHER, is_grounded, room_in, with_sound_tags, within_limit
+from stepwell.directory.steps.publishing import publish_draft
+from stepwell.directory.steps.understanding import begin
+from stepwell.directory.storage import count_of, load
+from stepwell.directory.wording import is_named, quotable
+from stepwell.errors import NonRetryableError
+from stepwell.facades.extractor import Page, Unread
+from stepwell.steps import StepContext
+
+_MAX_ITEMS = 2000
+_INSTRUCTIONS = (
+    "Find items that fit `prompt` and are not among `items`. Reply with only this JSON: "
+    '{"items": [{"name": "", "source_url": "", "description": "", "category": "", "tags": [""], '
+    '"evidence": {"url": "", "quote": ""}}]}. The page at evidence.url will be fetched. It must link to '
+    "source_url or be it, and hold the quote word for word, and the quote must name the item. Copy the "
+    "description from that page too. Prefer one of `categories`, and take tags from the description."
+)
+
+
+class _Citation(Struct):
+    url: str
+    quote: str
+
+
+class _Claim(Struct):
+    name: str
+    source_url: str
+    evidence: _Citation
+    description: str = ""
+    category: str = ""
+    tags: tuple[str, ...] = ()
+
+
+async def run_agent(input: str | Request, ctx: StepContext) -> Result:
+    check_settings(ctx)
+    settings, (draft, _) = ctx.plugin.settings, await begin(input, ctx)
+    first = tuple(settings["priority_categories"])
+    draft = draft.changed(categories=(*first, *settings["initial_categories"]), priority_categories=first)
+    if (checked := await ctx.restore("checked", Draft)) is None:
+        repository = await load(ctx, draft)
+        if (claims := await ctx.restore("claims", list[Any])) is None:
+            claims = _claims(await hand_over(_task(draft, repository, room_in(repository, ctx)), ctx))
+            await ctx.checkpoint("claims", claims, ttl=KEPT_FOR)
+        checked = await _checked(claims, draft, repository, ctx)
+        await ctx.checkpoint("checked", checked, ttl=KEPT_FOR)
+    return await publish_draft(checked, ctx)
+
+
+def _task(draft: Draft, repository: Repository, room: int | None) -> bytes:
+    return msgspec.json.encode(
+        {
+            "instructions": _INSTRUCTIONS,
+            "prompt": draft.prompt,
+            "max_items": room,
+            "categories": [term.name for term in Taxonomy(repository.categories, draft.categories).terms],
+            "items": [{"name": each.name, "source_url": each.source_url} for each in repository.items],
+        }
+    )
+
+
+def _claims(reply: str) -> list[Any]:
+    """An agent may talk around its JSON, so the last object with `items` counts."""
+    for start in reversed(list(re.finditer(r'\{\s*"items"\s*:', reply))[-20:]):
+        try:
+            items = json.JSONDecoder().raw_decode(reply, start.start())[0]["items"]
+        except (ValueError, RecursionError):
+            continue
+        if isinstance(items, list):
+            return items[:_MAX_ITEMS]
+    raise NonRetryableError(
+        f'the agent must reply with JSON that begins {{"items": [; it said: {reply[:200]!r}'
+    )
+
+
+async def _checked(raw: list[Any], draft: Draft, repository: Repository, ctx: StepContext) -> Draft:
+    claims, warnings = [], []
+    for number, each in enumerate(raw, 1):
+        try:
+            claims.append(msgspec.convert(each, _Claim))
+        except msgspec.ValidationError as error:
+            warnings.append(f"the agent's item {number} was left out: {error}")
+    urls = list(dict.fromkeys(claim.evidence.url for claim in claims if not url_problem(claim.evidence.url)))
+    pages = dict(zip(urls, await together(ctx.extractor.extract, urls), strict=True))
+    texts = {
+        url: await asyncio.to_thread(_plain, page) for url, page in pages.items() if isinstance(page, Page)
+    }
+
+    async def check(claim: _Claim) -> Item | str:
+        item = _borne_out(claim, pages.get(claim.evidence.url), texts.get(claim.evidence.url, ""))
+        if isinstance(item, Item) and (await ctx.extractor.check(item.source_url)).health == "dead":
+            return "its link is dead"
+        return item
+
+    items = []
+    for claim, item in zip(claims, await together(check, claims), strict=True):
+        if isinstance(item, Item):
+            items.append(item)
+        else:
+            warnings.append(f"{claim.name[:60]!r} was left out: {item}")
+    draft = draft.warned(ctx, warnings)
+    if raw and not items:
+        raise NonRetryableError(f"none of the agent's items holds up. The first: {warnings[0]}")
+    ctx.report(f"pages bear out {len(items)} of the agent's {count_of(len(raw), 'item')}")
+    pool = Pool(repository, with_sound_tags(_categorised(items, draft, repository), repository))
+    pool.join(pool.doubtful)  # There is no model to ask, and a repeat does more harm here than a gap.
+    return draft.changed(findings=within_limit(pool.findings(), room_in(repository, ctx)))
+
+
+def _plain(page: Page) -> str:
+    return " ".join(block.text for block in blocks(page.text))
+
+
+def _borne_out(claim: _Claim, page: Page | Unread | None, text: str) -> Item | str:
+    """The item, or why the page does not bear it out."""
+    if not isinstance(page, Page):
+        return f"its evidence could not be read: {page.reason if page else 'that is no web address'}"
+    quote, description = quotable(claim.evidence.quote), quotable(claim.description)
+    if not (quote and quote.removesuffix("\u2026") in text):
+        return "its quote is not plain text of the page that it cites"
+    if not (is_name(claim.name) and is_named(claim.name, quote)):
+        return "its quote does not name it"
+    links = {normalize_url(link.url): link.url for link in page.links} | {normalize_url(page.url): page.url}
+    links.setdefault(normalize_url(claim.evidence.url), page.url)
+    if url_problem(url := links.get(normalize_url(claim.source_url), "")):
+        return "the page that it cites does not link to it"
+    description = description if description and description.removesuffix("\u2026") in text else quote
+    evidence = (cite(page, quote),)
+    return Item(
+        claim.name, url, description, category=claim.category.strip(), tags=claim.tags, evidence=evidence
+    )
+
+
+def _categorised(items: list[Item], draft: Draft, repository: Repository) -> list[Finding]:
+    known = Taxonomy(repository.categories, draft.categories)
+    sound = {
+        label
+        for label in {item.category for item in items if item.category}
+        if known.find(label) or is_grounded(label, draft, [item for item in items if item.category == label])
+    }
+    names = {label: known.add(label).name for label in sorted(sound)}
+    return [Finding(item).changed(category=names.get(item.category, OTHER)) for item in items]

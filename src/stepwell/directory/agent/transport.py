@@ -1,0 +1,106 @@
+"""Hands a task to the operator's command or endpoint, and gives back its reply."""
+
+import asyncio
+import contextlib
+import os
+import signal
+import tempfile
+from typing import Protocol
+
+from stepwell.errors import NonRetryableError, StepError
+from stepwell.steps import StepContext
+
+_MAX_REPLY_BYTES = 8 * 2**20
+
+
+class _Stream(Protocol):
+    async def read(self, n: int, /) -> bytes: ...
+
+
+def check_settings(ctx: StepContext) -> None:
+    if bool(ctx.plugin.settings["command"]) == bool(ctx.plugin.settings["url"]):
+        raise NonRetryableError(
+            'set one of STEPWELL_DIRECTORY_AGENT_COMMAND, such as ["my-agent", "--json"], and '
+            "STEPWELL_DIRECTORY_AGENT_URL"
+        )
+
+
+async def hand_over(task: bytes, ctx: StepContext) -> str:
+    settings = ctx.plugin.settings
+    try:
+        async with asyncio.timeout(settings["timeout_s"]):
+            reply = await (_run(settings["command"], task) if settings["command"] else _post(task, ctx))
+    except TimeoutError:
+        raise StepError(
+            f"the agent did not answer within {settings['timeout_s']} s; raise timeout_s"
+        ) from None
+    return reply.decode(errors="replace")
+
+
+async def _post(task: bytes, ctx: StepContext) -> bytes:
+    import aiohttp
+
+    settings = ctx.plugin.settings
+    headers = {"Content-Type": "application/json", "Idempotency-Key": ctx.idempotency_key}
+    if settings["token"]:
+        headers["Authorization"] = f"Bearer {settings['token']}"
+    try:
+        async with ctx.plugin.http.request(
+            "POST", settings["url"], private=True, data=task, headers=headers
+        ) as reply:
+            if not 200 <= reply.status < 300:
+                raise StepError(f"the agent's endpoint answered HTTP {reply.status}; check its url and token")
+            return await _read(reply.content)
+    except aiohttp.ClientError as error:  # Its text may hold the URL, and a webhook's URL is its password.
+        raise StepError(
+            f"the agent's endpoint could not be reached ({type(error).__name__}); check its url"
+        ) from None
+
+
+async def _run(command: list[str], task: bytes) -> bytes:
+    """In an empty folder: the agent proposes items, and has no business in the repository."""
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        tempfile.TemporaryFile() as stdin,
+        tempfile.TemporaryFile() as stderr,
+    ):
+        stdin.write(task)
+        stdin.seek(0)
+        try:
+            process = await asyncio.create_subprocess_exec(
+                *command,
+                stdin=stdin,
+                stdout=asyncio.subprocess.PIPE,
+                stderr=stderr,
+                cwd=folder,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise NonRetryableError(
+                f"cannot run the agent {command[0]!r}: {error.strerror}; give its full path"
+            ) from None
+        try:
+            assert process.stdout is not None
+            reply = await _read(process.stdout)
+            status = await process.wait()
+        finally:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
+            await process.communicate()
+        if status:
+            stderr.seek(max(0, stderr.seek(0, os.SEEK_END) - 500))
+            raise StepError(
+                f"the agent exited with status {status}: {stderr.read().decode(errors='replace').strip()}"
+            )
+        return reply
+
+
+async def _read(stream: _Stream) -> bytes:
+    reply = bytearray()
+    while part := await stream.read(2**16):
+        reply += part
+        if len(reply) > _MAX_REPLY_BYTES:
+            raise NonRetryableError(
+                f"the agent's reply is over {_MAX_REPLY_BYTES >> 20} MiB; ask it for fewer items"
+            )
+    return bytes(reply)

@@ -1,0 +1,209 @@
+"""Finds what a page might be listing. A model only chooses among these, so it cannot invent an item.
+
+An entry's name and description are the page's own words. Its URL is among the page's links, or its address.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from msgspec import Struct
+
+from stepwell.directory.blocks import Block, Span, blocks, text_of
+from stepwell.directory.repository import name_key, normalize_url, url_problem
+from stepwell.directory.wording import gives_orders, is_named, quotable, sentences
+from stepwell.facades.extractor import Page
+
+_MAX_ENTRIES_OF_OWN_PAGE = 2
+_NUMBERING = re.compile(r"^\W*(?:\d{1,3}[.):]\s|\d{1,3} - )?[^\w.]*")
+_SEPARATOR = re.compile(r"\s[-|\u00b7\u2013\u2014]\s|:\s")
+_POINTER = re.compile(
+    r"\W*((official|project|live|view|visit|our|the|on|their) )*"
+    r"(web ?site|site|home ?page|home|source( code)?|code|repo(sitory)?|github|gitlab|demo|docs"
+    r"|documentation|downloads?|clients|link|(click )?here|(read|learn|see) more|more|visit|pricing"
+    r"|about( us)?|contact( us)?|(log|sign) ?(in|up)|privacy( policy)?|terms|licen[cs]e|blog|next|previous"
+    r"|back( to top)?|edit|\d{1,2})\W*",
+    re.I,
+)
+_HOMEWARD = re.compile(r"site|home|source|code|repo|git(hub|lab)|visit", re.I)
+_HEADLINE = re.compile(r"^(the )?(\d+ )?(best|top|how to|why|what is|awesome) | vs\.? |\?$", re.I)
+_ASIDE = re.compile(
+    r"\W*(sponsor(s|ed.*)?|advertisements?|ads|(table of )?contents|comments|related (posts|articles|links)"
+    r"|see also|further reading|references|external links|contribut\w+|licen[cs]e|share this.*)\W*",
+    re.I,
+)
+
+
+class Entry(Struct, frozen=True, omit_defaults=True):
+    name: str
+    url: str
+    quote: str
+    description: str = ""
+    headings: tuple[str, ...] = ()
+    """Those that it stands under, the nearest last."""
+    other_urls: tuple[str, ...] = ()
+    """Such as its source code, which may stand in for a dead link."""
+    is_mention: bool = False
+    """Named in passing, so only its own page can say what it is."""
+
+
+def entries(page: Page) -> list[Entry]:
+    found = _listed(page, parsed := list(blocks(page.text)))
+    if own := _own(page, parsed, found):
+        return [own]
+    return found
+
+
+def own_entry(page: Page, name: str) -> Entry | None:
+    """The page's account of `name`, if it is that thing's own page."""
+    parsed = list(blocks(page.text))
+    return _own(page, parsed, _listed(page, parsed), name)
+
+
+def is_name(text: str) -> bool:
+    return bool(
+        len(text) <= 60
+        and len(text.split()) <= 7
+        and any(character.isalnum() for character in text)
+        and not re.search(r"[<>\[\]{}`\\]|\.\./", text)
+        and quotable(text) == text
+        and not _POINTER.fullmatch(text)
+        and not _HEADLINE.search(text)
+    )
+
+
+def _listed(page: Page, parsed: list[Block]) -> list[Entry]:
+    links = {normalize_url(link.url): link.url for link in page.links if not url_problem(link.url)}
+    links.pop(normalize_url(page.url), None)
+    parsed = [block._replace(spans=_linked(block.spans, links)) for block in parsed]
+    found: dict[tuple[str, str], Entry] = {}
+    above: dict[int, str] = {}
+    for at, block in enumerate(parsed):
+        if block.kind == "heading":
+            above = {level: text for level, text in above.items() if level < block.level}
+        if not any(_ASIDE.fullmatch(text) for text in above.values()):
+            below = list(takewhile(lambda b: b.kind != "heading", parsed[at + 1 : at + 6]))
+            for entry in _in_block(block, below, tuple(above.values())):
+                key = name_key(entry.name), normalize_url(entry.url)
+                if key not in found or (entry.description and not found[key].description):
+                    found[key] = entry
+        if block.kind == "heading":
+            above[block.level] = quotable(block.text, 80)
+    return list(found.values())
+
+
+def _linked(spans: Sequence[Span], links: dict[str, str]) -> tuple[Span, ...]:
+    """Text that only looks like a Markdown link is not among the page's links."""
+    return tuple(
+        span._replace(url=links.get(normalize_url(span.url), "")) if span.url else span for span in spans
+    )
+
+
+def _in_block(block: Block, below: list[Block], headings: tuple[str, ...]) -> Iterator[Entry]:
+    name, url, rest = _lead(block)
+    body: list[Block] = []
+    if block.kind == "heading" or (block.kind == "paragraph" and not text_of(rest)):
+        body = list(
+            takewhile(
+                lambda each: name_key(_lead(each)[0] or name) == name_key(name) or not _lead(each)[1], below
+            )
+        )
+    pointers = [span.url for each in [block, *body] for span in each.spans if _points_to(name, span)]
+    if not (urls := list(dict.fromkeys(filter(None, [url, *pointers])))):
+        yield from _mentions(block, headings)
+        return
+    account, line = _account(rest), _NUMBERING.sub("", block.text)
+    if body and body[0].kind == "paragraph":
+        account, line = _account(body[0].spans), f"{line} {body[0].text}"
+    elif re.match(r"(,? [a-z])", "".join(span.text for span in rest)):  # The name begins a sentence.
+        account = _account([Span(name), *rest])
+    if not gives_orders(" ".join(sentences(account)[:1])):
+        headings = tuple(text for text in headings if text and not _is_titled(text, name))
+        yield Entry(name, urls[0], quotable(line) or name, quotable(account), headings, tuple(urls[1:3]))
+
+
+def _mentions(block: Block, headings: tuple[str, ...]) -> Iterator[Entry]:
+    for span in block.spans:
+        if span.url and is_name(name := text_of([span])) and not gives_orders(block.text):
+            quote = next((each for each in sentences(block.text) if name in each), name)
+            yield Entry(name, span.url, quotable(quote) or name, "", headings, is_mention=True)
+
+
+def _lead(block: Block) -> tuple[str, str, Sequence[Span]]:
+    """The name that it begins with, that name's link if it has one, and what follows."""
+    first, *rest = block.spans
+    if rest and not first.url and not _NUMBERING.sub("", first.text):
+        first, *rest = rest
+    text = first.text.strip() if first.url and block.kind != "heading" else _NUMBERING.sub("", first.text)
+    name, *tail = _SEPARATOR.split(text, maxsplit=1)
+    if not (is_name(name.strip()) and (first.url or tail or block.kind == "heading")):
+        return "", "", ()
+    return name.strip(), first.url, [Span(text[len(name) :]), *rest]
+
+
+def _points_to(name: str, span: Span) -> bool:
+    if not (name and span.url):
+        return False
+    text = text_of([span])
+    if _POINTER.fullmatch(text) or "://" in text or "." in text:
+        is_homeward = _HOMEWARD.search(text) or not _POINTER.fullmatch(text)
+        return bool(is_homeward) and name_key(name) in re.sub(r"[\W_]", "", span.url.lower())
+    return name_key(re.sub("(?i)^(visit|try|get) ", "", text)) == name_key(name)
+
+
+def _account(spans: Sequence[Span]) -> str:
+    """Without the links and labels that lists put after a description."""
+    for at, span in enumerate(spans):
+        before = text_of(spans[:at])
+        if span.url and re.search(r"\w.*[.!?(\[|-]$", before) and (_is_pointer(span) or before[-1] in "(["):
+            spans = spans[:at]
+            break
+    said = sentences(re.sub(r"^[^\w\"'(<\[{.]+|[\s(\[|:,-]+$", "", text_of(spans)))
+    if len(said) > 1 and said[-1][-1] not in ".!?\u3002" and len(said[-1].split()) <= 6:
+        said.pop()
+    return "" if _POINTER.fullmatch(account := " ".join(said)) else account
+
+
+def _is_pointer(span: Span) -> bool:
+    return bool(_POINTER.fullmatch(span.text) or "://" in span.text)
+
+
+def _is_titled(title: str, name: str) -> bool:
+    return name_key(name) in map(name_key, _title_parts(title))
+
+
+def _title_parts(title: str) -> list[str]:
+    """A forge's title is `owner/name: what it is`."""
+    parts = _SEPARATOR.split(_NUMBERING.sub("", title))
+    return [re.sub(r"^[\w.-]+/", "", part.strip()) for part in parts]
+
+
+def _own(page: Page, parsed: list[Block], listed: list[Entry], name: str = "") -> Entry | None:
+    if url_problem(page.url):
+        return None
+    titles = [page.title, *[block.text for block in parsed if block.kind == "heading"][:1]]
+    names = [part for title in titles for part in _title_parts(title) if is_name(part)]
+    paragraphs = [quotable(_account(block.spans)) for block in parsed if block.kind == "paragraph"]
+    paragraphs = [text for text in paragraphs if len(text) >= 20][:3]
+    if name:
+        names = [name] if any(_is_titled(title, name) for title in titles) else []
+    elif sum(not entry.is_mention for entry in listed) > _MAX_ENTRIES_OF_OWN_PAGE:
+        return None
+    else:
+        # Any page has a title. A product's page goes on to speak of it, or has it in its address.
+        address = re.sub(r"[\W_]", "", page.url.lower())
+        names = [each for each in names if _is_subject(each, paragraphs) or _is_brand(each, address, listed)]
+    if not (names and paragraphs):
+        return None
+    quote = paragraphs[0] if is_named(names[0], paragraphs[0]) else f"{names[0]} {paragraphs[0]}"
+    return Entry(names[0], page.url, quote, paragraphs[0])
+
+
+def _is_subject(name: str, paragraphs: list[str]) -> bool:
+    subject = rf"{re.escape(name)},? (is|lets|helps|provides|offers|makes|gives|allows)\b"
+    return any(re.match(subject, sentence) for text in paragraphs for sentence in sentences(text))
+
+
+def _is_brand(name: str, address: str, listed: list[Entry]) -> bool:
+    """An article's address repeats its title too, but an article links to what it is about."""
+    return len(name.split()) <= 3 and name_key(name) in address and not listed

@@ -1,0 +1,105 @@
+"""Steps 4 to 6: where to look."""
+
+from collections import Counter
+from itertools import zip_longest
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from stepwell.directory.calls import ask, can_search, search, shape, together
+from stepwell.directory.draft import Draft, Finding, cite, finding
+from stepwell.directory.entries import is_name, own_entry
+from stepwell.directory.repository import normalize_url, url_problem
+from stepwell.directory.steps.base import DraftStep
+from stepwell.directory.storage import count_of, load
+from stepwell.directory.wording import is_about, is_label, quotable, stems
+from stepwell.facades.ai import NoAnswerError
+from stepwell.facades.extractor import Page
+from stepwell.steps import StepContext
+
+
+class _Lead(Struct, frozen=True):
+    name: Annotated[str, Meta(max_length=60)]
+    url: Annotated[str, Meta(max_length=200)]
+
+
+class _Leads(Struct):
+    items: Annotated[list[_Lead], Meta(max_length=20)]
+
+
+async def borne_out(ctx: StepContext, draft: Draft, name: str, url: str) -> Finding | None:
+    """The item as the page at `url` describes it, if that is its own page and is about the subject."""
+    if url_problem(url) or not isinstance(page := await ctx.extractor.extract(url), Page):
+        return None
+    entry = own_entry(page, name)
+    if entry and is_about(draft.keywords, page.title, page.text[:2000]):
+        return finding(entry, cite(page, entry.quote))
+    return None
+
+
+class AiFirstItems(DraftStep):
+    name, category = "ai-first-items", "discovery"
+    description = "Take candidates from the model's memory, and keep those that their own page bears out"
+
+    async def run(self, input: Draft, ctx: StepContext) -> Draft:
+        if not ctx.plugin.settings["ai_first_items"]:
+            return input
+        question = f"Name well-known {input.subject}, each with the address of its official website."
+        if isinstance(answer := await ask(ctx, _Leads, question, "complex"), NoAnswerError):
+            return input.warned(ctx, [f"the model recalled no items: {answer}"])
+        leads = [lead for lead in dict.fromkeys(answer.items) if is_name(lead.name)]
+        found = await together(lambda lead: borne_out(ctx, input, lead.name, lead.url), leads)
+        findings = tuple(filter(None, found))
+        ctx.report(
+            f"pages bear out {len(findings)} of the {count_of(len(leads), 'item')} that the model recalled"
+        )
+        return input.changed(findings=findings)
+
+
+class SearchQueries(DraftStep):
+    name, category = "search-queries", "discovery"
+    description = "Write distinct queries, aimed at what the directory lacks"
+
+    async def run(self, input: Draft, ctx: StepContext) -> Draft:
+        if not can_search(ctx):
+            return input
+        limit, queries = ctx.plugin.settings["max_search_queries"], [input.subject]
+        if limit > 1:
+            kind = Annotated[list[Annotated[str, Meta(max_length=80)]], Meta(max_length=max(limit, 20))]
+            question = f"Write {limit - 1} different web search queries to find lists of {input.subject}."
+            if lacking := await _lacking(ctx, input):
+                question += f" Aim at the kinds of {input.noun} that we have few of: {', '.join(lacking)}."
+            if isinstance(answer := await ask(ctx, shape({"queries": kind}), question), NoAnswerError):
+                input = input.warned(ctx, [f"only the subject is searched for: {answer}"])
+            else:
+                queries += [
+                    query for query in map(quotable, answer.queries) if is_about(input.keywords, query)
+                ]
+        distinct: dict[frozenset[str], str] = {}
+        for query in filter(None, queries):
+            distinct.setdefault(stems(query), query)
+        return input.changed(queries=tuple(distinct.values())[:limit])
+
+
+async def _lacking(ctx: StepContext, draft: Draft) -> list[str]:
+    repository = await load(ctx, draft)
+    sizes = Counter(item.category for item in repository.items)
+    thinnest = sorted(repository.categories, key=lambda term: (sizes[term.id], term.id))
+    return list(dict.fromkeys([*draft.categories, *(term.name for term in thinnest if is_label(term.name))]))[
+        :8
+    ]
+
+
+class WebSearch(DraftStep):
+    name, category = "web-search", "discovery"
+    description = "Run the queries, and take a result from each in turn"
+
+    async def run(self, input: Draft, ctx: StepContext) -> Draft:
+        results = await search(ctx, input.queries, ctx.plugin.settings["max_results_per_query"])
+        urls: dict[str, str] = {}
+        for rank in zip_longest(*results):
+            for url in filter(None, rank):
+                urls.setdefault(normalize_url(url), url)
+        if input.queries:
+            ctx.report(f"found {count_of(len(urls), 'page')} for: {'; '.join(input.queries)}")
+        return input.changed(queries=(), result_urls=tuple(urls.values()))
