@@ -43,6 +43,7 @@ def _running(add: Add) -> None:
     add("--name", help="the directory's title")
     for flag, setting, metavar, about in [
         ("--source", "source_urls", "URL", "a page to read, which may be on a private host"),
+        ("--keyword", "keywords", "WORD", "another word by which pages name the subject"),
         ("--category", "initial_categories", "NAME", "a category to start from"),
         ("--priority-category", "priority_categories", "NAME", "a category to list first"),
     ]:
@@ -65,5 +66,6 @@ def _choices(add: Add) -> None:
     add("--search", metavar="PROVIDER", help="tavily, brave, searxng[:URL] or folder[:PATH]")
     add("--agent", nargs="?", const="", metavar="COMMAND|URL", help="have it find the items instead")
     add("--branch", metavar="NAME", help="commit to this branch")
+    add("--check-links", action="store_true", help="record the health of every item, not only those found")
     add("--comparisons", type=int, metavar="N", help="write up to N comparisons of new items")
     add("--plugins", metavar="DIR", action="append", help="load providers and modifiers from each *.py here")

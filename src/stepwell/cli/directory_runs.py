@@ -21,6 +21,7 @@ from stepwell.cli.options import make_engine
 from stepwell.cli.pasting import command_line
 from stepwell.cli.terminal import Terminal, one_line, zoned_time
 from stepwell.directory import repository
+from stepwell.directory.settings import STORED
 from stepwell.engine.engine import Engine
 from stepwell.engine.views import Run
 from stepwell.errors import ConflictError, InvalidError, NotFoundError
@@ -28,6 +29,7 @@ from stepwell.kernel.origin import Work
 from stepwell.kernel.state import RunStatus
 
 _AGAIN = "run the same command again"
+_SCHEDULED = "-scheduled"
 _WARNINGS_SHOWN = 20
 
 
@@ -69,7 +71,7 @@ async def schedule(args: Namespace, terminal: Terminal) -> int:
             "STEPWELL_SEARCH_FOLDER, SEARXNG_URL or STEPWELL_DIRECTORY_AGENT_COMMAND for the server or worker"
         )
     # A work of its own, so that the options of a run by hand do not become the schedule's.
-    work = structs.replace(setup.work, name=f"{setup.work.name}-scheduled")
+    work = structs.replace(setup.work, name=setup.work.name + _SCHEDULED)
     async with make_engine(args, **setup.engine_options()) as engine:
         if is_off:
             with contextlib.suppress(NotFoundError):
@@ -120,8 +122,7 @@ async def _run(setup: Setup, request: directory.Request, args: Namespace, termin
             async with make_engine(args, **setup.engine_options()) as engine:
                 current = await _begin(engine, setup.work, request, args, terminal)
                 ended = await Follower(engine, current, args, terminal).follow(display)
-                listed = await engine.workflow.list(parent_run_id=ended.run_id, limit=1000)
-                children = [await engine.workflow.get(child.run_id) for child in listed]
+                children = await _children(engine, ended)
     except asyncio.CancelledError:
         if current is not None:
             in_memory = args.db == ":memory:"
@@ -135,6 +136,9 @@ async def _begin(
 ) -> Run:
     last = await _last_run(engine, work.name)
     is_same = last is not None and last.input == msgspec.to_builtins(request) and not args.new
+    if last and is_same and any(child.completed_at is None for child in await _children(engine, last)):
+        terminal.note(f"Resuming the comparisons of run {last.run_id} (--new starts another run)")
+        return last
     if last and last.completed_at is None:
         if is_same and last.execution_context.work == work:
             terminal.note(f"Resuming run {last.run_id} (--new starts another)")
@@ -146,15 +150,13 @@ async def _begin(
             )
         await engine.workflow.cancel(last.run_id)
     await _save(engine, work)
+    await _pass_on_to_schedule(engine, work)
     if last and is_same and last.status is RunStatus.FAILED:
         run = await engine.workflow.retry(last.run_id)
         terminal.note(
             f"Retrying run {last.run_id} as {run.run_id}, with what it paid for (--new starts afresh)"
         )
         return run
-    if last and last.status is RunStatus.COMPLETED:
-        await engine.workflow.attend(last.run_id)  # Its comparisons may have been interrupted.
-        await engine.idle()
     run = await engine.works.run(work.name, request)
     terminal.note(f"Started run {run.run_id}")
     return run
@@ -170,11 +172,27 @@ async def _last_run(engine: Engine, name: str) -> Run | None:
     return None
 
 
+async def _children(engine: Engine, run: Run) -> list[Run]:
+    listed = await engine.workflow.list(parent_run_id=run.run_id, limit=1000)
+    return [await engine.workflow.get(child.run_id) for child in listed]
+
+
 async def _save(engine: Engine, work: Work) -> None:
     try:
         await engine.works.create(work.name, settings=work.settings, providers=work.providers)
     except ConflictError:
         await engine.works.update(work.name, settings=work.settings, providers=work.providers)
+
+
+async def _pass_on_to_schedule(engine: Engine, work: Work) -> None:
+    """The settings that a repository stores, or the next scheduled run would put the old ones back."""
+    with contextlib.suppress(NotFoundError):
+        scheduled = await engine.works.get(work.name + _SCHEDULED)
+        pipeline = scheduled.providers.get("pipeline", "")
+        if pipeline == work.providers["pipeline"]:
+            own = {k: v for k, v in scheduled.settings.get(pipeline, {}).items() if k not in STORED}
+            stored = {k: v for k, v in work.settings[pipeline].items() if k in STORED}
+            await engine.works.update(scheduled.name, settings=scheduled.settings | {pipeline: own | stored})
 
 
 def _tell_of_end(ended: Run, children: list[Run], args: Namespace, terminal: Terminal) -> int:

@@ -21,6 +21,7 @@ from stepwell.directory.settings import STORED
 from stepwell.errors import InvalidError, NoProviderError
 from stepwell.facades.ai_providers import AI_PROVIDERS
 from stepwell.facades.catalog import Catalog
+from stepwell.facades.git_repository import create
 from stepwell.kernel.origin import NO_ORIGIN, Origin, Work
 from stepwell.plugins.registry import Registry
 
@@ -74,6 +75,7 @@ class Setup:
         if "://" not in self._args.db and (own := Path(self._args.db).parent) == self.folder / _OWN_FOLDER:
             own.mkdir(parents=True, exist_ok=True)
             (own / ".gitignore").write_text("*\n")
+            create(self.folder)  # Only in a repository is anything ignored.
         return {"plugins": directory.plugins, "settings": self._admin_settings()}
 
     def require_providers(self, prompt: str) -> None:
@@ -84,7 +86,8 @@ class Setup:
             return
         if not self._choose("ai", "--model PROVIDER:MODEL"):
             raise NoProviderError(_NO_MODEL)
-        has_pages = self.work.settings[self.pipeline].get("source_urls") or re.search("https?://", prompt)
+        settings = self.work.settings[self.pipeline]
+        has_pages = settings.get("source_urls") or settings.get("ai_first_items") or "://" in prompt
         if not self._choose("search", "--search") and not has_pages:
             raise NoProviderError(_NO_SEARCH)
         _require("pydantic_ai", "trafilatura")
@@ -120,6 +123,8 @@ class Setup:
         settings = {k: v for k, v in self._stored.settings.items() if k in STORED and k in declared}
         for name in (*STORED, "name", "branch"):
             if (value := given.get(name)) is not None:
+                if name not in declared:
+                    raise InvalidError(f"the setting {name} is for the steps, which --agent replaces")
                 if isinstance(known := settings.get(name), list):
                     value = [*known, *(each for each in value if each not in known)]
                 settings[name] = value
@@ -130,7 +135,9 @@ class Setup:
             where = "the options or the stored request"
             raise InvalidError(str(error).replace(f"the work '{self.work.name}'", where)) from None
         if given.get("push"):
-            self.operator[self.pipeline] = {"push": True}
+            self.operator |= {self.pipeline: {"push": True}, "directory-comparisons": {"push": True}}
+        if self._args.check_links:
+            self.work.settings["directory-health"] = {"every_item": True}
         if count := self._args.comparisons:
             self.work.settings["directory-comparisons"] = {"enabled": True, "max_comparisons": count}
 

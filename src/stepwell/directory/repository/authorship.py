@@ -7,6 +7,7 @@ value that we wrote; it also remembers an item after a person has deleted it.
 import hashlib
 import json
 import re
+from collections.abc import Mapping
 
 from msgspec import Struct
 
@@ -30,6 +31,11 @@ class Entry(Struct, frozen=True):
 
 def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(typed(value), sort_keys=True).encode()).hexdigest()[:12]
+
+
+def may_write(key: str, in_file: Mapping[str, object], written: Mapping[str, str]) -> bool:
+    """Whether the file has what we wrote there, or has nothing and never had."""
+    return written.get(key) == (digest(in_file[key]) if key in in_file else None)
 
 
 def sealed(page: str) -> bytes:

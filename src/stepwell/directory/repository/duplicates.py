@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from stepwell.directory.repository.model import Duplicates, Item
-from stepwell.directory.repository.names import FORGES, name_key, normalize_url, words
+from stepwell.directory.repository.names import FORGES, SIGNS, name_key, normalize_url, words
 
 _NEIGHBOURS = 8
 """How many earlier holders of a key an item is compared with."""
@@ -48,7 +48,7 @@ def find_duplicates(items: Sequence[Item], *, settled: int = 0, max_doubtful: in
 
 def _keys(item: Item, name: str, url: str) -> _Keys:
     sides = [item.name, *re.split(r"[():\u2013\u2014]| - ", item.name)]
-    cores = ("".join(word for word in words(side) if not _FILLER.fullmatch(word)) for side in sides)
+    cores = (name_key(" ".join(w for w in words(side) if not _FILLER.fullmatch(w))) for side in sides)
     aliases = {re.sub("(?<=...)db$", "", core) for core in cores if len(core) > 1}
     host, *path = url.removeprefix("https://").split("/")
     site = "/".join([host, *path[:2]]) if host in FORGES else host
@@ -71,7 +71,8 @@ def _doubt(a: _Keys, b: _Keys) -> int:
         if a.aliases & b.aliases:
             return 5
         is_home_page = a.url == f"https://{a.site}"
-        return 1 if is_home_page and (a.words < b.words or b.words < a.words) else 0
+        is_longer_name = (a.words < b.words or b.words < a.words) and not (a.words ^ b.words) & SIGNS
+        return 1 if is_home_page and is_longer_name else 0
     are_siblings = a.site == b.site and a.site.startswith(FORGES)
     whole_name_is_shared = a.name in b.aliases or b.name in a.aliases
     return 2 if whole_name_is_shared and not are_siblings else 0

@@ -26,7 +26,7 @@ _UNPRINTABLE = re.compile(
 
 def one_line(value: str) -> str:
     """Without what a terminal or a browser would obey, or a file could not hold."""
-    return _UNPRINTABLE.sub("", " ".join(value.split())).strip()
+    return " ".join(filter(None, (_UNPRINTABLE.sub("", word) for word in value.split())))
 
 
 def plain(value: object) -> Any:

@@ -13,6 +13,7 @@ _DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 _LETTERS = str.maketrans({"ø": "o", "đ": "d", "ł": "l", "æ": "ae", "œ": "oe", "þ": "th", "\u0131": "i"})
 _TRACKING = re.compile(r"utm_.*|ref|ref_src|fbclid|gclid|msclkid|mc_[ce]id|igshid", re.IGNORECASE)
 _HOST = re.compile(r"[\w-]+(\.[\w-]+)*\.?|[0-9a-f:.]+")
+SIGNS = frozenset({"plus", "sharp", "star"})
 FORGES = ("github.com", "gitlab.com", "codeberg.org", "bitbucket.org")
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import structs
 
-from stepwell.directory.repository.authorship import digest
+from stepwell.directory.repository.authorship import may_write
 from stepwell.directory.repository.fields import plain
 from stepwell.directory.repository.model import Evidence, Item
 from stepwell.directory.repository.names import normalize_url, url_problem
@@ -15,16 +15,18 @@ _FIXED = ("name", "slug", "updated_at")
 
 def item_values(item: Item) -> dict[str, Any]:
     """Those that it has, apart from the ones that no refresh changes."""
-    return {key: value for key, value in plain(item).items() if key not in _FIXED and value not in ([], {})}
+    return {
+        key: value for key, value in plain(item).items() if key not in _FIXED and value not in ("", [], {})
+    }
 
 
 def fresh_values(old: Item, found: Item, in_file: dict[str, Any], written: dict[str, str]) -> dict[str, Any]:
-    """Those that say something new, where the file has what we wrote, or has nothing and never had."""
+    """Those that say something new, and replace nothing of a person's."""
     before, after = item_values(old), item_values(_merged(old, found))
     return {
         key: value
         for key, value in after.items()
-        if value != before.get(key) and written.get(key) == (digest(in_file[key]) if key in in_file else None)
+        if value != before.get(key) and may_write(key, in_file, written)
     }
 
 

@@ -1,15 +1,17 @@
 """The README and the pages of items and comparisons. Only the header and footer are taken as Markdown."""
 
+import re
+import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from stepwell.directory.repository import layout
 from stepwell.directory.repository.authorship import resealed, sealed
 from stepwell.directory.repository.markdown import Anchors, address, code, escape, link, local_link
-from stepwell.directory.repository.model import Comparison, Evidence, Files, Item, Repository, Term
+from stepwell.directory.repository.model import Comparison, Evidence, Files, Item, Repository, Request, Term
 from stepwell.directory.repository.names import url_problem, words
 from stepwell.directory.repository.reading import read
-from stepwell.directory.repository.taxonomy import with_acronyms
+from stepwell.directory.repository.taxonomy import display_name, with_acronyms
 
 _TAGS_IN_A_LINE = 3
 _OTHER = Term("", "Other")
@@ -37,8 +39,7 @@ class Pages:
 
     def readme(self) -> str:
         repository = self._repository
-        title = repository.request and repository.request.name
-        header = repository.header.strip() or f"# {escape(title or 'Directory')}"
+        header = repository.header.strip() or f"# {escape(_title(repository.request or Request('')))}"
         anchors, contents, body = Anchors(header), [], []
         anchors.add("Contents")
         for name, about, lines in self._sections():
@@ -118,6 +119,13 @@ class Pages:
         if f"data/{item.slug}/{image}" in self._paths:
             return f"!{local_link(item.name, f'./{image}')}"
         return "" if url_problem(image) else f"!{link(item.name, image)}"
+
+
+def _title(request: Request) -> str:
+    """Without a name, the prompt's first sentence. What follows it is usually instructions."""
+    sentence = re.split(r"[.!?:;]\s|\n|https?://", f"{request.prompt} ")[0]
+    subject = textwrap.shorten(sentence, 80, placeholder="\u2026").strip(" ,(")
+    return request.name or (display_name(subject) if words(subject) else "Directory")
 
 
 def _rank(number: int | None, name: str) -> tuple[bool, int, list[str], str]:

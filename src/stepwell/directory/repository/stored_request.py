@@ -1,8 +1,9 @@
 """The request in .works/works.yml, among keys that are other tools'."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
-from stepwell.directory.repository.fields import mapping, text
+from stepwell.directory.repository.authorship import digest, may_write
+from stepwell.directory.repository.fields import mapping, plain, text
 from stepwell.directory.repository.layout import CONFIGS
 from stepwell.directory.repository.model import Files, Request
 from stepwell.directory.repository.yaml_files import Path, UnusableError, typed
@@ -40,32 +41,46 @@ def to_request(value: object) -> Request:
     )
 
 
-def differences(stored: Request, request: Request) -> dict[Path, Any]:
-    """What to set in the file. A part that `request` leaves empty stays."""
-    values: dict[Path, Any] = {}
-    for key, old, new in [
+class Revision(NamedTuple):
+    values: dict[Path, Any]
+    """What to set in the file."""
+    is_new: bool
+    """Whether it contradicts what is stored. Spelling out a default does not."""
+    overruled: list[str]
+    """The settings where a person's value stays."""
+
+
+def revise(config: object, request: Request) -> Revision:
+    """A part that `request` leaves empty stays, and so does a setting or a provider that a person chose.
+
+    The digests are in the file itself, since it outlives the ledger when a directory is recreated.
+    """
+    stored, metadata = to_request(config), mapping(mapping(config).get("metadata"))
+    texts = [
         ("name", stored.name, request.name),
         ("initial_prompt", stored.prompt, request.prompt.strip()),
         ("schedule", stored.schedule, request.schedule),
-    ]:
-        if new and new != old:
-            values[key,] = new
+    ]
+    values: dict[Path, Any] = {(key,): new for key, old, new in texts if new and new != old}
+    is_new, overruled = ("initial_prompt",) in values, []
+    written = mapping(metadata.get("written"))
+
+    def choose(section: Path, in_file: dict[str, Any], name: str, value: object) -> bool:
+        if is_free := may_write(name, in_file, written):
+            values[*section, name], values["metadata", "written", name] = value, digest(value)
+        return is_free
+
     for facade, provider in request.providers.items():
         if provider != stored.providers.get(facade):
-            values["providers", facade] = provider
-    for name, value in request.settings.items():
-        value = list(value) if isinstance(value, tuple) else value
-        if value != stored.settings.get(name):
-            values["metadata", "settings", name] = value
-    return values
-
-
-def asks_otherwise(stored: Request, request: Request) -> bool:
-    """Whether it contradicts what is stored. Spelling out a default does not."""
-    changed = differences(stored, request)
-    return ("initial_prompt",) in changed or any(
-        ("metadata", "settings", name) in changed for name in stored.settings
-    )
+            choose(("providers",), stored.providers, facade, provider)
+    for name, value in plain(request.settings).items():
+        if value == stored.settings.get(name):
+            continue
+        if choose(("metadata", "settings"), mapping(metadata.get("settings")), name, value):
+            is_new = is_new or name in stored.settings
+        else:
+            overruled.append(name)
+    return Revision(dict(sorted(values.items(), key=lambda pair: "written" in pair[0])), is_new, overruled)
 
 
 def _first(*values: object) -> str:

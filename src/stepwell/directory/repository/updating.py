@@ -7,6 +7,7 @@ update to its own result changes nothing.
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 
+import msgspec
 from msgspec import structs
 
 from stepwell.directory.repository import layout
@@ -27,7 +28,7 @@ from stepwell.directory.repository.names import normalize_url, slugify, url_prob
 from stepwell.directory.repository.reading import Reading, read
 from stepwell.directory.repository.refreshing import fresh_values, item_values
 from stepwell.directory.repository.rendering import Pages
-from stepwell.directory.repository.stored_request import asks_otherwise, config_path, differences
+from stepwell.directory.repository.stored_request import Revision, config_path, revise
 from stepwell.directory.repository.taxonomy import Taxonomy
 from stepwell.directory.repository.yaml_files import Path, UnusableError, dump, edit, load
 
@@ -57,16 +58,15 @@ class _Draft:
         self._refreshed: list[str] = []
 
     def apply(self, update: Update) -> Changes:
-        stored = self._before.request or Request("")
-        is_new_request = update.request is not None and asks_otherwise(stored, update.request)
+        revision = self._revise(update.request)
         given = {self._reading.categories.add(one_line(t.name or t.id)).id: t for t in update.categories}
         for position, item in enumerate(update.items):
             self._publish(item, update.screenshots.get(position))
-        self._list_terms(given, is_new_request)
+        self._list_terms(given, revision.is_new)
         self._list_references(update.references)
         compared = [comparison for comparison in update.comparisons if self._compare(comparison)]
-        if update.request and (self._changed or is_new_request):
-            self._edit(config_path(self._files), differences(stored, update.request))
+        if self._changed or revision.is_new:
+            self._edit(config_path(self._files), revision.values)
         if self._ledger != self._reading.ledger and layout.LEDGER not in self._broken:
             self._changed[layout.LEDGER] = ledger_file(self._ledger)
         if self._changed:
@@ -78,9 +78,19 @@ class _Draft:
             tuple(self._warnings),
         )
 
+    def _revise(self, request: Request | None) -> Revision:
+        if request is None or (path := config_path(self._files)) in self._broken:
+            return Revision({}, False, [])
+        revision = revise(load(self._files.get(path, b"")), request)
+        if revision.overruled:
+            self._warnings.append(
+                f"{path} keeps a person's {', '.join(revision.overruled)}, though this run had another "
+                "value. If it was scheduled, `stepwell directory schedule` takes the settings again"
+            )
+        return revision
+
     def _publish(self, item: Item, screenshot: bytes | None) -> None:
-        item = structs.replace(item, category=one_line(item.category), tags=tuple(map(one_line, item.tags)))
-        item = self._reading.with_ids(item)
+        item = self._reading.with_ids(msgspec.convert(plain(item), Item))  # As it would be read back.
         slug = item.slug if item.slug in self._items else self._slugs.get(identity(item))
         if slug in self._seen:
             return
@@ -90,8 +100,7 @@ class _Draft:
             self._refresh(self._items[slug], item, screenshot)
 
     def _add(self, item: Item, screenshot: bytes | None) -> None:
-        name = one_line(item.name)
-        problem = url_problem(item.source_url)
+        name, problem = item.name, url_problem(item.source_url)
         why = "it has no name" if not name else problem and f"its URL is unfit, as {problem}"
         if self._reading.item_paths.get(slugify(name)) in self._broken:
             why = f"it may be the item in {self._reading.item_paths[slugify(name)]}"
@@ -99,9 +108,7 @@ class _Draft:
             self._warnings.append(f"{name!r:.80} was left out: {why}")
             return
         slug = slugify(name, self._taken)
-        item = structs.replace(
-            self._pictured(item, screenshot), name=name, slug=slug, updated_at=self._minute
-        )
+        item = structs.replace(self._pictured(item, screenshot), slug=slug, updated_at=self._minute)
         values = {"description": ""} | item_values(item)
         self._changed[layout.item_path(slug, "yml")] = dump(
             {"name": name} | values | {"updated_at": self._minute}

@@ -18,7 +18,15 @@ MAX_FILE_BYTES = 16 * 2**20
 _MAX_DEPTH = 32
 _MAX_GROWTH = 100_000
 """How many characters aliases may add."""
-_WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
+_WORDS = {
+    spelling: value
+    for word, value in {"": None, "~": None, "null": None, "true": True, "false": False}.items()
+    for spelling in (word, word.title(), word.upper())
+}
+_USUAL_CAUSES = {
+    r"\A\s*```": "remove the Markdown fence (```) around it",
+    r"(?m)^ *(\w+:|-)\xa0": "replace the non-breaking space after a colon or a dash with a plain one",
+}
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?")
 
 
@@ -88,7 +96,7 @@ def typed(value: Any) -> Any:
         return value
     if _NUMBER.fullmatch(value):
         return float(value) if "." in value else int(value)
-    return _WORDS.get(value.lower(), str(value))
+    return _WORDS.get(value, str(value))
 
 
 def dump(value: object, *, flow: bool = False) -> str:
@@ -192,7 +200,8 @@ def _parse(text: str) -> _Node:
         roots = [parser.node(next(events), 0) for e in events if isinstance(e, yaml.DocumentStartEvent)]
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise UnusableError(f"it is not valid YAML at line {line}: {error.problem}") from None
+        causes = (cause for sign, cause in _USUAL_CAUSES.items() if re.search(sign, text))
+        raise UnusableError(f"it is not valid YAML at line {line}: {next(causes, error.problem)}") from None
     except (yaml.YAMLError, UnicodeError) as error:
         raise UnusableError(f"it is not valid YAML: {str(error).splitlines()[0]}") from None
     roots = [root for root in roots if root.start < root.end]
