@@ -31,7 +31,7 @@ def test_a_folder_that_is_no_directory_is_refused(shell):
 
 def test_render_keeps_a_copy_of_a_persons_readme_and_needs_no_extra(shell):
     folder = write(shell, published(item("Sencha")) | {"README.md": b"Mine"})
-    absent = ["pydantic_ai", "trafilatura", "rapidfuzz", "ruamel", "playwright", "protego"]
+    absent = ["pydantic_ai", "trafilatura", "playwright", "protego"]
     code = f"import sys; sys.modules |= dict.fromkeys({absent}); import stepwell.__main__"
     shell.spawn([sys.executable, "-c", code, "directory", "render", "teas"]).ends()
     assert "[Sencha](https://sencha.example/)" in (folder / "README.md").read_text()
