@@ -43,7 +43,7 @@ def main(arguments: list[str]) -> None:
         sys.exit(__doc__)
     set_up()
     if arguments[0] == "check":
-        run(sys.executable, "scripts/servers.py")
+        run(str(COMMANDS / "python"), "scripts/servers.py")
         run(*NPM, "ci", "--loglevel=warn")
         for command in [*CHECKS, ["pytest", *PARALLEL, *arguments[1:]]]:
             print("$", *command, flush=True)

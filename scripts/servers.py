@@ -1,6 +1,6 @@
 """Throwaway PostgreSQL and PgBouncer servers on loopback, for tests and benchmarks.
 
-Run as a script, it installs whichever is missing of the two, and of SQLite's shell.
+Run as a script, it installs whichever is missing of the two, of SQLite's shell, and of Chromium.
 """
 
 import contextlib
@@ -28,7 +28,13 @@ def find_program(name: str) -> str | None:
 
 
 def install_missing() -> None:
-    if not (packages := [package for program, package in _PACKAGES.items() if not find_program(program)]):
+    from stepwell.facades.screenshot_chromium import find_chromium
+
+    packages = [package for program, package in _PACKAGES.items() if not find_program(program)]
+    if not find_chromium():
+        # Homebrew's own Chromium is unsigned, and macOS will not start it.
+        packages.append("google-chrome" if sys.platform == "darwin" else "chromium")
+    if not packages:
         return
     print("Installing", " and ".join(packages), "for the tests", flush=True)
     if shutil.which("apt-get"):
@@ -113,7 +119,7 @@ def pgbouncer(behind: Server) -> Iterator[Server]:
 def program(name: str) -> str:
     if path := find_program(name):
         return path
-    raise RuntimeError(f"{name} is not installed; run: python scripts/servers.py")
+    raise RuntimeError(f"{name} is not installed; run: python scripts/dev.py python scripts/servers.py")
 
 
 @contextlib.contextmanager

@@ -3,6 +3,9 @@ import pytest
 from stepwell.net import HttpClient
 from tests.facades.dialects import DIALECTS
 from tests.facades.model_server import ModelServer
+from tests.facades.repositories import repo  # noqa: F401
+from tests.facades.sites import private_site, site  # noqa: F401
+from tests.facades.supplying import make  # noqa: F401
 
 
 @pytest.fixture

@@ -25,6 +25,7 @@ _SETTINGS = {
     "core.protectHFS": "true",
     "core.safecrlf": "false",
     "core.fsync": "committed",
+    "core.fsyncMethod": "batch",  # Or it flushes the disk once for each folder.
     "i18n.commitEncoding": "UTF-8",
 }
 _OFF = {

@@ -1,6 +1,7 @@
 """HTML as Markdown for a model to read: all of the text, with each link in its place, in linear time."""
 
 import re
+from itertools import accumulate
 
 from lxml import etree
 from lxml.html import HtmlElement
@@ -46,6 +47,10 @@ def to_markdown(root: HtmlElement) -> str:
     return writer.finish()
 
 
+def _is_short(element: HtmlElement) -> bool:
+    return all(length <= _MAX_RECORD_LENGTH for length in accumulate(map(len, element.itertext())))
+
+
 class _Writer:
     def __init__(self) -> None:
         self._lines: list[str] = []
@@ -81,11 +86,11 @@ class _Writer:
         elif self._record is None and tag in ("li", "tr"):
             self._prefix = "| " if tag == "tr" else "  " * min(self._list_depth - 1, 6) + "- "
             # An old page may be laid out as one great row.
-            if tag == "li" or len(element.text_content()) <= _MAX_RECORD_LENGTH:
+            if tag == "li" or _is_short(element):
                 self._record = element
 
     def leave(self, element: HtmlElement) -> None:
-        tag, href = element.tag, element.get('href')
+        tag, href = element.tag, element.get("href")
         if element is self._link:
             text = "".join(self._line[self._link_start :])
             label = " ".join(text.split()) or label_of(element)
@@ -102,8 +107,8 @@ class _Writer:
         if self._record is None and tag in ("li", "tr", *_HEADINGS):
             self._prefix = ""
         # Tags and badges are often set side by side, with only their style to part them.
-        if not element.tail and (following := element.getnext()) is not None and following.tag == tag:
-            self._line.append(" " * bool(tag == "a" or element.get("class")))
+        if not element.tail and element.getnext() is not None and (tag == "a" or element.get("class")):
+            self._line.append(" ")
 
     def finish(self) -> str:
         self._break()
