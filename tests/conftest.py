@@ -28,7 +28,8 @@ def pytest_asyncio_loop_factories(item):
 
 @pytest.fixture(autouse=True)
 def clean_environment(monkeypatch):
-    for variable in [name for name in os.environ if name.startswith("STEPWELL_")]:
+    ours = ("STEPWELL_", "TAVILY_", "BRAVE_", "SEARXNG_")
+    for variable in [name for name in os.environ if name.startswith(ours)]:
         monkeypatch.delenv(variable)
 
 
