@@ -6,6 +6,7 @@ An entry's name and description are the page's own words. Its URL is among the p
 import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
+from urllib.parse import unquote, urlsplit
 
 from msgspec import Struct
 
@@ -15,7 +16,7 @@ from stepwell.directory.wording import gives_orders, is_named, quotable, sentenc
 from stepwell.facades.extractor import Page
 
 _MAX_ENTRIES_OF_OWN_PAGE = 2
-_NUMBERING = re.compile(r"^\W*(?:\d{1,3}[.):]\s|\d{1,3} - )?[^\w.]*")
+_NUMBERING = re.compile(r"^\W*(?:\d{1,4}[.):]\s|\d{1,4} - )?[^\w.]*")
 _SEPARATOR = re.compile(r"\s[-|\u00b7\u2013\u2014]\s|:\s")
 _POINTER = re.compile(
     r"\W*((official|project|live|view|visit|our|the|on|their) )*"
@@ -26,7 +27,7 @@ _POINTER = re.compile(
     re.I,
 )
 _HOMEWARD = re.compile(r"site|home|source|code|repo|git(hub|lab)|visit", re.I)
-_HEADLINE = re.compile(r"^(the )?(\d+ )?(best|top|how to|why|what is|awesome) | vs\.? |\?$", re.I)
+_HEADLINE = re.compile(r"^(the )?(\d+ )?(best|top|how to|why|what is|awesome) | vs\.? ", re.I)
 _ASIDE = re.compile(
     r"\W*(sponsor(s|ed.*)?|advertisements?|ads|(table of )?contents|comments|related (posts|articles|links)"
     r"|see also|further reading|references|external links|contribut\w+|licen[cs]e|share this.*)\W*",
@@ -73,7 +74,9 @@ def is_name(text: str) -> bool:
 
 
 def _listed(page: Page, parsed: list[Block]) -> list[Entry]:
-    links = {normalize_url(link.url): link.url for link in page.links if not url_problem(link.url)}
+    links = {
+        normalize_url(link.url): _untracked(link.url) for link in page.links if not url_problem(link.url)
+    }
     links.pop(normalize_url(page.url), None)
     parsed = [block._replace(spans=_linked(block.spans, links)) for block in parsed]
     found: dict[tuple[str, str], Entry] = {}
@@ -92,6 +95,13 @@ def _listed(page: Page, parsed: list[Block]) -> list[Entry]:
     return list(found.values())
 
 
+def _untracked(url: str) -> str:
+    """A directory's readers did not come from the campaign that the page tags its links with."""
+    parts = urlsplit(url)
+    kept = [pair for pair in parts.query.split("&") if not pair.startswith("utm_")]
+    return parts._replace(query="&".join(kept)).geturl() if "utm_" in parts.query else url
+
+
 def _linked(spans: Sequence[Span], links: dict[str, str]) -> tuple[Span, ...]:
     """Text that only looks like a Markdown link is not among the page's links."""
     return tuple(
@@ -103,12 +113,12 @@ def _in_block(block: Block, below: list[Block], headings: tuple[str, ...]) -> It
     name, url, rest = _lead(block)
     body: list[Block] = []
     if block.kind == "heading" or (block.kind == "paragraph" and not text_of(rest)):
-        body = list(
-            takewhile(
-                lambda each: name_key(_lead(each)[0] or name) == name_key(name) or not _lead(each)[1], below
-            )
-        )
-    pointers = [span.url for each in [block, *body] for span in each.spans if _points_to(name, span)]
+        body = list(takewhile(lambda each: not _is_another(each, name), below))
+    # Under a plain heading, "Website" may be anyone's, unless the name is in its address.
+    is_entry = block.kind == "item" or bool(re.match(r"\W*\d+[.):]", block.text))
+    pointers = [
+        span.url for each in [block, *body] for span in each.spans if _points_to(name, span, is_entry)
+    ]
     if not (urls := list(dict.fromkeys(filter(None, [url, *pointers])))):
         yield from _mentions(block, headings)
         return
@@ -135,20 +145,36 @@ def _lead(block: Block) -> tuple[str, str, Sequence[Span]]:
     if rest and not first.url and not _NUMBERING.sub("", first.text):
         first, *rest = rest
     text = first.text.strip() if first.url and block.kind != "heading" else _NUMBERING.sub("", first.text)
-    name, *tail = _SEPARATOR.split(text, maxsplit=1)
-    if not (is_name(name.strip()) and (first.url or tail or block.kind == "heading")):
+    is_whole = first.url and is_name(text) and _SEPARATOR.match(rest[0].text if rest else "")
+    name, *tail = [text] if is_whole else _SEPARATOR.split(text, maxsplit=1)
+    is_forge = name in ("GitHub", "GitLab") and urlsplit(first.url).path in ("", "/")  # Else it is a pointer.
+    if not (
+        (is_name(name.strip()) or (is_forge and first.url)) and (first.url or tail or block.kind == "heading")
+    ):
         return "", "", ()
     return name.strip(), first.url, [Span(text[len(name) :]), *rest]
 
 
-def _points_to(name: str, span: Span) -> bool:
+def _is_another(block: Block, name: str) -> bool:
+    other = _lead(block)[0]
+    return bool(other) and name_key(other) != name_key(name) and any(span.url for span in block.spans)
+
+
+def _points_to(name: str, span: Span, is_entry: bool) -> bool:
     if not (name and span.url):
         return False
     text = text_of([span])
-    if _POINTER.fullmatch(text) or "://" in text or "." in text:
-        is_homeward = _HOMEWARD.search(text) or not _POINTER.fullmatch(text)
-        return bool(is_homeward) and name_key(name) in re.sub(r"[\W_]", "", span.url.lower())
-    return name_key(re.sub("(?i)^(visit|try|get) ", "", text)) == name_key(name)
+    if name_key(re.sub("(?i)^(visit|try|get) ", "", text)) == name_key(name):
+        return True
+    if _POINTER.fullmatch(text):
+        return bool(_HOMEWARD.search(text)) and (is_entry or _spells(span.url, name))
+    return "." in text and _spells(span.url, name)
+
+
+def _spells(url: str, name: str) -> bool:
+    """A short name could be inside any word, so it must be a whole part of the address."""
+    key, parts = name_key(name), [name_key(part) for part in re.split(r"[/.]", unquote(url))[2:]]
+    return key in parts or (len(key) > 3 and key.replace(" ", "") in "".join(parts).replace(" ", ""))
 
 
 def _account(spans: Sequence[Span]) -> str:
@@ -191,8 +217,7 @@ def _own(page: Page, parsed: list[Block], listed: list[Entry], name: str = "") -
         return None
     else:
         # Any page has a title. A product's page goes on to speak of it, or has it in its address.
-        address = re.sub(r"[\W_]", "", page.url.lower())
-        names = [each for each in names if _is_subject(each, paragraphs) or _is_brand(each, address, listed)]
+        names = [each for each in names if _is_subject(each, paragraphs) or _is_brand(each, page.url, listed)]
     if not (names and paragraphs):
         return None
     quote = paragraphs[0] if is_named(names[0], paragraphs[0]) else f"{names[0]} {paragraphs[0]}"
@@ -204,6 +229,12 @@ def _is_subject(name: str, paragraphs: list[str]) -> bool:
     return any(re.match(subject, sentence) for text in paragraphs for sentence in sentences(text))
 
 
-def _is_brand(name: str, address: str, listed: list[Entry]) -> bool:
-    """An article's address repeats its title too, but an article links to what it is about."""
-    return len(name.split()) <= 3 and name_key(name) in address and not listed
+def _is_brand(name: str, url: str, listed: list[Entry]) -> bool:
+    """An article's address repeats its title too, but at length, or in a blog."""
+    is_article = re.search(r"/(blog|posts?|articles?|news|wiki|docs?|tags?|category|\d{4})/", url)
+    return (
+        len(name.split()) <= 3
+        and _spells(url, name)
+        and not is_article
+        and all(each.is_mention for each in listed)
+    )

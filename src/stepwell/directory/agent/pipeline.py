@@ -12,15 +12,15 @@ from stepwell.directory.agent.transport import check_settings, hand_over
 from stepwell.directory.blocks import blocks
 from stepwell.directory.calls import KEPT_FOR, together
 from stepwell.directory.draft import Draft, Finding, cite
-from stepwell.directory.entries import is_name
+from stepwell.directory.entries import Entry, entries, is_name, own_entry
 from stepwell.directory.merging import Pool
-from stepwell.directory.repository import Item, Repository, Taxonomy, normalize_url, url_problem
+from stepwell.directory.repository import Item, Repository, Taxonomy, name_key, normalize_url, url_problem
 from stepwell.directory.request import Request, Result
 from stepwell.directory.steps.curating import OTHER, is_grounded, room_in, with_sound_tags, within_limit
 from stepwell.directory.steps.publishing import publish_draft
 from stepwell.directory.steps.understanding import begin
 from stepwell.directory.storage import count_of, load
-from stepwell.directory.wording import is_named, quotable
+from stepwell.directory.wording import Entry, entries, is_name, quotable
 from stepwell.errors import NonRetryableError
 from stepwell.facades.extractor import Page, Unread
 from stepwell.steps import StepContext
@@ -31,7 +31,7 @@ _INSTRUCTIONS = (
     '{"items": [{"name": "", "source_url": "", "description": "", "category": "", "tags": [""], '
     '"evidence": {"url": "", "quote": ""}}]}. The page at evidence.url will be fetched. It must link to '
     "source_url or be it, and hold the quote word for word, and the quote must name the item. Copy the "
-    "description from that page too. Prefer one of `categories`, and take tags from the description."
+    "description from the quote. Prefer one of `categories`, and take tags from the description."
 )
 
 
@@ -47,6 +47,12 @@ class _Claim(Struct):
     description: str = ""
     category: str = ""
     tags: tuple[str, ...] = ()
+
+
+class _Reading(Struct):
+    page: Page
+    text: str
+    entries: list[Entry]
 
 
 async def run_agent(input: str | Request, ctx: StepContext) -> Result:
@@ -99,12 +105,10 @@ async def _checked(raw: list[Any], draft: Draft, repository: Repository, ctx: St
             warnings.append(f"the agent's item {number} was left out: {error}")
     urls = list(dict.fromkeys(claim.evidence.url for claim in claims if not url_problem(claim.evidence.url)))
     pages = dict(zip(urls, await together(ctx.extractor.extract, urls), strict=True))
-    texts = {
-        url: await asyncio.to_thread(_plain, page) for url, page in pages.items() if isinstance(page, Page)
-    }
+    readings = {url: await asyncio.to_thread(_read, page) for url, page in pages.items()}
 
     async def check(claim: _Claim) -> Item | str:
-        item = _borne_out(claim, pages.get(claim.evidence.url), texts.get(claim.evidence.url, ""))
+        item = _borne_out(claim, readings.get(claim.evidence.url, "that is no web address"))
         if isinstance(item, Item) and (await ctx.extractor.check(item.source_url)).health == "dead":
             return "its link is dead"
         return item
@@ -124,28 +128,35 @@ async def _checked(raw: list[Any], draft: Draft, repository: Repository, ctx: St
     return draft.changed(findings=within_limit(pool.findings(), room_in(repository, ctx)))
 
 
-def _plain(page: Page) -> str:
-    return " ".join(block.text for block in blocks(page.text))
+def _read(page: Page | Unread) -> _Reading | str:
+    if isinstance(page, Unread):
+        return page.reason
+    return _Reading(page, " ".join(block.text for block in blocks(page.text)), entries(page))
 
 
-def _borne_out(claim: _Claim, page: Page | Unread | None, text: str) -> Item | str:
+def _borne_out(claim: _Claim, reading: _Reading | str) -> Item | str:
     """The item, or why the page does not bear it out."""
-    if not isinstance(page, Page):
-        return f"its evidence could not be read: {page.reason if page else 'that is no web address'}"
+    if isinstance(reading, str):
+        return f"its evidence could not be read: {reading}"
     quote, description = quotable(claim.evidence.quote), quotable(claim.description)
-    if not (quote and quote.removesuffix("\u2026") in text):
+    if not (quote and quote.removesuffix("\u2026") in reading.text):
         return "its quote is not plain text of the page that it cites"
-    if not (is_name(claim.name) and is_named(claim.name, quote)):
+    if not is_named(claim.name, quote):
         return "its quote does not name it"
-    links = {normalize_url(link.url): link.url for link in page.links} | {normalize_url(page.url): page.url}
-    links.setdefault(normalize_url(claim.evidence.url), page.url)
-    if url_problem(url := links.get(normalize_url(claim.source_url), "")):
-        return "the page that it cites does not link to it"
-    description = description if description and description.removesuffix("\u2026") in text else quote
-    evidence = (cite(page, quote),)
-    return Item(
-        claim.name, url, description, category=claim.category.strip(), tags=claim.tags, evidence=evidence
-    )
+    url, name = normalize_url(claim.source_url), name_key(claim.name)
+    if url in map(normalize_url, (claim.evidence.url, reading.page.url)):
+        entry = own_entry(reading.page, claim.name) if is_name(claim.name) else None
+    else:
+        named = (each for each in reading.entries if name_key(each.name) == name)
+        entry = next(
+            (each for each in named if url in map(normalize_url, (each.url, *each.other_urls))), None
+        )
+    if entry is None:
+        return "the page that it cites does not give that name that link"
+    if not description or description not in quote:
+        description = entry.description or quote
+    item = Item(entry.name, entry.url, description, evidence=(cite(reading.page, quote),))
+    return msgspec.structs.replace(item, category=claim.category.strip(), tags=claim.tags)
 
 
 def _categorised(items: list[Item], draft: Draft, repository: Repository) -> list[Finding]:

@@ -2,14 +2,15 @@
 
 import asyncio
 from collections.abc import Sequence
-from typing import Literal
+from functools import partial
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from stepwell.directory.calls import ask, ask_each, batches, digest, together
 from stepwell.directory.draft import Draft, Finding, Source, finding
 from stepwell.directory.entries import Entry, entries
-from stepwell.directory.repository import Evidence, Reference, normalize_url
+from stepwell.directory.repository import Evidence, Reference, identity, normalize_url
 from stepwell.directory.steps.base import DraftStep
 from stepwell.directory.steps.searching import borne_out
 from stepwell.directory.storage import count_of, is_not_item, load
@@ -23,6 +24,7 @@ CHUNK_ENTRIES = 12
 _MAX_ENTRIES = 1500
 """Of one page. It bounds what a page can cost, and what is logged."""
 _SCORES = {"high": 1.0, "medium": 0.7, "low": 0.3, "none": 0.0}
+_Chunk: TypeAlias = tuple[Source, Sequence[Entry]]
 
 
 class _Rating(Struct):
@@ -123,52 +125,63 @@ class ItemsExtraction(DraftStep):
     description = "Have the model choose among each page's entries, a chunk at a time"
 
     async def run(self, input: Draft, ctx: StepContext) -> Draft:
-        question = (
-            f"For each entry, say whether it is one {input.noun} that belongs in a list of {input.subject}."
-        )
-
-        async def choose(chunk: tuple[Source, Sequence[Entry]]) -> list[Finding] | NoAnswerError:
-            source, offered = chunk
-            answer = await ask_each(ctx, bool, question, [_line(entry, 200) for entry in offered], "medium")
-            if isinstance(answer, NoAnswerError):
-                return answer
-            chosen = [entry for entry, belongs in zip(offered, answer, strict=True) if belongs]
-            found = list(filter(None, await together(lambda e: _described(ctx, input, source, e), chosen)))
-            ctx.report(f"{count_of(len(found), 'item')} from {source.url}")
-            return found
-
-        chunks = [
-            (source, part) for source in input.sources for part in batches(source.entries, CHUNK_ENTRIES)
-        ]
+        if not input.sources:
+            return input
+        repository = await load(ctx, input)
+        known = set(map(identity, (*repository.items, *repository.removed)))
+        findings, chunks = list(input.findings), list[_Chunk]()
+        for source in input.sources:
+            new = []
+            for entry in source.entries:
+                # A long list that gains one line should cost one question.
+                if identity((found := _finding(source, entry)).item) in known:
+                    findings.append(found)
+                else:
+                    new.append(entry)
+            chunks += [(source, part) for part in batches(new, CHUNK_ENTRIES)]
+        choose = partial(_choose, ctx, input)
         answers = await together(choose, chunks, ctx.plugin.settings["model_concurrency"])
-        findings, warnings, incomplete = list(input.findings), [], set()
+        warnings, read = (
+            [],
+            {each.url: Reference(each.url, "empty", 0, each.content_hash) for each in input.sources},
+        )
         for (source, _), answer in zip(chunks, answers, strict=True):
             if isinstance(answer, NoAnswerError):
                 warnings.append(f"part of {source.url} was left out: {answer}")
-                incomplete.add(source.url)
+                read[source.url] = Reference(source.url, "error")  # With no hash, it will be read again.
             else:
                 findings += answer
         if chunks and len(warnings) == len(chunks):
             raise NonRetryableError(f"the model could read none of the pages. The first: {warnings[0]}")
-        # With no hash, the next update reads the page again.
-        references = [
-            Reference(each.url, "error")
-            if each.url in incomplete
-            else Reference(each.url, "empty", 0, each.content_hash)
-            for each in input.sources
-        ]
-        draft = input.changed(
-            sources=(), findings=tuple(findings), references=(*input.references, *references)
+        references = (*input.references, *read.values())
+        return input.changed(sources=(), findings=tuple(findings), references=references).warned(
+            ctx, warnings
         )
-        return draft.warned(ctx, warnings)
+
+
+async def _choose(ctx: StepContext, draft: Draft, chunk: _Chunk) -> list[Finding] | NoAnswerError:
+    source, offered = chunk
+    question = (
+        f"For each entry, say whether it is one {draft.noun} that belongs in a list of {draft.subject}."
+    )
+    answer = await ask_each(ctx, bool, question, [_line(entry, 200) for entry in offered], "medium")
+    if isinstance(answer, NoAnswerError):
+        return answer
+    chosen = [entry for entry, belongs in zip(offered, answer, strict=True) if belongs]
+    found = list(filter(None, await together(partial(_described, ctx, draft, source), chosen)))
+    ctx.report(f"{count_of(len(found), 'item')} from {source.url}")
+    return found
+
+
+def _finding(source: Source, entry: Entry) -> Finding:
+    return finding(entry, Evidence(source.url, entry.quote, source.fetched_at))
 
 
 async def _described(ctx: StepContext, draft: Draft, source: Source, entry: Entry) -> Finding | None:
-    found = finding(entry, Evidence(source.url, entry.quote, source.fetched_at))
+    found = _finding(source, entry)
     if entry.description:
         return found
     if own := await borne_out(ctx, draft, entry.name, entry.url):
-        return found.changed(
-            description=own.item.description, evidence=found.item.evidence + own.item.evidence
-        )
+        evidence = found.item.evidence + own.item.evidence
+        return found.changed(description=own.item.description, evidence=evidence)
     return None if entry.is_mention else found

@@ -1,11 +1,11 @@
 """Steps 1 to 3: what is asked for, and whether it may be done."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
-from stepwell.directory.calls import ask, can_search
+from stepwell.directory.calls import ask, can_search, shape
 from stepwell.directory.draft import Domain, Draft
 from stepwell.directory.repository import url_problem
 from stepwell.directory.request import Request
@@ -18,18 +18,16 @@ from stepwell.steps import BasePipelineStep, StepContext
 
 _MAX_PROMPT_LENGTH = 4000
 _MAX_SUBJECT_LENGTH = 120
+_CUES = {
+    "categories": r"\b(categor|section|group)",
+    "categories_to_put_first": r"\b(first|priorit|at the top)",
+    "items_to_feature": r"\b(featur|highlight|spotlight)",
+}
 _Phrases = Annotated[list[Annotated[str, Meta(max_length=60)]], Meta(max_length=12)]
 
 
 class _Likeness(Struct):
     same_subject: bool
-
-
-class _Wishes(Struct):
-    subject: Annotated[str, Meta(max_length=_MAX_SUBJECT_LENGTH)]
-    categories: _Phrases
-    categories_to_put_first: _Phrases
-    items_to_feature: _Phrases
 
 
 class _Kind(Struct):
@@ -102,23 +100,22 @@ class PromptProcessing(DraftStep):
 
     async def run(self, input: Draft, ctx: StepContext) -> Draft:
         settings, text = ctx.plugin.settings, " ".join(URL.sub(" ", input.prompt).split())
-        question = (
-            f"Request: {text}\n\nCopy from the request: the subject of the directory, any categories that it "
-            "names, any that it wants first, and any items that it wants featured. Leave other lists empty."
+        wishes: dict[str, Any] = {}
+        # Asked for what a prompt does not have, a model makes it up. A short prompt is its own subject.
+        fields: dict[str, Any] = {name: _Phrases for name, cue in _CUES.items() if re.search(cue, text, re.I)}
+        if fields or len(text.split()) > 12:
+            kind = shape({"subject": Annotated[str, Meta(max_length=_MAX_SUBJECT_LENGTH)], **fields})
+            question = f"Request: {text}\n\nIt asks for a directory. Copy each answer from it, word for word."
+            if isinstance(answer := await ask(ctx, kind, question), NoAnswerError):
+                input = input.warned(ctx, [f"the prompt is taken as it is: {answer}"])
+            else:
+                wishes = structs.asdict(answer)
+        named, first, featured = (
+            [each for each in wishes.get(name, ()) if is_named(each, text)] for name in _CUES
         )
-        if isinstance(wishes := await ask(ctx, _Wishes, question), NoAnswerError):
-            input = input.warned(ctx, [f"the prompt is taken as it is: {wishes}"])
-            wishes = _Wishes("", [], [], [])
-
-        def asked_for(cue: str, phrases: list[str]) -> list[str]:
-            return [each for each in phrases if re.search(cue, text, re.I) and is_named(each, text)]
-
-        first = asked_for(r"\b(first|priorit|at the top)", wishes.categories_to_put_first)
         first = [*settings["priority_categories"], *filter(is_label, first)]
-        named = asked_for(r"\b(categor|section|group)", wishes.categories)
-        is_faithful = keywords(wishes.subject) and stems(wishes.subject) <= stems(text)
-        # A short prompt is its own subject, and a model could only leave some of it out.
-        subject = wishes.subject if is_faithful and len(text.split()) > 12 else text[:_MAX_SUBJECT_LENGTH]
+        if not (keywords(subject := wishes.get("subject", "")) and stems(subject) <= stems(text)):
+            subject = text[:_MAX_SUBJECT_LENGTH] or "whatever the pages list"
         ctx.report(f"the subject is: {subject}")
         return input.changed(
             subject=subject,
@@ -126,7 +123,7 @@ class PromptProcessing(DraftStep):
             source_urls=_distinct([*settings["source_urls"], *URL.findall(input.prompt)]),
             categories=_distinct([*first, *settings["initial_categories"], *filter(is_label, named)]),
             priority_categories=_distinct(first),
-            featured=_distinct(asked_for(r"\b(featur|highlight|spotlight)", wishes.items_to_feature)),
+            featured=_distinct(featured),
         )
 
 

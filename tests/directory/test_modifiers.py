@@ -1,0 +1,110 @@
+"""Comparisons, health and cost, and a schedule."""
+
+import time
+
+import pytest
+
+from stepwell import MemoryDatabase
+from tests.building import until
+from tests.directory.world import answering, load, refusal, result_of
+
+COMPARING = {"directory-comparisons": {"enabled": True, "max_comparisons": 4}}
+
+
+async def test_comparisons_are_capped_child_runs_that_publish_beside_each_other(world):
+    more = (
+        "<p>Install it with Docker.</p><p>It supports <b>search</b>. See http://127.0.0.1/features too.</p>"
+    )
+    world.listing("list", [world.product(name, more=more) for name in ("Alder", "Birch", "Cedar", "Elm")])
+    others = COMPARING | {"local-git": {"path": "elsewhere"}}
+    world.out = world.folder / "elsewhere"
+
+    async with world.engine() as engine:
+        parent = await engine.workflow.wait((await world.start(engine, others=others)).run_id)
+        children = [await engine.workflow.wait(run_id) for run_id in result_of(parent).comparisons]
+        assert [each.run_id for each in await engine.works.history("wikis")] == [parent.run_id]
+
+    assert [child.parent_run_id for child in children] == [parent.run_id] * 4
+    assert len({result_of(child).commit for child in children}) == 4
+    pairs = sorted(path.name for path in (world.out / "comparisons").iterdir())
+    assert pairs == ["alder--birch", "alder--cedar", "alder--elm", "birch--cedar"]
+    assert all(pair in (world.out / "README.md").read_text() for pair in pairs)
+    assert world.git("status", "--porcelain") == ""
+    dimensions = load(world.out / "comparisons/alder--birch/alder--birch.yml")["dimensions"]
+    assert [(each["name"], each["item_b_summary"]) for each in dimensions[1:]] == [
+        ("Features", "It supports search."),
+        ("Deployment", "Install it with Docker."),
+    ]
+    assert (await world.generate(others=others)).comparisons == []
+
+
+async def test_a_comparison_that_fails_leaves_the_directory_published(world):
+    world.listing("list", [world.product(name, more="<p>Install it.</p>") for name in ("Alder", "Birch")])
+    world.model = answering(facts=lambda question: refusal(401))
+
+    result = await world.generate(others=COMPARING)
+
+    assert (len(result.comparisons), len(world.asked("facts"))) == (1, 1)
+    assert world.git("log", "--format=%H") == f"{result.commit}\n"
+
+
+async def test_health_is_recorded_when_it_changes_and_never_removes_an_item(world):
+    def health():
+        return {name: item["health"]["status"] for name, item in world.items().items()}
+
+    world.listing("list", ["Alder", "Birch", "Cedar"])
+    world.pages["cedar"] = 403
+    await world.generate()
+    assert health() == {"Alder": "alive", "Birch": "alive", "Cedar": "unknown"}
+
+    world.pages |= {"alder": 404, "birch": 403}
+    result = await world.generate()
+
+    assert health() == {"Alder": "dead", "Birch": "alive", "Cedar": "unknown"}
+    assert result.refreshed == ["alder"]
+    assert result.warnings == [f"the link of Alder is dead: {world.link('alder')}"]
+
+
+async def test_items_with_no_health_get_one_only_when_that_is_asked_for(world):
+    world.listing("list", ["Alder"])
+    await world.generate(others={"directory-health": {"enabled": False}})
+    assert (await world.generate()).commit is None
+
+    await world.generate(others={"directory-health": {"every_item": True}})
+
+    assert world.items()["Alder"]["health"]["status"] == "alive"
+
+
+async def test_cost_is_reported_as_it_grows_and_summed_in_the_result(world):
+    world.listing("list", ["Alder"])
+
+    async with world.engine() as engine:
+        run = await engine.workflow.wait((await world.start(engine)).run_id)
+        [entry] = await engine.works.history("wikis")
+
+    cost = result_of(run).cost
+    assert (cost.calls, cost.input_tokens) == (5, 5000)
+    assert cost.cost == pytest.approx(entry.cost) == pytest.approx(5 * 0.00021)
+    assert cost.steps[-1].step == "categories-tags"
+    assert sum(name.startswith("cost-tracking:") for name in run.steps) == 15
+    assert "so far: 2 model calls, 2,200 tokens, $0.0004" in str(entry.changelog)
+
+
+async def test_a_schedule_updates_the_directory(world):
+    world.listing("list", ["Alder"])
+    ahead_s = 0
+    database = MemoryDatabase(lambda: int((time.time() + ahead_s) * 1000))
+    async with world.engine(database) as engine:
+        await engine.workflow.wait((await world.start(engine)).run_id)
+        await engine.works.schedule("wikis", "daily")
+    world.listing("list", ["Alder", "Birch"])
+    ahead_s = 25 * 3600
+
+    async with world.engine(database) as engine:
+
+        async def scheduled():
+            return [entry for entry in await engine.works.history("wikis") if entry.trigger["type"] == "cron"]
+
+        run = await engine.workflow.wait((await until(scheduled))[-1].run_id)
+
+    assert result_of(run).added == ["birch"]
