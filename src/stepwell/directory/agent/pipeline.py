@@ -20,7 +20,7 @@ from stepwell.directory.steps.curating import OTHER, is_grounded, room_in, with_
 from stepwell.directory.steps.publishing import publish_draft
 from stepwell.directory.steps.understanding import begin
 from stepwell.directory.storage import count_of, load
-from stepwell.directory.wording import Entry, entries, is_name, quotable
+from stepwell.directory.wording import is_named, quotable
 from stepwell.errors import NonRetryableError
 from stepwell.facades.extractor import Page, Unread
 from stepwell.steps import StepContext
