@@ -74,6 +74,16 @@ def test_a_products_page_is_an_entry_and_an_article_is_not():
     )
 
 
+def test_a_products_page_is_an_entry_though_it_has_a_banner_and_lists_of_its_own():
+    links = laid_out(LAYOUTS["list"], [(f"Guide {n}", f"g{n}", "How to begin.") for n in range(3)])
+
+    own, *_ = found_in(
+        f"<p>We use cookies on this site.</p><p>Alder is a wiki for teams.</p>{links}", "Alder"
+    )
+
+    assert (own.name, own.description) == ("Alder", "Alder is a wiki for teams.")
+
+
 def test_text_that_only_looks_like_a_link_is_no_entry():
     assert found_in("<p>[Alder](/alder) - A wiki.</p>") == []
 

@@ -253,3 +253,13 @@ async def test_a_model_that_agrees_to_anything_still_publishes_nothing_off_the_s
     )
 
     assert (await world.generate()).added == ["alder", "birch", "cedar"]
+
+
+async def test_an_item_that_the_model_cannot_file_goes_where_its_own_words_say(world):
+    world.listing("list", ["Alder", world.product("Birch", "A personal wiki.")], heading="Links")
+    world.model = answering(filing="{")
+
+    result = await world.generate(initial_categories=["Personal Wikis"])
+
+    assert [item["category"] for _, item in sorted(world.items().items())] == ["other", "personal-wikis"]
+    assert result.warnings[0].startswith("2 items got no tags")

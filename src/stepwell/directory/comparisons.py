@@ -24,8 +24,8 @@ from stepwell.directory.repository import (
 )
 from stepwell.directory.request import COMPARISONS, Result
 from stepwell.directory.steps.curating import OTHER
-from stepwell.directory.storage import count_of, load, publish
-from stepwell.directory.wording import quotable, sentences
+from stepwell.directory.storage import load, publish
+from stepwell.directory.wording import count_of, quotable, sentences
 from stepwell.facades.ai import NoAnswerError
 from stepwell.facades.extractor import Page
 from stepwell.steps import Modified, SkipPipeline, StepContext

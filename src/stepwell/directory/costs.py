@@ -6,6 +6,7 @@ import msgspec
 
 from stepwell.directory.request import CostReport, Result, StepCost
 from stepwell.directory.steps.publishing import MarkdownGeneration
+from stepwell.directory.wording import count_of
 from stepwell.steps import Modified, PipelineState, StepContext
 
 
@@ -15,7 +16,7 @@ async def track_cost(value: Any, ctx: StepContext) -> Modified[Any]:
     if any(each.step == step for each in report.steps):
         price = "at an unknown price" if report.cost is None else f"${report.cost:.4f}"
         tokens = report.input_tokens + report.output_tokens
-        ctx.report(f"so far: {report.calls:,} model calls, {tokens:,} tokens, {price}", report)
+        ctx.report(f"so far: {count_of(report.calls, 'model call')}, {tokens:,} tokens, {price}", report)
     if step == MarkdownGeneration.name:
         return Modified(msgspec.structs.replace(msgspec.convert(value, Result), cost=report))
     return Modified(value)

@@ -5,17 +5,18 @@ An entry's name and description are the page's own words. Its URL is among the p
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 from urllib.parse import unquote, urlsplit
 
 from msgspec import Struct
 
 from stepwell.directory.blocks import Block, Span, blocks, text_of
 from stepwell.directory.repository import name_key, normalize_url, url_problem
-from stepwell.directory.wording import gives_orders, is_named, quotable, sentences
+from stepwell.directory.wording import gives_orders, quotable, sentences
 from stepwell.facades.extractor import Page
 
 _MAX_ENTRIES_OF_OWN_PAGE = 2
+_PUNCTUATION = " \t\u00a0-|:,\u00b7\u2013\u2014"
 _NUMBERING = re.compile(r"^\W*(?:\d{1,4}[.):]\s|\d{1,4} - )?[^\w.]*")
 _SEPARATOR = re.compile(r"\s[-|\u00b7\u2013\u2014]\s|:\s")
 _POINTER = re.compile(
@@ -27,7 +28,7 @@ _POINTER = re.compile(
     re.I,
 )
 _HOMEWARD = re.compile(r"site|home|source|code|repo|git(hub|lab)|visit", re.I)
-_HEADLINE = re.compile(r"^(the )?(\d+ )?(best|top|how to|why|what is|awesome) | vs\.? ", re.I)
+_HEADLINE = re.compile(r"^(the )?(\d+ )?(best|top|how to|why|what is) |^awesome[ -]| vs\.? ", re.I)
 _ASIDE = re.compile(
     r"\W*(sponsor(s|ed.*)?|advertisements?|ads|(table of )?contents|comments|related (posts|articles|links)"
     r"|see also|further reading|references|external links|contribut\w+|licen[cs]e|share this.*)\W*",
@@ -49,16 +50,21 @@ class Entry(Struct, frozen=True, omit_defaults=True):
 
 
 def entries(page: Page) -> list[Entry]:
-    found = _listed(page, parsed := list(blocks(page.text)))
-    if own := _own(page, parsed, found):
-        return [own]
-    return found
+    listed = _listed(page, parsed := list(blocks(page.text)))
+    names, paragraphs = _introduction(page, parsed)
+    count = sum(not entry.is_mention for entry in listed)
+    # Any page has a title. A product's page goes on to speak of it, or has it in its address.
+    for name in filter(is_name, names):
+        if _is_subject(name, paragraphs) or (not count and _is_brand(name, page.url)):
+            own = _own(page, name, paragraphs)
+            return [own, *listed] if count > _MAX_ENTRIES_OF_OWN_PAGE else [own]
+    return listed
 
 
 def own_entry(page: Page, name: str) -> Entry | None:
     """The page's account of `name`, if it is that thing's own page."""
-    parsed = list(blocks(page.text))
-    return _own(page, parsed, _listed(page, parsed), name)
+    names, paragraphs = _introduction(page, list(blocks(page.text)))
+    return _own(page, name, paragraphs) if name_key(name) in map(name_key, names) else None
 
 
 def is_name(text: str) -> bool:
@@ -123,8 +129,8 @@ def _in_block(block: Block, below: list[Block], headings: tuple[str, ...]) -> It
         yield from _mentions(block, headings)
         return
     account, line = _account(rest), _NUMBERING.sub("", block.text)
-    if body and body[0].kind == "paragraph":
-        account, line = _account(body[0].spans), f"{line} {body[0].text}"
+    if body and body[0].kind == "paragraph" and (told := _account(body[0].spans)):
+        account, line = told, body[0].text
     elif re.match(r"(,? [a-z])", "".join(span.text for span in rest)):  # The name begins a sentence.
         account = _account([Span(name), *rest])
     if not gives_orders(" ".join(sentences(account)[:1])):
@@ -133,10 +139,11 @@ def _in_block(block: Block, below: list[Block], headings: tuple[str, ...]) -> It
 
 
 def _mentions(block: Block, headings: tuple[str, ...]) -> Iterator[Entry]:
-    for span in block.spans:
-        if span.url and is_name(name := text_of([span])) and not gives_orders(block.text):
-            quote = next((each for each in sentences(block.text) if name in each), name)
-            yield Entry(name, span.url, quotable(quote) or name, "", headings, is_mention=True)
+    linked = [(text_of([span]), span.url) for span in block.spans if span.url]
+    said = sentences(block.text) if linked and not gives_orders(block.text) else []
+    for name, url in linked:
+        if is_name(name) and (quote := next((each for each in said if name in each), "")):
+            yield Entry(name, url, quotable(quote) or name, "", headings, is_mention=True)
 
 
 def _lead(block: Block) -> tuple[str, str, Sequence[Span]]:
@@ -147,10 +154,9 @@ def _lead(block: Block) -> tuple[str, str, Sequence[Span]]:
     text = first.text.strip() if first.url and block.kind != "heading" else _NUMBERING.sub("", first.text)
     is_whole = first.url and is_name(text) and _SEPARATOR.match(rest[0].text if rest else "")
     name, *tail = [text] if is_whole else _SEPARATOR.split(text, maxsplit=1)
-    is_forge = name in ("GitHub", "GitLab") and urlsplit(first.url).path in ("", "/")  # Else it is a pointer.
-    if not (
-        (is_name(name.strip()) or (is_forge and first.url)) and (first.url or tail or block.kind == "heading")
-    ):
+    is_forge = name in ("GitHub", "GitLab") and urlsplit(first.url).path == "/"  # Otherwise it is a pointer.
+    is_set_off = first.url or tail or block.kind == "heading"
+    if not (is_set_off and (is_name(name.strip()) or is_forge)):
         return "", "", ()
     return name.strip(), first.url, [Span(text[len(name) :]), *rest]
 
@@ -179,12 +185,13 @@ def _spells(url: str, name: str) -> bool:
 
 def _account(spans: Sequence[Span]) -> str:
     """Without the links and labels that lists put after a description."""
-    for at, span in enumerate(spans):
-        before = text_of(spans[:at])
-        if span.url and re.search(r"\w.*[.!?(\[|-]$", before) and (_is_pointer(span) or before[-1] in "(["):
-            spans = spans[:at]
+    text = ""
+    for span in spans:
+        last = text.rstrip()[-1] if span.url and text.strip(_PUNCTUATION + "([") else " "
+        if last in "([" or (last in ".!?|-" and _is_pointer(span)):
             break
-    said = sentences(re.sub(r"^[^\w\"'(<\[{.]+|[\s(\[|:,-]+$", "", text_of(spans)))
+        text += span.text
+    said = sentences(text.lstrip(_PUNCTUATION).rstrip(_PUNCTUATION + "(["))
     if len(said) > 1 and said[-1][-1] not in ".!?\u3002" and len(said[-1].split()) <= 6:
         said.pop()
     return "" if _POINTER.fullmatch(account := " ".join(said)) else account
@@ -204,24 +211,19 @@ def _title_parts(title: str) -> list[str]:
     return [re.sub(r"^[\w.-]+/", "", part.strip()) for part in parts]
 
 
-def _own(page: Page, parsed: list[Block], listed: list[Entry], name: str = "") -> Entry | None:
-    if url_problem(page.url):
-        return None
+def _introduction(page: Page, parsed: list[Block]) -> tuple[list[str], list[str]]:
+    """What it might be named, and its first paragraphs. A page with no address or no prose has no name."""
     titles = [page.title, *[block.text for block in parsed if block.kind == "heading"][:1]]
-    names = [part for title in titles for part in _title_parts(title) if is_name(part)]
-    paragraphs = [quotable(_account(block.spans)) for block in parsed if block.kind == "paragraph"]
-    paragraphs = [text for text in paragraphs if len(text) >= 20][:3]
-    if name:
-        names = [name] if any(_is_titled(title, name) for title in titles) else []
-    elif sum(not entry.is_mention for entry in listed) > _MAX_ENTRIES_OF_OWN_PAGE:
-        return None
-    else:
-        # Any page has a title. A product's page goes on to speak of it, or has it in its address.
-        names = [each for each in names if _is_subject(each, paragraphs) or _is_brand(each, page.url, listed)]
-    if not (names and paragraphs):
-        return None
-    quote = paragraphs[0] if is_named(names[0], paragraphs[0]) else f"{names[0]} {paragraphs[0]}"
-    return Entry(names[0], page.url, quote, paragraphs[0])
+    prose = (quotable(_account(block.spans)) for block in parsed if block.kind == "paragraph")
+    paragraphs = list(islice((text for text in prose if len(text) >= 20), 3))
+    if url_problem(page.url) or not paragraphs:
+        return [], []
+    return [part for title in titles for part in _title_parts(title)], paragraphs
+
+
+def _own(page: Page, name: str, paragraphs: list[str]) -> Entry:
+    account = next((text for text in paragraphs if _is_subject(name, [text])), paragraphs[0])
+    return Entry(name, page.url, account, account)
 
 
 def _is_subject(name: str, paragraphs: list[str]) -> bool:
@@ -229,12 +231,7 @@ def _is_subject(name: str, paragraphs: list[str]) -> bool:
     return any(re.match(subject, sentence) for text in paragraphs for sentence in sentences(text))
 
 
-def _is_brand(name: str, url: str, listed: list[Entry]) -> bool:
+def _is_brand(name: str, url: str) -> bool:
     """An article's address repeats its title too, but at length, or in a blog."""
     is_article = re.search(r"/(blog|posts?|articles?|news|wiki|docs?|tags?|category|\d{4})/", url)
-    return (
-        len(name.split()) <= 3
-        and _spells(url, name)
-        and not is_article
-        and all(each.is_mention for each in listed)
-    )
+    return len(name.split()) <= 3 and _spells(url, name) and not is_article

@@ -10,6 +10,7 @@ from stepwell.directory.calls import KEPT_FOR
 from stepwell.directory.draft import Draft
 from stepwell.directory.repository import Repository, Update, apply, generated_paths, is_data, is_needed, read
 from stepwell.directory.request import Result
+from stepwell.directory.wording import count_of
 from stepwell.errors import ConflictError, NonRetryableError
 from stepwell.steps import StepContext
 
@@ -103,7 +104,3 @@ def _title(draft: Draft, added: int, refreshed: int) -> str:
         return f"Recreate the directory with {count_of(added, 'item')}"
     parts = [f"{verb} {count_of(n, 'item')}" for verb, n in (("add", added), ("refresh", refreshed)) if n]
     return " and ".join(parts).capitalize() or "Record the request and the pages that were read"
-
-
-def count_of(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -99,3 +99,7 @@ def is_label(text: str) -> bool:
     """Whether it has the form of a category or a tag."""
     is_plain = re.fullmatch(r"[^\W_](?:[^\W_]|[ &+#'-]|, ){1,39}", text)
     return bool(is_plain and len(text.split()) <= 5 and keywords(text) and not gives_orders(text))
+
+
+def count_of(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

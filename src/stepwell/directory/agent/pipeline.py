@@ -19,8 +19,8 @@ from stepwell.directory.request import Request, Result
 from stepwell.directory.steps.curating import OTHER, is_grounded, room_in, with_sound_tags, within_limit
 from stepwell.directory.steps.publishing import publish_draft
 from stepwell.directory.steps.understanding import begin
-from stepwell.directory.storage import count_of, load
-from stepwell.directory.wording import is_named, quotable
+from stepwell.directory.storage import load
+from stepwell.directory.wording import count_of, is_named, quotable
 from stepwell.errors import NonRetryableError
 from stepwell.facades.extractor import Page, Unread
 from stepwell.steps import StepContext

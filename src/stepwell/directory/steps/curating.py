@@ -12,8 +12,8 @@ from stepwell.directory.draft import Draft, Finding
 from stepwell.directory.merging import Pool
 from stepwell.directory.repository import Item, Repository, Taxonomy, name_key
 from stepwell.directory.steps.base import DraftStep
-from stepwell.directory.storage import count_of, load
-from stepwell.directory.wording import is_label, is_named, keywords, quotable, stems
+from stepwell.directory.storage import load
+from stepwell.directory.wording import count_of, is_label, is_named, keywords, quotable, stems
 from stepwell.facades.ai import NoAnswerError
 from stepwell.steps import StepContext
 
@@ -107,7 +107,10 @@ class CategoriesTags(DraftStep):
                 answer = [kind(OTHER, [])] * len(batch)
             return [
                 Finding(each.item, other_urls=each.other_urls).changed(
-                    category=_category(each, said.category, sections, established), tags=tuple(said.tags)
+                    category=_category(
+                        each.item, said.category, sections.get(each.heading), choices, established
+                    ),
+                    tags=tuple(said.tags),
                 )
                 for each, said in zip(batch, answer, strict=True)
             ]
@@ -171,12 +174,18 @@ def _choices(
     return names[: max(_MAX_CHOICES, len(wanted))]
 
 
-def _category(found: Finding, chosen: str, sections: dict[str, str], established: set[str]) -> str:
-    """The page's own heading gives way only to an established category that the item's words support."""
-    is_supported = bool(keywords(chosen) & stems(f"{found.item.name} {found.item.description}"))
-    if section := sections.get(found.heading):
+def _category(
+    item: Item, chosen: str, section: str | None, choices: Sequence[str], established: set[str]
+) -> str:
+    """The model's choice stands where the item's words support it, or nothing else is known."""
+    said = stems(f"{item.name} {item.description}")
+    is_supported = bool(keywords(chosen) & said)
+    if section:
         return chosen if is_supported and chosen in established and section not in established else section
-    return chosen if is_supported or chosen in established else OTHER
+    if is_supported:
+        return chosen
+    spelt_out = (name for name in choices if keywords(name) and keywords(name) <= said)
+    return next(spelt_out, chosen if chosen in established else OTHER)
 
 
 def with_sound_tags(findings: Sequence[Finding], repository: Repository) -> list[Finding]:

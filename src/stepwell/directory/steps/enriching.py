@@ -13,8 +13,8 @@ from stepwell.directory.repository import Badge, Evidence
 from stepwell.directory.steps.base import DraftStep
 from stepwell.directory.steps.curating import room_in, within_limit
 from stepwell.directory.steps.searching import borne_out
-from stepwell.directory.storage import count_of, load
-from stepwell.directory.wording import quotable, sentences
+from stepwell.directory.storage import load
+from stepwell.directory.wording import count_of, quotable, sentences
 from stepwell.facades.extractor import Page
 from stepwell.steps import StepContext
 

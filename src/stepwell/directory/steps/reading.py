@@ -13,8 +13,8 @@ from stepwell.directory.entries import Entry, entries
 from stepwell.directory.repository import Evidence, Reference, identity, normalize_url
 from stepwell.directory.steps.base import DraftStep
 from stepwell.directory.steps.searching import borne_out
-from stepwell.directory.storage import count_of, is_not_item, load
-from stepwell.directory.wording import is_about, quotable
+from stepwell.directory.storage import is_not_item, load
+from stepwell.directory.wording import count_of, is_about, quotable
 from stepwell.errors import NonRetryableError
 from stepwell.facades.ai import NoAnswerError
 from stepwell.facades.extractor import Page, Unread
@@ -82,7 +82,9 @@ def _hash(page: Page, draft: Draft, ctx: StepContext) -> str:
 def _source(page: Page, content_hash: str, is_given: bool, draft: Draft) -> Source:
     """A model may say yes to anything, so it sees only entries that the page ties to the subject."""
     title, found = quotable(page.title, 120), entries(page)
-    fitting = [each for each in found if is_about(draft.keywords, title, *each.headings, each.quote)]
+    fitting = [
+        each for each in found if is_about(draft.keywords, title, *each.headings, each.name, each.quote)
+    ]
     kept = fitting or (found if is_given else [])
     fetched_at = page.fetched_at.isoformat(timespec="seconds")
     return Source(page.url, title, fetched_at, content_hash, tuple(kept[:_MAX_ENTRIES]), is_given)

@@ -11,8 +11,8 @@ from stepwell.directory.draft import Draft, Finding, cite, finding
 from stepwell.directory.entries import is_name, own_entry
 from stepwell.directory.repository import normalize_url, url_problem
 from stepwell.directory.steps.base import DraftStep
-from stepwell.directory.storage import count_of, load
-from stepwell.directory.wording import is_about, is_label, quotable, stems
+from stepwell.directory.storage import load
+from stepwell.directory.wording import count_of, is_about, is_label, quotable, stems
 from stepwell.facades.ai import NoAnswerError
 from stepwell.facades.extractor import Page
 from stepwell.steps import StepContext
