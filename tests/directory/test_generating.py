@@ -245,9 +245,10 @@ async def test_screenshots_are_published_and_stay_out_of_the_log(world):
     assert run.steps["image-capture"].metrics.output_size < 2000
 
 
-async def test_a_model_that_agrees_to_anything_still_publishes_nothing_off_the_subject(world):
+@pytest.mark.parametrize("title", ["Things to host", "Wikis to host"])
+async def test_a_model_that_agrees_to_anything_publishes_no_section_off_the_subject(world, title):
     games = f"<h2>Games</h2><ul>{world.product('Chess', 'A board game.')}</ul>"
-    world.listing("list", ["Alder", "Birch", "Cedar"], "Things to host", more=games)
+    world.listing("list", ["Alder", "Birch", "Cedar"], title, more=games)
     world.model = lambda question: (
         dict.fromkeys(question.lines, True) if question.kind == "chunk" else sensible(question)
     )
@@ -263,3 +264,12 @@ async def test_an_item_that_the_model_cannot_file_goes_where_its_own_words_say(w
 
     assert [item["category"] for _, item in sorted(world.items().items())] == ["other", "personal-wikis"]
     assert result.warnings[0].startswith("2 items got no tags")
+
+
+async def test_each_part_of_the_subject_is_searched_for_when_the_models_queries_are_useless(world):
+    world.listing("list", ["Alder"])
+    world.model = answering(queries={"queries": [world.link("wikis"), "cats"]})
+
+    await world.generate("Wikis and feed readers")
+
+    assert sorted(world.searches) == ["Wikis", "Wikis and feed readers", "feed readers"]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
@@ -90,9 +90,9 @@ class CategoriesTags(DraftStep):
         categories = Taxonomy(repository.categories, input.categories)
         established = {term.name for term in categories.terms}
         sections = _sections(new, input, categories)
-        unfiled = [each.item for each in new if each.heading not in sections]
-        if len(unfiled) > 1 and len(established) < _MAX_CHOICES:
-            for proposed in await _proposals(ctx, input, unfiled):
+        if len(names := [term.name for term in categories.terms]) < _MAX_CHOICES:
+            unfiled = [each.item for each in new if not (each.heading in sections or _spelt_out(each, names))]
+            for proposed in await _proposals(ctx, input, unfiled) if len(unfiled) > 1 else ():
                 categories.add(proposed)
 
         async def file(batch: Sequence[Finding]) -> list[Finding]:
@@ -107,9 +107,7 @@ class CategoriesTags(DraftStep):
                 answer = [kind(OTHER, [])] * len(batch)
             return [
                 Finding(each.item, other_urls=each.other_urls).changed(
-                    category=_category(
-                        each.item, said.category, sections.get(each.heading), choices, established
-                    ),
+                    category=_category(each, said.category, sections.get(each.heading), choices, established),
                     tags=tuple(said.tags),
                 )
                 for each, said in zip(batch, answer, strict=True)
@@ -175,17 +173,22 @@ def _choices(
 
 
 def _category(
-    item: Item, chosen: str, section: str | None, choices: Sequence[str], established: set[str]
+    found: Finding, chosen: str, section: str | None, choices: Sequence[str], established: set[str]
 ) -> str:
     """The model's choice stands where the item's words support it, or nothing else is known."""
-    said = stems(f"{item.name} {item.description}")
-    is_supported = bool(keywords(chosen) & said)
+    is_supported = bool(keywords(chosen) & stems(f"{found.item.name} {found.item.description}"))
     if section:
         return chosen if is_supported and chosen in established and section not in established else section
     if is_supported:
         return chosen
-    spelt_out = (name for name in choices if keywords(name) and keywords(name) <= said)
-    return next(spelt_out, chosen if chosen in established else OTHER)
+    return _spelt_out(found, choices) or (chosen if chosen in established else OTHER)
+
+
+def _spelt_out(found: Finding, names: Iterable[str]) -> str | None:
+    """The first category that has all its words in the item's own, or else in the heading above it."""
+    texts = stems(f"{found.item.name} {found.item.description}"), stems(found.heading)
+    wanted = {name: words for name in names if (words := keywords(name))}
+    return next((name for said in texts for name, words in wanted.items() if words <= said), None)
 
 
 def with_sound_tags(findings: Sequence[Finding], repository: Repository) -> list[Finding]:

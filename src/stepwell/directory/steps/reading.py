@@ -80,14 +80,24 @@ def _hash(page: Page, draft: Draft, ctx: StepContext) -> str:
 
 
 def _source(page: Page, content_hash: str, is_given: bool, draft: Draft) -> Source:
-    """A model may say yes to anything, so it sees only entries that the page ties to the subject."""
     title, found = quotable(page.title, 120), entries(page)
-    fitting = [
-        each for each in found if is_about(draft.keywords, title, *each.headings, each.name, each.quote)
-    ]
-    kept = fitting or (found if is_given else [])
+    kept = _on_the_subject(found, title, draft.keywords) or (found if is_given else [])
     fetched_at = page.fetched_at.isoformat(timespec="seconds")
     return Source(page.url, title, fetched_at, content_hash, tuple(kept[:_MAX_ENTRIES]), is_given)
+
+
+def _on_the_subject(found: list[Entry], title: str, keywords: Sequence[str]) -> list[Entry]:
+    """A model may say yes to anything, so it sees only entries that the page ties to the subject."""
+    overall = set.intersection(*(set(each.headings) for each in found)) if found else set()
+    fitting = [
+        each for each in found if is_about(keywords, *set(each.headings) - overall, each.name, each.quote)
+    ]
+    if not is_about(keywords, title, *overall):
+        return fitting
+    # The title speaks for the rest, but not for a section that is silent on what most of the page names.
+    sections = {each.headings for each in fitting}
+    within = [each for each in found if each.headings in sections]
+    return within if len(within) * 2 > len(found) else found
 
 
 def _line(entry: Entry, length: int) -> str:

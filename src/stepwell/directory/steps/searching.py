@@ -1,5 +1,6 @@
 """Steps 4 to 6: where to look."""
 
+import re
 from collections import Counter
 from itertools import zip_longest
 from typing import Annotated
@@ -12,7 +13,7 @@ from stepwell.directory.entries import is_name, own_entry
 from stepwell.directory.repository import normalize_url, url_problem
 from stepwell.directory.steps.base import DraftStep
 from stepwell.directory.storage import load
-from stepwell.directory.wording import count_of, is_about, is_label, quotable, stems
+from stepwell.directory.wording import count_of, is_about, is_label, keywords, quotable, stems
 from stepwell.facades.ai import NoAnswerError
 from stepwell.facades.extractor import Page
 from stepwell.steps import StepContext
@@ -75,9 +76,11 @@ class SearchQueries(DraftStep):
                 queries += [
                     query for query in map(quotable, answer.queries) if is_about(input.keywords, query)
                 ]
+        # Where the model's queries fall short, each part of the subject still gets one.
+        queries += [part for part in re.split(r",|\band\b", input.subject) if keywords(part)]
         distinct: dict[frozenset[str], str] = {}
         for query in filter(None, queries):
-            distinct.setdefault(stems(query), query)
+            distinct.setdefault(stems(query), query.strip())
         return input.changed(queries=tuple(distinct.values())[:limit])
 
 
