@@ -29,8 +29,9 @@ _FUNCTION_WORDS = (
 _LIST_WORDS = (
     "add alternative app application awesome based best build category collection create curated directory "
     "favorite favourite feature featured find first free generate good great group highlight hosted hosting "
-    "include including item library list make modern new open platform popular priority product program "
-    "project put resource section see self service software solution source start system tool top useful"
+    "include including item library lightweight list make manage management manager modern new online open "
+    "platform popular priority product program project put resource section see self service simple "
+    "software solution source start system tool top useful"
 )
 
 
