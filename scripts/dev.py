@@ -43,7 +43,7 @@ def main(arguments: list[str]) -> None:
         sys.exit(__doc__)
     set_up()
     if arguments[0] == "check":
-        run(sys.executable, "scripts/servers.py")
+        run(str(COMMANDS / "python"), "scripts/servers.py")
         run(*NPM, "ci", "--loglevel=warn")
         # Tests start hundreds of processes. Where Python may not write bytecode, each would compile it all.
         run("python", "-m", "compileall", "-q", "src")

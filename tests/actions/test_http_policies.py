@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stepwell import Engine, StepContext
-from stepwell.actions.retry_after import retry_after_ms
 from stepwell.errors import StepError
+from stepwell.facades.retry_after import retry_after_ms
 from stepwell.kernel.durations import MAX_DURATION_MS
 from stepwell.store.sqlite.memory import MemoryDatabase
 from tests.actions.running import body_of, plugin_of, raw_server, reply, send

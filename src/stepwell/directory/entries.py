@@ -1,0 +1,237 @@
+"""Finds what a page might be listing. A model only chooses among these, so it cannot invent an item.
+
+An entry's name and description are the page's own words. Its URL is among the page's links, or its address.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
+from urllib.parse import unquote, urlsplit
+
+from msgspec import Struct
+
+from stepwell.directory.blocks import Block, Span, blocks, text_of
+from stepwell.directory.repository import name_key, normalize_url, url_problem
+from stepwell.directory.wording import gives_orders, quotable, sentences
+from stepwell.facades.extractor import Page
+
+_MAX_ENTRIES_OF_OWN_PAGE = 2
+_PUNCTUATION = " \t\u00a0-|:,\u00b7\u2013\u2014"
+_NUMBERING = re.compile(r"^\W*(?:\d{1,4}[.):]\s|\d{1,4} - )?[^\w.]*")
+_SEPARATOR = re.compile(r"\s[-|\u00b7\u2013\u2014]\s|:\s")
+_POINTER = re.compile(
+    r"\W*((official|project|live|view|visit|our|the|on|their) )*"
+    r"(web ?site|site|home ?page|home|source( code)?|code|repo(sitory)?|github|gitlab|demo|docs"
+    r"|documentation|downloads?|clients|link|(click )?here|(read|learn|see) more|more|visit|pricing"
+    r"|about( us)?|contact( us)?|(log|sign) ?(in|up)|privacy( policy)?|terms|licen[cs]e|blog|next|previous"
+    r"|back( to top)?|edit|\d{1,2})\W*",
+    re.I,
+)
+_HOMEWARD = re.compile(r"site|home|source|code|repo|git(hub|lab)|visit", re.I)
+_HEADLINE = re.compile(r"^(the )?(\d+ )?(best|top|how to|why|what is) |^awesome[ -]| vs\.? ", re.I)
+_ASIDE = re.compile(
+    r"\W*(sponsor(s|ed.*)?|advertisements?|ads|(table of )?contents|comments|related (posts|articles|links)"
+    r"|see also|further reading|references|external links|contribut\w+|licen[cs]e|share this.*)\W*",
+    re.I,
+)
+
+
+class Entry(Struct, frozen=True, omit_defaults=True):
+    name: str
+    url: str
+    quote: str
+    description: str = ""
+    headings: tuple[str, ...] = ()
+    """Those that it stands under, the nearest last."""
+    other_urls: tuple[str, ...] = ()
+    """Such as its source code, which may stand in for a dead link."""
+    is_mention: bool = False
+    """Named in passing, so only its own page can say what it is."""
+
+
+def entries(page: Page) -> list[Entry]:
+    listed = _listed(page, parsed := list(blocks(page.text)))
+    names, paragraphs = _introduction(page, parsed)
+    count = sum(not entry.is_mention for entry in listed)
+    # Any page has a title. A product's page goes on to speak of it, or has it in its address.
+    for name in filter(is_name, names):
+        if _is_subject(name, paragraphs) or (not count and _is_brand(name, page.url)):
+            own = _own(page, name, paragraphs)
+            return [own, *listed] if count > _MAX_ENTRIES_OF_OWN_PAGE else [own]
+    return listed
+
+
+def own_entry(page: Page, name: str) -> Entry | None:
+    """The page's account of `name`, if it is that thing's own page."""
+    names, paragraphs = _introduction(page, list(blocks(page.text)))
+    return _own(page, name, paragraphs) if name_key(name) in map(name_key, names) else None
+
+
+def is_name(text: str) -> bool:
+    return bool(
+        len(text) <= 60
+        and len(text.split()) <= 7
+        and any(character.isalnum() for character in text)
+        and not re.search(r"[<>\[\]{}`\\]|\.\./", text)
+        and quotable(text) == text
+        and not _POINTER.fullmatch(text)
+        and not _HEADLINE.search(text)
+    )
+
+
+def _listed(page: Page, parsed: list[Block]) -> list[Entry]:
+    links = {
+        normalize_url(link.url): _untracked(link.url) for link in page.links if not url_problem(link.url)
+    }
+    links.pop(normalize_url(page.url), None)
+    parsed = [block._replace(spans=_linked(block.spans, links)) for block in parsed]
+    found: dict[tuple[str, str], Entry] = {}
+    above: dict[int, str] = {}
+    for at, block in enumerate(parsed):
+        if block.kind == "heading":
+            above = {level: text for level, text in above.items() if level < block.level}
+        if not any(_ASIDE.fullmatch(text) for text in above.values()):
+            below = list(takewhile(lambda b: b.kind != "heading", parsed[at + 1 : at + 6]))
+            for entry in _in_block(block, below, tuple(above.values())):
+                key = name_key(entry.name), normalize_url(entry.url)
+                if key not in found or (entry.description and not found[key].description):
+                    found[key] = entry
+        if block.kind == "heading":
+            above[block.level] = quotable(block.text, 80)
+    return list(found.values())
+
+
+def _untracked(url: str) -> str:
+    """A directory's readers did not come from the campaign that the page tags its links with."""
+    parts = urlsplit(url)
+    kept = [pair for pair in parts.query.split("&") if not pair.startswith("utm_")]
+    return parts._replace(query="&".join(kept)).geturl() if "utm_" in parts.query else url
+
+
+def _linked(spans: Sequence[Span], links: dict[str, str]) -> tuple[Span, ...]:
+    """Text that only looks like a Markdown link is not among the page's links."""
+    return tuple(
+        span._replace(url=links.get(normalize_url(span.url), "")) if span.url else span for span in spans
+    )
+
+
+def _in_block(block: Block, below: list[Block], headings: tuple[str, ...]) -> Iterator[Entry]:
+    name, url, rest = _lead(block)
+    body: list[Block] = []
+    if block.kind == "heading" or (block.kind == "paragraph" and not text_of(rest)):
+        body = list(takewhile(lambda each: not _is_another(each, name), below))
+    # Under a plain heading, "Website" may be anyone's, unless the name is in its address.
+    is_entry = block.kind == "item" or bool(re.match(r"\W*\d+[.):]", block.text))
+    pointers = [
+        span.url for each in [block, *body] for span in each.spans if _points_to(name, span, is_entry)
+    ]
+    if not (urls := list(dict.fromkeys(filter(None, [url, *pointers])))):
+        yield from _mentions(block, headings)
+        return
+    account, line = _account(rest), _NUMBERING.sub("", block.text)
+    if body and body[0].kind == "paragraph" and (told := _account(body[0].spans)):
+        account, line = told, body[0].text
+    elif re.match(r"(,? [a-z])", "".join(span.text for span in rest)):  # The name begins a sentence.
+        account = _account([Span(name), *rest])
+    if not gives_orders(" ".join(sentences(account)[:1])):
+        headings = tuple(text for text in headings if text and not _is_titled(text, name))
+        yield Entry(name, urls[0], quotable(line) or name, quotable(account), headings, tuple(urls[1:3]))
+
+
+def _mentions(block: Block, headings: tuple[str, ...]) -> Iterator[Entry]:
+    linked = [(text_of([span]), span.url) for span in block.spans if span.url]
+    said = sentences(block.text) if linked and not gives_orders(block.text) else []
+    for name, url in linked:
+        if is_name(name) and (quote := next((each for each in said if name in each), "")):
+            yield Entry(name, url, quotable(quote) or name, "", headings, is_mention=True)
+
+
+def _lead(block: Block) -> tuple[str, str, Sequence[Span]]:
+    """The name that it begins with, that name's link if it has one, and what follows."""
+    first, *rest = block.spans
+    if rest and not first.url and not _NUMBERING.sub("", first.text):
+        first, *rest = rest
+    text = first.text.strip() if first.url and block.kind != "heading" else _NUMBERING.sub("", first.text)
+    is_whole = first.url and is_name(text) and _SEPARATOR.match(rest[0].text if rest else "")
+    name, *tail = [text] if is_whole else _SEPARATOR.split(text, maxsplit=1)
+    is_forge = name in ("GitHub", "GitLab") and urlsplit(first.url).path == "/"  # Otherwise it is a pointer.
+    is_set_off = first.url or tail or block.kind == "heading"
+    if not (is_set_off and (is_name(name.strip()) or is_forge)):
+        return "", "", ()
+    return name.strip(), first.url, [Span(text[len(name) :]), *rest]
+
+
+def _is_another(block: Block, name: str) -> bool:
+    other = _lead(block)[0]
+    return bool(other) and name_key(other) != name_key(name) and any(span.url for span in block.spans)
+
+
+def _points_to(name: str, span: Span, is_entry: bool) -> bool:
+    if not (name and span.url):
+        return False
+    text = text_of([span])
+    if name_key(re.sub("(?i)^(visit|try|get) ", "", text)) == name_key(name):
+        return True
+    if _POINTER.fullmatch(text):
+        return bool(_HOMEWARD.search(text)) and (is_entry or _spells(span.url, name))
+    return "." in text and _spells(span.url, name)
+
+
+def _spells(url: str, name: str) -> bool:
+    """A short name could be inside any word, so it must be a whole part of the address."""
+    key, parts = name_key(name), [name_key(part) for part in re.split(r"[/.]", unquote(url))[2:]]
+    return key in parts or (len(key) > 3 and key.replace(" ", "") in "".join(parts).replace(" ", ""))
+
+
+def _account(spans: Sequence[Span]) -> str:
+    """Without the links and labels that lists put after a description."""
+    text = ""
+    for span in spans:
+        last = text.rstrip()[-1] if span.url and text.strip(_PUNCTUATION + "([") else " "
+        if last in "([" or (last in ".!?|-" and _is_pointer(span)):
+            break
+        text += span.text
+    said = sentences(text.lstrip(_PUNCTUATION).rstrip(_PUNCTUATION + "(["))
+    if len(said) > 1 and said[-1][-1] not in ".!?\u3002" and len(said[-1].split()) <= 6:
+        said.pop()
+    return "" if _POINTER.fullmatch(account := " ".join(said)) else account
+
+
+def _is_pointer(span: Span) -> bool:
+    return bool(_POINTER.fullmatch(span.text) or "://" in span.text)
+
+
+def _is_titled(title: str, name: str) -> bool:
+    return name_key(name) in map(name_key, _title_parts(title))
+
+
+def _title_parts(title: str) -> list[str]:
+    """A forge's title is `owner/name: what it is`."""
+    parts = _SEPARATOR.split(_NUMBERING.sub("", title))
+    return [re.sub(r"^[\w.-]+/", "", part.strip()) for part in parts]
+
+
+def _introduction(page: Page, parsed: list[Block]) -> tuple[list[str], list[str]]:
+    """What it might be named, and its first paragraphs. A page with no address or no prose has no name."""
+    titles = [page.title, *[block.text for block in parsed if block.kind == "heading"][:1]]
+    prose = (quotable(_account(block.spans)) for block in parsed if block.kind == "paragraph")
+    paragraphs = list(islice((text for text in prose if len(text) >= 20), 3))
+    if url_problem(page.url) or not paragraphs:
+        return [], []
+    return [part for title in titles for part in _title_parts(title)], paragraphs
+
+
+def _own(page: Page, name: str, paragraphs: list[str]) -> Entry:
+    account = next((text for text in paragraphs if _is_subject(name, [text])), paragraphs[0])
+    return Entry(name, page.url, account, account)
+
+
+def _is_subject(name: str, paragraphs: list[str]) -> bool:
+    subject = rf"{re.escape(name)},? (is|lets|helps|provides|offers|makes|gives|allows)\b"
+    return any(re.match(subject, sentence) for text in paragraphs for sentence in sentences(text))
+
+
+def _is_brand(name: str, url: str) -> bool:
+    """An article's address repeats its title too, but at length, or in a blog."""
+    is_article = re.search(r"/(blog|posts?|articles?|news|wiki|docs?|tags?|category|\d{4})/", url)
+    return len(name.split()) <= 3 and _spells(url, name) and not is_article
