@@ -21,7 +21,7 @@ def waits(monkeypatch):
     async def note(seconds):
         noted.append(seconds)
 
-    monkeypatch.setattr("stepwell.facades.ai_facade.sleep", note)
+    monkeypatch.setattr("stepwell.facades.retrying.sleep", note)
     return noted
 
 

@@ -8,7 +8,7 @@ from aiohttp import web
 
 from stepwell.errors import NonRetryableError, StepError
 from stepwell.facades.ai import NoAnswerError
-from stepwell.facades.ai_requests import PassingError
+from stepwell.facades.retrying import PassingError
 from tests.facades.model_server import KEY, speaking
 
 

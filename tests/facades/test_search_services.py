@@ -22,7 +22,7 @@ def pauses(monkeypatch):
     async def note(seconds):
         noted.append(seconds)
 
-    monkeypatch.setattr("stepwell.facades.search_client.sleep", note)
+    monkeypatch.setattr("stepwell.facades.retrying.sleep", note)
     return noted
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from stepwell.actions.base import Call
 from stepwell.actions.causes import describe
 from stepwell.errors import InvalidError, NonRetryableError, StepFailedError, StepwellError
-from stepwell.facades.ai_requests import PassingError
 from stepwell.facades.retry_after import as_wait_ms
+from stepwell.facades.retrying import PassingError
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Failure, Success
 from stepwell.kernel.values import admit, storable

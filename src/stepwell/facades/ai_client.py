@@ -21,10 +21,11 @@ from pydantic_ai.usage import RequestUsage
 from stepwell.errors import NonRetryableError, StepError
 from stepwell.facades.ai import NoAnswerError
 from stepwell.facades.ai_prices import cost
-from stepwell.facades.ai_requests import Endpoint, PassingError, Request
+from stepwell.facades.ai_requests import Endpoint, Request
 from stepwell.facades.ai_sdks import SDKS
 from stepwell.facades.ai_transport import GuardedTransport
 from stepwell.facades.provider import Supplies
+from stepwell.facades.retrying import PassingError
 from stepwell.kernel.durations import format_duration
 from stepwell.kernel.metrics import AiUsage
 from stepwell.kernel.values import storable

@@ -5,28 +5,26 @@ A typed step is never retried by its runner, so passing faults are retried here.
 
 import asyncio
 import hashlib
-import random
 import threading
-from asyncio import sleep
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any, Unpack
 
 from msgspec.structs import replace
 
 from stepwell.errors import InvalidError, NonRetryableError
 from stepwell.facades.ai import TIERS, AskOptions, NoAnswerError, ShapeOf, T
-from stepwell.facades.ai_requests import Endpoint, PassingError, Request
+from stepwell.facades.ai_requests import Endpoint, Request
 from stepwell.facades.ai_shapes import Shape, shape_of
 from stepwell.facades.provider import Supplies
-from stepwell.kernel.durations import format_duration, parse_duration_ms
+from stepwell.facades.retrying import with_retries
+from stepwell.kernel.durations import parse_duration_ms
 from stepwell.kernel.values import Json, encode, storable
 
 if TYPE_CHECKING:
     from stepwell.facades.ai_client import ModelClient
 
-_BACKOFFS_S = (1, 4, 16)
-_MAX_RETRY_AFTER_S = 60
 _MAX_ASKS = 3
 _IMPORTING = threading.Lock()
 """A map opens many clients at once, and threads that import one package may each meet it half made."""
@@ -98,7 +96,8 @@ class ModelFacade:
     async def _ask_until_it_fits(self, request: Request, parse: Callable[[str], T]) -> tuple[str, T]:
         client, may_retry = await self.load(), self._supplies.may_retry
         for _ in range(_MAX_ASKS):
-            text = _whole(await (_send_with_retries(client, request) if may_retry else client.send(request)))
+            send = partial(client.send, request)
+            text = _whole(await (with_retries(send) if may_retry else send()))
             try:
                 return text, parse(text)
             except ValueError as error:
@@ -121,22 +120,6 @@ class ModelFacade:
             raise NonRetryableError(
                 f"the AI libraries are not installed ({error}); run: pip install 'stepwell[ai]'"
             ) from None
-
-
-async def _send_with_retries(client: "ModelClient", request: Request) -> str:
-    backoffs_s = iter(_BACKOFFS_S)
-    while True:
-        try:
-            return await client.send(request)
-        except PassingError as fault:
-            asked_s = fault.retry_after_s or 0
-            if (backoff_s := next(backoffs_s, None)) is None:
-                raise PassingError(f"after {len(_BACKOFFS_S) + 1} tries, {fault}", asked_s) from None
-            if asked_s > _MAX_RETRY_AFTER_S:
-                wait = format_duration(asked_s * 1000)
-                raise PassingError(f"{fault} (it asks for a wait of {wait})", asked_s) from None
-        # Jitter keeps calls that were refused together from coming back together.
-        await sleep(max(asked_s, backoff_s) + random.uniform(0, backoff_s / 2))
 
 
 def _whole(text: str) -> str:

@@ -2,7 +2,6 @@
 
 from msgspec import Struct
 
-from stepwell.errors import StepError
 from stepwell.kernel.values import Json
 
 
@@ -28,11 +27,3 @@ class Request(Struct, frozen=True):
     temperature: float | None
     schema: Json
     """What the provider should hold the answer to, if it can."""
-
-
-class PassingError(StepError):
-    """The same request may succeed later."""
-
-    def __init__(self, message: str, retry_after_s: float | None = None) -> None:
-        super().__init__(message)
-        self.retry_after_s = retry_after_s

@@ -2,10 +2,8 @@
 
 import asyncio
 import html
-import random
 import re
 from abc import ABC, abstractmethod
-from asyncio import sleep
 from collections.abc import Mapping
 from typing import Any, ClassVar, TypeVar
 
@@ -16,6 +14,7 @@ from msgspec import Struct
 from stepwell.errors import NonRetryableError, StepError
 from stepwell.facades.provider import Supplies
 from stepwell.facades.retry_after import retry_after_ms
+from stepwell.facades.retrying import PassingError, with_retries
 from stepwell.facades.search import SearchResult
 from stepwell.facades.urls import web_url
 from stepwell.kernel.durations import format_duration, parse_duration_ms
@@ -24,8 +23,6 @@ from stepwell.net import read_up_to
 
 _T = TypeVar("_T")
 
-_BACKOFFS_S = (1, 4, 16)
-_MAX_WAIT_S = 60
 _MAX_REPLY_BYTES = 8 * 2**20
 _MAX_QUERY_WORDS, _MAX_QUERY_LENGTH = 50, 400  # Brave has both limits, and Tavily the second.
 _MIN_KEY_LENGTH = 8  # Anything shorter turns up in ordinary words.
@@ -45,14 +42,6 @@ class Reply(Struct):
     status: int
     headers: Mapping[str, str]
     body: bytes
-
-
-class PassingError(StepError):
-    """The same request may succeed later."""
-
-    def __init__(self, message: str, wait_s: float = 0) -> None:
-        super().__init__(message)
-        self.wait_s = wait_s
 
 
 class HostedSearch(ABC):
@@ -103,19 +92,13 @@ class HostedSearch(ABC):
         self._failure = NonRetryableError("ctx.search was used after its step ended")
 
     async def _page_with_retries(self, query: str, limit: int, index: int) -> tuple[list[Hit], bool]:
-        backoffs_s = iter(_BACKOFFS_S)
+        async def send() -> tuple[list[Hit], bool]:
+            if self._failure:
+                raise self._failure
+            return await self._page(query, limit, index)
+
         async with self._turns:  # Kept while it waits, so that no other query takes its place in the rush.
-            while not self._failure:
-                try:
-                    return await self._page(query, limit, index)
-                except PassingError as fault:
-                    if (backoff_s := next(backoffs_s, None)) is None:
-                        raise StepError(f"after {len(_BACKOFFS_S) + 1} tries, {fault}") from None
-                    if fault.wait_s > _MAX_WAIT_S:
-                        wait = format_duration(fault.wait_s * 1000)
-                        raise StepError(f"{fault} (it asks for a wait of {wait})") from None
-                    await sleep(max(fault.wait_s, backoff_s) + random.uniform(0, backoff_s / 2))
-        raise self._failure
+            return await with_retries(send)
 
     async def _ask(self, shape: type[_T], method: str, path: str, **options: Any) -> _T:
         reply = await self._send(method, path, options)

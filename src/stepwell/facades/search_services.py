@@ -5,7 +5,8 @@ from typing import Literal
 from msgspec import Struct
 
 from stepwell.errors import NonRetryableError, StepError
-from stepwell.facades.search_client import Hit, HostedSearch, PassingError, Reply
+from stepwell.facades.retrying import PassingError
+from stepwell.facades.search_client import Hit, HostedSearch, Reply
 
 _MAX_PAGE_SIZE = 20  # For Tavily and Brave alike.
 
