@@ -199,3 +199,11 @@ def test_any_soup_of_tags_gives_its_text_or_says_that_it_has_none(soup):
         assert read("".join(soup)).text
     except ValueError as error:
         assert str(error).startswith("it ")
+
+
+def test_a_very_short_list_keeps_its_heading_and_its_link():
+    body = b'<h1>T</h1><h2>Links</h2><ul><li><a href="/b">Birch</a> - A personal wiki.</li></ul>'
+    text = read_page("https://a.test/", body, "text/html").text
+
+    assert "## Links" in text
+    assert "[Birch](https://a.test/b) - A personal wiki." in text

@@ -126,7 +126,7 @@ def _lists_things(content: HtmlElement) -> bool:
 
 
 def _article(content: HtmlElement, links: tuple[Link, ...]) -> str | None:
-    """None if trafilatura finds none, or loses more than the odd link."""
+    """None if trafilatura finds none, or loses a link, which may be an item's."""
     # Its own downloader, which goes unused, warns on import that it lacks PySocks.
     warnings.filterwarnings("ignore", "SOCKS support in urllib3")
     import trafilatura
@@ -148,7 +148,7 @@ def _article(content: HtmlElement, links: tuple[Link, ...]) -> str | None:
         return None
     # Its own Markdown has escapes, after which a name or a quote could no longer be found in the text.
     text = to_markdown(_as_html(found.body))
-    if not text or sum(link.url not in text for link in links) >= _MIN_ENTRIES:
+    if not text or any(link.url not in text for link in links):
         return None
     # It often drops the heading, which may be the only place where a product is named.
     heading = next(map(words_of, content.iter("h1")), "")
