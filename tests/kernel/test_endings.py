@@ -35,7 +35,7 @@ def every_kind_of_event(max_events):
         step("gate", "signal", name="go"),
         options={"maxEvents": max_events},
     )
-    run.run.report("flaky", "line", False)
+    run.run.report("flaky", "line", False, None)
     return run.advance().recovered().fail("flaky").signal("go").at(1000).fail("flaky")
 
 
@@ -67,7 +67,7 @@ def test_an_ended_run_ignores_every_later_input():
     run = busy().cancel()
     length = len(run.log)
     run.run.abort("again")
-    run.run.report("running", "late", False)
+    run.run.report("running", "late", False, None)
 
     assert len(run.complete("running").signal("go").at(10**12).cancel().recovered().log) == length
 

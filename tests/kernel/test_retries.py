@@ -56,8 +56,8 @@ def test_back_off_frees_the_slot_and_the_retry_then_waits_for_one():
 
 def test_a_line_reported_after_its_attempt_ended_does_not_disturb_the_back_off():
     run = start(work("a", retries=1))
-    run.run.report("a", "in time", False)
-    run.fail("a").run.report("a", "late", False)
+    run.run.report("a", "in time", False, None)
+    run.fail("a").run.report("a", "late", False, None)
 
     assert run.at(1000).running == ["a"]
     assert [event.line for event in run.logged(e.StepReported)] == ["in time"]

@@ -97,6 +97,7 @@ class Catalog:
                 return name
         lacks = {name: self._lack(name, origin) for name in self._offering(capability)}
         available = [name for name, lack in lacks.items() if not lack]
+        available = [name for name in available if not self._is_fallback(name)] or available
         if len(available) == 1:
             return available[0]
         if available:
@@ -105,7 +106,15 @@ class Catalog:
                 f"providers, or set {variable}"
             )
         fixes = "; ".join(f"'{name}' {lack}" for name, lack in lacks.items()) or "load a plugin that has one"
-        raise NoProviderError(f"no {capability} provider is available: {fixes}")
+        kind = InvalidError if capability == PIPELINE else NoProviderError
+        raise kind(f"no {capability} provider is available: {fixes}")
+
+    def _is_fallback(self, name: str) -> bool:
+        """A built-in provider that needs no setting is available without anybody having asked for it."""
+        provider = self.providers.get(name)
+        if provider is None or provider in self._added:
+            return False
+        return all(setting.default is not UNSET for setting in provider.settings.values())
 
     def settings(self, owner: str, origin: Origin) -> dict[str, Any]:
         if lack := self._lack(owner, origin):
