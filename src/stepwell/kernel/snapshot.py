@@ -36,9 +36,12 @@ class PipelineState(Struct, frozen=True):
     steps: Mapping[str, StepState]
 
 
+_NOT_BEGUN = StepState(StepStatus.PENDING)
+
+
 def step_state(step: Step | None) -> StepState:
     if step is None:
-        return StepState(StepStatus.PENDING)
+        return _NOT_BEGUN
     items = Progress(step.items.total, step.items.completed, step.items.failed) if step.items else None
     if step.started_ms is None or step.ended_ms is None:
         return StepState(step.status, step.attempt, step.error, None, False, items)
@@ -52,6 +55,8 @@ def step_state(step: Step | None) -> StepState:
 def step_states(state: RunState, keys: Iterable[str] = ()) -> dict[str, StepState]:
     """`keys` are those that a definition foretells. Other runs go by their pinned stages, or their log."""
     keys = keys or [stage.key for stage in state.stages] or state.steps
+    if not state.steps:
+        return dict.fromkeys(keys, _NOT_BEGUN)
     states = {key: step_state(state.steps.get(key)) for key in keys}
     for key in states if state.unwinding else ():
         if undo := state.steps.get(key + UNDO):
