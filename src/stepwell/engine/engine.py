@@ -16,15 +16,10 @@ from stepwell.actions.http import HttpAction
 from stepwell.actions.observers import Observers
 from stepwell.actions.plugin_call import PluginAction
 from stepwell.actions.services import Services
-from stepwell.engine.approvals import Approvals
 from stepwell.engine.core import Core
-from stepwell.engine.cron import Cron
-from stepwell.engine.jobs import Jobs
 from stepwell.engine.pipelines import Pipelines
 from stepwell.engine.record_steps import RecordsAction
 from stepwell.engine.records import Records
-from stepwell.engine.schedules import Schedules
-from stepwell.engine.secrets import Secrets
 from stepwell.engine.settings import (
     age_ms,
     check_db,
@@ -33,9 +28,7 @@ from stepwell.engine.settings import (
     lease_ms,
     limits_from_environment,
 )
-from stepwell.engine.tokens import Tokens
 from stepwell.engine.workflow import Workflow
-from stepwell.engine.works import Works
 from stepwell.errors import InvalidError, StepwellError
 from stepwell.facades.catalog import Settings
 from stepwell.graph.steps.ai import AiCall
@@ -61,7 +54,14 @@ from stepwell.store.vault import Vault
 from stepwell.workflows.calls import FunctionAction, FunctionCall
 
 if TYPE_CHECKING:
+    from stepwell.engine.approvals import Approvals
+    from stepwell.engine.cron import Cron
+    from stepwell.engine.jobs import Jobs
+    from stepwell.engine.schedules import Schedules
+    from stepwell.engine.secrets import Secrets
+    from stepwell.engine.tokens import Tokens
     from stepwell.engine.webhooks import Webhooks
+    from stepwell.engine.works import Works
 
 DEFAULT_LEASE_MS = 10_000
 
@@ -118,14 +118,51 @@ class Engine:
         self.observers = Observers()
         self.pipelines = Pipelines(self._core)
         self.workflow = Workflow(self._core)
-        self.works = Works(self._core)
-        self.approvals = Approvals(self._core)
         self.records = Records(self._core)
-        self.cron = Cron(self._core)
-        self.schedules = Schedules(self._core)
-        self.secrets = Secrets(self._core)
-        self.tokens = Tokens(self._core)
-        self.jobs = Jobs(self._core)
+
+    # These are loaded when they are first used, so that a short-lived process starts quickly.
+
+    @functools.cached_property
+    def works(self) -> "Works":
+        from stepwell.engine.works import Works
+
+        return Works(self._core)
+
+    @functools.cached_property
+    def approvals(self) -> "Approvals":
+        from stepwell.engine.approvals import Approvals
+
+        return Approvals(self._core)
+
+    @functools.cached_property
+    def cron(self) -> "Cron":
+        from stepwell.engine.cron import Cron
+
+        return Cron(self._core)
+
+    @functools.cached_property
+    def schedules(self) -> "Schedules":
+        from stepwell.engine.schedules import Schedules
+
+        return Schedules(self._core)
+
+    @functools.cached_property
+    def secrets(self) -> "Secrets":
+        from stepwell.engine.secrets import Secrets
+
+        return Secrets(self._core)
+
+    @functools.cached_property
+    def tokens(self) -> "Tokens":
+        from stepwell.engine.tokens import Tokens
+
+        return Tokens(self._core)
+
+    @functools.cached_property
+    def jobs(self) -> "Jobs":
+        from stepwell.engine.jobs import Jobs
+
+        return Jobs(self._core)
 
     @functools.cached_property
     def webhooks(self) -> "Webhooks":

@@ -20,7 +20,6 @@ from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Effect, Program
 from stepwell.runtime.adoption import Adoption
 from stepwell.runtime.caches import Plans
-from stepwell.runtime.jobs import free_lapsed_jobs
 from stepwell.runtime.journal import Journal
 from stepwell.runtime.lookout import Lookout
 from stepwell.runtime.requests import Requests
@@ -269,5 +268,7 @@ class Node:
 
 
 async def _do_chores(commit: Commit) -> None:
+    from stepwell.runtime.jobs import free_lapsed_jobs
+
     await free_lapsed_jobs(commit)
     await fire_due(commit)
