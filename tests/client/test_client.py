@@ -21,7 +21,10 @@ from tests.building import parked, pipeline, step, until
 from tests.server.asking import ASKS, ECHO, asking, sqlite_only
 from tests.serving import served
 
-NAMESPACES = {name for name, member in vars(Engine()).items() if hasattr(member, "list")}
+_ENGINE = Engine()
+NAMESPACES = {
+    name for name in dir(_ENGINE) if name != "active_runs" and hasattr(getattr(_ENGINE, name), "list")
+}
 # These concern the engine's own process, or are what a server is built from.
 LOCAL = {
     *("pipelines.find_interrupted", "pipelines.missing_targets", "workflow.find_interrupted"),
