@@ -62,7 +62,7 @@ class Blocks:
         steps, undos = [], []
         for index, (spec, place) in enumerate(zip(specs, places, strict=True)):
             step_site = structs.replace(site, place=place, step=index)
-            if step := self._plan(spec, step_site, index, spec.id):
+            if step := self._plan(spec, step_site, index):
                 steps.append(structs.replace(step, dependents=topology.children[index], join=spec.join))
             if spec.undo is not None and (undo := self._plan_undo(spec, step_site, index)):
                 undos.append(undo)
@@ -92,7 +92,7 @@ class Blocks:
         self._depth -= 1
         return nested
 
-    def _plan(self, spec: StepSpec, site: Site, index: int, step_id: str) -> PlannedStep | None:
+    def _plan(self, spec: StepSpec, site: Site, index: int) -> PlannedStep | None:
         condition = _compile_condition(spec.condition, site)
         if type(spec) is StepSpec:
             return None
@@ -103,11 +103,11 @@ class Blocks:
             retries=spec.retries,
             timeout_s=spec.timeout_s(site.place / "timeout"),
             continues=spec.on_error == "continue",
-            name=step_id,
+            name=spec.id,
             backoff=spec.backoff.compile(site.place / "backoff") if spec.backoff else _USUAL_BACKOFF,
             undoable=spec.undo is not None,
         )
-        return PlannedStep(index, step_id, policy, condition, spec.compile(site), spec.takes_slot)
+        return PlannedStep(index, spec.id, policy, condition, spec.compile(site), spec.takes_slot)
 
     def _plan_undo(self, step: StepSpec, site: Site, index: int) -> PlannedStep | None:
         place = site.place / "undo"
@@ -119,7 +119,7 @@ class Blocks:
         spec = read_part({**step.undo, "id": "undo"}, kind, place)
         spec.id, spec.undo = step.id + UNDO, None
         self._lints.check_step(spec, place)
-        return self._plan(spec, structs.replace(site, place=place, is_undo=True), index, spec.id)
+        return self._plan(spec, structs.replace(site, place=place, is_undo=True), index)
 
 
 def count_steps(raw_steps: Json) -> int:

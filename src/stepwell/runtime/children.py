@@ -1,9 +1,5 @@
 """The action of a step that starts a child. It only prepares the run, which the step's own commit creates."""
 
-import functools
-
-from msgspec import structs
-
 from stepwell.actions.attempts import Flight, LiveRun
 from stepwell.actions.base import Call
 from stepwell.kernel.limits import Limits
@@ -30,21 +26,20 @@ class ChildAction:
         return _TIMEOUT_S if effect.awaited else requested_s or _TIMEOUT_S
 
     async def perform(self, effect: Child, call: Call) -> object:
+        return (await self._spawn(effect, call))[1]
+
+    async def start(self, name: str, input: Json, call: Call) -> str:
+        """For a step's own code, which may start several."""
+        child, _ = await self._spawn(Child("workflow", name, input), call)
+        child.origin = call.run.state.origin.for_child()
+        return child.run_id
+
+    async def _spawn(self, effect: Child, call: Call) -> tuple[NewRun, Success | Spawned]:
         assert isinstance(call, Flight)
         child, outcome = await read_patiently(
             self._database, lambda sql: prepare_child(sql, effect, call.live, call.key, self._limits)
         )
-        call.on_success = functools.partial(call.live.children.append, child)
-        return outcome
-
-    async def start(self, name: str, input: Json, call: Call) -> str:
-        """For a step's own code, which may start several."""
-        assert isinstance(call, Flight)
-        effect = Child("workflow", name, input)
-        child, _ = await read_patiently(
-            self._database, lambda sql: prepare_child(sql, effect, call.live, call.key, self._limits)
-        )
-        child, earlier = structs.replace(child, origin=call.run.state.origin.for_child()), call.on_success
+        earlier = call.on_success
 
         def create() -> None:
             if earlier:
@@ -52,7 +47,7 @@ class ChildAction:
             call.live.children.append(child)
 
         call.on_success = create
-        return child.run_id
+        return child, outcome
 
 
 async def prepare_child(

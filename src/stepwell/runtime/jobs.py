@@ -172,9 +172,7 @@ class Leases:
             owned.flush(now_ms, writes, paused=False)
         owned.run.cut_off.clear()
         writes.placements = writes.placements[-1:]
-        await commit.write(writes)
-        await commit.start(writes.children)
-        await commit.post(writes.letters)
+        await commit.write_all(writes)
         if not owned.released:
             await commit.sql.execute("renew_job", _owner(lease), now_ms + terms.lease_ms)
             commit.expect(now_ms + terms.lease_ms)

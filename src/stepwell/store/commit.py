@@ -69,6 +69,11 @@ class Commit:
             self.expect(sql.now_ms)
         self.made_due |= await self.turns.grant(writes.freed_lanes)
 
+    async def write_all(self, writes: Writes) -> None:
+        await self.write(writes)
+        await self.start(writes.children)
+        await self.post(writes.letters)
+
     async def start(self, runs: list[NewRun]) -> list[Started]:
         if not runs:
             return []
@@ -175,9 +180,7 @@ async def _claim(commit: Commit, claimant: Claimant, *, may_find_due: bool) -> N
     while due or commit.cancelled:  # A claimed run may end, and so write to its parent or its children.
         writes = await claim_runs(commit.sql, claimant, due, commit.cancelled)
         due, commit.cancelled = [], []
-        await commit.write(writes)
-        await commit.start(writes.children)
-        await commit.post(writes.letters)
+        await commit.write_all(writes)
         if commit.reached_owned:
             await commit.collect_mail()
     commit.receipt.more |= commit.made_due

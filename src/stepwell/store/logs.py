@@ -41,19 +41,21 @@ async def read_pages(sql: Session, wanted: list[tuple[int, int]]) -> dict[int, l
 
 
 async def read_events(sql: Session, run: int, after: int = 0, limit: int = 2**40) -> list[AnyEvent]:
-    pages = await sql.fetch_tuples("read_events", run, after, after + limit)
-    return decode_pages([page for (page,) in pages]).events
+    return await _read(sql, "read_events", run, after, after + limit)
 
 
 async def read_some_events(sql: Session, run: int, after: int, limit: int, size_bytes: int) -> list[AnyEvent]:
     """Fewer than `limit` if they come to more than about `size_bytes`, but one if there is one."""
-    pages = await sql.fetch_tuples("read_some_events", run, after, limit, size_bytes)
-    return decode_pages([page for (page,) in pages]).events
+    return await _read(sql, "read_some_events", run, after, limit, size_bytes)
 
 
 async def read_outer_events(sql: Session, run: int) -> list[AnyEvent]:
     """Of a run that has maps or loops, all but those within them."""
-    return decode_pages([page for (page,) in await sql.fetch_tuples("read_outer_events", run)]).events
+    return await _read(sql, "read_outer_events", run)
+
+
+async def _read(sql: Session, query: str, *params: object) -> list[AnyEvent]:
+    return decode_pages([page for (page,) in await sql.fetch_tuples(query, *params)]).events
 
 
 async def insert_bodies(sql: Session, query: str, rows: Sequence[tuple[Any, ...]]) -> None:
