@@ -2,7 +2,7 @@
 
 python scripts/dev.py check [PYTEST ARGUMENTS]
 python scripts/dev.py stepwell run examples/countdown.json
-python scripts/dev.py npm run generate    # npm runs in sdk-ts
+python scripts/dev.py npm web run build    # npm runs in web, or in sdk-ts
 """
 
 import os
@@ -16,8 +16,9 @@ UV_HOME = ROOT / ".tools" / "uv"
 COMMANDS = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
 NPM = [sys.executable, "-m", "scripts.node"]
 CHECKS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
-# Whether the generated types are stale, then lint, format and types.
-CHECKS += [[*NPM, "run", "--silent", "check"]]
+PACKAGES = ["sdk-ts", "web"]
+# Lint, format and types, and whether what is generated is stale.
+CHECKS += [[*NPM, package, "run", "--silent", "check"] for package in PACKAGES]
 # More processes than cores, since many tests wait for a lease or a timer.
 PARALLEL = [f"--numprocesses={min((os.cpu_count() or 1) + 2, 8)}", "--dist=worksteal"]
 
@@ -44,7 +45,8 @@ def main(arguments: list[str]) -> None:
     set_up()
     if arguments[0] == "check":
         run(str(COMMANDS / "python"), "scripts/servers.py")
-        run(*NPM, "ci", "--loglevel=warn")
+        for package in PACKAGES:
+            run(*NPM, package, "ci", "--loglevel=warn")
         # Tests start hundreds of processes. Where Python may not write bytecode, each would compile it all.
         run("python", "-m", "compileall", "-q", "src")
         for command in [*CHECKS, ["pytest", *PARALLEL, *arguments[1:]]]:

@@ -1,4 +1,4 @@
-"""Runs npm in sdk-ts: `python -m scripts.node ARGUMENTS`. It installs Node first if that is missing or old.
+"""Runs npm in sdk-ts or web: `python -m scripts.node FOLDER ARGUMENTS`. It installs Node if need be.
 
 Node comes from the first of these that has a version new enough: apt, Homebrew, conda-forge if micromamba is
 installed, and Node's own releases. The last two go into .tools. Debian 12 and Ubuntu 24.04 have only Node 18.
@@ -19,8 +19,9 @@ from pathlib import Path
 
 from scripts.servers import apt_get
 
-SDK = Path(__file__).resolve().parents[1] / "sdk-ts"
-HOME = SDK.parent / ".tools" / "node"
+ROOT = Path(__file__).resolve().parents[1]
+SDK, WEB = ROOT / "sdk-ts", ROOT / "web"
+HOME = ROOT / ".tools" / "node"
 RELEASES = "https://nodejs.org/dist/latest-v22.x"
 _OLDEST = 20
 
@@ -37,7 +38,7 @@ def find_path() -> str | None:
 
 def install() -> str:
     """Returns the PATH."""
-    print(f"Installing Node {_OLDEST} or later for the TypeScript SDK", flush=True)
+    print(f"Installing Node {_OLDEST} or later for the TypeScript SDK and the web app", flush=True)
     if shutil.which("apt-get"):
         apt_get("satisfy", f"nodejs (>= {_OLDEST})", "npm")
     if not find_path() and shutil.which("brew"):
@@ -79,11 +80,13 @@ def _fetch(url: str) -> bytes:
 
 
 def main(arguments: list[str]) -> None:
+    if not arguments or (folder := ROOT / arguments.pop(0)) not in (SDK, WEB):
+        sys.exit(f"Name the folder first: {SDK.name} or {WEB.name}")
     os.environ["PATH"] = find_path() or install()
     npm = shutil.which("npm") or "npm"
-    if arguments[:1] != ["ci"] and not (SDK / "node_modules").exists():
-        subprocess.run([npm, "ci", "--loglevel=warn"], cwd=SDK, check=True)
-    sys.exit(subprocess.call([npm, *arguments], cwd=SDK))
+    if arguments[:1] != ["ci"] and not (folder / "node_modules").exists():
+        subprocess.run([npm, "ci", "--loglevel=warn"], cwd=folder, check=True)
+    sys.exit(subprocess.call([npm, *arguments], cwd=folder))
 
 
 if __name__ == "__main__":

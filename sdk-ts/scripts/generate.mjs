@@ -5,7 +5,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import openapiTS, { astToString } from "openapi-typescript";
 
-const COMMAND = "python scripts/dev.py npm run generate";
+const COMMAND = "python scripts/dev.py npm sdk-ts run generate";
 const target = new URL("../src/schema.generated.ts", import.meta.url);
 const python = ["bin/python", "Scripts/python.exe"]
   .map((path) => fileURLToPath(new URL(`../../.venv/${path}`, import.meta.url)))

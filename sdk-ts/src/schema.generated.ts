@@ -1,4 +1,4 @@
-// @generated from the OpenAPI document by `python scripts/dev.py npm run generate`. Do not edit.
+// @generated from the OpenAPI document by `python scripts/dev.py npm sdk-ts run generate`. Do not edit.
 
 export interface paths {
     "/healthz": {
@@ -14,6 +14,69 @@ export interface paths {
          *     Needs no token.
          */
         get: operations["health"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/me": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description The caller's own token, whichever database it serves.
+         *
+         *     Needs any role.
+         */
+        get: operations["identity"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/overview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description The list, with each pipeline's triggers and its last ten runs.
+         *
+         *     Needs any role.
+         */
+        get: operations["pipelinesOverview"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/catalog": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description The fields of a definition, and the plugin functions and workflows that this node has.
+         *
+         *     Needs any role.
+         */
+        get: operations["pipelinesCatalog"];
         put?: never;
         post?: never;
         delete?: never;
@@ -68,6 +131,27 @@ export interface paths {
          *     Needs any role.
          */
         post: operations["pipelinesValidate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipelines/paths": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description What a template may read in the field `at`, such as `steps[2].url`. Faults do no harm.
+         *
+         *     Needs any role.
+         */
+        post: operations["pipelinesPaths"];
         delete?: never;
         options?: never;
         head?: never;
@@ -256,6 +340,27 @@ export interface paths {
          *     Needs any role.
          */
         get: operations["workflowGet"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workflows/runs/{runId}/summary": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description Its status, and what it waits for. Unlike `get`, this reads none of its log.
+         *
+         *     Needs any role.
+         */
+        get: operations["workflowSummary"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1023,6 +1128,94 @@ export interface components {
         Health: {
             status: string;
         };
+        /** Token */
+        Token: {
+            id: string;
+            name: string;
+            /** @enum {unknown} */
+            role: "admin" | "read-only" | "workflows";
+            database: string | null;
+            createdAt: string;
+        };
+        /**
+         * PipelineOverviewPage
+         * @description Pass `cursor` to the same method for the next page.
+         */
+        PipelineOverviewPage: {
+            data: components["schemas"]["PipelineOverview"][];
+            cursor: string | null;
+            hasMore: boolean;
+        };
+        /** PipelineOverview */
+        PipelineOverview: {
+            name: string;
+            description: string | null;
+            version: number;
+            enabled: boolean;
+            createdAt: string;
+            updatedAt: string;
+            definition?: Record<string, unknown>;
+            triggers: components["schemas"]["TriggerSummary"][];
+            recentRuns: components["schemas"]["RunSummary"][];
+        };
+        /** TriggerSummary */
+        TriggerSummary: {
+            type: string;
+            label: string;
+            nextAt: string | null;
+        };
+        /**
+         * RunSummary
+         * @description A run as lists show it.
+         */
+        RunSummary: {
+            runId: string;
+            workflowName: string;
+            status: components["schemas"]["RunStatus"];
+            error: string | null;
+            parentRunId: string | null;
+            createdAt: string;
+            startedAt: string | null;
+            completedAt: string | null;
+            waitingOn: components["schemas"]["Waiting"][] | null;
+        };
+        /**
+         * RunStatus
+         * @enum {unknown}
+         */
+        RunStatus: "cancelled" | "completed" | "failed" | "pending" | "running" | "waiting";
+        /**
+         * Waiting
+         * @description One thing that a queued or parked run waits for.
+         */
+        Waiting: {
+            /** @enum {unknown} */
+            type: "approval" | "child" | "code" | "delay" | "node" | "queue" | "rate" | "retry" | "signal" | "turn";
+            message: string;
+            /** @default null */
+            step?: string | null;
+            /** @default null */
+            name?: string | null;
+            /** @default null */
+            until?: string | null;
+            /** @default [] */
+            runIds?: string[];
+        };
+        /**
+         * Catalog
+         * @description What a definition can be made of, on this node.
+         */
+        Catalog: {
+            schema: Record<string, unknown>;
+            functions: components["schemas"]["PluginFunction"][];
+            workflows: string[];
+        };
+        /** PluginFunction */
+        PluginFunction: {
+            target: string;
+            description: string | null;
+            params: Record<string, unknown>;
+        };
         /**
          * PipelinePage
          * @description Pass `cursor` to the same method for the next page.
@@ -1076,28 +1269,6 @@ export interface components {
             executionContext: components["schemas"]["ExecutionContext"];
             retryOf: string | null;
             skipped: string | null;
-        };
-        /**
-         * RunStatus
-         * @enum {unknown}
-         */
-        RunStatus: "cancelled" | "completed" | "failed" | "pending" | "running" | "waiting";
-        /**
-         * Waiting
-         * @description One thing that a queued or parked run waits for.
-         */
-        Waiting: {
-            /** @enum {unknown} */
-            type: "approval" | "child" | "code" | "delay" | "node" | "queue" | "rate" | "retry" | "signal" | "turn";
-            message: string;
-            /** @default null */
-            step?: string | null;
-            /** @default null */
-            name?: string | null;
-            /** @default null */
-            until?: string | null;
-            /** @default [] */
-            runIds?: string[];
         };
         /** StepState */
         StepState: {
@@ -1246,21 +1417,6 @@ export interface components {
             data: components["schemas"]["RunSummary"][];
             cursor: string | null;
             hasMore: boolean;
-        };
-        /**
-         * RunSummary
-         * @description A run as lists show it.
-         */
-        RunSummary: {
-            runId: string;
-            workflowName: string;
-            status: components["schemas"]["RunStatus"];
-            error: string | null;
-            parentRunId: string | null;
-            createdAt: string;
-            startedAt: string | null;
-            completedAt: string | null;
-            waitingOn: components["schemas"]["Waiting"][] | null;
         };
         /** WorkflowStartRequest */
         WorkflowStartRequest: {
@@ -1859,15 +2015,6 @@ export interface components {
             data: components["schemas"]["Token"][];
             cursor: string | null;
             hasMore: boolean;
-        };
-        /** Token */
-        Token: {
-            id: string;
-            name: string;
-            /** @enum {unknown} */
-            role: "admin" | "read-only" | "workflows";
-            database: string | null;
-            createdAt: string;
         };
         /** TokensCreateRequest */
         TokensCreateRequest: {
@@ -3800,6 +3947,94 @@ export interface operations {
             503: components["responses"]["Refused503"];
         };
     };
+    identity: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Token"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    pipelinesOverview: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+                dbName?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PipelineOverviewPage"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    pipelinesCatalog: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Catalog"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
     pipelinesList: {
         parameters: {
             query?: {
@@ -3921,6 +4156,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Validation"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    pipelinesPaths: {
+        parameters: {
+            query: {
+                at: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": unknown;
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string[];
                 };
             };
             400: components["responses"]["Refused400"];
@@ -4307,6 +4576,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Run"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    workflowSummary: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                runId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunSummary"];
                 };
             };
             400: components["responses"]["Refused400"];

@@ -24,7 +24,7 @@ export type Options<R extends Route> = CallOptions & ([Query<R>] extends [never]
 export type Reply<R extends Route> =
   Operation<R> extends { responses: { 200: Content<infer T> } | { 201: Content<infer T> } } ? T : undefined;
 
-interface Call<R extends Route> {
+export interface Call<R extends Route> {
   path?: Path<R>;
   options?: Options<R> & KeyedOptions;
   /** As JSON text. */

@@ -24,6 +24,7 @@ def project(tmp_path_factory):
                 sys.executable,
                 "-m",
                 "scripts.node",
+                SDK.name,
                 "pack",
                 "--loglevel=warn",
                 "--pack-destination",

@@ -15,10 +15,10 @@ PUBLIC = {
     "GET /healthz",
     "GET /api/workflows/hooks/{token}",
     "POST /api/workflows/hooks/{token}",
-    "GET /approvals/{runId}/{step}",
 }
 WEBHOOK = {"POST /api/webhooks/{pipeline}"}
-CHANGES_NOTHING = {"POST /api/pipelines/validate"}
+CHANGES_NOTHING = {"POST /api/pipelines/validate", "POST /api/pipelines/paths"}
+IDENTITY = {"GET /api/me"}
 FOR_ADMINS = re.compile(r"\w+ /api/(tokens|secrets|workflows/prune)")
 FOR_EVERY_DATABASE = re.compile(r"\w+ /(api/tokens|metrics)")
 
@@ -62,7 +62,10 @@ async def test_every_route_refuses_exactly_the_roles_that_are_too_low(server):
 
 @sqlite_only
 async def test_every_route_refuses_another_databases_token(server):
-    token, guarded = await token_for(server, "admin", "team"), set(lines(server)) - PUBLIC - WEBHOOK
+    token, guarded = (
+        await token_for(server, "admin", "team"),
+        set(lines(server)) - PUBLIC - WEBHOOK - IDENTITY,
+    )
 
     assert await refused(server, 403, token) == guarded
     assert await refused(server, 403, token, "?dbName=other") == guarded
@@ -79,7 +82,7 @@ async def test_the_database_that_is_checked_is_the_one_that_is_used(server):
         if not route.spans_databases and getattr(route.arguments.get("db_name"), "place", None) != "query"
     }
 
-    assert unplaced == PUBLIC | CHANGES_NOTHING | {"GET /openapi.json"}
+    assert unplaced == PUBLIC | CHANGES_NOTHING | IDENTITY | {"GET /openapi.json", "GET /api/catalog"}
     assert (await ask(server, f"GET {RUNS}/r?dbName=team", token=token)).status == 404
     assert (await ask(server, f"GET {RUNS}/r/events?dbName=team", token=token, headers=STREAM)).status == 404
     assert (await ask(server, f"GET {RUNS}/r?dbName=default&dbName=team", token=token)).status == 400

@@ -19,6 +19,7 @@ from stepwell.kernel.values import Json, check_size, encode
 
 
 class Signature(msgspec.Struct):
+    kinds: dict[str, Any] = {}
     decoders: dict[str, Decode] = {}
     required: set[str] = set()
     other: Decode | None = None
@@ -65,7 +66,7 @@ class Function:
             if parameter.kind is parameter.VAR_KEYWORD:
                 signature.other = decode
             else:
-                signature.decoders[name] = decode
+                signature.kinds[name], signature.decoders[name] = kind, decode
                 if parameter.default is parameter.empty:
                     signature.required.add(name)
         return signature

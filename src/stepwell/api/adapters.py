@@ -6,7 +6,7 @@ from msgspec import UNSET, Struct
 
 from stepwell.engine.engine import Engine
 from stepwell.engine.paging import PAGE_SIZE
-from stepwell.engine.views import Event, Page, Run
+from stepwell.engine.views import Event, Page, Run, Token
 from stepwell.kernel.values import Json
 
 
@@ -18,6 +18,11 @@ async def health(engine: Engine) -> Health:
     """Whether the server can reach its database."""
     await engine.ping()
     return Health("ok")
+
+
+async def identity(engine: Engine, caller: Token) -> Token:
+    """The caller's own token, whichever database it serves."""
+    return caller
 
 
 async def run_pipeline(

@@ -136,7 +136,8 @@ def _parameter(argument: Argument, schema: Json) -> Json:
     shape = (
         {"content": {"application/json": {"schema": schema}}} if argument.is_json_text else {"schema": schema}
     )
-    return {"name": argument.wire_name, "in": argument.place, "required": argument.place == "path", **shape}
+    is_required = argument.place == "path" or argument.default is msgspec.NODEFAULT
+    return {"name": argument.wire_name, "in": argument.place, "required": is_required, **shape}
 
 
 if __name__ == "__main__":

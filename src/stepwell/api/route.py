@@ -60,7 +60,7 @@ class Route(Struct, frozen=True, dict=True):
     spans_databases: bool = False
     """If so, a token that serves only one database is refused."""
     caller: str | None = None
-    """The argument that is the name of the caller's token, and so is no part of a request."""
+    """The argument that is the caller's token or its name, and so is no part of a request."""
     whole: tuple[str, ...] = ()
     """The arguments that are all of a request's headers, or all of its query."""
 

@@ -23,11 +23,15 @@ _RECORDS = "/api/collections/{collection}/records"
 
 ROUTES = [
     Route("GET", "/healthz", adapters.health, PUBLIC),
+    Route("GET", "/api/me", adapters.identity, READ, caller="caller"),
     # Pipelines
+    Route("GET", "/api/overview", Pipelines.overview, READ),
+    Route("GET", "/api/catalog", Pipelines.catalog, READ),
     Route("GET", "/api/pipelines", Pipelines.list, READ),
     Route("POST", "/api/pipelines", Pipelines.create, WRITE, body="definition", created=True),
     Route("PUT", "/api/pipelines", Pipelines.apply, WRITE, body="definition"),
     Route("POST", "/api/pipelines/validate", Pipelines.validate, READ, body="definition"),
+    Route("POST", "/api/pipelines/paths", Pipelines.paths, READ, body="definition"),
     Route("POST", "/api/pipelines/run", adapters.run_definition, WRITE, created=True),
     Route("GET", "/api/pipelines/{name}", Pipelines.get, READ),
     Route("PATCH", "/api/pipelines/{name}", Pipelines.update, WRITE),
@@ -50,6 +54,7 @@ ROUTES = [
     Route("GET", "/api/workflows/runs", Workflow.list, READ),
     Route("POST", "/api/workflows/runs", Workflow.start, WRITE, created=True, types={"name": str}),
     Route("GET", _RUN, Workflow.get, READ),
+    Route("GET", f"{_RUN}/summary", Workflow.summary, READ),
     Route("GET", f"{_RUN}/events", adapters.list_events, READ),
     Route("POST", f"{_RUN}/signals/{{name}}", Workflow.send_signal, WRITE, body="data"),
     Route("POST", f"{_RUN}/cancel", Workflow.cancel, WRITE),

@@ -65,6 +65,9 @@ class RemotePipelines(_Remote):
     list = _remote(Pipelines.list)
     versions = _remote(Pipelines.versions)
     backfill = _remote(Pipelines.backfill)
+    overview = _remote(Pipelines.overview)
+    catalog = _remote(Pipelines.catalog)
+    paths = _remote(Pipelines.paths)
 
     async def validate(self, definition: object) -> Validation:
         try:
@@ -101,6 +104,7 @@ class RemotePipelines(_Remote):
 
 class RemoteWorkflow(_Remote):
     get = _remote(Workflow.get)
+    summary = _remote(Workflow.summary)
     list = _remote(Workflow.list)
     stats = _remote(Workflow.stats)
     send_signal = _remote(Workflow.send_signal)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from msgspec import UNSET
 
+from stepwell.actions.function import Function
 from stepwell.engine.reading import run_view
 from stepwell.engine.views import Run
 from stepwell.engine.waiting import explain
@@ -40,7 +41,7 @@ class Core:
         self,
         db_name: str,
         limits: Limits,
-        max_timeouts_s: Mapping[str, float],
+        functions: Mapping[str, Function],
         programs: Mapping[str, Program],
         catalog: Catalog,
     ) -> None:
@@ -48,8 +49,9 @@ class Core:
         self.programs = programs
         """By queue."""
         self.catalog = catalog
-        self.max_timeouts_s = max_timeouts_s
-        """For each plugin function that this engine has."""
+        self.functions = functions
+        """The plugin functions that this engine has, by target."""
+        self.max_timeouts_s = {target: function.max_timeout_s for target, function in functions.items()}
         self.open_node: Node | None = None
         self._db_name = check_name(db_name, "a database's name")
         self._checked_digests: set[str] = set()

@@ -107,13 +107,12 @@ class Engine:
         typed = [TypedProgram(pipeline, registry.catalog) for pipeline in registry.pipelines.values()]
         programs: list[Program] = [*registry.workflows.values(), *typed]
         by_queue = {WORKFLOW_QUEUE_PREFIX + program.name: program for program in programs}
-        max_timeouts_s = {target: function.max_timeout_s for target, function in registry.functions.items()}
-        self._core = Core(db_name, self.limits, max_timeouts_s, by_queue, registry.catalog)
+        self._core = Core(db_name, self.limits, registry.functions, by_queue, registry.catalog)
         self.db_name = db_name
         self.public_url = checked_public_url(public_url)
         self.workflows = frozenset(program.name for program in programs)
         """The names of the workflows and typed pipelines that this engine can run."""
-        self.targets = frozenset(max_timeouts_s)
+        self.targets = frozenset(registry.functions)
         """The plugin functions that this engine can call."""
         self.observers = Observers()
         self.pipelines = Pipelines(self._core)

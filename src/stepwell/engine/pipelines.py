@@ -9,10 +9,13 @@ from msgspec import UNSET, structs
 
 from stepwell.engine.backfill import Backfill, backfill
 from stepwell.engine.core import Core
+from stepwell.engine.overview import overview
 from stepwell.engine.paging import PAGE_SIZE, check_limit, name_cursor, numeric_cursor, paged
-from stepwell.engine.views import Page, Pipeline, PipelineVersion, Run, Validation
+from stepwell.engine.reading import pipeline_view
+from stepwell.engine.views import Catalog, Page, Pipeline, PipelineOverview, PipelineVersion, Run, Validation
 from stepwell.errors import ConflictError, InvalidError, Issue, NotFoundError
 from stepwell.graph.compiler import Compiled, compile_definition
+from stepwell.graph.definition import without_layout
 from stepwell.graph.names import check_name
 from stepwell.graph.plan import Plan
 from stepwell.kernel.instants import instant
@@ -35,6 +38,16 @@ class Pipelines:
         """Every issue and warning. It reads no database, so the engine need not be open."""
         compiled = self._check(definition)
         return Validation(not compiled.issues, [*compiled.issues], [*compiled.warnings])
+
+    async def catalog(self) -> Catalog:
+        """The fields of a definition, and the plugin functions and workflows that this node has."""
+        from stepwell.engine.offers import catalog  # Only editors need it, so commands start without.
+
+        return catalog(self._core)
+
+    async def paths(self, definition: object, at: str) -> builtins.list[str]:
+        """What a template may read in the field `at`, such as `steps[2].url`. Faults do no harm."""
+        return self._check(definition).paths(at)
 
     async def create(
         self, definition: Mapping[str, Json], *, enabled: bool | None = None, db_name: str | None = None
@@ -128,7 +141,20 @@ class Pipelines:
         db, count = self._core.db(db_name), check_limit(limit)
         after = name_cursor(cursor)
         rows = await self._core.node.database.read(lambda sql: store.list_pipelines(sql, db, after, count))
-        return paged(rows, limit, _view, lambda row: row.name)
+        return paged(rows, limit, pipeline_view, lambda row: row.name)
+
+    async def overview(
+        self, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
+    ) -> Page[PipelineOverview]:
+        """The list, with each pipeline's triggers and its last ten runs."""
+        where = self._core.db(db_name), name_cursor(cursor), check_limit(limit)
+
+        async def read(sql: Session) -> Page[PipelineOverview]:
+            rows = await store.list_pipelines(sql, *where)
+            views = {row.name: await overview(sql, row) for row in rows[:limit]}
+            return paged(rows, limit, lambda row: views[row.name], lambda row: row.name)
+
+        return await self._core.node.database.read(read)
 
     async def versions(
         self, name: str, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
@@ -225,11 +251,15 @@ async def _save(
         enabled = written if written is not None else old is None or bool(old.enabled)
     row = old or PipelineRow(db, plan.name, 0, "", enabled, sql.now_ms, sql.now_ms, "")
     current = old and decode(await store.get_definition(sql, old.digest))
-    if not current or not equal({key: current[key] for key in current if key != "enabled"}, new):
+    current = current and {key: current[key] for key in current if key != "enabled"}
+    if not equal(current, new):
+        is_new_version = not equal(without_layout(current), without_layout(new))
+        if not is_new_version:
+            await store.let_go_definitions(sql, db, plan.name)
         await store.put_definition(sql, definition)
         row = structs.replace(
             row,
-            version=row.version + 1,
+            version=row.version + is_new_version,
             digest=definition.digest,
             description=encode(plan.description).decode(),
         )
@@ -241,13 +271,10 @@ async def _save(
     return await _with_definition(sql, row)
 
 
-def _view(row: PipelineRow) -> Pipeline:
-    created_at, updated_at = instant(row.created_ms), instant(row.updated_ms)
-    return Pipeline(row.name, decode(row.description), row.version, bool(row.enabled), created_at, updated_at)
-
-
 async def _with_definition(sql: Session, row: PipelineRow) -> Pipeline:
     definition = decode(await store.get_definition(sql, row.digest))
     if "enabled" in definition:  # The switch belongs to the pipeline, not to a version.
         definition["enabled"] = bool(row.enabled)
-    return structs.replace(_view(row), definition=definition, description=definition.get("description"))
+    return structs.replace(
+        pipeline_view(row), definition=definition, description=definition.get("description")
+    )

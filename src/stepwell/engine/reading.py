@@ -1,15 +1,21 @@
-"""From rows and logs to the views of runs and events."""
+"""From rows and logs to the views of pipelines, runs and events."""
 
 import msgspec
 
-from stepwell.engine.views import Event, ExecutionContext, Run, RunSummary, Waiting
+from stepwell.engine.views import Event, ExecutionContext, Pipeline, Run, RunSummary, Waiting
 from stepwell.graph.plan import Plan
 from stepwell.kernel import events
 from stepwell.kernel.instants import instant, rfc3339
 from stepwell.kernel.snapshot import step_states
 from stepwell.kernel.state import RunState, RunStatus
 from stepwell.kernel.values import decode
+from stepwell.store.pipelines import PipelineRow
 from stepwell.store.rows import RunRow, error_of, stored_error
+
+
+def pipeline_view(row: PipelineRow) -> Pipeline:
+    created_at, updated_at = instant(row.created_ms), instant(row.updated_ms)
+    return Pipeline(row.name, decode(row.description), row.version, bool(row.enabled), created_at, updated_at)
 
 
 def summary_view(row: RunRow, waiting_on: list[Waiting] | None) -> RunSummary:

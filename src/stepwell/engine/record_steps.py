@@ -20,11 +20,16 @@ from stepwell.triggers.records import Author
 _RETRY_S = 0.5
 
 
+def record_functions(core: Core) -> dict[str, Function]:
+    """For their signatures: they belong to no run."""
+    unbound = _Steps(Records(core), "")
+    return {target: Function(target, unbound.function(target), MAX_TIMEOUT_S) for target in RECORDS_TARGETS}
+
+
 class RecordsAction:
     def __init__(self, core: Core) -> None:
         self._core = core
-        unbound = _Steps(Records(core), "")
-        self._signatures = {t: Function(t, unbound.function(t), MAX_TIMEOUT_S) for t in RECORDS_TARGETS}
+        self._signatures = record_functions(core)
 
     def timeout_s(self, effect: RecordsCall, requested_s: float | None) -> float:
         return clamp_timeout_s(requested_s, MAX_TIMEOUT_S)
@@ -55,24 +60,29 @@ class _Steps:
         return getattr(self, target.partition("/")[2])
 
     async def get(self, collection: str, id: str | int) -> Json:
+        """One record, or null."""
         try:
             return await self._records.get(collection, str(id), db_name=self._db)
         except NotFoundError:
             return None
 
     async def list(self, collection: str, limit: int = PAGE_SIZE, cursor: str | None = None) -> Page[Json]:
+        """A page of records, oldest first."""
         return await self._records.list(collection, limit=limit, cursor=cursor, db_name=self._db)
 
     async def create(self, collection: str, record: dict[str, Json]) -> Json:
+        """Store a record, under its own id or a new one."""
         return await self._records.create(collection, _with_text_id(record), db_name=self._db)
 
     async def update(
         self, collection: str, id: str | int, fields: dict[str, Json], upsert: bool = False
     ) -> Json:
+        """Replace the given fields, and keep the rest."""
         fields = _with_text_id(fields)
         return await self._records.update(collection, str(id), fields, upsert=upsert, db_name=self._db)
 
     async def delete(self, collection: str, id: str | int) -> None:
+        """Delete a record, if it exists."""
         with contextlib.suppress(NotFoundError):
             await self._records.delete(collection, str(id), db_name=self._db)
 

@@ -127,6 +127,34 @@ class Pipeline(_View):
     """Lists leave it out."""
 
 
+class TriggerSummary(_View):
+    type: str
+    label: str
+    next_at: datetime | None
+
+
+class PipelineOverview(Pipeline, kw_only=True):
+    triggers: list[TriggerSummary]
+    recent_runs: list[RunSummary]
+    """Newest first, without what they wait for."""
+
+
+class PluginFunction(_View):
+    target: str
+    description: str | None
+    params: dict[str, Json]
+    """A JSON Schema."""
+
+
+class Catalog(_View):
+    """What a definition can be made of, on this node."""
+
+    schema: dict[str, Json]
+    """The JSON Schema of a definition."""
+    functions: list[PluginFunction]
+    workflows: list[str]
+
+
 class PipelineVersion(_View):
     version: int
     created_at: datetime

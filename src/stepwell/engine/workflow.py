@@ -91,6 +91,16 @@ class Workflow:
                     return await self._wait(key)
         return await self._core.read_run(key)
 
+    async def summary(self, run_id: str, *, db_name: str | None = None) -> RunSummary:
+        """Its status, and what it waits for. Unlike `get`, this reads none of its log."""
+        key = self._core.key(run_id, db_name)
+
+        async def read(sql: Session) -> RunSummary:
+            row = await get_run(sql, key)
+            return summary_view(row, await explain(sql, row, await sql.lapsed_nodes()))
+
+        return await self._core.node.database.read(read)
+
     async def stats(self, *, workflow_name: str | None = None, db_name: str | None = None) -> Stats:
         """How many runs have each status, in all and by workflow."""
         db, name = (

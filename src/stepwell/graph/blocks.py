@@ -33,6 +33,8 @@ class Blocks:
 
     def __init__(self, pipeline: str, execution_timeout_ms: int, limits: Limits, lints: Lints) -> None:
         self.targets: set[str] = set()
+        self.sites: dict[str, Site] = {}
+        """By the path of each step, undo and output."""
         self._pipeline = pipeline
         self._execution_timeout_ms = execution_timeout_ms
         self._limits = limits
@@ -59,6 +61,7 @@ class Blocks:
         site = Site(
             at, references, None, self._pipeline, self._execution_timeout_ms, self._limits, self._nest
         )
+        self.sites[(at / "output").path] = self.sites[(at / "until").path] = site
         steps, undos = [], []
         for index, (spec, place) in enumerate(zip(specs, places, strict=True)):
             step_site = structs.replace(site, place=place, step=index)
@@ -93,6 +96,7 @@ class Blocks:
         return nested
 
     def _plan(self, spec: StepSpec, site: Site, index: int) -> PlannedStep | None:
+        self.sites[site.place.path] = site
         condition = _compile_condition(spec.condition, site)
         if type(spec) is StepSpec:
             return None

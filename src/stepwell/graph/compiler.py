@@ -12,7 +12,9 @@ from stepwell.graph.definition import Definition
 from stepwell.graph.fields import read_part
 from stepwell.graph.findings import Findings, Place
 from stepwell.graph.lints import Lints, lint_options
+from stepwell.graph.paths import spell
 from stepwell.graph.plan import Plan
+from stepwell.graph.site import Site
 from stepwell.graph.steps.plugin import RECORDS_TARGETS
 from stepwell.graph.triggers import read_triggers
 from stepwell.kernel.limits import Limits
@@ -27,6 +29,16 @@ class Compiled(Struct, frozen=True):
     """None if there are issues."""
     issues: list[Issue]
     warnings: list[Issue]
+    sites: Mapping[str, Site] = {}
+
+    def paths(self, at: str) -> list[str]:
+        """What a template may read in the field with that path."""
+        holders = [path for path in self.sites if f"{at}.".startswith((f"{path}.", f"{path}["))]
+        if not holders:
+            return ["input", "trigger"]
+        site = self.sites[max(holders, key=len)]
+        offered = dict.fromkeys(site.references.offered(site.step, site.is_undo))
+        return [*map(spell, offered), "input", "trigger", "run.id"]
 
     def require(self) -> Plan:
         if self.plan is None:
@@ -37,9 +49,9 @@ class Compiled(Struct, frozen=True):
 def compile_definition(document: Json, limits: Limits, max_timeouts_s: Mapping[str, float]) -> Compiled:
     """`document` has been admitted. `max_timeouts_s` has an entry for each known plugin function."""
     findings = Findings()
-    plan = _compile(document, limits, max_timeouts_s, Place(findings))
+    plan, sites = _compile(document, limits, max_timeouts_s, Place(findings))
     issues, warnings = (sorted(found, key=_position) for found in (findings.issues, findings.warnings))
-    return Compiled(None if issues else plan, issues, warnings)
+    return Compiled(None if issues else plan, issues, warnings, sites)
 
 
 def _position(finding: Issue) -> int:
@@ -48,19 +60,21 @@ def _position(finding: Issue) -> int:
     return int(step[1]) if step else -1
 
 
-def _compile(document: Json, limits: Limits, max_timeouts_s: Mapping[str, float], top: Place) -> Plan | None:
+def _compile(
+    document: Json, limits: Limits, max_timeouts_s: Mapping[str, float], top: Place
+) -> tuple[Plan | None, Mapping[str, Site]]:
     definition = read_part(document, Definition, top)
     options = definition.options
     _check_concurrency(document, limits, top / "options" / "concurrency")
     lint_options(options, top / "options")
     triggers = read_triggers(definition.triggers, top / "triggers")
     if (top / "steps").is_refused or top.is_refused:
-        return None
+        return None, {}
     if (count := count_steps(definition.steps)) > limits.max_steps:
         (top / "steps").refuse(
             f"has {count:,} steps, over the limit of {limits.max_steps:,} (max_steps); split the pipeline"
         )
-        return None
+        return None, {}
 
     admission = compile_rules(definition.input_schema, options.concurrency_key, top)
     holds_turn = options.concurrency_key is not None if options.hold_turn is None else options.hold_turn
@@ -71,7 +85,7 @@ def _compile(document: Json, limits: Limits, max_timeouts_s: Mapping[str, float]
     lints = Lints(definition.name, holds_turn, max_timeouts_s)
     blocks = Blocks(definition.name, options.execution_timeout, limits, lints)
     block, _ = blocks.compile(definition.steps, definition.output, top)
-    return Plan(
+    plan = Plan(
         name=definition.name,
         description=definition.description,
         source=encode(document),
@@ -83,6 +97,7 @@ def _compile(document: Json, limits: Limits, max_timeouts_s: Mapping[str, float]
         on_failure=definition.on_failure,
         targets=frozenset(blocks.targets.difference(RECORDS_TARGETS)),
     )
+    return plan, blocks.sites
 
 
 def _check_concurrency(document: Json, limits: Limits, place: Place) -> None:

@@ -80,6 +80,14 @@ class Definition(Part, kw_only=True):
     )
 
 
+def without_layout(part: Json) -> Json:
+    """A valid definition, or one of its steps, less what is only for editors."""
+    if type(part) is not dict:
+        return part
+    kept = {key: value for key, value in part.items() if key != "ui"}
+    return kept | {"steps": list(map(without_layout, part["steps"]))} if "steps" in part else kept
+
+
 def json_schema() -> Json:
     step, trigger = (functools.reduce(operator.or_, kinds.values()) for kinds in (STEP_TYPES, TRIGGER_TYPES))
     (_, step_schema, trigger_schema), parts = msgspec.json.schema_components([Definition, step, trigger])

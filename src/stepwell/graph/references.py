@@ -55,9 +55,7 @@ class References:
 
     def bind(self, path: Path, reader: int | None, *, secrets: bool = False, is_undo: bool = False) -> Render:
         """The reader of `path` for the step with the index `reader` or its undo, or for the output."""
-        visible = self._topology.everything if reader is None else self._topology.ancestors[reader]
-        if is_undo and reader is not None:
-            visible |= 1 << self._topology.rank[reader]
+        visible = self._visible(reader, is_undo)
         match path:
             case ("input", *_):
                 return lambda scope: walk(scope.state.input, path, 1)
@@ -96,6 +94,21 @@ class References:
             case _:
                 fix = f"a path starts with one of {', '.join(_ROOTS)}{self._guess_root(path)}"
         raise _unreadable(path, fix)
+
+    def offered(self, reader: int | None, is_undo: bool = False) -> Iterator[Path]:
+        """The paths that only this level and those around it give a meaning to, nearest first."""
+        visible = self._visible(reader, is_undo)
+        yield from ((name,) for name in sorted(self._locals))
+        yield from (("steps", key, field) for key in self._latest_first(visible) for field in _STEP_FIELDS)
+        yield from (("vars", name) for name, setters in self._setters.items() if setters & visible)
+        yield from (("links", key) for key in sorted(self._approvals))
+        if self._outer:
+            yield from self._outer[0].offered(self._outer[1])
+
+    def _visible(self, reader: int | None, is_undo: bool) -> int:
+        if reader is None:
+            return self._topology.everything
+        return self._topology.ancestors[reader] | is_undo << self._topology.rank[reader]
 
     def _bind_outside(self, path: Path) -> Render:
         assert self._outer is not None

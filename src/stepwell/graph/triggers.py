@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
+import msgspec
+
 from stepwell.errors import InvalidError
 from stepwell.graph.expressions import Constant, compile_expression
 from stepwell.graph.fields import NAME_PATTERN, NAME_RULE, Part, doc, find_kind, read_part, tag_of
@@ -28,6 +30,11 @@ _SIGNED_HEADERS = [("headers", "webhook-id"), ("headers", "svix-id")]
 class TriggerSpec(Part, kw_only=True, tag_field="type"):
     description: Description = None
 
+    @property
+    def label(self) -> str:
+        """It in a few words, for lists."""
+        raise NotImplementedError
+
     def check(self, place: Place) -> None:
         """Report what the fields' types cannot."""
 
@@ -43,6 +50,10 @@ class CollectionTrigger(TriggerSpec, kw_only=True, tag="collection"):
         tuple[Action, ...], doc("One or more of create, update and delete.", ["create"], min_length=1)
     ] = ("create", "update", "delete")
 
+    @property
+    def label(self) -> str:
+        return f"{self.collection}: {', '.join(self.actions)}"
+
 
 class CronTrigger(TriggerSpec, kw_only=True, tag="cron"):
     """Starts a run on a schedule."""
@@ -53,6 +64,10 @@ class CronTrigger(TriggerSpec, kw_only=True, tag="cron"):
         CatchUp,
         doc("Which missed instants fire after downtime: latest, all or none."),
     ] = "latest"
+
+    @property
+    def label(self) -> str:
+        return f"{self.schedule} {self.timezone}"
 
     def check(self, place: Place) -> None:
         if fault := _fault_of_schedule(self.schedule):
@@ -83,6 +98,10 @@ class WebhookTrigger(TriggerSpec, kw_only=True, tag="webhook"):
         str | None,
         doc("A template over trigger. Requests with one key make one run.", "{{trigger.body.id}}"),
     ] = None
+
+    @property
+    def label(self) -> str:
+        return "unsigned" if self.verify == "none" else f"{self.verify} signature"
 
     @property
     def secret_names(self) -> list[str]:
@@ -145,6 +164,15 @@ def compile_dedupe_key(template: str) -> Callable[[Json], str]:
 
     render = compile_text(template, lambda expression: compile_expression(expression, bind_path))
     return read_key
+
+
+class _Triggered(msgspec.Struct):
+    triggers: list[Json] = []
+
+
+def stored_triggers(definition: str) -> Sequence[TriggerSpec]:
+    """Those of a valid definition, whose steps are left unread."""
+    return read_triggers(msgspec.json.decode(definition, type=_Triggered).triggers, Place(Findings()))
 
 
 def read_triggers(raw_triggers: Sequence[Json], place: Place) -> list[TriggerSpec]:

@@ -17,19 +17,20 @@ from stepwell.api.routes import ROUTES
 from stepwell.engine.engine import Engine
 from stepwell.errors import InvalidError, NotFoundError
 from stepwell.kernel.values import Json
-from stepwell.server.approval_page import APPROVAL_PAGE
 from stepwell.server.endpoint import Endpoint, Service, refusal
 from stepwell.server.guard import Guard
 from stepwell.server.metrics import metrics_route
+from stepwell.server.pages import page_routes
 
 
 class App:
     def __init__(self, service: Service) -> None:
         self.service = service
         described = Route("GET", "/openapi.json", describe, Access.READ)
-        self.routes = [*ROUTES, described, metrics_route(service), APPROVAL_PAGE]
+        self.routes = [*ROUTES, described, metrics_route(service)]
         self._paths = [routing.Route(r.path, Endpoint(service, r), methods=[r.verb]) for r in self.routes]
-        starlette = Starlette(routes=self._paths, exception_handlers={HTTPException: self._no_route})
+        paths = [*self._paths, *page_routes()]
+        starlette = Starlette(routes=paths, exception_handlers={HTTPException: self._no_route})
         starlette.router.redirect_slashes = False
         self._app: ASGIApp = starlette
         if origins := sorted(service.guard.origins):
@@ -58,7 +59,7 @@ def create_app(
     allowed_origins: Iterable[str] = (),
     replica: bool = False,
 ) -> App:
-    """The API of an engine, to serve or to mount. The engine must be open while requests come, on their loop.
+    """The API and web app of an engine, to serve or to mount. The engine must be open, on the requests' loop.
 
     It answers to `localhost`, to addresses and to `allowed_hosts`. Pages from other origins than its own may
     call it only if they are in `allowed_origins`. A `replica` refuses every change.

@@ -46,6 +46,8 @@ def read_arguments(
         elif argument.place == "query" and name in query:
             arguments[argument.name] = _read_parameter(argument, query[name], limits)
             unread.discard(name)
+        elif argument.place == "query" and argument.default is msgspec.NODEFAULT:
+            raise InvalidError(f"the parameter {name} is required")
     for name in unread:  # A misspelt one would act on the wrong runs. Others, such as trackers', do no harm.
         if fix := suggest(name, [a.wire_name for a in route.arguments.values() if a.place == "query"], ""):
             raise InvalidError(f"there is no parameter {name[:80]!a}; {fix}")

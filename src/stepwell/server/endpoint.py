@@ -11,7 +11,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import Message, Receive, Scope, Send
 
-from stepwell.api.adapters import health, list_events, run_pipeline
+from stepwell.api.adapters import health, identity, list_events, run_pipeline
 from stepwell.api.refusals import Refusal, status_of
 from stepwell.api.route import Access, Route
 from stepwell.engine.engine import Engine
@@ -111,7 +111,7 @@ class Endpoint:
             if route.stores_definition and caller:
                 check_triggers(caller, arguments["definition"], db)
             if route.caller and caller:
-                arguments[route.caller] = caller.name
+                arguments[route.caller] = caller if route.function is identity else caller.name
             work = self._long_poll(request, arguments) if arguments.get("wait") else self._call(**arguments)
             await self._send(request, send, self._answer(_with_repeats(await work, repeats), caller))
 
@@ -122,7 +122,8 @@ class Endpoint:
             service.guard.check_site(request.headers)
         if route.access is not Access.PUBLIC:
             caller = await service.guard.identify(request.headers)
-            authorize(caller, route.access, None if route.spans_databases else db)
+            if route.function is not identity:
+                authorize(caller, route.access, None if route.spans_databases else db)
         if service.replica and route.writes:
             raise ForbiddenError("this server is a replica, which serves only reads")
         if route.function is Workflow.resume_hook:

@@ -79,11 +79,16 @@ async def put_pipeline(sql: Session, row: PipelineRow) -> None:
     await sql.execute("insert_version", row.db, row.name, row.version, row.digest, row.updated_ms)
 
 
+async def let_go_definitions(sql: Session, db: str, name: str) -> None:
+    """A run may be starting on one of them just now, so pruning must spare them a while."""
+    await sql.execute("let_go_definitions", db, name, sql.now_ms)
+
+
 async def delete_pipeline(sql: Session, db: str, name: str) -> None:
     """Its definitions stay, for the runs that pin them."""
     if not await sql.execute("delete_pipeline", db, name):
         raise _unknown(db, name)
-    await sql.execute("let_go_definitions", db, name, sql.now_ms)
+    await let_go_definitions(sql, db, name)
     await sql.execute("delete_versions", db, name)
 
 

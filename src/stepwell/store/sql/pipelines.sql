@@ -37,7 +37,7 @@ DELETE FROM pipelines WHERE db = ?1 AND name = ?2;
 
 -- name: insert_version
 INSERT INTO pipeline_versions (db, name, version, digest, created_ms) VALUES (?1, ?2, ?3, ?4, ?5)
-ON CONFLICT DO NOTHING;
+ON CONFLICT (db, name, version) DO UPDATE SET digest = excluded.digest;  -- A new layout is no new version.
 
 -- name: list_versions
 SELECT version, digest, created_ms FROM pipeline_versions

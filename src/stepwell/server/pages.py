@@ -1,0 +1,45 @@
+"""The web app. Its pages and files hold no data: they ask the API, with their visitor's token."""
+
+import html
+import secrets
+from pathlib import Path
+
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+
+BUNDLE = Path(__file__).with_name("web")
+PAGES = (
+    *("/", "/new", "/pipelines", "/pipelines/{name}", "/workflows", "/workflows/{runId}"),
+    *("/approvals", "/approvals/{runId}/{step}", "/works", "/works/{name}"),
+    *("/collections", "/collections/{name}", "/cron", "/webhook-logs", "/secrets", "/tokens"),
+)
+# The nonce is for the text editor, which writes a style sheet of its own.
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{nonce}'; img-src 'self'; "
+    "font-src 'self'; connect-src 'self'; base-uri 'self'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'"
+)
+_HEADERS = {
+    "cache-control": "no-store",
+    "cross-origin-opener-policy": "same-origin",
+    "referrer-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+}
+
+
+def page_routes() -> list[BaseRoute]:
+    async def page(request: Request) -> Response:
+        template = (BUNDLE / "index.html").read_text(
+            "utf-8"
+        )  # Afresh, since it names the files of its build.
+        nonce, base = secrets.token_urlsafe(16), html.escape(f"{request.scope['root_path']}/")
+        return HTMLResponse(
+            template.replace("{{nonce}}", nonce).replace("{{base}}", base),
+            headers=_HEADERS | {"content-security-policy": _POLICY.format(nonce=nonce)},
+        )
+
+    assets = GZipMiddleware(StaticFiles(directory=BUNDLE / "assets"), compresslevel=1)
+    return [*(Route(path, page) for path in PAGES), Mount("/assets", assets)]
