@@ -1,0 +1,71 @@
+"""The plain pages change what they list."""
+
+from playwright.async_api import expect
+
+from tests.building import pipeline, step
+from tests.web.browser import button, dialog, field, heading, link, visit
+
+
+async def submit(page, opener, action, **typed):
+    await button(page, opener).click()
+    for label, text in typed.items():
+        await field(dialog(page), label).fill(text)
+    await button(dialog(page), action).click()
+    await expect(button(page.get_by_role("dialog"), action)).to_have_count(0)
+
+
+async def test_records_are_written_exactly(page, server):
+    await visit(page, server, "/collections")
+    record = '{"id": "n1", "big": 7615917337495251231, "ratio": 1.0}'
+    await submit(page, "New record", "Create", Collection="notes", Record=record)
+    await submit(page, "Open n1", "Save", Record=record.replace("231", "232"))
+
+    stored = await server.engine.records.get("notes", "n1")
+    assert repr(stored) == "{'id': 'n1', 'big': 7615917337495251232, 'ratio': 1.0}"
+    await submit(page, "Delete n1", "Delete")
+    await expect(page.get_by_text("It has no records")).to_be_visible()
+
+
+async def test_cron_jobs_and_works_are_made_changed_and_scheduled(page, server):
+    engine = server.engine
+    await engine.pipelines.create(pipeline(step("a", "set", values={})))
+    await visit(page, server, "/cron")
+    job = {"Name": "j", "Schedule": "0 0 1 1 *", "Command": "pipeline://p", "Timezone": "Asia/Tokyo"}
+    await submit(page, "New cron job", "Create", **job)
+    await submit(page, "Edit j", "Save", Input='{"n": 1}')
+    await page.get_by_role("switch").click()
+    await expect(page.get_by_role("switch")).not_to_be_checked()
+    job = await engine.cron.get("j")
+    assert (job.timezone, job.input, job.enabled) == ("Asia/Tokyo", {"n": 1}, False)
+
+    await engine.works.create("w", "Wikis", providers={"pipeline": "curate"})
+    await link(page, "Works").click()
+    await link(page, "w").click()
+    await submit(page, "Edit", "Save", Prompt="Forums")
+    await submit(page, "Schedule", "Save", Schedule="0 0 1 1 *")
+    await expect(page.get_by_text("0 0 1 1 * UTC")).to_be_visible()
+    await submit(page, "Run", "Run")
+    await expect(heading(page)).to_contain_text("completed")
+    await link(page, "w").click()
+    await button(page, "Changelog").click()
+    await expect(page.get_by_text("Found 2 pages on Forums")).to_be_visible()
+
+
+async def test_secrets_and_tokens_are_made_and_removed(page, server, mock):
+    engine = server.engine
+    await visit(page, server, "/secrets")
+    await submit(page, "New secret", "Store", Name="KEY", Value="two\nlines")
+    await expect(button(page, "Replace KEY")).to_be_visible()
+    run = await engine.pipelines.run(
+        pipeline(step("a", "http", url=f"{mock.url}/text", body="{{secrets.KEY}}"))
+    )
+    await engine.workflow.wait(run.run_id)
+    assert await mock.requests[0].text() == "two\nlines"
+
+    await link(page, "Tokens").click()
+    await submit(page, "New token", "Create", Name="ci")
+    token = await field(dialog(page), "Token").input_value()
+    assert (await engine.tokens.identify(token)).role == "read-only"
+    await button(page, "Close").click()
+    await submit(page, "Revoke ci", "Revoke")
+    assert await engine.tokens.identify(token) is None

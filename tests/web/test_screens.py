@@ -1,0 +1,137 @@
+"""A tour of every screen: axe finds nothing serious, and nothing is wider than the window.
+
+With SCREENSHOTS set to a folder, it saves a picture of each. The README's are among them.
+"""
+
+import os
+from pathlib import Path
+
+import pytest
+from playwright.async_api import expect
+
+from scripts.node import WEB
+from tests.web.browser import LAPTOP, PHONE, browsing, button, dialog, field, link, node, row, visit
+from tests.web.busy import fill
+
+AXE = WEB / "node_modules" / "axe-core" / "axe.min.js"
+AUDIT = """async () => {
+    const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+    const faults = serious.flatMap(({ nodes }) => nodes.map((at) => `${at.target} ${at.failureSummary}`));
+    const frames = [...document.querySelectorAll("html, main, .page-body, dialog")];
+    const wide = frames.filter((frame) => frame.scrollWidth > frame.clientWidth);
+    return [...faults, ...wide.map((frame) => `${frame.tagName} is too wide`)];
+}"""
+LISTS = ("workflows", "approvals", "works", "collections", "cron", "webhook-logs", "secrets", "tokens")
+LOOKS = [("light", LAPTOP), ("dark", LAPTOP), ("light", PHONE)]
+
+pytestmark = [
+    pytest.mark.timeout(600),
+    pytest.mark.parametrize("look", LOOKS, ids=["light", "dark", "phone"]),
+]
+
+
+@pytest.fixture
+async def tour(server, look, request):
+    async with browsing(color_scheme=look[0], viewport=look[1]) as page:
+        yield (tour := Tour(page, server, request.node.callspec.id.rpartition("-")[2]))
+    assert tour.faults == []
+
+
+class Tour:
+    def __init__(self, page, server, look):
+        self.page, self.faults, self._server, self._look = page, [], server, look
+
+    async def go(self, path):
+        await visit(self.page, self._server, path)
+        await expect(self.page.locator(".page")).to_be_visible()
+
+    async def see(self, name, text):
+        await expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+        await expect(self.page.get_by_text("Loading…")).to_have_count(0)
+        if not await self.page.evaluate("'axe' in window"):
+            await self.page.evaluate(AXE.read_text("utf-8"))
+        self.faults += [f"{name}: {fault}" for fault in await self.page.evaluate(AUDIT)]
+        if folder := os.environ.get("SCREENSHOTS"):
+            await self.page.screenshot(path=Path(folder, f"{name}-{self._look}.png"))
+
+    async def see_dialog(self, name, opener, text):
+        await button(self.page, opener, exact=False).last.click()
+        await self.see(name, text)
+        await button(dialog(self.page), "Close").click()
+
+
+async def test_the_empty_screens(tour, server):
+    await tour.page.goto(server.url)
+    await field(tour.page, "Token").fill("sw_wrong")
+    await button(tour.page, "Sign in").click()
+    await tour.see("sign-in", "the token is unknown")
+    await tour.go("/")
+    await tour.see("empty-pipelines", "No pipelines yet")
+    await link(tour.page, "New pipeline").click()
+    await tour.see("empty-builder", "Add a step")
+    for path in LISTS[:-1]:
+        await tour.go(f"/{path}")
+        await tour.see(f"empty-{path}", "No")
+    for path in ("workflows/none", "pipelines/none", "works/none", "approvals/none/gate"):
+        await tour.go(f"/{path}")
+        await tour.see(f"missing-{path.partition('/')[0]}", "there is no")
+
+
+async def test_the_lists_and_the_runs(tour, server, mock):
+    await fill(server.engine, mock.url)
+    page, texts = (
+        tour.page,
+        ("crm-sync", "Publish", "wikis", "notes", "new-year", "/status", "CHAT", "finance"),
+    )
+    for path, text in [("pipelines", "crm-sync"), *zip(LISTS, texts, strict=True)]:
+        await tour.go(f"/{path}")
+        await tour.see(path, text)
+    await tour.see_dialog("new-token", "New token", "Whose it is")
+    for name, path, text in [
+        ("records", "collections/notes", "Note 3"),
+        ("approval", "approvals/asking/review", "You answer as"),
+        ("approved", "approvals/done/review", "approved by finance"),
+        ("run-waiting", "workflows/asking", "Waiting for the approval"),
+        ("work", "works/wikis", "extract"),
+    ]:
+        await tour.go(f"/{path}")
+        await tour.see(name, text)
+    await button(page, "Changelog").click()
+    await tour.see("changelog", "Found 2 pages")
+
+    await tour.go("/workflows/done")
+    await row(page, "draft").click()
+    await tour.see("timeline", "Read 1,204 orders")
+    for view, text in {
+        "Graph": "3/3",
+        "Events": "run_created",
+        "Input and": "Trigger",
+        "Children": "Created",
+    }.items():
+        await button(page, view, exact=False).click()
+        await tour.see(f"run-{view.split()[0].lower()}", text)
+    await tour.go("/workflows/failed")
+    await row(page, "push").click()
+    await tour.see("run-failed", "Earlier attempts")
+    await tour.go("/workflows/coded")
+    await button(page, "Graph").click()
+    await tour.see("run-workflow", "Waiting for the signal")
+    await tour.see_dialog("signal", "Send a signal", "Data")
+
+
+async def test_the_builder(tour, server, mock):
+    await fill(server.engine, mock.url)
+    page = tour.page
+    await tour.go("/pipelines/weekly-report")
+    await tour.see("builder-pipeline", "Trigger 1: cron")
+    await node(page, "draft").click()
+    await tour.see("builder", "Draft the week's report.")
+    await tour.see_dialog("versions", "Versions", "once it is approved")
+    await tour.see_dialog("last-runs", "Runs", "asking")
+    await tour.see_dialog("run-form", "Run", "Week")
+    await button(page, "http").click()
+    await button(page, "Validate (1 issue)").click()
+    await tour.see("builder-invalid", "http › url")  # noqa: RUF001
+    await button(page, "JSON").click()
+    await tour.see("builder-json", '"orders"')

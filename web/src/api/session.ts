@@ -1,0 +1,37 @@
+// Which server and database this page speaks to, and with which token.
+
+import { Store } from "./store";
+
+/** The path under which the app is mounted, with no slash at its end. */
+export const prefix = new URL(document.baseURI).pathname.slice(0, -1);
+/** Fixed for the life of the page. */
+export const dbName = new URLSearchParams(location.search).get("dbName") ?? undefined;
+
+const KEY = `stepwell:token:${prefix}`;
+
+/** Null once the server has refused it. */
+export const token = new Store(localStorage.getItem(KEY));
+export const isReachable = new Store(true);
+
+export function keepToken(given: string | null): void {
+  if (given) localStorage.setItem(KEY, given);
+  else localStorage.removeItem(KEY);
+  token.set(given);
+}
+
+/** Takes the token out of a sign-in link, so that the address can be shared, and follows other tabs. */
+export function followTokens(): void {
+  const takeFromLink = () => {
+    const given = new URLSearchParams(location.hash.slice(1)).get("token");
+    if (!given) return;
+    history.replaceState(history.state, "", location.pathname + location.search);
+    keepToken(given);
+  };
+  takeFromLink();
+  addEventListener("hashchange", takeFromLink);
+  addEventListener("storage", () => token.set(localStorage.getItem(KEY)));
+}
+
+export function openDatabase(name: string, path = `${prefix}/`): void {
+  location.assign(`${path}?${new URLSearchParams({ dbName: name })}`);
+}

@@ -1,0 +1,23 @@
+// The address of each page.
+
+import { useLocation } from "react-router";
+import { dbName } from "../api/session";
+
+export function linkTo(segments: string[], query: Record<string, string | undefined> = {}): string {
+  const given = Object.entries({ ...query, dbName }).filter((entry): entry is [string, string] => !!entry[1]);
+  const path = `/${segments.map(encodeURIComponent).join("/")}`;
+  return given.length ? `${path}?${new URLSearchParams(given)}` : path;
+}
+
+export const runLink = (runId: string) => linkTo(["workflows", runId]);
+export const pipelineLink = (name: string) => linkTo(["pipelines", name]);
+
+/** The name of the pipeline whose runs have this workflow name, if they are a pipeline's. */
+export function pipelineOf(workflowName: string): string | undefined {
+  return /^pipeline\.(.+)/.exec(workflowName)?.[1];
+}
+
+/** Those after the first. The router's own parameters would misread an id that holds "%2F". */
+export function useSegments(): string[] {
+  return useLocation().pathname.split("/").slice(2).map(decodeURIComponent);
+}

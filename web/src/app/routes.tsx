@@ -1,0 +1,54 @@
+// Every page. The server lists the same paths, in server/pages.py.
+
+import { type RouteObject, useRouteError } from "react-router";
+import { BuilderPage } from "../builder/BuilderPage";
+import { ApprovalPage, ApprovalsPage } from "../pages/Approvals";
+import { CollectionPage, CollectionsPage } from "../pages/Collections";
+import { CronPage } from "../pages/Cron";
+import { PipelinesPage } from "../pages/Pipelines";
+import { SecretsPage } from "../pages/Secrets";
+import { TokensPage } from "../pages/Tokens";
+import { WebhookLogsPage } from "../pages/WebhookLogs";
+import { WorkPage } from "../pages/Work";
+import { WorksPage } from "../pages/Works";
+import { RunPage } from "../runs/RunPage";
+import { RunsPage } from "../runs/RunsPage";
+import { Fault } from "../ui/Notice";
+import { Page } from "../ui/Page";
+import { Shell } from "./Shell";
+
+const PAGES = {
+  "/": PipelinesPage,
+  "/new": BuilderPage,
+  "/pipelines": PipelinesPage,
+  "/pipelines/:name": BuilderPage,
+  "/workflows": RunsPage,
+  "/workflows/:runId": RunPage,
+  "/approvals": ApprovalsPage,
+  "/approvals/:runId/:step": ApprovalPage,
+  "/works": WorksPage,
+  "/works/:name": WorkPage,
+  "/collections": CollectionsPage,
+  "/collections/:name": CollectionPage,
+  "/cron": CronPage,
+  "/webhook-logs": WebhookLogsPage,
+  "/secrets": SecretsPage,
+  "/tokens": TokensPage,
+};
+
+function Broken() {
+  const error = useRouteError();
+  return (
+    <Page title="This page could not be shown">
+      <Fault error={error instanceof Error ? error : new Error("there is no such page")} />
+    </Page>
+  );
+}
+
+export const ROUTES: RouteObject[] = [
+  {
+    Component: Shell,
+    ErrorBoundary: Broken,
+    children: Object.entries(PAGES).map(([path, Component]) => ({ path, Component, ErrorBoundary: Broken })),
+  },
+];

@@ -1,0 +1,166 @@
+// The fields of the selected step, or else of what is on the canvas: the pipeline, a map or a loop.
+
+import { CopyPlus, Trash2, X } from "lucide-react";
+import { useLayoutEffect, useRef, useState } from "react";
+import { type Form, FormContext, useForm } from "../form/context";
+import { Fields, Strays } from "../form/Fields";
+import { Findings } from "../form/Frame";
+import { resolve, type Schema } from "../form/schema";
+import { iconOf } from "../graph/StepNode";
+import { asText, get, type Path, set, startsWith } from "../json/value";
+import { Button } from "../ui/Button";
+import { addStep, idOf, removeStep, stepsOf } from "./edits";
+import { type Focus, focusOn, pathOf } from "./focus";
+import { changeBlock, type Parts, stepTypes } from "./parts";
+import { specialField } from "./special";
+import { pathsAt } from "./validation";
+
+const HIDDEN = ["type", "ui", "$schema"];
+const FLOW = ["dependsOn", "condition", "join"];
+const FAILURE = ["retries", "backoff", "timeout", "onError", "undo", "rateLimit"];
+const MAIN_FIELDS = 6;
+
+export function Inspector({ text, isStored, ...parts }: Parts & { text: string; isStored: boolean }) {
+  const { catalog, draft, focus, findings } = parts;
+  const path = pathOf(focus);
+  // An editor keeps the completion that it was made with, which must see the draft as it is by then.
+  const latest = useRef(text);
+  useLayoutEffect(() => {
+    latest.current = text;
+  });
+  const form: Form = {
+    value: draft.value,
+    root: catalog.schema,
+    edit: (at, value) => draft.change((definition) => set(definition, at, value), at.join()),
+    findings: findings.filter((finding) => startsWith(finding.path, path)),
+    pathsAt: (at) => pathsAt(latest.current, at),
+    special: (field) => specialField(field, parts, isStored),
+  };
+  return (
+    <aside className="panel" aria-label="Inspector" key={path.join()}>
+      <FormContext value={form}>
+        {path.length ? (
+          <StepFields {...parts} focus={focusOn(path)} isOpen={focus.selected === undefined} />
+        ) : (
+          <PipelineFields />
+        )}
+      </FormContext>
+    </aside>
+  );
+}
+
+function PipelineFields() {
+  const { root, findings } = useForm();
+  const first = ["name", "description", "triggers", "inputSchema", "output"];
+  const rest = Object.keys(root.properties ?? {}).filter(
+    (name) => ![...first, ...HIDDEN, "steps", "options"].includes(name),
+  );
+  const options = resolve(root.properties?.options, root);
+  const placeless = findings.filter(
+    ({ path }) => path.length < 2 && ["steps", ...HIDDEN].includes(String(path[0] ?? "steps")),
+  );
+  return (
+    <>
+      <header>
+        <h2>Pipeline</h2>
+      </header>
+      <div className="panel-body">
+        <Findings findings={placeless} depth={0} />
+        <Fields schema={root} path={[]} names={first} />
+        <Strays schema={root} path={[]} />
+        <Section
+          title="Options"
+          schema={options}
+          path={["options"]}
+          names={Object.keys(options.properties ?? {})}
+        />
+        <Section title="More" schema={root} path={[]} names={rest} />
+      </div>
+    </>
+  );
+}
+
+function StepFields({ catalog, draft, focus, setFocus, isOpen }: Parts & { isOpen: boolean }) {
+  const { block, selected = 0 } = focus;
+  const [path, types] = [pathOf(focus), stepTypes(catalog)];
+  const step = get(draft.value, ...path) ?? null;
+  const type = asText(get(step, "type"));
+  // A step of no known type shows only what would mend that.
+  const schema = types.get(type) ?? { properties: { type: { enum: [...types.keys()] } } };
+  const has = (name: string) => name in (schema.properties ?? {});
+  const own = Object.keys(schema.properties ?? {}).filter(
+    (name) => ![...(types.has(type) ? HIDDEN : []), ...FLOW, ...FAILURE, "description"].includes(name),
+  );
+  const Icon = iconOf(type);
+  const change = (edit: Parameters<typeof changeBlock>[2], next: Focus) => {
+    changeBlock(draft, block, edit);
+    setFocus(next);
+  };
+  const last = stepsOf(get(draft.value, ...block)).length;
+
+  return (
+    <>
+      <header>
+        <Icon />
+        <h2 className="clip grow">{idOf(step)}</h2>
+        {!isOpen && (
+          <>
+            <Button
+              icon={CopyPlus}
+              tone="quiet"
+              label="Duplicate the step"
+              onClick={() => change((it) => addStep(it, step), { block, selected: last })}
+            />
+            <Button
+              icon={Trash2}
+              tone="quiet"
+              label="Delete the step"
+              onClick={() => change((it) => removeStep(it, selected), { block })}
+            />
+            <Button icon={X} tone="quiet" label="Close the step" onClick={() => setFocus({ block })} />
+          </>
+        )}
+      </header>
+      <div className="panel-body">
+        <p className="muted">{schema.description}</p>
+        <Findings
+          findings={useForm().findings.filter((found) => found.path.length === path.length)}
+          depth={path.length}
+        />
+        <Fields schema={schema} path={path} names={own.slice(0, MAIN_FIELDS)} />
+        <Strays schema={schema} path={path} />
+        <Section title="When it runs" schema={schema} path={path} names={FLOW.filter(has)} startsOpen />
+        <Section title="Retries and failure" schema={schema} path={path} names={FAILURE.filter(has)} />
+        <Section
+          title="More"
+          schema={schema}
+          path={path}
+          names={[...own.slice(MAIN_FIELDS), "description"].filter(has)}
+        />
+      </div>
+    </>
+  );
+}
+
+interface SectionProps {
+  title: string;
+  schema: Schema;
+  path: Path;
+  names: string[];
+  startsOpen?: boolean;
+}
+
+/** It starts open if any of its fields is set, and opens when one is at fault. */
+function Section({ title, startsOpen, ...fields }: SectionProps) {
+  const { value, findings } = useForm();
+  const paths = fields.names.map((name) => [...fields.path, name]);
+  const [isOpen, setIsOpen] = useState(startsOpen || paths.some((path) => get(value, ...path) !== undefined));
+  const isAtFault = findings.some((finding) => paths.some((path) => startsWith(finding.path, path)));
+  if (!paths.length) return null;
+  return (
+    <details open={isOpen || isAtFault} onToggle={(event) => setIsOpen(event.currentTarget.open)}>
+      <summary>{title}</summary>
+      <div className="stack">{(isOpen || isAtFault) && <Fields {...fields} />}</div>
+    </details>
+  );
+}

@@ -1,0 +1,38 @@
+// The Runs button, with a dot while any is active, and the last ten.
+
+import { Activity } from "lucide-react";
+import { Link } from "react-router";
+import { POLL_MS, useApi } from "../api/queries";
+import { linkTo } from "../app/links";
+import { RunTable } from "../runs/RunTable";
+import { Dialog, Opener } from "../ui/Dialog";
+import { Empty, Pending } from "../ui/Notice";
+
+export function RecentRuns({ name }: { name: string }) {
+  const [workflowName, live] = [`pipeline.${name}`, { refetchInterval: POLL_MS }];
+  const { data, error } = useApi("GET /api/workflows/runs", { options: { workflowName, limit: 10 } }, live);
+  // An active run may be older than the last ten.
+  const counts = useApi("GET /api/workflows/stats", { options: { workflowName } }, live).data?.byStatus;
+  const isActive = !!(counts?.pending || counts?.running || counts?.waiting);
+  return (
+    <Opener
+      icon={Activity}
+      text={<>Runs {isActive && <span className="dot" role="img" aria-label="active" />}</>}
+    >
+      <Dialog title="Last runs" isWide>
+        <div className="stack">
+          {!data && <Pending error={error} />}
+          {data &&
+            (data.data.length ? (
+              <RunTable runs={data.data} />
+            ) : (
+              <Empty icon={Activity} title="It has not run yet" />
+            ))}
+          <footer>
+            <Link to={linkTo(["workflows"], { workflowName })}>All its runs</Link>
+          </footer>
+        </div>
+      </Dialog>
+    </Opener>
+  );
+}

@@ -1,0 +1,51 @@
+// Asks for a run's input, starts it, and goes to its page.
+
+import { useState } from "react";
+import { useNavigate } from "react-router";
+import { call, newKey } from "../api/calls";
+import { runLink } from "../app/links";
+import { useValueForm } from "../form/ValueForm";
+import { oneLine } from "../json/text";
+import { asList, asText, get, type Value } from "../json/value";
+import { ActionDialog } from "../ui/Dialog";
+
+interface RunDialogProps {
+  definition: Value;
+  /** Given if it must be saved first. It says whether that was done. */
+  save?: () => Promise<boolean>;
+}
+
+export function RunDialog({ definition, save }: RunDialogProps) {
+  const [navigate, name] = [useNavigate(), asText(get(definition, "name"))];
+  const schema = JSON.parse(oneLine(get(definition, "inputSchema")));
+  const [input, inputForm] = useValueForm({ label: "Input", schema });
+  const [trigger, triggerForm] = useValueForm({ label: "Trigger" });
+  const [idempotencyKey] = useState(newKey);
+
+  async function run() {
+    if (save && !(await save())) return;
+    const options = { idempotencyKey, trigger: oneLine(trigger) };
+    const { runId } = await call("POST /api/pipelines/{name}/runs", {
+      path: { name },
+      body: oneLine(input),
+      options,
+    });
+    navigate(runLink(runId));
+  }
+  return (
+    <ActionDialog
+      title={`Run ${name}`}
+      action={save ? "Save and run" : "Run"}
+      disabled={input === undefined || trigger === undefined}
+      submit={run}
+    >
+      {inputForm}
+      {asList(get(definition, "triggers")).length > 0 && (
+        <details>
+          <summary>A sample of what its triggers would give</summary>
+          {triggerForm}
+        </details>
+      )}
+    </ActionDialog>
+  );
+}

@@ -1,0 +1,133 @@
+// Comparing versions: old ones, to restore one, and someone else's, to choose between it and the draft.
+
+import { unifiedMergeView } from "@codemirror/merge";
+import { useQuery } from "@tanstack/react-query";
+import { use, useMemo, useState } from "react";
+import { useApi, useMe } from "../api/queries";
+import { print } from "../json/text";
+import { get, set, type Value } from "../json/value";
+import { Button } from "../ui/Button";
+import { ActionDialog, Close } from "../ui/Dialog";
+import { Editor } from "../ui/Editor";
+import { DOCUMENT, READ_ONLY } from "../ui/editing";
+import { formatInstant } from "../ui/format";
+import { Pending } from "../ui/Notice";
+import type { Draft } from "./draft";
+import { withoutLayout } from "./edits";
+import { readStored, type Saving, type Stored } from "./saving";
+
+const DRAFT = 0;
+
+function Difference({ from, to }: { from: Value; to: Value }) {
+  const [original, text] = useMemo(() => [print(withoutLayout(from)), print(withoutLayout(to))], [from, to]);
+  if (original === text) return <p className="difference muted">These are the same.</p>;
+  const marks = unifiedMergeView({
+    original,
+    mergeControls: false,
+    collapseUnchanged: { margin: 3 },
+    diffConfig: { timeout: 300 },
+  });
+  return (
+    <div className="difference">
+      <Editor
+        key={original + text}
+        label="Differences"
+        look="document"
+        text={text}
+        extensions={[DOCUMENT, READ_ONLY, marks]}
+      />
+    </div>
+  );
+}
+
+function useVersion(name: string, version: number, draft: Value) {
+  const query = useQuery({
+    queryKey: ["version", name, version],
+    queryFn: () => readStored(name, version),
+    enabled: version !== DRAFT,
+  });
+  return { definition: version === DRAFT ? draft : query.data?.definition, error: query.error };
+}
+
+export function VersionsDialog(props: { saving: Saving; stored: Stored; draft: Draft; isChanged: boolean }) {
+  const { saving, stored, draft, isChanged } = props;
+  const { name, version } = stored;
+  const { canWrite } = useMe();
+  const versions =
+    useApi("GET /api/pipelines/{name}/versions", { path: { name }, options: { limit: 1000 } }).data?.data ??
+    [];
+  const [older, setOlder] = useState(isChanged ? version : Math.max(1, version - 1));
+  const [newer, setNewer] = useState(isChanged ? DRAFT : version);
+  const [from, to] = [useVersion(name, older, draft.value), useVersion(name, newer, draft.value)];
+  const options = versions.map(({ version, createdAt }) => (
+    <option key={version} value={version}>
+      Version {version}, {formatInstant(createdAt)}
+    </option>
+  ));
+
+  async function restore() {
+    const restored = set(from.definition, ["enabled"], get(stored.definition, "enabled"));
+    draft.change(() => restored);
+    await saving.save(restored);
+  }
+  return (
+    <ActionDialog
+      title="Versions"
+      isWide
+      action={`Restore version ${older}`}
+      disabled={!canWrite || !from.definition || (older === version && !isChanged)}
+      submit={restore}
+    >
+      <div className="row wrap">
+        <label className="row">
+          From
+          <select value={older} onChange={(event) => setOlder(Number(event.target.value))}>
+            {options}
+          </select>
+        </label>
+        <label className="row">
+          to
+          <select value={newer} onChange={(event) => setNewer(Number(event.target.value))}>
+            {isChanged && <option value={DRAFT}>Your unsaved changes</option>}
+            {options}
+          </select>
+        </label>
+      </div>
+      {from.definition && to.definition ? (
+        <Difference from={from.definition} to={to.definition} />
+      ) : (
+        <Pending error={from.error ?? to.error} />
+      )}
+      <p className="hint">Restoring saves it as a new version. Undo brings back what you have now.</p>
+    </ActionDialog>
+  );
+}
+
+export function ConflictDialog({ saving, rival, draft }: { saving: Saving; rival: Stored; draft: Draft }) {
+  const [close, { canWrite }] = [use(Close), useMe()];
+  function takeTheirs() {
+    draft.change(() => rival.definition);
+    saving.adopt(rival);
+    close?.();
+  }
+  async function saveMine() {
+    if (!(await saving.save(draft.value, rival)))
+      throw new Error("yet another version has been saved; it is shown now");
+  }
+  return (
+    <ActionDialog
+      title={`Version ${rival.version} was saved elsewhere`}
+      isWide
+      action="Save mine over it"
+      tone="danger"
+      disabled={!canWrite}
+      submit={saveMine}
+    >
+      <div className="row wrap">
+        <p className="grow">This is what yours would change in it.</p>
+        <Button onClick={takeTheirs}>Open version {rival.version} instead</Button>
+      </div>
+      <Difference from={rival.definition} to={draft.value} />
+    </ActionDialog>
+  );
+}

@@ -1,0 +1,170 @@
+// The inspector's fields that know more than the schema: of other steps, of plugins, of stored pipelines.
+
+import { ArrowRight, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { useApi } from "../api/queries";
+import { type FieldProps, FormContext, useForm } from "../form/context";
+import { Field, Fields, Strays } from "../form/Fields";
+import { aria, Frame } from "../form/Frame";
+import { LineInput, NameInput, TypedInput } from "../form/inputs";
+import { Pairs } from "../form/Pairs";
+import type { Schema } from "../form/schema";
+import { asList, asText, get } from "../json/value";
+import { Button } from "../ui/Button";
+import { plural } from "../ui/format";
+import { toast } from "../ui/Toasts";
+import { idOf, renameStep, stepsOf } from "./edits";
+import { focusOn, pathOf } from "./focus";
+import { changeBlock, type Parts } from "./parts";
+
+type Props = { field: FieldProps; parts: Parts };
+
+export function specialField(field: FieldProps, parts: Parts, isStored: boolean): ReactNode {
+  const { path } = field;
+  const holder = pathOf(focusOn(path));
+  const name = path
+    .slice(holder.length)
+    .join(".")
+    .replace(/^undo\./, "");
+  const type = holder.length ? get(parts.draft.value, ...holder, "type") : "definition";
+  const props = { field, parts };
+
+  if (type === "definition" && name === "name" && isStored) return null;
+  if (name === "onFailure" || (type === "pipeline" && name === "name")) return <PipelineName {...props} />;
+  if (type === "workflow" && name === "name") return suggesting(field, parts.catalog.workflows);
+  if (name === "target")
+    return suggesting(
+      field,
+      parts.catalog.functions.map(({ target }) => target),
+    );
+  const Special = { id: Id, dependsOn: DependsOn, steps: Steps, params: Params }[name];
+  return Special && <Special {...props} />;
+}
+
+function suggesting(field: FieldProps, suggestions: string[]): ReactNode {
+  return (
+    <Frame {...field}>{(wiring) => <LineInput {...field} wiring={wiring} suggestions={suggestions} />}</Frame>
+  );
+}
+
+function PipelineName({ field }: Props) {
+  const stored = useApi("GET /api/pipelines", { options: { limit: 1000 } }).data?.data ?? [];
+  return suggesting(
+    field,
+    stored.map(({ name }) => name),
+  );
+}
+
+function Id({ field, parts: { draft } }: Props) {
+  const { block, selected = 0 } = focusOn(field.path);
+  const steps = stepsOf(get(draft.value, ...block));
+  function rename(id: string) {
+    if (steps.some((step) => idOf(step) === id)) toast(`Another step here is called ${id}`, "failed");
+    else if (id) changeBlock(draft, block, (it) => renameStep(it, selected, id));
+  }
+  return (
+    <Frame {...field} schema={{}}>
+      {(wiring) => <NameInput name={idOf(steps[selected])} rename={rename} wiring={wiring} />}
+    </Frame>
+  );
+}
+
+function DependsOn({ field }: Props) {
+  const { value, edit } = useForm();
+  const { block, selected } = focusOn(field.path);
+  const listed = asList(get(value, ...field.path));
+  const chosen = new Set(listed.map(asText));
+  const others = stepsOf(get(value, ...block)).flatMap((step, index) =>
+    index === selected ? [] : idOf(step),
+  );
+  const offered = [...new Set(others)].filter((id) => id && !chosen.has(id));
+  const remove = (id: string) => {
+    const kept = listed.filter((each) => asText(each) !== id);
+    edit(field.path, kept.length ? kept : undefined);
+  };
+  return (
+    <Frame {...field} schema={{}}>
+      {(wiring) => (
+        <>
+          <ul className="chips">
+            {Array.from(chosen, (id) => (
+              <li key={id}>
+                <span className="clip">{id}</span>
+                <Button icon={X} tone="quiet" label={`Do not depend on ${id}`} onClick={() => remove(id)} />
+              </li>
+            ))}
+          </ul>
+          <select
+            {...aria(wiring)}
+            value=""
+            onChange={(event) => edit(field.path, [...listed, event.target.value])}
+          >
+            <option value="">{offered.length ? "Add a step…" : "No other step"}</option>
+            {offered.map((id) => (
+              <option key={id}>{id}</option>
+            ))}
+          </select>
+        </>
+      )}
+    </Frame>
+  );
+}
+
+function Steps({ field, parts: { draft, focus, setFocus } }: Props) {
+  const block = field.path.slice(0, -1);
+  return (
+    <Frame {...field} schema={{}} isGroup>
+      {() => (
+        <Button icon={ArrowRight} disabled={focus.selected === undefined} onClick={() => setFocus({ block })}>
+          Open its {plural(stepsOf(get(draft.value, ...block)).length, "step")}
+        </Button>
+      )}
+    </Frame>
+  );
+}
+
+/** A field for each parameter, if the server has the function. Any of them may be given a template. */
+function Params({ field, parts: { catalog } }: Props) {
+  const form = useForm();
+  const target = get(form.value, ...field.path.slice(0, -1), "target");
+  const known = catalog.functions.find((each) => each.target === target);
+  const value = get(form.value, ...field.path);
+  if (value !== undefined && !(value instanceof Map)) {
+    return (
+      <FormContext value={{ ...form, special: undefined }}>
+        <Field {...field} />
+      </FormContext>
+    );
+  }
+  const schema: Schema | undefined = known?.params;
+  if (!schema || schema.additionalProperties)
+    return <Pairs {...field} schema={{ description: known?.description ?? "The keyword arguments." }} />;
+  const special = (parameter: FieldProps) => <Parameter {...parameter} />;
+  return (
+    <Frame {...field} schema={{}} isGroup>
+      {() => (
+        <fieldset className="group" aria-label={field.label}>
+          <p className="hint">{known?.description?.split("\n\n")[0]}</p>
+          <FormContext value={{ ...form, root: schema, special }}>
+            <Fields schema={schema} path={field.path} />
+            <Strays schema={schema} path={field.path} />
+          </FormContext>
+          {!Object.keys(schema.properties ?? {}).length && <p className="hint">It takes none.</p>}
+        </fieldset>
+      )}
+    </Frame>
+  );
+}
+
+function Parameter(field: FieldProps) {
+  const { schema } = field;
+  const takes = schema.enum
+    ? `one of ${schema.enum.join(", ")}`
+    : (schema.anyOf ?? [schema]).flatMap(({ type }) => type ?? []).join(" or ");
+  const description = schema.description ?? takes;
+  return (
+    <Frame {...field} label={String(field.path.at(-1))} schema={{ description }}>
+      {(wiring) => <TypedInput {...field} wiring={wiring} />}
+    </Frame>
+  );
+}

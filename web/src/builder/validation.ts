@@ -1,0 +1,56 @@
+// What the server finds in the draft, a moment after each change. No rule is known here.
+
+import { InvalidError } from "@sdk/errors";
+import type { Issue } from "@sdk/types";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useEffect, useMemo, useState } from "react";
+import { call } from "../api/calls";
+import type { Finding } from "../form/context";
+import { readPath, spellPath } from "../json/paths";
+import type { Path } from "../json/value";
+
+const SETTLE_MS = 300;
+
+export type Validation = ReturnType<typeof useValidation>;
+
+export function useValidation(text: string) {
+  const [body, setBody] = useState(text);
+  useEffect(() => {
+    const timer = setTimeout(setBody, SETTLE_MS, text);
+    return () => clearTimeout(timer);
+  }, [text]);
+  const query = useQuery({
+    queryKey: ["validation", body],
+    queryFn: () => validate(body),
+    placeholderData: keepPreviousData,
+    refetchOnWindowFocus: false,
+    gcTime: 0,
+  });
+  const findings = useMemo(() => query.data ?? [], [query.data]);
+  return {
+    findings,
+    issues: findings.filter(({ isWarning }) => !isWarning).length,
+    isCurrent: body === text && query.isSuccess && !query.isFetching,
+    again: () => (body === text ? void query.refetch() : setBody(text)),
+  };
+}
+
+async function validate(body: string): Promise<Finding[]> {
+  const finding = (isWarning: boolean) => (issue: Issue) => ({
+    path: readPath(issue.path),
+    message: issue.message,
+    isWarning,
+  });
+  try {
+    const { issues, warnings } = await call("POST /api/pipelines/validate", { body });
+    return [...issues.map(finding(false)), ...warnings.map(finding(true))];
+  } catch (error) {
+    if (!(error instanceof InvalidError)) throw error;
+    return [{ path: [], message: error.message, isWarning: false }];
+  }
+}
+
+/** What a template in that field may read. With no answer, nothing is offered. */
+export function pathsAt(body: string, path: Path): Promise<string[]> {
+  return call("POST /api/pipelines/paths", { body, options: { at: spellPath(path) } }).catch(() => []);
+}

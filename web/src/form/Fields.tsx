@@ -1,0 +1,157 @@
+// A form for any schema. So a new step type or field needs nothing written here.
+
+import { Plus, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { asFields, asList, asText, get, NO_FIELDS, type Path } from "../json/value";
+import { Button } from "../ui/Button";
+import { formatName } from "../ui/format";
+import { type FieldProps, useForm } from "./context";
+import { Frame } from "./Frame";
+import { LineInput, SelectInput, TypedInput } from "./inputs";
+import { Pairs } from "./Pairs";
+import { kindsOf, resolve, type Schema, variantsOf } from "./schema";
+
+interface FieldsProps {
+  schema: Schema;
+  path: Path;
+  /** By default, all. */
+  names?: string[];
+}
+
+export function Fields({ schema, path, names = Object.keys(schema.properties ?? {}) }: FieldsProps) {
+  const { root } = useForm();
+  return names.map((name) => (
+    <Field
+      key={name}
+      label={formatName(name)}
+      path={[...path, name]}
+      schema={resolve(schema.properties?.[name], root)}
+      isRequired={schema.required?.includes(name)}
+    />
+  ));
+}
+
+/** What an object holds that its schema has no field for, and what was found wrong with that. */
+export function Strays({ schema, path }: FieldsProps) {
+  const form = useForm();
+  const isStray = (key: string) => !Object.hasOwn(schema.properties ?? {}, key);
+  return [...asFields(get(form.value, ...path)).keys()].filter(isStray).map((key) => (
+    <Frame
+      key={key}
+      label={key}
+      path={[...path, key]}
+      schema={{}}
+      actions={<Remove label={key} path={[...path, key]} />}
+    >
+      {(wiring) => <TypedInput path={[...path, key]} schema={{}} wiring={wiring} blank="" />}
+    </Frame>
+  ));
+}
+
+export function Field(field: FieldProps): ReactNode {
+  const form = useForm();
+  const special = form.special?.(field);
+  if (special !== undefined) return special;
+
+  const { schema, path } = field;
+  const [value, kinds] = [get(form.value, ...path), kindsOf(schema)];
+  const takesOnly = (kind: string) => kinds.length === 1 && kinds[0] === kind;
+  const mayBeObject = value === undefined || value instanceof Map;
+  if (variantsOf(resolve(schema.items, form.root)).size && (value === undefined || Array.isArray(value))) {
+    return <Variants {...field} />;
+  }
+  if (mayBeObject && (schema.properties || variantsOf(schema).size)) return <Group {...field} />;
+  if (mayBeObject && takesOnly("object") && !/schema$/i.test(String(path.at(-1))))
+    return <Pairs {...field} />;
+  const isLine = takesOnly("string") && "pattern" in schema;
+  const Input = schema.enum || takesOnly("boolean") ? SelectInput : isLine ? LineInput : TypedInput;
+  return <Frame {...field}>{(wiring) => <Input path={path} schema={schema} wiring={wiring} />}</Frame>;
+}
+
+function Remove({ label, path }: { label: string; path: Path }) {
+  const { edit } = useForm();
+  return <Button icon={X} tone="quiet" label={`Remove ${label}`} onClick={() => edit(path, undefined)} />;
+}
+
+/** An object with fields of its own, or one of several such. It has none until it is added. */
+function Group(field: FieldProps) {
+  const { label, path, schema } = field;
+  const form = useForm();
+  const [value, variants] = [get(form.value, ...path), variantsOf(schema)];
+  if (value === undefined) {
+    const add = (
+      <Button icon={Plus} tone="quiet" label={`Add ${label}`} onClick={() => form.edit(path, NO_FIELDS)} />
+    );
+    return (
+      <Frame {...field} actions={!variants.size && add}>
+        {() => <AddVariant variants={variants} path={path} noun={label} />}
+      </Frame>
+    );
+  }
+  const shape = variants.get(asText(get(value, "type"))) ?? schema;
+  const names = Object.keys(shape.properties ?? {}).filter(
+    (name) => name !== "ui" && (shape === schema || name !== "type"),
+  );
+  return (
+    <Frame
+      {...field}
+      label={shape === schema ? label : `${label}: ${asText(get(value, "type"))}`}
+      schema={{}}
+      isGroup
+      actions={<Remove label={label} path={path} />}
+    >
+      {() => (
+        <fieldset className="group" aria-label={label}>
+          <Fields schema={shape} path={path} names={requiredFirst(names, shape)} />
+          <Strays schema={shape} path={path} />
+        </fieldset>
+      )}
+    </Frame>
+  );
+}
+
+function requiredFirst(names: string[], { required = [] }: Schema): string[] {
+  const rank = (name: string) => (required.includes(name) ? 0 : name === "description" ? 2 : 1);
+  return names.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** A list of objects of several types, such as triggers. */
+function Variants(field: FieldProps) {
+  const { label, path } = field;
+  const form = useForm();
+  const [items, schema] = [asList(get(form.value, ...path)), resolve(field.schema.items, form.root)];
+  const noun = label.replace(/s$/, "");
+  return (
+    <Frame {...field} isGroup>
+      {() => (
+        <>
+          {items.map((_, index) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: the items have no other identity
+            <Field key={index} label={`${noun} ${index + 1}`} path={[...path, index]} schema={schema} />
+          ))}
+          <AddVariant variants={variantsOf(schema)} path={[...path, items.length]} noun={noun} />
+        </>
+      )}
+    </Frame>
+  );
+}
+
+function AddVariant({ variants, path, noun }: { variants: Map<string, Schema>; path: Path; noun: string }) {
+  const { edit } = useForm();
+  if (!variants.size) return null;
+  return (
+    <div className="row wrap">
+      {Array.from(variants, ([type, { description }]) => (
+        <Button
+          key={type}
+          icon={Plus}
+          aria-label={`Add ${type} ${noun.toLowerCase()}`}
+          title={description}
+          onClick={() => edit(path, new Map([["type", type]]))}
+        >
+          {type}
+        </Button>
+      ))}
+    </div>
+  );
+}

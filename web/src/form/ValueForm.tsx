@@ -1,0 +1,81 @@
+// Asks for one value: as a form if a schema gives its fields, and as JSON in any case.
+
+import { type ReactNode, useState } from "react";
+import { JsonError, print, tryParse } from "../json/text";
+import { NO_FIELDS, set, type Value } from "../json/value";
+import { Choice } from "../ui/Button";
+import { Editor } from "../ui/Editor";
+import { JSON_TEXT, TYPING } from "../ui/editing";
+import { type Form, FormContext } from "./context";
+import { Fields, Strays } from "./Fields";
+import { resolve, type Schema } from "./schema";
+
+export interface Asking {
+  schema?: Schema | null;
+  initial?: Value;
+  /** What the value is called. With it, a form can also be filled in as JSON. */
+  label?: string;
+  special?: Form["special"];
+}
+
+/** The value is undefined while its text is not JSON. */
+export function useValueForm({
+  schema,
+  initial = NO_FIELDS,
+  label,
+  special,
+}: Asking): [Value | undefined, ReactNode] {
+  const root = schema ?? {};
+  const shape = resolve(root, root);
+  const [value, setValue] = useState(initial);
+  const [text, setText] = useState(() => (shape.properties ? undefined : print(initial)));
+  const parsed = text === undefined ? value : text.trim() ? tryParse(text) : initial;
+  const fault = parsed instanceof JsonError ? parsed.message : undefined;
+
+  function choose(view: "Form" | "JSON") {
+    if (parsed instanceof JsonError) return;
+    setValue(parsed);
+    setText(view === "Form" ? undefined : print(parsed));
+  }
+  const edit: Form["edit"] = (path, part) => setValue((old) => set(old, path, part));
+
+  const form = (
+    <div className="stack">
+      {label && (
+        <div className="row">
+          <h3 className="grow">{label}</h3>
+          {shape.properties && (
+            <Choice
+              label="View"
+              options={["Form", "JSON"]}
+              chosen={text === undefined ? "Form" : "JSON"}
+              onChoose={choose}
+            />
+          )}
+        </div>
+      )}
+      {text === undefined ? (
+        <FormContext value={{ value, root, edit, findings: [], special }}>
+          <Fields schema={shape} path={[]} />
+          <Strays schema={shape} path={[]} />
+        </FormContext>
+      ) : (
+        <div className="field json-field">
+          <Editor
+            label={label ?? "JSON"}
+            text={text}
+            onChange={setText}
+            isInvalid={!!fault}
+            extensions={[JSON_TEXT, TYPING]}
+          />
+          {fault && (
+            <p className="finding" data-status="failed">
+              {fault}
+            </p>
+          )}
+        </div>
+      )}
+    </div>
+  );
+  return [parsed instanceof JsonError ? undefined : parsed, form];
+}

@@ -1,0 +1,151 @@
+// The inputs for one value.
+
+import { useId, useState } from "react";
+import { oneLine } from "../json/text";
+import { asText, fromPlain, get, kindOf, type Path, type Value } from "../json/value";
+import { Editor } from "../ui/Editor";
+import { completing, LINE, TEMPLATES, UNDO } from "../ui/editing";
+import { useForm } from "./context";
+import { aria, type Wiring } from "./Frame";
+import { kindsOf, type Schema } from "./schema";
+import { nearMiss, typedOfValue, valueOfTyped } from "./typing";
+
+interface InputProps {
+  path: Path;
+  schema: Schema;
+  wiring: Wiring;
+}
+
+const PROSE = ["description", "message", "prompt", "system"];
+const KIND_NAMES = {
+  string: "text",
+  boolean: "yes/no",
+  array: "list",
+  object: "object",
+  number: "number",
+  null: "null",
+};
+
+/** Emptying it removes the field, unless it is given a `blank` to leave. */
+export function TypedInput({ path, schema, wiring, blank }: InputProps & { blank?: Value }) {
+  const form = useForm();
+  const [value, kinds] = [get(form.value, ...path), kindsOf(schema)];
+  const [typed, setTyped] = useState<{ text: string; value: Value | undefined }>();
+  const show = (shown?: Value) => (shown === undefined ? "" : typedOfValue(shown, kinds));
+  const text = typed && typed.value === value ? typed.text : show(value);
+  const type = (text: string) => {
+    const value = text ? valueOfTyped(text, kinds) : blank;
+    setTyped({ text, value });
+    form.edit(path, value);
+  };
+  const sample = schema.default ?? schema.examples?.[0];
+  const example =
+    sample === undefined ? "" : `${sample === schema.default ? "" : "e.g. "}${show(fromPlain(sample))}`;
+  const [miss, { pathsAt }] = [nearMiss(text, kinds), form];
+
+  return (
+    <div
+      className="typed"
+      data-kind={kinds.length !== 1 && value !== undefined ? KIND_NAMES[kindOf(value)] : undefined}
+    >
+      <Editor
+        key={path.join()}
+        {...wiring}
+        text={text}
+        look={PROSE.includes(String(path.at(-1))) ? "prose" : "input"}
+        example={example}
+        onChange={type}
+        extensions={[LINE, pathsAt ? [TEMPLATES, completing(() => pathsAt(path))] : UNDO]}
+      />
+      {miss && (
+        <p className="finding" data-status="waiting">
+          {miss}
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function SelectInput({ path, schema, wiring }: InputProps) {
+  const form = useForm();
+  const value = get(form.value, ...path);
+  const listed = schema.enum ?? [true, false];
+  // Where a word is accepted in either case, one is enough to offer.
+  const offered = listed.filter(
+    (each) => typeof each !== "string" || each === each.toUpperCase() || !listed.includes(each.toUpperCase()),
+  );
+  const choices = new Map(
+    [...offered, ...(value === undefined ? [] : [value])].map((each) => [oneLine(each), fromPlain(each)]),
+  );
+  const name = (choice: unknown) => (typeof choice === "string" ? choice : oneLine(choice));
+  return (
+    <select
+      {...aria(wiring)}
+      value={value === undefined ? "" : oneLine(value)}
+      onChange={(event) => form.edit(path, choices.get(event.target.value))}
+    >
+      <option value="">
+        {(schema.default ?? null) === null ? "–" : `${name(schema.default)} (default)`}
+      </option>
+      {Array.from(choices, ([key, choice]) => (
+        <option key={key} value={key}>
+          {name(choice)}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+/** A line of plain text, with `suggestions` to pick from. */
+export function LineInput({ path, schema, wiring, suggestions }: InputProps & { suggestions?: string[] }) {
+  const [form, id] = [useForm(), useId()];
+  const sample = schema.examples?.[0];
+  return (
+    <>
+      <input
+        {...aria(wiring)}
+        className="mono"
+        list={suggestions && id}
+        autoComplete="off"
+        spellCheck={false}
+        placeholder={String(schema.default ?? (sample ? `e.g. ${sample}` : ""))}
+        value={asText(get(form.value, ...path))}
+        onChange={(event) => form.edit(path, event.target.value || undefined)}
+      />
+      <Suggestions id={id} values={suggestions ?? []} />
+    </>
+  );
+}
+
+export function Suggestions({ id, values }: { id: string; values: string[] }) {
+  return (
+    <datalist id={id}>
+      {[...new Set(values)].map((value) => (
+        <option key={value} value={value} />
+      ))}
+    </datalist>
+  );
+}
+
+/** It renames only when it is left, since a name half typed may be another's. */
+export function NameInput(props: { name: string; rename: (name: string) => void; wiring: Wiring }) {
+  const [typed, setTyped] = useState<string>();
+  const commit = () => {
+    if (typed !== undefined && typed !== props.name) props.rename(typed);
+    setTyped(undefined);
+  };
+  return (
+    <input
+      {...aria(props.wiring)}
+      className="mono"
+      autoComplete="off"
+      spellCheck={false}
+      value={typed ?? props.name}
+      onChange={(event) => setTyped(event.target.value)}
+      onBlur={commit}
+      onKeyDown={(event) =>
+        (event.key === "Enter" || (event.key === "s" && (event.ctrlKey || event.metaKey))) && commit()
+      }
+    />
+  );
+}

@@ -1,0 +1,25 @@
+// Between what is typed into a field and its value. No text is refused, so none is lost.
+
+import { JsonError, print, tryParse } from "../json/text";
+import { type Kind, kindOf, type Value } from "../json/value";
+
+const takesOnlyText = (kinds: Kind[]) => kinds.length === 1 && kinds[0] === "string";
+
+/** JSON of a kind that the field takes is that value, and anything else is text. */
+export function valueOfTyped(text: string, kinds: Kind[]): Value {
+  const value = takesOnlyText(kinds) ? text : tryParse(text);
+  if (value instanceof JsonError) return text;
+  const kind = kindOf(value);
+  return !kinds.length || kinds.includes(kind) || kind === "string" || kind === "null" ? value : text;
+}
+
+/** Text is in quotes only where it would otherwise be read as something else. */
+export function typedOfValue(value: Value, kinds: Kind[]): string {
+  return typeof value === "string" && valueOfTyped(value, kinds) === value ? value : print(value);
+}
+
+/** Why text that was evidently meant as a list or an object is not one. */
+export function nearMiss(text: string, kinds: Kind[]): string | undefined {
+  const value = !takesOnlyText(kinds) && /^\s*(\[|\{(?!\{))/.test(text) && tryParse(text);
+  return value instanceof JsonError ? `This is not JSON, so it is kept as text. ${value.message}` : undefined;
+}

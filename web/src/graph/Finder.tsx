@@ -1,0 +1,32 @@
+// Finds a step by its id, which in a large graph is the way to reach one by keyboard.
+
+import { useId, useState } from "react";
+import { Suggestions } from "../form/inputs";
+import type { GraphStep } from "./steps";
+
+const MAX_SUGGESTIONS = 20;
+
+export function Finder({ steps, onFind }: { steps: readonly GraphStep[]; onFind: (index: number) => void }) {
+  const [id, [typed, setTyped]] = [useId(), useState("")];
+  const matches = typed ? steps.filter((step) => step.id.toLowerCase().includes(typed.toLowerCase())) : [];
+  const find = (step?: GraphStep) => step && onFind(steps.indexOf(step));
+  return (
+    <>
+      <input
+        type="search"
+        aria-label="Find a step"
+        placeholder="Find a step"
+        list={id}
+        value={typed}
+        onChange={({ target: { value } }) => {
+          setTyped(value);
+          find(steps.find((step) => step.id === value));
+        }}
+        onKeyDown={({ key }) =>
+          key === "Enter" && find(matches.find((step) => step.id === typed) ?? matches[0])
+        }
+      />
+      <Suggestions id={id} values={matches.slice(0, MAX_SUGGESTIONS).map((step) => step.id)} />
+    </>
+  );
+}

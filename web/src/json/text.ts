@@ -1,0 +1,85 @@
+// Between values and JSON text, with nothing lost either way.
+
+import { printParseErrorCode, visit } from "jsonc-parser";
+import { Digits, fromPlain, type Value } from "./value";
+
+const MAX_NESTING = 300; // Above any server's limit, and well within the stack.
+const INLINE_LENGTH = 72;
+
+export class JsonError extends Error {
+  constructor(
+    fault: string,
+    readonly offset: number,
+    line: number,
+  ) {
+    super(`Line ${line + 1}: ${fault}`);
+  }
+}
+
+export function parse(text: string): Value {
+  const top: Value[] = [];
+  const open: (Value[] | Map<string, Value>)[] = [top];
+  let key = "";
+  const add = (value: Value) => {
+    const parent = open.at(-1);
+    if (parent instanceof Map) parent.set(key, value);
+    else parent?.push(value);
+  };
+  const begin = (value: Value[] | Map<string, Value>, offset: number, line: number) => {
+    add(value);
+    if (open.push(value) > MAX_NESTING) throw new JsonError("this is nested too deeply", offset, line);
+  };
+  visit(
+    text,
+    {
+      onObjectBegin: (offset, _, line) => begin(new Map(), offset, line),
+      onArrayBegin: (offset, _, line) => begin([], offset, line),
+      onObjectEnd: () => void open.pop(),
+      onArrayEnd: () => void open.pop(),
+      onObjectProperty(name, offset, _, line) {
+        key = name;
+        if ((open.at(-1) as Map<string, Value>).has(name)) {
+          throw new JsonError(`the key "${name}" is written twice`, offset, line);
+        }
+      },
+      onLiteralValue: (value, offset, length) =>
+        add(typeof value === "number" ? new Digits(text.slice(offset, offset + length)) : value),
+      onError(code, offset, length, line) {
+        const fault = printParseErrorCode(code).replace(/(?<=[a-z])(?=[A-Z])/g, " ");
+        const place = length ? `at ${text.slice(offset, offset + Math.min(length, 30))}` : "at the end";
+        throw new JsonError(`${fault.toLowerCase()} ${place}`, offset, line);
+      },
+    },
+    { disallowComments: true },
+  );
+  return top[0] ?? null;
+}
+
+export function tryParse(text: string): Value | JsonError {
+  try {
+    return parse(text);
+  } catch (error) {
+    if (error instanceof JsonError) return error;
+    throw error;
+  }
+}
+
+/** Indented, with short lists and objects on one line. */
+export function print(value: Value, indent = "", inlineLength = INLINE_LENGTH): string {
+  if (value instanceof Digits) return value.text;
+  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  const deeper = `${indent}  `;
+  const parts = Array.from(value.entries() as Iterable<[string | number, Value]>, ([key, part]) => {
+    const text = print(part, deeper, inlineLength);
+    return typeof key === "string" ? `${JSON.stringify(key)}: ${text}` : text;
+  });
+  const [left, right] = value instanceof Map ? "{}" : "[]";
+  const fits = parts.reduce((length, part) => length + part.length + 2, 0) <= inlineLength;
+  if (fits) return `${left}${parts.join(", ")}${right}`;
+  return `${left}\n${deeper}${parts.join(`,\n${deeper}`)}\n${indent}${right}`;
+}
+
+/** On one line. It takes plain values too, and values among them. */
+export function oneLine(value: unknown): string {
+  return print(fromPlain(value), "", Infinity);
+}

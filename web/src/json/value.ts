@@ -1,0 +1,59 @@
+// JSON as it was written. A plain object would round long integers, turn 1.0 into 1 and reorder numeric keys.
+
+export class Digits {
+  constructor(readonly text: string) {}
+}
+
+export type Fields = ReadonlyMap<string, Value>;
+export type Value = null | boolean | string | Digits | readonly Value[] | Fields;
+export type Path = readonly (string | number)[];
+export type Kind = "null" | "boolean" | "string" | "number" | "array" | "object";
+
+export const NO_FIELDS: Fields = new Map();
+
+export function kindOf(value: Value): Kind {
+  if (value === null) return "null";
+  if (typeof value !== "object") return typeof value === "string" ? "string" : "boolean";
+  return value instanceof Digits ? "number" : value instanceof Map ? "object" : "array";
+}
+
+// A draft may hold anything anywhere, so these read what is of another kind as empty.
+export const asFields = (value?: Value): Fields => (value instanceof Map ? value : NO_FIELDS);
+export const asList = (value?: Value): readonly Value[] => (Array.isArray(value) ? value : []);
+export const asText = (value?: Value): string =>
+  typeof value === "string" ? value : value instanceof Digits ? value.text : "";
+
+export function get(value: Value | undefined, ...path: Path): Value | undefined {
+  return path.reduce((at, key) => (typeof key === "number" ? asList(at)[key] : asFields(at).get(key)), value);
+}
+
+/** A copy that shares all that it can. `undefined` removes the part. */
+export function set(value: Value | undefined, path: Path, part: Value | undefined): Value {
+  const [key, ...rest] = path;
+  if (key === undefined) return part ?? null;
+  const inner = rest.length ? set(get(value, key), rest, part) : part;
+  if (typeof key === "number")
+    return asList(value).toSpliced(key, 1, ...(inner === undefined ? [] : [inner]));
+  const fields = new Map(asFields(value));
+  if (inner === undefined) fields.delete(key);
+  else fields.set(key, inner);
+  return fields;
+}
+
+export function mapFields(value: Value, change: (part: Value, key: string) => Value): Value {
+  return value instanceof Map ? new Map([...value].map(([key, part]) => [key, change(part, key)])) : value;
+}
+
+export function startsWith(path: Path, start: Path): boolean {
+  return start.every((key, index) => key === path[index]);
+}
+
+/** From what the SDK parsed, or a literal. A field that is `undefined` is left out. */
+export function fromPlain(plain: unknown): Value {
+  if (typeof plain === "number" || typeof plain === "bigint") return new Digits(String(plain));
+  if (typeof plain !== "object" || plain === null) return (plain ?? null) as Value;
+  if (plain instanceof Digits || plain instanceof Map) return plain;
+  if (Array.isArray(plain)) return plain.map(fromPlain);
+  const entries = Object.entries(plain).filter(([, part]) => part !== undefined);
+  return new Map(entries.map(([key, part]) => [key, fromPlain(part)]));
+}

@@ -1,0 +1,21 @@
+import "./ui/theme.css";
+import "./ui/controls.css";
+import "./ui/layout.css";
+import { QueryClientProvider } from "@tanstack/react-query";
+import { createRoot } from "react-dom/client";
+import { createBrowserRouter } from "react-router";
+import { RouterProvider } from "react-router/dom";
+import { queries } from "./api/queries";
+import { followTokens, prefix, token } from "./api/session";
+import { ROUTES } from "./app/routes";
+import { followTheme } from "./app/theme";
+
+followTheme();
+followTokens();
+token.subscribe(() => token.get() && queries.invalidateQueries());
+
+createRoot(document.getElementById("app") as HTMLElement).render(
+  <QueryClientProvider client={queries}>
+    <RouterProvider router={createBrowserRouter(ROUTES, { basename: prefix || "/" })} />
+  </QueryClientProvider>,
+);

@@ -1,0 +1,174 @@
+// The stored pipelines, or the examples while there are none.
+
+import "./pages.css";
+import type { Schemas } from "@sdk/types";
+import { CalendarClock, type LucideIcon, Plus, Table2, Webhook, Workflow, Zap } from "lucide-react";
+import { Link } from "react-router";
+import { call } from "../api/calls";
+import { useChange, useMe, usePages } from "../api/queries";
+import { linkTo, pipelineLink, runLink } from "../app/links";
+import { stepsOf } from "../builder/edits";
+import { EXAMPLES } from "../builder/examples";
+import { iconOf } from "../graph/StepNode";
+import { oneLine } from "../json/text";
+import { asText, get, type Value } from "../json/value";
+import { Switch } from "../ui/Button";
+import { Remover } from "../ui/Dialog";
+import { formatInstant, plural } from "../ui/format";
+import { Empty } from "../ui/Notice";
+import { Page } from "../ui/Page";
+import { type Column, PagedTable } from "../ui/Table";
+import { Time } from "../ui/Time";
+
+type Pipeline = Schemas["PipelineOverview"];
+
+const POLL_MS = 4000;
+const TRIGGER_ICONS: Record<string, LucideIcon> = {
+  cron: CalendarClock,
+  collection: Table2,
+  webhook: Webhook,
+};
+
+const COLUMNS: Column<Pipeline>[] = [
+  { title: "On", cell: (pipeline) => <Enabled pipeline={pipeline} /> },
+  {
+    title: "Pipeline",
+    kind: "wide",
+    cell: ({ name, description, version }) => (
+      <>
+        <div className="row">
+          <Link className="name clip" to={pipelineLink(name)}>
+            {name}
+          </Link>
+          <span className="badge">v{version}</span>
+        </div>
+        <div className="clip muted">{description}</div>
+      </>
+    ),
+  },
+  { title: "Triggers", kind: "minor", cell: (pipeline) => <Triggers pipeline={pipeline} /> },
+  { title: "Recent runs", cell: (pipeline) => <Recent pipeline={pipeline} /> },
+  {
+    title: "Last run",
+    kind: "minor",
+    cell: ({ name, recentRuns: [last] }) =>
+      last && (
+        <Link to={linkTo(["workflows"], { workflowName: `pipeline.${name}` })} title="All its runs">
+          <Time at={last.createdAt} />
+        </Link>
+      ),
+  },
+  {
+    title: "Actions",
+    kind: "actions",
+    cell: ({ name }) => (
+      <Remover what={name} remove={() => call("DELETE /api/pipelines/{name}", { path: { name } })}>
+        All its versions are deleted, and its triggers stop. Its runs stay, and those under way finish.
+      </Remover>
+    ),
+  },
+];
+
+export function PipelinesPage() {
+  const pipelines = usePages("GET /api/overview", {}, POLL_MS);
+  const create = (
+    <Link className="button" data-tone="primary" to={linkTo(["new"])}>
+      <Plus /> New pipeline
+    </Link>
+  );
+  const examples = (
+    <>
+      <Empty icon={Workflow} title="No pipelines yet">
+        Start a new one, or open an example and make it your own.
+      </Empty>
+      <ul className="examples" aria-label="Examples">
+        {EXAMPLES.map((definition) => (
+          <Example key={asText(get(definition, "name"))} definition={definition} />
+        ))}
+      </ul>
+    </>
+  );
+  return (
+    <Page title="Pipelines" actions={create}>
+      <PagedTable pages={pipelines} columns={COLUMNS} keyOf={({ name }) => name} empty={examples} />
+    </Page>
+  );
+}
+
+function Enabled({ pipeline: { name, enabled } }: { pipeline: Pipeline }) {
+  const change = useChange((enabled: boolean) =>
+    call("PATCH /api/pipelines/{name}", { path: { name }, body: oneLine({ enabled }) }),
+  );
+  return (
+    <Switch
+      label={`Enable ${name}`}
+      isOn={enabled}
+      disabled={!useMe().canWrite}
+      onChange={() => change.mutate(!enabled)}
+    />
+  );
+}
+
+function Triggers({ pipeline: { triggers } }: { pipeline: Pipeline }) {
+  if (!triggers.length) return <span className="muted">Manual</span>;
+  return triggers.map(({ type, label, nextAt }, index) => {
+    const Icon = TRIGGER_ICONS[type] ?? Zap;
+    return (
+      // biome-ignore lint/suspicious/noArrayIndexKey: two triggers may be alike
+      <div className="row" key={index}>
+        <Icon className="muted" role="img" aria-label={type} />{" "}
+        <span className={type === "cron" ? "mono" : undefined}>{label}</span>
+        {nextAt && (
+          <span className="muted">
+            next <Time at={nextAt} />
+          </span>
+        )}
+      </div>
+    );
+  });
+}
+
+function Recent({ pipeline: { recentRuns } }: { pipeline: Pipeline }) {
+  if (!recentRuns.length) return <span className="muted">None</span>;
+  return (
+    <div className="recent">
+      {recentRuns.toReversed().map(({ runId, status, createdAt }) => {
+        const label = `${status}, ${formatInstant(createdAt)}`;
+        // The link to all its runs is the way by keyboard.
+        return (
+          <Link
+            key={runId}
+            to={runLink(runId)}
+            data-status={status}
+            title={label}
+            aria-label={label}
+            tabIndex={-1}
+          />
+        );
+      })}
+    </div>
+  );
+}
+
+function Example({ definition }: { definition: Value }) {
+  const name = asText(get(definition, "name"));
+  const secrets = new Set(oneLine(definition).match(/(?<=secrets\.)\w+/g));
+  const types = new Set(stepsOf(definition).map((step) => asText(get(step, "type"))));
+  return (
+    <li>
+      <Link className="card" to={linkTo(["new"], { example: name })}>
+        <strong>{name}</strong>
+        <span className="grow">{asText(get(definition, "description"))}</span>
+        <span className="row muted">
+          {Array.from(types, (type) => {
+            const Icon = iconOf(type);
+            return <Icon key={type} />;
+          })}
+          {secrets.size > 0 && (
+            <span title={[...secrets].join(", ")}>Needs {plural(secrets.size, "secret")}</span>
+          )}
+        </span>
+      </Link>
+    </li>
+  );
+}

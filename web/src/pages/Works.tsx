@@ -1,0 +1,95 @@
+// The things that typed pipelines keep up to date.
+
+import type { Schemas } from "@sdk/types";
+import { BookOpen, Plus } from "lucide-react";
+import { Link } from "react-router";
+import { call } from "../api/calls";
+import { useApi, usePages } from "../api/queries";
+import { linkTo } from "../app/links";
+import { ValueDialog } from "../form/ValueDialog";
+import { oneLine } from "../json/text";
+import { Opener, Remover } from "../ui/Dialog";
+import { Empty } from "../ui/Notice";
+import { Page } from "../ui/Page";
+import { type Column, PagedTable } from "../ui/Table";
+import { Time } from "../ui/Time";
+
+export const WORK_FIELDS = {
+  prompt: { type: "string", description: "Its pipeline's input, unless a run is given another." },
+  providers: {
+    type: "object",
+    additionalProperties: { type: "string" },
+    description: "By capability, such as pipeline or search.",
+  },
+  settings: { type: "object", description: "An object for each plugin or provider that takes them." },
+};
+const NEW_WORK = { properties: { name: { type: "string" }, ...WORK_FIELDS }, required: ["name"] };
+
+/** There is no error for a work without one, as there would be in asking for it alone. */
+export function useSchedule(name: string): Schemas["Schedule"] | undefined {
+  const { data } = useApi(
+    "GET /api/schedules",
+    { options: { limit: 1000, cursor: "work." } },
+    { refetchInterval: 10_000 },
+  );
+  return data?.data.find((schedule) => schedule.name === name);
+}
+
+const COLUMNS: Column<Schemas["Work"]>[] = [
+  {
+    title: "Work",
+    kind: "wide",
+    cell: ({ name, prompt }) => (
+      <>
+        <Link className="name clip" to={linkTo(["works", name])}>
+          {name}
+        </Link>
+        <div className="clip muted">{prompt}</div>
+      </>
+    ),
+  },
+  { title: "Pipeline", kind: "minor", cell: ({ providers }) => providers?.pipeline ?? "Default" },
+  { title: "Next run", cell: ({ name }) => <NextRun name={name} /> },
+  {
+    title: "Actions",
+    kind: "actions",
+    cell: ({ name }) => (
+      <Remover what={name} remove={() => call("DELETE /api/works/{name}", { path: { name } })}>
+        Its schedule stops. Its runs stay, and one under way finishes.
+      </Remover>
+    ),
+  },
+];
+
+function NextRun({ name }: { name: string }) {
+  const schedule = useSchedule(name);
+  return schedule?.paused ? <span data-status="failed">Paused</span> : <Time at={schedule?.nextAt} />;
+}
+
+export function WorksPage() {
+  const actions = (
+    <Opener icon={Plus} tone="primary" text="New work" writes>
+      <ValueDialog
+        title="New work"
+        action="Create"
+        schema={NEW_WORK}
+        submit={(work) => call("POST /api/works", { body: oneLine(work) })}
+      />
+    </Opener>
+  );
+  const empty = (
+    <Empty icon={BookOpen} title="No works yet">
+      A work is something that a typed pipeline keeps up to date, such as a curated directory.
+    </Empty>
+  );
+  return (
+    <Page title="Works" actions={actions}>
+      <PagedTable
+        pages={usePages("GET /api/works")}
+        columns={COLUMNS}
+        keyOf={({ name }) => name}
+        empty={empty}
+      />
+    </Page>
+  );
+}

@@ -1,0 +1,91 @@
+// A run's log as it was written.
+
+import type { Event } from "@sdk/types";
+import { useMemo, useState } from "react";
+import { oneLine } from "../json/text";
+import { JsonView } from "../ui/Editor";
+import { formatInstant } from "../ui/format";
+import { Facts, Panel } from "../ui/Page";
+import { Rows } from "../ui/Rows";
+import type { RunLog } from "./log";
+
+const CLOCK = new Intl.DateTimeFormat(undefined, {
+  hourCycle: "h23",
+  hour: "2-digit",
+  minute: "2-digit",
+  second: "2-digit",
+  fractionalSecondDigits: 3,
+});
+const previews = new WeakMap<Event, string>(); // An event may hold megabytes.
+
+export const formatClock = (at: string) => CLOCK.format(new Date(at));
+
+function previewOf(event: Event): string {
+  if (!previews.has(event)) previews.set(event, oneLine(event.data).slice(1, -1).slice(0, 300));
+  return previews.get(event) as string;
+}
+
+interface EventLogProps {
+  log: RunLog;
+  seq: number;
+  selected: number | undefined;
+  onSelect: (seq: number) => void;
+}
+
+export function EventLog({ log, seq, selected, onSelect }: EventLogProps) {
+  const [sought, setSought] = useState("");
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the log grows in place
+  const events = useMemo(() => {
+    const fits = ({ type, correlationId }: Event) =>
+      `${type} ${correlationId ?? ""}`.toLowerCase().includes(sought.toLowerCase());
+    return sought ? log.events.filter(fits) : log.events;
+  }, [log, seq, sought]);
+  return (
+    <div className="list">
+      <div className="list-tools">
+        <input
+          type="search"
+          aria-label="Filter by type or step"
+          placeholder="Filter by type or step"
+          value={sought}
+          onChange={(event) => setSought(event.target.value)}
+        />
+      </div>
+      <div className="list-head event-row" aria-hidden>
+        <span>#</span>
+        <span>Time</span>
+        <span>Event</span>
+        <span>Step</span>
+        <span>Data</span>
+      </div>
+      {!events.length && <p className="list-empty">No event fits the filter.</p>}
+      <Rows label="Events" items={events} heightPx={30}>
+        {(event) => (
+          <button
+            type="button"
+            className="event-row"
+            aria-pressed={event.seq === selected}
+            onClick={() => onSelect(event.seq)}
+          >
+            <span className="muted">{event.seq}</span>
+            <span className="muted">{formatClock(event.createdAt)}</span>
+            <span className="clip" data-status={event.data.error ? "failed" : undefined}>
+              {event.type}
+            </span>
+            <span className="clip">{event.correlationId}</span>
+            <span className="clip mono muted">{previewOf(event)}</span>
+          </button>
+        )}
+      </Rows>
+    </div>
+  );
+}
+
+export function EventDetail({ event, onClose }: { event: Event; onClose: () => void }) {
+  return (
+    <Panel label="Event" title={event.type} onClose={onClose}>
+      <Facts facts={{ Number: event.seq, Step: event.correlationId, Time: formatInstant(event.createdAt) }} />
+      <JsonView key={event.seq} label="Data" value={event.data} />
+    </Panel>
+  );
+}

@@ -1,0 +1,46 @@
+// A run's steps, coloured by their status. Code has no definition, so its graph is the order of its log.
+
+import { useMemo } from "react";
+import { Graph } from "../graph/Graph";
+import { type GraphStep, graphSteps } from "../graph/steps";
+import { asList } from "../json/value";
+import { progressOf, type RunLog } from "./log";
+import type { ViewProps } from "./view";
+
+const MAX_PARENTS = 50; // Two wide batches of steps would otherwise have a link for each pair.
+
+export function RunGraph({ log, seq, definition, selected, onSelect }: ViewProps) {
+  const defined = useMemo(() => definition && graphSteps(asList(definition)), [definition]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the log grows in place
+  const steps = useMemo(
+    () =>
+      (defined || loggedSteps(log)).map((step) => {
+        const logged = log.byKey.get(step.id);
+        return {
+          ...step,
+          status: logged?.status ?? "pending",
+          detail: (logged && progressOf(logged)) || step.detail,
+        };
+      }),
+    [defined, log, seq],
+  );
+  const index = steps.findIndex(({ id }) => id === selected);
+  return (
+    <Graph
+      steps={steps}
+      selected={index < 0 ? undefined : index}
+      onSelect={(at) => onSelect(steps[at ?? -1]?.id)}
+    />
+  );
+}
+
+function loggedSteps({ stages, steps }: RunLog): GraphStep[] {
+  if (stages)
+    return stages.map((id, index) => ({ id, type: "step", detail: "", parents: index ? [index - 1] : [] }));
+  return steps.map(({ key, type, after }) => ({
+    id: key,
+    type,
+    detail: "",
+    parents: after.slice(-MAX_PARENTS),
+  }));
+}

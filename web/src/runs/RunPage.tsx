@@ -1,0 +1,157 @@
+// One run, of any style. Its log comes by the stream, and only its one-line summary is ever read again.
+
+import "./runs.css";
+import type { RunSummary, Schemas } from "@sdk/types";
+import { useEffect, useMemo, useState } from "react";
+import { Link } from "react-router";
+import { POLL_MS, useApi, usePages } from "../api/queries";
+import { linkTo, pipelineLink, pipelineOf, useSegments } from "../app/links";
+import { fromPlain, get } from "../json/value";
+import { Choice } from "../ui/Button";
+import { JsonView } from "../ui/Editor";
+import { formatCount, formatDuration } from "../ui/format";
+import { Failure, Fault, Notice, Pending } from "../ui/Notice";
+import { Facts, Page } from "../ui/Page";
+import { Status } from "../ui/Status";
+import { Paged } from "../ui/Table";
+import { Elapsed, Time } from "../ui/Time";
+import { EventDetail, EventLog } from "./EventLog";
+import { useRunLog } from "./following";
+import { RunActions } from "./RunActions";
+import { RunGraph } from "./RunGraph";
+import { RunLink, RunTable } from "./RunTable";
+import { StepDetail } from "./StepDetail";
+import { Timeline } from "./Timeline";
+import { usageFacts } from "./usage";
+import { Waits } from "./Waits";
+
+const VIEWS = ["Timeline", "Graph", "Events", "Input and output", "Children"] as const;
+
+interface Created {
+  input?: unknown;
+  trigger?: { type?: string };
+  origin?: { work?: Schemas["Work"]; retryOf?: string };
+}
+
+export function RunPage() {
+  const [runId = ""] = useSegments();
+  return <Run key={runId} runId={runId} />;
+}
+
+function Run({ runId }: { runId: string }) {
+  const { log, seq, error } = useRunLog(runId);
+  const [view, setView] = useState<(typeof VIEWS)[number]>("Timeline");
+  const [key, setKey] = useState<string>();
+  const [eventSeq, setEventSeq] = useState<number>();
+
+  // A run's place in a queue changes with no event.
+  const refetchInterval = !log.end && POLL_MS;
+  const summary = useApi(
+    "GET /api/workflows/runs/{runId}/summary",
+    { path: { runId } },
+    { refetchInterval, gcTime: 0 },
+  );
+  const children = usePages("GET /api/workflows/runs", { options: { parentRunId: runId } });
+  const [run, { refetch }] = [summary.data, summary];
+  useEffect(() => void (seq && refetch()), [seq, refetch]);
+
+  const pipeline = run && pipelineOf(run.workflowName);
+  const pinned = useApi(
+    "GET /api/workflows/runs/{runId}",
+    { path: { runId } },
+    { enabled: !!pipeline, staleTime: Infinity, gcTime: 0 },
+  );
+  const context = pinned.data?.executionContext;
+  const definition = useMemo(() => get(fromPlain(context?.definition), "steps"), [context?.definition]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the log grows in place
+  const usage = useMemo(() => usageFacts(log.metrics), [log, seq]);
+
+  const parent = { label: "Runs", to: linkTo(["workflows"]) };
+  if (!run) {
+    return (
+      <Page title={runId} parent={parent}>
+        <Pending error={summary.error} />
+      </Page>
+    );
+  }
+  const { input, trigger, origin }: Created = log.events[0]?.data ?? {};
+  const [step, event] = [log.byKey.get(key ?? ""), log.events.find((each) => each.seq === eventSeq)];
+  const queuedMs = Date.parse(run.startedAt ?? run.createdAt) - Date.parse(run.createdAt);
+  const shared = { log, seq, definition, selected: key, onSelect: setKey };
+  const childCount = children.items?.length
+    ? `${children.items.length}${children.more ? "+" : ""}`
+    : undefined;
+
+  return (
+    <Page
+      fills
+      title={run.workflowName}
+      parent={parent}
+      badges={<Status status={run.status} />}
+      actions={<RunActions run={run} />}
+    >
+      <Facts
+        facts={{
+          Run: <span className="mono">{runId}</span>,
+          Pipeline: pipeline && context?.version && (
+            <Link to={pipelineLink(pipeline)}>{`${pipeline} v${context.version}`}</Link>
+          ),
+          Work: origin?.work && <Link to={linkTo(["works", origin.work.name])}>{origin.work.name}</Link>,
+          Trigger: typeof trigger?.type === "string" && trigger.type,
+          Created: <Time at={run.createdAt} />,
+          Queued: queuedMs >= 1000 && formatDuration(queuedMs),
+          Duration: <Elapsed from={run.startedAt} to={run.completedAt} />,
+          Parent: run.parentRunId && <RunLink runId={run.parentRunId} />,
+          "Retry of": origin?.retryOf && <RunLink runId={origin.retryOf} />,
+          ...usage,
+        }}
+      />
+      <Fault error={error ?? summary.error} />
+      <Outcome run={run} skipped={log.end?.data.skipped} />
+      {!run.completedAt && <Waits run={run} seq={seq} />}
+      <Choice
+        look="tabs"
+        label="View"
+        options={VIEWS.filter((each) => each !== "Children" || childCount)}
+        counts={{ Events: formatCount(log.events.length), Children: childCount }}
+        chosen={view}
+        onChoose={setView}
+      />
+      <div className="workbench">
+        <div className="workbench-main">
+          {view === "Timeline" && <Timeline {...shared} />}
+          {view === "Graph" && <RunGraph {...shared} />}
+          {view === "Events" && <EventLog log={log} seq={seq} selected={eventSeq} onSelect={setEventSeq} />}
+          {view === "Input and output" && (
+            <div className="payloads">
+              <JsonView label="Input" value={input} />
+              {log.end ? (
+                <JsonView label="Output" value={log.end.data.output} />
+              ) : (
+                <p className="muted">It has no output until it ends.</p>
+              )}
+              <JsonView label="Trigger" value={trigger} />
+              {!!context?.definition && <JsonView label="Definition" value={context.definition} />}
+            </div>
+          )}
+          {view === "Children" && (
+            <div className="children stack">
+              <Paged pages={children} empty={null}>
+                {(runs) => <RunTable runs={runs} showsWorkflow />}
+              </Paged>
+            </div>
+          )}
+        </div>
+        {key !== undefined && (view === "Timeline" || view === "Graph") && (
+          <StepDetail key={key} name={key} step={step} onClose={() => setKey(undefined)} />
+        )}
+        {event && view === "Events" && <EventDetail event={event} onClose={() => setEventSeq(undefined)} />}
+      </div>
+    </Page>
+  );
+}
+
+function Outcome({ run, skipped }: { run: RunSummary; skipped: unknown }) {
+  if (run.error) return <Failure text={run.error} />;
+  return typeof skipped === "string" && <Notice status="skipped">There was nothing to do: {skipped}</Notice>;
+}

@@ -1,0 +1,38 @@
+import type { RunSummary } from "@sdk/types";
+import { Link } from "react-router";
+import { runLink } from "../app/links";
+import { Status } from "../ui/Status";
+import { type Column, Table } from "../ui/Table";
+import { Elapsed, Time } from "../ui/Time";
+
+/** Why it failed, or what it waits for. */
+export function noteOf({ error, waitingOn }: RunSummary): string {
+  const [first, ...others] = waitingOn ?? [];
+  const more = others.length ? `, and ${others.length} more` : "";
+  return (error ?? (first ? `Waiting for ${withoutTime(first.message)}${more}` : "")).slice(0, 300);
+}
+
+/** The server words a deadline in UTC, and gives it apart too. */
+export const withoutTime = (message: string) => message.replace(/, (at|until) [\d-]+T[\d:.]+Z$/, "");
+
+export function RunLink({ runId }: { runId: string }) {
+  return (
+    <Link className="mono clip run-id" to={runLink(runId)}>
+      {runId}
+    </Link>
+  );
+}
+
+const COLUMNS: Column<RunSummary>[] = [
+  { title: "Status", cell: (run) => <Status status={run.status} /> },
+  { title: "Run", cell: (run) => <RunLink runId={run.runId} /> },
+  { title: "Workflow", cell: (run) => run.workflowName, kind: "minor" },
+  { title: "Note", cell: (run) => <span className="clip muted">{noteOf(run)}</span>, kind: "wide" },
+  { title: "Created", cell: (run) => <Time at={run.createdAt} />, kind: "number" },
+  { title: "Duration", cell: (run) => <Elapsed from={run.startedAt} to={run.completedAt} />, kind: "number" },
+];
+
+export function RunTable({ runs, showsWorkflow }: { runs: RunSummary[]; showsWorkflow?: boolean }) {
+  const columns = COLUMNS.filter(({ title }) => showsWorkflow || title !== "Workflow");
+  return <Table items={runs} columns={columns} keyOf={(run) => run.runId} />;
+}

@@ -1,0 +1,68 @@
+// Why a run is not moving, in plain words, with the way to answer it.
+
+import type { RunSummary, Schemas } from "@sdk/types";
+import { CirclePause, UserCheck } from "lucide-react";
+import { useEffect } from "react";
+import { useApi } from "../api/queries";
+import { DecisionDialog } from "../pages/Decision";
+import { Opener } from "../ui/Dialog";
+import { formatCount } from "../ui/format";
+import { Notice } from "../ui/Notice";
+import { Time } from "../ui/Time";
+import { RunLink, withoutTime } from "./RunTable";
+
+const MAX_SHOWN = 3;
+const DEADLINES: Record<string, string> = { delay: "It ends", retry: "It begins", rate: "It goes on" };
+
+export function Waits({ run: { runId, waitingOn }, seq }: { run: RunSummary; seq: number }) {
+  // One branch may wait for an approval while another runs, and so the run as a whole waits for nothing.
+  const { data, refetch } = useApi(
+    "GET /api/approvals",
+    { options: { runId, limit: MAX_SHOWN } },
+    { gcTime: 0 },
+  );
+  useEffect(() => void (seq && refetch()), [seq, refetch]);
+  const approvals = data?.data ?? [];
+  const others = (waitingOn ?? []).filter(
+    ({ type, step }) => type !== "approval" || !approvals.some((each) => each.step === step),
+  );
+  if (!approvals.length && !others.length) return null;
+
+  return (
+    <Notice status="waiting" icon={CirclePause}>
+      <ul className="waits" aria-label="What it waits for">
+        {approvals.map((approval) => (
+          <li key={approval.step} className="row">
+            <span className="grow">
+              Waiting for the approval of step '{approval.step}':{" "}
+              <strong>{approval.message.slice(0, 200)}</strong>
+            </span>
+            <Opener icon={UserCheck} text="Decide" writes>
+              <DecisionDialog approval={approval} />
+            </Opener>
+          </li>
+        ))}
+        {others.slice(0, MAX_SHOWN).map((wait) => (
+          <Wait key={wait.message} wait={wait} />
+        ))}
+        {others.length > MAX_SHOWN && <li>And {formatCount(others.length - MAX_SHOWN)} more.</li>}
+      </ul>
+    </Notice>
+  );
+}
+
+function Wait({ wait: { type, message, until, runIds = [] } }: { wait: Schemas["Waiting"] }) {
+  return (
+    <li>
+      Waiting for {withoutTime(message)}.{" "}
+      {until && (
+        <>
+          {DEADLINES[type] ?? "It times out"} <Time at={until} />.{" "}
+        </>
+      )}
+      {runIds.map((runId) => (
+        <RunLink key={runId} runId={runId} />
+      ))}
+    </li>
+  );
+}

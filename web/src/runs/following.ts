@@ -1,0 +1,66 @@
+// Follows a run's stream, through outages and new tokens, from where it left off.
+
+import { UnauthorizedError } from "@sdk/errors";
+import { isPassing, nap, passingIfUnexplained } from "@sdk/patience";
+import { Runs } from "@sdk/runs";
+import { useEffect, useState, useSyncExternalStore } from "react";
+import { withTransport } from "../api/calls";
+import { token } from "../api/session";
+import { useStore } from "../api/store";
+import { RunLog } from "./log";
+
+const PAINT_MS = 100;
+const RETRY_MS = 1000;
+
+function onVisibilityChange(listener: () => void) {
+  document.addEventListener("visibilitychange", listener);
+  return () => document.removeEventListener("visibilitychange", listener);
+}
+
+/** The log grows in place. `seq` says how far it has come, and is what to depend on. */
+export function useRunLog(runId: string): { log: RunLog; seq: number; error?: Error } {
+  const [log] = useState(() => new RunLog());
+  const [{ seq, error }, setState] = useState<{ seq: number; error?: Error }>({ seq: 0 });
+  const used = useStore(token);
+  // A browser opens six connections to a server, which the streams of hidden tabs would use up.
+  const isHidden = useSyncExternalStore(onVisibilityChange, () => document.hidden);
+
+  useEffect(() => {
+    if (!used || isHidden) return;
+    const stop = new AbortController();
+    const reached = () => log.events.at(-1)?.seq ?? 0;
+    let painting: number | undefined;
+    const paint = () => {
+      painting = undefined;
+      setState({ seq: reached() });
+    };
+    async function follow(runs: Runs) {
+      for await (const event of runs.watch(runId, { after: reached(), signal: stop.signal })) {
+        if (stop.signal.aborted) return;
+        log.add(event);
+        // The longer the log, the more a paint costs.
+        painting ??= window.setTimeout(
+          paint,
+          event.seq === 1 ? 0 : PAINT_MS + Math.min(event.seq / 100, 900),
+        );
+      }
+      clearTimeout(painting);
+      paint();
+    }
+    (async () => {
+      while (!log.end && !stop.signal.aborted) {
+        try {
+          return await withTransport((transport) => follow(new Runs(transport)));
+        } catch (error) {
+          if (stop.signal.aborted || error instanceof UnauthorizedError) return;
+          if (!isPassing(passingIfUnexplained(error)))
+            return setState({ seq: reached(), error: error as Error });
+          await nap(RETRY_MS, stop.signal);
+        }
+      }
+    })();
+    return () => stop.abort();
+  }, [runId, log, used, isHidden]);
+
+  return { log, seq, error };
+}

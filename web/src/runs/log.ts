@@ -1,0 +1,140 @@
+// A run's events, gathered by step into what the timeline and the graph show.
+
+import type { Event, Schemas } from "@sdk/types";
+
+/** A stretch of one step's time. */
+export interface Span {
+  kind: "running" | "completed" | "failed" | "cancelled" | "backoff" | "waiting";
+  label: string;
+  fromMs: number;
+  /** Undefined while it lasts. */
+  toMs?: number;
+}
+
+export interface StepLog {
+  key: string;
+  type: string;
+  status: Schemas["StepStatus"];
+  attempts: number;
+  spans: Span[];
+  events: Event[];
+  /** The steps of a map's items or a loop's passes. */
+  inner: StepLog[];
+  depth: number;
+  items?: { total: number | null; ended: number; failed: number };
+  /** The indexes of the top-level steps that ended last before it began. */
+  after: number[];
+}
+
+/** For each event: the step's new status, what becomes of an attempt that it ends, and the span it begins. */
+const MEANINGS: Record<string, [Schemas["StepStatus"], (Span["kind"] | undefined)?, Span["kind"]?, string?]> =
+  {
+    step_started: ["running", undefined, "running"],
+    step_completed: ["completed", "completed"],
+    step_failed: ["failed", "failed"],
+    step_cancelled: ["cancelled", "cancelled"],
+    step_skipped: ["skipped"],
+    step_interrupted: ["pending", "cancelled"],
+    step_retrying: ["waiting", "failed", "backoff", "Back-off"],
+    step_throttled: ["waiting", undefined, "backoff", "Rate limit"],
+    wait_created: ["waiting", undefined, "waiting", "Delay"],
+    signal_waiting: ["waiting", undefined, "waiting", "Waiting for a signal"],
+    approval_requested: ["waiting", undefined, "waiting", "Waiting for approval"],
+    child_started: ["waiting", undefined, "waiting", "Waiting for the child"],
+  };
+const SETTLED = ["completed", "failed", "cancelled", "skipped"];
+const ATTEMPT_ENDS = ["step_completed", "step_failed", "step_retrying", "step_cancelled"];
+const RUN_ENDS = ["run_completed", "run_failed", "run_cancelled"];
+
+export class RunLog {
+  readonly events: Event[] = [];
+  readonly byKey = new Map<string, StepLog>();
+  /** Those at the top level, in the order in which they began. */
+  readonly steps: StepLog[] = [];
+  /** What each attempt used. */
+  readonly metrics: Schemas["StepMetrics"][] = [];
+  /** A typed pipeline's keys. */
+  stages: string[] | undefined;
+  start: Event | undefined;
+  end: Event | undefined;
+  readonly #indexes = new Map<string, number>();
+  #justEnded: number[] = [];
+  #after: number[] = [];
+
+  add(event: Event): void {
+    this.events.push(event);
+    if (event.correlationId !== null) this.#addToStep(this.#step(event.correlationId), event);
+    else if (event.type === "run_started") this.start = event;
+    else if (RUN_ENDS.includes(event.type)) this.end = event;
+    else if (event.type === "run_planned")
+      this.stages = (event.data.stages as { key: string }[]).map(({ key }) => key);
+  }
+
+  #step(key: string): StepLog {
+    const known = this.byKey.get(key);
+    if (known) return known;
+    const holder = this.byKey.get(key.slice(0, Math.max(0, key.lastIndexOf("["))));
+    const group = holder?.items && holder;
+    if (this.#justEnded.length) [this.#after, this.#justEnded] = [this.#justEnded, []];
+    const depth = group ? group.depth + 1 : 0;
+    const step: StepLog = {
+      key,
+      type: "",
+      status: "pending",
+      attempts: 0,
+      spans: [],
+      events: [],
+      inner: [],
+      depth,
+      after: this.#after,
+    };
+    this.byKey.set(key, step);
+    if (group) group.inner.push(step);
+    else this.#indexes.set(key, this.steps.push(step) - 1);
+    return step;
+  }
+
+  #addToStep(step: StepLog, event: Event): void {
+    const { type, data } = event;
+    if (type === "item_ended" && step.items) {
+      step.items.ended++;
+      if (data.error) step.items.failed++;
+      return;
+    }
+    step.events.push(event);
+    if (type === "group_started") step.items = { total: data.total as number | null, ended: 0, failed: 0 };
+    if (type === "step_started") [step.type, step.attempts] = [data.type as string, data.attempt as number];
+    if (data.metrics && ATTEMPT_ENDS.includes(type)) this.metrics.push(data.metrics);
+
+    const meaning = MEANINGS[type];
+    if (!meaning) return;
+    const [status, outcome, kind, label = `Attempt ${step.attempts}`] = meaning;
+    const [atMs, last] = [Date.parse(event.createdAt), step.spans.at(-1)];
+    if (last && last.toMs === undefined) {
+      last.toMs = atMs;
+      if (last.kind === "running" && outcome) last.kind = outcome;
+      else if (last.kind === "running") step.spans.pop(); // It only began a wait.
+    }
+    if (kind) step.spans.push({ kind, label, fromMs: atMs });
+    step.status = status;
+    const index = this.#indexes.get(step.key);
+    if (index !== undefined && SETTLED.includes(status)) this.#justEnded.push(index);
+  }
+}
+
+export function metricsOf(step: StepLog): Schemas["StepMetrics"][] {
+  const own = step.events.flatMap(({ type, data }) =>
+    data.metrics && ATTEMPT_ENDS.includes(type) ? [data.metrics] : [],
+  );
+  return [...own, ...step.inner.flatMap(metricsOf)];
+}
+
+/** Undefined for a step that never began. */
+export function durationMsOf({ spans }: StepLog, nowMs: number): number | undefined {
+  return spans[0] && (spans.at(-1)?.toMs ?? nowMs) - spans[0].fromMs;
+}
+
+export function progressOf({ items, attempts }: StepLog): string {
+  if (!items) return attempts > 1 ? `${attempts} attempts` : "";
+  return `${items.ended}${items.total === null ? "" : `/${items.total}`}${items.failed ? `, ${items.failed} failed` : ""}`;
+}

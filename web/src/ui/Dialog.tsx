@@ -1,0 +1,126 @@
+// Modal dialogs, and the buttons that open them.
+
+import { Trash2, X } from "lucide-react";
+import { createContext, type ReactNode, use, useId, useLayoutEffect, useRef, useState } from "react";
+import { createPortal } from "react-dom";
+import { useChange, useMe } from "../api/queries";
+import { Button, type ButtonProps } from "./Button";
+import { Fault } from "./Notice";
+
+/** Closes the dialog. One that is given none cannot be dismissed. */
+export const Close = createContext<(() => void) | undefined>(undefined);
+
+interface DialogProps {
+  title: string;
+  isWide?: boolean;
+  children?: ReactNode;
+}
+
+export function Dialog({ title, isWide, children }: DialogProps) {
+  const [ref, id, close] = [useRef<HTMLDialogElement>(null), useId(), use(Close)];
+  useLayoutEffect(() => {
+    const dialog = ref.current;
+    dialog?.showModal();
+    // Editors are made in effects of their own, which have run by now.
+    dialog?.querySelector<HTMLElement>("input, select, textarea, [contenteditable=true]")?.focus();
+    return () => dialog?.close(); // Gives the focus back.
+  }, [ref]);
+  return createPortal(
+    <dialog
+      ref={ref}
+      data-wide={isWide}
+      aria-labelledby={id}
+      onClose={(event) => {
+        event.stopPropagation();
+        if (close) close();
+        else event.currentTarget.showModal();
+      }}
+    >
+      <header>
+        <h2 id={id}>{title}</h2>
+        {close && <Button icon={X} tone="quiet" label="Close" onClick={close} />}
+      </header>
+      {children}
+    </dialog>,
+    document.body,
+  );
+}
+
+export interface ActionProps extends DialogProps {
+  action: string;
+  tone?: ButtonProps["tone"];
+  disabled?: boolean;
+  submit: () => Promise<unknown>;
+}
+
+/** It closes once `submit` has succeeded, and otherwise says why not. */
+export function ActionDialog({
+  action,
+  tone = "primary",
+  disabled,
+  submit,
+  children,
+  ...dialog
+}: ActionProps) {
+  const close = use(Close);
+  const change = useChange(() => submit().then(close), { showsError: true });
+  return (
+    <Dialog {...dialog}>
+      <form
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          event.stopPropagation();
+          change.mutate();
+        }}
+      >
+        {children}
+        <Fault error={change.error} />
+        <footer>
+          <Button onClick={close}>Cancel</Button>
+          <Button type="submit" tone={tone} disabled={disabled} isBusy={change.isPending}>
+            {action}
+          </Button>
+        </footer>
+      </form>
+    </Dialog>
+  );
+}
+
+interface OpenerProps extends ButtonProps {
+  text?: ReactNode;
+  /** If so, a read-only token cannot press it. */
+  writes?: boolean;
+}
+
+/** A button whose children are the dialog that it opens. */
+export function Opener({ text, writes, disabled, children, ...button }: OpenerProps) {
+  const [isOpen, setIsOpen] = useState(false);
+  const { canWrite } = useMe();
+  return (
+    <>
+      <Button {...button} disabled={disabled || (writes && !canWrite)} onClick={() => setIsOpen(true)}>
+        {text}
+      </Button>
+      {isOpen && <Close value={() => setIsOpen(false)}>{children}</Close>}
+    </>
+  );
+}
+
+interface RemoverProps {
+  what: string;
+  verb?: string;
+  remove: () => Promise<unknown>;
+  /** What follows from it. */
+  children: ReactNode;
+}
+
+export function Remover({ what, verb = "Delete", remove, children }: RemoverProps) {
+  return (
+    <Opener icon={Trash2} tone="quiet" label={`${verb} ${what}`} writes>
+      <ActionDialog title={`${verb} ${what}?`} action={verb} tone="danger" submit={remove}>
+        <p>{children}</p>
+      </ActionDialog>
+    </Opener>
+  );
+}

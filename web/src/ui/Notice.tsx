@@ -1,0 +1,63 @@
+// What a page says besides its data.
+
+import { CircleAlert, Info, LoaderCircle, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+
+export function Notice(props: { status?: string; icon?: LucideIcon; role?: "alert"; children: ReactNode }) {
+  const { status = "running", icon: Icon = status === "failed" ? CircleAlert : Info } = props;
+  return (
+    <div className="notice" data-status={status} role={props.role}>
+      <Icon />
+      <div className="grow">{props.children}</div>
+    </div>
+  );
+}
+
+export function Fault({ error }: { error: Error | null | undefined }) {
+  if (!error) return null;
+  return (
+    <Notice status="failed" role="alert">
+      <p className="verbatim sentence">{error.message}</p>
+    </Notice>
+  );
+}
+
+/** A run's or a step's error, to the letter. */
+export function Failure({ text }: { text: string }) {
+  return (
+    <Notice status="failed">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long one scrolls */}
+      <p className="verbatim" tabIndex={0}>
+        {text}
+      </p>
+    </Notice>
+  );
+}
+
+/** In place of what has not been read, or could not be. */
+export function Pending({ error }: { error?: Error | null }) {
+  if (error) return <Fault error={error} />;
+  return (
+    <p className="loading" role="status">
+      <LoaderCircle className="spin" /> Loading…
+    </p>
+  );
+}
+
+export function Empty({
+  icon: Icon,
+  title,
+  children,
+}: {
+  icon: LucideIcon;
+  title: string;
+  children?: ReactNode;
+}) {
+  return (
+    <div className="empty">
+      <Icon />
+      <h2>{title}</h2>
+      {children && <p>{children}</p>}
+    </div>
+  );
+}

@@ -1,0 +1,80 @@
+import { X } from "lucide-react";
+import { type ReactNode, useCallback } from "react";
+import { Link } from "react-router";
+import { Button } from "./Button";
+
+interface PageProps {
+  title: string;
+  /** The list that this page is one of. */
+  parent?: { label: string; to: string };
+  badges?: ReactNode;
+  actions?: ReactNode;
+  /** If so, its children share the window's height and scroll by themselves. */
+  fills?: boolean;
+  children: ReactNode;
+}
+
+export function Page({ title, parent, badges, actions, fills, children }: PageProps) {
+  return (
+    <div className="page" data-fills={fills}>
+      <title>{`${title} · Stepwell`}</title>
+      <header>
+        <div className="page-title">
+          {parent && <Link to={parent.to}>{parent.label}</Link>}
+          <h1 className="clip">{title}</h1>
+          {badges}
+        </div>
+        <div className="row wrap">{actions}</div>
+      </header>
+      <div className="page-body">{children}</div>
+    </div>
+  );
+}
+
+/** Labelled values. One that is absent is left out. */
+export function Facts({ facts }: { facts: Record<string, ReactNode> }) {
+  return (
+    <dl className="facts">
+      {Object.entries(facts)
+        .filter(([, value]) => value || value === 0)
+        .map(([label, value]) => (
+          <div key={label}>
+            <dt>{label}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
+    </dl>
+  );
+}
+
+interface PanelProps {
+  label: string;
+  title: string;
+  badge?: ReactNode;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** Beside a list or a graph: the details of what is selected there. */
+export function Panel({ label, title, badge, onClose, children }: PanelProps) {
+  // On a phone it is beneath the list, and might not be noticed.
+  const reveal = useCallback(
+    (panel: HTMLElement | null) => void panel?.scrollIntoView({ block: "nearest" }),
+    [],
+  );
+  return (
+    <aside className="panel" aria-label={label} ref={reveal}>
+      <header>
+        <h2 className="clip grow" title={title}>
+          {title}
+        </h2>
+        {badge}
+        <Button icon={X} tone="quiet" label={`Close the ${label.toLowerCase()}`} onClick={onClose} />
+      </header>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold nothing else to focus */}
+      <div className="panel-body" tabIndex={0}>
+        {children}
+      </div>
+    </aside>
+  );
+}

@@ -1,0 +1,31 @@
+// The outcome of what was just done. A failure stays until it is dismissed.
+
+import { X } from "lucide-react";
+import { Store, useStore } from "../api/store";
+import { Button } from "./Button";
+import { Notice } from "./Notice";
+
+const SHOWN_MS = 4000;
+const latest = new Store<{ message: string; status: string } | undefined>(undefined);
+
+export function toast(message: string, status: "completed" | "failed" = "completed"): void {
+  const shown = { message, status };
+  latest.set(shown);
+  if (status !== "failed") setTimeout(() => latest.get() === shown && latest.set(undefined), SHOWN_MS);
+}
+
+export function Toasts() {
+  const shown = useStore(latest);
+  return (
+    <div className="toast" role="status">
+      {shown && (
+        <Notice status={shown.status}>
+          <div className="row">
+            <p className="verbatim sentence grow">{shown.message}</p>
+            <Button icon={X} tone="quiet" label="Dismiss" onClick={() => latest.set(undefined)} />
+          </div>
+        </Notice>
+      )}
+    </div>
+  );
+}

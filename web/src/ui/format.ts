@@ -1,0 +1,59 @@
+// Numbers, times and names, for people.
+
+const UNITS = [
+  ["d", 86_400_000],
+  ["h", 3_600_000],
+  ["m", 60_000],
+  ["s", 1000],
+] as const;
+const COUNT = new Intl.NumberFormat();
+const INSTANT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+
+export const formatCount = (count: number) => COUNT.format(count);
+export const formatInstant = (at: string) => INSTANT.format(new Date(at));
+export const plural = (count: number, noun: string) =>
+  `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export function formatDuration(durationMs: number, maxUnits = 2): string {
+  if (durationMs < 1000) return `${Math.max(0, Math.round(durationMs))}ms`;
+  if (durationMs < 10_000 && maxUnits > 1) return `${Number((durationMs / 1000).toFixed(2))}s`;
+  const first = UNITS.findIndex(([, unitMs]) => durationMs >= unitMs);
+  let restMs = durationMs;
+  const parts = UNITS.slice(first, first + maxUnits).map(([unit, unitMs]) => {
+    const count = Math.floor(restMs / unitMs);
+    restMs -= count * unitMs;
+    return count ? `${count}${unit}` : "";
+  });
+  return parts.join(" ").trim();
+}
+
+/** Null is a cost that is not known, which is not the same as none. */
+export function formatCost(dollars: number | null): string {
+  if (dollars === null) return "unknown";
+  return `$${
+    dollars >= 1
+      ? dollars.toFixed(2)
+      : Number(dollars.toPrecision(2))
+          .toFixed(8)
+          .replace(/\.?0+$/, "")
+  }`;
+}
+
+export function formatBytes(bytes: number): string {
+  if (bytes < 1000) return `${bytes} B`;
+  return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+/** From a name in camelCase or snake_case. */
+export function formatName(name: string): string {
+  if (/^(id|url)$/.test(name)) return name.toUpperCase();
+  const words = name.replace(/(?<=[a-z])[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replaceAll("_", " ");
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+/** The stem, with a number after it if that is taken. */
+export function freeName(stem: string, isTaken: (name: string) => boolean): string {
+  let name = stem;
+  for (let number = 2; isTaken(name); number++) name = `${stem}${number}`;
+  return name;
+}
