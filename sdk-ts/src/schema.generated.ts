@@ -1249,6 +1249,10 @@ export interface components {
             runId?: string | null;
             /** @default null */
             trigger?: Record<string, unknown> | null;
+            /** @default null */
+            budget?: {
+                [key: string]: number;
+            } | null;
         };
         /** Run */
         Run: {
@@ -2077,6 +2081,32 @@ export interface components {
              * @example 3600000
              */
             executionTimeout?: number;
+            /**
+             * @description What a run and its children may spend on model calls.
+             * @default null
+             * @example {
+             *       "dollars": 5
+             *     }
+             */
+            budget?: components["schemas"]["BudgetOption"] | null;
+        };
+        /**
+         * BudgetOption
+         * @description A cap on the model calls of a run and its children. At the cap, the run waits.
+         */
+        BudgetOption: {
+            /**
+             * @description In US dollars.
+             * @default null
+             * @example 5
+             */
+            dollars?: number | null;
+            /**
+             * @description Input and output tokens together.
+             * @default null
+             * @example 1000000
+             */
+            tokens?: number | null;
         };
         /**
          * PluginStep
@@ -4376,6 +4406,7 @@ export interface operations {
             query?: {
                 runId?: string;
                 trigger?: string;
+                budget?: string;
                 wait?: number;
                 dbName?: string;
             };

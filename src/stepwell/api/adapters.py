@@ -33,6 +33,7 @@ async def run_pipeline(
     run_id: str | None = None,
     idempotency_key: str | None = None,
     trigger: Mapping[str, Json] | None = None,
+    budget: Mapping[str, float] | None = None,
     wait: float = 0,
     db_name: str | None = None,
 ) -> Run:
@@ -42,7 +43,13 @@ async def run_pipeline(
     With `wait`, the answer is held for up to that many seconds, until the run ends.
     """
     run = await engine.pipelines.run(
-        name, input, run_id=run_id, idempotency_key=idempotency_key, trigger=trigger, db_name=db_name
+        name,
+        input,
+        run_id=run_id,
+        idempotency_key=idempotency_key,
+        trigger=trigger,
+        budget=budget,
+        db_name=db_name,
     )
     return await engine.workflow.get(run.run_id, wait=wait, db_name=db_name) if wait > 0 else run
 
@@ -55,11 +62,18 @@ async def run_definition(
     run_id: str | None = None,
     idempotency_key: str | None = None,
     trigger: Mapping[str, Json] | None = None,
+    budget: Mapping[str, float] | None = None,
     db_name: str | None = None,
 ) -> Run:
     """Start a run of a definition without storing it or registering its triggers."""
     return await engine.pipelines.run(
-        definition, input, run_id=run_id, idempotency_key=idempotency_key, trigger=trigger, db_name=db_name
+        definition,
+        input,
+        run_id=run_id,
+        idempotency_key=idempotency_key,
+        trigger=trigger,
+        budget=budget,
+        db_name=db_name,
     )
 
 

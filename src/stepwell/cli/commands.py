@@ -3,7 +3,7 @@
 from argparse import SUPPRESS
 
 from stepwell.cli.directory_commands import add_directory
-from stepwell.cli.parser import Add, Commands
+from stepwell.cli.parser import Add, Commands, add_budget
 
 _STATUSES = ("pending", "running", "waiting", "completed", "failed", "cancelled")
 
@@ -19,6 +19,7 @@ def add_commands(commands: Commands) -> None:
     add("--trigger", metavar="JSON|@FILE", help="a sample trigger, to try a triggered pipeline by hand")
     add("--run-id", metavar="ID", help="name the run; the same id again resumes it or prints its result")
     add("--workflow", action="store_true", help="NAME is a workflow, even one that a server has never run")
+    add_budget(add)
     add("--new", action="store_true", help="start another run, even if an interrupted one matches")
     _plugins(add)
 
@@ -71,7 +72,17 @@ def _add_runs(commands: Commands) -> None:
     add("run", metavar="RUN")
     add("--follow", action="store_true", help="keep printing until the run ends")
     commands.add("cancel", "runs:cancel", "cancel a run")("run", metavar="RUN")
-    commands.add("retry", "runs:retry", "start an ended run again, as a new run")("run", metavar="RUN")
+    add = commands.add("retry", "retry:retry", "start an ended run again, and reuse what is unchanged")
+    add("run", metavar="RUN")
+    add("--latest", action="store_true", help="use the pipeline's current version")
+    add("--file", metavar="FILE", help="use this definition")
+    add("--from", dest="from_step", metavar="STEP", help="run this step again, and all that follow it")
+    add("--no-reuse", action="store_true", help="run every step again")
+    add("--dry-run", action="store_true", help="only list what would run, why, and what that cost before")
+    _plugins(add)
+    add = commands.add("budget", "budget:budget", "show what a run has spent of its budget, or change that")
+    add("run", metavar="RUN")
+    add_budget(add)
     add = commands.add("hook", "runs:hook", "make a URL with which anyone can send a run one signal")
     add("run", metavar="RUN")
     add("name", metavar="NAME", help="the signal's")

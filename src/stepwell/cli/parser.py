@@ -85,3 +85,8 @@ def _common(parser: _Parser) -> None:
     add("--token", help="for the server (default: $STEPWELL_TOKEN, which other users cannot see)")
     add("--db-name", metavar="NAME", help="a namespace inside either (default: default)")
     add("--json", action="store_true", help="print one JSON value, and nothing else, on standard output")
+
+
+def add_budget(add: Add) -> None:
+    add("--max-dollars", type=float, metavar="N", help="the most that model calls may cost, in US dollars")
+    add("--max-tokens", type=int, metavar="N", help="the most tokens that model calls may use")

@@ -5,7 +5,6 @@ from argparse import Namespace
 from stepwell.cli.documents import read_argument
 from stepwell.cli.options import event_pages, existing_backend, limits_of, print_page
 from stepwell.cli.outline import every_step
-from stepwell.cli.pasting import command_line
 from stepwell.cli.terminal import Terminal, local_time, printable
 from stepwell.cli.timeline import draw_run
 from stepwell.cli.tracks import Tracks
@@ -75,24 +74,6 @@ async def cancel(args: Namespace, terminal: Terminal) -> int:
         run = await backend.workflow.cancel(args.run)
     outcome = f"is {run.status}" if run.completed_at else "will be cancelled as soon as its process responds"
     terminal.result(run, [printable(f"Run {run.run_id} {outcome}")])
-    return 0
-
-
-async def retry(args: Namespace, terminal: Terminal) -> int:
-    async with existing_backend(args, terminal) as backend:
-        run = await backend.workflow.retry(args.run)
-    command = command_line(
-        args, "run", [run.workflow_name.removeprefix("pipeline.")], [("--run-id", run.run_id)]
-    )
-    if is_call := run.workflow_name.startswith("cron."):  # A job's call has no name that `run` takes.
-        command = command_line(args, "runs events", [run.run_id]) + " --follow"
-    terminal.result(run, [printable(f"Run {run.run_id} retries {args.run}")])
-    if run.skipped:
-        terminal.note(f"It is skipped: {run.skipped}")
-    elif args.url is not None or is_call:
-        terminal.note(f"To follow it:\n  {command}")
-    else:
-        terminal.note(f"A worker will take it. To run it here, add your --plugins to:\n  {command}")
     return 0
 
 

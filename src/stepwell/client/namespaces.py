@@ -89,12 +89,14 @@ class RemotePipelines(_Remote):
         run_id: str | None = None,
         idempotency_key: str | None = None,
         trigger: Mapping[str, Json] | None = None,
+        budget: Mapping[str, float] | None = None,
         db_name: str | None = None,
     ) -> Run:
         options = {
             "run_id": run_id,
             "idempotency_key": idempotency_key,
             "trigger": trigger,
+            "budget": budget,
             "db_name": db_name,
         }
         function = run_pipeline if isinstance(pipeline, str) else run_definition

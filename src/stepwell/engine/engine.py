@@ -190,22 +190,10 @@ class Engine:
         services = self._services = Services(self._registry.catalog, store, self.limits, self._networks)
         vault = self._core.vault = Vault(database, _master_key(database))
         await database.open()
-        children = ChildAction(database, self.limits)
-        services.start_child = children.start
-        actions: dict[type[Effect], Action] = {
-            PluginCall: PluginAction(self._registry.functions, services, vault.reveal),
-            RecordsCall: RecordsAction(self._core),
-            FunctionCall: FunctionAction(services),
-            StageCall: StageAction(services),
-            HttpCall: HttpAction(services.http, self.limits, vault.reveal),
-            AiCall: AiAction(services),
-            Child: children,
-        }
-        actions[Throttled] = ThrottledAction(actions, lambda: self._core.node)
         scope = EVERY_RUN if self.dispatch else NO_RUN
         self._core.open_node = Node(
             database,
-            actions,
+            self._actions(database, services, vault),
             self.targets,
             self._core.programs,
             scope,
@@ -228,6 +216,22 @@ class Engine:
             stack.push_async_callback(node.database.close)
             stack.push_async_callback(self._services.close)
             await node.close(self._shutdown_grace_s if error is None else 0)
+
+    def _actions(self, database: Database, services: Services, vault: Vault) -> dict[type[Effect], Action]:
+        """What performs each kind of effect."""
+        children = ChildAction(database, self.limits)
+        services.start_child = children.start
+        actions: dict[type[Effect], Action] = {
+            PluginCall: PluginAction(self._registry.functions, services, vault.reveal),
+            RecordsCall: RecordsAction(self._core),
+            FunctionCall: FunctionAction(services),
+            StageCall: StageAction(services),
+            HttpCall: HttpAction(services.http, self.limits, vault.reveal),
+            AiCall: AiAction(services),
+            Child: children,
+        }
+        actions[Throttled] = ThrottledAction(actions, lambda: self._core.node)
+        return actions
 
 
 def _master_key(database: Database) -> Path | str | None:

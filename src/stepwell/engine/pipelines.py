@@ -19,6 +19,7 @@ from stepwell.graph.definition import without_layout
 from stepwell.graph.names import check_name
 from stepwell.graph.plan import Plan
 from stepwell.kernel.instants import instant
+from stepwell.kernel.origin import budgeted
 from stepwell.kernel.values import Json, admit, decode, encode, equal
 from stepwell.store import pipelines as store
 from stepwell.store.batch import Definition
@@ -179,12 +180,13 @@ class Pipelines:
         run_id: str | None = None,
         idempotency_key: str | None = None,
         trigger: Mapping[str, Json] | None = None,
+        budget: Mapping[str, float] | None = None,
         db_name: str | None = None,
     ) -> Run:
         """Start a run of a stored pipeline, or of a definition without storing it.
 
         Returns the run as it was created, once that is on disk. A repeated `run_id` or `idempotency_key`
-        returns the first run. `trigger` is a sample for `{{trigger.*}}`.
+        returns the first run. `trigger` is a sample for `{{trigger.*}}`. `budget` replaces its own.
         """
         context = {"type": "manual"}
         if trigger is not None:
@@ -198,7 +200,9 @@ class Pipelines:
             plan, source = self._compile(pipeline)
             name = plan.name
         db, input = self._core.db(db_name), self._core.admit_input(input)
-        return await self._core.start(db, f"pipeline.{name}", source, input, context, run_id, idempotency_key)
+        return await self._core.start(
+            db, f"pipeline.{name}", source, input, context, run_id, idempotency_key, budgeted(budget)
+        )
 
     async def backfill(
         self, name: str, start: str | date, end: str | date, *, db_name: str | None = None

@@ -43,6 +43,10 @@ class PlannedStep(Struct, frozen=True):
     condition: Render | None
     work: Work
     takes_slot: bool
+    spec: Struct
+    """As it was written."""
+    inputs: list[Render]
+    """What its templates read, besides its condition."""
     dependents: list[int] = []
     join: Join = "all"
 

@@ -111,7 +111,9 @@ class Blocks:
             backoff=spec.backoff.compile(site.place / "backoff") if spec.backoff else _USUAL_BACKOFF,
             undoable=spec.undo is not None,
         )
-        return PlannedStep(index, spec.id, policy, condition, spec.compile(site), spec.takes_slot)
+        site = structs.replace(site, inputs=[])
+        work = spec.compile(site)
+        return PlannedStep(index, spec.id, policy, condition, work, spec.takes_slot, spec, site.inputs)
 
     def _plan_undo(self, step: StepSpec, site: Site, index: int) -> PlannedStep | None:
         place = site.place / "undo"

@@ -85,13 +85,16 @@ def _compile(
     lints = Lints(definition.name, holds_turn, max_timeouts_s)
     blocks = Blocks(definition.name, options.execution_timeout, limits, lints)
     block, _ = blocks.compile(definition.steps, definition.output, top)
+    budget = options.budget.compile(top / "options" / "budget") if options.budget else None
     plan = Plan(
         name=definition.name,
         description=definition.description,
         source=encode(document),
         block=block,
         options=options,
-        policy=RunPolicy(options.max_events, options.execution_timeout, holds_turn, has_undo=block.has_undo),
+        policy=RunPolicy(
+            options.max_events, options.execution_timeout, holds_turn, has_undo=block.has_undo, budget=budget
+        ),
         triggers=triggers,
         admission=admission,
         on_failure=definition.on_failure,

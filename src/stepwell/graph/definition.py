@@ -7,9 +7,11 @@ from typing import Annotated, Any
 import msgspec
 
 from stepwell.graph.fields import NAME_PATTERN, NAME_RULE, Part, doc
+from stepwell.graph.findings import Place
 from stepwell.graph.steps import STEP_TYPES, UNDO_TYPES
 from stepwell.graph.steps.base import NOT_IN_UNDO, Description, Steps, Ui
 from stepwell.graph.triggers import TRIGGER_TYPES
+from stepwell.kernel.budget import Budget, Dollars, Tokens
 from stepwell.kernel.durations import MAX_DURATION_MS
 from stepwell.kernel.operations import RunPolicy
 from stepwell.kernel.values import Json
@@ -20,6 +22,19 @@ _TRIGGERS = doc(
     [{"type": "cron", "schedule": "0 9 * * *"}],
     max_length=100,
 )
+
+
+class BudgetOption(Part, kw_only=True):
+    """A cap on the model calls of a run and its children. At the cap, the run waits."""
+
+    dollars: Annotated[Dollars | None, doc("In US dollars.", 5)] = None
+    tokens: Annotated[Tokens | None, doc("Input and output tokens together.", 1_000_000)] = None
+
+    def compile(self, place: Place) -> Budget:
+        is_faulty = any(each.is_refused for each in (place, place / "dollars", place / "tokens"))
+        if self.dollars is None and self.tokens is None and not is_faulty:
+            place.refuse('needs dollars, tokens or both, such as {"dollars": 5}')
+        return Budget(self.dollars, self.tokens)
 
 
 class Options(Part, kw_only=True):
@@ -46,6 +61,9 @@ class Options(Part, kw_only=True):
     execution_timeout: Annotated[
         int, doc("The milliseconds that a run may last from its start.", 3_600_000, ge=1, le=MAX_DURATION_MS)
     ] = _DEFAULTS.execution_timeout_ms
+    budget: Annotated[
+        BudgetOption | None, doc("What a run and its children may spend on model calls.", {"dollars": 5})
+    ] = None
 
 
 class Definition(Part, kw_only=True):

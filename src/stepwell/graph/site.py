@@ -39,6 +39,8 @@ class Site(Struct, frozen=True):
     """The readers that have been bound here."""
     secret_places: list[Place] = []
     """Where secrets are read."""
+    inputs: list[Render] = []
+    """As `reads`, but of all the step's fields together."""
 
     def check_wait(self, field: str, wait_ms: float) -> None:
         if wait_ms > self.execution_timeout_ms and not (self.place / field).is_refused:
@@ -94,6 +96,7 @@ class Site(Struct, frozen=True):
             if reads_secret(expression):
                 self.secret_places.append(place)
             self.reads.append(read if excuse is None else _excusing(read, excuse))
+            self.inputs.append(self.reads[-1])
             return self.reads[-1]
 
         return bind

@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from stepwell.errors import InvalidError
 from stepwell.kernel.backoff import Backoff
+from stepwell.kernel.budget import Budget
 from stepwell.kernel.durations import Duration, parse_duration_ms
 from stepwell.kernel.events import Cause, Skips
 from stepwell.kernel.limits import Limits
@@ -57,6 +58,7 @@ class RunPolicy(Struct, frozen=True):
     has_own_code: bool = False
     """Whether its driver runs users' code, which may kill the process."""
     has_undo: bool = False
+    budget: Budget | None = None
 
 
 class Effect(Struct):

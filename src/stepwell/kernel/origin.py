@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from stepwell.kernel.budget import Budget, check_budget
 from stepwell.kernel.values import Json
 
 
@@ -34,6 +35,8 @@ class Origin(Struct, frozen=True, rename="camel", omit_defaults=True):
     """The run that a chain of retries began with. They share its checkpoints."""
     awaited_by: str | None = None
     """The key of the parent's step that waits for this run."""
+    budget: Budget | None = None
+    """In place of its pipeline's or its workflow's."""
 
     def for_child(self) -> "Origin":
         """A work has one run at a time, so a child is no run of it. Its user carries the work's choices."""
@@ -47,3 +50,7 @@ class Origin(Struct, frozen=True, rename="camel", omit_defaults=True):
 
 
 NO_ORIGIN = Origin()
+
+
+def budgeted(budget: object) -> Origin:
+    return NO_ORIGIN if budget is None else Origin(budget=check_budget(budget))

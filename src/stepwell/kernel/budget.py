@@ -1,0 +1,35 @@
+"""A cap on what a run and its descendants may spend on model calls."""
+
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from stepwell.errors import InvalidError
+
+Dollars = Annotated[float, Meta(description="US dollars.", ge=0, le=1_000_000_000)]
+Tokens = Annotated[int, Meta(description="Input and output together.", ge=0, le=10**15)]
+
+
+class Budget(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """It has a cap in dollars, in tokens, or in both."""
+
+    dollars: Dollars | None = None
+    tokens: Tokens | None = None
+
+
+def check_budget(given: object) -> Budget | None:
+    """From a `Budget`, or a mapping of its fields."""
+    if given is None:
+        return None
+    try:
+        budget = msgspec.convert(
+            msgspec.structs.asdict(given) if isinstance(given, Budget) else given, Budget
+        )
+    except msgspec.ValidationError as error:
+        raise InvalidError(
+            f'bad budget: {error}; write it as {{"dollars": 5}} or {{"tokens": 100000}}'
+        ) from None
+    if budget == Budget():
+        raise InvalidError("a budget needs dollars, tokens or both")
+    return budget
