@@ -9,9 +9,9 @@ from hypothesis import settings
 
 from scripts import servers
 from stepwell import Engine
+from stepwell.testing.virtual_loop import VirtualLoop
 from tests.mock_server import MockServer
 from tests.serving import served
-from tests.virtual_loop import VirtualLoop
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")

@@ -16,9 +16,9 @@ from stepwell.errors import StepError
 from stepwell.facades.retry_after import retry_after_ms
 from stepwell.kernel.durations import MAX_DURATION_MS
 from stepwell.store.sqlite.memory import MemoryDatabase
+from stepwell.testing.virtual_loop import loop_clock
 from tests.actions.running import body_of, plugin_of, raw_server, reply, send
 from tests.building import call, finish, parked, pipeline, step
-from tests.virtual_loop import loop_clock
 
 SECRET = "s3cr3t &=+/é?#key"
 AT_ONCE = {"delay": 0}

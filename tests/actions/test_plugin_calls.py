@@ -9,9 +9,9 @@ import threading
 import pytest
 
 from stepwell import Engine, MemoryDatabase, NonRetryableError, StepContext
+from stepwell.testing.virtual_loop import loop_clock
 from tests.actions.running import data_of, invoke, plugin_of
 from tests.building import call, finish, pipeline, until
-from tests.virtual_loop import loop_clock
 
 
 async def test_the_context_names_the_attempt_and_keeps_its_key_for_retries_only():

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from stepwell import MemoryDatabase, Plugin, StepContext
-from tests.virtual_loop import loop_clock
+from stepwell.testing.virtual_loop import loop_clock
 
 
 class Probe:

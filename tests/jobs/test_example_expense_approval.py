@@ -12,8 +12,8 @@ import yaml
 
 from stepwell import Client, ConflictError, Engine, ForbiddenError, MemoryDatabase, create_app
 from stepwell.server.listener import bind, serving, url_of
+from stepwell.testing.virtual_loop import loop_clock
 from tests.building import until
-from tests.virtual_loop import loop_clock
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TEXT = (EXAMPLES / "expense-approval.yaml").read_text("utf-8")

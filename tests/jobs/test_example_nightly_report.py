@@ -13,10 +13,10 @@ from aiohttp import web
 
 from stepwell import Engine, MemoryDatabase
 from stepwell.store.schedules import Line
+from stepwell.testing.virtual_loop import loop_clock
 from stepwell.triggers.cron import instants_after
 from tests.building import every_run, until
 from tests.triggers.ticking import DAY, owe_since, runs_of
-from tests.virtual_loop import loop_clock
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 DEFINITION = yaml.safe_load((EXAMPLES / "nightly-report.yaml").read_text("utf-8"))

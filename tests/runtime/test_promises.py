@@ -6,8 +6,8 @@ import time
 import pytest
 
 from stepwell import Engine, MemoryDatabase, Plugin, StorageError
+from stepwell.testing.virtual_loop import loop_clock
 from tests.building import call, event_types, finish, pipeline, step, until
-from tests.virtual_loop import loop_clock
 
 
 class Faulty:

@@ -5,8 +5,8 @@ import msgspec
 from stepwell import MemoryDatabase
 from stepwell.kernel.events import AnyEvent, decode_mail
 from stepwell.store.schedules import Fire
+from stepwell.testing.virtual_loop import loop_clock
 from tests.simulation.history import Commit, Eviction, Logged, Placed, Posted, RunRecord, Write
-from tests.virtual_loop import loop_clock
 
 _decode_event = msgspec.json.Decoder(AnyEvent).decode
 

@@ -6,7 +6,7 @@ So a pause or a death stops tasks and timers alike, wherever they are, and no `f
 import asyncio
 import contextvars
 
-from tests.virtual_loop import VirtualLoop
+from stepwell.testing.virtual_loop import VirtualLoop
 
 _CURRENT = contextvars.ContextVar("process")
 _MAX_CALLBACKS = 400_000

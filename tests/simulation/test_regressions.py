@@ -9,8 +9,8 @@ from stepwell.kernel.events import RunCancelled
 from stepwell.runtime import adoption, throttling
 from stepwell.store.batch import Letter
 from stepwell.store.database import LostReplyError
+from stepwell.testing.virtual_loop import loop_clock
 from tests.building import call, finish, parked, pipeline, step
-from tests.virtual_loop import loop_clock
 
 pytestmark = pytest.mark.virtual_time
 

@@ -1,7 +1,7 @@
 """A history as text, in the order in which it happened."""
 
 from stepwell.kernel.values import encode
-from tests.virtual_loop import EPOCH_MS
+from stepwell.testing.virtual_loop import EPOCH_MS
 
 _COLUMNS = ("status", "owner", "lane", "turn", "due_ms", "wake_ms")
 

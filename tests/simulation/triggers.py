@@ -6,10 +6,10 @@ import itertools
 import random
 
 from stepwell import ConflictError, NotFoundError
+from stepwell.testing.virtual_loop import EPOCH_MS
 from tests.building import pipeline, step
 from tests.simulation.history import Write
 from tests.simulation.storm import STORM_S
-from tests.virtual_loop import EPOCH_MS
 
 _NAME = "triggered"
 _SHARE_OF_SEEDS = 0.25

@@ -1,8 +1,8 @@
 import pytest
 
 from stepwell import MemoryDatabase
+from stepwell.testing.virtual_loop import loop_clock
 from tests.steps.making import OnEngine, OnRunner
-from tests.virtual_loop import loop_clock
 
 
 @pytest.fixture(params=["runner", "engine"])

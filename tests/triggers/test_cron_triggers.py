@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from stepwell import Engine, Limits, MemoryDatabase, Plugin
+from stepwell.testing.virtual_loop import loop_clock
 from tests.building import call, pipeline, step
 from tests.triggers.ticking import (
     DAY,
@@ -21,7 +22,6 @@ from tests.triggers.ticking import (
     triggered,
     triggers_of,
 )
-from tests.virtual_loop import loop_clock
 
 pytestmark = pytest.mark.virtual_time
 

@@ -15,9 +15,9 @@ from stepwell import (
     workflow,
 )
 from stepwell.kernel.values import encode
+from stepwell.testing.virtual_loop import loop_clock
 from stepwell.workflows.protocol import Terms
 from tests.building import until
-from tests.virtual_loop import loop_clock
 from tests.workers.wiring import Wire, wired
 from tests.workflows.running import echo, outcome
 

@@ -18,8 +18,8 @@ from stepwell import (
     UnreachableError,
     workflow,
 )
+from stepwell.testing.virtual_loop import loop_clock
 from tests.building import parked
-from tests.virtual_loop import loop_clock
 from tests.workers.wiring import Wire, remote_engine, wired
 from tests.workflows.running import echo
 

@@ -1,7 +1,7 @@
 import pytest
 
 from stepwell import MemoryDatabase
-from tests.virtual_loop import loop_clock
+from stepwell.testing.virtual_loop import loop_clock
 from tests.workflows.running import replayed, undisturbed
 
 

@@ -3,7 +3,7 @@
 import asyncio
 
 from stepwell import Engine, MemoryDatabase
-from tests.virtual_loop import loop_clock
+from stepwell.testing.virtual_loop import loop_clock
 
 
 async def echo(value: object = None, seconds: float = 0):
