@@ -94,7 +94,7 @@ class _Reader:
             if not event.style and _FALSE_SPACE.match(event.value):
                 raise _fault(event, _PLAIN_SPACE)
             self._grow(len(event.value) + 1, event)
-            value = event.value if as_key or event.style or event.tag in _TEXT_TAGS else _scalar(event.value)
+            value = event.value if as_key or event.style or event.tag in _TEXT_TAGS else scalar(event.value)
         elif depth >= self._limits.max_nesting:
             raise _fault(
                 event, f"it is nested more than {self._limits.max_nesting} levels deep (max_nesting)"
@@ -136,7 +136,7 @@ class _Reader:
             )
 
 
-def _scalar(text: str) -> Json:
+def scalar(text: str) -> Json:
     if text in _WORDS:
         return _WORDS[text]
     if _INTEGER.fullmatch(text):

@@ -1,0 +1,42 @@
+"""Reading a JSON or YAML file that a person wrote."""
+
+import json
+import os
+from pathlib import Path
+
+from stepwell.errors import InvalidError, TooLargeError
+from stepwell.graph.documents import Document, parse_json
+from stepwell.kernel.limits import Limits
+
+_WHITESPACE_ALLOWANCE = 8  # A file is indented, and may spend two bytes or more on a character.
+
+
+def read_file(name: str, limits: Limits) -> Document:
+    """YAML if its name ends in .yaml or .yml, and otherwise JSON."""
+    if not name:
+        raise InvalidError("a file's name is empty; if it came from a shell variable, check that it is set")
+    max_bytes = limits.max_value_bytes * _WHITESPACE_ALLOWANCE
+    try:
+        with Path(os.path.expanduser(name)).open("rb") as file:  # noqa: PTH111 (it never raises)
+            data = file.read(max_bytes + 1)
+        if len(data) > max_bytes:
+            raise TooLargeError(
+                f"{name} is far over the limit of {limits.max_value_bytes:,} bytes (max_value_bytes)"
+            )
+        text = data.decode(json.detect_encoding(data))
+    except OSError as error:
+        raise InvalidError(f"cannot read {name}: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InvalidError(
+            f"{name} is not {error.encoding.upper()} text (see line {line}); save it as UTF-8"
+        ) from None
+    if not text.strip():
+        raise InvalidError(f"{name} is empty")
+    if not name.lower().endswith((".yaml", ".yml")):
+        return parse_json(text, name, limits)
+    from stepwell.documents.yaml_reader import parse_yaml
+
+    document = Document(None)
+    document.value = parse_yaml(text, name, limits, document.make_object)
+    return document
