@@ -27,6 +27,17 @@ def add_commands(commands: Commands) -> None:
     add("files", metavar="FILE", nargs="+")
     _plugins(add)
 
+    add = commands.add("test", "testing:test", "run pipelines with mocked steps, in virtual time")
+    add("files", metavar="FILE|FOLDER", nargs="+", help="a test, or a folder with *.test.yaml or *.test.json")
+    _plugins(add)
+
+    add = commands.add("drill", "testing:drill", "crash a test's run at every commit, and see what repeats")
+    add("file", metavar="TEST")
+    add(
+        "--max-points", type=int, default=100, metavar="N", help="past so many commits, sample (default: 100)"
+    )
+    _plugins(add)
+
     commands.add("schema", "validate:schema", "print the JSON Schema of a definition, for editors")
 
     add = commands.add("signal", "runs:signal", "send a signal to a run")
@@ -50,7 +61,7 @@ def add_commands(commands: Commands) -> None:
     add("--replica", action="store_true", help="serve only reads; run nothing and fire no trigger")
     _service(add)
 
-    commands.group("runs", "list, show, cancel, retry and prune runs", _add_runs)
+    commands.group("runs", "list, show, cancel, retry, export and prune runs", _add_runs)
     commands.group("approvals", "list, approve and reject what runs ask of people", _add_approvals)
     commands.group("pipelines", "store and manage pipelines", _add_pipelines)
     commands.group("cron", "start a pipeline or call a function on a schedule", _add_cron)
@@ -71,6 +82,9 @@ def _add_runs(commands: Commands) -> None:
     add = commands.add("events", "runs:events", "print a run's log")
     add("run", metavar="RUN")
     add("--follow", action="store_true", help="keep printing until the run ends")
+    add = commands.add("export", "testing:export", "print an ended run as a test, without its secrets")
+    add("run", metavar="RUN")
+    _plugins(add)
     commands.add("cancel", "runs:cancel", "cancel a run")("run", metavar="RUN")
     add = commands.add("retry", "retry:retry", "start an ended run again, and reuse what is unchanged")
     add("run", metavar="RUN")

@@ -1,0 +1,72 @@
+"""What keeps a step's own code from the world: no provider, no connection, no real secret, no real time."""
+
+import asyncio
+import concurrent.futures
+import copy
+import threading
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
+from typing import Any, NoReturn
+
+from stepwell.actions.secrets import Secrets
+from stepwell.actions.services import Services
+from stepwell.errors import NonRetryableError
+from stepwell.net import HttpClient
+from stepwell.testing.virtual_loop import VirtualLoop
+
+ON_REFUSAL: ContextVar[Callable[[str], object]] = ContextVar("on_refusal")
+"""Set by each attempt. The test hears of a refusal even if the step catches it."""
+
+
+def _refuse(what: str) -> NoReturn:
+    if tell := ON_REFUSAL.get(None):
+        tell(what)
+    raise NonRetryableError(f"a test does not let a step use {what}")
+
+
+def _refusing(what: str) -> Any:
+    return lambda *args, **options: _refuse(what)
+
+
+def isolate(services: Services) -> None:
+    services.http = _Offline(())
+    services.start_child = _refusing("ctx.start_child")
+    services.catalog = copy.copy(services.catalog)
+    vars(services.catalog)["choose"] = lambda capability, origin: _refuse(f"ctx.{capability}")
+
+
+class _Offline(HttpClient):
+    session = connect = _refusing("ctx.plugin.http")
+
+
+class IsolatedLoop(VirtualLoop):
+    create_connection = sock_connect = getaddrinfo = _refusing("the network")
+    subprocess_exec = subprocess_shell = _refusing("an asyncio subprocess")
+
+    def run_in_executor(self, executor: Any, func: Callable[..., Any], *args: Any) -> asyncio.Future[Any]:  # type: ignore[override]
+        """The clock stands still until the thread has finished, or it would jump to the step's time-out."""
+        result = concurrent.futures.Future[Any]()
+
+        def work() -> None:
+            try:
+                result.set_result(func(*args))
+            except BaseException as error:
+                # A future cannot hold a StopIteration.
+                result.set_exception(RuntimeError(error) if isinstance(error, StopIteration) else error)
+
+        thread = threading.Thread(target=work, name="stepwell-step", daemon=True)
+        thread.start()
+        thread.join()
+        return asyncio.wrap_future(result, loop=self)
+
+
+class MadeUpSecrets(Secrets):
+    """Every secret exists, and none comes from the environment or a database."""
+
+    def __init__(self, db: str, given: Mapping[str, str]) -> None:
+        super().__init__(db)
+        self._given = given
+
+    def resolve(self, name: str) -> str:
+        self.hide(value := self._given.get(name, f"secret-{name}"))
+        return value

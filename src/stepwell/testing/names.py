@@ -1,0 +1,47 @@
+"""The names by which a test refers to steps."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from stepwell.graph.findings import suggest
+from stepwell.graph.paths import list_some
+from stepwell.kernel.snapshot import UNDO
+from stepwell.kernel.values import Json
+
+CHILDREN = ("pipeline", "workflow")
+EFFECTS = ("http", "plugin", "ai", "step", "modifier", *CHILDREN)
+"""The types of step that a test must mock."""
+
+
+def without_indexes(key: str) -> str:
+    return re.sub(r"\[\d+\]", "", key)
+
+
+def names_of(key: str, child: str | None, *callees: str | None) -> list[str]:
+    """For `each[3].ask`: that, `each.ask`, `ask`, and then what it calls. A child's begin with `child/`."""
+    own = [key, without_indexes(key), key.rpartition("].")[2]]
+    called = [name for name in callees if name]
+    if child:
+        return [name if "/" in name else f"{child}/{name}" for name in own + called]
+    return own + called
+
+
+def steps_of(holder: Json, prefix: str = "") -> Iterator[tuple[str, Json]]:
+    """Each step and undo of a valid definition, under its key without indexes."""
+    for step in holder.get("steps", ()):
+        yield (path := prefix + step["id"]), step
+        if step.get("undo"):
+            yield path + UNDO, step["undo"]
+        yield from steps_of(step, f"{path}.")
+
+
+def effects_of(definition: Json, child: str | None) -> Iterator[str]:
+    """Every name of every step that a test must mock."""
+    for path, step in steps_of(definition):
+        if step["type"] in EFFECTS:
+            yield from names_of(path, child, path.rpartition(".")[2], step.get("target"), step.get("name"))
+
+
+def no_such_step(name: str, choices: Collection[str], kind: str = "step with an effect") -> str:
+    others = f"there are {list_some(sorted(choices))}" if choices else "there is none"
+    return f"matches no {kind}; {suggest(name, choices, others)}"

@@ -1,0 +1,103 @@
+"""Taking the credentials out of an exported test, in such a way that it still runs."""
+
+import re
+from urllib.parse import unquote
+
+from stepwell.actions.masking import Mask
+from stepwell.documents.credentials import USER, replace_credentials
+from stepwell.graph.templates import TEMPLATE
+from stepwell.kernel.values import Json, encode
+from stepwell.testing.names import steps_of
+
+HIDDEN = "hidden"
+"""With no brackets, since it must be valid in any part of a URL."""
+
+_SENSITIVE = re.compile(
+    r"(authorization|auth|cookie|credentials?|passw(or)?d|passphrase|secret|session(.?id)?|signature|sig|token"
+    r"|(api|access|private|secret).?key|^key)$",
+    re.IGNORECASE,
+)
+_HARMLESS = ("accept", "content-type", "idempotency-key", "user-agent")
+_SCHEME = re.compile(r"(Bearer |Basic |Token |:)?")
+_TOKEN_IN_PATH = re.compile(r"(?<=/)(?=[\w:-]*\d)(?=[\w:-]*[A-Za-z])[\w:-]{20,}(?=[/?]|$)")
+_PASSWORD_IN_URL = re.compile(r"(://[^/?#\s:@]*:)([^/?#\s]+)(?=@)")
+
+
+def redact(test: dict[str, Json]) -> None:
+    """In place. What is found in one place is hidden in all, since replies and errors echo requests."""
+    mask, definition = Mask(HIDDEN), test.get("pipeline", {})
+    _hide_in_requests(definition, mask)
+    if trigger := test.get("trigger"):
+        text = encode(definition).decode().lower()
+        for part in ("headers", "query"):
+            for name in trigger[part] if type(trigger.get(part)) is dict else ():
+                if name.lower() not in _HARMLESS and not re.search(
+                    rf"{part}\W+{re.escape(name.lower())}", text
+                ):
+                    trigger[part][name] = HIDDEN
+
+    places = [(test, "input"), (test, "trigger"), (test["expect"], "output"), (test["expect"], "error")]
+    places += [(cue, "data") for kind in ("signals", "approvals") for cue in test[kind]]
+    places += [
+        (mock, part)
+        for mocks in test["mocks"].values()
+        for mock in mocks
+        for part in ("output", "error", "cause")
+    ]
+    places += [
+        (step, part)
+        for _, step in steps_of(definition)
+        for part in ("params", "body", "values", "input", "url")
+    ]
+    places = [(holder, part) for holder, part in [*places, (definition, "output")] if part in holder]
+    for holder, part in places:
+        holder[part] = _hide_by_name(holder[part], mask, is_sensitive=False)
+    for holder, part in places:
+        holder[part] = mask.scrub(holder[part])
+
+
+def _hide_in_requests(definition: Json, mask: Mask) -> None:
+    def shown(name: str, given: Json) -> Json:
+        if name.lower() in _HARMLESS or (type(given) is str and _is_only_templates(given)):
+            return given
+        if type(given) is str and (name == USER or _SENSITIVE.search(name)):
+            _remember(given, mask)
+        return HIDDEN
+
+    replace_credentials(definition, shown)
+    for _, step in steps_of(definition):
+        mask.add(*_TOKEN_IN_PATH.findall(step.get("url", "").partition("://")[2]))
+
+
+def _hide_by_name(value: Json, mask: Mask, is_sensitive: bool) -> Json:
+    if type(value) is dict:
+        return {
+            name: _hide_by_name(part, mask, bool(_SENSITIVE.search(name)) and name != "key")
+            for name, part in value.items()
+        }
+    if type(value) is list:
+        return [_hide_by_name(part, mask, is_sensitive) for part in value]
+    if type(value) is not str or _is_only_templates(value):
+        return value
+    if is_sensitive:
+        _remember(value, mask)
+        return HIDDEN
+    mask.add(*(password for _, password in _PASSWORD_IN_URL.findall(value) if "{{" not in password))
+    return _PASSWORD_IN_URL.sub(lambda found: found[0] if "{{" in found[2] else found[1] + HIDDEN, value)
+
+
+def _remember(credential: str, mask: Mask) -> None:
+    """It is often quoted without its scheme or its user."""
+    if "{{" not in credential:
+        mask.add(credential, unquote(credential), re.split("[ :]", credential)[-1])
+
+
+def _is_only_templates(text: str) -> bool:
+    """A default in quotes is written out like any other text."""
+    return bool(
+        _SCHEME.fullmatch(
+            TEMPLATE.sub(
+                lambda found: found[0] if re.search(r"\?\?\s*['\"]|^\s*['\"]", found[1]) else "", text
+            )
+        )
+    )

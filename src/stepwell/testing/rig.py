@@ -1,0 +1,130 @@
+"""The real engine, on a database that can crash, with a stand-in for its effects and no random ids."""
+
+import asyncio
+from collections.abc import Callable
+from typing import NamedTuple
+
+from msgspec import structs
+
+from stepwell.actions.base import Action, Call
+from stepwell.actions.services import Services
+from stepwell.actions.stopwatch import Stopwatch
+from stepwell.engine.engine import Engine
+from stepwell.engine.record_steps import record_functions
+from stepwell.kernel.digests import digest
+from stepwell.kernel.operations import Child, Effect, Spawned, Success, Throttled
+from stepwell.kernel.state import RunState
+from stepwell.runtime.children import ChildAction
+from stepwell.runtime.throttling import ThrottledAction
+from stepwell.store.batch import NewRun
+from stepwell.store.database import Database, Session, T, Transaction
+from stepwell.store.logs import read_events
+from stepwell.store.runs import get_run
+from stepwell.store.sqlite.memory import MemoryDatabase
+from stepwell.store.vault import Vault
+from stepwell.testing.isolation import isolate
+from stepwell.testing.record import Record
+from stepwell.testing.spec import Spec
+from stepwell.testing.stand_in import StandIn
+from stepwell.testing.subject import Subject
+
+
+class Crash(NamedTuple):
+    commit: int
+    """Counts from 1."""
+    has_landed: bool
+
+    def __str__(self) -> str:
+        return f"{'after' if self.has_landed else 'before'} commit {self.commit}"
+
+
+class CrashingDatabase(MemoryDatabase):
+    """Once it is down, no write lands or returns. So whatever its node still does leaves no trace."""
+
+    def __init__(self, clock: Callable[[], int], crash: Crash | None, on_crash: Callable[[], object]) -> None:
+        super().__init__(clock)
+        self.commits = 0
+        self.is_counting = self.is_down = False
+        self._crash = crash
+        self._on_crash = on_crash
+
+    async def write(self, transaction: Transaction[T], *, small: bool = False, exclusive: bool = True) -> T:
+        async def unless_down(sql: Session) -> T:
+            if self.is_down:
+                raise _DownError
+            self.commits += self.is_counting
+            if self._strikes(has_landed=False):
+                raise _DownError
+            return await transaction(sql)
+
+        try:
+            result = await super().write(unless_down)
+        except _DownError:
+            return await asyncio.Future[T]()
+        return await asyncio.Future[T]() if self._strikes(has_landed=True) else result
+
+    def _strikes(self, has_landed: bool) -> bool:
+        if self._crash == (self.commits, has_landed):
+            self._crash, self.is_down = None, True
+            self._on_crash()
+        return self.is_down
+
+
+class _DownError(Exception):
+    pass
+
+
+class Rig(Engine):
+    """A run's ids derive from the test's `runId`, so that two runs of a test can be compared."""
+
+    def __init__(self, database: Database, spec: Spec, subject: Subject, record: Record) -> None:
+        super().__init__(database, plugins=subject.sources, settings=spec.settings, shutdown_grace=0)
+        self._spec, self._subject, self._record = spec, subject, record
+
+    async def prepare(self) -> None:
+        node, start = self._core.node, self._core.node.start
+        vars(node)["start"] = lambda new: start(structs.replace(new, lineage=digest(new.run_id, 24)))
+        node.roster.attempts.stopwatch = _LoopTime(lambda now_s: False)
+        for definition in self._subject.children:
+            await self.pipelines.apply(definition)
+
+    async def start(self) -> None:
+        """Unless an earlier node did."""
+        spec, subject = self._spec, self._subject
+        if await self.workflow.list(limit=1):
+            return
+        if subject.workflow is None:
+            await self.pipelines.run(subject.definition, spec.input, run_id=spec.run_id, trigger=spec.trigger)
+        else:
+            await self.workflow.start(subject.workflow, spec.input, run_id=spec.run_id)
+
+    async def state(self) -> RunState:
+        async def read(sql: Session) -> RunState:
+            row = await get_run(sql, (self.db_name, self._spec.run_id))
+            return RunState(await read_events(sql, row.id))
+
+        return await self._core.node.database.read(read)
+
+    def _actions(self, database: Database, services: Services, vault: Vault) -> dict[type[Effect], Action]:
+        real = super()._actions(database, services, vault) | {Child: _SeededChildren(database, self.limits)}
+        isolate(services)
+        functions = {**self._core.functions, **record_functions(self._core)}
+        stand_in = StandIn(self._spec, self._subject, self._record, real, functions, services, vault.reveal)
+        actions: dict[type[Effect], Action] = dict.fromkeys(real, stand_in)
+        actions[Throttled] = ThrottledAction(actions, lambda: self._core.node)
+        return actions
+
+
+class _LoopTime(Stopwatch):
+    """Nothing blocks virtual time, and a month is too many ticks. The stand-in sets a timer instead."""
+
+    def start(self) -> float:
+        return self._loop.time()
+
+
+class _SeededChildren(ChildAction):
+    async def _spawn(self, effect: Child, call: Call) -> tuple[NewRun, Success | Spawned]:
+        child, _ = await super()._spawn(effect, call)
+        child.run_id = digest([call.idempotency_key, call.attempt], 24)
+        child.lineage = f"{call.lineage}.{child.run_id}"
+        return child, Spawned(child.run_id) if effect.awaited else Success({"runId": child.run_id})

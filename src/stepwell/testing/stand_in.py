@@ -1,0 +1,199 @@
+"""The action that stands in for every other. The real ones still resolve and check what goes in and out."""
+
+import asyncio
+import copy
+import inspect
+import math
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
+import msgspec
+from msgspec import structs
+
+from stepwell.actions.attempts import Flight
+from stepwell.actions.base import Action, Call
+from stepwell.actions.context import StepContext
+from stepwell.actions.function import Function
+from stepwell.actions.plugin_call import PluginAction
+from stepwell.actions.secrets import Reveal
+from stepwell.actions.services import Services, is_async
+from stepwell.graph.fields import read_part
+from stepwell.graph.schemas import require_fit
+from stepwell.graph.steps.ai import AiCall
+from stepwell.graph.steps.http import HttpCall
+from stepwell.graph.steps.plugin import PluginCall, RecordsCall
+from stepwell.kernel.operations import Child, Effect
+from stepwell.kernel.values import Json, decode, encode
+from stepwell.steps.action import StageCall
+from stepwell.steps.base import Modified, SkipPipeline
+from stepwell.testing.isolation import ON_REFUSAL, MadeUpSecrets
+from stepwell.testing.record import Record
+from stepwell.testing.replies import MockedHttp
+from stepwell.testing.spec import Mock, Reply, Spec
+from stepwell.testing.subject import Subject
+from stepwell.testing.turn import MockedFailure, Turn
+from stepwell.workflows.calls import FunctionCall
+
+
+class StandIn(msgspec.Struct):
+    spec: Spec
+    subject: Subject
+    record: Record
+    real: Mapping[type[Effect], Action]
+    functions: Mapping[str, Function]
+    services: Services
+    reveal: Reveal
+
+    def timeout_s(self, effect: Effect, requested_s: float | None) -> float:
+        if isinstance(effect, Child) and effect.awaited:  # Its mock lasts as long as the child would.
+            return requested_s or math.inf
+        return self.real[type(effect)].timeout_s(effect, requested_s)
+
+    async def perform(self, effect: Effect, call: Call) -> object:
+        assert isinstance(call, Flight)
+        turn = Turn(self.spec, self.record, call, getattr(effect, "target", getattr(effect, "name", None)))
+        call.secrets = MadeUpSecrets(call.db, self.subject.secrets)
+        ON_REFUSAL.set(
+            lambda what: turn.refuse(f"runs for real and uses {what}, which a test refuses; mock it")
+        )
+        if call.deadline_s < math.inf:
+            asyncio.get_running_loop().call_at(call.deadline_s, call._attempts._time_out, call.deadline_s)
+        try:
+            return await _PERFORMERS[type(effect)](self, effect, turn)
+        except MockedFailure as mocked:
+            call._attempts._finish(call, mocked.failure)  # No exception could say all that a log can.
+            return None
+
+    async def _http(self, effect: HttpCall, turn: Turn) -> object:
+        async def serve(request: Json, key: str | None) -> Reply:
+            (call := turn.record(request)).sent_key = key
+            turn.flight.in_doubt = False  # An exception's class says whether the request may have arrived.
+            mock = await turn.answer(call, f"send {request['method']} {request['url'].partition('?')[0]}")
+            reply = {} if mock.output is None else mock.output
+            return turn.read(lambda place: read_part(reply, Reply, place / "output"))
+
+        action = MockedHttp(self.services.http, self.services.limits, self.reveal)
+        action.server = serve
+        return await action.perform(effect, turn.flight)
+
+    async def _ai(self, effect: AiCall, turn: Turn) -> object:
+        asked = {"prompt": effect.prompt, "system": effect.system, "model": effect.model}
+        mock = await turn.answer(turn.record(asked), "ask a model")
+        require_fit(mock.output, effect.schema or {"type": "string"}, "answer")
+        return mock.output
+
+    async def _child(self, effect: Child, turn: Turn) -> object:
+        call = turn.record(effect.input)
+        if turn.is_real:
+            return await self.real[Child].perform(effect, turn.flight)
+        mock = await turn.answer(call, f"start the {effect.kind} '{effect.name}'")
+        started = {"runId": mock.run_id or turn.flight.idempotency_key}
+        return started | {"output": mock.output} if effect.awaited else started
+
+    async def _records(self, effect: RecordsCall, turn: Turn) -> object:
+        if not turn.is_real:
+            return await self._plugin(effect, turn, key=turn.flight.idempotency_key)
+        turn.record(effect.params(effect.scope)).sent_key = turn.flight.idempotency_key
+        return await self.real[RecordsCall].perform(effect, turn.flight)
+
+    async def _plugin(self, effect: PluginCall, turn: Turn, key: str | None = None) -> object:
+        is_absent = effect.target in self.subject.absent
+        if is_absent and turn.is_real:
+            raise turn.refuse(f"is to run for real, but no plugin has {effect.target}; give its folder")
+        function = copy.copy(self.functions[effect.target])
+        _ = function.signature  # That of the real one.
+        function.call = _substitute(turn, function.call, effect.target, _by_name(()), key, is_absent)
+        function.is_async = True
+        return await PluginAction({effect.target: function}, self.services, self.reveal).perform(
+            effect, turn.flight
+        )
+
+    async def _function(self, effect: FunctionCall, turn: Turn) -> object:
+        callee = structs.replace(effect.callee, is_async=True)
+        function = _substitute(turn, effect.function, callee.name, _by_name(callee.parameters))
+        effect = structs.replace(effect, function=function, callee=callee)
+        return await self.real[FunctionCall].perform(effect, turn.flight)
+
+    async def _stage(self, effect: StageCall, turn: Turn) -> object:
+        stage = effect.stage
+        substitute = _substitute(turn, stage.function, str(stage), lambda args, kwargs: args[0])
+
+        async def run(value: object, context: StepContext) -> object:
+            output = await substitute(value, context)
+            mock = turn.given or Mock()
+            if mock.skips == "rest":
+                raise SkipPipeline(output or "")
+            return Modified(output, mock.skips == "next") if stage.is_modifier and turn.given else output
+
+        effect = structs.replace(effect, stage=structs.replace(stage, function=run, is_async=True))
+        return await self.real[StageCall].perform(effect, turn.flight)
+
+
+_PERFORMERS: dict[type[Effect], Callable[[StandIn, Any, Turn], Awaitable[object]]] = {
+    HttpCall: StandIn._http,
+    AiCall: StandIn._ai,
+    Child: StandIn._child,
+    RecordsCall: StandIn._records,
+    PluginCall: StandIn._plugin,
+    FunctionCall: StandIn._function,
+    StageCall: StandIn._stage,
+}
+
+
+class _WatchedContext(StepContext):
+    on_read: Callable[[str], None]
+
+    @property
+    def idempotency_key(self) -> str:
+        self.on_read(key := super().idempotency_key)
+        return key
+
+
+def _substitute(
+    turn: Turn,
+    function: Callable[..., Any],
+    name: str,
+    input_of: Callable[[list[Any], dict[str, Any]], object],
+    key: str | None = None,
+    is_unknown: bool = False,
+) -> Callable[..., Awaitable[object]]:
+    """Takes the arguments of `function`, and calls either that or its mock."""
+
+    async def substitute(*args: Any, **kwargs: Any) -> object:
+        context: Any = next(
+            (each for each in (*args, *kwargs.values()) if isinstance(each, StepContext)), None
+        )
+        data = input_of(
+            [each for each in args if not isinstance(each, StepContext)],
+            {name: each for name, each in kwargs.items() if not isinstance(each, StepContext)},
+        )
+        call = turn.record(_as_json(data))
+        if not turn.is_real:
+            call.sent_key, call.may_have_key = key, is_unknown or context is not None
+            return (await turn.answer(call, f"call {name}")).output
+        if context is not None:
+            context.__class__, context.on_read = _WatchedContext, lambda key: setattr(call, "sent_key", key)
+        result = (
+            function(*args, **kwargs)
+            if is_async(function)
+            else await asyncio.to_thread(function, *args, **kwargs)
+        )
+        return await result if inspect.isawaitable(result) else result
+
+    return substitute
+
+
+def _by_name(names: tuple[str, ...]) -> Callable[[list[Any], dict[str, Any]], object]:
+    return lambda args, kwargs: (
+        {names[n] if n < len(names) else str(n): v for n, v in enumerate(args)} | kwargs
+    )
+
+
+def _as_json(value: object) -> Json:
+    """An object with no JSON form, such as a client, is shown as its class."""
+    try:
+        return decode(encode(value))
+    except (TypeError, ValueError, RecursionError):
+        if type(value) is dict:
+            return {str(name): _as_json(part) for name, part in value.items()}
+        return f"<{type(value).__qualname__}>"

@@ -1,0 +1,110 @@
+"""One attempt at an effect under test: finding its mock, recording its call, and answering."""
+
+import asyncio
+import builtins
+import inspect
+import math
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+from stepwell.actions.attempts import Flight
+from stepwell.actions.causes import describe
+from stepwell.errors import NonRetryableError
+from stepwell.graph.findings import Findings, Place
+from stepwell.kernel.events import Cause
+from stepwell.kernel.operations import Failure
+from stepwell.kernel.values import Json, encode
+from stepwell.testing.names import names_of
+from stepwell.testing.record import Record
+from stepwell.testing.spec import REAL, Answer, Call, Mock, Spec, read_mock
+
+_T = TypeVar("_T")
+
+
+class MockedFailure(Exception):  # noqa: N818
+    """Carries an attempt's outcome out through the real action."""
+
+    def __init__(self, failure: Failure) -> None:
+        self.failure = failure
+
+
+class Turn:
+    def __init__(self, spec: Spec, record: Record, flight: Flight, callee: str | None) -> None:
+        self.flight = flight
+        self._record = record
+        self._policy = flight.run.driver.policy(flight.key)
+        is_child = flight.run_id != spec.run_id
+        child = flight.live.row.workflow_name.removeprefix("pipeline.") if is_child else None
+        self._names = names_of(flight.key, child, callee, self._policy.name)
+        self.step = self._names[0]
+        answers = next((spec.mocks[name] for name in self._names if name in spec.mocks), [None])
+        self._answer: Answer | None = answers[min(flight.attempt, len(answers)) - 1]
+        self.is_real = self._answer == REAL
+        self.given: Mock | None = None
+        """Once its mock has answered."""
+        record.names.update(self._names)
+
+    def record(self, input: Json) -> Call:
+        flight = self.flight
+        call = Call(self.step, self._policy.type, flight.attempt, input, flight.run_id, self._names)
+        self._record.calls.append(call)
+        return call
+
+    def refuse(self, why: str) -> NonRetryableError:
+        """Ends the test, whatever the run makes of the error."""
+        self._record.halt(problem := f"step '{self.step}' {why}")
+        return NonRetryableError(problem)
+
+    def read(self, reader: Callable[[Place], _T]) -> _T:
+        """For what can be checked only once the step's type, or a function's answer, is known."""
+        read = reader(Place(findings := Findings()))
+        if findings.issues:
+            raise self.refuse(f"has a bad mock: {'; '.join(map(str, findings.issues))}")
+        return read
+
+    async def answer(self, call: Call, what: str) -> Mock:
+        """The mock of an attempt that succeeds. `what` is the effect that it would have had."""
+        if self._answer is None:
+            raise self.refuse(f"is not mocked, and would {what}; add {encode(self.step).decode()} to mocks")
+        if isinstance(self._answer, str):
+            raise self.refuse(f"cannot be real, since it would {what}; give it an output")
+        if isinstance(self._answer, Exception):
+            raise self._answer
+        mock = self._answer if isinstance(self._answer, Mock) else await self._ask(self._answer, call)
+        if mock.timeout and self.flight.deadline_s == math.inf:
+            self._record.hints.append(f"step '{self.step}' never answers, and has no timeout of its own")
+        if mock.timeout:
+            await asyncio.Future()
+        if mock.takes:
+            await asyncio.sleep(mock.takes / 1000)
+        if mock.error is None and mock.raises is None:
+            self.given = mock
+            return mock
+        error = ": ".join(filter(None, [mock.raises, mock.error]))
+        cause = mock.cause or self._cause(mock.raises or "Exception", mock.error or "")
+        raise MockedFailure(Failure(error, mock.retryable, cause=cause, in_doubt=mock.in_doubt))
+
+    async def _ask(self, function: Callable[[Call], Any], call: Call) -> Mock:
+        try:
+            given = function(call)
+            given = await given if inspect.isawaitable(given) else given
+        except AssertionError as error:
+            raise self.refuse(f"failed an assertion in its mock: {error}") from None
+        return (
+            self.read(lambda place: read_mock(given, place))
+            if isinstance(given, Mock)
+            else Mock(output=given)
+        )
+
+    def _cause(self, name: str, message: str) -> Cause:
+        kinds = [kind for kind in _family(Exception) if kind.__name__ == name]
+        if not kinds:
+            raise self.refuse(f"is mocked to raise {name}, but no exception class of that name is loaded")
+        kind = getattr(builtins, name, kinds[0])
+        return describe(kind.__new__(kind), message, lambda value: value)
+
+
+def _family(kind: type[Exception]) -> Iterator[type[Exception]]:
+    yield kind
+    for child in kind.__subclasses__():
+        yield from _family(child)

@@ -1,0 +1,110 @@
+"""Holding a trial against what its test expects."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from msgspec import UNSET, Struct
+
+from stepwell.engine.views import Run
+from stepwell.graph.findings import Findings, Place
+from stepwell.graph.paths import Path, spell
+from stepwell.kernel.durations import format_duration
+from stepwell.kernel.values import decode, encode
+from stepwell.testing.matching import ANY, Difference, differences, show
+from stepwell.testing.names import no_such_step
+from stepwell.testing.script import unsent
+from stepwell.testing.spec import Call, Expected, ExpectedStep, Spec
+from stepwell.testing.subject import Subject, mentions
+from stepwell.testing.trial import Trial
+
+
+class Result(Struct):
+    run: Run
+    elapsed: timedelta
+    """In virtual time."""
+    calls: list[Call]
+    problems: list[str]
+    notes: list[str]
+
+    def inputs(self, step: str) -> list[object]:
+        """What the step was called with, each time."""
+        return [call.input for call in self.calls if step in call.names]
+
+
+def judge(spec: Spec, subject: Subject, trial: Trial) -> Result:
+    record, run = trial.record, trial.run
+    elapsed = (run.completed_at or run.created_at) - run.created_at
+    result = Result(run, elapsed, record.calls, list(record.problems), [])
+    if not record.problems:  # Otherwise the run was stopped short, and all else would differ too.
+        result.problems += _unmet(spec.expect, trial, result)
+        result.problems += unsent(spec, record)
+    else:
+        result.problems += [each for each in unsent(spec, record) if each.endswith("?")]
+    result.problems += _strays(spec, subject.names | record.names, trial)
+    if result.problems:
+        result.notes += dict.fromkeys(record.hints)
+    if subject.absent:
+        result.notes.append(
+            f"no plugin has {', '.join(subject.absent)}, so params were not checked against it"
+        )
+    return result
+
+
+def _unmet(expect: Expected, trial: Trial, result: Result) -> Iterator[str]:
+    run, steps = trial.run, trial.state.steps
+    status = expect.status or ("completed" if expect.error is None else run.status)
+    if run.status != status:
+        yield _other_status("status", status, run.status, run.error)
+    else:
+        yield from _ending(expect, run.output, run.error, ())
+    for key, wanted in expect.steps.items():
+        path = ("steps", key)
+        if (step := steps.get(key)) is None:
+            yield f"{spell(path)}: {no_such_step(key, steps, 'step that the run reached')}"
+            continue
+        if wanted.status not in (None, step.status):
+            yield _other_status(spell(path), wanted.status, step.status, step.error)
+        if wanted.attempts not in (None, step.attempt):
+            yield str(Difference((*path, "attempts"), wanted.attempts, step.attempt))
+        yield from _ending(wanted, step.output, step.error, path)
+    for name, calls in expect.calls.items():
+        inputs, count = result.inputs(name), calls if isinstance(calls, int) else len(calls)
+        if len(inputs) != count:
+            yield f"{spell(('calls', name))}: expected {count:,}, got {len(inputs):,}"
+        elif isinstance(calls, list):
+            yield from map(str, differences(decode(encode(calls)), inputs, ("calls", name), partial=True))
+    yield from _timing(expect, result.elapsed // timedelta(milliseconds=1))
+
+
+def _other_status(what: str, wanted: str | None, status: str, error: str | None) -> str:
+    return f"{what}: expected {wanted}, got {status}{f': {error}' if error else ''}"
+
+
+def _ending(wanted: Expected | ExpectedStep, output: object, error: str | None, path: Path) -> Iterator[str]:
+    if wanted.output is not UNSET:
+        yield from map(str, differences(decode(encode(wanted.output)), output, (*path, "output")))
+    if wanted.error is not None and any(differences(f"{ANY}{wanted.error}{ANY}", error, ())):
+        yield f"{spell((*path, 'error'))}: expected it to hold {show(wanted.error)}, got {show(error)}"
+
+
+def _timing(expect: Expected, took_ms: int) -> Iterator[str]:
+    bounds = [
+        ("", expect.elapsed, took_ms.__eq__),
+        ("at least ", expect.elapsed_at_least, took_ms.__ge__),
+        ("at most ", expect.elapsed_at_most, took_ms.__le__),
+    ]
+    for how, bound_ms, holds in bounds:
+        if bound_ms is not None and not holds(bound_ms):
+            wanted, took, off = map(format_duration, (bound_ms, took_ms, abs(took_ms - bound_ms)))
+            way = "more" if took_ms > bound_ms else "less"
+            yield f"elapsed: expected {how}{wanted}, got {took} ({off} {way})"
+
+
+def _strays(spec: Spec, known: set[str], trial: Trial) -> Iterator[str]:
+    """A workflow's steps, and a map's items, are known only once it has run."""
+    for name, place in mentions(spec, Place(Findings())):
+        is_unwanted = spec.expect.calls.get(name) in (0, []) and name in spec.mocks
+        if name not in known and name not in trial.state.steps and not is_unwanted:
+            problem = no_such_step(name, known, "step that the run reached")
+            if not trial.record.problems or problem.endswith("?"):
+                yield f"{place.path}: {problem}"
