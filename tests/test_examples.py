@@ -1,5 +1,6 @@
 """Every example is valid, runs offline, and does what it says."""
 
+import shutil
 import signal
 import sys
 import zipfile
@@ -7,7 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from stepwell.testing import Scenario
 from tests.cli.shell import Shell, commands_in
+from tests.manual import blocks
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 PLUGINS = ("--plugins", EXAMPLES / "plugins")
@@ -74,3 +77,40 @@ def test_the_embedded_claim_is_paid_once_approved(shell):
     printed = shell.spawn([sys.executable, EXAMPLES / "embedded.py"]).ends().out
     assert "step_skipped pay-now" in printed
     assert "'pay-later': 'paid 132.40, reference " in printed
+
+
+def test_every_example_of_a_test_passes(shell):
+    tests = shell("test", EXAMPLES, "--json").json["tests"]
+    assert [test["status"] for test in tests] == ["passed"] * len(list(EXAMPLES.rglob("*.test.yaml")))
+
+
+@pytest.mark.parametrize(
+    ("name", "repeated"),
+    [
+        ("order-saga", {"reserve", "charge", "ship"}),
+        ("order-saga-undone", {"reserve", "charge", "ship", "charge:undo", "reserve:undo"}),
+        ("expense-approval", {"tell-manager", "tell-director", "pay"}),
+    ],
+)
+def test_the_saga_and_the_approval_survive_a_crash_at_every_commit(name, repeated):
+    report = Scenario.load(EXAMPLES / "tests" / f"{name}.test.yaml").drill()
+    assert report.drilled_points == report.commit_points
+    assert {repeat.step for repeat in report.repeats} == repeated
+
+
+def test_the_drill_finds_the_double_credit_and_passes_its_fix(shell):
+    folder = shutil.copytree(EXAMPLES / "double-credit", shell.folder / "copy")
+    found = shell("drill", folder / "welcome.test.yaml", status=1).out
+    assert "step 'credit' was repeated with no idempotency key" in found
+    assert "output.balance is 200, not 100" in found
+
+    faulty = (folder / "welcome.yaml").read_text()
+    shell.write("copy/welcome.yaml", faulty.replace("target: points/credit", "target: points/credit_once"))
+    assert shell("drill", folder / "welcome.test.yaml", "--json").json["passed"]
+
+
+def test_the_guide_to_testing_shows_a_real_test_and_a_real_drill(shell):
+    page = EXAMPLES.parent / "docs" / "testing.md"
+    assert blocks(page, "yaml") == [(EXAMPLES / "tests" / "expense-approval.test.yaml").read_text()]
+    command, _, printed = blocks(page, "console")[0].partition("\n")
+    assert shell(*command.split()[2:], status=1, cwd=EXAMPLES.parent).out == printed

@@ -11,9 +11,9 @@ class Record:
         self.names: set[str] = set()
         """Those of every effect that began."""
         self.sent: set[int] = set()
-        """The signals and approvals that were delivered, by their place in the script."""
+        """The cues that were delivered, by number."""
         self.waits: set[str] = set()
-        """The signals and the approval steps that were waited for."""
+        """The signals that were waited for, and the steps that began."""
         self.problems: list[str] = []
         self.hints: list[str] = []
         """No fault, but they may explain one."""

@@ -20,7 +20,8 @@ _SENSITIVE = re.compile(
 _HARMLESS = ("accept", "content-type", "idempotency-key", "user-agent")
 _SCHEME = re.compile(r"(Bearer |Basic |Token |:)?")
 _TOKEN_IN_PATH = re.compile(r"(?<=/)(?=[\w:-]*\d)(?=[\w:-]*[A-Za-z])[\w:-]{20,}(?=[/?]|$)")
-_PASSWORD_IN_URL = re.compile(r"(://[^/?#\s:@]*:)([^/?#\s]+)(?=@)")
+_IN_URL = re.compile(r"(://[^/?#\s:@]*:)([^/?#\s]+)(?=@)|([?&]([\w.-]+)=)([^&#\s\"']+)")
+"""A password, or a query's parameter."""
 
 
 def redact(test: dict[str, Json]) -> None:
@@ -82,8 +83,15 @@ def _hide_by_name(value: Json, mask: Mask, is_sensitive: bool) -> Json:
     if is_sensitive:
         _remember(value, mask)
         return HIDDEN
-    mask.add(*(password for _, password in _PASSWORD_IN_URL.findall(value) if "{{" not in password))
-    return _PASSWORD_IN_URL.sub(lambda found: found[0] if "{{" in found[2] else found[1] + HIDDEN, value)
+    return _IN_URL.sub(lambda found: _hide_in_url(found, mask), value)
+
+
+def _hide_in_url(found: re.Match[str], mask: Mask) -> str:
+    before, given = found[1] or found[3], found[2] or found[5]
+    if "{{" in given or (found[4] and not _SENSITIVE.search(found[4])):
+        return found[0]
+    _remember(given, mask)
+    return before + HIDDEN
 
 
 def _remember(credential: str, mask: Mask) -> None:

@@ -4,7 +4,6 @@ It goes by the run's log from the start, so on a new node it picks up where it w
 """
 
 import asyncio
-import contextlib
 import itertools
 from collections.abc import Callable, Iterator
 
@@ -14,13 +13,16 @@ from stepwell.errors import ConflictError, StepwellError
 from stepwell.graph.findings import suggest
 from stepwell.testing.names import names_of
 from stepwell.testing.record import Record
-from stepwell.testing.spec import Approval, Signal, Spec
+from stepwell.testing.spec import Approval, Cancel, Cue, Signal, Spec
 
 _FIXES = {
     "signal": "which the test does not send; add it to signals",
     "approval": "which the test does not answer; add it to approvals",
     "queue": "but no such workflow is loaded; give its folder under plugins, or mock the step",
 }
+_OCCASIONS = {"signal_waiting": Signal, "approval_requested": Approval, "step_started": Cancel}
+_LAST_S = 0.00025
+"""Less than the clock shows, so as to come after all else that is due in the same millisecond."""
 
 
 class Script:
@@ -29,22 +31,16 @@ class Script:
     ) -> None:
         self._engine, self._spec, self._record = engine, spec, record
         self._clock, self._start_ms = clock, start_ms
-        self._unclaimed: dict[int, Signal | Approval] = dict(enumerate([*spec.signals, *spec.approvals]))
+        self._unclaimed = spec.cues
         self._tasks = asyncio.TaskGroup()
         self._timers = 0
 
     async def play(self) -> None:
         """Until it is cancelled."""
-        spec = self._spec
         async with self._tasks:
-            for number, cue in list(self._unclaimed.items()):
-                if isinstance(cue, Signal) and cue.at is not None:
-                    self._tasks.create_task(
-                        self._send(number, self._unclaimed.pop(number), spec.run_id, None)
-                    )
-            if spec.cancel_at is not None:
-                self._tasks.create_task(self._cancel())
-            self._tasks.create_task(self._follow(spec.run_id, None))
+            for number in [number for number, cue in self._unclaimed.items() if _is_by_the_clock(cue)]:
+                self._schedule(number, self._spec.run_id, None)
+            self._tasks.create_task(self._follow(self._spec.run_id, None))
             await self._watch_for_stalls()
 
     async def _follow(self, run_id: str, child: str | None) -> None:
@@ -52,65 +48,62 @@ class Script:
             if event.type == "child_started":
                 run = await self._engine.workflow.summary(event.data["runId"])
                 self._tasks.create_task(self._follow(run.run_id, run.workflow_name.removeprefix("pipeline.")))
-            elif event.type in ("signal_waiting", "approval_requested"):
+            elif event.type in _OCCASIONS:
                 self._claim(run_id, event, names_of(str(event.correlation_id), child))
 
-    def _claim(self, run_id: str, wait: Event, names: list[str]) -> None:
-        """Each cue answers one wait: the first that it fits."""
-        signal = wait.data.get("name")
+    def _claim(self, run_id: str, event: Event, names: list[str]) -> None:
+        """Each cue serves once, on the first occasion that it fits."""
+        kind = _OCCASIONS[event.type]
+        signal = event.data["name"] if kind is Signal else None
         self._record.waits.add(signal or names[0])
         fitting = (
             number
             for name in [*names, None]
             for number, cue in self._unclaimed.items()
-            if cue.step == name and getattr(cue, "name", None) == signal
+            if (type(cue), cue.step, getattr(cue, "name", None)) == (kind, name, signal)
         )
         if (number := next(fitting, None)) is not None:
-            self._tasks.create_task(self._send(number, self._unclaimed.pop(number), run_id, wait))
-        elif "timeoutAt" in wait.data and not any(
-            cue.name == signal and cue.at is not None for cue in self._spec.signals
-        ):
+            self._schedule(number, run_id, event)
+        elif "timeoutAt" in event.data and all(cue.name != signal for cue in self._spec.signals):
             what = f"the signal '{signal}'" if signal else "an approval"
             self._record.hints.append(f"step '{names[0]}' waited for {what}, which the test does not script")
 
-    async def _send(self, number: int, cue: Signal | Approval, run_id: str, wait: Event | None) -> None:
-        since_ms = (
-            self._start_ms
-            if wait is None or cue.at is not None
-            else round(wait.created_at.timestamp() * 1000)
-        )
-        await self._sleep_until(since_ms + (cue.at or cue.after or 0))
-        is_repeat = number in self._record.sent
-        self._record.sent.add(number)
-        try:
-            if isinstance(cue, Signal):
-                await self._engine.workflow.send_signal(
-                    run_id, cue.name, cue.data, idempotency_key=str(number)
-                )
-            elif wait is not None:
-                by = cue.by or next(iter(wait.data.get("approvers", ())), "test")
-                await self._engine.approvals.decide(
-                    run_id, str(wait.correlation_id), cue.approved, cue.data, by=by
-                )
-        except StepwellError as error:
-            if not (is_repeat and isinstance(error, ConflictError)):
-                self._record.halt(f"{_describe(cue)} was refused: {error}")
+    def _schedule(self, number: int, run_id: str, event: Event | None) -> None:
+        cue = self._unclaimed.pop(number)
+        since_ms = round(event.created_at.timestamp() * 1000) if event and cue.at is None else self._start_ms
+        wait_s = max(since_ms + (cue.at or cue.after or 0) - self._clock(), 0) / 1000
 
-    async def _cancel(self) -> None:
-        await self._sleep_until(self._start_ms + self._spec.cancel_at)
-        with contextlib.suppress(ConflictError):  # It has ended.
-            await self._engine.workflow.cancel(self._spec.run_id)
+        async def send() -> None:
+            await asyncio.sleep(wait_s + _LAST_S * isinstance(cue, Cancel))
+            self._timers -= 1
+            is_repeat = number in self._record.sent
+            self._record.sent.add(number)
+            try:
+                await self._send(cue, str(number), run_id, event)
+            except StepwellError as error:
+                if not (is_repeat and isinstance(error, ConflictError)):
+                    self._record.halt(f"{_describe(cue)} was refused: {error}")
 
-    async def _sleep_until(self, due_ms: int) -> None:
         self._timers += 1
-        await asyncio.sleep(max(due_ms - self._clock(), 0) / 1000)
-        self._timers -= 1
+        self._tasks.create_task(send())
+
+    async def _send(self, cue: Cue, key: str, run_id: str, event: Event | None) -> None:
+        if isinstance(cue, Signal):
+            await self._engine.workflow.send_signal(run_id, cue.name, cue.data, idempotency_key=key)
+        elif isinstance(cue, Approval) and event:
+            step, by = (
+                str(event.correlation_id),
+                cue.by or next(iter(event.data.get("approvers", ())), "test"),
+            )
+            await self._engine.approvals.decide(run_id, step, cue.approved, cue.data, by=by)
+        else:
+            await self._engine.workflow.cancel(self._spec.run_id)
 
     async def _watch_for_stalls(self) -> None:
         """Otherwise a forgotten approval would show only as a time-out, a year later."""
         awaits_timeout = "timed out after" in (self._spec.expect.error or "")
         for doublings in itertools.count():
-            await asyncio.sleep(2**doublings + 0.0005)  # Between two milliseconds, when nothing else is due.
+            await asyncio.sleep(2**doublings + 2 * _LAST_S)
             runs = [run for run in await self._every_run() if not run.completed_at]
             waits = [wait for run in runs for wait in run.waiting_on or ()]
             if self._timers or not all(run.waiting_on for run in runs) or any(wait.until for wait in waits):
@@ -128,12 +121,18 @@ class Script:
 
 
 def unsent(spec: Spec, record: Record) -> Iterator[str]:
-    for number, cue in enumerate([*spec.signals, *spec.approvals]):
+    for number, cue in spec.cues.items():
         if number not in record.sent:
-            name = cue.name if isinstance(cue, Signal) else cue.step
-            fix = suggest(name, record.waits - {name}, "send it sooner, or remove it")
+            name = cue.name if isinstance(cue, Signal) else cue.step or ""
+            fix = suggest(name, () if name in record.waits else record.waits, "send it sooner, or remove it")
             yield f"{_describe(cue)} was never sent, since the run ended without it; {fix}"
 
 
-def _describe(cue: Signal | Approval) -> str:
+def _is_by_the_clock(cue: Signal | Approval | Cancel) -> bool:
+    return cue.step is None and (isinstance(cue, Cancel) or cue.at is not None)
+
+
+def _describe(cue: Signal | Approval | Cancel) -> str:
+    if isinstance(cue, Cancel):
+        return "the cancellation"
     return f"the signal '{cue.name}'" if isinstance(cue, Signal) else f"the answer to '{cue.step}'"

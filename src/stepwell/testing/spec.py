@@ -18,7 +18,7 @@ from stepwell.kernel.values import Json
 REAL = "real"
 
 _P = TypeVar("_P", bound=Part)
-_DURATIONS = ("takes", "at", "after", "cancel_at", "elapsed", "elapsed_at_least", "elapsed_at_most")
+_DURATIONS = ("takes", "at", "after", "elapsed", "elapsed_at_least", "elapsed_at_most")
 
 
 class Mock(Part, kw_only=True):
@@ -45,20 +45,25 @@ class Reply(Part, kw_only=True):
 
 
 class Cue(Part, kw_only=True):
-    data: Annotated[Any, doc("What is sent.")] = None
     at: Annotated[Any, doc("How long after the run's start.")] = None
-    after: Annotated[Any, doc("How long after the step begins to wait.")] = None
+    after: Annotated[Any, doc("How long after its step begins.")] = None
 
 
 class Signal(Cue, kw_only=True):
     name: Annotated[str, doc("The signal's name.", "paid")]
     step: Annotated[str | None, doc("The step whose wait it follows.")] = None
+    data: Annotated[Any, doc("What is sent.")] = None
 
 
 class Approval(Cue, kw_only=True):
     step: Annotated[str, doc("The step that asks.", "manager")]
     approved: Annotated[bool, doc("Whether the answer is yes.")] = True
     by: Annotated[str | None, doc("Who answers. By default, the first approver.")] = None
+    data: Annotated[Any, doc("What comes with the answer.")] = None
+
+
+class Cancel(Cue, kw_only=True):
+    step: Annotated[str | None, doc("The step whose start it follows.")] = None
 
 
 class ExpectedStep(Part, kw_only=True):
@@ -104,11 +109,15 @@ class Spec(Part, kw_only=True):
     mocks: Annotated[dict[str, Any], doc("By step.", {"pay": {"output": 1}})] = field(default_factory=dict)
     signals: Annotated[list[Any], doc("In order.", [{"name": "paid"}])] = field(default_factory=list)
     approvals: Annotated[list[Any], doc("In order.", [{"step": "manager"}])] = field(default_factory=list)
-    cancel_at: Annotated[Any, doc("How long after its start the run is cancelled.")] = None
+    cancel: Annotated[Any, doc("When the run is cancelled.", {"at": "1h"})] = None
     repeatable: Annotated[list[str], doc("Steps that are safe to repeat.", ["parse"])] = field(
         default_factory=list
     )
     expect: Annotated[Expected, doc("The outcome.")] = field(default_factory=Expected)
+
+    @property
+    def cues(self) -> dict[int, Signal | Approval | Cancel]:
+        return dict(enumerate([*self.signals, *self.approvals, *filter(None, [self.cancel])]))
 
 
 class Call(Struct):
@@ -133,7 +142,7 @@ Answer: TypeAlias = Mock | Literal["real"] | Exception | Callable[[Call], Any]
 
 
 def read_spec(raw: Json, place: Place) -> Spec:
-    spec = _read(raw, Spec, place)
+    spec = read_part(raw, Spec, place)
     if (spec.pipeline is None) == (spec.workflow is None) and not place.findings.issues:
         place.refuse("a test needs either a pipeline, as a definition or its file, or a workflow's name")
     if spec.workflow is not None and spec.trigger is not None:
@@ -143,6 +152,8 @@ def read_spec(raw: Json, place: Place) -> Spec:
     spec.mocks = {name: _answers(given, place / "mocks" / name) for name, given in spec.mocks.items()}
     spec.signals = [_cue(each, Signal, place / "signals" / n) for n, each in enumerate(spec.signals)]
     spec.approvals = [_cue(each, Approval, place / "approvals" / n) for n, each in enumerate(spec.approvals)]
+    if spec.cancel is not None:
+        spec.cancel = _cue(spec.cancel, Cancel, place / "cancel")
     expect = spec.expect = _timed(spec.expect, place / "expect")
     expect.steps = {
         key: _read(
@@ -181,10 +192,10 @@ def _answer(given: Any, place: Place) -> Answer:
     return Mock()
 
 
-def _cue(given: Json, kind: type[Signal | Approval], place: Place) -> Cue:
+def _cue(given: Json, kind: type[Cue], place: Place) -> Cue:
     cue = _read(given, kind, place)
     if cue.at is not None and cue.after is not None:
-        place.refuse("takes at, from the run's start, or after, from the wait's; remove one")
+        place.refuse("takes at, from the run's start, or after, from its step's; remove one")
     return cue
 
 
