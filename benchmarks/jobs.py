@@ -120,6 +120,7 @@ class Outside:
 
     def __init__(self, pages: int) -> None:
         self.asked: Counter[int] = Counter()
+        self.refused = range(0)
         self._pages = pages
         self._kills: dict[int, Callable[[], None]] = {}
 
@@ -163,11 +164,15 @@ class Outside:
             sent = await request.json()
         except ConnectionError:  # Its node has been killed.
             return web.Response()
-        self._note(int(sent["messages"][-1]["content"]))
+        self._note(row := int(sent["messages"][-1]["content"]))
         message = {"role": "assistant", "content": json.dumps({"mood": "good", "topic": "kettles"})}
         reply = {"id": "1", "object": "chat.completion", "created": int(time.time()), "model": sent["model"]}
         usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
-        choice = {"index": 0, "message": message, "finish_reason": "stop"}
+        choice = {
+            "index": 0,
+            "message": message,
+            "finish_reason": "content_filter" if row in self.refused else "stop",
+        }
         return web.json_response({**reply, "choices": [choice], "usage": usage})
 
 
@@ -200,6 +205,23 @@ async def enrich(outside: Outside, server: Server | None, shrink: int) -> None:
     print(f"enrichment killed at row {kill_at:,} of {count:,}: {twice} asked twice, of {in_flight} in flight")
 
 
+async def retry(outside: Outside, server: Server | None, shrink: int) -> None:
+    job = enrichment(count := 5000 // shrink)
+    job.definition["steps"][0]["maxFailures"], outside.refused = 10, range(0, count, count // 10)
+    with database(server) as db:
+        async with Engine(db) as engine:
+            await engine.workflow.wait(
+                (await engine.pipelines.run(job.definition, job.input, run_id="r")).run_id
+            )
+            outside.refused, start = range(0), time.perf_counter()
+            outside.asked.clear()
+            run = await engine.workflow.wait((await engine.workflow.retry("r")).run_id)
+    assert all(run.output["rows"])
+    print(
+        f"retry of {count:,} rows, 10 of them failed: {outside.asked.total()} calls, {time.perf_counter() - start:.2f} s"
+    )
+
+
 async def flat(outside: Outside, server: Server | None, shrink: int) -> None:
     for count in (500 // shrink, 5000 // shrink, 50_000 // shrink):
         with database(server) as db:
@@ -222,7 +244,7 @@ async def large_map(outside: Outside, server: Server | None, shrink: int) -> Non
         )
 
 
-PARTS = {"sync": sync, "enrich": enrich, "flat": flat, "map": large_map}
+PARTS = {"sync": sync, "enrich": enrich, "retry": retry, "flat": flat, "map": large_map}
 
 
 async def main() -> None:

@@ -10,6 +10,8 @@ export interface RunOptions extends KeyedOptions {
   runId?: string;
   /** A sample for `{{trigger.*}}`. */
   trigger?: Record<string, unknown>;
+  /** In place of its own. */
+  budget?: Schemas["Budget"];
 }
 
 export class Pipelines {
@@ -88,13 +90,17 @@ export class Pipelines {
 
   /** Starts a run of a stored pipeline, or of a definition without storing it. It does not wait. */
   async run(pipeline: string | Definition, input: unknown = {}, options: RunOptions = {}): Promise<Run> {
-    const { runId, trigger, ...rest } = options;
+    const { runId, trigger, budget, ...rest } = options;
     if (typeof pipeline === "string") {
-      const query = { ...options, trigger: trigger && stringify(trigger, "trigger") };
+      const query = {
+        ...options,
+        trigger: trigger && stringify(trigger, "trigger"),
+        budget: budget && stringify(budget, "budget"),
+      };
       const call = { path: { name: pipeline }, body: stringify(input, "input"), options: query };
       return this.#transport.call("POST /api/pipelines/{name}/runs", call);
     }
-    const body = stringify({ definition: pipeline, input, runId, trigger }, "");
+    const body = stringify({ definition: pipeline, input, runId, trigger, budget }, "");
     return this.#transport.call("POST /api/pipelines/run", { body, options: rest });
   }
 }

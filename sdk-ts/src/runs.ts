@@ -11,6 +11,8 @@ const POLL_S = 25; // Proxies often close a request that has been silent for 30 
 const EVENTS_PER_PAGE = 1000;
 const LAST_EVENTS = ["run_completed", "run_failed", "run_cancelled"];
 
+type RetryOptions = Omit<Schemas["RetryRunRequest"], "dryRun">;
+
 export class Runs {
   readonly #transport: Transport;
 
@@ -22,10 +24,10 @@ export class Runs {
   async start(
     name: string,
     input: unknown = {},
-    options: KeyedOptions & { runId?: string } = {},
+    options: KeyedOptions & { runId?: string; budget?: Schemas["Budget"] } = {},
   ): Promise<Run> {
-    const { runId, ...rest } = options;
-    const body = stringify({ name, input, runId }, "");
+    const { runId, budget, ...rest } = options;
+    const body = stringify({ name, input, runId, budget }, "");
     return this.#transport.call("POST /api/workflows/runs", { body, options: rest });
   }
 
@@ -147,8 +149,17 @@ export class Runs {
     return this.#transport.call(`POST ${RUN}/cancel`, { path: { runId }, options });
   }
 
-  /** A new run of an ended one, whose `retryOf` names it. */
-  async retry(runId: string, options: KeyedOptions & Schemas["WorkflowRetryRequest"] = {}): Promise<Run> {
+  /** A new run of an ended one, whose `retryOf` names it. It reuses each result that still holds. */
+  async retry(runId: string, options: KeyedOptions & RetryOptions = {}): Promise<Run> {
+    return (await this.#retry(runId, options)) as Run;
+  }
+
+  /** What `retry` would run, why, and what that cost last time. */
+  async planRetry(runId: string, options: CallOptions & RetryOptions = {}): Promise<Schemas["RetryPlan"]> {
+    return (await this.#retry(runId, { ...options, dryRun: true })) as Schemas["RetryPlan"];
+  }
+
+  #retry(runId: string, options: KeyedOptions & Schemas["RetryRunRequest"]): Promise<unknown> {
     const { dbName, signal, idempotencyKey, ...fields } = options;
     const call = {
       path: { runId },
@@ -156,6 +167,20 @@ export class Runs {
       options: { dbName, signal, idempotencyKey },
     };
     return this.#transport.call(`POST ${RUN}/retry`, call);
+  }
+
+  /** Its own, or else the nearest that it is under, with what has been spent of that. */
+  async budget(runId: string, options?: CallOptions): Promise<Schemas["Spending"] | null> {
+    return this.#transport.call(`GET ${RUN}/budget`, { path: { runId }, options });
+  }
+
+  /** Replaces the given caps. Steps that wait for that budget try again. */
+  async setBudget(
+    runId: string,
+    caps: Schemas["Budget"],
+    options?: CallOptions,
+  ): Promise<Schemas["Spending"]> {
+    return this.#transport.call(`PUT ${RUN}/budget`, { path: { runId }, body: stringify(caps, ""), options });
   }
 
   async stats(options?: Options<"GET /api/workflows/stats">): Promise<Stats> {

@@ -445,11 +445,40 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Start an ended run again, as a new run with the same input. Typed steps reuse fresh checkpoints.
+         * @description Start an ended run again, as a new run that reuses each result which still holds.
+         *
+         *     `from` runs that step again in any case, with all that follow it. With `dryRun` nothing starts, and the
+         *     answer is a 200 that says what would run, why, and what that cost last time.
          *
          *     Needs the workflows role, or admin.
          */
-        post: operations["workflowRetry"];
+        post: operations["retryRun"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workflows/runs/{runId}/budget": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description Its own, or else the nearest that it is under, with what has been spent of that.
+         *
+         *     Needs any role.
+         */
+        get: operations["workflowBudget"];
+        /**
+         * @description Replace the given caps of the budget that `budget` gives. Steps that wait for it try again.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        put: operations["workflowSetBudget"];
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -913,6 +942,8 @@ export interface paths {
         /**
          * @description Replace the parts that are given. A run under way keeps the work as it was.
          *
+         *     An empty `budget` removes it.
+         *
          *     Needs the workflows role, or admin.
          */
         patch: operations["worksUpdate"];
@@ -1190,7 +1221,7 @@ export interface components {
          */
         Waiting: {
             /** @enum {unknown} */
-            type: "approval" | "child" | "code" | "delay" | "node" | "queue" | "rate" | "retry" | "signal" | "turn";
+            type: "approval" | "budget" | "child" | "code" | "delay" | "node" | "queue" | "rate" | "retry" | "signal" | "turn";
             message: string;
             /** @default null */
             step?: string | null;
@@ -1289,6 +1320,8 @@ export interface components {
             items?: components["schemas"]["Progress"] | null;
             /** @default null */
             undo?: components["schemas"]["StepState"] | null;
+            /** @default false */
+            reused?: boolean;
         };
         /**
          * StepStatus
@@ -1359,6 +1392,18 @@ export interface components {
             providers?: {
                 [key: string]: string;
             };
+            /** @default null */
+            budget?: components["schemas"]["Budget"] | null;
+        };
+        /**
+         * Budget
+         * @description It has a cap in dollars, in tokens, or in both.
+         */
+        Budget: {
+            /** @default null */
+            dollars?: number | null;
+            /** @default null */
+            tokens?: number | null;
         };
         /**
          * User
@@ -1428,6 +1473,10 @@ export interface components {
             input?: unknown;
             /** @default null */
             runId?: string | null;
+            /** @default null */
+            budget?: {
+                [key: string]: number;
+            } | null;
         };
         /**
          * EventPage
@@ -1446,10 +1495,55 @@ export interface components {
             data: Record<string, unknown>;
             createdAt: string;
         };
-        /** WorkflowRetryRequest */
-        WorkflowRetryRequest: {
+        /** RetryRunRequest */
+        RetryRunRequest: {
+            /** @default false */
+            latest?: boolean;
+            definition?: components["schemas"]["Definition"];
+            /** @default null */
+            from?: string | null;
+            /** @default true */
+            reuse?: boolean;
+            /** @default false */
+            dryRun?: boolean;
             /** @default null */
             newRunId?: string | null;
+        };
+        /**
+         * RetryPlan
+         * @description What a retry would do.
+         */
+        RetryPlan: {
+            retryOf: string;
+            steps: components["schemas"]["RetryStep"][];
+            reused: number;
+            cost: number | null;
+            isCodeKnown: boolean;
+        };
+        /** RetryStep */
+        RetryStep: {
+            key: string;
+            isCertain: boolean;
+            reason: string;
+            cost: number | null;
+            durationMs: number | null;
+        };
+        /**
+         * Spending
+         * @description A call in flight, or one that was cut off, counts at the most that it could cost.
+         */
+        Spending: {
+            runId: string;
+            budget: components["schemas"]["Budget"];
+            dollars: number;
+            tokens: number;
+        };
+        /** WorkflowSetBudgetRequest */
+        WorkflowSetBudgetRequest: {
+            /** @default null */
+            dollars?: number | null;
+            /** @default null */
+            tokens?: number | null;
         };
         /** WorkflowCreateHookRequest */
         WorkflowCreateHookRequest: {
@@ -1584,6 +1678,8 @@ export interface components {
             maxEvents?: number;
             /** @default 31536000000 */
             executionTimeoutMs?: number;
+            /** @default null */
+            budget?: components["schemas"]["Budget"] | null;
         };
         /**
          * Job
@@ -1599,6 +1695,8 @@ export interface components {
             logged: number;
             alone: boolean;
             maxValueBytes: number;
+            drawSeed: string;
+            hasBudget: boolean;
         };
         /** JobsExchangeRequest */
         JobsExchangeRequest: {
@@ -1614,6 +1712,10 @@ export interface components {
             type: "step";
             digest: string;
             name: string;
+            /** @default null */
+            code?: string | null;
+            /** @default true */
+            isOrdered?: boolean;
         };
         /** AskSleep */
         AskSleep: {
@@ -1687,6 +1789,8 @@ export interface components {
             scrubbed?: boolean;
             /** @default null */
             metrics?: components["schemas"]["StepMetrics"] | null;
+            /** @default null */
+            code?: string | null;
         };
         /**
          * Cause
@@ -1902,6 +2006,10 @@ export interface components {
             providers?: {
                 [key: string]: string;
             } | null;
+            /** @default null */
+            budget?: {
+                [key: string]: number;
+            } | null;
         };
         /** WorksUpdateRequest */
         WorksUpdateRequest: {
@@ -1914,6 +2022,10 @@ export interface components {
             /** @default null */
             providers?: {
                 [key: string]: string;
+            } | null;
+            /** @default null */
+            budget?: {
+                [key: string]: number;
             } | null;
         };
         /** WorksRunRequest */
@@ -4764,7 +4876,7 @@ export interface operations {
             503: components["responses"]["Refused503"];
         };
     };
-    workflowRetry: {
+    retryRun: {
         parameters: {
             query?: {
                 dbName?: string;
@@ -4779,10 +4891,19 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["WorkflowRetryRequest"];
+                "application/json": components["schemas"]["RetryRunRequest"];
             };
         };
         responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RetryPlan"];
+                };
+            };
             /** @description Done. */
             201: {
                 headers: {
@@ -4790,6 +4911,74 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Run"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    workflowBudget: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                runId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Spending"] | null;
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    workflowSetBudget: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                runId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["WorkflowSetBudgetRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Spending"];
                 };
             };
             400: components["responses"]["Refused400"];

@@ -20,10 +20,12 @@ if TYPE_CHECKING:
     from stepwell.engine.views import NewToken as NewToken
     from stepwell.engine.views import Page as Page
     from stepwell.engine.views import Pipeline as Pipeline
+    from stepwell.engine.views import RetryPlan as RetryPlan
     from stepwell.engine.views import Run as Run
     from stepwell.engine.views import RunSummary as RunSummary
     from stepwell.engine.views import Schedule as Schedule
     from stepwell.engine.views import Secret as Secret
+    from stepwell.engine.views import Spending as Spending
     from stepwell.engine.views import Stats as Stats
     from stepwell.engine.views import Token as Token
     from stepwell.engine.views import Validation as Validation
@@ -43,6 +45,7 @@ if TYPE_CHECKING:
     from stepwell.errors import UnreachableError as UnreachableError
     from stepwell.facades.provider import Provider as Provider
     from stepwell.facades.provider import Setting as Setting
+    from stepwell.facades.provider import Spend as Spend
     from stepwell.facades.provider import Supplies as Supplies
     from stepwell.kernel.limits import Limits as Limits
     from stepwell.kernel.origin import User as User
@@ -65,10 +68,10 @@ _MODULES = {
     "client.worker": "Worker",
     "engine.engine": "Engine",
     "engine.views": "Activity Approval Collection CronJob Event HistoryEntry Hook NewToken Page Pipeline "
-    "Run RunSummary Schedule Secret Stats Token Validation Waiting",
+    "RetryPlan Run RunSummary Schedule Secret Spending Stats Token Validation Waiting",
     "errors": "ConflictError InvalidError Issue NonRetryableError NotFoundError QueueFullError StepwellError "
     "ForbiddenError StepFailedError StorageError TooLargeError UnauthorizedError UnreachableError",
-    "facades.provider": "Provider Setting Supplies",
+    "facades.provider": "Provider Setting Spend Supplies",
     "kernel.limits": "Limits",
     "kernel.origin": "User Work",
     "kernel.state": "RunStatus StepStatus",

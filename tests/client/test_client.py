@@ -100,7 +100,12 @@ async def tour(owner, engine):
         await call("workflow.watch", run_id, after=1)
         await call("workflow.watch", run_id, after=1000)
         await call("workflow.webhook_logs", run_id)
-        await call("workflow.retry", run_id, new_run_id=f"{run_id}-again")
+        await call("workflow.plan_retry", run_id, from_step="ask", latest=True)
+        await call("workflow.retry", run_id, new_run_id=f"{run_id}-again", from_step="ask")
+    await call("pipelines.run", ECHO, run_id="capped", budget={"dollars": 1})
+    for run_id in ("capped", "e"):
+        await call("workflow.set_budget", run_id, tokens=5)
+        await call("workflow.budget", run_id)
     gate = step("gate", "approval", message="{{item}}?", approvers=["{{item}}"], schema={"type": "object"})
     each = step("each", "map", items=["test", "other"], steps=[gate])
     await call("pipelines.run", pipeline(each, name="gated"), run_id="g")

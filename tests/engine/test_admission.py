@@ -59,7 +59,10 @@ async def test_runs_of_one_key_keep_their_order_through_a_wait_and_hold_up_no_ot
     await engine.workflow.send_signal(first, "go")
     await parked(engine, second)
     await engine.workflow.cancel(second)
-    retried, third = await engine.workflow.retry(first), await engine.pipelines.run("p", {"customer": "a\0"})
+    retried, third = (
+        await engine.workflow.retry(first, reuse=False),
+        await engine.pipelines.run("p", {"customer": "a\0"}),
+    )
     assert (await parked(engine, third.run_id, "turn")).waiting_on[0].run_ids == (retried.run_id,)
 
 

@@ -32,6 +32,7 @@ async def test_a_run_and_its_events_have_the_documented_json_form(engine):
         "cached",
         "items",
         "undo",
+        "reused",
     ]
     assert (shown["workflowName"], shown["createdAt"][-1]) == ("pipeline.p", "Z")
     assert [event["seq"] for event in events] == list(range(1, 8))

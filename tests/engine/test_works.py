@@ -171,9 +171,9 @@ def tagging(tag):
 async def test_a_stored_pipeline_is_retried_at_its_pinned_version_even_once_deleted(engine, probe):
     first = await finish(engine, tagging("old"), {"n": 1})
     await engine.pipelines.apply(tagging("new"))
-    second = await ended(engine, engine.workflow.retry(first.run_id))
+    second = await ended(engine, engine.workflow.retry(first.run_id, reuse=False))
     await engine.pipelines.delete("p")
-    await ended(engine, engine.workflow.retry(second.run_id))
+    await ended(engine, engine.workflow.retry(second.run_id, reuse=False))
 
     assert probe.calls == [["old", 1]] * 3
     assert (second.execution_context, second.retry_of) == (first.execution_context, first.run_id)
@@ -192,7 +192,7 @@ async def test_a_retry_of_a_stored_pipeline_waits_its_turn(engine, probe):
 async def test_an_unstored_pipeline_is_retried_without_being_stored(engine, probe):
     first = await ended(engine, engine.pipelines.run(tagging("loose"), {"n": 1}))
 
-    run = await ended(engine, engine.workflow.retry(first.run_id))
+    run = await ended(engine, engine.workflow.retry(first.run_id, reuse=False))
 
     assert (run.status, probe.calls) == ("completed", [["loose", 1]] * 2)
     assert not await engine.pipelines.list()

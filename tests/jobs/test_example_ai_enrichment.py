@@ -68,3 +68,19 @@ async def test_a_row_that_the_model_refuses_is_null_and_is_counted(model, db_fil
 
     assert [row and row["id"] for row in run.output["rows"]] == [0, None, 2]
     assert run.steps["rows"].metrics.ai_usage[0].calls == 3
+
+
+async def test_a_retry_asks_only_about_the_rows_that_failed_and_says_first_what_they_cost(model, db):
+    model.refused = range(5, 100, 10)
+    async with Engine(db) as engine:
+        first = await finish(engine, DEFINITION, rows(100))
+        model.refused, model.asked = (), Counter()
+        plan = await engine.workflow.plan_retry(first.run_id)
+        run = await engine.workflow.wait((await engine.workflow.retry(first.run_id)).run_id)
+
+    assert (model.asked, [row["id"] for row in run.output["rows"]]) == (
+        Counter(range(5, 100, 10)),
+        [*range(100)],
+    )
+    assert (len(plan.steps), plan.reused, plan.cost) == (10, 90, pytest.approx(10 * OPENAI.cost))
+    assert run.steps["rows"].metrics.cost == pytest.approx(10 * OPENAI.cost)

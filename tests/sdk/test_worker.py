@@ -161,3 +161,14 @@ async def test_a_worker_that_is_refused_or_set_up_wrongly_says_so(node):
         assert.throws(() => new Worker(url, { workflows: [w], lease: "10ms" }), /from 1 s to 1 h/);
         assert.throws(() => workflow("a b", async () => 1), sdk.InvalidError);
     """)
+
+
+async def test_a_retry_reuses_the_workers_steps_and_signals(node, engine):
+    node.worker()
+    await engine.workflow.start("values", {"big": 2**64}, run_id="r")
+    await engine.workflow.send_signal("r", "go", 7)
+    first = await engine.workflow.wait("r", timeout=60)
+
+    again = await engine.workflow.wait((await engine.workflow.retry("r")).run_id, timeout=60)
+
+    assert (again.output, {step.reused for step in again.steps.values()}) == (first.output, {True})

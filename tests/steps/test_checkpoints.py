@@ -8,7 +8,7 @@ from decimal import Decimal
 
 import pytest
 
-from stepwell import PipelineBuilder, Plugin, Provider, Setting, User
+from stepwell import Engine, PipelineBuilder, Plugin, Provider, Setting, User
 from stepwell.steps import AiUsage, Modified, Modifier, PipelineRunner
 from tests.steps.making import fail, failing_once, typed
 
@@ -209,3 +209,29 @@ async def test_a_stored_value_of_another_type_is_a_reported_miss(host):
 
     assert run.output == [None, "seven"]
     assert "the checkpoint 'page' no longer decodes" in run.reports[0][1]
+
+
+async def test_a_fix_to_a_step_discards_its_checkpoint(host):
+    await host.load(shop())
+    first = await host.start()
+    await host.load(shop(b=lambda value, ctx: QUOTE))
+
+    assert not (await host.retry(first)).steps["b"].cached
+
+
+async def test_a_dry_run_tells_checkpoints_apart_and_a_retry_from_a_step_renews_them(db_file):
+    steps = [typed("a", checkpoint=True), typed("b", quote, gives=Quote, checkpoint=True), typed("c", fail)]
+    async with Engine(db_file, plugins=Plugin("p", steps=steps)) as engine:
+        runs = engine.workflow
+        await runs.wait((await runs.start("p", 1, run_id="r")).run_id)
+
+        plain, forced = await runs.plan_retry("r"), await runs.plan_retry("r", from_step="b")
+        second = await runs.wait((await runs.retry("r", from_step="b")).run_id)
+        third = await runs.wait((await runs.retry(second.run_id)).run_id)
+
+    assert ([step.key for step in plain.steps], plain.reused, plain.cost) == (["c"], 2, 0)
+    assert ([step.key for step in forced.steps], forced.cost) == (["b", "c"], 0.25)
+    assert [[step.cached for step in run.steps.values()] for run in (second, third)] == [
+        [True, False, False],
+        [True, True, False],
+    ]

@@ -26,7 +26,7 @@ class Wire:
         }
         self.calls.append((function.__name__, given))
         answer = await self.carry(function.__name__, given, lambda: self.deliver(route, given))
-        return msgspec.json.decode(answer, type=route.returns)
+        return msgspec.json.decode(answer, type=route.replies.get(200))
 
     async def carry(self, name, given, deliver):
         """For a faulty wire to override."""

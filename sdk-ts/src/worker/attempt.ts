@@ -20,6 +20,8 @@ export interface StepCall {
   perform(step: StepContext): unknown;
   retries: number;
   timeoutMs: number;
+  /** A digest of the function's source, by which a retry tells that it was fixed. */
+  code: string;
 }
 
 export class Attempt {
@@ -38,7 +40,7 @@ export class Attempt {
     const finish = (how: Partial<Finish>) => {
       if (this.isOver) return;
       this.#close();
-      say({ type: "finish", key, attempt, ...how });
+      say({ type: "finish", key, attempt, code: call.code, ...how });
     };
     const report = (line: string, data?: unknown) => {
       if (this.isOver) return;

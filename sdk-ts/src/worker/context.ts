@@ -1,5 +1,6 @@
 // What a workflow is handed: the only things that it may await.
 
+import { createHash } from "node:crypto";
 import { InvalidError } from "../errors.js";
 import { parse, type Stored, stringify } from "../json.js";
 import type { StepContext } from "./attempt.js";
@@ -54,8 +55,11 @@ export class WorkflowContext {
     if (!timeoutMs) throw new InvalidError("a step's timeout must be more than 0");
     const text = stringify(input, "input");
     const perform = (step: StepContext) => (hasInput ? body(parse(text), step) : body(step));
-    return this.#execution.perform({ type: "step", name }, [name, parse(text)], {
+    const code = createHash("sha256").update(String(body)).digest("hex").slice(0, 10);
+    // A closure may read anything, so it counts as following every step before it.
+    return this.#execution.perform({ type: "step", name, code, isOrdered: true }, [name, parse(text)], {
       perform,
+      code,
       retries,
       timeoutMs,
     });

@@ -105,7 +105,7 @@ export class Execution {
   /** Random to everyone else, and the same in every replay. */
   draw(): Buffer {
     this.checkTurn();
-    return sha256(`${this.job.seed}#${++this.#draws}`);
+    return sha256(`${this.job.drawSeed}#${++this.#draws}`);
   }
 
   checkTurn(): void {

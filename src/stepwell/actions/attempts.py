@@ -16,7 +16,16 @@ from stepwell.actions.outcomes import failure, safe_text, success
 from stepwell.actions.spans import begin_span, end_span, find_tracer
 from stepwell.actions.stopwatch import Stopwatch
 from stepwell.kernel.limits import Limits
-from stepwell.kernel.operations import Attempt, Deferred, Effect, Failure, Outcome, Spawned, Success
+from stepwell.kernel.operations import (
+    Attempt,
+    Deferred,
+    Effect,
+    Failure,
+    Outcome,
+    OverBudget,
+    Spawned,
+    Success,
+)
 from stepwell.kernel.run import Run
 from stepwell.kernel.values import Json, encode
 
@@ -63,6 +72,10 @@ class Flight(Call):
         self.deadline_s = math.inf
         yield
         self.deadline_s = self._attempts.stopwatch.start() + self.timeout_s
+
+    def give_up(self, outcome: Outcome) -> None:
+        """End it from within, in a way that its own code cannot catch."""
+        self._attempts.interrupt(self, outcome)
 
     def stop(self) -> None:
         self.tell_to_stop()
@@ -119,6 +132,11 @@ class Attempts(Generic[_L]):
             if flight := live.flights.get(live.run.cut_off.pop()):
                 self._abandon(flight)
 
+    def interrupt(self, flight: Flight, outcome: Outcome) -> None:
+        if flight in self._flights:
+            self._finish(flight, outcome)
+            flight.stop()
+
     def report(self, flight: Flight, line: str, data: object) -> None:
         (line, masked), checked = safe_text(line, flight), success(data, flight, self._limits)
         if threading.get_ident() == self._thread:
@@ -171,11 +189,12 @@ class Attempts(Generic[_L]):
         if isinstance(outcome, Failure):
             self._land(flight, "timed_out" if outcome.timed_out else "failed", outcome.error)
         else:
-            self._land(flight, "throttled" if isinstance(outcome, Deferred) else "completed", None)
+            self._land(flight, "completed" if isinstance(outcome, (Success, Spawned)) else "throttled", None)
         run, on_success = flight.run, flight.on_success if flight.key in flight.run.running else None
         run.now_ms = self._clock()
         run.finish(flight.key, outcome)
-        if on_success and run.state.steps[flight.key].error is None:  # Logging it may have hit a limit.
+        # Logging it may have hit a limit.
+        if on_success and run.state.steps[flight.key].error is None and type(outcome) is not OverBudget:
             on_success()
         self._on_change(flight.live)
 
@@ -197,10 +216,8 @@ class Attempts(Generic[_L]):
 
     def _time_out(self, now_s: float) -> bool:
         for flight in [flight for flight in self._flights if flight.deadline_s <= now_s]:
-            if flight in self._flights:
-                error, wait_ms = f"timed out after {flight.timeout_s:g} s", flight.retry_after_ms
-                self._finish(flight, Failure(error, timed_out=True, in_doubt=True, retry_after_ms=wait_ms))
-                flight.stop()
+            error, wait_ms = f"timed out after {flight.timeout_s:g} s", flight.retry_after_ms
+            self.interrupt(flight, Failure(error, timed_out=True, in_doubt=True, retry_after_ms=wait_ms))
         return bool(self._flights)
 
 

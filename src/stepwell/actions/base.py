@@ -9,6 +9,7 @@ from msgspec import Struct, structs
 from stepwell.actions.secrets import Reveal, Secrets, UnloadedSecretError
 from stepwell.actions.signal import CancelSignal
 from stepwell.graph.paths import Scope
+from stepwell.kernel.budget import budget_id
 from stepwell.kernel.digests import idempotency_key
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.run import Run
@@ -51,6 +52,8 @@ class Call:
     webhook_log: WebhookLog | None = None
     facades: Mapping[str, object] = {}
     """By capability, those that it has used."""
+    code: str | None = None
+    """The digest of the function that it calls."""
     keeps_cause = False
     """Whether a failure is logged in enough detail to be raised again."""
     in_doubt = False
@@ -63,6 +66,11 @@ class Call:
     @property
     def idempotency_key(self) -> str:
         return idempotency_key(self.lineage, self.key)
+
+    @property
+    def budget_ids(self) -> tuple[str, ...]:
+        """Of every budget that it is under, innermost last."""
+        return budget_ids(self.run, self.lineage)
 
     @property
     def metrics(self) -> StepMetrics:
@@ -107,6 +115,11 @@ class Call:
     def _secrets(self) -> Secrets:
         self.secrets = self.secrets or Secrets(self.db)
         return self.secrets
+
+
+def budget_ids(run: Run, lineage: str) -> tuple[str, ...]:
+    covered_by = run.state.origin.covered_by
+    return (*covered_by, budget_id(lineage)) if run.budget else covered_by
 
 
 class Action(Protocol):

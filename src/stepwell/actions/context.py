@@ -7,6 +7,8 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast, overload
 
+from msgspec import structs
+
 from stepwell.actions.base import Call
 from stepwell.actions.caches import DEFAULT_TTL, ScopedCache
 from stepwell.actions.conversion import decoder
@@ -14,7 +16,7 @@ from stepwell.actions.services import Services
 from stepwell.actions.signal import CancelSignal
 from stepwell.errors import NonRetryableError
 from stepwell.facades.catalog import Catalog
-from stepwell.facades.provider import Cache, Capability, Provider, Supplies
+from stepwell.facades.provider import Cache, Capability, Provider, Purse, Supplies
 from stepwell.facades.web import Web
 from stepwell.graph.names import check_name
 from stepwell.kernel.metrics import StepMetrics
@@ -188,7 +190,20 @@ def supply(
     name = catalog.choose(capability, origin)
     _hide_secrets(name, call, services)
     settings, cache = catalog.settings(name, origin), PluginContext(name, call, services).cache
-    return catalog.providers[name], Supplies(MappingProxyType(settings), call.metrics, cache, services.http)
+    provider = catalog.providers[name]
+    purse = _purse(provider, call, services) if capability == "ai" and call.budget_ids else None
+    return provider, Supplies(MappingProxyType(settings), call.metrics, cache, services.http, purse=purse)
+
+
+def _purse(provider: Provider, call: Call, services: Services) -> Purse:
+    """A cap that cannot be kept is an error, and is never passed over."""
+    if services.purse_of is None:
+        raise NonRetryableError(
+            "a remote worker cannot keep to a run's budget; give the worker --db, not --url"
+        )
+    if not provider.keeps_budget:
+        raise NonRetryableError(f"the ai provider '{provider.name}' cannot keep to a budget; use another")
+    return services.purse_of(call)
 
 
 def _hide_secrets(owner: str, call: Call, services: Services) -> None:
@@ -203,5 +218,7 @@ def checkpoints_of(call: Call, services: Services, plugin: str, identity: object
         scope: object = call.idempotency_key
     else:
         settings = services.catalog.bearing_on(plugin, origin)
-        scope = [origin.work, origin.user, origin.first_run_id or call.run_id, call.key, identity, settings]
+        work = origin.work and structs.replace(origin.work, budget=None)
+        since = origin.renewed_by.get(call.key) or origin.first_run_id or call.run_id
+        scope = [work, origin.user, since, call.key, identity, settings]
     return ScopedCache(services.store, ["checkpoints", scope], call, services.limits)

@@ -25,9 +25,9 @@ _HANG_UPS = ("ServerDisconnectedError", "ClientPayloadError", "RemoteProtocolErr
 def success(result: object, call: Call, limits: Limits) -> Success:
     output = admit(result, "output", limits)
     if call.secrets is None:
-        return Success(output)
+        return Success(output, False, False, None, call.code)
     scrubbed = call.secrets.scrub(output)
-    return Success(scrubbed, scrubbed != output)
+    return Success(scrubbed, scrubbed != output, code=call.code)
 
 
 def failure(error: BaseException, call: Call) -> Failure:

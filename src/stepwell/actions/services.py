@@ -10,6 +10,7 @@ from stepwell.actions.base import Call
 from stepwell.actions.caches import CacheStore
 from stepwell.actions.threads import Threads
 from stepwell.facades.catalog import Catalog
+from stepwell.facades.provider import Purse
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.values import Json
 from stepwell.net import HttpClient, Network
@@ -25,6 +26,8 @@ class Services:
         self.http = HttpClient(networks)
         self.start_child: Callable[[str, Json, Call], Awaitable[str]] | None = None
         """An engine's. A runner has nowhere to keep a child."""
+        self.purse_of: Callable[[Call], Purse] | None = None
+        """An engine's too."""
         self._threads = Threads()
 
     def within(self, limits: Limits) -> "Services":

@@ -1,12 +1,13 @@
 """The few routes whose shape over HTTP differs from that of the engine's method."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from msgspec import UNSET, Struct
 
 from stepwell.engine.engine import Engine
 from stepwell.engine.paging import PAGE_SIZE
-from stepwell.engine.views import Event, Page, Run, Token
+from stepwell.engine.views import Event, Page, RetryPlan, Run, Token
 from stepwell.kernel.values import Json
 
 
@@ -74,6 +75,32 @@ async def run_definition(
         trigger=trigger,
         budget=budget,
         db_name=db_name,
+    )
+
+
+async def retry_run(
+    engine: Engine,
+    run_id: str,
+    *,
+    latest: bool = False,
+    definition: Mapping[str, Json] | None = None,
+    from_: str | None = None,
+    reuse: bool = True,
+    dry_run: bool = False,
+    new_run_id: str | None = None,
+    idempotency_key: str | None = None,
+    db_name: str | None = None,
+) -> Run | RetryPlan:
+    """Start an ended run again, as a new run that reuses each result which still holds.
+
+    `from` runs that step again in any case, with all that follow it. With `dryRun` nothing starts, and the
+    answer is a 200 that says what would run, why, and what that cost last time.
+    """
+    how: dict[str, Any] = {"latest": latest, "definition": definition, "from_step": from_, "reuse": reuse}
+    if dry_run:
+        return await engine.workflow.plan_retry(run_id, **how, db_name=db_name)
+    return await engine.workflow.retry(
+        run_id, **how, new_run_id=new_run_id, idempotency_key=idempotency_key, db_name=db_name
     )
 
 

@@ -83,7 +83,7 @@ def _types_of(route: Route) -> list[Any]:
     """In the order in which `_operation` takes their schemas."""
     parameters = [_without_none(argument.type) for argument in _parameters(route)]
     body = route.arguments[route.body].type if route.body else route.fields
-    return [*parameters, *([body] if body else []), route.returns]
+    return [*parameters, *([body] if body else []), *route.replies.values()]
 
 
 def _parameters(route: Route) -> list[Argument]:
@@ -114,10 +114,10 @@ def _operation(route: Route, schemas: typing.Iterator[Json]) -> Json:
             "required": is_required,
             "content": {"application/json": {"schema": schema}},
         }
-    content = {"application/json": {"schema": next(schemas)}}
-    responses = {
-        str(route.status): {"description": "Done."} | ({} if route.status == 204 else {"content": content})
-    }
+    responses: dict[str, Json] = {}
+    for status in route.replies:
+        content = {"application/json": {"schema": next(schemas)}}
+        responses[str(status)] = {"description": "Done."} | ({} if status == 204 else {"content": content})
     if route.function is list_events:
         content["text/event-stream"] = {"schema": {"type": "string"}}
         operation["parameters"].append(

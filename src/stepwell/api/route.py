@@ -11,6 +11,7 @@ import re
 import typing
 from collections.abc import Awaitable, Callable, Mapping
 from enum import IntEnum
+from types import UnionType
 from typing import Any, Literal
 
 import msgspec
@@ -69,8 +70,16 @@ class Route(Struct, frozen=True, dict=True):
         return self.function.__qualname__.lower()
 
     @functools.cached_property
-    def status(self) -> int:
-        return 204 if self.returns is type(None) else 201 if self.created else 200
+    def replies(self) -> dict[int, Any]:
+        """Each type of answer by its status, the usual first. A route that creates may instead only tell."""
+        returns = typing.get_type_hints(self.function)["return"]
+        if self.created and isinstance(returns, UnionType):
+            return dict(zip((201, 200), typing.get_args(returns), strict=True))
+        return {204 if returns is type(None) else 201 if self.created else 200: returns}
+
+    def status_of(self, result: object) -> int:
+        usual, *others = self.replies
+        return next((status for status in others if isinstance(result, self.replies[status])), usual)
 
     @functools.cached_property
     def writes(self) -> bool:
@@ -78,11 +87,11 @@ class Route(Struct, frozen=True, dict=True):
 
     @functools.cached_property
     def stores_definition(self) -> bool:
-        return self.writes and "definition" in self.arguments and "input" not in self.arguments
-
-    @functools.cached_property
-    def returns(self) -> Any:
-        return typing.get_type_hints(self.function)["return"]
+        return (
+            self.writes
+            and "definition" in self.arguments
+            and self.arguments.keys().isdisjoint(("input", "run_id"))
+        )
 
     @functools.cached_property
     def arguments(self) -> dict[str, Argument]:
@@ -130,4 +139,4 @@ class Route(Struct, frozen=True, dict=True):
 
 
 def camel_case(name: str) -> str:
-    return re.sub(r"_(\w)", lambda match: match[1].upper(), name)
+    return re.sub(r"_(\w)", lambda match: match[1].upper(), name).removesuffix("_")

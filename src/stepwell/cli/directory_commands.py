@@ -2,7 +2,7 @@
 
 from argparse import BooleanOptionalAction
 
-from stepwell.cli.parser import Add, Commands
+from stepwell.cli.parser import Add, Commands, add_budget
 
 
 def add_directory(commands: Commands) -> None:
@@ -65,6 +65,7 @@ def _choices(add: Add) -> None:
     add("--model", metavar="[PROVIDER:]MODEL", help="(default: $STEPWELL_AI_MODEL)")
     add("--search", metavar="PROVIDER", help="tavily, brave, searxng[:URL] or folder[:PATH]")
     add("--agent", nargs="?", const="", metavar="COMMAND|URL", help="have it find the items instead")
+    add_budget(add)
     add("--branch", metavar="NAME", help="commit to this branch")
     add("--check-links", action="store_true", help="record the health of every item, not only those found")
     add("--comparisons", type=int, metavar="N", help="write up to N comparisons of new items")

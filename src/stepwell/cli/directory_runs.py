@@ -14,6 +14,7 @@ import msgspec
 from msgspec import structs
 
 from stepwell import directory
+from stepwell.cli.budget import apply_budget
 from stepwell.cli.directory_files import counted, read_directory, read_folder
 from stepwell.cli.directory_setup import Setup
 from stepwell.cli.follower import Follower
@@ -140,7 +141,9 @@ async def _begin(
         terminal.note(f"Resuming the comparisons of run {last.run_id} (--new starts another run)")
         return last
     if last and last.completed_at is None:
-        if is_same and last.execution_context.work == work:
+        began_with = last.execution_context.work
+        if is_same and began_with and structs.replace(began_with, budget=work.budget) == work:
+            await apply_budget(engine, last.run_id, args)
             terminal.note(f"Resuming run {last.run_id} (--new starts another)")
             return last
         if not args.new:
@@ -178,10 +181,11 @@ async def _children(engine: Engine, run: Run) -> list[Run]:
 
 
 async def _save(engine: Engine, work: Work) -> None:
+    budget = msgspec.to_builtins(work.budget) or {}
     try:
-        await engine.works.create(work.name, settings=work.settings, providers=work.providers)
+        await engine.works.create(work.name, settings=work.settings, providers=work.providers, budget=budget)
     except ConflictError:
-        await engine.works.update(work.name, settings=work.settings, providers=work.providers)
+        await engine.works.update(work.name, settings=work.settings, providers=work.providers, budget=budget)
 
 
 async def _pass_on_to_schedule(engine: Engine, work: Work) -> None:

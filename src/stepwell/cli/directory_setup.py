@@ -16,12 +16,14 @@ from typing import Any
 from msgspec import structs
 
 from stepwell import directory
+from stepwell.cli.budget import budget_of
 from stepwell.directory import repository
 from stepwell.directory.settings import STORED
 from stepwell.errors import InvalidError, NoProviderError
 from stepwell.facades.ai_providers import AI_PROVIDERS
 from stepwell.facades.catalog import Catalog
 from stepwell.facades.git_repository import create
+from stepwell.kernel.budget import check_budget
 from stepwell.kernel.origin import NO_ORIGIN, Origin, Work
 from stepwell.plugins.registry import Registry
 
@@ -60,7 +62,8 @@ class Setup:
         self.pipeline = directory.PIPELINE if args.agent is None else directory.AGENT
         self.operator: dict[str, dict[str, Any]] = {}
         """The settings that only flags can give."""
-        self.work = Work(self._work_name(), providers={"pipeline": self.pipeline, "git": "local-git"})
+        providers = {"pipeline": self.pipeline, "git": "local-git"}
+        self.work = Work(self._work_name(), providers=providers, budget=check_budget(budget_of(args)))
         self.work.settings["local-git"] = {"path": str(self.folder)}
         self._add_settings()
         self._add_model()

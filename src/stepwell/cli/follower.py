@@ -87,6 +87,8 @@ class Follower:
             for wait in self._waits("approval_requested"):
                 with contextlib.suppress(*_OUTAGES):
                     await self._tell_of_approval(self._run, str(wait.correlation_id))
+            for wait in self._waits("budget_reached")[:1]:
+                self._tell_of_budget(self._run, wait.data["runId"], wait.data["reason"])
             seq, quiet_frames = self._tracks.seq, quiet_frames + 1 if seq == self._tracks.seq else 0
             if quiet_frames == _QUIET_FRAMES:
                 with contextlib.suppress(StepwellError):  # The watch reports it.
@@ -114,6 +116,11 @@ class Follower:
         if (run.run_id, key) not in self._told:
             self._tell_once(run, key, signal_prompt(self._args, run, key, name))
 
+    def _tell_of_budget(self, run: Run, owner: str, reason: str) -> None:
+        option = "--max-tokens" if "tokens" in reason else "--max-dollars"
+        command = command_line(self._args, "runs budget", [owner], [(option, "N")])
+        self._tell_once(run, reason, f"Run {run.run_id} is at its budget. To raise it:\n  {command}")
+
     async def _tell_of_approval(self, run: Run, key: str) -> None:
         if (run.run_id, key) not in self._told:
             approval = await self._backend.approvals.get(run.run_id, key)
@@ -121,6 +128,9 @@ class Follower:
                 self._tell_once(run, key, approval_prompt(self._args, run, approval))
 
     async def _tell_how_to_answer(self, run: Run) -> None:
+        for reason in run.waiting_on or ():
+            if reason.type == "budget":
+                self._tell_of_budget(run, reason.run_ids[0], reason.message)
         asking = [reason for reason in run.waiting_on or () if reason.type in ("signal", "approval")]
         for reason in asking[:_WAITS_SHOWN]:
             if reason.type == "signal":

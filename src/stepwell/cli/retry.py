@@ -5,11 +5,28 @@ from argparse import Namespace
 from stepwell.cli.options import existing_backend
 from stepwell.cli.pasting import command_line
 from stepwell.cli.terminal import Terminal, printable
+from stepwell.cli.validate import load_definition
+from stepwell.engine.views import RetryPlan
+from stepwell.kernel.durations import format_duration
+
+_ROWS_SHOWN = 50
 
 
 async def retry(args: Namespace, terminal: Terminal) -> int:
     async with existing_backend(args, terminal) as backend:
-        run = await backend.workflow.retry(args.run)
+        definition, warnings = await load_definition(backend, args.file) if args.file else (None, [])
+        how = {
+            "latest": args.latest,
+            "definition": definition,
+            "from_step": args.from_step,
+            "reuse": not args.no_reuse,
+        }
+        for warning in warnings:
+            terminal.note(warning)
+        if args.dry_run:
+            _tell_of_plan(await backend.workflow.plan_retry(args.run, **how), terminal)
+            return 0
+        run = await backend.workflow.retry(args.run, **how)
     command = command_line(
         args, "run", [run.workflow_name.removeprefix("pipeline.")], [("--run-id", run.run_id)]
     )
@@ -23,3 +40,30 @@ async def retry(args: Namespace, terminal: Terminal) -> int:
     else:
         terminal.note(f"A worker will take it. To run it here, add your --plugins to:\n  {command}")
     return 0
+
+
+def _tell_of_plan(plan: RetryPlan, terminal: Terminal) -> None:
+    rows = [
+        (
+            step.key,
+            "yes" if step.is_certain else "perhaps",
+            "" if step.duration_ms is None else format_duration(step.duration_ms),
+            _cost(step.cost),
+            step.reason,
+        )
+        for step in plan.steps[:_ROWS_SHOWN]
+    ]
+    lines = [*terminal.table(("STEP", "RUNS", "TOOK", "COST", "WHY"), rows)] if rows else []
+    if len(plan.steps) > len(rows):
+        lines.append(f"... and {len(plan.steps) - len(rows):,} more, which --json lists")
+    certain = sum(step.is_certain for step in plan.steps)
+    counts = {"run": certain, "perhaps run": len(plan.steps) - certain, "be reused": plan.reused}
+    summary = ", ".join(f"{count:,} would {what}" for what, count in counts.items() if count or what == "run")
+    cost = f" Those that run cost {_cost(plan.cost)} last time." if plan.cost else ""
+    terminal.result(plan, [*lines, f"Of the steps, {summary}.{cost}"])
+    if not plan.is_code_known:
+        terminal.note("note: some of its code is not loaded, so is taken to be unchanged; --plugins loads it")
+
+
+def _cost(dollars: float | None) -> str:
+    return "unknown" if dollars is None else f"${dollars:,.4f}" if dollars else ""

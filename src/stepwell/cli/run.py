@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from msgspec import UNSET
 
+from stepwell.cli.budget import apply_budget, budget_of
 from stepwell.cli.documents import read_argument
 from stepwell.cli.follower import Follower
 from stepwell.cli.options import Backend, limits_of, stand_in, unopened_backend
@@ -42,11 +43,14 @@ class _Target(NamedTuple):
     pipeline: Json
     trigger: Json
     is_workflow: bool
+    budget: dict[str, float] | None
 
     async def start(self, backend: Backend, input: object, run_id: str | None) -> Run:
         if self.is_workflow:
-            return await backend.workflow.start(self.pipeline, input, run_id=run_id)
-        return await backend.pipelines.run(self.pipeline, input, run_id=run_id, trigger=self.trigger)
+            return await backend.workflow.start(self.pipeline, input, run_id=run_id, budget=self.budget)
+        return await backend.pipelines.run(
+            self.pipeline, input, run_id=run_id, trigger=self.trigger, budget=self.budget
+        )
 
     async def find_interrupted(self, engine: Engine, input: object) -> Run | None:
         namespace = engine.workflow if self.is_workflow else engine.pipelines
@@ -71,7 +75,7 @@ async def _see_through(backend: Backend, args: Namespace, terminal: Terminal) ->
     if not is_name and args.run_id is None:
         _require_plugins(backend, pipeline, args)
 
-    current, target = None, _Target(pipeline, trigger, is_workflow)
+    current, target = None, _Target(pipeline, trigger, is_workflow, budget_of(args))
     try:
         with contextlib.ExitStack() as display:
             async with backend:
@@ -83,6 +87,7 @@ async def _see_through(backend: Backend, args: Namespace, terminal: Terminal) ->
                     terminal.note("\n".join([*warnings, f"Started run {current.run_id}"]))
                 elif current.completed_at is None:
                     _require_plugins(backend, current.execution_context.definition, args)
+                    await apply_budget(backend, current.run_id, args)
                     terminal.note(_resuming(current, None if is_name else pipeline, args))
                 else:
                     terminal.note(f"Run {current.run_id} has already ended, so this is its result")

@@ -31,6 +31,7 @@ MEANINGS = {
     "step_interrupted": ("pending", "interrupted; it will run again"),
     "step_retrying": ("waiting", "attempt {attempt} failed: {error}"),
     "step_throttled": ("waiting", "for its rate limit"),
+    "budget_reached": ("waiting", "for a higher budget: {reason}"),
     "wait_created": ("waiting", ""),
     "signal_waiting": ("waiting", "for the signal '{name}'"),
     "approval_requested": ("waiting", "for approval: {message}"),
@@ -86,10 +87,12 @@ class Track(Struct):
     def apply(self, event: Event) -> None:
         data, (status, detail) = event.data, MEANINGS[event.type]
         self.detail, self.trace = detail.format_map(data), data.get("trace")
-        if reason := data.get("reason"):
+        if status == "skipped" and (reason := data["reason"]):
             self.detail += f": {_SKIPS.get(reason, reason)}"
         elif data.get("cached"):
             self.detail = "from a checkpoint"
+        elif "reused" in data:
+            self.detail = "reused"
         elif status == "completed" and self.wait:
             self.detail = _answer(self.wait, data["output"])
         self.count(event)

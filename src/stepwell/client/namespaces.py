@@ -10,7 +10,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import msgspec
 from msgspec import UNSET
 
-from stepwell.api.adapters import list_events, run_definition, run_pipeline
+from stepwell.api.adapters import list_events, retry_run, run_definition, run_pipeline
 from stepwell.api.routes import BY_FUNCTION
 from stepwell.client.patience import Patience
 from stepwell.client.transport import Transport
@@ -54,6 +54,13 @@ def _remote(
         return result
 
     return call
+
+
+def _like(
+    method: Callable[Concatenate[Any, _P], Awaitable[_T]],
+) -> Callable[[Callable[..., Any]], Callable[Concatenate[_Remote, _P], Coroutine[Any, Any, _T]]]:
+    """For a method whose route takes its arguments in another shape."""
+    return lambda given: functools.update_wrapper(given, method)
 
 
 class RemotePipelines(_Remote):
@@ -114,7 +121,8 @@ class RemoteWorkflow(_Remote):
     get_hook = _remote(Workflow.get_hook)
     resume_hook = _remote(Workflow.resume_hook)
     cancel = _remote(Workflow.cancel)
-    retry = _remote(Workflow.retry)
+    budget = _remote(Workflow.budget)
+    set_budget = _remote(Workflow.set_budget)
     prune = _remote(Workflow.prune)
     webhook_logs = _remote(Workflow.webhook_logs)
 
@@ -125,13 +133,28 @@ class RemoteWorkflow(_Remote):
         *,
         run_id: str | None = None,
         idempotency_key: str | None = None,
+        budget: Mapping[str, float] | None = None,
         db_name: str | None = None,
     ) -> Run:
         name = name.name if isinstance(name, WorkflowFunction) else name
         run: Run = await self._transport.call(
-            Workflow.start, name, input, run_id=run_id, idempotency_key=idempotency_key, db_name=db_name
+            Workflow.start,
+            name,
+            input,
+            run_id=run_id,
+            idempotency_key=idempotency_key,
+            budget=budget,
+            db_name=db_name,
         )
         return run
+
+    @_like(Workflow.retry)
+    async def retry(self, run_id: str, *, from_step: str | None = None, **options: object) -> Any:
+        return await self._transport.call(retry_run, run_id, from_=from_step, **options)
+
+    @_like(Workflow.plan_retry)
+    async def plan_retry(self, run_id: str, *, from_step: str | None = None, **options: object) -> Any:
+        return await self._transport.call(retry_run, run_id, from_=from_step, dry_run=True, **options)
 
     async def wait(self, run_id: str, *, timeout: float | None = None, db_name: str | None = None) -> Run:
         """It rides out a restart of the server."""

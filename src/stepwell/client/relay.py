@@ -10,7 +10,9 @@ from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState, Step, StepStatus
 from stepwell.kernel.values import Json, encode
 from stepwell.workflows import protocol as p
+from stepwell.workflows.calls import FunctionCall
 from stepwell.workflows.driver import ReplayDriver
+from stepwell.workflows.reusing import is_ordered
 
 
 class Relay(Run):
@@ -81,7 +83,7 @@ class Relay(Run):
         """Unless a retry follows, it keeps its slot until the code has been handed its result."""
         end = p.Finish(key, self._attempts[key], metrics=self._used(key))
         if isinstance(outcome, Success):
-            end.output, end.scrubbed = outcome.output, outcome.scrubbed
+            end.output, end.scrubbed, end.code = outcome.output, outcome.scrubbed, outcome.code
         elif isinstance(outcome, Failure):
             end.error, end.trace, end.cause = outcome.error, outcome.trace, outcome.cause
             end.scrubbed, end.timed_out = outcome.scrubbed, outcome.timed_out
@@ -105,7 +107,9 @@ class Relay(Run):
         self._unlaunched[key] = effect, policy
         self.running.add(key)
         self._open_steps.add(key)
-        self.commands.append(p.AskStep(digest, policy.name or ""))
+        assert isinstance(effect, FunctionCall) and isinstance(self.driver, ReplayDriver)
+        depends = is_ordered(effect.function, self.driver.function)
+        self.commands.append(p.AskStep(digest, policy.name or "", effect.callee.code, depends))
 
     def timer(self, key: str, duration: str | float, duration_ms: int) -> None:
         self.commands.append(p.AskSleep(self._begin(key)[1], duration))

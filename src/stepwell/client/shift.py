@@ -19,6 +19,7 @@ from stepwell.client.relay import Relay
 from stepwell.client.transport import Transport
 from stepwell.engine.jobs import Jobs
 from stepwell.errors import StepwellError, TooLargeError, UnreachableError
+from stepwell.kernel.origin import Origin
 from stepwell.kernel.state import RunState
 from stepwell.kernel.values import encode
 from stepwell.workflows import protocol as p
@@ -86,7 +87,9 @@ class Shift:
     def _new_relay(self) -> Relay:
         job, state = self.job, RunState()
         state.input, state.started_ms = job.input, job.started_at_ms
-        return Relay(state, self._workflow.driver(job.run_id, job.seed, state, self._limits))
+        if job.has_budget:  # Then its steps are refused a model, since only a node can keep the count.
+            state.origin = Origin(covered_by=(job.run_id,))
+        return Relay(state, self._workflow.driver(job.run_id, job.draw_seed, state, self._limits))
 
     async def _converse(self, relay: Relay, live: LiveRun) -> str:
         is_split = False

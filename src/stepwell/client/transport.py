@@ -54,7 +54,7 @@ class Transport:
         async with self.request(route, route.given(args, kwargs)) as response:
             body = await response.read()
         try:
-            return None if response.status == 204 else _decoder(route.returns)(body)
+            return None if response.status == 204 else _decoder(route.replies.get(response.status))(body)
         except msgspec.DecodeError as error:
             raise StepwellError(
                 f"{self.url} does not answer as this version of Stepwell does: {error}"

@@ -56,7 +56,11 @@ class Worker:
         self.workflows = frozenset(self._registry.workflows)
         self._terms = {
             name: Terms(
-                name, lease_ms(lease) or DEFAULT_LEASE_MS, w.policy.max_events, w.policy.execution_timeout_ms
+                name,
+                lease_ms(lease) or DEFAULT_LEASE_MS,
+                w.policy.max_events,
+                w.policy.execution_timeout_ms,
+                w.policy.budget,
             )
             for name, w in self._registry.workflows.items()
         }

@@ -1,9 +1,9 @@
 """What the engine's namespaces share: its node and settings, and starting and reading a run."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from msgspec import UNSET
+from msgspec import UNSET, Raw
 
 from stepwell.actions.function import Function
 from stepwell.engine.reading import run_view
@@ -110,6 +110,7 @@ class Core:
         run_id: str | None,
         idempotency_key: str | None,
         origin: Origin = NO_ORIGIN,
+        inherited: Sequence[Raw] = (),
     ) -> Run:
         """`input` has been admitted."""
         node = self.node
@@ -128,6 +129,7 @@ class Core:
             None,
             origin,
             True,
+            inherited,
         )
         started = await node.start(new)
         if isinstance(started, StepwellError):

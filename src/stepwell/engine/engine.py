@@ -38,9 +38,11 @@ from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Child, Effect, Program, Throttled
 from stepwell.net import networks_from_environment
 from stepwell.plugins.registry import Registry, Sources, listed
+from stepwell.runtime.caches import Plans
 from stepwell.runtime.children import ChildAction
 from stepwell.runtime.node import Node
 from stepwell.runtime.retention import retain
+from stepwell.runtime.spending import Spending
 from stepwell.runtime.throttling import ThrottledAction
 from stepwell.steps.action import StageAction, StageCall
 from stepwell.steps.driver import TypedProgram
@@ -115,8 +117,9 @@ class Engine:
         self.targets = frozenset(registry.functions)
         """The plugin functions that this engine can call."""
         self.observers = Observers()
+        self._spending = Spending(lambda: self._core.node)
         self.pipelines = Pipelines(self._core)
-        self.workflow = Workflow(self._core)
+        self.workflow = Workflow(self._core, self.pipelines._compile)
         self.records = Records(self._core)
 
     # These are loaded when they are first used, so that a short-lived process starts quickly.
@@ -191,6 +194,8 @@ class Engine:
         vault = self._core.vault = Vault(database, _master_key(database))
         await database.open()
         scope = EVERY_RUN if self.dispatch else NO_RUN
+        self._plugin_action = PluginAction(self._registry.functions, services, vault.reveal)
+        services.purse_of = self._spending.purse_of
         self._core.open_node = Node(
             database,
             self._actions(database, services, vault),
@@ -199,7 +204,7 @@ class Engine:
             scope,
             self.limits,
             self.observers,
-            self.public_url,
+            Plans(self.public_url, self._plugin_action.code_of),
         )
         if self.dispatch and self._retention_ms is not None:
             self._retaining = asyncio.create_task(retain(database, self._retention_ms))
@@ -215,6 +220,7 @@ class Engine:
             stack.callback(setattr, self._core, "open_node", None)
             stack.push_async_callback(node.database.close)
             stack.push_async_callback(self._services.close)
+            stack.callback(self._spending.close)
             await node.close(self._shutdown_grace_s if error is None else 0)
 
     def _actions(self, database: Database, services: Services, vault: Vault) -> dict[type[Effect], Action]:
@@ -222,7 +228,7 @@ class Engine:
         children = ChildAction(database, self.limits)
         services.start_child = children.start
         actions: dict[type[Effect], Action] = {
-            PluginCall: PluginAction(self._registry.functions, services, vault.reveal),
+            PluginCall: self._plugin_action,
             RecordsCall: RecordsAction(self._core),
             FunctionCall: FunctionAction(services),
             StageCall: StageAction(services),

@@ -50,10 +50,13 @@ def ended_row(row: RunRow, run: RunState) -> RunRow:
 
 
 def event_view(event: events.Event) -> Event:
+    if isinstance(event, events.RunInherited):  # Each is shown if it is reused.
+        return Event(event.seq, "run_inherited", None, {"count": len(event.results)}, instant(event.at_ms))
     data = msgspec.to_builtins(event)
     kind, key = data.pop("event"), data.pop("key", None)
     del data["seq"]
     data.pop("atMs", None)
+    data.pop("code", None)
     for field in ("resumeAt", "timeoutAt"):
         if f"{field}Ms" in data:
             data[field] = rfc3339(instant(data.pop(f"{field}Ms")))

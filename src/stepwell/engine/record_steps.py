@@ -1,6 +1,5 @@
 """The built-in `records` plugin: `engine.records` as a run's steps see it."""
 
-import asyncio
 import contextlib
 from typing import Any
 
@@ -11,13 +10,12 @@ from stepwell.engine.core import Core
 from stepwell.engine.paging import PAGE_SIZE
 from stepwell.engine.records import Records
 from stepwell.engine.views import Page
-from stepwell.errors import ConflictError, NonRetryableError, NotFoundError, StorageError
+from stepwell.errors import ConflictError, NonRetryableError, NotFoundError
 from stepwell.graph.steps.plugin import MAX_TIMEOUT_S, RECORDS_TARGETS, RecordsCall, clamp_timeout_s
 from stepwell.kernel.values import Json
 from stepwell.runtime.owned import OwnedRun
+from stepwell.store.database import patiently
 from stepwell.triggers.records import Author
-
-_RETRY_S = 0.5
 
 
 def record_functions(core: Core) -> dict[str, Function]:
@@ -40,13 +38,10 @@ class RecordsAction:
         author = Author(call.live.row.id, call.run_id, call.lineage, call.idempotency_key)
         function = _Steps(Records(self._core, author), call.db).function(effect.target)
         with call.off_the_clock():
-            while True:
-                try:
-                    return await function(**arguments)
-                except StorageError:  # An outage uses none of the step's retries.
-                    await asyncio.sleep(_RETRY_S)
-                except (ConflictError, NotFoundError) as error:
-                    raise NonRetryableError(str(error)) from None
+            try:
+                return await patiently(lambda: function(**arguments))
+            except (ConflictError, NotFoundError) as error:
+                raise NonRetryableError(str(error)) from None
 
 
 class _Steps:

@@ -8,6 +8,7 @@ from msgspec import UNSET, Struct, UnsetType
 
 from stepwell.errors import Issue
 from stepwell.graph.triggers import CatchUp
+from stepwell.kernel.budget import Budget
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.origin import User, Work
 from stepwell.kernel.snapshot import StepState
@@ -28,14 +29,16 @@ class _View(Struct, rename="camel"):
 class Waiting(_View, omit_defaults=True):
     """One thing that a queued or parked run waits for."""
 
-    type: Literal["signal", "delay", "retry", "rate", "approval", "child", "code", "turn", "queue", "node"]
+    type: Literal[
+        "signal", "delay", "retry", "rate", "approval", "child", "budget", "code", "turn", "queue", "node"
+    ]
     message: str
     step: str | None = None
     name: str | None = None
     """The signal's or the queue's."""
     until: datetime | None = None
     run_ids: tuple[str, ...] = ()
-    """The runs that hold the turn, or the child."""
+    """The runs that hold the turn, the child, or the one whose budget it is."""
 
 
 class ExecutionContext(_View, omit_defaults=True):
@@ -70,6 +73,40 @@ class Run(RunSummary):
     retry_of: str | None
     skipped: str | None
     """Why a completed run had nothing to do."""
+
+
+class RetryStep(_View):
+    key: str
+    is_certain: bool
+    """Whether it runs if the run gets that far. If not, that depends on what the steps before it give."""
+    reason: str
+    cost: float | None
+    """In US dollars, last time. None if that is not known."""
+    duration_ms: int | None
+
+
+class RetryPlan(_View):
+    """What a retry would do."""
+
+    retry_of: str
+    steps: list[RetryStep]
+    """Those that it would or might run."""
+    reused: int
+    """How many others it would reuse."""
+    cost: float | None
+    """Last time, of those that are certain."""
+    is_code_known: bool
+    """False if this node lacks some of the code, and so takes that to be unchanged."""
+
+
+class Spending(_View):
+    """A call in flight, or one that was cut off, counts at the most that it could cost."""
+
+    run_id: str
+    """Whose budget it is."""
+    budget: Budget
+    dollars: float
+    tokens: int
 
 
 class Event(_View):

@@ -36,7 +36,11 @@ async def explain(sql: Session, row: RunRow, lapsed_nodes: Container[str]) -> li
         needs = await get_needs(sql, row.queue)
         node = f"a node with the plugin functions {list_some(needs)}" if needs else "a node"
         reasons.append(Waiting("node", f"{node} to {'start' if row.started_ms is None else 'resume'} it"))
-    return reasons + [_describe(wait) for wait in msgspec.json.decode(row.waits or "[]", type=list[Wait])]
+    waits = msgspec.json.decode(row.waits or "[]", type=list[Wait])
+    at_caps = {wait.name: wait for wait in waits if wait.type == "budget"}  # Many steps wait for one budget.
+    return reasons + [
+        _describe(wait) for wait in waits if wait.type != "budget" or wait is at_caps[wait.name]
+    ]
 
 
 def require_end(run: Run, timeout_s: float) -> Run:
@@ -49,6 +53,9 @@ def require_end(run: Run, timeout_s: float) -> Run:
 def _describe(wait: Wait) -> Waiting:
     if wait.type == "code":
         return Waiting("code", f"code that fits its log, since {wait.name}", wait.key or None)
+    if wait.type == "budget":
+        message = f"a higher budget on run {wait.name}, since {wait.duration}"
+        return Waiting("budget", message, wait.key, run_ids=(wait.name,))
     until = None if wait.until_ms is None else instant(wait.until_ms)
     what = _WAITED_FOR[wait.type].format(wait.name)
     when = "" if until is None else f", {'at' if wait.type == 'retry' else 'until'} {rfc3339(until)}"

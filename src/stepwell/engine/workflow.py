@@ -3,34 +3,38 @@
 import asyncio
 import builtins
 import contextlib
-from collections.abc import AsyncGenerator
-from typing import Any
+from collections.abc import AsyncGenerator, Callable, Mapping
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from msgspec import UNSET
 
 from stepwell.actions.base import WebhookLog
+from stepwell.engine.budgets import get_budget, set_budget
 from stepwell.engine.core import Core
 from stepwell.engine.hooks import create_hook, get_hook, resume_hook
 from stepwell.engine.paging import PAGE_SIZE, check_limit, numeric_cursor, paged
 from stepwell.engine.reading import ended_row, event_view, run_view, summary_view
-from stepwell.engine.retrying import retry
 from stepwell.engine.settings import age_ms
-from stepwell.engine.views import Event, Hook, HookState, Page, Run, RunSummary, Stats
+from stepwell.engine.views import Event, Hook, HookState, Page, RetryPlan, Run, RunSummary, Spending, Stats
 from stepwell.engine.waiting import explain, require_end
 from stepwell.errors import ConflictError, InvalidError
 from stepwell.graph.names import check_id, check_name, check_signal
+from stepwell.graph.plan import Plan
 from stepwell.kernel.events import Mail, RunCancelled, SignalArrived
-from stepwell.kernel.origin import NO_ORIGIN
+from stepwell.kernel.origin import budgeted
 from stepwell.kernel.state import RunState, RunStatus
-from stepwell.kernel.values import admit
+from stepwell.kernel.values import Json, admit
 from stepwell.store.batch import Letter
 from stepwell.store.database import Session
 from stepwell.store.logs import read_events, read_some_events
-from stepwell.store.pruning import count_prunable, prune_definitions, prune_runs
+from stepwell.store.pruning import count_prunable, prune_leftovers, prune_runs
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunKey
 from stepwell.store.runs import count_runs, get_progress, get_run, list_runs, list_webhook_logs, unknown_run
 from stepwell.workflows.function import WorkflowFunction
+
+if TYPE_CHECKING:
+    from stepwell.engine.retry.request import Retry
 
 _EVENTS_PER_READ = 500
 _BYTES_PER_READ = 2**17
@@ -41,8 +45,9 @@ _NAME = "a workflow's name"
 
 
 class Workflow:
-    def __init__(self, core: Core) -> None:
+    def __init__(self, core: Core, compile: Callable[[object], tuple[Plan, object]]) -> None:
         self._core = core
+        self._compile = compile
         self._watch_reads = asyncio.Semaphore(2)  # A crowd of watchers must not come before runs' own reads.
 
     async def start(
@@ -52,24 +57,67 @@ class Workflow:
         *,
         run_id: str | None = None,
         idempotency_key: str | None = None,
+        budget: Mapping[str, float] | None = None,
         db_name: str | None = None,
     ) -> Run:
         """Start a workflow or a typed pipeline. It waits on `__wkf_workflow_<name>` for a node with it."""
         name = check_name(name.name if isinstance(name, WorkflowFunction) else name, _NAME)
         return await self._core.start_program(
-            self._core.db(db_name), name, input, NO_ORIGIN, run_id, idempotency_key
+            self._core.db(db_name), name, input, budgeted(budget), run_id, idempotency_key
         )
 
     async def retry(
         self,
         run_id: str,
         *,
+        latest: bool = False,
+        definition: Mapping[str, Json] | None = None,
+        from_step: str | None = None,
+        reuse: bool = True,
         new_run_id: str | None = None,
         idempotency_key: str | None = None,
         db_name: str | None = None,
     ) -> Run:
-        """Start an ended run again, as a new run with the same input. Typed steps reuse fresh checkpoints."""
-        return await retry(self._core, self._core.key(run_id, db_name), new_run_id, idempotency_key)
+        """Start an ended run again, as a new run that reuses each result which still holds.
+
+        A pipeline keeps its definition, unless it is given the `latest` or another. `from_step` runs that
+        step again in any case, with all that follow it.
+        """
+        core, retry = self._core, await self._prepare(run_id, latest, definition, from_step, reuse, db_name)
+        row, created, inherited = retry.row, retry.created, retry.inherited(core.node.database.now_ms())
+        what = (row.db, row.workflow_name, retry.source, created.input, created.trigger)
+        return await core.start(*what, new_run_id, idempotency_key, created.origin, inherited)
+
+    async def plan_retry(
+        self,
+        run_id: str,
+        *,
+        latest: bool = False,
+        definition: Mapping[str, Json] | None = None,
+        from_step: str | None = None,
+        reuse: bool = True,
+        db_name: str | None = None,
+    ) -> RetryPlan:
+        """What `retry` would run, why, and what that cost last time. It changes nothing."""
+        from stepwell.engine.retry.forecast import Forecast
+
+        retry = await self._prepare(run_id, latest, definition, from_step, reuse, db_name)
+        return await Forecast(self._core, retry).make()
+
+    async def budget(self, run_id: str, *, db_name: str | None = None) -> Spending | None:
+        """Its own, or else the nearest that it is under, with what has been spent of that."""
+        return await get_budget(self._core, self._core.key(run_id, db_name))
+
+    async def set_budget(
+        self,
+        run_id: str,
+        *,
+        dollars: float | None = None,
+        tokens: int | None = None,
+        db_name: str | None = None,
+    ) -> Spending:
+        """Replace the given caps of the budget that `budget` gives. Steps that wait for it try again."""
+        return await set_budget(self._core, self._core.key(run_id, db_name), dollars, tokens)
 
     async def find_interrupted(
         self, name: str, input: object = UNSET, *, db_name: str | None = None
@@ -279,7 +327,7 @@ class Workflow:
         ended_by_ms, pruned = await database.read(count)
         if not dry_run:
             pruned = await prune_runs(database, db, ended_by_ms)
-            await prune_definitions(database)
+            await prune_leftovers(database)
         return pruned
 
     async def attend(self, run_id: str, *, db_name: str | None = None) -> None:
@@ -307,6 +355,20 @@ class Workflow:
         return paged(
             rows, limit, lambda row: msgspec.json.decode(row[1], type=WebhookLog), lambda row: row[0]
         )
+
+    async def _prepare(
+        self,
+        run_id: str,
+        latest: bool,
+        definition: object,
+        from_step: str | None,
+        reuse: bool,
+        db_name: str | None,
+    ) -> "Retry":
+        from stepwell.engine.retry.request import prepare  # So that other commands start without.
+
+        plan = None if definition is None else self._compile(definition)[0]
+        return await prepare(self._core, self._core.key(run_id, db_name), latest, plan, from_step, reuse)
 
     async def _wait(self, key: RunKey) -> Run:
         node = self._core.node

@@ -14,6 +14,7 @@ from stepwell.errors import ConflictError, InvalidError
 from stepwell.facades.catalog import PIPELINE, Settings
 from stepwell.graph.names import check_name
 from stepwell.graph.triggers import check_cron
+from stepwell.kernel.budget import check_budget
 from stepwell.kernel.origin import Origin, User, Work
 from stepwell.kernel.values import admit
 from stepwell.store import works as store
@@ -38,11 +39,12 @@ class Works:
         *,
         settings: Settings | None = None,
         providers: Mapping[str, str] | None = None,
+        budget: Mapping[str, float] | None = None,
         db_name: str | None = None,
     ) -> Work:
         """Store a new work."""
         db = self._core.db(db_name)
-        work = self._checked(Work(check_name(name, _NAME)), prompt, settings, providers)
+        work = self._checked(Work(check_name(name, _NAME)), prompt, settings, providers, budget)
 
         async def create(sql: Session) -> Work:
             if await store.find_work(sql, db, name):
@@ -58,13 +60,17 @@ class Works:
         *,
         settings: Settings | None = None,
         providers: Mapping[str, str] | None = None,
+        budget: Mapping[str, float] | None = None,
         db_name: str | None = None,
     ) -> Work:
-        """Replace the parts that are given. A run under way keeps the work as it was."""
+        """Replace the parts that are given. A run under way keeps the work as it was.
+
+        An empty `budget` removes it.
+        """
         db, name = self._core.db(db_name), check_name(name, _NAME)
 
         async def update(sql: Session) -> Work:
-            work = self._checked(await store.get_work(sql, db, name), prompt, settings, providers)
+            work = self._checked(await store.get_work(sql, db, name), prompt, settings, providers, budget)
             if providers is not None and (schedule := await find_schedule(sql, db, "work", name)):
                 schedule.target = self._core.catalog.choose(PIPELINE, Origin(work))
                 await put_schedule(sql, schedule, sql.now_ms)
@@ -163,10 +169,17 @@ class Works:
         )
 
     def _checked(
-        self, work: Work, prompt: str | None, settings: Settings | None, providers: Mapping[str, str] | None
+        self,
+        work: Work,
+        prompt: str | None,
+        settings: Settings | None,
+        providers: Mapping[str, str] | None,
+        budget: object,
     ) -> Work:
         given = {"prompt": prompt, "settings": settings, "providers": providers}
         work = structs.replace(work, **{part: value for part, value in given.items() if value is not None})
+        if budget is not None:
+            work = structs.replace(work, budget=None if budget == {} else check_budget(budget))
         checked = self._admitted(Origin(work)).work
         assert checked is not None
         return checked

@@ -10,6 +10,7 @@ from functools import partial
 from urllib.parse import urlsplit
 
 import httpx2
+from msgspec import structs
 from pydantic_ai import exceptions as faults
 from pydantic_ai.direct import model_request
 from pydantic_ai.messages import InstructionPart, ModelRequest, ModelResponse, TextPart, UserPromptPart
@@ -20,11 +21,11 @@ from pydantic_ai.usage import RequestUsage
 
 from stepwell.errors import NonRetryableError, StepError
 from stepwell.facades.ai import NoAnswerError
-from stepwell.facades.ai_prices import cost
+from stepwell.facades.ai_prices import BUDGETED_MAX_TOKENS, cost, worst_case
 from stepwell.facades.ai_requests import Endpoint, Request
 from stepwell.facades.ai_sdks import SDKS
 from stepwell.facades.ai_transport import GuardedTransport
-from stepwell.facades.provider import Supplies
+from stepwell.facades.provider import Spend, Supplies
 from stepwell.facades.retrying import PassingError
 from stepwell.kernel.durations import format_duration
 from stepwell.kernel.metrics import AiUsage
@@ -52,6 +53,7 @@ class ModelClient:
         self._endpoint = endpoint
         self._metrics = supplies.metrics
         self._pace = supplies.pace
+        self._purse = supplies.purse
         self._has_sent = False
         if not (endpoint.api_key.isascii() and endpoint.api_key.isprintable()):
             raise NonRetryableError(f"{endpoint.key_env} holds characters that no API key has; copy it again")
@@ -74,8 +76,17 @@ class ModelClient:
         return storable(text.replace(key, "***") if len(key) >= _MIN_KEY_LENGTH else text, 500)
 
     async def send(self, request: Request) -> str:
-        who, timeout_ms = self.describe(request), self._endpoint.timeout_ms
         await self._await_turn()
+        if self._purse is None:
+            return await self._send(request, Spend(None, 0))
+        # With no limit on its answer, a call would have no worst case.
+        request = structs.replace(request, max_tokens=request.max_tokens or BUDGETED_MAX_TOKENS)
+        async with self._purse.paying(worst_case(request, self._endpoint), self.describe(request)) as spent:
+            return await self._send(request, spent)
+
+    async def _send(self, request: Request, spent: Spend) -> str:
+        """`spent` is left as it is unless the provider says what the call used, or turns it down."""
+        who, timeout_ms = self.describe(request), self._endpoint.timeout_ms
         self._metrics.unanswered_calls += 1
         try:
             async with asyncio.timeout(timeout_ms / 1000):
@@ -87,10 +98,12 @@ class ModelClient:
         except Exception as error:  # Given a reply of the wrong form, the SDKs may raise anything.
             self._metrics.unanswered_calls -= 1
             if usage := _usage_in(error):
-                self._count(request, ModelResponse([], usage=usage))
+                self._count(request, ModelResponse([], usage=usage), spent)
+            elif _is_unbilled(error):
+                spent.dollars, spent.tokens = 0, 0
             raise self._explain(who, error) from None
         self._metrics.unanswered_calls -= 1
-        self._count(request, reply)
+        self._count(request, reply, spent)
         if reply.finish_reason == "length":
             written = reply.usage.output_tokens
             raise NoAnswerError(
@@ -136,10 +149,11 @@ class ModelClient:
             await self._pace()
         self._has_sent = True
 
-    def _count(self, request: Request, reply: ModelResponse) -> None:
+    def _count(self, request: Request, reply: ModelResponse, spent: Spend) -> None:
         tokens = reply.usage.input_tokens, reply.usage.output_tokens
         price = cost(reply, request.model, self._endpoint)
         self._metrics.add_usage(AiUsage(self._endpoint.provider, request.model, 1, *tokens, price))
+        spent.dollars, spent.tokens = spent.dollars if price is None else price, sum(tokens) or spent.tokens
 
     def _explain(self, who: str, error: Exception) -> StepError:
         kind, cause = _classify(error)
@@ -147,6 +161,12 @@ class ModelClient:
         if kind is PassingError:
             return PassingError(message, getattr(error, "retry_after", None))
         return kind(message)
+
+
+def _is_unbilled(error: Exception) -> bool:
+    """Whether it was refused, or never sent. After any other fault the model may have done the work."""
+    status = getattr(error, "status_code", None) or 0
+    return isinstance(error, faults.UserError) or (400 <= status < 500 and status not in (408, 499))
 
 
 def _classify(error: Exception) -> tuple[type[StepError], str]:

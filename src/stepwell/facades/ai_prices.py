@@ -1,10 +1,16 @@
-"""What a reply cost, from the price list that ships with genai-prices. Nothing is downloaded."""
+"""What a call costs, from the price list that ships with genai-prices. Nothing is downloaded."""
 
 from genai_prices import calc_price
 from genai_prices.data_snapshot import get_snapshot
 from pydantic_ai.messages import ModelResponse
+from pydantic_ai.usage import RequestUsage
 
-from stepwell.facades.ai_requests import Endpoint
+from stepwell.facades.ai_requests import Endpoint, Request
+from stepwell.facades.provider import Spend
+from stepwell.kernel.values import encode
+
+BUDGETED_MAX_TOKENS = 4096
+_FRAMING_TOKENS = 1000  # What a provider adds to a prompt: roles, and its own instructions about a schema.
 
 get_snapshot()  # Loads the list now, while this module is being imported off the event loop.
 
@@ -24,3 +30,10 @@ def cost(reply: ModelResponse, model: str, at: Endpoint) -> float | None:
     except (LookupError, ValueError):
         return None
     return float(price.total_price)
+
+
+def worst_case(request: Request, at: Endpoint) -> Spend:
+    """No token is shorter than a byte. The request has a `max_tokens`."""
+    sent = len(encode([request.turns, request.instructions, request.schema])) + _FRAMING_TOKENS
+    usage = RequestUsage(input_tokens=sent, output_tokens=request.max_tokens or 0)
+    return Spend(cost(ModelResponse([], usage=usage), request.model, at), usage.total_tokens)

@@ -18,7 +18,7 @@ def _provider(name: str, key_env: str, url_env: str, url: Json = UNSET, *, key: 
         **{f"{tier}_model": Setting("", env=f"STEPWELL_AI_{tier.upper()}_MODEL") for tier in TIERS},
         "timeout": Setting("5m", type=str | float, env="STEPWELL_AI_TIMEOUT"),
     }
-    return Provider(name, "ai", partial(ModelFacade, name, key_env), settings)
+    return Provider(name, "ai", partial(ModelFacade, name, key_env), settings, keeps_budget=True)
 
 
 AI_PROVIDERS = (

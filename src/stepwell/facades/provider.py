@@ -1,6 +1,7 @@
 """How a provider offers a capability, and which settings it takes."""
 
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import AbstractAsyncContextManager
 from typing import Any, Literal, Protocol, TypeAlias
 
 from msgspec import UNSET, Struct
@@ -42,6 +43,20 @@ class Cache(Protocol):
     async def set(self, key: str, value: object, *, ttl: str | float = "24h") -> None: ...
 
 
+class Spend(Struct):
+    dollars: float | None
+    """None if the model has no known price."""
+    tokens: int
+
+
+class Purse(Protocol):
+    def paying(self, most: Spend, model: str) -> AbstractAsyncContextManager[Spend]:
+        """Around one model call. It begins once `most` has been set aside on disk, or never.
+
+        What it gives is then what is counted, so lower that to what the call really used.
+        """
+
+
 class Supplies(Struct, frozen=True):
     """What a facade is made from, once for each attempt that uses it."""
 
@@ -54,6 +69,8 @@ class Supplies(Struct, frozen=True):
     """False if the step has retries of its own, which wait durably."""
     pace: Callable[[], Awaitable[None]] | None = None
     """If the step has a rate limit: to await before each request but the first."""
+    purse: Purse | None = None
+    """If the run has a budget."""
 
 
 class Provider(Struct, frozen=True):
@@ -62,3 +79,5 @@ class Provider(Struct, frozen=True):
     make: Callable[[Supplies], object]
     """Returns the facade. If that has `aclose()`, it is awaited when the attempt ends."""
     settings: Mapping[str, Setting] = {}
+    keeps_budget: bool = False
+    """Whether an AI provider makes each call through `supplies.purse`. If not, a budget refuses it."""

@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from msgspec import structs
 
 from stepwell.errors import StepwellError
-from stepwell.graph.block import Each, PlannedStep, Until
+from stepwell.graph.block import Each, PlannedStep
 from stepwell.graph.frame import Frame
 from stepwell.graph.groups import Group, Loop, Map
 from stepwell.graph.paths import RunInfo, Scope
 from stepwell.graph.plan import Plan
+from stepwell.graph.recall import Recall
 from stepwell.graph.slots import Slots, Usher
 from stepwell.graph.steps.base import evaluate
 from stepwell.graph.undoing import Undoing
@@ -35,6 +36,7 @@ class GraphDriver:
         """Groups that may have room for an item, or have none left."""
         self._undoing: Undoing | None = None
         self._due_undos: set[str] = set()
+        self._recall = Recall(state.inheritance) if state.inheritance else None
         if state.steps:
             self._restore(top)
             for key in [key for key in state.steps if _prefix(key) not in self._frames]:
@@ -69,6 +71,8 @@ class GraphDriver:
         if not self._state.unwinding:
             frame, step = self._find(key)
             frame.settle(step, self._state.steps[key])
+            if self._recall:
+                self._recall.spread(frame, step)
             self._stir(frame)
 
     def policy(self, key: str) -> Policy:
@@ -134,12 +138,14 @@ class GraphDriver:
 
     def _begin(self, run: Run, frame: Frame, step: PlannedStep, key: str) -> None:
         if callable(step.work):
+            if self._recall and not self._state.unwinding and self._recall.reuse(run, frame, step):
+                return
             step.work(run, key, frame.scope, self._limits)
             if key in run.running:
                 self._usher.take(frame.slots, key)
             return
         try:
-            group = _group(step.work, key, frame)
+            group = _group(step, frame)
         except StepwellError as error:
             run.resolve(key, Failure(str(error), retryable=False))
             return
@@ -155,7 +161,8 @@ class GraphDriver:
 
     def _feed(self, run: Run, group: Group) -> None:
         group.is_hungry = False
-        for index in () if group.is_stopped else group.next_indexes():
+        goes_on = not group.is_stopped or (run.is_rehearsal and isinstance(group, Map))
+        for index in group.next_indexes() if goes_on else ():
             group.in_hand += 1
             self._stir(self._open(group, group.scope(index)))
         if not group.in_hand:
@@ -193,13 +200,15 @@ class GraphDriver:
 
     def _restore(self, frame: Frame) -> None:
         for step, state in frame.restore():
+            if self._recall and state.ended_ms is not None:
+                self._recall.spread(frame, step)
             if callable(step.work) or not state.items:
                 continue
             # A group that was stopped may hold steps that have yet to end.
             if state.ended_ms is not None and not (step.work.block.has_undo or self._state.unwinding):
                 state.items.outputs = {}
                 continue
-            group = _group(step.work, frame.scope.prefix + step.id, frame)
+            group = _group(step, frame)
             for index in state.items.outputs if group.block.has_undo else ():
                 self._restore(self._open(group, group.scope(index)))
             for scope in map(group.scope, group.next_indexes()):
@@ -224,8 +233,9 @@ class GraphDriver:
             run.end(None, scope.failure or f"the run's output failed: {output.error}")
 
 
-def _group(work: Each | Until, key: str, outer: Frame) -> Group:
-    return Map(work, key, outer) if isinstance(work, Each) else Loop(work, key, outer)
+def _group(step: PlannedStep, outer: Frame) -> Group:
+    assert not callable(step.work)
+    return Map(step.work, step, outer) if isinstance(step.work, Each) else Loop(step.work, step, outer)
 
 
 def _prefix(key: str) -> str:

@@ -40,10 +40,11 @@ class Frame:
         return bool(self.ready) or not self.unsettled
 
     def restore(self) -> list[tuple[PlannedStep, Step]]:
-        """Catch up with the log. Returns the steps that it knows of."""
+        """Catch up with the log. Returns the steps that it knows of, those that ended first, in order."""
         states, prefix = self.scope.state.steps, self.scope.prefix
         known = [(step, states[prefix + step.id]) for step in self.block.steps if prefix + step.id in states]
-        for step, state in sorted(known, key=lambda pair: pair[1].ended_seq):
+        known.sort(key=lambda pair: (pair[1].ended_ms is None, pair[1].ended_seq))
+        for step, state in known:
             if state.ended_ms is not None:
                 self.settle(step, state)
         self.ready = list(set(self.ready).difference(step.index for step, _ in known))

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from msgspec import structs
 
 from stepwell.errors import InvalidError
-from stepwell.graph.block import Block, Each, Until
+from stepwell.graph.block import Block, Each, PlannedStep, Until
 from stepwell.graph.frame import Frame
 from stepwell.graph.paths import Scope, kind_of
 from stepwell.graph.slots import Slots
@@ -29,11 +29,14 @@ class Group:
     """How many items it has in hand at once."""
     total: int | None
 
-    def __init__(self, key: str, outer: Scope) -> None:
-        self.key = key
+    def __init__(self, step: PlannedStep, frame: Frame) -> None:
+        self.step = step
+        self.frame = frame
+        """The one that it is a step of."""
+        self.key = frame.scope.prefix + step.id
         self.in_hand = 0
         self.is_hungry = False
-        self._outer = outer
+        self._outer = frame.scope
         self._upcoming: Iterator[int] | None = None
 
     @property
@@ -72,9 +75,9 @@ class Group:
 
 
 class Map(Group):
-    def __init__(self, each: Each, key: str, outer: Frame) -> None:
+    def __init__(self, each: Each, step: PlannedStep, outer: Frame) -> None:
         """Raises if its items cannot be read."""
-        super().__init__(key, outer.scope)
+        super().__init__(step, outer)
         if type(values := each.items(outer.scope)) is not list:
             raise InvalidError(f"items must be a list, not {kind_of(values)}")
         self.block, self.total, self.width = each.block, len(values), each.concurrency or outer.slots.size
@@ -112,8 +115,8 @@ class Map(Group):
 
 
 class Loop(Group):
-    def __init__(self, until: Until, key: str, outer: Frame) -> None:
-        super().__init__(key, outer.scope)
+    def __init__(self, until: Until, step: PlannedStep, outer: Frame) -> None:
+        super().__init__(step, outer)
         self.block, self.total, self.width, self.slots = until.block, None, 1, outer.slots
         self._until = until
 

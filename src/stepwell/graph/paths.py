@@ -23,6 +23,8 @@ class RunInfo(msgspec.Struct, frozen=True, gc=False):
     id: str
     db: str = "default"
     public_url: str = DEFAULT_PUBLIC_URL
+    code_of: Callable[[str], str | None] = lambda target: None
+    """The digest of a plugin function, if this node has it."""
 
     def approval_link(self, key: str) -> str:
         """It names the page and is no credential, so opening it decides nothing."""

@@ -18,8 +18,10 @@ class Undoing:
         self._stack: list[tuple[int, Frame, PlannedStep]] = []
         for frame in frames:
             for undo in frame.block.undos.values():
-                done = state.steps.get(frame.scope.prefix + undo.id.removesuffix(UNDO))
-                if done and (done.status is StepStatus.COMPLETED or done.in_doubt):
+                done = state.steps.get(key := frame.scope.prefix + undo.id.removesuffix(UNDO))
+                # What a retry only reused belongs to the run that did it.
+                is_own = state.inheritance is None or key in state.inheritance.fresh
+                if done and (done.in_doubt or (done.status is StepStatus.COMPLETED and is_own)):
                     self._stack.append((done.ended_seq, frame, undo))
         self._stack.sort(key=lambda entry: entry[0])
 

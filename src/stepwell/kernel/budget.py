@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from stepwell.errors import InvalidError
+from stepwell.kernel.digests import digest
 
 Dollars = Annotated[float, Meta(description="US dollars.", ge=0, le=1_000_000_000)]
 Tokens = Annotated[int, Meta(description="Input and output together.", ge=0, le=10**15)]
@@ -33,3 +34,8 @@ def check_budget(given: object) -> Budget | None:
     if budget == Budget():
         raise InvalidError("a budget needs dollars, tokens or both")
     return budget
+
+
+def budget_id(lineage: str) -> str:
+    """Of a run's own. It is shown in its descendants' logs, which a lineage must not be."""
+    return digest(["budget", lineage], 32)

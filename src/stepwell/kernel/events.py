@@ -4,6 +4,7 @@ They are stored as they are declared here, so a change to a name or a field need
 """
 
 import re
+from collections.abc import Iterator
 from typing import Literal, TypeAlias
 
 import msgspec
@@ -34,6 +35,24 @@ class Cause(msgspec.Struct, frozen=True, omit_defaults=True):
     fields: dict[str, Json] = {}
 
 
+class Recipe(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """What a step's result is made from. Each part is a digest."""
+
+    place: str
+    """Which step it is, and for which item."""
+    definition: str
+    inputs: str
+    code: str | None = None
+
+
+class EarlierResult(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    key: str
+    recipe: Recipe
+    output: Json
+    is_ordered: bool
+    """Whether it may hold only while nothing before it has changed, as an approval does."""
+
+
 def _snake_case(name: str) -> str:
     return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
 
@@ -55,6 +74,18 @@ class RunCreated(Event):
     input: Json
     trigger: Json
     origin: Origin = NO_ORIGIN
+
+
+class RunInherited(Event):
+    """Some of the results that a retry may reuse. They are its own, so the earlier run may be pruned."""
+
+    results: tuple[EarlierResult, ...]
+    seed: str
+    """So that a workflow draws the ids that it drew then."""
+
+
+class BudgetChanged(Event):
+    """The steps that wait for a budget try again."""
 
 
 class RunStarted(Event):
@@ -130,6 +161,10 @@ class StepCompleted(AttemptEnded):
     scrubbed: bool = False
     cached: bool = False
     skips: Skips | None = None
+    code: str | None = None
+    """The digest of the function that gave it."""
+    reused: str | None = None
+    """Its key in the earlier run, if a retry took it from there."""
 
 
 class StepRetrying(AttemptEnded):
@@ -161,6 +196,14 @@ class StepThrottled(StepEvent):
     """The attempt did nothing, and waits for its rate limit."""
 
     resume_at_ms: int
+
+
+class BudgetReached(AttemptEnded):
+    """The attempt was given up before a model call that might have passed a cap. The same one runs again."""
+
+    run_id: str
+    """Whose budget it is."""
+    reason: str
 
 
 class StepReported(StepEvent):
@@ -254,7 +297,10 @@ class ChildEnded(StepEvent):
 
 AnyEvent: TypeAlias = (
     RunCreated
+    | RunInherited
     | RunStarted
+    | BudgetChanged
+    | BudgetReached
     | RunPlanned
     | RunInterrupted
     | RunIsolated
@@ -283,7 +329,7 @@ AnyEvent: TypeAlias = (
     | ChildStarted
 )
 
-Mail: TypeAlias = SignalArrived | RunCancelled | ChildEnded | ApprovalDecided
+Mail: TypeAlias = SignalArrived | RunCancelled | ChildEnded | ApprovalDecided | BudgetChanged
 """What others may ask a run's owner to log. `at_ms` is when it was sent."""
 
 decode_log = msgspec.json.Decoder(list[AnyEvent]).decode
@@ -295,6 +341,15 @@ def is_inner_key(key: str) -> bool:
     return "[" in key
 
 
+def key_and_groups(key: str) -> Iterator[str]:
+    """`a[1].b[2].c`, then `a[1].b`, then `a`."""
+    while key:
+        yield key
+        key = key.rpartition("[")[0]
+
+
 def is_inner(event: Event) -> bool:
     """Whether a JSON pipeline's top-level steps can be told without it."""
-    return type(event) is ItemEnded or (isinstance(event, StepEvent) and is_inner_key(event.key))
+    return type(event) in (ItemEnded, RunInherited) or (
+        isinstance(event, StepEvent) and is_inner_key(event.key)
+    )

@@ -31,7 +31,7 @@ class StepMetrics(Struct, rename="camel", omit_defaults=True, gc=False):
     @property
     def cost(self) -> float | None:
         costs = [usage.cost for usage in self.ai_usage if usage.cost is not None]
-        return sum(costs) if len(costs) == len(self.ai_usage) and not self.unanswered_calls else None
+        return sum(costs, 0.0) if len(costs) == len(self.ai_usage) and not self.unanswered_calls else None
 
     def copy(self) -> "StepMetrics":
         return msgspec.structs.replace(self, ai_usage=self.ai_usage.copy())

@@ -97,6 +97,8 @@ class Success(Struct, gc=False):
     scrubbed: bool = False
     cached: bool = False
     skips: Skips | None = None
+    code: str | None = None
+    reused: str | None = None
 
 
 class Spawned(Struct, gc=False):
@@ -111,6 +113,15 @@ class Deferred(Struct, gc=False):
     until_ms: int
 
 
+class OverBudget(Struct, gc=False):
+    """The attempt stopped short of a cap. It begins again once a budget changes, and uses no retry."""
+
+    run_id: str
+    reason: str
+    changes_seen: int
+    """The run's `budget_changes` before it asked. If there are more by now, the answer may be stale."""
+
+
 class Failure(Struct, gc=False):
     error: str
     retryable: bool = True
@@ -123,7 +134,7 @@ class Failure(Struct, gc=False):
     retry_after_ms: int = 0
 
 
-Outcome: TypeAlias = Success | Failure | Spawned | Deferred
+Outcome: TypeAlias = Success | Failure | Spawned | Deferred | OverBudget
 
 
 class Driver(Protocol):

@@ -15,6 +15,8 @@ class Work(Struct, frozen=True):
     """By the name of the plugin or provider that takes them."""
     providers: dict[str, str] = {}
     """By capability."""
+    budget: Budget | None = None
+    """For each of its runs."""
 
 
 class User(Struct, frozen=True):
@@ -37,6 +39,10 @@ class Origin(Struct, frozen=True, rename="camel", omit_defaults=True):
     """The key of the parent's step that waits for this run."""
     budget: Budget | None = None
     """In place of its pipeline's or its workflow's."""
+    covered_by: tuple[str, ...] = ()
+    """The ids of its ancestors' budgets."""
+    renewed_by: dict[str, str] = {}
+    """For each typed step that a retry was told to run again, that retry. Older checkpoints do not count."""
 
     def for_child(self) -> "Origin":
         """A work has one run at a time, so a child is no run of it. Its user carries the work's choices."""

@@ -11,7 +11,17 @@ from collections.abc import Callable
 from stepwell.kernel import events as e
 from stepwell.kernel.durations import parse_duration_ms
 from stepwell.kernel.metrics import StepMetrics
-from stepwell.kernel.operations import Attempt, Driver, Failure, Outcome, Policy, RunPolicy, Spawned, Success
+from stepwell.kernel.operations import (
+    Attempt,
+    Driver,
+    Failure,
+    Outcome,
+    OverBudget,
+    Policy,
+    RunPolicy,
+    Spawned,
+    Success,
+)
 from stepwell.kernel.snapshot import UNDO
 from stepwell.kernel.state import RunState, StepStatus, Wait
 
@@ -67,14 +77,31 @@ class Rules:
     def _settle(self, key: str, outcome: Outcome) -> None:
         used = self._used(key) if self.meters else None
         if isinstance(outcome, Success):
-            output, scrubbed = outcome.output, outcome.scrubbed
-            self._log(e.StepCompleted(key, output, scrubbed, outcome.cached, outcome.skips, metrics=used))
+            self._log(
+                e.StepCompleted(
+                    key,
+                    outcome.output,
+                    outcome.scrubbed,
+                    outcome.cached,
+                    outcome.skips,
+                    outcome.code,
+                    outcome.reused,
+                    metrics=used,
+                )
+            )
         elif isinstance(outcome, Failure):
             if self._fail(key, outcome, used):
                 return
         else:
             if isinstance(outcome, Spawned):
                 self._wait(e.ChildStarted(key, outcome.run_id, self._timeout_at_ms(key)))
+            elif isinstance(outcome, OverBudget):
+                in_doubt = self.driver.policy(key).undoable
+                self._log(
+                    e.BudgetReached(key, outcome.run_id, outcome.reason, metrics=used, in_doubt=in_doubt)
+                )
+                if outcome.changes_seen != self.state.budget_changes:
+                    self._change_budget()
             else:
                 self._wait(e.StepThrottled(key, outcome.until_ms))
             if self._is_overtaken(key):
@@ -150,7 +177,7 @@ class Rules:
 
     def _fire(self, wait: Wait) -> None:
         assert wait.until_ms is not None
-        if wait.type in ("retry", "rate"):
+        if wait.type in ("retry", "rate", "budget"):
             self._make_ready(wait.key)
         elif wait.type == "delay":
             self._log(e.WaitCompleted(wait.key, wait.duration, wait.until_ms))
@@ -161,6 +188,13 @@ class Rules:
             lack = lacks.get(wait.type, f"run {wait.name} unfinished")
             error = f"timed out after {wait.duration:,.13g} s with {lack}"
             self._settle(wait.key, Failure(error, timed_out=True, in_doubt=wait.type == "child"))
+
+    def _change_budget(self) -> None:
+        """Each wait for a budget becomes a timer that is due."""
+        self._log(e.BudgetChanged())
+        for wait in self.state.waits.values():
+            if wait.type == "budget":
+                heapq.heappush(self._timers, (self.state.at_ms, wait.key))
 
     def _match_signal(self, name: str) -> None:
         """Give the oldest signal to the longest waiter."""
@@ -229,8 +263,10 @@ class Rules:
     def _log(self, event: e.Event) -> None:
         """Append a step, wait or signal event: those that `maxEvents` counts."""
         run_events = 1 if self.state.started_ms is None else 2
-        if self.state.seq - run_events >= self.policy.max_events and not self.state.unwinding:
-            raise EventLimitError
+        if (excess := self.state.seq - run_events - self.policy.max_events) >= 0 and not self.state.unwinding:
+            inheritance = self.state.inheritance
+            if excess >= (inheritance.events if inheritance else 0):
+                raise EventLimitError
         self._append(event)
 
     def _append(self, event: e.Event) -> None:

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from typing import TypeVarTuple
 
 from stepwell.kernel import events as e
+from stepwell.kernel.budget import Budget
 from stepwell.kernel.instants import instant, rfc3339
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.operations import Attempt, Effect, Failure, Outcome, Success
@@ -42,6 +43,9 @@ def _input(method: Callable[["Run", *_Arguments], None]) -> Callable[["Run", *_A
 
 
 class Run(Rules):
+    is_rehearsal = False
+    """If so, nothing is performed, and a map goes through all its items however many fail."""
+
     # What the runtime asks
 
     @property
@@ -60,6 +64,12 @@ class Run(Rules):
         if self._timers and (timer := self._next_timer()):
             return min(timer[0], self.deadline_ms or timer[0])
         return self.deadline_ms
+
+    @property
+    def budget(self) -> Budget | None:
+        """Its own. It may be under its ancestors' too."""
+        origin = self.state.origin
+        return origin.budget or (origin.work.budget if origin.work else None) or self.policy.budget
 
     # Inputs
 
@@ -111,6 +121,8 @@ class Run(Rules):
         elif isinstance(mail, e.ChildEnded):
             if (wait := self.state.waits.get(mail.key)) and wait.name == mail.run_id:
                 self._end_as_child(mail)
+        elif isinstance(mail, e.BudgetChanged):
+            self._change_budget()
         elif mail.idempotency_key not in self.state.signal_keys:
             self._log(mail)
             self._match_signal(mail.name)
@@ -237,6 +249,18 @@ class Run(Rules):
         """Record a step that has no effect, and so waits for no commit."""
         self._start(key)
         self._settle(key, outcome)
+
+    def reuse(self, key: str, recipe: e.Recipe, *, is_ordered: bool, follows_fresh: bool) -> bool:
+        """For a retry: complete a step with the earlier run's result, if that holds. Returns whether it did.
+
+        One that `is_ordered` does not hold once anything before it has run afresh.
+        """
+        assert self.state.inheritance is not None
+        earlier = self.state.inheritance.find(key, recipe, by_key=not is_ordered)
+        if earlier is None or (is_ordered and follows_fresh):
+            return False
+        self.resolve(key, Success(earlier.output, code=recipe.code, reused=earlier.key))
+        return True
 
     def skip(self, key: str, reason: str) -> None:
         self._log(e.StepSkipped(key, reason))

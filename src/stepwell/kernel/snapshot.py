@@ -29,6 +29,8 @@ class StepState(Struct, frozen=True, gc=False):
     """Whether its output came from a checkpoint."""
     items: Progress | None = None
     undo: "StepState | None" = None
+    reused: bool = False
+    """Whether a retry took its output from the earlier run."""
 
 
 class PipelineState(Struct, frozen=True):
@@ -47,7 +49,8 @@ def step_state(step: Step | None) -> StepState:
         return StepState(step.status, step.attempt, step.error, None, False, items)
     duration_ms = step.ended_ms - step.started_ms
     if step.metrics is None:
-        return StepState(step.status, step.attempt, step.error, StepMetrics(duration_ms), False, items)
+        metrics = StepMetrics(duration_ms)
+        return StepState(step.status, step.attempt, step.error, metrics, False, items, None, step.is_reused)
     metrics = structs.replace(step.metrics.copy(), duration_ms=duration_ms)
     return StepState(step.status, step.attempt, step.error, metrics, step.cached, items)
 

@@ -8,9 +8,10 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from stepwell.kernel import events as e
+from stepwell.kernel.inheritance import Inheritance
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.origin import NO_ORIGIN
 from stepwell.kernel.values import Json, encode
@@ -38,13 +39,13 @@ class StepStatus(StrEnum):
 class Wait(Struct, frozen=True, gc=False):
     """What a waiting step waits for."""
 
-    type: Literal["delay", "signal", "retry", "rate", "approval", "child", "code"]
+    type: Literal["delay", "signal", "retry", "rate", "approval", "child", "budget", "code"]
     key: str
     until_ms: int | None
     name: str = ""
-    """The signal's name, the child's run id, or why the code does not fit."""
+    """The signal's name, the id of the child or the budget's run, or why the code does not fit."""
     duration: str | float = 0
-    """The delay as its author wrote it, or the seconds until a time-out."""
+    """The delay as its author wrote it, the seconds until a time-out, or how the budget stands."""
 
 
 class Items(Struct, gc=False):
@@ -91,6 +92,7 @@ class Step(Struct, gc=False):
     ended_seq: int = 0
     items: Items | None = None
     """Only a group has these."""
+    is_reused: bool = False
 
 
 class RunState:
@@ -125,6 +127,9 @@ class RunState:
         """By name, the data of signals that no step has taken, oldest first."""
         self.has_approvals = False
         self.signal_keys: set[str] = set()
+        self.inheritance: Inheritance | None = None
+        """Only a retry has one."""
+        self.budget_changes = 0
         for event in log:
             self.apply(event)
 
@@ -155,6 +160,13 @@ class RunState:
             self.signals.setdefault(event.name, deque()).append(event.data)
             if event.idempotency_key is not None:
                 self.signal_keys.add(event.idempotency_key)
+        elif isinstance(event, e.RunInherited):
+            self.inheritance = self.inheritance or Inheritance()
+            self.inheritance.add(event)
+        elif isinstance(event, e.BudgetChanged):
+            self.budget_changes += 1
+            for wait in [wait for wait in self.waits.values() if wait.type == "budget"]:
+                self.waits[wait.key] = structs.replace(wait, until_ms=event.at_ms)
 
     def _apply_to_step(self, event: e.StepEvent) -> None:
         key = event.key
@@ -208,12 +220,18 @@ class RunState:
             _count(step, event.metrics)
         if event.in_doubt:
             step.in_doubt = True
+        if self.inheritance and not step.items:
+            self.inheritance.note_end(event.key, getattr(event, "reused", None))
         if isinstance(event, e.StepCompleted):
             step.status, step.output = StepStatus.COMPLETED, event.output
-            step.cached, step.skips = event.cached, event.skips
+            step.cached, step.skips, step.is_reused = event.cached, event.skips, event.reused is not None
         elif isinstance(event, e.StepRetrying):
             step.status, step.error = StepStatus.WAITING, event.error
             self.waits[event.key] = Wait("retry", event.key, event.resume_at_ms)
+            return
+        elif isinstance(event, e.BudgetReached):
+            step.status = StepStatus.WAITING
+            self.waits[event.key] = Wait("budget", event.key, None, event.run_id, event.reason)
             return
         elif isinstance(event, e.StepFailed):
             step.status, step.error, step.output = StepStatus.FAILED, event.error, None

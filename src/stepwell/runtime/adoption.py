@@ -7,8 +7,8 @@ counts only if the transaction commits.
 import logging
 from collections.abc import Iterable, Mapping
 
+from stepwell.actions.base import budget_ids
 from stepwell.graph.driver import GraphDriver
-from stepwell.graph.paths import RunInfo
 from stepwell.graph.plan import Plan
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Attempt, Policy, Program, RunPolicy
@@ -18,6 +18,7 @@ from stepwell.kernel.values import storable
 from stepwell.runtime.caches import ParkedRuns, Plans
 from stepwell.runtime.owned import Loaded, OwnedRun, set_aside
 from stepwell.store.batch import Placement, Writes
+from stepwell.store.budgets import new_budget
 from stepwell.store.claims import Capacity, Claim, ClaimRow
 from stepwell.store.logs import decode_pages
 
@@ -79,6 +80,8 @@ class Adoption:
         else:
             if row.turn == "held" and not claim.only_to_cancel:
                 owned.run.start()
+            if budget := owned.run.budget:
+                writes.budgets.append(new_budget(budget_ids(owned.run, row.lineage)[-1], row, budget))
             paused = claim.only_to_cancel or owned.waits_for_loop
             self.adopted.append(
                 (owned, owned.flush(now_ms, writes, paused=paused, draining=claim.only_to_cancel))
@@ -94,7 +97,7 @@ class Adoption:
         if claim.definition is not None:
             self._known_plans[row.queue] = self._plans.compile(row.queue, claim.definition)
         if plan := self._known_plans.get(row.queue):
-            info = RunInfo(row.run_id, row.db, self._plans.public_url)
+            info = self._plans.info(row.run_id, row.db)
             run = Run(state, GraphDriver(plan, info, state, self._limits), plan.policy, row.lineage)
         elif program := self._programs.get(row.queue):
             earlier = remembered.run.driver if remembered and not remembered.run.misfit else None

@@ -2,9 +2,11 @@
 
 import threading
 from collections import OrderedDict
+from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from stepwell.graph.compiler import compile_definition
+from stepwell.graph.paths import RunInfo
 from stepwell.graph.plan import Plan
 from stepwell.kernel.limits import WIDEST
 from stepwell.kernel.values import decode
@@ -71,10 +73,14 @@ class ParkedRuns:
 class Plans(Cache[Plan]):
     """By the digest of their definition."""
 
-    def __init__(self, public_url: str = "") -> None:
+    def __init__(self, public_url: str = "", code_of: Callable[[str], str | None] = lambda _: None) -> None:
         """`public_url` is what the links in their runs begin with."""
         super().__init__(max_entries=1024, max_bytes=32 * 2**20)
-        self.public_url = public_url
+        self._public_url = public_url
+        self._code_of = code_of
+
+    def info(self, run_id: str, db: str) -> RunInfo:
+        return RunInfo(run_id, db, self._public_url, self._code_of)
 
     def add(self, plan: Plan) -> str:
         digest = definition_digest(plan.source)

@@ -1,13 +1,15 @@
 """The action of a step that starts a child. It only prepares the run, which the step's own commit creates."""
 
+from msgspec import structs
+
 from stepwell.actions.attempts import Flight, LiveRun
-from stepwell.actions.base import Call
+from stepwell.actions.base import Call, budget_ids
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Child, Spawned, Success
 from stepwell.kernel.origin import Origin
 from stepwell.kernel.values import Json
 from stepwell.store.batch import NewRun, Pin
-from stepwell.store.database import Database, Session, read_patiently
+from stepwell.store.database import Database, Session, patiently
 from stepwell.store.ids import new_lineage, new_run_id
 from stepwell.store.pipelines import find_pin
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX
@@ -31,13 +33,15 @@ class ChildAction:
     async def start(self, name: str, input: Json, call: Call) -> str:
         """For a step's own code, which may start several."""
         child, _ = await self._spawn(Child("workflow", name, input), call)
-        child.origin = call.run.state.origin.for_child()
+        child.origin = structs.replace(call.run.state.origin.for_child(), covered_by=call.budget_ids)
         return child.run_id
 
     async def _spawn(self, effect: Child, call: Call) -> tuple[NewRun, Success | Spawned]:
         assert isinstance(call, Flight)
-        child, outcome = await read_patiently(
-            self._database, lambda sql: prepare_child(sql, effect, call.live, call.key, self._limits)
+        child, outcome = await patiently(
+            lambda: self._database.read(
+                lambda sql: prepare_child(sql, effect, call.live, call.key, self._limits)
+            )
         )
         earlier = call.on_success
 
@@ -65,7 +69,9 @@ async def prepare_child(
         trigger,
         pin,
         parent_run_id=parent.run_id,
-        origin=Origin(awaited_by=key if effect.awaited else None),
+        origin=Origin(
+            awaited_by=key if effect.awaited else None, covered_by=budget_ids(parent.run, parent.lineage)
+        ),
     )
     return child, Spawned(run_id) if effect.awaited else Success({"runId": run_id})
 

@@ -7,6 +7,7 @@ server can take an exchange, and a worker that has lost its run finds no row to 
 import logging
 from collections.abc import Callable, Sequence
 
+from stepwell.actions.base import budget_ids
 from stepwell.errors import ConflictError, InvalidError, StepwellError
 from stepwell.kernel.digests import idempotency_key
 from stepwell.kernel.limits import Limits
@@ -26,6 +27,7 @@ from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX
 from stepwell.workflows import protocol as p
 from stepwell.workflows.keys import open_keys
 from stepwell.workflows.remote import RemoteDriver, RemoteProgram
+from stepwell.workflows.reusing import seed_of
 
 _HEARTBEAT_MS = 1000
 """Also how long a signal or a cancellation may wait while a step is in flight."""
@@ -132,8 +134,8 @@ class Leases:
     def _job(self, owned: OwnedRun, lease: str) -> p.Job:
         run, state = owned.run, owned.run.state
         who = (lease, owned.run_id, owned.row.workflow_name, state.input, owned.lineage)
-        logged = len(state.steps)
-        return p.Job(*who, state.started_ms or 0, logged, run.leave_isolation(), self._limits.max_value_bytes)
+        how = (state.started_ms or 0, len(state.steps), run.leave_isolation(), self._limits.max_value_bytes)
+        return p.Job(*who, *how, seed_of(state, owned.lineage), bool(budget_ids(run, owned.lineage)))
 
     async def _load(self, sql: Session, row: ClaimRow, program: RemoteProgram) -> Loaded:
         known = self._remembered.pop(row.lineage)

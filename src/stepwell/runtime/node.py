@@ -28,7 +28,7 @@ from stepwell.runtime.watchers import Watchers
 from stepwell.store.batch import Batch, Errand, Letter, NewRun, Posted, Started
 from stepwell.store.claims import NO_RUN, Capacity, Outlook, look_ahead
 from stepwell.store.commit import Commit
-from stepwell.store.database import Database, T
+from stepwell.store.database import Database, T, patiently
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunRow
 from stepwell.triggers.scheduler import fire_due
 
@@ -49,17 +49,17 @@ class Node:
         scope: str,
         limits: Limits,
         observers: Observers,
-        public_url: str,
+        plans: Plans,
     ) -> None:
         """It claims the runs whose lineage matches `scope`, and whose code it has. `programs` is by queue."""
         self.database = database
         self.provides = targets.union(programs)
         self.scope = scope
-        self.plans = Plans(public_url)
+        self.plans = plans
         self.watchers = Watchers(database, observers)
         self.listeners: list[Callable[[], None]] = []
         """Called after each commit that may have made a run due."""
-        self._actions = actions
+        self.actions = actions
         self._programs = programs
         self._tried_scope = NO_RUN
         self._limits = limits
@@ -89,6 +89,18 @@ class Node:
         if isinstance(answer := await self._errands.add(errand), StepwellError):
             raise answer
         return cast(T, answer)
+
+    async def transact_patiently(self, errand: Callable[[Commit], Awaitable[T]]) -> T:
+        """For a step. After a pause past the lease, the answer is stale and the step may be another's."""
+
+        async def attempt() -> T:
+            if self.holds_lease():
+                answer = await self.transact(errand)
+                if self.holds_lease():
+                    return answer
+            raise StorageError("this node's lease has run out")
+
+        return await patiently(attempt)
 
     def holds_lease(self) -> bool:
         return self._journal.holds_lease()
@@ -140,9 +152,7 @@ class Node:
     def _begin_life(self) -> None:
         journal = self._journal = Journal(self.database, self._limits.max_queued_runs)
         clock, on_change = self.database.now_ms, self._wanted.set
-        self.roster = Roster(
-            self._actions, self._limits, clock, journal.holds_lease, self.watchers, on_change
-        )
+        self.roster = Roster(self.actions, self._limits, clock, journal.holds_lease, self.watchers, on_change)
 
     def _ask(self) -> None:
         if self._leaving:

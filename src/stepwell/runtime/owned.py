@@ -7,6 +7,7 @@ from itertools import islice
 from msgspec import Raw, Struct
 
 from stepwell.actions.attempts import LiveRun
+from stepwell.actions.base import budget_ids
 from stepwell.graph.plan import Plan
 from stepwell.kernel.events import (
     ApprovalRequested,
@@ -18,6 +19,7 @@ from stepwell.kernel.events import (
     is_inner,
 )
 from stepwell.kernel.operations import Attempt
+from stepwell.kernel.origin import Origin
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunStatus, Wait
 from stepwell.kernel.values import encode, storable
@@ -170,7 +172,11 @@ class OwnedRun(LiveRun):
         }
         who = (row.db, new_run_id(state.at_ms), f"pipeline.{plan.on_failure}", new_lineage(row.lineage))
         trigger = {"type": "pipeline", "runId": row.run_id, "onFailure": True}
-        return [NewRun(*who, {"run": run, "error": state.error}, trigger, plan.on_failure, None, row.run_id)]
+        input, origin = (
+            {"run": run, "error": state.error},
+            Origin(covered_by=budget_ids(self.run, row.lineage)),
+        )
+        return [NewRun(*who, input, trigger, plan.on_failure, None, row.run_id, origin)]
 
     def _ending(self, key: str) -> ChildEnded:
         state, child = self.run.state, f"its child {self.row.workflow_name} (run {self.run_id})"

@@ -5,7 +5,7 @@ import logging
 
 from stepwell.errors import StorageError
 from stepwell.store.database import Database
-from stepwell.store.pruning import list_databases, prune_definitions, prune_runs
+from stepwell.store.pruning import list_databases, prune_leftovers, prune_runs
 
 logger = logging.getLogger("stepwell")
 
@@ -17,7 +17,7 @@ async def retain(database: Database, retention_ms: int) -> None:
             if sum(
                 [await prune_runs(database, db, ended_by_ms) for db in await database.read(list_databases)]
             ):
-                await prune_definitions(database)
+                await prune_leftovers(database)
         except StorageError as error:
             logger.warning("old runs could not be pruned: %s", error)
         await asyncio.sleep(min(max(retention_ms / 10_000, 1), 600))

@@ -1,19 +1,15 @@
 """The action of a step with a rate limit: take a permit, and then perform the effect within."""
 
 import asyncio
-import contextlib
 import functools
 from collections.abc import Callable, Mapping
 
 from stepwell.actions.attempts import Flight
 from stepwell.actions.base import Action, Call
-from stepwell.errors import StorageError
 from stepwell.kernel.operations import Deferred, Effect, Throttled
 from stepwell.runtime.node import Node
 from stepwell.store.commit import Commit
 from stepwell.store.permits import take_permit
-
-_RETRY_S = 0.5
 
 
 class ThrottledAction:
@@ -51,10 +47,4 @@ class ThrottledAction:
             sql = commit.sql
             return await take_permit(sql, call.db, call.live.row.id, call.key, effect), sql.now_ms
 
-        node = self._node()
-        while True:
-            with contextlib.suppress(StorageError):  # An outage uses none of the step's retries.
-                # After a pause past the lease, the permit is stale and the step may be another node's.
-                if node.holds_lease() and (answer := await node.transact(ask)) and node.holds_lease():
-                    return answer
-            await asyncio.sleep(_RETRY_S)
+        return await self._node().transact_patiently(ask)

@@ -167,11 +167,11 @@ class Endpoint:
     def _answer(self, result: object, caller: Token | None) -> Response:
         if isinstance(result, Response):
             return result
-        if result is None:
+        if (status := self._route.status_of(result)) == 204:
             return Response(None, 204, _HEADERS)
         if caller and caller.role == "read-only":
             mask_definitions(result)
-        return Response(encode(result), self._route.status, _HEADERS, "application/json")
+        return Response(encode(result), status, _HEADERS, "application/json")
 
     def _refuse(self, error: Exception) -> Response:
         if not isinstance(error, StepwellError):

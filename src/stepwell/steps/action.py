@@ -38,7 +38,7 @@ class StageAction:
         context = StepContext(call, services, stage.plugin, lambda: self._identity(effect))
         if stage.checkpoint_ttl_ms is None:
             return await self._run(stage, value, context, call, may_hold=self._may_hold)
-        checkpoints = checkpoints_of(call, services, stage.plugin, self._identity(effect))
+        checkpoints = self._checkpoints(effect, call)
         if outcome := await _recall(checkpoints, stage, call):
             return outcome
         outcome = await self._run(stage, value, context, call, may_hold=False)
@@ -48,6 +48,15 @@ class StageAction:
             except Exception as error:  # The result is good, whatever is wrong with the store.
                 call.report(f"its checkpoint could not be stored: {error_message(error)}")
         return outcome
+
+    async def recall(self, effect: StageCall, call: Call) -> Success | None:
+        """What `perform` would find in a checkpoint."""
+        if effect.stage.checkpoint_ttl_ms is None:
+            return None
+        return await _recall(self._checkpoints(effect, call), effect.stage, call)
+
+    def _checkpoints(self, effect: StageCall, call: Call) -> ScopedCache:
+        return checkpoints_of(call, self._services, effect.stage.plugin, self._identity(effect))
 
     async def _run(
         self, stage: Stage, value: object, context: StepContext, call: Call, *, may_hold: bool
@@ -68,7 +77,7 @@ class StageAction:
         stored = effect.input.stored
         if isinstance(stored, Held):  # Counted by its class alone, it could be served another input's result.
             stored = admit(stored.value, "the input of a step that keeps checkpoints", self._services.limits)
-        return effect.stage.version, digest(stored, 64)
+        return effect.stage.version, effect.stage.code, digest(stored, 64)
 
 
 async def _recall(checkpoints: ScopedCache, stage: Stage, call: Call) -> Success | None:

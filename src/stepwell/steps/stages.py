@@ -1,5 +1,6 @@
 """A step or a modifier as something to perform: its function, its types and its policy."""
 
+import functools
 import inspect
 import typing
 from collections.abc import Callable
@@ -8,6 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from stepwell.actions.annotations import resolve
+from stepwell.actions.code import code_digest
 from stepwell.actions.context import StepContext
 from stepwell.actions.services import is_async
 from stepwell.errors import InvalidError
@@ -19,7 +21,7 @@ from stepwell.steps.base import BasePipelineStep, Modified, Modifier
 from stepwell.steps.shapes import Shape, generic_arguments, shape_of, substituted
 
 
-class Stage(Struct, frozen=True):
+class Stage(Struct, frozen=True, dict=True):
     name: str
     plugin: str
     function: Callable[..., Any]
@@ -31,6 +33,10 @@ class Stage(Struct, frozen=True):
     version: int | str = 1
     checkpoint_ttl_ms: int | None = None
     """None if it keeps no checkpoint."""
+
+    @functools.cached_property
+    def code(self) -> str:
+        return code_digest(self.function)
 
     def __str__(self) -> str:
         return f"the {'modifier' if self.is_modifier else 'step'} '{self.name}'"

@@ -1,7 +1,7 @@
 """What one commit carries, and what it answers. Every payload is already encoded and within the limits."""
 
 import hashlib
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from msgspec import Raw, Struct, field
@@ -64,6 +64,8 @@ class NewRun(Struct, gc=False):
     origin: Origin = NO_ORIGIN
     may_refuse: bool = False
     """Whether somebody can be told that its input does not fit. A trigger's run is never lost for that."""
+    inherited: Sequence[Raw] = ()
+    """For a retry, the events that follow its first, numbered from 2."""
 
 
 class Letter(Struct, gc=False):
@@ -101,6 +103,8 @@ class Writes(Struct):
     """Database, run, key, deadline (its own or the run's) and question."""
     stopped: list[tuple[int]] = []
     """Runs whose approvals take no more answers."""
+    budgets: list[tuple[str, str, str, str, int | None, int | None]] = []
+    """Those of runs that were just claimed. Each is stored unless it has been."""
     idle_works: list[tuple[str, str]] = []
     """The database and name of each work whose run has ended."""
 

@@ -48,7 +48,7 @@ class Commit:
         self.reached_owned = False
         """Whether a letter went to a run that has an owner, which may be this node."""
         self.cancelled: list[int] = []
-        self._node = node
+        self.node = node
 
     async def write(self, writes: Writes) -> None:
         """All but its children and letters."""
@@ -59,6 +59,8 @@ class Commit:
         if writes.webhook_logs:
             await sql.execute("insert_webhook_logs", writes.webhook_logs)
         await insert_bodies(sql, "insert_approvals", writes.approvals)
+        if writes.budgets:
+            await sql.execute("insert_budgets", writes.budgets)
         if writes.stopped:
             await sql.execute("close_approvals", writes.stopped)
         if writes.placements:
@@ -78,7 +80,7 @@ class Commit:
         if not runs:
             return []
         self.made_due = True
-        started = await start_runs(self.sql, self.turns, self._node, runs, self.max_queued)
+        started = await start_runs(self.sql, self.turns, self.node, runs, self.max_queued)
         for run, answer in zip(runs, started, strict=True):
             if run.parent_run_id and isinstance(answer, StepwellError):
                 logger.error("the onFailure of run %s was not started: %s", run.parent_run_id, answer)
@@ -121,7 +123,7 @@ class Commit:
             await self.turns.grant({row.lane for row in lanes})
 
     async def collect_mail(self) -> None:
-        owned = await self.sql.fetch(Id, "owned_runs_with_mail", self._node)
+        owned = await self.sql.fetch(Id, "owned_runs_with_mail", self.node)
         self.receipt.mail, self.reached_owned = await read_mail(self.sql, [run.id for run in owned]), False
 
 

@@ -85,10 +85,10 @@ class Database(Protocol):
         """Call `hint` on the loop when another node may have committed or died. Returns how to stop."""
 
 
-async def read_patiently(database: Database, transaction: Transaction[T]) -> T:
+async def patiently(attempt: Callable[[], Awaitable[T]]) -> T:
     """For a step: an outage is not the step's failure, so it uses none of the step's retries."""
     while True:
         try:
-            return await database.read(transaction)
+            return await attempt()
         except StorageError:
             await asyncio.sleep(_RETRY_S)

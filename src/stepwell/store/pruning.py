@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 
+from stepwell.store.budgets import delete_budgets
 from stepwell.store.database import Database, LostReplyError, Row, Session
 from stepwell.store.rows import Count
 
@@ -44,8 +45,10 @@ async def prune_runs(database: Database, db: str, ended_by_ms: int) -> int:
     return total
 
 
-async def prune_definitions(database: Database) -> None:
-    """Delete those that no version and no run pins."""
+async def prune_leftovers(database: Database) -> None:
+    """Delete the definitions that no version and no run pins, and the budgets that cover no run."""
+    if spent := await database.read(lambda sql: sql.fetch_tuples("orphaned_budgets")):
+        await database.write(lambda sql: delete_budgets(sql, spent))
     unused_since_ms = database.now_ms() - _DEFINITION_GRACE_MS
 
     async def find(sql: Session) -> list[tuple[str]]:

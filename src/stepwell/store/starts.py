@@ -1,5 +1,8 @@
 """Creating runs. A refusal or a duplicate is that run's answer, and never fails the batch."""
 
+import itertools
+from collections.abc import Sequence
+
 from msgspec import Raw, structs
 
 from stepwell.errors import NonRetryableError, StepwellError
@@ -9,7 +12,7 @@ from stepwell.kernel.limits import Limits
 from stepwell.kernel.origin import Origin
 from stepwell.kernel.state import RunState, RunStatus
 from stepwell.kernel.values import Json, encode
-from stepwell.store.batch import Definition, EventRow, NewRun, Pin, Placement, Started
+from stepwell.store.batch import PAGE_BYTES, Definition, EventRow, NewRun, Pin, Placement, Started
 from stepwell.store.database import Row, Session
 from stepwell.store.logs import insert_bodies, read_events
 from stepwell.store.pipelines import find_pin, put_definition
@@ -123,12 +126,21 @@ async def start_runs(
             if run.origin.work and (ending := await _skip_if_busy(sql, found.id, run, run.origin.work.name)):
                 answers[found.position] = run.run_id
                 events.append((found.id, 2, 0, Raw(encode(ending))))
+            elif run.inherited:
+                events += _paged(found.id, run.inherited)
         else:
             answers[found.position] = found.run_id
     await insert_bodies(sql, "insert_events", events)
     if inserted < len(rows):  # A duplicate may have been given a turn that the next run should have.
         await turns.grant({pin.lane for pin in pins.values() if pin.lane})
     return [answers[position] for position in range(len(runs))]
+
+
+def _paged(row_id: int, bodies: Sequence[Raw]) -> list[EventRow]:
+    before = itertools.accumulate(map(len, bodies), initial=0)
+    return [
+        (row_id, seq, size // PAGE_BYTES, body) for seq, body, size in zip(itertools.count(2), bodies, before)
+    ]
 
 
 async def _skip_if_busy(sql: Session, row_id: int, run: NewRun, work: str) -> RunCompleted | None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stepwell.errors import ConflictError, InvalidError, NonRetryableError
-from stepwell.store.database import Database, read_patiently
+from stepwell.store.database import Database, patiently
 
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.ciphers.aead import AESGCM
@@ -31,7 +31,9 @@ class Vault:
         return (nonce + cipher.encrypt(nonce, value.encode(), f"{db}/{name}".encode())).hex()
 
     async def reveal(self, db: str, name: str) -> str | None:
-        found = await read_patiently(self._database, lambda sql: sql.fetch_tuples("get_secret", db, name))
+        found = await patiently(
+            lambda: self._database.read(lambda sql: sql.fetch_tuples("get_secret", db, name))
+        )
         if not found:
             return None
         from cryptography.exceptions import InvalidTag

@@ -15,6 +15,7 @@ import msgspec
 
 from stepwell.actions.annotations import resolve
 from stepwell.actions.base import Call
+from stepwell.actions.code import code_digest
 from stepwell.actions.context import StepContext
 from stepwell.actions.conversion import Decode, check_survives, decoder
 from stepwell.actions.outcomes import success
@@ -35,6 +36,7 @@ class Callee(msgspec.Struct, frozen=True):
     is_async: bool
     decode: Decode
     """For its result."""
+    code: str
     parameters: tuple[str, ...] = ()
     """Those that a caller can give by position."""
     context: str | None = None
@@ -65,6 +67,7 @@ class FunctionAction:
 
     async def perform(self, effect: FunctionCall, call: Call) -> object:
         call.keeps_cause, callee, services = True, effect.callee, self._services
+        call.code = callee.code
         args, kwargs = (
             copied((effect.args, effect.kwargs)) if effect.may_repeat else (effect.args, effect.kwargs)
         )
@@ -114,7 +117,7 @@ def _describe(function: Any, bound: int) -> Callee:
     try:
         signature = inspect.signature(function)
     except ValueError:
-        return Callee(name, module, False, decoder(Any))
+        return Callee(name, module, False, decoder(Any), code_digest(function))
     parameters = list(signature.parameters.values())[bound:]
     context = next((each for each in parameters if _is_context(each, function)), None)
     positional = [each for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
@@ -124,6 +127,7 @@ def _describe(function: Any, bound: int) -> Callee:
         module,
         is_async(function),
         result_decoder(function, signature.return_annotation),
+        code_digest(function),
         tuple(each.name for each in positional if each is not context),
         None if context is None else context.name,
         bool(positional) and positional[0] is context,

@@ -73,7 +73,7 @@ class Steps:
         effect = FunctionCall(function, callee, args, kwargs, self._plugin, options.retries > 0)
         policy = Policy("step", options.retries, options.timeout_s, False, name, digest)
         return await execution.perform(
-            policy, lambda run, key: run.step(key, effect), callee.decode, takes_slot=True
+            policy, lambda run, key: run.step(key, effect), callee.decode, takes_slot=True, call=effect
         )
 
 

@@ -8,6 +8,7 @@ The function runs only in `advance` and `begin` of a run that is not paused, so 
 """
 
 import asyncio
+import inspect
 import weakref
 from collections import deque
 from collections.abc import Callable, Coroutine, Iterable
@@ -24,6 +25,7 @@ from stepwell.kernel.values import admit, encode, storable
 from stepwell.workflows.blame import explain_fault, explain_misfit, explain_raise, explain_stall
 from stepwell.workflows.execution import Execution, Operation
 from stepwell.workflows.keys import Keys
+from stepwell.workflows.reusing import is_ordered, reuse
 
 _BEFORE_REPLAY = Policy("step")  # Only waits can end before then, and those have no retries.
 
@@ -34,14 +36,14 @@ class ReplayDriver:
         execution: Execution,
         state: RunState,
         body: Callable[[], Coroutine[Any, Any, Any]],
-        file: str,
+        function: Callable[..., Any],
         slots: int,
     ) -> None:
-        """`file` is the function's, for messages."""
         self._execution = execution
         self._state = state
         self._body = body
-        self._file = file
+        self.function = inspect.unwrap(function)
+        self._file = getattr(getattr(self.function, "__code__", None), "co_filename", "")
         self._slots = slots
         self._main: asyncio.Task[Any] | None = None
         self._handed_back = 0
@@ -165,7 +167,14 @@ class ReplayDriver:
         if operation.is_withdrawn or operation.digest in self._state.keys_by_digest:
             return
         self._beginning = operation
-        operation.begin(run, self._keys.free(operation.policy.name or ""))
+        key = self._keys.free(operation.policy.name or "")
+        if not (self._state.inheritance and self._reuse(run, key, operation)):
+            operation.begin(run, key)
+
+    def _reuse(self, run: Run, key: str, operation: Operation) -> bool:
+        call = operation.call
+        depends = is_ordered(call.function, self.function) if call else not operation.takes_slot
+        return reuse(run, key, operation.digest, call.callee.code if call else None, is_ordered=depends)
 
     def _end(self, run: Run, main: asyncio.Task[Any]) -> None:
         """As under `asyncio.run`, whatever the function leaves unfinished is cancelled."""

@@ -19,6 +19,7 @@ from stepwell.kernel.operations import Policy
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState, Step, StepStatus
 from stepwell.kernel.values import encode
+from stepwell.workflows.calls import FunctionCall
 from stepwell.workflows.loop import ReplayLoop
 
 
@@ -30,11 +31,13 @@ class Operation(Struct):
     """From its output as JSON text."""
     future: asyncio.Future[Any]
     takes_slot: bool
+    call: FunctionCall | None
+    """Only a step has one."""
     is_withdrawn: bool = False
 
 
 class Execution:
-    def __init__(self, lineage: str, state: RunState, limits: Limits) -> None:
+    def __init__(self, seed: str, state: RunState, limits: Limits) -> None:
         self.loop = ReplayLoop()
         self.limits = limits
         self.now_ms = state.started_ms or 0
@@ -45,7 +48,7 @@ class Execution:
         self.withdrawn: list[Operation] = []
         self.unclaimed: dict[str, deque[bytes]] = {}
         """By name, signals that were taken by a wait which the workflow had just given up."""
-        self._lineage = lineage
+        self._seed = seed
         self._state = state
         self._times_asked: dict[str, int] = {}
         self._modules: dict[str, str] = {}
@@ -72,10 +75,16 @@ class Execution:
         return None if key is None else self._state.steps[key]
 
     async def perform(
-        self, policy: Policy, begin: Callable[[Run, str], None], decode: Decode, *, takes_slot: bool = False
+        self,
+        policy: Policy,
+        begin: Callable[[Run, str], None],
+        decode: Decode,
+        *,
+        takes_slot: bool = False,
+        call: FunctionCall | None = None,
     ) -> Any:
         future: asyncio.Future[Any] = asyncio.Future(loop=cast(asyncio.AbstractEventLoop, self.loop))
-        operation = Operation(policy.digest or "", policy, begin, decode, future, takes_slot)
+        operation = Operation(policy.digest or "", policy, begin, decode, future, takes_slot, call)
         if self.loop.has_closed:
             return await future  # The loop cancels it, even where that is caught again and again.
         self.open[operation.digest] = operation
@@ -93,7 +102,7 @@ class Execution:
     def draw(self) -> bytes:
         """Random to everyone else, and the same in every replay."""
         self._draws += 1
-        return hashlib.sha256(f"{self._lineage}#{self._draws}".encode()).digest()
+        return hashlib.sha256(f"{self._seed}#{self._draws}".encode()).digest()
 
     def _withdraw(self, operation: Operation) -> None:
         operation.is_withdrawn, self.loop.idle_callbacks = True, 0

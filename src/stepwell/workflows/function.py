@@ -2,13 +2,14 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Mapping
 from typing import Any, Concatenate, Generic, TypeAlias, TypeVar, overload
 
 from stepwell.actions.conversion import Decode
 from stepwell.actions.function import Function
 from stepwell.errors import InvalidError
 from stepwell.graph.names import check_name
+from stepwell.kernel.budget import check_budget
 from stepwell.kernel.durations import Duration, parse_duration_ms
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Driver, RunPolicy
@@ -20,6 +21,7 @@ from stepwell.workflows.calls import result_decoder
 from stepwell.workflows.context import WorkflowContext
 from stepwell.workflows.driver import ReplayDriver
 from stepwell.workflows.execution import Execution
+from stepwell.workflows.reusing import seed_of
 
 _NO_CONTEXT: Any = None
 _T = TypeVar("_T")
@@ -37,7 +39,6 @@ class WorkflowFunction(Generic[_T]):
         )
         self._concurrency = concurrency
         self.policy = policy
-        self._file = getattr(getattr(inspect.unwrap(function), "__code__", None), "co_filename", "")
 
     async def __call__(self, ctx: WorkflowContext, /, *args: Any, **kwargs: Any) -> _T:
         """Inside another workflow, its operations become part of that run."""
@@ -55,17 +56,17 @@ class WorkflowFunction(Generic[_T]):
         if isinstance(earlier, ReplayDriver):
             earlier.resume()
             return Run(state, earlier, self.policy)
-        return Run(state, self.driver(run_id, lineage, state, limits), self.policy)
+        return Run(state, self.driver(run_id, seed_of(state, lineage), state, limits), self.policy)
 
-    def driver(self, run_id: str, lineage: str, state: RunState, limits: Limits) -> ReplayDriver:
-        execution = Execution(lineage, state, limits)
+    def driver(self, run_id: str, seed: str, state: RunState, limits: Limits) -> ReplayDriver:
+        execution = Execution(seed, state, limits)
 
         async def body() -> _T:
             context = WorkflowContext(execution, self.name, run_id)
             return await self(context, **self.parameters.arguments(state.input, limits))
 
         slots = min(self._concurrency, limits.max_concurrency)
-        return ReplayDriver(execution, state, body, self._file, slots)
+        return ReplayDriver(execution, state, body, self.function, slots)
 
 
 @overload
@@ -79,6 +80,7 @@ def workflow(
     concurrency: int = ...,
     execution_timeout: Duration = ...,
     max_events: int = ...,
+    budget: Mapping[str, float] | None = ...,
 ) -> Callable[[_Body[_T]], WorkflowFunction[_T]]: ...
 
 
@@ -88,14 +90,17 @@ def workflow(
     concurrency: int = 1024,
     execution_timeout: Duration = "365d",
     max_events: int = 1_000_000,
+    budget: Mapping[str, float] | None = None,
 ) -> Any:
     """Make an async function a workflow, under `name` or its own. A run's input is its keyword arguments.
 
-    `concurrency` is how many of a run's steps may be in flight at once.
+    `concurrency` is how many of a run's steps may be in flight at once. `budget` caps its model calls.
     """
     if callable(name):
         return workflow()(name)
     if not all(type(count) is int and count > 0 for count in (concurrency, max_events)):
         raise InvalidError("a workflow's concurrency and max_events must be whole numbers, from 1 up")
-    policy = RunPolicy(max_events, parse_duration_ms(execution_timeout), has_own_code=True)
+    policy = RunPolicy(
+        max_events, parse_duration_ms(execution_timeout), has_own_code=True, budget=check_budget(budget)
+    )
     return lambda function: WorkflowFunction(function, name or function.__name__, concurrency, policy)

@@ -10,6 +10,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta, Struct
 
 from stepwell.graph.fields import NAME_PATTERN
+from stepwell.kernel.budget import Budget
 from stepwell.kernel.durations import MAX_DURATION_MS
 from stepwell.kernel.events import Cause
 from stepwell.kernel.metrics import StepMetrics
@@ -38,6 +39,7 @@ class Terms(_Message):
     lease_ms: Annotated[int, Meta(ge=1000, le=3_600_000)] = DEFAULT_LEASE_MS
     max_events: Annotated[int, Meta(ge=1)] = _DEFAULTS.max_events
     execution_timeout_ms: Annotated[int, Meta(ge=0, le=MAX_DURATION_MS)] = _DEFAULTS.execution_timeout_ms
+    budget: Budget | None = None
 
 
 class Job(_Message):
@@ -54,6 +56,9 @@ class Job(_Message):
     alone: bool
     """Workers keep dying with this run. Finish other jobs first, and take no more until this one is over."""
     max_value_bytes: int
+    draw_seed: str
+    """For its random values. A retry has that of the run that it retries."""
+    has_budget: bool
 
 
 class _Command(_Message, tag_field="type"):
@@ -63,6 +68,10 @@ class _Command(_Message, tag_field="type"):
 class AskStep(_Command, tag="step"):
     digest: Digest
     name: str
+    code: Digest | None = None
+    """Of its function. A retry reuses the step only if this is what its `finish` gave."""
+    is_ordered: bool = True
+    """Whether it may read more than its digest covers. If so, it is not reused after a step that is not."""
 
 
 class AskSleep(_Command, tag="sleep"):
@@ -111,6 +120,7 @@ class Finish(_Command, tag="finish"):
     cause: Cause | None = None
     scrubbed: bool = False
     metrics: StepMetrics | None = None
+    code: Digest | None = None
 
 
 class End(_Command, tag="end"):

@@ -19,6 +19,7 @@ from stepwell.kernel.state import RunState, StepStatus
 from stepwell.kernel.values import Json, admit, storable
 from stepwell.workflows import protocol as p
 from stepwell.workflows.keys import Keys, check_step_name, child_effect, open_keys
+from stepwell.workflows.reusing import reuse
 
 _ON_THE_WORKER = Effect()
 _NO_POLICY = Policy("step")
@@ -28,7 +29,9 @@ _STALLED = "the workflow waits for something other than an operation of ctx; mov
 class RemoteProgram:
     def __init__(self, terms: p.Terms) -> None:
         self.name = terms.name
-        self.policy = RunPolicy(terms.max_events, terms.execution_timeout_ms, has_own_code=True)
+        self.policy = RunPolicy(
+            terms.max_events, terms.execution_timeout_ms, has_own_code=True, budget=terms.budget
+        )
 
     def check_input(self, input: Json, origin: Origin, limits: Limits) -> None:
         """Only the worker can tell."""
@@ -114,36 +117,43 @@ class RemoteDriver:
     def _ask(self, run: Run, ask: p.Ask, key: str | None) -> None:
         """One that cannot be done fails like any operation, where the code can catch it."""
 
-        def begin(type: str, name: str, timeout: str | float | None = None) -> str:
-            policy, begun = (
-                Policy(type, 0, timeout_s(timeout), False, name, ask.digest),
-                key or self._keys.free(name),
-            )
-            self._policies[begun] = policy
+        def name(type: str, name: str, timeout: str | float | None = None) -> str:
+            policy = Policy(type, 0, timeout_s(timeout), False, name, ask.digest)
+            self._policies[begun := key or self._keys.free(name)] = policy
             return begun
+
+        def is_reused(begun: str, code: str | None = None, *, is_ordered: bool = True) -> bool:
+            may_be = key is None and self._state.inheritance is not None
+            return may_be and reuse(run, begun, ask.digest, code, is_ordered=is_ordered)
 
         try:
             match ask:
                 case p.AskStep():
-                    run.step(begin("step", check_step_name(ask.name)), _ON_THE_WORKER)
+                    begun = name("step", check_step_name(ask.name))
+                    if not (ask.code and is_reused(begun, ask.code, is_ordered=ask.is_ordered)):
+                        run.step(begun, _ON_THE_WORKER)
                 case p.AskSleep():
-                    run.timer(begin("delay", "sleep"), ask.duration, parse_duration_ms(ask.duration))
+                    duration_ms = parse_duration_ms(ask.duration)
+                    if not is_reused(begun := name("delay", "sleep")):
+                        run.timer(begun, ask.duration, duration_ms)
                 case p.AskSignal():
-                    run.signal(
-                        begin("signal", check_signal(ask.name, "a signal's name"), ask.timeout), ask.name
-                    )
+                    begun = name("signal", check_signal(ask.name, "a signal's name"), ask.timeout)
+                    if not is_reused(begun):
+                        run.signal(begun, ask.name)
                 case p.AskChild():
                     child = child_effect(ask.name, ask.input, ask.awaited, self._limits)
-                    run.step(begin(child.kind, ask.name, ask.timeout), child)
+                    if not is_reused(begun := name(child.kind, ask.name, ask.timeout), is_ordered=False):
+                        run.step(begun, child)
         except InvalidError as refusal:
-            run.resolve(begin("step", "invalid"), Failure(storable(str(refusal)), retryable=False))
+            run.resolve(name("step", "invalid"), Failure(storable(str(refusal)), retryable=False))
 
     def _finish(self, run: Run, end: p.Finish) -> None:
         if end.metrics:
             run.meters[end.key] = end.metrics
         try:
             if end.error is None:
-                run.finish(end.key, Success(admit(end.output, "output", self._limits), end.scrubbed))
+                output = admit(end.output, "output", self._limits)
+                run.finish(end.key, Success(output, end.scrubbed, code=end.code))
                 return
             cause = end.cause and convert(admit(end.cause, "the error", self._limits), Cause)
         except InvalidError as refusal:

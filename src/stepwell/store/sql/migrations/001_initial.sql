@@ -228,6 +228,33 @@ CREATE INDEX permits_in_order ON permits (key, at_ms);
 CREATE INDEX permits_by_waiter ON permits (run, waiter) WHERE waiter IS NOT NULL;
 CREATE INDEX permits_by_expiry ON permits (expires_ms);
 
+-- A cap on the model calls of a run and its descendants. Money is in billionths of a dollar.
+CREATE TABLE budgets (
+    id         TEXT PRIMARY KEY,  -- a digest of its run's lineage
+    db         TEXT NOT NULL,
+    run_id     TEXT NOT NULL,
+    root       TEXT NOT NULL,
+    max_nanos  INTEGER,
+    max_tokens INTEGER,
+    nanos      INTEGER NOT NULL DEFAULT 0,  -- spent, with each unsettled call at the most that it could cost
+    tokens     INTEGER NOT NULL DEFAULT 0
+);
+
+-- A call that has not been settled. If its node is gone it never will be, and so counts in full.
+CREATE TABLE reservations (
+    budget TEXT NOT NULL,
+    id     TEXT NOT NULL,
+    node   TEXT NOT NULL,
+    PRIMARY KEY (budget, id)
+);
+
+-- The runs to wake when a budget changes.
+CREATE TABLE budget_waiters (
+    budget TEXT NOT NULL,
+    run_id TEXT NOT NULL,
+    PRIMARY KEY (budget, run_id)
+);
+
 -- The webhook triggers of enabled pipelines. A stranger's request is refused without compiling a definition.
 CREATE TABLE webhooks (
     db       TEXT NOT NULL,

@@ -1,0 +1,67 @@
+"""A digest of what a function does, so that a retry can tell that it was fixed.
+
+It is taken from the compiled form. That is what really ran, whatever the file says by now, and it is the
+same after a change to comments or layout. It covers the functions that this one holds, its object's
+methods that it names, and those of its own module that it names, but no other data.
+"""
+
+import contextlib
+import functools
+import inspect
+from collections.abc import Iterable, Iterator
+from types import CodeType, FunctionType
+from typing import Any
+
+from stepwell.kernel.digests import digest
+
+_LENGTH = 10
+_FUNCTIONS = (FunctionType, staticmethod, classmethod)
+
+
+def code_digest(call: Any) -> str:
+    call = inspect.unwrap(call)
+    if isinstance(call, functools.partial):
+        return code_digest(call.func)
+    owner = call.__self__ if inspect.ismethod(call) else call
+    function = call if inspect.isroutine(call) else call.__init__ if inspect.isclass(call) else call.__call__
+    if not (found := _functions([getattr(function, "__func__", function)])):
+        return digest(getattr(call, "__qualname__", ""), _LENGTH)
+    for each in found:
+        found += [helper for helper in dict.fromkeys(_used_by(each, owner)) if helper not in found]
+    parts = [(_spelt(each.__code__, each.__doc__), each.__defaults__, each.__kwdefaults__) for each in found]
+    return digest(parts, _LENGTH)
+
+
+def _used_by(function: FunctionType, owner: object) -> list[FunctionType]:
+    names, held = list(_names(function.__code__)), []
+    for cell in function.__closure__ or ():
+        with contextlib.suppress(ValueError):  # It has not been assigned yet.
+            held.append(cell.cell_contents)
+    held += [inspect.getattr_static(owner, name, None) for name in names]
+    beside = _functions(map(function.__globals__.get, names))
+    return _functions(held) + [each for each in beside if each.__globals__ is function.__globals__]
+
+
+def _functions(values: Iterable[Any]) -> list[FunctionType]:
+    unwrapped = (inspect.unwrap(value) for value in values if type(value) in _FUNCTIONS)
+    return [each for each in unwrapped if isinstance(each, FunctionType)]
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)
+
+
+def _spelt(code: CodeType, docstring: str | None = None) -> object:
+    constants = [
+        _spelt(each) if isinstance(each, CodeType) else None if each is docstring else _literal(each)
+        for each in code.co_consts
+    ]
+    return code.co_code, code.co_names, constants
+
+
+def _literal(constant: object) -> object:
+    """A set's order differs from one process to the next."""
+    return sorted(map(ascii, constant)) if type(constant) is frozenset else ascii(constant)

@@ -1,0 +1,53 @@
+"""Reading and changing the budget that a run is under."""
+
+from stepwell.engine.core import Core
+from stepwell.engine.views import Spending
+from stepwell.errors import NotFoundError
+from stepwell.kernel.budget import Budget, budget_id, check_budget
+from stepwell.kernel.events import BudgetChanged
+from stepwell.kernel.state import RunState
+from stepwell.store.batch import Letter
+from stepwell.store.budgets import NANOS, BudgetRow, caps_of, find_budget
+from stepwell.store.commit import Commit
+from stepwell.store.database import Session
+from stepwell.store.logs import read_events
+from stepwell.store.rows import RunKey
+from stepwell.store.runs import get_run
+
+
+async def get_budget(core: Core, key: RunKey) -> Spending | None:
+    row = await core.node.database.read(lambda sql: _nearest(sql, key))
+    return None if row is None else _view(row)
+
+
+async def set_budget(core: Core, key: RunKey, dollars: float | None, tokens: int | None) -> Spending:
+    max_nanos, max_tokens = caps_of(check_budget(Budget(dollars, tokens)) or Budget())
+
+    async def change(commit: Commit) -> Spending:
+        sql = commit.sql
+        if (row := await _nearest(sql, key)) is None:
+            raise NotFoundError(
+                f"run {key[1]} has no budget, or has not started; a run gets one as it starts"
+            )
+        row.max_nanos = row.max_nanos if max_nanos is None else max_nanos
+        row.max_tokens = row.max_tokens if max_tokens is None else max_tokens
+        await sql.execute("set_budget", row.id, row.max_nanos, row.max_tokens)
+        waiters = await sql.fetch_tuples("budget_waiters", row.id)
+        await sql.execute("delete_budget_waiters", [(row.id,)])
+        await commit.post([Letter((key[0], run_id), BudgetChanged()) for (run_id,) in waiters])
+        return _view(row)
+
+    return await core.node.transact(change)
+
+
+async def _nearest(sql: Session, key: RunKey) -> BudgetRow | None:
+    run = await get_run(sql, key)
+    if own := await find_budget(sql, budget_id(run.lineage)):
+        return own
+    covered_by = RunState(await read_events(sql, run.id, 0, 1)).origin.covered_by
+    return await find_budget(sql, covered_by[-1]) if covered_by else None
+
+
+def _view(row: BudgetRow) -> Spending:
+    cap = Budget(None if row.max_nanos is None else row.max_nanos / NANOS, row.max_tokens)
+    return Spending(row.run_id, cap, row.nanos / NANOS, row.tokens)

@@ -1,0 +1,167 @@
+"""The dry run of a retry. Where a step would run again, it goes on as if that gave what it gave before."""
+
+from msgspec import structs
+
+from stepwell.actions.base import Call
+from stepwell.engine.core import Core
+from stepwell.engine.retry.rehearsal import UNKNOWN, Ask, Rehearsal, heir
+from stepwell.engine.retry.request import Retry
+from stepwell.engine.views import RetryPlan, RetryStep
+from stepwell.graph.driver import GraphDriver
+from stepwell.graph.plan import Plan
+from stepwell.kernel.metrics import StepMetrics
+from stepwell.kernel.operations import Failure, Program, Success
+from stepwell.kernel.run import Run
+from stepwell.kernel.snapshot import step_state
+from stepwell.kernel.state import StepStatus
+from stepwell.kernel.values import storable
+from stepwell.steps.action import StageAction, StageCall
+from stepwell.steps.driver import TypedProgram
+from stepwell.store.ids import new_run_id
+
+_IF_SAME = "it is reused if the steps before it give what they gave"
+_PURE = ("set", "fail")
+
+
+class Forecast:
+    def __init__(self, core: Core, retry: Retry) -> None:
+        self._core = core
+        self._retry = retry
+        self._before = retry.earlier.state.steps
+        self._state = heir(retry.created, retry.results, retry.seed)
+        self._run_id = new_run_id(core.node.database.now_ms())
+        self._codes = {result.recipe.definition: result.recipe.code for result in retry.results}
+        self._steps: dict[str, RetryStep] = {}
+        self._reused = 0
+        self._is_code_known = True
+
+    async def make(self) -> RetryPlan:
+        retry = self._retry
+        if retry.plan:
+            await self._of_pipeline(retry.plan)
+        elif (program := self._core.programs.get(retry.row.queue)) is None:
+            self._is_code_known = False
+            self._list_unreached(list(self._before))
+        elif isinstance(program, TypedProgram):
+            await self._of_stages(self._load(program))
+        else:
+            await Rehearsal(self._state, self._load(program).driver, self._answer).go_through()
+            self._list_unreached([key for key in self._before if key not in self._state.steps])
+        steps, used = list(self._steps.values()), StepMetrics()
+        for step in steps:
+            if step.is_certain and (before := self._before.get(step.key)) and before.metrics:
+                used.add(before.metrics)
+        return RetryPlan(retry.row.run_id, steps, self._reused, used.cost, self._is_code_known)
+
+    def _load(self, program: Program) -> Run:
+        return program.load(self._run_id, self._retry.seed, self._state, self._core.limits, None)
+
+    async def _of_pipeline(self, plan: Plan) -> None:
+        info = self._core.node.plans.info(self._run_id, self._retry.row.db)
+        driver = GraphDriver(plan, info, self._state, self._core.limits)
+        self._list_unreached(await Rehearsal(self._state, driver, self._answer).go_through())
+
+    def _answer(self, ask: Ask) -> Success | Failure | None:
+        assert self._state.inheritance is not None
+        recipe, is_pipeline = ask.recipe, self._retry.plan is not None
+        if is_pipeline and recipe.code is None and (code := self._codes.get(recipe.definition)):
+            recipe, self._is_code_known = structs.replace(recipe, code=code), False
+        found = self._state.inheritance.find(ask.key, recipe, by_key=not ask.is_ordered)
+        if found and not (ask.is_ordered and ask.follows_fresh):
+            self._list_reused(ask.key, ask.follows_fresh)
+            return Success(found.output, reused=found.key)
+        why = "a step before it runs again" if found else self._change(ask._replace(recipe=recipe))
+        self._list(ask.key, True, why)
+        if ask.type in _PURE:
+            return None
+        # A workflow would act on a made-up failure, so it is left waiting.
+        return self._as_before(ask.key) or (UNKNOWN if is_pipeline else None)
+
+    async def _of_stages(self, run: Run) -> None:
+        action, follows_fresh = self._core.node.actions[StageCall], False
+        assert isinstance(action, StageAction)
+        run.advance()
+        while run.attempts:
+            attempt = run.attempts.pop()
+            assert isinstance(attempt.effect, StageCall)
+            outcome = await action.recall(attempt.effect, _Look(run, self._retry.row.db, attempt.key))
+            if outcome:
+                self._list_reused(attempt.key, follows_fresh)
+            else:
+                keeps_none = attempt.effect.stage.checkpoint_ttl_ms is None
+                why = (
+                    "it keeps no checkpoint"
+                    if keeps_none
+                    else "its checkpoint is out of date, or has expired"
+                )
+                self._list(attempt.key, True, why)
+                follows_fresh = True
+            if not (outcome := outcome or self._as_before(attempt.key)):
+                self._list_unreached(
+                    [each.key for each in run.state.stages if each.key not in run.state.steps]
+                )
+                return
+            run.finish(attempt.key, outcome)
+            run.advance()
+
+    def _as_before(self, key: str) -> Success | None:
+        step = self._before.get(key)
+        return (
+            Success(step.output, skips=step.skips) if step and step.status is StepStatus.COMPLETED else None
+        )
+
+    def _change(self, ask: Ask) -> str:
+        if (before := self._retry.earlier.results.get(ask.key)) is None:
+            return ""
+        if before.recipe.definition != ask.recipe.definition:
+            return (
+                "its definition, or that of a step before it, has changed"
+                if ask.is_ordered
+                else "its definition has changed"
+            )
+        return "its code has changed" if before.recipe.code != ask.recipe.code else "its inputs have changed"
+
+    def _list_reused(self, key: str, follows_fresh: bool) -> None:
+        if follows_fresh:
+            self._list(key, False, _IF_SAME)
+        else:
+            self._reused += 1
+
+    def _list_unreached(self, keys: list[str]) -> None:
+        for key in keys:
+            is_offered = self._as_before(key) is not None and not self._fault(key)
+            self._list(key, not is_offered, _IF_SAME)
+
+    def _list(self, key: str, is_certain: bool, why: str) -> None:
+        metrics = step_state(self._before.get(key)).metrics
+        cost, duration_ms = (metrics.cost, metrics.duration_ms) if metrics else (0.0, None)
+        self._steps[key] = RetryStep(
+            key, is_certain, (is_certain and self._fault(key)) or why, cost, duration_ms
+        )
+
+    def _fault(self, key: str) -> str:
+        """Why the earlier run has no result for it to offer, if it has none."""
+        step, undo = self._before.get(key), self._retry.earlier.undo_of(key)
+        if undo:
+            return (
+                "it was undone"
+                if undo.status is StepStatus.COMPLETED
+                else "its undo failed, so its effect may still stand"
+            )
+        if step is None or step.started_ms is None:
+            return "it did not run"
+        if step.status is StepStatus.FAILED:
+            return storable(f"it failed: {step.error}", 200)
+        if step.status is not StepStatus.COMPLETED:
+            return "it was cut off"
+        return "that was asked for" if self._retry.is_forced(key) else ""
+
+
+class _Look(Call):
+    """Enough of an attempt to look for its checkpoint."""
+
+    def __init__(self, run: Run, db: str, key: str) -> None:
+        self.run, self.db, self.key, self.run_id, self.lineage = run, db, key, "", ""
+
+    def report(self, line: str, data: object = None) -> None:
+        pass

@@ -1,0 +1,64 @@
+"""Takes a run through its real driver in memory, performing nothing and storing nothing."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeAlias
+
+from stepwell.kernel.events import EarlierResult, Recipe, RunCreated, RunInherited, StepSkipped
+from stepwell.kernel.operations import Driver, Effect, Failure, RunPolicy, Success
+from stepwell.kernel.run import Run
+from stepwell.kernel.state import RunState
+
+UNKNOWN = Failure("its result is not known", retryable=False)
+
+
+class Ask(NamedTuple):
+    key: str
+    type: str
+    recipe: Recipe
+    is_ordered: bool
+    follows_fresh: bool
+
+
+Answer: TypeAlias = Callable[[Ask], Success | Failure | None]
+"""How a step is taken to end. With None it begins as usual, though no effect is performed."""
+
+
+def heir(created: RunCreated, results: Sequence[EarlierResult], seed: str) -> RunState:
+    """The state of a retry that has yet to start."""
+    return RunState([created, RunInherited(tuple(results), seed)])
+
+
+class Rehearsal(Run):
+    is_rehearsal = True
+
+    def __init__(self, state: RunState, driver: Driver, answer: Answer) -> None:
+        super().__init__(state, driver, RunPolicy(max_events=2**62))
+        self._answer = answer
+
+    def reuse(self, key: str, recipe: Recipe, *, is_ordered: bool, follows_fresh: bool) -> bool:
+        outcome = self._answer(Ask(key, self.driver.policy(key).type, recipe, is_ordered, follows_fresh))
+        if outcome is not None:
+            self.resolve(key, outcome)
+        return outcome is not None
+
+    def step(self, key: str, effect: Effect) -> None:
+        """A JSON pipeline's step comes here only if its templates cannot be read."""
+        if self.driver.policy(key).digest is None:
+            self.resolve(key, UNKNOWN)
+        else:
+            super().step(key, effect)
+
+    async def go_through(self) -> list[str]:
+        """As far as it goes. Returns the keys that it skipped for what was not known."""
+        unreached: list[str] = []
+        while self.state.outcome is None:
+            self.advance()
+            unreached += [
+                e.key for e in self.events if isinstance(e, StepSkipped) and e.reason == "dependency_failed"
+            ]
+            self.events.clear()
+            if not self.wants_more:
+                break
+            await asyncio.sleep(0)
+        return unreached

@@ -1,0 +1,90 @@
+"""For a retry of a JSON pipeline: each step's recipe, and what comes after a step that ran afresh."""
+
+import msgspec
+
+from stepwell.errors import StepwellError
+from stepwell.graph.block import Block, PlannedStep
+from stepwell.graph.frame import Frame
+from stepwell.graph.groups import Loop
+from stepwell.kernel.digests import digest
+from stepwell.kernel.events import Recipe
+from stepwell.kernel.inheritance import Inheritance
+from stepwell.kernel.run import Run
+
+_LENGTH = 24
+_HOW = ("retries", "retryOn", "backoff", "timeout", "onError", "undo", "rateLimit", "description", "ui")
+_WHEN = ("dependsOn", "join", "condition")
+"""Neither of these changes what a step gives."""
+_WAITS = ("approval", "signal", "delay")
+"""These answer for all that came before them, though they read none of it."""
+
+
+class Recall:
+    def __init__(self, inheritance: Inheritance) -> None:
+        self._fresh = inheritance.fresh
+        self._after_fresh: set[str] = set()
+        self._definitions: dict[int, str] = {}
+        self._ancestries: dict[int, list[str]] = {}
+
+    def spread(self, frame: Frame, settled: PlannedStep) -> None:
+        prefix = frame.scope.prefix
+        if (key := prefix + settled.id) in self._fresh or key in self._after_fresh:
+            self._after_fresh.update(prefix + frame.block.steps[index].id for index in settled.dependents)
+
+    def reuse(self, run: Run, frame: Frame, step: PlannedStep) -> bool:
+        if (key := frame.scope.prefix + step.id) in run.state.steps:
+            return False
+        try:
+            inputs = digest([read(frame.scope) for read in step.inputs], _LENGTH)
+        except StepwellError:  # The step will say so.
+            return False
+        is_wait = step.policy.type in _WAITS
+        definition = self._ancestry(frame, step) if is_wait else self._definition(step)
+        code = frame.scope.run.code_of(getattr(step.spec, "target", ""))
+        recipe = Recipe(digest(_place(frame, step), _LENGTH), definition, inputs, code)
+        return run.reuse(key, recipe, is_ordered=is_wait, follows_fresh=self._follows_fresh(frame, step))
+
+    def _follows_fresh(self, frame: Frame, step: PlannedStep) -> bool:
+        if frame.scope.prefix + step.id in self._after_fresh:
+            return True
+        if (group := frame.group) is None:
+            return False
+        is_later_pass = isinstance(group, Loop) and group.key in self._fresh
+        return is_later_pass or self._follows_fresh(group.frame, group.step)
+
+    def _definition(self, step: PlannedStep) -> str:
+        if id(step) not in self._definitions:
+            self._definitions[id(step)] = digest(_written(step, _HOW + _WHEN), _LENGTH)
+        return self._definitions[id(step)]
+
+    def _ancestry(self, frame: Frame, step: PlannedStep) -> str:
+        """Of its definition, and those of all the steps before it."""
+        if id(frame.block) not in self._ancestries:
+            self._ancestries[id(frame.block)] = _ancestries(frame.block)
+        own, group = self._ancestries[id(frame.block)][step.index], frame.group
+        return digest([own, self._ancestry(group.frame, group.step)], _LENGTH) if group else own
+
+
+def _place(frame: Frame, step: PlannedStep) -> list[object]:
+    if (group := frame.group) is None:
+        return [step.id]
+    scope = frame.scope
+    return [*_place(group.frame, group.step), scope.index if isinstance(group, Loop) else scope.item, step.id]
+
+
+def _written(step: PlannedStep, ignored: tuple[str, ...]) -> object:
+    return {name: value for name, value in msgspec.to_builtins(step.spec).items() if name not in ignored}
+
+
+def _ancestries(block: Block) -> list[str]:
+    """A group's own steps are left out of its definition. If they change, they run afresh."""
+    before: list[list[str]] = [[] for _ in block.steps]
+    digests, ready = [""] * len(block.steps), block.roots.copy()
+    for index in ready:
+        step = block.steps[index]
+        digests[index] = digest([_written(step, (*_HOW, "steps")), sorted(before[index])], _LENGTH)
+        for dependent in step.dependents:
+            before[dependent].append(digests[index])
+            if len(before[dependent]) == block.dependency_counts[dependent]:
+                ready.append(dependent)
+    return digests

@@ -1,0 +1,85 @@
+"""Keeps an attempt's model calls within its budgets: reserve, call, settle. At a cap, it gives way."""
+
+import asyncio
+import contextlib
+import weakref
+from collections.abc import AsyncIterator, Callable
+
+from msgspec import structs
+
+from stepwell.actions.attempts import Flight
+from stepwell.actions.base import Call
+from stepwell.errors import StepwellError
+from stepwell.facades.provider import Purse, Spend
+from stepwell.kernel.operations import OverBudget
+from stepwell.runtime.node import Node
+from stepwell.store.budgets import Reservation, Shortfall, reserve, settle
+from stepwell.store.ids import new_lineage
+
+_POLL_S = 0.25  # For calls that other nodes settle.
+
+
+class Spending:
+    def __init__(self, node: Callable[[], Node]) -> None:
+        self._node = node
+        self._settling: set[asyncio.Task[None]] = set()
+        self._settled = asyncio.Event()
+        self._lines = weakref.WeakValueDictionary[str, asyncio.Lock]()
+        """By budget. Of the calls that wait for change, only the first keeps asking."""
+
+    def purse_of(self, call: Call) -> Purse:
+        assert isinstance(call, Flight)
+        return _Purse(self, call)
+
+    async def reserve(self, wanted: Reservation, call: Flight) -> None:
+        """Returns only once it is granted."""
+        node, changes = self._node(), call.run.state.budget_changes
+
+        async def ask() -> object:
+            return await node.transact_patiently(lambda commit: reserve(commit.sql, commit.node, wanted))
+
+        if (answer := await ask()) == "busy":
+            with call.off_the_clock():
+                async with self._lines.setdefault(wanted.budgets[0], asyncio.Lock()):
+                    while (answer := await ask()) == "busy":
+                        self._settled.clear()
+                        with contextlib.suppress(TimeoutError):
+                            await asyncio.wait_for(self._settled.wait(), _POLL_S)
+        if isinstance(answer, Shortfall):
+            call.give_up(OverBudget(*answer, changes))
+            raise asyncio.CancelledError
+
+    def settle(self, reservation: Reservation, spent: Spend) -> asyncio.Task[None]:
+        """In a task of its own, since the attempt may be being cancelled."""
+
+        async def write() -> None:
+            with contextlib.suppress(StepwellError):  # The engine has closed, so it stays charged in full.
+                await self._node().transact_patiently(lambda commit: settle(commit.sql, reservation, spent))
+            self._settled.set()
+
+        self._settling.add(task := asyncio.create_task(write()))
+        task.add_done_callback(self._settling.discard)
+        return task
+
+    def close(self) -> None:
+        for task in self._settling:
+            task.cancel()
+
+
+class _Purse:
+    def __init__(self, spending: Spending, call: Flight) -> None:
+        self._spending = spending
+        self._call = call
+
+    @contextlib.asynccontextmanager
+    async def paying(self, most: Spend, model: str) -> AsyncIterator[Spend]:
+        call, spent = self._call, Spend(0, 0)
+        reservation = Reservation(new_lineage(), call.budget_ids, call.run_id, model, most)
+        try:
+            await self._spending.reserve(reservation, call)
+            spent = structs.replace(most)
+            yield spent
+        finally:
+            settled = self._spending.settle(reservation, spent)
+            if call.is_wanted:
+                await asyncio.shield(settled)

@@ -1,0 +1,107 @@
+"""The ledger of budgets. A call is charged in full before it is made, and given change afterwards.
+
+So what a crash leaves unsettled stays charged, and spending never passes a cap.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from stepwell.errors import NonRetryableError
+from stepwell.facades.provider import Spend
+from stepwell.kernel.budget import Budget
+from stepwell.store.database import Row, Session
+from stepwell.store.rows import RunRow
+
+NANOS = 10**9
+
+
+class BudgetRow(Row):
+    id: str
+    run_id: str
+    max_nanos: int | None
+    max_tokens: int | None
+    nanos: int
+    tokens: int
+
+
+class Reservation(NamedTuple):
+    id: str
+    budgets: Sequence[str]
+    run_id: str
+    model: str
+    most: Spend
+
+
+class Shortfall(NamedTuple):
+    run_id: str
+    """Whose budget it is."""
+    reason: str
+
+
+def caps_of(budget: Budget) -> tuple[int | None, int | None]:
+    return None if budget.dollars is None else round(budget.dollars * NANOS), budget.tokens
+
+
+def new_budget(id: str, run: RunRow, budget: Budget) -> tuple[str, str, str, str, int | None, int | None]:
+    return id, run.db, run.run_id, run.lineage.partition(".")[0], *caps_of(budget)
+
+
+async def find_budget(sql: Session, id: str) -> BudgetRow | None:
+    return next(iter(await sql.fetch(BudgetRow, "get_budget", id)), None)
+
+
+async def reserve(sql: Session, node: str, wanted: Reservation) -> Literal["granted", "busy"] | Shortfall:
+    """It is `busy` while calls in flight may yet give enough back. It may be repeated."""
+    if await sql.fetch_tuples("find_reservation", wanted.budgets[0], wanted.id):
+        return "granted"
+    for id in wanted.budgets:
+        if (budget := await find_budget(sql, id)) is None:
+            raise NonRetryableError("the budget that this run is under has been pruned; start a new run")
+        if reason := _shortfall(budget, wanted):
+            if await sql.fetch_tuples("live_reservation", id):
+                return "busy"
+            await sql.execute("insert_budget_waiter", id, wanted.run_id)
+            return Shortfall(budget.run_id, reason)
+    for id in wanted.budgets:
+        await sql.execute("insert_reservation", id, wanted.id, node)
+        await sql.execute("charge_budget", id, _nanos(wanted.most), wanted.most.tokens)
+    return "granted"
+
+
+async def settle(sql: Session, reservation: Reservation, spent: Spend) -> None:
+    """It does nothing if the reservation was never made, or has been settled."""
+    most = reservation.most
+    for id in reservation.budgets:
+        if await sql.execute("delete_reservation", id, reservation.id):
+            await sql.execute("charge_budget", id, _nanos(spent) - _nanos(most), spent.tokens - most.tokens)
+
+
+async def delete_budgets(sql: Session, ids: Sequence[tuple[str]]) -> None:
+    for query in ("delete_budget_waiters", "delete_reservations", "delete_budgets"):
+        await sql.execute(query, ids)
+
+
+def _shortfall(budget: BudgetRow, wanted: Reservation) -> str | None:
+    most = wanted.most
+    if budget.max_nanos is not None:
+        if most.dollars is None:
+            raise NonRetryableError(
+                f"the {wanted.model} has no known price, so a budget in dollars cannot be kept; "
+                "give the budget in tokens"
+            )
+        if budget.nanos + _nanos(most) > budget.max_nanos:
+            spent, cap, next_call = map(_dollars, (budget.nanos, budget.max_nanos, _nanos(most)))
+            return f"{spent} of {cap} is spent, and the next call may cost {next_call}"
+    if budget.max_tokens is not None and budget.tokens + most.tokens > budget.max_tokens:
+        spent = f"{budget.tokens:,} of {budget.max_tokens:,} tokens are spent"
+        return f"{spent}, and the next call may use {most.tokens:,}"
+    return None
+
+
+def _nanos(spend: Spend) -> int:
+    return math.ceil(round((spend.dollars or 0) * NANOS, 3))
+
+
+def _dollars(nanos: int) -> str:
+    return f"${nanos / NANOS:,.2f}" if nanos >= NANOS or not nanos % 10**7 else f"${nanos / NANOS:.3g}"

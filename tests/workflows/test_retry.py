@@ -1,0 +1,100 @@
+"""What a retry of a workflow reuses, on an engine and on a remote worker."""
+
+import asyncio
+
+import pytest
+
+from stepwell import Engine, MemoryDatabase, workflow
+from tests.building import parked
+from tests.virtual_loop import loop_clock
+from tests.workers.wiring import remote_engine
+
+pytestmark = pytest.mark.virtual_time
+calls, broken = [], set()
+
+
+async def do(tag: str, also: object = None) -> str:
+    calls.append(tag)
+    if tag in broken:
+        raise RuntimeError("out of order")
+    return tag
+
+
+@workflow
+async def order(ctx):
+    id = ctx.uuid().hex
+    quotes = await asyncio.gather(*(ctx.step(do, seller, id) for seller in ("north", "south")))
+    await ctx.sleep("30d")
+    approval = await ctx.wait_for_signal("go")
+
+    async def captures():
+        await do("captured", quotes)
+
+    await ctx.step(captures)
+    return await ctx.step(do, "ship", [quotes, approval]), id
+
+
+@pytest.fixture(params=[Engine, remote_engine])
+async def engine(request):
+    """Its run "r" failed at its last step."""
+    broken.add("ship")
+    async with request.param(MemoryDatabase(loop_clock()), workflows=[order]) as engine:
+        await engine.workflow.start("order", run_id="r")
+        await engine.workflow.send_signal("r", "go", "yes")
+        assert (await engine.workflow.wait("r")).status == "failed"
+        broken.clear()
+        calls.clear()
+        yield engine
+
+
+async def test_it_resumes_at_the_failure_with_the_same_ids_and_waits_no_more(engine):
+    plan = await engine.workflow.plan_retry("r")
+    again = await engine.workflow.wait((await engine.workflow.retry("r")).run_id)
+
+    assert (again.status, calls, (again.completed_at - again.created_at).days) == ("completed", ["ship"], 0)
+    assert [(step.key, step.reason[:9]) for step in plan.steps if step.is_certain] == [("do:3", "it failed")]
+
+
+async def test_after_a_step_that_runs_again_a_signal_is_awaited_again_and_a_closure_is_called(engine):
+    await engine.workflow.retry("r", from_step="do:2", new_run_id="again")
+    await asyncio.sleep(31 * 86_400)
+    await parked(engine, "again")
+    await engine.workflow.send_signal("again", "go", "yes")
+    await engine.workflow.wait("again")
+
+    assert calls == ["south", "captured", "ship"]
+
+
+async def test_a_changed_function_runs_again_and_so_does_what_may_have_captured_its_result():
+    async def one():
+        return 1
+
+    async def two():
+        return 2
+
+    def version(price):
+        @workflow("sell")
+        async def sell(ctx):
+            amount = await ctx.options(name="price").step(price)
+            await ctx.step(do, "unrelated")
+
+            async def charge():
+                return await do(f"charge {amount}")
+
+            return await ctx.step(charge)
+
+        return sell
+
+    database = MemoryDatabase(loop_clock())
+    async with Engine(database, workflows=[version(one)]) as engine:
+        await engine.workflow.wait((await engine.workflow.start("sell", run_id="r")).run_id)
+    calls.clear()
+    async with Engine(database, workflows=[version(two)]) as engine:
+        plan = await engine.workflow.plan_retry("r")
+        again = await engine.workflow.wait((await engine.workflow.retry("r")).run_id)
+
+    assert (again.output, calls) == ("charge 2", ["charge 2"])
+    assert [step.reason for step in plan.steps if step.is_certain] == [
+        "its code has changed",
+        "a step before it runs again",
+    ]
