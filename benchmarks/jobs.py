@@ -217,9 +217,8 @@ async def retry(outside: Outside, server: Server | None, shrink: int) -> None:
             outside.asked.clear()
             run = await engine.workflow.wait((await engine.workflow.retry("r")).run_id)
     assert all(run.output["rows"])
-    print(
-        f"retry of {count:,} rows, 10 of them failed: {outside.asked.total()} calls, {time.perf_counter() - start:.2f} s"
-    )
+    took_s = time.perf_counter() - start
+    print(f"retry of {count:,} rows, 10 of them failed: {outside.asked.total()} calls, {took_s:.2f} s")
 
 
 async def flat(outside: Outside, server: Server | None, shrink: int) -> None:

@@ -130,9 +130,12 @@ class Checked:
 
 @pytest.mark.parametrize(("gives", "value"), [(int, 7), (Checked, {"price": "7"})])
 async def test_an_entry_that_no_longer_decodes_is_a_reported_miss(durable, gives, value):
-    await durable.load(shop())
+    def giving(output):
+        return lambda input, ctx: output
+
+    await durable.load(shop(b=giving(QUOTE)))
     first = await durable.start()
-    await durable.load(shop(b=lambda input, ctx: value, gives=gives))
+    await durable.load(shop(b=giving(value), gives=gives))
 
     run = await durable.retry(first)
 
@@ -211,12 +214,12 @@ async def test_a_stored_value_of_another_type_is_a_reported_miss(host):
     assert "the checkpoint 'page' no longer decodes" in run.reports[0][1]
 
 
-async def test_a_fix_to_a_step_discards_its_checkpoint(host):
-    await host.load(shop())
-    first = await host.start()
-    await host.load(shop(b=lambda value, ctx: QUOTE))
+async def test_a_fix_to_a_step_discards_its_checkpoint(durable):
+    await durable.load(shop())
+    first = await durable.start()
+    await durable.load(shop(b=lambda value, ctx: QUOTE))
 
-    assert not (await host.retry(first)).steps["b"].cached
+    assert not (await durable.retry(first)).steps["b"].cached
 
 
 async def test_a_dry_run_tells_checkpoints_apart_and_a_retry_from_a_step_renews_them(db_file):
