@@ -168,3 +168,28 @@ async def test_the_days_for_which_a_run_had_no_node_change_nothing(ending):
     async with Engine(memory) as engine:
         test = await replayed(engine, run)
     assert test["expect"]["steps"]["gate"] == {"cancel": "cancelled", "signal": "completed"}[ending]
+
+
+async def test_the_export_of_a_failed_run_can_be_drilled_although_an_undo_never_ran(engine):
+    undo = {"type": "plugin", "target": "shop/pay", "params": {"cents": -1}}
+    test = await replayed(
+        engine, await finish(engine, pipeline(call("a", "shop/price", params={"sku": "?"}, undo=undo)))
+    )
+    assert "'a:undo' also ran" in Scenario(**test, repeatable=["a", "a:undo"]).drill().notes[0]
+
+
+@pytest.mark.parametrize("style", ["pipeline", "workflow"])
+async def test_a_retry_is_exported_with_the_results_that_it_reused(engine, style):
+    if style == "workflow":
+        first = await engine.workflow.start(buy, {"sellers": ["east"]})
+    else:
+        steps = [step("ok", "approval", message="?"), step("gate", "signal", ["ok"], name="verdict")]
+        price = call("a", "shop/price", ["gate"], params={"sku": "cup"})
+        first = await engine.pipelines.run(pipeline(*steps, price))
+        await parked(engine, first.run_id, "approval")
+        await engine.approvals.decide(first.run_id, "ok", True, by="ada")
+    await engine.workflow.send_signal(first.run_id, "verdict", "yes")
+    await engine.workflow.wait(first.run_id)
+    retry = await engine.workflow.retry(first.run_id)
+    await replayed(engine, retry)
+    assert any("reused" in event.data for event in await engine.workflow.events(retry.run_id))

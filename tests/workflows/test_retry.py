@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from stepwell import Engine, MemoryDatabase, workflow
+from stepwell.testing.virtual_loop import loop_clock
 from tests.building import parked
-from tests.virtual_loop import loop_clock
 from tests.workers.wiring import remote_engine
 
 pytestmark = pytest.mark.virtual_time

@@ -45,6 +45,8 @@ def export_run(run: Run, events: Iterable[Event], *, plugins: Sources = ()) -> E
         "expect": {"status": run.status, "output": run.output, "error": run.error, "steps": log.steps},
     }
     test = decode(encode(test))  # A copy.
+    if log.spare_undos:
+        test["expect"]["calls"] = dict.fromkeys(log.spare_undos, 0)
     test.get("pipeline", {}).pop("triggers", None)
     redact(test)
     test["mocks"] = {key: each[0] if len(each) == 1 else each for key, each in test["mocks"].items()}

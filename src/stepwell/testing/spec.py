@@ -35,6 +35,10 @@ class Mock(Part, kw_only=True):
     skips: Annotated[Skips | None, doc("What a typed stage skips: next, or rest.")] = None
     run_id: Annotated[str | None, doc("A child's id.")] = None
 
+    @property
+    def fails(self) -> bool:
+        return self.error is not None or self.raises is not None
+
 
 class Reply(Part, kw_only=True):
     status: Annotated[int, doc("An HTTP status.", 200, ge=200, le=599)] = 200
@@ -166,8 +170,7 @@ def read_spec(raw: Json, place: Place) -> Spec:
 
 def read_mock(given: object, place: Place) -> Mock:
     mock = _read(given, Mock, place)
-    fails = mock.error is not None or mock.raises is not None
-    if (mock.output is not None) + fails + mock.timeout > 1:
+    if (mock.output is not None) + mock.fails + mock.timeout > 1:
         place.refuse("takes only one of output, error and timeout; for several attempts, write a list")
     return mock
 

@@ -31,7 +31,7 @@ from stepwell.testing.record import Record
 from stepwell.testing.replies import MockedHttp
 from stepwell.testing.spec import Mock, Reply, Spec
 from stepwell.testing.subject import Subject
-from stepwell.testing.turn import MockedFailure, Turn
+from stepwell.testing.turn import Turn
 from stepwell.workflows.calls import FunctionCall
 
 
@@ -58,11 +58,7 @@ class StandIn(msgspec.Struct):
         )
         if call.deadline_s < math.inf:
             asyncio.get_running_loop().call_at(call.deadline_s, call._attempts._time_out, call.deadline_s)
-        try:
-            return await _PERFORMERS[type(effect)](self, effect, turn)
-        except MockedFailure as mocked:
-            call._attempts._finish(call, mocked.failure)  # No exception could say all that a log can.
-            return None
+        return await _PERFORMERS[type(effect)](self, effect, turn)
 
     async def _http(self, effect: HttpCall, turn: Turn) -> object:
         async def serve(request: Json, key: str | None) -> Reply:

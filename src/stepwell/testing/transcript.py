@@ -10,6 +10,7 @@ from datetime import datetime, timedelta
 
 from stepwell.engine.views import Event, Run
 from stepwell.kernel.events import is_inner_key
+from stepwell.kernel.snapshot import UNDO
 from stepwell.kernel.values import Json, decode
 from stepwell.testing.names import CHILDREN, EFFECTS, steps_of, without_indexes
 
@@ -37,6 +38,11 @@ class Transcript:
         self._moved_at = run.created_at
         for event in events:
             self._read(event, run.status == "cancelled")
+        called = set(map(without_indexes, self.mocks))
+        undos = [] if run.status == "completed" else [key for key in self._declared if key.endswith(UNDO)]
+        self.spare_undos = [key for key in undos if key not in called]
+        """They did not run, but would after a crash that left their step in doubt."""
+        self.mocks |= {key: [{}] for key in self.spare_undos}
 
     def _read(self, event: Event, is_cancelled: bool) -> None:
         key = event.correlation_id or ""

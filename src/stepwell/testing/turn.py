@@ -21,13 +21,6 @@ from stepwell.testing.spec import REAL, Answer, Call, Mock, Spec, read_mock
 _T = TypeVar("_T")
 
 
-class MockedFailure(Exception):  # noqa: N818
-    """Carries an attempt's outcome out through the real action."""
-
-    def __init__(self, failure: Failure) -> None:
-        self.failure = failure
-
-
 class Turn:
     def __init__(self, spec: Spec, record: Record, flight: Flight, callee: str | None) -> None:
         self.flight = flight
@@ -73,16 +66,16 @@ class Turn:
         mock = self._answer if isinstance(self._answer, Mock) else await self._ask(self._answer, call)
         if mock.timeout and self.flight.deadline_s == math.inf:
             self._record.hints.append(f"step '{self.step}' never answers, and has no timeout of its own")
-        if mock.timeout:
-            await asyncio.Future()
         if mock.takes:
             await asyncio.sleep(mock.takes / 1000)
-        if mock.error is None and mock.raises is None:
-            self.given = mock
-            return mock
-        error = ": ".join(filter(None, [mock.raises, mock.error]))
-        cause = mock.cause or self._cause(mock.raises or "Exception", mock.error or "")
-        raise MockedFailure(Failure(error, mock.retryable, cause=cause, in_doubt=mock.in_doubt))
+        if mock.fails:  # No exception could say all that a log can.
+            error = ": ".join(filter(None, [mock.raises, mock.error]))
+            cause = mock.cause or self._cause(mock.raises or "Exception", mock.error or "")
+            self.flight.give_up(Failure(error, mock.retryable, cause=cause, in_doubt=mock.in_doubt))
+        if mock.fails or mock.timeout:
+            await asyncio.Future()  # Until it is cancelled.
+        self.given = mock
+        return mock
 
     async def _ask(self, function: Callable[[Call], Any], call: Call) -> Mock:
         try:
