@@ -100,7 +100,7 @@ class StandIn(msgspec.Struct):
         _ = function.signature  # That of the real one.
         function.call = _substitute(turn, function.call, effect.target, _by_name(()), key, is_absent)
         function.is_async = True
-        return await PluginAction({effect.target: function}, self.services, self.reveal).perform(
+        return await _Unretried({effect.target: function}, self.services, self.reveal).perform(
             effect, turn.flight
         )
 
@@ -134,6 +134,11 @@ _PERFORMERS: dict[type[Effect], Callable[[StandIn, Any, Turn], Awaitable[object]
     FunctionCall: StandIn._function,
     StageCall: StandIn._stage,
 }
+
+
+class _Unretried(PluginAction):
+    def code_of(self, target: str) -> None:
+        """Only a retry reads it, and it would take half of a test's time."""
 
 
 class _WatchedContext(StepContext):
