@@ -12,12 +12,15 @@ from stepwell.engine.core import Core
 from stepwell.engine.overview import overview
 from stepwell.engine.paging import PAGE_SIZE, check_limit, name_cursor, numeric_cursor, paged
 from stepwell.engine.reading import pipeline_view
+from stepwell.engine.record_steps import record_functions
 from stepwell.engine.views import Catalog, Page, Pipeline, PipelineOverview, PipelineVersion, Run, Validation
 from stepwell.errors import ConflictError, InvalidError, Issue, NotFoundError
 from stepwell.graph.compiler import Compiled, compile_definition
 from stepwell.graph.definition import without_layout
+from stepwell.graph.flow import Contract
 from stepwell.graph.names import check_name
 from stepwell.graph.plan import Plan
+from stepwell.graph.steps.plugin import RECORDS_TARGETS
 from stepwell.kernel.instants import instant
 from stepwell.kernel.origin import budgeted
 from stepwell.kernel.values import Json, admit, decode, encode, equal
@@ -34,6 +37,7 @@ class Pipelines:
     def __init__(self, core: Core) -> None:
         self._core = core
         self._compile_source = functools.lru_cache(maxsize=4)(self._compile_uncached)
+        self._describe = functools.lru_cache(maxsize=1024)(self._describe_uncached)
 
     async def validate(self, definition: object) -> Validation:
         """Every issue and warning. It reads no database, so the engine need not be open."""
@@ -239,7 +243,17 @@ class Pipelines:
             return Compiled(None, [Issue(None, "", str(error))], [])
 
     def _compile_uncached(self, source: bytes) -> Compiled:
-        return compile_definition(decode(source), self._core.limits, self._core.max_timeouts_s)
+        return compile_definition(
+            decode(source), self._core.limits, self._core.max_timeouts_s, self._describe
+        )
+
+    def _describe_uncached(self, target: str, trusting: bool) -> Contract | None:
+        functions = record_functions(self._core) if target in RECORDS_TARGETS else self._core.functions
+        if target not in functions:
+            return None
+        from stepwell.actions.contracts import contract  # A definition that calls nothing starts without.
+
+        return contract(functions[target], trusting)
 
     def _compile(self, definition: object) -> tuple[Plan, Definition]:
         plan = self._check(definition).require()

@@ -59,24 +59,26 @@ class _Steps:
     def function(self, target: str) -> Any:
         return getattr(self, target.partition("/")[2])
 
-    async def get(self, collection: str, id: str | int) -> Json:
+    async def get(self, collection: str, id: str | int) -> dict[str, Json] | None:
         """One record, or null."""
         try:
             return await self._records.get(collection, str(id), db_name=self._db)
         except NotFoundError:
             return None
 
-    async def list(self, collection: str, limit: int = PAGE_SIZE, cursor: str | None = None) -> Page[Json]:
+    async def list(
+        self, collection: str, limit: int = PAGE_SIZE, cursor: str | None = None
+    ) -> Page[dict[str, Json]]:
         """A page of records, oldest first."""
         return await self._records.list(collection, limit=limit, cursor=cursor, db_name=self._db)
 
-    async def create(self, collection: str, record: dict[str, Json]) -> Json:
+    async def create(self, collection: str, record: dict[str, Json]) -> dict[str, Json]:
         """Store a record, under its own id or a new one."""
         return await self._records.create(collection, _with_text_id(record), db_name=self._db)
 
     async def update(
         self, collection: str, id: str | int, fields: dict[str, Json], upsert: bool = False
-    ) -> Json:
+    ) -> dict[str, Json]:
         """Replace the given fields, and keep the rest."""
         fields = _with_text_id(fields)
         return await self._records.update(collection, str(id), fields, upsert=upsert, db_name=self._db)

@@ -7,6 +7,7 @@ from msgspec import structs
 from stepwell.graph.block import Block, PlannedStep
 from stepwell.graph.fields import find_kind, read_part, tag_of
 from stepwell.graph.findings import Place
+from stepwell.graph.flow import Outline
 from stepwell.graph.lints import Lints
 from stepwell.graph.paths import MissingPathError, Render, Scope, list_some
 from stepwell.graph.references import Level, References
@@ -33,8 +34,7 @@ class Blocks:
 
     def __init__(self, pipeline: str, execution_timeout_ms: int, limits: Limits, lints: Lints) -> None:
         self.targets: set[str] = set()
-        self.sites: dict[str, Site] = {}
-        """By the path of each step, undo and output."""
+        self.outline = Outline()
         self._pipeline = pipeline
         self._execution_timeout_ms = execution_timeout_ms
         self._limits = limits
@@ -61,10 +61,11 @@ class Blocks:
         site = Site(
             at, references, None, self._pipeline, self._execution_timeout_ms, self._limits, self._nest
         )
-        self.sites[(at / "output").path] = self.sites[(at / "until").path] = site
+        self.outline.sites[(at / "output").path] = self.outline.sites[(at / "until").path] = site
+        self.outline.lists[at.path] = places, topology
         steps, undos = [], []
         for index, (spec, place) in enumerate(zip(specs, places, strict=True)):
-            step_site = structs.replace(site, place=place, step=index)
+            step_site = structs.replace(site, place=place, step=index, expressions=[])
             if step := self._plan(spec, step_site, index):
                 steps.append(structs.replace(step, dependents=topology.children[index], join=spec.join))
             if spec.undo is not None and (undo := self._plan_undo(spec, step_site, index)):
@@ -96,7 +97,7 @@ class Blocks:
         return nested
 
     def _plan(self, spec: StepSpec, site: Site, index: int) -> PlannedStep | None:
-        self.sites[site.place.path] = site
+        self.outline.sites[site.place.path], self.outline.specs[site.place.path] = site, spec
         condition = _compile_condition(spec.condition, site)
         if type(spec) is StepSpec:
             return None
@@ -105,7 +106,7 @@ class Blocks:
         policy = Policy(
             type=tag_of(type(spec)),
             retries=spec.retries,
-            timeout_s=spec.timeout_s(site.place / "timeout"),
+            timeout_s=spec.timeout_s(site),
             continues=spec.on_error == "continue",
             name=spec.id,
             backoff=spec.backoff.compile(site.place / "backoff") if spec.backoff else _USUAL_BACKOFF,
@@ -125,7 +126,7 @@ class Blocks:
         spec = read_part({**step.undo, "id": "undo"}, kind, place)
         spec.id, spec.undo = step.id + UNDO, None
         self._lints.check_step(spec, place)
-        return self._plan(spec, structs.replace(site, place=place, is_undo=True), index)
+        return self._plan(spec, structs.replace(site, place=place, is_undo=True, expressions=[]), index)
 
 
 def count_steps(raw_steps: Json) -> int:

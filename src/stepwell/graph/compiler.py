@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import islice
 
 from msgspec import Struct
 
@@ -11,10 +12,11 @@ from stepwell.graph.blocks import Blocks, count_steps
 from stepwell.graph.definition import Definition
 from stepwell.graph.fields import read_part
 from stepwell.graph.findings import Findings, Place
+from stepwell.graph.flow import Describe, Survey, check_flow
 from stepwell.graph.lints import Lints, lint_options
-from stepwell.graph.paths import spell
+from stepwell.graph.paths import Path, spell
 from stepwell.graph.plan import Plan
-from stepwell.graph.site import Site
+from stepwell.graph.shapes import known_paths
 from stepwell.graph.steps.plugin import RECORDS_TARGETS
 from stepwell.graph.triggers import read_triggers
 from stepwell.kernel.limits import Limits
@@ -22,6 +24,8 @@ from stepwell.kernel.operations import RunPolicy
 from stepwell.kernel.values import Json, encode
 
 _STEP_PATH = re.compile(r"steps\[([0-9]+)")
+_MAX_FIELDS = 2000
+_MAX_FIELDS_EACH = 200
 
 
 class Compiled(Struct, frozen=True):
@@ -29,16 +33,25 @@ class Compiled(Struct, frozen=True):
     """None if there are issues."""
     issues: list[Issue]
     warnings: list[Issue]
-    sites: Mapping[str, Site] = {}
+    survey: Survey | None = None
+    """None unless the data flow was checked."""
 
     def paths(self, at: str) -> list[str]:
-        """What a template may read in the field with that path."""
-        holders = [path for path in self.sites if f"{at}.".startswith((f"{path}.", f"{path}["))]
-        if not holders:
+        """What a template may read in the field with that path, each followed by its known fields."""
+        if self.survey is None:
             return ["input", "trigger"]
-        site = self.sites[max(holders, key=len)]
-        offered = dict.fromkeys(site.references.offered(site.step, site.is_undo))
-        return [*map(spell, offered), "input", "trigger", "run.id"]
+        sites, roots = self.survey.outline.sites, list[Path]([("input",), ("trigger",)])
+        holders = [path for path in sites if f"{at}.".startswith((f"{path}.", f"{path}["))]
+        site = sites[max(holders, key=len, default="output")]
+        offered = (
+            [*site.references.offered(site.step, site.is_undo), *roots, ("run", "id")] if holders else roots
+        )
+        fields, room = dict[Path, list[Path]](), _MAX_FIELDS
+        for root in dict.fromkeys([*roots, *offered]):
+            known = known_paths(self.survey.reach(root, site), root) if room else ()
+            fields[root] = list(islice(known, min(room, _MAX_FIELDS_EACH)))
+            room -= len(fields[root])
+        return list(dict.fromkeys(spell(path) for root in offered for path in (root, *fields[root])))
 
     def require(self) -> Plan:
         if self.plan is None:
@@ -46,12 +59,17 @@ class Compiled(Struct, frozen=True):
         return self.plan
 
 
-def compile_definition(document: Json, limits: Limits, max_timeouts_s: Mapping[str, float]) -> Compiled:
-    """`document` has been admitted. `max_timeouts_s` has an entry for each known plugin function."""
+def compile_definition(
+    document: Json, limits: Limits, max_timeouts_s: Mapping[str, float], describe: Describe | None = None
+) -> Compiled:
+    """`document` has been admitted. `max_timeouts_s` has an entry for each known plugin function.
+
+    The data flow is checked only with `describe`. A stored definition must compile whatever plugins now say.
+    """
     findings = Findings()
-    plan, sites = _compile(document, limits, max_timeouts_s, Place(findings))
+    plan, survey = _compile(document, limits, max_timeouts_s, describe, Place(findings))
     issues, warnings = (sorted(found, key=_position) for found in (findings.issues, findings.warnings))
-    return Compiled(None if issues else plan, issues, warnings, sites)
+    return Compiled(None if issues else plan, issues, warnings, survey)
 
 
 def _position(finding: Issue) -> int:
@@ -61,20 +79,20 @@ def _position(finding: Issue) -> int:
 
 
 def _compile(
-    document: Json, limits: Limits, max_timeouts_s: Mapping[str, float], top: Place
-) -> tuple[Plan | None, Mapping[str, Site]]:
+    document: Json, limits: Limits, max_timeouts_s: Mapping[str, float], describe: Describe | None, top: Place
+) -> tuple[Plan | None, Survey | None]:
     definition = read_part(document, Definition, top)
     options = definition.options
     _check_concurrency(document, limits, top / "options" / "concurrency")
     lint_options(options, top / "options")
     triggers = read_triggers(definition.triggers, top / "triggers")
     if (top / "steps").is_refused or top.is_refused:
-        return None, {}
+        return None, None
     if (count := count_steps(definition.steps)) > limits.max_steps:
         (top / "steps").refuse(
             f"has {count:,} steps, over the limit of {limits.max_steps:,} (max_steps); split the pipeline"
         )
-        return None, {}
+        return None, None
 
     admission = compile_rules(definition.input_schema, options.concurrency_key, top)
     holds_turn = options.concurrency_key is not None if options.hold_turn is None else options.hold_turn
@@ -100,7 +118,7 @@ def _compile(
         on_failure=definition.on_failure,
         targets=frozenset(blocks.targets.difference(RECORDS_TARGETS)),
     )
-    return plan, blocks.sites
+    return plan, check_flow(blocks.outline, definition, triggers, describe, top) if describe else None
 
 
 def _check_concurrency(document: Json, limits: Limits, place: Place) -> None:

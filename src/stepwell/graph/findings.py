@@ -7,6 +7,7 @@ from msgspec import Struct
 from stepwell.errors import Issue
 from stepwell.kernel.values import extend_path
 
+_LIKENESS = 0.6
 _SUGGESTION_BUDGET = 500_000
 """Characters of the mistaken words, each counted once for every choice that it is compared with."""
 
@@ -19,12 +20,15 @@ class Findings:
         self._spent = 0
 
     def suggest(self, word: str, choices: Collection[str], otherwise: str) -> str:
-        """Ask "did you mean", within a budget, since many mistakes among many steps would be quadratic."""
+        return _ask(self.closest(word, choices), otherwise)
+
+    def closest(self, word: str, choices: Collection[str], likeness: float = _LIKENESS) -> str | None:
+        """Within a budget, since many mistakes among many steps would be quadratic."""
         cost = len(choices) * (len(word[:100]) + 1)
         if self._spent + cost > _SUGGESTION_BUDGET:
-            return otherwise
+            return None
         self._spent += cost
-        return suggest(word, choices, otherwise)
+        return _closest(word, choices, likeness) if choices else None
 
 
 class Place(Struct, frozen=True):
@@ -51,8 +55,16 @@ class Place(Struct, frozen=True):
 
 
 def suggest(word: str, choices: Iterable[str], otherwise: str) -> str:
+    return _ask(_closest(word, choices, _LIKENESS), otherwise)
+
+
+def _ask(meant: str | None, otherwise: str) -> str:
+    return otherwise if meant is None else f"did you mean '{meant}'?"
+
+
+def _closest(word: str, choices: Iterable[str], likeness: float) -> str | None:
     import difflib
 
     folded = {choice[:100].lower(): choice[:100] for choice in choices}
-    close = difflib.get_close_matches(word[:100].lower(), folded, n=1)
-    return f"did you mean '{folded[close[0]]}'?" if close else otherwise
+    close = difflib.get_close_matches(word[:100].lower(), folded, n=1, cutoff=likeness)
+    return folded[close[0]] if close else None

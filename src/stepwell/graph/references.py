@@ -105,6 +105,18 @@ class References:
         if self._outer:
             yield from self._outer[0].offered(self._outer[1])
 
+    def sources(self, path: Path, reader: int | None, is_undo: bool) -> Iterator[tuple["References", str]]:
+        """The steps, each with its level, whose results a path into `steps` or `vars` may come from."""
+        name = str(path[1])
+        if path[0] == "steps" and name in self._indexes:
+            yield self, name
+            return
+        if path[0] == "vars":
+            setters = self._setters.get(name, 0) & self._visible(reader, is_undo)
+            yield from ((self, key) for key in self._latest_first(setters))
+        if self._outer:
+            yield from self._outer[0].sources(path, self._outer[1], False)
+
     def _visible(self, reader: int | None, is_undo: bool) -> int:
         if reader is None:
             return self._topology.everything

@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 from stepwell.errors import InvalidError, TooLargeError
 from stepwell.graph.block import Block
 from stepwell.graph.conditions import compile_condition
-from stepwell.graph.expressions import Binder, Expression, compile_expression, reads_secret
+from stepwell.graph.expressions import Binder, Expression, compile_expression
 from stepwell.graph.findings import Place
 from stepwell.graph.paths import MissingPathError, Path, Render, Scope
 from stepwell.graph.references import References
@@ -37,8 +37,8 @@ class Site(Struct, frozen=True):
     is_undo: bool = False
     reads: list[Render] = []
     """The readers that have been bound here."""
-    secret_places: list[Place] = []
-    """Where secrets are read."""
+    expressions: list[tuple[Place, Expression, bool]] = []
+    """All that the step reads: where, what, and whether in a condition."""
     inputs: list[Render] = []
     """As `reads`, but of all the step's fields together."""
 
@@ -78,7 +78,7 @@ class Site(Struct, frozen=True):
     def condition(self, text: str, field: str = "condition") -> Render | None:
         place = self.place / field
         try:
-            return compile_condition(text, self.binder(place, excuse=lambda _error, _scope: True))
+            return compile_condition(text, self.binder(place, excuse=_always))
         except InvalidError as error:
             place.refuse(str(error))
             return None
@@ -93,8 +93,7 @@ class Site(Struct, frozen=True):
 
         def bind(expression: Expression) -> Render:
             read = compile_expression(expression, bind_path)
-            if reads_secret(expression):
-                self.secret_places.append(place)
+            self.expressions.append((place, expression, excuse is _always))
             self.reads.append(read if excuse is None else _excusing(read, excuse))
             self.inputs.append(self.reads[-1])
             return self.reads[-1]
@@ -124,6 +123,10 @@ def _compile(value: Json, place: Place, site: Site, secrets: bool, excuse: Excus
         return rendered
 
     return render if dynamic else None
+
+
+def _always(error: MissingPathError, scope: Scope) -> bool:
+    return True
 
 
 def _excusing(read: Render, excuse: Excuse) -> Render:

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
@@ -13,6 +13,7 @@ from stepwell.graph.expressions import Constant, compile_expression
 from stepwell.graph.fields import NAME_PATTERN, NAME_RULE, Part, doc, find_kind, read_part, tag_of
 from stepwell.graph.findings import Findings, Place
 from stepwell.graph.paths import MissingPathError, Path, Render, RunInfo, Scope, spell, walk
+from stepwell.graph.shapes import ANY, NULL, OBJECT, STRING, Shape, either, record
 from stepwell.graph.steps.base import Description
 from stepwell.graph.templates import as_text, compile_text, split_template
 from stepwell.kernel.limits import Limits
@@ -35,6 +36,10 @@ class TriggerSpec(Part, kw_only=True, tag_field="type"):
         """It in a few words, for lists."""
         raise NotImplementedError
 
+    def gives(self) -> Mapping[str, Shape]:
+        """What its runs find in `trigger`, besides its type."""
+        raise NotImplementedError
+
     def check(self, place: Place) -> None:
         """Report what the fields' types cannot."""
 
@@ -54,6 +59,10 @@ class CollectionTrigger(TriggerSpec, kw_only=True, tag="collection"):
     def label(self) -> str:
         return f"{self.collection}: {', '.join(self.actions)}"
 
+    def gives(self) -> Mapping[str, Shape]:
+        texts = dict.fromkeys(("action", "database", "collection", "id", "timestamp"), STRING)
+        return texts | {"record": record({"id": STRING}, ANY)}
+
 
 class CronTrigger(TriggerSpec, kw_only=True, tag="cron"):
     """Starts a run on a schedule."""
@@ -68,6 +77,9 @@ class CronTrigger(TriggerSpec, kw_only=True, tag="cron"):
     @property
     def label(self) -> str:
         return f"{self.schedule} {self.timezone}"
+
+    def gives(self) -> Mapping[str, Shape]:
+        return {"scheduledAt": STRING, "previousAt": either([STRING, NULL])}
 
     def check(self, place: Place) -> None:
         if fault := _fault_of_schedule(self.schedule):
@@ -102,6 +114,9 @@ class WebhookTrigger(TriggerSpec, kw_only=True, tag="webhook"):
     @property
     def label(self) -> str:
         return "unsigned" if self.verify == "none" else f"{self.verify} signature"
+
+    def gives(self) -> Mapping[str, Shape]:
+        return {"body": ANY, "headers": OBJECT, "query": OBJECT}
 
     @property
     def secret_names(self) -> list[str]:

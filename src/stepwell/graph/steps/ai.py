@@ -4,8 +4,10 @@ from typing import Annotated, Any
 
 from stepwell.errors import InvalidError
 from stepwell.graph.fields import doc
+from stepwell.graph.flow import Flow
 from stepwell.graph.paths import Scope
 from stepwell.graph.schemas import check_schema
+from stepwell.graph.shapes import STRING, Shape
 from stepwell.graph.site import Site
 from stepwell.graph.steps.base import EffectStep, Prepare
 from stepwell.graph.templates import as_text
@@ -57,6 +59,9 @@ class AiStep(EffectStep, kw_only=True, tag="ai"):
             return AiCall(asked, told, self.schema, name, self.max_tokens, self.retries > 0)
 
         return prepare
+
+    def gives(self, flow: Flow) -> Shape:
+        return STRING if self.schema is None else flow.schema(self.schema)
 
 
 def _text(value: Json) -> str:

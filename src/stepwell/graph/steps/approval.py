@@ -5,9 +5,10 @@ from typing import Annotated, Any
 from stepwell.errors import InvalidError
 from stepwell.graph.block import Work
 from stepwell.graph.fields import doc
-from stepwell.graph.findings import Place
+from stepwell.graph.flow import Flow
 from stepwell.graph.paths import Scope
 from stepwell.graph.schemas import check_schema
+from stepwell.graph.shapes import ANY, BOOLEAN, NULL, STRING, Shape, either, record
 from stepwell.graph.site import Site
 from stepwell.graph.steps.base import StepSpec, evaluate
 from stepwell.graph.steps.policies import read_duration_ms
@@ -34,12 +35,13 @@ class ApprovalStep(StepSpec, kw_only=True, tag="approval"):
         doc("How long it waits: seconds, or a duration.", "2d"),
     ] = None  # type: ignore[assignment]
 
-    def timeout_s(self, place: Place) -> float | None:
-        return None if self.timeout is None else read_duration_ms(self.timeout, place) / 1000
+    def timeout_s(self, site: Site) -> float | None:
+        if self.timeout is None:
+            return None
+        site.check_wait("timeout", timeout_ms := read_duration_ms(self.timeout, site.place / "timeout"))
+        return timeout_ms / 1000
 
     def compile(self, site: Site) -> Work:
-        if not (site.place / "timeout").is_refused:
-            site.check_wait("timeout", (self.timeout_s(site.place / "timeout") or 0) * 1000)
         check_schema(self.schema, site.place / "schema")
         if self.approvers == [] or (isinstance(self.approvers, str) and not is_one_template(self.approvers)):
             (site.place / "approvers").refuse(
@@ -60,6 +62,10 @@ class ApprovalStep(StepSpec, kw_only=True, tag="approval"):
                 run.resolve(key, asked)
 
         return begin
+
+    def gives(self, flow: Flow) -> Shape:
+        data = ANY if self.schema is None else either([flow.schema(self.schema), NULL])
+        return record({"approved": BOOLEAN, "by": either([STRING, NULL]), "at": STRING, "data": data})
 
 
 def _names(value: Json) -> Json:

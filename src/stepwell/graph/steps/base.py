@@ -8,8 +8,9 @@ from msgspec import structs
 from stepwell.errors import StepwellError
 from stepwell.graph.block import Join, Work
 from stepwell.graph.fields import NAME_PATTERN, NAME_RULE, Part, doc
-from stepwell.graph.findings import Place
+from stepwell.graph.flow import Flow
 from stepwell.graph.paths import Render, Scope
+from stepwell.graph.shapes import ANY, Shape
 from stepwell.graph.site import Site
 from stepwell.graph.steps.policies import Backoff, RateLimit, read_duration_ms
 from stepwell.graph.templates import as_text
@@ -84,7 +85,11 @@ class StepSpec(Part, kw_only=True, tag_field="type"):
         """Report this type's own issues at `site`, and return how the step begins."""
         raise NotImplementedError
 
-    def timeout_s(self, place: Place) -> float | None:
+    def gives(self, flow: Flow) -> Shape:
+        """Report what this type can tell from the shapes that it is given, and return that of its output."""
+        return ANY
+
+    def timeout_s(self, site: Site) -> float | None:
         return self.timeout
 
     def variables(self) -> Sequence[str]:

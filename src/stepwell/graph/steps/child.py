@@ -5,6 +5,8 @@ from typing import Annotated, Any, ClassVar, Literal
 from msgspec import field
 
 from stepwell.graph.fields import NAME_PATTERN, NAME_RULE, doc
+from stepwell.graph.flow import Flow
+from stepwell.graph.shapes import ANY, STRING, Shape, record
 from stepwell.graph.site import Site
 from stepwell.graph.steps.base import EffectStep, Prepare
 from stepwell.kernel.operations import Child
@@ -25,6 +27,9 @@ class _ChildStep(EffectStep, kw_only=True):
         return lambda scope, limits: Child(
             self.kind, self.name, admit(input(scope), "input", limits), self.wait
         )
+
+    def gives(self, flow: Flow) -> Shape:
+        return record({"runId": STRING, "output": ANY} if self.wait else {"runId": STRING})
 
 
 class PipelineStep(_ChildStep, tag="pipeline"):

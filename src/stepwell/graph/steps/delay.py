@@ -4,6 +4,8 @@ from typing import Annotated, ClassVar
 
 from stepwell.graph.block import Work
 from stepwell.graph.fields import doc
+from stepwell.graph.flow import Flow
+from stepwell.graph.shapes import NULL, Shape
 from stepwell.graph.site import Site
 from stepwell.graph.steps.base import StepSpec
 from stepwell.graph.steps.policies import read_duration_ms
@@ -20,3 +22,6 @@ class DelayStep(StepSpec, kw_only=True, tag="delay"):
         duration, duration_ms = self.duration, read_duration_ms(self.duration, site.place / "duration")
         site.check_wait("duration", duration_ms)
         return lambda run, key, _scope, _limits: run.timer(key, duration, duration_ms)
+
+    def gives(self, flow: Flow) -> Shape:
+        return NULL

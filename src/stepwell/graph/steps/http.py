@@ -8,7 +8,9 @@ from msgspec import Struct
 
 from stepwell.errors import InvalidError
 from stepwell.graph.fields import doc
+from stepwell.graph.flow import Flow
 from stepwell.graph.paths import Render, Scope
+from stepwell.graph.shapes import ANY, NULL, NUMBER, STRING, Shape, either, record
 from stepwell.graph.site import Site
 from stepwell.graph.steps.base import EffectStep, Prepare
 from stepwell.graph.urls import Url, UrlTemplate
@@ -104,6 +106,10 @@ class HttpStep(EffectStep, kw_only=True, tag="http"):
         except InvalidError as error:
             place.refuse(str(error))
         return lambda scope, _: HttpCall(request, scope)
+
+    def gives(self, flow: Flow) -> Shape:
+        headers = dict.fromkeys(self.response_headers, either([STRING, NULL]))
+        return record({"status": NUMBER, "body": ANY} | ({"headers": record(headers)} if headers else {}))
 
     def _check_statuses(self, site: Site) -> None:
         if self.retry_on and not self.retries:

@@ -4,6 +4,8 @@ from typing import Annotated
 
 from stepwell.graph.block import Until, Work
 from stepwell.graph.fields import doc
+from stepwell.graph.flow import Flow
+from stepwell.graph.shapes import ANY, NULL, NUMBER, Shape, either, record
 from stepwell.graph.site import Site
 from stepwell.graph.steps.base import GroupStep
 
@@ -28,3 +30,7 @@ class LoopStep(GroupStep, kw_only=True, tag="loop"):
         block, after_pass = site.nest(site, self.steps, self.output, {"index", "previous"})
         until = None if self.until is None else after_pass.condition(self.until, "until")
         return Until(block, until, self.max_iterations or DEFAULT_MAX_ITERATIONS)
+
+    def gives(self, flow: Flow) -> Shape:
+        last = record(dict.fromkeys(self.output, ANY)) if type(self.output) is dict else ANY
+        return flow.nest(self.output, {"index": NUMBER, "previous": either([last, NULL])})

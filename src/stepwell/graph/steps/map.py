@@ -4,6 +4,8 @@ from typing import Annotated, Any
 
 from stepwell.graph.block import Each, Work
 from stepwell.graph.fields import doc
+from stepwell.graph.flow import Flow
+from stepwell.graph.shapes import LIST, NULL, NUMBER, Shape, either, list_of
 from stepwell.graph.site import Site
 from stepwell.graph.steps.base import GroupStep
 from stepwell.graph.templates import is_one_template
@@ -28,3 +30,9 @@ class MapStep(GroupStep, kw_only=True, tag="map"):
             )
         block, _ = site.nest(site, self.steps, self.output, {"item", "index"})
         return Each(block, site.template("items", self.items), self.concurrency, self.max_failures)
+
+    def gives(self, flow: Flow) -> Shape:
+        flow.expect("items", self.items, LIST)
+        names = {"item": flow.shape(self.items).item(), "index": NUMBER}
+        each = flow.nest(self.output, names, may_fail=self.max_failures > 0 or self.items == [])
+        return list_of(either([each, NULL]) if self.max_failures else each)

@@ -2,14 +2,16 @@
 
 from typing import Annotated, Any
 
-from msgspec import structs
-
+from stepwell.graph.expressions import reads_secret
 from stepwell.graph.fields import doc
+from stepwell.graph.flow import Flow
 from stepwell.graph.paths import Render, Scope
+from stepwell.graph.shapes import ANY, Shape
 from stepwell.graph.site import Site
 from stepwell.graph.steps.base import EffectStep, Prepare
 from stepwell.graph.templates import is_one_template
 from stepwell.kernel.operations import Effect
+from stepwell.kernel.values import encode
 
 DEFAULT_TIMEOUT_S = 30.0
 MIN_TIMEOUT_S = 1.0
@@ -47,14 +49,27 @@ class PluginStep(EffectStep, kw_only=True, tag="plugin"):
         target, is_built_in = self.target, self.target.startswith("records/")
         if is_built_in and target not in RECORDS_TARGETS:
             (site.place / "target").refuse(f"is not built in; use one of {', '.join(RECORDS_TARGETS)}")
-        site = structs.replace(site, secret_places=[])
         params = site.template("params", self.params or {}, secrets=True)
-        if (reads_secrets := bool(site.secret_places)) and is_built_in:
+        reads_secrets = any(
+            reads_secret(each) for _, each, is_condition in site.expressions if not is_condition
+        )
+        if reads_secrets and is_built_in:
             (site.place / "params").refuse(
                 "a record is not encrypted, so it cannot hold a secret; store its name"
             )
         kind = RecordsCall if is_built_in else PluginCall
         return lambda scope, _: kind(target, params, scope, reads_secrets)
+
+    def gives(self, flow: Flow) -> Shape:
+        if (contract := flow.survey.describe(self.target, flow.survey.trusting)) is None:
+            return ANY
+        misfits = flow.expect("params", self.params or {}, contract.params, f"for {self.target}, ")
+        for name, value in self.params.items() if isinstance(self.params, dict) else ():
+            if name not in misfits and b"{{" not in encode(value) and (fault := contract.fault(name, value)):
+                flow.report(
+                    flow.site.place / "params" / name, (name,), f"does not fit {self.target}: {fault}"
+                )
+        return contract.output
 
 
 def clamp_timeout_s(timeout_s: float | None, max_timeout_s: float) -> float:

@@ -5,7 +5,9 @@ from typing import Annotated, Any, ClassVar
 
 from stepwell.graph.block import Work
 from stepwell.graph.fields import doc
+from stepwell.graph.flow import Flow
 from stepwell.graph.paths import Scope
+from stepwell.graph.shapes import Shape
 from stepwell.graph.site import Site
 from stepwell.graph.steps.base import StepSpec, evaluate
 from stepwell.kernel.limits import Limits
@@ -26,6 +28,9 @@ class SetStep(StepSpec, kw_only=True, tag="set"):
             run.resolve(key, evaluate(values, scope, "values", limits))
 
         return begin
+
+    def gives(self, flow: Flow) -> Shape:
+        return flow.shape(self.values)
 
     def variables(self) -> Sequence[str]:
         return list(self.values)

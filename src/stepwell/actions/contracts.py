@@ -1,0 +1,225 @@
+"""From a function's annotations to the shapes of what it takes and gives."""
+
+import enum
+import inspect
+from collections.abc import Iterator, Sequence
+from pathlib import PurePath
+from typing import Any
+
+import msgspec
+import msgspec.inspect as info
+
+from stepwell.actions.annotations import resolve
+from stepwell.actions.function import Function
+from stepwell.graph import shapes
+from stepwell.graph.flow import Contract
+from stepwell.graph.schema_shapes import schema_shape
+from stepwell.graph.shapes import ANY, Form, Shape, either, list_of, one_of
+from stepwell.kernel.values import Json, encode
+
+_TEXTS = (info.StrType, info.BytesType, info.ByteArrayType, info.UUIDType)
+_TIMES = (info.DateTimeType, info.DateType, info.TimeType, info.TimeDeltaType)
+_PLAIN: dict[type, Shape] = {
+    **dict.fromkeys((*_TEXTS, *_TIMES), shapes.STRING),
+    **dict.fromkeys((info.IntType, info.FloatType), shapes.NUMBER),
+    **dict.fromkeys((info.TupleType, info.NamedTupleType), shapes.LIST),
+    info.DecimalType: either([shapes.STRING, shapes.NUMBER]),
+    info.BoolType: shapes.BOOLEAN,
+    info.NoneType: shapes.NULL,
+}
+_RECORDS = (info.DataclassType, info.StructType, info.TypedDictType)
+
+
+def contract(function: Function, trusting: bool) -> Contract:
+    signature, taken = function.signature, _Taken(trusting)
+    kinds = {name: _read(kind) for name, kind in signature.kinds.items()}
+    params = {name: taken.shape(kind) for name, kind in kinds.items()}
+    required = [name for name in params if name in signature.required]
+    decodable = {name for name, kind in kinds.items() if not any(map(_runs_code, _within(kind)))}
+
+    def fault(name: str, value: Json) -> str | None:
+        try:
+            if name in decodable:
+                signature.decoders[name](encode(value))
+        except msgspec.ValidationError as error:
+            return str(error)
+        return None
+
+    wanted = one_of(Form("an object", params, ANY if signature.other else None, required))
+    output = _Given(trusting).shape(_returned(function)) if trusting else function.output_shape
+    return Contract(wanted, output, fault)
+
+
+def enforced_output(function: Function) -> Shape:
+    """Only the keys of records are enforced, and not behind a decorator, which may change the result."""
+    kind = _returned(function)
+    has_record = any(isinstance(each, _RECORDS) or _is_model(each) for each in _within(kind))
+    return (
+        _Given(trusting=False).shape(kind)
+        if has_record and not hasattr(function.call, "__wrapped__")
+        else ANY
+    )
+
+
+class _Shapes:
+    def __init__(self, trusting: bool) -> None:
+        self._trusting = trusting
+        self._known: dict[int, tuple[info.Type, Shape]] = {}
+
+    def shape(self, kind: info.Type) -> Shape:
+        if isinstance(kind, info.AnyType):
+            return ANY
+        return self._known.setdefault(id(kind), (kind, Shape(lambda: self._forms(kind))))[1]
+
+    def _forms(self, kind: info.Type) -> Sequence[Form]:
+        return self._declared(kind).forms
+
+    def _declared(self, kind: info.Type) -> Shape:
+        match kind:
+            case info.Metadata():
+                return self._declared(kind.type)
+            case info.UnionType():
+                return either(map(self._declared, kind.types))
+            case info.CollectionType():
+                return list_of(self.shape(kind.item_type))
+            case info.DictType():
+                return shapes.record({}, self.shape(kind.value_type))
+            case info.LiteralType():
+                return either(map(shapes.like, kind.values))
+            case info.EnumType():
+                return either(shapes.like(member.value) for member in kind.cls)
+            case info.CustomType() if isinstance(kind.cls, type) and issubclass(kind.cls, PurePath):
+                return shapes.STRING
+            case info.CustomType() if _is_model(kind):
+                return self._model(kind.cls)
+            case info.StructType(array_like=True):
+                return shapes.LIST
+            case info.DataclassType() | info.StructType() | info.TypedDictType():
+                return self._record(kind)
+        return _PLAIN.get(type(kind), ANY)
+
+    def _fields(self, kind: Any, *, is_open: bool, requires: bool) -> Shape:
+        parts = {field.encode_name: self.shape(field.type) for field in kind.fields}
+        if tag := getattr(kind, "tag_field", None):
+            parts[tag] = shapes.like(kind.tag)
+        required = [field.encode_name for field in kind.fields if field.required and requires]
+        return one_of(Form("an object", parts, ANY if is_open else None, required))
+
+    def _record(self, kind: Any) -> Shape:
+        raise NotImplementedError
+
+    def _model(self, model: Any) -> Shape:
+        raise NotImplementedError
+
+
+class _Taken(_Shapes):
+    """What a parameter accepts."""
+
+    def _record(self, kind: Any) -> Shape:
+        return self._fields(kind, is_open=not getattr(kind, "forbid_unknown_fields", False), requires=True)
+
+    def _model(self, model: Any) -> Shape:
+        """Pydantic converts more than its schema admits, so only the need for a field is certain."""
+        fields, decorators = model.model_fields, model.__pydantic_decorators__
+        if (
+            _is_customised(model, "model_validate_json", "__init__")
+            or decorators.model_validators
+            or decorators.root_validators
+            or any(field.validation_alias for field in fields.values())
+        ):
+            return ANY
+        if self._trusting:
+            try:
+                return schema_shape(model.model_json_schema(), trusting=True)
+            except Exception:  # A field's type may have no schema, and may say so in any way.
+                pass
+        rest = None if model.model_config.get("extra") == "forbid" else ANY
+        required = [name for name, field in fields.items() if field.is_required()]
+        return one_of(Form("an object", dict.fromkeys(fields, ANY), rest, required))
+
+
+class _Given(_Shapes):
+    """What a function returns. It may be of a subclass, and, unless trusted, of any other kind."""
+
+    def _forms(self, kind: info.Type) -> Sequence[Form]:
+        declared = self._declared(kind).forms
+        kinds = {form.kind for form in declared}
+        return [*declared, *(form for form in ANY.forms if not self._trusting and form.kind not in kinds)]
+
+    def _record(self, kind: Any) -> Shape:
+        if isinstance(kind, info.TypedDictType):
+            is_open = hasattr(kind.cls, "__extra_items__") and "NoExtraItems" not in repr(
+                kind.cls.__extra_items__
+            )
+            return self._fields(kind, is_open=is_open, requires=self._trusting)
+        heirs = (getattr(kind.cls, "__origin__", kind.cls)).__subclasses__()
+        own = self._fields(kind, is_open=False, requires=self._trusting)
+        return either([own, *(self._declared(_read(heir)) for heir in heirs)])
+
+    def _model(self, model: Any) -> Shape:
+        decorators = model.__pydantic_decorators__
+        if _is_customised(model, "model_dump") or decorators.model_serializers:
+            return ANY
+        parts = {field.alias or name: ANY for name, field in model.model_computed_fields.items()}
+        for name, field in model.model_fields.items():
+            is_plain = not (decorators.field_serializers or field.metadata or _is_reshaped(field, model))
+            parts[field.serialization_alias or name] = (
+                self.shape(_read(field.annotation)) if is_plain else ANY
+            )
+        rest = ANY if model.model_config.get("extra") == "allow" else None
+        return either([one_of(Form("an object", parts, rest)), *map(self._model, model.__subclasses__())])
+
+
+def _is_customised(model: Any, *methods: str) -> bool:
+    """Whether its JSON need not be an object of its fields."""
+    modules = [getattr(model, name).__module__ for name in (*methods, "__get_pydantic_core_schema__")]
+    return model.__pydantic_root_model__ or not all(module.startswith("pydantic.") for module in modules)
+
+
+def _is_reshaped(field: Any, model: Any) -> bool:
+    """Whether pydantic may write the field otherwise than its type alone would be written."""
+    return (
+        "Annotated" in repr(field.annotation)
+        or "json_encoders" in model.model_config
+        or any(isinstance(each, _RECORDS) for each in _within(_read(field.annotation)))
+    )
+
+
+def _returned(function: Function) -> info.Type:
+    try:
+        if inspect.isclass(function.call):  # Its signature is that of its `__init__`.
+            return info.AnyType()
+        return _read(resolve(inspect.signature(function.call).return_annotation, function.call))
+    except Exception:  # An annotation in a string is any expression at all.
+        return info.AnyType()
+
+
+def _read(kind: Any) -> info.Type:
+    try:
+        return info.type_info(kind)
+    except Exception:  # So are those of its fields.
+        return info.AnyType()
+
+
+def _within(top: info.Type) -> Iterator[info.Type]:
+    pending, seen = [top], set()
+    while pending:
+        if id(kind := pending.pop()) not in seen:
+            seen.add(id(kind))
+            yield kind
+            for value in msgspec.structs.astuple(kind):
+                parts = value if type(value) is tuple else (value,)
+                pending += [part for part in parts if isinstance(part, info.Type | info.Field)]  # type: ignore[misc]
+
+
+def _is_model(kind: info.Type) -> bool:
+    return isinstance(kind, info.CustomType) and hasattr(kind.cls, "__pydantic_root_model__")
+
+
+def _runs_code(kind: info.Type) -> bool:
+    """Whether decoding may call the user's own code, which could answer otherwise in a run."""
+    cls = getattr(kind, "cls", None)
+    if isinstance(kind, info.EnumType):
+        return any("_missing_" in vars(base) for base in kind.cls.__mro__ if base is not enum.Enum)
+    hooks = ("__post_init__", "__attrs_attrs__")
+    return isinstance(kind, info.CustomType | info.AnyType) or any(hasattr(cls, hook) for hook in hooks)

@@ -1,0 +1,123 @@
+"""What is known of a value before any run: the forms that it may take.
+
+A shape errs only by allowing too much, so what it rules out cannot happen. Its forms are worked out when
+first asked for, so one may contain itself, and only the parts that a definition reads cost anything.
+"""
+
+import functools
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from stepwell.graph.paths import Path
+from stepwell.kernel.values import Json
+
+MAX_FORMS = 32
+"""A value that could take more is treated as unknown, which keeps the work for each read constant."""
+_MAX_OFFERED_DEPTH = 5
+
+
+class Form(Struct, frozen=True, eq=False):
+    kind: str
+    """As `kind_of` words it."""
+    parts: Mapping[Any, "Shape"] = {}
+    """By key, or by index."""
+    rest: "Shape | None" = None
+    """Any other part. None if there can be none."""
+    required: Collection[str | int] = ()
+    """The parts that are always there."""
+
+
+class Shape:
+    def __init__(self, find_forms: Callable[[], Sequence[Form]]) -> None:
+        self._find_forms = find_forms
+
+    @functools.cached_property
+    def forms(self) -> Sequence[Form]:
+        return self._find_forms()
+
+    @property
+    def kinds(self) -> str:
+        return " or ".join(dict.fromkeys(form.kind for form in self.forms))
+
+    def holders(self, key: str | int) -> list[Form]:
+        """The forms that have keys of that sort."""
+        kind = "an object" if type(key) is str else "a list"
+        return [form for form in self.forms if form.kind == kind]
+
+    def part(self, key: str | int) -> "Shape | None":
+        """None if it cannot be there."""
+        found = [part for form in self.holders(key) if (part := form.parts.get(key, form.rest))]
+        return either(found) if found else None
+
+    def item(self) -> "Shape":
+        """Any one item of a list."""
+        return either(part for form in self.holders(0) for part in (*form.parts.values(), form.rest) if part)
+
+
+def one_of(*forms: Form) -> Shape:
+    return Shape(lambda: forms)
+
+
+def either(shapes: Iterable[Shape]) -> Shape:
+    distinct = list(dict.fromkeys(shapes))
+    if len(distinct) == 1:
+        return distinct[0]
+    forms = dict.fromkeys(form for shape in distinct for form in shape.forms)
+    return one_of(*forms) if 0 < len(forms) <= MAX_FORMS and ANY not in distinct else ANY
+
+
+def record(parts: Mapping[str, Shape], rest: Shape | None = None) -> Shape:
+    return one_of(Form("an object", parts, rest, parts))
+
+
+def list_of(item: Shape) -> Shape:
+    return one_of(Form("a list", rest=item))
+
+
+NULL, BOOLEAN, NUMBER, STRING = (one_of(Form(kind)) for kind in ("null", "a boolean", "a number", "a string"))
+ANY: Shape = Shape(
+    lambda: [form for shape in (OBJECT, LIST, STRING, NUMBER, BOOLEAN, NULL) for form in shape.forms]
+)
+OBJECT, LIST = record({}, ANY), list_of(ANY)
+_BY_TYPE = {
+    dict: OBJECT,
+    list: LIST,
+    str: STRING,
+    int: NUMBER,
+    float: NUMBER,
+    bool: BOOLEAN,
+    type(None): NULL,
+}
+
+
+def like(value: object) -> Shape:
+    """Any value of the same kind."""
+    return _BY_TYPE.get(type(value), ANY)
+
+
+def known_paths(shape: Shape, root: Path) -> Iterator[Path]:
+    """The paths below `root` that end in a listed key, shallowest first. There may be very many."""
+    level = [(root, shape)]
+    for _ in range(_MAX_OFFERED_DEPTH):
+        above, level = level, []
+        for path, holder in above:
+            if holder is not ANY and (first := holder.part(0)):
+                level.append(((*path, 0), first))
+            for form in holder.holders(""):
+                for key, part in form.parts.items():
+                    level.append(((*path, key), part))
+                    yield (*path, key)
+
+
+def trim(value: Json, shape: Shape, dropped: set[str]) -> None:
+    """Take out of `value` the keys that `shape` rules out, and add them to `dropped`."""
+    if shape is ANY or type(value) not in (dict, list):
+        return
+    for key in list(value) if type(value) is dict else range(len(value)):
+        if part := shape.part(key):
+            trim(value[key], part, dropped)
+        else:
+            dropped.add(key)
+            del value[key]
