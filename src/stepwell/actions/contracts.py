@@ -1,8 +1,7 @@
 """From a function's annotations to the shapes of what it takes and gives."""
 
-import enum
 import inspect
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any
 
@@ -11,8 +10,10 @@ import msgspec.inspect as info
 
 from stepwell.actions.annotations import resolve
 from stepwell.actions.function import Function
+from stepwell.actions.type_trees import RECORDS, is_model, read_type, runs_code, types_in
 from stepwell.graph import shapes
 from stepwell.graph.flow import Contract
+from stepwell.graph.paths import list_some
 from stepwell.graph.schema_shapes import schema_shape
 from stepwell.graph.shapes import ANY, Form, Shape, either, list_of, one_of
 from stepwell.kernel.values import Json, encode
@@ -27,22 +28,22 @@ _PLAIN: dict[type, Shape] = {
     info.BoolType: shapes.BOOLEAN,
     info.NoneType: shapes.NULL,
 }
-_RECORDS = (info.DataclassType, info.StructType, info.TypedDictType)
 
 
 def contract(function: Function, trusting: bool) -> Contract:
     signature, taken = function.signature, _Taken(trusting)
-    kinds = {name: _read(kind) for name, kind in signature.kinds.items()}
+    kinds = {name: read_type(kind) for name, kind in signature.kinds.items()}
     params = {name: taken.shape(kind) for name, kind in kinds.items()}
     required = [name for name in params if name in signature.required]
-    decodable = {name for name, kind in kinds.items() if not any(map(_runs_code, _within(kind)))}
+    decodable = {name for name, kind in kinds.items() if not any(map(runs_code, types_in(kind)))}
 
     def fault(name: str, value: Json) -> str | None:
         try:
             if name in decodable:
                 signature.decoders[name](encode(value))
         except msgspec.ValidationError as error:
-            return str(error)
+            choices = _choices(kinds[name])
+            return f"{error}; use one of {list_some(choices)}" if choices else str(error)
         return None
 
     wanted = one_of(Form("an object", params, ANY if signature.other else None, required))
@@ -53,7 +54,7 @@ def contract(function: Function, trusting: bool) -> Contract:
 def enforced_output(function: Function) -> Shape:
     """Only the keys of records are enforced, and not behind a decorator, which may change the result."""
     kind = _returned(function)
-    has_record = any(isinstance(each, _RECORDS) or _is_model(each) for each in _within(kind))
+    has_record = any(isinstance(each, RECORDS) or is_model(each) for each in types_in(kind))
     return (
         _Given(trusting=False).shape(kind)
         if has_record and not hasattr(function.call, "__wrapped__")
@@ -90,7 +91,7 @@ class _Shapes:
                 return either(shapes.like(member.value) for member in kind.cls)
             case info.CustomType() if isinstance(kind.cls, type) and issubclass(kind.cls, PurePath):
                 return shapes.STRING
-            case info.CustomType() if _is_model(kind):
+            case info.CustomType() if is_model(kind):
                 return self._model(kind.cls)
             case info.StructType(array_like=True):
                 return shapes.LIST
@@ -154,7 +155,7 @@ class _Given(_Shapes):
             return self._fields(kind, is_open=is_open, requires=self._trusting)
         heirs = (getattr(kind.cls, "__origin__", kind.cls)).__subclasses__()
         own = self._fields(kind, is_open=False, requires=self._trusting)
-        return either([own, *(self._declared(_read(heir)) for heir in heirs)])
+        return either([own, *(self._declared(read_type(heir)) for heir in heirs)])
 
     def _model(self, model: Any) -> Shape:
         decorators = model.__pydantic_decorators__
@@ -164,10 +165,18 @@ class _Given(_Shapes):
         for name, field in model.model_fields.items():
             is_plain = not (decorators.field_serializers or field.metadata or _is_reshaped(field, model))
             parts[field.serialization_alias or name] = (
-                self.shape(_read(field.annotation)) if is_plain else ANY
+                self.shape(read_type(field.annotation)) if is_plain else ANY
             )
         rest = ANY if model.model_config.get("extra") == "allow" else None
         return either([one_of(Form("an object", parts, rest)), *map(self._model, model.__subclasses__())])
+
+
+def _choices(kind: info.Type) -> list[str]:
+    if isinstance(kind, info.UnionType):
+        return [choice for member in kind.types for choice in _choices(member)]
+    if isinstance(kind, info.EnumType):
+        return [repr(member.value) for member in kind.cls]
+    return list(map(repr, kind.values)) if isinstance(kind, info.LiteralType) else []
 
 
 def _is_customised(model: Any, *methods: str) -> bool:
@@ -181,7 +190,7 @@ def _is_reshaped(field: Any, model: Any) -> bool:
     return (
         "Annotated" in repr(field.annotation)
         or "json_encoders" in model.model_config
-        or any(isinstance(each, _RECORDS) for each in _within(_read(field.annotation)))
+        or any(isinstance(each, RECORDS) for each in types_in(read_type(field.annotation)))
     )
 
 
@@ -189,37 +198,6 @@ def _returned(function: Function) -> info.Type:
     try:
         if inspect.isclass(function.call):  # Its signature is that of its `__init__`.
             return info.AnyType()
-        return _read(resolve(inspect.signature(function.call).return_annotation, function.call))
+        return read_type(resolve(inspect.signature(function.call).return_annotation, function.call))
     except Exception:  # An annotation in a string is any expression at all.
         return info.AnyType()
-
-
-def _read(kind: Any) -> info.Type:
-    try:
-        return info.type_info(kind)
-    except Exception:  # So are those of its fields.
-        return info.AnyType()
-
-
-def _within(top: info.Type) -> Iterator[info.Type]:
-    pending, seen = [top], set()
-    while pending:
-        if id(kind := pending.pop()) not in seen:
-            seen.add(id(kind))
-            yield kind
-            for value in msgspec.structs.astuple(kind):
-                parts = value if type(value) is tuple else (value,)
-                pending += [part for part in parts if isinstance(part, info.Type | info.Field)]  # type: ignore[misc]
-
-
-def _is_model(kind: info.Type) -> bool:
-    return isinstance(kind, info.CustomType) and hasattr(kind.cls, "__pydantic_root_model__")
-
-
-def _runs_code(kind: info.Type) -> bool:
-    """Whether decoding may call the user's own code, which could answer otherwise in a run."""
-    cls = getattr(kind, "cls", None)
-    if isinstance(kind, info.EnumType):
-        return any("_missing_" in vars(base) for base in kind.cls.__mro__ if base is not enum.Enum)
-    hooks = ("__post_init__", "__attrs_attrs__")
-    return isinstance(kind, info.CustomType | info.AnyType) or any(hasattr(cls, hook) for hook in hooks)
