@@ -172,8 +172,8 @@ async def test_a_model_that_refuses_a_long_secret_quotes_no_part_of_it(monkeypat
 
     def log_in(login: Login): ...
 
-    run, events = await invoke(log_in, params={"login": PARAMS})
-    assert "user: Field required" in run.error
+    run, events = await invoke(log_in, params={"login": PARAMS}, onError="continue")
+    assert "user: Field required" in run.steps["a"].error
     assert CORE not in repr(events)
 
 

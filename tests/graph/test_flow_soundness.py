@@ -64,7 +64,9 @@ class Author:
 
     def template(self, roots):
         def path():
-            return self.pick(roots) + self.pick(["", "", "", ".n", ".n", ".s", "[0]", ".rows", ".rows[0].s"])
+            return self.pick([roots[-1], self.pick(roots)]) + self.pick(
+                ["", "", "", ".n", ".n", ".s", "[0]", ".rows", ".rows[0].s"]
+            )
 
         return "{{" + self.pick([path(), path(), path(), f"{path()} ?? {path()}", f"{path()} ?? 1"]) + "}}"
 
@@ -82,7 +84,7 @@ class Author:
                 + [{"join": "any"}, {"join": "always"}]
             )
             steps.append(made := self.step(id, after, roots, depth) | fields)
-            roots += [f"steps.{id}.output"] * 2 + ["vars.n"] * (made["type"] == "set")
+            roots += ["vars.n"] * (made["type"] == "set") + [f"steps.{id}.output"]
         return steps, roots
 
     def step(self, id, after, roots, depth):

@@ -100,7 +100,7 @@ async def test_steps_create_list_update_and_delete():
 async def test_a_refusal_fails_the_step_without_a_retry(step, hint):
     async with Engine(":memory:") as engine:
         await engine.records.create("notes", {"id": "taken"})
-        run = await finish(engine, pipeline(step | {"retries": 3}))
+        run = await finish(engine, pipeline(step | {"retries": 3, "params": "{{input}}"}), step["params"])
 
         assert hint in run.error
         assert "step_retrying" not in [event.type for event in await engine.workflow.events(run.run_id)]
