@@ -73,7 +73,7 @@ class Judge:
                 fix = f"did you mean '{meant}'?" if meant else f"it takes {list_some(wanted.parts) or 'none'}"
                 yield (*path, key), f"is unknown; {fix}"
             elif key in wanted.parts or not (meant := self._slip(key, [wanted])) or meant in given.parts:
-                yield from self._compare(given.parts.get(key, given.rest) or ANY, part, (*path, key))
+                yield from self._compare(given.parts.get(key) or given.rest or ANY, part, (*path, key))
             elif meant not in missing:
                 yield (*path, key), f"is not listed; did you mean '{meant}'?"
         for key in missing:

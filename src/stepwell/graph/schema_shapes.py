@@ -47,7 +47,7 @@ class _Reader:
         for node in nodes:
             if type(node) is not dict or len(nodes) > MAX_FORMS:  # That also ends a cycle of references.
                 return ANY.forms
-            branches = next((node[word] for word in _BRANCHING if type(node.get(word)) is list), [])
+            branches: Json = next((node[word] for word in _BRANCHING if type(node.get(word)) is list), [])
             if "$ref" in node:  # Older drafts ignore whatever stands beside it.
                 nodes.append(self._follow(node["$ref"]))
             elif branches and node.get("additionalProperties") is not False:

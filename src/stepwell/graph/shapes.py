@@ -80,7 +80,8 @@ NULL, BOOLEAN, NUMBER, STRING = (one_of(Form(kind)) for kind in ("null", "a bool
 ANY: Shape = Shape(
     lambda: [form for shape in (OBJECT, LIST, STRING, NUMBER, BOOLEAN, NULL) for form in shape.forms]
 )
-OBJECT, LIST = record({}, ANY), list_of(ANY)
+OBJECT: Shape = record({}, ANY)
+LIST: Shape = list_of(ANY)
 _BY_TYPE = {
     dict: OBJECT,
     list: LIST,
@@ -119,5 +120,5 @@ def trim(value: Json, shape: Shape, dropped: set[str]) -> None:
         if part := shape.part(key):
             trim(value[key], part, dropped)
         else:
-            dropped.add(key)
+            dropped.add(str(key))
             del value[key]
