@@ -32,9 +32,7 @@ _HEADERS = {
 
 def page_routes() -> list[BaseRoute]:
     async def page(request: Request) -> Response:
-        template = (BUNDLE / "index.html").read_text(
-            "utf-8"
-        )  # Afresh, since it names the files of its build.
+        template = (BUNDLE / "index.html").read_text("utf-8")  # Afresh: it names its build's files.
         nonce, base = secrets.token_urlsafe(16), html.escape(f"{request.scope['root_path']}/")
         return HTMLResponse(
             template.replace("{{nonce}}", nonce).replace("{{base}}", base),

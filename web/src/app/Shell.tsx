@@ -13,7 +13,8 @@ import { Navigation } from "./Navigation";
 import { Brand, SignIn } from "./SignIn";
 
 export function Shell() {
-  const [hasToken, isConnected] = [useStore(token) !== null, useStore(isReachable)];
+  const hasToken = useStore(token) !== null;
+  const isConnected = useStore(isReachable);
   const { data: me, error } = useApi("GET /api/me", {}, { enabled: hasToken, staleTime: Infinity });
   const ownDatabase = dbName ? undefined : me?.database;
 

@@ -17,7 +17,8 @@ export function Brand() {
 }
 
 export function SignIn({ wasRefused }: { wasRefused: boolean }) {
-  const [id, [typed, setTyped]] = [useId(), useState("")];
+  const id = useId();
+  const [typed, setTyped] = useState("");
   const signIn = useMutation({
     async mutationFn() {
       const given = typed.replace(/.*#token=/, "").trim(); // The whole link may have been pasted.

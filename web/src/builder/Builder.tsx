@@ -34,7 +34,9 @@ interface BuilderProps {
 }
 
 export function Builder({ catalog, initial, onCreated, ...props }: BuilderProps) {
-  const [draft, saving, { canWrite }] = [useDraft(initial), useSaving(props.stored), useMe()];
+  const draft = useDraft(initial);
+  const saving = useSaving(props.stored);
+  const { canWrite } = useMe();
   const { stored, rival } = saving;
   const [view, setView] = useState<"Canvas" | "JSON">("Canvas");
   const [wanted, setFocus] = useState<Focus>({ block: [] });
@@ -44,7 +46,8 @@ export function Builder({ catalog, initial, onCreated, ...props }: BuilderProps)
 
   const text = useMemo(() => oneLine(draft.value), [draft.value]);
   const keptText = useMemo(() => oneLine(stored?.definition ?? initial), [stored, initial]);
-  const [focus, validation] = [within(draft.value, wanted), useValidation(text)];
+  const focus = within(draft.value, wanted);
+  const validation = useValidation(text);
   const isChanged = text !== keptText || !!syntaxError;
   const canSave = canWrite && (isChanged || !stored) && !saving.change.isPending;
 

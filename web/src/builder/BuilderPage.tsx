@@ -14,7 +14,9 @@ import { readStored } from "./saving";
 
 export function BuilderPage() {
   const [name] = useSegments();
-  const [[query], navigate, { pathname }] = [useSearchParams(), useNavigate(), useLocation()];
+  const [query] = useSearchParams();
+  const navigate = useNavigate();
+  const { pathname } = useLocation();
   // A first save changes the address, but it is the same draft, with its history and its dialogs.
   const [created, setCreated] = useState<{ name: string; from: string }>();
   const isCreated = name !== undefined && name === created?.name;

@@ -82,7 +82,8 @@ function PipelineFields() {
 
 function StepFields({ catalog, draft, focus, setFocus, isOpen }: Parts & { isOpen: boolean }) {
   const { block, selected = 0 } = focus;
-  const [path, types] = [pathOf(focus), stepTypes(catalog)];
+  const path = pathOf(focus);
+  const types = stepTypes(catalog);
   const step = get(draft.value, ...path) ?? null;
   const type = asText(get(step, "type"));
   // A step of no known type shows only what would mend that.

@@ -9,7 +9,8 @@ import { Dialog, Opener } from "../ui/Dialog";
 import { Empty, Pending } from "../ui/Notice";
 
 export function RecentRuns({ name }: { name: string }) {
-  const [workflowName, live] = [`pipeline.${name}`, { refetchInterval: POLL_MS }];
+  const workflowName = `pipeline.${name}`;
+  const live = { refetchInterval: POLL_MS };
   const { data, error } = useApi("GET /api/workflows/runs", { options: { workflowName, limit: 10 } }, live);
   // An active run may be older than the last ten.
   const counts = useApi("GET /api/workflows/stats", { options: { workflowName } }, live).data?.byStatus;

@@ -16,7 +16,8 @@ interface RunDialogProps {
 }
 
 export function RunDialog({ definition, save }: RunDialogProps) {
-  const [navigate, name] = [useNavigate(), asText(get(definition, "name"))];
+  const navigate = useNavigate();
+  const name = asText(get(definition, "name"));
   const schema = JSON.parse(oneLine(get(definition, "inputSchema")));
   const [input, inputForm] = useValueForm({ label: "Input", schema });
   const [trigger, triggerForm] = useValueForm({ label: "Trigger" });

@@ -58,7 +58,8 @@ export function VersionsDialog(props: { saving: Saving; stored: Stored; draft: D
     [];
   const [older, setOlder] = useState(isChanged ? version : Math.max(1, version - 1));
   const [newer, setNewer] = useState(isChanged ? DRAFT : version);
-  const [from, to] = [useVersion(name, older, draft.value), useVersion(name, newer, draft.value)];
+  const from = useVersion(name, older, draft.value);
+  const to = useVersion(name, newer, draft.value);
   const options = versions.map(({ version, createdAt }) => (
     <option key={version} value={version}>
       Version {version}, {formatInstant(createdAt)}
@@ -104,7 +105,8 @@ export function VersionsDialog(props: { saving: Saving; stored: Stored; draft: D
 }
 
 export function ConflictDialog({ saving, rival, draft }: { saving: Saving; rival: Stored; draft: Draft }) {
-  const [close, { canWrite }] = [use(Close), useMe()];
+  const close = use(Close);
+  const { canWrite } = useMe();
   function takeTheirs() {
     draft.change(() => rival.definition);
     saving.adopt(rival);

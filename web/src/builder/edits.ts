@@ -22,15 +22,8 @@ function without(step: Value, dependency: string): Value {
 export function addStep(block: Value, step: Value, after?: number): Value {
   const steps = stepsOf(block);
   const ids = new Set(steps.map(idOf));
-  const named = set(
-    set(
-      step,
-      ["id"],
-      freeName(idOf(step), (id) => ids.has(id)),
-    ),
-    ["ui"],
-    undefined,
-  );
+  const id = freeName(idOf(step), (id) => ids.has(id));
+  const named = set(set(step, ["id"], id), ["ui"], undefined);
   const added = set(block, ["steps", steps.length], named);
   return after === undefined ? added : connect(added, [after, steps.length]);
 }
@@ -44,7 +37,8 @@ export function removeStep(block: Value, index: number): Value {
 }
 
 export function connect(block: Value, [from, to]: Link): Value {
-  const [id, path] = [idOf(stepsOf(block)[from]), ["steps", to, "dependsOn"]];
+  const id = idOf(stepsOf(block)[from]);
+  const path = ["steps", to, "dependsOn"];
   const dependencies = asList(get(block, ...path));
   return from === to || dependencies.includes(id) ? block : set(block, path, [...dependencies, id]);
 }

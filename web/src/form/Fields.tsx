@@ -54,7 +54,8 @@ export function Field(field: FieldProps): ReactNode {
   if (special !== undefined) return special;
 
   const { schema, path } = field;
-  const [value, kinds] = [get(form.value, ...path), kindsOf(schema)];
+  const value = get(form.value, ...path);
+  const kinds = kindsOf(schema);
   const takesOnly = (kind: string) => kinds.length === 1 && kinds[0] === kind;
   const mayBeObject = value === undefined || value instanceof Map;
   if (variantsOf(resolve(schema.items, form.root)).size && (value === undefined || Array.isArray(value))) {
@@ -77,7 +78,8 @@ function Remove({ label, path }: { label: string; path: Path }) {
 function Group(field: FieldProps) {
   const { label, path, schema } = field;
   const form = useForm();
-  const [value, variants] = [get(form.value, ...path), variantsOf(schema)];
+  const value = get(form.value, ...path);
+  const variants = variantsOf(schema);
   if (value === undefined) {
     const add = (
       <Button icon={Plus} tone="quiet" label={`Add ${label}`} onClick={() => form.edit(path, NO_FIELDS)} />
@@ -119,7 +121,8 @@ function requiredFirst(names: string[], { required = [] }: Schema): string[] {
 function Variants(field: FieldProps) {
   const { label, path } = field;
   const form = useForm();
-  const [items, schema] = [asList(get(form.value, ...path)), resolve(field.schema.items, form.root)];
+  const items = asList(get(form.value, ...path));
+  const schema = resolve(field.schema.items, form.root);
   const noun = label.replace(/s$/, "");
   return (
     <Frame {...field} isGroup>

@@ -29,7 +29,8 @@ const KIND_NAMES = {
 /** Emptying it removes the field, unless it is given a `blank` to leave. */
 export function TypedInput({ path, schema, wiring, blank }: InputProps & { blank?: Value }) {
   const form = useForm();
-  const [value, kinds] = [get(form.value, ...path), kindsOf(schema)];
+  const value = get(form.value, ...path);
+  const kinds = kindsOf(schema);
   const [typed, setTyped] = useState<{ text: string; value: Value | undefined }>();
   const show = (shown?: Value) => (shown === undefined ? "" : typedOfValue(shown, kinds));
   const text = typed && typed.value === value ? typed.text : show(value);
@@ -41,7 +42,8 @@ export function TypedInput({ path, schema, wiring, blank }: InputProps & { blank
   const sample = schema.default ?? schema.examples?.[0];
   const example =
     sample === undefined ? "" : `${sample === schema.default ? "" : "e.g. "}${show(fromPlain(sample))}`;
-  const [miss, { pathsAt }] = [nearMiss(text, kinds), form];
+  const miss = nearMiss(text, kinds);
+  const { pathsAt } = form;
 
   return (
     <div
@@ -98,7 +100,8 @@ export function SelectInput({ path, schema, wiring }: InputProps) {
 
 /** A line of plain text, with `suggestions` to pick from. */
 export function LineInput({ path, schema, wiring, suggestions }: InputProps & { suggestions?: string[] }) {
-  const [form, id] = [useForm(), useId()];
+  const form = useForm();
+  const id = useId();
   const sample = schema.examples?.[0];
   return (
     <>

@@ -7,7 +7,8 @@ import type { GraphStep } from "./steps";
 const MAX_SUGGESTIONS = 20;
 
 export function Finder({ steps, onFind }: { steps: readonly GraphStep[]; onFind: (index: number) => void }) {
-  const [id, [typed, setTyped]] = [useId(), useState("")];
+  const id = useId();
+  const [typed, setTyped] = useState("");
   const matches = typed ? steps.filter((step) => step.id.toLowerCase().includes(typed.toLowerCase())) : [];
   const find = (step?: GraphStep) => step && onFind(steps.indexOf(step));
   return (

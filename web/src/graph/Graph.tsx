@@ -44,7 +44,8 @@ export function Graph(props: GraphProps) {
 
 function Flow({ steps, selected, onSelect, editing }: GraphProps) {
   const frame = useRef<HTMLElement>(null);
-  const [flow, camera] = [useReactFlow(), useCamera(frame)];
+  const flow = useReactFlow();
+  const camera = useCamera(frame);
   const [area, setArea] = useState<Area>([0, 0, 0, 0]);
   const [dragged, setDragged] = useState<{ index: number; to: Point }>();
   const [chosenLink, setChosenLink] = useState<string>();

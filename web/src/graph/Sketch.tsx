@@ -29,8 +29,10 @@ export function Sketch({ steps, positions, links }: SketchProps) {
     const colours = new Map(
       COLOURS.map((status, at) => [status, getComputedStyle(canvas.children[at] as Element).color]),
     );
-    const [grey, scale] = [colours.get("pending") as string, devicePixelRatio];
-    [canvas.width, canvas.height] = [canvas.clientWidth * scale, canvas.clientHeight * scale];
+    const grey = colours.get("pending") as string;
+    const scale = devicePixelRatio;
+    canvas.width = canvas.clientWidth * scale;
+    canvas.height = canvas.clientHeight * scale;
     pen.setTransform(zoom * scale, 0, 0, zoom * scale, x * scale, y * scale);
 
     Object.assign(pen, { strokeStyle: grey, globalAlpha: 0.14, lineWidth: 1 / zoom / scale });

@@ -21,10 +21,8 @@ export function useCamera(frame: RefObject<HTMLElement | null>) {
       const [left, right] = extent(positions, "x", STEP.width);
       const [top, bottom] = extent(positions, "y", STEP.height);
       const { width, height } = size();
-      const [across, down] = [
-        (width - MARGIN_PX) / (right - left),
-        (height - 2 * MARGIN_PX) / (bottom - top),
-      ];
+      const across = (width - MARGIN_PX) / (right - left);
+      const down = (height - 2 * MARGIN_PX) / (bottom - top);
       const isThread = down < READABLE_ZOOM / 2 && down < across / 4;
       const zoom = Math.max(MIN_ZOOM, Math.min(1, across, isThread ? 1 : down));
       const y = Math.max(MARGIN_PX, (height - (bottom - top) * zoom) / 3) - top * zoom;
@@ -49,10 +47,8 @@ export function useCamera(frame: RefObject<HTMLElement | null>) {
     function areaOf({ x, y, zoom }: Viewport): Area {
       const { width, height } = size();
       const grid = 2 ** Math.round(Math.log2(GRID_PX / zoom));
-      const [before, after] = [
-        (px: number) => Math.floor(px / zoom / grid) * grid,
-        (px: number) => Math.ceil(px / zoom / grid) * grid,
-      ];
+      const before = (px: number) => Math.floor(px / zoom / grid) * grid;
+      const after = (px: number) => Math.ceil(px / zoom / grid) * grid;
       return [before(-x), before(-y), after(width - x), after(height - y)];
     }
 

@@ -56,9 +56,11 @@ export function layOut(parents: readonly (readonly number[])[]): Point[] {
 function rank(parents: readonly (readonly number[])[]): number[] {
   const children = parents.map((): number[] => []);
   for (const [step, each] of parents.entries()) for (const parent of each) children[parent]?.push(step);
-  const [unmet, ranks] = [parents.map((each) => each.length), parents.map(() => 0)];
+  const unmet = parents.map((each) => each.length);
+  const ranks = parents.map(() => 0);
   const ready = new Set([...unmet.keys()].filter((step) => !unmet[step]));
-  let [done, blocked] = [0, 0];
+  let done = 0;
+  let blocked = 0;
   const unblock = () => {
     while (ready.has(blocked)) blocked++;
     if (blocked < parents.length) ready.add(blocked);

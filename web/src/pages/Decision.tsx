@@ -48,7 +48,8 @@ export function Decision({ approval }: { approval: Approval }) {
 }
 
 function Answer({ approval: { runId, step, schema } }: { approval: Approval }) {
-  const [close, { me, canWrite }] = [use(Close), useMe()];
+  const close = use(Close);
+  const { me, canWrite } = useMe();
   const [data, form] = useValueForm({ label: "Data", schema: schema as Schema | null });
   const decide = useChange(
     async (approved: boolean) => {

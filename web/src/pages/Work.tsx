@@ -128,19 +128,12 @@ function ScheduleDialog({ name, schedule }: { name: string; schedule?: Schemas["
 }
 
 function RunDialog({ name }: { name: string }) {
-  const [navigate, [idempotencyKey]] = [useNavigate(), useState(newKey)];
+  const navigate = useNavigate();
+  const [idempotencyKey] = useState(newKey);
   async function run() {
-    navigate(
-      runLink(
-        (
-          await call("POST /api/works/{name}/runs", {
-            path: { name },
-            body: "{}",
-            options: { idempotencyKey },
-          })
-        ).runId,
-      ),
-    );
+    const request = { path: { name }, body: "{}", options: { idempotencyKey } };
+    const { runId } = await call("POST /api/works/{name}/runs", request);
+    navigate(runLink(runId));
   }
   return (
     <ActionDialog title={`Run ${name}?`} action="Run" submit={run}>

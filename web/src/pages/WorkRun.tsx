@@ -2,11 +2,10 @@
 
 import type { Schemas } from "@sdk/types";
 import { useState } from "react";
-import { formatClock } from "../runs/EventLog";
 import { RunLink } from "../runs/RunTable";
 import { costOf } from "../runs/usage";
 import { Choice } from "../ui/Button";
-import { formatCost, formatDuration, formatInstant } from "../ui/format";
+import { formatClock, formatCost, formatDuration, formatInstant } from "../ui/format";
 import { Status, StatusIcon } from "../ui/Status";
 import { type Column, Table } from "../ui/Table";
 

@@ -29,7 +29,8 @@ export function Axis({
 }) {
   /** The shares of its width at which a drag began and now is. */
   const [drag, setDrag] = useState<[number, number]>();
-  const [startMs, lengthMs] = [shown.fromMs - originMs, shown.toMs - shown.fromMs];
+  const startMs = shown.fromMs - originMs;
+  const lengthMs = shown.toMs - shown.fromMs;
   const pitchMs = PITCHES_MS.find((pitch) => lengthMs / pitch <= MAX_TICKS) ?? lengthMs;
   const ticks = Array.from(
     { length: MAX_TICKS },

@@ -4,21 +4,12 @@ import type { Event } from "@sdk/types";
 import { useMemo, useState } from "react";
 import { oneLine } from "../json/text";
 import { JsonView } from "../ui/Editor";
-import { formatInstant } from "../ui/format";
+import { formatClock, formatInstant } from "../ui/format";
 import { Facts, Panel } from "../ui/Page";
 import { Rows } from "../ui/Rows";
 import type { RunLog } from "./log";
 
-const CLOCK = new Intl.DateTimeFormat(undefined, {
-  hourCycle: "h23",
-  hour: "2-digit",
-  minute: "2-digit",
-  second: "2-digit",
-  fractionalSecondDigits: 3,
-});
 const previews = new WeakMap<Event, string>(); // An event may hold megabytes.
-
-export const formatClock = (at: string) => CLOCK.format(new Date(at));
 
 function previewOf(event: Event): string {
   if (!previews.has(event)) previews.set(event, oneLine(event.data).slice(1, -1).slice(0, 300));

@@ -47,7 +47,8 @@ export function RunActions({ run }: { run: RunSummary }) {
 }
 
 function RetryDialog({ run: { runId } }: { run: RunSummary }) {
-  const [navigate, [idempotencyKey]] = [useNavigate(), useState(newKey)];
+  const navigate = useNavigate();
+  const [idempotencyKey] = useState(newKey);
   async function retry() {
     const request = { path: { runId }, body: "{}", options: { idempotencyKey } };
     navigate(runLink((await call("POST /api/workflows/runs/{runId}/retry", request)).runId));
@@ -61,7 +62,9 @@ function RetryDialog({ run: { runId } }: { run: RunSummary }) {
 
 function SignalDialog({ run: { runId, waitingOn } }: { run: RunSummary }) {
   const awaited = (waitingOn ?? []).flatMap(({ type, name }) => (type === "signal" && name) || []);
-  const [id, [name, setName], [idempotencyKey]] = [useId(), useState(awaited[0] ?? ""), useState(newKey)];
+  const id = useId();
+  const [name, setName] = useState(awaited[0] ?? "");
+  const [idempotencyKey] = useState(newKey);
   const [data, form] = useValueForm({ label: "Data" });
   async function send() {
     const request = { path: { runId, name }, body: oneLine(data), options: { idempotencyKey } };

@@ -52,7 +52,8 @@ function Run({ runId }: { runId: string }) {
     { refetchInterval, gcTime: 0 },
   );
   const children = usePages("GET /api/workflows/runs", { options: { parentRunId: runId } });
-  const [run, { refetch }] = [summary.data, summary];
+  const run = summary.data;
+  const { refetch } = summary;
   useEffect(() => void (seq && refetch()), [seq, refetch]);
 
   const pipeline = run && pipelineOf(run.workflowName);
@@ -75,7 +76,8 @@ function Run({ runId }: { runId: string }) {
     );
   }
   const { input, trigger, origin }: Created = log.events[0]?.data ?? {};
-  const [step, event] = [log.byKey.get(key ?? ""), log.events.find((each) => each.seq === eventSeq)];
+  const step = log.byKey.get(key ?? "");
+  const event = log.events.find((each) => each.seq === eventSeq);
   const queuedMs = Date.parse(run.startedAt ?? run.createdAt) - Date.parse(run.createdAt);
   const shared = { log, seq, definition, selected: key, onSelect: setKey };
   const childCount = children.items?.length

@@ -19,7 +19,8 @@ const STATUSES = ["pending", "running", "waiting", "completed", "failed", "cance
 const PAGE_SIZE = 200;
 
 export function RunsPage() {
-  const [[query], navigate] = [useSearchParams(), useNavigate()];
+  const [query] = useSearchParams();
+  const navigate = useNavigate();
   const [workflowName, status, parentRunId] = ["workflowName", "status", "parentRunId"].map(
     (name) => query.get(name) || undefined,
   );

@@ -3,12 +3,11 @@
 import type { Event } from "@sdk/types";
 import { oneLine } from "../json/text";
 import { JsonView } from "../ui/Editor";
-import { formatCount, formatDuration, formatInstant } from "../ui/format";
+import { formatClock, formatCount, formatDuration, formatInstant } from "../ui/format";
 import { Failure } from "../ui/Notice";
 import { Facts, Panel } from "../ui/Page";
 import { Status } from "../ui/Status";
 import { useNowMs } from "../ui/Time";
-import { formatClock } from "./EventLog";
 import { durationMsOf, metricsOf, progressOf, type StepLog } from "./log";
 import { RunLink } from "./RunTable";
 import { stepFacts } from "./usage";
@@ -34,11 +33,9 @@ function Details({ step }: { step: StepLog }) {
   const nowMs = useNowMs();
   const all = (...types: string[]) => step.events.filter(({ type }) => types.includes(type));
   const last = (...types: string[]) => all(...types).at(-1)?.data;
-  const [completed, failed, durationMs] = [
-    last("step_completed"),
-    last("step_failed"),
-    durationMsOf(step, nowMs),
-  ];
+  const completed = last("step_completed");
+  const failed = last("step_failed");
+  const durationMs = durationMsOf(step, nowMs);
   const reason = last("step_skipped")?.reason as string | undefined;
   const spawns = step.type === "pipeline" || step.type === "workflow";
   const child =

@@ -41,7 +41,8 @@ export function Timeline({ log, seq, selected, onSelect }: ViewProps) {
   const spans = log.byKey.get(selected ?? "")?.spans ?? [];
 
   function zoomToStep() {
-    const [from, to] = [spans[0]?.fromMs ?? fromMs, spans.at(-1)?.toMs ?? nowMs];
+    const from = spans[0]?.fromMs ?? fromMs;
+    const to = spans.at(-1)?.toMs ?? nowMs;
     const marginMs = Math.max(1, (to - from) / 10);
     setZoom({ fromMs: Math.max(fromMs, from - marginMs), toMs: to + marginMs });
   }

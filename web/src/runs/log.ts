@@ -26,22 +26,28 @@ export interface StepLog {
   after: number[];
 }
 
-/** For each event: the step's new status, what becomes of an attempt that it ends, and the span it begins. */
-const MEANINGS: Record<string, [Schemas["StepStatus"], (Span["kind"] | undefined)?, Span["kind"]?, string?]> =
-  {
-    step_started: ["running", undefined, "running"],
-    step_completed: ["completed", "completed"],
-    step_failed: ["failed", "failed"],
-    step_cancelled: ["cancelled", "cancelled"],
-    step_skipped: ["skipped"],
-    step_interrupted: ["pending", "cancelled"],
-    step_retrying: ["waiting", "failed", "backoff", "Back-off"],
-    step_throttled: ["waiting", undefined, "backoff", "Rate limit"],
-    wait_created: ["waiting", undefined, "waiting", "Delay"],
-    signal_waiting: ["waiting", undefined, "waiting", "Waiting for a signal"],
-    approval_requested: ["waiting", undefined, "waiting", "Waiting for approval"],
-    child_started: ["waiting", undefined, "waiting", "Waiting for the child"],
-  };
+interface Meaning {
+  status: Schemas["StepStatus"];
+  /** What becomes of an attempt that the event ends. */
+  outcome?: Span["kind"];
+  begins?: Span["kind"];
+  label?: string;
+}
+
+const MEANINGS: Record<string, Meaning> = {
+  step_started: { status: "running", begins: "running" },
+  step_completed: { status: "completed", outcome: "completed" },
+  step_failed: { status: "failed", outcome: "failed" },
+  step_cancelled: { status: "cancelled", outcome: "cancelled" },
+  step_skipped: { status: "skipped" },
+  step_interrupted: { status: "pending", outcome: "cancelled" },
+  step_retrying: { status: "waiting", outcome: "failed", begins: "backoff", label: "Back-off" },
+  step_throttled: { status: "waiting", begins: "backoff", label: "Rate limit" },
+  wait_created: { status: "waiting", begins: "waiting", label: "Delay" },
+  signal_waiting: { status: "waiting", begins: "waiting", label: "Waiting for a signal" },
+  approval_requested: { status: "waiting", begins: "waiting", label: "Waiting for approval" },
+  child_started: { status: "waiting", begins: "waiting", label: "Waiting for the child" },
+};
 const SETTLED = ["completed", "failed", "cancelled", "skipped"];
 const ATTEMPT_ENDS = ["step_completed", "step_failed", "step_retrying", "step_cancelled"];
 const RUN_ENDS = ["run_completed", "run_failed", "run_cancelled"];
@@ -58,7 +64,7 @@ export class RunLog {
   start: Event | undefined;
   end: Event | undefined;
   readonly #indexes = new Map<string, number>();
-  #justEnded: number[] = [];
+  readonly #justEnded: number[] = [];
   #after: number[] = [];
 
   add(event: Event): void {
@@ -75,7 +81,7 @@ export class RunLog {
     if (known) return known;
     const holder = this.byKey.get(key.slice(0, Math.max(0, key.lastIndexOf("["))));
     const group = holder?.items && holder;
-    if (this.#justEnded.length) [this.#after, this.#justEnded] = [this.#justEnded, []];
+    if (this.#justEnded.length) this.#after = this.#justEnded.splice(0);
     const depth = group ? group.depth + 1 : 0;
     const step: StepLog = {
       key,
@@ -103,30 +109,35 @@ export class RunLog {
     }
     step.events.push(event);
     if (type === "group_started") step.items = { total: data.total as number | null, ended: 0, failed: 0 };
-    if (type === "step_started") [step.type, step.attempts] = [data.type as string, data.attempt as number];
-    if (data.metrics && ATTEMPT_ENDS.includes(type)) this.metrics.push(data.metrics);
+    if (type === "step_started") {
+      step.type = data.type as string;
+      step.attempts = data.attempt as number;
+    }
+    this.metrics.push(...usedBy(event));
 
     const meaning = MEANINGS[type];
     if (!meaning) return;
-    const [status, outcome, kind, label = `Attempt ${step.attempts}`] = meaning;
-    const [atMs, last] = [Date.parse(event.createdAt), step.spans.at(-1)];
+    const { status, outcome, begins, label = `Attempt ${step.attempts}` } = meaning;
+    const atMs = Date.parse(event.createdAt);
+    const last = step.spans.at(-1);
     if (last && last.toMs === undefined) {
       last.toMs = atMs;
       if (last.kind === "running" && outcome) last.kind = outcome;
       else if (last.kind === "running") step.spans.pop(); // It only began a wait.
     }
-    if (kind) step.spans.push({ kind, label, fromMs: atMs });
+    if (begins) step.spans.push({ kind: begins, label, fromMs: atMs });
     step.status = status;
     const index = this.#indexes.get(step.key);
     if (index !== undefined && SETTLED.includes(status)) this.#justEnded.push(index);
   }
 }
 
+function usedBy({ type, data }: Event): Schemas["StepMetrics"][] {
+  return data.metrics && ATTEMPT_ENDS.includes(type) ? [data.metrics] : [];
+}
+
 export function metricsOf(step: StepLog): Schemas["StepMetrics"][] {
-  const own = step.events.flatMap(({ type, data }) =>
-    data.metrics && ATTEMPT_ENDS.includes(type) ? [data.metrics] : [],
-  );
-  return [...own, ...step.inner.flatMap(metricsOf)];
+  return [...step.events.flatMap(usedBy), ...step.inner.flatMap(metricsOf)];
 }
 
 /** Undefined for a step that never began. */

@@ -16,7 +16,8 @@ export function costOf(metrics: Metrics[]): number | null | undefined {
 
 /** For `Facts`. What is nothing is left out. */
 export function usageFacts(metrics: Metrics[]): Record<string, string | false> {
-  const [calls, cost] = [metrics.flatMap(({ aiUsage = [] }) => aiUsage), costOf(metrics)];
+  const calls = metrics.flatMap(({ aiUsage = [] }) => aiUsage);
+  const cost = costOf(metrics);
   const count = (numbers: (number | undefined)[]) => sum(numbers) > 0 && formatCount(sum(numbers));
   const tokens = (side: "inputTokens" | "outputTokens") =>
     formatCount(sum(calls.map((usage) => usage[side])));

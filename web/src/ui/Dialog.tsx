@@ -17,7 +17,9 @@ interface DialogProps {
 }
 
 export function Dialog({ title, isWide, children }: DialogProps) {
-  const [ref, id, close] = [useRef<HTMLDialogElement>(null), useId(), use(Close)];
+  const ref = useRef<HTMLDialogElement>(null);
+  const id = useId();
+  const close = use(Close);
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();

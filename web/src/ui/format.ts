@@ -7,10 +7,19 @@ const UNITS = [
   ["s", 1000],
 ] as const;
 const COUNT = new Intl.NumberFormat();
+const CENTS = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 });
 const INSTANT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+const CLOCK = new Intl.DateTimeFormat(undefined, {
+  hourCycle: "h23",
+  hour: "2-digit",
+  minute: "2-digit",
+  second: "2-digit",
+  fractionalSecondDigits: 3,
+});
 
 export const formatCount = (count: number) => COUNT.format(count);
 export const formatInstant = (at: string) => INSTANT.format(new Date(at));
+export const formatClock = (at: string) => CLOCK.format(new Date(at));
 export const plural = (count: number, noun: string) =>
   `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -30,13 +39,8 @@ export function formatDuration(durationMs: number, maxUnits = 2): string {
 /** Null is a cost that is not known, which is not the same as none. */
 export function formatCost(dollars: number | null): string {
   if (dollars === null) return "unknown";
-  return `$${
-    dollars >= 1
-      ? dollars.toFixed(2)
-      : Number(dollars.toPrecision(2))
-          .toFixed(8)
-          .replace(/\.?0+$/, "")
-  }`;
+  if (dollars >= 1) return `$${dollars.toFixed(2)}`;
+  return `$${CENTS.format(dollars)}`;
 }
 
 export function formatBytes(bytes: number): string {
