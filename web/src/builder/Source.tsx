@@ -4,7 +4,7 @@ import type { Diagnostic } from "@codemirror/lint";
 import { findNodeAtLocation, getLocation, parseTree } from "jsonc-parser";
 import { useEffect, useMemo, useState } from "react";
 import type { Finding } from "../form/context";
-import { JsonError, print, tryParse } from "../json/text";
+import { JsonError, print, tryParse, withPlainSpaces } from "../json/text";
 import type { Value } from "../json/value";
 import { Editor } from "../ui/Editor";
 import { completing, DOCUMENT, TEMPLATES, TYPING } from "../ui/editing";
@@ -67,7 +67,7 @@ export function Source({ draft, findings, error, setError }: SourceProps) {
 
 /** A field that is missing is marked at the start of the object that lacks it. */
 function locate(findings: Finding[], text: string): Diagnostic[] {
-  const tree = findings.length ? parseTree(text) : undefined;
+  const tree = findings.length ? parseTree(withPlainSpaces(text)) : undefined;
   if (!tree) return [];
   return findings.map(({ path, message, isWarning }) => {
     const found =

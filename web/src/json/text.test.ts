@@ -14,8 +14,12 @@ test.each([
 test.each([
   ['{"a": 1,\n "a": 2}', 'Line 2: the key "a" is written twice'],
   ['{"a": 1 "b": 2}', 'Line 1: comma expected at "b"'],
-  ["[1,]", "value expected"],
-  ["// no\n1", "invalid comment"],
+  ["[1,]", "remove the comma before ]"],
+  ['{"a": 1,\r\n}', "Line 2: remove the comma before }"],
+  ["{“name”: “p”}", "not the curly ones at “name”"],
+  ['{"name”: 1}', "not the curly ones"],
+  ["{'name': 1}", "not the single ones"],
+  ["// no\n1", "cannot hold comments"],
   ["007", "end of file expected"],
   ["", "value expected at the end"],
   ["[".repeat(100_000), "nested too deeply"],
@@ -35,4 +39,9 @@ test("a change leaves the original, and shares what it does not touch", () => {
 test("a path is read as it is spelt", () => {
   const path = ["steps", 2, "headers", 'a.b["c"]', "x-y"];
   expect(readPath(spellPath(path))).toEqual(path);
+});
+
+test("pasted text may have a byte order mark, CRLF and odd spaces, which stay inside strings", () => {
+  const pasted = '\ufeff{\r\n\u00a0\u00a0"a\\"":\u00a0"b\u00a0“c”"\u200b\r\n}\r\n';
+  expect(parse(pasted)).toEqual(new Map([['a"', "b\u00a0“c”"]]));
 });

@@ -1,10 +1,11 @@
 // Between values and JSON text, with nothing lost either way.
 
-import { printParseErrorCode, visit } from "jsonc-parser";
+import { type ParseErrorCode, printParseErrorCode, visit } from "jsonc-parser";
 import { Digits, fromPlain, type Value } from "./value";
 
 const MAX_NESTING = 300; // Above any server's limit, and well within the stack.
 const INLINE_LENGTH = 72;
+const ODD_SPACE = /[\u00a0\u2000-\u200b\u2028\u2029\u202f\u2060\u3000\ufeff]/;
 
 export class JsonError extends Error {
   constructor(
@@ -16,7 +17,28 @@ export class JsonError extends Error {
   }
 }
 
-export function parse(text: string): Value {
+/** Outside strings, the spaces and marks that a web page, a chat or an editor adds are plain spaces. */
+export function withPlainSpaces(text: string): string {
+  if (!ODD_SPACE.test(text)) return text;
+  let isInString = false;
+  return text.replace(new RegExp(`\\\\.|"|${ODD_SPACE.source}`, "g"), (token) => {
+    if (token === '"') isInString = !isInString;
+    return isInString || !ODD_SPACE.test(token) ? token : " ";
+  });
+}
+
+function faultOf(code: ParseErrorCode, before: string, token: string): string {
+  if (/[“”„]|^[‘’]/.test(token) && !/^".*"$/.test(token))
+    return `JSON needs straight quotes ("), not the curly ones at ${token}`;
+  if (token.startsWith("'")) return `JSON needs double quotes, not the single ones at ${token}`;
+  if (/^\/[/*]/.test(token)) return "JSON cannot hold comments";
+  if (/^[\]}]$/.test(token) && before.trimEnd().endsWith(",")) return `remove the comma before ${token}`;
+  const fault = printParseErrorCode(code).replace(/(?<=[a-z])(?=[A-Z])/g, " ");
+  return `${fault.toLowerCase()} at ${token || "the end"}`;
+}
+
+export function parse(given: string): Value {
+  const text = withPlainSpaces(given);
   const top: Value[] = [];
   const open: (Value[] | Map<string, Value>)[] = [top];
   let key = "";
@@ -45,9 +67,8 @@ export function parse(text: string): Value {
       onLiteralValue: (value, offset, length) =>
         add(typeof value === "number" ? new Digits(text.slice(offset, offset + length)) : value),
       onError(code, offset, length, line) {
-        const fault = printParseErrorCode(code).replace(/(?<=[a-z])(?=[A-Z])/g, " ");
-        const place = length ? `at ${text.slice(offset, offset + Math.min(length, 30))}` : "at the end";
-        throw new JsonError(`${fault.toLowerCase()} ${place}`, offset, line);
+        const token = text.slice(offset, offset + Math.min(length, 30));
+        throw new JsonError(faultOf(code, text.slice(0, offset), token), offset, line);
       },
     },
     { disallowComments: true },
