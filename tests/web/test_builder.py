@@ -252,3 +252,35 @@ async def test_an_example_is_offered_and_runs_and_then_is_listed_with_its_switch
         return not (await server.engine.pipelines.get("countdown")).enabled
 
     assert await until(is_disabled)
+
+
+async def test_back_and_forward_show_the_draft_that_the_address_names(page, server):
+    await edit(page, server)
+    for name in ("first", "second"):
+        await link(page, "Pipelines").first.click()
+        await link(page, "New pipeline").click()
+        await field(page, "Name").fill(name)
+        await field(page, "Description").fill(f"The {name}")
+        await save(page)
+        await expect(page).to_have_url(f"{server.url}/pipelines/{name}")
+
+    for distance, description in [(-2, "The first"), (2, "The second"), (-4, ""), (4, "The second")]:
+        await page.evaluate("distance => history.go(distance)", distance)
+        await expect(field(page, "Description")).to_have_text(description)
+        await expect(heading(page)).to_contain_text("v1")
+
+
+async def test_a_draft_outlives_the_deletion_of_its_pipeline(page, server):
+    await edit(page, server)
+    await node(page, "b").click()
+    await field(page, "Duration").fill("5m")
+    await field(page, "ID").press("End")
+    await page.keyboard.type("x")
+    await page.keyboard.press("Control+z")  # Of the letter, and not of the duration.
+    await expect(field(page, "ID")).to_have_value("b")
+    await server.engine.pipelines.delete("p")
+    await page.evaluate("document.dispatchEvent(new Event('visibilitychange', { bubbles: true }))")
+
+    await expect(page.get_by_role("alert")).to_contain_text("deleted elsewhere")
+    await save(page)
+    assert (await server.engine.pipelines.get_definition("p"))["steps"][1]["duration"] == "5m"

@@ -69,8 +69,10 @@ async def test_an_open_run_rides_out_a_killed_server_and_misses_no_event(page, s
 async def test_a_read_only_token_of_one_database_is_taken_there_and_offered_no_change(page, server):
     await server.engine.pipelines.create(ASKS, db_name="team")
     token = await server.engine.tokens.create("guest", "read-only", database="team")
-    await visit(page, server, token=token.token)
+    await visit(page, server, "/workflows?status=failed", token.token)
 
+    await expect(page).to_have_url(f"{server.url}/workflows?status=failed&dbName=team")
+    await link(page, "Pipelines").click()
     await expect(page.get_by_role("switch")).to_be_disabled()
     await link(page, "p").click()
     await expect(button(page, "Run")).to_be_disabled()

@@ -32,6 +32,8 @@ export function followTokens(): void {
   addEventListener("storage", () => token.set(localStorage.getItem(KEY)));
 }
 
-export function openDatabase(name: string, path = `${prefix}/`): void {
-  location.assign(`${path}?${new URLSearchParams({ dbName: name })}`);
+export function openDatabase(name: string, address = `${prefix}/`): void {
+  const url = new URL(address, location.origin);
+  url.searchParams.set("dbName", name);
+  location.assign(url);
 }

@@ -19,7 +19,7 @@ export function Shell() {
   const ownDatabase = dbName ? undefined : me?.database;
 
   useEffect(() => {
-    if (ownDatabase) openDatabase(ownDatabase, location.pathname);
+    if (ownDatabase) openDatabase(ownDatabase, location.href);
   }, [ownDatabase]);
 
   const outage = !isConnected && (

@@ -23,6 +23,7 @@ import { RecentRuns } from "./RecentRuns";
 import { RunDialog } from "./RunDialog";
 import { Source } from "./Source";
 import { type Stored, useSaving } from "./saving";
+import { useShortcuts } from "./shortcuts";
 import { ConflictDialog, VersionsDialog } from "./Versions";
 import { useValidation } from "./validation";
 
@@ -49,7 +50,8 @@ export function Builder({ catalog, initial, onCreated, ...props }: BuilderProps)
   const focus = within(draft.value, wanted);
   const validation = useValidation(text);
   const isChanged = text !== keptText || !!syntaxError;
-  const canSave = canWrite && (isChanged || !stored) && !saving.change.isPending;
+  const isUnsaved = isChanged || !stored || saving.isDeleted;
+  const canSave = canWrite && isUnsaved && !saving.change.isPending;
 
   function whenParsed(act: () => void) {
     if (syntaxError) toast(`Fix the JSON first. ${syntaxError.message}`, "failed");
@@ -64,20 +66,11 @@ export function Builder({ catalog, initial, onCreated, ...props }: BuilderProps)
   const name = stored?.name;
   useEffect(() => void (name && announce(name)), [name]);
 
-  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
-    if (!(event.ctrlKey || event.metaKey) || event.defaultPrevented || document.querySelector("dialog[open]"))
-      return;
-    const history = view === "Canvas" && { z: event.shiftKey ? draft.redo : draft.undo, y: draft.redo };
-    const actions: Record<string, (() => void) | undefined> = { s: canSave ? save : undefined, ...history };
-    if (!Object.hasOwn(actions, event.key.toLowerCase())) return;
-    event.preventDefault();
-    actions[event.key.toLowerCase()]?.();
+  // The JSON view has the text editor's own history.
+  useShortcuts({
+    s: canSave ? save : undefined,
+    ...(view === "Canvas" && { z: draft.undo, Z: draft.redo, y: draft.redo }),
   });
-  useEffect(() => {
-    const listener = (event: KeyboardEvent) => onKeyDown(event);
-    addEventListener("keydown", listener);
-    return () => removeEventListener("keydown", listener);
-  }, []);
 
   const parts = { catalog, draft, focus, setFocus, findings: validation.findings };
   return (
@@ -88,7 +81,7 @@ export function Builder({ catalog, initial, onCreated, ...props }: BuilderProps)
       badges={
         <>
           {stored && <span className="badge">v{stored.version}</span>}
-          {(isChanged || !stored) && (
+          {isUnsaved && (
             <span className="badge" data-status="waiting">
               Unsaved
             </span>
@@ -110,7 +103,7 @@ export function Builder({ catalog, initial, onCreated, ...props }: BuilderProps)
             hasSyntaxError={!!syntaxError}
             onClick={() => whenParsed(() => setShowsFindings(true))}
           />
-          {stored && (
+          {stored && !saving.isDeleted && (
             <Opener icon={History} text="Versions">
               <VersionsDialog saving={saving} stored={stored} draft={draft} isChanged={isChanged} />
             </Opener>
@@ -122,12 +115,17 @@ export function Builder({ catalog, initial, onCreated, ...props }: BuilderProps)
           <Opener icon={Play} tone="primary" text="Run" disabled={!!syntaxError} writes>
             <RunDialog
               definition={draft.value}
-              save={isChanged || !stored ? async () => !!(await saving.save(draft.value)) : undefined}
+              save={isUnsaved ? async () => !!(await saving.save(draft.value)) : undefined}
             />
           </Opener>
         </>
       }
     >
+      {saving.isDeleted && (
+        <Notice status="failed" role="alert">
+          This pipeline was deleted elsewhere. Save creates it again.
+        </Notice>
+      )}
       {saving.newer && (
         <Notice status="waiting" role="alert">
           <div className="row">

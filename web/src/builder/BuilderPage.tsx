@@ -1,8 +1,8 @@
-// Reads what the builder needs, before it opens.
+// Which draft the address stands for, and what the builder needs before it opens.
 
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { useLocation, useNavigate, useSearchParams } from "react-router";
+import { useLocation, useNavigate, useNavigationType, useSearchParams } from "react-router";
 import { useApi } from "../api/queries";
 import { linkTo, pipelineLink, useSegments } from "../app/links";
 import { get } from "../json/value";
@@ -12,41 +12,43 @@ import { Builder } from "./Builder";
 import { EXAMPLES, STARTER } from "./examples";
 import { readStored } from "./saving";
 
+/** A new address is a new draft, unless a first save put it in place of the old one. */
 export function BuilderPage() {
-  const [name] = useSegments();
+  const { pathname, search } = useLocation();
+  const isReplaced = useNavigationType() === "REPLACE";
+  const address = pathname + search;
+  const [draft, setDraft] = useState({ address, number: 0 });
+  if (draft.address !== address) setDraft({ address, number: draft.number + (isReplaced ? 0 : 1) });
+  return <Opening key={draft.number} />;
+}
+
+function Opening() {
+  const [name] = useState(useSegments()[0]);
   const [query] = useSearchParams();
   const navigate = useNavigate();
-  const { pathname } = useLocation();
-  // A first save changes the address, but it is the same draft, with its history and its dialogs.
-  const [created, setCreated] = useState<{ name: string; from: string }>();
-  const isCreated = name !== undefined && name === created?.name;
   const catalog = useApi("GET /api/catalog");
   const stored = useQuery({
     queryKey: ["stored", name],
     queryFn: () => readStored(name ?? ""),
-    enabled: name !== undefined && !isCreated,
+    enabled: name !== undefined,
     staleTime: (query) => (query.state.data ? "static" : 0),
     gcTime: 0,
   });
+  const [example] = useState(EXAMPLES.find((definition) => get(definition, "name") === query.get("example")));
 
-  if (!catalog.data || (name !== undefined && !isCreated && !stored.data)) {
+  if (!catalog.data || (name !== undefined && !stored.data)) {
     return (
       <Page title={name ?? "New pipeline"} parent={{ label: "Pipelines", to: linkTo(["pipelines"]) }}>
         <Pending error={catalog.error ?? stored.error} />
       </Page>
     );
   }
-  const example = EXAMPLES.find((definition) => get(definition, "name") === query.get("example"));
   return (
     <Builder
-      key={isCreated ? created.from : pathname}
       catalog={catalog.data}
       stored={stored.data}
       initial={stored.data?.definition ?? example ?? STARTER}
-      onCreated={(name) => {
-        setCreated({ name, from: pathname });
-        navigate(pipelineLink(name), { replace: true });
-      }}
+      onCreated={(name) => navigate(pipelineLink(name), { replace: true })}
     />
   );
 }

@@ -8,8 +8,8 @@ import { Close, Dialog } from "../ui/Dialog";
 export function LeaveGuard({ isChanged }: { isChanged: boolean }) {
   // A first save replaces the address, and keeps the draft.
   const blocker = useBlocker(
-    ({ currentLocation, nextLocation, historyAction }) =>
-      isChanged && historyAction !== "REPLACE" && currentLocation.pathname !== nextLocation.pathname,
+    ({ currentLocation: from, nextLocation: to, historyAction }) =>
+      isChanged && historyAction !== "REPLACE" && from.pathname + from.search !== to.pathname + to.search,
   );
   useEffect(() => {
     if (!isChanged) return;

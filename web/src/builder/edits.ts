@@ -79,7 +79,7 @@ export function renameStep(block: Value, index: number, to: string): Value {
     const hidesIt = stepsOf(step).some((inner) => idOf(inner) === from);
     return mapFields(step, (part, key) => {
       if (hidesIt && (key === "steps" || readsOwnSteps(key))) return part;
-      return key === "steps" ? asList(part).map(inStep) : inValue(part);
+      return key === "steps" && Array.isArray(part) ? part.map(inStep) : inValue(part);
     });
   };
   const relinked = changeSteps(renamed, (step) =>

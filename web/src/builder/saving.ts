@@ -1,6 +1,6 @@
 // Storing the draft, and noticing what others store meanwhile.
 
-import { ConflictError } from "@sdk/errors";
+import { ConflictError, NotFoundError } from "@sdk/errors";
 import { useState } from "react";
 import { call, callExactly } from "../api/calls";
 import { useApi, useChange } from "../api/queries";
@@ -49,13 +49,15 @@ export function useSaving(initial: Stored | undefined) {
   const [stored, setStored] = useState(initial);
   /** Someone else's version, which a save ran into. */
   const [rival, setRival] = useState<Stored>();
-  const newest = useApi(
+  const versions = useApi(
     "GET /api/pipelines/{name}/versions",
     { path: { name: stored?.name ?? "" }, options: { limit: 1 } },
     { enabled: !!stored, refetchInterval: WATCH_MS },
-  ).data?.data[0]?.version;
+  );
+  const isDeleted = versions.error instanceof NotFoundError;
+  const newest = isDeleted ? undefined : versions.data?.data[0]?.version;
 
-  async function save(definition: Value, over = stored): Promise<Stored | undefined> {
+  async function save(definition: Value, over = isDeleted ? undefined : stored): Promise<Stored | undefined> {
     try {
       const saved = await store(definition, over);
       toast(
@@ -76,6 +78,8 @@ export function useSaving(initial: Stored | undefined) {
   return {
     stored,
     rival,
+    /** Someone else has deleted it, so a save creates it again. */
+    isDeleted,
     newer:
       stored && newest !== undefined && newest > stored.version && !change.isPending ? newest : undefined,
     /** Gives undefined, and sets `rival`, if the version to replace is no longer the latest. */

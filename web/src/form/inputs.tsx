@@ -1,6 +1,6 @@
 // The inputs for one value.
 
-import { useId, useState } from "react";
+import { type KeyboardEvent, useId, useState } from "react";
 import { oneLine } from "../json/text";
 import { asText, fromPlain, get, kindOf, type Path, type Value } from "../json/value";
 import { Editor } from "../ui/Editor";
@@ -137,6 +137,13 @@ export function NameInput(props: { name: string; rename: (name: string) => void;
     if (typed !== undefined && typed !== props.name) props.rename(typed);
     setTyped(undefined);
   };
+  function onKeyDown(event: KeyboardEvent) {
+    const shortcut = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
+    if (event.key === "Enter") event.preventDefault(); // It would submit a form whose row has no value yet.
+    if (event.key === "Enter" || shortcut === "s") commit();
+    // What is typed is not in the draft yet, so it is the input's own to undo.
+    else if (shortcut && typed !== undefined && typed !== props.name) event.stopPropagation();
+  }
   return (
     <input
       {...aria(props.wiring)}
@@ -146,9 +153,7 @@ export function NameInput(props: { name: string; rename: (name: string) => void;
       value={typed ?? props.name}
       onChange={(event) => setTyped(event.target.value)}
       onBlur={commit}
-      onKeyDown={(event) =>
-        (event.key === "Enter" || (event.key === "s" && (event.ctrlKey || event.metaKey))) && commit()
-      }
+      onKeyDown={onKeyDown}
     />
   );
 }

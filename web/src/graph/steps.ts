@@ -30,7 +30,7 @@ export function graphSteps(steps: readonly Value[]): GraphStep[] {
       detail: detailOf(step),
       parents: [...new Set(parents)],
       position: Number.isFinite(x + y) ? { x, y } : undefined,
-      isConditional: get(step, "condition") !== undefined,
+      isConditional: (get(step, "condition") ?? null) !== null,
     };
   });
 }
