@@ -284,3 +284,26 @@ async def test_a_draft_outlives_the_deletion_of_its_pipeline(page, server):
     await expect(page.get_by_role("alert")).to_contain_text("deleted elsewhere")
     await save(page)
     assert (await server.engine.pipelines.get_definition("p"))["steps"][1]["duration"] == "5m"
+
+
+async def test_the_run_form_sends_what_it_shows_and_survives_a_schema_that_is_wrong(page, server):
+    properties = {
+        "limit": {"type": "integer", "default": 50},
+        "unit": {"enum": ["mb", "MB"]},
+        "account": {"enum": [7615917337495251231]},
+        "anything": True,
+    }
+    await edit(page, server, TWO | {"inputSchema": {"properties": properties}})
+    await field(page, "Input schema").fill('{"properties": {"who": {"type": "string"}}, "required": true}')
+    await button(page, "Run").click()
+    await expect(field(page, "Who")).to_be_focused()
+    await button(page, "Cancel").click()
+    await button(page, "Undo").click()
+
+    await button(page, "Run").click()
+    await field(page, "Unit").select_option("mb")
+    await field(page, "Account").select_option(index=1)
+    await button(dialog(page), "Run").click()
+    await expect(heading(page)).to_contain_text("completed")
+    run = await server.engine.workflow.get(page.url.rpartition("/")[2])
+    assert run.input == {"limit": 50, "unit": "mb", "account": 7615917337495251231}

@@ -1,9 +1,11 @@
 // Asks for a run's input, starts it, and goes to its page.
 
+import { parse } from "@sdk/json";
 import { useState } from "react";
 import { useNavigate } from "react-router";
 import { call, newKey } from "../api/calls";
 import { runLink } from "../app/links";
+import type { Schema } from "../form/schema";
 import { useValueForm } from "../form/ValueForm";
 import { oneLine } from "../json/text";
 import { asList, asText, get, type Value } from "../json/value";
@@ -18,8 +20,8 @@ interface RunDialogProps {
 export function RunDialog({ definition, save }: RunDialogProps) {
   const navigate = useNavigate();
   const name = asText(get(definition, "name"));
-  const schema = JSON.parse(oneLine(get(definition, "inputSchema")));
-  const [input, inputForm] = useValueForm({ label: "Input", schema });
+  const schema = parse(oneLine(get(definition, "inputSchema"))) as Schema | null;
+  const [input, inputForm] = useValueForm({ label: "Input", schema, lacksDefaults: true });
   const [trigger, triggerForm] = useValueForm({ label: "Trigger" });
   const [idempotencyKey] = useState(newKey);
 

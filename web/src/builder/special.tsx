@@ -6,7 +6,7 @@ import { useApi } from "../api/queries";
 import { type FieldProps, FormContext, useForm } from "../form/context";
 import { Field, Fields, Strays } from "../form/Fields";
 import { aria, Frame } from "../form/Frame";
-import { LineInput, NameInput, TypedInput } from "../form/inputs";
+import { LineInput, NameInput, SelectInput, TypedInput } from "../form/inputs";
 import { Pairs } from "../form/Pairs";
 import type { Schema } from "../form/schema";
 import { asList, asText, get } from "../json/value";
@@ -37,7 +37,7 @@ export function specialField(field: FieldProps, parts: Parts, isStored: boolean)
       field,
       parts.catalog.functions.map(({ target }) => target),
     );
-  const Special = { id: Id, dependsOn: DependsOn, steps: Steps, params: Params }[name];
+  const Special = { id: Id, method: Method, dependsOn: DependsOn, steps: Steps, params: Params }[name];
   return Special && <Special {...props} />;
 }
 
@@ -52,6 +52,14 @@ function PipelineName({ field }: Props) {
   return suggesting(
     field,
     stored.map(({ name }) => name),
+  );
+}
+
+/** The server takes a method in either case. One is enough to offer. */
+function Method({ field }: Props) {
+  const schema = { ...field.schema, enum: field.schema.enum?.map((method) => String(method).toUpperCase()) };
+  return (
+    <Frame {...field}>{(wiring) => <SelectInput path={field.path} schema={schema} wiring={wiring} />}</Frame>
   );
 }
 

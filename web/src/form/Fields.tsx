@@ -53,7 +53,8 @@ export function Field(field: FieldProps): ReactNode {
   const special = form.special?.(field);
   if (special !== undefined) return special;
 
-  const { schema, path } = field;
+  const { path } = field;
+  const schema = form.lacksDefaults ? { ...field.schema, default: undefined } : field.schema;
   const value = get(form.value, ...path);
   const kinds = kindsOf(schema);
   const takesOnly = (kind: string) => kinds.length === 1 && kinds[0] === kind;
@@ -92,7 +93,7 @@ function Group(field: FieldProps) {
   }
   const shape = variants.get(asText(get(value, "type"))) ?? schema;
   const names = Object.keys(shape.properties ?? {}).filter(
-    (name) => name !== "ui" && (shape === schema || name !== "type"),
+    (name) => shape === schema || !["type", "ui"].includes(name),
   );
   return (
     <Frame

@@ -8,25 +8,27 @@ import { Editor } from "../ui/Editor";
 import { JSON_TEXT, TYPING } from "../ui/editing";
 import { type Form, FormContext } from "./context";
 import { Fields, Strays } from "./Fields";
-import { resolve, type Schema } from "./schema";
+import { resolve, type Schema, startingValue } from "./schema";
 
 export interface Asking {
   schema?: Schema | null;
   initial?: Value;
   /** What the value is called. With it, a form can also be filled in as JSON. */
   label?: string;
-  special?: Form["special"];
+  /** Whoever takes the value fills in no defaults, so the form begins with them. */
+  lacksDefaults?: boolean;
 }
 
 /** The value is undefined while its text is not JSON. */
 export function useValueForm({
   schema,
-  initial = NO_FIELDS,
   label,
-  special,
+  lacksDefaults,
+  ...asking
 }: Asking): [Value | undefined, ReactNode] {
   const root = schema ?? {};
   const shape = resolve(root, root);
+  const initial = asking.initial ?? (lacksDefaults ? startingValue(root, root) : NO_FIELDS);
   const [value, setValue] = useState(initial);
   const [text, setText] = useState(() => (shape.properties ? undefined : print(initial)));
   const parsed = text === undefined ? value : text.trim() ? tryParse(text) : initial;
@@ -55,7 +57,7 @@ export function useValueForm({
         </div>
       )}
       {text === undefined ? (
-        <FormContext value={{ value, root, edit, findings: [], special }}>
+        <FormContext value={{ value, root, edit, findings: [], lacksDefaults }}>
           <Fields schema={shape} path={[]} />
           <Strays schema={shape} path={[]} />
         </FormContext>

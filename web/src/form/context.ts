@@ -24,6 +24,8 @@ export interface Form {
   root: Schema;
   edit: (path: Path, value: Value | undefined) => void;
   findings: Finding[];
+  /** If so, a field that is left empty does not get its default, and must not seem to. */
+  lacksDefaults?: boolean;
   /** What a template there may read. A form without it takes no templates. */
   pathsAt?: (path: Path) => Promise<string[]>;
   /** An input that knows more than the schema does, or undefined for the usual one. */

@@ -41,7 +41,11 @@ export function TypedInput({ path, schema, wiring, blank }: InputProps & { blank
   };
   const sample = schema.default ?? schema.examples?.[0];
   const example =
-    sample === undefined ? "" : `${sample === schema.default ? "" : "e.g. "}${show(fromPlain(sample))}`;
+    sample === undefined
+      ? kinds.join() === "array"
+        ? "[…]"
+        : ""
+      : `${sample === schema.default ? "" : "e.g. "}${show(fromPlain(sample))}`;
   const miss = nearMiss(text, kinds);
   const { pathsAt } = form;
 
@@ -71,11 +75,7 @@ export function TypedInput({ path, schema, wiring, blank }: InputProps & { blank
 export function SelectInput({ path, schema, wiring }: InputProps) {
   const form = useForm();
   const value = get(form.value, ...path);
-  const listed = schema.enum ?? [true, false];
-  // Where a word is accepted in either case, one is enough to offer.
-  const offered = listed.filter(
-    (each) => typeof each !== "string" || each === each.toUpperCase() || !listed.includes(each.toUpperCase()),
-  );
+  const offered = schema.enum ?? [true, false];
   const choices = new Map(
     [...offered, ...(value === undefined ? [] : [value])].map((each) => [oneLine(each), fromPlain(each)]),
   );
@@ -102,7 +102,7 @@ export function SelectInput({ path, schema, wiring }: InputProps) {
 export function LineInput({ path, schema, wiring, suggestions }: InputProps & { suggestions?: string[] }) {
   const form = useForm();
   const id = useId();
-  const sample = schema.examples?.[0];
+  const sample = asText(fromPlain(schema.examples?.[0]));
   return (
     <>
       <input
@@ -111,7 +111,7 @@ export function LineInput({ path, schema, wiring, suggestions }: InputProps & { 
         list={suggestions && id}
         autoComplete="off"
         spellCheck={false}
-        placeholder={String(schema.default ?? (sample ? `e.g. ${sample}` : ""))}
+        placeholder={asText(fromPlain(schema.default)) || (sample && `e.g. ${sample}`)}
         value={asText(get(form.value, ...path))}
         onChange={(event) => form.edit(path, event.target.value || undefined)}
       />

@@ -1,18 +1,18 @@
 // As much of JSON Schema as it takes to choose an input for a field. Judging a value is left to the server.
 
-import type { Kind } from "../json/value";
+import { fromPlain, type Kind, NO_FIELDS, type Value } from "../json/value";
 
 export interface Schema {
   $ref?: string;
   type?: string | string[];
   enum?: unknown[];
+  allOf?: Schema[];
   anyOf?: Schema[];
   oneOf?: Schema[];
   properties?: Record<string, Schema>;
   additionalProperties?: boolean | Schema;
   required?: string[];
   items?: Schema;
-  title?: string;
   description?: string;
   default?: unknown;
   examples?: unknown[];
@@ -21,19 +21,33 @@ export interface Schema {
 
 const MAX_REFERENCES = 8; // A schema may refer to itself.
 
+const BLANKS: Partial<Record<Kind, Value>> = { array: [], string: "", boolean: false, number: fromPlain(0) };
+const LISTS = ["enum", "allOf", "anyOf", "oneOf", "required", "examples"];
+
+/** A draft's schema may hold anything. A keyword whose value is of the wrong kind is passed over. */
+function usable(given: unknown): Schema {
+  const fits = ([keyword, value]: [string, unknown]) => {
+    if (keyword === "properties") return typeof value === "object" && value !== null;
+    if (keyword === "description") return typeof value === "string";
+    return !LISTS.includes(keyword) || Array.isArray(value);
+  };
+  return Object.fromEntries(Object.entries(given ?? {}).filter(fits));
+}
+
 /** Follows references, and passes over the choice of null. What the field says of itself comes first. */
 export function resolve(given: Schema | undefined, root: Schema, depth = 0): Schema {
-  const { $ref, ...own } = given ?? {};
+  const { $ref, allOf, ...own } = usable(given);
   if (depth > MAX_REFERENCES) return {};
+  if (allOf?.length === 1) return { ...resolve(allOf[0], root, depth + 1), ...own };
   if (typeof $ref === "string") {
     const keys = $ref.split("/").slice(1);
     const target = keys.reduce<unknown>(
       (at, key) => (at as Record<string, unknown> | undefined)?.[key],
       root,
     );
-    return { ...resolve(target as Schema, root, depth + 1), title: undefined, ...own };
+    return { ...resolve(target as Schema, root, depth + 1), ...own };
   }
-  const choices = (own.anyOf ?? own.oneOf)?.filter((choice) => choice.type !== "null");
+  const choices = (own.anyOf ?? own.oneOf)?.filter((choice) => usable(choice).type !== "null");
   if (!choices) return own;
   const { anyOf: _, oneOf: __, ...rest } = own;
   const resolved = choices.map((choice) => resolve(choice, root, depth + 1));
@@ -51,4 +65,18 @@ export function kindsOf(schema: Schema): Kind[] {
 export function variantsOf(schema: Schema): Map<string, Schema> {
   const tagged = (schema.anyOf ?? []).map((choice) => [choice.properties?.type?.enum?.[0], choice] as const);
   return new Map(tagged.filter((entry): entry is [string, Schema] => typeof entry[0] === "string"));
+}
+
+/** What a form begins with: the defaults, and those inside the objects that it requires. */
+export function startingValue(given: Schema | undefined, root: Schema, depth = 0): Value {
+  const schema = resolve(given, root);
+  if (schema.default !== undefined) return fromPlain(schema.default);
+  if (depth > MAX_REFERENCES) return NO_FIELDS;
+  const kinds = kindsOf(schema);
+  if (kinds.length && !kinds.includes("object")) return BLANKS[kinds[0] as Kind] ?? null;
+  const begun = Object.entries(schema.properties ?? {}).filter(([name, part]) => {
+    const { default: preset = null, properties } = resolve(part, root);
+    return preset !== null || (properties && schema.required?.includes(name));
+  });
+  return new Map(begun.map(([name, part]) => [name, startingValue(part, root, depth + 1)]));
 }

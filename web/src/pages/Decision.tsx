@@ -50,7 +50,7 @@ export function Decision({ approval }: { approval: Approval }) {
 function Answer({ approval: { runId, step, schema } }: { approval: Approval }) {
   const close = use(Close);
   const { me, canWrite } = useMe();
-  const [data, form] = useValueForm({ label: "Data", schema: schema as Schema | null });
+  const [data, form] = useValueForm({ label: "Data", schema: schema as Schema | null, lacksDefaults: true });
   const decide = useChange(
     async (approved: boolean) => {
       const body = oneLine({ approved, data: data instanceof Map && !data.size ? undefined : data });
