@@ -42,6 +42,11 @@ async def visit(page, server, path="/", token=None):
     await page.goto(f"{server.url}{path}#token={token or server.token}")
 
 
+async def look_again(page):
+    """As on coming back to the tab, when the page reads afresh without waiting for its next poll."""
+    await page.evaluate("dispatchEvent(new Event('visibilitychange'))")
+
+
 def button(within, name, exact=True):
     return within.get_by_role("button", name=name, exact=exact)
 

@@ -6,7 +6,20 @@ import pytest
 from playwright.async_api import expect
 
 from tests.building import pipeline, step, until
-from tests.web.browser import button, connect, dialog, drag, field, heading, inspector, link, node, row, visit
+from tests.web.browser import (
+    button,
+    connect,
+    dialog,
+    drag,
+    field,
+    heading,
+    inspector,
+    link,
+    look_again,
+    node,
+    row,
+    visit,
+)
 
 TWO = pipeline(step("a", "set", values={"n": 1}), step("b", "delay", ["a"], duration="1ms"))
 
@@ -191,8 +204,11 @@ async def test_steps_inside_a_map_are_edited_by_keyboard_with_their_paths_comple
     await offered.get_by_text("vars.n").click()
     await button(page, "Pipeline").press("Enter")
     await node(page, "a").press("Enter")
+    await page.keyboard.press("Enter")
+    await expect(field(page, "ID")).to_be_focused()
     await field(page, "ID").fill("first")
-    await page.keyboard.press("Tab")
+    await button(page, "Close the step").press("Enter")
+    await expect(node(page, "first")).to_be_focused()
     await save(page)
 
     *_, added = (await server.engine.pipelines.get_definition("p"))["steps"]
@@ -279,7 +295,7 @@ async def test_a_draft_outlives_the_deletion_of_its_pipeline(page, server):
     await page.keyboard.press("Control+z")  # Of the letter, and not of the duration.
     await expect(field(page, "ID")).to_have_value("b")
     await server.engine.pipelines.delete("p")
-    await page.evaluate("document.dispatchEvent(new Event('visibilitychange', { bubbles: true }))")
+    await look_again(page)
 
     await expect(page.get_by_role("alert")).to_contain_text("deleted elsewhere")
     await save(page)

@@ -2,8 +2,8 @@
 
 from playwright.async_api import expect
 
-from tests.building import pipeline, step
-from tests.web.browser import button, dialog, field, heading, link, visit
+from tests.building import pipeline, step, until
+from tests.web.browser import button, dialog, field, heading, link, look_again, visit
 
 
 async def submit(page, opener, action, **typed):
@@ -69,3 +69,38 @@ async def test_secrets_and_tokens_are_made_and_removed(page, server, mock):
     await button(page, "Close").click()
     await submit(page, "Revoke ci", "Revoke")
     assert await engine.tokens.identify(token) is None
+
+
+async def test_what_is_typed_in_a_dialog_stays_when_its_row_leaves_the_list(page, server):
+    await server.engine.records.create("notes", {"id": "n1"})
+    await visit(page, server, "/collections/notes")
+    await button(page, "Open n1").click()
+    await field(page, "Record").fill('{"id": "n1", "text": "Typed"}')
+
+    await server.engine.records.delete("notes", "n1")
+    async with page.expect_response(lambda reply: reply.url.partition("?")[0].endswith("/records")):
+        await look_again(page)
+    await button(page, "Save").click()
+
+    await expect(dialog(page).get_by_role("alert")).to_contain_text("n1")
+    await expect(field(page, "Record")).to_contain_text("Typed")
+    await button(page, "Cancel").click()
+    await expect(page.get_by_text("It has no records")).to_be_visible()
+
+
+async def test_enter_submits_a_dialog_once_however_often_it_is_pressed(page, server):
+    held = []
+    await visit(page, server, "/tokens")
+    await page.route(
+        "**/api/tokens",
+        lambda route: held.append(route) if route.request.method == "POST" else route.continue_(),
+    )
+    await button(page, "New token").click()
+    await field(page, "Name").fill("ci")
+    await page.keyboard.press("Enter")
+    await expect(button(page, "Create")).to_be_disabled()
+    await page.keyboard.press("Enter")
+
+    await (await until(lambda: held))[0].continue_()
+    await expect(field(dialog(page), "Token")).to_be_visible()
+    assert len(held) == 1

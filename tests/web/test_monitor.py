@@ -45,6 +45,8 @@ async def test_a_run_shows_its_attempts_waits_usage_and_family(page, server, moc
     assert await bars("settle") == await bars("review") == ["waiting"]
     await row(page, "draft").click()
     await expect(field(page, "Step")).to_contain_text(re.compile(r"\$0.0033.*18,400 in.*Read 1,204 orders"))
+    await button(page, "Close the step").press("Enter")
+    await expect(row(page, "draft")).to_be_focused()
     await field(page, "Failed or retried").check()
     await expect(page.locator("button.gantt-row")).to_have_text([re.compile("stock3 attempts")])
     await button(page, "Children 1").click()

@@ -9,6 +9,7 @@ import {
   useMutation,
   useQuery,
 } from "@tanstack/react-query";
+import { useMemo } from "react";
 import { toast } from "../ui/Toasts";
 import { call } from "./calls";
 
@@ -61,8 +62,9 @@ export function usePages<R extends Route>(route: R, request: Call<R> = {}, pollM
     refetchOnWindowFocus: ({ state }) => state.data?.pages.length === 1,
     gcTime: 0,
   });
+  const items = useMemo(() => query.data?.pages.flatMap((page) => page.data), [query.data]);
   return {
-    items: query.data?.pages.flatMap((page) => page.data),
+    items,
     error: query.error,
     more: query.hasNextPage ? () => void (query.isFetchingNextPage || query.fetchNextPage()) : undefined,
     rewind: () =>

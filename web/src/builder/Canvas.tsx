@@ -9,6 +9,7 @@ import { type GraphStep, graphSteps } from "../graph/steps";
 import { fromPlain, get, type Path, startsWith, type Value } from "../json/value";
 import { Button } from "../ui/Button";
 import { addStep, connect, disconnect, idOf, placeSteps, removeStep, stepsOf } from "./edits";
+import { focusInspector, focusStep } from "./keyboard";
 import { changeBlock, type Parts, stepTypes } from "./parts";
 
 export function Canvas({ catalog, draft, focus: { block, selected }, setFocus, findings }: Parts) {
@@ -23,7 +24,9 @@ export function Canvas({ catalog, draft, focus: { block, selected }, setFocus, f
     remove(index) {
       change((it) => removeStep(it, index));
       select();
+      focusStep();
     },
+    inspect: focusInspector,
     open: (index) => get(list[index], "steps") && setFocus({ block: [...block, "steps", index] }),
   };
   function add(type: string, holdsSteps: boolean) {

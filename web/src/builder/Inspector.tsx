@@ -10,7 +10,8 @@ import { iconOf } from "../graph/StepNode";
 import { asText, get, type Path, set, startsWith } from "../json/value";
 import { Button } from "../ui/Button";
 import { addStep, idOf, removeStep, stepsOf } from "./edits";
-import { type Focus, focusOn, pathOf } from "./focus";
+import { focusOn, pathOf } from "./focus";
+import { focusStep } from "./keyboard";
 import { changeBlock, type Parts, stepTypes } from "./parts";
 import { specialField } from "./special";
 import { pathsAt } from "./validation";
@@ -93,11 +94,20 @@ function StepFields({ catalog, draft, focus, setFocus, isOpen }: Parts & { isOpe
     (name) => ![...(types.has(type) ? HIDDEN : []), ...FLOW, ...FAILURE, "description"].includes(name),
   );
   const Icon = iconOf(type);
-  const change = (edit: Parameters<typeof changeBlock>[2], next: Focus) => {
-    changeBlock(draft, block, edit);
-    setFocus(next);
-  };
-  const last = stepsOf(get(draft.value, ...block)).length;
+  function duplicate() {
+    changeBlock(draft, block, (it) => addStep(it, step));
+    setFocus({ block, selected: stepsOf(get(draft.value, ...block)).length });
+    focusStep();
+  }
+  function remove() {
+    changeBlock(draft, block, (it) => removeStep(it, selected));
+    setFocus({ block });
+    focusStep();
+  }
+  function close() {
+    setFocus({ block });
+    focusStep(selected);
+  }
 
   return (
     <>
@@ -106,19 +116,9 @@ function StepFields({ catalog, draft, focus, setFocus, isOpen }: Parts & { isOpe
         <h2 className="clip grow">{idOf(step)}</h2>
         {!isOpen && (
           <>
-            <Button
-              icon={CopyPlus}
-              tone="quiet"
-              label="Duplicate the step"
-              onClick={() => change((it) => addStep(it, step), { block, selected: last })}
-            />
-            <Button
-              icon={Trash2}
-              tone="quiet"
-              label="Delete the step"
-              onClick={() => change((it) => removeStep(it, selected), { block })}
-            />
-            <Button icon={X} tone="quiet" label="Close the step" onClick={() => setFocus({ block })} />
+            <Button icon={CopyPlus} tone="quiet" label="Duplicate the step" onClick={duplicate} />
+            <Button icon={Trash2} tone="quiet" label="Delete the step" onClick={remove} />
+            <Button icon={X} tone="quiet" label="Close the step" onClick={close} />
           </>
         )}
       </header>

@@ -22,6 +22,8 @@ export interface Editing {
   place: (positions?: readonly Point[]) => void;
   remove: (index: number) => void;
   open: (index: number) => void;
+  /** Enter was pressed on the step that is already selected. */
+  inspect: () => void;
 }
 
 interface GraphProps {
@@ -102,7 +104,8 @@ function Flow({ steps, selected, onSelect, editing }: GraphProps) {
     }
   }
 
-  function onKeyDown({ key }: KeyboardEvent) {
+  function onKeyDown({ key, target }: KeyboardEvent) {
+    if (key === "Enter" && (target as HTMLElement).dataset.id === String(selected)) editing?.inspect();
     if (key !== "Delete" && key !== "Backspace") return;
     if (linkToCut) editing?.disconnect(linkToCut);
     else if (selected !== undefined) editing?.remove(selected);
@@ -122,6 +125,7 @@ function Flow({ steps, selected, onSelect, editing }: GraphProps) {
     <section
       className="graph"
       aria-label="Graph"
+      tabIndex={-1}
       data-editable={!!editing}
       data-dense={isLarge(steps) && links.length > 2 * steps.length}
       ref={frame}

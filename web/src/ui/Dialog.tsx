@@ -1,7 +1,16 @@
 // Modal dialogs, and the buttons that open them.
 
 import { Trash2, X } from "lucide-react";
-import { createContext, type ReactNode, use, useId, useLayoutEffect, useRef, useState } from "react";
+import {
+  createContext,
+  type ReactNode,
+  use,
+  useEffect,
+  useId,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
 import { createPortal } from "react-dom";
 import { useChange, useMe } from "../api/queries";
 import { Button, type ButtonProps } from "./Button";
@@ -9,6 +18,9 @@ import { Fault } from "./Notice";
 
 /** Closes the dialog. One that is given none cannot be dismissed. */
 export const Close = createContext<(() => void) | undefined>(undefined);
+
+/** Keeps the list around a dialog as it is, until what it returns is called. */
+export const Hold = createContext<(() => () => void) | undefined>(undefined);
 
 interface DialogProps {
   title: string;
@@ -73,7 +85,8 @@ export function ActionDialog({
         onSubmit={(event) => {
           event.preventDefault();
           event.stopPropagation();
-          change.mutate();
+          // Enter in a text editor submits the form even while its button is disabled.
+          if (!disabled && !change.isPending) change.mutate();
         }}
       >
         {children}
@@ -99,6 +112,8 @@ interface OpenerProps extends ButtonProps {
 export function Opener({ text, writes, disabled, children, ...button }: OpenerProps) {
   const [isOpen, setIsOpen] = useState(false);
   const { canWrite } = useMe();
+  const hold = use(Hold);
+  useEffect(() => (isOpen ? hold?.() : undefined), [isOpen, hold]);
   return (
     <>
       <Button {...button} disabled={disabled || (writes && !canWrite)} onClick={() => setIsOpen(true)}>

@@ -57,11 +57,13 @@ interface PanelProps {
 
 /** Beside a list or a graph: the details of what is selected there. */
 export function Panel({ label, title, badge, onClose, children }: PanelProps) {
-  // On a phone it is beneath the list, and might not be noticed.
-  const reveal = useCallback(
-    (panel: HTMLElement | null) => void panel?.scrollIntoView({ block: "nearest" }),
-    [],
-  );
+  const reveal = useCallback((panel: HTMLElement) => {
+    panel.scrollIntoView({ block: "nearest" }); // On a phone it is beneath the list, and might not be noticed.
+    const opener = document.activeElement as HTMLElement;
+    return () => {
+      if (panel.contains(document.activeElement)) opener.focus();
+    };
+  }, []);
   return (
     <aside className="panel" aria-label={label} ref={reveal}>
       <header>

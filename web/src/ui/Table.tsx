@@ -1,6 +1,7 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useCallback, useState } from "react";
 import type { Pages } from "../api/queries";
 import { Button } from "./Button";
+import { Hold } from "./Dialog";
 import { Fault, Pending } from "./Notice";
 
 export interface Column<T> {
@@ -50,16 +51,25 @@ interface PagedProps<T> {
   empty: ReactNode;
 }
 
+/** A row's dialog would go with its row, so the rows stay as they are while one is open. */
 export function Paged<T>({
   pages,
   empty,
   children,
 }: PagedProps<T> & { children: (items: T[]) => ReactNode }) {
-  if (!pages.items) return <Pending error={pages.error} />;
+  const [isHeld, setIsHeld] = useState(false);
+  const [items, setItems] = useState(pages.items);
+  if (!isHeld && items !== pages.items) setItems(pages.items);
+  const hold = useCallback(() => {
+    setIsHeld(true);
+    return () => setIsHeld(false);
+  }, []);
+
+  if (!items) return <Pending error={pages.error} />;
   return (
     <>
       <Fault error={pages.error} />
-      {pages.items.length ? children(pages.items) : empty}
+      <Hold value={hold}>{items.length ? children(items) : empty}</Hold>
       {pages.more && (
         <div className="row">
           <Button onClick={pages.more}>Show more</Button>
