@@ -8,7 +8,7 @@ from playwright.async_api import expect
 
 from tests.building import call, finish, parked, pipeline, step
 from tests.web.browser import button, dialog, field, heading, link, node, row, visit
-from tests.web.busy import fill
+from tests.web.busy import fill, working
 
 ASKS = pipeline(step("ask", "signal", name="go"), step("then", "set", ["ask"], values={}))
 
@@ -128,3 +128,23 @@ async def test_a_large_graph_is_sketched_and_a_step_is_found_in_it(page, server)
     await expect(node(page, "leaf-599")).to_be_in_viewport()
     await expect(field(page, "Step")).to_contain_text("leaf-599")
     assert await page.locator(".react-flow__node").count() < 200
+
+
+async def test_a_run_says_that_it_is_undoing_and_its_graph_shows_what_was_undone(page, server):
+    def undone(id, after=(), failures=0, **fields):
+        undo = {"type": "plugin", "target": "reports/work", "params": {"seconds": 0, "failures": failures}}
+        return working(id, 0, after, undo=undo | fields)
+
+    stuck = undone("a", failures=1, retries=1, backoff={"delay": "1h"})
+    steps = stuck, undone("b", ["a"], failures=1), undone("c", ["b"]), step("no", "fail", ["c"], message="No")
+    await server.engine.pipelines.create(pipeline(*steps))
+    await server.engine.pipelines.run("p", run_id="first")
+    await server.engine.pipelines.run("p", run_id="second")
+    await visit(page, server, "/workflows/second")
+    await expect(field(page, "What it waits for")).to_have_text("Waiting for its turn, behind run first.")
+    await link(page, "first").click()
+    await button(page, "Graph").click()
+
+    await expect(page.get_by_text("It is undoing its steps, because it failed: step 'no'")).to_be_visible()
+    for id, state in {"a": "waiting", "b": "failed", "c": "undone"}.items():
+        await expect(node(page, id)).to_have_accessible_name(f"Step {id}, {state}")

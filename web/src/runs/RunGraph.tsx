@@ -9,6 +9,14 @@ import type { ViewProps } from "./view";
 
 const MAX_PARENTS = 50; // Two wide batches of steps would otherwise have a link for each pair.
 
+/** By the status of a step's undo. One that was skipped leaves the step as it was. */
+const UNDONE: Record<string, { status: string; detail: string }> = {
+  running: { status: "running", detail: "being undone" },
+  waiting: { status: "waiting", detail: "being undone" },
+  completed: { status: "undone", detail: "undone" },
+  failed: { status: "failed", detail: "its undo failed" },
+};
+
 export function RunGraph({ log, seq, definition, selected, onSelect }: ViewProps) {
   const defined = useMemo(() => definition && graphSteps(asList(definition)), [definition]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the log grows in place
@@ -16,10 +24,12 @@ export function RunGraph({ log, seq, definition, selected, onSelect }: ViewProps
     () =>
       (defined || loggedSteps(log)).map((step) => {
         const logged = log.byKey.get(step.id);
+        const undo = log.byKey.get(`${step.id}:undo`);
+        const undone = undo && UNDONE[undo.status];
         return {
           ...step,
-          status: logged?.status ?? "pending",
-          detail: (logged && progressOf(logged)) || step.detail,
+          status: undone?.status ?? logged?.status ?? "pending",
+          detail: undone?.detail || (logged && progressOf(logged)) || step.detail,
         };
       }),
     [defined, log, seq],

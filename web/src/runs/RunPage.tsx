@@ -17,6 +17,7 @@ import { Paged } from "../ui/Table";
 import { Elapsed, Time } from "../ui/Time";
 import { EventDetail, EventLog } from "./EventLog";
 import { useRunLog } from "./following";
+import type { RunLog } from "./log";
 import { RunActions } from "./RunActions";
 import { RunGraph } from "./RunGraph";
 import { RunLink, RunTable } from "./RunTable";
@@ -109,7 +110,7 @@ function Run({ runId }: { runId: string }) {
         }}
       />
       <Fault error={error ?? summary.error} />
-      <Outcome run={run} skipped={log.end?.data.skipped} />
+      <Outcome run={run} log={log} />
       {!run.completedAt && <Waits run={run} seq={seq} />}
       <Choice
         look="tabs"
@@ -153,7 +154,18 @@ function Run({ runId }: { runId: string }) {
   );
 }
 
-function Outcome({ run, skipped }: { run: RunSummary; skipped: unknown }) {
+function Outcome({ run, log: { unwinding, end } }: { run: RunSummary; log: RunLog }) {
+  if (unwinding && !end) {
+    const { error } = unwinding.data;
+    return (
+      <Notice status="waiting">
+        <p className="verbatim">
+          It is undoing its steps, because it {error ? `failed: ${error}` : "was cancelled."}
+        </p>
+      </Notice>
+    );
+  }
+  const skipped = end?.data.skipped;
   if (run.error) return <Failure text={run.error} />;
   return typeof skipped === "string" && <Notice status="skipped">There was nothing to do: {skipped}</Notice>;
 }

@@ -2,7 +2,7 @@
 
 import type { RunSummary, Schemas } from "@sdk/types";
 import { CirclePause, UserCheck } from "lucide-react";
-import { useEffect } from "react";
+import { type ReactNode, useEffect } from "react";
 import { useApi } from "../api/queries";
 import { DecisionDialog } from "../pages/Decision";
 import { Opener } from "../ui/Dialog";
@@ -54,15 +54,26 @@ export function Waits({ run: { runId, waitingOn }, seq }: { run: RunSummary; seq
 function Wait({ wait: { type, message, until, runIds = [] } }: { wait: Schemas["Waiting"] }) {
   return (
     <li>
-      Waiting for {withoutTime(message)}.{" "}
+      Waiting for {withLinks(withoutTime(message), runIds)}.{" "}
       {until && (
         <>
           {DEADLINES[type] ?? "It times out"} <Time at={until} />.{" "}
         </>
       )}
-      {runIds.map((runId) => (
-        <RunLink key={runId} runId={runId} />
-      ))}
     </li>
+  );
+}
+
+/** The server names the runs in order, after the word "run". */
+function withLinks(message: string, runIds: string[]): ReactNode {
+  const [before, ...after] = message.split(`run ${runIds.join(", ")}`);
+  if (!runIds.length || !after.length) return message;
+  const links = runIds.map((runId, index) => [index ? ", " : "run ", <RunLink key={runId} runId={runId} />]);
+  return (
+    <>
+      {before}
+      {links}
+      {after.join("")}
+    </>
   );
 }

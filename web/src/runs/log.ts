@@ -62,6 +62,8 @@ export class RunLog {
   /** A typed pipeline's keys. */
   stages: string[] | undefined;
   start: Event | undefined;
+  /** The run has failed or been cancelled, and ends once its steps are undone. */
+  unwinding: Event | undefined;
   end: Event | undefined;
   readonly #indexes = new Map<string, number>();
   readonly #justEnded: number[] = [];
@@ -71,6 +73,7 @@ export class RunLog {
     this.events.push(event);
     if (event.correlationId !== null) this.#addToStep(this.#step(event.correlationId), event);
     else if (event.type === "run_started") this.start = event;
+    else if (event.type === "run_unwinding") this.unwinding = event;
     else if (RUN_ENDS.includes(event.type)) this.end = event;
     else if (event.type === "run_planned")
       this.stages = (event.data.stages as { key: string }[]).map(({ key }) => key);

@@ -9,6 +9,7 @@ import {
   CircleX,
   LoaderCircle,
   type LucideIcon,
+  Undo2,
 } from "lucide-react";
 
 const ICONS: Record<string, LucideIcon> = {
@@ -18,6 +19,7 @@ const ICONS: Record<string, LucideIcon> = {
   failed: CircleX,
   skipped: CircleSlash,
   cancelled: Ban,
+  undone: Undo2,
 };
 
 export function StatusIcon({ status }: { status: string }) {
