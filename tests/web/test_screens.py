@@ -18,7 +18,7 @@ AUDIT = """async () => {
     const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
     const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
     const faults = serious.flatMap(({ nodes }) => nodes.map((at) => `${at.target} ${at.failureSummary}`));
-    const frames = [...document.querySelectorAll("html, main, .page-body, dialog")];
+    const frames = [...document.querySelectorAll("html, main, .page-body, dialog, .table")];
     const wide = frames.filter((frame) => frame.scrollWidth > frame.clientWidth);
     return [...faults, ...wide.map((frame) => `${frame.tagName} is too wide`)];
 }"""

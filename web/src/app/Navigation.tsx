@@ -76,10 +76,11 @@ export function Navigation({ me }: { me: Schemas["Token"] }) {
             <li key={path}>
               <Link
                 to={linkTo([path])}
+                title={label}
                 aria-current={path === current && "page"}
                 onClick={() => setIsOpen(false)}
               >
-                <Icon /> {label}
+                <Icon /> <span className="wording">{label}</span>
                 {path === "approvals" && !!waiting?.data.length && (
                   <span className="count">{`${waiting.data.length}${waiting.hasMore ? "+" : ""}`}</span>
                 )}
@@ -92,8 +93,8 @@ export function Navigation({ me }: { me: Schemas["Token"] }) {
         <Opener
           icon={Database}
           tone="quiet"
-          text={dbName ?? "default"}
-          title="Database"
+          text={<span className="wording">{dbName ?? "default"}</span>}
+          title={`Database: ${dbName ?? "default"}`}
           disabled={!!me.database}
         >
           <ValueDialog
@@ -104,7 +105,10 @@ export function Navigation({ me }: { me: Schemas["Token"] }) {
           />
         </Opener>
         <div className="row">
-          <span className="clip grow muted" title={`Signed in as ${me.name}, with the role ${me.role}`}>
+          <span
+            className="clip grow muted wording"
+            title={`Signed in as ${me.name}, with the role ${me.role}`}
+          >
             {me.name === me.role ? me.name : `${me.name} · ${me.role}`}
           </span>
           <Button

@@ -11,7 +11,7 @@ import logo from "./logo.svg";
 export function Brand() {
   return (
     <span className="brand">
-      <img src={logo} alt="" /> Stepwell
+      <img src={logo} alt="" /> <span className="wording">Stepwell</span>
     </span>
   );
 }

@@ -1,3 +1,4 @@
+import "./runs.css";
 import type { RunSummary } from "@sdk/types";
 import { Link } from "react-router";
 import { runLink } from "../app/links";
@@ -34,5 +35,9 @@ const COLUMNS: Column<RunSummary>[] = [
 
 export function RunTable({ runs, showsWorkflow }: { runs: RunSummary[]; showsWorkflow?: boolean }) {
   const columns = COLUMNS.filter(({ title }) => showsWorkflow || title !== "Workflow");
-  return <Table items={runs} columns={columns} keyOf={(run) => run.runId} />;
+  return (
+    <div className="run-table">
+      <Table items={runs} columns={columns} keyOf={(run) => run.runId} />
+    </div>
+  );
 }
