@@ -35,7 +35,7 @@ async def browsing(**options):
             yield await context.new_page()
         finally:
             await browser.close()
-        assert faults == []
+        assert not faults, faults
 
 
 async def visit(page, server, path="/", token=None):

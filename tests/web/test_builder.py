@@ -125,6 +125,7 @@ async def test_the_canvas_and_the_json_lose_nothing_between_them(page, server, m
     }
     assert repr(await server.engine.pipelines.get_definition("p")) == repr(expected)
     await button(page, "Run").click()
+    await expect(dialog(page).locator(".cm-matchingBracket")).to_have_count(2)  # To be typed over.
     await field(page, "Input").fill('{"id": 18446744073709551615}')
     await button(dialog(page), "Run").click()
     await expect(heading(page)).to_contain_text("completed")

@@ -9,7 +9,10 @@ test("a keyword of the wrong kind is passed over", () => {
 
 test.each<[Schema, string]>([
   [{ type: "array" }, "[]"],
-  [{ properties: { a: { default: false }, b: { default: null }, c: true as Schema } }, '{"a": false}'],
+  [
+    { properties: { a: { default: false }, b: { default: null }, c: true as unknown as Schema } },
+    '{"a": false}',
+  ],
   [{ properties: { n: { default: 1 }, next: { $ref: "#" } } }, '{"n": 1}'],
   [
     { required: ["o"], properties: { o: { allOf: [{ properties: { n: { default: 1 } } }] } } },

@@ -38,7 +38,7 @@ export function Dialog({ title, isWide, children }: DialogProps) {
     // Editors are made in effects of their own, which have run by now.
     dialog?.querySelector<HTMLElement>("input, select, textarea, [contenteditable=true]")?.focus();
     return () => dialog?.close(); // Gives the focus back.
-  }, [ref]);
+  }, []);
   return createPortal(
     <dialog
       ref={ref}
