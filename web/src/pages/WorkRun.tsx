@@ -61,12 +61,13 @@ export function WorkRun({ entry, startsOpen }: { entry: Schemas["HistoryEntry"];
       <summary>
         <Status status={entry.outcome ?? "running"} />
         <span>{formatInstant(entry.createdAt)}</span>
-        <span className="clip grow muted">{entry.reason}</span>
+        <span className="clip grow muted">{!isOpen && entry.reason}</span>
         <span>{entry.durationMs !== null && formatDuration(entry.durationMs)}</span>
         {entry.cost !== 0 && <span>{entry.cost === null ? "Cost unknown" : formatCost(entry.cost)}</span>}
       </summary>
       {isOpen && (
         <div className="stack">
+          {entry.reason && <p className="verbatim sentence">{entry.reason}</p>}
           <div className="row spread">
             <Choice label="View" options={["Steps", "Changelog"]} chosen={view} onChoose={setView} />
             <RunLink runId={entry.runId} />

@@ -28,6 +28,7 @@ export function RunGraph({ log, seq, definition, selected, onSelect }: ViewProps
         const undone = undo && UNDONE[undo.status];
         return {
           ...step,
+          type: logged?.type || step.type,
           status: undone?.status ?? logged?.status ?? "pending",
           detail: undone?.detail || (logged && progressOf(logged)) || step.detail,
         };

@@ -32,7 +32,6 @@ export const TEMPLATES = ViewPlugin.define(
 
 export const JSON_TEXT: Extension = [
   json(),
-  bracketMatching(),
   syntaxHighlighting(
     HighlightStyle.define([
       { tag: tags.propertyName, class: "json-key" },
@@ -56,7 +55,7 @@ export const LINE = keymap.of([
 
 export const UNDO: Extension = [history(), keymap.of(historyKeymap)];
 export const DOCUMENT: Extension = [JSON_TEXT, lineNumbers(), foldGutter(), keymap.of(searchKeymap)];
-export const TYPING: Extension = [UNDO, closeBrackets()];
+export const TYPING: Extension = [UNDO, bracketMatching(), closeBrackets()];
 export const READ_ONLY: Extension = EditorState.readOnly.of(true);
 
 /** Offers paths after `{{` and `??`. `pathsAt` is given the position in the text. */
