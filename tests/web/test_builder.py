@@ -180,13 +180,20 @@ async def test_leaving_asks_first_until_the_changes_are_undone(page, server):
 
     await link(page, "Runs").click()
     await button(page, "Keep editing").click()
-    async with page.expect_event("dialog") as asked:
-        await page.evaluate("setTimeout(() => location.reload())")
-    await (await asked.value).dismiss()
+    await expect(page.get_by_role("dialog")).to_have_count(0)
     await page.keyboard.press("Control+z")
     await expect(field(page, "b depends on a")).to_have_count(1)
     await link(page, "Runs").click()
     await expect(page).to_have_url(f"{server.url}/workflows")
+
+    # Last, since the browser may drop a key that comes just after a prompt of its own.
+    await page.go_back()
+    await field(page, "Description").fill("Changed")
+    await expect(heading(page)).to_contain_text("Unsaved")
+    async with page.expect_event("dialog") as asked:
+        await page.close(run_before_unload=True)
+    assert (await asked.value).type == "beforeunload"
+    await (await asked.value).dismiss()
 
 
 async def test_steps_inside_a_map_are_edited_by_keyboard_with_their_paths_completed(page, server):
