@@ -6,7 +6,20 @@ import pytest
 from playwright.async_api import expect
 
 from tests.building import pipeline, step, until
-from tests.web.browser import button, connect, dialog, drag, field, heading, inspector, link, node, row, visit
+from tests.web.browser import (
+    button,
+    connect,
+    dialog,
+    drag,
+    field,
+    heading,
+    inspector,
+    link,
+    look_again,
+    node,
+    row,
+    visit,
+)
 
 TWO = pipeline(step("a", "set", values={"n": 1}), step("b", "delay", ["a"], duration="1ms"))
 
@@ -112,6 +125,7 @@ async def test_the_canvas_and_the_json_lose_nothing_between_them(page, server, m
     }
     assert repr(await server.engine.pipelines.get_definition("p")) == repr(expected)
     await button(page, "Run").click()
+    await expect(dialog(page).locator(".cm-matchingBracket")).to_have_count(2)  # To be typed over.
     await field(page, "Input").fill('{"id": 18446744073709551615}')
     await button(dialog(page), "Run").click()
     await expect(heading(page)).to_contain_text("completed")
@@ -166,13 +180,20 @@ async def test_leaving_asks_first_until_the_changes_are_undone(page, server):
 
     await link(page, "Runs").click()
     await button(page, "Keep editing").click()
-    async with page.expect_event("dialog") as asked:
-        await page.evaluate("setTimeout(() => location.reload())")
-    await (await asked.value).dismiss()
+    await expect(page.get_by_role("dialog")).to_have_count(0)
     await page.keyboard.press("Control+z")
     await expect(field(page, "b depends on a")).to_have_count(1)
     await link(page, "Runs").click()
     await expect(page).to_have_url(f"{server.url}/workflows")
+
+    # Last, since the browser may drop a key that comes just after a prompt of its own.
+    await page.go_back()
+    await field(page, "Description").fill("Changed")
+    await expect(heading(page)).to_contain_text("Unsaved")
+    async with page.expect_event("dialog") as asked:
+        await page.close(run_before_unload=True)
+    assert (await asked.value).type == "beforeunload"
+    await (await asked.value).dismiss()
 
 
 async def test_steps_inside_a_map_are_edited_by_keyboard_with_their_paths_completed(page, server):
@@ -191,8 +212,11 @@ async def test_steps_inside_a_map_are_edited_by_keyboard_with_their_paths_comple
     await offered.get_by_text("vars.n").click()
     await button(page, "Pipeline").press("Enter")
     await node(page, "a").press("Enter")
+    await page.keyboard.press("Enter")
+    await expect(field(page, "ID")).to_be_focused()
     await field(page, "ID").fill("first")
-    await page.keyboard.press("Tab")
+    await button(page, "Close the step").press("Enter")
+    await expect(node(page, "first")).to_be_focused()
     await save(page)
 
     *_, added = (await server.engine.pipelines.get_definition("p"))["steps"]
@@ -252,3 +276,58 @@ async def test_an_example_is_offered_and_runs_and_then_is_listed_with_its_switch
         return not (await server.engine.pipelines.get("countdown")).enabled
 
     assert await until(is_disabled)
+
+
+async def test_back_and_forward_show_the_draft_that_the_address_names(page, server):
+    await edit(page, server)
+    for name in ("first", "second"):
+        await link(page, "Pipelines").first.click()
+        await link(page, "New pipeline").click()
+        await field(page, "Name").fill(name)
+        await field(page, "Description").fill(f"The {name}")
+        await save(page)
+        await expect(page).to_have_url(f"{server.url}/pipelines/{name}")
+
+    for distance, description in [(-2, "The first"), (2, "The second"), (-4, ""), (4, "The second")]:
+        await page.evaluate("distance => history.go(distance)", distance)
+        await expect(field(page, "Description")).to_have_text(description)
+        await expect(heading(page)).to_contain_text("v1")
+
+
+async def test_a_draft_outlives_the_deletion_of_its_pipeline(page, server):
+    await edit(page, server)
+    await node(page, "b").click()
+    await field(page, "Duration").fill("5m")
+    await field(page, "ID").press("End")
+    await page.keyboard.type("x")
+    await page.keyboard.press("Control+z")  # Of the letter, and not of the duration.
+    await expect(field(page, "ID")).to_have_value("b")
+    await server.engine.pipelines.delete("p")
+    await look_again(page)
+
+    await expect(page.get_by_role("alert")).to_contain_text("deleted elsewhere")
+    await save(page)
+    assert (await server.engine.pipelines.get_definition("p"))["steps"][1]["duration"] == "5m"
+
+
+async def test_the_run_form_sends_what_it_shows_and_survives_a_schema_that_is_wrong(page, server):
+    properties = {
+        "limit": {"type": "integer", "default": 50},
+        "unit": {"enum": ["mb", "MB"]},
+        "account": {"enum": [7615917337495251231]},
+        "anything": True,
+    }
+    await edit(page, server, TWO | {"inputSchema": {"properties": properties}})
+    await field(page, "Input schema").fill('{"properties": {"who": {"type": "string"}}, "required": true}')
+    await button(page, "Run").click()
+    await expect(field(page, "Who")).to_be_focused()
+    await button(page, "Cancel").click()
+    await button(page, "Undo").click()
+
+    await button(page, "Run").click()
+    await field(page, "Unit").select_option("mb")
+    await field(page, "Account").select_option(index=1)
+    await button(dialog(page), "Run").click()
+    await expect(heading(page)).to_contain_text("completed")
+    run = await server.engine.workflow.get(page.url.rpartition("/")[2])
+    assert run.input == {"limit": 50, "unit": "mb", "account": 7615917337495251231}

@@ -11,13 +11,14 @@ import logo from "./logo.svg";
 export function Brand() {
   return (
     <span className="brand">
-      <img src={logo} alt="" /> Stepwell
+      <img src={logo} alt="" /> <span className="wording">Stepwell</span>
     </span>
   );
 }
 
 export function SignIn({ wasRefused }: { wasRefused: boolean }) {
-  const [id, [typed, setTyped]] = [useId(), useState("")];
+  const id = useId();
+  const [typed, setTyped] = useState("");
   const signIn = useMutation({
     async mutationFn() {
       const given = typed.replace(/.*#token=/, "").trim(); // The whole link may have been pasted.

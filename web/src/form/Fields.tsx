@@ -53,8 +53,10 @@ export function Field(field: FieldProps): ReactNode {
   const special = form.special?.(field);
   if (special !== undefined) return special;
 
-  const { schema, path } = field;
-  const [value, kinds] = [get(form.value, ...path), kindsOf(schema)];
+  const { path } = field;
+  const schema = form.lacksDefaults ? { ...field.schema, default: undefined } : field.schema;
+  const value = get(form.value, ...path);
+  const kinds = kindsOf(schema);
   const takesOnly = (kind: string) => kinds.length === 1 && kinds[0] === kind;
   const mayBeObject = value === undefined || value instanceof Map;
   if (variantsOf(resolve(schema.items, form.root)).size && (value === undefined || Array.isArray(value))) {
@@ -77,7 +79,8 @@ function Remove({ label, path }: { label: string; path: Path }) {
 function Group(field: FieldProps) {
   const { label, path, schema } = field;
   const form = useForm();
-  const [value, variants] = [get(form.value, ...path), variantsOf(schema)];
+  const value = get(form.value, ...path);
+  const variants = variantsOf(schema);
   if (value === undefined) {
     const add = (
       <Button icon={Plus} tone="quiet" label={`Add ${label}`} onClick={() => form.edit(path, NO_FIELDS)} />
@@ -90,7 +93,7 @@ function Group(field: FieldProps) {
   }
   const shape = variants.get(asText(get(value, "type"))) ?? schema;
   const names = Object.keys(shape.properties ?? {}).filter(
-    (name) => name !== "ui" && (shape === schema || name !== "type"),
+    (name) => shape === schema || !["type", "ui"].includes(name),
   );
   return (
     <Frame
@@ -119,7 +122,8 @@ function requiredFirst(names: string[], { required = [] }: Schema): string[] {
 function Variants(field: FieldProps) {
   const { label, path } = field;
   const form = useForm();
-  const [items, schema] = [asList(get(form.value, ...path)), resolve(field.schema.items, form.root)];
+  const items = asList(get(form.value, ...path));
+  const schema = resolve(field.schema.items, form.root);
   const noun = label.replace(/s$/, "");
   return (
     <Frame {...field} isGroup>

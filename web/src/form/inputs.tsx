@@ -1,6 +1,6 @@
 // The inputs for one value.
 
-import { useId, useState } from "react";
+import { type KeyboardEvent, useId, useState } from "react";
 import { oneLine } from "../json/text";
 import { asText, fromPlain, get, kindOf, type Path, type Value } from "../json/value";
 import { Editor } from "../ui/Editor";
@@ -29,7 +29,8 @@ const KIND_NAMES = {
 /** Emptying it removes the field, unless it is given a `blank` to leave. */
 export function TypedInput({ path, schema, wiring, blank }: InputProps & { blank?: Value }) {
   const form = useForm();
-  const [value, kinds] = [get(form.value, ...path), kindsOf(schema)];
+  const value = get(form.value, ...path);
+  const kinds = kindsOf(schema);
   const [typed, setTyped] = useState<{ text: string; value: Value | undefined }>();
   const show = (shown?: Value) => (shown === undefined ? "" : typedOfValue(shown, kinds));
   const text = typed && typed.value === value ? typed.text : show(value);
@@ -40,8 +41,13 @@ export function TypedInput({ path, schema, wiring, blank }: InputProps & { blank
   };
   const sample = schema.default ?? schema.examples?.[0];
   const example =
-    sample === undefined ? "" : `${sample === schema.default ? "" : "e.g. "}${show(fromPlain(sample))}`;
-  const [miss, { pathsAt }] = [nearMiss(text, kinds), form];
+    sample === undefined
+      ? kinds.join() === "array"
+        ? "[…]"
+        : ""
+      : `${sample === schema.default ? "" : "e.g. "}${show(fromPlain(sample))}`;
+  const miss = nearMiss(text, kinds);
+  const { pathsAt } = form;
 
   return (
     <div
@@ -69,11 +75,7 @@ export function TypedInput({ path, schema, wiring, blank }: InputProps & { blank
 export function SelectInput({ path, schema, wiring }: InputProps) {
   const form = useForm();
   const value = get(form.value, ...path);
-  const listed = schema.enum ?? [true, false];
-  // Where a word is accepted in either case, one is enough to offer.
-  const offered = listed.filter(
-    (each) => typeof each !== "string" || each === each.toUpperCase() || !listed.includes(each.toUpperCase()),
-  );
+  const offered = schema.enum ?? [true, false];
   const choices = new Map(
     [...offered, ...(value === undefined ? [] : [value])].map((each) => [oneLine(each), fromPlain(each)]),
   );
@@ -98,8 +100,9 @@ export function SelectInput({ path, schema, wiring }: InputProps) {
 
 /** A line of plain text, with `suggestions` to pick from. */
 export function LineInput({ path, schema, wiring, suggestions }: InputProps & { suggestions?: string[] }) {
-  const [form, id] = [useForm(), useId()];
-  const sample = schema.examples?.[0];
+  const form = useForm();
+  const id = useId();
+  const sample = asText(fromPlain(schema.examples?.[0]));
   return (
     <>
       <input
@@ -108,7 +111,7 @@ export function LineInput({ path, schema, wiring, suggestions }: InputProps & { 
         list={suggestions && id}
         autoComplete="off"
         spellCheck={false}
-        placeholder={String(schema.default ?? (sample ? `e.g. ${sample}` : ""))}
+        placeholder={asText(fromPlain(schema.default)) || (sample && `e.g. ${sample}`)}
         value={asText(get(form.value, ...path))}
         onChange={(event) => form.edit(path, event.target.value || undefined)}
       />
@@ -134,6 +137,13 @@ export function NameInput(props: { name: string; rename: (name: string) => void;
     if (typed !== undefined && typed !== props.name) props.rename(typed);
     setTyped(undefined);
   };
+  function onKeyDown(event: KeyboardEvent) {
+    const shortcut = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
+    if (event.key === "Enter") event.preventDefault(); // It would submit a form whose row has no value yet.
+    if (event.key === "Enter" || shortcut === "s") commit();
+    // What is typed is not in the draft yet, so it is the input's own to undo.
+    else if (shortcut && typed !== undefined && typed !== props.name) event.stopPropagation();
+  }
   return (
     <input
       {...aria(props.wiring)}
@@ -143,9 +153,7 @@ export function NameInput(props: { name: string; rename: (name: string) => void;
       value={typed ?? props.name}
       onChange={(event) => setTyped(event.target.value)}
       onBlur={commit}
-      onKeyDown={(event) =>
-        (event.key === "Enter" || (event.key === "s" && (event.ctrlKey || event.metaKey))) && commit()
-      }
+      onKeyDown={onKeyDown}
     />
   );
 }

@@ -48,8 +48,9 @@ export function Decision({ approval }: { approval: Approval }) {
 }
 
 function Answer({ approval: { runId, step, schema } }: { approval: Approval }) {
-  const [close, { me, canWrite }] = [use(Close), useMe()];
-  const [data, form] = useValueForm({ label: "Data", schema: schema as Schema | null });
+  const close = use(Close);
+  const { me, canWrite } = useMe();
+  const [data, form] = useValueForm({ label: "Data", schema: schema as Schema | null, lacksDefaults: true });
   const decide = useChange(
     async (approved: boolean) => {
       const body = oneLine({ approved, data: data instanceof Map && !data.size ? undefined : data });

@@ -2,11 +2,10 @@
 
 import type { Schemas } from "@sdk/types";
 import { useState } from "react";
-import { formatClock } from "../runs/EventLog";
 import { RunLink } from "../runs/RunTable";
 import { costOf } from "../runs/usage";
 import { Choice } from "../ui/Button";
-import { formatCost, formatDuration, formatInstant } from "../ui/format";
+import { formatClock, formatCost, formatDuration, formatInstant } from "../ui/format";
 import { Status, StatusIcon } from "../ui/Status";
 import { type Column, Table } from "../ui/Table";
 
@@ -62,12 +61,13 @@ export function WorkRun({ entry, startsOpen }: { entry: Schemas["HistoryEntry"];
       <summary>
         <Status status={entry.outcome ?? "running"} />
         <span>{formatInstant(entry.createdAt)}</span>
-        <span className="clip grow muted">{entry.reason}</span>
+        <span className="clip grow muted">{!isOpen && entry.reason}</span>
         <span>{entry.durationMs !== null && formatDuration(entry.durationMs)}</span>
         {entry.cost !== 0 && <span>{entry.cost === null ? "Cost unknown" : formatCost(entry.cost)}</span>}
       </summary>
       {isOpen && (
         <div className="stack">
+          {entry.reason && <p className="verbatim sentence">{entry.reason}</p>}
           <div className="row spread">
             <Choice label="View" options={["Steps", "Changelog"]} chosen={view} onChoose={setView} />
             <RunLink runId={entry.runId} />

@@ -17,6 +17,7 @@ import { Paged } from "../ui/Table";
 import { Elapsed, Time } from "../ui/Time";
 import { EventDetail, EventLog } from "./EventLog";
 import { useRunLog } from "./following";
+import type { RunLog } from "./log";
 import { RunActions } from "./RunActions";
 import { RunGraph } from "./RunGraph";
 import { RunLink, RunTable } from "./RunTable";
@@ -52,7 +53,8 @@ function Run({ runId }: { runId: string }) {
     { refetchInterval, gcTime: 0 },
   );
   const children = usePages("GET /api/workflows/runs", { options: { parentRunId: runId } });
-  const [run, { refetch }] = [summary.data, summary];
+  const run = summary.data;
+  const { refetch } = summary;
   useEffect(() => void (seq && refetch()), [seq, refetch]);
 
   const pipeline = run && pipelineOf(run.workflowName);
@@ -75,7 +77,8 @@ function Run({ runId }: { runId: string }) {
     );
   }
   const { input, trigger, origin }: Created = log.events[0]?.data ?? {};
-  const [step, event] = [log.byKey.get(key ?? ""), log.events.find((each) => each.seq === eventSeq)];
+  const step = log.byKey.get(key ?? "");
+  const event = log.events.find((each) => each.seq === eventSeq);
   const queuedMs = Date.parse(run.startedAt ?? run.createdAt) - Date.parse(run.createdAt);
   const shared = { log, seq, definition, selected: key, onSelect: setKey };
   const childCount = children.items?.length
@@ -107,7 +110,7 @@ function Run({ runId }: { runId: string }) {
         }}
       />
       <Fault error={error ?? summary.error} />
-      <Outcome run={run} skipped={log.end?.data.skipped} />
+      <Outcome run={run} log={log} />
       {!run.completedAt && <Waits run={run} seq={seq} />}
       <Choice
         look="tabs"
@@ -151,7 +154,18 @@ function Run({ runId }: { runId: string }) {
   );
 }
 
-function Outcome({ run, skipped }: { run: RunSummary; skipped: unknown }) {
+function Outcome({ run, log: { unwinding, end } }: { run: RunSummary; log: RunLog }) {
+  if (unwinding && !end) {
+    const { error } = unwinding.data;
+    return (
+      <Notice status="waiting">
+        <p className="verbatim">
+          It is undoing its steps, because it {error ? `failed: ${error}` : "was cancelled."}
+        </p>
+      </Notice>
+    );
+  }
+  const skipped = end?.data.skipped;
   if (run.error) return <Failure text={run.error} />;
   return typeof skipped === "string" && <Notice status="skipped">There was nothing to do: {skipped}</Notice>;
 }

@@ -1,7 +1,16 @@
 // Modal dialogs, and the buttons that open them.
 
 import { Trash2, X } from "lucide-react";
-import { createContext, type ReactNode, use, useId, useLayoutEffect, useRef, useState } from "react";
+import {
+  createContext,
+  type ReactNode,
+  use,
+  useEffect,
+  useId,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
 import { createPortal } from "react-dom";
 import { useChange, useMe } from "../api/queries";
 import { Button, type ButtonProps } from "./Button";
@@ -10,6 +19,9 @@ import { Fault } from "./Notice";
 /** Closes the dialog. One that is given none cannot be dismissed. */
 export const Close = createContext<(() => void) | undefined>(undefined);
 
+/** Keeps the list around a dialog as it is, until what it returns is called. */
+export const Hold = createContext<(() => () => void) | undefined>(undefined);
+
 interface DialogProps {
   title: string;
   isWide?: boolean;
@@ -17,14 +29,16 @@ interface DialogProps {
 }
 
 export function Dialog({ title, isWide, children }: DialogProps) {
-  const [ref, id, close] = [useRef<HTMLDialogElement>(null), useId(), use(Close)];
+  const ref = useRef<HTMLDialogElement>(null);
+  const id = useId();
+  const close = use(Close);
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
     // Editors are made in effects of their own, which have run by now.
     dialog?.querySelector<HTMLElement>("input, select, textarea, [contenteditable=true]")?.focus();
     return () => dialog?.close(); // Gives the focus back.
-  }, [ref]);
+  }, []);
   return createPortal(
     <dialog
       ref={ref}
@@ -71,7 +85,8 @@ export function ActionDialog({
         onSubmit={(event) => {
           event.preventDefault();
           event.stopPropagation();
-          change.mutate();
+          // Enter in a text editor submits the form even while its button is disabled.
+          if (!disabled && !change.isPending) change.mutate();
         }}
       >
         {children}
@@ -97,6 +112,8 @@ interface OpenerProps extends ButtonProps {
 export function Opener({ text, writes, disabled, children, ...button }: OpenerProps) {
   const [isOpen, setIsOpen] = useState(false);
   const { canWrite } = useMe();
+  const hold = use(Hold);
+  useEffect(() => (isOpen ? hold?.() : undefined), [isOpen, hold]);
   return (
     <>
       <Button {...button} disabled={disabled || (writes && !canWrite)} onClick={() => setIsOpen(true)}>
