@@ -12,7 +12,7 @@ import msgspec
 import pydantic
 import pytest
 
-from stepwell import Engine, InvalidError, Limits, StepContext
+from stepwell import Engine, InvalidError, StepContext
 from tests.actions.running import plugin_of
 from tests.building import call, finish, pipeline
 
@@ -92,10 +92,6 @@ async def findings(function, definition):
     return [[str(finding) for finding in found] for found in (validation.issues, validation.warnings)]
 
 
-def output_of(function):
-    return plugin_of(function).functions["t/f"].output(function(), Limits())
-
-
 @pytest.mark.parametrize(
     ("kind", "at"),
     [
@@ -120,38 +116,19 @@ async def test_an_open_or_unreadable_return_type_rules_nothing_out(kind):
 @pytest.mark.parametrize(
     "function", [returning(int), returning(list[Data]), functools.cache(returning(Data))]
 )
-async def test_an_annotation_that_is_not_enforced_only_warns(function):
+async def test_an_annotation_that_is_no_plain_record_only_warns(function):
     issues, warnings = await findings(function, reading(".cuont"))
 
     assert (len(issues), len(warnings)) == (0, 1)
 
 
-def test_keys_that_a_return_annotation_rules_out_are_left_out_and_logged(caplog):
-    rows = [{"count": 1, "cuont": 2}]
+async def test_a_key_that_a_return_annotation_does_not_list_is_still_stored():
+    rows = [{"count": 1, "more": 2}]
 
-    assert output_of(returning(list[Typed], rows)) == [{"count": 1}]
-    assert "leaves out cuont" in caplog.text and "cuont" in rows[0]
+    async with Engine(":memory:", plugins=[plugin_of(returning(list[Typed], rows))]) as engine:
+        run = await engine.workflow.wait((await engine.pipelines.run(reading(""))).run_id)
 
-
-@pytest.mark.parametrize(
-    ("kind", "value"),
-    [
-        (Base, Heir("a", 1)),
-        (Struct, Struct(1)),
-        (Tree, Tree(1, [Tree(2, [], Data(1))], Heir("a", 1))),
-        (Loose, Loose(name="a", more=1)),
-        (Aliased, Aliased(total=1)),
-        (Computed, Computed()),
-        (Reshaped, Reshaped()),
-        (pydantic.BaseModel, Model(count=1)),
-        (Data, ["no record"]),
-    ],
-)
-def test_a_result_that_is_true_to_its_annotation_loses_nothing(kind, value):
-    def as_json(result):
-        return msgspec.json.encode(result, enc_hook=lambda model: model.model_dump(by_alias=True))
-
-    assert as_json(output_of(returning(kind, value))) == as_json(value)
+    assert run.output == {"got": rows}
 
 
 def takes(

@@ -8,7 +8,7 @@ from typing import TypedDict
 import pydantic
 
 from stepwell import Engine, Plugin
-from stepwell.engine import pipelines
+from stepwell.engine import compiling
 from stepwell.graph.compiler import compile_definition
 from tests.building import call, pipeline, step
 
@@ -110,7 +110,7 @@ async def test_a_pipeline_that_completes_is_never_refused(monkeypatch):
     definitions = [Author(seed).pipeline() for seed in range(1000)]
     checking = Engine(plugins=[plugin]).pipelines
     verdicts = [await checking.validate(definition) for definition in definitions]
-    monkeypatch.setattr(pipelines, "compile_definition", lambda *given: compile_definition(*given[:3]))
+    monkeypatch.setattr(compiling, "compile_definition", lambda *given: compile_definition(*given[:3]))
     completed = []
 
     async with Engine(":memory:", plugins=[plugin]) as engine:

@@ -47,12 +47,12 @@ def contract(function: Function, trusting: bool) -> Contract:
         return None
 
     wanted = one_of(Form("an object", params, ANY if signature.other else None, required))
-    output = _Given(trusting).shape(_returned(function)) if trusting else function.output_shape
+    output = _Given(trusting).shape(_returned(function)) if trusting else _binding_output(function)
     return Contract(wanted, output, fault)
 
 
-def enforced_output(function: Function) -> Shape:
-    """Only the keys of records are enforced, and not behind a decorator, which may change the result."""
+def _binding_output(function: Function) -> Shape:
+    """Only the keys of records are certain, and not behind a decorator, which may change the result."""
     kind = _returned(function)
     has_record = any(isinstance(each, RECORDS) or is_model(each) for each in types_in(kind))
     return (

@@ -2,7 +2,6 @@
 
 import functools
 import inspect
-import logging
 from collections.abc import Callable
 from typing import Any
 
@@ -15,11 +14,8 @@ from stepwell.actions.services import is_async
 from stepwell.errors import InvalidError
 from stepwell.graph.findings import suggest
 from stepwell.graph.paths import kind_of, list_some
-from stepwell.graph.shapes import ANY, Shape, trim
 from stepwell.kernel.limits import Limits
-from stepwell.kernel.values import Json, admit, check_size, encode
-
-logger = logging.getLogger("stepwell")
+from stepwell.kernel.values import Json, check_size, encode
 
 
 class Signature(msgspec.Struct):
@@ -41,7 +37,6 @@ class Function:
         self.max_timeout_s = max_timeout_s
         self.is_async = is_async(call)
         self._noun = noun
-        self._has_warned = False
 
     @functools.cached_property
     def signature(self) -> Signature:
@@ -95,24 +90,3 @@ class Function:
             missing = list_some(sorted(signature.required.difference(arguments)))
             raise InvalidError(f"{self.target} needs {missing}; add that to {self._noun}")
         return arguments
-
-    def output(self, result: object, limits: Limits) -> object:
-        """`result`, less any key that its annotation rules out. Validation counts on their absence."""
-        if self.output_shape is ANY:
-            return result
-        trim(output := admit(result, "output", limits), self.output_shape, dropped := set[str]())
-        if dropped and not self._has_warned:
-            self._has_warned = True
-            logger.warning(
-                "the output of %s leaves out %s, which its return annotation does not list; to keep them, "
-                "add them there, or annotate it with dict",
-                self.target,
-                list_some(sorted(dropped)),
-            )
-        return output
-
-    @functools.cached_property
-    def output_shape(self) -> Shape:
-        from stepwell.actions.contracts import enforced_output
-
-        return enforced_output(self)

@@ -16,6 +16,7 @@ from stepwell.actions.http import HttpAction
 from stepwell.actions.observers import Observers
 from stepwell.actions.plugin_call import PluginAction
 from stepwell.actions.services import Services
+from stepwell.engine.compiling import Compiler
 from stepwell.engine.core import Core
 from stepwell.engine.pipelines import Pipelines
 from stepwell.engine.record_steps import RecordsAction
@@ -118,8 +119,9 @@ class Engine:
         """The plugin functions that this engine can call."""
         self.observers = Observers()
         self._spending = Spending(lambda: self._core.node)
-        self.pipelines = Pipelines(self._core)
-        self.workflow = Workflow(self._core, self.pipelines._compile)
+        compiler = Compiler(self._core)
+        self.pipelines = Pipelines(self._core, compiler)
+        self.workflow = Workflow(self._core, compiler)
         self.records = Records(self._core)
 
     # These are loaded when they are first used, so that a short-lived process starts quickly.

@@ -1,26 +1,22 @@
 """`engine.pipelines`: storing, validating and running definitions."""
 
 import builtins
-import functools
 from collections.abc import Mapping
 from datetime import date
 
 from msgspec import UNSET, structs
 
 from stepwell.engine.backfill import Backfill, backfill
+from stepwell.engine.compiling import Compiler
 from stepwell.engine.core import Core
 from stepwell.engine.overview import overview
 from stepwell.engine.paging import PAGE_SIZE, check_limit, name_cursor, numeric_cursor, paged
 from stepwell.engine.reading import pipeline_view
-from stepwell.engine.record_steps import record_functions
 from stepwell.engine.views import Catalog, Page, Pipeline, PipelineOverview, PipelineVersion, Run, Validation
-from stepwell.errors import ConflictError, InvalidError, Issue, NotFoundError
-from stepwell.graph.compiler import Compiled, compile_definition
+from stepwell.errors import ConflictError, InvalidError, NotFoundError
 from stepwell.graph.definition import without_layout
-from stepwell.graph.flow import Contract
 from stepwell.graph.names import check_name
 from stepwell.graph.plan import Plan
-from stepwell.graph.steps.plugin import RECORDS_TARGETS
 from stepwell.kernel.instants import instant
 from stepwell.kernel.origin import budgeted
 from stepwell.kernel.values import Json, admit, decode, encode, equal
@@ -34,10 +30,9 @@ _NAME = "a pipeline's name"
 
 
 class Pipelines:
-    def __init__(self, core: Core) -> None:
+    def __init__(self, core: Core, compiler: Compiler) -> None:
         self._core = core
-        self._compile_source = functools.lru_cache(maxsize=4)(self._compile_uncached)
-        self._describe = functools.lru_cache(maxsize=1024)(self._describe_uncached)
+        self._check = compiler.check
 
     async def validate(self, definition: object) -> Validation:
         """Every issue and warning. It reads no database, so the engine need not be open."""
@@ -235,25 +230,6 @@ class Pipelines:
     def missing_targets(self, definition: object) -> builtins.list[str]:
         """The plugin functions that a valid definition calls and this engine does not have."""
         return sorted(self._check(definition).require().targets.difference(self._core.max_timeouts_s))
-
-    def _check(self, definition: object) -> Compiled:
-        try:
-            return self._compile_source(encode(admit(definition, "definition", self._core.limits)))
-        except InvalidError as error:
-            return Compiled(None, [Issue(None, "", str(error))], [])
-
-    def _compile_uncached(self, source: bytes) -> Compiled:
-        return compile_definition(
-            decode(source), self._core.limits, self._core.max_timeouts_s, self._describe
-        )
-
-    def _describe_uncached(self, target: str, trusting: bool) -> Contract | None:
-        functions = record_functions(self._core) if target in RECORDS_TARGETS else self._core.functions
-        if target not in functions:
-            return None
-        from stepwell.actions.contracts import contract  # A definition that calls nothing starts without.
-
-        return contract(functions[target], trusting)
 
     def _compile(self, definition: object) -> tuple[Plan, Definition]:
         plan = self._check(definition).require()

@@ -3,7 +3,7 @@
 import asyncio
 import builtins
 import contextlib
-from collections.abc import AsyncGenerator, Callable, Mapping
+from collections.abc import AsyncGenerator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -11,6 +11,7 @@ from msgspec import UNSET
 
 from stepwell.actions.base import WebhookLog
 from stepwell.engine.budgets import get_budget, set_budget
+from stepwell.engine.compiling import Compiler
 from stepwell.engine.core import Core
 from stepwell.engine.hooks import create_hook, get_hook, resume_hook
 from stepwell.engine.paging import PAGE_SIZE, check_limit, numeric_cursor, paged
@@ -20,7 +21,6 @@ from stepwell.engine.views import Event, Hook, HookState, Page, RetryPlan, Run, 
 from stepwell.engine.waiting import explain, require_end
 from stepwell.errors import ConflictError, InvalidError
 from stepwell.graph.names import check_id, check_name, check_signal
-from stepwell.graph.plan import Plan
 from stepwell.kernel.events import Mail, RunCancelled, SignalArrived
 from stepwell.kernel.origin import budgeted
 from stepwell.kernel.state import RunState, RunStatus
@@ -45,9 +45,9 @@ _NAME = "a workflow's name"
 
 
 class Workflow:
-    def __init__(self, core: Core, compile: Callable[[object], tuple[Plan, object]]) -> None:
+    def __init__(self, core: Core, compiler: Compiler) -> None:
         self._core = core
-        self._compile = compile
+        self._compiler = compiler
         self._watch_reads = asyncio.Semaphore(2)  # A crowd of watchers must not come before runs' own reads.
 
     async def start(
@@ -367,7 +367,7 @@ class Workflow:
     ) -> "Retry":
         from stepwell.engine.retry.request import prepare  # So that other commands start without.
 
-        plan = None if definition is None else self._compile(definition)[0]
+        plan = None if definition is None else self._compiler.check(definition).require()
         return await prepare(self._core, self._core.key(run_id, db_name), latest, plan, from_step, reuse)
 
     async def _wait(self, key: RunKey) -> Run:

@@ -11,7 +11,6 @@ from typing import Any
 from msgspec import Struct
 
 from stepwell.graph.paths import Path
-from stepwell.kernel.values import Json
 
 MAX_FORMS = 32
 """A value that could take more is treated as unknown, which keeps the work for each read constant."""
@@ -110,15 +109,3 @@ def known_paths(shape: Shape, root: Path) -> Iterator[Path]:
                 for key, part in form.parts.items():
                     level.append(((*path, key), part))
                     yield (*path, key)
-
-
-def trim(value: Json, shape: Shape, dropped: set[str]) -> None:
-    """Take out of `value` the keys that `shape` rules out, and add them to `dropped`."""
-    if shape is ANY or type(value) not in (dict, list):
-        return
-    for key in list(value) if type(value) is dict else range(len(value)):
-        if part := shape.part(key):
-            trim(value[key], part, dropped)
-        else:
-            dropped.add(str(key))
-            del value[key]

@@ -1,0 +1,37 @@
+"""Compiles the definitions that callers hand in, against this node's limits and functions."""
+
+import functools
+
+from stepwell.engine.core import Core
+from stepwell.engine.record_steps import record_functions
+from stepwell.errors import InvalidError, Issue
+from stepwell.graph.compiler import Compiled, compile_definition
+from stepwell.graph.flow import Contract
+from stepwell.graph.steps.plugin import RECORDS_TARGETS
+from stepwell.kernel.values import admit, decode, encode
+
+
+class Compiler:
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self._compile = functools.lru_cache(maxsize=4)(self._compile_uncached)
+        self._describe = functools.lru_cache(maxsize=1024)(self._describe_uncached)
+
+    def check(self, definition: object) -> Compiled:
+        try:
+            return self._compile(encode(admit(definition, "definition", self._core.limits)))
+        except InvalidError as error:
+            return Compiled(None, [Issue(None, "", str(error))], [])
+
+    def _compile_uncached(self, source: bytes) -> Compiled:
+        return compile_definition(
+            decode(source), self._core.limits, self._core.max_timeouts_s, self._describe
+        )
+
+    def _describe_uncached(self, target: str, trusting: bool) -> Contract | None:
+        functions = record_functions(self._core) if target in RECORDS_TARGETS else self._core.functions
+        if target not in functions:
+            return None
+        from stepwell.actions.contracts import contract  # A definition that calls nothing starts without.
+
+        return contract(functions[target], trusting)
