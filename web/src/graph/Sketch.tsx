@@ -9,7 +9,7 @@ import { type Point, STEP } from "./layout";
 import type { GraphStep } from "./steps";
 
 const MAX_LINKS = 200;
-const COLOURS = ["pending", "running", "waiting", "completed", "failed"];
+const COLOURS = ["pending", "running", "waiting", "completed", "reused", "failed"];
 
 interface SketchProps {
   steps: readonly GraphStep[];

@@ -10,6 +10,7 @@ import { linkTo, runLink, useSegments } from "../app/links";
 import { ValueDialog } from "../form/ValueDialog";
 import { oneLine } from "../json/text";
 import { asFields, fromPlain, type Value } from "../json/value";
+import { formatBudget } from "../runs/Budget";
 import { ActionDialog, Opener, Remover } from "../ui/Dialog";
 import { Empty, Notice, Pending } from "../ui/Notice";
 import { Facts, Page } from "../ui/Page";
@@ -39,22 +40,28 @@ export function WorkPage() {
   const { data: work, error } = useApi("GET /api/works/{name}", { path });
   const history = usePages("GET /api/works/{name}/history", { path, options: { limit: 10 } }, POLL_MS);
   const schedule = useSchedule(name);
+  // A null budget is none, which a form shows by leaving it out.
+  const read = async () => {
+    const fields = asFields(await callExactly("GET /api/works/{name}", { path }));
+    return new Map([...fields].filter(([, value]) => value !== null));
+  };
   // A field that was emptied is to be cleared, which leaving it out would not do.
   const save = (fields: Value) =>
     call("PATCH /api/works/{name}", {
       path,
-      body: oneLine({ prompt: "", settings: {}, providers: {}, ...Object.fromEntries(asFields(fields)) }),
+      body: oneLine({
+        prompt: "",
+        settings: {},
+        providers: {},
+        budget: {},
+        ...Object.fromEntries(asFields(fields)),
+      }),
     });
 
   const actions = work && (
     <>
       <Opener icon={Pencil} text="Edit" writes>
-        <EditDialog
-          title={name}
-          schema={{ properties: WORK_FIELDS }}
-          read={() => callExactly("GET /api/works/{name}", { path })}
-          submit={save}
-        />
+        <EditDialog title={name} schema={{ properties: WORK_FIELDS }} read={read} submit={save} />
       </Opener>
       <Opener icon={CalendarClock} text="Schedule" writes>
         <ScheduleDialog name={name} schedule={schedule} />
@@ -72,6 +79,7 @@ export function WorkPage() {
             facts={{
               Prompt: work.prompt && <span className="verbatim">{work.prompt}</span>,
               Pipeline: work.providers?.pipeline,
+              Budget: work.budget && `${formatBudget(work.budget)} a run`,
               Schedule: schedule ? <ScheduleFact schedule={schedule} /> : "None",
               "Next run": schedule?.nextAt && <Time at={schedule.nextAt} />,
               "Failures in a row": schedule?.failures || undefined,

@@ -8,6 +8,7 @@ import { useApi, usePages } from "../api/queries";
 import { linkTo } from "../app/links";
 import { ValueDialog } from "../form/ValueDialog";
 import { oneLine } from "../json/text";
+import { BUDGET_FIELDS } from "../runs/Budget";
 import { Opener, Remover } from "../ui/Dialog";
 import { Empty } from "../ui/Notice";
 import { Page } from "../ui/Page";
@@ -22,6 +23,7 @@ export const WORK_FIELDS = {
     description: "By capability, such as pipeline or search.",
   },
   settings: { type: "object", description: "An object for each plugin or provider that takes them." },
+  budget: { type: "object", properties: BUDGET_FIELDS, description: "A cap on the model calls of each run." },
 };
 const NEW_WORK = { properties: { name: { type: "string" }, ...WORK_FIELDS }, required: ["name"] };
 

@@ -3,16 +3,15 @@
 import type { RunSummary } from "@sdk/types";
 import { Ban, RadioTower, RotateCw } from "lucide-react";
 import { useId, useState } from "react";
-import { useNavigate } from "react-router";
 import { call, newKey } from "../api/calls";
-import { runLink } from "../app/links";
 import { Suggestions } from "../form/inputs";
 import { useValueForm } from "../form/ValueForm";
 import { oneLine } from "../json/text";
 import { ActionDialog, Opener } from "../ui/Dialog";
 import { toast } from "../ui/Toasts";
+import { RetryDialog, type RetryProps } from "./RetryDialog";
 
-export function RunActions({ run }: { run: RunSummary }) {
+export function RunActions({ run, ...retry }: { run: RunSummary } & Omit<RetryProps, "runId">) {
   const path = { runId: run.runId };
   if (run.completedAt) {
     return (
@@ -23,7 +22,7 @@ export function RunActions({ run }: { run: RunSummary }) {
         text="Retry"
         writes
       >
-        <RetryDialog run={run} />
+        <RetryDialog runId={run.runId} {...retry} />
       </Opener>
     );
   }
@@ -43,20 +42,6 @@ export function RunActions({ run }: { run: RunSummary }) {
         </ActionDialog>
       </Opener>
     </>
-  );
-}
-
-function RetryDialog({ run: { runId } }: { run: RunSummary }) {
-  const navigate = useNavigate();
-  const [idempotencyKey] = useState(newKey);
-  async function retry() {
-    const request = { path: { runId }, body: "{}", options: { idempotencyKey } };
-    navigate(runLink((await call("POST /api/workflows/runs/{runId}/retry", request)).runId));
-  }
-  return (
-    <ActionDialog title="Retry this run?" action="Retry" submit={retry}>
-      <p>A new run starts with the same input.</p>
-    </ActionDialog>
   );
 }
 

@@ -4,7 +4,7 @@ import { useMemo } from "react";
 import { Graph } from "../graph/Graph";
 import { type GraphStep, graphSteps } from "../graph/steps";
 import { asList } from "../json/value";
-import { progressOf, type RunLog } from "./log";
+import { progressOf, type RunLog, type StepLog } from "./log";
 import type { ViewProps } from "./view";
 
 const MAX_PARENTS = 50; // Two wide batches of steps would otherwise have a link for each pair.
@@ -30,7 +30,7 @@ export function RunGraph({ log, seq, definition, selected, onSelect }: ViewProps
           ...step,
           type: logged?.type || step.type,
           status: undone?.status ?? logged?.status ?? "pending",
-          detail: undone?.detail || (logged && progressOf(logged)) || step.detail,
+          detail: undone?.detail || (logged && detailOf(logged)) || step.detail,
         };
       }),
     [defined, log, seq],
@@ -44,6 +44,8 @@ export function RunGraph({ log, seq, definition, selected, onSelect }: ViewProps
     />
   );
 }
+
+const detailOf = (step: StepLog) => (step.status === "reused" ? "reused" : progressOf(step));
 
 function loggedSteps({ stages, steps }: RunLog): GraphStep[] {
   if (stages)

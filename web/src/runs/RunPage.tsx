@@ -15,6 +15,7 @@ import { Facts, Page } from "../ui/Page";
 import { Status } from "../ui/Status";
 import { Paged } from "../ui/Table";
 import { Elapsed, Time } from "../ui/Time";
+import { BudgetFact, useSpending } from "./Budget";
 import { EventDetail, EventLog } from "./EventLog";
 import { useRunLog } from "./following";
 import type { RunLog } from "./log";
@@ -67,6 +68,7 @@ function Run({ runId }: { runId: string }) {
   const definition = useMemo(() => get(fromPlain(context?.definition), "steps"), [context?.definition]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the log grows in place
   const usage = useMemo(() => usageFacts(log.metrics), [log, seq]);
+  const spending = useSpending(runId, log);
 
   const parent = { label: "Runs", to: linkTo(["workflows"]) };
   if (!run) {
@@ -91,7 +93,7 @@ function Run({ runId }: { runId: string }) {
       title={run.workflowName}
       parent={parent}
       badges={<Status status={run.status} />}
-      actions={<RunActions run={run} />}
+      actions={<RunActions run={run} log={log} version={context?.version} />}
     >
       <Facts
         facts={{
@@ -107,6 +109,7 @@ function Run({ runId }: { runId: string }) {
           Parent: run.parentRunId && <RunLink runId={run.parentRunId} />,
           "Retry of": origin?.retryOf && <RunLink runId={origin.retryOf} />,
           ...usage,
+          Budget: spending && <BudgetFact runId={runId} spending={spending} isLive={!run.completedAt} />,
         }}
       />
       <Fault error={error ?? summary.error} />

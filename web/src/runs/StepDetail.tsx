@@ -54,7 +54,10 @@ function Details({ step }: { step: StepLog }) {
           Items: step.items && progressOf(step),
           Skipped: reason && (SKIP_REASONS[reason] ?? reason.replaceAll("_", " ")),
           "On error": !!failed?.continued && "The run went on",
-          Source: !!completed?.cached && "A checkpoint",
+          Source:
+            step.status === "reused"
+              ? "The run that this one retries"
+              : !!completed?.cached && "A checkpoint",
           Child: typeof child === "string" && <RunLink runId={child} />,
           ...stepFacts(metricsOf(step)),
         }}

@@ -1,7 +1,7 @@
 // Why a run is not moving, in plain words, with the way to answer it.
 
 import type { RunSummary, Schemas } from "@sdk/types";
-import { CirclePause, UserCheck } from "lucide-react";
+import { CirclePause, UserCheck, Wallet } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { useApi } from "../api/queries";
 import { DecisionDialog } from "../pages/Decision";
@@ -9,6 +9,7 @@ import { Opener } from "../ui/Dialog";
 import { formatCount } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Time } from "../ui/Time";
+import { BudgetDialog } from "./Budget";
 import { RunLink, withoutTime } from "./RunTable";
 
 const MAX_SHOWN = 3;
@@ -53,12 +54,19 @@ export function Waits({ run: { runId, waitingOn }, seq }: { run: RunSummary; seq
 
 function Wait({ wait: { type, message, until, runIds = [] } }: { wait: Schemas["Waiting"] }) {
   return (
-    <li>
-      Waiting for {withLinks(withoutTime(message), runIds)}.{" "}
-      {until && (
-        <>
-          {DEADLINES[type] ?? "It times out"} <Time at={until} />.{" "}
-        </>
+    <li className="row">
+      <span className="grow">
+        Waiting for {withLinks(withoutTime(message), runIds)}.{" "}
+        {until && (
+          <>
+            {DEADLINES[type] ?? "It times out"} <Time at={until} />.{" "}
+          </>
+        )}
+      </span>
+      {type === "budget" && runIds[0] && (
+        <Opener icon={Wallet} text="Raise" writes>
+          <BudgetDialog runId={runIds[0]} />
+        </Opener>
       )}
     </li>
   );

@@ -11,10 +11,12 @@ export interface Span {
   toMs?: number;
 }
 
+type Status = Schemas["StepStatus"] | "reused";
+
 export interface StepLog {
   key: string;
   type: string;
-  status: Schemas["StepStatus"];
+  status: Status;
   attempts: number;
   spans: Span[];
   events: Event[];
@@ -27,7 +29,7 @@ export interface StepLog {
 }
 
 interface Meaning {
-  status: Schemas["StepStatus"];
+  status: Status;
   /** What becomes of an attempt that the event ends. */
   outcome?: Span["kind"];
   begins?: Span["kind"];
@@ -47,9 +49,16 @@ const MEANINGS: Record<string, Meaning> = {
   signal_waiting: { status: "waiting", begins: "waiting", label: "Waiting for a signal" },
   approval_requested: { status: "waiting", begins: "waiting", label: "Waiting for approval" },
   child_started: { status: "waiting", begins: "waiting", label: "Waiting for the child" },
+  budget_reached: {
+    status: "waiting",
+    outcome: "cancelled",
+    begins: "waiting",
+    label: "Waiting for a higher budget",
+  },
 };
-const SETTLED = ["completed", "failed", "cancelled", "skipped"];
-const ATTEMPT_ENDS = ["step_completed", "step_failed", "step_retrying", "step_cancelled"];
+const REUSED: Meaning = { status: "reused" };
+const SETTLED = ["completed", "reused", "failed", "cancelled", "skipped"];
+const ATTEMPT_ENDS = ["step_completed", "step_failed", "step_retrying", "step_cancelled", "budget_reached"];
 const RUN_ENDS = ["run_completed", "run_failed", "run_cancelled"];
 
 export class RunLog {
@@ -118,7 +127,7 @@ export class RunLog {
     }
     this.metrics.push(...usedBy(event));
 
-    const meaning = MEANINGS[type];
+    const meaning = type === "step_completed" && "reused" in data ? REUSED : MEANINGS[type];
     if (!meaning) return;
     const { status, outcome, begins, label = `Attempt ${step.attempts}` } = meaning;
     const atMs = Date.parse(event.createdAt);
@@ -126,7 +135,7 @@ export class RunLog {
     if (last && last.toMs === undefined) {
       last.toMs = atMs;
       if (last.kind === "running" && outcome) last.kind = outcome;
-      else if (last.kind === "running") step.spans.pop(); // It only began a wait.
+      else if (last.kind === "running") step.spans.pop(); // It only began a wait, or took an earlier result.
     }
     if (begins) step.spans.push({ kind: begins, label, fromMs: atMs });
     step.status = status;
@@ -143,7 +152,7 @@ export function metricsOf(step: StepLog): Schemas["StepMetrics"][] {
   return [...step.events.flatMap(usedBy), ...step.inner.flatMap(metricsOf)];
 }
 
-/** Undefined for a step that never began. */
+/** Undefined for a step that never began, or was reused. */
 export function durationMsOf({ spans }: StepLog, nowMs: number): number | undefined {
   return spans[0] && (spans.at(-1)?.toMs ?? nowMs) - spans[0].fromMs;
 }

@@ -9,12 +9,14 @@ interface RowsProps<T> {
   label: string;
   items: readonly T[];
   heightPx: number;
+  /** Its rows hold nothing to focus, so it takes the focus itself, for the keys that scroll. */
+  isPlain?: boolean;
   children: (item: T) => ReactNode;
   onNearEnd?: () => void;
   onTop?: () => void;
 }
 
-export function Rows<T>({ label, items, heightPx, children, onNearEnd, onTop }: RowsProps<T>) {
+export function Rows<T>({ label, items, heightPx, isPlain, children, onNearEnd, onTop }: RowsProps<T>) {
   const ref = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
     count: items.length,
@@ -28,7 +30,12 @@ export function Rows<T>({ label, items, heightPx, children, onNearEnd, onTop }: 
     if (isNearEnd) onNearEnd?.();
   });
   return (
-    <div className="rows" ref={ref} onScroll={(event) => event.currentTarget.scrollTop || onTop?.()}>
+    <div
+      className="rows"
+      ref={ref}
+      tabIndex={isPlain ? 0 : undefined}
+      onScroll={(event) => event.currentTarget.scrollTop || onTop?.()}
+    >
       <ul aria-label={label} style={{ height: virtualizer.getTotalSize() }}>
         {rows.map(({ index, start }) => (
           <li

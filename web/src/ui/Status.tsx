@@ -9,6 +9,7 @@ import {
   CircleX,
   LoaderCircle,
   type LucideIcon,
+  Recycle,
   Undo2,
 } from "lucide-react";
 
@@ -16,6 +17,7 @@ const ICONS: Record<string, LucideIcon> = {
   running: LoaderCircle,
   waiting: CirclePause,
   completed: CircleCheck,
+  reused: Recycle,
   failed: CircleX,
   skipped: CircleSlash,
   cancelled: Ban,

@@ -39,7 +39,7 @@ export function formatDuration(durationMs: number, maxUnits = 2): string {
 /** Null is a cost that is not known, which is not the same as none. */
 export function formatCost(dollars: number | null): string {
   if (dollars === null) return "unknown";
-  if (dollars >= 1) return `$${dollars.toFixed(2)}`;
+  if (dollars >= 0.1) return `$${dollars.toFixed(2)}`;
   return `$${CENTS.format(dollars)}`;
 }
 

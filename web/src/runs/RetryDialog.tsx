@@ -1,0 +1,100 @@
+// How to retry a run, with the server's dry run of that choice.
+
+import { InvalidError } from "@sdk/errors";
+import type { Schemas } from "@sdk/types";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useEffect, useId, useState } from "react";
+import { useNavigate } from "react-router";
+import { call, newKey } from "../api/calls";
+import { runLink } from "../app/links";
+import { Suggestions } from "../form/inputs";
+import { oneLine } from "../json/text";
+import { ActionDialog } from "../ui/Dialog";
+import { Pending } from "../ui/Notice";
+import type { RunLog } from "./log";
+import { RetryPlan } from "./RetryPlan";
+
+const RETRY = "POST /api/workflows/runs/{runId}/retry";
+const SETTLE_MS = 300;
+const MAX_SUGGESTIONS = 100;
+
+export interface RetryProps {
+  runId: string;
+  log: RunLog;
+  /** Of the stored pipeline that it ran, if it ran one. */
+  version: number | null | undefined;
+}
+
+export function RetryDialog({ runId, log, version }: RetryProps) {
+  const navigate = useNavigate();
+  const id = useId();
+  const [idempotencyKey] = useState(newKey);
+  const [latest, setLatest] = useState(false);
+  const [reuse, setReuse] = useState(true);
+  const [from, setFrom] = useState("");
+  const how = { latest, reuse, from: (reuse && from.trim()) || null };
+  const { plan, error, isCurrent } = usePlan(runId, how);
+  const keys = log.steps.map(({ key }) => key).filter((key) => key.includes(from) && !key.endsWith(":undo"));
+
+  async function retry() {
+    const request = { path: { runId }, body: oneLine(how), options: { idempotencyKey } };
+    navigate(runLink(((await call(RETRY, request)) as Schemas["Run"]).runId));
+  }
+  return (
+    <ActionDialog
+      isWide
+      title="Retry this run?"
+      action="Retry"
+      disabled={isCurrent && error instanceof InvalidError}
+      submit={retry}
+    >
+      <p>A new run starts with the same input. It reuses each result that still holds.</p>
+      <div className="retry-choices">
+        {!!version && (
+          <label className="row">
+            <input type="checkbox" checked={latest} onChange={(event) => setLatest(event.target.checked)} />
+            Use the latest version <span className="muted">(it ran v{version})</span>
+          </label>
+        )}
+        <label className="row">
+          <input type="checkbox" checked={!reuse} onChange={(event) => setReuse(!event.target.checked)} />
+          Reuse nothing
+        </label>
+        <label className="row">
+          Run again from
+          <input
+            className="grow"
+            list={id}
+            autoComplete="off"
+            spellCheck={false}
+            placeholder="A step (optional)"
+            disabled={!reuse}
+            value={from}
+            onChange={(event) => setFrom(event.target.value)}
+          />
+          <Suggestions id={id} values={keys.slice(0, MAX_SUGGESTIONS)} />
+        </label>
+      </div>
+      <section className="plan" aria-label="Plan" aria-busy={!isCurrent}>
+        {plan ? <RetryPlan plan={plan} /> : <Pending error={error} />}
+      </section>
+    </ActionDialog>
+  );
+}
+
+/** The last plan stays until the next has come, which is asked for a moment after each change. */
+function usePlan(runId: string, how: Schemas["RetryRunRequest"]) {
+  const wanted = oneLine({ ...how, dryRun: true });
+  const [body, setBody] = useState(wanted);
+  useEffect(() => {
+    const timer = setTimeout(setBody, SETTLE_MS, wanted);
+    return () => clearTimeout(timer);
+  }, [wanted]);
+  const { data, error, isFetching } = useQuery({
+    queryKey: [RETRY, runId, body],
+    queryFn: async () => (await call(RETRY, { path: { runId }, body })) as Schemas["RetryPlan"],
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  return { plan: data, error, isCurrent: body === wanted && !isFetching };
+}
