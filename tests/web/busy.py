@@ -60,6 +60,10 @@ class Extract(BasePipelineStep[list[str], int]):
 
 
 CODE = [reports, buy, Plugin("curate", steps=[Search(), Extract()])]
+ASKS_TWICE = [
+    step("first", "ai", prompt="Name a kettle.", maxTokens=100),
+    step("second", "ai", ["first"], prompt="Name another.", maxTokens=100),
+]
 
 
 def working(id, seconds, after=(), failures=0, **fields):

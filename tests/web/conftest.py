@@ -1,6 +1,8 @@
 import pytest
 
 from stepwell import Engine
+from tests.facades.dialects import DIALECTS
+from tests.facades.model_server import KEY, ModelServer
 from tests.web.browser import browsing
 from tests.web.busy import CODE
 
@@ -10,6 +12,22 @@ async def engine(db_file):
     """The web app cannot tell one database from the other."""
     async with Engine(db_file, plugins=CODE) as engine:
         yield engine
+
+
+@pytest.fixture
+def model(mock, monkeypatch):
+    """On loopback. Each call uses 1,100 tokens."""
+    openai = DIALECTS["openai"]
+    model = ModelServer(mock, openai, None)
+
+    async def answer(request):
+        return openai.answer(await request.json(), "fine")
+
+    model.will(answer)
+    monkeypatch.setenv("STEPWELL_AI_PROVIDER", "openai")
+    monkeypatch.setenv("STEPWELL_AI_MODEL", openai.model)
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv("OPENAI_BASE_URL", model.url)
 
 
 @pytest.fixture

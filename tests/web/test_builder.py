@@ -331,3 +331,23 @@ async def test_the_run_form_sends_what_it_shows_and_survives_a_schema_that_is_wr
     await expect(heading(page)).to_contain_text("completed")
     run = await server.engine.workflow.get(page.url.rpartition("/")[2])
     assert run.input == {"limit": 50, "unit": "mb", "account": 7615917337495251231}
+
+
+async def test_a_budget_is_offered_and_types_are_followed_from_step_to_step(page, server):
+    ask = step("ask", "http", url="http://127.0.0.1/")
+    await edit(page, server, pipeline(ask, step("keep", "set", ["ask"], values={"n": 1})))
+    await inspector(page).get_by_text("Options").click()
+    await button(page, "Add Budget").click()
+    await field(page, "Dollars").fill("5")
+    await node(page, "keep").click()
+
+    await field(page, "Values: value 1").fill("{{steps.ask.output.stauts}}")
+    await expect(inspector(page)).to_contain_text("did you mean 'status'?")
+    await field(page, "Values: value 1").clear()
+    await field(page, "Values: value 1").press_sequentially("{{")
+    await page.get_by_role("listbox").get_by_text("steps.ask.output.status", exact=True).click()
+    await save(page)
+
+    saved = await server.engine.pipelines.get_definition("p")
+    assert saved["options"] == {"budget": {"dollars": 5}}
+    assert saved["steps"][1]["values"] == {"n": "{{steps.ask.output.status}}"}

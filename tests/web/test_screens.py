@@ -10,8 +10,9 @@ import pytest
 from playwright.async_api import expect
 
 from scripts.node import WEB
+from tests.building import pipeline
 from tests.web.browser import LAPTOP, PHONE, browsing, button, dialog, field, link, node, row, visit
-from tests.web.busy import fill
+from tests.web.busy import ASKS_TWICE, fill
 
 AXE = WEB / "node_modules" / "axe-core" / "axe.min.js"
 AUDIT = """async () => {
@@ -111,6 +112,9 @@ async def test_the_lists_and_the_runs(tour, server, mock):
     }.items():
         await button(page, view, exact=False).click()
         await tour.see(f"run-{view.split()[0].lower()}", text)
+    await button(page, "Retry").click()
+    await page.get_by_label("Run again from").fill("stock")
+    await tour.see("retry-from", "that was asked for")
     await tour.go("/workflows/failed")
     await row(page, "push").click()
     await tour.see("run-failed", "Earlier attempts")
@@ -118,6 +122,25 @@ async def test_the_lists_and_the_runs(tour, server, mock):
     await button(page, "Graph").click()
     await tour.see("run-workflow", "Waiting for the signal")
     await tour.see_dialog("signal", "Send a signal", "Data")
+
+
+async def test_a_budget_and_a_retry(tour, server, model):
+    page, workflow = tour.page, server.engine.workflow
+    budget = {"dollars": 0.5, "tokens": 2000}
+    await server.engine.pipelines.create(pipeline(*ASKS_TWICE, name="kettles", options={"budget": budget}))
+    await server.engine.pipelines.run("kettles", run_id="capped")
+    await tour.go("/workflows/capped")
+    await tour.see("run-capped", "a higher budget")
+    await tour.see_dialog("budget", "Raise", "try again at once")
+    await workflow.cancel("capped")
+    await button(page, "Retry").click()
+    await tour.see("retry", "it was cut off")
+    await button(dialog(page), "Retry").click()
+    await expect(link(page, "capped")).to_be_visible()
+    await row(page, "first").click()
+    await tour.see("run-retried", "The run that this one retries")
+    await button(page, "Graph").click()
+    await tour.see("run-retried-graph", "ai · reused")
 
 
 async def test_the_builder(tour, server, mock):

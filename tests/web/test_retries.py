@@ -1,0 +1,60 @@
+"""Retrying a run on a fix, with its plan in view."""
+
+import re
+
+from playwright.async_api import expect
+
+from tests.building import call, finish, pipeline, step
+from tests.web.browser import button, dialog, field, heading, link, node, row, visit
+
+
+def report(key):
+    total = step("sum", "set", ["draft"], values={"total": f"{{{{steps.draft.output.{key}}}}}"})
+    return pipeline(call("draft", "reports/weekly"), total)
+
+
+def planned(page):
+    return field(page, "Plan").get_by_role("listitem")
+
+
+async def test_a_retry_on_the_latest_version_shows_its_plan_and_then_what_it_reused(page, server):
+    failed = await finish(server.engine, report("ordrs"))
+    await server.engine.pipelines.apply(report("orders"))
+    await visit(page, server, f"/workflows/{failed.run_id}")
+    await button(page, "Retry").click()
+    await page.get_by_label("Use the latest version").check()
+    await expect(planned(page)).to_have_text([re.compile("sumYesit failed")])
+
+    await field(page, "Reuse nothing").check()
+    await expect(planned(page)).to_have_text([re.compile(r"draftYes.*\$0.0033"), re.compile("sumYes")])
+    await field(page, "Reuse nothing").uncheck()
+    await expect(field(page, "Plan")).to_contain_text("Reused1 result")
+    await button(dialog(page), "Retry").click()
+
+    await expect(link(page, failed.run_id)).to_be_visible()
+    await expect(heading(page)).to_contain_text("completed")
+    await expect(row(page, "draft")).to_have_text("draftreused")
+    await button(page, "Graph").click()
+    await expect(node(page, "draft")).to_have_accessible_name("Step draft, reused")
+    await node(page, "draft").click()
+    await expect(field(page, "Step")).to_contain_text("The run that this one retries")
+
+
+async def test_a_long_plan_scrolls_and_a_misspelt_step_is_refused_before_the_retry(page, server):
+    each = step("each", "map", items=list(range(5000)), steps=[step("keep", "set", values={"n": "{{item}}"})])
+    await server.engine.pipelines.run(pipeline(each), run_id="r")
+    await server.engine.workflow.wait("r")
+    await visit(page, server, "/workflows/r")
+    await button(page, "Retry").click()
+    await expect(field(page, "Plan")).to_contain_text("No step would run")
+    await expect(page.get_by_label("Use the latest version")).to_have_count(0)  # It is not stored.
+
+    await page.get_by_label("Run again from").fill("eahc")
+    await expect(dialog(page).get_by_role("alert")).to_contain_text("did you mean 'each'")
+    await expect(button(dialog(page), "Retry")).to_be_disabled()
+    await page.get_by_label("Run again from").fill("each")
+    await expect(field(page, "Plan")).to_contain_text("5,000 steps")
+    await field(page, "Plan").locator(".rows").press("End")
+
+    await expect(planned(page).last).to_contain_text("each[4999].keep")
+    assert await planned(page).count() < 50
