@@ -1,157 +1,162 @@
-"""Measures Stepwell beside DBOS, interleaved in one sitting, and prints the tables of docs/performance.md."""
+"""Installs five peers, measures Stepwell beside them in one sitting, prints a table and draws a chart.
+
+Subjects take turns on each workload, each in a new process on a new database. A cell is the median of the
+rounds, in the subject's better style. To keep a sitting short, a peer's trial that takes over ten seconds
+(more, with a longer `--seconds`) is not repeated. A peer's settings head its file in benchmarks/peers.
+
+Cold start runs from an empty folder to the first result, and memory is what is resident then. Both include
+any server that the subject needs: Restate's, Temporal's or PostgreSQL. For Stepwell as for the peers,
+PostgreSQL counts as the time to create and start a server, and as its processes' memory with each shared page
+counted once. A line under the table gives that share, for those who already run one.
+
+Disk syncs are Linux's count of flushes for the whole machine. Restate and Temporal are installed with npm and
+micromamba; where Linux allows, they run in a network of their own, which reaches nothing.
+"""
 
 import argparse
 import contextlib
 import itertools
-import json
-import os
-import statistics
-import subprocess
 import sys
-import tempfile
 import time
-import venv
-from collections import defaultdict
 from pathlib import Path
-from typing import NamedTuple
 
-from scripts.servers import Server, postgres, program
+from benchmarks.chart import chart
+from benchmarks.peers.install import InstallError
+from benchmarks.scratch import ROOT, SCRATCH
+from benchmarks.setups import SETUPS, Setup
+from benchmarks.sitting import COLUMNS, Record, Sitting
+from benchmarks.table import SHAPES, SIZES, peers_table, per_step_table, show
+from benchmarks.trial import TrialError, cold_trial, new_database, trial
+from scripts.servers import Server, find_program, postgres
 
-ROOT = Path(__file__).resolve().parents[1]
-SCRATCH = ROOT / ".tools" / "benchmarks"  # On the project's disk: a temporary folder may be in memory.
-DBOS_VERSION = "3.9.0"
-OUR_STYLES = ("json", "workflow")
+__all__ = ["ROOT", "SCRATCH", "measure", "new_database", "show"]
 
-
-class Workload(NamedTuple):
-    title: str
-    name: str
-    scale: float = 1000
-    floor: tuple[str, str, float] | None = None
-    """The floor script's name for it, the key of its figure, and what turns that into ours."""
-
-
-WORKLOADS = [
-    Workload("w1: 10-step runs, 64 in flight (steps/s)", "throughput", 1, ("throughput", "steps_per_s", 1)),
-    Workload("w2: one 3-step run (ms)", "chain:3", floor=("latency", "p50_ms", 0.001)),
-    Workload("w3: 1,000-step chain (ms)", "chain:1000", floor=("chain", "seconds", 1)),
-    Workload("w4: 1,000-wide fan-out (ms)", "fan:1000", floor=("fanout", "seconds", 1)),
-    Workload("w5: signal to result (ms)", "signal"),
-    Workload("w6: cold start to first result (ms)", "cold"),
-    Workload("memory after w6 (MB)", "memory", 1),
-]
-
-
-def peer_python(package: str, version: str) -> Path:
-    """A peer gets an environment of its own, so that it is no dependency of the project."""
-    home = SCRATCH / f"{package.partition('[')[0]}-{version}"
-    python = home / ("Scripts" if os.name == "nt" else "bin") / "python"
-    if not (home / "installed").exists():
-        venv.create(home, with_pip=True, clear=True)
-        subprocess.run([python, "-m", "pip", "install", "--quiet", f"{package}=={version}"], check=True)
-        (home / "installed").touch()
-    return python
-
-
-def new_database(server: Server) -> str:
-    """Returns its URL. The one before it is dropped, so that its vacuuming disturbs no other figure."""
-    statements = ["DROP DATABASE IF EXISTS bench WITH (FORCE)", "CREATE DATABASE bench", "CHECKPOINT"]
-    commands = [f"--command={statement}" for statement in statements]
-    subprocess.run([program("psql"), *commands, server.url], check=True, capture_output=True)
-    return f"{server.url.rpartition('/')[0]}/bench"
+CHART = ROOT / "docs" / "images" / "peers.svg"
+PER_STEP = "flat"
 
 
 def measure(python: str | Path, subject: str, workload: str, style: str, server: Server | None) -> float:
-    """One figure, from a new process on a new database."""
-    environment = {**os.environ, "PYTHONPATH": str(ROOT), "DO_NOT_TRACK": "1"}
-    environment.pop("PYTHONDONTWRITEBYTECODE", None)
-    if server:
-        environment["BENCHMARK_POSTGRES"] = new_database(server)
-    command = [python, "-m", f"benchmarks.on_{subject}", workload, style]
-    with tempfile.TemporaryDirectory(dir=SCRATCH) as folder:
-        start = time.perf_counter()
-        with subprocess.Popen(
-            command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True
-        ) as process:
-            assert process.stdout is not None
-            lines = [process.stdout.readline()]
-            first_line_s = time.perf_counter() - start
-            lines += process.stdout
-        if process.returncode:
-            sys.exit(f"{subject} failed on {workload}")
-    return first_line_s if workload == "cold" else float(lines[-1])
+    """One figure from `benchmarks.on_<subject>`, for another benchmark to set beside its own."""
+    return trial([str(python), "-m", f"benchmarks.on_{subject}", workload, style], server)["figure"]
 
 
-def measure_floor(script: Path, name: str, key: str, factor: float) -> float:
-    environment = {**os.environ, "TMPDIR": str(SCRATCH)}
-    output = subprocess.check_output([sys.executable, script, "sqlite", name], env=environment)
-    return float(json.loads(output)[key]) * factor
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
 
 
-def compare(workload: Workload, rounds: int, server: Server | None, floor: Path | None) -> str:
-    figures: dict[str, list[float]] = defaultdict(list)
-    styles = ["async"] if workload.name.startswith("fan") else ["plain", "async"]
-    for _ in range(rounds):
-        for style in OUR_STYLES:
-            figures[style].append(measure(sys.executable, "stepwell", workload.name, style, server))
-        for style in styles:
-            python = peer_python("dbos", DBOS_VERSION)
-            figures[style].append(measure(python, "dbos", workload.name, style, server))
-        if floor and workload.floor:
-            figures["floor"].append(measure_floor(floor, *workload.floor))
-    medians = {subject: statistics.median(values) * workload.scale for subject, values in figures.items()}
-    higher_is_better = workload.name == "throughput"
-    dbos = (max if higher_is_better else min)(medians[style] for style in styles)
-    cells = [
-        f"{show(ours)} ({ours / dbos if higher_is_better else dbos / ours:.1f}x)"
-        for ours in map(medians.__getitem__, OUR_STYLES)
+def is_installed(setup: Setup) -> bool:
+    """Installs it if need be, so that no installer runs between two trials."""
+    try:
+        if setup.on_postgres and not find_program("initdb"):
+            raise InstallError("it needs PostgreSQL; run: python scripts/dev.py python scripts/servers.py")
+        setup.command("cold", setup.styles[0])
+    except InstallError as error:
+        say(f"Leaving out {setup.title}: {error}")
+        return False
+    return True
+
+
+def sit(
+    sitting: Sitting, setups: list[Setup], workloads: list[str], rounds: int, seconds: float
+) -> list[str]:
+    """Returns the trials that failed. One that fails is not tried again, and stops no other."""
+    plan = [
+        (load, setup, style) for load in workloads for setup in setups for style in setup.styles_for(load)
     ]
-    cells += [show(dbos), *[show(medians["floor"]) if "floor" in medians else ""] * bool(floor)]
-    return f"| {workload.title} | {' | '.join(cells)} |"
+    failed: list[str] = []
+    slow: list[str] = []
+    start = time.monotonic()
+    with postgres() if any(setup.on_postgres for setup in setups) else contextlib.nullcontext() as server:
+        for count, (workload, setup, style) in enumerate(plan * rounds, start=1):
+            name, command = f"{setup.title} ({style}) on {workload}", setup.command(workload, style)
+            if name in failed or name in slow:
+                continue
+            trial_start = time.monotonic()
+            try:
+                if workload == "cold":
+                    figures = cold_trial(command, setup.on_postgres)
+                else:
+                    figures = trial(command, server if setup.on_postgres else None, seconds)
+            except TrialError as error:
+                say(f"{name} failed: {error}")
+                failed.append(name)
+                continue
+            if not setup.is_ours and time.monotonic() - trial_start > 5 * max(seconds, 2):
+                slow.append(name)
+            sitting.add(Record(setup.name, style, workload, figures))
+            shown = ", ".join(f"{key} {value:.5g}" for key, value in figures.items())
+            say(f"[{count}/{len(plan) * rounds}, {time.monotonic() - start:.0f} s] {name}: {shown}")
+    return failed
 
 
-def per_step(shape: str, style: str, rounds: int, server: Server | None) -> str:
-    seconds = [
-        statistics.median(
-            measure(sys.executable, "stepwell", f"{shape}:{n}", style, server) for _ in range(rounds)
-        )
-        / n
-        for n in (100, 1000, 10_000)
-    ]
-    return f"| {shape}, {style} | {' | '.join(show(each * 1e6) for each in seconds)} |"
+def report(sitting: Sitting, per_step: bool) -> None:
+    if per_step:
+        print(per_step_table(sitting))
+        return
+    print(peers_table(sitting))
+    file = CHART if sitting.is_whole() else sitting.file.with_suffix(".svg")  # The docs get only a whole one.
+    file.write_text(chart(sitting))
+    say(f"The chart is in {file}")
 
 
-def show(figure: float) -> str:
-    return f"{figure:,.0f}" if figure >= 20 else f"{figure:.2f}"
+def command_line() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--rounds", type=int, default=3, help="figures to take the median of (default: 3)")
+    parser.add_argument(
+        "--seconds", type=float, default=2, help="how long w1 lasts; others scale (default: 2)"
+    )
+    parser.add_argument(
+        "--only",
+        metavar="WORD",
+        default="",
+        help=f"only columns with this word, such as w2; or {PER_STEP}, for Stepwell's microseconds per step",
+    )
+    parser.add_argument(
+        "--subjects",
+        nargs="+",
+        metavar="NAME",
+        choices=sorted({name for setup in SETUPS for name in (setup.name, setup.subject)}),
+        help="only these, of: %(choices)s",
+    )
+    parser.add_argument("--show", type=Path, metavar="FILE", help="only report an earlier sitting's figures")
+    return parser
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3, help="figures to take the median of (default: 3)")
-    parser.add_argument(
-        "--only", metavar="WORD", default="", help="only rows with this word, such as w2 or flat"
-    )
-    parser.add_argument("--postgres", action="store_true", help="on one new PostgreSQL server, not on SQLite")
-    parser.add_argument("--floor", type=Path, metavar="SCRIPT", help="also run this bare engine's script")
+    parser = command_line()
     args = parser.parse_args()
-    SCRATCH.mkdir(parents=True, exist_ok=True)
+    per_step = args.only == PER_STEP
+    if args.show:
+        if not args.show.is_file():
+            parser.error(f"there is no {args.show}; sittings are kept in {SCRATCH}")
+        report(Sitting(args.show), per_step)
+        return
+    if args.rounds < 1 or args.seconds <= 0:
+        parser.error("--rounds and --seconds must be above zero")
+    if per_step:
+        workloads = [f"{shape}:{size}" for shape, size in itertools.product(SHAPES, SIZES)]
+    else:
+        workloads = list(dict.fromkeys(column.workload for column in COLUMNS if args.only in column.title))
+    if not workloads:
+        parser.error(f"no column has the word {args.only!r}; try w1 to w6, memory or {PER_STEP}")
+    names = args.subjects or (["stepwell"] if per_step else [setup.name for setup in SETUPS])
+    chosen = [setup for setup in SETUPS if setup.name in names or setup.subject in names]
 
-    columns = [
-        "PostgreSQL" if args.postgres else "SQLite",
-        "JSON pipeline",
-        "Workflow",
-        f"DBOS {DBOS_VERSION}",
-    ]
-    columns += ["Bare engine"] * bool(args.floor)
-    print(f"| {' | '.join(columns)} |\n|---{'|--:' * (len(columns) - 1)}|")
-    with postgres() if args.postgres else contextlib.nullcontext() as server:
-        for workload in WORKLOADS:
-            if args.only in workload.title:
-                print(compare(workload, args.rounds, server, args.floor), flush=True)
-        if args.only in "flat":
-            print("\n| Microseconds per step | 100 steps | 1,000 | 10,000 |\n|---|--:|--:|--:|")
-            for shape, style in itertools.product(("chain", "fan"), OUR_STYLES):
-                print(per_step(shape, style, args.rounds, server), flush=True)
+    SCRATCH.mkdir(parents=True, exist_ok=True)
+    setups = list(filter(is_installed, chosen))
+    missing = [setup.title for setup in chosen if setup not in setups]
+    sitting = Sitting(SCRATCH / time.strftime("sitting-%Y%m%d-%H%M%S.json"))
+    say(f"Raw figures go to {sitting.file}")
+    try:
+        missing += sit(sitting, setups, workloads, args.rounds, args.seconds)
+    except KeyboardInterrupt:
+        missing.append("whatever was left at the interruption")
+    if sitting.records:
+        report(sitting, per_step)
+    if missing:
+        sys.exit(f"Not measured: {'; '.join(missing)}")
 
 
 if __name__ == "__main__":

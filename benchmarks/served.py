@@ -1,16 +1,12 @@
 """Measures a `stepwell serve` process over loopback: beside Restate, under open streams, and under a flood.
 
-The server has its default settings and log level, on a SQLite file. Restate is installed with npm and pip.
-Once it is, Linux can keep it from calling out:
-
-    unshare -rn sh -c 'ip link set lo up && python -m benchmarks.served'
+The server has its default settings and log level, on a SQLite file. Restate runs as it does in `compare`.
 """
 
 import argparse
 import asyncio
 import contextlib
 import os
-import platform
 import resource
 import statistics
 import subprocess
@@ -22,14 +18,15 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from benchmarks.compare import ROOT, SCRATCH, measure, peer_python, show
 from benchmarks.on_stepwell import definition
 from benchmarks.raw_http import RawHttp, read_reply
+from benchmarks.scratch import ROOT, SCRATCH
+from benchmarks.setups import RESTATE
+from benchmarks.table import show
+from benchmarks.trial import trial
 from benchmarks.workloads import throughput
 from stepwell import Client, Limits, WorkflowContext, workflow
 
-RESTATE_VERSION = "1.8.1"
-RESTATE_SDK_VERSION = "1.5.5"
 STREAMS = 1000
 RUNS = "/api/workflows/runs"
 PLUGINS = "from benchmarks.on_stepwell import bench, chain, gate\nfrom benchmarks.served import talk"
@@ -100,24 +97,13 @@ async def served() -> AsyncIterator[Served]:
                 server.kill()
 
 
-def restate_server() -> Path:
-    system = f"{sys.platform}-{'x64' if platform.machine() == 'x86_64' else 'arm64'}"
-    home, package = SCRATCH / f"restate-{RESTATE_VERSION}", f"@restatedev/restate-server-{system}"
-    program = home / "node_modules" / package / "bin" / "restate-server"
-    if not program.exists():
-        options = ["--silent", "--no-audit", "--ignore-scripts", f"--prefix={home}"]
-        subprocess.run(["npm", "install", *options, f"{package}@{RESTATE_VERSION}"], check=True)
-    return program
-
-
 async def ours(run: Callable[[Served], Awaitable[None]]) -> float:
     async with served() as server:
         return await throughput(lambda: run(server))
 
 
 def restate() -> float:
-    python = peer_python("restate-sdk[serve]", RESTATE_SDK_VERSION)
-    return measure(python, "restate", "throughput", str(restate_server()), None)
+    return trial(RESTATE.command("throughput", "async"))["figure"]
 
 
 async def with_streams(on: Literal["parked", "busy"]) -> float:
@@ -202,7 +188,7 @@ def main() -> None:
 
     if args.only in (None, "runs"):
         subjects = {
-            f"Restate {RESTATE_VERSION}, one request": restate,
+            f"{RESTATE.title}, one request": restate,
             "JSON pipeline, one request with `?wait=`": lambda: asyncio.run(ours(Served.by_one_request)),
             "JSON pipeline, `Client`": lambda: asyncio.run(ours(Served.by_client)),
             "Workflow, `Client`": lambda: asyncio.run(ours(Served.by_client_as_workflow)),

@@ -3,16 +3,18 @@
 import asyncio
 import os
 import statistics
-import subprocess
 import sys
 import time
 from collections.abc import Awaitable, Callable
 from typing import Literal, Protocol
 
+from benchmarks.gauges import disk_syncs, proportional_mb, resident_mb
+
 Shape = Literal["chain", "fan"]
 
 IN_FLIGHT = 64
-SECONDS = 5
+SECONDS = float(os.environ.get("BENCHMARK_SECONDS", 5))
+"""How long throughput is measured for. The other workloads shrink with it."""
 POSTGRES_URL = os.environ.get("BENCHMARK_POSTGRES")
 """Of a new database. Without one, a subject uses a SQLite file."""
 
@@ -23,6 +25,16 @@ class Subject(Protocol):
 
     async def park(self) -> Callable[[], Awaitable[float]]:
         """Start a run that waits for a signal. Returns a function that sends it and awaits the result."""
+
+
+def timed(work: Callable[[], Awaitable[object]], expected: object) -> Callable[[], Awaitable[float]]:
+    async def run() -> float:
+        start = time.perf_counter()
+        result = await work()
+        assert result == expected, result
+        return time.perf_counter() - start
+
+    return run
 
 
 async def throughput(run: Callable[[], Awaitable[object]]) -> float:
@@ -40,21 +52,27 @@ async def throughput(run: Callable[[], Awaitable[object]]) -> float:
         steps = sum(await asyncio.gather(*(lane() for _ in range(IN_FLIGHT))))
         return steps / (time.perf_counter() - start)
 
-    await steps_per_s(1)
+    await steps_per_s(SECONDS / 5)
     return await steps_per_s(SECONDS)
 
 
 async def median_s(subject: Subject, shape: Shape, steps: int) -> float:
+    warm_up = await subject.prepare("chain", 3)
+    for _ in range(3):
+        await warm_up()
     run = await subject.prepare(shape, steps)
     times: list[float] = []
+    syncs_before = disk_syncs()
     while sum(times) < SECONDS / 2:
         times.append(await run())
+    if syncs_before:
+        print("syncs_per_step", (disk_syncs() - syncs_before) / (len(times) * steps))
     return statistics.median(times)
 
 
 async def signal_s(subject: Subject) -> float:
     times = []
-    for sample in range(15):
+    for sample in range(max(7, round(3 * SECONDS))):
         finish = await subject.park()
         await asyncio.sleep(0.15 + sample * 0.0107)  # Long enough to park, and out of phase with any poll.
         times.append(await finish())
@@ -65,11 +83,13 @@ async def first_run(subject: Subject) -> float:
     """Announces the end of one 3-step run, for the parent to time. Returns the resident megabytes."""
     await (await subject.prepare("chain", 3))()
     print("ready", flush=True)
-    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())])) / 1024
+    if postmaster_pid := os.environ.get("BENCHMARK_POSTGRES_PID"):
+        print("postgres_mb", proportional_mb(int(postmaster_pid)))
+    return resident_mb(os.getpid())
 
 
 async def measure(subject: Subject) -> None:
-    """Run the workload that the command line names, and print its figure."""
+    """Run the workload that the command line names, and print its figure last, after any named ones."""
     match sys.argv[1].split(":"):
         case ["throughput"]:
             figure = await throughput(await subject.prepare("chain", 10))

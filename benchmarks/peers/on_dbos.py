@@ -8,14 +8,13 @@ import asyncio
 import os
 import sqlite3
 import sys
-import time
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from dbos import DBOS
 
-from benchmarks.workloads import IN_FLIGHT, POSTGRES_URL, Shape, measure
+from benchmarks.peers.threads import Threads
+from benchmarks.workloads import IN_FLIGHT, POSTGRES_URL, Shape, measure, timed
 
 
 @DBOS.step()
@@ -60,52 +59,35 @@ async def async_gate() -> Any:
 
 
 class Plain:
-    """Each call is timed on its own thread, so the hand-off to that thread is not counted."""
-
     def __init__(self) -> None:
-        self.threads = ThreadPoolExecutor(IN_FLIGHT)
-
-    def timed(self, work: Callable[[], object], expected: object) -> Callable[[], Awaitable[float]]:
-        def run() -> float:
-            start = time.perf_counter()
-            assert work() == expected
-            return time.perf_counter() - start
-
-        return lambda: asyncio.wrap_future(self.threads.submit(run))
+        self.threads = Threads()
 
     async def prepare(self, shape: Shape, steps: int) -> Callable[[], Awaitable[float]]:
         assert shape == "chain", "plain workflows cannot run steps in parallel"
-        return self.timed(lambda: chain(steps), steps)
+        return self.threads.timed(lambda: chain(steps), steps)
 
     async def park(self) -> Callable[[], Awaitable[float]]:
-        handle = await asyncio.wrap_future(self.threads.submit(DBOS.start_workflow, gate))
+        handle = await self.threads.call(lambda: DBOS.start_workflow(gate))
 
         def finish() -> object:
             DBOS.send(handle.workflow_id, {"go": 1}, "go")
             return handle.get_result()
 
-        return self.timed(finish, {"go": 1})
+        return self.threads.timed(finish, {"go": 1})
 
 
 class Async:
     async def prepare(self, shape: Shape, steps: int) -> Callable[[], Awaitable[float]]:
-        async def run() -> float:
-            start = time.perf_counter()
-            assert await (async_chain if shape == "chain" else async_fan)(steps) == steps
-            return time.perf_counter() - start
-
-        return run
+        return timed(lambda: (async_chain if shape == "chain" else async_fan)(steps), steps)
 
     async def park(self) -> Callable[[], Awaitable[float]]:
         handle = await DBOS.start_workflow_async(async_gate)
 
-        async def finish() -> float:
-            start = time.perf_counter()
+        async def finish() -> object:
             await DBOS.send_async(handle.workflow_id, {"go": 1}, "go")
-            assert await handle.get_result() == {"go": 1}
-            return time.perf_counter() - start
+            return await handle.get_result()
 
-        return finish
+        return timed(finish, {"go": 1})
 
 
 def launch() -> None:
