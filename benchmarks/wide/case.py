@@ -147,8 +147,12 @@ async def main(case: Case, db: str) -> None:
     Path("plugins.py").write_text(f"from {programs.__name__} import relay, wide")
     interface = {"engine": in_process, "command": by_command}.get(case.interface, over_http)
     async with interface(case, db) as rate:
-        await rate(min(case.in_flight, 8), 0.5)
-        print(1 / await rate(1, 1), await rate(case.in_flight, 2))
+        if case.in_flight == 1:  # Such a run takes seconds, so one is enough.
+            alone = loaded = await rate(1, 1)
+        else:
+            await rate(min(case.in_flight, 8), 0.5)
+            alone, loaded = await rate(1, 0.5), await rate(case.in_flight, 1.5)
+        print(1 / alone, loaded)
 
 
 if __name__ == "__main__":

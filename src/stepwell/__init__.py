@@ -3,6 +3,8 @@
 import importlib
 from typing import TYPE_CHECKING
 
+from stepwell.kernel.garbage import uncollected
+
 if TYPE_CHECKING:
     from stepwell.actions.base import WebhookLog as WebhookLog
     from stepwell.actions.context import StepContext as StepContext
@@ -91,7 +93,7 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module 'stepwell' has no attribute {name!r}")
-        return getattr(importlib.import_module(f"stepwell.{_HOMES[name]}"), name)
+        return getattr(uncollected(importlib.import_module, f"stepwell.{_HOMES[name]}"), name)
 
     def __dir__() -> list[str]:
         return __all__

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import msgspec
 
 from stepwell.errors import InvalidError
+from stepwell.kernel.garbage import sparing
 from stepwell.kernel.values import Json, decode, encode
 
 Decode: TypeAlias = Callable[[bytes], object]
@@ -19,7 +20,7 @@ _MASKED = b'"**********"'  # As pydantic writes a secret.
 
 def decoder(kind: Any) -> Decode:
     try:
-        return msgspec.json.Decoder(kind, dec_hook=_load_custom).decode
+        return sparing(msgspec.json.Decoder(kind, dec_hook=_load_custom).decode)
     except TypeError:
         if typing.get_origin(kind) not in (typing.Union, types.UnionType):
             raise

@@ -2,7 +2,6 @@
 
 import base64
 import functools
-import html
 import json
 import re
 from collections.abc import Iterator
@@ -51,6 +50,8 @@ def _known_forms(text: str) -> frozenset[str]:
 
 
 def _forms(text: str) -> Iterator[str]:
+    import html  # So that a run with no secret starts without its table of entities.
+
     data = text.encode()
     yield from (text, repr(text)[1:-1], repr(data)[2:-1], html.escape(text), data.hex(), data.hex().upper())
     for escaped in (json.dumps(text)[1:-1], json.dumps(text, ensure_ascii=False)[1:-1]):

@@ -15,6 +15,7 @@ from stepwell.api.route import Route
 from stepwell.api.routes import BY_FUNCTION
 from stepwell.errors import InvalidError, QueueFullError, StepwellError, TooLargeError, UnreachableError
 from stepwell.graph.names import check_id, check_name
+from stepwell.kernel.garbage import sparing
 from stepwell.kernel.limits import WIDEST
 from stepwell.kernel.values import admit, encode
 
@@ -125,7 +126,7 @@ class Transport:
 
 @functools.cache
 def _decoder(kind: Any) -> Callable[[bytes], Any]:
-    return msgspec.json.Decoder(kind).decode
+    return sparing(msgspec.json.Decoder(kind).decode)
 
 
 def _segment(text: str) -> str:

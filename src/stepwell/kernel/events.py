@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 
 import msgspec
 
+from stepwell.kernel.garbage import sparing
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.origin import NO_ORIGIN, Origin
 from stepwell.kernel.values import Json
@@ -332,7 +333,7 @@ AnyEvent: TypeAlias = (
 Mail: TypeAlias = SignalArrived | RunCancelled | ChildEnded | ApprovalDecided | BudgetChanged
 """What others may ask a run's owner to log. `at_ms` is when it was sent."""
 
-decode_log = msgspec.json.Decoder(list[AnyEvent]).decode
+decode_log = sparing(msgspec.json.Decoder(list[AnyEvent]).decode)
 decode_mail = msgspec.json.Decoder(Mail).decode
 
 

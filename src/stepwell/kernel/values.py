@@ -5,6 +5,7 @@ replay will read back. So a live run and a recovered one see the same data, and 
 """
 
 import dataclasses
+import gc
 import math
 import re
 import sys
@@ -14,6 +15,7 @@ from typing import Any, TypeAlias
 import msgspec
 
 from stepwell.errors import InvalidError, TooLargeError
+from stepwell.kernel.garbage import sparing
 from stepwell.kernel.limits import Limits
 
 Json: TypeAlias = Any
@@ -48,7 +50,7 @@ def _keep_floats(value: object) -> object:
 
 
 encode = msgspec.json.Encoder(enc_hook=_convert).encode
-decode = msgspec.json.Decoder().decode
+decode = sparing(msgspec.json.Decoder().decode)
 
 
 def admit(value: object, what: str, limits: Limits) -> Json:
@@ -110,16 +112,10 @@ def _too_deep(what: str, limits: Limits, or_else: str = "") -> TooLargeError:
 
 
 def _is_deeper(value: Json, depth: int) -> bool:
-    level = [value] if type(value) in (dict, list) else []
+    level = [value]
     while level and depth:
-        depth -= 1
-        level = [
-            child
-            for parent in level
-            for child in (parent.values() if type(parent) is dict else parent)
-            if type(child) is dict or type(child) is list
-        ]
-    return bool(level)
+        level, depth = gc.get_referents(*level), depth - 1  # The parts of lists and objects, found in C.
+    return any(type(part) in (dict, list) for part in level)
 
 
 def _find_fault(value: object, what: str, limits: Limits, convert: Callable[[object], object]) -> str | None:

@@ -164,14 +164,14 @@ def copied(value: Any) -> Any:
         return value
     if kind is list or kind is tuple:
         return kind([part if type(part) in _SCALARS else copied(part) for part in value])
-    if isinstance(value, tuple) and hasattr(value, "_make"):
-        return value._make(map(copied, value))
     if isinstance(value, dict):
-        duplicate = copy.copy(value)
+        duplicate = value.copy() if kind is dict else copy.copy(value)
         for key, part in value.items():
             if type(part) not in _SCALARS:
                 duplicate[key] = copied(part)
         return duplicate
+    if isinstance(value, tuple) and hasattr(value, "_make"):
+        return value._make(map(copied, value))
     if isinstance(value, list | set | bytearray | collections.deque):
         return copy.copy(value)
     if isinstance(value, msgspec.Struct):

@@ -14,6 +14,7 @@ from stepwell.actions.conversion import Decode, decoder
 from stepwell.errors import InvalidError
 from stepwell.graph.names import check_signal
 from stepwell.kernel.durations import Duration, parse_duration_ms
+from stepwell.kernel.garbage import uncollected
 from stepwell.kernel.operations import Policy, check_retries, timeout_s
 from stepwell.kernel.values import Json, decode, encode
 from stepwell.workflows.calls import Callee, FunctionCall, copied, describe
@@ -69,7 +70,7 @@ class Steps:
         )
         digest = execution.identify("step", name, arguments, "" if options.name else callee.module)
         if (logged := execution.logged(digest)) is None or logged.ended_ms is None:
-            args, kwargs = copied(args), kwargs and copied(kwargs)
+            args, kwargs = uncollected(copied, args), kwargs and uncollected(copied, kwargs)
         effect = FunctionCall(function, callee, args, kwargs, self._plugin, options.retries > 0)
         policy = Policy("step", options.retries, options.timeout_s, False, name, digest)
         return await execution.perform(
