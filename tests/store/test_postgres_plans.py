@@ -8,6 +8,7 @@ from stepwell import Engine
 from tests.building import pipeline, step, until
 
 RUNS = 1500
+BACKLOG = 200
 
 
 @pytest.mark.parametrize("analysed_at", [None, 60])
@@ -37,3 +38,22 @@ async def test_the_rows_that_a_run_reads_do_not_grow_with_the_runs_before_it(
 
     read = "SELECT sum(idx_tup_read) FROM pg_stat_user_indexes WHERE schemaname = $1 AND relname = 'runs'"
     assert await admin.fetchval(read, schema) < RUNS * 25
+
+
+async def test_the_rows_that_a_run_reads_do_not_grow_with_the_runs_queued_behind_it(db_url, admin, schema):
+    async def count(column, view):
+        query = f"SELECT sum({column}) FROM {view} WHERE schemaname = $1 AND relname = 'runs'"
+        return await admin.fetchval(query, schema)
+
+    async def counted():
+        return await count("n_tup_upd", "pg_stat_user_tables") >= BACKLOG * 2 - 1
+
+    async with Engine(db_url, dispatch=False) as engine:
+        await admin.execute(f"ALTER TABLE {schema}.runs SET (autovacuum_enabled = false)")
+        await engine.pipelines.create(pipeline(step("a", "set", values={})))
+        await asyncio.gather(*(engine.pipelines.run("p") for _ in range(BACKLOG)))
+    async with Engine(db_url) as engine:
+        await engine.idle()
+    await until(counted)
+
+    assert await count("idx_tup_read", "pg_stat_user_indexes") < BACKLOG * 50

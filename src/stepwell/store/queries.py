@@ -1,4 +1,8 @@
-"""Loads the named queries and the migrations in `sql/`."""
+"""Loads the named queries and the migrations in `sql/`.
+
+Queries find the end of an index with `ORDER BY ... LIMIT 1`. For `min` or `max`, PostgreSQL reads the whole
+range if it expects that to hold one row, as it does of a backlog that came after its statistics.
+"""
 
 import re
 from pathlib import Path

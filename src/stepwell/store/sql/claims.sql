@@ -1,9 +1,9 @@
 -- name: due_queues
 -- Hops from queue to queue along the index, so that runs which no node here can serve cost nothing.
 WITH RECURSIVE hop (queue) AS (
-    SELECT min(queue) FROM runs WHERE due_ms IS NOT NULL
+    SELECT (SELECT queue FROM runs WHERE due_ms IS NOT NULL AND queue > '' ORDER BY queue LIMIT 1)
     UNION ALL
-    SELECT (SELECT min(queue) FROM runs WHERE due_ms IS NOT NULL AND queue > hop.queue)
+    SELECT (SELECT queue FROM runs WHERE due_ms IS NOT NULL AND queue > hop.queue ORDER BY queue LIMIT 1)
     FROM hop WHERE hop.queue IS NOT NULL
 )
 SELECT queue, coalesce((SELECT needs FROM definitions WHERE digest = queue), queue) AS needs
@@ -16,7 +16,7 @@ ORDER BY due_ms, id LIMIT ?3;
 -- name: claim_runs
 SELECT runs.id, db, run_id, workflow_name, queue, version, lineage, parent_run_id, status, created_ms,
        started_ms, ended_ms, error, waits, lane, turn, owner, crashed, due_ms,
-       (SELECT max(seq) FROM events WHERE run = runs.id) AS seq,
+       (SELECT seq FROM events WHERE run = runs.id ORDER BY seq DESC LIMIT 1) AS seq,
        CASE WHEN EXISTS (SELECT 1 FROM inbox WHERE run = runs.id) THEN 1 ELSE 0 END AS has_mail
 FROM rows(?1: id int) AS claimed CROSS JOIN runs
 WHERE runs.id = claimed.id AND owner IS NULL;
@@ -42,10 +42,10 @@ SELECT coalesce((SELECT wake_ms FROM runs
                  WHERE wake_ms <= ?1 AND lineage LIKE ?2 AND (coalesce(misfit, '') <> ?3 OR wake_ms <= ?1 - 5000)
                  ORDER BY wake_ms LIMIT 1),
                 (SELECT min(at_ms) FROM (
-                     SELECT min(wake_ms) AS at_ms FROM runs WHERE wake_ms > ?1
+                     SELECT (SELECT wake_ms FROM runs WHERE wake_ms > ?1 ORDER BY wake_ms LIMIT 1) AS at_ms
                      UNION ALL
-                     SELECT min(wake_ms) + 5000 FROM runs
-                     WHERE wake_ms > ?1 - 5000 AND wake_ms <= ?1 AND lineage LIKE ?2
+                     SELECT (SELECT wake_ms + 5000 FROM runs
+                             WHERE wake_ms > ?1 - 5000 AND wake_ms <= ?1 AND lineage LIKE ?2 ORDER BY wake_ms LIMIT 1)
                  ) AS later)) AS wake_ms,
-       (SELECT min(due_ms) FROM schedules WHERE due_ms IS NOT NULL) AS fire_ms,
-       (SELECT min(lease_ms) FROM runs WHERE lease_ms IS NOT NULL) AS lease_ms;
+       (SELECT due_ms FROM schedules WHERE due_ms IS NOT NULL ORDER BY due_ms LIMIT 1) AS fire_ms,
+       (SELECT lease_ms FROM runs WHERE lease_ms IS NOT NULL ORDER BY lease_ms LIMIT 1) AS lease_ms;

@@ -7,7 +7,7 @@ WHERE (SELECT id FROM runs WHERE queue = wanted.queue AND due_ms IS NOT NULL AND
        ORDER BY due_ms, id LIMIT 1) IS NOT NULL;
 
 -- name: leased_run
-SELECT runs.*, (SELECT max(seq) FROM events WHERE run = runs.id) AS seq,
+SELECT runs.*, (SELECT seq FROM events WHERE run = runs.id ORDER BY seq DESC LIMIT 1) AS seq,
        CASE WHEN EXISTS (SELECT 1 FROM inbox WHERE run = runs.id) THEN 1 ELSE 0 END AS has_mail
 FROM runs WHERE owner = ?1;
 

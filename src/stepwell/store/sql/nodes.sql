@@ -39,5 +39,5 @@ UPDATE runs SET patron = ?2 WHERE id = ?1 AND patron IS NOT NULL;
 UPDATE runs
 SET patron = ?2, lane = ?3, due_ms = NULL,
     turn = CASE WHEN turn IS NOT NULL OR due_ms IS NOT NULL THEN 'wanted' END,
-    ticket = 1 + coalesce((SELECT max(ticket) FROM runs WHERE turn = 'wanted' AND lane = ?3), 0)
+    ticket = 1 + coalesce((SELECT ticket FROM runs WHERE turn = 'wanted' AND lane = ?3 ORDER BY ticket DESC LIMIT 1), 0)
 WHERE id = ?1 AND lane IS NULL AND owner IS NULL AND ended_ms IS NULL;

@@ -1,8 +1,9 @@
 -- name: databases_with_ended_runs
 WITH RECURSIVE hop (db) AS (
-    SELECT min(db) FROM runs WHERE ended_ms IS NOT NULL
+    SELECT (SELECT db FROM runs WHERE ended_ms IS NOT NULL AND db > '' ORDER BY db LIMIT 1)
     UNION ALL
-    SELECT (SELECT min(db) FROM runs WHERE ended_ms IS NOT NULL AND db > hop.db) FROM hop WHERE hop.db IS NOT NULL
+    SELECT (SELECT db FROM runs WHERE ended_ms IS NOT NULL AND db > hop.db ORDER BY db LIMIT 1)
+    FROM hop WHERE hop.db IS NOT NULL
 )
 SELECT db FROM hop WHERE db IS NOT NULL;
 
@@ -10,7 +11,7 @@ SELECT db FROM hop WHERE db IS NOT NULL;
 SELECT count(*) AS count FROM runs WHERE db = ?1 AND ended_ms <= ?2;
 
 -- name: ended_before
-SELECT id, run_id, (SELECT max(seq) FROM events WHERE run = runs.id) AS events FROM runs
+SELECT id, run_id, (SELECT seq FROM events WHERE run = runs.id ORDER BY seq DESC LIMIT 1) AS events FROM runs
 WHERE db = ?1 AND ended_ms <= ?2 ORDER BY ended_ms LIMIT ?3;
 
 -- name: delete_events

@@ -9,9 +9,9 @@ SELECT id, body FROM records WHERE db = ?1 AND collection = ?2 AND id > ?3 ORDER
 
 -- name: list_collections
 WITH RECURSIVE hop (name) AS (
-    SELECT min(collection) FROM records WHERE db = ?1 AND collection > ?2
+    SELECT (SELECT collection FROM records WHERE db = ?1 AND collection > ?2 ORDER BY collection LIMIT 1)
     UNION ALL
-    SELECT (SELECT min(collection) FROM records WHERE db = ?1 AND collection > hop.name)
+    SELECT (SELECT collection FROM records WHERE db = ?1 AND collection > hop.name ORDER BY collection LIMIT 1)
     FROM hop WHERE hop.name IS NOT NULL
 )
 SELECT name, (SELECT count(*) FROM records WHERE db = ?1 AND collection = name) AS count

@@ -50,7 +50,7 @@ UNION ALL
 SELECT string_agg(body, ',') FROM events WHERE run = ?1 AND page < 0 GROUP BY page;
 
 -- name: last_seqs
-SELECT wanted.position, runs.ended_ms, (SELECT max(seq) FROM events WHERE run = runs.id) AS seq
+SELECT wanted.position, runs.ended_ms, (SELECT seq FROM events WHERE run = runs.id ORDER BY seq DESC LIMIT 1) AS seq
 FROM rows(?1: position int, db text, run_id text) AS wanted CROSS JOIN runs
 WHERE runs.db = wanted.db AND runs.run_id = wanted.run_id;
 

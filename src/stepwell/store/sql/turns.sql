@@ -1,8 +1,8 @@
 -- name: lane_state
 -- Occupancy is counted from run rows, so no crash can leak a turn.
 SELECT (SELECT count(*) FROM runs WHERE turn = 'held' AND lane = ?1) AS held,
-       (SELECT min(ticket) FROM runs WHERE turn = 'wanted' AND lane = ?1) AS first_ticket,
-       (SELECT max(ticket) FROM runs WHERE turn = 'wanted' AND lane = ?1) AS last_ticket,
+       (SELECT ticket FROM runs WHERE turn = 'wanted' AND lane = ?1 ORDER BY ticket LIMIT 1) AS first_ticket,
+       (SELECT ticket FROM runs WHERE turn = 'wanted' AND lane = ?1 ORDER BY ticket DESC LIMIT 1) AS last_ticket,
        (SELECT max_turns FROM runs WHERE turn = 'wanted' AND lane = ?1 ORDER BY ticket LIMIT 1) AS max_turns;
 
 -- name: count_in_line

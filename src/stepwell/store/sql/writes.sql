@@ -50,7 +50,7 @@ WHERE runs.id = coalesce(
                            AND idempotency_key = wanted.idempotency_key));
 
 -- name: count_descendants
-SELECT coalesce(max(ordinal), 0) AS count FROM runs WHERE root = ?1;
+SELECT coalesce((SELECT ordinal FROM runs WHERE root = ?1 ORDER BY ordinal DESC LIMIT 1), 0) AS count;
 
 -- name: address_mail
 SELECT wanted.position, runs.id, runs.ended_ms
