@@ -58,6 +58,19 @@ async def test_it_runs_what_failed_and_what_follows_and_needs_the_old_run_no_mor
     assert [key for key, state in again.steps.items() if state.reused] == ["a", "d"]
 
 
+@pytest.mark.parametrize(
+    "reader",
+    [step("b", "set", ["a"], values={"n": "{{steps.a.output.n}}"}), do("b", ["a"], "{{steps.a.output.n}}")],
+)
+async def test_the_dry_run_lists_a_step_whose_template_would_fail_again(engine, shop, reader):
+    first = await finish(engine, pipeline(do("a"), reader))
+
+    again, calls, why = await retried(engine, shop, first)
+
+    assert (again.status, calls, list(why)) == ("failed", [], ["b"])
+    assert why["b"].startswith("it failed: ")
+
+
 async def test_the_latest_version_runs_only_what_it_changes(engine, shop):
     def definition(tag, **how):
         reader = do("reads", ["a"], "{{steps.a.output}}")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from stepwell.kernel.events import EarlierResult, Recipe, RunCreated, RunInherited, StepSkipped
-from stepwell.kernel.operations import Driver, Effect, Failure, RunPolicy, Success
+from stepwell.kernel.operations import Driver, Effect, Failure, Outcome, RunPolicy, Success
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState
 
@@ -35,12 +35,20 @@ class Rehearsal(Run):
     def __init__(self, state: RunState, driver: Driver, answer: Answer) -> None:
         super().__init__(state, driver, RunPolicy(max_events=2**62))
         self._answer = answer
+        self._asked: set[str] = set()
+        self._unreached: list[str] = []
 
     def reuse(self, key: str, recipe: Recipe, *, is_ordered: bool, follows_fresh: bool) -> bool:
+        self._asked.add(key)
         outcome = self._answer(Ask(key, self.driver.policy(key).type, recipe, is_ordered, follows_fresh))
         if outcome is not None:
             self.resolve(key, outcome)
         return outcome is not None
+
+    def resolve(self, key: str, outcome: Outcome) -> None:
+        if key not in self._asked and isinstance(outcome, Failure):  # Its templates cannot be read.
+            self._unreached.append(key)
+        super().resolve(key, outcome)
 
     def step(self, key: str, effect: Effect) -> None:
         """A JSON pipeline's step comes here only if its templates cannot be read."""
@@ -50,15 +58,14 @@ class Rehearsal(Run):
             super().step(key, effect)
 
     async def go_through(self) -> list[str]:
-        """As far as it goes. Returns the keys that it skipped for what was not known."""
-        unreached: list[str] = []
+        """As far as it goes. Returns the keys that it could not ask about, for what was not known."""
         while self.state.outcome is None:
             self.advance()
-            unreached += [
+            self._unreached += [
                 e.key for e in self.events if isinstance(e, StepSkipped) and e.reason == "dependency_failed"
             ]
             self.events.clear()
             if not self.wants_more:
                 break
             await asyncio.sleep(0)
-        return unreached
+        return self._unreached
