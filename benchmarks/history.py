@@ -51,6 +51,7 @@ async def sample(db: str, times: dict[str, list[float]]) -> None:
             await timed("list the newest 50", client.workflow.list)
             await timed("list by name", lambda: client.workflow.list(workflow_name="pipeline.p"))
             await timed("list by a status that none has", lambda: client.workflow.list(status="failed"))
+        await timed("count by status", client.workflow.stats)
 
 
 async def compare(small: str, large: str, runs: int) -> None:

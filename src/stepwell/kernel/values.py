@@ -23,6 +23,7 @@ Json: TypeAlias = Any
 
 PLAIN_KEY = re.compile(r"[A-Za-z0-9_-]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_UNBOUNDED = re.compile(rb"\xcb[\x7f\xff][\xf0-\xff]")  # A 64-bit float whose exponent is all ones.
 _SCALARS = (str, int, float, type(None))
 _MAX_SHOWN_KEY = 100
 
@@ -67,7 +68,8 @@ def admit(value: object, what: str, limits: Limits) -> Json:
     if len(data) > limits.max_nesting * 2 and _is_deeper(copy, limits.max_nesting):
         raise _too_deep(what, limits)
     # The encoder writes NaN and infinity as null, so a copy with nulls may hide one.
-    if b"null" in data and copy != value and (fault := _find_fault(value, what, limits, _keep_floats)):
+    may_hide_one = b"null" in data and copy != value and _may_be_unbounded(value)
+    if may_hide_one and (fault := _find_fault(value, what, limits, _keep_floats)):
         raise InvalidError(fault)
     return copy
 
@@ -116,6 +118,14 @@ def _is_deeper(value: Json, depth: int) -> bool:
     while level and depth:
         level, depth = gc.get_referents(*level), depth - 1  # The parts of lists and objects, found in C.
     return any(type(part) in (dict, list) for part in level)
+
+
+def _may_be_unbounded(value: object) -> bool:
+    """MessagePack keeps NaN and infinity, so its bytes rule them out with no walk in Python."""
+    try:
+        return bool(_UNBOUNDED.search(msgspec.msgpack.encode(value, enc_hook=_keep_floats)))
+    except Exception:  # Such as an integer past 64 bits. The walk will tell.
+        return True
 
 
 def _find_fault(value: object, what: str, limits: Limits, convert: Callable[[object], object]) -> str | None:
