@@ -5,6 +5,7 @@ replay will read back. So a live run and a recovered one see the same data, and 
 """
 
 import dataclasses
+import gc
 import math
 import re
 import sys
@@ -14,6 +15,7 @@ from typing import Any, TypeAlias
 import msgspec
 
 from stepwell.errors import InvalidError, TooLargeError
+from stepwell.kernel.garbage import sparing
 from stepwell.kernel.limits import Limits
 
 Json: TypeAlias = Any
@@ -21,6 +23,7 @@ Json: TypeAlias = Any
 
 PLAIN_KEY = re.compile(r"[A-Za-z0-9_-]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_UNBOUNDED = re.compile(rb"\xcb[\x7f\xff][\xf0-\xff]")  # A 64-bit float whose exponent is all ones.
 _SCALARS = (str, int, float, type(None))
 _MAX_SHOWN_KEY = 100
 
@@ -48,7 +51,7 @@ def _keep_floats(value: object) -> object:
 
 
 encode = msgspec.json.Encoder(enc_hook=_convert).encode
-decode = msgspec.json.Decoder().decode
+decode = sparing(msgspec.json.Decoder().decode)
 
 
 def admit(value: object, what: str, limits: Limits) -> Json:
@@ -65,7 +68,8 @@ def admit(value: object, what: str, limits: Limits) -> Json:
     if len(data) > limits.max_nesting * 2 and _is_deeper(copy, limits.max_nesting):
         raise _too_deep(what, limits)
     # The encoder writes NaN and infinity as null, so a copy with nulls may hide one.
-    if b"null" in data and copy != value and (fault := _find_fault(value, what, limits, _keep_floats)):
+    may_hide_one = b"null" in data and copy != value and _may_be_unbounded(value)
+    if may_hide_one and (fault := _find_fault(value, what, limits, _keep_floats)):
         raise InvalidError(fault)
     return copy
 
@@ -110,16 +114,18 @@ def _too_deep(what: str, limits: Limits, or_else: str = "") -> TooLargeError:
 
 
 def _is_deeper(value: Json, depth: int) -> bool:
-    level = [value] if type(value) in (dict, list) else []
+    level = [value]
     while level and depth:
-        depth -= 1
-        level = [
-            child
-            for parent in level
-            for child in (parent.values() if type(parent) is dict else parent)
-            if type(child) is dict or type(child) is list
-        ]
-    return bool(level)
+        level, depth = gc.get_referents(*level), depth - 1  # The parts of lists and objects, found in C.
+    return any(type(part) in (dict, list) for part in level)
+
+
+def _may_be_unbounded(value: object) -> bool:
+    """MessagePack keeps NaN and infinity, so its bytes rule them out with no walk in Python."""
+    try:
+        return bool(_UNBOUNDED.search(msgspec.msgpack.encode(value, enc_hook=_keep_floats)))
+    except Exception:  # Such as an integer past 64 bits. The walk will tell.
+        return True
 
 
 def _find_fault(value: object, what: str, limits: Limits, convert: Callable[[object], object]) -> str | None:
