@@ -1,9 +1,8 @@
 """Stepwell: a durable pipeline engine. The public names are loaded when they are first used."""
 
-import importlib
 from typing import TYPE_CHECKING
 
-from stepwell.kernel.garbage import uncollected
+from stepwell.kernel.exports import exported
 
 if TYPE_CHECKING:
     from stepwell.actions.base import WebhookLog as WebhookLog
@@ -85,15 +84,6 @@ _MODULES = {
     "workflows.context": "WorkflowContext",
     "workflows.function": "workflow",
 }
-_HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 
 if not TYPE_CHECKING:
-    __all__ = sorted(_HOMES)
-
-    def __getattr__(name: str) -> object:
-        if name not in _HOMES:
-            raise AttributeError(f"module 'stepwell' has no attribute {name!r}")
-        return getattr(uncollected(importlib.import_module, f"stepwell.{_HOMES[name]}"), name)
-
-    def __dir__() -> list[str]:
-        return __all__
+    __all__, __getattr__, __dir__ = exported(__name__, _MODULES)

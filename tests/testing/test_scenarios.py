@@ -74,7 +74,7 @@ def test_a_request_is_rendered_from_the_trigger_with_made_up_secrets(monkeypatch
     [
         (PRICE, {"input": {"sku": 5}}, "params.sku does not fit shop/price"),
         (http("a", body="{{input.gone}}"), {}, "{{input.gone}} is missing"),
-        (call("a", "records/get", params={"id": 1}), {}, "needs collection"),
+        (call("a", "records/get", params="{{input}}"), {"input": {"id": 1}}, "needs collection"),
         (step("a", "ai", prompt="?", schema={"type": "integer"}), {}, "does not fit its schema"),
     ],
 )

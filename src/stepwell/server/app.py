@@ -28,8 +28,9 @@ class App:
         self.service = service
         described = Route("GET", "/openapi.json", describe, Access.READ)
         self.routes = [*ROUTES, described, metrics_route(service)]
-        self._paths = [routing.Route(r.path, Endpoint(service, r), methods=[r.verb]) for r in self.routes]
-        paths = [*self._paths, *page_routes()]
+        api = [routing.Route(r.path, Endpoint(service, r), methods=[r.verb]) for r in self.routes]
+        paths = [*api, *page_routes()]
+        self._paths = [path for path in paths if isinstance(path, routing.Route)]
         starlette = Starlette(routes=paths, exception_handlers={HTTPException: self._no_route})
         starlette.router.redirect_slashes = False
         self._app: ASGIApp = starlette

@@ -1,10 +1,26 @@
-"""For the tests of programs that use Stepwell."""
+"""For the tests of programs that use Stepwell. Names are loaded when first used, as some need no engine."""
 
-from stepwell.testing.drill import DrillReport
-from stepwell.testing.export import export_run
-from stepwell.testing.mocks import MockPipelineBuilder
-from stepwell.testing.scenario import Scenario
-from stepwell.testing.spec import Call, Mock
-from stepwell.testing.verdict import Result
+from typing import TYPE_CHECKING
 
-__all__ = ["Call", "DrillReport", "Mock", "MockPipelineBuilder", "Result", "Scenario", "export_run"]
+from stepwell.kernel.exports import exported
+
+if TYPE_CHECKING:
+    from stepwell.testing.drill import DrillReport as DrillReport
+    from stepwell.testing.export import export_run as export_run
+    from stepwell.testing.mocks import MockPipelineBuilder as MockPipelineBuilder
+    from stepwell.testing.scenario import Scenario as Scenario
+    from stepwell.testing.spec import Call as Call
+    from stepwell.testing.spec import Mock as Mock
+    from stepwell.testing.verdict import Result as Result
+
+_MODULES = {
+    "drill": "DrillReport",
+    "export": "export_run",
+    "mocks": "MockPipelineBuilder",
+    "scenario": "Scenario",
+    "spec": "Call Mock",
+    "verdict": "Result",
+}
+
+if not TYPE_CHECKING:
+    __all__, __getattr__, __dir__ = exported(__name__, _MODULES)

@@ -98,8 +98,8 @@ async def _source(
         return pin, await core.plan(pin.queue)
     if given or row.version is None:
         return core.definition(given or pinned), given or pinned
-    lane, turns = lane_of(row.db, pinned.name, stored=True), pinned.options.max_concurrent_runs
-    return Pin(row.queue, row.version, lane, turns, pinned.admission), pinned
+    lane = lane_of(row.db, row.workflow_name.removeprefix("pipeline."), stored=True)  # Or a cron job's.
+    return Pin(row.queue, row.version, lane, pinned.options.max_concurrent_runs, pinned.admission), pinned
 
 
 def _forced(plan: Plan | None, earlier: Earlier, start: str | None) -> Callable[[str], bool]:
