@@ -1,5 +1,6 @@
 """Finding plugins in folders and in installed packages."""
 
+import shutil
 import sys
 
 import pytest
@@ -117,6 +118,12 @@ def install(path, entry_point):
 async def test_an_entry_point_names_a_plugin_or_a_module_of_them(tmp_path, entry_point, found):
     install(tmp_path, entry_point)
     assert await results() == dict.fromkeys(found, 1)
+
+
+async def test_an_entry_point_in_a_zip_on_the_path_is_found(tmp_path):
+    install(tmp_path / "site", "shop_plugins:a")
+    sys.path[-1] = shutil.make_archive(tmp_path / "app", "zip", tmp_path / "site")
+    assert await results() == {"a": 1}
 
 
 @pytest.mark.parametrize("entry_point", ["shop_plugins:absent", "shop_plugins:number", "absent_package"])

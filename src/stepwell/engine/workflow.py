@@ -378,7 +378,8 @@ class Workflow:
             return None if row.ended_ms is None else await self._core.view(sql, row)
 
         with node.watchers.watch(key) as ending:
-            if key not in node.roster.owned and (run := await node.database.read(read_if_ended)):
+            is_elsewhere = not (ending.done() or node.roster.will_tell(key))
+            if is_elsewhere and (run := await node.database.read(read_if_ended)):
                 return run
             if owned := await ending:
                 return run_view(ended_row(owned.row, owned.run.state), owned.run.state, owned.loaded.plan)

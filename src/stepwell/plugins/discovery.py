@@ -91,7 +91,26 @@ def _imported_names(file: Path) -> set[str]:
     return names
 
 
+def _may_have_installed() -> bool:
+    """`importlib.metadata` is a seventh of a cold start, so it is asked only if it could find something."""
+    if sum(hasattr(finder, "find_distributions") for finder in sys.meta_path) > 1:
+        return True
+    try:
+        return any(
+            place.is_file()
+            or any(
+                ENTRY_POINT_GROUP.encode() in file.read_bytes()
+                for file in place.glob("*-[iI][nN][fF][oO]/entry_points.txt")
+            )
+            for place in map(Path, sys.path)
+        )
+    except OSError:
+        return True
+
+
 def _installed() -> Iterator[Offer]:
+    if not _may_have_installed():
+        return
     from importlib.metadata import entry_points
 
     for entry_point in entry_points(group=ENTRY_POINT_GROUP):

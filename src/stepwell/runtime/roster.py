@@ -40,6 +40,7 @@ class Roster:
         self._isolation = Isolation()
         self._changed: dict[OwnedRun, None] = {}
         self._flushed: list[tuple[OwnedRun, list[Attempt]]] = []
+        self._leaving: set[RunKey] = set()
         self._rung: list[OwnedRun] = []
         self._to_tick: list[OwnedRun] = []
 
@@ -51,6 +52,10 @@ class Roster:
     @property
     def is_busy(self) -> bool:
         return any(owned.run.running for owned in self.owned.values())
+
+    def will_tell(self, key: RunKey) -> bool:
+        """Whether the run's end, if it is near, will come by a commit of this node."""
+        return key in self.owned or key in self._leaving
 
     def flush(self, now_ms: int) -> bool:
         """Add to `writes` what has changed. Returns whether the batch must fetch mail, for a timer's sake."""
@@ -76,6 +81,7 @@ class Roster:
     def committed(self, receipt: Receipt, adopted: list[tuple[OwnedRun, list[Attempt]]]) -> int | None:
         """Act on what is now durable. Returns the earliest timer among the runs that it parked."""
         flushed, self._flushed, self.writes = self._flushed, [], Writes()
+        self._leaving.clear()
         for owned, _ in adopted:
             if not owned.released:
                 self.owned[owned.key] = owned
@@ -132,6 +138,7 @@ class Roster:
 
     def _let_go(self, owned: OwnedRun) -> None:
         del self.owned[owned.key]
+        self._leaving.add(owned.key)
         self._clear_alarm(owned)
         if not owned.ended:
             self._park(owned)

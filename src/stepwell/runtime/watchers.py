@@ -18,6 +18,8 @@ class Watchers:
         self.observers = observers
         self._database = database
         self._watches: dict[RunKey, dict[asyncio.Future[OwnedRun | None], int]] = {}
+        self._just_ended: dict[RunKey, OwnedRun] = {}
+        """For one turn of the loop, in which a caller whose own commit ended a run may ask for it."""
 
     @contextlib.contextmanager
     def watch(self, key: RunKey, after_seq: int = END) -> Iterator[asyncio.Future[OwnedRun | None]]:
@@ -25,6 +27,8 @@ class Watchers:
         future: asyncio.Future[OwnedRun | None] = asyncio.get_running_loop().create_future()
         watches = self._watches.setdefault(key, {})
         watches[future] = after_seq
+        if key in self._just_ended:
+            future.set_result(self._just_ended[key])
         try:
             yield future
         finally:
@@ -37,6 +41,10 @@ class Watchers:
     def committed(self, owned: OwnedRun) -> None:
         if owned.key in self._watches:
             self._wake(owned.key, END if owned.ended else owned.seq - 1, owned if owned.ended else None)
+        elif owned.ended:
+            if not self._just_ended:
+                asyncio.get_running_loop().call_soon(self._just_ended.clear)
+            self._just_ended[owned.key] = owned
         if owned.ended and self.observers.runs:
             row, state = owned.row, owned.run.state
             assert state.outcome is not None
