@@ -25,19 +25,12 @@ from benchmarks.peers.install import InstallError
 from benchmarks.scratch import ROOT, SCRATCH
 from benchmarks.setups import SETUPS, Setup
 from benchmarks.sitting import COLUMNS, Record, Sitting
-from benchmarks.table import SHAPES, SIZES, peers_table, per_step_table, show
-from benchmarks.trial import TrialError, cold_trial, new_database, trial
-from scripts.servers import Server, find_program, postgres
-
-__all__ = ["ROOT", "SCRATCH", "measure", "new_database", "show"]
+from benchmarks.table import SHAPES, SIZES, peers_table, per_step_table
+from benchmarks.trial import TrialError, cold_trial, trial
+from scripts.servers import find_program, postgres
 
 CHART = ROOT / "docs" / "images" / "peers.svg"
 PER_STEP = "flat"
-
-
-def measure(python: str | Path, subject: str, workload: str, style: str, server: Server | None) -> float:
-    """One figure from `benchmarks.on_<subject>`, for another benchmark to set beside its own."""
-    return trial([str(python), "-m", f"benchmarks.on_{subject}", workload, style], server)["figure"]
 
 
 def say(message: str) -> None:

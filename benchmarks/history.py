@@ -9,7 +9,7 @@ import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 
-from benchmarks.compare import SCRATCH
+from benchmarks.scratch import SCRATCH
 from scripts.servers import postgres
 from stepwell import Engine
 

@@ -7,8 +7,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.compare import SCRATCH
 from benchmarks.on_stepwell import inc
+from benchmarks.scratch import SCRATCH
 from stepwell import Engine, StepContext, WorkflowContext, workflow
 from stepwell.steps import BasePipelineStep, PipelineRunner
 

@@ -22,7 +22,9 @@ from typing import Any, NamedTuple
 import yaml
 from aiohttp import web
 
-from benchmarks.compare import ROOT, SCRATCH, measure, new_database, show
+from benchmarks.scratch import ROOT, SCRATCH
+from benchmarks.table import show
+from benchmarks.trial import new_database, trial
 from benchmarks.workloads import IN_FLIGHT
 from scripts.servers import Server, postgres
 from stepwell import Engine, Plugin
@@ -230,7 +232,8 @@ async def flat(outside: Outside, server: Server | None, shrink: int) -> None:
 
 async def large_map(outside: Outside, server: Server | None, shrink: int) -> None:
     count = 50_000 // shrink
-    w1 = await asyncio.to_thread(measure, sys.executable, "stepwell", "throughput", "json", server)
+    command = [sys.executable, "-m", "benchmarks.on_stepwell", "throughput", "json"]
+    w1 = (await asyncio.to_thread(trial, command, server))["figure"]
     print(f"w1: {w1:,.0f} steps/s")
     for size in (0, LARGE_BYTES):
         with database(server) as db:

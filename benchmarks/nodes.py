@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.compare import new_database
+from benchmarks.trial import new_database
 from scripts.servers import postgres
 from stepwell import Engine
 

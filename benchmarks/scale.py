@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.compare import SCRATCH
+from benchmarks.scratch import SCRATCH
 from stepwell import Engine
 
 PARKED_RUNS = 100_000

@@ -6,7 +6,9 @@ import sys
 import tempfile
 import time
 
-from benchmarks.compare import SCRATCH, new_database, show
+from benchmarks.scratch import SCRATCH
+from benchmarks.table import show
+from benchmarks.trial import new_database
 from benchmarks.wide import programs
 from benchmarks.wide.cases import Case
 from scripts.servers import postgres
@@ -40,7 +42,7 @@ async def get_stuck(db: str, runs: int) -> None:
 
 
 async def recovery_s(db: str, runs: int) -> float:
-    """From opening an engine after a kill to the end of the last run. On PostgreSQL it waits for the lease."""
+    """From opening an engine after a kill to the last run's end. On PostgreSQL that includes the lease."""
     command = [sys.executable, "-m", "benchmarks.sizes", db, str(runs)]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         assert process.stdout is not None and process.stdout.readline()

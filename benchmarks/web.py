@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 
 from playwright.async_api import Browser, Page, async_playwright
 
-from benchmarks.compare import SCRATCH
+from benchmarks.scratch import SCRATCH
 from stepwell import Engine, Plugin, WorkflowContext, workflow
 from stepwell.facades.screenshot_chromium import find_chromium
 

@@ -9,7 +9,9 @@ import tempfile
 
 import msgspec
 
-from benchmarks.compare import ROOT, SCRATCH, new_database, show
+from benchmarks.scratch import ROOT, SCRATCH
+from benchmarks.table import show
+from benchmarks.trial import new_database
 from benchmarks.wide.cases import CASES, Case
 from benchmarks.wide.surroundings import beside
 from scripts.servers import Server, postgres
@@ -17,7 +19,7 @@ from scripts.servers import Server, postgres
 
 def cells(case: Case, db: str) -> str:
     environment = {k: v for k, v in os.environ.items() if not k.startswith("STEPWELL_")}
-    environment["PYTHONPATH"] = os.pathsep.join([str(ROOT), str(ROOT / "src")])
+    environment["PYTHONPATH"] = str(ROOT)
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
     command = [sys.executable, "-m", "benchmarks.wide.case", msgspec.json.encode(case).decode(), db]
     with tempfile.TemporaryDirectory(dir=SCRATCH) as folder:

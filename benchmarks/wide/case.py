@@ -57,8 +57,8 @@ async def in_process(case: Case, db: str) -> AsyncIterator[Rate]:
     with beside("api") if case.style == "http" else contextlib.nullcontext() as port:
         if case.backlog:
             await queue_up(case, db)
-        workflows = [programs.relay, programs.typed(case)]
-        async with Engine(db, plugins=[programs.wide], workflows=workflows) as engine:
+        typed = programs.typed(case)
+        async with Engine(db, plugins=[programs.wide], workflows=[programs.relay, typed]) as engine:
             await engine.pipelines.apply(programs.definition(case, f"http://127.0.0.1:{port}/"))
             yield draining(engine) if case.backlog else through(engine, case)
 

@@ -73,7 +73,7 @@ def definition(case: Case, api_url: str = "") -> dict[str, object]:
         target = "wide/plain" if case.is_plain else "wide/awaited"
         return {"id": id, "type": "plugin", "target": target, "params": {"parcel": f"{{{{{source}}}}}"}}
 
-    group = {"id": "all", "type": case.style, "output": "{{steps.one.output}}"}
+    group: dict[str, object] = {"id": "all", "type": case.style, "output": "{{steps.one.output}}"}
     if case.style == "map":
         steps = [group | {"items": [*range(case.steps)], "steps": [step("one", "input.parcel")]}]
         last = "steps.all.output[0]"
