@@ -57,6 +57,20 @@ async def test_an_instant_is_skipped_with_the_reason_while_its_pipeline_is_unkno
 
 
 @virtual_time
+async def test_an_instant_is_skipped_with_the_reason_while_its_input_does_not_fit(memory):
+    async with nodes(memory) as engine:
+        await engine.pipelines.create(triggered(inputSchema={"type": "object", "required": ["city"]}))
+        await engine.cron.create("j", "* * * * *", "pipeline://p", {})
+        await asyncio.sleep(MINUTE + 1)
+        await engine.cron.update("j", input={"city": "Oslo"})
+        await asyncio.sleep(MINUTE)
+        started, refused = await engine.schedules.fires("job", "j")
+
+    assert (refused.outcome, started.outcome) == ("skipped", "started")
+    assert "city" in refused.reason
+
+
+@virtual_time
 async def test_a_function_is_called_with_the_input_for_as_long_as_it_allows(memory):
     async with nodes(memory, plugins=[plugin]) as engine:
         await engine.cron.create("j", "1 8 * * *", "plugin://t/divide", {"n": 6, "by": 2, "seconds": 600})

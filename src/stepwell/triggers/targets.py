@@ -49,7 +49,8 @@ async def scheduled_run(
             name, pin = f"pipeline.{target}", await find_pin(sql, db, target, only_enabled=only_enabled)
         else:
             name, pin = f"cron.{schedule.name}", await _pin_call(sql, schedule, target)
-    return NewRun(db, new_run_id(sql.now_ms), name, new_lineage(), input, trigger, pin, origin=origin)
+    who = (db, new_run_id(sql.now_ms), name, new_lineage())
+    return NewRun(*who, input, trigger, pin, origin=origin, may_refuse=schedule.kind == "job")
 
 
 async def _pin_call(sql: Session, job: Schedule, target: str) -> Pin:
