@@ -18,7 +18,8 @@ class SlowDisk(apsw.VFS):
     """While it exists, each sync of a SQLite file in this process takes that much longer."""
 
     def __init__(self, sync_ms: int) -> None:
-        super().__init__("slow", "", makedefault=True)
+        self._real = apsw.vfs_names()[0]
+        super().__init__("slow", self._real, makedefault=True)
         self._sync_s = sync_ms / 1000
 
     def xOpen(self, name: Any, flags: list[int]) -> apsw.VFSFile:  # noqa: N802
@@ -29,7 +30,7 @@ class SlowDisk(apsw.VFS):
                 time.sleep(sync_s)
                 super().xSync(flags)
 
-        return File("", name, flags)
+        return File(self._real, name, flags)
 
 
 @contextlib.contextmanager

@@ -17,8 +17,19 @@ WHERE db = ?1 AND parent_run_id = ?6 AND id < ?3
 ORDER BY id DESC LIMIT ?4;
 
 -- name: count_runs
-SELECT workflow_name, status, count(*) AS count FROM runs WHERE db = ?1 AND status IS NOT NULL
-GROUP BY workflow_name, status;
+-- Counting each range of the index is several times quicker than grouping its entries.
+WITH RECURSIVE hop (name) AS (
+    SELECT (SELECT workflow_name FROM runs WHERE db = ?1 AND status IS NOT NULL ORDER BY workflow_name LIMIT 1)
+    UNION ALL
+    SELECT (SELECT workflow_name FROM runs WHERE db = ?1 AND status IS NOT NULL AND workflow_name > hop.name
+            ORDER BY workflow_name LIMIT 1)
+    FROM hop WHERE hop.name IS NOT NULL
+), counts AS MATERIALIZED (
+    SELECT name, wanted.status,
+           (SELECT count(*) FROM runs WHERE db = ?1 AND workflow_name = name AND status = wanted.status) AS count
+    FROM hop CROSS JOIN rows(?2: status text) AS wanted WHERE name IS NOT NULL
+)
+SELECT name AS workflow_name, status, count FROM counts WHERE count > 0;
 
 -- name: count_runs_by_name
 SELECT workflow_name, status, count(*) AS count FROM runs WHERE db = ?1 AND workflow_name = ?2 AND status IS NOT NULL
