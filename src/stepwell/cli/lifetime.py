@@ -15,6 +15,7 @@ from typing import TypeAlias, cast
 from stepwell.cli.parser import UsageError
 from stepwell.cli.terminal import Terminal
 from stepwell.errors import ForbiddenError, InvalidError, StepwellError, UnauthorizedError
+from stepwell.kernel.garbage import uncollected
 
 _Handler: TypeAlias = Callable[[Namespace, Terminal], Awaitable[int]]
 
@@ -92,12 +93,9 @@ def carry_out(args: Namespace) -> int:
 def _load(name: str) -> _Handler:
     """Modules live as long as the process, so looking for garbage among them only slows its start and end."""
     module, _, function = name.partition(":")
-    gc.disable()
-    try:
-        return cast(_Handler, getattr(importlib.import_module(f"stepwell.cli.{module}"), function))
-    finally:
-        gc.freeze()
-        gc.enable()
+    loaded = uncollected(importlib.import_module, f"stepwell.cli.{module}")
+    gc.freeze()
+    return cast(_Handler, getattr(loaded, function))
 
 
 def _with_options(error: StepwellError, args: Namespace) -> StepwellError:
