@@ -10,13 +10,12 @@ import apsw
 import pytest
 
 from stepwell import Engine
-from stepwell.store.queries import pending_migrations
 from tests.building import parked
 from tests.format import programs
 from tests.format.samples import document_schemas, read_all, restore_postgres, restore_sqlite, timeless
 
 HERE = Path(__file__).parent
-FORMATS = [str(n) for n in range(1, len(pending_migrations("", 0)) + 1)]
+FORMATS = sorted(path.name for path in HERE.glob("[0-9]*"))
 
 _POSTGRES_SHAPE = """
 SELECT concat_ws(' ', table_name, column_name, data_type, is_nullable, column_default, collation_name)

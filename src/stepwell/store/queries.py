@@ -4,6 +4,7 @@ Queries find the end of an index with `ORDER BY ... LIMIT 1`. For `min` or `max`
 range if it expects that to hold one row, as it does of a backlog that came after its statistics.
 """
 
+import itertools
 import re
 from pathlib import Path
 
@@ -35,12 +36,18 @@ def columns_of(rows: re.Match[str]) -> list[list[str]]:
 
 def pending_migrations(database: str, version: int | None) -> list[str]:
     """What a database still needs. Its version is how many it has had, or None if its tables are not ours."""
-    paths = sorted(_FOLDER.glob("migrations/*.sql"))
+    migrations = _migrations()
     if version is None:
         raise StorageError(f"{database} holds another program's tables; choose another place")
-    if version > len(paths):
+    if version > len(migrations):
         raise StorageError(
             f"{database} was written by a newer version of Stepwell (format {version}; this one reads up to "
-            f"{len(paths)}). Upgrade Stepwell to open it; it has not been changed"
+            f"{len(migrations)}). Upgrade Stepwell to open it; it has not been changed"
         )
-    return [path.read_text("utf-8") for path in paths[version:]]
+    return ["\n".join(path.read_text("utf-8") for path in paths) for paths in migrations[version:]]
+
+
+def _migrations() -> list[list[Path]]:
+    """The files of each migration. Files that begin with the same number are one migration."""
+    paths = sorted(_FOLDER.glob("migrations/*.sql"))
+    return [list(files) for _, files in itertools.groupby(paths, lambda path: path.name.partition("_")[0])]
