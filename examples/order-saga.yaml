@@ -3,8 +3,8 @@
 #   stepwell secrets set SHOP_URL      # such as https://shop.example.com/api
 #   stepwell run order-saga.yaml --input '{"order": "A-1001", "sku": "kettle", "cents": 2500}'
 #
-# Each thing is named by the run's id, and not by an id in the reply: a charge that timed out has no reply,
-# and must be refunded all the same. The services should refuse a request that arrives after its undo.
+# Each thing is named by the run's id, and not by an id in the reply: a charge that timed out or got a 500
+# has no id, and must be refunded all the same. The services should refuse a request that arrives after its undo.
 name: order-saga
 description: Reserve, charge and ship an order, or else undo whatever was done
 inputSchema:

@@ -3,9 +3,12 @@
 import asyncio
 import itertools
 import time
+import urllib.error
+import urllib.request
 from datetime import UTC, datetime, timedelta
 from email.utils import formatdate
 
+import httpx2
 import pytest
 from aiohttp import web
 from hypothesis import given
@@ -218,7 +221,7 @@ async def is_undone(engine, mock, fails):
 
 @pytest.mark.parametrize(
     ("status", "is_unknown"),
-    [*[(s, True) for s in (303, 502, 504, 524)], *[(s, False) for s in (307, 400, 429, 500, 503)]],
+    [*[(s, True) for s in (303, 500, 502, 503, 504, 524)], *[(s, False) for s in (307, 400, 402, 429)]],
 )
 async def test_a_status_is_undone_if_the_request_may_have_been_carried_out(engine, mock, status, is_unknown):
     url = reply(mock, status=status, Location="/echo")
@@ -260,11 +263,14 @@ async def test_a_later_refusal_does_not_clear_an_earlier_doubt(engine, mock):
     [
         (b"", True),
         (b"HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nhalf", True),
+        (b"HTTP/1.1 500 Oops\r\n\r\n", True),
         (b"HTTP/1.1 402 No\r\n\r\n", False),
         (None, False),
     ],
 )
-async def test_a_plugin_that_loses_its_connection_is_undone(mock, deaf_url, answer, is_unknown):
+async def test_a_plugin_that_loses_its_connection_or_meets_a_server_error_is_undone(
+    mock, deaf_url, answer, is_unknown
+):
     async def charge(url: str, ctx: StepContext) -> None:
         try:
             async with ctx.plugin.http.request("POST", url, private=True, raise_for_status=True) as response:
@@ -274,4 +280,22 @@ async def test_a_plugin_that_loses_its_connection_is_undone(mock, deaf_url, answ
 
     async with raw_server(lambda _: answer) as url, Engine(":memory:", plugins=[plugin_of(charge)]) as engine:
         params = {"url": deaf_url if answer is None else url}
+        assert await is_undone(engine, mock, call("a", "t/f", params=params)) == is_unknown
+
+
+@pytest.mark.parametrize(("status", "is_unknown"), [(500, True), (402, False)])
+@pytest.mark.parametrize("client", ["urllib", "httpx"])
+async def test_the_status_in_any_clients_error_decides_a_plugins_undo(mock, client, status, is_unknown):
+    def charge(url: str) -> None:
+        if client == "urllib":
+            try:
+                urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url)
+            except urllib.error.HTTPError as error:
+                error.close()
+                raise
+        else:
+            httpx2.post(url, trust_env=False).raise_for_status()
+
+    async with Engine(":memory:", plugins=[plugin_of(charge)]) as engine:
+        params = {"url": f"{mock.url}/status/{status}"}
         assert await is_undone(engine, mock, call("a", "t/f", params=params)) == is_unknown

@@ -29,12 +29,13 @@ STORIES = {
     "declined": ("failed", [RESERVE, CHARGE, RELEASE]),
     "unshippable": ("failed", [RESERVE, CHARGE, SHIP, REFUND, RELEASE]),
     "silent": ("failed", [RESERVE, REFUND, RELEASE]),
+    "broken": ("failed", [RESERVE, REFUND]),
 }
 REFUSALS = {("declined", CHARGE): 402, ("unshippable", SHIP): 422}
 
 
 class Shop:
-    """A run's id is its story. The charge of a `silent` one goes through, and is never answered."""
+    """A run's id is its story. A `silent` charge goes through unanswered, and a `broken` one with a 500."""
 
     def __init__(self):
         self.ledger = defaultdict(list)
@@ -51,7 +52,7 @@ class Shop:
         await self._hold(run_id, asked, "after")
         if (story, asked) == ("silent", CHARGE):
             await asyncio.Future()
-        return web.json_response({}, status=status)
+        return web.json_response({}, status=500 if (story, asked) == ("broken", CHARGE) else status)
 
     async def _hold(self, run_id, *boundary):
         if self.holds.get(run_id) == boundary:
@@ -90,7 +91,7 @@ async def test_killed_at_every_boundary_the_ledger_ends_all_done_or_all_undone(s
                 run_id = "-".join([story, *boundary]).replace(" ", "-")
                 runs[run_id], shop.holds[run_id] = story, boundary
                 order = {"order": run_id, "sku": "kettle", "cents": 2500}
-                name = "impatient" if story == "silent" else "order-saga"
+                name = "impatient" if story in ("silent", "broken") else "order-saga"
                 await observer.pipelines.run(name, order, run_id=run_id)
         await until(lambda: not shop.holds)
         for run_id in [run_id for run_id, story in runs.items() if story == "cancelled"]:
@@ -105,5 +106,7 @@ async def test_killed_at_every_boundary_the_ledger_ends_all_done_or_all_undone(s
         assert (ends[run_id].status, entries) == (STORIES[story][0], done + undone), run_id
         if story == "smooth":
             assert done == [RESERVE, CHARGE, SHIP]
+        if story == "broken":
+            assert ("HTTP 500" in ends[run_id].error, REFUND in entries) == (True, True)
         if story == "silent":
             assert ("timed out" in ends[run_id].error, REFUND in entries) == (True, True)

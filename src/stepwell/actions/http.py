@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from stepwell.actions.base import Call, WebhookLog
+from stepwell.actions.doubt import status_leaves_doubt
 from stepwell.actions.http_request import Request, build_request
 from stepwell.actions.masking import Mask
 from stepwell.actions.secrets import Reveal
@@ -25,8 +26,6 @@ if TYPE_CHECKING:
 
 MAX_REDIRECTS = 10
 _REDIRECTS = (301, 302, 303, 307, 308)
-_UNDECIDED = {302, 303, 502, 504, 520, 524}
-"""After these, the request may have been carried out: a form redirects, and a gateway cannot know."""
 _SNIPPET_LENGTH = 500
 _ERROR_BODY_BYTES = 64 * 1024
 _QUOTATION = re.compile(r"\n|b?['\"]")
@@ -63,7 +62,7 @@ class HttpAction:
                     location = response.headers.get("Location") if response.status in _REDIRECTS else None
                     if 200 <= response.status < 300 or response.status in effect.request.accepted:
                         return await self._output(response, effect.request.response_headers)
-                    call.in_doubt = was_in_doubt or response.status in _UNDECIDED
+                    call.in_doubt = was_in_doubt or status_leaves_doubt(response.status)
                     retried = effect.request.retried
                     fail = StepError if retried is None or response.status in retried else NonRetryableError
                     if location is None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from stepwell.actions.base import Call
 from stepwell.actions.causes import describe
+from stepwell.actions.doubt import error_leaves_doubt
 from stepwell.errors import InvalidError, NonRetryableError, StepFailedError, StepwellError
 from stepwell.facades.retry_after import as_wait_ms
 from stepwell.facades.retrying import PassingError
@@ -17,9 +18,6 @@ from stepwell.kernel.values import admit, storable
 
 _PACKAGE = str(Path(__file__).parents[1]) + os.sep
 _ERRORS_SHOWN = 5
-_CAUSES_SEARCHED = 10
-_HANG_UPS = ("ServerDisconnectedError", "ClientPayloadError", "RemoteProtocolError", "IncompleteRead")
-"""What aiohttp, httpx and http.client raise for a lost connection, with no `ConnectionError` behind it."""
 
 
 def success(result: object, call: Call, limits: Limits) -> Success:
@@ -40,24 +38,12 @@ def failure(error: BaseException, call: Call) -> Failure:
         scrub = call.secrets.scrub if call.secrets else lambda value: value
         cause = describe(errors[0], safe_text(_text(errors[0]), call)[0], scrub)
     scrubbed = bool(call.secrets and call.secrets.has_masked)  # The action may have masked its own message.
-    in_doubt = call.in_doubt or any(map(_is_silence, errors))
+    in_doubt = call.in_doubt or any(map(error_leaves_doubt, errors))
     asked_ms = [as_wait_ms(each.retry_after_s or 0) for each in errors if isinstance(each, PassingError)]
     wait_ms = max([call.retry_after_ms, *asked_ms])
     return Failure(
         message, retryable, trace or None, scrubbed, cause, in_doubt=in_doubt, retry_after_ms=wait_ms
     )
-
-
-def _is_silence(error: BaseException | None) -> bool:
-    """Whether the other side stopped answering. Libraries wrap that in errors of their own."""
-    for _ in range(_CAUSES_SEARCHED):
-        if error is None or isinstance(error, ConnectionRefusedError):
-            break
-        if isinstance(error, TimeoutError | ConnectionError) or type(error).__name__ in _HANG_UPS:
-            return True
-        is_judged = isinstance(error, StepwellError) and error.__suppress_context__  # Raised `from None`.
-        error = error.__cause__ or (None if is_judged else error.__context__)
-    return False
 
 
 def safe_text(text: str, call: Call) -> tuple[str, bool]:

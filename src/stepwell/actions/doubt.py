@@ -1,0 +1,38 @@
+"""Whether a request that failed may still have had its effect, which makes its step's outcome unknown."""
+
+from stepwell.errors import StepwellError
+
+_CAUSES_SEARCHED = 10
+_HANG_UPS = ("ServerDisconnectedError", "ClientPayloadError", "RemoteProtocolError", "IncompleteRead")
+"""What aiohttp, httpx and http.client raise for a lost connection, with no `ConnectionError` behind it."""
+_STATUS_ATTRIBUTES = ("status", "status_code", "http_status")
+"""Where HTTP clients and services' SDKs keep the status, on an exception or on its `response`."""
+
+
+def status_leaves_doubt(status: int) -> bool:
+    """A server may fail after it has acted, and a gateway cannot know. A form redirects once it has acted."""
+    return 500 <= status <= 599 or status in (302, 303)
+
+
+def error_leaves_doubt(error: BaseException | None) -> bool:
+    """Whether the other side stopped answering or broke. Libraries wrap that in errors of their own."""
+    for _ in range(_CAUSES_SEARCHED):
+        if error is None or isinstance(error, ConnectionRefusedError):
+            break
+        if isinstance(error, TimeoutError | ConnectionError) or type(error).__name__ in _HANG_UPS:
+            return True
+        if status_leaves_doubt(_status_of(error)):
+            return True
+        is_judged = isinstance(error, StepwellError) and error.__suppress_context__  # Raised `from None`.
+        error = error.__cause__ or (None if is_judged else error.__context__)
+    return False
+
+
+def _status_of(error: BaseException) -> int:
+    """The HTTP status that an exception carries, or 0."""
+    try:
+        holders = (error, getattr(error, "response", None))
+        found = [getattr(holder, name, None) for holder in holders for name in _STATUS_ATTRIBUTES]
+    except Exception:  # The attribute is a property in a user's class.
+        return 0
+    return next((status for status in found if isinstance(status, int)), 0)
