@@ -119,7 +119,9 @@ def test_a_cycle_is_spelt_out_once_on_its_first_listed_member():
 @pytest.mark.parametrize(
     ("fields", "advice"),
     [
-        ({"schedule": "@daily"}, "needs 5 fields, and has 1"),
+        ({"schedule": "daily"}, "needs 5 fields, and has 1"),
+        ({"schedule": "@reboot"}, "is none of the shorthands @hourly, @daily"),
+        ({"schedule": "? 0 * * *"}, "impossible minute"),
         ({"schedule": "0 0 9 * * *"}, "needs 5 fields, and has 6"),
         ({"schedule": "60 * * * *"}, "impossible minute"),
         ({"schedule": "0 0 30 2 *"}, "impossible day of month"),

@@ -122,7 +122,7 @@ async def test_the_command_line_shows_the_run_of_a_call(db_file):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"schedule": "@daily"}, "needs 5 fields"),
+        ({"schedule": "daily"}, "needs 5 fields"),
         ({"schedule": "0 0 30 2 *"}, "impossible day of month"),
         ({"schedule": 5}, "schedule"),
         ({"timezone": "Europe/Berln"}, "Europe/Berlin"),

@@ -31,6 +31,17 @@ def between(line, start_ms, end_ms):
         ("0 0 * * 5L", ["01-29", "02-26"]),
         ("0 0 * * mon#2", ["01-11", "02-08"]),
         ("0 0 * * 1#5", ["03-29", "05-31"]),
+        ("@daily", ["01-02", "01-03"]),
+        (" @Midnight ", ["01-02", "01-03"]),
+        ("@weekly", ["01-03", "01-10"]),
+        ("@monthly", ["02-01", "03-01"]),
+        ("0 0 ? * MON", ["01-04", "01-11"]),
+        ("0 0 13 * ?", ["01-13", "02-13"]),
+        ("0 0 * * SAT-SUN", ["01-02", "01-03", "01-09"]),
+        ("0 0 * * 6-0", ["01-02", "01-03", "01-09"]),
+        ("0 0 * * wed,fri-mon", ["01-02", "01-03", "01-04", "01-06", "01-08"]),
+        ("0 0 * * thu-tue/2", ["01-02", "01-04", "01-07", "01-09"]),
+        ("0 0 15 NOV-FEB *", ["01-15", "02-15", "11-15", "12-15"]),
     ],
 )
 def test_days_follow_debians_rules(schedule, days):
@@ -53,8 +64,9 @@ def test_a_time_that_clocks_skip_or_repeat_fires_once(schedule, day, time):
     ("start", "end", "count"),
     [("2027-03-13T23:59-05", "2027-03-14T23:59-04", 23), ("2027-11-06T23:59-04", "2027-11-07T23:59-05", 25)],
 )
-def test_an_hourly_line_fires_every_hour_of_a_short_or_long_day(start, end, count):
-    instants = between(Line("0 * * * *", NEW_YORK), ms(start), ms(end))
+@pytest.mark.parametrize("schedule", ["0 * * * *", "@hourly"])
+def test_an_hourly_line_fires_every_hour_of_a_short_or_long_day(schedule, start, end, count):
+    instants = between(Line(schedule, NEW_YORK), ms(start), ms(end))
 
     assert instants == [ms(start) + 60_000 + hour * 3_600_000 for hour in range(count)]
 

@@ -234,3 +234,18 @@ async def test_a_failure_sets_the_retry_on_either_database(db, shop):
         run = await engine.workflow.get((await engine.works.history("tea")).data[0].run_id)
         wait = (await engine.schedules.get("work", "tea")).next_at - run.completed_at
         assert wait.total_seconds() == 15 * MINUTE
+
+
+@virtual_time
+async def test_a_preview_gives_the_instants_that_a_schedule_would_have(engine):
+    async def previewed(schedule, **options):
+        return [f"{at:%d %H:%M}" for at in (await engine.schedules.preview(schedule, **options)).instants]
+
+    weekends = await previewed("0 9 ? * sat-sun", timezone="Asia/Tokyo")
+    assert weekends == ["16 00:00", "17 00:00", "23 00:00", "24 00:00", "30 00:00"]
+    with pytest.raises(InvalidError, match="needs 5 fields"):
+        await previewed("daily")
+    await engine.works.schedule("tea", "daily")
+    await asyncio.sleep(HOUR + 1)
+    assert (await previewed("daily", work="tea"))[0] == "16 08:00"
+    assert (await previewed("daily", work="other"))[0] == "16 09:00"

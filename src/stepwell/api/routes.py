@@ -90,6 +90,7 @@ ROUTES = [
     Route("PATCH", "/api/cron/{name}", Cron.update, WRITE),
     Route("DELETE", "/api/cron/{name}", Cron.delete, WRITE),
     Route("GET", "/api/schedules", Schedules.list, READ),
+    Route("GET", "/api/schedules/preview", Schedules.preview, READ),
     Route("GET", "/api/schedules/{kind}/{name}", Schedules.get, READ),
     Route("GET", "/api/schedules/{kind}/{name}/fires", Schedules.fires, READ),
     # Works

@@ -222,6 +222,7 @@ class RemoteSchedules(_Remote):
     get = _remote(Schedules.get)
     list = _remote(Schedules.list)
     fires = _remote(Schedules.fires)
+    preview = _remote(Schedules.preview)
 
 
 class RemoteSecrets(_Remote):

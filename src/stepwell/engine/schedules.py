@@ -1,17 +1,28 @@
 """`engine.schedules`: when each pipeline, cron job and work fires next, and what became of past instants."""
 
 from datetime import datetime
+from itertools import islice
 from typing import get_args
+
+from msgspec import Struct
 
 from stepwell.engine.core import Namespace
 from stepwell.engine.paging import PAGE_SIZE, check_limit, name_cursor, numeric_cursor, paged
 from stepwell.engine.views import Page, Schedule
 from stepwell.errors import InvalidError, NotFoundError
 from stepwell.graph.names import check_name
-from stepwell.kernel.instants import instant_or_none
+from stepwell.graph.triggers import check_cron
+from stepwell.kernel.instants import instant, instant_or_none
 from stepwell.store import schedules as store
 from stepwell.store.database import Session
-from stepwell.store.schedules import Fire, Kind
+from stepwell.store.schedules import Fire, Kind, Line
+from stepwell.triggers.cron import instants_after, work_line
+
+_PREVIEWED = 5
+
+
+class SchedulePreview(Struct):
+    instants: list[datetime]
 
 
 class Schedules(Namespace):
@@ -28,6 +39,22 @@ class Schedules(Namespace):
         """That of one pipeline, cron job or work."""
         db = self._core.db(db_name)
         return schedule_view(await self._core.read(lambda sql: get_schedule(sql, db, kind, name)))
+
+    async def preview(
+        self, schedule: str, *, timezone: str = "UTC", work: str | None = None, db_name: str | None = None
+    ) -> SchedulePreview:
+        """The next five instants of a cron line. Nothing is stored.
+
+        With the name of a `work`, it may also be a cadence, as `works.schedule` would take it.
+        """
+        db, now_ms = self._core.db(db_name), self._core.now_ms()
+        if work is None:
+            line = Line(check_cron(schedule, timezone).schedule, timezone)
+        else:
+            name = check_name(work, "a work's name")
+            saved = await self._core.read(lambda sql: store.find_schedule(sql, db, "work", name))
+            line, _ = work_line(schedule, timezone, now_ms, saved)
+        return SchedulePreview([*map(instant, islice(instants_after(line, now_ms), _PREVIEWED))])
 
     async def fires(
         self,

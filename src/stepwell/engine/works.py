@@ -13,16 +13,15 @@ from stepwell.engine.views import Activity, HistoryEntry, Page, Run, Schedule
 from stepwell.errors import ConflictError, InvalidError
 from stepwell.facades.catalog import PIPELINE, Settings
 from stepwell.graph.names import check_name
-from stepwell.graph.triggers import check_cron
 from stepwell.kernel.budget import check_budget
 from stepwell.kernel.origin import Origin, User, Work
 from stepwell.kernel.values import admit
 from stepwell.store import works as store
 from stepwell.store.database import Session
 from stepwell.store.logs import read_events
-from stepwell.store.schedules import Line, delete_schedule, find_schedule, put_schedule
 from stepwell.store.schedules import Schedule as ScheduleRow
-from stepwell.triggers.cron import cadence_line
+from stepwell.store.schedules import delete_schedule, find_schedule, put_schedule
+from stepwell.triggers.cron import work_line
 from stepwell.triggers.scheduler import save_schedule
 
 _NAME = "a work's name"
@@ -112,19 +111,15 @@ class Works(Namespace):
         `overrides` chooses providers for the scheduled runs alone.
         """
         db, name = self._core.db(db_name), check_name(name, _NAME)
-        trigger = check_cron(cadence_line(schedule, timezone, self._core.now_ms()), timezone)
-        cadence = None if trigger.schedule == schedule else f"{schedule} {timezone}"
 
         async def save(sql: Session) -> Schedule:
             origin = self._admitted(Origin(await store.get_work(sql, db, name), None, dict(overrides or {})))
             pipeline = self._core.catalog.choose(PIPELINE, origin)
             saved = await find_schedule(sql, db, "work", name) or ScheduleRow(db, "work", name)
-            # Otherwise a program that says "daily" as it starts, and starts often, would never see it fire.
-            keeps_time = cadence is not None and cadence == saved.cadence
-            lines = saved.lines if keeps_time else [Line(trigger.schedule, timezone)]
+            line, cadence = work_line(schedule, timezone, sql.now_ms, saved)
             saved.target, saved.cadence, saved.failures, saved.paused = pipeline, cadence, 0, None
             saved.overrides = origin.overrides
-            await save_schedule(sql, saved, lines, enabled=True)
+            await save_schedule(sql, saved, [line], enabled=True)
             return schedule_view(saved)
 
         return await self._core.write(save)

@@ -3,12 +3,12 @@
 import functools
 import re
 from collections.abc import Callable, Mapping, Sequence
-from datetime import UTC, datetime
 from typing import Annotated, Literal
 
 import msgspec
 
 from stepwell.errors import InvalidError
+from stepwell.graph.cron_lines import fault_of_line
 from stepwell.graph.expressions import Constant, compile_expression
 from stepwell.graph.fields import NAME_PATTERN, NAME_RULE, Part, doc, find_kind, read_part, tag_of
 from stepwell.graph.findings import Findings, Place
@@ -67,7 +67,10 @@ class CollectionTrigger(TriggerSpec, kw_only=True, tag="collection"):
 class CronTrigger(TriggerSpec, kw_only=True, tag="cron"):
     """Starts a run on a schedule."""
 
-    schedule: Annotated[str, doc("Five fields: minute, hour, day of month, month, weekday.", "0 9 * * 1-5")]
+    schedule: Annotated[
+        str,
+        doc("Minute, hour, day of month, month and weekday, or a shorthand such as @daily.", "0 9 * * 1-5"),
+    ]
     timezone: Annotated[str, doc("An IANA time zone.", "Europe/Berlin")] = "UTC"
     catch_up: Annotated[
         CatchUp,
@@ -82,7 +85,7 @@ class CronTrigger(TriggerSpec, kw_only=True, tag="cron"):
         return {"scheduledAt": STRING, "previousAt": either([STRING, NULL])}
 
     def check(self, place: Place) -> None:
-        if fault := _fault_of_schedule(self.schedule):
+        if fault := fault_of_line(self.schedule):
             (place / "schedule").refuse(
                 f'{fault}; write minute, hour, day of month, month and weekday, such as "0 9 * * 1-5"'
             )
@@ -210,23 +213,6 @@ def check_cron(schedule: object, timezone: object, catch_up: object = "latest") 
     if place.findings.issues:
         raise InvalidError("the schedule is not valid", place.findings.issues)
     return trigger
-
-
-def _fault_of_schedule(schedule: str) -> str | None:
-    import cronsim
-
-    if (count := len(schedule.split())) != 5:
-        return f"needs 5 fields, and has {count}"
-    try:
-        next(cronsim.CronSim(schedule, datetime(2000, 1, 1, tzinfo=UTC)))
-    except cronsim.CronSimError as error:
-        field = str(error).removeprefix("Bad ").replace("-", " ")
-        return f"has an impossible {field}"
-    except ValueError:
-        return "cannot be read"
-    except StopIteration:
-        return "never fires: none of its months has such a day"
-    return None
 
 
 @functools.cache

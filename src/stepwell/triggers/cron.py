@@ -7,8 +7,9 @@ from itertools import chain, takewhile
 from typing import NamedTuple
 
 from stepwell.errors import InvalidError
+from stepwell.graph.cron_lines import standard_line
 from stepwell.graph.triggers import check_cron
-from stepwell.store.schedules import Line
+from stepwell.store.schedules import Line, Schedule
 
 LATE_MS = 60_000
 """An instant that is this old when it is found was missed."""
@@ -30,7 +31,7 @@ class Due(NamedTuple):
 
 def cadence_line(schedule: str, timezone: str, now_ms: int) -> str:
     """A cadence counts from now, so works do not all fire together. A line is returned as it is."""
-    if not isinstance(schedule, str) or len(schedule.split()) != 1:
+    if not isinstance(schedule, str) or len(schedule.split()) != 1 or "@" in schedule:
         return schedule
     if schedule not in _CADENCES:
         raise InvalidError(f"{schedule!a:.80} is not a cadence; use {', '.join(_CADENCES)} or a cron line")
@@ -40,6 +41,19 @@ def cadence_line(schedule: str, timezone: str, now_ms: int) -> str:
         now_ms // 1000, zoneinfo.ZoneInfo(check_cron("* * * * *", timezone).timezone)
     )
     return _CADENCES[schedule].format(now=now, weekday=now.isoweekday(), day=min(now.day, 28))
+
+
+def work_line(schedule: str, timezone: str, now_ms: int, saved: Schedule | None) -> tuple[Line, str | None]:
+    """The line that a work's schedule stands for, and the cadence that it was made from, if any.
+
+    A cadence that is set again keeps its line. Otherwise a program that says "daily" as it starts, and starts
+    often, would never see it fire.
+    """
+    line = check_cron(cadence_line(schedule, timezone, now_ms), timezone).schedule
+    cadence = None if line == schedule else f"{schedule} {timezone}"
+    if saved and cadence and cadence == saved.cadence:
+        line = saved.lines[0].schedule
+    return Line(line, timezone), cadence
 
 
 def instants_after(line: Line, after_ms: int) -> Iterator[int]:
@@ -90,8 +104,8 @@ def _instants_from_about(line: Line, start_ms: int) -> Iterator[int]:
 
     import cronsim
 
-    zone = zoneinfo.ZoneInfo(line.timezone)
-    is_fixed = not any(field.startswith("*") for field in line.schedule.split()[:2])
+    zone, schedule = zoneinfo.ZoneInfo(line.timezone), standard_line(line.schedule)
+    is_fixed = not any(field.startswith("*") for field in schedule.split()[:2])
 
     def passes_ms(wall: datetime) -> tuple[int, int]:
         """When clocks first and last read so. If they skip the reading, the first is the later."""
@@ -101,7 +115,7 @@ def _instants_from_about(line: Line, start_ms: int) -> Iterator[int]:
     start = datetime.fromtimestamp(start_ms // 1000, zone).replace(tzinfo=None)
     first_ms, last_ms = passes_ms(start)  # Within a repeated hour, earlier readings may come round again.
     repeats, year = deque[int](), start.year
-    for wall in cronsim.CronSim(line.schedule, start - timedelta(milliseconds=last_ms - first_ms)):
+    for wall in cronsim.CronSim(schedule, start - timedelta(milliseconds=last_ms - first_ms)):
         first_ms, last_ms = passes_ms(wall)
         while is_fixed and first_ms > last_ms:
             first_ms, last_ms = passes_ms(wall := wall + timedelta(minutes=1))
