@@ -149,7 +149,10 @@ export class Runs {
     return this.#transport.call(`POST ${RUN}/cancel`, { path: { runId }, options });
   }
 
-  /** A new run of an ended one, whose `retryOf` names it. It reuses each result that still holds. */
+  /**
+   * A new run of an ended one, whose `retryOf` names it. It reuses each result that still holds.
+   * A run that already has a retry is refused with a `ConflictError`, unless `again` is given.
+   */
   async retry(runId: string, options: KeyedOptions & RetryOptions = {}): Promise<Run> {
     return (await this.#retry(runId, options)) as Run;
   }

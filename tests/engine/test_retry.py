@@ -1,5 +1,7 @@
 """What a retry of a JSON pipeline reuses, what it runs again, and what its dry run says."""
 
+import asyncio
+
 import pytest
 
 from stepwell import ConflictError, Engine, InvalidError, NotFoundError, Plugin
@@ -40,7 +42,7 @@ async def retried(engine, shop, run, **how):
     shop.calls.clear()
     plan = await engine.workflow.plan_retry(run.run_id, **how)
     assert shop.calls == []
-    again = await engine.workflow.wait((await engine.workflow.retry(run.run_id, **how)).run_id)
+    again = await engine.workflow.wait((await engine.workflow.retry(run.run_id, **how, again=True)).run_id)
     return again, shop.calls, {each.key: each.reason for each in plan.steps if each.is_certain}
 
 
@@ -102,7 +104,7 @@ async def test_a_fix_in_python_counts_and_a_comment_does_not(db_file, tmp_path):
         async with Engine(db_file, plugins=folder) as engine:
             if run_id is None:
                 return await finish(engine, pipeline(call("a", "tax/due", params={"n": 10})))
-            return await engine.workflow.wait((await engine.workflow.retry(run_id)).run_id)
+            return await engine.workflow.wait((await engine.workflow.retry(run_id, again=True)).run_id)
 
     first = await under(2, "first")
     reworded, fixed = await under(2, "second", first.run_id), await under(3, "first", first.run_id)
@@ -309,3 +311,27 @@ async def test_a_retry_under_the_id_of_its_source_is_not_said_to_have_other_inpu
 
     with pytest.raises(ConflictError, match="a run that another request started"):
         await engine.workflow.retry(first.run_id, new_run_id=first.run_id)
+
+
+async def test_a_second_retry_is_a_conflict_unless_it_is_asked_for_again(engine, shop):
+    first = await finish(engine, pipeline(do("a")))
+    second = await engine.workflow.retry(first.run_id, idempotency_key="once")
+
+    with pytest.raises(ConflictError, match=f"already been retried by run {second.run_id}"):
+        await engine.workflow.retry(first.run_id)
+    assert (await engine.workflow.retry(first.run_id, idempotency_key="once")).run_id == second.run_id
+    assert (first.retried_by, (await engine.workflow.get(first.run_id)).retried_by) == (None, second.run_id)
+    third = await engine.workflow.retry(first.run_id, again=True)
+
+    assert [run.retried_by for run in await engine.workflow.list()] == [None, None, third.run_id]
+
+
+async def test_of_callers_who_race_to_retry_a_run_one_succeeds(engine, db):
+    first = await finish(engine, pipeline(do("a")))
+
+    async with Engine(db, dispatch=False) as other:
+        racing = [each.workflow.retry(first.run_id) for each in (engine, other) * 4]
+        answers = await asyncio.gather(*racing, return_exceptions=True)
+
+    [won] = [answer for answer in answers if not isinstance(answer, ConflictError)]
+    assert [run.retried_by for run in await engine.workflow.list()] == [None, won.run_id]

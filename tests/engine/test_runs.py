@@ -21,7 +21,9 @@ async def test_a_run_and_its_events_have_the_documented_json_form(engine):
     events = json.loads(msgspec.json.encode(await engine.workflow.events(run.run_id)))
     (listed,) = json.loads(msgspec.json.encode(await engine.workflow.list()))["data"]
 
-    summary = "runId workflowName status error parentRunId createdAt startedAt completedAt waitingOn"
+    summary = (
+        "runId workflowName status error parentRunId createdAt startedAt completedAt waitingOn retriedBy"
+    )
     assert list(listed) == summary.split()
     assert list(shown) == [*listed, "input", "output", "steps", "executionContext", "retryOf", "skipped"]
     assert list(shown["steps"]["nap"]) == [

@@ -3,6 +3,7 @@
 import asyncio
 
 import pytest
+from msgspec import structs
 
 from stepwell import (
     ConflictError,
@@ -159,7 +160,7 @@ async def test_a_retry_is_a_new_run_of_the_work_as_it_is_now(engine):
     run = await ended(engine, engine.workflow.retry(failed.run_id))
 
     assert (run.output, run.retry_of) == (["Teas", 2], failed.run_id)
-    assert await engine.workflow.get(failed.run_id) == failed
+    assert await engine.workflow.get(failed.run_id) == structs.replace(failed, retried_by=run.run_id)
     history = [(entry.outcome, entry.user, entry.retry_of) for entry in await engine.works.history("tea")]
     assert history == [("completed", "ann", failed.run_id), ("failed", "ann", None)]
 

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import apsw
 import pytest
 
-from stepwell import Engine
+from stepwell import ConflictError, Engine
 from tests.building import parked
 from tests.format import programs
 from tests.format.samples import document_schemas, read_all, restore_postgres, restore_sqlite, timeless
@@ -95,9 +95,18 @@ async def test_its_approvals_children_queue_and_triggers_go_on(sample):
 async def test_its_failed_runs_can_be_retried(sample):
     async with Engine(sample.db, **programs.CODE) as engine:
         for style in ("graph", "function", "typed"):
-            run = await engine.workflow.wait((await engine.workflow.retry(f"{style}-fail")).run_id)
+            run = await engine.workflow.retry(f"{style}-fail", again=style == "graph")
+            run = await engine.workflow.wait(run.run_id)
             assert (run.error, run.output) == (None, output_of(style, "fail"))
         assert run.steps["first"].cached
+
+
+async def test_a_run_that_it_had_retried_says_so_and_is_not_retried_twice(sample):
+    async with Engine(sample.db, dispatch=False) as engine:
+        retried = {run.run_id: run.retried_by for run in await engine.workflow.list() if run.retried_by}
+        assert retried == {"graph-fail": "retried"}
+        with pytest.raises(ConflictError, match="already been retried by run retried"):
+            await engine.workflow.retry("graph-fail")
 
 
 def test_its_documents_have_gained_only_optional_fields(folder):

@@ -60,9 +60,12 @@ async def test_runs_are_signalled_hooked_cancelled_retried_and_listed(node, engi
         assert.equal((await workflow.wait(queued.runId)).status, "cancelled");
         const again = await workflow.retry(queued.runId, { newRunId: "again" });
         assert.deepEqual([again.runId, again.retryOf], ["again", queued.runId]);
+        assert.equal((await workflow.get(queued.runId)).retriedBy, "again");
+        await assert.rejects(workflow.retry(queued.runId), /already been retried by run again/);
         const cancelled = await workflow.list({ status: "cancelled" });
         assert.deepEqual(cancelled.data.map((run) => run.runId), [queued.runId]);
         assert.equal((await workflow.stats({ workflowName: "nobody-has-it" })).total, 2);
+        assert.equal((await workflow.retry(queued.runId, { again: true })).retryOf, queued.runId);
         assert.equal((await workflow.webhookLogs()).data.length, 1);
 
         await assert.rejects(workflow.wait("again", { signal: AbortSignal.timeout(20) }), DOMException);

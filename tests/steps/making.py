@@ -120,7 +120,7 @@ class OnEngine(_Host):
         return await self._ended(await works.run("w", input, **choices))
 
     async def retry(self, earlier):
-        return await self._ended(await self.engine.workflow.retry(earlier.run_id))
+        return await self._ended(await self.engine.workflow.retry(earlier.run_id, again=True))
 
     async def cancel(self):
         await self.engine.workflow.cancel((await self.engine.works.history("w"))[0].run_id)

@@ -86,6 +86,7 @@ async def retry_run(
     definition: Mapping[str, Json] | None = None,
     from_: str | None = None,
     reuse: bool = True,
+    again: bool = False,
     dry_run: bool = False,
     new_run_id: str | None = None,
     idempotency_key: str | None = None,
@@ -94,13 +95,14 @@ async def retry_run(
     """Start an ended run again, as a new run that reuses each result which still holds.
 
     `from` runs that step again in any case, with all that follow it. With `dryRun` nothing starts, and the
-    answer is a 200 that says what would run, why, and what that cost last time.
+    answer is a 200 that says what would run, why, and what that cost last time. A run that already has a
+    retry is refused with a 409, unless `again` is given.
     """
     how: dict[str, Any] = {"latest": latest, "definition": definition, "from_step": from_, "reuse": reuse}
     if dry_run:
         return await engine.workflow.plan_retry(run_id, **how, db_name=db_name)
     return await engine.workflow.retry(
-        run_id, **how, new_run_id=new_run_id, idempotency_key=idempotency_key, db_name=db_name
+        run_id, **how, again=again, new_run_id=new_run_id, idempotency_key=idempotency_key, db_name=db_name
     )
 
 

@@ -92,6 +92,7 @@ def _add_runs(commands: Commands) -> None:
     add("--file", metavar="FILE", help="use this definition")
     add("--from", dest="from_step", metavar="STEP", help="run this step again, and all that follow it")
     add("--no-reuse", action="store_true", help="run every step again")
+    add("--again", action="store_true", help="retry it although it already has a retry")
     add("--dry-run", action="store_true", help="only list what would run, why, and what that cost before")
     _plugins(add)
     add = commands.add("budget", "budget:budget", "show what a run has spent of its budget, or change that")

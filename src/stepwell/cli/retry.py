@@ -27,7 +27,7 @@ async def retry(args: Namespace, terminal: Terminal) -> int:
         if args.dry_run:
             _tell_of_plan(await backend.workflow.plan_retry(args.run, **how), terminal)
             return 0
-        run = await backend.workflow.retry(args.run, **how)
+        run = await backend.workflow.retry(args.run, **how, again=args.again)
     command = run_command(args, bare_name(run.workflow_name), run.run_id)
     if is_call := run.workflow_name.startswith("cron."):  # A job's call has no name that `run` takes.
         command = command_line(args, "runs events", [run.run_id]) + " --follow"

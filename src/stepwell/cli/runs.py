@@ -145,6 +145,8 @@ def _row(run: RunSummary) -> tuple[str, ...]:
     if run.started_at and run.completed_at:
         took = format_duration((run.completed_at - run.started_at).total_seconds() * 1000)
     note = f"for {run.waiting_on[0].message}" if run.waiting_on else run.error or ""
+    if run.retried_by:
+        note = "; ".join(filter(None, [f"retried by {run.retried_by}", note]))
     return run.run_id, run.workflow_name, run.status, local_time(run.created_at), took, note
 
 

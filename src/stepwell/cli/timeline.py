@@ -27,6 +27,7 @@ def draw_run(run: Run, tracks: Tracks, terminal: Terminal) -> Iterator[str]:
         "of": run.workflow_name + (f", version {version}" if version else ""),
         "parent": run.parent_run_id,
         "retry of": run.retry_of,
+        "retried": run.retried_by and f"by {run.retried_by}",
         "work": run.execution_context.work and run.execution_context.work.name,
         "created": local_time(run.created_at),
         "input": run.input != {}

@@ -118,6 +118,7 @@ class Core:
         idempotency_key: str | None,
         origin: Origin = NO_ORIGIN,
         inherited: Sequence[Raw] = (),
+        supersedes: Sequence[str] = (),
     ) -> Run:
         """`input` has been admitted."""
         run_id = new_run_id(self.now_ms()) if run_id is None else check_id(run_id, "a run's id")
@@ -136,6 +137,7 @@ class Core:
             # A trigger's run was never refused, so nor is its retry.
             may_refuse=origin.retry_of is None or trigger.get("type") == "manual",
             inherited=inherited,
+            supersedes=supersedes,
         )
         started = await self.node.start(new)
         if isinstance(started, StepwellError):

@@ -30,6 +30,7 @@ def summary_view(row: RunRow, waiting_on: list[Waiting] | None) -> RunSummary:
         instant_or_none(row.started_ms),
         instant_or_none(row.ended_ms),
         waiting_on,
+        row.retried_by,
     )
 
 

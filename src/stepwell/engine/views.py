@@ -63,6 +63,8 @@ class RunSummary(_View):
     started_at: datetime | None
     completed_at: datetime | None
     waiting_on: list[Waiting] | None
+    retried_by: str | None
+    """The id of its latest retry."""
 
 
 class Run(RunSummary):

@@ -66,6 +66,8 @@ class NewRun(Struct, gc=False):
     """Whether somebody can be told that its input does not fit. A trigger's run is never lost for that."""
     inherited: Sequence[Raw] = ()
     """For a retry, the events that follow its first, numbered from 2."""
+    supersedes: Sequence[str] = ()
+    """For a retry, the ids of the runs whose work it takes over. It is refused if one already has a retry."""
 
 
 class Letter(Struct, gc=False):

@@ -50,6 +50,7 @@ class RunRow(Row):
     owner: str | None = None
     crashed: int = 0
     due_ms: int | None = None
+    retried_by: str | None = None
 
 
 def stored_error(error: str | None) -> str | None:

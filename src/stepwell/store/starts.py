@@ -17,6 +17,7 @@ from stepwell.store.batch import PAGE_BYTES, Definition, EventRow, NewRun, Pin, 
 from stepwell.store.database import Row, Session
 from stepwell.store.logs import insert_bodies, read_events
 from stepwell.store.pipelines import find_pin, put_definition
+from stepwell.store.retries import Retried
 from stepwell.store.rows import Count, RunRow
 from stepwell.store.turns import Turns, lane_of
 from stepwell.store.works import find_work, run_under_way
@@ -85,7 +86,7 @@ async def start_runs(
     pins: dict[int, Pin] = {}
     ordinals: dict[str, int] = {}
     answers: dict[int, Started] = {}
-    rows = []
+    rows, retried = [], Retried(sql)
     for position, run in enumerate(runs):
         try:
             if (source := (run.db, run.source, run.parent_run_id is None)) not in resolved:
@@ -100,6 +101,9 @@ async def start_runs(
             ordinal = ordinals[root] = (ordinals.get(root) or await count_descendants(sql, root)) + 1
         elif refusal := await turns.refusal(pin.lane, max_queued):
             answers[position] = refusal
+            continue
+        if run.supersedes and (conflict := await retried.admit(run)):
+            answers[position] = conflict
             continue
         patron = node if isinstance(run.source, Definition) else None
         identity = (run.db, run.run_id, run.workflow_name, run.idempotency_key, pin.queue, pin.version)
@@ -129,11 +133,13 @@ async def start_runs(
             if run.origin.work and (ending := await _skip_if_busy(sql, found.id, run, run.origin.work.name)):
                 answers[found.position] = run.run_id
                 events.append((found.id, 2, 0, Raw(encode(ending))))
-            elif run.inherited:
+            elif run.origin.retry_of:
+                retried.note_created(run, run.origin.retry_of)
                 events += _paged(found.id, run.inherited)
         else:
             answers[found.position] = found.run_id
     await insert_bodies(sql, "insert_events", events)
+    await retried.save()
     if inserted < len(rows):  # A duplicate may have been given a turn that the next run should have.
         await turns.grant({pin.lane for pin in pins.values() if pin.lane})
     return [answers[position] for position in range(len(runs))]

@@ -53,7 +53,10 @@ async def scheduled_run(
         else:
             name, pin = f"cron.{schedule.name}", await _pin_call(sql, schedule, target)
     who = (db, new_run_id(sql.now_ms), name, new_lineage())
-    return NewRun(*who, input, trigger, pin, origin=origin, may_refuse=schedule.kind == "job")
+    run = NewRun(*who, input, trigger, pin, origin=origin, may_refuse=schedule.kind == "job")
+    if failed:
+        run.supersedes = (failed.run_id,)
+    return run
 
 
 async def _pin_call(sql: Session, job: Schedule, target: str) -> Pin:

@@ -23,6 +23,7 @@ class WorkflowRetries(Namespace):
         definition: Mapping[str, Json] | None = None,
         from_step: str | None = None,
         reuse: bool = True,
+        again: bool = False,
         new_run_id: str | None = None,
         idempotency_key: str | None = None,
         db_name: str | None = None,
@@ -30,12 +31,14 @@ class WorkflowRetries(Namespace):
         """Start an ended run again, as a new run that reuses each result which still holds.
 
         A pipeline keeps its definition, unless it is given the `latest` or another. `from_step` runs that
-        step again in any case, with all that follow it.
+        step again in any case, with all that follow it. A run that already has a retry is refused with a
+        `ConflictError`, unless `again` is given.
         """
         core, retry = self._core, await self._prepare(run_id, latest, definition, from_step, reuse, db_name)
         row, created, inherited = retry.row, retry.created, retry.inherited(core.now_ms())
         what = (row.db, row.workflow_name, retry.source, created.input, created.trigger)
-        return await core.start(*what, new_run_id, idempotency_key, created.origin, inherited)
+        supersedes = () if again else (row.run_id,)
+        return await core.start(*what, new_run_id, idempotency_key, created.origin, inherited, supersedes)
 
     async def plan_retry(
         self,

@@ -15,7 +15,7 @@ ORDER BY due_ms, id LIMIT ?3;
 
 -- name: claim_runs
 SELECT runs.id, db, run_id, workflow_name, queue, version, lineage, parent_run_id, status, created_ms,
-       started_ms, ended_ms, error, waits, lane, turn, owner, crashed, due_ms,
+       started_ms, ended_ms, error, waits, lane, turn, owner, crashed, due_ms, retried_by,
        (SELECT seq FROM events WHERE run = runs.id ORDER BY seq DESC LIMIT 1) AS seq,
        CASE WHEN EXISTS (SELECT 1 FROM inbox WHERE run = runs.id) THEN 1 ELSE 0 END AS has_mail
 FROM rows(?1: id int) AS claimed CROSS JOIN runs
