@@ -8,13 +8,16 @@ import asyncio
 import ipaddress
 import os
 import socket
+import string
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TypeAlias
+from urllib.parse import quote, urlsplit
 
 from stepwell.errors import InvalidError
 
 if TYPE_CHECKING:
     import aiohttp
+    from yarl import URL
 
 Network: TypeAlias = ipaddress.IPv4Network | ipaddress.IPv6Network
 
@@ -22,6 +25,8 @@ _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _PROTOCOL_ASSIGNMENTS = ipaddress.ip_network("192.0.0.0/24")  # Older Pythons call most of it global.
 _CONNECT_S = 10  # For each of a host's addresses.
 _KEEP_ALIVE_S = 1.5  # Below common servers' idle limits, so that a reused connection is rarely a dying one.
+_MAX_HEADER_BYTES = 2**17  # Real policies, cookies and links are longer than aiohttp's default of 8 kB.
+_MAX_HEADERS = 256
 
 
 class RefusedAddressError(OSError):
@@ -59,6 +64,19 @@ def refusal(address: str, *, named: bool, allowed: Sequence[Network]) -> str | N
         f"{ip} is not a public address; add its network to STEPWELL_ALLOW_NETWORKS, or vouch for its host: "
         "name it in an http step, or give ctx.plugin.http private=True"
     )
+
+
+def exact_url(text: str) -> "URL":
+    """A URL or a relative reference, with its percent-escapes as given. A signature may cover them.
+
+    Only spaces and characters beyond ASCII are escaped. Raises `ValueError` for a bad host or port.
+    """
+    from yarl import URL
+
+    parts = urlsplit(text.strip())
+    path, query = (quote(part, string.punctuation, errors="surrogateescape") for part in parts[2:4])
+    authority = URL(f"//{parts.netloc}").raw_authority if parts.netloc else ""
+    return URL.build(scheme=parts.scheme, authority=authority, path=path, query_string=query, encoded=True)
 
 
 async def read_up_to(response: "aiohttp.ClientResponse", max_bytes: int) -> tuple[bytes, bool]:
@@ -118,6 +136,9 @@ class HttpClient:
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(),
             headers={"User-Agent": "stepwell"},
+            max_field_size=_MAX_HEADER_BYTES,
+            max_headers=_MAX_HEADERS,
+            requote_redirect_url=False,
         )
         session._retry_connection = False  # It has no public switch. A test holds it to this.
         return session

@@ -17,7 +17,6 @@ from hypothesis import strategies as st
 from stepwell import Engine, StepContext
 from stepwell.errors import StepError
 from stepwell.facades.retry_after import retry_after_ms
-from stepwell.kernel.durations import MAX_DURATION_MS
 from stepwell.store.sqlite.memory import MemoryDatabase
 from stepwell.testing.virtual_loop import loop_clock
 from tests.actions.running import body_of, plugin_of, raw_server, reply, send
@@ -25,6 +24,8 @@ from tests.building import call, finish, parked, pipeline, step
 
 SECRET = "s3cr3t &=+/é?#key"
 AT_ONCE = {"delay": 0}
+DAY_MS = 86_400_000
+DATED = {"Date": formatdate(1_800_000_000, usegmt=True)}
 
 
 @pytest.fixture
@@ -168,7 +169,12 @@ async def test_jitter_takes_off_up_to_its_share_and_differs_from_run_to_run():
     [
         ({"Retry-After": " 120 "}, 120_001),
         ({"Retry-After": "0.25"}, 251),
-        ({"Retry-After": "9" * 400}, MAX_DURATION_MS),
+        ({"Retry-After": "9" * 400}, DAY_MS),
+        ({"Retry-After": "31536000"}, DAY_MS),
+        ({"Retry-After": "Fri, 31 Dec 2999 23:59:59 GMT"}, DAY_MS),
+        ({"Retry-After": "1800000030", **DATED}, 30_001),
+        ({"Retry-After": "1800000030000", **DATED}, 30_001),
+        ({"Retry-After": "1799999990", **DATED}, 0),
         ({"Retry-After": "Sun, 06 Nov 1994 08:50:37 GMT", "Date": "Sun, 06 Nov 1994 08:49:37 GMT"}, 60_001),
         ({"Retry-After": "Sunday, 06-Nov-94 08:50:37 GMT", "Date": "Sun Nov  6 08:49:37 1994"}, 60_001),
         ({"Retry-After": "Sun, 06 Nov 1994 08:50:37 GMT", "Date": "today"}, 0),
@@ -186,7 +192,7 @@ _WORDS = st.sampled_from(
 
 @given(st.lists(_WORDS | st.text(max_size=3), max_size=7).map(" ".join))
 def test_no_retry_after_is_an_error(text):
-    assert 0 <= retry_after_ms({"Retry-After": text}) <= MAX_DURATION_MS
+    assert 0 <= retry_after_ms({"Retry-After": text}) <= DAY_MS
 
 
 @pytest.mark.parametrize("form", ["seconds", "date", "stalled"])

@@ -2,8 +2,8 @@
 
 import pytest
 
-from stepwell import Engine
-from tests.actions.running import body_of, reply, send
+from stepwell import Engine, StepContext
+from tests.actions.running import body_of, invoke, reply, send
 
 HEADERS = {"Authorization": "Bearer mine", "X-Api-Key": "mine", "Cookie": "a=mine"}
 
@@ -33,7 +33,7 @@ async def test_a_redirect_fails_the_step_and_names_its_target(engine, mock, othe
 @pytest.mark.parametrize(
     ("status", "method", "then", "body"),
     [
-        (301, "POST", "GET", ""),
+        (301, "POST", "POST", {"n": 1}),
         (302, "POST", "GET", ""),
         (302, "PUT", "PUT", {"n": 1}),
         (303, "PUT", "GET", ""),
@@ -91,3 +91,36 @@ async def test_a_redirect_must_lead_to_a_web_url(engine, mock, location):
     url = reply(mock, status=302, Location=location.format(host=mock.url.removeprefix("http://")))
     run = await send(engine, url, followRedirects=True)
     assert "something other than a web URL" in run.error
+
+
+@pytest.mark.parametrize("location", ["/reply/", "{other}/reply"])
+async def test_a_302_that_only_moves_a_post_fails_the_step(open_engine, mock, other, location):
+    url = reply(mock, status=302, Location=location.format(other=other.url))
+    run = await send(open_engine, url, body={"n": 1}, followRedirects=True)
+    assert "which would drop the POST; use that URL" in run.error
+    assert (len(mock.requests), other.requests) == (1, [])
+
+
+SIGNED = "/echo/q1%40eu%3Av2//x%7e?scope=k%2F2026&sig=a%2Bb%3D+c&d=%7E"
+LOCATIONS = [
+    (SIGNED, SIGNED),
+    ("/echo/é x?q=é y#top", "/echo/%C3%A9%20x?q=%C3%A9%20y"),
+    ("./x/../echo/a%2Fb", "/echo/a%2Fb"),
+]
+
+
+@pytest.mark.parametrize(("location", "asked"), LOCATIONS)
+async def test_a_location_is_asked_for_with_its_escapes_as_given(engine, mock, location, asked):
+    run = await send(engine, reply(mock, status=302, Location=location), followRedirects=True)
+    assert body_of(run)["path"] == asked
+
+
+@pytest.mark.parametrize(("location", "asked"), LOCATIONS)
+async def test_a_plugins_post_follows_a_301_whole_and_to_the_exact_url(mock, location, asked):
+    async def post(url: str, ctx: StepContext) -> dict:
+        async with ctx.plugin.http.request("POST", url, json=[1], private=True, allow_redirects=True) as got:
+            return await got.json()
+
+    run, _ = await invoke(post, params={"url": reply(mock, status=301, Location=location) + "?s=a%2Fb"})
+    assert run.output["a"].items() >= {"method": "POST", "path": asked, "body": [1]}.items()
+    assert mock.requests[0].raw_path == "/reply?s=a%2Fb"

@@ -27,7 +27,6 @@ def db(db_file):
         (JSON, b'\xef\xbb\xbf{"a": 1}', {"a": 1}),
         (JSON, b'{"a": 1, "a": 2}', {"a": 2}),
         (JSON, b"[7615917337495251231, -%d]" % (10**40 + 1), [7615917337495251231, -(10**40 + 1)]),
-        (JSON, b"OK", "OK"),
         ("Application/JSON; charset=UTF-8", b"[1]", [1]),
         ("application/problem+json", b"[1]", [1]),
         (f"{JSON}; charset=utf-16", '["é"]'.encode("utf-16"), ["é"]),
@@ -35,12 +34,57 @@ def db(db_file):
         ("text/plain", b"", None),
         ("text/plain", "é".encode(), "é"),
         ("text/plain; charset=iso-8859-1", b"\xe9", "é"),
-        ("application/octet-stream", b"a\xff", "a\ufffd"),
+        ("application/octet-stream", "é".encode(), "é"),
+        ("image/svg+xml; charset=iso-8859-1", b"<a>\xe9</a>", "<a>é</a>"),
+        (
+            "text/xml",
+            b"<?xml version='1.0' encoding='ISO-8859-1'?>\xe9",
+            "<?xml version='1.0' encoding='ISO-8859-1'?>é",
+        ),
     ],
 )
 async def test_a_body_is_read_by_its_content_type(engine, mock, content_type, data, body):
     run = await send(engine, reply(mock, data, 201, Content_Type=content_type))
     assert repr(run.output) == repr({"a": {"status": 201, "body": body}})
+
+
+@pytest.mark.parametrize(
+    ("content_type", "data"),
+    [
+        ("image/png", b"\x89PNG\r\n"),
+        ("application/pdf; charset=iso-8859-1", b"%PDF-\xe2\xe3"),
+        ("application/zip; charset=iso-8859-1", b"PK\x03\x04\x00\xe9"),
+        ("audio/mpeg", b"\xff\xfe\x90\x44"),
+        ("text/csv", b"cr\xe8me"),
+        (JSON, b'["cr\xe8me"]'),
+    ],
+)
+async def test_bytes_that_are_not_text_fail_the_step_at_once(engine, mock, content_type, data):
+    run = await send(engine, reply(mock, data, Content_Type=content_type), retries=2)
+    assert f"({content_type.partition(';')[0]}, {len(data)} bytes) is binary, or is not in" in run.error
+    assert len(mock.requests) == 1
+
+
+@pytest.mark.parametrize("data", [b'{"items": [1, 2], "ne', b"<html>Back soon</html>", b"{}{}"])
+async def test_broken_json_fails_the_attempt_and_is_retried(engine, mock, data):
+    run = await send(engine, reply(mock, data, Content_Type=JSON), retries=1, backoff={"delay": 0})
+    assert "the response is not valid JSON" in run.error
+    assert len(mock.requests) == 2
+
+
+async def test_a_step_may_say_how_a_mislabelled_reply_is_read(engine, mock):
+    assert body_of(await send(engine, reply(mock, b"OK", Content_Type=JSON), response="text")) == "OK"
+    assert body_of(await send(engine, reply(mock, b"[1]", Content_Type="text/plain"), response="json")) == [1]
+    assert "not valid JSON" in (await send(engine, f"{mock.url}/text", response="json")).error
+
+
+async def test_a_reply_may_have_long_headers_and_many(engine):
+    cookies = b"Set-Cookie: a=b\r\n" * 200
+    async with raw_server(
+        lambda _: b"HTTP/1.1 200 OK\r\n%bLink: %b\r\n\r\n" % (cookies, b"x" * 100_000)
+    ) as url:
+        run = await send(engine, url, responseHeaders=["Link"])
+    assert run.output["a"]["headers"] == {"Link": "x" * 100_000}
 
 
 async def test_a_gzipped_body_is_decompressed(engine, mock):

@@ -2,11 +2,13 @@
 
 import asyncio
 import base64
+import email
 import os
 import socket
 import ssl
 import subprocess
 import sys
+from urllib.parse import parse_qsl
 
 import pytest
 import trustme
@@ -47,6 +49,8 @@ async def test_the_method_is_the_given_one_or_follows_from_the_body(engine, mock
         ('{"a": 1}', "application/json", "application/json", '{"a": 1}'),
         ({"a": 1}, "application/vnd.api+json", "application/vnd.api+json", '{"a":1}'),
         ({"a": "x &é", "b": [1, True], "c": None}, FORM, FORM, "a=x+%26%C3%A9&b=1&b=true&c="),
+        ([{"a": 1}, 2], "application/x-ndjson", "application/x-ndjson", '{"a":1}\n2\n'),
+        ("é", "text/xml; charset=iso-8859-1", "text/xml; charset=iso-8859-1", "é"),
     ],
 )
 async def test_a_body_is_encoded_by_its_kind_and_content_type(engine, mock, body, given, content_type, sent):
@@ -55,6 +59,53 @@ async def test_a_body_is_encoded_by_its_kind_and_content_type(engine, mock, body
     (request,) = mock.requests
     assert request.headers.getall("Content-Type", [None]) == [content_type]
     assert await request.text() == sent
+
+
+@pytest.mark.parametrize("content_type", [FORM, "multipart/form-data", "Multipart/Form-Data; boundary=x"])
+async def test_a_nested_form_is_sent_in_brackets(engine, mock, content_type):
+    body = {
+        "items": [{"price": "é\r\n--x", "n": 2}],
+        "meta": {"a": {"b": None}},
+        "types": ["card"],
+        "e[]": [1, 2],
+    }
+    await send(engine, f"{mock.url}/text", body=body, headers={"content-type": content_type})
+
+    (request,) = mock.requests
+    sent = await request.read()
+    if content_type == FORM:
+        fields = parse_qsl(sent.decode(), keep_blank_values=True)
+    else:
+        (label,) = request.headers.getall("Content-Type")
+        parts = email.message_from_bytes(f"Content-Type: {label}\r\n\r\n".encode() + sent).get_payload()
+        fields = [
+            (part.get_param("name", header="Content-Disposition"), part.get_payload(decode=True).decode())
+            for part in parts
+        ]
+    assert fields == [
+        ("items[0][price]", "é\r\n--x"),
+        ("items[0][n]", "2"),
+        ("meta[a][b]", ""),
+        ("types[0]", "card"),
+        ("e[]", "1"),
+        ("e[]", "2"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content_type", "body", "error"),
+    [
+        ("application/xml", {"a": 1}, "cannot be sent as application/xml"),
+        ("multipart/related", {"a": 1}, "cannot be sent as multipart/related"),
+        ("multipart/form-data", "a=1", "needs a boundary"),
+        (FORM, {"meta": {"a][b": 1}}, "field meta holds a bracket"),
+        ("text/plain; charset=iso-8859-1", "東京", "cannot be written in the charset 'iso-8859-1'"),
+    ],
+)
+async def test_a_body_that_its_type_cannot_carry_is_not_sent(engine, mock, content_type, body, error):
+    run = await send(engine, f"{mock.url}/text", body=body, headers={"Content-Type": content_type})
+    assert error in run.error
+    assert not mock.requests
 
 
 async def test_a_form_cannot_be_made_of_a_list(engine, mock):

@@ -1,25 +1,22 @@
 """The action of an `http` step: one request per attempt, besides any redirects that it was told to follow."""
 
 import functools
-import json
 import os
 import re
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
-
-import msgspec
 
 from stepwell.actions.base import Call, WebhookLog
 from stepwell.actions.doubt import status_leaves_doubt
+from stepwell.actions.http_reply import read_error_text, read_output
 from stepwell.actions.http_request import Request, build_request
 from stepwell.actions.masking import Mask
 from stepwell.actions.secrets import Reveal
-from stepwell.errors import InvalidError, NonRetryableError, StepError, TooLargeError
+from stepwell.errors import InvalidError, NonRetryableError, StepError
 from stepwell.facades.retry_after import retry_after_ms
 from stepwell.graph.steps.http import DEFAULT_TIMEOUT_S, HttpCall
 from stepwell.kernel.limits import Limits
-from stepwell.kernel.values import Json, check_size, decode, storable
-from stepwell.net import HttpClient, RefusedAddressError
+from stepwell.kernel.values import storable
+from stepwell.net import HttpClient, RefusedAddressError, exact_url
 
 if TYPE_CHECKING:
     from aiohttp import ClientResponse
@@ -27,7 +24,6 @@ if TYPE_CHECKING:
 MAX_REDIRECTS = 10
 _REDIRECTS = (301, 302, 303, 307, 308)
 _SNIPPET_LENGTH = 500
-_ERROR_BODY_BYTES = 64 * 1024
 _QUOTATION = re.compile(r"\n|b?['\"]")
 _CREDENTIALS = re.compile(r"(?<=//)[^/?#]*@")
 
@@ -61,7 +57,7 @@ class HttpAction:
                     log.status = response.status
                     location = response.headers.get("Location") if response.status in _REDIRECTS else None
                     if 200 <= response.status < 300 or response.status in effect.request.accepted:
-                        return await self._output(response, effect.request.response_headers)
+                        return await read_output(response, effect.request, self._limits)
                     call.in_doubt = was_in_doubt or status_leaves_doubt(response.status)
                     retried = effect.request.retried
                     fail = StepError if retried is None or response.status in retried else NonRetryableError
@@ -74,7 +70,7 @@ class HttpAction:
                             f"HTTP {response.status}: a redirect to {_shown(location, call)}; "
                             "use that URL, or set followRedirects"
                         )
-                    request = _redirected(request, response, location)
+                    request = _redirected(request, response, location, call)
         except (aiohttp.ClientError, UnicodeError) as error:
             if isinstance(error, aiohttp.ClientConnectorError | aiohttp.InvalidURL | UnicodeError):
                 call.in_doubt = was_in_doubt  # This request was never sent.
@@ -97,67 +93,10 @@ class HttpAction:
             skip_auto_headers=["Content-Type"],
         )
 
-    async def _output(self, response: "ClientResponse", names: Sequence[str]) -> Json:
-        output = {"status": response.status, "body": await self._body(response)}
-        return output | {"headers": {name: _header(response, name) for name in names}} if names else output
-
-    async def _body(self, response: "ClientResponse") -> Json:
-        if response.method != "HEAD":
-            check_size(response.content_length or 0, "the response", self._limits)
-        limit = self._limits.max_value_bytes
-        if len(data := await _read(response, limit)) > limit:
-            raise TooLargeError(
-                f"the response passed {len(data):,} bytes, over the limit of {limit:,} (max_value_bytes)"
-            )
-        try:
-            text = _text(data, response)
-        except (LookupError, UnicodeError):
-            raise NonRetryableError(f"the response has the unknown charset {response.charset!r}") from None
-        is_json = response.content_type == "application/json" or response.content_type.endswith("+json")
-        return _parse(text) if is_json else text or None
-
-
-def _header(response: "ClientResponse", name: str) -> str | None:
-    """Whole, since part of a secret would not be recognised."""
-    text = ", ".join(response.headers.getall(name, ()))
-    return storable(text, len(text)) if name in response.headers else None
-
-
-async def _read(response: "ClientResponse", limit: int) -> bytearray:
-    """The decompressed body, up to the first chunk that passes `limit`."""
-    data = bytearray()
-    while len(data) <= limit and (chunk := await response.content.readany()):
-        data += chunk
-    return data
-
-
-def _text(data: bytearray, response: "ClientResponse") -> str:
-    return data.decode(response.charset or "utf-8", errors="replace").removeprefix("\ufeff")
-
-
-def _parse(text: str) -> Json:
-    try:
-        try:
-            return decode(text) if text.strip() else None
-        except msgspec.DecodeError:
-            # This parser lets NaN, 1e999 and lone surrogates by, so the check on outputs names their path.
-            return json.loads(text)
-    except json.JSONDecodeError:
-        return text  # The request did succeed, and servers do mislabel plain answers.
-    except RecursionError:
-        raise TooLargeError("the response is nested too deeply (max_nesting)") from None
-    except ValueError as error:
-        raise InvalidError(f"the response holds a value that cannot be kept: {error}") from None
-
 
 async def _snippet(response: "ClientResponse", request: Request, call: Call) -> str:
     """The start of an error's body. It reaches the webhook log, so what it echoes of `request` is hidden."""
-    import aiohttp
-
-    try:
-        text = _text(await _read(response, _ERROR_BODY_BYTES), response)
-    except (aiohttp.ClientError, LookupError, UnicodeError):
-        return ""  # The status is what matters.
+    text = await read_error_text(response)
     echoes = Mask("[hidden]")
     echoes.add(request.target.partition("?")[2])
     for name, value in request.headers.items():
@@ -166,29 +105,32 @@ async def _snippet(response: "ClientResponse", request: Request, call: Call) -> 
     return storable(echoes.scrub(_scrubbed(text, call))[:_SNIPPET_LENGTH])
 
 
-def _redirected(request: Request, response: "ClientResponse", location: str) -> Request:
-    from yarl import URL
-
+def _redirected(request: Request, response: "ClientResponse", location: str, call: Call) -> Request:
+    status, before = response.status, response.url
     try:
-        url = response.url.join(URL(location))
+        url = before.join(exact_url(location))
         if url.scheme not in ("http", "https"):
             raise ValueError
         origin = url.origin()
     except ValueError:
-        raise NonRetryableError(
-            f"HTTP {response.status}: a redirect to something other than a web URL"
-        ) from None
-    same_origin = (url.scheme, url.host, url.port) == (
-        response.url.scheme,
-        response.url.host,
-        response.url.port,
-    )
-    becomes_get = (
-        request.method != "HEAD"
-        if response.status == 303
-        else (response.status in (301, 302) and request.method == "POST")
-    )
+        raise NonRetryableError(f"HTTP {status}: a redirect to something other than a web URL") from None
+    same_origin = (url.scheme, url.host, url.port) == (before.scheme, before.host, before.port)
+    becomes_get = (status == 303 and request.method != "HEAD") or (status, request.method) == (302, "POST")
     method, body = ("GET", None) if becomes_get else (request.method, request.body)
+    # A 302 that changes only the origin or a final slash is a move, and no form's "see the result here".
+    is_move = (
+        url.raw_path.rstrip("/") == before.raw_path.rstrip("/")
+        and url.raw_query_string in ("", before.raw_query_string)
+        and not (same_origin and url.raw_path == before.raw_path)
+    )
+    if status == 302 and becomes_get and is_move:
+        raise NonRetryableError(
+            f"HTTP 302: a redirect to {_shown(location, call)}, which would drop the POST; use that URL"
+        )
+    if body is not None and (before.scheme, url.scheme) == ("https", "http"):
+        raise NonRetryableError(
+            f"HTTP {status}: a redirect to {_shown(location, call)}, which would send the body unencrypted"
+        )
     headers = {
         name: value
         for name, value in request.headers.items()

@@ -7,12 +7,13 @@ from urllib.parse import quote, unquote_to_bytes, urlencode
 from msgspec import Struct
 
 from stepwell.actions.base import Call
+from stepwell.actions.http_body import encode_body, repeated_fields
 from stepwell.errors import InvalidError
-from stepwell.graph.paths import Scope, kind_of
+from stepwell.graph.paths import Scope
 from stepwell.graph.steps.http import RequestTemplate
 from stepwell.graph.templates import as_text
 from stepwell.kernel.limits import Limits
-from stepwell.kernel.values import Json, check_size, encode
+from stepwell.kernel.values import Json, check_size
 
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
 
@@ -44,7 +45,10 @@ def build_request(template: RequestTemplate, call: Call, limits: Limits, scope: 
         defaults["Authorization"] = f"Basic {base64.b64encode(pair).decode()}"
     body = None
     if template.body is not None:
-        body, defaults["Content-Type"] = _encode_body(template.body(scope), given.get("content-type"))
+        body, content_type = encode_body(template.body(scope), given.get("content-type"))
+        headers[next((name for name in headers if name.lower() == "content-type"), "Content-Type")] = (
+            content_type
+        )
         check_size(len(body), "the request body", limits)
     headers |= {name: value for name, value in defaults.items() if name.lower() not in given}
     target = _with_query(url.target, template.query(scope)) if template.query else url.target
@@ -53,26 +57,6 @@ def build_request(template: RequestTemplate, call: Call, limits: Limits, scope: 
 
 def _with_query(target: str, values: dict[str, Json]) -> str:
     path, _, written = target.partition("?")
-    fields = [(name, as_text(item)) for name, item in _fields(values) if item is not None]
+    fields = [(name, as_text(item)) for name, item in repeated_fields(values) if item is not None]
     query = "&".join(filter(None, [written.removesuffix("&"), urlencode(fields, quote_via=quote)]))
     return f"{path}?{query}" if query else path
-
-
-def _encode_body(body: Json, content_type: str | None) -> tuple[bytes, str]:
-    """The bytes, and their type if the step names none."""
-    if type(body) is str:
-        return body.encode(), "text/plain; charset=utf-8"
-    media_type = (content_type or "").partition(";")[0].strip().lower()
-    if media_type != "application/x-www-form-urlencoded":
-        return encode(body), "application/json"
-    if type(body) is not dict:
-        raise InvalidError(f"a form's body must be an object or a string, not {kind_of(body)}")
-    fields = [(name, "" if item is None else as_text(item)) for name, item in _fields(body)]
-    return urlencode(fields).encode(), media_type
-
-
-def _fields(values: dict[str, Json]) -> list[tuple[str, Json]]:
-    """A list repeats its name."""
-    return [
-        (name, item) for name, value in values.items() for item in (value if type(value) is list else [value])
-    ]

@@ -5,22 +5,31 @@ import time
 from collections.abc import Mapping
 from datetime import UTC
 
-from stepwell.kernel.durations import MAX_DURATION_MS
+MAX_WAIT_S = 86_400
+"""A daily quota may ask for this long. Anything longer is a mistake, and would hold a pipeline up."""
+_EPOCH_S = 10**9
+"""No server asks for a wait of 31 years, so a number from here up is a time since 1970."""
 
 
 def retry_after_ms(headers: Mapping[str, str]) -> int:
-    """0 if it asks for nothing. A date is taken against the reply's own `Date`, since clocks differ."""
-    text = headers.get("Retry-After", "").strip()
-    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", text):
-        wait_s = float(text)
-    else:
-        wait_s = _instant_s(text) - (_instant_s(headers.get("Date", "")) or time.time())
-    return as_wait_ms(wait_s)
+    """0 if it asks for nothing. An instant is taken against the reply's own `Date`, since clocks differ."""
+    if not (text := headers.get("Retry-After", "").strip()):
+        return 0
+    now_s = _instant_s(headers.get("Date", "")) or time.time()
+    is_number = re.fullmatch(r"[0-9]+(\.[0-9]+)?", text)
+    return as_wait_ms(meant_wait_s(float(text), now_s) if is_number else _instant_s(text) - now_s)
+
+
+def meant_wait_s(number: float, now_s: float) -> float:
+    """The wait that a number stands for. Some servers send an epoch time, in seconds or milliseconds."""
+    if number >= _EPOCH_S:
+        number = (number / 1000 if number >= _EPOCH_S * 1000 else number) - now_s
+    return min(number, _EPOCH_S) if number > 0 else 0
 
 
 def as_wait_ms(wait_s: float) -> int:
     """A millisecond over, since the clock that it is added to is rounded down."""
-    return round(min(wait_s * 1000 + 1, MAX_DURATION_MS)) if wait_s > 0 else 0
+    return round(min(wait_s * 1000 + 1, MAX_WAIT_S * 1000)) if wait_s > 0 else 0
 
 
 def _instant_s(text: str) -> float:

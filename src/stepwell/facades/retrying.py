@@ -1,11 +1,13 @@
 """Trying a provider again after a fault that may pass. A typed step is not retried by its runner."""
 
 import random
+import time
 from asyncio import sleep
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from stepwell.errors import StepError
+from stepwell.facades.retry_after import meant_wait_s
 from stepwell.kernel.durations import format_duration
 
 _T = TypeVar("_T")
@@ -19,7 +21,7 @@ class PassingError(StepError):
 
     def __init__(self, message: str, retry_after_s: float | None = None) -> None:
         super().__init__(message)
-        self.retry_after_s = retry_after_s
+        self.retry_after_s = retry_after_s and meant_wait_s(retry_after_s, time.time())
 
 
 async def with_retries(send: Callable[[], Awaitable[_T]]) -> _T:

@@ -4,7 +4,7 @@ from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING, Any
 
 from stepwell.kernel.metrics import StepMetrics
-from stepwell.net import HttpClient
+from stepwell.net import HttpClient, exact_url
 
 if TYPE_CHECKING:
     import aiohttp
@@ -24,4 +24,17 @@ class Web:
         """
         self._metrics.http_requests += 1
         options.setdefault("allow_redirects", not private)
-        return self._client.session(named=private).request(method, url, **options)
+        if options["allow_redirects"]:
+            options["middlewares"] = (*(options.get("middlewares") or ()), _follow_faithfully)
+        return self._client.session(named=private).request(method, exact_url(str(url)), **options)
+
+
+async def _follow_faithfully(
+    request: "aiohttp.ClientRequest", send: "aiohttp.ClientHandlerType"
+) -> "aiohttp.ClientResponse":
+    """Escapes what a `Location` left raw, and keeps aiohttp from turning a moved POST into an empty GET."""
+    request.url = exact_url(str(request.url))
+    response = await send(request)
+    if (response.status, request.method) == (301, "POST"):
+        response.status = 308
+    return response

@@ -20,7 +20,7 @@ class MockedHttp(HttpAction):
 
     async def _send(self, request: Request) -> "ClientResponse":
         headers = {name.lower(): value for name, value in request.headers.items()}
-        body: Json = None if request.body is None else request.body.decode()
+        body: Json = None if request.body is None else request.body.decode(errors="replace")
         if body and "json" in headers.get("content-type", ""):
             with contextlib.suppress(ValueError):
                 body = decode(body)
@@ -33,7 +33,7 @@ class MockedHttp(HttpAction):
 class _Response:
     """As much of aiohttp's as the action reads."""
 
-    charset = content_length = None
+    charset, content_length = "utf-8", None
 
     def __init__(self, method: str, url: str, reply: Reply) -> None:
         from multidict import CIMultiDict

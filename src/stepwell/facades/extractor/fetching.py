@@ -19,7 +19,7 @@ from stepwell.facades.retry_after import retry_after_ms
 from stepwell.facades.urls import origin, web_url
 from stepwell.kernel.durations import format_duration, parse_duration_ms
 from stepwell.kernel.values import storable
-from stepwell.net import RefusedAddressError, read_up_to
+from stepwell.net import RefusedAddressError, exact_url, read_up_to
 
 if TYPE_CHECKING:
     from protego import Protego
@@ -146,10 +146,7 @@ class Fetcher:
     async def _exchange(self, url: str, limit: BodyLimit, is_trusted: bool) -> Fetched:
         self._supplies.metrics.http_requests += 1
         session = self._supplies.http.session(named=is_trusted)
-        # Real sites send policies and cookies that are longer than aiohttp's limit for a header.
-        async with session.get(
-            url, headers=_HEADERS, allow_redirects=False, max_field_size=2**16
-        ) as response:
+        async with session.get(exact_url(url), headers=_HEADERS, allow_redirects=False) as response:
             headers = response.headers
             media_type = storable(headers.get("Content-Type", "").partition(";")[0].strip().lower(), 100)
             location, wait_ms = headers.get("Location"), retry_after_ms(headers)

@@ -38,6 +38,7 @@ class RequestTemplate(Struct, frozen=True):
     accepted: Collection[int]
     retried: Collection[int] | None
     response_headers: Sequence[str]
+    read_as: str | None
 
 
 class HttpCall(Effect):
@@ -66,7 +67,9 @@ class HttpStep(EffectStep, kw_only=True, tag="http"):
             {"page": "{{input.page}}"},
         ),
     ] = None
-    body: Annotated[Any, doc("A string is sent as text and anything else as JSON.")] = None
+    body: Annotated[
+        Any, doc("A string is sent as text, and anything else as JSON or as Content-Type says.")
+    ] = None
     follow_redirects: Annotated[bool, doc("Whether to follow redirects, instead of failing on them.")] = False
     allow_hosts: Annotated[
         tuple[str, ...], doc("The hosts that data may choose: names, *.suffix, or *.", ["*.example.com"])
@@ -81,6 +84,9 @@ class HttpStep(EffectStep, kw_only=True, tag="http"):
     response_headers: Annotated[
         tuple[str, ...], doc("Headers of the reply to add to the output, under headers.", ["Link"])
     ] = ()
+    response: Annotated[
+        Literal["json", "text"] | None, doc("How to read the reply. By default, as its Content-Type says.")
+    ] = None
 
     def effect(self, site: Site) -> Prepare:
         self._check_names(site)
@@ -106,6 +112,7 @@ class HttpStep(EffectStep, kw_only=True, tag="http"):
                 self.accept_status,
                 self.retry_on,
                 self.response_headers,
+                self.response,
             )
         except InvalidError as error:
             place.refuse(str(error))

@@ -1,0 +1,109 @@
+"""Reading a reply into an `http` step's output. A body that cannot be kept as it came fails the step."""
+
+import json
+import re
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from stepwell.errors import InvalidError, NonRetryableError, StepError, TooLargeError
+from stepwell.graph.steps.http import RequestTemplate
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.values import Json, check_size, decode, storable
+
+if TYPE_CHECKING:
+    from aiohttp import ClientResponse
+
+_ERROR_BODY_BYTES = 64 * 1024
+_BINARY_TYPE = re.compile(r"(image|audio|video|font)/(?!.*\+xml).*|application/pdf")
+_XML_DECLARATION = re.compile(rb"""<\?xml[^<>]{0,80}?encoding\s*=\s*["']([\w.:-]{1,40})""")
+
+
+async def read_output(response: "ClientResponse", request: RequestTemplate, limits: Limits) -> Json:
+    output = {"status": response.status, "body": await _body(response, request.read_as, limits)}
+    names = request.response_headers
+    return output | {"headers": {name: _header(response, name) for name in names}} if names else output
+
+
+async def read_error_text(response: "ClientResponse") -> str:
+    """The start of a failure's body, or nothing if it cannot be read. The status is what matters."""
+    import aiohttp
+
+    try:
+        return _text(await _read(response, _ERROR_BODY_BYTES), response, errors="replace")
+    except (aiohttp.ClientError, LookupError, UnicodeError):
+        return ""
+
+
+async def _body(response: "ClientResponse", read_as: str | None, limits: Limits) -> Json:
+    if response.method != "HEAD":
+        check_size(response.content_length or 0, "the response", limits)
+    limit, media_type = limits.max_value_bytes, response.content_type
+    if len(data := await _read(response, limit)) > limit:
+        raise TooLargeError(
+            f"the response passed {len(data):,} bytes, over the limit of {limit:,} (max_value_bytes)"
+        )
+    if not data:
+        return None
+    try:
+        text = _text(data, response, errors="strict")
+    except LookupError:
+        raise NonRetryableError(
+            f"the response has the unknown charset {_charset(data, response)!r}"
+        ) from None
+    except UnicodeError:
+        raise NonRetryableError(
+            f"the response ({media_type}, {len(data):,} bytes) is binary, or is not in the charset "
+            f"{_charset(data, response)}; a step's output holds only text and JSON, so fetch it in a plugin"
+        ) from None
+    is_json = (
+        read_as == "json" if read_as else media_type == "application/json" or media_type.endswith("+json")
+    )
+    return _parse(text) if is_json else text or None
+
+
+def _header(response: "ClientResponse", name: str) -> str | None:
+    """Whole, since part of a secret would not be recognised."""
+    text = ", ".join(response.headers.getall(name, ()))
+    return storable(text, len(text)) if name in response.headers else None
+
+
+async def _read(response: "ClientResponse", limit: int) -> bytearray:
+    """The decompressed body, up to the first chunk that passes `limit`."""
+    data = bytearray()
+    while len(data) <= limit and (chunk := await response.content.readany()):
+        data += chunk
+    return data
+
+
+def _charset(data: bytearray, response: "ClientResponse") -> str:
+    declared = _XML_DECLARATION.match(data)
+    return response.charset or (declared[1].decode() if declared else "utf-8")
+
+
+def _text(data: bytearray, response: "ClientResponse", errors: str) -> str:
+    """Some servers add a charset to every type, and any bytes pass for Latin-1, so that is not enough."""
+    if _BINARY_TYPE.fullmatch(response.content_type):
+        return data.decode(errors=errors)
+    charset = _charset(data, response)
+    text = data.decode(charset, errors).removeprefix("\ufeff")
+    if "\0" in text and charset.lower() != "utf-8":
+        raise UnicodeError
+    return text
+
+
+def _parse(text: str) -> Json:
+    try:
+        try:
+            return decode(text) if text.strip() else None
+        except msgspec.DecodeError:
+            # This parser lets NaN, 1e999 and lone surrogates by, so the check on outputs names their path.
+            return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise StepError(
+            f'the response is not valid JSON ({error}); if it is meant as text, set "response": "text"'
+        ) from None
+    except RecursionError:
+        raise TooLargeError("the response is nested too deeply (max_nesting)") from None
+    except ValueError as error:
+        raise InvalidError(f"the response holds a value that cannot be kept: {error}") from None
