@@ -127,7 +127,7 @@ async def test_a_returned_decimal_is_text_which_no_number_can_be_compared_with()
 
     issues, (warning,) = await findings(returning(Decimal), pipeline(call("a", "t/f"), gate))
 
-    assert not issues and "always false, since it compares a string with a number" in warning
+    assert not issues and "fails the step, since it compares a string with a number" in warning
 
 
 async def test_a_key_that_a_return_annotation_does_not_list_can_be_read():

@@ -73,11 +73,18 @@ async def test_a_variable_may_have_the_shape_that_any_of_its_setters_gives():
     [
         (
             "{{vars.user.name}} > 25",
-            "the > on {{vars.user.name}} is always false, since it compares a string",
+            "the > on {{vars.user.name}} fails the step, since it compares a string",
         ),
         ("true and not (1 != {{vars.user.name}})", "always true, since it compares a number with a string"),
         ("{{vars.rows}} >= {{vars.rows}}", "a list with a list"),
-        ("{{vars.user.name}} > 'A' and {{vars.rows}} == {{vars.rows}}", None),
+        ("{{vars.user.name}} > 'A' and {{vars.rows}} == {{input.rows}}", None),
+        ("{{vars.user.name | number}} > 25", None),
+        ("{{input.n | number}} == '25'", "a number with a string"),
+        ("{{input.n}} != {{input.n}}", "both sides are the same"),
+        ("{{input.n}} > null", "null has no order"),
+        ("'input.kind' == 'a'", "compares two constants"),
+        ("{{steps.a.status}} == 'success'", '"success" is none of "completed", "failed"'),
+        ("{{steps.a.status}} == 'failed'", None),
         ("{{vars.user.name}} != null and {{input.anything}} > 25", None),
         ("{{input.anything ?? 'none'}} == 1", None),
     ],
@@ -87,6 +94,29 @@ async def test_a_comparison_that_types_decide_is_warned_of(condition, warning):
     for compares in (read(1, condition=condition), loop):
         issues, warnings = await findings(SET, compares)
         assert not issues and [warning in found for found in warnings] == [True] * bool(warning)
+
+
+@pytest.mark.parametrize(
+    ("condition", "warning"),
+    [
+        ("{{trigger.query.dry}} != true", "compare text with text"),
+        ("{{trigger.query.amount}} > 100", "| number"),
+        ("{{trigger.headers.x-try}} == 1", "| number"),
+        ("{{trigger.headers.X-Try}} == '1'", "write x-try"),
+        ("{{trigger.action}} == 'created'", 'is none of "create", "update", "delete"'),
+        ("{{input.plan}} != 'Pro'", 'is always true, since "Pro" is none of "free", "pro"'),
+        ("{{input.plan ?? 'none'}} == 'none'", None),
+        ("{{trigger.query.amount | number}} > 100 and {{trigger.body.amount}} > 100", None),
+    ],
+)
+async def test_a_comparison_that_a_trigger_or_a_schema_decides_is_warned_of(condition, warning):
+    issues, warnings = await findings(
+        read(1, (), condition=condition),
+        triggers=[{"type": "webhook", "verify": "none"}, {"type": "collection", "collection": "notes"}],
+        inputSchema={"properties": {"plan": {"type": "string", "enum": ["free", "pro"]}}},
+    )
+
+    assert not issues and [warning in found for found in warnings] == [True] * bool(warning)
 
 
 async def test_each_comparison_is_checked_once_however_many_steps_there_are(monkeypatch):
@@ -213,4 +243,6 @@ async def test_nothing_is_found_in_any_example_or_conformance_case():
             await Engine().pipelines.validate(definition),
             compile_definition(definition, Limits(), {}),
         )
-        assert (checked.issues, checked.warnings) == ([], unchecked.warnings), name
+        # Some conformance cases compare constants, in order to specify the operators.
+        warnings = [each for each in checked.warnings if "compares two constants" not in each.message]
+        assert (checked.issues, warnings) == ([], unchecked.warnings), name

@@ -65,7 +65,7 @@ def test_a_missing_path_is_named_with_what_was_there(path, reason):
         ("{{input.a}", "is not closed"),
         ("{{input['a]}}", "is not closed"),
         ("{{ }}", "is empty"),
-        ("{{input.a | upper}}", "unexpected '| upper'"),
+        ("{{input.a | upper}}", "there is no filter 'upper'"),
         ("{{input.}}", "unexpected '.'"),
         ("{{input[-1]}}", "unexpected '[-1]'"),
         ('{{input["\\q"]}}', "bad escape"),

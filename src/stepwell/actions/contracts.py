@@ -1,5 +1,6 @@
 """From a function's annotations to the shapes of what it takes and gives."""
 
+import enum
 import inspect
 from collections.abc import Sequence
 from pathlib import PurePath
@@ -85,9 +86,11 @@ class _Shapes:
             case info.DictType():
                 return shapes.record({}, self.shape(kind.value_type))
             case info.LiteralType():
-                return either(map(shapes.like, kind.values))
+                return shapes.choice_of(kind.values)
+            case info.EnumType() if issubclass(kind.cls, enum.Flag):
+                return shapes.NUMBER
             case info.EnumType():
-                return either(shapes.like(member.value) for member in kind.cls)
+                return shapes.choice_of(member.value for member in kind.cls)
             case info.CustomType() if isinstance(kind.cls, type) and issubclass(kind.cls, PurePath):
                 return shapes.STRING
             case info.CustomType() if is_model(kind):

@@ -5,9 +5,10 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from stepwell.errors import StepwellError
 from stepwell.graph.paths import Render, Scope
 from stepwell.kernel.limits import Limits
-from stepwell.kernel.operations import Policy
+from stepwell.kernel.operations import Failure, Policy
 from stepwell.kernel.run import Run
 
 Begin: TypeAlias = Callable[[Run, str, Scope, Limits], None]
@@ -49,6 +50,13 @@ class PlannedStep(Struct, frozen=True):
     """What its templates read, besides its condition."""
     dependents: list[int] = []
     join: Join = "all"
+
+    def check_condition(self, scope: Scope) -> str | Failure | None:
+        """None if the step may begin, the reason to skip it, or its failure if the condition has no value."""
+        try:
+            return None if self.condition is None or self.condition(scope) else "condition"
+        except StepwellError as error:
+            return Failure(f"its condition failed: {error}", retryable=False)
 
 
 class Block(Struct, frozen=True):

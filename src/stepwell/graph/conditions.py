@@ -12,9 +12,17 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from stepwell.errors import InvalidError
-from stepwell.graph.expressions import NUMBER, Binder, Constant, Expression, parse_constant, parse_expression
-from stepwell.graph.paths import QUOTED, Render
+from stepwell.errors import InvalidError, NonRetryableError
+from stepwell.graph.expressions import (
+    NUMBER,
+    Binder,
+    Constant,
+    Expression,
+    parse_constant,
+    parse_expression,
+    paths_in,
+)
+from stepwell.graph.paths import QUOTED, Render, kind_of, spell
 from stepwell.graph.templates import TEMPLATE
 from stepwell.kernel.values import Json, equal
 
@@ -30,26 +38,14 @@ _MISTAKES = {
     "{": "a template opens with {{ and closes with }}",
     **{word: f"write '{word.lower()}'" for word in ("AND", "OR", "NOT", "True", "False")},
     "None": "write 'null'",
+    "|": "write a filter inside the braces, as in {{input.price | number}}",
     "?": "write ?? inside the braces, as in {{input.limit ?? 50}}",
     **dict.fromkeys("'\"", "close the quote"),
 }
 
 
-def _ordered(compare: Callable[[Json, Json], bool]) -> Callable[[Json, Json], bool]:
-    def comparable(a: Json, b: Json) -> bool:
-        return (type(a) is str and type(b) is str) or (type(a) in (int, float) and type(b) in (int, float))
-
-    return lambda a, b: comparable(a, b) and compare(a, b)
-
-
-_COMPARISONS: dict[str, Callable[[Json, Json], bool]] = {
-    "==": equal,
-    "!=": lambda a, b: not equal(a, b),
-    "<": _ordered(operator.lt),
-    "<=": _ordered(operator.le),
-    ">": _ordered(operator.gt),
-    ">=": _ordered(operator.ge),
-}
+_ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_SIGNS = ("==", "!=", *_ORDERINGS)
 
 
 class Comparison(NamedTuple):
@@ -60,6 +56,8 @@ class Comparison(NamedTuple):
 
 def compile_condition(text: str, bind: Binder, note: Callable[[Comparison], object]) -> Render:
     """The result is read for its truth, which for JSON values is Python's.
+
+    It raises a `NonRetryableError` for values that cannot be ordered, or that a filter cannot take.
 
     `note` is told of each comparison of two templates or literals.
     """
@@ -107,12 +105,13 @@ class _Parser:
         left, first = self.operand(depth)
         if not self.at_comparison():
             return left
-        compare = _COMPARISONS[sign := self.tokens.pop()]
+        sign = self.tokens.pop()
         right, second = self.operand(depth)
         if self.at_comparison():
             raise InvalidError("comparisons cannot be chained; write a < b and b < c")
         if first and second:
             self.note(Comparison(first, sign, second))
+        compare = _comparer(first, sign, second)
         return lambda scope: compare(left(scope), right(scope))
 
     def operand(self, depth: int) -> tuple[Render, Expression | None]:
@@ -139,10 +138,33 @@ class _Parser:
         return terms
 
     def at_comparison(self) -> bool:
-        return bool(self.tokens) and self.tokens[-1] in _COMPARISONS
+        return bool(self.tokens) and self.tokens[-1] in _SIGNS
 
     def take(self, token: str) -> bool:
         return self.tokens[-1:] == [token] and bool(self.tokens.pop())
+
+
+def _comparer(left: Expression | None, sign: str, right: Expression | None) -> Callable[[Json, Json], bool]:
+    if sign not in _ORDERINGS:
+        return equal if sign == "==" else lambda a, b: not equal(a, b)
+    compare = _ORDERINGS[sign]
+
+    def order(a: Json, b: Json) -> bool:
+        if (type(a) is str and type(b) is str) or (type(a) in (int, float) and type(b) in (int, float)):
+            return bool(compare(a, b))
+        if a is None or b is None:
+            return False
+        fix = "only two numbers or two strings are ordered"
+        if {kind_of(a), kind_of(b)} == {"a string", "a number"}:
+            fix = "to read text as a number, add | number inside its braces"
+        raise NonRetryableError(f"{sign} cannot order {_named(a, left)} and {_named(b, right)}; {fix}")
+
+    return order
+
+
+def _named(value: Json, side: Expression | None) -> str:
+    paths = paths_in(side or ())
+    return f"{kind_of(value)} ({{{{{spell(paths[0])}}}}})" if paths else kind_of(value)
 
 
 def _literal(token: str) -> Json:

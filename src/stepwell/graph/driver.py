@@ -124,7 +124,9 @@ class GraphDriver:
             due := frame.take_next(self._usher.has_room(frame.slots))
         ):
             step, skip_reason = due
-            if skip_reason:
+            if isinstance(skip_reason, Failure):
+                run.resolve(frame.scope.prefix + step.id, skip_reason)
+            elif skip_reason:
                 run.skip(frame.scope.prefix + step.id, skip_reason)
             else:
                 self._begin(run, frame, step, frame.scope.prefix + step.id)
@@ -184,7 +186,10 @@ class GraphDriver:
             outcome = evaluate(frame.block.output, scope, "output", self._limits)
             if isinstance(outcome, Failure):
                 outcome.error = f"the output of '{scope.prefix[:-1]}' failed: {outcome.error}"
-        is_last = isinstance(outcome, Success) and group.is_last(scope, outcome.output)
+        try:
+            is_last = isinstance(outcome, Success) and group.is_last(scope, outcome.output)
+        except StepwellError as error:
+            outcome, is_last = Failure(f"until failed after '{scope.prefix[:-1]}': {error}"), False
         keys, used = [scope.prefix + step_id for step_id in frame.block.by_id], None
         for key in keys:
             if metrics := self._state.steps[key].metrics:

@@ -1,4 +1,4 @@
-"""What stands between `{{` and `}}`: a path, or several operands with `??` between them."""
+"""What stands between `{{` and `}}`: a path, then any `?? operand` and `| filter`, read left to right."""
 
 import math
 import re
@@ -7,21 +7,23 @@ from typing import Protocol, TypeAlias
 
 from msgspec import Struct
 
-from stepwell.errors import InvalidError
-from stepwell.graph.paths import QUOTED, MissingPathError, Path, Render, Scope, parse_path, unquote
+from stepwell.errors import InvalidError, NonRetryableError
+from stepwell.graph.filters import FILTERS, Filter
+from stepwell.graph.paths import QUOTED, MissingPathError, Path, Render, Scope, parse_path, spell, unquote
 from stepwell.kernel.values import Json
 
 NUMBER = re.compile(r"-?[0-9]{1,4000}+(\.[0-9]++)?([eE][+-]?[0-9]++)?")
 _CONSTANTS: dict[str, Json] = {"true": True, "false": False, "null": None, "[]": [], "{}": {}}
 _QUOTED = re.compile(QUOTED)
-_SEPARATOR = re.compile(rf"{QUOTED}|(\?\?)")
+_SEPARATOR = re.compile(rf"{QUOTED}|(\?\?|\|\|?)")
 
 
 class Constant(Struct, frozen=True):
     value: Json
 
 
-Expression: TypeAlias = Sequence[Path | Constant]
+Expression: TypeAlias = Sequence[Path | Constant | Filter]
+"""It begins with an operand. A filter applies to the value of everything before it."""
 
 
 class Binder(Protocol):
@@ -30,16 +32,33 @@ class Binder(Protocol):
 
 
 def parse_expression(text: str) -> Expression:
-    cuts = [found.start() for found in _SEPARATOR.finditer(text) if found[1]]
-    if not cuts:
+    signs = [found for found in _SEPARATOR.finditer(text) if found[1]]
+    if not signs:
         return [parse_path(text)]
-    parts = [text[start + 2 : end].strip() for start, end in zip([-2, *cuts], [*cuts, None], strict=True)]
-    if not all(parts):
-        raise InvalidError("?? needs something on each side, as in {{input.limit ?? 50}}")
-    operands = [parse_constant(part) or parse_path(part) for part in parts]
-    if any(reads_secret([operand]) for operand in operands):
-        raise InvalidError("a secret cannot be used with ??; one that is missing is always an error")
-    return operands
+    expression: list[Path | Constant | Filter] = [_parse_operand(text[: signs[0].start()].strip())]
+    for sign, end in zip(signs, [*(each.start() for each in signs[1:]), None], strict=True):
+        part = text[sign.end() : end].strip()
+        if sign[1] == "||":
+            raise InvalidError("|| is not an operator; for a default, write {{input.limit ?? 50}}")
+        expression.append(_parse_operand(part) if sign[1] == "??" else _parse_filter(part))
+    if any(path[0] == "secrets" for path in paths_in(expression)):
+        raise InvalidError(
+            "a secret cannot be used with ?? or a filter; one that is missing is always an error, "
+            "and one that is changed could not be masked"
+        )
+    return expression
+
+
+def _parse_operand(text: str) -> Path | Constant:
+    if not text:
+        raise InvalidError("?? needs something on each side, and | before it, as in {{input.limit ?? 50}}")
+    return parse_constant(text) or parse_path(text)
+
+
+def _parse_filter(name: str) -> Filter:
+    if name not in FILTERS:
+        raise InvalidError(f"there is no filter {name[:40]!r}; the filters are: {', '.join(FILTERS)}")
+    return FILTERS[name]
 
 
 def parse_constant(text: str) -> Constant | None:
@@ -55,26 +74,50 @@ def parse_constant(text: str) -> Constant | None:
     return None
 
 
+def paths_in(expression: Expression) -> list[Path]:
+    return [part for part in expression if isinstance(part, tuple)]
+
+
 def reads_secret(expression: Expression) -> bool:
-    return not isinstance(expression[0], Constant) and expression[0][0] == "secrets"
+    return isinstance(expression[0], tuple) and expression[0][0] == "secrets"
 
 
 def compile_expression(expression: Expression, bind_path: Callable[[Path], Render]) -> Render:
-    """The first operand that is neither missing nor null, or else whatever the last one is."""
-    *firsts, last = (
-        _constant(each) if isinstance(each, Constant) else bind_path(each) for each in expression
-    )
+    """An operand is read only while the value so far is missing or null, and a filter passes over both."""
+    parts = [
+        bind_path(part)
+        if isinstance(part, tuple)
+        else _constant(part)
+        if isinstance(part, Constant)
+        else part
+        for part in expression
+    ]
+    if len(parts) == 1 and not isinstance(parts[0], Filter):
+        return parts[0]
 
-    def read_first(scope: Scope) -> Json:
-        for read in firsts:
-            try:
-                if (value := read(scope)) is not None:
-                    return value
-            except MissingPathError:
-                continue
-        return last(scope)
+    def read(scope: Scope) -> Json:
+        value, missing, source = None, None, 0
+        for position, part in enumerate(parts):
+            if isinstance(part, Filter):
+                value = None if value is None else _filtered(value, part, expression[source])
+            elif value is None:
+                try:
+                    value, missing, source = part(scope), None, position
+                except MissingPathError as error:
+                    missing = error
+        if missing:
+            raise missing
+        return value
 
-    return read_first if firsts else last
+    return read
+
+
+def _filtered(value: Json, by: Filter, source: object) -> Json:
+    try:
+        return by.apply(value)
+    except ValueError as error:
+        what = f"{{{{{spell(source)}}}}}" if isinstance(source, tuple) else "a constant"
+        raise NonRetryableError(f"| {by.name} cannot read {what}: {error}") from None
 
 
 def _constant(constant: Constant) -> Render:

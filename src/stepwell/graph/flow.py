@@ -6,14 +6,16 @@ a run can survive. What the second survey finds is an issue, and the rest is a w
 """
 
 import itertools
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 from msgspec import Struct
 
 from stepwell.errors import InvalidError
+from stepwell.graph.comparisons import why_constant
 from stepwell.graph.conditions import Comparison
-from stepwell.graph.expressions import Constant, Expression
+from stepwell.graph.expressions import Constant, Expression, paths_in
+from stepwell.graph.filters import Filter
 from stepwell.graph.findings import Place
 from stepwell.graph.mismatches import Judge
 from stepwell.graph.paths import Path, spell
@@ -28,6 +30,7 @@ from stepwell.graph.shapes import (
     STRING,
     Form,
     Shape,
+    choice_of,
     either,
     like,
     one_of,
@@ -43,7 +46,11 @@ if TYPE_CHECKING:
     from stepwell.graph.steps.base import StepSpec
     from stepwell.graph.triggers import TriggerSpec
 
-_STEP_FIELDS = {"status": STRING, "error": either([STRING, NULL]), "timedOut": BOOLEAN}
+_STEP_FIELDS = {
+    "status": choice_of(["completed", "failed", "skipped", "cancelled"]),
+    "error": either([STRING, NULL]),
+    "timedOut": BOOLEAN,
+}
 _UNCHECKED_INPUTS = [record({}), record({"run": OBJECT, "error": ANY})]
 """Those of a triggered run, and of one that handles a failure. No schema refuses them."""
 
@@ -82,8 +89,7 @@ def check_flow(
     def survey(trusting: bool) -> Survey:
         made = Survey(outline, describe, top, trusting)
         input = made.schema(definition.input_schema, top / "inputSchema")
-        fired = [record({"type": STRING, **fields}, ANY) for fields in (*(t.gives() for t in triggers), {})]
-        roots = {"input": input, "trigger": either(fired)}  # A sample trigger may hold anything.
+        roots = {"input": input, "trigger": _trigger_shape(triggers)}
         if not trusting:
             roots = {"input": either([input, *_UNCHECKED_INPUTS]), "trigger": OBJECT}
         made.follow(top, definition.output, roots | {"secrets": record({}, STRING)}, is_sheltered=False)
@@ -174,10 +180,11 @@ class Survey:
     def _visit(self, site: Site, is_sheltered: bool) -> "Flow":
         flow = Flow(self, site, is_sheltered)
         for place, expression, is_condition in site.expressions:
-            for path in (each for each in expression if not isinstance(each, Constant)):
+            has_default = any(not isinstance(part, Filter) for part in expression[1:])
+            for path in paths_in(expression):
                 shape, start = self.start(path, site)
                 if (fault := self.judge.dead_end(shape, path, start)) and (
-                    self.trusting or not (is_condition or len(expression) > 1 or self.is_excused(path, site))
+                    self.trusting or not (is_condition or has_default or self.is_excused(path, site))
                 ):
                     flow.report(place, path, f"cannot read {{{{{spell(path)}}}}}: {fault}")
         for place, comparison in site.comparisons if self.trusting else ():
@@ -206,7 +213,7 @@ class Flow(Struct, frozen=True):
             first, *others = split_template(value)
         except InvalidError:
             return ANY
-        return STRING if others or isinstance(first, str) else either(self._operands(first))
+        return STRING if others or isinstance(first, str) else self._evaluate(first)
 
     def schema(self, schema: Json) -> Shape:
         return self.survey.schema(schema, self.site.place / "schema")
@@ -229,36 +236,38 @@ class Flow(Struct, frozen=True):
         return {path[0] for path, _ in misfits if path}
 
     def check_comparison(self, place: Place, comparison: Comparison) -> None:
-        """Nothing is coerced, so a number that comes as text would quietly skip the step."""
+        """Nothing is coerced, so a comparison of unlike values would quietly skip the step, or fail it."""
         left, sign, right = comparison
-        paths = [operand for operand in (*left, *right) if not isinstance(operand, Constant)]
-        first, second = (
-            one_of(*(form for form in either(self._operands(side)).forms if form.kind != "null"))
-            for side in (left, right)
-        )
-        shared = {form.kind for form in first.forms} & {form.kind for form in second.forms}
-        if sign not in ("==", "!="):
-            shared &= {"a number", "a string"}
-        if paths and first.forms and second.forms and not shared:
-            self.report(
-                place,
-                (*paths[0], sign),
-                f"the {sign} on {{{{{spell(paths[0])}}}}} is always {str(sign == '!=').lower()}, since it "
-                f"compares {first.kinds} with {second.kinds}; nothing is coerced, and a Decimal is a string",
-            )
+        if message := why_constant(comparison, self._evaluate(left), self._evaluate(right)):
+            self.report(place, (*itertools.chain(*paths_in([*left, *right])), sign), message)
 
     def report(self, place: Place, about: Path, message: str) -> None:
         if not place.is_refused and (self.survey.trusting or not self.is_sheltered):
             self.survey.found.setdefault((place.path, about), (place, message))
 
-    def _operands(self, expression: Expression) -> Iterator[Shape]:
-        for position, operand in enumerate(expression, 1):
-            if isinstance(operand, Constant):
-                yield like(operand.value)
+    def _evaluate(self, expression: Expression) -> Shape:
+        """The shape of its value."""
+        shapes: list[Shape] = []
+        for part in expression:
+            if isinstance(part, Filter):
+                may_be_null = any(form.kind == "null" for shape in shapes for form in shape.forms)
+                shapes = [part.gives, NULL] if may_be_null else [part.gives]
                 continue
-            shape = self.survey.reach(operand, self.site)
-            if position < len(expression) and shape is not ANY:
-                shape = one_of(*(form for form in shape.forms if form.kind != "null"))
-            yield shape
-            if self.survey.is_excused(operand, self.site):
-                yield NULL
+            if shapes and shapes[-1] is not ANY:
+                shapes[-1] = one_of(*(form for form in shapes[-1].forms if form.kind != "null"))
+            if isinstance(part, Constant):
+                shapes.append(like(part.value))
+            elif self.survey.is_excused(part, self.site):
+                shapes.append(either([self.survey.reach(part, self.site), NULL]))
+            else:
+                shapes.append(self.survey.reach(part, self.site))
+        return either(shapes)
+
+
+def _trigger_shape(triggers: "Sequence[TriggerSpec]") -> Shape:
+    """A sample trigger may hold any other key too. Under these keys it is taken to be like a real one."""
+    fields: dict[str, list[Shape]] = {"type": [STRING]}
+    for trigger in triggers:
+        for key, shape in trigger.gives().items():
+            fields.setdefault(key, []).append(shape)
+    return one_of(Form("an object", {key: either(shapes) for key, shapes in fields.items()}, ANY, ["type"]))

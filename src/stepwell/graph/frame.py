@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from stepwell.graph.block import Block, PlannedStep
 from stepwell.graph.paths import Scope
 from stepwell.graph.slots import Slots
+from stepwell.kernel.operations import Failure
 from stepwell.kernel.state import Step, StepStatus
 
 if TYPE_CHECKING:
@@ -54,8 +55,8 @@ class Frame:
     def make_ready(self, step: PlannedStep) -> None:
         heappush(self.ready, step.index)
 
-    def take_next(self, has_slot: bool) -> tuple[PlannedStep, str | None] | None:
-        """The next step to begin, or to skip for a reason."""
+    def take_next(self, has_slot: bool) -> tuple[PlannedStep, str | Failure | None] | None:
+        """The next step to begin, to skip for a reason, or to fail because its condition did."""
         ready, awaiting_slot, steps = self.ready, self.awaiting_slot, self.block.steps
         while True:
             if has_slot and awaiting_slot and not (ready and ready[0] < awaiting_slot[0]):
@@ -92,7 +93,7 @@ class Frame:
             if has_failed or dependent not in self._after_skip:
                 self._after_skip[dependent] = f"dependency_{state.status}"
 
-    def _skip_reason(self, step: PlannedStep) -> str | None:
+    def _skip_reason(self, step: PlannedStep) -> str | Failure | None:
         if step.join == "all" and step.index in self._after_skip:
             return self._after_skip[step.index]
         if step.join == "any" and self.block.dependency_counts[step.index]:
@@ -100,4 +101,4 @@ class Frame:
                 return "dependency_failed"
             if step.index not in self._completed_parents:
                 return self._after_skip.get(step.index, "dependency_failed")
-        return None if step.condition is None or step.condition(self.scope) else "condition"
+        return step.check_condition(self.scope)

@@ -76,7 +76,7 @@ def parse_path(text: str) -> Path:
     if at < len(text):
         raise InvalidError(
             f"unexpected {text[at : at + 20].strip()!r} in {{{{{text[:80]}}}}}; braces hold one path, "
-            'made of .key, [0] and ["any key"], with no filters or calls, and no operator but ??'
+            'made of .key, [0] and ["any key"], with no calls, and no operator but ?? and |'
         )
     return tuple(path)
 

@@ -12,8 +12,8 @@ from stepwell.graph.shapes import (
     STRING,
     Form,
     Shape,
+    choice_of,
     either,
-    like,
     list_of,
     one_of,
 )
@@ -68,8 +68,8 @@ class _Reader:
 
     def _own(self, node: Json) -> Shape:
         names = node.get("type")
-        if names is None and type(node.get("enum")) is list:
-            return either(map(like, node["enum"]))
+        if type(node.get("enum")) is list and (names is None or names in ("string", "integer", "number")):
+            return choice_of(node["enum"])
         if names is None and self._trusting and "properties" in node:
             names = "object"
         if type(names) not in (str, list):

@@ -26,6 +26,8 @@ class Form(Struct, frozen=True, eq=False):
     """Any other part. None if there can be none."""
     required: Collection[str | int] = ()
     """The parts that are always there."""
+    choices: Sequence[object] = ()
+    """The only values that it may have. Empty if they are not known."""
 
 
 class Shape:
@@ -95,6 +97,17 @@ _BY_TYPE = {
 def like(value: object) -> Shape:
     """Any value of the same kind."""
     return _BY_TYPE.get(type(value), ANY)
+
+
+def choice_of(values: Iterable[object]) -> Shape:
+    """One of these very values."""
+    by_kind: dict[Shape, list[object]] = {}
+    for value in values:
+        by_kind.setdefault(like(value), []).append(value)
+    return either(
+        one_of(Form(kind.kinds, choices=choices)) if kind in (STRING, NUMBER, BOOLEAN) else kind
+        for kind, choices in by_kind.items()
+    )
 
 
 def known_paths(shape: Shape, root: Path) -> Iterator[Path]:

@@ -3,17 +3,17 @@
 import functools
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 import msgspec
 
 from stepwell.errors import InvalidError
 from stepwell.graph.cron_lines import fault_of_line
-from stepwell.graph.expressions import Constant, compile_expression
+from stepwell.graph.expressions import compile_expression, paths_in
 from stepwell.graph.fields import NAME_PATTERN, NAME_RULE, Part, doc, find_kind, read_part, tag_of
 from stepwell.graph.findings import Findings, Place
 from stepwell.graph.paths import MissingPathError, Path, Render, RunInfo, Scope, spell, walk
-from stepwell.graph.shapes import ANY, NULL, OBJECT, STRING, Shape, either, record
+from stepwell.graph.shapes import ANY, NULL, STRING, Shape, choice_of, either, record
 from stepwell.graph.steps.base import Description
 from stepwell.graph.templates import as_text, compile_text, split_template
 from stepwell.kernel.limits import Limits
@@ -60,8 +60,8 @@ class CollectionTrigger(TriggerSpec, kw_only=True, tag="collection"):
         return f"{self.collection}: {', '.join(self.actions)}"
 
     def gives(self) -> Mapping[str, Shape]:
-        texts = dict.fromkeys(("action", "database", "collection", "id", "timestamp"), STRING)
-        return texts | {"record": record({"id": STRING}, ANY)}
+        texts = dict.fromkeys(("database", "collection", "id", "timestamp"), STRING)
+        return texts | {"action": choice_of(get_args(Action)), "record": record({"id": STRING}, ANY)}
 
 
 class CronTrigger(TriggerSpec, kw_only=True, tag="cron"):
@@ -119,7 +119,7 @@ class WebhookTrigger(TriggerSpec, kw_only=True, tag="webhook"):
         return "unsigned" if self.verify == "none" else f"{self.verify} signature"
 
     def gives(self) -> Mapping[str, Shape]:
-        return {"body": ANY, "headers": OBJECT, "query": OBJECT}
+        return {"body": ANY, "headers": record({}, STRING), "query": record({}, STRING)}
 
     @property
     def secret_names(self) -> list[str]:
@@ -143,7 +143,7 @@ class WebhookTrigger(TriggerSpec, kw_only=True, tag="webhook"):
 
     def _check_key(self, template: str, place: Place) -> None:
         expressions = [part for part in split_template(template) if not isinstance(part, str)]
-        paths = [path for expression in expressions for path in expression if not isinstance(path, Constant)]
+        paths = [path for expression in expressions for path in paths_in(expression)]
         if not paths:
             place.refuse("is the same for every request; read the request, as in {{trigger.body.id}}")
         for path in paths:

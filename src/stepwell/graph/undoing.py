@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from stepwell.graph.block import PlannedStep
 from stepwell.graph.frame import Frame
+from stepwell.kernel.operations import Failure
 from stepwell.kernel.run import Run
 from stepwell.kernel.snapshot import UNDO
 from stepwell.kernel.state import RunState, StepStatus
@@ -35,8 +36,11 @@ class Undoing:
                 self._failed += [key] if state.status is StepStatus.FAILED else []
             elif run.paused or (state and key not in due):
                 return
-            elif undo.condition and not undo.condition(frame.scope):
-                run.skip(key, "condition")
+            elif isinstance(reason := undo.check_condition(frame.scope), Failure):
+                due.discard(key)
+                run.resolve(key, reason)
+            elif reason:
+                run.skip(key, reason)
             else:
                 due.discard(key)
                 begin(run, key)
