@@ -93,3 +93,12 @@ async def drag(page, source, target=None, by=(0, 0)):
 
 async def connect(page, source, target):
     await drag(page, node(page, source).locator(".source"), node(page, target).locator(".target"))
+
+
+async def type_keys(page, *texts):
+    """Types into the focused field key by key, in place of what it holds, with Tab between the texts."""
+    for position, text in enumerate(texts):
+        if position:
+            await page.keyboard.press("Tab")
+        await page.keyboard.press("ControlOrMeta+a")
+        await page.keyboard.type(text)

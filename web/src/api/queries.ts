@@ -2,18 +2,13 @@
 
 import { isPassing } from "@sdk/patience";
 import type { Call, Reply, Route } from "@sdk/transport";
-import {
-  type InfiniteData,
-  QueryClient,
-  useInfiniteQuery,
-  useMutation,
-  useQuery,
-} from "@tanstack/react-query";
+import { hashKey, QueryClient, useMutation, useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { toast } from "../ui/Toasts";
 import { call } from "./calls";
+import { type Page, type RowRange, reread } from "./paging";
 
-/** Only a run has a stream. Lists ask for their first page this often, while their tab is in view. */
+/** Only a run has a stream. Lists ask for the rows in view this often, while their tab is shown. */
 export const POLL_MS = 2000;
 
 export const queries = new QueryClient({
@@ -36,42 +31,48 @@ export function useApi<R extends Route>(route: R, request: Call<R> = {}, freshne
 }
 
 type Item<R extends Route> = Reply<R> extends { data: (infer T)[] } ? T : never;
-type Page<T> = { data: T[]; cursor: string | null };
 
 export interface Pages<T> {
   items: T[] | undefined;
   error: Error | null;
-  /** Undefined at the end. */
+  /** Loads one more page. Undefined at the end. */
   more: (() => void) | undefined;
-  /** Goes back to the first page, which is the only one that stays live. */
-  rewind: () => void;
+  /** Says which rows are in view, so that only those are kept up to date. Until then, all are. */
+  watch: (range: RowRange) => void;
 }
 
 export function usePages<R extends Route>(route: R, request: Call<R> = {}, pollMs = POLL_MS): Pages<Item<R>> {
   const queryKey = [route, request, "pages"];
-  const query = useInfiniteQuery({
-    queryKey,
-    queryFn: async ({ pageParam: cursor }) =>
-      (await call(route, {
-        ...request,
-        options: { ...request.options, cursor },
-      } as unknown as Call<R>)) as Page<Item<R>>,
-    initialPageParam: null as string | null,
-    getNextPageParam: (page) => page.cursor,
-    refetchInterval: ({ state }) => state.data?.pages.length === 1 && pollMs,
-    refetchOnWindowFocus: ({ state }) => state.data?.pages.length === 1,
-    gcTime: 0,
-  });
-  const items = useMemo(() => query.data?.pages.flatMap((page) => page.data), [query.data]);
-  return {
-    items,
-    error: query.error,
-    more: query.hasNextPage ? () => void (query.isFetchingNextPage || query.fetchNextPage()) : undefined,
-    rewind: () =>
-      queries.setQueryData<InfiniteData<unknown>>(queryKey, (data) =>
-        data && data.pages.length > 1 ? { pages: data.pages.slice(0, 1), pageParams: [null] } : undefined,
-      ),
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each list has its own
+  const wanted = useMemo(() => ({ range: [0, Infinity] as RowRange, addsPage: false }), [hashKey(queryKey)]);
+  const read = (cursor: string | null) => {
+    const paged = { ...request, options: { ...request.options, cursor } };
+    return call(route, paged as unknown as Call<R>) as Promise<Page<Item<R>>>;
   };
+  const { data, error, refetch } = useQuery({
+    queryKey,
+    queryFn: async ({ signal }) => {
+      const { range, addsPage } = wanted;
+      const old = queries.getQueryData<Page<Item<R>>[]>(queryKey) ?? [];
+      const pages = await reread(old, range, addsPage, read);
+      if (addsPage && !signal.aborted) wanted.addsPage = false;
+      return pages;
+    },
+    refetchInterval: pollMs,
+  });
+  const items = useMemo(() => data?.flatMap((page) => page.data), [data]);
+
+  function more() {
+    if (wanted.addsPage) return;
+    wanted.addsPage = true;
+    void refetch();
+  }
+  function watch(range: RowRange) {
+    const hasJumped = range[0] > wanted.range[1] || range[1] < wanted.range[0];
+    wanted.range = range;
+    if (hasJumped) void refetch();
+  }
+  return { items, error, more: data?.at(-1)?.cursor ? more : undefined, watch };
 }
 
 /** A failure is a toast, unless the caller shows it. */

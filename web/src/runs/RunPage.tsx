@@ -112,7 +112,7 @@ function Run({ runId }: { runId: string }) {
           Budget: spending && <BudgetFact runId={runId} spending={spending} isLive={!run.completedAt} />,
         }}
       />
-      <Fault error={error ?? summary.error} />
+      <Fault error={error} />
       <Outcome run={run} log={log} />
       {!run.completedAt && <Waits run={run} seq={seq} />}
       <Choice

@@ -8,7 +8,7 @@ import { POLL_MS, useApi, usePages } from "../api/queries";
 import { linkTo, pipelineLink, pipelineOf, runLink } from "../app/links";
 import { Button } from "../ui/Button";
 import { formatCount } from "../ui/format";
-import { Empty, Fault, Pending } from "../ui/Notice";
+import { Empty, Pending } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { Rows } from "../ui/Rows";
 import { Status, StatusIcon } from "../ui/Status";
@@ -74,7 +74,7 @@ export function RunsPage() {
           </Link>
         ))}
       </nav>
-      {runs.items ? <Fault error={runs.error} /> : <Pending error={runs.error} />}
+      {!runs.items && <Pending error={runs.error} />}
       {runs.items?.length === 0 && (
         <Empty
           icon={Activity}
@@ -98,8 +98,8 @@ export function RunsPage() {
             label="Runs"
             items={runs.items}
             heightPx={38}
-            onNearEnd={runs.more}
-            onTop={runs.rewind}
+            pages={runs}
+            keyOf={(run) => run.runId}
           >
             {(run) => <RunRow run={run} />}
           </Rows>

@@ -1,7 +1,9 @@
 import { X } from "lucide-react";
-import { type ReactNode, useCallback } from "react";
+import { type ReactNode, useCallback, useRef } from "react";
 import { Link } from "react-router";
 import { Button } from "./Button";
+import { returnTo, useRememberedQuery, useScrollMemory } from "./place";
+import { Stale } from "./Stale";
 
 interface PageProps {
   title: string;
@@ -15,18 +17,24 @@ interface PageProps {
 }
 
 export function Page({ title, parent, badges, actions, fills, children }: PageProps) {
+  const body = useRef<HTMLDivElement>(null);
+  useRememberedQuery();
+  useScrollMemory("page", body);
   return (
     <div className="page" data-fills={fills}>
       <title>{`${title} · Stepwell`}</title>
       <header>
         <div className="page-title">
-          {parent && <Link to={parent.to}>{parent.label}</Link>}
+          {parent && <Link {...returnTo(parent.to)}>{parent.label}</Link>}
           <h1 className="clip">{title}</h1>
           {badges}
         </div>
         <div className="row wrap">{actions}</div>
       </header>
-      <div className="page-body">{children}</div>
+      <Stale />
+      <div className="page-body" ref={body}>
+        {children}
+      </div>
     </div>
   );
 }

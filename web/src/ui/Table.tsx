@@ -2,7 +2,7 @@ import { type ReactNode, useCallback, useState } from "react";
 import type { Pages } from "../api/queries";
 import { Button } from "./Button";
 import { Hold } from "./Dialog";
-import { Fault, Pending } from "./Notice";
+import { Pending } from "./Notice";
 
 export interface Column<T> {
   title: string;
@@ -68,7 +68,6 @@ export function Paged<T>({
   if (!items) return <Pending error={pages.error} />;
   return (
     <>
-      <Fault error={pages.error} />
       <Hold value={hold}>{items.length ? children(items) : empty}</Hold>
       {pages.more && (
         <div className="row">

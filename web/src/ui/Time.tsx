@@ -1,18 +1,25 @@
 // Times that keep up with the clock.
 
+import { staleness } from "../api/staleness";
 import { Store, useStore } from "../api/store";
 import { formatDuration, formatInstant } from "./format";
 
 const tick = new Store(0);
 setInterval(() => tick.set(tick.get() + 1), 1000);
 
-export function useNowMs(): number {
+function useClockMs(): number {
   useStore(tick);
   return Date.now();
 }
 
+/** Until when things are known to have gone on. It stands still while the page is stale. */
+export function useNowMs(): number {
+  const clockMs = useClockMs();
+  return useStore(staleness)?.asOfMs ?? clockMs;
+}
+
 export function Time({ at }: { at: string | null | undefined }) {
-  const nowMs = useNowMs();
+  const nowMs = useClockMs();
   if (!at) return <span className="muted">–</span>;
   const agoMs = nowMs - Date.parse(at);
   const span = formatDuration(Math.abs(agoMs), agoMs < -60_000 ? 2 : 1);
