@@ -212,3 +212,16 @@ async def test_a_commit_that_a_person_makes_during_the_run_is_kept(world):
     result = await world.generate()
 
     assert (result.added, (world.out / "README.md").read_text()) == (["elm"], "Mine.\n")
+
+
+async def test_a_page_that_the_provider_flags_is_left_out_with_a_warning(world):
+    flagged = {"error": {"code": "invalid_prompt", "message": "Your prompt was flagged."}}
+
+    def model(asked):
+        return web.json_response(flagged, status=400) if "Cedar" in asked.prompt else sensible(asked)
+
+    world.model = model
+    result = await world.generate()
+
+    assert result.added == ["alder", "birch"]
+    assert any(each.startswith(f"part of {world.link('two')} was left out") for each in result.warnings)

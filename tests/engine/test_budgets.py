@@ -1,6 +1,7 @@
 """A run's budget, against a model on loopback that keeps its own bill."""
 
 import asyncio
+import socket
 from types import SimpleNamespace
 
 import pytest
@@ -76,14 +77,32 @@ async def test_with_sixteen_calls_in_flight_and_repeated_kills_it_never_passes_t
         assert (await engine.workflow.cancel("r")).status == "cancelled"
 
 
-@pytest.mark.parametrize(("status", "is_counted"), [(500, True), (429, False)])
+@pytest.mark.parametrize(
+    ("status", "is_counted"), [(500, True), (None, True), (429, False), (503, False), (529, False)]
+)
 async def test_a_failed_call_counts_in_full_unless_it_was_turned_down(engine, model, status, is_counted):
-    model.server.will(model.server.fail(status), "fine")
+    model.server.will(model.server.fail(status) if status else model.server.drop, "fine")
     asks = ASK | {"retries": 1, "backoff": {"delay": "1ms"}}
 
     run = await finish(engine, pipeline(asks, options={"budget": {"tokens": 10_000}}))
 
     assert ((await engine.workflow.budget(run.run_id)).tokens > 2 * TOKENS) == is_counted
+
+
+@pytest.mark.parametrize("stalls", [False, True], ids=["closed port", "stalled handshake"])
+async def test_a_call_that_never_connected_spends_nothing(db_file, model, monkeypatch, stalls):
+    with socket.socket() as port:
+        port.bind(("127.0.0.1", 0))
+        if stalls:
+            port.listen()
+            monkeypatch.setenv("STEPWELL_AI_TIMEOUT", "200ms")
+        monkeypatch.setenv("OPENAI_BASE_URL", f"https://127.0.0.1:{port.getsockname()[1]}")
+        asks = ASK | {"retries": 1, "backoff": {"delay": "1ms"}}
+        async with Engine(db_file) as engine:
+            run = await finish(engine, pipeline(asks, options={"budget": {"dollars": 1}}))
+            spending = await engine.workflow.budget(run.run_id)
+
+    assert (run.status, spending.dollars, spending.tokens) == ("failed", 0, 0)
 
 
 async def twice(ctx: StepContext) -> str:

@@ -77,7 +77,7 @@ class Anthropic:
     key_header = "Authorization"
 
     def answer(self, sent, text, ending="stop"):
-        reason = {"stop": "end_turn", "length": "max_tokens", "content_filter": "refusal"}[ending]
+        reason = {"stop": "end_turn", "length": "max_tokens", "content_filter": "refusal"}.get(ending, ending)
         stop = {"stop_reason": reason, "stop_sequence": None}
         usage = {"input_tokens": 1000, "output_tokens": 100}
         message = {"id": "msg_1", "type": "message", "role": "assistant", "model": sent["model"]}
@@ -115,7 +115,7 @@ class Google:
     key_header = "x-goog-api-key"
 
     def answer(self, sent, text, ending="stop"):
-        reason = {"stop": "STOP", "length": "MAX_TOKENS", "content_filter": "SAFETY"}[ending]
+        reason = {"stop": "STOP", "length": "MAX_TOKENS", "content_filter": "SAFETY"}.get(ending, ending)
         candidate = {"content": {"role": "model", "parts": [{"text": text}]}, "finishReason": reason}
         usage = {"promptTokenCount": 1000, "candidatesTokenCount": 100, "totalTokenCount": 1100}
         return web.json_response({"candidates": [candidate], "usageMetadata": usage, "responseId": "1"})

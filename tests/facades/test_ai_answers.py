@@ -1,5 +1,7 @@
 """Text, usage, tiers and the cache."""
 
+import re
+
 import pytest
 from aiohttp import web
 
@@ -170,3 +172,43 @@ async def test_a_bad_option_is_refused_before_anything_is_paid_for(ai, server, o
         await ai.ask("Hi", **options)
 
     assert server.requests == []
+
+
+@speaking("openai", "openai-compatible")
+@pytest.mark.parametrize(
+    ("usage", "written"),
+    [
+        ({"total_tokens": 1600}, 600),
+        ({"total_tokens": 1600, "completion_tokens_details": {"reasoning_tokens": 500}}, 600),
+        ({"total_tokens": 1150, "completion_tokens_details": {"reasoning_tokens": 50}}, 150),
+        ({"completion_tokens_details": {"reasoning_tokens": 500}}, 600),
+        ({"completion_tokens_details": {"reasoning_tokens": 50}}, 100),
+    ],
+)
+async def test_reasoning_tokens_count_once_wherever_they_are_reported(ai, server, dialect, usage, written):
+    def answer(sent):
+        body = dialect.completion(sent, "Hi")
+        return web.json_response(body | {"usage": body["usage"] | usage})
+
+    server.will(server.reply(answer))
+    await ai.ask("Hi")
+
+    cost = dialect.cost and pytest.approx((1000 * 0.15 + written * 0.6) / 10**6)
+    assert server.metrics.ai_usage == [AiUsage(dialect.name, dialect.model, 1, 1000, written, cost)]
+
+
+@speaking()
+async def test_one_providers_variables_reach_no_other(server, dialect, monkeypatch):
+    for owner in ("openai", "anthropic", "google", "openrouter"):
+        for name in ("API_KEY", "ADMIN_KEY", "AUTH_TOKEN", "ORG_ID", "PROJECT_ID", "APP_TITLE"):
+            monkeypatch.setenv(f"{owner.upper()}_{name}", f"<{owner}>")
+        headers = f"X-Token: <{owner}>\nAuthorization: Bearer <{owner}>"
+        monkeypatch.setenv(f"{owner.upper()}_CUSTOM_HEADERS", headers)
+    server.will("Hello")
+
+    await server.facade().ask("Hi")
+
+    sent = server.requests[0].headers
+    owners = set(re.findall("<(.*?)>", " ".join(sent.values())))
+    assert owners == {dialect.name} - {"google", "openai-compatible"}
+    assert dialect.name in ("openai", "anthropic") or KEY in sent[dialect.key_header]

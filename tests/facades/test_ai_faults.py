@@ -1,6 +1,7 @@
 """Errors, retries and cancellation."""
 
 import asyncio
+import time
 import traceback
 
 import pytest
@@ -9,6 +10,7 @@ from aiohttp import web
 from stepwell.errors import NonRetryableError, StepError
 from stepwell.facades.ai import NoAnswerError
 from stepwell.facades.retrying import PassingError
+from tests.facades.dialects import DIALECTS
 from tests.facades.model_server import KEY, speaking
 
 
@@ -149,6 +151,81 @@ async def test_an_unfinished_answer_fails_at_once_and_is_paid_for(ai, server, di
     assert all(type(error) is NoAnswerError and cause in str(error) for error in errors)
     assert [(usage.calls, usage.output_tokens) for usage in server.metrics.ai_usage] == [(2, 200)]
     assert server.metrics.cost == pytest.approx(dialect.cost and 2 * dialect.cost)
+
+
+@pytest.mark.parametrize(
+    ("dialect", "ending", "kind"),
+    [
+        (DIALECTS[name], ending, kind)
+        for name, ending, kind in [
+            ("openai-compatible", "model_length", NoAnswerError),
+            ("openai-compatible", "guardrail_intervened", NoAnswerError),
+            ("openai-compatible", "insufficient_system_resource", PassingError),
+            ("openai-compatible", None, PassingError),
+            ("openai", "tool_calls", NoAnswerError),
+            ("openrouter", None, PassingError),
+            ("google", "OTHER", NoAnswerError),
+            ("google", None, PassingError),
+            ("anthropic", "model_context_window_exceeded", NoAnswerError),
+            ("anthropic", None, PassingError),
+        ]
+    ],
+)
+async def test_an_answer_whose_ending_is_not_known_to_be_good_is_no_answer(ai, server, ending, kind):
+    server.will(server.answer("The capital of", ending))
+
+    assert type(await failure(ai.ask("Capital?"))) is kind
+
+
+@speaking("openai-compatible")
+@pytest.mark.parametrize("ending", ["eos", "eos_token", "STOP"])
+async def test_other_words_for_a_normal_stop_are_taken(ai, server, ending):
+    server.will(server.answer("Paris", ending))
+
+    assert await ai.ask("Capital?") == "Paris"
+
+
+@speaking("anthropic")
+@pytest.mark.parametrize("lost", ["content_block_stop", "message_delta", "message_stop"])
+async def test_a_stream_that_ends_early_is_asked_for_again_and_its_cost_is_unknown(ai, server, dialect, lost):
+    def cut_short(sent):
+        events = dialect.answer(sent, "Par").text.partition(f"event: {lost}")[0]
+        return web.Response(text=events, content_type="text/event-stream")
+
+    server.will(server.reply(cut_short), "Paris")
+
+    assert await ai.ask("Capital?") == "Paris"
+    assert server.metrics.cost is None
+
+
+@pytest.mark.parametrize(
+    ("dialect", "status", "said"),
+    [
+        (DIALECTS[name], status, said)
+        for name, status, said in [
+            ("openai", 400, {"code": "invalid_prompt", "message": "Invalid prompt."}),
+            ("openai", 400, {"code": "content_filter", "message": "The response was filtered."}),
+            ("openai-compatible", 400, {"message": "Content Exists Risk"}),
+            ("openai-compatible", 400, {"code": "data_inspection_failed", "message": "No."}),
+            ("openai-compatible", 400, {"code": "1301", "message": "No."}),
+            ("openai-compatible", 413, {"message": "Request too large."}),
+            ("openrouter", 403, {"code": 403, "message": "No.", "metadata": {"flagged_input": "Hi"}}),
+            ("anthropic", 400, {"message": "Output blocked by content filtering policy"}),
+        ]
+    ],
+)
+async def test_a_4xx_about_the_prompt_is_that_prompts_fault(ai, server, status, said):
+    server.will(server.send(status, {"error": said}))
+
+    assert (type(await failure(ai.ask_for(int, "Hi"))), len(server.sent)) == (NoAnswerError, 1)
+
+
+@speaking()
+async def test_an_epoch_time_in_retry_after_is_waited_for_as_an_instant(ai, server, waits):
+    server.will(server.fail(429, headers={"Retry-After": str(int(time.time()) + 50)}), "Hello")
+
+    assert await ai.ask("Hi") == "Hello"
+    assert 1 <= waits[0] <= 51
 
 
 @speaking("openai", "openai-compatible")

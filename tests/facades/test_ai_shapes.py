@@ -108,6 +108,23 @@ async def test_a_model_that_cannot_enforce_a_schema_is_still_shown_it(server, di
     assert '"software"' in dialect.instructions(server.sent[0])
 
 
+@speaking("openai", "openai-compatible")
+@pytest.mark.parametrize(
+    ("status", "said"),
+    [
+        (400, {"message": "This response_format type is unavailable now"}),
+        (422, {"message": "response_format.type `json_schema` is unavailable now"}),
+        (400, {"message": "Failed to generate JSON.", "code": "json_validate_failed"}),
+    ],
+)
+async def test_a_service_that_takes_no_schema_is_asked_without_one(ai, server, dialect, status, said):
+    server.will(server.send(status, {"error": said}), '{"answer": 3}')
+
+    assert [await ai.ask_for(int, "Count"), await ai.ask_for(int, "Again")] == [3, 3]
+    assert [bool(dialect.schema(sent)) for sent in server.sent] == [True, False, False]
+    assert '"answer"' in dialect.instructions(server.sent[1])
+
+
 @speaking()
 async def test_a_malformed_answer_is_sent_back_with_its_fault_and_is_paid_for(ai, server):
     server.will("Certainly!", '{"name": "Qdrant", "domain": "cookery"}', json.dumps(TOOL))

@@ -1,8 +1,10 @@
 """How each provider's model is made. Each imports only its own SDK, since one takes up to two seconds."""
 
+import os
 from collections.abc import Callable
+from urllib.parse import urlsplit
 
-from httpx2 import AsyncClient
+from httpx2 import AsyncClient, Request
 from pydantic_ai.models import Model
 
 from stepwell.facades.ai.requests import Endpoint
@@ -36,6 +38,7 @@ def _openrouter(name: str, at: Endpoint, http: AsyncClient) -> Model:
     from pydantic_ai.models.openrouter import OpenRouterModel
     from pydantic_ai.providers.openrouter import OpenRouterProvider
 
+    _withhold_openai_settings(at, http)
     provider = OpenRouterProvider(api_key=at.api_key, base_url=at.base_url, http_client=http)
     return OpenRouterModel(name, provider=provider)
 
@@ -45,14 +48,30 @@ def _openai_compatible(name: str, at: Endpoint, http: AsyncClient) -> Model:
     from pydantic_ai.profiles.openai import OpenAIModelProfile
     from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 
+    _withhold_openai_settings(at, http)
     profile = OpenAIModelProfile(
-        supports_json_schema_output=True,
+        # No DeepSeek model takes a schema. Elsewhere a rejection tells, at the price of one more request.
+        supports_json_schema_output=urlsplit(at.base_url).hostname != "api.deepseek.com",
         openai_chat_supports_max_completion_tokens=False,  # Ollama ignores it, and all read `max_tokens`.
     )
     provider = OpenAICompatibleProvider(
         at.provider, api_key=at.api_key, base_url=at.base_url, http_client=http, profile=profile
     )
     return OpenAIChatModel(name, provider=provider)
+
+
+def _withhold_openai_settings(at: Endpoint, http: AsyncClient) -> None:
+    """OpenAI's SDK adds headers from its own environment variables, whichever service it is pointed at."""
+    lines = os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
+    names = ["OpenAI-Organization", "OpenAI-Project", *(line.partition(":")[0].strip() for line in lines)]
+
+    async def withhold(request: Request) -> None:
+        for name in names:
+            request.headers.pop(name, None)
+        request.headers["Content-Type"] = "application/json"
+        request.headers["Authorization"] = f"Bearer {at.api_key or 'api-key-not-set'}"
+
+    http.event_hooks["request"] = [withhold]
 
 
 SDKS: dict[str, Callable[[str, Endpoint, AsyncClient], Model]] = {

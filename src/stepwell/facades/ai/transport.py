@@ -3,8 +3,13 @@
 So the address rule holds for models too, and connections outlast the facade, which lives for one attempt.
 """
 
+import re
+from contextvars import ContextVar
+
 import aiohttp
 import httpx2
+import msgspec
+from aiohttp.abc import AbstractStreamWriter
 
 from stepwell.facades.provider import Supplies
 from stepwell.net import read_up_to
@@ -12,6 +17,71 @@ from stepwell.net import read_up_to
 _MAX_REPLY_BYTES = 64 * 2**20
 _FRAMING = {"accept-encoding", "content-encoding", "content-length", "transfer-encoding", "connection"}
 """aiohttp sees to these in both directions."""
+
+
+class Exchange:
+    """What the latest request of one call met on the wire. The SDKs do not pass these facts on."""
+
+    was_sent = False
+    reply = b""
+
+    @property
+    def has_begun_stream(self) -> bool:
+        """Only Anthropic's replies are streams."""
+        return self._has_event(b"message_start")
+
+    @property
+    def is_unfinished_stream(self) -> bool:
+        return self.has_begun_stream and not self._has_event(b"message_stop")
+
+    @property
+    def has_finish_reason(self) -> bool:
+        """pydantic-ai takes a chat completion without one for a normal stop."""
+        return bool(re.search(rb'"finish_reason":\s*"\w', self.reply))
+
+    def completion_tokens(self) -> tuple[int, int] | None:
+        """The tokens that a chat completion read and wrote, if the reply is one and says.
+
+        xAI and Gemini leave reasoning out of `completion_tokens`, and charge for it as output.
+        """
+        try:
+            usage = msgspec.json.decode(self.reply, type=_Completion).usage
+        except (ValueError, RecursionError, msgspec.MsgspecError):
+            return None
+        written = usage.completion_tokens
+        if (reasoning := (usage.completion_tokens_details or _Details()).reasoning_tokens or 0) > written:
+            written += reasoning
+        return usage.prompt_tokens, max(written, (usage.total_tokens or 0) - usage.prompt_tokens)
+
+    def _has_event(self, name: bytes) -> bool:
+        return bool(re.search(rb"^event: ?%b" % name, self.reply, re.MULTILINE))
+
+
+class _Details(msgspec.Struct):
+    reasoning_tokens: int | None = None
+
+
+class _Usage(msgspec.Struct):
+    prompt_tokens: int
+    completion_tokens: int = 0
+    total_tokens: int | None = None
+    completion_tokens_details: _Details | None = None
+
+
+class _Completion(msgspec.Struct):
+    usage: _Usage
+
+
+EXCHANGE: ContextVar[Exchange] = ContextVar("exchange")
+"""Of the call that the current task is making. Calls run side by side through one transport."""
+
+
+class _Prompt(aiohttp.BytesPayload):
+    """A request's body, which notes when it is written. Until then no model can have worked on it."""
+
+    async def write_with_length(self, writer: AbstractStreamWriter, content_length: int | None) -> None:
+        EXCHANGE.get().was_sent = True
+        await super().write_with_length(writer, content_length)
 
 
 class GuardedTransport(httpx2.AsyncBaseTransport):
@@ -22,14 +92,17 @@ class GuardedTransport(httpx2.AsyncBaseTransport):
         session = self._supplies.http.session(named=True)
         sent = [(name, value) for name, value in request.headers.multi_items() if name not in _FRAMING]
         self._supplies.metrics.http_requests += 1
+        exchange, prompt = EXCHANGE.get(), _Prompt(request.content)
+        exchange.was_sent, exchange.reply = False, b""
         try:
             async with session.request(
-                request.method, str(request.url), headers=sent, data=request.content, allow_redirects=False
+                request.method, str(request.url), headers=sent, data=prompt, allow_redirects=False
             ) as reply:
                 body, is_whole = await read_up_to(reply, _MAX_REPLY_BYTES)
         except (aiohttp.ClientError, OSError) as error:
             raise httpx2.NetworkError(str(error)) from error
         if not is_whole:
             raise httpx2.ReadError(f"the reply is over {_MAX_REPLY_BYTES:,} bytes")
+        exchange.reply = body
         received = [pair for pair in reply.raw_headers if pair[0].decode("latin-1").lower() not in _FRAMING]
         return httpx2.Response(reply.status, headers=received, content=body)

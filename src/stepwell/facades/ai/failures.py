@@ -1,0 +1,111 @@
+"""Why a model call gave no whole answer: whether another try may help, and whether the call was free."""
+
+import re
+
+import httpx2
+from pydantic_ai import exceptions as faults
+from pydantic_ai.messages import ModelResponse
+
+from stepwell.errors import NonRetryableError, StepError
+from stepwell.facades.ai import NoAnswerError
+from stepwell.facades.ai.transport import Exchange
+from stepwell.facades.retrying import PassingError
+
+Cause = tuple[type[StepError], str]
+
+_TOO_LONG: Cause = NoAnswerError, "cannot take so long a prompt; shorten it"
+_REFUSED: Cause = NoAnswerError, "refused to answer, or its answer was filtered"
+_BROKEN: Cause = PassingError, "sent an empty or broken answer"
+
+# The first row that matches counts.
+_CAUSES: list[tuple[type[Exception], type[StepError], str]] = [
+    (faults.ModelAuthenticationError, NonRetryableError, "refused the API key; check {key_env}"),
+    (faults.ModelNotFoundError, NonRetryableError, "was not found; check the model's name and base_url"),
+    (faults.ModelQuotaExceededError, NonRetryableError, "has no quota or credit left; check the account"),
+    (faults.ModelContextWindowExceededError, *_TOO_LONG),
+    (faults.ModelRequestRejectedError, NonRetryableError, "rejected the request"),
+    (faults.UserError, NonRetryableError, "cannot take this request"),
+    (Warning, NonRetryableError, "drew a warning, and warnings are set to be errors"),
+    (faults.ModelRateLimitError, PassingError, "is rate-limited"),
+    (faults.ModelConnectionError, PassingError, "could not be reached, or dropped the connection"),
+]
+# Providers share no code for a prompt that their moderation turns down, so the error's text is searched.
+_MODERATION = re.compile(
+    r"content[ _-]?(filter|policy|moderation|management|violates|exists risk)|invalid_prompt|flagged_input"
+    r"|(input|prompt) was flagged|data_?inspection_?failed|safety system|prohibited_content|guardrail"
+    r"|(inappropriate|sensitive) content|'code': '1301'",
+    re.IGNORECASE,
+)
+
+# How providers word the reason that an answer ended, besides the words that pydantic-ai knows.
+_WHOLE = {"stop", "eos", "eos_token", "end_turn", "stop_sequence"}
+_CUT_OFF = {"model_length", "max_tokens", "model_context_window_exceeded"}
+_INTERRUPTED = {"insufficient_system_resource", "network_error", "abort", "error"}
+_UNEXPLAINED = {"other", "language"}
+
+
+def ending_fault(reply: ModelResponse, exchange: Exchange) -> Cause | None:
+    """None only if the answer is known to be whole."""
+    reason = reply.finish_reason
+    said = str((reply.provider_details or {}).get("finish_reason") or "")
+    if reason == "length" or said.lower() in _CUT_OFF:
+        written = reply.usage.output_tokens
+        return NoAnswerError, f"was cut off after {written:,} tokens; raise max_tokens or ask for less"
+    if reason == "content_filter":
+        return _REFUSED
+    unfinished = NoAnswerError, f"stopped before its answer was finished, for the reason {said[:50]!r}"
+    if said.lower() in _UNEXPLAINED:  # OpenRouter may pass these on as a normal stop.
+        return unfinished
+    if reason == "error" or said.lower() in _INTERRUPTED:
+        return _BROKEN
+    if not (said or exchange.has_finish_reason) or exchange.is_unfinished_stream:
+        return PassingError, "sent an answer without saying that it was finished"
+    if reason != "stop" and said.lower() not in _WHOLE:
+        return unfinished
+    return None if reply.text and reply.text.strip() else _BROKEN
+
+
+def classify(error: Exception) -> Cause:
+    body, status = getattr(error, "body", None), getattr(error, "status_code", None)
+    # The type is llama.cpp's, which pydantic-ai takes for any 400.
+    if status == 413 or (isinstance(body, dict) and body.get("type") == "exceed_context_size_error"):
+        return _TOO_LONG
+    if status == 451 or (status in (400, 403, 422) and _MODERATION.search(str(body))):
+        return _REFUSED
+    for fault, kind, cause in _CAUSES:
+        if isinstance(error, fault):
+            return kind, cause
+    status = status or getattr(error.__cause__, "status_code", 200)
+    if status == 200 and isinstance(code := getattr(error.__cause__, "code", None), int):  # Google's SDK.
+        status = code
+    if status >= 500 or status == 409:
+        return PassingError, "failed"
+    if status >= 300:
+        return NonRetryableError, "is not served at this address; check base_url"
+    return PassingError, "sent a reply that cannot be read"
+
+
+def may_be_for_its_schema(error: faults.ModelRequestRejectedError) -> bool:
+    """Providers that take no schema, or not this one, each say so in words of their own."""
+    is_plain = not isinstance(error, faults.ModelAuthenticationError | faults.ModelNotFoundError)
+    return is_plain and classify(error)[0] is not NoAnswerError
+
+
+def was_turned_away(error: Exception, exchange: Exchange) -> bool:
+    """Whether the provider refused it or was overloaded. After any other fault the model may have worked."""
+    status = getattr(error, "status_code", None) or 0
+    is_refusal = 400 <= status < 500 and status not in (408, 499)
+    return (is_refusal or isinstance(error, faults.ModelUnavailableError)) and not exchange.has_begun_stream
+
+
+def detail(error: BaseException) -> str:
+    """The provider's own words, or the network's."""
+    if isinstance(error, faults.ModelHTTPError):
+        said = error.body
+        for key in ("error", "message"):
+            said = said.get(key, said) if isinstance(said, dict) else said
+        return f"HTTP {error.status_code}: {said}" if said else f"HTTP {error.status_code}"
+    if isinstance(error, faults.ModelConnectionError):
+        while error.__cause__ and not isinstance(error, httpx2.TransportError):
+            error = error.__cause__
+    return str(error) or type(error).__name__
