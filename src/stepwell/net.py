@@ -5,6 +5,7 @@ gets round it.
 """
 
 import asyncio
+import contextlib
 import ipaddress
 import os
 import socket
@@ -14,6 +15,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from urllib.parse import quote, urlsplit
 
 from stepwell.errors import InvalidError
+from stepwell.sharing import FairSemaphore, current_attempt
 
 if TYPE_CHECKING:
     import aiohttp
@@ -27,6 +29,7 @@ _CONNECT_S = 10  # For each of a host's addresses.
 _KEEP_ALIVE_S = 1.5  # Below common servers' idle limits, so that a reused connection is rarely a dying one.
 _MAX_HEADER_BYTES = 2**17  # Real policies, cookies and links are longer than aiohttp's default of 8 kB.
 _MAX_HEADERS = 256
+_LARGE_BYTES = 2**20
 
 
 class RefusedAddressError(OSError):
@@ -81,11 +84,14 @@ def exact_url(text: str) -> "URL":
 
 async def read_up_to(response: "aiohttp.ClientResponse", max_bytes: int) -> tuple[bytes, bool]:
     """The start of the body, and whether that is all of it. The limit counts decompressed bytes."""
-    body = bytearray()
-    async for chunk in response.content.iter_chunked(2**16):
-        body += chunk
-        if len(body) > max_bytes:
-            return bytes(body[:max_bytes]), False
+    body, attempt = bytearray(), current_attempt()
+    with contextlib.ExitStack() as held:
+        async for chunk in response.content.iter_chunked(2**16):
+            if attempt and len(body) <= _LARGE_BYTES < len(body) + len(chunk):
+                held.callback(await attempt.large_replies.acquire())
+            body += chunk
+            if len(body) > max_bytes:
+                return bytes(body[:max_bytes]), False
     return bytes(body), True
 
 
@@ -95,6 +101,7 @@ class HttpClient:
     def __init__(self, allowed: Sequence[Network]) -> None:
         self._allowed = allowed
         self._sessions: dict[bool, aiohttp.ClientSession] = {}
+        self._slots: FairSemaphore | None = None
 
     def session(self, *, named: bool) -> "aiohttp.ClientSession":
         """Each level of trust has its own pool, or one would borrow the other's connections."""
@@ -124,14 +131,17 @@ class HttpClient:
     def _open(self, named: bool) -> "aiohttp.ClientSession":
         import aiohttp
 
+        from stepwell.connector import BoundedConnector, connection_slots
+
         def open_socket(info: aiohttp.AddrInfoType) -> socket.socket:
             family, kind, protocol, _, address = info
             self._admit(str(address[0]), named=named)
             return socket.socket(family, kind, protocol)
 
+        self._slots = self._slots or connection_slots()
         session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(
-                limit=0, keepalive_timeout=_KEEP_ALIVE_S, socket_factory=open_socket
+            connector=BoundedConnector(
+                self._slots, keepalive_timeout=_KEEP_ALIVE_S, socket_factory=open_socket
             ),
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(),

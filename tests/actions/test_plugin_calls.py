@@ -218,7 +218,7 @@ plugin.function(lambda: "fine", name="quick")
 
 async def main():
     async with Engine(sys.argv[1], plugins=[plugin]) as engine:
-        for name, times in [("stuck", 50), ("quick", 1)]:
+        for name, times in [("stuck", 30), ("quick", 1)]:
             step = {"id": "a", "type": "plugin", "target": f"t/{name}", "timeout": 1, "retries": 1}
             options = {"maxConcurrentRuns": 50}
             await engine.pipelines.create({"name": name, "steps": [step], "options": options})
@@ -229,5 +229,6 @@ async def main():
 asyncio.run(main())
 """
     done = subprocess.run([sys.executable, "-c", program, db], capture_output=True, text=True, timeout=120)
-    assert (done.returncode, done.stderr) == (0, "")
+    assert done.returncode == 0
+    assert done.stderr.startswith("t/stuck is still running in a thread after its attempt ended")
     assert done.stdout.splitlines() == ["{('timed out after 1 s', 2)}", "{(None, 1)}"]

@@ -125,3 +125,16 @@ async def test_the_databases_clock_governs_a_worker_whose_own_is_wrong(processes
     assert 0.5 <= (napped.completed_at - napped.created_at).total_seconds() < 300
     assert (await observer.workflow.get("r")).status == "running"  # Its lease has not lapsed.
     assert processes.begun() == [("a", wrong.pid)] * 2
+
+
+@pytest.mark.parametrize("db", ["db_file"], indirect=True)
+async def test_a_pool_of_processes_or_an_exit_in_a_step_does_not_stop_the_worker(processes, observer):
+    worker = await processes.worker()
+
+    for _ in range(5):
+        assert (await finish(observer, pipeline(call("a", "t/use_pool")))).output == {"a": [1, 2]}
+    assert "SystemExit: 3" in (await finish(observer, pipeline(call("a", "t/exit_in_task")))).error
+
+    assert "Stopping" not in processes.output(worker, "err")
+    worker.terminate()
+    assert await processes.ended(worker) == 0

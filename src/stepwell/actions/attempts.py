@@ -28,11 +28,13 @@ from stepwell.kernel.operations import (
 )
 from stepwell.kernel.run import Run
 from stepwell.kernel.values import Json, encode
+from stepwell.sharing import ATTEMPT, FairSemaphore, RareWarning
 
 if TYPE_CHECKING:
     from opentelemetry.trace import Span, Tracer
 
 _OUTCOMES = (Success, Spawned, Deferred)
+_LARGE_REPLIES = 32
 
 
 class LiveRun:
@@ -56,6 +58,7 @@ class Flight(Call):
     launched_s: float
     deadline_s: float
     span: "Span | None" = None
+    has_timed_out = False
     _waits = 0
     _left_s = 0.0
 
@@ -84,6 +87,10 @@ class Flight(Call):
             self._waits -= 1
             if not self._waits and not self.task.get_loop().is_closed():
                 self.deadline_s = stopwatch.start() + self._left_s
+
+    @property
+    def large_replies(self) -> FairSemaphore:
+        return self.attempts.large_replies
 
     def give_up(self, outcome: Outcome) -> None:
         """End it from within, in a way that its own code cannot catch."""
@@ -116,6 +123,10 @@ class Attempts(Generic[_L]):
         self._loop = asyncio.get_running_loop()
         self._thread = threading.get_ident()
         self.stopwatch = Stopwatch(self.time_out)
+        self.large_replies = FairSemaphore(
+            _LARGE_REPLIES, f"{_LARGE_REPLIES} large replies are being read, so further ones wait"
+        )
+        self._lease_warning = RareWarning()
         self._flights: dict[Flight, None] = {}
         self._closed = False
 
@@ -153,6 +164,7 @@ class Attempts(Generic[_L]):
         """End those that are overdue by the stopwatch. Returns whether any is left."""
         for flight in [flight for flight in self._flights if flight.deadline_s <= now_s]:
             error, wait_ms = f"timed out after {flight.timeout_s:g} s", flight.retry_after_ms
+            flight.has_timed_out = True
             self.interrupt(flight, Failure(error, timed_out=True, in_doubt=True, retry_after_ms=wait_ms))
         return bool(self._flights)
 
@@ -178,6 +190,7 @@ class Attempts(Generic[_L]):
         if self._tracer:
             flight.span = begin_span(self._tracer, flight, type_of(effect))
         outcome: Outcome
+        token = ATTEMPT.set(flight)
         try:
             try:
                 result = await action.perform(effect, flight)
@@ -195,11 +208,13 @@ class Attempts(Generic[_L]):
             ):
                 raise
             outcome = failure(error, flight)
+        ATTEMPT.reset(token)  # Or the task and its attempt would form a cycle, for the collector to find.
         if flight in self._flights:
             self._finish(flight, outcome)
 
     async def _await_lease(self, flight: Flight) -> None:
         """After a long pause the step may be another node's, or done. If so, this task will be cancelled."""
+        self._lease_warning.log("steps wait to begin, since the lease has not been renewed in time")
         with flight.off_the_clock():
             while not self._holds_lease():
                 await asyncio.sleep(0.05)

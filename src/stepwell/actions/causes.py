@@ -52,6 +52,8 @@ def rebuild(key: str, step: Step) -> StepFailedError:
 
 def _instance(kind: type[Exception]) -> StepFailedError | None:
     """Made without `__init__`, whose arguments are not known. None for a class that cannot be extended."""
+    if issubclass(kind, StopIteration):  # A future cannot carry one: it would be taken for a result.
+        return None
     try:
         bases = (kind,) if issubclass(kind, StepFailedError) else (StepFailedError, kind)
         both = StepFailedError if kind is Exception else type(kind.__name__, bases, _OWN)

@@ -34,4 +34,4 @@ class PluginAction:
         arguments = function.arguments(params, services.limits)
         if name := function.signature.context:
             arguments[name] = StepContext(call, services, effect.target.partition("/")[0])
-        return await services.invoke(function.call, function.is_async, (), arguments)
+        return await services.invoke(function.call, function.is_async, (), arguments, effect.target)

@@ -8,6 +8,8 @@ from typing import Any
 
 from stepwell.actions.base import Call
 from stepwell.actions.caches import CacheStore
+from stepwell.actions.executor import STEP_FUNCTION, install_executor
+from stepwell.actions.forks import protect_signals_from_forks
 from stepwell.actions.threads import Threads
 from stepwell.facades.catalog import Catalog
 from stepwell.facades.provider import Purse
@@ -28,7 +30,11 @@ class Services:
         """An engine's. A runner has nowhere to keep a child."""
         self.purse_of: Callable[[Call], Purse] | None = None
         """An engine's too."""
-        self._threads = Threads()
+        self._threads = Threads(limits.max_threads)
+        self._executor_threads = Threads(limits.max_threads)
+        """For `asyncio.to_thread`. A pool of its own, since a plain function may wait for an async one."""
+        install_executor()
+        protect_signals_from_forks()
 
     def within(self, limits: Limits) -> "Services":
         """The same services, under other limits."""
@@ -37,20 +43,28 @@ class Services:
         return limited
 
     def invoke(
-        self, function: Callable[..., Any], is_async: bool, args: Sequence[Any], kwargs: Mapping[str, Any]
+        self,
+        function: Callable[..., Any],
+        is_async: bool,
+        args: Sequence[Any],
+        kwargs: Mapping[str, Any],
+        name: str = "",
     ) -> Awaitable[Any]:
-        """A plain function runs in a thread."""
+        """A plain function runs in a thread. Its hung threads are counted under `name`, or its own name."""
+        owner = name or function
+        STEP_FUNCTION.set((owner, self._executor_threads))
         if is_async:
             result: Awaitable[Any] = function(*args, **kwargs)
             return result
-        return self._invoke_plain(functools.partial(function, *args, **kwargs))
+        return self._invoke_plain(functools.partial(function, *args, **kwargs), owner)
 
     async def close(self) -> None:
         self._threads.close()
+        self._executor_threads.close()
         await self.http.close()
 
-    async def _invoke_plain(self, function: Callable[[], object]) -> object:
-        result = await self._threads.run(function)
+    async def _invoke_plain(self, call: Callable[[], object], owner: object) -> object:
+        result = await self._threads.run(call, owner)
         return await result if inspect.isawaitable(result) else result
 
 

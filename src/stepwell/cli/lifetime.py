@@ -9,7 +9,7 @@ import re
 import signal
 import sys
 from argparse import Namespace
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from typing import TypeAlias, cast
 
 from stepwell.cli.parser import UsageError
@@ -20,6 +20,7 @@ from stepwell.kernel.garbage import uncollected
 _Handler: TypeAlias = Callable[[Namespace, Terminal], Awaitable[int]]
 
 _REFUSED = 2
+_OPEN_FILES = 16_384
 
 
 class _StoppedError(StepwellError):
@@ -58,6 +59,35 @@ def _serving_loop() -> asyncio.AbstractEventLoop:
     return uvloop.new_event_loop()
 
 
+def _allow_many_files() -> None:
+    """Many systems start a process with 256 or 1,024 open files, too few for streams and http steps."""
+    with contextlib.suppress(ImportError, ValueError, OSError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        most = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+        if 0 <= soft < most:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
+
+
+def _run_past_exits(runner: asyncio.Runner, main: Coroutine[None, None, int]) -> int:
+    """asyncio stops the whole loop when any task calls `sys.exit`, as a task that a step starts may.
+
+    That task keeps the exception too, so once the loop runs again it fails only the step that awaits it.
+    """
+    task = runner.get_loop().create_task(main)
+
+    async def outcome() -> int:
+        return await task
+
+    while True:
+        try:
+            return runner.run(outcome())
+        except SystemExit:
+            if task.done():
+                return task.result()
+
+
 def carry_out(args: Namespace) -> int:
     """Ctrl-C and SIGTERM both cancel the handler. The status is then the shell's: 128 and the signal."""
     terminal, stopped_by = Terminal(as_json=args.json), signal.SIGINT
@@ -73,9 +103,10 @@ def carry_out(args: Namespace) -> int:
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, terminate, asyncio.current_task())
         return await _load(args.handler)(args, terminal)
 
+    _allow_many_files()
     try:
         with asyncio.Runner(loop_factory=_serving_loop if args.handler == "serve:serve" else None) as runner:
-            return runner.run(handle())
+            return _run_past_exits(runner, handle())
     except StepwellError as error:
         terminal.refuse(_with_options(error, args))
         return _REFUSED

@@ -1,6 +1,5 @@
 """`stepwell serve`: a node that also answers HTTP."""
 
-import contextlib
 import ipaddress
 import os
 from argparse import Namespace
@@ -15,8 +14,6 @@ from stepwell.server.app import create_app
 from stepwell.server.guard import ADMIN_VARIABLE
 from stepwell.server.listener import bind, serving, url_of
 
-_OPEN_FILES = 16_384
-
 
 async def serve(args: Namespace, terminal: Terminal) -> int:
     """The first Ctrl-C or SIGTERM drains it. A second one hands back even the steps in flight."""
@@ -29,7 +26,6 @@ async def serve(args: Namespace, terminal: Terminal) -> int:
         app = create_app(engine, allowed_hosts=hosts, allowed_origins=args.allow_origin, replica=args.replica)
         engine.observers.runs.append(log_run)
         app.service.observers.append(log_request)
-        _allow_many_connections()
         with bind(args.host, args.port) as listening:  # First, so that a busy port changes nothing.
             address = listening.getsockname()[0]
             if not os.environ.get("STEPWELL_PUBLIC_URL"):
@@ -49,14 +45,3 @@ async def serve(args: Namespace, terminal: Terminal) -> int:
                 announce(f"Stopping. Steps in flight have {format_duration(grace_ms)} to finish")
     terminal.result({"stopped": True}, [])
     return 0
-
-
-def _allow_many_connections() -> None:
-    """Many systems start a process with 256 or 1,024 open files, which a crowd of streams would use up."""
-    with contextlib.suppress(ImportError, ValueError, OSError):
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        most = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
-        if 0 <= soft < most:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))

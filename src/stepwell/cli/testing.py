@@ -60,7 +60,7 @@ async def export(args: Namespace, terminal: Terminal) -> int:
 
 async def _aside(work: Callable[[], _T]) -> _T:
     """On another thread, so that Ctrl-C is heard."""
-    return cast(_T, await Threads().run(work))
+    return cast(_T, await Threads(1).run(work, work))
 
 
 def _files(given: str) -> list[str]:

@@ -25,6 +25,10 @@ class Limits(Struct, frozen=True, kw_only=True):
     """Runs of one pipeline that wait for their turn."""
     max_active_runs: int = 1024
     """Runs that one node works on at once. Parked and queued runs do not count."""
+    max_active_bytes: int = 32 * 2**20
+    """The data of those runs, as JSON. In memory it may take twenty times as much."""
+    max_threads: int = 32
+    """Plain functions that one node calls at once."""
     max_open_requests: int = 4096
     """Requests that one server has in hand at once, long polls and streams among them."""
 

@@ -62,7 +62,9 @@ class StageAction:
         self, stage: Stage, value: object, context: StepContext, call: Call, *, may_hold: bool
     ) -> Success:
         try:
-            result = await self._services.invoke(stage.function, stage.is_async, (value, context), {})
+            result = await self._services.invoke(
+                stage.function, stage.is_async, (value, context), {}, str(stage)
+            )
         except SkipPipeline as skip:
             return Success(*safe_text(str(skip) or "there is nothing to do", call), skips="rest")
         if not stage.is_modifier:

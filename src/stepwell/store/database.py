@@ -7,10 +7,12 @@ from typing import Any, Protocol, TypeAlias, TypeVar
 from msgspec import Struct
 
 from stepwell.errors import StorageError
+from stepwell.sharing import RareWarning, timeout_paused
 
 T = TypeVar("T")
 
 _RETRY_S = 0.5
+_outage_warning = RareWarning()
 
 
 class Row(Struct, array_like=True, gc=False):
@@ -96,9 +98,11 @@ class Database(Protocol):
 
 
 async def patiently(attempt: Callable[[], Awaitable[T]]) -> T:
-    """For a step: an outage is not the step's failure, so it uses none of the step's retries."""
-    while True:
-        try:
-            return await attempt()
-        except StorageError:
-            await asyncio.sleep(_RETRY_S)
+    """For a step: an outage is not the step's failure, so it uses none of its retries or its time-out."""
+    with timeout_paused():
+        while True:
+            try:
+                return await attempt()
+            except StorageError as error:
+                _outage_warning.log("steps wait for the database: %s", error)
+                await asyncio.sleep(_RETRY_S)

@@ -2,7 +2,9 @@
 
 import asyncio
 import json
+import multiprocessing
 import os
+import sys
 import time
 from pathlib import Path
 
@@ -50,3 +52,17 @@ async def exit_process(ctx: StepContext) -> None:
 async def pad(ctx: StepContext, size: int) -> str:
     record("begin", ctx)
     return "x" * size
+
+
+@t.function
+def use_pool() -> list[int]:
+    with multiprocessing.get_context("fork").Pool(2) as pool:
+        return pool.map(abs, [-1, -2])
+
+
+@t.function
+async def exit_in_task() -> None:
+    async def leave() -> None:
+        sys.exit(3)
+
+    await asyncio.gather(leave())

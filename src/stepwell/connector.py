@@ -1,0 +1,58 @@
+"""aiohttp's connector, with a bound on the connections in use, so that steps leave descriptors free."""
+
+import asyncio
+import errno
+import sys
+from typing import Any
+
+import aiohttp
+from aiohttp.connector import Connection
+
+from stepwell.sharing import FairSemaphore, RareWarning, timeout_paused
+
+_MOST_CONNECTIONS = 16_384
+_RETRY_S = 0.25
+
+
+def connection_slots() -> FairSemaphore:
+    """Half of the descriptors that the process may open. The database, a server and steps need the rest."""
+    size = _MOST_CONNECTIONS
+    if sys.platform != "win32":
+        import resource
+
+        if (descriptors := resource.getrlimit(resource.RLIMIT_NOFILE)[0]) != resource.RLIM_INFINITY:
+            size = min(size, descriptors // 2)
+    return FairSemaphore(
+        size,
+        f"all {size:,} connections for steps are in use, so further requests wait; "
+        "a higher limit of open files (ulimit -n) allows more",
+    )
+
+
+class BoundedConnector(aiohttp.TCPConnector):
+    def __init__(self, slots: FairSemaphore, **options: Any) -> None:
+        super().__init__(limit=0, **options)
+        self._slots = slots
+        self._warning = RareWarning()
+
+    async def connect(self, *args: Any, **kwargs: Any) -> Connection:
+        release = await self._slots.acquire()
+        try:
+            connection = await self._connect_when_possible(*args, **kwargs)
+        except BaseException:
+            release()
+            raise
+        connection.add_callback(release)
+        return connection
+
+    async def _connect_when_possible(self, *args: Any, **kwargs: Any) -> Connection:
+        """Other code may have used up the descriptors. Nothing has been sent yet, so it is safe to wait."""
+        while True:
+            try:
+                return await super().connect(*args, **kwargs)
+            except OSError as error:
+                if error.errno not in (errno.EMFILE, errno.ENFILE):
+                    raise
+            self._warning.log("requests wait, since the process has too many open files; see ulimit -n")
+            with timeout_paused():
+                await asyncio.sleep(_RETRY_S)

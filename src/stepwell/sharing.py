@@ -1,0 +1,132 @@
+"""How attempts share what a process has few of, such as threads and connections.
+
+An attempt that finds none free waits. That wait is not its fault, so it does not count towards its time-out.
+"""
+
+import asyncio
+import contextlib
+import logging
+import math
+import time
+from collections import Counter, OrderedDict, deque
+from collections.abc import Callable
+from contextvars import ContextVar
+from typing import Protocol
+
+_WARN_EVERY_S = 60
+
+logger = logging.getLogger("stepwell")
+
+
+class RunningAttempt(Protocol):
+    run_id: str
+    is_wanted: bool
+    has_timed_out: bool
+    task: asyncio.Task[None]
+
+    def off_the_clock(self, *, afresh: bool = True) -> contextlib.AbstractContextManager[None]: ...
+
+    @property
+    def large_replies(self) -> "FairSemaphore":
+        """Bounds how many large replies its node reads into memory at once."""
+
+
+ATTEMPT: ContextVar[RunningAttempt] = ContextVar("attempt")
+
+
+def current_attempt() -> RunningAttempt | None:
+    """The attempt that this code is part of. A task that outlives its step, or a thread, is part of none."""
+    attempt = ATTEMPT.get(None)
+    if attempt and attempt.is_wanted and attempt.task.get_loop() is asyncio._get_running_loop():
+        return attempt
+    return None
+
+
+def timeout_paused() -> contextlib.AbstractContextManager[None]:
+    """Stop the current attempt's time-out for the length of the block, if there is an attempt."""
+    attempt = current_attempt()
+    return attempt.off_the_clock(afresh=False) if attempt else contextlib.nullcontext()
+
+
+class RareWarning:
+    """Logs at most once a minute, for a condition that may be met thousands of times a second."""
+
+    def __init__(self) -> None:
+        self._logged_s = -math.inf
+
+    def log(self, message: str, *args: object) -> None:
+        if time.monotonic() - self._logged_s >= _WARN_EVERY_S:
+            self._logged_s = time.monotonic()
+            logger.warning(message, *args)
+
+
+class FairSemaphore:
+    """A semaphore that serves waiting runs in turn, so that one run's backlog does not hold up another run.
+
+    An attempt's time-out is paused while it waits and holds no slot. If it were paused while the attempt
+    held one, an attempt that hung with every slot would never time out.
+    """
+
+    def __init__(self, size: int, shortage: str) -> None:
+        """`shortage` is the warning to log when an attempt has to wait."""
+        self._free = size
+        self._shortage = shortage
+        self._warning = RareWarning()
+        self._queues: OrderedDict[str, deque[asyncio.Future[None]]] = OrderedDict()
+        """The waiters of each run."""
+        self._held: Counter[RunningAttempt | None] = Counter()
+        self._waiting: Counter[RunningAttempt | None] = Counter()
+        self._pauses: dict[RunningAttempt, contextlib.ExitStack] = {}
+
+    async def acquire(self) -> Callable[[], None]:
+        """Returns the function that releases the slot. Calling that again does nothing."""
+        attempt, is_held = current_attempt(), True
+        if self._free:
+            self._free -= 1
+        else:
+            await self._wait(attempt)
+        self._count(self._held, attempt, 1)
+
+        def release() -> None:
+            nonlocal is_held
+            if is_held:
+                is_held = False
+                self._count(self._held, attempt, -1)
+                self._pass_on()
+
+        return release
+
+    async def _wait(self, attempt: RunningAttempt | None) -> None:
+        self._warning.log(self._shortage)
+        turn = asyncio.get_running_loop().create_future()
+        self._queues.setdefault(attempt.run_id if attempt else "", deque()).append(turn)
+        self._count(self._waiting, attempt, 1)
+        try:
+            await turn
+        except asyncio.CancelledError:
+            if not turn.cancelled():
+                self._pass_on()
+            raise
+        finally:
+            self._count(self._waiting, attempt, -1)
+
+    def _pass_on(self) -> None:
+        while self._queues:
+            run_id, queue = self._queues.popitem(last=False)
+            turn = queue.popleft()
+            if queue:
+                self._queues[run_id] = queue
+            if not turn.done() and not turn.get_loop().is_closed():
+                turn.set_result(None)
+                return
+        self._free += 1
+
+    def _count(self, counts: Counter[RunningAttempt | None], attempt: RunningAttempt | None, by: int) -> None:
+        if count := counts.pop(attempt, 0) + by:
+            counts[attempt] = count
+        if attempt in self._waiting and attempt not in self._held:
+            if attempt and attempt not in self._pauses:
+                self._pauses[attempt] = contextlib.ExitStack()
+                self._pauses[attempt].enter_context(attempt.off_the_clock(afresh=False))
+        elif attempt in self._pauses:
+            self._pauses.pop(attempt).close()
