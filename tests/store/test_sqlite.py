@@ -70,7 +70,6 @@ async def test_engines_that_create_one_file_together_all_succeed(db):
             return (await finish(engine, {**QUICK, "name": f"p{number}"})).status
 
     assert await asyncio.gather(*map(use, range(8))) == ["completed"] * 8
-    assert not list(db.parent.glob("*-node-*"))
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,11 @@ R = TypeVar("R", bound=Row)
 
 
 class LostReplyError(StorageError):
-    """The connection failed during a commit, which may or may not have landed."""
+    """The connection failed or the files were moved during a commit, which may or may not have landed."""
+
+
+class DiskFullError(StorageError):
+    """The transaction did not commit for lack of space. A smaller one may."""
 
 
 class UnmetError(Exception):

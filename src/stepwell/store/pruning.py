@@ -1,10 +1,10 @@
 """Deleting ended runs, a bounded batch at a time. A run goes whole or not at all."""
 
 import asyncio
-import contextlib
+import functools
 
 from stepwell.store.budgets import delete_budgets
-from stepwell.store.database import Database, LostReplyError, Row, Session
+from stepwell.store.database import Database, DiskFullError, LostReplyError, Row, Session
 from stepwell.store.rows import Count
 
 _RUNS_PER_BATCH = 200
@@ -36,11 +36,16 @@ async def list_databases(sql: Session) -> list[str]:
 
 async def prune_runs(database: Database, db: str, ended_by_ms: int) -> int:
     """Returns how many it deleted. It rests as long as it works, which leaves the write lock to live runs."""
-    loop, total = asyncio.get_running_loop(), 0
+    loop, total, most_runs = asyncio.get_running_loop(), 0, _RUNS_PER_BATCH
     while await database.read(lambda sql: sql.fetch(_Ended, "ended_before", db, ended_by_ms, 1)):
         began_s = loop.time()
-        with contextlib.suppress(LostReplyError):
-            total += await database.write(lambda sql: _prune_batch(sql, db, ended_by_ms))
+        try:
+            total += await database.write(functools.partial(_prune_batch, db, ended_by_ms, most_runs))
+        except LostReplyError:
+            pass
+        except DiskFullError:  # Deleting takes space too, and fewer runs take less.
+            if not (most_runs := most_runs // 2):
+                raise
         await asyncio.sleep(loop.time() - began_s)
     return total
 
@@ -63,9 +68,9 @@ async def prune_leftovers(database: Database) -> None:
         await database.write(lambda sql: sql.execute("delete_definitions", unused, unused_since_ms))
 
 
-async def _prune_batch(sql: Session, db: str, ended_by_ms: int) -> int:
+async def _prune_batch(db: str, ended_by_ms: int, most_runs: int, sql: Session) -> int:
     runs, events = [], 0
-    for run in await sql.fetch(_Ended, "ended_before", db, ended_by_ms, _RUNS_PER_BATCH):
+    for run in await sql.fetch(_Ended, "ended_before", db, ended_by_ms, most_runs):
         if events < _EVENTS_PER_BATCH:
             runs.append(run)
             events += run.events

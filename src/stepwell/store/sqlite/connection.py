@@ -1,19 +1,20 @@
 """One SQLite connection, and how a transaction runs on it: at once, on the calling thread."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
 import apsw
 
 from stepwell.errors import StorageError
-from stepwell.store.database import R, T, Transaction, UnmetError
+from stepwell.store.database import DiskFullError, R, Session, T, Transaction, UnmetError
 from stepwell.store.queries import pending_migrations
 from stepwell.store.sqlite.dialect import aggregate, bind, bind_changes, statement_of
 
 _APPLICATION_ID = int.from_bytes(b"Stpw")
 
 _CAUSES: dict[type[Exception], str] = {
-    apsw.FullError: "the disk is full; free some space and try again. What was saved is intact",
+    apsw.FullError: "the disk is full; prune old runs or free some space. What was saved is intact",
     apsw.ReadOnlyError: "it cannot be written; check the permissions of the file and its folder",
     apsw.CantOpenError: "it cannot be opened; check that its folder exists and can be written",
     apsw.NotADBError: "it is not a SQLite database; choose another path",
@@ -23,8 +24,20 @@ _CAUSES: dict[type[Exception], str] = {
 }
 
 
+def wall_clock_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+class LockedError(StorageError):
+    """Another process holds a lock. Nothing was changed, so the transaction can be tried again."""
+
+
 def storage_error(name: str, error: Exception) -> StorageError:
-    return StorageError(f"cannot use the database {name}: {_CAUSES.get(type(error), error)}")
+    is_full = isinstance(error, apsw.FullError) or (
+        getattr(error, "extendedresult", None) == apsw.SQLITE_IOERR_SHMSIZE
+    )
+    kind = DiskFullError if is_full else LockedError if isinstance(error, apsw.BusyError) else StorageError
+    return kind(f"cannot use the database {name}: {_CAUSES.get(type(error), error)}")
 
 
 class Connection:
@@ -56,26 +69,15 @@ class Connection:
             raise storage_error(self._path, error) from error
         return result
 
-    def migrate(self) -> None:
-        """Bring the schema up to date. A database that is not ours, or is newer, is left untouched."""
+    def needs_migration(self) -> bool:
+        """Raises for a database that is not ours, or is newer, and leaves it untouched."""
+        return bool(self.run(lambda _: self.find_pending(), write=False))
 
-        async def find_pending(_: object) -> list[str]:
-            is_ours = self.sqlite.pragma("application_id") == _APPLICATION_ID
-            is_empty = not self.sqlite.execute("SELECT count(*) FROM sqlite_schema").get
-            version = self.sqlite.pragma("user_version") if is_ours else 0 if is_empty else None
-            return pending_migrations(self._path, version)
-
-        async def apply(session: object) -> None:
-            pending = await find_pending(session)
-            version = self.sqlite.pragma("user_version") if self.sqlite.pragma("application_id") else 0
-            self.sqlite.execute("".join(pending))
-            self.sqlite.pragma("application_id", _APPLICATION_ID)
-            self.sqlite.pragma("user_version", version + len(pending))
-
-        has_work = self.run(find_pending, write=False)
-        self._use_wal()
-        if has_work:
-            self.run(apply, write=True)
+    async def find_pending(self) -> list[str]:
+        is_ours = self.sqlite.pragma("application_id") == _APPLICATION_ID
+        is_empty = not self.sqlite.execute("SELECT count(*) FROM sqlite_schema").get
+        version = self.sqlite.pragma("user_version") if is_ours else 0 if is_empty else None
+        return pending_migrations(self._path, version)
 
     async def execute(self, query: str, *params: object) -> int:
         changed = 0
@@ -106,19 +108,15 @@ class Connection:
         nodes = self.sqlite.execute(statement_of("living_nodes")).fetchall()
         return [str(node) for (node,) in nodes if not self._is_alive(str(node))]
 
-    def _use_wal(self) -> None:
-        while True:
-            try:
-                self.sqlite.pragma("journal_mode", "WAL")
-                return
-            except apsw.BusyError:  # Switching modes skips the busy handler, so wait for the lock apart.
-                self.run(_nothing, write=True)
-            except apsw.Error as error:
-                raise storage_error(self._path, error) from error
 
-
-async def _nothing(_: object) -> None:
-    pass
+async def migrate(sql: Session) -> None:
+    """The transaction that brings the schema up to date."""
+    assert isinstance(sql, Connection)
+    pending = await sql.find_pending()
+    version = sql.sqlite.pragma("user_version") if sql.sqlite.pragma("application_id") else 0
+    sql.sqlite.execute("".join(pending))
+    sql.sqlite.pragma("application_id", _APPLICATION_ID)
+    sql.sqlite.pragma("user_version", version + len(pending))
 
 
 def _complete(transaction: Transaction[T], session: Connection) -> T:

@@ -1,7 +1,6 @@
-"""A node on SQLite is alive while it holds an operating-system lock on a file of its own.
+"""A node on SQLite is alive while it holds an operating-system lock of its own.
 
-So a restart waits for nothing, and a laptop's sleep is no crash. The locks are taken through SQLite, which
-gives one behaviour on every system, tells apart two nodes of one process, and is not inherited by a fork.
+So a restart waits for nothing, and a laptop's sleep is no crash.
 """
 
 import contextlib
@@ -10,9 +9,29 @@ from pathlib import Path
 import apsw
 
 from stepwell.errors import StorageError
+from stepwell.store.sqlite.locks import SHARED, LockedFile, byte_for
+
+
+class RangeLeases:
+    """Each lease is a lock on a byte of the database itself, so there is no lock file to remove."""
+
+    def __init__(self, database: LockedFile, start: int) -> None:
+        self._database = database
+        self._start = start
+
+    def acquire(self, node: str) -> None:
+        self._database.lock(SHARED, byte_for(node, self._start))
+
+    def release(self, node: str) -> None:
+        self._database.unlock(byte_for(node, self._start))
+
+    def is_alive(self, node: str) -> bool:
+        return self._database.is_locked(byte_for(node, self._start))
 
 
 class FileLeases:
+    """For Windows, where an open file cannot be removed. Each lease is a file, locked through SQLite."""
+
     def __init__(self, database: Path) -> None:
         self._database = database
         self._held: dict[str, apsw.Connection] = {}

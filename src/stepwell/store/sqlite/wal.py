@@ -1,26 +1,44 @@
-"""Keeps the write-ahead log bounded. SQLite restarts it only when no reader is in it, which may be never."""
+"""When and how the write-ahead log (WAL) is copied into the database, beyond SQLite's own checkpoints."""
 
+import math
 import time
 from pathlib import Path
 
 import apsw
 
 MAX_WAL_BYTES = 16 * 2**20
-_WAIT_MS = 1000
+_WAIT_S = 1.0
 _REST_S = 10
+_IDLE_S = 5.0
 
 
-class WalTrimmer:
+class Checkpoints:
     def __init__(self, database: Path) -> None:
         self._wal = database.with_name(f"{database.name}-wal")
         self._resting_until_s = 0.0
+        self._modified_ns = 0
+        self._copy_at_s = math.inf
 
-    def is_due(self) -> bool:
+    def is_idle(self) -> bool:
+        """Whether commits have stopped. They are then copied, so that removing an old WAL loses nothing."""
+        if (modified_ns := self._wal.stat().st_mtime_ns) != self._modified_ns:
+            self._modified_ns, self._copy_at_s = modified_ns, time.monotonic() + _IDLE_S
+        return time.monotonic() > self._copy_at_s
+
+    def is_too_long(self) -> bool:
+        """SQLite restarts the WAL only when no reader is in it, which may be never."""
         return time.monotonic() > self._resting_until_s and self._wal.stat().st_size > MAX_WAL_BYTES
 
-    def trim(self, writer: apsw.Connection) -> None:
-        """Hold writers back until the readers of the moment have finished. Replaces the busy handler."""
-        give_up_s = time.monotonic() + _WAIT_MS / 1000
+    def copy(self, writer: apsw.Connection) -> None:
+        """Copy what the readers of the moment allow, and wait for none."""
+        self._copy_at_s = time.monotonic() + _IDLE_S
+        frames, copied = writer.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_PASSIVE)
+        if copied == frames:
+            self._copy_at_s = math.inf
+
+    def empty(self, writer: apsw.Connection) -> None:
+        """Hold writers back until the readers of the moment have finished, then copy and truncate it."""
+        give_up_s = time.monotonic() + _WAIT_S
 
         def wait(_naps: int) -> bool:
             time.sleep(0.001)
@@ -29,6 +47,7 @@ class WalTrimmer:
         writer.set_busy_handler(wait)
         try:
             writer.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
-        except apsw.BusyError:
-            # At once, if another process is at it. At length, for a reader such as a backup.
-            self._resting_until_s = time.monotonic() + _REST_S * (time.monotonic() >= give_up_s)
+        finally:
+            writer.set_busy_handler(None)
+            if time.monotonic() >= give_up_s:  # A long reader, such as a backup, is in the way.
+                self._resting_until_s = time.monotonic() + _REST_S

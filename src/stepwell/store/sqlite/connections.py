@@ -1,0 +1,293 @@
+"""One engine's two connections to a SQLite file, one to write and one to read, under the file's guard.
+
+No method waits for another process: each raises `LockedError`, for its caller to try again. A commit returns
+only if the files that it went to are still at their paths, where a restart will look for them.
+"""
+
+import contextlib
+import logging
+import os
+import threading
+import weakref
+from collections.abc import Iterator
+from pathlib import Path
+
+import apsw
+
+from stepwell.errors import StorageError
+from stepwell.store.database import DiskFullError, LostReplyError, Session, T, Transaction
+from stepwell.store.forks import never_finalize
+from stepwell.store.sqlite import locks
+from stepwell.store.sqlite.connection import Connection, LockedError, storage_error, wall_clock_ms
+from stepwell.store.sqlite.guard import Guard, LockingGuard
+from stepwell.store.sqlite.monitor import Monitor
+from stepwell.store.sqlite.space import DiskSpace
+from stepwell.store.sqlite.wal import MAX_WAL_BYTES, Checkpoints
+
+_PRAGMAS = f"PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = {MAX_WAL_BYTES}"
+_USE_WAL = "PRAGMA journal_mode = WAL; PRAGMA schema_version"  # SQLite opens the WAL when it next reads.
+
+logger = logging.getLogger("stepwell")
+
+
+class Connections:
+    def __init__(self, path: Path) -> None:
+        self.writing = threading.RLock()
+        self._reading = threading.RLock()
+        """A thread that needs both locks takes this one second."""
+        self._path = path
+        self._guard: Guard | None = None
+        self._open: list[Connection] = []
+        """The writer and the reader, or neither."""
+        self._monitor = Monitor()
+        self._checkpoints = Checkpoints(path)
+        self._space = DiskSpace(path)
+        self._is_displaced = self._is_closed = False
+        with _forking:
+            _instances.add(self)
+
+    @property
+    def guard(self) -> Guard:
+        if self._guard is None:
+            raise self._closed_error()
+        return self._guard
+
+    def read(self, transaction: Transaction[T]) -> T:
+        while True:
+            with self._reading, self._explaining():
+                if self._open:
+                    with self.guard.reading():
+                        return self._open[1].run(transaction, write=False)
+            self.connect()
+
+    def write(self, transaction: Transaction[T]) -> T:
+        with self.writing, self._explaining():
+            if self._open and self._is_displaced:
+                self._leave_displaced_files()
+            if not self._open:
+                self.connect()
+            try:
+                result = self._commit(transaction)
+            except DiskFullError:
+                result = self._commit_on_full_disk(transaction)
+            if not self.guard.are_files_in_place():
+                with contextlib.suppress(StorageError):
+                    self._leave_displaced_files()
+                if self._open or not self.guard.is_database_in_place():
+                    raise LostReplyError(
+                        f"{self._displaced_error()}. The change may or may not have been saved"
+                    )
+            return result
+
+    def poll(self) -> bool:
+        """Do the upkeep that is due. Returns whether another node may have committed or died."""
+        has_news = False
+        # A failure here is the next transaction's to report.
+        with self.writing, contextlib.suppress(apsw.Error, OSError, StorageError):
+            if self._open and not self.guard.are_files_in_place():
+                self._leave_displaced_files()
+            if not self._open:
+                self.connect()
+                return True
+            has_news = self._monitor.has_news(self._open[0])
+            self._space.measure()
+            if self._checkpoints.is_too_long():
+                self._empty_wal()
+            elif self._checkpoints.is_idle():
+                with self.guard.writing():
+                    self._checkpoints.copy(self._open[0].sqlite)
+        return has_news
+
+    def connect(self) -> bool:
+        """Open the files unless they are open. Returns whether it opened a database that needs migrating."""
+        with self.writing, self._reading, self._explaining():
+            if self._is_closed:
+                raise self._closed_error()
+            if self._open:
+                return False
+            self._guard = self._guard or _new_guard(self._path)
+            if not self.guard.is_database_in_place():
+                raise self._displaced_error()
+            _close_inherited()
+            with self.guard.opening():
+                self.guard.check_generation()
+                try:
+                    return self._connect()
+                except DiskFullError:  # There is no room for the shm.
+                    with self._space.lending_reserve():
+                        return self._connect()
+
+    def close(self) -> None:
+        with self.writing, self._reading:
+            self._is_closed = True
+            if self._open and not self.guard.are_files_in_place():
+                with contextlib.suppress(StorageError), self._explaining():
+                    self._leave_displaced_files()
+            if self._open:
+                try:
+                    with self.guard.opening():
+                        self._disconnect()
+                except LockedError:  # Another process is opening the files, so they must not be cleaned up.
+                    self._disconnect(clean_up=False)
+            if guard := self._guard:
+                self._guard = None
+                guard.close()
+
+    def _connect(self) -> bool:
+        try:
+            writer = self._add_connection()
+            needs_migration = writer.needs_migration()
+            writer.sqlite.execute(_USE_WAL).fetchall()
+            self.guard.attach()
+            self._add_connection().sqlite.execute(_USE_WAL).fetchall()
+            self._space.measure()
+        except BaseException as error:
+            self._disconnect()
+            if isinstance(error, apsw.Error):
+                raise storage_error(str(self._path), error) from error
+            raise
+        self._is_displaced = False
+        return needs_migration
+
+    def _add_connection(self) -> Connection:
+        connection = Connection(str(self._path), wall_clock_ms, self.guard.leases.is_alive)
+        self._open.append(connection)
+        connection.sqlite.execute(_PRAGMAS).fetchall()
+        return connection
+
+    def _disconnect(self, *, clean_up: bool = True) -> None:
+        """The last connection of all processes cleans up: it copies the WAL, and deletes that and the shm."""
+        self.guard.detach()
+        while self._open:
+            _close(self._open.pop(), clean_up=clean_up)
+
+    def _commit(self, transaction: Transaction[T]) -> T:
+        writer = self._open[0]
+
+        async def guarded(sql: Session) -> T:
+            try:
+                self.guard.pin_write_lock()
+            except LockedError:
+                # It has written nothing. A rollback would take the pages in its cache for up to date.
+                writer.sqlite.execute("COMMIT")
+                raise
+            result = await transaction(sql)
+            self._space.allocate(writer.sqlite)
+            return result
+
+        with self.guard.writing():
+            return writer.run(guarded, write=True)
+
+    def _commit_on_full_disk(self, transaction: Transaction[T]) -> T:
+        """Try with the space that the WAL took, and then with the reserve's too."""
+        self._space.measure()
+        self._empty_wal_if_free()
+        with contextlib.suppress(DiskFullError):
+            return self._commit(transaction)
+        self._empty_wal_if_free()
+        with self._space.lending_reserve():
+            try:
+                return self._commit(transaction)
+            finally:
+                self._empty_wal_if_free()
+
+    def _empty_wal(self) -> None:
+        with self.guard.writing(), self.guard.holding_readers_back():
+            self._checkpoints.empty(self._open[0].sqlite)
+
+    def _empty_wal_if_free(self) -> None:
+        with contextlib.suppress(apsw.Error, LockedError):
+            self._empty_wal()
+
+    def _leave_displaced_files(self) -> None:
+        """Copy the WAL into the database, wherever each now is, and close them to make way for new ones."""
+        if not self._is_displaced:
+            self._is_displaced = True
+            if self.guard.is_database_in_place():
+                logger.warning(
+                    "the -wal or -shm file of %s was removed; saving it and making another", self._path
+                )
+            else:
+                logger.error(self._displaced_error())
+        with self._reading, self._explaining(), self.guard.opening():
+            self._empty_wal()
+            self._disconnect()
+
+    @contextlib.contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except (apsw.Error, OSError) as error:
+            raise storage_error(str(self._path), error) from error
+
+    def _displaced_error(self) -> StorageError:
+        return StorageError(
+            f"cannot use the database {self._path}: it or its -wal file was deleted, moved or replaced while "
+            "in use; put it back, or restart this process"
+        )
+
+    def _closed_error(self) -> StorageError:
+        return StorageError(f"the database {self._path} has been closed")
+
+
+def _new_guard(path: Path) -> Guard:
+    is_new = not os.path.exists(path)  # noqa: PTH110 (it never raises)
+    apsw.Connection(str(path)).close()  # This creates the file, or says why it cannot.
+    if is_new:  # It will hold every run's data. SQLite gives its other files the same mode.
+        with contextlib.suppress(OSError):  # Some file systems have no modes.
+            path.chmod(0o600)
+    if locks.are_available():
+        return LockingGuard(path)
+    if os.name == "posix":
+        logger.warning(
+            "this system has no open-file-description locks, so no step may open the files of %s and nothing "
+            "may remove its -node- files; PostgreSQL has no such limit",
+            path,
+        )
+    return Guard(path)
+
+
+def _close(connection: Connection, *, clean_up: bool) -> None:
+    connection.sqlite.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, int(not clean_up))
+    connection.sqlite.close(force=True)
+
+
+# SQLite keeps one record of each file's locks for a whole process, and a forked child inherits it. So a fork
+# waits until no transaction is under way, and the child closes what it inherited before it opens any file.
+_forking = threading.RLock()
+_instances: weakref.WeakSet[Connections] = weakref.WeakSet()
+_paused = contextlib.ExitStack()
+_inherited: list[Connection] = []
+
+
+def _pause_for_fork() -> None:
+    _forking.acquire()
+    for instance in list(_instances):
+        _paused.enter_context(instance.writing)
+        _paused.enter_context(instance._reading)
+
+
+def _resume_after_fork() -> None:
+    _paused.close()
+    _forking.release()
+
+
+def _disown_after_fork() -> None:
+    for instance in _instances:
+        for connection in instance._open:
+            never_finalize(connection)
+        _inherited.extend(instance._open)
+        instance._open, instance._guard, instance._is_closed = [], None, True
+    _resume_after_fork()
+
+
+def _close_inherited() -> None:
+    with contextlib.suppress(IndexError):
+        while True:
+            _close(_inherited.pop(), clean_up=False)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_pause_for_fork, after_in_parent=_resume_after_fork, after_in_child=_disown_after_fork
+    )

@@ -1,0 +1,205 @@
+"""Keeps SQLite's locking sound when other code opens, removes or replaces the database's files.
+
+SQLite uses POSIX locks, so a step that merely reads the database's folder drops them all. Another process
+would then delete the live write-ahead log (WAL), write beside a writer, or overwrite pages under a reader.
+`LockingGuard` backs each of SQLite's locks with an open-file-description lock, which nothing else can drop
+and which every SQLite program respects. https://sqlite.org/walformat.html lists SQLite's locks.
+
+The database, its WAL and its shared-memory index (shm) are only valid together. Call three such files a
+*generation*. Each process marks its three files with a lock that names their generation, and no process opens
+a file that bears another mark. So after one file is removed or renamed, newcomers wait until those who have
+the old generation have saved its WAL and closed it.
+"""
+
+import contextlib
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import apsw
+
+from stepwell.store.sqlite.connection import LockedError, storage_error
+from stepwell.store.sqlite.leases import FileLeases, RangeLeases
+from stepwell.store.sqlite.locks import EXCLUSIVE, SHARED, SPAN, LockedFile, byte_for
+
+# SQLite's own locks: the first in the database, and the rest in the shm.
+_IN_USE = (2**30 + 2, 510)
+_WRITE = 120
+_READ_MARK_0, _READ_MARK_1 = 123, 124
+_SHM_IN_USE = 128
+
+# Stepwell's locks, far past any that SQLite uses. Each of the last three is the start of a range.
+_WRITING, _OPENING, _CHECKPOINTING = range(SPAN, SPAN + 3)
+_GENERATIONS, _LEASES, _CANARIES = 2 * SPAN, 3 * SPAN, 4 * SPAN
+
+_GIVE_WAY_MS = 50
+
+
+class OtherGenerationError(LockedError):
+    """Another process has one of the files open together with files that are no longer beside it."""
+
+
+class Guard:
+    """Knows which files are open. That is enough on Windows, where a lock belongs to its handle.
+
+    A method that needs a lock which is taken raises `LockedError`, and does not wait.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self._paths = [path, Path(f"{path}-wal"), Path(f"{path}-shm")]
+        self._opened = [path.stat()]
+        self.leases: FileLeases | RangeLeases = FileLeases(path)
+
+    def is_database_in_place(self) -> bool:
+        return _is_at(self._paths[0], self._opened[0])
+
+    def are_files_in_place(self) -> bool:
+        return all(map(_is_at, self._paths, self._opened))
+
+    def opening(self) -> contextlib.AbstractContextManager[None]:
+        """Held while SQLite opens or closes the files, since it then creates or deletes some."""
+        return contextlib.nullcontext()
+
+    def check_generation(self) -> None:
+        """Call before SQLite first reads the database."""
+
+    def attach(self) -> None:
+        """Call once SQLite has opened the WAL and the shm."""
+        self._opened[1:] = [path.stat() for path in self._paths[1:]]
+
+    def detach(self) -> None:
+        """Call before SQLite closes the files."""
+        del self._opened[1:]
+
+    def reading(self) -> contextlib.AbstractContextManager[None]:
+        return contextlib.nullcontext()
+
+    def writing(self) -> contextlib.AbstractContextManager[None]:
+        """Held for a transaction that writes, and for a checkpoint."""
+        return contextlib.nullcontext()
+
+    def pin_write_lock(self) -> None:
+        """Call inside `writing`, once SQLite has begun the transaction."""
+
+    def holding_readers_back(self) -> contextlib.AbstractContextManager[None]:
+        """Held inside `writing` by a checkpoint that must finish, so that new readers do not starve it."""
+        return contextlib.nullcontext()
+
+    def close(self) -> None:
+        pass
+
+
+class LockingGuard(Guard):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self._database = LockedFile(path)
+        self._opened = [self._database.stat]
+        self._sidecars: list[LockedFile] = []
+        self._canary = byte_for(os.urandom(16).hex(), _CANARIES)
+        self.leases = RangeLeases(self._database, _LEASES)
+
+    def opening(self) -> contextlib.AbstractContextManager[None]:
+        return self._alone(_OPENING)
+
+    def check_generation(self) -> None:
+        with contextlib.ExitStack() as stack:
+            files = [self._database]
+            for path in self._paths[1:]:
+                with contextlib.suppress(FileNotFoundError):
+                    files.append(stack.enter_context(contextlib.closing(LockedFile(path, writable=False))))
+            mark = _generation_of(files)
+            others = [(_GENERATIONS, mark - _GENERATIONS), (mark + 1, _LEASES - mark - 1)]
+            if any(file.is_locked(*span) for file in files for span in others):
+                raise OtherGenerationError(
+                    f"cannot use the database {self._paths[0]}: another process has it open under another "
+                    "name, or with files that have since been removed or replaced; stop that process"
+                )
+
+    def attach(self) -> None:
+        for path in self._paths[1:]:
+            self._sidecars.append(LockedFile(path, writable=False))
+        files = [self._database, *self._sidecars]
+        self._opened = [file.stat for file in files]
+        for file in files:
+            file.lock(SHARED, _generation_of(files))
+        self._require(self._database.lock(SHARED, *_IN_USE) and self._shm.lock(SHARED, _SHM_IN_USE))
+
+    def detach(self) -> None:
+        super().detach()
+        self._database.unlock(*_IN_USE)
+        self._database.unlock(_GENERATIONS, SPAN)
+        while self._sidecars:
+            self._sidecars.pop().close()
+
+    @contextlib.contextmanager
+    def reading(self) -> Iterator[None]:
+        """A lock on read mark 0 keeps any checkpoint from beginning, and so the WAL from restarting.
+
+        While a checkpoint is under way, mark 1 serves. That is never later than a snapshot taken after it
+        was locked, and no checkpoint passes a locked mark.
+        """
+        for _ in range(_GIVE_WAY_MS):
+            if not self._database.is_locked(_CHECKPOINTING):
+                break
+            time.sleep(0.001)
+        self._require(self._shm.lock(SHARED, _READ_MARK_0) or self._shm.lock(SHARED, _READ_MARK_1))
+        try:
+            yield
+        finally:
+            self._shm.unlock(_READ_MARK_0, 2)
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[None]:
+        """Stepwell's processes take turns by their own lock. `pin_write_lock` keeps other programs out."""
+        with self._alone(_WRITING):
+            self._shm.take_posix_lock(self._canary)
+            try:
+                yield
+            finally:
+                self._shm.unlock(_WRITE)
+
+    def pin_write_lock(self) -> None:
+        """Make SQLite's exclusive lock a shared one, and take a second beside it. Either keeps writers out.
+
+        The canary is a POSIX lock taken before SQLite's. If it is gone then SQLite's was dropped too, and
+        another program may have written in between.
+        """
+        shm = self._shm
+        self._require(
+            shm.take_posix_lock(_WRITE) and shm.lock(SHARED, _WRITE) and shm.has_posix_lock(self._canary)
+        )
+
+    def holding_readers_back(self) -> contextlib.AbstractContextManager[None]:
+        return self._alone(_CHECKPOINTING)
+
+    def close(self) -> None:
+        self._database.close()
+
+    @property
+    def _shm(self) -> LockedFile:
+        return self._sidecars[1]
+
+    @contextlib.contextmanager
+    def _alone(self, byte: int) -> Iterator[None]:
+        # An exclusive lock needs the right to write. A process without it can change nothing anyway.
+        self._require(self._database.lock(EXCLUSIVE if self._database.is_writable else SHARED, byte))
+        try:
+            yield
+        finally:
+            self._database.unlock(byte)
+
+    def _require(self, is_granted: bool) -> None:
+        if not is_granted:
+            raise storage_error(str(self._paths[0]), apsw.BusyError())
+
+
+def _generation_of(files: list[LockedFile]) -> int:
+    return byte_for(str([file.stat.st_ino for file in files]), _GENERATIONS)
+
+
+def _is_at(path: Path, opened: os.stat_result) -> bool:
+    try:
+        return os.path.samestat(path.stat(), opened)
+    except (FileNotFoundError, NotADirectoryError):
+        return False
