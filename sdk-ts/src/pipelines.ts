@@ -66,6 +66,11 @@ export class Pipelines {
     await this.#transport.call("DELETE /api/pipelines/{name}", { path: { name }, options });
   }
 
+  /** Cancels its runs that have not started, and gives their number. */
+  async cancelQueued(name: string, options?: CallOptions): Promise<number> {
+    return this.#transport.call("POST /api/pipelines/{name}/cancel-queued", { path: { name }, options });
+  }
+
   /** What is wrong with a definition is in the result, and is not thrown. */
   async validate(definition: unknown, options?: CallOptions): Promise<Validation> {
     try {

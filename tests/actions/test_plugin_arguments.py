@@ -86,13 +86,13 @@ async def test_an_argument_is_converted_to_its_annotation(kind, value, expected)
 @pytest.mark.parametrize(
     ("kind", "value", "reason"),
     [
-        (int, "1", "Expected `int`, got `str`"),
-        (int, True, "got `bool`"),
-        (Path, 1, "Expected `Path`"),
+        (int, "1", "it must be a whole number, not text"),
+        (int, True, "not true or false"),
+        (Path, 1, "must be Path"),
         (Colour, "blue", "'blue'"),
         (Literal["a"], "b", "'b'"),
-        (Annotated[int, msgspec.Meta(gt=0)], 0, ">= 1"),
-        (Line, {"ends": [{"x": 1}, {"x": None}]}, "$.ends[1].x"),
+        (Annotated[int, msgspec.Meta(gt=0)], 0, "at least 1"),
+        (Line, {"ends": [{"x": 1}, {"x": None}]}, "ends[1].x must be"),
         (Order, {}, "at: Field required"),
         (Order | Refund, {}, "at: Field required; or amount: Field required"),
     ],

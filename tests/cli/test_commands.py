@@ -36,6 +36,16 @@ def test_a_pipeline_is_applied_versioned_switched_and_deleted(shell):
     assert shell("pipelines", "show", "p", "--json", status=2).json["error"]["code"] == "not_found"
 
 
+def test_disabling_counts_the_queued_runs_and_deleting_can_cancel_them(shell):
+    daily = ECHO | {"triggers": [{"type": "cron", "schedule": "0 0 * * *"}]}
+    shell("pipelines", "apply", shell.write("p.json", daily))
+    shell("pipelines", "backfill", "p", "--from", "2020-01-01", "--to", "2020-01-03")
+
+    assert "3 queued runs will still run" in shell("pipelines", "disable", "p").err
+    assert "Cancelled 3 queued runs" in shell("pipelines", "delete", "p", "--cancel-queued").err
+    assert [run["status"] for run in shell("runs", "list", "--json").json["data"]] == ["cancelled"] * 3
+
+
 def test_apply_stores_nothing_if_a_file_is_invalid_or_two_share_a_name(shell):
     good = shell.write("good.json", ECHO)
     assert "bad.json" in shell.refuses("pipelines", "apply", good, shell.write("bad.json", {}))

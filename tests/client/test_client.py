@@ -151,6 +151,8 @@ async def tour(owner, engine):
     for _ in range(2):
         await call("tokens.revoke", token.id)
         await call("records.delete", "notes", "n1")
+        await call("pipelines.cancel_queued", "p")
+        await call("secrets.missing", ["n1", "n2"])
         await call("pipelines.delete", "p")
         for namespace in ("cron", "works", "secrets"):
             await call(f"{namespace}.delete", "n1")

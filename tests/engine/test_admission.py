@@ -110,7 +110,7 @@ async def test_a_stored_pipeline_always_has_its_handler(engine):
 
     await engine.pipelines.create(pipeline(step("a", "set", values={"onFailure": "alert"}), name="alert"))
     await engine.pipelines.apply(handled)
-    with pytest.raises(ConflictError, match="is the onFailure of 'p'"):
+    with pytest.raises(ConflictError, match="is started by 'p'"):
         await engine.pipelines.delete("alert")
     await engine.pipelines.apply(pipeline(NOTHING))
     await engine.pipelines.delete("alert")

@@ -1,5 +1,7 @@
 """Storing pipelines: versions, pinning and namespaces."""
 
+import asyncio
+
 import pytest
 
 from stepwell import ConflictError, Engine, InvalidError, NotFoundError
@@ -147,3 +149,58 @@ async def test_pipelines_are_listed_by_name_in_pages(engine):
 
     assert [[entry.name for entry in page] for page in (first, second)] == [["a", "b"], ["c"]]
     assert (first.has_more, second.has_more, second.cursor) == (True, False, None)
+
+
+async def test_a_revision_guards_a_layout_and_makes_a_repeated_update_harmless(engine):
+    first = await engine.pipelines.create(saying(1))
+    moved = await engine.pipelines.update("p", saying(1, ui={"x": 1}), expected_revision=first.revision)
+
+    assert moved.version == 1
+    with pytest.raises(ConflictError, match="has changed"):
+        await engine.pipelines.update("p", saying(2), expected_revision=first.revision)
+    assert await engine.pipelines.update("p", moved.definition, expected_revision=first.revision) == moved
+
+
+async def test_an_equal_definition_is_stored_as_written_without_a_version(engine):
+    await engine.pipelines.create(saying({"a": 1, "b": 2}))
+    respelt = saying({"b": 2.0, "a": 1}, enabled=True)
+
+    stored = await engine.pipelines.apply(respelt)
+
+    assert (stored.version, repr(stored.definition)) == (1, repr(respelt))
+
+
+async def test_a_pipeline_that_others_start_cannot_be_deleted_and_lists_them(engine):
+    child = {"type": "pipeline", "name": "p"}
+    await engine.pipelines.create(pipeline({"id": "itself", **child}))
+    callers = {
+        "by-map": step("each", "map", items=[1], steps=[{"id": "a", **child}]),
+        "by-step": {"id": "a", **child},
+    }
+    for name, caller in {**callers, "only-data": step("a", "set", values=child)}.items():
+        await engine.pipelines.create(pipeline(caller, name=name))
+    await engine.pipelines.create(pipeline(callers["by-step"], name="elsewhere"), db_name="other")
+    job = await engine.cron.create("yearly", "0 0 1 1 *", "pipeline://p")
+
+    with pytest.raises(ConflictError, match="is started by 'by-map', 'by-step', in a step"):
+        await engine.pipelines.delete("p")
+    triggers = (await engine.pipelines.overview())[-1].triggers
+    assert [(each.type, each.label, each.next_at) for each in triggers] == [
+        ("job", "yearly", job.next_at),
+        *(("pipeline", name, None) for name in callers),
+    ]
+    for name in [*callers, "p"]:
+        await engine.pipelines.delete(name)
+
+
+async def test_queued_runs_are_cancelled_together_and_the_one_under_way_goes_on(engine):
+    await engine.pipelines.create(pipeline(step("wait", "signal", name="go"), options={"holdTurn": True}))
+    first = await parked(engine, (await engine.pipelines.run("p")).run_id)
+    queued = await asyncio.gather(*(engine.pipelines.run("p") for _ in range(205)))
+    await engine.pipelines.delete("p")
+
+    assert await engine.pipelines.cancel_queued("p") == 205
+
+    ended = [await engine.workflow.wait(run.run_id) for run in queued]
+    assert {(run.status, run.started_at) for run in ended} == {("cancelled", None)}
+    assert (await engine.workflow.get(first.run_id)).status == "waiting"

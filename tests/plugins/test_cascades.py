@@ -140,7 +140,7 @@ async def test_a_required_setting_with_no_value_is_named(host):
     ("settings", "message"),
     [
         ({"p": {"sise": 1}}, "p.sise of the work 'w' is not one that 'p' has.*'size'"),
-        ({"p": {"size": "big"}}, "p.size of the work 'w' does not fit: Expected `int`"),
+        ({"p": {"size": "big"}}, "p.size of the work 'w' does not fit: it must be a whole number"),
         ({"q": {"size": 1}}, "has settings for 'q'"),
         ({"size": 1}, "by (the )?plugin or provider"),
     ],

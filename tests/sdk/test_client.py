@@ -29,6 +29,7 @@ async def test_pipelines_are_stored_changed_and_removed(node):
         const names = async (client) => (await client.pipelines.list()).data.map((each) => each.name);
         assert.deepEqual(await names(new sdk.Client(url, {{ dbName: "other" }})), ["apart"]);
         assert.deepEqual(await names(client), ["p"]);
+        assert.equal(await pipelines.cancelQueued("p"), 0);
         assert.equal(await pipelines.remove("p"), undefined);
         assert.deepEqual(await names(client), []);
 

@@ -18,7 +18,12 @@ PUBLIC = {
     "POST /api/workflows/hooks/{token}",
 }
 WEBHOOK = {"POST /api/webhooks/{pipeline}"}
-CHANGES_NOTHING = {"POST /api/pipelines/validate", "POST /api/pipelines/paths"}
+CHANGES_NOTHING = {
+    "POST /api/pipelines/validate",
+    "POST /api/pipelines/paths",
+    "POST /api/pipelines/from-yaml",
+    "POST /api/pipelines/to-yaml",
+}
 IDENTITY = {"GET /api/me"}
 FOR_ADMINS = re.compile(r"\w+ /api/(tokens|secrets|workflows/prune)")
 FOR_EVERY_DATABASE = re.compile(r"\w+ /(api/tokens|metrics)")

@@ -15,6 +15,7 @@ from stepwell.errors import InvalidError
 from stepwell.graph.findings import suggest
 from stepwell.graph.paths import kind_of, list_some
 from stepwell.kernel.limits import Limits
+from stepwell.kernel.mismatch import explain_mismatch
 from stepwell.kernel.values import Json, check_size, encode
 
 
@@ -85,7 +86,8 @@ class Function:
             try:
                 arguments[name] = decode(data)
             except msgspec.ValidationError as error:
-                raise InvalidError(f"{self._noun}.{name} does not fit {self.target}: {error}") from None
+                fault = explain_mismatch(error)
+                raise InvalidError(f"{self._noun}.{name} does not fit {self.target}: {fault}") from None
         if not arguments.keys() >= signature.required:
             missing = list_some(sorted(signature.required.difference(arguments)))
             raise InvalidError(f"{self.target} needs {missing}; add that to {self._noun}")

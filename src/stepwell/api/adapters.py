@@ -8,7 +8,8 @@ from msgspec import UNSET, Struct
 from stepwell.engine.engine import Engine
 from stepwell.engine.paging import PAGE_SIZE
 from stepwell.engine.views import Event, Page, RetryPlan, Run, Token
-from stepwell.kernel.values import Json
+from stepwell.errors import InvalidError
+from stepwell.kernel.values import Json, admit
 
 
 class Health(Struct):
@@ -24,6 +25,23 @@ async def health(engine: Engine) -> Health:
 async def identity(engine: Engine, caller: Token) -> Token:
     """The caller's own token, whichever database it serves."""
     return caller
+
+
+async def from_yaml(engine: Engine, text: str) -> Json:
+    """Read a definition's YAML as the command reads a file. The result has not been validated."""
+    from stepwell.documents.files import read_yaml  # Only editors need YAML, so a client starts without.
+
+    document = read_yaml(admit(text, "the text", engine.limits), "the text", engine.limits)
+    if issues := document.repeated_keys():
+        raise InvalidError("the text is not a valid definition", issues)
+    return admit(document.value, "definition", engine.limits)
+
+
+async def to_yaml(engine: Engine, definition: object) -> str:
+    """A definition, valid or not, as YAML that reads back as the same value."""
+    from stepwell.documents.yaml_writer import write_yaml
+
+    return write_yaml(admit(definition, "definition", engine.limits))
 
 
 async def run_pipeline(

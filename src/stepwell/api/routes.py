@@ -32,11 +32,16 @@ ROUTES = [
     Route("PUT", "/api/pipelines", Pipelines.apply, WRITE, body="definition"),
     Route("POST", "/api/pipelines/validate", Pipelines.validate, READ, body="definition"),
     Route("POST", "/api/pipelines/paths", Pipelines.paths, READ, body="definition"),
+    Route("POST", "/api/pipelines/from-yaml", adapters.from_yaml, READ),
+    Route("POST", "/api/pipelines/to-yaml", adapters.to_yaml, READ, body="definition"),
+    # Whoever may run a pipeline can already learn this from its failure.
+    Route("POST", "/api/pipelines/missing-secrets", Secrets.missing, WRITE),
     Route("POST", "/api/pipelines/run", adapters.run_definition, WRITE, created=True),
     Route("GET", "/api/pipelines/{name}", Pipelines.get, READ),
     Route("PATCH", "/api/pipelines/{name}", Pipelines.update, WRITE),
     Route("DELETE", "/api/pipelines/{name}", Pipelines.delete, WRITE),
     Route("GET", "/api/pipelines/{name}/versions", Pipelines.versions, READ),
+    Route("POST", "/api/pipelines/{name}/cancel-queued", Pipelines.cancel_queued, WRITE),
     Route("POST", "/api/pipelines/{name}/runs", adapters.run_pipeline, WRITE, body="input", created=True),
     Route(
         "POST", "/api/pipelines/{name}/backfill", Pipelines.backfill, WRITE, types={"start": str, "end": str}

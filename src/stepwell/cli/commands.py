@@ -139,7 +139,10 @@ def _add_pipelines(commands: Commands) -> None:
         ("enable", "let triggers and other pipelines start it"),
         ("disable", "stop triggers and other pipelines from starting it"),
     ]:
-        commands.add(name, f"pipelines:{name}", summary)("name", metavar="NAME")
+        add = commands.add(name, f"pipelines:{name}", summary)
+        add("name", metavar="NAME")
+        if name != "enable":
+            add("--cancel-queued", action="store_true", help="also cancel its runs that have not started")
 
 
 def _add_cron(commands: Commands) -> None:

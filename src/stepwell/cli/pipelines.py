@@ -11,7 +11,9 @@ from stepwell.engine.pipelines import unknown_handler
 from stepwell.engine.views import Pipeline
 from stepwell.errors import InvalidError, NotFoundError
 from stepwell.graph.definition import handlers_first
+from stepwell.graph.names import workflow_name_of
 from stepwell.kernel.instants import rfc3339
+from stepwell.kernel.state import RunStatus
 from stepwell.kernel.values import Json
 
 
@@ -107,16 +109,31 @@ async def backfill(args: Namespace, terminal: Terminal) -> int:
 async def delete(args: Namespace, terminal: Terminal) -> int:
     async with existing_backend(args, terminal) as backend:
         await backend.pipelines.delete(args.name)
-    terminal.result({"name": args.name, "deleted": True}, [f"{args.name} is deleted"])
+        terminal.result({"name": args.name, "deleted": True}, [f"{args.name} is deleted"])
+        await _deal_with_queue(backend, args, terminal, "cancel one with `stepwell runs cancel`")
     return 0
 
 
-async def enable(args: Namespace, terminal: Terminal, enabled: bool = True) -> int:
+async def enable(args: Namespace, terminal: Terminal) -> int:
     async with existing_backend(args, terminal) as backend:
-        pipeline = await backend.pipelines.update(args.name, enabled=enabled)
-    terminal.result(pipeline, [f"{pipeline.name} is {'enabled' if enabled else 'disabled'}"])
+        pipeline = await backend.pipelines.update(args.name, enabled=True)
+    terminal.result(pipeline, [f"{pipeline.name} is enabled"])
     return 0
 
 
 async def disable(args: Namespace, terminal: Terminal) -> int:
-    return await enable(args, terminal, enabled=False)
+    async with existing_backend(args, terminal) as backend:
+        pipeline = await backend.pipelines.update(args.name, enabled=False)
+        terminal.result(pipeline, [f"{pipeline.name} is disabled"])
+        await _deal_with_queue(backend, args, terminal, "repeat this with --cancel-queued to cancel them")
+    return 0
+
+
+async def _deal_with_queue(backend: Backend, args: Namespace, terminal: Terminal, advice: str) -> None:
+    """Queued runs outlive their pipeline, so they are either cancelled or pointed out."""
+    if args.cancel_queued:
+        terminal.note(f"Cancelled {counted(await backend.pipelines.cancel_queued(args.name), 'queued run')}")
+        return
+    stats = await backend.workflow.stats(workflow_name=workflow_name_of(args.name))
+    if queued := stats.by_status[RunStatus.PENDING]:
+        terminal.note(f"{counted(queued, 'queued run')} will still run; {advice}")

@@ -71,6 +71,7 @@ class RemotePipelines(_Remote):
     list = _remote(Pipelines.list)
     versions = _remote(Pipelines.versions)
     backfill = _remote(Pipelines.backfill)
+    cancel_queued = _remote(Pipelines.cancel_queued)
     overview = _remote(Pipelines.overview)
     catalog = _remote(Pipelines.catalog)
     paths = _remote(Pipelines.paths)
@@ -228,6 +229,7 @@ class RemoteSchedules(_Remote):
 class RemoteSecrets(_Remote):
     set = _remote(Secrets.set)
     delete = _remote(Secrets.delete)
+    missing = _remote(Secrets.missing)
     list = _remote(Secrets.list)
 
 

@@ -44,6 +44,10 @@ def read_file(name: str, limits: Limits) -> Document:
         raise InvalidError(f"{name} is empty")
     if not name.lower().endswith((".yaml", ".yml")):
         return parse_json(text, name, limits)
+    return read_yaml(text, name, limits)
+
+
+def read_yaml(text: str, name: str, limits: Limits) -> Document:
     from stepwell.documents.yaml_reader import parse_yaml
 
     document = Document(None)

@@ -10,21 +10,39 @@ from stepwell.engine.views import PipelineOverview, TriggerSummary
 from stepwell.graph.fields import tag_of
 from stepwell.graph.names import workflow_name_of
 from stepwell.graph.triggers import CronTrigger, TriggerSpec, stored_triggers
-from stepwell.kernel.instants import instant
+from stepwell.kernel.instants import instant, instant_or_none
 from stepwell.store.database import Session
-from stepwell.store.pipelines import PipelineRow, get_definition
+from stepwell.store.pipelines import PipelineRow, find_callers, get_definition
 from stepwell.store.runs import list_runs
-from stepwell.store.schedules import Line
+from stepwell.store.schedules import Line, Schedule, list_schedules
 from stepwell.triggers.cron import instants_after
 
 _RECENT_RUNS = 10
 
 
-async def overview(sql: Session, row: PipelineRow) -> PipelineOverview:
+async def overviews(sql: Session, db: str, rows: list[PipelineRow]) -> dict[str, PipelineOverview]:
+    """By name."""
+    callers = await find_callers(sql, db)
+    jobs: dict[str, list[Schedule]] = {}
+    for job in await list_schedules(sql, db, ("job", ""), "job", PAST_LAST):
+        jobs.setdefault(job.target, []).append(job)
+    return {
+        row.name: await _overview(sql, row, jobs.get(f"pipeline://{row.name}", []), callers.get(row.name, []))
+        for row in rows
+    }
+
+
+async def _overview(
+    sql: Session, row: PipelineRow, jobs: list[Schedule], callers: list[str]
+) -> PipelineOverview:
     triggers = [
         TriggerSummary(tag_of(type(trigger)), trigger.label, _next_at(trigger, row, sql.now_ms))
         for trigger in stored_triggers(await get_definition(sql, row.digest))
     ]
+    for job in jobs:
+        next_ms = job.next_ms if row.enabled and job.enabled else None
+        triggers.append(TriggerSummary("job", job.name, instant_or_none(next_ms)))
+    triggers += [TriggerSummary("pipeline", caller, None) for caller in callers]
     runs = await list_runs(sql, row.db, None, workflow_name_of(row.name), None, PAST_LAST, _RECENT_RUNS)
     return PipelineOverview(
         **structs.asdict(pipeline_view(row)),

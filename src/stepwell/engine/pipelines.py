@@ -1,5 +1,6 @@
 """`engine.pipelines`: storing, validating and running definitions."""
 
+import asyncio
 import builtins
 from collections.abc import Mapping
 from datetime import date
@@ -8,7 +9,7 @@ from msgspec import UNSET, structs
 
 from stepwell.engine.compiling import Compiler
 from stepwell.engine.core import Core, Namespace
-from stepwell.engine.paging import PAGE_SIZE, check_limit, name_cursor, numeric_cursor, paged
+from stepwell.engine.paging import PAGE_SIZE, PAST_LAST, check_limit, name_cursor, numeric_cursor, paged
 from stepwell.engine.reading import pipeline_view
 from stepwell.engine.views import (
     Backfill,
@@ -24,16 +25,21 @@ from stepwell.errors import ConflictError, InvalidError, Issue, NotFoundError
 from stepwell.graph.definition import without_layout
 from stepwell.graph.names import check_name, workflow_name_of
 from stepwell.graph.plan import Plan
+from stepwell.kernel.events import RunCancelled
 from stepwell.kernel.instants import instant
 from stepwell.kernel.origin import budgeted
+from stepwell.kernel.state import RunStatus
 from stepwell.kernel.values import Json, admit, decode, encode, equal
 from stepwell.store import pipelines as store
-from stepwell.store.batch import Definition
+from stepwell.store.batch import Definition, Letter
 from stepwell.store.database import Session
 from stepwell.store.pipelines import PipelineRow
+from stepwell.store.rows import RunRow
+from stepwell.store.runs import list_runs
 from stepwell.triggers.registration import register
 
 _NAME = "a pipeline's name"
+_CANCELS_AT_ONCE = 200
 
 
 class Pipelines(Namespace):
@@ -86,9 +92,14 @@ class Pipelines(Namespace):
         *,
         enabled: bool | None = None,
         expected_version: int | None = None,
+        expected_revision: str | None = None,
         db_name: str | None = None,
     ) -> Pipeline:
-        """A changed definition makes a version. `expected_version` makes a concurrent edit a conflict."""
+        """A changed definition makes a version.
+
+        `expected_revision` makes any concurrent edit a conflict, and `expected_version` one that made a
+        version. With `expected_revision`, a call whose reply was lost can be repeated.
+        """
         db, name = self._core.db(db_name), check_name(name, _NAME)
         compiled = None if definition is None else self._compile(definition)
         if compiled and compiled[0].name != name:
@@ -100,6 +111,9 @@ class Pipelines(Namespace):
                 raise ConflictError(
                     f"pipeline '{name}' is at version {row.version}, not {expected_version}; read it again"
                 )
+            is_repeat = compiled is not None and compiled[1].digest == row.digest
+            if expected_revision not in (None, row.digest) and not is_repeat:
+                raise ConflictError(f"pipeline '{name}' has changed since that revision; read it again")
             if compiled:
                 return await _save(sql, db, row, *compiled, enabled)
             if enabled is not None and enabled != row.enabled:
@@ -112,7 +126,7 @@ class Pipelines(Namespace):
         return await self._core.write(update)
 
     async def delete(self, name: str, *, db_name: str | None = None) -> None:
-        """Runs that are queued or under way finish on the definition that they pinned."""
+        """Refused while another pipeline starts it. Its runs finish on the definition that they pinned."""
         db, name = self._core.db(db_name), check_name(name, _NAME)
 
         async def delete(sql: Session) -> None:
@@ -120,6 +134,22 @@ class Pipelines(Namespace):
             await register(sql, db, name, (), enabled=False)
 
         await self._core.write(delete)
+
+    async def cancel_queued(self, name: str, *, db_name: str | None = None) -> int:
+        """Cancel its runs that have not started, and return how many. It may have been deleted."""
+        core, db = self._core, self._core.db(db_name)
+        queued = RunStatus.PENDING, workflow_name_of(check_name(name, _NAME)), None
+
+        async def read(before: int) -> builtins.list[RunRow]:
+            return await core.read(lambda sql: list_runs(sql, db, *queued, before, _CANCELS_AT_ONCE))
+
+        # The newest go first, because a cancellation at the head of the queue would start the next run.
+        count, before = 0, PAST_LAST
+        while rows := await read(before):
+            letters = [Letter(core.key(row.run_id, db), RunCancelled()) for row in rows]
+            count += (await asyncio.gather(*map(core.node.post, letters))).count("sent")
+            before = rows[-1].id
+        return count
 
     async def get(self, name: str, *, version: int | None = None, db_name: str | None = None) -> Pipeline:
         """With its definition."""
@@ -157,14 +187,14 @@ class Pipelines(Namespace):
     async def overview(
         self, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
     ) -> Page[PipelineOverview]:
-        """The list, with each pipeline's triggers and its last ten runs."""
-        from stepwell.engine.overview import overview  # Only a server needs it.
+        """The list, with what starts each pipeline, and its last ten runs."""
+        from stepwell.engine.overview import overviews  # Only a server needs it.
 
         where = self._core.db(db_name), name_cursor(cursor), check_limit(limit)
 
         async def read(sql: Session) -> Page[PipelineOverview]:
             rows = await store.list_pipelines(sql, *where)
-            views = {row.name: await overview(sql, row) for row in rows[:limit]}
+            views = await overviews(sql, where[0], rows[:limit])
             return paged(rows, limit, lambda row: views[row.name], lambda row: row.name)
 
         return await self._core.read(read)
@@ -260,15 +290,13 @@ async def _save(
     if plan.on_failure and not await store.find_pipeline(sql, db, plan.on_failure):
         raise unknown_handler(plan.name, plan.on_failure)
     new = decode(definition.body)
-    written = new.pop("enabled", None)
     if enabled is None:
-        enabled = written if written is not None else old is None or bool(old.enabled)
+        enabled = new.get("enabled", old is None or bool(old.enabled))
     latest = old.version if old else await store.deleted_version(sql, db, plan.name)
     row = old or PipelineRow(db, plan.name, latest, "", enabled, sql.now_ms, sql.now_ms, "")
-    current = old and decode(await store.get_definition(sql, old.digest))
-    current = current and {key: current[key] for key in current if key != "enabled"}
-    if not equal(current, new):
-        is_new_version = not equal(without_layout(current), without_layout(new))
+    if definition.digest != row.digest:
+        current = old and decode(await store.get_definition(sql, old.digest))
+        is_new_version = not (current and equal(_versioned(current), _versioned(new)))
         if not is_new_version:
             await store.let_go_definitions(sql, db, plan.name)
         await store.put_definition(sql, definition)
@@ -284,6 +312,11 @@ async def _save(
         await store.put_pipeline(sql, row)
         await register(sql, db, plan.name, plan.triggers, enabled=enabled)
     return await _with_definition(sql, row)
+
+
+def _versioned(definition: Json) -> Json:
+    """The part of a definition whose change makes a version."""
+    return {key: part for key, part in without_layout(definition).items() if key != "enabled"}
 
 
 async def _with_definition(sql: Session, row: PipelineRow) -> Pipeline:

@@ -15,7 +15,8 @@ from stepwell.store.rows import RunRow, error_of, stored_error
 
 def pipeline_view(row: PipelineRow) -> Pipeline:
     created_at, updated_at = instant(row.created_ms), instant(row.updated_ms)
-    return Pipeline(row.name, decode(row.description), row.version, bool(row.enabled), created_at, updated_at)
+    description = decode(row.description)
+    return Pipeline(row.name, description, row.version, row.digest, bool(row.enabled), created_at, updated_at)
 
 
 def summary_view(row: RunRow, waiting_on: list[Waiting] | None) -> RunSummary:

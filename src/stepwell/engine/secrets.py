@@ -1,5 +1,7 @@
 """`engine.secrets`: values for `{{secrets.NAME}}`. They can be set and listed, and never read back."""
 
+from collections.abc import Sequence
+
 from stepwell.actions.secrets import variable_of
 from stepwell.engine.core import Namespace
 from stepwell.engine.paging import PAGE_SIZE, check_limit, name_cursor, paged
@@ -12,6 +14,7 @@ from stepwell.store.database import Session
 
 _NAME = "a secret's name"
 _MAX_LENGTH = 65_536
+_MAX_ASKED = 1000
 
 
 class Secrets(Namespace):
@@ -39,6 +42,18 @@ class Secrets(Namespace):
         where = self._core.db(db_name), name_cursor(cursor), check_limit(limit)
         rows = await self._core.read(lambda sql: sql.fetch_tuples("list_secrets", *where))
         return paged(rows, limit, lambda row: Secret(row[0], instant(row[1])), lambda row: row[0])
+
+    async def missing(self, names: Sequence[str], *, db_name: str | None = None) -> Sequence[str]:
+        """Those of the names that are neither stored nor in this node's environment."""
+        db = self._core.db(db_name)
+        if len(names) > _MAX_ASKED:
+            raise TooLargeError(f"ask about at most {_MAX_ASKED:,} secrets at once")
+        wanted = [name for name in names if not variable_of(db, check_name(name, _NAME))]
+
+        async def read(sql: Session) -> Sequence[str]:
+            return [name for name in wanted if not await sql.fetch_tuples("get_secret", db, name)]
+
+        return await self._core.read(read)
 
     async def delete(self, name: str, *, db_name: str | None = None) -> None:
         """Steps that read it then fail."""

@@ -159,6 +159,8 @@ class Pipeline(_View):
     name: str
     description: str | None
     version: int
+    revision: str
+    """Identifies the stored definition. Unlike the version, it also changes with the layout."""
     enabled: bool
     created_at: datetime
     updated_at: datetime
@@ -174,6 +176,7 @@ class TriggerSummary(_View):
 
 class PipelineOverview(Pipeline, kw_only=True):
     triggers: list[TriggerSummary]
+    """Its own triggers, and then the cron jobs (`job`) and the pipelines (`pipeline`) that start it."""
     recent_runs: list[RunSummary]
     """Newest first, without what they wait for."""
 

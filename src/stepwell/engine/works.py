@@ -14,6 +14,7 @@ from stepwell.errors import ConflictError, InvalidError
 from stepwell.facades.catalog import PIPELINE, Settings
 from stepwell.graph.names import check_name
 from stepwell.kernel.budget import check_budget
+from stepwell.kernel.mismatch import explain_mismatch
 from stepwell.kernel.origin import Origin, User, Work
 from stepwell.kernel.values import admit
 from stepwell.store import works as store
@@ -192,7 +193,7 @@ class Works(Namespace):
             origin = msgspec.convert(admit(origin, "the work or its user", self._core.limits), Origin)
         except msgspec.ValidationError as error:
             raise InvalidError(
-                f"bad work or user: {error}; settings are grouped by plugin or provider"
+                f"bad work or user: {explain_mismatch(error)}; settings are grouped by plugin or provider"
             ) from None
         self._core.catalog.check(origin)
         return origin

@@ -16,6 +16,7 @@ from stepwell.errors import InvalidError, NoProviderError
 from stepwell.facades.provider import Capability, Provider, Setting
 from stepwell.graph.findings import suggest
 from stepwell.graph.paths import list_some
+from stepwell.kernel.mismatch import explain_mismatch
 from stepwell.kernel.origin import NO_ORIGIN, Origin, User, Work
 from stepwell.kernel.values import Json, encode
 
@@ -212,7 +213,8 @@ def _typed(value: Json, setting: Setting, what: str) -> object:
     try:
         return msgspec.json.decode(encode(value), type=setting.kind)
     except (TypeError, ValueError, msgspec.ValidationError) as error:
-        raise InvalidError(f"{what} does not fit{'' if setting.secret else f': {error}'}") from None
+        fault = "" if setting.secret else f": {explain_mismatch(error)}"
+        raise InvalidError(f"{what} does not fit{fault}") from None
 
 
 def _parsed(text: str, setting: Setting, variable: str) -> object:

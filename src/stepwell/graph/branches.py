@@ -1,11 +1,12 @@
 """Finds steps on different sides of an if/else, and so a join that needs both and can never run.
 
-It knows only conditions that are one comparison or one operand, perhaps negated. So it may miss such a join,
-but it blames no other.
+It looks inside only conditions that are one comparison or one operand. Of any other, it knows only that its
+negation rules it out. So it may miss such a join, but it blames no other.
 """
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import accumulate
 
 from msgspec import Struct
 
@@ -32,8 +33,14 @@ class Branches(Struct):
         return bool(self.needs[one] & self.forbids[other])
 
 
-def find_branches(steps: Sequence[StepSpec], topology: Topology) -> Branches:
-    facts = [_fact(step.condition) if isinstance(step.condition, str) else None for step in steps]
+def find_branches(
+    steps: Sequence[StepSpec], variables: Sequence[Sequence[str]], topology: Topology
+) -> Branches:
+    setters = sum(1 << topology.rank[index] for index, names in enumerate(variables) if names)
+    facts = [
+        _fact(step.condition, ancestors & setters) if isinstance(step.condition, str) else None
+        for step, ancestors in zip(steps, topology.ancestors, strict=True)
+    ]
     bits = {fact: 1 << number for number, fact in enumerate(dict.fromkeys(filter(None, facts)))}
     equalities: dict[str, int] = defaultdict(int)
     for (left, op, right, holds), bit in bits.items():
@@ -57,19 +64,35 @@ def find_branches(steps: Sequence[StepSpec], topology: Topology) -> Branches:
     return branches
 
 
-def _fact(condition: str) -> _Fact | None:
+def _fact(condition: str, setters: int) -> _Fact | None:
+    """`setters` is the mask of the set steps before it. Steps see the same variables if that is the same."""
     try:
         tokens = [token.replace(" ", "") if token[:2] == "{{" else token for token in tokenize(condition)]
         holds = True
-        if tokens[:1] == ["not"]:
-            tokens, holds = tokens[2:-1] if tokens[1:2] == ["("] and tokens[-1] == ")" else tokens[1:], False
-        if len(tokens) not in (1, 3) or not tokens[0].startswith("{{") or tokens[0].startswith("{{vars"):
-            return None  # A variable may differ from one step to another.
-        left, op, right = tokens if len(tokens) == 3 else (tokens[0], "", "")
+        if tokens[:1] == ["not"] and _is_one_term(tokens[1:]):
+            tokens, holds = tokens[1:], False
+        tokens = tokens[1:-1] if _is_group(tokens) else tokens
+        scope = f"{setters:x}:" if any("vars" in token for token in tokens) else ""
+        if len(tokens) != 3 or not tokens[0].startswith("{{") or tokens[1] not in ("==", "!=", *_EXCLUDED):
+            return scope + " ".join(tokens), "", "", holds
+        left, op, right = scope + tokens[0], tokens[1], tokens[2]
         constant = parse_constant(right)
     except InvalidError:
         return None
-    if op not in ("", "==", "!=", *_EXCLUDED) or right.startswith("{{vars"):
-        return None
     value = right if constant is None else (type(constant.value) is bool, constant.value)
     return (left, "==", value, not holds) if op == "!=" else (left, op, value, holds)
+
+
+def _depths(tokens: list[str]) -> list[int]:
+    """How many parentheses are open after each token."""
+    return list(accumulate((token == "(") - (token == ")") for token in tokens))
+
+
+def _is_group(tokens: list[str]) -> bool:
+    return tokens[:1] == ["("] and tokens[-1] == ")" and all(_depths(tokens)[:-1])
+
+
+def _is_one_term(tokens: list[str]) -> bool:
+    return all(
+        depth or token not in ("and", "or") for token, depth in zip(tokens, _depths(tokens), strict=True)
+    )

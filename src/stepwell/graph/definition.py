@@ -107,6 +107,12 @@ def without_layout(part: Json) -> Json:
     return kept | {"steps": list(map(without_layout, part["steps"]))} if "steps" in part else kept
 
 
+def called_pipelines(part: Json) -> set[str]:
+    """The pipelines that the steps of a valid definition start, at any depth."""
+    called = {part["name"]} if part.get("type") == "pipeline" else set()
+    return called.union(*map(called_pipelines, part.get("steps", ())))
+
+
 def handlers_first(definitions: Iterable[Json]) -> list[Json]:
     """Valid definitions in an order that can be stored: each after its `onFailure`, if that is among them."""
     left, ordered = {definition["name"]: definition for definition in definitions}, []

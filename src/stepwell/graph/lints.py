@@ -38,7 +38,7 @@ class Lints:
         topology: Topology,
     ) -> None:
         last_setters: dict[str, int] = {}
-        branches = find_branches(steps, topology)
+        branches = find_branches(steps, variables, topology)
         for index in topology.order:
             self.check_step(steps[index], places[index])
             for name in variables[index]:

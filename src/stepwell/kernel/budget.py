@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from stepwell.errors import InvalidError
 from stepwell.kernel.digests import digest
+from stepwell.kernel.mismatch import explain_mismatch
 
 Dollars = Annotated[float, Meta(description="US dollars.", ge=0, le=1_000_000_000)]
 Tokens = Annotated[int, Meta(description="Input and output together.", ge=0, le=10**15)]
@@ -29,7 +30,7 @@ def check_budget(given: object) -> Budget | None:
         )
     except msgspec.ValidationError as error:
         raise InvalidError(
-            f'bad budget: {error}; write it as {{"dollars": 5}} or {{"tokens": 100000}}'
+            f'bad budget: {explain_mismatch(error)}; write it as {{"dollars": 5}} or {{"tokens": 100000}}'
         ) from None
     if budget == Budget():
         raise InvalidError("a budget needs dollars, tokens or both")

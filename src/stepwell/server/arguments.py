@@ -12,6 +12,7 @@ from stepwell.errors import InvalidError, Issue
 from stepwell.graph.documents import Document, parse_json
 from stepwell.graph.findings import suggest
 from stepwell.kernel.limits import Limits
+from stepwell.kernel.mismatch import explain_mismatch
 from stepwell.kernel.values import Json
 
 _MAX_WAIT_S = 300
@@ -70,7 +71,7 @@ def _read_parameter(argument: Argument, text: str, limits: Limits) -> object:
     try:
         return msgspec.convert(value, argument.type, strict=False)
     except ValueError as error:
-        raise InvalidError(f"bad parameter {argument.wire_name}: {error}") from None
+        raise InvalidError(f"bad parameter {argument.wire_name}: {explain_mismatch(error)}") from None
 
 
 def _read_body(route: Route, body: bytearray, limits: Limits) -> tuple[dict[str, Any], list[Issue]]:
@@ -101,7 +102,8 @@ def _convert(value: Json, fields: Any) -> dict[str, Json]:
         return msgspec.structs.asdict(msgspec.convert(value, fields))
     except ValueError as error:
         names = ", ".join(map(_describe, msgspec.structs.fields(fields)))
-        raise InvalidError(f"the body does not fit: {str(error)[:300]}; its fields are {names}") from None
+        fault = explain_mismatch(error)[:300]
+        raise InvalidError(f"the body does not fit: {fault}; its fields are {names}") from None
 
 
 def _describe(field: msgspec.structs.FieldInfo) -> str:

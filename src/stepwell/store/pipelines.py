@@ -3,6 +3,8 @@
 from msgspec import structs
 
 from stepwell.errors import ConflictError, NotFoundError
+from stepwell.graph.definition import called_pipelines
+from stepwell.graph.paths import list_some
 from stepwell.kernel.values import decode
 from stepwell.store.batch import Definition, Pin
 from stepwell.store.database import Row, Session
@@ -90,16 +92,27 @@ async def let_go_definitions(sql: Session, db: str, name: str) -> None:
     await sql.execute("let_go_definitions", db, name, sql.now_ms)
 
 
+async def find_callers(sql: Session, db: str) -> dict[str, list[str]]:
+    """By a pipeline's name, the other pipelines that start it: in a step, or as their `onFailure`."""
+    callers: dict[str, list[str]] = {}
+    for caller, body in await sql.fetch_tuples("possible_callers", db):
+        definition = decode(body)
+        for name in (called_pipelines(definition) | {definition.get("onFailure")}) - {caller, None}:
+            callers.setdefault(name, []).append(caller)
+    return callers
+
+
 async def delete_pipeline(sql: Session, db: str, name: str) -> None:
     """Its definitions stay, for the runs that pin them."""
-    for other, body in await sql.fetch_tuples("pipelines_mentioning", db, f'%"onFailure":"{name}"%'):
-        if decode(body).get("onFailure") == name:
-            raise ConflictError(
-                f"pipeline '{name}' is the onFailure of '{other}'; change or delete that first"
-            )
+    await get_pipeline(sql, db, name)
+    if callers := (await find_callers(sql, db)).get(name):
+        names = list_some([f"'{caller}'" for caller in callers])
+        raise ConflictError(
+            f"pipeline '{name}' is started by {names}, in a step or as onFailure; "
+            f"change or delete {'that pipeline' if len(callers) == 1 else 'those pipelines'} first"
+        )
     await sql.execute("note_deletion", db, name)
-    if not await sql.execute("delete_pipeline", db, name):
-        raise _unknown(db, name)
+    await sql.execute("delete_pipeline", db, name)
     await let_go_definitions(sql, db, name)
     await sql.execute("delete_versions", db, name)
 

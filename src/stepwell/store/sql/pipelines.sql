@@ -25,8 +25,10 @@ SELECT * FROM pipelines WHERE db = ?1 AND name = ?2;
 -- name: list_pipelines
 SELECT * FROM pipelines WHERE db = ?1 AND name > ?2 ORDER BY name LIMIT ?3;
 
--- name: pipelines_mentioning
-SELECT name, body FROM pipelines JOIN definitions USING (digest) WHERE db = ?1 AND body LIKE ?2 ORDER BY name;
+-- name: possible_callers
+-- A body is compact JSON. The text may also be in a step's data, so the caller decodes what this finds.
+SELECT name, body FROM pipelines JOIN definitions USING (digest)
+WHERE db = ?1 AND (body LIKE '%"type":"pipeline"%' OR body LIKE '%"onFailure":"%') ORDER BY name;
 
 -- name: put_pipeline
 INSERT INTO pipelines (db, name, version, digest, enabled, created_ms, updated_ms, description)
