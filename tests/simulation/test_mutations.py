@@ -361,9 +361,19 @@ def a_wait_stands_for_steps_that_ran_again(patch):
 def a_takeover_forgets_what_a_retry_inherited(patch):
     def forget(_, run, crashed):
         if run.state.inheritance and run.state.steps:
-            run.state.inheritance.find = lambda *_, **__: None
+            run.state.inheritance.find_result = lambda *_, **__: None
 
     follow(patch, kernel.Run, "recover", forget)
+
+
+@caught_in_retries("although its outcome was unknown")
+def a_retry_has_only_new_keys(patch):
+    patch.setattr(kernel.Run, "resume_step", lambda *_, **__: None)
+
+
+@caught_by("reuse", "started from its beginning", (retries, "_SHARE_OF_SEEDS", 1), ONLY_GRAPHS)
+def a_retry_forgets_its_children(patch):
+    patch.setattr(Earlier, "children", lambda earlier: {})
 
 
 @pytest.fixture(autouse=True)

@@ -249,3 +249,22 @@ async def test_a_preview_gives_the_instants_that_a_schedule_would_have(engine):
     await asyncio.sleep(HOUR + 1)
     assert (await previewed("daily", work="tea"))[0] == "16 08:00"
     assert (await previewed("daily", work="other"))[0] == "16 09:00"
+
+
+@virtual_time
+async def test_its_retry_keeps_an_unanswered_steps_key_and_is_left_out_if_someone_has_retried_the_run(memory):
+    keys = []
+
+    def publish(prompt, ctx):
+        keys.append(ctx.idempotency_key)
+        raise ConnectionResetError
+
+    async with nodes(memory, plugins=[Plugin("shop", steps=[typed("publish", publish)])]) as engine:
+        await engine.works.create("tea", "Teas")
+        await engine.works.schedule("tea", "0 9 * * *")
+        await asyncio.sleep(HOUR + 20 * MINUTE)
+        await engine.workflow.retry((await engine.works.history("tea"))[0].run_id)
+        await asyncio.sleep(HOUR)
+
+        assert await history(engine) == ["09:00 failed", "09:15 failed", "09:20 failed"]
+        assert (len(keys), len(set(keys))) == (3, 1)

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from stepwell import Engine, MemoryDatabase, workflow
+from stepwell import Engine, MemoryDatabase, StepContext, workflow
 from stepwell.testing.virtual_loop import loop_clock
 from tests.building import parked
 from tests.workers.wiring import remote_engine
@@ -138,3 +138,32 @@ async def test_an_object_that_the_workflow_made_may_hold_a_new_result_but_a_shar
         await engine.workflow.wait((await engine.workflow.retry("r")).run_id)
 
     assert calls == ["send new", "file new"]
+
+
+@pytest.mark.parametrize("host", [Engine, remote_engine])
+async def test_closures_that_timed_out_side_by_side_keep_their_keys_and_a_child_is_resumed(host):
+    keys = []
+
+    @workflow
+    async def inner(ctx):
+        await ctx.step(do, "reserve")
+
+        async def charge(step: StepContext):
+            keys.append((ctx.run_id, step.idempotency_key))
+            await asyncio.sleep(0 if len(keys) > 2 else 3600)
+
+        charges = [ctx.options(timeout="1s").step(charge) for _ in range(2)]
+        await asyncio.gather(*charges)
+
+    @workflow
+    async def outer(ctx):
+        await ctx.child(inner)
+
+    calls.clear()
+    async with host(MemoryDatabase(loop_clock()), workflows=[inner, outer]) as engine:
+        await engine.workflow.start("outer", run_id="r")
+        await engine.workflow.wait("r")
+        again = await engine.workflow.wait((await engine.workflow.retry("r")).run_id)
+
+    assert (again.error, calls) == (None, ["reserve"])
+    assert (len(set(keys)), len({key for _, key in keys})) == (4, 2)

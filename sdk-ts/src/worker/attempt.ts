@@ -50,7 +50,8 @@ export class Attempt {
       try {
         finish({ output: parse(admit(output, "output", job)) });
       } catch (refusal) {
-        finish({ error: explain(refusal) }); // Trying again would repeat the effect, and fail the same way.
+        // Trying again would repeat the effect, and fail the same way.
+        finish({ error: explain(refusal), inDoubt: true });
       }
     };
     const fail = (thrown: unknown) =>

@@ -5,6 +5,10 @@ import { storable } from "../json.js";
 import type { Finish, Result } from "./protocol.js";
 
 const MAX_FIELDS = 20;
+const CAUSES_SEARCHED = 10;
+/** The names and codes that Node and its `fetch` give to a request which was sent and not answered. */
+const UNANSWERED =
+  /^(TimeoutError|AbortError|ECONN(RESET|ABORTED)|EPIPE|ETIMEDOUT|UND_ERR_(SOCKET|(HEADERS|BODY)_TIMEOUT))$/;
 
 /** Fails a step at once, whatever retries it has left. */
 export class NonRetryableError extends Error {
@@ -41,7 +45,7 @@ export function explain(thrown: unknown): string {
   }
 }
 
-export function describe(thrown: unknown): Pick<Finish, "error" | "trace" | "cause"> {
+export function describe(thrown: unknown): Pick<Finish, "error" | "trace" | "cause" | "inDoubt"> {
   const error = explain(thrown);
   try {
     if (!(thrown instanceof Error)) return { error };
@@ -50,10 +54,17 @@ export function describe(thrown: unknown): Pick<Finish, "error" | "trace" | "cau
       .slice(0, MAX_FIELDS);
     const [name, message] = [storable(String(thrown.name), 200), storable(String(thrown.message))];
     const cause = { classes: [name], message, fields: Object.fromEntries(fields) };
-    return { error, cause, trace: storable(thrown.stack ?? "") };
+    return { error, cause, trace: storable(thrown.stack ?? ""), inDoubt: isUnanswered(thrown) };
   } catch {
     return { error }; // One of its getters threw.
   }
+}
+
+/** Libraries wrap the network's error in their own, so its causes count too. */
+function isUnanswered(error: unknown, depth = 0): boolean {
+  if (!(error instanceof Error) || depth === CAUSES_SEARCHED) return false;
+  const names = [error.name, "code" in error && error.code];
+  return names.some((name) => UNANSWERED.test(String(name))) || isUnanswered(error.cause, depth + 1);
 }
 
 function isSmall(value: unknown): boolean {

@@ -10,8 +10,8 @@ from stepwell.actions.secrets import Reveal, Secrets, UnloadedSecretError
 from stepwell.actions.signal import CancelSignal
 from stepwell.graph.paths import Scope
 from stepwell.kernel.budget import budget_id
-from stepwell.kernel.digests import idempotency_key
 from stepwell.kernel.metrics import StepMetrics
+from stepwell.kernel.resuming import idempotency_key_of
 from stepwell.kernel.run import Run
 from stepwell.kernel.values import Json
 
@@ -65,7 +65,7 @@ class Call:
 
     @property
     def idempotency_key(self) -> str:
-        return idempotency_key(self.lineage, self.key)
+        return idempotency_key_of(self.run.state, self.lineage, self.key)
 
     @property
     def budget_ids(self) -> tuple[str, ...]:

@@ -19,6 +19,7 @@ from stepwell.facades.catalog import Catalog
 from stepwell.facades.provider import Cache, Capability, Provider, Purse, Supplies, used_late
 from stepwell.facades.web import Web
 from stepwell.graph.names import check_name
+from stepwell.kernel.digests import idempotency_key
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.origin import User, Work
 from stepwell.kernel.snapshot import PipelineState, pipeline_state
@@ -70,7 +71,7 @@ class StepContext:
 
     @property
     def idempotency_key(self) -> str:
-        """The same for every attempt of this step in this run, and for nothing else."""
+        """The same for every attempt of this step, and in a retry of the run if its outcome was unknown."""
         return self._call.idempotency_key
 
     @property
@@ -215,7 +216,7 @@ def checkpoints_of(call: Call, services: Services, plugin: str, identity: object
     """Anything that could change the step's result is part of the scope, so a stale one is never found."""
     origin = call.run.state.origin
     if identity is None:
-        scope: object = call.idempotency_key
+        scope: object = idempotency_key(call.lineage, call.key)  # Never a kept key: the code may differ.
     else:
         settings = services.catalog.bearing_on(plugin, origin)
         work = origin.work and structs.replace(origin.work, budget=None)

@@ -1,16 +1,19 @@
 """`stepwell runs retry`."""
 
 from argparse import Namespace
+from collections.abc import Iterator, Sequence
 
 from stepwell.cli.options import existing_backend
 from stepwell.cli.pasting import command_line, run_command
-from stepwell.cli.terminal import Terminal, printable
+from stepwell.cli.terminal import Terminal, one_line, printable
 from stepwell.cli.validate import load_definition
-from stepwell.engine.views import RetryPlan
+from stepwell.engine.views import RetryPlan, RetryStep
 from stepwell.graph.names import bare_name
 from stepwell.kernel.durations import format_duration
+from stepwell.kernel.values import encode
 
 _ROWS_SHOWN = 50
+_VALUE_WIDTH = 40
 
 
 async def retry(args: Namespace, terminal: Terminal) -> int:
@@ -49,20 +52,42 @@ def _tell_of_plan(plan: RetryPlan, terminal: Terminal) -> None:
             "yes" if step.is_certain else "perhaps",
             "" if step.duration_ms is None else format_duration(step.duration_ms),
             _cost(step.cost),
-            step.reason,
+            _why(step),
         )
         for step in plan.steps[:_ROWS_SHOWN]
     ]
-    lines = [*terminal.table(("STEP", "RUNS", "TOOK", "COST", "WHY"), rows)] if rows else []
-    if len(plan.steps) > len(rows):
-        lines.append(f"... and {len(plan.steps) - len(rows):,} more, which --json lists")
+    items = [
+        (each.key, one_line(encode(each.item).decode(), _VALUE_WIDTH), each.error)
+        for each in plan.failed_items[:_ROWS_SHOWN]
+    ]
+    lines = [
+        *_table(("FAILED ITEM", "VALUE", "ERROR"), items, len(plan.failed_items), terminal),
+        *_table(("STEP", "RUNS", "TOOK", "COST", "WHY"), rows, len(plan.steps), terminal),
+    ]
     certain = sum(step.is_certain for step in plan.steps)
     counts = {"run": certain, "perhaps run": len(plan.steps) - certain, "be reused": plan.reused}
     summary = ", ".join(f"{count:,} would {what}" for what, count in counts.items() if count or what == "run")
     cost = f" Those that run cost {_cost(plan.cost)} last time." if plan.cost else ""
     terminal.result(plan, [*lines, f"Of the steps, {summary}.{cost}"])
+    if plan.retried_by:
+        terminal.note(f"note: run {plan.retried_by} has already retried it, so another retry needs --again")
     if not plan.is_code_known:
         terminal.note("note: some of its code is not loaded, so is taken to be unchanged; --plugins loads it")
+
+
+def _table(
+    header: tuple[str, ...], rows: Sequence[tuple[str, ...]], total: int, terminal: Terminal
+) -> Iterator[str]:
+    if rows:
+        yield from terminal.table(header, rows)
+    if total > len(rows):
+        yield f"... and {total - len(rows):,} more, which --json lists"
+
+
+def _why(step: RetryStep) -> str:
+    if step.resumes_run_id:
+        return f"(resumes run {step.resumes_run_id}) {step.reason}"
+    return f"(same idempotency key) {step.reason}" if step.keeps_key else step.reason
 
 
 def _cost(dollars: float | None) -> str:

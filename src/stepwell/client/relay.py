@@ -72,6 +72,8 @@ class Relay(Run):
     def due(self, news: p.News) -> list[Attempt]:
         """The attempts to launch now: each has a slot here, and a start in the log."""
         numbers, new = {due.key: due.attempt for due in news.attempts}, []
+        if self._is_retry:
+            self.state.kept_keys |= {due.key: due.idempotency_key for due in news.attempts}
         for key in [key for key in self._unlaunched if key in numbers]:
             effect, policy = self._unlaunched.pop(key)
             self._retries[key] = policy.retries
@@ -87,7 +89,7 @@ class Relay(Run):
             end.output, end.scrubbed, end.code = outcome.output, outcome.scrubbed, outcome.code
         elif isinstance(outcome, Failure):
             end.error, end.trace, end.cause = outcome.error, outcome.trace, outcome.cause
-            end.scrubbed, end.timed_out = outcome.scrubbed, outcome.timed_out
+            end.scrubbed, end.timed_out, end.in_doubt = outcome.scrubbed, outcome.timed_out, outcome.in_doubt
             end.retries = self._retries[key] if outcome.retryable else 0
             if end.attempt <= end.retries:
                 self.running.remove(key)

@@ -39,7 +39,7 @@ def batches(values: Sequence[_T], size: int) -> list[Sequence[_T]]:
 async def ask(ctx: StepContext, kind: type[_T], prompt: str, tier: Tier = "simple") -> _T | NoAnswerError:
     """Any other error would meet every prompt, so it is raised, and fails the run."""
     # The cache has only answers. A resume should not pay for a failure again, but a retry is for just that.
-    key = digest("unanswered", ctx.idempotency_key, prompt)
+    key = digest("unanswered", ctx.run_id, prompt)
     if reason := await ctx.restore(key, str):
         return NoAnswerError(reason)
     try:

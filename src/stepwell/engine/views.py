@@ -85,6 +85,18 @@ class RetryStep(_View):
     cost: float | None
     """In US dollars, last time. None if that is not known."""
     duration_ms: int | None
+    keeps_key: bool = False
+    """Whether it sends the idempotency key that it sent last time, since that may have had its effect."""
+    resumes_run_id: str | None = None
+    """The child that it awaited, whose completed steps its new child reuses."""
+
+
+class FailedItem(_View):
+    """An item of a map that failed, in one of its steps or in the map's `output`."""
+
+    key: str
+    item: Json
+    error: str
 
 
 class RetryPlan(_View):
@@ -99,6 +111,10 @@ class RetryPlan(_View):
     """Last time, of those that are certain."""
     is_code_known: bool
     """False if this node lacks some of the code, and so takes that to be unchanged."""
+    failed_items: list[FailedItem]
+    """Those of the earlier run, in the order in which they failed."""
+    retried_by: str | None
+    """If the run already has a retry, another needs `again`."""
 
 
 class Spending(_View):

@@ -20,7 +20,7 @@ from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.operations import Failure, Policy, Success
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState
-from stepwell.kernel.values import storable
+from stepwell.kernel.values import Json, storable
 
 
 class GraphDriver:
@@ -80,6 +80,10 @@ class GraphDriver:
 
     def keys(self) -> Iterable[str]:
         return self._top.block.by_id
+
+    def item_of(self, key: str) -> Json:
+        """The value of an item that is in hand, by a key such as `each[3]`."""
+        return self._frames[f"{key}."].scope.item
 
     def _find(self, key: str) -> tuple[Frame, PlannedStep]:
         if step := self._top.block.by_id.get(key):

@@ -5,7 +5,7 @@ They are stored as they are declared here, so a change to a name or a field need
 
 import re
 from collections.abc import Iterator
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, TypeVar
 
 import msgspec
 
@@ -54,6 +54,30 @@ class EarlierResult(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """Whether it may hold only while nothing before it has changed, as an approval does."""
 
 
+class EarlierChild(msgspec.Struct, frozen=True, rename="camel"):
+    """An awaited child whose step did not complete. The child that the step starts next is its retry."""
+
+    run_id: str
+    workflow_name: str
+    input_digest: str
+    first_run_id: str
+    renewed_by: dict[str, str]
+    """These two are for its retry's `Origin`."""
+    inherited: tuple["RunInherited", ...]
+
+
+class Resumable(msgspec.Struct, frozen=True, rename="camel", omit_defaults=True):
+    """A step that a retry runs again, with the idempotency key or the child that it had."""
+
+    key: str
+    recipe: Recipe
+    idempotency_key: str | None = None
+    child: EarlierChild | None = None
+
+
+Offer = TypeVar("Offer", EarlierResult, Resumable)
+
+
 def _snake_case(name: str) -> str:
     return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
 
@@ -83,6 +107,9 @@ class RunInherited(Event):
     results: tuple[EarlierResult, ...]
     seed: str
     """So that a workflow draws the ids that it drew then."""
+    resumables: tuple[Resumable, ...] = ()
+    has_other_input: bool = False
+    """Only a child's retry can have other input than the earlier run."""
 
 
 class BudgetChanged(Event):
@@ -148,13 +175,15 @@ class StepStarted(StepEvent):
     type: str
     digest: str | None = None
     """What a workflow asked for. Replay goes by it."""
+    resumes: str | None = None
+    """Its key in the earlier run, if a retry keeps its idempotency key or resumes its child."""
 
 
 class AttemptEnded(StepEvent, kw_only=True):
     metrics: StepMetrics | None = None
     """What this attempt used, if it counted anything."""
     in_doubt: bool = False
-    """For a step that can be undone, whether its effect may have happened."""
+    """Whether its effect may have happened, although it did not complete."""
 
 
 class StepCompleted(AttemptEnded):

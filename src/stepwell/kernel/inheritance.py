@@ -1,8 +1,45 @@
-"""What a retry may reuse. Each result is given out once, and only for the recipe that it was made from."""
+"""What a retry takes from the earlier run. Each thing is given out once, to the step that it is for."""
+
+from typing import Generic
 
 from msgspec import structs
 
-from stepwell.kernel.events import EarlierResult, Recipe, RunInherited, key_and_groups
+from stepwell.kernel.events import (
+    AttemptEnded,
+    EarlierChild,
+    EarlierResult,
+    Offer,
+    Recipe,
+    Resumable,
+    RunInherited,
+    StepCompleted,
+    key_and_groups,
+)
+
+
+class Offers(Generic[Offer]):
+    """Those that no step has taken yet."""
+
+    def __init__(self) -> None:
+        self.by_key: dict[str, Offer] = {}
+        """By their keys in the earlier run."""
+        self._keys_by_recipe: dict[Recipe, dict[str, None]] = {}
+
+    def add(self, offer: Offer) -> None:
+        self.by_key[offer.key] = offer
+        self._keys_by_recipe.setdefault(offer.recipe, {})[offer.key] = None
+
+    def find(self, key: str, recipe: Recipe, *, by_key: bool) -> Offer | None:
+        """An item is found wherever it is in its list. With `by_key`, a changed item may be found too."""
+        if keys := self._keys_by_recipe.get(recipe):
+            return self.by_key[key if key in keys else next(iter(keys))]
+        offer = self.by_key.get(key) if by_key else None
+        return offer if offer and structs.replace(offer.recipe, place=recipe.place) == recipe else None
+
+    def take(self, key: str) -> Offer:
+        offer = self.by_key.pop(key)
+        del self._keys_by_recipe[offer.recipe][key]
+        return offer
 
 
 class Inheritance:
@@ -10,27 +47,65 @@ class Inheritance:
         self.seed = ""
         self.events = 0
         """How many of the log's events brought it."""
-        self.results: dict[str, EarlierResult] = {}
-        """By their keys in the earlier run, those not yet reused."""
+        self.has_other_input = False
+        self.results = Offers[EarlierResult]()
+        self.resumables = Offers[Resumable]()
+        self.children: dict[str, EarlierChild] = {}
+        """By this run's keys, the children that its steps resume and have not yet started."""
         self.fresh: set[str] = set()
         """The keys that have had an attempt of their own, and the groups around them."""
-        self._keys_by_recipe: dict[Recipe, dict[str, None]] = {}
+        self._has_diverged = False
+        """Whether a step that had completed has run again, and given something else."""
+        self._children_by_place: dict[str, dict[str, None]] = {}
 
     def add(self, event: RunInherited) -> None:
-        self.seed, self.events = event.seed, self.events + 1
+        self.seed, self.events, self.has_other_input = event.seed, self.events + 1, event.has_other_input
         for result in event.results:
-            self.results[result.key] = result
-            self._keys_by_recipe.setdefault(result.recipe, {})[result.key] = None
+            self.results.add(result)
+        for each in event.resumables:
+            if each.child:
+                self._children_by_place.setdefault(each.recipe.place, {})[each.key] = None
+                if (known := self.resumables.by_key.get(each.key)) and known.child:  # It came in parts.
+                    child = structs.replace(
+                        each.child, inherited=known.child.inherited + each.child.inherited
+                    )
+                    each = structs.replace(each, child=child)
+            self.resumables.add(each)
 
-    def find(self, key: str, recipe: Recipe, *, by_key: bool) -> EarlierResult | None:
-        """An item keeps its results wherever it is in its list. With `by_key`, a changed item may too."""
-        if keys := self._keys_by_recipe.get(recipe):
-            return self.results[key if key in keys else next(iter(keys))]
-        result = self.results.get(key) if by_key else None
-        return result if result and structs.replace(result.recipe, place=recipe.place) == recipe else None
+    def find_result(
+        self, key: str, recipe: Recipe, *, is_ordered: bool, follows_fresh: bool
+    ) -> EarlierResult | None:
+        """One that `is_ordered` does not hold once anything before it has run afresh, or for other input."""
+        if is_ordered and (follows_fresh or self.has_other_input):
+            return None
+        return self.results.find(key, recipe, by_key=not is_ordered)
 
-    def note_end(self, key: str, reused: str | None) -> None:
-        if reused is None:
-            self.fresh.update(key_and_groups(key))
-        else:
-            del self._keys_by_recipe[self.results.pop(reused).recipe][reused]
+    def find_resumable(self, key: str, recipe: Recipe, *, is_ordered: bool) -> Resumable | None:
+        """The code of an attempt that did not complete is not logged, so it is taken to be unchanged.
+
+        A child is resumed even if its input has changed, because its own steps compare what they read.
+        """
+        if is_ordered and (self._has_diverged or self.has_other_input):
+            return None
+        for each in (recipe, structs.replace(recipe, code=None)):
+            if found := self.resumables.find(key, each, by_key=not is_ordered):
+                return found
+        keys = self._children_by_place.get(recipe.place)
+        return self.resumables.by_key[key if key in keys else next(iter(keys))] if keys else None
+
+    def note_resumed(self, key: str, earlier_key: str) -> str | None:
+        """Returns the idempotency key that the step keeps."""
+        resumable = self.resumables.take(earlier_key)
+        if resumable.child:
+            self.children[key] = resumable.child
+            del self._children_by_place[resumable.recipe.place][earlier_key]
+        return resumable.idempotency_key
+
+    def note_end(self, event: AttemptEnded) -> None:
+        if isinstance(event, StepCompleted):
+            if event.reused is not None:
+                self.results.take(event.reused)
+                return
+            if (earlier := self.results.by_key.get(event.key)) and earlier.output != event.output:
+                self._has_diverged = True
+        self.fresh.update(key_and_groups(event.key))

@@ -59,6 +59,8 @@ class Rules:
         """Children that are no longer awaited, for the runtime to cancel."""
         self.misfit: Wait | None = None
         """Set when the driver's code does not fit the log. Nothing more begins under that code."""
+        self._resuming: dict[str, str] = {}
+        """For keys that are about to begin, the key in the earlier run that each resumes."""
         self._seed = seed
         self._timers = [(w.until_ms, w.key) for w in state.waits.values() if w.until_ms is not None]
         heapq.heapify(self._timers)
@@ -71,7 +73,8 @@ class Rules:
             assert step.ended_ms is None, f"{key} has settled"
             number = step.attempt + (key in self.state.waits and self.state.waits[key].type == "retry")
         policy = self.driver.policy(key)
-        self._log(e.StepStarted(key, number, policy.name or key, policy.type, policy.digest))
+        resumes = self._resuming.pop(key, None)
+        self._log(e.StepStarted(key, number, policy.name or key, policy.type, policy.digest, resumes))
         return number, policy
 
     def _settle(self, key: str, outcome: Outcome) -> None:
@@ -113,7 +116,7 @@ class Rules:
         """Returns whether it will be tried again."""
         policy, attempt = self.driver.policy(key), self.state.steps[key].attempt
         error, trace, scrubbed = failure.error, failure.trace, failure.scrubbed
-        in_doubt = policy.undoable and failure.in_doubt
+        in_doubt = failure.in_doubt
         if failure.retryable and attempt <= policy.retries and not self._is_overtaken(key):
             delay_ms = max(policy.backoff.wait_ms(attempt, f"{self._seed}/{key}"), failure.retry_after_ms)
             how = (self.now_ms + delay_ms, trace, scrubbed)
@@ -232,7 +235,8 @@ class Rules:
             if not (unwinds and (wait := self.state.waits.get(key)) and wait.type == "child"):
                 self._tell_progress(key)
                 event = end_step(key, step.attempt)
-                event.metrics, event.in_doubt = self._used(key), in_doubt
+                is_cut_off = has_begun and not step.items and isinstance(event, e.StepFailed)
+                event.metrics, event.in_doubt = self._used(key), in_doubt or is_cut_off
                 self._append(event)
         keys = [stage.key for stage in self.state.stages] or self.driver.keys()
         for key in [key for key in keys if key not in self.state.steps]:

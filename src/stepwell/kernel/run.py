@@ -236,7 +236,7 @@ class Run(Rules):
 
     def close(self, key: str, outcome: Success | Failure) -> None:
         if isinstance(outcome, Failure):
-            outcome.in_doubt = True  # Some of its steps may have had their effects.
+            outcome.in_doubt = self.driver.policy(key).undoable  # Its steps may have had their effects.
         self._tell_progress(key)
         self._settle(key, outcome)
 
@@ -253,14 +253,22 @@ class Run(Rules):
     def reuse(self, key: str, recipe: e.Recipe, *, is_ordered: bool, follows_fresh: bool) -> bool:
         """For a retry: complete a step with the earlier run's result, if that holds. Returns whether it did.
 
-        One that `is_ordered` does not hold once anything before it has run afresh.
+        If it did not, the driver must begin the step next.
         """
-        assert self.state.inheritance is not None
-        earlier = self.state.inheritance.find(key, recipe, by_key=not is_ordered)
-        if earlier is None or (is_ordered and follows_fresh):
+        inheritance = self.state.inheritance
+        assert inheritance is not None
+        earlier = inheritance.find_result(key, recipe, is_ordered=is_ordered, follows_fresh=follows_fresh)
+        if earlier is None:
+            self.resume_step(key, recipe, is_ordered=is_ordered)
             return False
         self.resolve(key, Success(earlier.output, code=recipe.code, reused=earlier.key))
         return True
+
+    def resume_step(self, key: str, recipe: e.Recipe, *, is_ordered: bool = False) -> None:
+        """For a retry: give the step that begins next its earlier idempotency key or child, if it has one."""
+        assert self.state.inheritance is not None
+        if earlier := self.state.inheritance.find_resumable(key, recipe, is_ordered=is_ordered):
+            self._resuming[key] = earlier.key
 
     def skip(self, key: str, reason: str) -> None:
         self._log(e.StepSkipped(key, reason))

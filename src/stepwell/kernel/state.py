@@ -129,6 +129,8 @@ class RunState:
         self.signal_keys: set[str] = set()
         self.inheritance: Inheritance | None = None
         """Only a retry has one."""
+        self.kept_keys: dict[str, str] = {}
+        """By step, the idempotency keys that a retry has kept from an earlier run."""
         self.budget_changes = 0
         for event in log:
             self.apply(event)
@@ -136,6 +138,9 @@ class RunState:
     def waits_at_cap(self) -> list[Wait]:
         """Those for a budget that has not changed since they began."""
         return [wait for wait in self.waits.values() if wait.type == "budget" and wait.until_ms is None]
+
+    def has_begun(self, key: str) -> bool:
+        return key in self.steps and self.steps[key].started_ms is not None
 
     def apply(self, event: e.Event) -> None:
         self.seq = event.seq
@@ -187,6 +192,8 @@ class RunState:
                 step.started_ms, self.crashes = event.at_ms, 0
                 if event.digest is not None:
                     step.digest, self.keys_by_digest[event.digest] = event.digest, key
+                if event.resumes is not None:
+                    self._resume(key, event.resumes)
         elif isinstance(event, e.AttemptEnded):
             self._end_attempt(step, event)
         elif isinstance(event, e.ItemEnded):
@@ -208,6 +215,8 @@ class RunState:
         elif isinstance(event, e.ChildStarted):
             step.status = StepStatus.WAITING
             self.waits[key] = _timed_wait("child", event.run_id, event)
+            if self.inheritance:
+                self.inheritance.children.pop(key, None)
         elif isinstance(event, e.ApprovalRequested):
             step.status, self.has_approvals = StepStatus.WAITING, True
             self.waits[key] = _timed_wait("approval", "", event)
@@ -220,13 +229,17 @@ class RunState:
             items.completed, items.failed = event.completed, event.failed
             items.told, step.metrics = items.ended, event.metrics and event.metrics.copy()
 
+    def _resume(self, key: str, earlier_key: str) -> None:
+        if self.inheritance and (kept := self.inheritance.note_resumed(key, earlier_key)):
+            self.kept_keys[key] = kept
+
     def _end_attempt(self, step: Step, event: e.AttemptEnded) -> None:
         if event.metrics is not None:
             _count(step, event.metrics)
         if event.in_doubt:
             step.in_doubt = True
         if self.inheritance and not step.items:
-            self.inheritance.note_end(event.key, getattr(event, "reused", None))
+            self.inheritance.note_end(event)
         if isinstance(event, e.StepCompleted):
             step.status, step.output = StepStatus.COMPLETED, event.output
             step.cached, step.skips, step.is_reused = event.cached, event.skips, event.reused is not None

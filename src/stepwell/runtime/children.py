@@ -6,8 +6,11 @@ from stepwell.actions.attempts import Flight, LiveRun
 from stepwell.actions.base import Call, budget_ids
 from stepwell.errors import NonRetryableError
 from stepwell.graph.names import workflow_name_of
+from stepwell.kernel.digests import digest
+from stepwell.kernel.events import EarlierChild
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Child, Spawned, Success
+from stepwell.kernel.resuming import encode_inherited
 from stepwell.kernel.values import Json
 from stepwell.store.batch import NewRun, Pin
 from stepwell.store.database import Database, Session, patiently
@@ -82,7 +85,24 @@ async def prepare_child(
             held_lanes=held_lanes,
         ),
     )
+    inheritance = parent.run.state.inheritance
+    if effect.awaited and inheritance and (earlier := inheritance.children.get(key)):
+        _make_retry(child, earlier, sql.now_ms)
     return child, Spawned(run_id) if effect.awaited else Success({"runId": run_id})
+
+
+def _make_retry(child: NewRun, earlier: EarlierChild, now_ms: int) -> None:
+    if earlier.workflow_name != child.workflow_name:
+        return
+    child.origin = structs.replace(
+        child.origin,
+        retry_of=earlier.run_id,
+        first_run_id=earlier.first_run_id,
+        renewed_by=earlier.renewed_by,
+    )
+    has_other_input = digest(child.input) != earlier.input_digest
+    events = (structs.replace(each, has_other_input=has_other_input) for each in earlier.inherited)
+    child.inherited = encode_inherited(events, now_ms)
 
 
 def _held_lanes(parent: LiveRun) -> tuple[str, ...]:

@@ -11,9 +11,9 @@ from msgspec import Struct, structs
 
 from stepwell.actions.base import budget_ids
 from stepwell.errors import ConflictError, InvalidError, StepwellError
-from stepwell.kernel.digests import idempotency_key
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Child, Failure
+from stepwell.kernel.resuming import idempotency_key_of
 from stepwell.kernel.state import RunState, StepStatus
 from stepwell.runtime.adoption import Adoption
 from stepwell.runtime.caches import ParkedRuns, Plans
@@ -232,7 +232,12 @@ def _news(owned: OwnedRun, terms: p.Terms, seen: int, *, hold: bool, tell_open: 
         for key, s in ((key, steps[key]) for key in run.state.settled[seen:])
     ]
     attempts = [
-        p.DueAttempt(key, steps[key].digest or "", steps[key].attempt, idempotency_key(owned.lineage, key))
+        p.DueAttempt(
+            key,
+            steps[key].digest or "",
+            steps[key].attempt,
+            idempotency_key_of(run.state, owned.lineage, key),
+        )
         for key in sorted(run.running)
     ]
     unsettled = open_keys(run.state) if tell_open else []

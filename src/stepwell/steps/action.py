@@ -34,6 +34,7 @@ class StageAction:
 
     async def perform(self, effect: StageCall, call: Call) -> Success:
         stage, services = effect.stage, self._services
+        call.code = stage.code
         value, call.metrics.input_size = effect.input.load_for(stage, services.limits)
         context = StepContext(call, services, stage.plugin, lambda: self._identity(effect))
         if stage.checkpoint_ttl_ms is None:

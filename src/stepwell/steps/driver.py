@@ -16,6 +16,7 @@ from stepwell.kernel.values import Json, storable
 from stepwell.steps.action import StageCall
 from stepwell.steps.handover import Carried
 from stepwell.steps.pipeline import StepPipeline
+from stepwell.steps.resuming import stage_recipe
 from stepwell.steps.shapes import shape_of
 
 _ANY = shape_of(object)
@@ -81,6 +82,8 @@ class SequenceDriver:
                 run.await_code(key, storable(reason))
                 return
         self._policy, self._is_due, self._is_recovered = stage.policy, False, False
+        if self._state.inheritance and key not in self._state.steps:
+            run.resume_step(key, stage_recipe(self._state, key, self.carried.stored, stage.code))
         run.step(key, StageCall(stage, self.carried))
 
     def on_ready(self, key: str) -> None:

@@ -122,6 +122,8 @@ class Finish(_Command, tag="finish"):
     scrubbed: bool = False
     metrics: StepMetrics | None = None
     code: Digest | None = None
+    in_doubt: bool = False
+    """Whether its effect may have happened despite the error. A retry of the run then keeps its key."""
 
 
 class End(_Command, tag="end"):

@@ -23,6 +23,7 @@ from stepwell.workflows.reusing import reuse
 
 _ON_THE_WORKER = Effect()
 _NO_POLICY = Policy("step")
+_UNKNOWN_CODE = "unknown"  # No result has this digest, so a step that gives none is never reused.
 _STALLED = "the workflow waits for something other than an operation of ctx; move that into a step"
 
 
@@ -130,7 +131,7 @@ class RemoteDriver:
             match ask:
                 case p.AskStep():
                     begun = name("step", check_step_name(ask.name))
-                    if not (ask.code and is_reused(begun, ask.code, is_ordered=ask.is_ordered)):
+                    if not is_reused(begun, ask.code or _UNKNOWN_CODE, is_ordered=ask.is_ordered):
                         run.step(begun, _ON_THE_WORKER)
                 case p.AskSleep():
                     duration_ms = parse_duration_ms(ask.duration)
@@ -157,12 +158,11 @@ class RemoteDriver:
                 return
             cause = end.cause and convert(admit(end.cause, "the error", self._limits), Cause)
         except InvalidError as refusal:
-            run.finish(end.key, Failure(str(refusal), retryable=False))
+            run.finish(end.key, Failure(str(refusal), retryable=False, in_doubt=True))
             return
         self._policies[end.key], trace = Policy("step", end.retries), end.trace and storable(end.trace, 5000)
-        run.finish(
-            end.key, Failure(storable(end.error, 5000), True, trace, end.scrubbed, cause, end.timed_out)
-        )
+        why = (trace, end.scrubbed, cause, end.timed_out, end.in_doubt or end.timed_out)
+        run.finish(end.key, Failure(storable(end.error, 5000), True, *why))
 
     def _end(self, run: Run, end: p.End) -> None:
         try:

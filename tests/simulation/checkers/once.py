@@ -15,7 +15,8 @@ def check(history):
         step, name = (effect.run_id, effect.key), f"{effect.run_id}/{effect.key}"
         if keys.setdefault(step, effect.idempotency_key) != effect.idempotency_key:
             yield f"{name} ran again with another idempotency key"
-        if steps.setdefault(effect.idempotency_key, step) != step:
+        first_run_id, first_key = steps.setdefault(effect.idempotency_key, step)
+        if first_key != effect.key or _first_run(history, first_run_id) != _first_run(history, effect.run_id):
             yield f"{name} has the idempotency key of another step"
         if run := history.runs.get(effect.run_id):
             calls[step] += 1
@@ -25,6 +26,12 @@ def check(history):
                 yield f"{name} ran after its end was committed"
             if calls[step] > sum(each.event.key == effect.key for each in run.logged(e.StepStarted)):
                 yield f"{name} ran more often than it was started"
+
+
+def _first_run(history, run_id):
+    """A retry may keep a step's key. The checker of reuse says when."""
+    run = history.runs.get(run_id)
+    return (run and run.state.origin.first_run_id) or run_id
 
 
 def _log(run):

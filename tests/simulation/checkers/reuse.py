@@ -1,6 +1,12 @@
-"""A retry reuses a result only if it still holds, and runs a function again only if its result does not."""
+"""A retry reuses a result only if it still holds, and runs a function again only if its result does not.
+
+An unchanged step keeps its idempotency key if its outcome was unknown, and resumes the child that it awaited.
+"""
+
+from collections import Counter
 
 from stepwell.kernel import events as e
+from tests.simulation.effects import Act
 from tests.simulation.history import visible
 
 _UNDO = ":undo"
@@ -12,7 +18,8 @@ def check(history):
     for run in history.runs.values():
         if (earlier := history.runs.get(run.state.origin.retry_of)) is None:
             continue
-        if (run.state.input, run.state.trigger) != (earlier.state.input, earlier.state.trigger):
+        is_alike = (run.state.input, run.state.trigger) == (earlier.state.input, earlier.state.trigger)
+        if not (is_alike or run.row["parent_run_id"]):
             yield f"{run.run_id} lacks the input or the trigger of the run that it retries"
         for _, event, _ in run.logged(e.StepCompleted):
             if event.reused and (why := _bars(history, run, event.key) or _misuse(history, run, event)):
@@ -20,6 +27,37 @@ def check(history):
         for key in dict.fromkeys(each.key for each in history.effects if each.run_id == run.run_id):
             if run.definition and _source(history, run, key) is earlier and not _bars(history, run, key):
                 yield f"{run.run_id}/{key} ran again although its result held"
+            yield from _keys(history, run, earlier, key)
+        yield from _children(history, run, earlier)
+    made = Counter(run.state.origin.retry_of for run in history.runs.values())
+    yield from (
+        f"{run_id} was retried {count} times" for run_id, count in made.items() if run_id and count > 1
+    )
+
+
+def _keys(history, run, earlier, key):
+    if (source := _source(history, run, key)) is None:
+        return
+    now, before = (
+        [x for x in history.effects if (x.run_id, x.key) == (r.run_id, key)] for r in (run, source)
+    )
+    is_completed = source.state.steps[key].status == "completed"
+    was_unknown = not is_completed and any(each.act is not Act.RAISE for each in before)
+    why = _changes(history, run, source, key)
+    if before and now[0].idempotency_key == before[0].idempotency_key:
+        if why := why or (is_completed and not run.state.stages and "it had completed"):
+            yield f"{run.run_id}/{key} kept its idempotency key although {why}"
+    elif run.definition and source is earlier and was_unknown and not why:
+        yield f"{run.run_id}/{key} has a new idempotency key although its outcome was unknown"
+
+
+def _children(history, run, earlier):
+    last = {event.key: event.run_id for _, event, _ in earlier.logged(e.ChildStarted)}
+    first = {event.key: event.run_id for _, event, _ in reversed(run.logged(e.ChildStarted))}
+    for key in first.keys() & last.keys():
+        is_due = earlier.state.steps[key].status != "completed" and not _changes(history, run, earlier, key)
+        if is_due and history.runs[first[key]].state.origin.retry_of != last[key]:
+            yield f"the child of {run.run_id}/{key} started from its beginning"
 
 
 def _source(history, run, key):
@@ -31,9 +69,17 @@ def _source(history, run, key):
 
 def _bars(history, run, key):
     """Why the earlier result does not hold, if it does not."""
-    source, asked = _source(history, run, key), history.retries[run.state.origin.retry_of]
-    if source is None or source.state.steps[key].status != "completed" or key.endswith(_UNDO):
+    source = _source(history, run, key)
+    if source is None or source.state.steps[key].status != "completed":
         return "no earlier run completed it"
+    return _changes(history, run, source, key)
+
+
+def _changes(history, run, source, key):
+    """Why the step takes nothing from the earlier one, if it does not. Nobody asks for a child's retry."""
+    asked = history.retries.get(run.state.origin.retry_of, {})
+    if key.endswith(_UNDO):
+        return "it is an undo"
     if not asked.get("reuse", True):
         return "the caller asked for no reuse"
     if run.definition is None:

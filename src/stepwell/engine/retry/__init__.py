@@ -6,14 +6,20 @@ from typing import TYPE_CHECKING
 from stepwell.engine.compiling import Compiler
 from stepwell.engine.core import Namespace
 from stepwell.engine.views import RetryPlan, Run
+from stepwell.kernel.resuming import encode_inherited
 from stepwell.kernel.values import Json
 
 if TYPE_CHECKING:
     from stepwell.engine.retry.request import Retry
 
+_CHILD_WAIT_S = 5
+
 
 class WorkflowRetries(Namespace):
     _compiler: Compiler
+
+    async def get(self, run_id: str, *, wait: float = 0, db_name: str | None = None) -> Run:
+        raise NotImplementedError
 
     async def retry(
         self,
@@ -35,9 +41,9 @@ class WorkflowRetries(Namespace):
         `ConflictError`, unless `again` is given.
         """
         core, retry = self._core, await self._prepare(run_id, latest, definition, from_step, reuse, db_name)
-        row, created, inherited = retry.row, retry.created, retry.inherited(core.now_ms())
+        row, created, inherited = retry.row, retry.created, encode_inherited(retry.inherited, core.now_ms())
         what = (row.db, row.workflow_name, retry.source, created.input, created.trigger)
-        supersedes = () if again else (row.run_id,)
+        supersedes = () if again else (row.run_id, *retry.child_ids)
         return await core.start(*what, new_run_id, idempotency_key, created.origin, inherited, supersedes)
 
     async def plan_retry(
@@ -65,7 +71,11 @@ class WorkflowRetries(Namespace):
         reuse: bool,
         db_name: str | None,
     ) -> "Retry":
-        from stepwell.engine.retry.request import prepare  # So that other commands start without.
+        from stepwell.engine.retry.family import Family  # So that other commands start without.
+        from stepwell.engine.retry.request import prepare
 
         plan = None if definition is None else self._compiler.check(definition).require()
-        return await prepare(self._core, self._core.key(run_id, db_name), latest, plan, from_step, reuse)
+        family = Family(self._core, lambda row: self.get(row.run_id, wait=_CHILD_WAIT_S, db_name=row.db))
+        return await prepare(
+            self._core, family, self._core.key(run_id, db_name), latest, plan, from_step, reuse
+        )

@@ -1,4 +1,4 @@
-"""The run that is being retried, and which of its results a retry may have.
+"""The run that is being retried, and what a retry may take from it.
 
 No run logs what its steps read, which would slow them all. A JSON pipeline's recipes are found by going
 through it again with its logged results.
@@ -9,60 +9,118 @@ from collections.abc import Callable, Iterator
 from msgspec import structs
 
 from stepwell.engine.retry.rehearsal import UNKNOWN, Ask, Rehearsal, heir
+from stepwell.engine.views import FailedItem
 from stepwell.graph.driver import GraphDriver
 from stepwell.graph.paths import RunInfo
 from stepwell.graph.plan import Plan
-from stepwell.kernel.events import AnyEvent, EarlierResult, RunCreated, StepCompleted, key_and_groups
+from stepwell.kernel import events as e
 from stepwell.kernel.limits import WIDEST
 from stepwell.kernel.operations import Failure, Success
+from stepwell.kernel.resuming import kept_keys, unknown_outcomes
 from stepwell.kernel.snapshot import UNDO
 from stepwell.kernel.state import RunState, Step, StepStatus
-from stepwell.workflows.reusing import recipe_of
+from stepwell.steps.resuming import resumable_stages
+from stepwell.store.rows import RunRow
+from stepwell.workflows.reusing import recipe_of, seed_of
+
+_WAITS = (e.ChildStarted, e.WaitCreated, e.SignalWaiting, e.ApprovalRequested)
+"""A step that logs one of these sends no idempotency key."""
 
 
 class Earlier:
-    def __init__(self, log: list[AnyEvent]) -> None:
+    def __init__(self, row: RunRow, log: list[e.AnyEvent]) -> None:
+        self.row = row
+        self.log = log
         self.state = RunState(log)
-        self.results: dict[str, EarlierResult] = {}
+        self.seed = seed_of(self.state, row.lineage)
+        self.results: dict[str, e.EarlierResult] = {}
         """By key, of each step that completed."""
-        self._codes = {event.key: event.code for event in log if isinstance(event, StepCompleted)}
+        self.unfinished: dict[str, e.Recipe] = {}
+        """By key, the recipe of each step that began and did not complete."""
+        self.failed_items = {
+            key: FailedItem(key, None, each.error)
+            for each in log
+            if isinstance(each, e.ItemEnded) and each.error is not None and self._is_map(each.key)
+            for key in [f"{each.key}[{each.index}]"]
+        }
+        """By keys such as `each[3]`. `read_pipeline` finds their values."""
+        self._codes = {event.key: event.code for event in log if isinstance(event, e.StepCompleted)}
 
     async def read_pipeline(self, plan: Plan, info: RunInfo) -> None:
         def as_logged(ask: Ask) -> Success | Failure:
             if (step := self.state.steps.get(ask.key)) is None:
                 return UNKNOWN
             if step.status is not StepStatus.COMPLETED:
+                self.unfinished[ask.key] = structs.replace(ask.recipe, code=None)
                 return Failure(step.error or "", retryable=False, timed_out=step.timed_out)
             recipe = structs.replace(ask.recipe, code=self._codes[ask.key])
-            self.results[ask.key] = EarlierResult(ask.key, recipe, step.output, ask.is_ordered)
+            self.results[ask.key] = e.EarlierResult(ask.key, recipe, step.output, ask.is_ordered)
             return Success(step.output)
 
-        state = heir(RunCreated(self.state.input, self.state.trigger), (), "")
-        await Rehearsal(state, GraphDriver(plan, info, state, WIDEST), as_logged).go_through()
+        def note_item(key: str) -> None:
+            if failed := self.failed_items.get(key):
+                failed.item = driver.item_of(key)
+
+        state = heir(e.RunCreated(self.state.input, self.state.trigger), ())
+        driver = GraphDriver(plan, info, state, WIDEST)
+        await Rehearsal(state, driver, as_logged, note_item).go_through()
 
     def read_workflow(self) -> None:
         """Its log does not say which were ordered, so any may have been."""
         for key, step in self.state.steps.items():
             if step.digest and step.status is StepStatus.COMPLETED:
-                self.results[key] = EarlierResult(
-                    key, recipe_of(step.digest, self._codes[key]), step.output, True
-                )
+                recipe = recipe_of(step.digest, self._codes[key])
+                self.results[key] = e.EarlierResult(key, recipe, step.output, True)
+            elif step.digest:
+                self.unfinished[key] = recipe_of(step.digest, None)
 
-    def offers(self, is_refused: Callable[[str], bool]) -> list[EarlierResult]:
+    def offers(self, is_forced: Callable[[str], bool]) -> list[e.EarlierResult]:
         offered = (*self.results.values(), *self._unused())
-        return [each for each in offered if not (is_refused(each.key) or self.undo_of(each.key))]
+        return [each for each in offered if self.may_offer(each.key, is_forced)]
+
+    def resumables(self, is_forced: Callable[[str], bool]) -> list[e.Resumable]:
+        """All but the children that it started itself, which `children` names."""
+        if self.state.stages:
+            offered = resumable_stages(self.log, self.state, self.row.lineage)
+        else:
+            waits = {each.key for each in self.log if isinstance(each, _WAITS)}
+            unknown = unknown_outcomes(self.log, self.state) - waits
+            recipes = {key: recipe for key, recipe in self.unfinished.items() if key in unknown}
+            unstarted = self.state.inheritance.children if self.state.inheritance else {}
+            own = [
+                e.Resumable(key, recipe, child=unstarted[key])
+                for key, recipe in self.unfinished.items()
+                if key in unstarted
+            ]
+            kept = kept_keys(self.state, self.row.lineage, recipes)
+            offered = own + [each for each in kept if each.key not in unstarted]
+        return [each for each in offered if self.may_offer(each.key, is_forced)]
+
+    def children(self) -> dict[str, str]:
+        """By the key of each step that waited for a child and did not complete, the id of its last child."""
+        started = (event for event in self.log if isinstance(event, e.ChildStarted))
+        return {event.key: event.run_id for event in started if event.key in self.unfinished}
+
+    def may_offer(self, key: str, is_forced: Callable[[str], bool]) -> bool:
+        return not (is_forced(key) or self.undo_of(key))
 
     def undo_of(self, key: str) -> Step | None:
         """Its own or its group's, if that began."""
-        undos = (self.state.steps.get(each + UNDO) for each in key_and_groups(key))
+        undos = (self.state.steps.get(each + UNDO) for each in e.key_and_groups(key))
         return next((undo for undo in undos if undo and undo.started_ms is not None), None)
 
-    def _unused(self) -> Iterator[EarlierResult]:
+    def _is_map(self, key: str) -> bool:
+        items = self.state.steps[key].items
+        return items is not None and items.total is not None
+
+    def _unused(self) -> Iterator[e.EarlierResult]:
         """If it was itself a retry, what it inherited for steps that it never reached."""
-        steps, inheritance = self.state.steps, self.state.inheritance
-        has_changed = any(not (steps[key].is_reused or steps[key].items) for key in self._codes)
-        for key, result in inheritance.results.items() if inheritance else ():
-            if (key not in steps or steps[key].started_ms is None) and not (
-                result.is_ordered and has_changed
-            ):
+        if (inheritance := self.state.inheritance) is None:
+            return
+        steps = self.state.steps
+        has_changed = inheritance.has_other_input or any(
+            not (steps[key].is_reused or steps[key].items) for key in self._codes
+        )
+        for key, result in inheritance.results.by_key.items():
+            if not (self.state.has_begun(key) or (result.is_ordered and has_changed)):
                 yield result

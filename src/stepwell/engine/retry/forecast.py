@@ -28,9 +28,13 @@ class Forecast:
         self._core = core
         self._retry = retry
         self._before = retry.earlier.state.steps
-        self._state = heir(retry.created, retry.results, retry.seed)
+        self._state = heir(retry.created, retry.inherited)
+        assert self._state.inheritance is not None
+        self._inheritance = self._state.inheritance
         self._run_id = new_run_id(core.now_ms())
-        self._codes = {result.recipe.definition: result.recipe.code for result in retry.results}
+        self._codes = {
+            each.recipe.definition: each.recipe.code for part in retry.inherited for each in part.results
+        }
         self._steps: dict[str, RetryStep] = {}
         self._reused = 0
         self._is_code_known = True
@@ -51,10 +55,19 @@ class Forecast:
         for step in steps:
             if step.is_certain and (before := self._before.get(step.key)) and before.metrics:
                 used.add(before.metrics)
-        return RetryPlan(retry.row.run_id, steps, self._reused, used.cost, self._is_code_known)
+        failed_items = list(retry.earlier.failed_items.values())
+        return RetryPlan(
+            retry.row.run_id,
+            steps,
+            self._reused,
+            used.cost,
+            self._is_code_known,
+            failed_items,
+            retry.row.retried_by,
+        )
 
     def _load(self, program: Program) -> Run:
-        return program.load(self._run_id, self._retry.seed, self._state, self._core.limits, None)
+        return program.load(self._run_id, self._retry.earlier.seed, self._state, self._core.limits, None)
 
     async def _of_pipeline(self, plan: Plan) -> None:
         info = self._core.node.plans.info(self._run_id, self._retry.row.db)
@@ -62,16 +75,18 @@ class Forecast:
         self._list_unreached(await Rehearsal(self._state, driver, self._answer).go_through())
 
     def _answer(self, ask: Ask) -> Success | Failure | None:
-        assert self._state.inheritance is not None
         recipe, is_pipeline = ask.recipe, self._retry.plan is not None
         if is_pipeline and recipe.code is None and (code := self._codes.get(recipe.definition)):
             recipe, self._is_code_known = structs.replace(recipe, code=code), False
-        found = self._state.inheritance.find(ask.key, recipe, by_key=not ask.is_ordered)
+        found = self._inheritance.results.find(ask.key, recipe, by_key=not ask.is_ordered)
         if found and not (ask.is_ordered and ask.follows_fresh):
             self._list_reused(ask.key, ask.follows_fresh)
             return Success(found.output, reused=found.key)
         why = "a step before it runs again" if found else self._change(ask._replace(recipe=recipe))
-        self._list(ask.key, True, why)
+        step = self._list(ask.key, True, why)
+        if resumed := self._inheritance.find_resumable(ask.key, recipe, is_ordered=ask.is_ordered):
+            step.keeps_key = resumed.idempotency_key is not None
+            step.resumes_run_id = resumed.child.run_id if resumed.child else None
         if ask.type in _PURE:
             return None
         # A workflow would act on a made-up failure, so it is left waiting.
@@ -94,7 +109,7 @@ class Forecast:
                     if keeps_none
                     else "its checkpoint is out of date, or has expired"
                 )
-                self._list(attempt.key, True, why)
+                self._list(attempt.key, True, why).keeps_key = attempt.key in run.state.kept_keys
                 follows_fresh = True
             if not (outcome := outcome or self._as_before(attempt.key)):
                 self._list_unreached(
@@ -132,12 +147,13 @@ class Forecast:
             is_offered = self._as_before(key) is not None and not self._fault(key)
             self._list(key, not is_offered, _IF_SAME)
 
-    def _list(self, key: str, is_certain: bool, why: str) -> None:
+    def _list(self, key: str, is_certain: bool, why: str) -> RetryStep:
         metrics = step_state(self._before.get(key)).metrics
         cost, duration_ms = (metrics.cost, metrics.duration_ms) if metrics else (0.0, None)
         self._steps[key] = RetryStep(
             key, is_certain, (is_certain and self._fault(key)) or why, cost, duration_ms
         )
+        return self._steps[key]
 
     def _fault(self, key: str) -> str:
         """Why the earlier run has no result for it to offer, if it has none."""

@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from stepwell.kernel.events import EarlierResult, Recipe, RunCreated, RunInherited, StepSkipped
+from stepwell.kernel.events import Recipe, RunCreated, RunInherited, StepSkipped
+from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.operations import Driver, Effect, Failure, Outcome, RunPolicy, Success
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState
@@ -24,17 +25,21 @@ Answer: TypeAlias = Callable[[Ask], Success | Failure | None]
 """How a step is taken to end. With None it begins as usual, though no effect is performed."""
 
 
-def heir(created: RunCreated, results: Sequence[EarlierResult], seed: str) -> RunState:
+def heir(created: RunCreated, inherited: Sequence[RunInherited]) -> RunState:
     """The state of a retry that has yet to start."""
-    return RunState([created, RunInherited(tuple(results), seed)])
+    return RunState([created, *(inherited or [RunInherited((), "")])])
 
 
 class Rehearsal(Run):
     is_rehearsal = True
 
-    def __init__(self, state: RunState, driver: Driver, answer: Answer) -> None:
+    def __init__(
+        self, state: RunState, driver: Driver, answer: Answer, on_item: Callable[[str], None] | None = None
+    ) -> None:
+        """`on_item` is given the key of each item, such as `each[3]`, as that ends."""
         super().__init__(state, driver, RunPolicy(max_events=2**62))
         self._answer = answer
+        self._on_item = on_item
         self._asked: set[str] = set()
         self._unreached: list[str] = []
 
@@ -49,6 +54,13 @@ class Rehearsal(Run):
         if key not in self._asked and isinstance(outcome, Failure):  # Its templates cannot be read.
             self._unreached.append(key)
         super().resolve(key, outcome)
+
+    def end_item(
+        self, key: str, index: int, outcome: Success | Failure, used: StepMetrics | None, is_last: bool
+    ) -> None:
+        if self._on_item:
+            self._on_item(f"{key}[{index}]")
+        super().end_item(key, index, outcome, used, is_last)
 
     def step(self, key: str, effect: Effect) -> None:
         """A JSON pipeline's step comes here only if its templates cannot be read."""

@@ -1,79 +1,73 @@
 """From what a caller asks of a retry to the run that would do it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 
-from msgspec import Raw, Struct, structs
+from msgspec import Struct, structs
 
 from stepwell.engine.core import Core
 from stepwell.engine.retry.earlier import Earlier
+from stepwell.engine.retry.family import Family
 from stepwell.errors import ConflictError, InvalidError, NotFoundError
 from stepwell.graph.findings import suggest
 from stepwell.graph.following import following
 from stepwell.graph.names import bare_name
 from stepwell.graph.paths import list_some
 from stepwell.graph.plan import Plan
-from stepwell.kernel.events import EarlierResult, RunCreated, RunInherited
-from stepwell.kernel.values import encode
+from stepwell.kernel.events import RunCreated, RunInherited
 from stepwell.store.batch import Definition, Pin
 from stepwell.store.database import Session
 from stepwell.store.ids import new_run_id
-from stepwell.store.logs import read_events
 from stepwell.store.pipelines import find_pin
 from stepwell.store.rows import RunKey, RunRow
 from stepwell.store.runs import get_run
 from stepwell.store.starts import as_retry
 from stepwell.store.turns import lane_of
-from stepwell.workflows.reusing import seed_of
-
-_BYTES_PER_EVENT = 2**20
 
 
 class Retry(Struct):
-    row: RunRow
     earlier: Earlier
     created: RunCreated
     source: Definition | Pin
     plan: Plan | None
     is_forced: Callable[[str], bool]
     """Whether the caller asked for a key to run again."""
-    results: list[EarlierResult] = []
+    inherited: list[RunInherited]
+    child_ids: list[str]
+    """Of the descendants that it resumes."""
 
     @property
-    def seed(self) -> str:
-        return seed_of(self.earlier.state, self.row.lineage)
-
-    def inherited(self, now_ms: int) -> list[Raw]:
-        parts = enumerate(_in_parts(self.results), 2)
-        return [Raw(encode(RunInherited(part, self.seed, seq=seq, at_ms=now_ms))) for seq, part in parts]
+    def row(self) -> RunRow:
+        return self.earlier.row
 
 
 async def prepare(
-    core: Core, key: RunKey, latest: bool, given: Plan | None, from_step: str | None, reuse: bool
+    core: Core,
+    family: Family,
+    key: RunKey,
+    latest: bool,
+    given: Plan | None,
+    from_step: str | None,
+    reuse: bool,
 ) -> Retry:
-    async def read(sql: Session) -> tuple[RunRow, Earlier, RunCreated]:
+    async def read(sql: Session) -> tuple[RunRow, RunCreated]:
         row = await get_run(sql, key)
         if row.ended_ms is None:
             raise ConflictError(
                 f"run {row.run_id} has not ended ({row.status}); wait for it or cancel it, then retry"
             )
-        return row, Earlier(await read_events(sql, row.id)), RunCreated(*await as_retry(sql, row))
+        return row, RunCreated(*await as_retry(sql, row))
 
     if latest and given:
         raise InvalidError("a retry takes the latest version or a definition, not both")
-    row, earlier, created = await core.read(read)
-    pinned = await core.plan(row.queue)
-    source, plan = await _source(core, row, pinned, latest, given)
+    row, created = await core.read(read)
+    source, plan = await _source(core, row, await core.plan(row.queue), latest, given)
+    earlier = await family.read(row)
     is_forced = (lambda _: True) if not reuse else _forced(plan, earlier, from_step)
-    retry = Retry(row, earlier, created, source, plan, is_forced)
-    if pinned:
-        await earlier.read_pipeline(pinned, core.node.plans.info(row.run_id, row.db))
-    else:
-        earlier.read_workflow()
-    retry.results = earlier.offers(is_forced)
+    inherited = await family.inheritance(earlier, is_forced)
     mark = new_run_id(core.now_ms())
     if renewed_by := {stage.key: mark for stage in earlier.state.stages if is_forced(stage.key)}:
         created.origin = structs.replace(created.origin, renewed_by=created.origin.renewed_by | renewed_by)
-    return retry
+    return Retry(earlier, created, source, plan, is_forced, inherited, family.child_ids)
 
 
 async def _source(
@@ -112,12 +106,3 @@ def _forced(plan: Plan | None, earlier: Earlier, start: str | None) -> Callable[
         raise InvalidError(f"the run has no step {start[:80]!r} to retry from; {fix}")
     before = set(keys[: keys.index(start)])
     return lambda key: key not in before
-
-
-def _in_parts(results: Sequence[EarlierResult]) -> Iterator[tuple[EarlierResult, ...]]:
-    start = size_bytes = 0
-    for end, result in enumerate(results, 1):
-        size_bytes += len(encode(result))
-        if size_bytes >= _BYTES_PER_EVENT or end == len(results):
-            yield tuple(results[start:end])
-            start, size_bytes = end, 0

@@ -1,0 +1,72 @@
+"""Which idempotency keys a retry keeps, and how what it inherits is divided into events."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from msgspec import Raw, structs
+
+from stepwell.kernel import events as e
+from stepwell.kernel.digests import idempotency_key
+from stepwell.kernel.state import RunState, StepStatus
+from stepwell.kernel.values import encode
+
+_BYTES_PER_EVENT = 2**20
+_CUT_OFF = (e.StepInterrupted, e.StepCancelled, e.BudgetReached)
+
+
+def idempotency_key_of(state: RunState, lineage: str, key: str) -> str:
+    """The step's own, unless it has kept that of an earlier run."""
+    return state.kept_keys.get(key) or idempotency_key(lineage, key)
+
+
+def unknown_outcomes(log: Iterable[e.Event], state: RunState) -> set[str]:
+    """The steps of an ended run that did not complete, but may have had their effect.
+
+    A step that kept a key is one until it completes, since a later refusal says nothing of the first request.
+    """
+    keys = set(state.kept_keys)
+    for event in log:
+        if isinstance(event, _CUT_OFF) or (isinstance(event, e.StepFailed) and event.timed_out):
+            keys.add(event.key)
+    keys.update(key for key, step in state.steps.items() if step.in_doubt)
+    return {key for key in keys if state.steps[key].status is not StepStatus.COMPLETED}
+
+
+def kept_keys(state: RunState, lineage: str, recipes: Mapping[str, e.Recipe]) -> list[e.Resumable]:
+    """The idempotency keys of these steps, and whatever the run inherited for steps that it never reached."""
+    own = [
+        e.Resumable(key, recipe, idempotency_key_of(state, lineage, key)) for key, recipe in recipes.items()
+    ]
+    unused = state.inheritance.resumables.by_key.values() if state.inheritance else ()
+    return own + [each for each in unused if not state.has_begun(each.key)]
+
+
+def in_events(
+    results: Sequence[e.EarlierResult], resumables: Sequence[e.Resumable], seed: str
+) -> Iterator[e.RunInherited]:
+    """Each is about a megabyte at most, unless one result is larger."""
+    for some in _in_parts(results):
+        yield e.RunInherited(some, seed)
+    for others in _in_parts([part for each in resumables for part in _split(each)]):
+        yield e.RunInherited((), seed, others)
+
+
+def encode_inherited(events: Iterable[e.RunInherited], now_ms: int) -> list[Raw]:
+    """As the events that follow a retry's first."""
+    return [Raw(encode(structs.replace(each, seq=seq, at_ms=now_ms))) for seq, each in enumerate(events, 2)]
+
+
+def _split(resumable: e.Resumable) -> list[e.Resumable]:
+    """One for each event that its child inherits. `Inheritance.add` joins them again."""
+    if (child := resumable.child) is None or not child.inherited:
+        return [resumable]
+    parts = (structs.replace(child, inherited=(event,)) for event in child.inherited)
+    return [structs.replace(resumable, child=part) for part in parts]
+
+
+def _in_parts(offers: Sequence[e.Offer]) -> Iterator[tuple[e.Offer, ...]]:
+    start = size_bytes = 0
+    for end, offer in enumerate(offers, 1):
+        size_bytes += len(encode(offer))
+        if size_bytes >= _BYTES_PER_EVENT or end == len(offers):
+            yield tuple(offers[start:end])
+            start, size_bytes = end, 0

@@ -1,0 +1,33 @@
+"""The idempotency keys that a retry of a typed pipeline keeps.
+
+A stage with no checkpoint runs again although it completed. It keeps its key too, so that its effect is not
+repeated.
+"""
+
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from stepwell.kernel.digests import digest
+from stepwell.kernel.events import Event, Recipe, Resumable, StepCompleted
+from stepwell.kernel.resuming import kept_keys, unknown_outcomes
+from stepwell.kernel.state import RunState, StepStatus
+
+_LENGTH = 24
+
+
+def stage_recipe(state: RunState, key: str, given: object, code: str | None) -> Recipe:
+    """A stage reads the value that it is given, and its work."""
+    work = state.origin.work and structs.replace(state.origin.work, budget=None)
+    return Recipe(key, digest(work, _LENGTH), digest(given, _LENGTH), code)
+
+
+def resumable_stages(log: Sequence[Event], state: RunState, lineage: str) -> list[Resumable]:
+    codes = {event.key: event.code for event in log if isinstance(event, StepCompleted)}
+    unknown, given, recipes = unknown_outcomes(log, state), state.input, {}
+    for stage in state.stages:
+        if stage.key in codes or stage.key in unknown:
+            recipes[stage.key] = stage_recipe(state, stage.key, given, codes.get(stage.key))
+        if (step := state.steps.get(stage.key)) and step.status is StepStatus.COMPLETED:
+            given = step.output
+    return kept_keys(state, lineage, recipes)
