@@ -1,6 +1,7 @@
 """Throwaway PostgreSQL and PgBouncer servers on loopback, for tests and benchmarks.
 
-Run as a script, it installs whichever is missing of the two, of SQLite's shell, and of Chromium.
+Run as a script, it installs whichever is missing of the two, of SQLite's shell, of Chromium and, on Debian,
+of Firefox.
 """
 
 import contextlib
@@ -22,6 +23,8 @@ _PACKAGES = {"initdb": "postgresql", "pgbouncer": "pgbouncer", "sqlite3": "sqlit
 _START_S = 60
 HEADLESS_SHELL = "chromium-headless-shell"
 """Chromium without its window, on which the web app's tests cost about half. Debian has it."""
+FIREFOX = "firefox-esr"
+"""Debian's Firefox, in which one pass through the web app also runs."""
 
 
 def find_program(name: str) -> str | None:
@@ -37,8 +40,8 @@ def install_missing() -> None:
     if not find_chromium():
         # Homebrew's own Chromium is unsigned, and macOS will not start it.
         packages.append("google-chrome" if sys.platform == "darwin" else "chromium")
-    if not find_program(HEADLESS_SHELL) and _is_debian():
-        packages.append(HEADLESS_SHELL)
+    if is_debian():
+        packages += [name for name in (HEADLESS_SHELL, FIREFOX) if not find_program(name)]
     if not packages:
         return
     print("Installing", " and ".join(packages), "for the tests", flush=True)
@@ -50,7 +53,7 @@ def install_missing() -> None:
         sys.exit(f"The tests need {' and '.join(packages)}; install that and put its programs on the path")
 
 
-def _is_debian() -> bool:
+def is_debian() -> bool:
     try:
         return platform.freedesktop_os_release()["ID"] == "debian"
     except OSError:

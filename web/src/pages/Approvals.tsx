@@ -2,16 +2,17 @@
 
 import { NotFoundError } from "@sdk/errors";
 import type { Approval } from "@sdk/types";
-import { Inbox } from "lucide-react";
+import { Inbox, X } from "lucide-react";
 import { Link } from "react-router";
 import { POLL_MS, useApi, usePages } from "../api/queries";
 import { linkTo, useSegments } from "../app/links";
-import { Opener } from "../ui/Dialog";
+import { Button } from "../ui/Button";
 import { Empty, Notice, Pending } from "../ui/Notice";
 import { Page } from "../ui/Page";
+import { useQueryText } from "../ui/place";
 import { type Column, PagedTable } from "../ui/Table";
 import { Time } from "../ui/Time";
-import { Decision, DecisionDialog } from "./Decision";
+import { DecideButton, Decision } from "./Decision";
 
 const COLUMNS: Column<Approval>[] = [
   {
@@ -32,24 +33,26 @@ const COLUMNS: Column<Approval>[] = [
   {
     title: "Actions",
     kind: "actions",
-    cell: (approval) => (
-      <Opener text="Decide">
-        <DecisionDialog approval={approval} />
-      </Opener>
-    ),
+    cell: (approval) => <DecideButton approval={approval} />,
   },
 ];
 
 export function ApprovalsPage() {
+  const [runId, setRunId] = useQueryText("runId");
+  const filter = runId && (
+    <Button icon={X} onClick={() => setRunId("")}>
+      Of run {runId.slice(0, 40)}
+    </Button>
+  );
   const empty = (
     <Empty icon={Inbox} title="Nothing waits for a decision">
       When a run reaches an approval step, its question appears here.
     </Empty>
   );
   return (
-    <Page title="Approvals">
+    <Page title="Approvals" actions={filter}>
       <PagedTable
-        pages={usePages("GET /api/approvals")}
+        pages={usePages("GET /api/approvals", { options: { runId: runId || undefined } })}
         columns={COLUMNS}
         keyOf={({ runId, step }) => `${runId} ${step}`}
         empty={empty}

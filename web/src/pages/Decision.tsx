@@ -2,8 +2,8 @@
 
 import { ConflictError } from "@sdk/errors";
 import type { Approval } from "@sdk/types";
-import { Check, X } from "lucide-react";
-import { use } from "react";
+import { Check, Eye, UserCheck, X } from "lucide-react";
+import { use, useState } from "react";
 import { call } from "../api/calls";
 import { useChange, useMe } from "../api/queries";
 import type { Schema } from "../form/schema";
@@ -11,7 +11,7 @@ import { useValueForm } from "../form/ValueForm";
 import { oneLine } from "../json/text";
 import { RunLink } from "../runs/RunTable";
 import { Button } from "../ui/Button";
-import { Close, Dialog } from "../ui/Dialog";
+import { Close, Dialog, Opener } from "../ui/Dialog";
 import { JsonView } from "../ui/Editor";
 import { formatInstant } from "../ui/format";
 import { Fault, Notice } from "../ui/Notice";
@@ -19,16 +19,30 @@ import { Facts } from "../ui/Page";
 import { Time } from "../ui/Time";
 import { toast } from "../ui/Toasts";
 
-export function DecisionDialog({ approval }: { approval: Approval }) {
+const EITHER = new Intl.ListFormat("en", { type: "disjunction" });
+
+/** Why this token cannot answer, if it cannot. */
+function useObstacle({ approvers }: Approval): string | undefined {
+  const { me, canDecide } = useMe();
+  if (!canDecide) return "Your token can only read, so you cannot answer this.";
+  if (!approvers.length || approvers.includes(me?.name ?? "")) return undefined;
+  return `Only ${EITHER.format(approvers)} may answer this, and you are signed in as ${me?.name}.`;
+}
+
+export function DecideButton({ approval }: { approval: Approval }) {
+  const mayAnswer = !useObstacle(approval);
   return (
-    <Dialog title="Approval">
-      <Decision approval={approval} />
-    </Dialog>
+    <Opener icon={mayAnswer ? UserCheck : Eye} text={mayAnswer ? "Decide" : "View"}>
+      <Dialog title="Approval">
+        <Decision approval={approval} />
+      </Dialog>
+    </Opener>
   );
 }
 
 export function Decision({ approval }: { approval: Approval }) {
   const { message, workflowName, runId, step, requestedAt, expiresAt, approvers, status } = approval;
+  const obstacle = useObstacle(approval);
   return (
     <div className="stack">
       <p className="question verbatim">{message}</p>
@@ -42,15 +56,24 @@ export function Decision({ approval }: { approval: Approval }) {
           Run: <RunLink runId={runId} />,
         }}
       />
-      {status === "pending" ? <Answer approval={approval} /> : <Outcome approval={approval} />}
+      {status !== "pending" ? (
+        <Outcome approval={approval} />
+      ) : obstacle ? (
+        <Notice status="waiting">{obstacle}</Notice>
+      ) : (
+        <Answer approval={approval} />
+      )}
     </div>
   );
 }
 
 function Answer({ approval: { runId, step, schema } }: { approval: Approval }) {
   const close = use(Close);
-  const { me, canDecide } = useMe();
-  const [data, form] = useValueForm({ label: "Data", schema: schema as Schema | null, lacksDefaults: true });
+  const { me } = useMe();
+  const [comment, setComment] = useState("");
+  const [isComment, setIsComment] = useState(!schema);
+  const [value, form] = useValueForm({ label: "Data", schema: schema as Schema | null, lacksDefaults: true });
+  const data = isComment ? comment.trim() || null : value;
   const decide = useChange(
     async (approved: boolean) => {
       const body = oneLine({ approved, data: data instanceof Map && !data.size ? undefined : data });
@@ -65,22 +88,31 @@ function Answer({ approval: { runId, step, schema } }: { approval: Approval }) {
     },
     { showsError: true },
   );
-  const disabled = !canDecide || data === undefined || decide.isPending;
+  const disabled = data === undefined || decide.isPending;
   return (
     <>
-      {schema ? (
-        form
+      {isComment ? (
+        <label className="field">
+          Comment
+          <textarea
+            rows={3}
+            placeholder="Optional"
+            value={comment}
+            onChange={(event) => setComment(event.target.value)}
+          />
+        </label>
       ) : (
-        <details>
-          <summary>Send data with the answer</summary>
-          {form}
-        </details>
+        form
+      )}
+      {!schema && (
+        <label className="row muted">
+          <input type="checkbox" checked={!isComment} onChange={() => setIsComment(!isComment)} />
+          Send JSON in place of a comment
+        </label>
       )}
       <Fault error={decide.error} />
       <footer>
-        <span className="grow muted">
-          {canDecide ? `You answer as ${me?.name}.` : "Your token can only read."}
-        </span>
+        <span className="grow muted">You answer as {me?.name}.</span>
         <Button icon={X} disabled={disabled} onClick={() => decide.mutate(false)}>
           Reject
         </Button>
@@ -107,7 +139,8 @@ function Outcome({ approval: { status, by, decidedAt, expiresAt, data } }: { app
           {decidedAt ? `${status} by ${by} on ${formatInstant(decidedAt)}.` : ending}
         </p>
       </Notice>
-      {data !== null && <JsonView label="Data" value={data} />}
+      {data !== null && typeof data !== "string" && <JsonView label="Data" value={data} />}
+      {typeof data === "string" && <Facts facts={{ Comment: <span className="verbatim">{data}</span> }} />}
     </>
   );
 }

@@ -1,11 +1,12 @@
 // A run's log as it was written.
 
 import type { Event } from "@sdk/types";
-import { useMemo, useState } from "react";
+import { useMemo } from "react";
 import { oneLine } from "../json/text";
 import { JsonView } from "../ui/Editor";
 import { formatClock, formatInstant } from "../ui/format";
 import { Facts, Panel } from "../ui/Page";
+import { useQueryText } from "../ui/place";
 import { Rows } from "../ui/Rows";
 import { mentions, Search } from "../ui/Search";
 import type { RunLog } from "./log";
@@ -25,7 +26,7 @@ interface EventLogProps {
 }
 
 export function EventLog({ log, seq, selected, onSelect }: EventLogProps) {
-  const [sought, setSought] = useState("");
+  const [sought, setSought] = useQueryText("event");
   // biome-ignore lint/correctness/useExhaustiveDependencies: the log grows in place
   const events = useMemo(() => {
     const fits = ({ type, correlationId }: Event) => mentions(`${type} ${correlationId ?? ""}`, sought);

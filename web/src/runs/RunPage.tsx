@@ -12,6 +12,7 @@ import { JsonView } from "../ui/Editor";
 import { formatCount, formatDuration } from "../ui/format";
 import { Failure, Fault, Notice, Pending } from "../ui/Notice";
 import { Facts, Page } from "../ui/Page";
+import { useQueryText } from "../ui/place";
 import { Status } from "../ui/Status";
 import { Paged } from "../ui/Table";
 import { Elapsed, Time } from "../ui/Time";
@@ -28,6 +29,8 @@ import { usageFacts } from "./usage";
 import { Waits } from "./Waits";
 
 const VIEWS = ["Timeline", "Graph", "Events", "Input and output", "Children"] as const;
+/** A view's name in the page's address. */
+const nameOf = (view: string) => view.toLowerCase().replaceAll(" ", "-");
 
 interface Created {
   input?: unknown;
@@ -42,8 +45,10 @@ export function RunPage() {
 
 function Run({ runId }: { runId: string }) {
   const { log, seq, error } = useRunLog(runId);
-  const [view, setView] = useState<(typeof VIEWS)[number]>("Timeline");
-  const [key, setKey] = useState<string>();
+  const [viewName, setViewName] = useQueryText("view");
+  const view = VIEWS.find((each) => nameOf(each) === viewName) ?? "Timeline";
+  const [stepKey, setStepKey] = useQueryText("step");
+  const [key, setKey] = [stepKey || undefined, (key: string | undefined) => setStepKey(key ?? "")];
   const [eventSeq, setEventSeq] = useState<number>();
 
   // A run's place in a queue changes with no event.
@@ -79,7 +84,7 @@ function Run({ runId }: { runId: string }) {
     );
   }
   const { input, trigger, origin }: Created = log.events[0]?.data ?? {};
-  const step = log.byKey.get(key ?? "");
+  const step = log.byKey.get(stepKey) ?? log.failedItems.get(stepKey);
   const event = log.events.find((each) => each.seq === eventSeq);
   const queuedMs = Date.parse(run.startedAt ?? run.createdAt) - Date.parse(run.createdAt);
   const shared = { log, seq, definition, selected: key, onSelect: setKey };
@@ -114,14 +119,14 @@ function Run({ runId }: { runId: string }) {
       />
       <Fault error={error} />
       <Outcome run={run} log={log} />
-      {!run.completedAt && <Waits run={run} seq={seq} />}
+      {!run.completedAt && <Waits run={run} log={log} seq={seq} />}
       <Choice
         look="tabs"
         label="View"
         options={VIEWS.filter((each) => each !== "Children" || childCount)}
         counts={{ Events: formatCount(log.events.length), Children: childCount }}
         chosen={view}
-        onChoose={setView}
+        onChoose={(each) => setViewName(nameOf(each))}
       />
       <div className="workbench">
         <div className="workbench-main">

@@ -6,10 +6,15 @@ import { Status } from "../ui/Status";
 import { type Column, Table } from "../ui/Table";
 import { Elapsed, Time } from "../ui/Time";
 
+/** A run's summary lists no more of its waits than this. */
+const WAITS_LISTED = 20;
+
 /** Why it failed, or what it waits for. */
 export function noteOf({ error, waitingOn }: RunSummary): string {
   const [first, ...others] = waitingOn ?? [];
-  const more = others.length ? `, and ${others.length} more` : "";
+  const more = others.length
+    ? `, and ${others.length + 1 < WAITS_LISTED ? "" : "at least "}${others.length} more`
+    : "";
   return (error ?? (first ? `Waiting for ${withoutTime(first.message)}${more}` : "")).slice(0, 300);
 }
 

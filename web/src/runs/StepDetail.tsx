@@ -24,7 +24,16 @@ const SKIP_REASONS: Record<string, string> = {
 export function StepDetail({ name, step, onClose }: { name: string; step?: StepLog; onClose: () => void }) {
   return (
     <Panel label="Step" title={name} badge={<Status status={step?.status ?? "pending"} />} onClose={onClose}>
-      {step ? <Details step={step} /> : <p className="muted">It has not begun.</p>}
+      {step?.failure ? (
+        <>
+          <Failure text={step.failure.error} />
+          {step.failure.value !== undefined && <JsonView label="Item" value={step.failure.value} />}
+        </>
+      ) : step ? (
+        <Details step={step} />
+      ) : (
+        <p className="muted">It has not begun.</p>
+      )}
     </Panel>
   );
 }

@@ -2,34 +2,39 @@
 
 import { ChevronDown, ChevronRight, ZoomIn, ZoomOut } from "lucide-react";
 import { useMemo, useState } from "react";
+import { oneLine } from "../json/text";
 import { Button } from "../ui/Button";
 import { formatDuration } from "../ui/format";
+import { useQueryText } from "../ui/place";
 import { Rows } from "../ui/Rows";
 import { mentions, Search } from "../ui/Search";
 import { StatusIcon } from "../ui/Status";
 import { useNowMs } from "../ui/Time";
 import { Axis, type Window } from "./Axis";
-import { durationMsOf, progressOf, type Span, type StepLog } from "./log";
+import { durationMsOf, progressOf, type Span, type StepLog, withFailedItems } from "./log";
 import type { ViewProps } from "./view";
 
 const LEGEND = { completed: "Attempt", failed: "Failed", backoff: "Back-off", waiting: "Wait" };
-const OPEN_UP_TO = 50;
+const OPEN_UP_TO_ITEMS = 50;
 
 export function Timeline({ log, seq, selected, onSelect }: ViewProps) {
-  const [sought, setSought] = useState("");
-  const [onlyTrouble, setOnlyTrouble] = useState(false);
+  const [sought, setSought] = useQueryText("find");
+  const [only, setOnly] = useQueryText("only");
+  const onlyTrouble = only === "failed";
   const [opened, setOpened] = useState(new Map<string, boolean>());
   const [zoom, setZoom] = useState<Window>();
-  const isOpen = (step: StepLog) => opened.get(step.key) ?? step.inner.length <= OPEN_UP_TO;
+  // A map's size is known when it begins, so one that is being watched never folds by itself.
+  const isOpen = (step: StepLog) => opened.get(step.key) ?? (step.items?.total ?? 0) <= OPEN_UP_TO_ITEMS;
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: the log grows in place
   const rows = useMemo(() => {
     const unfold = (step: StepLog): StepLog | StepLog[] =>
       step.inner.length && isOpen(step) ? [step, ...step.inner.flatMap(unfold)] : step;
-    if (!sought && !onlyTrouble) return log.steps.flatMap(unfold);
-    const fits = ({ key, status, attempts }: StepLog) =>
-      mentions(key, sought) && (!onlyTrouble || status === "failed" || attempts > 1);
-    return [...log.byKey.values()].filter(fits);
+    if (!sought && !onlyTrouble) return withFailedItems(log, log.steps.flatMap(unfold));
+    const fits = (step: StepLog) =>
+      (!onlyTrouble || step.status === "failed" || step.attempts > 1) &&
+      mentions(`${step.key} ${itemPreview(step)}`, sought);
+    return withFailedItems(log, [...log.byKey.values()]).filter(fits);
   }, [log, seq, sought, onlyTrouble, opened]);
 
   // The server's clock may be ahead of this one.
@@ -55,7 +60,7 @@ export function Timeline({ log, seq, selected, onSelect }: ViewProps) {
           <input
             type="checkbox"
             checked={onlyTrouble}
-            onChange={(event) => setOnlyTrouble(event.target.checked)}
+            onChange={(event) => setOnly(event.target.checked ? "failed" : "")}
           />
           Failed or retried
         </label>
@@ -105,9 +110,18 @@ export function Timeline({ log, seq, selected, onSelect }: ViewProps) {
                   <span className="clip" title={step.key}>
                     {step.key}
                   </span>
-                  <small>{progressOf(step)}</small>
+                  {step.failure ? (
+                    <span className="clip mono muted item-value">{itemPreview(step)}</span>
+                  ) : (
+                    <small>{progressOf(step)}</small>
+                  )}
                 </span>
                 <span className="track">
+                  {step.failure && (
+                    <span className="clip item-error" data-status="failed">
+                      {step.failure.error.slice(0, 300)}
+                    </span>
+                  )}
                   {step.spans.map((span, index) => (
                     // biome-ignore lint/suspicious/noArrayIndexKey: spans are only ever added at the end
                     <Bar key={index} span={span} shown={shown} nowMs={nowMs} />
@@ -132,6 +146,10 @@ export function Timeline({ log, seq, selected, onSelect }: ViewProps) {
       </Rows>
     </div>
   );
+}
+
+function itemPreview({ failure }: StepLog): string {
+  return failure?.value === undefined ? "" : oneLine(failure.value).slice(0, 300);
 }
 
 function Bar({

@@ -1,21 +1,32 @@
 // Why a run is not moving, in plain words, with the way to answer it.
 
 import type { RunSummary, Schemas } from "@sdk/types";
-import { CirclePause, UserCheck, Wallet } from "lucide-react";
+import { CirclePause, Wallet } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
+import { Link } from "react-router";
 import { useApi } from "../api/queries";
-import { DecisionDialog } from "../pages/Decision";
+import { linkTo } from "../app/links";
+import { DecideButton } from "../pages/Decision";
 import { Opener } from "../ui/Dialog";
 import { formatCount } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Time } from "../ui/Time";
 import { BudgetDialog } from "./Budget";
+import type { RunLog } from "./log";
 import { RunLink, withoutTime } from "./RunTable";
 
 const MAX_SHOWN = 3;
 const DEADLINES: Record<string, string> = { delay: "It ends", retry: "It begins", rate: "It goes on" };
 
-export function Waits({ run: { runId, waitingOn }, seq }: { run: RunSummary; seq: number }) {
+export function Waits({
+  run: { runId, waitingOn },
+  log,
+  seq,
+}: {
+  run: RunSummary;
+  log: RunLog;
+  seq: number;
+}) {
   // One branch may wait for an approval while another runs, and so the run as a whole waits for nothing.
   const { data, refetch } = useApi(
     "GET /api/approvals",
@@ -24,10 +35,14 @@ export function Waits({ run: { runId, waitingOn }, seq }: { run: RunSummary; seq
   );
   useEffect(() => void (seq && refetch()), [seq, refetch]);
   const approvals = data?.data ?? [];
-  const others = (waitingOn ?? []).filter(
-    ({ type, step }) => type !== "approval" || !approvals.some((each) => each.step === step),
-  );
+  const others = (waitingOn ?? []).filter(({ type }) => type !== "approval").slice(0, MAX_SHOWN);
   if (!approvals.length && !others.length) return null;
+  // The summary lists only the first waits, so the rest are counted in the log. A budget's share one line.
+  const shown = new Set([...approvals, ...others].map(({ step }) => step));
+  const showsBudget = others.some(({ type }) => type === "budget");
+  const rest = [...log.waits.values()].filter(
+    ({ type, correlationId }) => !shown.has(correlationId) && !(showsBudget && type === "budget_reached"),
+  );
 
   return (
     <Notice status="waiting" icon={CirclePause}>
@@ -38,15 +53,20 @@ export function Waits({ run: { runId, waitingOn }, seq }: { run: RunSummary; seq
               Waiting for the approval of step '{approval.step}':{" "}
               <strong>{approval.message.slice(0, 200)}</strong>
             </span>
-            <Opener icon={UserCheck} text="Decide">
-              <DecisionDialog approval={approval} />
-            </Opener>
+            <DecideButton approval={approval} />
           </li>
         ))}
-        {others.slice(0, MAX_SHOWN).map((wait) => (
+        {others.map((wait) => (
           <Wait key={wait.message} wait={wait} />
         ))}
-        {others.length > MAX_SHOWN && <li>And {formatCount(others.length - MAX_SHOWN)} more.</li>}
+        {rest.length > 0 && (
+          <li>
+            And {formatCount(rest.length)} more.{" "}
+            {rest.some(({ type }) => type === "approval_requested") && (
+              <Link to={linkTo(["approvals"], { runId })}>See all its approvals</Link>
+            )}
+          </li>
+        )}
       </ul>
     </Notice>
   );

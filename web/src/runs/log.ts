@@ -24,6 +24,8 @@ export interface StepLog {
   inner: StepLog[];
   depth: number;
   items?: { total: number | null; ended: number; failed: number };
+  /** Only an item that failed has this. A run from an older release did not log the value. */
+  failure?: { error: string; value: unknown };
   /** The indexes of the top-level steps that ended last before it began. */
   after: number[];
 }
@@ -66,6 +68,10 @@ export class RunLog {
   readonly byKey = new Map<string, StepLog>();
   /** Those at the top level, in the order in which they began. */
   readonly steps: StepLog[] = [];
+  /** By keys such as `each[3]`. An item can fail although all its steps completed, in the map's `output`. */
+  readonly failedItems = new Map<string, StepLog>();
+  /** By key, the event with which each step that is waiting began its wait. */
+  readonly waits = new Map<string, Event>();
   /** What each attempt used. */
   readonly metrics: Schemas["StepMetrics"][] = [];
   /** A typed pipeline's keys. */
@@ -94,18 +100,7 @@ export class RunLog {
     const holder = this.byKey.get(key.slice(0, Math.max(0, key.lastIndexOf("["))));
     const group = holder?.items && holder;
     if (this.#justEnded.length) this.#after = this.#justEnded.splice(0);
-    const depth = group ? group.depth + 1 : 0;
-    const step: StepLog = {
-      key,
-      type: "",
-      status: "pending",
-      attempts: 0,
-      spans: [],
-      events: [],
-      inner: [],
-      depth,
-      after: this.#after,
-    };
+    const step = newStep(key, group ? group.depth + 1 : 0, this.#after);
     this.byKey.set(key, step);
     if (group) group.inner.push(step);
     else this.#indexes.set(key, this.steps.push(step) - 1);
@@ -116,7 +111,16 @@ export class RunLog {
     const { type, data } = event;
     if (type === "item_ended" && step.items) {
       step.items.ended++;
-      if (data.error) step.items.failed++;
+      if (typeof data.error !== "string") return;
+      step.items.failed++;
+      const key = `${step.key}[${data.index}]`;
+      const failure = { error: data.error, value: data.item };
+      this.failedItems.set(key, {
+        ...newStep(key, step.depth + 1, []),
+        type: "item",
+        status: "failed",
+        failure,
+      });
       return;
     }
     step.events.push(event);
@@ -139,9 +143,22 @@ export class RunLog {
     }
     if (begins) step.spans.push({ kind: begins, label, fromMs: atMs });
     step.status = status;
+    if (status === "waiting") this.waits.set(step.key, event);
+    else this.waits.delete(step.key);
     const index = this.#indexes.get(step.key);
     if (index !== undefined && SETTLED.includes(status)) this.#justEnded.push(index);
   }
+}
+
+function newStep(key: string, depth: number, after: number[]): StepLog {
+  return { key, type: "", status: "pending", attempts: 0, spans: [], events: [], inner: [], depth, after };
+}
+
+/** The steps, with each failed item just before the first of its own. */
+export function withFailedItems({ failedItems }: RunLog, steps: StepLog[]): StepLog[] {
+  if (!failedItems.size) return steps;
+  const itemOf = ({ key }: StepLog) => failedItems.get(key.slice(0, key.lastIndexOf("]") + 1));
+  return [...new Set(steps.flatMap((step) => [itemOf(step) ?? step, step]))];
 }
 
 function usedBy({ type, data }: Event): Schemas["StepMetrics"][] {

@@ -62,6 +62,8 @@ export function Dialog({ title, isWide, children }: DialogProps) {
 
 export interface ActionProps extends DialogProps {
   action: string;
+  /** The text of the button that closes it and does nothing. */
+  dismissal?: string;
   tone?: ButtonProps["tone"];
   disabled?: boolean;
   submit: () => Promise<unknown>;
@@ -70,6 +72,7 @@ export interface ActionProps extends DialogProps {
 /** It closes once `submit` has succeeded, and otherwise says why not. */
 export function ActionDialog({
   action,
+  dismissal = "Cancel",
   tone = "primary",
   disabled,
   submit,
@@ -92,7 +95,7 @@ export function ActionDialog({
         {children}
         <Fault error={change.error} />
         <footer>
-          <Button onClick={close}>Cancel</Button>
+          <Button onClick={close}>{dismissal}</Button>
           <Button type="submit" tone={tone} disabled={disabled} isBusy={change.isPending}>
             {action}
           </Button>

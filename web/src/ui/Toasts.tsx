@@ -1,4 +1,4 @@
-// The outcome of what was just done. A failure stays until it is dismissed.
+// The outcome of what was just done. A failure or a warning stays until it is dismissed.
 
 import { X } from "lucide-react";
 import { Store, useStore } from "../api/store";
@@ -8,10 +8,10 @@ import { Message, Notice } from "./Notice";
 const SHOWN_MS = 4000;
 const latest = new Store<{ message: string; status: string } | undefined>(undefined);
 
-export function toast(message: string, status: "completed" | "failed" = "completed"): void {
+export function toast(message: string, status: "completed" | "waiting" | "failed" = "completed"): void {
   const shown = { message, status };
   latest.set(shown);
-  if (status !== "failed") setTimeout(() => latest.get() === shown && latest.set(undefined), SHOWN_MS);
+  if (status === "completed") setTimeout(() => latest.get() === shown && latest.set(undefined), SHOWN_MS);
 }
 
 export function Toasts() {
