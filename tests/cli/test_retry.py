@@ -31,4 +31,7 @@ def test_a_budget_is_given_shown_and_changed(shell):
     assert "$0.0000 of $2.5000, and 0 tokens" in shell("runs", "budget", "r").out
     changed = shell("runs", "budget", "r", "--max-tokens", "9", "--json").json
     assert changed["budget"] == {"dollars": 2.5, "tokens": 9}
+    written = shell("runs", "budget", "r", "--max-dollars", "$1", "--max-tokens", "10,000", "--json").json
+    assert written["budget"] == {"dollars": 1, "tokens": 10_000}
+    assert "not an amount" in shell.refuses("runs", "budget", "r", "--max-dollars", "1,5")
     assert "bad budget" in shell.refuses("runs", "budget", "r", "--max-dollars", "nan")

@@ -188,6 +188,47 @@ async def test_a_cap_that_cannot_be_kept_fails_the_step_before_any_call(db_file,
     assert ("a remote worker cannot keep" in remote.error, model.calls) == (True, 0)
 
 
+async def test_a_cap_in_dollars_is_refused_for_a_run_whose_model_has_no_price(engine, model):
+    await engine.pipelines.run(pipeline(ASK | {"model": "home-made"}), run_id="r", budget={"tokens": 1})
+    await parked(engine, "r", "budget")
+
+    with pytest.raises(InvalidError, match="'home-made' has no known price"):
+        await engine.workflow.set_budget("r", dollars=1, tokens=10_000)
+    assert (await engine.workflow.budget("r")).budget.tokens == 1
+    await engine.workflow.set_budget("r", tokens=10_000)
+
+    assert (await engine.workflow.wait("r")).status == "completed"
+
+
+async def test_a_cap_in_dollars_that_came_before_the_unpriced_model_makes_it_wait_for_another(engine, model):
+    steps = step("hold", "signal", name="go"), ASK | {"model": "home-made", "dependsOn": ["hold"]}
+    await engine.pipelines.run(pipeline(*steps), run_id="r", budget={"tokens": 10_000})
+    await parked(engine, "r")
+    await engine.workflow.set_budget("r", dollars=1)
+    await engine.workflow.send_signal("r", "go")
+
+    [wait] = (await parked(engine, "r", "budget")).waiting_on
+    assert ("has no known price" in wait.message, model.calls) == (True, 0)
+    spending = await engine.workflow.set_budget("r", tokens=5000)
+
+    assert ((await engine.workflow.wait("r")).status, spending.budget.dollars) == ("completed", None)
+
+
+@pytest.mark.parametrize("retries", [0, 1])
+async def test_a_step_whose_failed_call_spent_the_budget_shows_the_providers_error(
+    engine, model, monkeypatch, retries
+):
+    monkeypatch.setattr("stepwell.facades.retrying._BACKOFFS_S", (0,))
+    model.server.will(model.server.fail(500, "The kettle exploded."))
+    ask = ASK | ({"retries": 1, "backoff": {"delay": "1ms"}} if retries else {})
+    await engine.pipelines.run(pipeline(ask), run_id="r", budget={"tokens": 2000})
+
+    run = await parked(engine, "r", "budget")
+
+    assert "HTTP 500: The kettle exploded." in run.steps["ask"].error
+    assert "The kettle exploded." in run.waiting_on[0].message
+
+
 async def test_a_bad_budget_is_refused_and_a_run_without_one_has_none(engine):
     plain = pipeline(step("a", "set", values={}))
     for budget in ({}, {"dollars": -1}, {"euros": 1}, {"tokens": 1.5}):

@@ -223,3 +223,13 @@ async def test_a_retry_reuses_the_workers_steps_and_signals(node, engine):
     again = await engine.workflow.wait((await engine.workflow.retry("r")).run_id, timeout=60)
 
     assert (again.output, {step.reused for step in again.steps.values()}) == (first.output, {True})
+
+
+async def test_a_retry_keeps_the_key_of_a_step_whose_request_was_not_answered(node, engine):
+    node.worker()
+    first = await outcome(engine, "hungUp")
+
+    await engine.workflow.wait((await engine.workflow.retry(first.run_id)).run_id, timeout=60)
+
+    assert "fetch failed" in first.error
+    assert (len(node.ledger()), len(set(node.ledger()))) == (2, 1)

@@ -1,6 +1,8 @@
 // The workflows that the tests run: node worker.mjs VERSION OPTIONS
 
+import { once } from "node:events";
 import { appendFileSync, existsSync } from "node:fs";
+import { createServer } from "node:net";
 import { setTimeout as pause } from "node:timers/promises";
 import { NonRetryableError, Worker, workflow } from "stepwell/worker";
 
@@ -141,6 +143,15 @@ const bodies = {
     await ctx.step(version === "renamed" ? "get" : "fetch", input, () => note("fetch"));
     await ctx.waitForSignal("go");
     return version;
+  },
+
+  async hungUp(ctx) {
+    const server = createServer((socket) => socket.once("data", () => socket.destroy()));
+    await ctx.step("post", async ({ idempotencyKey }) => {
+      note(idempotencyKey);
+      await once(server.listen(0, "127.0.0.1"), "listening");
+      await fetch(`http://127.0.0.1:${server.address().port}`).finally(() => server.close());
+    });
   },
 
   async bulky(ctx) {

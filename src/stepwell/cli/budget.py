@@ -29,4 +29,10 @@ async def budget(args: Namespace, terminal: Terminal) -> int:
     tokens = f"{spending.tokens:,}" + ("" if cap.tokens is None else f" of {cap.tokens:,}")
     line = f"Run {spending.run_id} and its children have spent {dollars}, and {tokens} tokens"
     terminal.result(spending, [printable(line)])
+    for unit, most, spent in (
+        ("dollars", cap.dollars, spending.dollars),
+        ("tokens", cap.tokens, spending.tokens),
+    ):
+        if most is not None and most < spent:
+            terminal.note(f"warning: the cap in {unit} is below what is spent, so model calls will wait")
     return 0

@@ -5,6 +5,8 @@ import os
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn, TypeAlias
 
+from stepwell.cli import amounts
+
 Add: TypeAlias = Callable[..., Any]
 
 
@@ -88,5 +90,10 @@ def _common(parser: _Parser) -> None:
 
 
 def add_budget(add: Add) -> None:
-    add("--max-dollars", type=float, metavar="N", help="the most that model calls may cost, in US dollars")
-    add("--max-tokens", type=int, metavar="N", help="the most tokens that model calls may use")
+    add(
+        "--max-dollars",
+        type=amounts.dollars,
+        metavar="N",
+        help="the most that model calls may cost, in US dollars",
+    )
+    add("--max-tokens", type=amounts.tokens, metavar="N", help="the most tokens that model calls may use")

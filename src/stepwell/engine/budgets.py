@@ -2,12 +2,12 @@
 
 from stepwell.engine.core import Namespace
 from stepwell.engine.views import Spending
-from stepwell.errors import NotFoundError
+from stepwell.errors import InvalidError, NotFoundError
 from stepwell.kernel.budget import Budget, budget_id, check_budget
 from stepwell.kernel.events import BudgetChanged
 from stepwell.kernel.state import RunState
 from stepwell.store.batch import Letter
-from stepwell.store.budgets import NANOS, BudgetRow, caps_of, find_budget
+from stepwell.store.budgets import NANOS, BudgetRow, caps_of, find_budget, no_price
 from stepwell.store.commit import Commit
 from stepwell.store.database import Session
 from stepwell.store.logs import read_events
@@ -30,7 +30,10 @@ class WorkflowBudgets(Namespace):
         tokens: int | None = None,
         db_name: str | None = None,
     ) -> Spending:
-        """Replace the given caps of the budget that `budget` gives. Steps that wait for it try again."""
+        """Replace the given caps of the budget that `budget` gives. Steps that wait for it try again.
+
+        A cap in dollars is refused once the run has asked for a model that has no known price.
+        """
         key = self._core.key(run_id, db_name)
         max_nanos, max_tokens = caps_of(check_budget(Budget(dollars, tokens)) or Budget())
 
@@ -40,9 +43,15 @@ class WorkflowBudgets(Namespace):
                 raise NotFoundError(
                     f"run {key[1]} has no budget, or has not started; a run gets one as it starts"
                 )
-            row.max_nanos = row.max_nanos if max_nanos is None else max_nanos
+            if row.unpriced_model:
+                if max_nanos is not None:
+                    raise InvalidError(no_price(row.unpriced_model))
+                row.max_nanos = None
+            elif max_nanos is not None:
+                row.has_late_dollars |= row.max_nanos is None
+                row.max_nanos = max_nanos
             row.max_tokens = row.max_tokens if max_tokens is None else max_tokens
-            await sql.execute("set_budget", row.id, row.max_nanos, row.max_tokens)
+            await sql.execute("set_budget", row.id, row.max_nanos, row.max_tokens, row.has_late_dollars)
             waiters = await sql.fetch_tuples("budget_waiters", row.id)
             await sql.execute("delete_budget_waiters", [(row.id,)])
             await commit.post([Letter((key[0], run_id), BudgetChanged()) for (run_id,) in waiters])

@@ -234,6 +234,8 @@ class BudgetReached(AttemptEnded):
     run_id: str
     """Whose budget it is."""
     reason: str
+    error: str | None = None
+    """Why its last call or attempt failed, if one did. Such calls may be what spent the budget."""
 
 
 class StepReported(StepEvent):

@@ -120,6 +120,8 @@ class OverBudget(Struct, gc=False):
     reason: str
     changes_seen: int
     """The run's `budget_changes` before it asked. If there are more by now, the answer may be stale."""
+    error: str | None = None
+    """Of the attempt's last model call, if that failed."""
 
 
 class Failure(Struct, gc=False):

@@ -100,9 +100,8 @@ class Rules:
                 self._wait(e.ChildStarted(key, outcome.run_id, self._timeout_at_ms(key)))
             elif isinstance(outcome, OverBudget):
                 in_doubt = self.driver.policy(key).undoable
-                self._log(
-                    e.BudgetReached(key, outcome.run_id, outcome.reason, metrics=used, in_doubt=in_doubt)
-                )
+                why = (outcome.run_id, outcome.reason, outcome.error or self.state.steps[key].earlier_error)
+                self._log(e.BudgetReached(key, *why, metrics=used, in_doubt=in_doubt))
                 if outcome.changes_seen != self.state.budget_changes:
                     self._change_budget()
             else:

@@ -93,6 +93,8 @@ class Step(Struct, gc=False):
     items: Items | None = None
     """Only a group has these."""
     is_reused: bool = False
+    earlier_error: str | None = None
+    """The error that it had as its latest attempt began."""
 
 
 class RunState:
@@ -186,6 +188,7 @@ class RunState:
             self._end_wait(key)
 
         if isinstance(event, e.StepStarted):
+            step.earlier_error = step.error
             step.status, step.attempt, step.error = StepStatus.RUNNING, event.attempt, None
             self.is_isolated = False  # Its own code has got this far alive.
             if step.started_ms is None:
@@ -248,8 +251,9 @@ class RunState:
             self.waits[event.key] = Wait("retry", event.key, event.resume_at_ms)
             return
         elif isinstance(event, e.BudgetReached):
-            step.status = StepStatus.WAITING
-            self.waits[event.key] = Wait("budget", event.key, None, event.run_id, event.reason)
+            step.status, step.error = StepStatus.WAITING, event.error
+            failed = f"; the last try of step '{event.key}' failed: {event.error:.300}" if event.error else ""
+            self.waits[event.key] = Wait("budget", event.key, None, event.run_id, event.reason + failed)
             return
         elif isinstance(event, e.StepFailed):
             step.status, step.error, step.output = StepStatus.FAILED, event.error, None

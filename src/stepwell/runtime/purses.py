@@ -11,6 +11,7 @@ from msgspec import structs
 
 from stepwell.actions.attempts import Flight
 from stepwell.actions.base import Call
+from stepwell.actions.outcomes import error_message, safe_text
 from stepwell.errors import NonRetryableError, StepwellError
 from stepwell.facades.provider import Purse, Spend
 from stepwell.kernel.budget import Dollars, Tokens
@@ -34,7 +35,7 @@ class Purses:
         assert isinstance(call, Flight)
         return _Purse(self, call)
 
-    async def reserve(self, wanted: Reservation, call: Flight) -> None:
+    async def reserve(self, wanted: Reservation, call: Flight, last_error: str | None) -> None:
         """Returns only once it is granted."""
         node, changes = self._node(), call.run.state.budget_changes
 
@@ -48,7 +49,7 @@ class Purses:
                     with contextlib.suppress(TimeoutError):
                         await asyncio.wait_for(self._settled.wait(), _POLL_S)
         if isinstance(answer, Shortfall):
-            call.give_up(OverBudget(*answer, changes))
+            call.give_up(OverBudget(*answer, changes, last_error))
             raise asyncio.CancelledError
 
     def settle(self, reservation: Reservation, spent: Spend) -> asyncio.Task[None]:
@@ -72,6 +73,7 @@ class _Purse:
     def __init__(self, purses: Purses, call: Flight) -> None:
         self._purses = purses
         self._call = call
+        self._last_error: str | None = None
 
     @contextlib.asynccontextmanager
     async def paying(self, most: Spend, model: str) -> AsyncIterator[Spend]:
@@ -81,9 +83,15 @@ class _Purse:
         reservation = Reservation(new_lineage(), call.budget_ids, call.run_id, model, most)
         try:
             with call.off_the_clock(afresh=False):
-                await self._purses.reserve(reservation, call)
+                await self._purses.reserve(reservation, call, self._last_error)
             spent = structs.replace(most)
             yield spent
+            self._last_error = None
+        except Exception as error:
+            self._last_error, _ = safe_text(error_message(error), call)
+            if spent == most:
+                call.report(f"a call failed, and counts in full against the budget: {self._last_error}")
+            raise
         finally:
             dollars = spent.dollars if _fits(spent.dollars, Dollars) else most.dollars
             tokens = spent.tokens if _fits(spent.tokens, Tokens) else most.tokens

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from stepwell.errors import NonRetryableError
 from stepwell.facades.provider import Spend
 from stepwell.kernel.budget import Budget
+from stepwell.kernel.values import storable
 from stepwell.store.database import Row, Session
 from stepwell.store.rows import RunRow
 
@@ -23,6 +24,8 @@ class BudgetRow(Row):
     max_tokens: int | None
     nanos: int
     tokens: int
+    unpriced_model: str | None
+    has_late_dollars: int
 
 
 class Reservation(NamedTuple):
@@ -47,6 +50,10 @@ def new_budget(id: str, run: RunRow, budget: Budget) -> tuple[str, str, str, str
     return id, run.db, run.run_id, run.lineage.partition(".")[0], *caps_of(budget)
 
 
+def no_price(model: str) -> str:
+    return f"the {model} has no known price, so a budget in dollars cannot be kept; give the budget in tokens"
+
+
 async def find_budget(sql: Session, id: str) -> BudgetRow | None:
     return next(iter(await sql.fetch(BudgetRow, "get_budget", id)), None)
 
@@ -55,13 +62,15 @@ async def reserve(sql: Session, node: str, wanted: Reservation) -> Literal["gran
     """It is `busy` while calls in flight may yet give enough back. It may be repeated."""
     if await sql.fetch_tuples("find_reservation", wanted.budgets[0], wanted.id):
         return "granted"
-    for id in wanted.budgets:
-        if (budget := await find_budget(sql, id)) is None:
-            raise NonRetryableError("the budget that this run is under has been pruned; start a new run")
+    budgets = [await _keepable(sql, id, wanted) for id in wanted.budgets]
+    for budget in budgets:
+        if wanted.most.dollars is None and budget.unpriced_model is None:
+            await sql.execute("note_unpriced_model", budget.id, storable(wanted.model, 200).replace("\0", ""))
+    for budget in budgets:
         if reason := _shortfall(budget, wanted):
-            if await sql.fetch_tuples("live_reservation", id):
+            if await sql.fetch_tuples("live_reservation", budget.id):
                 return "busy"
-            await sql.execute("insert_budget_waiter", id, wanted.run_id)
+            await sql.execute("insert_budget_waiter", budget.id, wanted.run_id)
             return Shortfall(budget.run_id, reason)
     for id in wanted.budgets:
         await sql.execute("insert_reservation", id, wanted.id, node)
@@ -82,14 +91,20 @@ async def delete_budgets(sql: Session, ids: Sequence[tuple[str]]) -> None:
         await sql.execute(query, ids)
 
 
+async def _keepable(sql: Session, id: str, wanted: Reservation) -> BudgetRow:
+    """A cap in dollars that was added to a run under way never fails it. The run waits for another cap."""
+    if (budget := await find_budget(sql, id)) is None:
+        raise NonRetryableError("the budget that this run is under has been pruned; start a new run")
+    if budget.max_nanos is not None and wanted.most.dollars is None and not budget.has_late_dollars:
+        raise NonRetryableError(no_price(wanted.model))
+    return budget
+
+
 def _shortfall(budget: BudgetRow, wanted: Reservation) -> str | None:
     most = wanted.most
     if budget.max_nanos is not None:
         if most.dollars is None:
-            raise NonRetryableError(
-                f"the {wanted.model} has no known price, so a budget in dollars cannot be kept; "
-                "give the budget in tokens"
-            )
+            return f"{no_price(wanted.model)}, which takes its place"
         if budget.nanos + _nanos(most) > budget.max_nanos:
             spent, cap, next_call = map(_dollars, (budget.nanos, budget.max_nanos, _nanos(most)))
             return f"{spent} of {cap} is spent, and the next call may cost {next_call}"

@@ -6,10 +6,15 @@ WHERE true
 ON CONFLICT DO NOTHING;
 
 -- name: get_budget
-SELECT id, run_id, max_nanos, max_tokens, nanos, tokens FROM budgets WHERE id = ?1;
+SELECT id, run_id, max_nanos, max_tokens, nanos, tokens, unpriced_model, has_late_dollars
+FROM budgets WHERE id = ?1;
 
 -- name: set_budget
-UPDATE budgets SET max_nanos = CAST(?2 AS BIGINT), max_tokens = CAST(?3 AS BIGINT) WHERE id = ?1;
+UPDATE budgets SET max_nanos = CAST(?2 AS BIGINT), max_tokens = CAST(?3 AS BIGINT), has_late_dollars = ?4
+WHERE id = ?1;
+
+-- name: note_unpriced_model
+UPDATE budgets SET unpriced_model = ?2 WHERE id = ?1;
 
 -- name: charge_budget
 UPDATE budgets SET nanos = nanos + ?2, tokens = tokens + ?3 WHERE id = ?1;
