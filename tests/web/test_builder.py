@@ -20,25 +20,7 @@ from tests.web.browser import (
     row,
     visit,
 )
-
-TWO = pipeline(step("a", "set", values={"n": 1}), step("b", "delay", ["a"], duration="1ms"))
-
-
-async def edit(page, server, definition=TWO):
-    await server.engine.pipelines.create(definition)
-    await visit(page, server, "/pipelines/p")
-    await expect(button(page, "Validate (No issues)")).to_be_visible()
-
-
-async def add(page, type, id):
-    await button(page, type).click()
-    await field(page, "ID").fill(id)
-    await field(page, "ID").press("Enter")
-
-
-async def save(page):
-    await button(page, "Save").click()
-    await expect(heading(page)).not_to_contain_text("Unsaved")
+from tests.web.building import TWO, add, edit, paste, save
 
 
 async def test_the_approval_example_is_built_mended_saved_run_approved_and_watched(page, server, mock):
@@ -79,7 +61,7 @@ async def test_the_approval_example_is_built_mended_saved_run_approved_and_watch
         step("approve", "signal", ["build"], name="publish-approval"),
         step("publish", "http", ["approve"], url=f"{mock.url}/echo", method="POST", body=body),
         name="weekly-report",
-        triggers=[{"type": "cron", "schedule": "0 9 1 1 *"}],
+        triggers=[{"type": "cron", "schedule": "0 9 1 1 *", "timezone": "UTC"}],
     )
 
     await button(page, "Run").click()
@@ -189,23 +171,14 @@ async def test_a_pipeline_that_was_deleted_and_made_again_is_not_overwritten_una
 
 
 async def test_editing_a_value_keeps_its_carriage_returns(page, server):
-    async def paste(into, text):
-        await into.press("Control+End")
-        await into.evaluate(
-            """(editor, text) => {
-                const clipboardData = new DataTransfer();
-                clipboardData.setData("text/plain", text);
-                editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-            }""",
-            text,
-        )
-
     await edit(page, server, pipeline(step("a", "set", values={"csv": "a,b\r\n1,2\r3", "note": "x"})))
     await node(page, "a").click()
     csv, note = field(page, "Values: value 1"), field(page, "Values: value 2")
     await csv.press("Control+Home")
     await csv.press_sequentially("id,")
+    await csv.press("Control+End")
     await paste(csv, "\r\n4")
+    await note.press("Control+End")
     await paste(note, "\r\ny")
     await save(page)
 

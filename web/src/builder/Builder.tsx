@@ -1,29 +1,33 @@
-// One draft, on a canvas or as JSON, and all that can be done with it.
+// One draft, on a canvas or as text, and all that can be done with it.
 
 import "./builder.css";
 import type { Schemas } from "@sdk/types";
 import { History, Play, Redo2, Save, Undo2 } from "lucide-react";
 import { useEffect, useEffectEvent, useMemo, useState } from "react";
-import { useMe } from "../api/queries";
+import { useChange, useMe } from "../api/queries";
 import { linkTo } from "../app/links";
-import { type JsonError, oneLine } from "../json/text";
-import { asText, get, type Value } from "../json/value";
+import { oneLine } from "../json/text";
+import type { Value } from "../json/value";
 import { Button, Choice } from "../ui/Button";
 import { Close, Opener } from "../ui/Dialog";
-import { Notice } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { toast } from "../ui/Toasts";
+import { useAdvice } from "./advice";
 import { Canvas } from "./Canvas";
-import { useDraft } from "./draft";
+import { type Format, useDraft } from "./draft";
 import { FindingList, ValidateButton } from "./FindingList";
 import { type Focus, focusOn, within } from "./focus";
 import { Inspector } from "./Inspector";
 import { LeaveGuard } from "./LeaveGuard";
+import { Notices } from "./Notices";
 import { RecentRuns } from "./RecentRuns";
 import { RunDialog } from "./RunDialog";
 import { Source } from "./Source";
-import { type Stored, useSaving } from "./saving";
+import { PipelineSwitch } from "./Stopping";
+import { useSaving } from "./saving";
+import { useScreen } from "./screen";
 import { useShortcuts } from "./shortcuts";
+import { nameOf, type Stored } from "./stored";
 import { ConflictDialog, VersionsDialog } from "./Versions";
 import { useValidation } from "./validation";
 
@@ -36,51 +40,56 @@ interface BuilderProps {
 
 export function Builder({ catalog, initial, onCreated, ...props }: BuilderProps) {
   const draft = useDraft(initial);
-  const saving = useSaving(props.stored);
+  const screen = useScreen(draft);
+  const saving = useSaving(props.stored, draft);
   const { canWrite } = useMe();
-  const { stored, rival } = saving;
-  const [view, setView] = useState<"Canvas" | "JSON">("Canvas");
+  const { stored, conflict } = saving;
+  const [view, setView] = useState<"Canvas" | Format>("Canvas");
   const [wanted, setFocus] = useState<Focus>({ block: [] });
   const [showsFindings, setShowsFindings] = useState(false);
-  /** Set while the JSON view holds text that is not JSON, and so is not in the draft. */
-  const [syntaxError, setSyntaxError] = useState<JsonError>();
 
+  // Redo may bring back unfinished text, which only its own view can show.
+  const { typed } = draft;
+  if (typed?.isUnread && typed.format !== view) setView(typed.format);
   const text = useMemo(() => oneLine(draft.value), [draft.value]);
   const keptText = useMemo(() => oneLine(stored?.definition ?? initial), [stored, initial]);
   const focus = within(draft.value, wanted);
-  const validation = useValidation(text);
-  const isChanged = text !== keptText || !!syntaxError;
+  const validation = useValidation(text, useAdvice(draft.value, saving));
+  const isChanged = text !== keptText || screen.isAheadOfDraft;
   const isUnsaved = isChanged || !stored || saving.isDeleted;
-  const canSave = canWrite && isUnsaved && !saving.change.isPending;
 
-  function whenParsed(act: () => void) {
-    if (syntaxError) toast(`Fix the JSON first. ${syntaxError.message}`, "failed");
-    else act();
-  }
-  const save = () =>
-    whenParsed(() =>
-      saving.change.mutate(draft.value, { onError: () => setShowsFindings(validation.issues > 0) }),
-    );
+  const save = async (holdsRun?: boolean) => saving.save(await screen.definition(), holdsRun);
+  const saver = useChange(() => save());
+  const canSave = canWrite && isUnsaved && !saver.isPending;
+  const saveNow = () => saver.mutate(undefined, { onError: () => setShowsFindings(validation.issues > 0) });
+  const whenInDraft = (act: () => void) =>
+    void screen.definition().then(act, (error: Error) => toast(error.message, "failed"));
 
   const announce = useEffectEvent((name: string) => props.stored || onCreated(name));
   const name = stored?.name;
   useEffect(() => void (name && announce(name)), [name]);
 
-  // The JSON view has the text editor's own history.
+  // The text views have the text editor's own history.
   useShortcuts({
-    s: canSave ? save : undefined,
+    s: canSave ? saveNow : undefined,
     ...(view === "Canvas" && { z: draft.undo, Z: draft.redo, y: draft.redo }),
   });
 
-  const parts = { catalog, draft, focus, setFocus, findings: validation.findings };
+  const parts = { catalog, draft, focus, setFocus, saving, findings: validation.findings };
   return (
     <Page
       fills
-      title={name ?? (asText(get(draft.value, "name")) || "New pipeline")}
+      title={name ?? (nameOf(draft.value) || "New pipeline")}
       parent={{ label: "Pipelines", to: linkTo(["pipelines"]) }}
       badges={
         <>
           {stored && <span className="badge">v{stored.version}</span>}
+          {name && saving.isEnabled !== undefined && (
+            <span className="row state">
+              <PipelineSwitch name={name} isOn={saving.isEnabled} />
+              {saving.isEnabled ? "On" : "Off"}
+            </span>
+          )}
           {isUnsaved && (
             <span className="badge" data-status="waiting">
               Unsaved
@@ -92,16 +101,16 @@ export function Builder({ catalog, initial, onCreated, ...props }: BuilderProps)
         <>
           <Choice
             label="View"
-            options={["Canvas", "JSON"]}
+            options={["Canvas", "JSON", "YAML"]}
             chosen={view}
-            onChoose={(to) => whenParsed(() => setView(to))}
+            onChoose={(to) => whenInDraft(() => setView(to))}
           />
           <Button icon={Undo2} tone="quiet" label="Undo" disabled={!draft.undo} onClick={draft.undo} />
           <Button icon={Redo2} tone="quiet" label="Redo" disabled={!draft.redo} onClick={draft.redo} />
           <ValidateButton
             validation={validation}
-            hasSyntaxError={!!syntaxError}
-            onClick={() => whenParsed(() => setShowsFindings(true))}
+            unreadable={typed?.fault && typed.format}
+            onClick={() => whenInDraft(() => setShowsFindings(true))}
           />
           {stored && !saving.isDeleted && (
             <Opener icon={History} text="Versions">
@@ -109,37 +118,22 @@ export function Builder({ catalog, initial, onCreated, ...props }: BuilderProps)
             </Opener>
           )}
           {stored && <RecentRuns name={stored.name} />}
-          <Button icon={Save} disabled={!canSave} isBusy={saving.change.isPending} onClick={save}>
+          <Button icon={Save} disabled={!canSave} isBusy={saver.isPending} onClick={saveNow}>
             Save
           </Button>
-          <Opener icon={Play} tone="primary" text="Run" disabled={!!syntaxError} writes>
-            <RunDialog
-              definition={draft.value}
-              save={isUnsaved ? async () => !!(await saving.save(draft.value)) : undefined}
-            />
+          <Opener icon={Play} tone="primary" text="Run" disabled={typed?.isUnread} writes>
+            <RunDialog definition={draft.value} save={isUnsaved ? () => save(true) : undefined} />
           </Opener>
         </>
       }
     >
-      {saving.isDeleted && (
-        <Notice status="failed" role="alert">
-          This pipeline was deleted elsewhere. Save creates it again.
-        </Notice>
-      )}
-      {saving.newer && (
-        <Notice status="waiting" role="alert">
-          <div className="row">
-            <span className="grow">Version {saving.newer} was saved elsewhere, after you opened this.</span>
-            <Button onClick={saving.showRival}>Compare</Button>
-          </div>
-        </Notice>
-      )}
+      <Notices saving={saving} />
       <div className="workbench">
         <div className="workbench-main">
           {view === "Canvas" ? (
             <Canvas {...parts} />
           ) : (
-            <Source {...parts} error={syntaxError} setError={setSyntaxError} />
+            <Source {...parts} format={view} setFormat={setView} />
           )}
           {showsFindings && (
             <FindingList
@@ -150,11 +144,11 @@ export function Builder({ catalog, initial, onCreated, ...props }: BuilderProps)
             />
           )}
         </div>
-        {view === "Canvas" && <Inspector {...parts} text={text} isStored={!!stored} />}
+        {view === "Canvas" && <Inspector {...parts} text={text} noteHeldInput={screen.noteHeldInput} />}
       </div>
-      {rival && (
-        <Close value={saving.dismissRival}>
-          <ConflictDialog saving={saving} rival={rival} draft={draft} />
+      {conflict && (
+        <Close value={() => conflict.end(false)}>
+          <ConflictDialog saving={saving} conflict={conflict} draft={draft} />
         </Close>
       )}
       <LeaveGuard isChanged={isChanged} />

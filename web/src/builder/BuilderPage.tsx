@@ -10,7 +10,7 @@ import { Pending } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { Builder } from "./Builder";
 import { EXAMPLES, STARTER } from "./examples";
-import { readStored } from "./saving";
+import { readStored } from "./stored";
 
 /** A new address is a new draft, unless a first save put it in place of the old one. */
 export function BuilderPage() {

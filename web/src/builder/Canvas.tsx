@@ -11,6 +11,7 @@ import { Button } from "../ui/Button";
 import { addStep, connect, disconnect, idOf, placeSteps, removeStep, stepsOf } from "./edits";
 import { focusInspector, focusStep } from "./keyboard";
 import { changeBlock, type Parts, stepTypes } from "./parts";
+import { idsAround } from "./renaming";
 
 export function Canvas({ catalog, draft, focus: { block, selected }, setFocus, findings }: Parts) {
   const list = stepsOf(get(draft.value, ...block));
@@ -30,7 +31,8 @@ export function Canvas({ catalog, draft, focus: { block, selected }, setFocus, f
     open: (index) => get(list[index], "steps") && setFocus({ block: [...block, "steps", index] }),
   };
   function add(type: string, holdsSteps: boolean) {
-    change((it) => addStep(it, fromPlain({ id: type, type, steps: holdsSteps ? [] : undefined }), selected));
+    const step = fromPlain({ id: type, type, steps: holdsSteps ? [] : undefined });
+    change((it) => addStep(it, step, idsAround(draft.value, block), selected));
     select(list.length);
   }
 

@@ -5,6 +5,7 @@ import { spellPath } from "../json/paths";
 import { get, type Path, type Value } from "../json/value";
 import { Button } from "../ui/Button";
 import { plural } from "../ui/format";
+import type { Format } from "./draft";
 import { idOf } from "./edits";
 import { focusOn, pathOf } from "./focus";
 import type { Validation } from "./validation";
@@ -21,11 +22,12 @@ function verdict({ findings, issues, isCurrent }: Validation): string {
 
 export function ValidateButton(props: {
   validation: Validation;
-  hasSyntaxError: boolean;
+  /** Set while the screen holds text in this format that cannot be read. */
+  unreadable?: Format;
   onClick: () => void;
 }) {
   const { findings, issues, isCurrent, again } = props.validation;
-  const Icon = isCurrent && !props.hasSyntaxError ? CircleCheck : CircleDashed;
+  const Icon = isCurrent && !props.unreadable ? CircleCheck : CircleDashed;
   return (
     <Button
       onClick={() => {
@@ -41,7 +43,9 @@ export function ValidateButton(props: {
         <Icon className="status-icon" data-status={Icon === CircleCheck ? "completed" : "pending"} />
       )}
       Validate{" "}
-      <span className="unseen">({props.hasSyntaxError ? "Not JSON" : verdict(props.validation)})</span>
+      <span className="unseen">
+        ({props.unreadable ? `Not ${props.unreadable}` : verdict(props.validation)})
+      </span>
     </Button>
   );
 }

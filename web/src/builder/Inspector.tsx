@@ -2,7 +2,7 @@
 
 import { CopyPlus, Trash2, X } from "lucide-react";
 import { useLayoutEffect, useRef, useState } from "react";
-import { type Form, FormContext, useForm } from "../form/context";
+import { type Form, FormContext, type NoteHeldInput, useForm } from "../form/context";
 import { Fields, Strays } from "../form/Fields";
 import { Findings } from "../form/Frame";
 import { resolve, type Schema } from "../form/schema";
@@ -13,6 +13,7 @@ import { addStep, idOf, removeStep, stepsOf } from "./edits";
 import { focusOn, pathOf } from "./focus";
 import { focusStep } from "./keyboard";
 import { changeBlock, type Parts, stepTypes } from "./parts";
+import { idsAround } from "./renaming";
 import { specialField } from "./special";
 import { pathsAt } from "./validation";
 
@@ -21,7 +22,12 @@ const FLOW = ["dependsOn", "condition", "join"];
 const FAILURE = ["retries", "backoff", "timeout", "onError", "undo", "rateLimit"];
 const MAIN_FIELDS = 6;
 
-export function Inspector({ text, isStored, ...parts }: Parts & { text: string; isStored: boolean }) {
+interface InspectorProps extends Parts {
+  text: string;
+  noteHeldInput: NoteHeldInput;
+}
+
+export function Inspector({ text, noteHeldInput, ...parts }: InspectorProps) {
   const { catalog, draft, focus, findings } = parts;
   const path = pathOf(focus);
   // An editor keeps the completion that it was made with, which must see the draft as it is by then.
@@ -35,7 +41,8 @@ export function Inspector({ text, isStored, ...parts }: Parts & { text: string; 
     edit: (at, value) => draft.change((definition) => set(definition, at, value), at.join()),
     findings: findings.filter((finding) => startsWith(finding.path, path)),
     pathsAt: (at) => pathsAt(latest.current, at),
-    special: (field) => specialField(field, parts, isStored),
+    special: (field) => specialField(field, parts),
+    noteHeldInput,
   };
   return (
     <aside className="panel" aria-label="Inspector" key={path.join()}>
@@ -95,7 +102,7 @@ function StepFields({ catalog, draft, focus, setFocus, isOpen }: Parts & { isOpe
   );
   const Icon = iconOf(type);
   function duplicate() {
-    changeBlock(draft, block, (it) => addStep(it, step));
+    changeBlock(draft, block, (it) => addStep(it, step, idsAround(draft.value, block)));
     setFocus({ block, selected: stepsOf(get(draft.value, ...block)).length });
     focusStep();
   }

@@ -7,14 +7,15 @@ import { linkTo } from "../app/links";
 import { RunTable } from "../runs/RunTable";
 import { Dialog, Opener } from "../ui/Dialog";
 import { Empty, Pending } from "../ui/Notice";
+import { useUnfinishedRuns } from "./Stopping";
 
 export function RecentRuns({ name }: { name: string }) {
   const workflowName = `pipeline.${name}`;
   const live = { refetchInterval: POLL_MS };
   const { data, error } = useApi("GET /api/workflows/runs", { options: { workflowName, limit: 10 } }, live);
   // An active run may be older than the last ten.
-  const counts = useApi("GET /api/workflows/stats", { options: { workflowName } }, live).data?.byStatus;
-  const isActive = !!(counts?.pending || counts?.running || counts?.waiting);
+  const { runs } = useUnfinishedRuns(name);
+  const isActive = !!(runs?.queued || runs?.underWay);
   return (
     <Opener
       icon={Activity}

@@ -8,25 +8,26 @@ import { runLink } from "../app/links";
 import type { Schema } from "../form/schema";
 import { useValueForm } from "../form/ValueForm";
 import { oneLine } from "../json/text";
-import { asList, asText, get, type Value } from "../json/value";
+import { asList, get, type Value } from "../json/value";
 import { ActionDialog } from "../ui/Dialog";
+import { nameOf } from "./stored";
 
 interface RunDialogProps {
   definition: Value;
-  /** Given if it must be saved first. It says whether that was done. */
+  /** Given if it must be saved first. It waits for any conflict, and says whether that was settled. */
   save?: () => Promise<boolean>;
 }
 
 export function RunDialog({ definition, save }: RunDialogProps) {
   const navigate = useNavigate();
-  const name = asText(get(definition, "name"));
+  const name = nameOf(definition);
   const schema = parse(oneLine(get(definition, "inputSchema"))) as Schema | null;
   const [input, inputForm] = useValueForm({ label: "Input", schema, lacksDefaults: true });
   const [trigger, triggerForm] = useValueForm({ label: "Trigger" });
   const [idempotencyKey] = useState(newKey);
 
   async function run() {
-    if (save && !(await save())) return;
+    if (save && !(await save())) throw new Error("it has not run, because your changes are not saved");
     const options = { idempotencyKey, trigger: oneLine(trigger) };
     const { runId } = await call("POST /api/pipelines/{name}/runs", {
       path: { name },

@@ -1,72 +1,99 @@
-// The draft as JSON. Whatever parses goes into the draft at once.
+// The draft as JSON or YAML. Whatever can be read goes into the draft as it is typed.
 
 import type { Diagnostic } from "@codemirror/lint";
+import { useQuery } from "@tanstack/react-query";
 import { findNodeAtLocation, getLocation, parseTree } from "jsonc-parser";
-import { useEffect, useMemo, useState } from "react";
+import { useMemo } from "react";
+import { call } from "../api/calls";
 import type { Finding } from "../form/context";
-import { JsonError, print, tryParse, withPlainSpaces } from "../json/text";
-import type { Value } from "../json/value";
-import { Editor } from "../ui/Editor";
-import { completing, DOCUMENT, TEMPLATES, TYPING } from "../ui/editing";
-import { Fault } from "../ui/Notice";
+import { JsonError, oneLine, print, tryParse, withPlainSpaces } from "../json/text";
+import { CopyButton, Editor } from "../ui/Editor";
+import { completing, JSON_TEXT, NUMBERED, TEMPLATES, TYPING, YAML_TEXT } from "../ui/editing";
+import { Fault, Pending } from "../ui/Notice";
+import type { Format } from "./draft";
 import type { Parts } from "./parts";
 import { pathsAt } from "./validation";
 
-const EXTENSIONS = [
-  DOCUMENT,
-  TYPING,
-  TEMPLATES,
-  completing((offset, text) => pathsAt(text, getLocation(text, offset).path)),
-];
+const LANGUAGES = {
+  JSON: [JSON_TEXT, completing((offset, text) => pathsAt(text, getLocation(text, offset).path))],
+  YAML: YAML_TEXT,
+};
+const HINTS = {
+  JSON: "You can also paste YAML here.",
+  YAML: "The definition is stored as JSON, so comments are not kept.",
+};
+const BEGINS_AS_YAML = /^\s*(#|---|[\w$-]+:\s)/;
 
 interface SourceProps extends Parts {
-  error: JsonError | undefined;
-  setError: (error: JsonError | undefined) => void;
+  format: Format;
+  setFormat: (format: Format) => void;
 }
 
-export function Source({ draft, findings, error, setError }: SourceProps) {
-  /** What was typed, for as long as the draft is what it stands for. */
-  const [typed, setTyped] = useState<{ text: string; value: Value }>();
-  const isTyped = typed?.value === draft.value;
-  const text = useMemo(
-    () => (typed && isTyped ? typed.text : print(draft.value)),
-    [typed, isTyped, draft.value],
+export function Source({ draft, findings, format, setFormat }: SourceProps) {
+  const { value } = draft;
+  const typed = draft.typed?.format === format ? draft.typed : undefined;
+  const json = useMemo(
+    () => (typed ? "" : (format === "JSON" ? print : oneLine)(value)),
+    [typed, format, value],
   );
-  useEffect(() => {
-    if (!isTyped) setError(undefined);
-  }, [isTyped, setError]);
+  const yaml = useQuery({
+    queryKey: ["yaml", json],
+    queryFn: () => call("POST /api/pipelines/to-yaml", { body: json }),
+    enabled: format === "YAML" && !typed,
+    staleTime: "static",
+    gcTime: 0,
+  });
+  const text = typed?.text ?? (format === "JSON" ? json : yaml.data);
+  const fault = typed?.fault;
+  const diagnostics = useMemo(() => {
+    if (text === undefined) return [];
+    if (fault) return locateFault(fault, text);
+    return format === "JSON" ? locateFindings(findings, text) : [];
+  }, [fault, findings, text, format]);
 
   function type(text: string) {
-    const value = tryParse(text);
-    const isBroken = value instanceof JsonError;
-    setTyped({ text, value: isBroken ? draft.value : value });
-    setError(isBroken ? value : undefined);
-    if (!isBroken) draft.change(() => value, "source");
+    if (format === "JSON" && !BEGINS_AS_YAML.test(text)) return draft.type("JSON", text, tryParse(text));
+    setFormat("YAML");
+    draft.type("YAML", text);
   }
-  const diagnostics = useMemo(() => {
-    const at = Math.min(error?.offset ?? 0, text.length);
-    return error
-      ? [{ from: at, to: Math.min(at + 1, text.length), severity: "error" as const, message: error.message }]
-      : locate(findings, text);
-  }, [error, findings, text]);
 
+  if (text === undefined) {
+    return (
+      <div className="json-source">
+        <Pending error={yaml.error} />
+      </div>
+    );
+  }
   return (
     <div className="json-source">
+      <header className="row">
+        <p className="hint grow">{HINTS[format]}</p>
+        <CopyButton label={`Copy the ${format}`} text={text} />
+      </header>
       <Editor
         label="Definition"
         look="document"
         text={text}
         onChange={type}
-        extensions={EXTENSIONS}
+        extensions={[NUMBERED, TYPING, TEMPLATES]}
+        language={LANGUAGES[format]}
         diagnostics={diagnostics}
       />
-      <Fault error={error} />
+      <Fault error={fault} />
     </div>
   );
 }
 
+/** Of a fault in YAML, the server's message gives only the line. */
+function locateFault(fault: Error, text: string): Diagnostic[] {
+  const line = Number(/ at line (\d+)/.exec(fault.message)?.[1] ?? 1);
+  const lineStart = text.split("\n", line - 1).reduce((offset, each) => offset + each.length + 1, 0);
+  const from = Math.min(fault instanceof JsonError ? fault.offset : lineStart, text.length);
+  return [{ from, to: Math.min(from + 1, text.length), severity: "error", message: fault.message }];
+}
+
 /** A field that is missing is marked at the start of the object that lacks it. */
-function locate(findings: Finding[], text: string): Diagnostic[] {
+function locateFindings(findings: Finding[], text: string): Diagnostic[] {
   const tree = findings.length ? parseTree(withPlainSpaces(text)) : undefined;
   if (!tree) return [];
   return findings.map(({ path, message, isWarning }) => {

@@ -2,25 +2,26 @@
 
 import { unifiedMergeView } from "@codemirror/merge";
 import { useQuery } from "@tanstack/react-query";
-import { use, useMemo, useState } from "react";
+import { useMemo, useState } from "react";
 import { useApi, useMe } from "../api/queries";
 import { print } from "../json/text";
-import { get, set, type Value } from "../json/value";
+import { equal, get, set, type Value } from "../json/value";
 import { Button } from "../ui/Button";
-import { ActionDialog, Close } from "../ui/Dialog";
+import { ActionDialog } from "../ui/Dialog";
 import { Editor } from "../ui/Editor";
 import { DOCUMENT, READ_ONLY } from "../ui/editing";
 import { formatInstant } from "../ui/format";
 import { Pending } from "../ui/Notice";
 import type { Draft } from "./draft";
-import { withoutLayout } from "./edits";
-import { readStored, type Saving, type Stored } from "./saving";
+import { withMoves, withoutLayout } from "./merging";
+import type { Conflict, Saving } from "./saving";
+import { readStored, type Stored } from "./stored";
 
 const DRAFT = 0;
 
-function Difference({ from, to }: { from: Value; to: Value }) {
+function Difference({ from, to, same = "These are the same." }: { from: Value; to: Value; same?: string }) {
   const [original, text] = useMemo(() => [print(withoutLayout(from)), print(withoutLayout(to))], [from, to]);
-  if (original === text) return <p className="difference muted">These are the same.</p>;
+  if (original === text) return <p className="difference muted">{same}</p>;
   const marks = unifiedMergeView({
     original,
     mergeControls: false,
@@ -105,32 +106,41 @@ export function VersionsDialog(props: { saving: Saving; stored: Stored; draft: D
   );
 }
 
-export function ConflictDialog({ saving, rival, draft }: { saving: Saving; rival: Stored; draft: Draft }) {
-  const close = use(Close);
+export function ConflictDialog({
+  saving,
+  conflict,
+  draft,
+}: {
+  saving: Saving;
+  conflict: Conflict;
+  draft: Draft;
+}) {
+  const { theirs, holdsRun } = conflict;
   const { canWrite } = useMe();
-  function takeTheirs() {
-    draft.change(() => rival.definition);
-    saving.adopt(rival);
-    close?.();
-  }
-  async function saveMine() {
-    if (!(await saving.save(draft.value, rival)))
-      throw new Error("yet another version has been saved; it is shown now");
-  }
+  const base = saving.stored?.definition ?? null;
+  const hasMoves = !equal(withMoves(base, base, draft.value), base);
   return (
     <ActionDialog
-      title={`Version ${rival.version} was saved elsewhere`}
+      title={
+        theirs.version === saving.stored?.version
+          ? "The layout was changed elsewhere"
+          : `Version ${theirs.version} was saved elsewhere`
+      }
       isWide
       action="Save mine over it"
       tone="danger"
       disabled={!canWrite}
-      submit={saveMine}
+      submit={() => saving.keepMine(conflict)}
     >
       <div className="row wrap">
-        <p className="grow">This is what yours would change in it.</p>
-        <Button onClick={takeTheirs}>Open version {rival.version} instead</Button>
+        <p className="grow">
+          This is what yours would change in it.
+          {hasMoves && " The steps that you moved would go where you put them."}
+          {holdsRun && " Your run starts on whichever you choose."}
+        </p>
+        <Button onClick={() => saving.takeTheirs(conflict)}>Open version {theirs.version} instead</Button>
       </div>
-      <Difference from={rival.definition} to={draft.value} />
+      <Difference from={theirs.definition} to={draft.value} same="They differ only in their layout." />
     </ActionDialog>
   );
 }

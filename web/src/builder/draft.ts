@@ -6,48 +6,104 @@ import type { Value } from "../json/value";
 const MAX_HISTORY = 200;
 const PAUSE_MS = 1000;
 
-interface History {
-  past: Value[];
+export type Format = "JSON" | "YAML";
+
+/** The whole definition as it was typed in a text view. */
+export interface Typed {
+  format: Format;
+  text: string;
+  /** True until the text has been read into the draft's value. */
+  isUnread: boolean;
+  /** Why it cannot be read. */
+  fault?: Error;
+}
+
+/** The text is a part of the state, so that Undo and Redo never part it from its fault. */
+interface State {
   value: Value;
-  future: Value[];
+  typed?: Typed;
+}
+
+interface History {
+  past: State[];
+  now: State;
+  future: State[];
   last?: { topic: string; atMs: number };
 }
 
-type Action = "undo" | "redo" | { change: (value: Value) => Value; topic?: string; atMs: number };
+type Change = (state: State) => State;
+type Action = "undo" | "redo" | { amend: Change } | { change: Change; topic?: string; atMs: number };
 
 function reduce(history: History, action: Action): History {
-  const { past, value, future, last } = history;
+  const { past, now, future, last } = history;
   if (action === "undo") {
-    return past.length
-      ? { past: past.slice(0, -1), value: past.at(-1) ?? null, future: [value, ...future] }
-      : history;
+    const previous = past.at(-1);
+    return previous ? { past: past.slice(0, -1), now: previous, future: [now, ...future] } : history;
   }
   if (action === "redo") {
-    return future.length
-      ? { past: [...past, value], value: future[0] ?? null, future: future.slice(1) }
-      : history;
+    const [next, ...later] = future;
+    return next ? { past: [...past, now], now: next, future: later } : history;
+  }
+  if ("amend" in action) {
+    return { past: past.map(action.amend), now: action.amend(now), future: future.map(action.amend), last };
   }
   const { change, topic, atMs } = action;
-  const changed = change(value);
-  if (changed === value) return history;
+  const changed = change(now);
+  if (changed === now) return history;
+  // Text that was unfinished and has been typed over is not worth going back to.
+  const isUnfinished = now.typed?.isUnread;
   const goesOn = last && last.topic === topic && atMs - last.atMs < PAUSE_MS;
+  const isRepeat = isUnfinished && changed.typed && past.at(-1)?.value === now.value;
+  const left = isUnfinished && changed.typed ? { value: now.value } : now;
   return {
-    past: goesOn ? past : [...past.slice(-MAX_HISTORY), value],
-    value: changed,
+    past: goesOn || isRepeat ? past : [...past.slice(-MAX_HISTORY), left],
+    now: changed,
     future: [],
     last: topic === undefined ? undefined : { topic, atMs },
   };
 }
 
+function withValue(state: State, value: Value): State {
+  return value === state.value ? state : { value };
+}
+
+/** With no outcome, the text has not been read yet. */
+function withText({ value }: State, format: Format, text: string, outcome?: Value | Error): State {
+  return outcome === undefined || outcome instanceof Error
+    ? { value, typed: { format, text, isUnread: true, fault: outcome } }
+    : { value: outcome, typed: { format, text, isUnread: false } };
+}
+
 export type Draft = ReturnType<typeof useDraft>;
 
 export function useDraft(initial: Value) {
-  const [{ past, value, future }, dispatch] = useReducer(reduce, { past: [], value: initial, future: [] });
+  const [{ past, now, future }, dispatch] = useReducer(reduce, {
+    past: [],
+    now: { value: initial },
+    future: [],
+  });
+  const record = (change: Change, topic?: string) => dispatch({ change, topic, atMs: Date.now() });
   return {
-    value,
+    ...now,
     /** Changes with one `topic` and no pause between them, such as typing, are undone as one. */
     change: (change: (value: Value) => Value, topic?: string) =>
-      dispatch({ change, topic, atMs: Date.now() }),
+      record((state) => withValue(state, change(state.value)), topic),
+    /** For a change that is not the user's to undo. It applies to the whole history. */
+    amend: (change: (value: Value) => Value) =>
+      dispatch({
+        amend: (state) =>
+          state.typed?.isUnread
+            ? { ...state, value: change(state.value) }
+            : withValue(state, change(state.value)),
+      }),
+    type: (format: Format, text: string, outcome?: Value | Error) =>
+      record((state) => withText(state, format, text, outcome), "text"),
+    /** Gives the outcome of text that was typed earlier. It is ignored if that text has been typed over. */
+    resolve: (typed: Typed, outcome: Value | Error) =>
+      dispatch({
+        amend: (state) =>
+          state.typed === typed ? withText(state, typed.format, typed.text, outcome) : state,
+      }),
     undo: past.length ? () => dispatch("undo") : undefined,
     redo: future.length ? () => dispatch("redo") : undefined,
   };

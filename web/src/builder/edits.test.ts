@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { oneLine } from "../json/text";
 import { fromPlain, type Value } from "../json/value";
-import { placeSteps, removeStep, renameStep } from "./edits";
+import { placeSteps, removeStep } from "./edits";
+import { clashOf, renameStep } from "./renaming";
 
 const plain = (value: Value) => JSON.parse(oneLine(value));
 
@@ -13,6 +14,7 @@ test("a new id reaches the dependencies and templates that meant that step, and 
         id: "a-b",
         dependsOn: [id],
         url: `steps.a {{steps.${id}.output ?? 'steps.a'}} {{input.steps.a}} {{steps.a-b}}`,
+        body: `{{steps["${id}"].output ?? links['${id}']}} {{input. steps["a"]}} {{input["}}"] ?? steps.${id}}}`,
       },
       { id: "sees", steps: [{ id: "x", body: [`{{links.${id}}}`] }] },
       {
@@ -25,6 +27,17 @@ test("a new id reaches the dependencies and templates that meant that step, and 
     output: { it: `{{steps.${id}.status}}` },
   });
   expect(plain(renameStep(fromPlain(definition("a")), 0, "z"))).toEqual(definition("z"));
+});
+
+test("an id clashes with those beside, inside and around its list, but not with those of another map", () => {
+  const steps = [{ id: "a" }, { id: "one", steps: [{ id: "b" }] }, { id: "two", steps: [{ id: "c" }] }];
+  const clashes = (block: (string | number)[]) =>
+    ["a", "b", "c", "d"].filter((id) => clashOf(fromPlain({ steps }), block, id));
+
+  expect([clashes([]), clashes(["steps", 1])]).toEqual([
+    ["a", "b", "c"],
+    ["a", "b"],
+  ]);
 });
 
 test("a step that is removed is no longer depended on", () => {

@@ -2,13 +2,13 @@
 
 import type { Link } from "../graph/culling";
 import type { Point } from "../graph/layout";
-import { asFields, asList, asText, fromPlain, get, mapFields, set, type Value } from "../json/value";
+import { asFields, asList, asText, fromPlain, get, set, type Value } from "../json/value";
 import { freeName } from "../ui/format";
 
 export const stepsOf = (block: Value | undefined) => asList(get(block, "steps"));
 export const idOf = (step: Value | undefined) => asText(get(step, "id"));
 
-function changeSteps(block: Value, change: (step: Value, index: number) => Value): Value {
+export function changeSteps(block: Value, change: (step: Value, index: number) => Value): Value {
   return set(block, ["steps"], stepsOf(block).map(change));
 }
 
@@ -18,10 +18,10 @@ function without(step: Value, dependency: string): Value {
   return kept.length === all.length ? step : set(step, ["dependsOn"], kept.length ? kept : undefined);
 }
 
-/** It goes last, under an id that is free, and depends on the step at `after`. */
-export function addStep(block: Value, step: Value, after?: number): Value {
+/** It goes last, under an id that is free there and not `reserved`, and depends on the step at `after`. */
+export function addStep(block: Value, step: Value, reserved: string[], after?: number): Value {
   const steps = stepsOf(block);
-  const ids = new Set(steps.map(idOf));
+  const ids = new Set([...steps.map(idOf), ...reserved]);
   const id = freeName(idOf(step), (id) => ids.has(id));
   const named = set(set(step, ["id"], id), ["ui"], undefined);
   const added = set(block, ["steps", steps.length], named);
@@ -59,42 +59,4 @@ export function placeSteps(block: Value, positions?: readonly Point[]): Value {
     const ui = place(place(asFields(get(step, "ui")), "x"), "y");
     return step instanceof Map ? set(step, ["ui"], asFields(ui).size ? ui : undefined) : step;
   });
-}
-
-/** The dependencies and templates that named it follow. */
-export function renameStep(block: Value, index: number, to: string): Value {
-  const from = idOf(stepsOf(block)[index]);
-  const renamed = set(block, ["steps", index, "id"], to);
-  if (stepsOf(renamed).some((step) => idOf(step) === from)) return renamed;
-
-  const inTemplate = (template: string) =>
-    template.replace(/'[^']*'|"[^"]*"|(?<![\w.-])(steps|links)\.([\w-]+)/g, (whole, root, id) =>
-      id === from ? `${root}.${to}` : whole,
-    );
-  const inValue = (value: Value): Value => {
-    if (typeof value === "string") return value.replace(/\{\{.*?\}\}/gs, inTemplate);
-    return Array.isArray(value) ? value.map(inValue) : mapFields(value, inValue);
-  };
-  const inStep = (step: Value): Value => {
-    const hidesIt = stepsOf(step).some((inner) => idOf(inner) === from);
-    return mapFields(step, (part, key) => {
-      if (hidesIt && (key === "steps" || readsOwnSteps(key))) return part;
-      return key === "steps" && Array.isArray(part) ? part.map(inStep) : inValue(part);
-    });
-  };
-  const relinked = changeSteps(renamed, (step) =>
-    mapFields(inStep(step), (part, key) =>
-      key === "dependsOn" && Array.isArray(part) ? part.map((id) => (id === from ? to : id)) : part,
-    ),
-  );
-  return mapFields(relinked, (part, key) => (readsOwnSteps(key) ? inValue(part) : part));
-}
-
-const readsOwnSteps = (field: string) => field === "output" || field === "until";
-
-/** What two versions are compared by. */
-export function withoutLayout(block: Value): Value {
-  if (!(block instanceof Map)) return block;
-  const bare = set(block, ["ui"], undefined);
-  return stepsOf(bare).length ? changeSteps(bare, withoutLayout) : bare;
 }

@@ -1,4 +1,4 @@
-// What the canvas, the JSON view and the inspector share.
+// What the canvas, the text views and the inspector share.
 
 import type { Schemas } from "@sdk/types";
 import type { Finding } from "../form/context";
@@ -6,6 +6,7 @@ import { resolve, type Schema, variantsOf } from "../form/schema";
 import { get, type Path, set, type Value } from "../json/value";
 import type { Draft } from "./draft";
 import type { Focus } from "./focus";
+import type { Saving } from "./saving";
 
 export interface Parts {
   catalog: Schemas["Catalog"];
@@ -13,6 +14,7 @@ export interface Parts {
   focus: Focus;
   setFocus: (focus: Focus) => void;
   findings: Finding[];
+  saving: Saving;
 }
 
 /** The schema of each type of step that the server has. */

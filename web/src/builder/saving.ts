@@ -1,93 +1,145 @@
 // Storing the draft, and noticing what others store meanwhile.
+//
+// A save names the revision that it replaces. If another is stored, moves of steps are merged, and any other
+// change is a conflict for the user to settle. A save that gets no reply is remembered, and counts as done
+// once its definition is found stored.
 
-import { ConflictError, NotFoundError } from "@sdk/errors";
-import { useState } from "react";
-import { call, callExactly } from "../api/calls";
-import { useApi, useChange } from "../api/queries";
-import { oneLine } from "../json/text";
-import { asText, get, type Value } from "../json/value";
+import { ConflictError, UnreachableError } from "@sdk/errors";
+import { passingIfUnexplained } from "@sdk/patience";
+import { useIsMutating, useQuery } from "@tanstack/react-query";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { equal, get, set, type Value } from "../json/value";
 import { toast } from "../ui/Toasts";
+import type { Draft } from "./draft";
+import { canMerge, withMoves } from "./merging";
+import { useSettled } from "./settled";
+import { findStored, nameOf, type Stored, writeStored } from "./stored";
 
 const WATCH_MS = 5000;
 
-export interface Stored {
-  name: string;
-  version: number;
-  definition: Value;
-}
-
-export async function readStored(name: string, version?: number): Promise<Stored> {
-  const pipeline = await callExactly("GET /api/pipelines/{name}", { path: { name }, options: { version } });
-  return {
-    name,
-    version: Number(asText(get(pipeline, "version"))),
-    definition: get(pipeline, "definition") ?? null,
-  };
-}
-
-async function store(definition: Value, over: Stored | undefined): Promise<Stored> {
-  if (!over) {
-    const { name, version } = await call("POST /api/pipelines", { body: oneLine(definition) });
-    return { name, version, definition };
-  }
-  const path = { name: over.name };
-  // The switch may have been flipped since. A definition that spells it out must not flip it back.
-  const written = get(definition, "enabled");
-  const keepsSwitch = written !== undefined && written === get(over.definition, "enabled");
-  const enabled = keepsSwitch ? (await call("GET /api/pipelines/{name}", { path })).enabled : undefined;
-  const body = oneLine({ definition, enabled, expectedVersion: over.version });
-  return {
-    ...over,
-    version: (await call("PATCH /api/pipelines/{name}", { path, body })).version,
-    definition,
-  };
+export interface Conflict {
+  theirs: Stored;
+  /** Whether a run will start once it is settled. */
+  holdsRun: boolean;
+  end: (isSettled: boolean) => void;
 }
 
 export type Saving = ReturnType<typeof useSaving>;
 
-export function useSaving(initial: Stored | undefined) {
-  const [stored, setStored] = useState(initial);
-  /** Someone else's version, which a save ran into. */
-  const [rival, setRival] = useState<Stored>();
-  const versions = useApi(
-    "GET /api/pipelines/{name}/versions",
-    { path: { name: stored?.name ?? "" }, options: { limit: 1 } },
-    { enabled: !!stored, refetchInterval: WATCH_MS },
-  );
-  const isDeleted = versions.error instanceof NotFoundError;
-  const newest = isDeleted ? undefined : versions.data?.data[0]?.version;
+export const nameTaken = (name: string) => `a pipeline called ${name} already exists; choose another name`;
 
-  async function save(definition: Value, over = isDeleted ? undefined : stored): Promise<Stored | undefined> {
+export function useSaving(initial: Stored | undefined, draft: Draft) {
+  /** What the draft is a change to. */
+  const [stored, setStored] = useState(initial);
+  const [conflict, setConflict] = useState<Conflict>();
+  const unanswered = useRef<Value[]>([]);
+  const isBusy = useIsMutating() > 0;
+
+  const typedName = useSettled(nameOf(draft.value));
+  const name = stored?.name ?? typedName;
+  // The revision is in the key, so that an answer from before a save is not taken for a later change.
+  const latest = useQuery({
+    queryKey: ["latest", name, stored?.revision],
+    queryFn: () => findStored(name),
+    enabled: !!name,
+    refetchInterval: () => (stored || unanswered.current.length ? WATCH_MS : false),
+    gcTime: 0,
+  }).data;
+  const isDeleted = !!stored && latest === null;
+
+  function adopt(saved: Stored) {
+    unanswered.current = [];
+    setStored(saved);
+    // A stored pipeline keeps its name, so Undo must not bring back an earlier one.
+    if (!stored) draft.amend((it) => (nameOf(it) === saved.name ? it : set(it, ["name"], saved.name)));
+  }
+  function confirm(saved: Stored): undefined {
+    const { version } = saved;
+    toast(version === stored?.version ? `Saved. It is still version ${version}` : `Saved version ${version}`);
+    adopt(saved);
+  }
+  /** The same, if it is what one of the saves without a reply stored. */
+  function asOwn(found: Stored | null | undefined): Stored | undefined {
+    if (!found || found.revision === stored?.revision) return undefined;
+    const definition = unanswered.current.find((sent) => equal(sent, found.definition));
+    return definition === undefined ? undefined : { ...found, definition };
+  }
+
+  const follow = useEffectEvent((found: Stored) => {
+    const own = asOwn(found);
+    if (own) return confirm(own);
+    const written = get(stored?.definition, "enabled");
+    if (found.revision !== stored?.revision || written !== !found.enabled) return;
+    const flip = (it: Value) => (get(it, "enabled") === written ? set(it, ["enabled"], found.enabled) : it);
+    setStored({ ...found, definition: flip(stored.definition) });
+    draft.amend(flip);
+  });
+  useEffect(() => void (latest && !isBusy && follow(latest)), [latest, isBusy]);
+
+  /** Gives what someone else has stored, if that is in the way. */
+  async function attempt(mine: Value, over: Stored | undefined): Promise<Stored | undefined> {
     try {
-      const saved = await store(definition, over);
-      toast(
-        saved.version === over?.version
-          ? `Saved. It is still version ${saved.version}`
-          : `Saved version ${saved.version}`,
-      );
-      setStored(saved);
-      return saved;
+      return confirm(await writeStored(mine, over));
     } catch (error) {
-      if (!(over && error instanceof ConflictError)) throw error;
-      setRival(await readStored(over.name));
+      if (passingIfUnexplained(error) instanceof UnreachableError) {
+        unanswered.current.push(mine);
+        const own = asOwn(await findStored(nameOf(mine)).catch(() => null));
+        if (own?.definition === mine) return confirm(own);
+        throw new Error("the server did not confirm the save. Your changes are still here; save again");
+      }
+      const theirs = error instanceof ConflictError && (await findStored(nameOf(mine)));
+      if (!theirs || theirs.revision === over?.revision) throw error;
+      if (asOwn(theirs)) return attempt(mine, theirs);
+      if (!stored) throw new Error(nameTaken(theirs.name));
+      const base = over ?? stored;
+      return canMerge(base.definition, mine, theirs.definition) ? overwrite(mine, base, theirs) : theirs;
     }
   }
-  const change = useChange((definition: Value) => save(definition));
-  const look = useChange(async () => stored && setRival(await readStored(stored.name)));
+  async function overwrite(mine: Value, base: Stored, theirs: Stored): Promise<Stored | undefined> {
+    const withTheirMoves = (it: Value) => withMoves(it, base.definition, theirs.definition);
+    const newer = await attempt(withTheirMoves(mine), theirs);
+    if (!newer) draft.amend(withTheirMoves);
+    return newer;
+  }
+  function ask(theirs: Stored, holdsRun = false): Promise<boolean> {
+    return new Promise((resolve) => {
+      function end(isSettled: boolean) {
+        setConflict(undefined);
+        resolve(isSettled);
+      }
+      setConflict({ theirs, holdsRun, end });
+    });
+  }
 
   return {
     stored,
-    rival,
+    conflict,
     /** Someone else has deleted it, so a save creates it again. */
     isDeleted,
-    newer:
-      stored && newest !== undefined && newest > stored.version && !change.isPending ? newest : undefined,
-    /** Gives undefined, and sets `rival`, if the version to replace is no longer the latest. */
-    save,
-    /** The same, with any failure as a toast. */
-    change,
-    showRival: () => look.mutate(),
-    dismissRival: () => setRival(undefined),
-    adopt: setStored,
+    /** Whether the stored pipeline is on. */
+    isEnabled: stored && !isDeleted ? (latest ?? stored).enabled : undefined,
+    isNameTaken: !stored && !isBusy && latest?.name === nameOf(draft.value),
+    newer: stored && latest && latest.version > stored.version && !isBusy ? latest : undefined,
+    compare: (theirs: Stored) => void ask(theirs),
+    /** It waits for any conflict to be settled, and gives false if the user leaves that unsettled. */
+    async save(mine: Value, holdsRun = false): Promise<boolean> {
+      if (stored && nameOf(mine) !== stored.name) throw new Error(cannotRename(stored.name));
+      const theirs = await attempt(mine, isDeleted ? undefined : stored);
+      return !theirs || ask(theirs, holdsRun);
+    },
+    async keepMine(open: Conflict) {
+      const theirs = await overwrite(draft.value, stored ?? open.theirs, open.theirs);
+      if (!theirs) return open.end(true);
+      setConflict({ ...open, theirs });
+      throw new Error("yet another change has been saved; it is shown now");
+    },
+    takeTheirs({ theirs, end }: Conflict) {
+      draft.change(() => theirs.definition);
+      adopt(theirs);
+      end(true);
+    },
   };
 }
+
+export const cannotRename = (name: string) =>
+  `a stored pipeline keeps its name; change it back to ${name}, or paste its text into a new pipeline`;

@@ -4,22 +4,24 @@ import { ArrowRight, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApi } from "../api/queries";
 import { type FieldProps, FormContext, useForm } from "../form/context";
-import { Field, Fields, Strays } from "../form/Fields";
+import { Field, Fields, Strays, useIsRaw } from "../form/Fields";
 import { aria, Frame } from "../form/Frame";
-import { LineInput, NameInput, SelectInput, TypedInput } from "../form/inputs";
+import { LineInput, SelectInput, TypedInput } from "../form/inputs";
+import { NameInput } from "../form/NameInput";
 import { Pairs } from "../form/Pairs";
 import type { Schema } from "../form/schema";
 import { asList, asText, get } from "../json/value";
 import { Button } from "../ui/Button";
 import { plural } from "../ui/format";
-import { toast } from "../ui/Toasts";
-import { idOf, renameStep, stepsOf } from "./edits";
+import { idOf, stepsOf } from "./edits";
 import { focusOn, pathOf } from "./focus";
 import { changeBlock, type Parts } from "./parts";
+import { clashOf, renameStep } from "./renaming";
+import { Schedule, WebhookAddress } from "./Triggers";
 
 type Props = { field: FieldProps; parts: Parts };
 
-export function specialField(field: FieldProps, parts: Parts, isStored: boolean): ReactNode {
+export function specialField(field: FieldProps, parts: Parts): ReactNode {
   const { path } = field;
   const holder = pathOf(focusOn(path));
   const name = path
@@ -29,7 +31,22 @@ export function specialField(field: FieldProps, parts: Parts, isStored: boolean)
   const type = holder.length ? get(parts.draft.value, ...holder, "type") : "definition";
   const props = { field, parts };
 
-  if (type === "definition" && name === "name" && isStored) return null;
+  if (type === "definition" && name === "enabled") return parts.saving.stored && <Enabled {...props} />;
+  if (/^triggers\.\d+\.schedule$/.test(name)) return <Schedule {...field} />;
+  if (/^triggers\.\d+\.timezone$/.test(name)) return null;
+  if (/^triggers\.\d+\.secret$/.test(name)) {
+    return (
+      <>
+        <Ordinary {...field} />
+        <WebhookAddress {...props} />
+      </>
+    );
+  }
+  if (name === "headers" || name === "query") {
+    // These are sent as text, so 1.10 must not become a number. A list repeats a query's parameter.
+    const additionalProperties = { type: name === "query" ? ["string", "array"] : "string" };
+    return <Ordinary {...field} schema={{ ...field.schema, additionalProperties }} />;
+  }
   if (name === "onFailure" || (type === "pipeline" && name === "name")) return <PipelineName {...props} />;
   if (type === "workflow" && name === "name") return suggesting(field, parts.catalog.workflows);
   if (name === "target")
@@ -39,6 +56,35 @@ export function specialField(field: FieldProps, parts: Parts, isStored: boolean)
     );
   const Special = { id: Id, method: Method, dependsOn: DependsOn, steps: Steps, params: Params }[name];
   return Special && <Special {...props} />;
+}
+
+/** The input that the schema alone gives. */
+function Ordinary(field: FieldProps) {
+  return (
+    <FormContext value={{ ...useForm(), special: undefined }}>
+      <Field {...field} />
+    </FormContext>
+  );
+}
+
+/** A definition that does not say leaves the stored pipeline as it is, so the field shows that state. */
+function Enabled({ field, parts: { saving } }: Props) {
+  const { value, edit } = useForm();
+  const isOn = (get(value, ...field.path) ?? saving.isEnabled ?? true) === true;
+  return (
+    <Frame {...field}>
+      {(wiring) => (
+        <select
+          {...aria(wiring)}
+          value={String(isOn)}
+          onChange={(event) => edit(field.path, event.target.value === "true")}
+        >
+          <option>true</option>
+          <option>false</option>
+        </select>
+      )}
+    </Frame>
+  );
 }
 
 function suggesting(field: FieldProps, suggestions: string[]): ReactNode {
@@ -66,13 +112,16 @@ function Method({ field }: Props) {
 function Id({ field, parts: { draft } }: Props) {
   const { block, selected = 0 } = focusOn(field.path);
   const steps = stepsOf(get(draft.value, ...block));
-  function rename(id: string) {
-    if (steps.some((step) => idOf(step) === id)) toast(`Another step here is called ${id}`, "failed");
-    else if (id) changeBlock(draft, block, (it) => renameStep(it, selected, id));
-  }
+  const rename = (id: string) => changeBlock(draft, block, (it) => renameStep(it, selected, id));
+  const refusalOf = (id: string) =>
+    new RegExp(field.schema.pattern ?? "").test(id)
+      ? clashOf(draft.value, block, id)
+      : `"${id}" cannot be an ID. ${field.schema.description}`;
   return (
     <Frame {...field} schema={{}}>
-      {(wiring) => <NameInput name={idOf(steps[selected])} rename={rename} wiring={wiring} />}
+      {(wiring) => (
+        <NameInput name={idOf(steps[selected])} rename={rename} refusalOf={refusalOf} wiring={wiring} />
+      )}
     </Frame>
   );
 }
@@ -137,13 +186,7 @@ function Params({ field, parts: { catalog } }: Props) {
   const target = get(form.value, ...field.path.slice(0, -1), "target");
   const known = catalog.functions.find((each) => each.target === target);
   const value = get(form.value, ...field.path);
-  if (value !== undefined && !(value instanceof Map)) {
-    return (
-      <FormContext value={{ ...form, special: undefined }}>
-        <Field {...field} />
-      </FormContext>
-    );
-  }
+  if (useIsRaw(value)) return <Ordinary {...field} />;
   const schema: Schema | undefined = known?.params;
   if (!schema || schema.additionalProperties)
     return <Pairs {...field} schema={{ description: known?.description ?? "The keyword arguments." }} />;

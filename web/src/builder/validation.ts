@@ -3,22 +3,18 @@
 import { InvalidError } from "@sdk/errors";
 import type { Issue } from "@sdk/types";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useEffect, useMemo, useState } from "react";
+import { useMemo } from "react";
 import { call } from "../api/calls";
 import type { Finding } from "../form/context";
 import { readPath, spellPath } from "../json/paths";
 import type { Path } from "../json/value";
-
-const SETTLE_MS = 300;
+import { useSettled } from "./settled";
 
 export type Validation = ReturnType<typeof useValidation>;
 
-export function useValidation(text: string) {
-  const [body, setBody] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(setBody, SETTLE_MS, text);
-    return () => clearTimeout(timer);
-  }, [text]);
+/** `advice` is listed with what the server finds. */
+export function useValidation(text: string, advice: Finding[]) {
+  const body = useSettled(text);
   const query = useQuery({
     queryKey: ["validation", body],
     queryFn: () => validate(body),
@@ -26,12 +22,12 @@ export function useValidation(text: string) {
     refetchOnWindowFocus: false,
     gcTime: 0,
   });
-  const findings = useMemo(() => query.data ?? [], [query.data]);
+  const findings = useMemo(() => [...advice, ...(query.data ?? [])], [advice, query.data]);
   return {
     findings,
     issues: findings.filter(({ isWarning }) => !isWarning).length,
     isCurrent: body === text && query.isSuccess && !query.isFetching,
-    again: () => (body === text ? void query.refetch() : setBody(text)),
+    again: () => void (body === text && query.refetch()),
   };
 }
 

@@ -1,8 +1,8 @@
 // A form for any schema. So a new step type or field needs nothing written here.
 
 import { Plus, X } from "lucide-react";
-import type { ReactNode } from "react";
-import { asFields, asList, asText, get, NO_FIELDS, type Path } from "../json/value";
+import { type ReactNode, useState } from "react";
+import { asFields, asList, asText, get, NO_FIELDS, type Path, type Value } from "../json/value";
 import { Button } from "../ui/Button";
 import { formatName } from "../ui/format";
 import { type FieldProps, useForm } from "./context";
@@ -48,17 +48,27 @@ export function Strays({ schema, path }: FieldsProps) {
   ));
 }
 
+/**
+ * Whether a value that could be shown as an object's rows is typed as text instead. Once it is, it stays so,
+ * since a change of input in the middle of typing would take the focus away.
+ */
+export function useIsRaw(value: Value | undefined): boolean {
+  const [isRaw, setIsRaw] = useState(false);
+  if (!isRaw && value !== undefined && !(value instanceof Map)) setIsRaw(true);
+  return isRaw;
+}
+
 export function Field(field: FieldProps): ReactNode {
   const form = useForm();
+  const value = get(form.value, ...field.path);
+  const mayBeObject = !useIsRaw(value);
   const special = form.special?.(field);
   if (special !== undefined) return special;
 
   const { path } = field;
   const schema = form.lacksDefaults ? { ...field.schema, default: undefined } : field.schema;
-  const value = get(form.value, ...path);
   const kinds = kindsOf(schema);
   const takesOnly = (kind: string) => kinds.length === 1 && kinds[0] === kind;
-  const mayBeObject = value === undefined || value instanceof Map;
   if (variantsOf(resolve(schema.items, form.root)).size && (value === undefined || Array.isArray(value))) {
     return <Variants {...field} />;
   }

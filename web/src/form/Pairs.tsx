@@ -1,13 +1,14 @@
 // An object whose keys are the user's to choose, as rows.
 
 import { Plus, X } from "lucide-react";
+import { useEffect, useState } from "react";
 import { asFields, get } from "../json/value";
 import { Button } from "../ui/Button";
 import { freeName } from "../ui/format";
-import { toast } from "../ui/Toasts";
 import { type FieldProps, useForm } from "./context";
 import { Frame } from "./Frame";
-import { NameInput, TypedInput } from "./inputs";
+import { TypedInput } from "./inputs";
+import { NameInput } from "./NameInput";
 import { resolve } from "./schema";
 
 export function Pairs(field: FieldProps) {
@@ -16,13 +17,19 @@ export function Pairs(field: FieldProps) {
   const pairs = asFields(get(form.value, ...path));
   const others = schema.additionalProperties;
   const valueSchema = resolve(typeof others === "object" ? others : {}, form.root);
-  const rename = (from: string, to: string) => {
-    if (pairs.has(to)) toast(`${label} already has "${to}"`, "failed");
-    else form.edit(path, new Map([...pairs].map(([key, value]) => [key === from ? to : key, value])));
-  };
+  const [added, setAdded] = useState<string>();
+  // A row takes the focus once, and not again if its key comes back by Undo.
+  useEffect(() => void (added && setAdded(undefined)), [added]);
+  const rename = (from: string, to: string) =>
+    form.edit(path, new Map([...pairs].map(([key, value]) => [key === from ? to : key, value])));
+  const refusalOf = (key: string) => (pairs.has(key) ? `${label} already has "${key}".` : undefined);
   const remove = (key: string) =>
     form.edit(pairs.size === 1 && !isRequired ? path : [...path, key], undefined);
-  const add = () => form.edit([...path, freeName("key", (key) => pairs.has(key))], "");
+  function add() {
+    const key = freeName("key", (key) => pairs.has(key));
+    form.edit([...path, key], "");
+    setAdded(key);
+  }
 
   return (
     <Frame {...field} actions={<Button icon={Plus} tone="quiet" label={`Add to ${label}`} onClick={add} />}>
@@ -33,6 +40,8 @@ export function Pairs(field: FieldProps) {
             <NameInput
               name={key}
               rename={(to) => rename(key, to)}
+              refusalOf={refusalOf}
+              isNew={key === added}
               wiring={{ ...wiring, label: `${label}: name ${index + 1}`, isInvalid: false }}
             />
             <TypedInput

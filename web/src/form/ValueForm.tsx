@@ -8,6 +8,7 @@ import { Editor } from "../ui/Editor";
 import { JSON_TEXT, TYPING } from "../ui/editing";
 import { type Form, FormContext } from "./context";
 import { Fields, Strays } from "./Fields";
+import { useHeldInputs } from "./held";
 import { resolve, type Schema, startingValue } from "./schema";
 
 export interface Asking {
@@ -19,7 +20,7 @@ export interface Asking {
   lacksDefaults?: boolean;
 }
 
-/** The value is undefined while its text is not JSON. */
+/** The value is undefined while its text is not JSON, or one of its keys is refused. */
 export function useValueForm({
   schema,
   label,
@@ -31,6 +32,7 @@ export function useValueForm({
   const initial = asking.initial ?? (lacksDefaults ? startingValue(root, root) : NO_FIELDS);
   const [value, setValue] = useState(initial);
   const [text, setText] = useState(() => (shape.properties ? undefined : print(initial)));
+  const { noteHeldInput, refusal } = useHeldInputs();
   const parsed = text === undefined ? value : text.trim() ? tryParse(text) : initial;
   const fault = parsed instanceof JsonError ? parsed.message : undefined;
 
@@ -57,7 +59,7 @@ export function useValueForm({
         </div>
       )}
       {text === undefined ? (
-        <FormContext value={{ value, root, edit, findings: [], lacksDefaults }}>
+        <FormContext value={{ value, root, edit, findings: [], lacksDefaults, noteHeldInput }}>
           <Fields schema={shape} path={[]} />
           <Strays schema={shape} path={[]} />
         </FormContext>
@@ -79,5 +81,5 @@ export function useValueForm({
       )}
     </div>
   );
-  return [parsed instanceof JsonError ? undefined : parsed, form];
+  return [parsed instanceof JsonError || refusal ? undefined : parsed, form];
 }

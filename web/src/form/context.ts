@@ -18,6 +18,9 @@ export interface FieldProps {
   isRequired?: boolean;
 }
 
+/** Called while an input holds typing that is not in the value. What it returns is called when that ends. */
+export type NoteHeldInput = (refusal: string | undefined) => () => void;
+
 export interface Form {
   value: Value;
   /** Where references lead. */
@@ -30,6 +33,7 @@ export interface Form {
   pathsAt?: (path: Path) => Promise<string[]>;
   /** An input that knows more than the schema does, or undefined for the usual one. */
   special?: (field: FieldProps) => ReactNode;
+  noteHeldInput: NoteHeldInput;
 }
 
 export const FormContext = createContext<Form | undefined>(undefined);

@@ -1,6 +1,6 @@
 // The inputs for one value.
 
-import { type KeyboardEvent, useId, useState } from "react";
+import { useId, useLayoutEffect, useRef, useState } from "react";
 import { oneLine } from "../json/text";
 import { asText, fromPlain, get, kindOf, type Path, type Value } from "../json/value";
 import { Editor } from "../ui/Editor";
@@ -48,6 +48,11 @@ export function TypedInput({ path, schema, wiring, blank }: InputProps & { blank
       : `${sample === schema.default ? "" : "e.g. "}${show(fromPlain(sample))}`;
   const miss = nearMiss(text, kinds);
   const { pathsAt } = form;
+  // The editor keeps its first completion, and outlives a change of path such as its row's renaming.
+  const latestPath = useRef(path);
+  useLayoutEffect(() => {
+    latestPath.current = path;
+  });
 
   return (
     <div
@@ -55,13 +60,16 @@ export function TypedInput({ path, schema, wiring, blank }: InputProps & { blank
       data-kind={kinds.length !== 1 && value !== undefined ? KIND_NAMES[kindOf(value)] : undefined}
     >
       <Editor
-        key={path.join()}
         {...wiring}
         text={text}
         look={PROSE.includes(String(path.at(-1))) ? "prose" : "input"}
         example={example}
         onChange={type}
-        extensions={[LINE, VERBATIM, pathsAt ? [TEMPLATES, completing(() => pathsAt(path))] : UNDO]}
+        extensions={[
+          LINE,
+          VERBATIM,
+          pathsAt ? [TEMPLATES, completing(() => pathsAt(latestPath.current))] : UNDO,
+        ]}
       />
       {miss && (
         <p className="finding" data-status="waiting">
@@ -127,33 +135,5 @@ export function Suggestions({ id, values }: { id: string; values: string[] }) {
         <option key={value} value={value} />
       ))}
     </datalist>
-  );
-}
-
-/** It renames only when it is left, since a name half typed may be another's. */
-export function NameInput(props: { name: string; rename: (name: string) => void; wiring: Wiring }) {
-  const [typed, setTyped] = useState<string>();
-  const commit = () => {
-    if (typed !== undefined && typed !== props.name) props.rename(typed);
-    setTyped(undefined);
-  };
-  function onKeyDown(event: KeyboardEvent) {
-    const shortcut = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
-    if (event.key === "Enter") event.preventDefault(); // It would submit a form whose row has no value yet.
-    if (event.key === "Enter" || shortcut === "s") commit();
-    // What is typed is not in the draft yet, so it is the input's own to undo.
-    else if (shortcut && typed !== undefined && typed !== props.name) event.stopPropagation();
-  }
-  return (
-    <input
-      {...aria(props.wiring)}
-      className="mono"
-      autoComplete="off"
-      spellCheck={false}
-      value={typed ?? props.name}
-      onChange={(event) => setTyped(event.target.value)}
-      onBlur={commit}
-      onKeyDown={onKeyDown}
-    />
   );
 }

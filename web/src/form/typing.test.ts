@@ -10,6 +10,9 @@ test.each<[string, Kind[], string]>([
   ["007", [], '"007"'],
   ["{{input.n}}", ["number"], '"{{input.n}}"'],
   ["true", ["string", "boolean"], "true"],
+  ["1.10", ["string", "array"], '"1.10"'],
+  ['"a b"', ["string", "array"], '"\\"a b\\""'],
+  ['"[1]"', ["string", "array"], '"[1]"'],
   ["[1]", ["string", "number"], '"[1]"'],
 ])("%s in a field of %j is %s, and shows as it was typed", (typed, kinds, json) => {
   const value = valueOfTyped(typed, kinds);

@@ -8,9 +8,14 @@ const takesOnlyText = (kinds: Kind[]) => kinds.length === 1 && kinds[0] === "str
 /** JSON of a kind that the field takes is that value, and anything else is text. */
 export function valueOfTyped(text: string, kinds: Kind[]): Value {
   const value = takesOnlyText(kinds) ? text : tryParse(text);
-  if (value instanceof JsonError) return text;
+  if (value instanceof JsonError || value === text) return text;
   const kind = kindOf(value);
-  return !kinds.length || kinds.includes(kind) || kind === "string" || kind === "null" ? value : text;
+  if (!kinds.includes("string")) {
+    return !kinds.length || kinds.includes(kind) || kind === "string" || kind === "null" ? value : text;
+  }
+  // Where text is expected, quotes are a part of it, unless they keep it from being read as something else.
+  if (typeof value === "string") return valueOfTyped(value, kinds) === value ? text : value;
+  return kinds.includes(kind) ? value : text;
 }
 
 /** Text is in quotes only where it would otherwise be read as something else. */

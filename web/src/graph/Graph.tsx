@@ -105,6 +105,8 @@ function Flow({ steps, selected, onSelect, editing }: GraphProps) {
   }
 
   function onKeyDown({ key, target }: KeyboardEvent) {
+    // A click on a link puts the focus on the whole graph, so keys are heard there. The tools keep their own.
+    if ((target as HTMLElement).closest(".graph-tools")) return;
     if (key === "Enter" && (target as HTMLElement).dataset.id === String(selected)) editing?.inspect();
     if (key !== "Delete" && key !== "Backspace") return;
     if (linkToCut) editing?.disconnect(linkToCut);
@@ -129,6 +131,7 @@ function Flow({ steps, selected, onSelect, editing }: GraphProps) {
       data-editable={!!editing}
       data-dense={isLarge(steps) && links.length > 2 * steps.length}
       ref={frame}
+      onKeyDown={onKeyDown}
     >
       {scene.isSketch && <Sketch steps={steps} positions={positions} links={links} />}
       <ReactFlow
@@ -141,7 +144,6 @@ function Flow({ steps, selected, onSelect, editing }: GraphProps) {
         }
         onConnect={({ source, target }) => editing?.connect([Number(source), Number(target)])}
         onNodeDoubleClick={(_, node) => editing?.open(Number(node.id))}
-        onKeyDown={onKeyDown}
         onMoveStart={(event) => {
           if (event) hasMoved.current = true;
         }}

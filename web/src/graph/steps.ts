@@ -3,6 +3,7 @@
 import { asList, asText, get, type Value } from "../json/value";
 import { plural } from "../ui/format";
 import { PITCH, type Point } from "./layout";
+import { Places } from "./places";
 
 export interface GraphStep {
   id: string;
@@ -17,6 +18,7 @@ export interface GraphStep {
   warnings?: number;
 }
 
+const MAX_COORDINATE = 1e9; // Much farther out, a step to the side would be lost in rounding.
 const TELLING_FIELDS = ["target", "url", "name", "duration", "message", "prompt"];
 
 export function graphSteps(steps: readonly Value[]): GraphStep[] {
@@ -29,7 +31,7 @@ export function graphSteps(steps: readonly Value[]): GraphStep[] {
       type: asText(get(step, "type")),
       detail: detailOf(step),
       parents: [...new Set(parents)],
-      position: Number.isFinite(x + y) ? { x, y } : undefined,
+      position: Math.abs(x) + Math.abs(y) < MAX_COORDINATE ? { x, y } : undefined,
       isConditional: (get(step, "condition") ?? null) !== null,
     };
   });
@@ -41,14 +43,19 @@ function detailOf(step: Value): string {
   return detail.replace(/^https?:\/\//, "").slice(0, 80);
 }
 
-/** Once some steps have been placed by hand, the rest go beneath them. */
+/** Once some steps have been placed by hand, each other goes in the nearest free place under its parents. */
 export function positionsOf(steps: readonly GraphStep[], automatic: readonly Point[]): readonly Point[] {
-  if (!steps.some(({ position }) => position)) return automatic;
-  let bottom = steps.reduce((y, { position }) => Math.max(y, position?.y ?? y), -Infinity);
-  const positions: Point[] = [];
-  for (const { position, parents } of steps) {
-    if (!position) bottom += PITCH.y;
-    positions.push(position ?? { x: positions[parents[0] ?? 0]?.x ?? 0, y: bottom });
+  const positions = steps.map(({ position }) => position);
+  const placed = positions.filter((position) => position !== undefined);
+  if (!placed.length) return automatic;
+  const top = placed.reduce((a, b) => (b.y < a.y ? b : a));
+  const places = new Places(placed);
+  const parentsFirst = [...steps.keys()].sort((a, b) => (automatic[a]?.y ?? 0) - (automatic[b]?.y ?? 0));
+  for (const index of parentsFirst.filter((index) => !positions[index])) {
+    const parents = steps[index]?.parents.flatMap((parent) => positions[parent] ?? []) ?? [];
+    const x = parents.reduce((sum, parent) => sum + parent.x, 0) / parents.length;
+    const y = parents.reduce((lowest, parent) => Math.max(lowest, parent.y), -Infinity) + PITCH.y;
+    positions[index] = places.takeBeside(parents.length ? { x: Math.round(x), y } : top);
   }
-  return positions;
+  return positions as Point[];
 }

@@ -34,10 +34,36 @@ export function set(value: Value | undefined, path: Path, part: Value | undefine
   const inner = rest.length ? set(get(value, key), rest, part) : part;
   if (typeof key === "number")
     return asList(value).toSpliced(key, 1, ...(inner === undefined ? [] : [inner]));
-  const fields = new Map(asFields(value));
-  if (inner === undefined) fields.delete(key);
-  else fields.set(key, inner);
+  return withField(asFields(value), key, inner);
+}
+
+/** For an object that has lost a field, the order of its keys with that field still among them. */
+const formerOrders = new WeakMap<Fields, string[]>();
+
+/** A field that is emptied and typed again goes back to its place. */
+function withField(old: Fields, key: string, part: Value | undefined): Fields {
+  const former = formerOrders.get(old);
+  if (!former && part !== undefined) return new Map(old).set(key, part);
+  const order = [...new Set([...(former ?? old.keys()), ...(part === undefined ? [] : [key])])];
+  const fields = new Map<string, Value>();
+  for (const name of order) {
+    const kept = name === key ? part : old.get(name);
+    if (kept !== undefined) fields.set(name, kept);
+  }
+  if (fields.size < order.length) formerOrders.set(fields, order);
   return fields;
+}
+
+/** The order of keys counts. A fraction's spelling does not, since the server stores 1.10 as 1.1. */
+export function equal(a: Value | undefined, b: Value | undefined): boolean {
+  if (a === b) return true;
+  if (a instanceof Digits && b instanceof Digits) {
+    const areFractions = [a, b].every(({ text }) => /[.e]/i.test(text));
+    return a.text === b.text || (areFractions && Number(a.text) === Number(b.text));
+  }
+  if (a instanceof Map && b instanceof Map) return equal([...a], [...b]);
+  if (!Array.isArray(a) || !Array.isArray(b)) return false;
+  return a.length === b.length && a.every((part, index) => equal(part, b[index]));
 }
 
 export function mapFields(value: Value, change: (part: Value, key: string) => Value): Value {

@@ -1,19 +1,19 @@
-// The stored pipelines, or the examples while there are none.
+// The stored pipelines, and the examples that a new one may begin as.
 
 import "./pages.css";
 import type { Schemas } from "@sdk/types";
-import { CalendarClock, type LucideIcon, Plus, Table2, Webhook, Workflow, Zap } from "lucide-react";
+import { CalendarClock, type LucideIcon, Plus, Table2, Trash2, Webhook, Workflow, Zap } from "lucide-react";
 import { Link } from "react-router";
-import { call } from "../api/calls";
-import { useChange, useMe, usePages } from "../api/queries";
+import { usePages } from "../api/queries";
 import { linkTo, pipelineLink, runLink } from "../app/links";
 import { stepsOf } from "../builder/edits";
 import { EXAMPLES } from "../builder/examples";
+import { DeleteDialog, PipelineSwitch } from "../builder/Stopping";
+import { nameOf } from "../builder/stored";
+import { secretsIn } from "../builder/templates";
 import { iconOf } from "../graph/StepNode";
-import { oneLine } from "../json/text";
 import { asText, get, type Value } from "../json/value";
-import { Switch } from "../ui/Button";
-import { Remover } from "../ui/Dialog";
+import { Opener } from "../ui/Dialog";
 import { formatInstant, plural } from "../ui/format";
 import { Empty } from "../ui/Notice";
 import { Page } from "../ui/Page";
@@ -27,10 +27,13 @@ const TRIGGER_ICONS: Record<string, LucideIcon> = {
   cron: CalendarClock,
   collection: Table2,
   webhook: Webhook,
+  job: CalendarClock,
+  pipeline: Workflow,
 };
+const STARTERS: Record<string, string> = { job: "Cron job ", pipeline: "Pipeline " };
 
 const COLUMNS: Column<Pipeline>[] = [
-  { title: "On", cell: (pipeline) => <Enabled pipeline={pipeline} /> },
+  { title: "On", cell: ({ name, enabled }) => <PipelineSwitch name={name} isOn={enabled} /> },
   {
     title: "Pipeline",
     kind: "wide",
@@ -61,10 +64,13 @@ const COLUMNS: Column<Pipeline>[] = [
   {
     title: "Actions",
     kind: "actions",
-    cell: ({ name }) => (
-      <Remover what={name} remove={() => call("DELETE /api/pipelines/{name}", { path: { name } })}>
-        All its versions are deleted, and its triggers stop. Its runs stay, and those under way finish.
-      </Remover>
+    cell: ({ name, triggers }) => (
+      <Opener icon={Trash2} tone="quiet" label={`Delete ${name}`} writes>
+        <DeleteDialog
+          name={name}
+          jobs={triggers.flatMap(({ type, label }) => (type === "job" ? label : []))}
+        />
+      </Opener>
     ),
   },
 ];
@@ -76,36 +82,23 @@ export function PipelinesPage() {
       <Plus /> New pipeline
     </Link>
   );
-  const examples = (
-    <>
-      <Empty icon={Workflow} title="No pipelines yet">
-        Start a new one, or open an example and make it your own.
-      </Empty>
-      <ul className="examples" aria-label="Examples">
-        {EXAMPLES.map((definition) => (
-          <Example key={asText(get(definition, "name"))} definition={definition} />
-        ))}
-      </ul>
-    </>
+  const empty = (
+    <Empty icon={Workflow} title="No pipelines yet">
+      Start a new one, or open an example and make it your own.
+    </Empty>
   );
   return (
     <Page title="Pipelines" actions={create}>
-      <PagedTable pages={pipelines} columns={COLUMNS} keyOf={({ name }) => name} empty={examples} />
+      <PagedTable pages={pipelines} columns={COLUMNS} keyOf={({ name }) => name} empty={empty} />
+      {!!pipelines.items?.length && <h2>Start from an example</h2>}
+      {pipelines.items && (
+        <ul className="examples" aria-label="Examples">
+          {EXAMPLES.map((definition) => (
+            <Example key={nameOf(definition)} definition={definition} />
+          ))}
+        </ul>
+      )}
     </Page>
-  );
-}
-
-function Enabled({ pipeline: { name, enabled } }: { pipeline: Pipeline }) {
-  const change = useChange((enabled: boolean) =>
-    call("PATCH /api/pipelines/{name}", { path: { name }, body: oneLine({ enabled }) }),
-  );
-  return (
-    <Switch
-      label={`Enable ${name}`}
-      isOn={enabled}
-      disabled={!useMe().canWrite}
-      onChange={() => change.mutate(!enabled)}
-    />
   );
 }
 
@@ -117,7 +110,10 @@ function Triggers({ pipeline: { triggers } }: { pipeline: Pipeline }) {
       // biome-ignore lint/suspicious/noArrayIndexKey: two triggers may be alike
       <div className="row" key={index}>
         <Icon className="muted" role="img" aria-label={type} />{" "}
-        <span className={type === "cron" ? "mono" : undefined}>{label}</span>
+        <span className={type === "cron" ? "mono" : undefined}>
+          {STARTERS[type]}
+          {label}
+        </span>
         {nextAt && (
           <span className="muted">
             next <Time at={nextAt} />
@@ -151,8 +147,8 @@ function Recent({ pipeline: { recentRuns } }: { pipeline: Pipeline }) {
 }
 
 function Example({ definition }: { definition: Value }) {
-  const name = asText(get(definition, "name"));
-  const secrets = new Set(oneLine(definition).match(/(?<=secrets\.)\w+/g));
+  const name = nameOf(definition);
+  const secrets = new Set(secretsIn(definition).map((secret) => secret.name));
   const types = new Set(stepsOf(definition).map((step) => asText(get(step, "type"))));
   return (
     <li>

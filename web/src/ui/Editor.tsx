@@ -18,6 +18,8 @@ interface EditorProps {
   onChange?: (text: string) => void;
   /** Those of the first render are kept. */
   extensions: Extension;
+  /** Unlike `extensions`, it may change. */
+  language?: Extension;
   look?: "input" | "prose" | "document" | "view";
   example?: string;
   describedBy?: string;
@@ -27,9 +29,10 @@ interface EditorProps {
 
 const VIEW_INLINE_LENGTH = 36; // A side panel is narrow.
 const ATTRIBUTES = new Compartment();
+const LANGUAGE = new Compartment();
 
 export function Editor(props: EditorProps) {
-  const { label, text, example = "", describedBy, isInvalid = false, diagnostics } = props;
+  const { label, text, example = "", describedBy, isInvalid = false, diagnostics, language } = props;
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   // At once, or the next key could come before `text` has caught up, and be overwritten by it.
@@ -38,7 +41,7 @@ export function Editor(props: EditorProps) {
     const reporting = EditorView.updateListener.of(({ docChanged, state, transactions }) => {
       if (docChanged && !transactions[0]?.annotation(Transaction.remote)) report(state.doc.toString());
     });
-    const extensions = [props.extensions, BASICS, reporting, ATTRIBUTES.of([])];
+    const extensions = [props.extensions, BASICS, reporting, ATTRIBUTES.of([]), LANGUAGE.of([])];
     return new EditorView({ doc: text, parent: parent.current ?? undefined, extensions });
   });
 
@@ -66,6 +69,9 @@ export function Editor(props: EditorProps) {
       effects: ATTRIBUTES.reconfigure([attributes, example ? placeholder(example) : []]),
     });
   }, [label, isInvalid, describedBy, example]);
+  useLayoutEffect(() => {
+    if (language) view.current?.dispatch({ effects: LANGUAGE.reconfigure(language) });
+  }, [language]);
   useLayoutEffect(() => {
     if (diagnostics) view.current?.dispatch(setDiagnostics(view.current.state, diagnostics));
   }, [diagnostics]);

@@ -17,10 +17,19 @@ import {
 } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
-const templates = new MatchDecorator({
-  regexp: /\{\{[^{}]*\}\}/g,
-  decoration: Decoration.mark({ class: "template" }),
-});
+/** Gives a class to each match of the pattern. */
+function marking(regexp: RegExp, className: string): Extension {
+  const matches = new MatchDecorator({ regexp, decoration: Decoration.mark({ class: className }) });
+  return ViewPlugin.define(
+    (view) => ({
+      marks: matches.createDeco(view),
+      update(update) {
+        this.marks = matches.updateDeco(update, this.marks);
+      },
+    }),
+    { decorations: (plugin) => plugin.marks },
+  );
+}
 
 export const BASICS: Extension = [
   EditorView.cspNonce.of(document.querySelector<HTMLElement>("meta[name=style-nonce]")?.nonce ?? ""),
@@ -28,15 +37,8 @@ export const BASICS: Extension = [
   keymap.of(defaultKeymap),
 ];
 
-export const TEMPLATES = ViewPlugin.define(
-  (view) => ({
-    marks: templates.createDeco(view),
-    update(update) {
-      this.marks = templates.updateDeco(update, this.marks);
-    },
-  }),
-  { decorations: (plugin) => plugin.marks },
-);
+export const TEMPLATES = marking(/\{\{[^{}]*\}\}/g, "template");
+export const YAML_TEXT = marking(/(?<=^[ -]*)[\w$][\w$-]*(?=:(?: |$))/g, "json-key");
 
 export const JSON_TEXT: Extension = [
   json(),
@@ -78,7 +80,8 @@ export const VERBATIM: Extension = [
 ];
 
 export const UNDO: Extension = [history(), keymap.of(historyKeymap)];
-export const DOCUMENT: Extension = [JSON_TEXT, lineNumbers(), foldGutter(), keymap.of(searchKeymap)];
+export const NUMBERED: Extension = [lineNumbers(), foldGutter(), keymap.of(searchKeymap)];
+export const DOCUMENT: Extension = [JSON_TEXT, NUMBERED];
 export const TYPING: Extension = [UNDO, bracketMatching(), closeBrackets()];
 export const READ_ONLY: Extension = EditorState.readOnly.of(true);
 

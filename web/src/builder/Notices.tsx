@@ -1,0 +1,34 @@
+// What the builder must say of the stored pipeline and of the user's token.
+
+import { useMe } from "../api/queries";
+import { Button } from "../ui/Button";
+import { Notice } from "../ui/Notice";
+import { OffNotice } from "./Stopping";
+import type { Saving } from "./saving";
+
+export function Notices({ saving: { stored, isDeleted, isEnabled, newer, compare } }: { saving: Saving }) {
+  const { me, canWrite } = useMe();
+  return (
+    <>
+      {me && !canWrite && (
+        <Notice>
+          Your token cannot change pipelines, so nothing that you edit here can be saved or run.
+        </Notice>
+      )}
+      {stored && isEnabled === false && <OffNotice name={stored.name} />}
+      {isDeleted && (
+        <Notice status="failed" role="alert">
+          This pipeline was deleted elsewhere. Save creates it again.
+        </Notice>
+      )}
+      {newer && (
+        <Notice status="waiting" role="alert">
+          <div className="row">
+            <span className="grow">Version {newer.version} was saved elsewhere, after you opened this.</span>
+            <Button onClick={() => compare(newer)}>Compare</Button>
+          </div>
+        </Notice>
+      )}
+    </>
+  );
+}

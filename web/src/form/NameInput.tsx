@@ -1,0 +1,74 @@
+// The input for a name that others refer to, such as a key or a step's id.
+
+import { type KeyboardEvent, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
+import { useForm } from "./context";
+import { aria, type Wiring } from "./Frame";
+
+interface NameInputProps {
+  name: string;
+  rename: (name: string) => void;
+  /** Why it cannot be given that name, if it cannot. */
+  refusalOf: (name: string) => string | undefined;
+  wiring: Wiring;
+  /** If so, it takes the focus, with its name selected to be typed over. */
+  isNew?: boolean;
+}
+
+/**
+ * It renames only when it is left, since a name half typed may be another's. A name that is refused stays on
+ * screen with the reason, and keeps its form from being submitted or saved.
+ */
+export function NameInput({ name, rename, refusalOf, wiring, isNew }: NameInputProps) {
+  const input = useRef<HTMLInputElement>(null);
+  const refusalId = useId();
+  const [typed, setTyped] = useState<{ text: string; over: string }>();
+  const text = typed?.over === name ? typed.text : name;
+  const isHeld = text !== name;
+  const refusal = isHeld ? refusalOf(text) : undefined;
+
+  const { noteHeldInput } = useForm();
+  useLayoutEffect(() => (isHeld ? noteHeldInput(refusal) : undefined), [isHeld, refusal, noteHeldInput]);
+  useEffect(() => {
+    if (!isNew) return;
+    input.current?.focus();
+    input.current?.select();
+  }, [isNew]);
+
+  function commit() {
+    if (refusal) return;
+    if (isHeld) rename(text);
+    setTyped(undefined);
+  }
+  function onKeyDown(event: KeyboardEvent) {
+    const shortcut = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
+    if (event.key === "Enter") event.preventDefault(); // It would submit a form whose row has no value yet.
+    if (event.key === "Enter" || shortcut === "s") commit();
+    else if (event.key === "Escape" && isHeld) {
+      event.preventDefault(); // It would close a dialog.
+      setTyped(undefined);
+    }
+    // What is typed is not in the draft yet, so it is the input's own to undo.
+    else if (shortcut && isHeld) event.stopPropagation();
+  }
+  return (
+    <>
+      <input
+        {...aria(refusal ? { ...wiring, isInvalid: true, describedBy: refusalId } : wiring)}
+        ref={input}
+        className="mono"
+        autoComplete="off"
+        spellCheck={false}
+        size={text.length + 1}
+        value={text}
+        onChange={(event) => setTyped({ text: event.target.value, over: name })}
+        onBlur={commit}
+        onKeyDown={onKeyDown}
+      />
+      {refusal && (
+        <p id={refusalId} className="finding" data-status="failed">
+          {refusal}
+        </p>
+      )}
+    </>
+  );
+}
