@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from stepwell.actions.code import code_digest
+from stepwell.kernel.digests import is_same_code
 
 SOURCE = """
 def helper(n):
@@ -59,3 +60,17 @@ def test_any_callable_has_one():
     callables = [len, dict, functools.partial(digests, 1), "text".upper, pytest.raises(Exception).__class__]
 
     assert len({code_digest(each) for each in callables}) == len(callables)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "is_same"),
+    [
+        ("abc.cpython-311", True),
+        ("xyz.cpython-311", False),
+        ("xyz.cpython-312", True),
+        ("abc", True),
+        ("xyz", False),
+    ],
+)
+def test_digests_are_compared_unless_different_pythons_made_them(earlier, is_same):
+    assert is_same_code(earlier, "abc.cpython-311") == is_same

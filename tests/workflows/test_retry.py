@@ -167,3 +167,25 @@ async def test_closures_that_timed_out_side_by_side_keep_their_keys_and_a_child_
 
     assert (again.error, calls) == (None, ["reserve"])
     assert (len(set(keys)), len({key for _, key in keys})) == (4, 2)
+
+
+@pytest.mark.parametrize("host", [Engine, remote_engine])
+async def test_a_closure_beside_a_failed_step_is_reused_and_one_after_it_keeps_its_key(host):
+    keys = {"beside": [], "after": []}
+
+    @workflow
+    async def sell(ctx):
+        async def charge(step: StepContext, which):
+            keys[which].append(step.idempotency_key)
+
+        await asyncio.gather(ctx.step(do, "ship"), ctx.step(charge, "beside"), return_exceptions=True)
+        await ctx.step(charge, "after")
+
+    broken.add("ship")
+    async with host(MemoryDatabase(loop_clock()), workflows=[sell]) as engine:
+        run = await engine.workflow.wait((await engine.workflow.start(sell)).run_id)
+        for _ in range(2):
+            run = await engine.workflow.wait((await engine.workflow.retry(run.run_id)).run_id)
+    broken.clear()
+
+    assert (len(keys["beside"]), len(keys["after"]), len(set(keys["after"]))) == (1, 3, 1)

@@ -8,6 +8,7 @@ methods that it names, and those of its own module that it names, but no other d
 import contextlib
 import functools
 import inspect
+import sys
 from collections.abc import Iterable, Iterator
 from types import CodeType, FunctionType
 from typing import Any
@@ -19,9 +20,14 @@ _FUNCTIONS = (FunctionType, staticmethod, classmethod)
 
 
 def code_digest(call: Any) -> str:
+    """It ends in the minor version of Python, since each compiles the same function differently."""
+    return f"{_digest(call)}.{sys.implementation.cache_tag}"
+
+
+def _digest(call: Any) -> str:
     call = inspect.unwrap(call)
     if isinstance(call, functools.partial):
-        return code_digest(call.func)
+        return _digest(call.func)
     owner = call.__self__ if inspect.ismethod(call) else call
     function = call if inspect.isroutine(call) else call.__init__ if inspect.isclass(call) else call.__call__
     if not (found := _functions([getattr(function, "__func__", function)])):

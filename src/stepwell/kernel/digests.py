@@ -30,6 +30,17 @@ def idempotency_key(lineage: str, key: str) -> str:
     return hashlib.sha256(f"{lineage}/{key}".encode()).hexdigest()[:32]
 
 
+def is_same_code(one: str | None, other: str | None) -> bool:
+    """Whether two digests of a function show no change. Each may end in a dot and the name of its compiler.
+
+    Digests from different compilers cannot be compared, and an upgrade must not repeat completed steps.
+    """
+    if one is None or other is None:
+        return one == other
+    (first, _, compiler), (second, _, other_compiler) = one.partition("."), other.partition(".")
+    return first == second or bool(compiler and other_compiler and compiler != other_compiler)
+
+
 def _spelt(value: object) -> bytes:
     """The encoder sorts only text keys and comparable members, so anything else is taken apart here."""
     try:

@@ -4,6 +4,7 @@ from typing import Generic
 
 from msgspec import structs
 
+from stepwell.kernel.digests import is_same_code
 from stepwell.kernel.events import (
     AttemptEnded,
     EarlierChild,
@@ -17,6 +18,10 @@ from stepwell.kernel.events import (
 )
 
 
+def _without_code(recipe: Recipe) -> Recipe:
+    return structs.replace(recipe, code=None)
+
+
 class Offers(Generic[Offer]):
     """Those that no step has taken yet."""
 
@@ -27,18 +32,26 @@ class Offers(Generic[Offer]):
 
     def add(self, offer: Offer) -> None:
         self.by_key[offer.key] = offer
-        self._keys_by_recipe.setdefault(offer.recipe, {})[offer.key] = None
+        self._keys_by_recipe.setdefault(_without_code(offer.recipe), {})[offer.key] = None
 
     def find(self, key: str, recipe: Recipe, *, by_key: bool) -> Offer | None:
-        """An item is found wherever it is in its list. With `by_key`, a changed item may be found too."""
+        """An item is found wherever it is in its list. With `by_key`, a changed item may be found too.
+
+        The caller compares the code.
+        """
+        recipe = _without_code(recipe)
         if keys := self._keys_by_recipe.get(recipe):
             return self.by_key[key if key in keys else next(iter(keys))]
         offer = self.by_key.get(key) if by_key else None
-        return offer if offer and structs.replace(offer.recipe, place=recipe.place) == recipe else None
+        return (
+            offer
+            if offer and structs.replace(offer.recipe, place=recipe.place, code=None) == recipe
+            else None
+        )
 
     def take(self, key: str) -> Offer:
         offer = self.by_key.pop(key)
-        del self._keys_by_recipe[offer.recipe][key]
+        del self._keys_by_recipe[_without_code(offer.recipe)][key]
         return offer
 
 
@@ -78,7 +91,8 @@ class Inheritance:
         """One that `is_ordered` does not hold once anything before it has run afresh, or for other input."""
         if is_ordered and (follows_fresh or self.has_other_input):
             return None
-        return self.results.find(key, recipe, by_key=not is_ordered)
+        found = self.results.find(key, recipe, by_key=not is_ordered)
+        return found if found and is_same_code(found.recipe.code, recipe.code) else None
 
     def find_resumable(self, key: str, recipe: Recipe, *, is_ordered: bool) -> Resumable | None:
         """The code of an attempt that did not complete is not logged, so it is taken to be unchanged.
@@ -87,9 +101,9 @@ class Inheritance:
         """
         if is_ordered and (self._has_diverged or self.has_other_input):
             return None
-        for each in (recipe, structs.replace(recipe, code=None)):
-            if found := self.resumables.find(key, each, by_key=not is_ordered):
-                return found
+        found = self.resumables.find(key, recipe, by_key=not is_ordered)
+        if found and (found.recipe.code is None or is_same_code(found.recipe.code, recipe.code)):
+            return found
         keys = self._children_by_place.get(recipe.place)
         return self.resumables.by_key[key if key in keys else next(iter(keys))] if keys else None
 

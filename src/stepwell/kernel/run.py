@@ -261,6 +261,8 @@ class Run(Rules):
         if earlier is None:
             self.resume_step(key, recipe, is_ordered=is_ordered)
             return False
+        if earlier.key in inheritance.resumables.by_key:  # A later retry may have to run it again.
+            self._resuming[key] = earlier.key
         self.resolve(key, Success(earlier.output, code=recipe.code, reused=earlier.key))
         return True
 

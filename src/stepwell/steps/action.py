@@ -80,7 +80,7 @@ class StageAction:
         stored = effect.input.stored
         if isinstance(stored, Held):  # Counted by its class alone, it could be served another input's result.
             stored = admit(stored.value, "the input of a step that keeps checkpoints", self._services.limits)
-        return effect.stage.version, effect.stage.code, digest(stored, 64)
+        return effect.stage.version, effect.stage.code.partition(".")[0], digest(stored, 64)
 
 
 async def _recall(checkpoints: ScopedCache, stage: Stage, call: Call) -> Success | None:

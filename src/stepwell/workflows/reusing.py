@@ -23,9 +23,12 @@ def recipe_of(digest: str, code: str | None) -> Recipe:
 
 
 def reuse(run: Run, key: str, digest: str, code: str | None, *, is_ordered: bool) -> bool:
-    """Code does not say what depends on what, so an operation follows all that began before it."""
+    """Code does not say what depends on what, so a step follows all that have ended before it.
+
+    A wait, which has no `code`, also follows the steps that are still running.
+    """
     assert run.state.inheritance is not None
-    follows_fresh = bool(run.state.inheritance.fresh or run.running)
+    follows_fresh = bool(run.state.inheritance.fresh or (code is None and run.running))
     return run.reuse(key, recipe_of(digest, code), is_ordered=is_ordered, follows_fresh=follows_fresh)
 
 

@@ -45,7 +45,7 @@ def _keys(history, run, earlier, key):
     was_unknown = not is_completed and any(each.act is not Act.RAISE for each in before)
     why = _changes(history, run, source, key)
     if before and now[0].idempotency_key == before[0].idempotency_key:
-        if why := why or (is_completed and not run.state.stages and "it had completed"):
+        if why := why or (is_completed and run.definition and "it had completed"):
             yield f"{run.run_id}/{key} kept its idempotency key although {why}"
     elif run.definition and source is earlier and was_unknown and not why:
         yield f"{run.run_id}/{key} has a new idempotency key although its outcome was unknown"

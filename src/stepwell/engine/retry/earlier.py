@@ -86,6 +86,13 @@ class Earlier:
             waits = {each.key for each in self.log if isinstance(each, _WAITS)}
             unknown = unknown_outcomes(self.log, self.state) - waits
             recipes = {key: recipe for key, recipe in self.unfinished.items() if key in unknown}
+            # A workflow's step may run again only because it is a closure, which must not repeat its effect.
+            calls = (
+                each
+                for each in self.results.values()
+                if each.recipe.code and self.state.steps[each.key].digest
+            )
+            recipes |= {each.key: each.recipe for each in calls}
             unstarted = self.state.inheritance.children if self.state.inheritance else {}
             own = [
                 e.Resumable(key, recipe, child=unstarted[key])

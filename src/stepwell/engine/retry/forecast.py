@@ -9,6 +9,7 @@ from stepwell.engine.retry.request import Retry
 from stepwell.engine.views import RetryPlan, RetryStep
 from stepwell.graph.driver import GraphDriver
 from stepwell.graph.plan import Plan
+from stepwell.kernel.digests import is_same_code
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.operations import Failure, Program, Success
 from stepwell.kernel.run import Run
@@ -78,7 +79,7 @@ class Forecast:
         recipe, is_pipeline = ask.recipe, self._retry.plan is not None
         if is_pipeline and recipe.code is None and (code := self._codes.get(recipe.definition)):
             recipe, self._is_code_known = structs.replace(recipe, code=code), False
-        found = self._inheritance.results.find(ask.key, recipe, by_key=not ask.is_ordered)
+        found = self._inheritance.find_result(ask.key, recipe, is_ordered=ask.is_ordered, follows_fresh=False)
         if found and not (ask.is_ordered and ask.follows_fresh):
             self._list_reused(ask.key, ask.follows_fresh)
             return Success(found.output, reused=found.key)
@@ -134,7 +135,11 @@ class Forecast:
                 if ask.is_ordered
                 else "its definition has changed"
             )
-        return "its code has changed" if before.recipe.code != ask.recipe.code else "its inputs have changed"
+        return (
+            "its inputs have changed"
+            if is_same_code(before.recipe.code, ask.recipe.code)
+            else "its code has changed"
+        )
 
     def _list_reused(self, key: str, follows_fresh: bool) -> None:
         if follows_fresh:
