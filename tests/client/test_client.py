@@ -28,7 +28,7 @@ NAMESPACES = {
 # These concern the engine's own process, or are what a server is built from.
 LOCAL = {
     *("pipelines.find_interrupted", "pipelines.missing_targets", "workflow.find_interrupted"),
-    *("workflow.attend", "workflow.next_events", "workflow.has_ended_by"),
+    *("workflow.attend", "workflow.next_events", "workflow.has_ended_by", "workflow.wait_for_end"),
     *("tokens.ensure_admin", "tokens.identify"),
 }
 VARYING = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+Z|[0-9a-f]{12,}|(?<=Ms\":)[\d.]+")

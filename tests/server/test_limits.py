@@ -10,6 +10,7 @@ import pytest
 
 from stepwell import Engine, Limits
 from stepwell.errors import QueueFullError, TooLargeError
+from stepwell.store import logs
 from tests.building import parked, pipeline, step, until
 from tests.server.asking import ASKS, ECHO, RUNS, ask, asking, connected, head, read_status, sqlite_only
 from tests.serving import served
@@ -185,6 +186,27 @@ async def test_unread_answers_share_a_budget_and_streams_wait_for_it(server, mon
 
     assert await watching == await workflow.events("large")
     assert outflow.held_bytes == 0
+
+
+@sqlite_only
+@pytest.mark.parametrize("target", ["large", "large?wait=10", "large/events"])
+async def test_a_crowd_of_reads_that_have_no_room_is_refused_without_reading_for_each(
+    server, monkeypatch, target
+):
+    outflow, reads = server.app.service.outflow, []
+    await server.engine.pipelines.run(pipeline(step("a", "set", values={})), "x" * MIB, run_id="large")
+    await server.engine.workflow.wait("large")
+    monkeypatch.setattr(logs, "decode_log", lambda page, real=logs.decode_log: reads.append(1) or real(page))
+    assert (await ask(server, f"GET {RUNS}/{target}")).status == 200
+    per_answer = len(reads)
+
+    outflow.held_bytes += outflow.max_held_bytes
+    answers = await asyncio.gather(*(ask(server, f"GET {RUNS}/{target}") for _ in range(30)))
+    outflow.held_bytes -= outflow.max_held_bytes
+
+    assert {answer.status for answer in answers} == {429}
+    assert per_answer < len(reads) <= 5 * per_answer
+    assert (await ask(server, f"GET {RUNS}/{target}")).status == 200
 
 
 @pytest.mark.parametrize(

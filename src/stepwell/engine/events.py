@@ -1,6 +1,7 @@
 """Reading a run's log: whole, by the page, or as it is written."""
 
 import asyncio
+import contextlib
 import functools
 from collections.abc import AsyncGenerator
 
@@ -86,6 +87,14 @@ class WorkflowEvents(Namespace):
         if not found:
             raise unknown_run(key)
         return found[0].ended_ms is not None and found[0].seq <= seq
+
+    async def wait_for_end(self, run_id: str, timeout_s: float, *, db_name: str | None = None) -> None:
+        """Return once the run has ended or that time has passed. Unlike `wait`, this reads no log."""
+        with self._core.node.watchers.watch(self._core.key(run_id, db_name)) as ending:
+            if not await self.has_ended_by(run_id, MAX_SEQ, db_name=db_name):
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(timeout_s):
+                        await ending
 
 
 def _check_range(after: int, limit: int | None = None) -> None:

@@ -1,5 +1,6 @@
 """One request, from its checks to its answer. Every route goes this one way."""
 
+import asyncio
 import contextlib
 import functools
 import logging
@@ -45,6 +46,8 @@ _HEADERS_BY_STATUS = {
     503: {"retry-after": "1"},
 }
 _CLIENT_LEFT = 499
+_READS_AT_ONCE = 2
+_READ_QUEUE_S = 20
 
 logger = logging.getLogger("stepwell")
 
@@ -72,6 +75,7 @@ class Endpoint:
         self._service = service
         self._route = route
         self._call = route.bind(service.engine)
+        self._reads = asyncio.Semaphore(_READS_AT_ONCE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         began_s, status = time.perf_counter(), 0
@@ -113,7 +117,12 @@ class Endpoint:
                 check_triggers(caller, arguments["definition"], db)
             if route.caller and caller:
                 arguments[route.caller] = caller if route.function is identity else caller.name
-            work = self._long_poll(request, arguments) if arguments.get("wait") else self._call(**arguments)
+            if route.verb == "GET" and caller:
+                work = self._read(request, arguments)
+            else:
+                work = (
+                    self._long_poll(request, arguments) if arguments.get("wait") else self._call(**arguments)
+                )
             await self._send(request, send, self._answer(_with_repeats(await work, repeats), caller))
 
     async def _admit(self, request: Request, db: str) -> Token | None:
@@ -130,6 +139,28 @@ class Endpoint:
         if route.function is Workflow.resume_hook:
             await service.engine.workflow.get_hook(read_segment(request, "token"))
         return caller
+
+    async def _read(self, request: Request, arguments: dict[str, Any]) -> object:
+        """A route's reads queue here and not at the database, where they would hold up all others."""
+        service = self._service
+        if self._route.function is Workflow.get and arguments.get("wait", 0) > 0:
+            ending = service.engine.workflow.wait_for_end(
+                arguments["run_id"], arguments.pop("wait"), db_name=arguments.get("db_name")
+            )
+            await service.holding.hold(ending, request.receive)
+            await service.guard.identify(request.headers)  # The token may have been revoked meanwhile.
+        try:
+            async with asyncio.timeout(_READ_QUEUE_S):
+                await self._reads.acquire()
+        except TimeoutError:
+            raise QueueFullError(
+                "the server is busy with other reads of this kind; try again shortly"
+            ) from None
+        try:
+            service.outflow.admit(request)
+            return await self._call(**arguments)
+        finally:
+            self._reads.release()
 
     async def _long_poll(self, request: Request, arguments: dict[str, Any]) -> object:
         service = self._service
@@ -157,8 +188,8 @@ class Endpoint:
         if len(body) <= SLICE_BYTES:
             await response(request.scope, request.receive, send)
             return
-        if not (self._route.writes or outflow.has_room(body)):  # A change that was made must be answered.
-            raise QueueFullError("the server is busy with other large answers; try again shortly")
+        if not self._route.writes:  # A change that was made must be answered.
+            outflow.admit(request, body)
         await send(
             {"type": "http.response.start", "status": response.status_code, "headers": response.raw_headers}
         )

@@ -2,9 +2,10 @@
 
 import asyncio
 
-from starlette.requests import ClientDisconnect
+from starlette.requests import ClientDisconnect, Request
 from starlette.types import Send
 
+from stepwell.errors import QueueFullError
 from stepwell.kernel.limits import Limits
 
 SLICE_BYTES = 2**16
@@ -17,6 +18,8 @@ class Outflow:
     def __init__(self, limits: Limits) -> None:
         self.max_held_bytes = max(8 * limits.max_value_bytes, _LEAST_BUDGET_BYTES)
         self.held_bytes = 0
+        self._refused: set[int] = set()
+        """The reads whose answers were found to be large since the budget was last used up."""
 
     @property
     def is_full(self) -> bool:
@@ -25,6 +28,17 @@ class Outflow:
     def has_room(self, body: bytes) -> bool:
         """Small bodies are bounded by their number, so large ones cannot crowd them out."""
         return len(body) <= _SMALL_BYTES or not self.is_full
+
+    def admit(self, request: Request, body: bytes = b"") -> None:
+        """Refuse a read whose answer has no room. A repeat is refused before any work is done on it."""
+        if not self.is_full:
+            self._refused.clear()
+            return
+        read = hash((request.method, request.scope["path"], request.scope["query_string"]))
+        if read in self._refused or not self.has_room(body):
+            if request.method != "POST":  # Its answer depends on its body.
+                self._refused.add(read)
+            raise QueueFullError("the server is busy with other large answers; try again shortly")
 
     async def write(self, send: Send, body: bytes) -> None:
         """In slices, since the server would buffer a whole body for as long as nobody reads it."""
