@@ -1,14 +1,17 @@
 """`Blocking`: a `Client` or an `Engine`, for code that has no event loop."""
 
 import asyncio
+import atexit
 import functools
 import inspect
+import os
 import threading
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
 from contextlib import AbstractAsyncContextManager
 from typing import Any, Self, TypeVar
 
 from stepwell.errors import StepwellError
+from stepwell.store.forks import disown_inherited, preserve_in_children
 
 _T = TypeVar("_T")
 
@@ -17,29 +20,34 @@ class Blocking:
     """`with Blocking(Client(url)) as client:` has the same namespaces, with plain methods and iterators.
 
     The real one has a thread of its own, so any thread may call, and an engine keeps running between calls.
+    A forked child has no copy of that thread, so its first call opens the real one again for itself.
     """
 
     def __init__(self, wrapped: AbstractAsyncContextManager[object]) -> None:
         self._wrapped = wrapped
-        self._loop: asyncio.AbstractEventLoop | None = None
+        self._thread: _LoopThread | None = None
+        self._reopening: dict[int, threading.Lock] = {}
+        """By process id, since a lock that another thread held during a fork is never released."""
 
     def __enter__(self) -> Self:
-        loop = self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=loop.run_forever, name="stepwell-blocking", daemon=True)
-        self._thread.start()
+        thread = _LoopThread()
         try:
-            self._run(self._wrapped.__aenter__)
+            thread.run(self._wrapped.__aenter__)
         except BaseException:
-            self._stop(loop)
+            thread.stop()
             raise
+        self._thread = thread
         return self
 
     def __exit__(self, *exception: Any) -> None:
-        assert self._loop is not None
+        if (thread := self._thread) is None or thread.is_inherited:
+            self._thread = None
+            return
         try:
-            self._run(self._wrapped.__aexit__, *exception)
+            thread.run(self._wrapped.__aexit__, *exception)
         finally:
-            self._stop(self._loop)
+            self._thread = None
+            thread.stop()
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -47,34 +55,64 @@ class Blocking:
         return getattr(_Unwrapped(self._wrapped, self), name)
 
     def _run(self, function: Callable[..., Awaitable[_T]], /, *args: Any, **kwargs: Any) -> _T:
-        if (loop := self._loop) is None:
+        return self._own_thread().run(function, *args, **kwargs)
+
+    def _iterate(self, items: AsyncGenerator[_T, None]) -> Iterator[_T]:
+        thread = self._own_thread()
+        preserve_in_children(items)
+        try:
+            while self._own_thread() is thread:
+                if (item := thread.run(_next, items)) is None:
+                    return
+                yield item
+            raise StepwellError("this iterator was begun before a fork or a reopening; begin another")
+        finally:
+            if thread is self._thread and not thread.is_inherited and not items.ag_running:  # type: ignore[attr-defined]
+                thread.run(items.aclose)
+
+    def _own_thread(self) -> "_LoopThread":
+        if self._thread and self._thread.is_inherited:
+            with self._reopening.setdefault(os.getpid(), threading.Lock()):
+                if self._thread and self._thread.is_inherited:
+                    disown_inherited()
+                    self.__enter__()
+                    atexit.register(self.__exit__, None, None, None)  # The child may never leave the block.
+        if self._thread is None:
             raise StepwellError("it is not open; use it as `with Blocking(...) as client:`")
+        return self._thread
+
+
+class _LoopThread:
+    def __init__(self) -> None:
+        self._pid = os.getpid()
+        self._loop = asyncio.new_event_loop()
+        preserve_in_children(self._loop)
+        self._thread = threading.Thread(target=self._loop.run_forever, name="stepwell-blocking", daemon=True)
+        self._thread.start()
+
+    @property
+    def is_inherited(self) -> bool:
+        """Whether this process is a fork of the one in which the thread runs."""
+        return self._pid != os.getpid()
+
+    def run(self, function: Callable[..., Awaitable[_T]], /, *args: Any, **kwargs: Any) -> _T:
         if threading.current_thread() is self._thread:
             raise StepwellError("this call would block its own loop; await the wrapped object's method")
 
         async def run() -> _T:
             return await function(*args, **kwargs)
 
-        future = asyncio.run_coroutine_threadsafe(run(), loop)
+        future = asyncio.run_coroutine_threadsafe(run(), self._loop)
         try:
             return future.result()
         finally:
             future.cancel()  # As after Ctrl-C.
 
-    def _iterate(self, items: AsyncGenerator[_T, None]) -> Iterator[_T]:
-        try:
-            while (item := self._run(_next, items)) is not None:
-                yield item
-        finally:
-            if self._loop and not items.ag_running:  # type: ignore[attr-defined]
-                self._run(items.aclose)
-
-    def _stop(self, loop: asyncio.AbstractEventLoop) -> None:
-        self._run(_wind_down)
-        self._loop = None
-        loop.call_soon_threadsafe(loop.stop)
+    def stop(self) -> None:
+        self.run(_wind_down)
+        self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
-        loop.close()
+        self._loop.close()
 
 
 class _Unwrapped:

@@ -18,6 +18,7 @@ from stepwell.graph.names import check_id, check_name
 from stepwell.kernel.garbage import sparing
 from stepwell.kernel.limits import WIDEST
 from stepwell.kernel.values import admit, encode
+from stepwell.store.forks import preserve_in_children
 
 if TYPE_CHECKING:
     import aiohttp
@@ -40,11 +41,11 @@ class Transport:
             raise InvalidError("the token holds characters that no token has; copy it again")
         self._headers = {"Authorization": f"Bearer {token}"} if token else {}
         self._db_name = None if db_name is None else check_name(db_name, "a database's name")
-        self._session: aiohttp.ClientSession | None = None
+        self._sessions: dict[int, aiohttp.ClientSession] = {}
+        """By process id: a forked child must not use its parent's connections."""
 
     async def close(self) -> None:
-        if session := self._session:
-            self._session = None
+        if session := self._sessions.pop(os.getpid(), None):
             await session.close()
 
     async def call(self, function: Callable[..., Awaitable[Any]], /, *args: object, **kwargs: object) -> Any:
@@ -71,14 +72,15 @@ class Transport:
         target, headers, body = self._spell(route, given)
         if body:
             headers["Content-Type"] = "application/json"
-        if self._session is None:
-            self._session = aiohttp.ClientSession(
+        if (session := self._sessions.get(os.getpid())) is None:
+            session = self._sessions[os.getpid()] = aiohttp.ClientSession(
                 connector=aiohttp.TCPConnector(limit=0),  # A long poll must not make other calls queue.
                 cookie_jar=aiohttp.DummyCookieJar(),
             )
+            preserve_in_children(session)
         timeout = aiohttp.ClientTimeout(sock_connect=_CONNECT_S, sock_read=_SILENCE_S + given.get("wait", 0))
         try:
-            async with self._session.request(
+            async with session.request(
                 route.verb,
                 URL(self.url + target, encoded=True),
                 headers={**self._headers, **headers, "Accept": accept},

@@ -11,6 +11,7 @@ import uvicorn
 from stepwell.errors import InvalidError
 from stepwell.server.app import App
 from stepwell.server.connection import IDLE_S, Connection
+from stepwell.store.forks import withhold_from_children
 
 _BACKLOG = 4096
 _FINISH_S = 10
@@ -37,6 +38,7 @@ def bind(host: str, port: int) -> socket.socket:
         raise InvalidError(f"cannot listen on {host} port {port}: {cause}; choose another") from None
     # Connections inherit this. asyncio sets it only where the socket was made with an explicit protocol.
     listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    withhold_from_children(listening)  # A step's child that outlived a crash would keep the port.
     return listening
 
 

@@ -12,28 +12,39 @@ class _HasDescriptor(Protocol):
 
 
 _withheld: weakref.WeakSet[_HasDescriptor] = weakref.WeakSet()
+_preserved: weakref.WeakSet[object] = weakref.WeakSet()
+_pid = os.getpid()
 
 
 def withhold_from_children(file: _HasDescriptor) -> None:
     """Make forked children give up this file or socket, so that it closes when this process ends."""
+    disown_inherited()
     _withheld.add(file)
 
 
-def never_finalize(inherited: object) -> None:
-    """Keep an object from being collected, even as the interpreter exits.
+def preserve_in_children(owner: object) -> None:
+    """Keep forked children from finalizing this object, or anything that it refers to, even as they exit.
 
-    The finalizer of a connection or an event loop would act on kernel objects that the parent still uses.
+    The finalizer of a connection or an event loop would act on kernel objects that this process still uses.
     """
-    ctypes.pythonapi.Py_IncRef(ctypes.py_object(inherited))
+    disown_inherited()
+    _preserved.add(owner)
 
 
-def _give_up_descriptors() -> None:
-    """Each is pointed at the null device, since its owner may still close its number."""
-    for file in _withheld:
+def disown_inherited() -> None:
+    """It acts once in each forked child. Servers that fork in C, as uWSGI does, run no hook of Python's."""
+    global _pid
+    if _pid == os.getpid():
+        return
+    _pid = os.getpid()
+    for owner in _preserved:
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(owner))
+    for file in _withheld:  # Each is pointed at the null device, since its owner may yet close its number.
         with contextlib.suppress(OSError, ValueError), open(os.devnull, "rb") as null:  # noqa: PTH123
             os.dup2(null.fileno(), file.fileno(), inheritable=False)
+    _preserved.clear()
     _withheld.clear()
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_give_up_descriptors)
+    os.register_at_fork(after_in_child=disown_inherited)

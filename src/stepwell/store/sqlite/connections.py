@@ -16,7 +16,7 @@ import apsw
 
 from stepwell.errors import StorageError
 from stepwell.store.database import DiskFullError, LostReplyError, Session, T, Transaction
-from stepwell.store.forks import never_finalize
+from stepwell.store.forks import preserve_in_children
 from stepwell.store.sqlite import locks
 from stepwell.store.sqlite.connection import Connection, LockedError, storage_error, wall_clock_ms
 from stepwell.store.sqlite.guard import Guard, LockingGuard
@@ -151,6 +151,7 @@ class Connections:
 
     def _add_connection(self) -> Connection:
         connection = Connection(str(self._path), wall_clock_ms, self.guard.leases.is_alive)
+        preserve_in_children(connection)
         self._open.append(connection)
         connection.sqlite.execute(_PRAGMAS).fetchall()
         return connection
@@ -274,8 +275,6 @@ def _resume_after_fork() -> None:
 
 def _disown_after_fork() -> None:
     for instance in _instances:
-        for connection in instance._open:
-            never_finalize(connection)
         _inherited.extend(instance._open)
         instance._open, instance._guard, instance._is_closed = [], None, True
     _resume_after_fork()
