@@ -4,7 +4,8 @@ import asyncio
 
 import pytest
 
-from stepwell import ConflictError, Engine, InvalidError
+from stepwell import ConflictError, Engine, InvalidError, schema_checks
+from stepwell.workflows import protocol
 from tests.building import call, finish, parked, pipeline, step, until
 
 SCHEMA = {"type": "object", "required": ["n"], "properties": {"n": {"type": "integer", "minimum": 1}}}
@@ -21,6 +22,47 @@ async def test_input_that_does_not_fit_the_schema_makes_no_run(engine):
         assert [issue.path for issue in refusal.value.issues] == ["input.n"]
     assert not await engine.workflow.list()
     assert (await finish(engine, definition, {"n": 10**30})).status == "completed"
+
+
+async def test_a_start_is_checked_against_the_schema_that_is_stored_now(engine):
+    await engine.pipelines.create(pipeline(NOTHING, inputSchema=SCHEMA))
+    first = await engine.pipelines.run("p", {"n": 1}, idempotency_key="k")
+    await engine.pipelines.apply(pipeline(NOTHING, inputSchema={"required": ["m"]}))
+
+    await engine.pipelines.run("p", {"m": 1})
+    with pytest.raises(InvalidError, match='"m" is a required property'):
+        await engine.pipelines.run("p", {"n": 1})
+    assert (await engine.pipelines.run("p", {"n": 1}, idempotency_key="k")).run_id == first.run_id
+
+
+@pytest.mark.parametrize("checked", ["start", "child", "approval", "remote child"])
+async def test_other_runs_go_on_while_a_value_is_checked(engine, monkeypatch, checked):
+    """The check itself runs a pipeline, which could never commit if the check were in a transaction."""
+    check, others = schema_checks.require_fit, []
+
+    async def check_slowly(*question):
+        others.append((await finish(engine, pipeline(NOTHING, name="other"))).status)
+        await check(*question)
+
+    monkeypatch.setattr(schema_checks, "require_fit", check_slowly)
+    await engine.pipelines.create(pipeline(NOTHING, name="child", inputSchema=SCHEMA))
+    if checked == "start":
+        await engine.pipelines.run("child", {"n": 1})
+    elif checked == "child":
+        run = await finish(engine, pipeline(step("sub", "pipeline", name="child", input={"n": 1})))
+        assert run.status == "completed"
+    elif checked == "approval":
+        run = await engine.pipelines.run(pipeline(step("ask", "approval", message="?", schema=SCHEMA)))
+        await parked(engine, run.run_id, "approval")
+        await engine.approvals.decide(run.run_id, "ask", True, {"n": 1}, by="ada")
+    else:
+        await engine.workflow.start("w")
+        (job,) = await engine.jobs.take([terms := protocol.Terms("w")])
+        asks = [protocol.AskChild(f"d{n}", "pipeline.child", {"n": n}, False) for n in (0, 1)]
+        await engine.jobs.exchange(job.lease, terms, 0, asks)
+        assert len(await engine.workflow.list(workflow_name="pipeline.child")) == 1
+
+    assert set(others) == {"completed"}
 
 
 async def test_a_child_whose_input_does_not_fit_fails_its_step(engine):

@@ -1,9 +1,12 @@
 """Schemas and values that would take the validator's stack or memory."""
 
+import functools
+
 import pytest
 
-from stepwell import Engine
-from stepwell.graph.schemas import faults
+from stepwell import Engine, InvalidError, schema_checks
+from stepwell.kernel.values import encode
+from stepwell.schema_checks import require_fit
 from tests.building import pipeline, step
 
 
@@ -16,11 +19,69 @@ async def test_a_chain_of_references_that_would_overflow_the_stack_is_invalid():
     assert "more than 1,000 objects" in issue.message
 
 
-@pytest.mark.parametrize(("is_optional", "path"), [(False, "input[1]"), (True, "input")])
-def test_a_long_value_that_is_wrong_throughout_gets_one_fault(is_optional, path):
-    texts = {"items": {"type": "string"}}
-    schema = {"anyOf": [texts, {"type": "null"}]} if is_optional else texts
-    (fault,) = faults(["right"] + [0] * 60_000, schema, "input")
+def doubling(levels, **beside):
+    """Each level applies the next one twice."""
+    links = {f"d{n}": {"allOf": [{"$ref": f"#/$defs/d{n + 1}"}] * 2, **beside} for n in range(levels)}
+    return {"$ref": "#/$defs/d0", "$defs": links | {f"d{levels}": {"type": "object"}}}
 
-    assert (fault.path, "too long" in fault.message) == (path, is_optional)
-    assert faults(["right"] * 60_000, schema, "input") == []
+
+async def faults(value, schema):
+    try:
+        await require_fit(value, encode(schema), "input")
+    except InvalidError as refusal:
+        return refusal.issues or refusal.message
+    return []
+
+
+@pytest.mark.parametrize(
+    ("schema", "advice"),
+    [
+        (doubling(40, unevaluatedProperties=False), "combines too many schemas"),
+        ({"allOf": [{"pattern": f"\\p{{L}}{{{n}}}"} for n in range(100, 300)]}, "too large to compile"),
+    ],
+)
+async def test_a_schema_that_would_take_long_to_compile_is_invalid(schema, advice):
+    definition = pipeline(step("a", "set", values={}), inputSchema=schema)
+    (issue,) = (await Engine(":memory:").pipelines.validate(definition)).issues
+
+    assert advice in issue.message
+
+
+async def test_the_faults_of_a_long_value_are_located():
+    schema = {"items": {"type": "string"}}
+
+    assert [fault.path for fault in await faults(["right"] * 60_000 + [0], schema)] == ["input[60000]"]
+    assert await faults(["right"] * 60_000, schema) == []
+
+
+async def test_a_typo_deep_in_recursive_alternatives_is_refused_and_the_mended_value_is_not():
+    def nested(op):
+        return functools.reduce(lambda inner, _: {"args": [inner], "op": "and"}, range(30), {"op": op})
+
+    choices = [
+        {"properties": {"args": {"items": {"$ref": "#"}}, "op": {"const": op}}} for op in ("and", "or", "not")
+    ]
+
+    assert [fault.path for fault in await faults(nested("typo"), {"oneOf": choices})] == ["input"]
+    assert await faults(nested("or"), {"oneOf": choices}) == []
+
+
+async def test_a_check_that_would_never_end_is_stopped(monkeypatch):
+    monkeypatch.setattr(schema_checks, "_MAX_CPU_S", 1)
+
+    assert "takes more than 1 s" in await faults({}, doubling(60))
+
+
+@pytest.mark.parametrize("draft", [{}, {"$schema": "http://json-schema.org/draft-07/schema#"}])
+@pytest.mark.parametrize(
+    ("format", "good", "bad"),
+    [
+        ("date", "2024-02-29", "2023-02-29"),
+        ("email", "ada@example.com", "ada"),
+        ("uuid", "00000000-0000-4000-8000-000000000000", "0"),
+    ],
+)
+async def test_a_known_format_is_enforced_and_any_other_is_only_a_note(draft, format, good, bad):
+    assert await faults(good, draft | {"format": format}) == []
+    assert [format in fault.message for fault in await faults(bad, draft | {"format": format})] == [True]
+    assert await faults(bad, draft | {"format": "password"}) == []

@@ -1,5 +1,6 @@
 """`engine.approvals`: what approval steps ask, and the one answer that each takes."""
 
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
@@ -10,10 +11,11 @@ from stepwell.engine.views import Approval, Page
 from stepwell.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError
 from stepwell.graph.names import check_id, check_key
 from stepwell.graph.paths import list_some
-from stepwell.graph.schemas import require_fit
+from stepwell.graph.verdicts import Verdicts
 from stepwell.kernel.events import ApprovalDecided, ApprovalRequested, RunCancelled
 from stepwell.kernel.instants import instant, instant_or_none, rfc3339
 from stepwell.kernel.values import admit, encode
+from stepwell.schema_checks import with_verdicts
 from stepwell.store.batch import Letter
 from stepwell.store.claims import read_mail
 from stepwell.store.commit import Commit
@@ -80,16 +82,18 @@ class Approvals(Namespace):
             step, approved, check_id(by, "who decides (by)"), admit(data, "data", self._core.limits)
         )
 
-        async def decide(commit: Commit) -> Approval:
+        async def decide(commit: Commit, verdicts: Verdicts) -> Approval:
             sql, answer.at_ms = commit.sql, commit.sql.now_ms
             row = await _find(sql, key, step)
-            _check(_view(row, sql.now_ms), answer)
+            _check(_view(row, sql.now_ms), answer, verdicts)
             row = row._replace(answer=encode(answer).decode())
             await sql.execute("answer_approval", row.id, row.answer)
             await commit.post([Letter(key, answer)])
             return _view(row, sql.now_ms)
 
-        return await self._core.node.transact(decide)
+        return await with_verdicts(
+            lambda verdicts: self._core.node.transact(partial(decide, verdicts=verdicts))
+        )
 
 
 async def _find(sql: Session, key: RunKey, step: str) -> _Row:
@@ -102,7 +106,7 @@ async def _find(sql: Session, key: RunKey, step: str) -> _Row:
     raise NotFoundError(f"run {key[1]} has not asked for an approval at {step!r}, at least not yet")
 
 
-def _check(approval: Approval, answer: ApprovalDecided) -> None:
+def _check(approval: Approval, answer: ApprovalDecided, verdicts: Verdicts) -> None:
     if approval.decided_at:
         raise ConflictError(
             f"it was already {approval.status} by {approval.by} at {rfc3339(approval.decided_at)}"
@@ -116,7 +120,7 @@ def _check(approval: Approval, answer: ApprovalDecided) -> None:
     if approval.approvers and answer.by not in approval.approvers:
         raise ForbiddenError(f"only {list_some(approval.approvers)} may decide this, and not {answer.by}")
     if answer.approved and approval.schema is not None:
-        require_fit({} if answer.data is None else answer.data, approval.schema, "data")
+        verdicts.require_fit({} if answer.data is None else answer.data, encode(approval.schema), "data")
 
 
 def _view(row: _Row, now_ms: int) -> Approval:

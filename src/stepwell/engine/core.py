@@ -14,13 +14,15 @@ from stepwell.facades.catalog import Catalog
 from stepwell.graph.names import check_id, check_name
 from stepwell.graph.paths import list_some
 from stepwell.graph.plan import Plan
+from stepwell.graph.verdicts import UncheckedError, Verdicts
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Program
 from stepwell.kernel.origin import NO_ORIGIN, Origin
 from stepwell.kernel.state import RunState
 from stepwell.kernel.values import Json, admit, equal
 from stepwell.runtime.node import Node
-from stepwell.store.batch import Definition, NewRun, Pin
+from stepwell.schema_checks import settle
+from stepwell.store.batch import Definition, NewRun, Pin, Started
 from stepwell.store.claims import EVERY_RUN
 from stepwell.store.database import Session, T, Transaction
 from stepwell.store.ids import new_lineage, new_run_id
@@ -29,6 +31,8 @@ from stepwell.store.pipelines import get_definition
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunKey, RunRow
 from stepwell.store.runs import find_unfinished, get_run
 from stepwell.store.vault import Vault
+
+_SCHEMAS_KEPT = 256
 
 logger = logging.getLogger("stepwell")
 
@@ -56,6 +60,8 @@ class Core:
         """A new run's. A test rig derives it from the id, so that its runs can be repeated."""
         self._db_name = check_name(db_name, "a database's name")
         self._checked_digests: set[str] = set()
+        self._input_schemas: dict[tuple[str, str], bytes] = {}
+        """By database and workflow name, the one that its last start was checked against."""
 
     @property
     def node(self) -> Node:
@@ -134,12 +140,12 @@ class Core:
             source,
             idempotency_key,
             origin=origin,
-            # A trigger's run was never refused, so nor is its retry.
-            may_refuse=origin.retry_of is None or trigger.get("type") == "manual",
             inherited=inherited,
             supersedes=supersedes,
         )
-        started = await self.node.start(new)
+        # A trigger's run was never refused, so nor is its retry.
+        may_refuse = origin.retry_of is None or trigger.get("type") == "manual"
+        started = await (self._check_and_start(new) if may_refuse else self.node.start(new))
         if isinstance(started, StepwellError):
             raise started
         if isinstance(started, str):
@@ -150,6 +156,21 @@ class Core:
         created = RunState()
         created.input, created.trigger, created.origin = input, trigger, origin
         return run_view(started, created, plan)
+
+    async def _check_and_start(self, new: NewRun) -> Started:
+        """Only the commit knows the schema for sure. Checking against the last one saves a second commit."""
+        verdicts = new.verdicts = Verdicts()
+        if schema := self._input_schemas.get(key := (new.db, new.workflow_name)):
+            verdicts.ask(new.input, schema, "input")
+            await settle(verdicts)
+        while isinstance(started := await self.node.start(new), UncheckedError):
+            await settle(verdicts)
+        self._input_schemas.pop(key, None)
+        if verdicts.last_required:
+            self._input_schemas[key] = verdicts.last_required
+            if len(self._input_schemas) > _SCHEMAS_KEPT:
+                del self._input_schemas[next(iter(self._input_schemas))]
+        return started
 
     async def find_interrupted(self, db: str, name: str, queue: str, stored: bool, input: Json) -> Run | None:
         database = self.node.database

@@ -2,14 +2,17 @@
 
 import asyncio
 import contextlib
+from functools import partial
 from typing import Annotated
 
 from msgspec import Meta
 
 from stepwell.engine.core import Core
 from stepwell.errors import StepwellError
+from stepwell.graph.verdicts import UncheckedError, Verdicts
 from stepwell.runtime.board import Board
 from stepwell.runtime.jobs import Leases
+from stepwell.schema_checks import settle
 from stepwell.store.claims import EVERY_RUN
 from stepwell.store.commit import Commit
 from stepwell.store.ids import new_credential
@@ -101,5 +104,13 @@ class Jobs:
         await self._core.node.transact(lambda commit: self._leases.release(commit, db, lease))
 
     async def _exchange(self, exchanges: list[Exchange], db_name: str | None) -> list[News | StepwellError]:
-        db = self._core.db(db_name)
-        return await self._core.node.transact(lambda commit: self._leases.exchange(commit, db, exchanges))
+        """One that starts a child is sent again, once the child's input has been checked."""
+        db, verdicts = self._core.db(db_name), Verdicts()
+        answers: dict[int, News | StepwellError] = {}
+        pending = dict(enumerate(exchanges))
+        while pending:
+            await settle(verdicts)
+            send = partial(self._leases.exchange, db=db, exchanges=list(pending.values()), verdicts=verdicts)
+            answers.update(zip(pending, await self._core.node.transact(send), strict=True))
+            pending = {n: each for n, each in pending.items() if isinstance(answers[n], UncheckedError)}
+        return list(answers.values())

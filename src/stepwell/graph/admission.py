@@ -9,8 +9,9 @@ from stepwell.errors import InvalidError, StepwellError
 from stepwell.graph.expressions import Expression, compile_expression
 from stepwell.graph.findings import Place
 from stepwell.graph.paths import Path, Render, RunInfo, Scope, spell, walk
-from stepwell.graph.schemas import check_schema, require_fit
+from stepwell.graph.schemas import check_schema
 from stepwell.graph.templates import as_text, compile_text
+from stepwell.graph.verdicts import Verdicts
 from stepwell.kernel.digests import digest
 from stepwell.kernel.state import RunState
 from stepwell.kernel.values import Json, decode, encode
@@ -27,11 +28,14 @@ def compile_rules(input_schema: Json, concurrency_key: str | None, top: Place) -
     return encode([input_schema, concurrency_key]).decode() if has_rules else ""
 
 
-def admit_run(rules: str, input: Json, trigger: Json, *, may_refuse: bool) -> str:
-    """Returns what its key adds to its lane's name. Runs that have no key share one."""
+def admit_run(rules: str, input: Json, trigger: Json, verdicts: Verdicts | None) -> str:
+    """Returns what its key adds to its lane's name. Runs that have no key share one.
+
+    Without `verdicts` the run is never refused.
+    """
     schema, read_key = _load(rules)
-    if schema is not None and may_refuse:
-        require_fit(input, schema, "input")
+    if schema is not None and verdicts:
+        verdicts.require_fit(input, schema, "input")
     if read_key is None:
         return ""
     state = RunState()
@@ -39,15 +43,19 @@ def admit_run(rules: str, input: Json, trigger: Json, *, may_refuse: bool) -> st
     try:
         return f"#{digest(as_text(read_key(Scope(RunInfo(''), state))), 32)}"
     except StepwellError as error:
-        if may_refuse:
+        if verdicts:
             raise InvalidError(f"options.concurrencyKey cannot be worked out: {error}") from None
         return "#"
 
 
+def input_schema(rules: str) -> bytes | None:
+    return _load(rules)[0] if rules else None
+
+
 @functools.lru_cache(maxsize=256)
-def _load(rules: str) -> tuple[Json, Render | None]:
+def _load(rules: str) -> tuple[bytes | None, Render | None]:
     schema, key = decode(rules)
-    return schema, None if key is None else _compile_key(key)
+    return None if schema is None else encode(schema), None if key is None else _compile_key(key)
 
 
 def _compile_key(template: str) -> Render:

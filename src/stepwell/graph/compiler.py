@@ -60,13 +60,18 @@ class Compiled(Struct, frozen=True):
 
 
 def compile_definition(
-    document: Json, limits: Limits, max_timeouts_s: Mapping[str, float], describe: Describe | None = None
+    document: Json,
+    limits: Limits,
+    max_timeouts_s: Mapping[str, float],
+    describe: Describe | None = None,
+    *,
+    is_stored: bool = False,
 ) -> Compiled:
     """`document` has been admitted. `max_timeouts_s` has an entry for each known plugin function.
 
     The data flow is checked only with `describe`. A stored definition must compile whatever plugins now say.
     """
-    findings = Findings()
+    findings = Findings(is_stored=is_stored)
     plan, survey = _compile(document, limits, max_timeouts_s, describe, Place(findings))
     issues, warnings = (sorted(found, key=_position) for found in (findings.issues, findings.warnings))
     return Compiled(None if issues else plan, issues, warnings, survey)

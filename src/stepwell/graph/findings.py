@@ -14,7 +14,9 @@ _SUGGESTION_BUDGET = 500_000
 
 
 class Findings:
-    def __init__(self) -> None:
+    def __init__(self, *, is_stored: bool = False) -> None:
+        self.is_stored = is_stored
+        """Whether the definition passed these checks when it was stored, so that slow ones are left out."""
         self.issues: list[Issue] = []
         self.warnings: list[Issue] = []
         self.refused_paths: set[str] = set()

@@ -1,12 +1,18 @@
-"""The JSON Schemas that definitions hold. None can fetch anything, and no pattern can take long."""
+"""The JSON Schemas that definitions hold. None can fetch anything, and no pattern can take long.
+
+Nothing here bounds the work of checking a value, so other modules do that through `stepwell.schema_checks`.
+"""
 
 import functools
 import itertools
+import math
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NoReturn
 
-from stepwell.errors import InvalidError, Issue
+from stepwell.errors import Issue
 from stepwell.graph.findings import Place
+from stepwell.graph.schema_costs import objects_in, patterns_cost, unevaluated_cost
 from stepwell.kernel.values import Json, decode, encode, extend_path, storable
 
 if TYPE_CHECKING:
@@ -14,62 +20,80 @@ if TYPE_CHECKING:
 
 _MAX_PARTS = 1000
 """Objects in a schema that has references. The library follows those on the stack, whose end is a crash."""
+_MAX_PATTERNS_COST = 1_000_000
+_MAX_UNEVALUATED_COST = 50_000
 _FAULTS_SHOWN = 20
-_MAX_EXPLAINED_ITEMS = 50_000  # The library builds every error before it gives one, at over 1 KB each.
+_NEWER_FORMATS = ("uuid", "duration")
+"""Schemas that declare an older draft use these too, though that draft does not define them."""
 
 
 def check_schema(schema: Json, place: Place) -> None:
-    if schema is None:
+    """Refuse a schema that is malformed, or that would take long to compile."""
+    if schema is None or place.findings.is_stored:
         return
     source = encode(schema)
-    if re.search(rb'"\$(ref|dynamicRef|recursiveRef)":', source) and _count_objects(schema) > _MAX_PARTS:
+    has_references = re.search(rb'"\$(ref|dynamicRef|recursiveRef)":', source)
+    if has_references and sum(1 for _ in objects_in(schema)) > _MAX_PARTS:
         place.refuse(f"has a $ref and more than {_MAX_PARTS:,} objects; remove the parts that are not needed")
-        return
-    try:
-        _validator(source)
-    except ValueError as error:
-        place.refuse(f"is not a usable JSON Schema: {storable(str(getattr(error, 'message', error)), 300)}")
+    elif patterns_cost(schema) > _MAX_PATTERNS_COST:
+        place.refuse("has patterns that are too large to compile; replace long repeats with maxLength")
+    elif _unevaluated_cost(schema) > _MAX_UNEVALUATED_COST:
+        place.refuse(
+            "combines too many schemas under unevaluatedProperties or unevaluatedItems; "
+            "list the properties in one place, with additionalProperties"
+        )
+    else:
+        try:
+            validator(source)
+        except ValueError as error:
+            reason = storable(str(getattr(error, "message", error)), 300)
+            place.refuse(f"is not a usable JSON Schema: {reason}")
 
 
-def faults(value: Json, schema: Json, what: str) -> list[Issue]:
-    """`schema` has been checked, and `value` admitted."""
+def findings_of(value: Json, schema: bytes, what: str) -> Iterator[list[Issue]]:
+    """The faults of `value`, in ever more detail and at ever more cost. The last list is the best."""
     import jsonschema_rs
 
-    validator = _validator(source := encode(schema))
-    if validator.is_valid(value):
-        return []
-    errors = []
-    if encode(value).count(b",") <= _MAX_EXPLAINED_ITEMS:
-        errors = list(itertools.islice(validator.iter_errors(value), _FAULTS_SHOWN))
-    elif not re.search(rb'"(any|one)Of":', source):  # The error of either holds all those of its branches.
-        try:
-            validator.validate(value)
-        except jsonschema_rs.ValidationError as first:
-            errors = [first]
-    return [
-        Issue(None, functools.reduce(extend_path, error.instance_path, what), storable(error.message, 300))
-        for error in errors
-    ] or [Issue(None, what, "is too long for the fault to be located; try a part of it")]
+    def issue(error: jsonschema_rs.ValidationError) -> Issue:
+        path = functools.reduce(extend_path, error.instance_path, what)
+        return Issue(None, path, storable(error.message, 300))
 
-
-def require_fit(value: Json, schema: Json, what: str) -> None:
-    if issues := faults(value, schema, what):
-        raise InvalidError(f"the {what} does not fit its schema", issues)
-
-
-def _count_objects(value: Json) -> int:
-    if type(value) is dict:
-        return 1 + sum(map(_count_objects, value.values()))
-    return sum(map(_count_objects, value)) if type(value) is list else 0
+    if validator(schema).is_valid(value):
+        yield []
+        return
+    yield [
+        Issue(None, what, "is too long or too deeply nested for the fault to be located; try a part of it")
+    ]
+    try:
+        validator(schema).validate(value)
+    except jsonschema_rs.ValidationError as first:
+        yield [issue(first)]
+    # The library builds every error before it gives one, at over 1 KB each.
+    yield list(map(issue, itertools.islice(validator(schema).iter_errors(value), _FAULTS_SHOWN)))
 
 
 @functools.lru_cache(maxsize=256)
-def _validator(schema: bytes) -> "jsonschema_rs.Validator":
+def validator(schema: bytes) -> "jsonschema_rs.Validator":
     import jsonschema_rs
 
+    formats = {
+        name: jsonschema_rs.validator_for({"format": name}, validate_formats=True).is_valid
+        for name in _NEWER_FORMATS
+    }
     return jsonschema_rs.validator_for(
-        decode(schema), retriever=_refuse_to_fetch, pattern_options=jsonschema_rs.RegexOptions()
+        decode(schema),
+        formats=formats,
+        validate_formats=True,
+        retriever=_refuse_to_fetch,
+        pattern_options=jsonschema_rs.RegexOptions(),
     )
+
+
+def _unevaluated_cost(schema: Json) -> float:
+    try:
+        return unevaluated_cost(schema)
+    except RecursionError:
+        return math.inf
 
 
 def _refuse_to_fetch(uri: str) -> NoReturn:

@@ -88,6 +88,6 @@ class Plans(Cache[Plan]):
         return digest
 
     def compile(self, digest: str, definition: str) -> Plan:
-        plan = compile_definition(decode(definition), WIDEST, {}).require()
+        plan = compile_definition(decode(definition), WIDEST, {}, is_stored=True).require()
         self.put(digest, plan, len(plan.source))
         return plan

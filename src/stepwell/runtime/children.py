@@ -1,17 +1,23 @@
 """The action of a step that starts a child. It only prepares the run, which the step's own commit creates."""
 
+import contextlib
+from collections.abc import Awaitable, Iterable
+
 from msgspec import structs
 
 from stepwell.actions.attempts import Flight, LiveRun
 from stepwell.actions.base import Call, budget_ids
-from stepwell.errors import NonRetryableError
+from stepwell.errors import NonRetryableError, NotFoundError
+from stepwell.graph.admission import input_schema
 from stepwell.graph.names import workflow_name_of
+from stepwell.graph.verdicts import UncheckedError, Verdicts
 from stepwell.kernel.digests import digest
 from stepwell.kernel.events import EarlierChild
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Child, Spawned, Success
 from stepwell.kernel.resuming import encode_inherited
 from stepwell.kernel.values import Json
+from stepwell.schema_checks import with_verdicts
 from stepwell.store.batch import NewRun, Pin
 from stepwell.store.database import Database, Session, patiently
 from stepwell.store.ids import new_lineage, new_run_id
@@ -42,11 +48,13 @@ class ChildAction:
     async def spawn(self, effect: Child, call: Call) -> tuple[NewRun, Success | Spawned]:
         """The child is created only if the attempt succeeds."""
         assert isinstance(call, Flight)
-        child, outcome = await patiently(
-            lambda: self._database.read(
-                lambda sql: prepare_child(sql, effect, call.live, call.key, self._limits)
+
+        def prepare(verdicts: Verdicts) -> Awaitable[tuple[NewRun, Success | Spawned]]:
+            return self._database.read(
+                lambda sql: prepare_child(sql, effect, call.live, call.key, self._limits, verdicts)
             )
-        )
+
+        child, outcome = await patiently(lambda: with_verdicts(prepare))
         earlier = call.on_success
 
         def create() -> None:
@@ -59,11 +67,11 @@ class ChildAction:
 
 
 async def prepare_child(
-    sql: Session, effect: Child, parent: LiveRun, key: str, limits: Limits
+    sql: Session, effect: Child, parent: LiveRun, key: str, limits: Limits, verdicts: Verdicts
 ) -> tuple[NewRun, Success | Spawned]:
     """The run to create, and the outcome of the attempt that creates it."""
     trigger = {"type": "pipeline", "runId": parent.run_id, "stepId": key}
-    pin, run_id = await _pin(sql, effect, parent, trigger, limits), new_run_id(sql.now_ms)
+    pin, run_id = await _pin(sql, effect, parent, trigger, limits, verdicts), new_run_id(sql.now_ms)
     held_lanes = _held_lanes(parent) if effect.awaited else ()
     if pin.lane in held_lanes:
         raise NonRetryableError(
@@ -105,17 +113,35 @@ def _make_retry(child: NewRun, earlier: EarlierChild, now_ms: int) -> None:
     child.inherited = encode_inherited(events, now_ms)
 
 
+async def require_verdicts(sql: Session, db: str, children: Iterable[Child], verdicts: Verdicts) -> None:
+    """Raise an `UncheckedError` now, if preparing any of these children would."""
+    schemas: dict[str, bytes | None] = {}
+    is_unchecked = False
+    for child in (each for each in children if each.kind == "pipeline"):
+        if child.name not in schemas:
+            schemas[child.name] = None
+            with contextlib.suppress(NotFoundError):
+                pin = await find_pin(sql, db, child.name, only_enabled=False)
+                schemas[child.name] = input_schema(pin.admission)
+        if schema := schemas[child.name]:
+            is_unchecked |= verdicts.ask(child.input, schema, "input") in verdicts.open
+    if is_unchecked:
+        raise UncheckedError("the input of a child has not been checked against its schema")
+
+
 def _held_lanes(parent: LiveRun) -> tuple[str, ...]:
     above = parent.run.state.origin.held_lanes
     return (*above, parent.lane) if parent.lane and parent.run.policy.holds_turn else above
 
 
-async def _pin(sql: Session, child: Child, parent: LiveRun, trigger: Json, limits: Limits) -> Pin:
+async def _pin(
+    sql: Session, child: Child, parent: LiveRun, trigger: Json, limits: Limits, verdicts: Verdicts
+) -> Pin:
     await check_descent(sql, parent.lineage, 1, limits)
     if child.kind == "workflow":
         return Pin(WORKFLOW_QUEUE_PREFIX + child.name)
     pin = await find_pin(sql, parent.db, child.name, only_enabled=True)
-    pin = admit(pin, child.input, trigger, may_refuse=True)
+    pin = admit(pin, child.input, trigger, verdicts)
     if refusal := await Turns(sql).refusal(pin.lane, limits.max_queued_runs):
         raise refusal
     return pin

@@ -4,20 +4,22 @@ A lease is the run's `owner` and `lease_ms`, and lives in no server's memory. So
 server can take an exchange, and a worker that has lost its run finds no row to write to.
 """
 
+import contextlib
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct, structs
 
 from stepwell.actions.base import budget_ids
 from stepwell.errors import ConflictError, InvalidError, StepwellError
+from stepwell.graph.verdicts import Verdicts
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Child, Failure
 from stepwell.kernel.resuming import idempotency_key_of
 from stepwell.kernel.state import RunState, StepStatus
 from stepwell.runtime.adoption import Adoption
 from stepwell.runtime.caches import ParkedRuns, Plans
-from stepwell.runtime.children import prepare_child
+from stepwell.runtime.children import prepare_child, require_verdicts
 from stepwell.runtime.owned import Loaded, OwnedRun
 from stepwell.store.batch import Writes
 from stepwell.store.claims import EVERY_RUN, Capacity, ClaimRow, claim_runs, find_jobs, read_mail
@@ -27,7 +29,7 @@ from stepwell.store.ids import hashed, new_credential
 from stepwell.store.logs import decode_pages, read_pages
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX
 from stepwell.workflows import protocol as p
-from stepwell.workflows.keys import open_keys
+from stepwell.workflows.keys import child_effect, open_keys
 from stepwell.workflows.remote import RemoteDriver, RemoteProgram
 from stepwell.workflows.reusing import seed_of
 
@@ -101,7 +103,7 @@ class Leases:
         return taken
 
     async def exchange(
-        self, commit: Commit, db: str, exchanges: Sequence[p.Exchange]
+        self, commit: Commit, db: str, exchanges: Sequence[p.Exchange], verdicts: Verdicts
     ) -> list[p.News | StepwellError]:
         """They share their statements. One that is refused writes nothing."""
         owners = [_owner(each.lease) for each in exchanges]
@@ -111,19 +113,20 @@ class Leases:
             try:
                 if owner not in rows:
                     raise ConflictError(_LEASE_IS_OVER)
-                answers.append(await self._exchange(commit, rows.pop(owner), exchange, changes))
+                answers.append(await self._exchange(commit, rows.pop(owner), exchange, changes, verdicts))
             except StepwellError as refusal:
                 answers.append(refusal)
         await changes.save(commit)
         return answers
 
     async def _exchange(
-        self, commit: Commit, row: ClaimRow, exchange: p.Exchange, changes: _Changes
+        self, commit: Commit, row: ClaimRow, exchange: p.Exchange, changes: _Changes, verdicts: Verdicts
     ) -> p.News:
         """Commands come before mail and timers, since the code gave them without knowing of either."""
         sql, (_, terms, seen, commands, hold) = commit.sql, structs.astuple(exchange)
         if terms.name != row.workflow_name:
             raise InvalidError(f"this lease is on a run of '{row.workflow_name}', not of '{terms.name}'")
+        await require_verdicts(sql, row.db, self._children(commands), verdicts)
         owned = OwnedRun(row, await self._load(sql, row, RemoteProgram(terms)), row.owner or "")
         run, driver = owned.run, owned.run.driver
         assert isinstance(driver, RemoteDriver)
@@ -137,7 +140,7 @@ class Leases:
         except Exception as error:  # Anything but a refusal would fail everyone else's share of the batch.
             logger.error("run %s could not take its worker's commands", row.run_id, exc_info=error)
             raise InvalidError(f"these commands cannot be carried out: {error!a:.300}") from None
-        await self._spawn_children(sql, owned)
+        await self._spawn_children(sql, owned, verdicts)
         if not (hold or is_behind):
             owned.deliver((await read_mail(sql, [row.id] if row.has_mail else [])).get(row.id, ()))
             run.tick(sql.now_ms)
@@ -176,13 +179,18 @@ class Leases:
         run.running = {key for key in open_keys(state) if state.steps[key].status is StepStatus.RUNNING}
         return Loaded(run, None, log.size_bytes + (known.log_bytes if known else 0))
 
-    async def _spawn_children(self, sql: Session, owned: OwnedRun) -> None:
+    def _children(self, commands: Sequence[p.Command]) -> Iterator[Child]:
+        for ask in (each for each in commands if isinstance(each, p.AskChild)):
+            with contextlib.suppress(InvalidError):  # The driver fails that operation.
+                yield child_effect(ask.name, ask.input, ask.awaited, self._limits)
+
+    async def _spawn_children(self, sql: Session, owned: OwnedRun, verdicts: Verdicts) -> None:
         run = owned.run
         for attempt in run.attempts.copy():
             if isinstance(attempt.effect, Child) and attempt.key in run.running:
                 try:
                     child, outcome = await prepare_child(
-                        sql, attempt.effect, owned, attempt.key, self._limits
+                        sql, attempt.effect, owned, attempt.key, self._limits, verdicts
                     )
                 except StepwellError as refusal:
                     run.finish(attempt.key, Failure(str(refusal), retryable=False))

@@ -31,6 +31,7 @@ from stepwell.store.commit import Commit
 from stepwell.store.database import Database, T, patiently
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunRow
 from stepwell.store.runs import find_run
+from stepwell.triggers.job_checks import JobChecks
 from stepwell.triggers.scheduler import fire_due
 
 _RETRY_S = 0.5
@@ -73,6 +74,7 @@ class Node:
         self._more = self._was_full = self._leaving = False
         self._drained = asyncio.Event()
         self._begin_life()
+        self._job_checks = JobChecks()
         self._lookout = Lookout(database, self._look, self.sweep)
         self._committing = asyncio.create_task(self._commit_forever())
         self._looking = asyncio.create_task(self._lookout.run())
@@ -184,7 +186,8 @@ class Node:
             return Outlook(has_work=True, wake_ms=None)
         outlook = await self.database.read(lambda sql: look_ahead(sql, node, capacity))
         if outlook.has_chores and not self._leaving:
-            await self.transact(_do_chores)
+            await self.transact(lambda commit: _do_chores(commit, self._job_checks))
+            await self._job_checks.after_pass()
             self._lookout.poke()
         return outlook
 
@@ -289,8 +292,8 @@ class Node:
             waiting.fail(error)
 
 
-async def _do_chores(commit: Commit) -> None:
+async def _do_chores(commit: Commit, job_checks: JobChecks) -> None:
     from stepwell.runtime.jobs import free_lapsed_jobs
 
     await free_lapsed_jobs(commit)
-    await fire_due(commit)
+    await fire_due(commit, job_checks.verdicts)

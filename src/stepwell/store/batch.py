@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 from msgspec import Raw, Struct, field
 
 from stepwell.errors import StepwellError
+from stepwell.graph.verdicts import Verdicts
 from stepwell.kernel.events import Mail
 from stepwell.kernel.origin import NO_ORIGIN, Origin
 from stepwell.kernel.state import RunStatus
@@ -62,8 +63,8 @@ class NewRun(Struct, gc=False):
     idempotency_key: str | None = None
     parent_run_id: str | None = None
     origin: Origin = NO_ORIGIN
-    may_refuse: bool = False
-    """Whether somebody can be told that its input does not fit. A trigger's run is never lost for that."""
+    verdicts: Verdicts | None = None
+    """None if nobody can be told that its input does not fit. A trigger's run is never lost for that."""
     inherited: Sequence[Raw] = ()
     """For a retry, the events that follow its first, numbered from 2."""
     supersedes: Sequence[str] = ()

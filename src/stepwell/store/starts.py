@@ -8,6 +8,7 @@ from msgspec import Raw, structs
 from stepwell.errors import NonRetryableError, StepwellError
 from stepwell.graph.admission import admit_run
 from stepwell.graph.names import bare_name
+from stepwell.graph.verdicts import Verdicts
 from stepwell.kernel.events import RunCompleted, RunCreated
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.origin import Origin
@@ -61,11 +62,11 @@ async def as_retry(sql: Session, row: RunRow) -> tuple[Json, Json, Origin]:
     return created.input, created.trigger, origin
 
 
-def admit(pin: Pin, input: Json, trigger: Json, *, may_refuse: bool) -> Pin:
+def admit(pin: Pin, input: Json, trigger: Json, verdicts: Verdicts | None = None) -> Pin:
     """The pin for this very run, in the lane of its key."""
     if not pin.admission:
         return pin
-    key = admit_run(pin.admission, input, trigger, may_refuse=may_refuse)
+    key = admit_run(pin.admission, input, trigger, verdicts)
     return structs.replace(pin, lane=pin.lane and pin.lane + key, admission="")
 
 
@@ -75,7 +76,7 @@ async def unstored_lane(sql: Session, row: RunRow) -> str:
     for (rules,) in await sql.fetch_tuples("get_admission", row.queue):
         if rules:
             created = RunState(await read_events(sql, row.id, 0, 1))
-            lane += admit_run(rules, created.input, created.trigger, may_refuse=False)
+            lane += admit_run(rules, created.input, created.trigger, None)
     return lane
 
 
@@ -91,7 +92,7 @@ async def start_runs(
         try:
             if (source := (run.db, run.source, run.parent_run_id is None)) not in resolved:
                 resolved[source] = await _resolve(sql, run)
-            pin = pins[position] = admit(resolved[source], run.input, run.trigger, may_refuse=run.may_refuse)
+            pin = pins[position] = admit(resolved[source], run.input, run.trigger, run.verdicts)
         except StepwellError as error:
             answers[position] = error
             continue

@@ -18,12 +18,12 @@ from stepwell.actions.plugin_call import PluginAction
 from stepwell.actions.secrets import Reveal
 from stepwell.actions.services import Services, is_async
 from stepwell.graph.fields import read_part
-from stepwell.graph.schemas import require_fit
 from stepwell.graph.steps.ai import AiCall
 from stepwell.graph.steps.http import HttpCall
 from stepwell.graph.steps.plugin import PluginCall, RecordsCall
 from stepwell.kernel.operations import Child, Effect
 from stepwell.kernel.values import Json, decode, encode
+from stepwell.schema_checks import require_fit
 from stepwell.steps.action import StageCall
 from stepwell.steps.base import Modified, SkipPipeline
 from stepwell.testing.attempt import MockedAttempt
@@ -77,7 +77,7 @@ class StandIn(msgspec.Struct):
     async def _ai(self, effect: AiCall, attempt: MockedAttempt) -> object:
         asked = {"prompt": effect.prompt, "system": effect.system, "model": effect.model}
         mock = await attempt.answer(attempt.note(asked), "ask a model")
-        require_fit(mock.output, effect.schema or {"type": "string"}, "answer")
+        await require_fit(mock.output, encode(effect.schema or {"type": "string"}), "answer")
         return mock.output
 
     async def _child(self, effect: Child, attempt: MockedAttempt) -> object:

@@ -96,7 +96,7 @@ async def _triggered_runs(
         "timestamp": rfc3339(instant(sql.now_ms)),
     }
     for db, name in await sql.fetch_tuples("subscribers", at.db, at.collection, action):
-        pin = admit(await find_pin(sql, db, name, only_enabled=False), {}, trigger, may_refuse=False)
+        pin = admit(await find_pin(sql, db, name, only_enabled=False), {}, trigger)
         if refusal := await commit.turns.refusal(pin.lane, commit.max_queued):
             raise refusal
         lineage = new_lineage(author.lineage if author else None)

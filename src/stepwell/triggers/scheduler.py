@@ -8,6 +8,7 @@ import functools
 import logging
 
 from stepwell.errors import QueueFullError, StepwellError
+from stepwell.graph.verdicts import UncheckedError, Verdicts
 from stepwell.kernel.instants import instant, rfc3339
 from stepwell.kernel.state import RunStatus
 from stepwell.store.batch import NewRun
@@ -42,17 +43,17 @@ async def save_schedule(sql: Session, schedule: Schedule, lines: list[Line], *, 
     await put_schedule(sql, schedule, sql.now_ms if is_under_review else None)
 
 
-async def fire_due(commit: Commit) -> None:
-    """One pass. Whatever it leaves is still due."""
+async def fire_due(commit: Commit, verdicts: Verdicts) -> None:
+    """One pass. Whatever it leaves is still due, as is a job whose input is not among the `verdicts`."""
     effort = 0
     for schedule in await due_schedules(commit.sql, _SCHEDULES_PER_PASS):
         if schedule.kind == "work":
             await _review_work(commit, schedule)
-        if (effort := effort + await _advance(commit, schedule)) >= _EFFORT_PER_PASS:
+        if (effort := effort + await _advance(commit, schedule, verdicts)) >= _EFFORT_PER_PASS:
             return
 
 
-async def _advance(commit: Commit, schedule: Schedule) -> int:
+async def _advance(commit: Commit, schedule: Schedule, verdicts: Verdicts) -> int:
     """Deal with the instants that it owes, or the first of many. Returns the effort."""
     from zoneinfo import ZoneInfoNotFoundError
 
@@ -63,25 +64,31 @@ async def _advance(commit: Commit, schedule: Schedule) -> int:
                 resume_ms = sql.now_ms  # Behind the other schedules that are due.
                 break
             if due.fires:
-                fires.append(await _fire(commit, schedule, due))
+                fires.append(await _fire(commit, schedule, due, verdicts))
             elif fires and fires[-1].outcome == "missed":
                 fires[-1].count += 1
             else:
                 fires.append(Fire(instant(due.instant_ms), "missed", None, "no node was there to fire it"))
             effort += _EFFORT_OF_FIRING if due.fires else 1
+    except UncheckedError:
+        resume_ms = sql.now_ms
     except QueueFullError:
         resume_ms = sql.now_ms + _POSTPONE_MS
     except ZoneInfoNotFoundError as error:  # It must not stop other schedules.
         logger.error("the schedule of '%s' must wait: %s; install tzdata here", schedule.name, error)
         resume_ms = sql.now_ms + _POSTPONE_MS
     if resume_ms is None and schedule.retry_ms is not None and schedule.retry_ms <= sql.now_ms:
-        fires.append(await _fire(commit, schedule, Due(schedule.retry_ms, True, False), is_retry=True))
+        fires.append(
+            await _fire(commit, schedule, Due(schedule.retry_ms, True, False), verdicts, is_retry=True)
+        )
     await log_fires(sql, schedule, fires)
     await put_schedule(sql, schedule, resume_ms)
     return effort
 
 
-async def _fire(commit: Commit, schedule: Schedule, due: Due, *, is_retry: bool = False) -> Fire:
+async def _fire(
+    commit: Commit, schedule: Schedule, due: Due, verdicts: Verdicts, *, is_retry: bool = False
+) -> Fire:
     """A catch-up is never skipped for a backlog. If the queue is full this raises, and it stays owed."""
     at, last = instant(due.instant_ms), None if due.is_catch_up else await _last_run(commit.sql, schedule)
     if schedule.retry_ms is not None:  # This takes the retry's place. The failure has been counted.
@@ -99,8 +106,9 @@ async def _fire(commit: Commit, schedule: Schedule, due: Due, *, is_retry: bool 
         if previous_ms is not None and previous_ms >= due.instant_ms:  # A backfill has gone past it.
             previous_ms = instant_before(schedule.lines, due.instant_ms)
         stamp(run, schedule, due.instant_ms, previous_ms)
+    run.verdicts = verdicts if schedule.kind == "job" else None
     (started,) = await commit.start([run])
-    if isinstance(started, QueueFullError) and due.is_catch_up:
+    if isinstance(started, UncheckedError) or (isinstance(started, QueueFullError) and due.is_catch_up):
         raise started
     if isinstance(started, StepwellError):
         return Fire(at, "skipped", None, str(started))

@@ -57,7 +57,7 @@ async def scheduled_run(
         else:
             name, pin = f"cron.{schedule.name}", await _pin_call(sql, schedule, target)
     who = (db, new_run_id(sql.now_ms), name, new_lineage())
-    run = NewRun(*who, input, trigger, pin, origin=origin, may_refuse=schedule.kind == "job")
+    run = NewRun(*who, input, trigger, pin, origin=origin)
     if failed:
         log = await read_events(sql, failed.id)
         events = in_events((), resumable_stages(log, RunState(log), failed.lineage), run.lineage)

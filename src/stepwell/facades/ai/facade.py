@@ -6,7 +6,7 @@ A typed step is never retried by its runner, so passing faults are retried here.
 import asyncio
 import hashlib
 import threading
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, Unpack
@@ -24,6 +24,8 @@ from stepwell.kernel.values import Json, encode, storable
 
 if TYPE_CHECKING:
     from stepwell.facades.ai.client import ModelClient
+
+_Parse = Callable[[str], Awaitable[T]]
 
 _MAX_ASKS = 3
 _IMPORTING = threading.Lock()
@@ -43,7 +45,7 @@ class ModelFacade:
         self._is_closed = False
 
     async def ask(self, prompt: str, **options: Unpack[AskOptions]) -> str:
-        return await self._call(self._request(prompt, options), str, options.get("cache", False))
+        return await self._call(self._request(prompt, options), _as_it_is, options.get("cache", False))
 
     async def ask_for(self, shape: ShapeOf[T], prompt: str, **options: Unpack[AskOptions]) -> T:
         wanted: Shape[T] = shape_of(shape)
@@ -71,7 +73,7 @@ class ModelFacade:
         limits = options.get("max_tokens"), options.get("temperature")
         return Request(self._models[tier], (_whole(prompt),), _whole(instructions), *limits, schema)
 
-    async def _call(self, request: Request, parse: Callable[[str], T], cache: bool | str | float) -> T:
+    async def _call(self, request: Request, parse: _Parse[T], cache: bool | str | float) -> T:
         if self._is_closed:
             raise used_late("ai")
         call = asyncio.create_task(self._recall_or_ask(request, parse, cache))
@@ -79,7 +81,7 @@ class ModelFacade:
         call.add_done_callback(self._calls.discard)
         return await call
 
-    async def _recall_or_ask(self, request: Request, parse: Callable[[str], T], ttl: bool | str | float) -> T:
+    async def _recall_or_ask(self, request: Request, parse: _Parse[T], ttl: bool | str | float) -> T:
         if not ttl:
             return (await self._ask_until_it_fits(request, parse))[1]
         if ttl is not True:
@@ -88,18 +90,18 @@ class ModelFacade:
         key = "ai:" + hashlib.sha256(encode([endpoint.provider, endpoint.base_url, request])).hexdigest()
         if isinstance(text := await cache.get(key), str):
             with suppress(ValueError):  # A validator may have changed, which no schema shows.
-                return parse(text)
+                return await parse(text)
         text, value = await self._ask_until_it_fits(request, parse)
         await (cache.set(key, text) if ttl is True else cache.set(key, text, ttl=ttl))
         return value
 
-    async def _ask_until_it_fits(self, request: Request, parse: Callable[[str], T]) -> tuple[str, T]:
+    async def _ask_until_it_fits(self, request: Request, parse: _Parse[T]) -> tuple[str, T]:
         client, may_retry = await self.load(), self._supplies.may_retry
         for _ in range(_MAX_ASKS):
             send = partial(client.send, request)
             text = _whole(await (with_retries(send) if may_retry else send()))
             try:
-                return text, parse(text)
+                return text, await parse(text)
             except ValueError as error:
                 misfit = client.quotable(str(error))
             correction = f"That does not fit the schema: {misfit}\nReply with only the corrected JSON."
@@ -120,6 +122,10 @@ class ModelFacade:
             raise NonRetryableError(
                 f"the AI libraries are not installed ({error}); run: pip install 'stepwell[ai]'"
             ) from None
+
+
+async def _as_it_is(text: str) -> str:
+    return text
 
 
 def _whole(text: str) -> str:

@@ -10,9 +10,10 @@ import msgspec
 from stepwell.errors import InvalidError
 from stepwell.facades.ai import ShapeOf, T
 from stepwell.graph.findings import Findings, Place
-from stepwell.graph.schemas import check_schema, require_fit
+from stepwell.graph.schemas import check_schema
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.values import Json, admit, decode, encode
+from stepwell.schema_checks import require_fit
 
 _FENCED = re.compile(r"^```(?:json)?[ \t\r]*\n(.*?)^```", re.DOTALL | re.MULTILINE | re.IGNORECASE)
 _PLAIN_KEYWORDS = {
@@ -23,19 +24,28 @@ _PLAIN_KEYWORDS = {
 
 
 class Shape(Generic[T]):
-    def __init__(self, schema: Json, read: Callable[[str], T], is_enforceable: bool) -> None:
+    def __init__(
+        self, schema: Json, read: Callable[[str], T], is_enforceable: bool, checked_by: bytes | None = None
+    ) -> None:
+        """`checked_by` is a JSON Schema that what `read` returns must also fit."""
         self._read = read
+        self._checked_by = checked_by
         # Always shown, because a server that enforces a schema need not show it: llama.cpp does not.
         self.instructions = f"Reply with only JSON that fits this schema:\n{encode(schema).decode()}"
         self.enforceable_schema = schema if is_enforceable else None
 
-    def parse(self, text: str) -> T:
+    async def parse(self, text: str) -> T:
         """Raises a `ValueError` that says what does not fit."""
         fenced = _FENCED.search(text)
         try:
-            return self._read(fenced[1] if fenced else text)
+            value = self._read(fenced[1] if fenced else text)
+            if self._checked_by:
+                await require_fit(admit(value, "answer", Limits()), self._checked_by, "answer")
+        except InvalidError as error:
+            raise ValueError("; ".join(map(str, error.issues)) or error.message) from None
         except RecursionError:
             raise ValueError("JSON is nested too deeply") from None
+        return value
 
 
 def shape_of(wanted: ShapeOf[T]) -> Shape[T]:
@@ -70,14 +80,9 @@ def _of_schema(schema: dict[str, Json]) -> Shape[Any]:
         shown = {"type": "object", "properties": {"answer": shown}, "required": ["answer"], **definitions}
 
     def read(text: str) -> Json:
-        value = msgspec.json.decode(text, type=_Answer).answer if is_wrapped else decode(text)
-        try:
-            require_fit(admit(value, "answer", Limits()), schema, "answer")
-        except InvalidError as error:
-            raise ValueError("; ".join(map(str, error.issues)) or error.message) from None
-        return value
+        return msgspec.json.decode(text, type=_Answer).answer if is_wrapped else decode(text)
 
-    return Shape(shown, read, is_enforceable)
+    return Shape(shown, read, is_enforceable, encode(schema))
 
 
 class _Answer(msgspec.Struct):
