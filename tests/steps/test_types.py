@@ -152,9 +152,15 @@ async def test_neighbours_that_may_fit_are_joined(host, gives, takes, given, tak
 
 @pytest.mark.parametrize(
     ("gives", "value", "fault"),
-    [(int, "1", "Expected `int`"), (list[Found], [Found(1)], "$[0].url"), (int, Connection(), "Connection"),
-     (Annotated[int, msgspec.Meta(gt=0)], 0, ">= 1"), (Row, {}, "`day`"), (Order, {}, "placedAt")],
-)  # fmt: skip
+    [
+        (int, "1", "must be a whole number"),
+        (list[Found], [Found(1)], "[0].url must be"),
+        (int, Connection(), "Connection"),
+        (Annotated[int, msgspec.Meta(gt=0)], 0, "at least 1"),
+        (Row, {}, "day is required"),
+        (Order, {}, "placedAt"),
+    ],
+)
 async def test_an_output_of_the_wrong_type_fails_the_step_that_gave_it(host, gives, value, fault):
     run = await host.run([typed("a", lambda input, ctx: value, gives=gives), typed("b")])
 

@@ -17,6 +17,7 @@ from stepwell.graph.flow import Contract
 from stepwell.graph.paths import list_some
 from stepwell.graph.schema_shapes import schema_shape
 from stepwell.graph.shapes import ANY, Form, Shape, either, list_of, one_of
+from stepwell.kernel.mismatch import explain_mismatch
 from stepwell.kernel.values import Json, encode
 
 _TEXTS = (info.StrType, info.BytesType, info.ByteArrayType, info.UUIDType, info.DecimalType)
@@ -42,8 +43,8 @@ def contract(function: Function, trusting: bool) -> Contract:
             if name in decodable:
                 signature.decoders[name](encode(value))
         except msgspec.ValidationError as error:
-            choices = _choices(kinds[name])
-            return f"{error}; use one of {list_some(choices)}" if choices else str(error)
+            reason, choices = explain_mismatch(error), _choices(kinds[name])
+            return f"{reason}; use one of {list_some(choices)}" if choices else reason
         return None
 
     wanted = one_of(Form("an object", params, ANY if signature.other else None, required))

@@ -7,7 +7,7 @@ from stepwell.cli.options import Backend, existing_backend, print_page, unopened
 from stepwell.cli.schedules import note_who_fires
 from stepwell.cli.terminal import Terminal, counted, local_time, pretty, zoned_time
 from stepwell.cli.validate import load_definition
-from stepwell.engine.pipelines import unknown_handler
+from stepwell.engine.versioning import unknown_handler
 from stepwell.engine.views import Pipeline
 from stepwell.errors import InvalidError, NotFoundError
 from stepwell.graph.definition import handlers_first

@@ -11,6 +11,7 @@ from stepwell.engine.compiling import Compiler
 from stepwell.engine.core import Core, Namespace
 from stepwell.engine.paging import PAGE_SIZE, PAST_LAST, check_limit, name_cursor, numeric_cursor, paged
 from stepwell.engine.reading import pipeline_view
+from stepwell.engine.versioning import save_pipeline, with_definition
 from stepwell.engine.views import (
     Backfill,
     Catalog,
@@ -21,19 +22,17 @@ from stepwell.engine.views import (
     Run,
     Validation,
 )
-from stepwell.errors import ConflictError, InvalidError, Issue, NotFoundError
-from stepwell.graph.definition import without_layout
+from stepwell.errors import ConflictError, InvalidError, NotFoundError
 from stepwell.graph.names import check_name, workflow_name_of
 from stepwell.graph.plan import Plan
 from stepwell.kernel.events import RunCancelled
 from stepwell.kernel.instants import instant
 from stepwell.kernel.origin import budgeted
 from stepwell.kernel.state import RunStatus
-from stepwell.kernel.values import Json, admit, decode, encode, equal
+from stepwell.kernel.values import Json, admit
 from stepwell.store import pipelines as store
 from stepwell.store.batch import Definition, Letter
 from stepwell.store.database import Session
-from stepwell.store.pipelines import PipelineRow
 from stepwell.store.rows import RunRow
 from stepwell.store.runs import list_runs
 from stepwell.triggers.registration import register
@@ -72,7 +71,7 @@ class Pipelines(Namespace):
         async def create(sql: Session) -> Pipeline:
             if await store.find_pipeline(sql, db, plan.name):
                 raise ConflictError(f"pipeline '{plan.name}' already exists; update it, or use apply")
-            return await _save(sql, db, None, plan, stored, enabled)
+            return await save_pipeline(sql, db, None, plan, stored, enabled)
 
         return await self._core.write(create)
 
@@ -81,7 +80,9 @@ class Pipelines(Namespace):
         db, (plan, stored) = self._core.db(db_name), self._compile(definition)
 
         async def apply(sql: Session) -> Pipeline:
-            return await _save(sql, db, await store.find_pipeline(sql, db, plan.name), plan, stored, None)
+            return await save_pipeline(
+                sql, db, await store.find_pipeline(sql, db, plan.name), plan, stored, None
+            )
 
         return await self._core.write(apply)
 
@@ -115,13 +116,13 @@ class Pipelines(Namespace):
             if expected_revision not in (None, row.digest) and not is_repeat:
                 raise ConflictError(f"pipeline '{name}' has changed since that revision; read it again")
             if compiled:
-                return await _save(sql, db, row, *compiled, enabled)
+                return await save_pipeline(sql, db, row, *compiled, enabled)
             if enabled is not None and enabled != row.enabled:
                 row = structs.replace(row, enabled=int(enabled), updated_ms=sql.now_ms)
                 await store.put_pipeline(sql, row)
                 plan = await self._core.stored_plan(sql, row.digest)
                 await register(sql, db, name, plan.triggers, enabled=enabled)
-            return await _with_definition(sql, row)
+            return await with_definition(sql, row)
 
         return await self._core.write(update)
 
@@ -165,7 +166,7 @@ class Pipelines(Namespace):
                     )
                 (old,) = await store.list_versions(sql, db, name, version, 1)
                 row = structs.replace(row, version=old.version, digest=old.digest, updated_ms=old.created_ms)
-            return await _with_definition(sql, row)
+            return await with_definition(sql, row)
 
         return await self._core.read(get)
 
@@ -277,52 +278,3 @@ class Pipelines(Namespace):
     def _compile(self, definition: object) -> tuple[Plan, Definition]:
         plan = self._check(definition).require()
         return plan, self._core.definition(plan)
-
-
-def unknown_handler(name: str, handler: str) -> InvalidError:
-    issue = Issue(None, "onFailure", f"there is no pipeline '{handler}'; store that one first")
-    return InvalidError(f"pipeline '{name}' cannot be stored", [issue])
-
-
-async def _save(
-    sql: Session, db: str, old: PipelineRow | None, plan: Plan, definition: Definition, enabled: bool | None
-) -> Pipeline:
-    if plan.on_failure and not await store.find_pipeline(sql, db, plan.on_failure):
-        raise unknown_handler(plan.name, plan.on_failure)
-    new = decode(definition.body)
-    if enabled is None:
-        enabled = new.get("enabled", old is None or bool(old.enabled))
-    latest = old.version if old else await store.deleted_version(sql, db, plan.name)
-    row = old or PipelineRow(db, plan.name, latest, "", enabled, sql.now_ms, sql.now_ms, "")
-    if definition.digest != row.digest:
-        current = old and decode(await store.get_definition(sql, old.digest))
-        is_new_version = not (current and equal(_versioned(current), _versioned(new)))
-        if not is_new_version:
-            await store.let_go_definitions(sql, db, plan.name)
-        await store.put_definition(sql, definition)
-        row = structs.replace(
-            row,
-            version=row.version + is_new_version,
-            digest=definition.digest,
-            description=encode(plan.description).decode(),
-        )
-    row = structs.replace(row, enabled=int(enabled))
-    if row != old:
-        row.updated_ms = sql.now_ms
-        await store.put_pipeline(sql, row)
-        await register(sql, db, plan.name, plan.triggers, enabled=enabled)
-    return await _with_definition(sql, row)
-
-
-def _versioned(definition: Json) -> Json:
-    """The part of a definition whose change makes a version."""
-    return {key: part for key, part in without_layout(definition).items() if key != "enabled"}
-
-
-async def _with_definition(sql: Session, row: PipelineRow) -> Pipeline:
-    definition = decode(await store.get_definition(sql, row.digest))
-    if "enabled" in definition:  # The switch belongs to the pipeline, not to a version.
-        definition["enabled"] = bool(row.enabled)
-    return structs.replace(
-        pipeline_view(row), definition=definition, description=definition.get("description")
-    )

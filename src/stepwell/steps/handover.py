@@ -11,6 +11,7 @@ from stepwell.actions.conversion import check_survives
 from stepwell.actions.outcomes import success
 from stepwell.errors import InvalidError
 from stepwell.kernel.limits import Limits
+from stepwell.kernel.mismatch import explain_mismatch
 from stepwell.kernel.operations import Success
 from stepwell.kernel.values import Json, admit, decode, encode
 from stepwell.steps.shapes import Shape
@@ -90,7 +91,9 @@ def _misfit(message: str, shape: Shape, value: object, error: Exception) -> Exce
     """A value of the right class that cannot be stored has a better message already."""
     if isinstance(error, InvalidError) and shape.holds(value):
         return error
-    fault = f"its class is {type(value).__name__}" if isinstance(error, InvalidError) else error
+    fault = (
+        f"its class is {type(value).__name__}" if isinstance(error, InvalidError) else explain_mismatch(error)
+    )
     return InvalidError(f"{message}: {fault}")
 
 

@@ -8,7 +8,7 @@ import { call } from "../api/calls";
 import type { Finding } from "../form/context";
 import { JsonError, oneLine, print, tryParse, withPlainSpaces } from "../json/text";
 import { CopyButton, Editor } from "../ui/Editor";
-import { completing, JSON_TEXT, NUMBERED, TEMPLATES, TYPING, YAML_TEXT } from "../ui/editing";
+import { completing, JSON_TEXT, NUMBERED, TEMPLATES, TYPING } from "../ui/editing";
 import { Fault, Pending } from "../ui/Notice";
 import type { Format } from "./draft";
 import type { Parts } from "./parts";
@@ -16,7 +16,7 @@ import { pathsAt } from "./validation";
 
 const LANGUAGES = {
   JSON: [JSON_TEXT, completing((offset, text) => pathsAt(text, getLocation(text, offset).path))],
-  YAML: YAML_TEXT,
+  YAML: [],
 };
 const HINTS = {
   JSON: "You can also paste YAML here.",

@@ -90,7 +90,14 @@ function StopDialog(props: {
     if (cancels) await cancelQueued(name);
   }
   return (
-    <ActionDialog title={`${verb} ${name}?`} action={verb} tone="danger" disabled={!runs} submit={submit}>
+    <ActionDialog
+      title={`${verb} ${name}?`}
+      action={verb}
+      dismissal={verb === "Delete" ? "Keep it" : "Leave it on"}
+      tone="danger"
+      disabled={!runs}
+      submit={submit}
+    >
       <p>{props.children}</p>
       {!runs && <Pending error={error} />}
       {!!runs?.underWay && <p>{plural(runs.underWay, "run")} under way will go on.</p>}

@@ -17,19 +17,10 @@ import {
 } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
-/** Gives a class to each match of the pattern. */
-function marking(regexp: RegExp, className: string): Extension {
-  const matches = new MatchDecorator({ regexp, decoration: Decoration.mark({ class: className }) });
-  return ViewPlugin.define(
-    (view) => ({
-      marks: matches.createDeco(view),
-      update(update) {
-        this.marks = matches.updateDeco(update, this.marks);
-      },
-    }),
-    { decorations: (plugin) => plugin.marks },
-  );
-}
+const templates = new MatchDecorator({
+  regexp: /\{\{[^{}]*\}\}/g,
+  decoration: Decoration.mark({ class: "template" }),
+});
 
 export const BASICS: Extension = [
   EditorView.cspNonce.of(document.querySelector<HTMLElement>("meta[name=style-nonce]")?.nonce ?? ""),
@@ -37,8 +28,15 @@ export const BASICS: Extension = [
   keymap.of(defaultKeymap),
 ];
 
-export const TEMPLATES = marking(/\{\{[^{}]*\}\}/g, "template");
-export const YAML_TEXT = marking(/(?<=^[ -]*)[\w$][\w$-]*(?=:(?: |$))/g, "json-key");
+export const TEMPLATES = ViewPlugin.define(
+  (view) => ({
+    marks: templates.createDeco(view),
+    update(update) {
+      this.marks = templates.updateDeco(update, this.marks);
+    },
+  }),
+  { decorations: (plugin) => plugin.marks },
+);
 
 export const JSON_TEXT: Extension = [
   json(),
