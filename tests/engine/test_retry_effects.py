@@ -114,6 +114,15 @@ async def test_a_step_that_was_cut_off_keeps_its_key(engine, ending):
     assert (again.status, len(sent), len(set(sent))) == ("completed", 2, 1)
 
 
+@pytest.mark.parametrize(("status", "distinct_keys"), [(500, 1), (504, 1), (402, 2)])
+async def test_a_request_keeps_its_key_unless_it_was_plainly_refused(engine, mock, status, distinct_keys):
+    url = f"{mock.url}/status/{status}"
+    await retry(engine, await finish(engine, pipeline(step("charge", "http", method="POST", url=url))))
+
+    received = [request.headers["Idempotency-Key"] for request in mock.requests]
+    assert (len(received), len(set(received))) == (2, distinct_keys)
+
+
 async def test_a_step_that_changed_or_was_undone_has_a_new_key(engine):
     def definition(amount):
         undo = {"type": "plugin", "target": "shop/act", "params": {"what": "refund"}}

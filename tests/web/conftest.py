@@ -28,6 +28,7 @@ def model(mock, monkeypatch):
     monkeypatch.setenv("STEPWELL_AI_MODEL", openai.model)
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     monkeypatch.setenv("OPENAI_BASE_URL", model.url)
+    return model
 
 
 @pytest.fixture

@@ -19,7 +19,15 @@ import { readStored, type Stored } from "./stored";
 
 const DRAFT = 0;
 
-function Difference({ from, to, same = "These are the same." }: { from: Value; to: Value; same?: string }) {
+export function Difference({
+  from,
+  to,
+  same = "These are the same.",
+}: {
+  from: Value;
+  to: Value;
+  same?: string;
+}) {
   const [original, text] = useMemo(() => [print(withoutLayout(from)), print(withoutLayout(to))], [from, to]);
   if (original === text) return <p className="difference muted">{same}</p>;
   const marks = unifiedMergeView({

@@ -1,13 +1,17 @@
 // Between what is typed into a field and its value. No text is refused, so none is lost.
 
 import { JsonError, print, tryParse } from "../json/text";
-import { type Kind, kindOf, type Value } from "../json/value";
+import { fromPlain, type Kind, kindOf, type Value } from "../json/value";
+import { parseAmount } from "./amounts";
 
 const takesOnlyText = (kinds: Kind[]) => kinds.length === 1 && kinds[0] === "string";
 
-/** JSON of a kind that the field takes is that value, and anything else is text. */
+/** JSON of a kind that the field takes is that value, as is a number such as $1,000. Anything else is text. */
 export function valueOfTyped(text: string, kinds: Kind[]): Value {
   const value = takesOnlyText(kinds) ? text : tryParse(text);
+  if (value instanceof JsonError && kinds.includes("number") && !kinds.includes("string")) {
+    return fromPlain(parseAmount(text, "dollars") ?? text);
+  }
   if (value instanceof JsonError || value === text) return text;
   const kind = kindOf(value);
   if (!kinds.includes("string")) {

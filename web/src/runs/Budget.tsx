@@ -3,14 +3,14 @@
 import type { Schemas } from "@sdk/types";
 import { useQuery } from "@tanstack/react-query";
 import { Pencil } from "lucide-react";
-import { useEffect } from "react";
-import { call, callExactly } from "../api/calls";
+import { useEffect, useState } from "react";
+import { call } from "../api/calls";
 import { POLL_MS, useApi } from "../api/queries";
+import { parseAmount, type Unit } from "../form/amounts";
 import { oneLine } from "../json/text";
-import { get, NO_FIELDS } from "../json/value";
-import { EditDialog } from "../pages/EditDialog";
-import { Opener } from "../ui/Dialog";
+import { ActionDialog, Dialog, Opener } from "../ui/Dialog";
 import { formatCost, formatCount, plural } from "../ui/format";
+import { Notice, Pending } from "../ui/Notice";
 import { Facts } from "../ui/Page";
 import type { RunLog } from "./log";
 import { RunLink } from "./RunTable";
@@ -18,6 +18,22 @@ import { RunLink } from "./RunTable";
 type Spending = Schemas["Spending"];
 
 const READ = "GET /api/workflows/runs/{runId}/budget";
+const WRITE = "PUT /api/workflows/runs/{runId}/budget";
+const UNITS = ["dollars", "tokens"] as const;
+const CAPS = {
+  dollars: {
+    label: "Dollars",
+    example: "$2.50",
+    refusal: "Write the dollars as an amount, such as $2.50.",
+    format: formatCost,
+  },
+  tokens: {
+    label: "Tokens",
+    example: "10,000",
+    refusal: "Write the tokens as a whole number, such as 10,000.",
+    format: (count: number) => plural(count, "token"),
+  },
+};
 
 export const BUDGET_FIELDS = {
   dollars: { type: "number", description: "In US dollars.", examples: [5] },
@@ -71,19 +87,68 @@ export function BudgetFact({
   );
 }
 
-/** `runId` is the run whose budget it is. */
+/** `runId` is the run whose budget it is. Only the caps that were typed are sent, so others' changes stay. */
 export function BudgetDialog({ runId }: { runId: string }) {
   const path = { runId };
-  const spending = useApi(READ, { path }, { gcTime: 0 }).data;
+  const { data: spending, error } = useApi(READ, { path }, { gcTime: 0, refetchInterval: POLL_MS });
+  const [typed, setTyped] = useState<Partial<Record<Unit, string>>>({});
+  const title = "Change the budget";
+  if (!spending) {
+    return (
+      <Dialog title={title}>
+        <Pending error={error} />
+      </Dialog>
+    );
+  }
+
+  async function save() {
+    const caps: Schemas["Budget"] = {};
+    for (const unit of UNITS.filter((each) => typed[each]?.trim())) {
+      caps[unit] = parseAmount(typed[unit] ?? "", unit);
+      if (caps[unit] === undefined) throw new Error(CAPS[unit].refusal);
+    }
+    if (Object.keys(caps).length) await call(WRITE, { path, body: oneLine(caps) });
+  }
   return (
-    <EditDialog
-      title="Change the budget"
-      schema={{ properties: BUDGET_FIELDS }}
-      read={async () => get(await callExactly(READ, { path }), "budget") ?? NO_FIELDS}
-      submit={(caps) => call("PUT /api/workflows/runs/{runId}/budget", { path, body: oneLine(caps) })}
-    >
-      <Facts facts={{ Spent: spending && formatBudget(spending.budget, spending) }} />
+    <ActionDialog title={title} action="Save" submit={save}>
+      <Facts facts={{ Spent: formatBudget(spending.budget, spending) }} />
       <p>Steps that wait for the budget try again at once. A cap that you leave empty stays as it is.</p>
-    </EditDialog>
+      {UNITS.map((unit) => (
+        <CapField
+          key={unit}
+          unit={unit}
+          text={typed[unit] ?? String(spending.budget[unit] ?? "")}
+          spent={spending[unit]}
+          onChange={(text) => setTyped({ ...typed, [unit]: text })}
+        />
+      ))}
+    </ActionDialog>
+  );
+}
+
+function CapField(props: { unit: Unit; text: string; spent: number; onChange: (text: string) => void }) {
+  const { unit, text, spent, onChange } = props;
+  const { label, example, format } = CAPS[unit];
+  const cap = parseAmount(text, unit);
+  return (
+    <>
+      <label className="field">
+        {label}
+        <input
+          inputMode="decimal"
+          autoComplete="off"
+          placeholder={`Such as ${example}`}
+          value={text}
+          onChange={(event) => onChange(event.target.value)}
+        />
+      </label>
+      {cap !== undefined && cap < spent && (
+        <Notice status="waiting">
+          <p role="status">
+            That is below the {format(spent)} already spent, so every further model call would wait.
+          </p>
+        </Notice>
+      )}
+    </>
   );
 }

@@ -1,5 +1,6 @@
 // How to retry a run, with the server's dry run of that choice.
 
+import "./retry.css";
 import { InvalidError } from "@sdk/errors";
 import type { Schemas } from "@sdk/types";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
@@ -10,9 +11,11 @@ import { runLink } from "../app/links";
 import { Suggestions } from "../form/inputs";
 import { oneLine } from "../json/text";
 import { ActionDialog } from "../ui/Dialog";
-import { Pending } from "../ui/Notice";
+import { Notice, Pending } from "../ui/Notice";
 import type { RunLog } from "./log";
 import { RetryPlan } from "./RetryPlan";
+import { useNewerVersion, VersionChoice } from "./RetryVersion";
+import { RunLink } from "./RunTable";
 
 const RETRY = "POST /api/workflows/runs/{runId}/retry";
 const SETTLE_MS = 300;
@@ -21,23 +24,25 @@ const MAX_SUGGESTIONS = 100;
 export interface RetryProps {
   runId: string;
   log: RunLog;
-  /** Of the stored pipeline that it ran, if it ran one. */
-  version: number | null | undefined;
 }
 
-export function RetryDialog({ runId, log, version }: RetryProps) {
+export function RetryDialog({ runId, log }: RetryProps) {
   const navigate = useNavigate();
   const id = useId();
   const [idempotencyKey] = useState(newKey);
-  const [latest, setLatest] = useState(false);
+  const { versions, error: versionError } = useNewerVersion(runId);
+  const [wantsLatest, setWantsLatest] = useState(true);
+  const [again, setAgain] = useState(false);
   const [reuse, setReuse] = useState(true);
   const [from, setFrom] = useState("");
-  const how = { latest, reuse, from: (reuse && from.trim()) || null };
-  const { plan, error, isCurrent } = usePlan(runId, how);
+  const how = { latest: !!versions && wantsLatest, reuse, from: (reuse && from.trim()) || null };
+  const { plan, error, isCurrent } = usePlan(runId, versions === undefined ? undefined : how);
   const keys = log.steps.map(({ key }) => key).filter((key) => key.includes(from) && !key.endsWith(":undo"));
 
   async function retry() {
-    const request = { path: { runId }, body: oneLine(how), options: { idempotencyKey } };
+    // A retry that is asked for again is a new request, even if this dialog made the first.
+    const options = { idempotencyKey: again ? `${idempotencyKey}-again` : idempotencyKey };
+    const request = { path: { runId }, body: oneLine({ ...how, again }), options };
     navigate(runLink(((await call(RETRY, request)) as Schemas["Run"]).runId));
   }
   return (
@@ -45,17 +50,28 @@ export function RetryDialog({ runId, log, version }: RetryProps) {
       isWide
       title="Retry this run?"
       action="Retry"
-      disabled={isCurrent && error instanceof InvalidError}
+      disabled={
+        versions === undefined ||
+        (isCurrent && error instanceof InvalidError) ||
+        (!!plan?.retriedBy && !again)
+      }
       submit={retry}
     >
       <p>A new run starts with the same input. It reuses each result that still holds.</p>
-      <div className="retry-choices">
-        {!!version && (
+      {plan?.retriedBy && (
+        <Notice status="waiting">
+          <p>
+            Run <RunLink runId={plan.retriedBy} /> has already retried this one. Another retry repeats what
+            that one did.
+          </p>
           <label className="row">
-            <input type="checkbox" checked={latest} onChange={(event) => setLatest(event.target.checked)} />
-            Use the latest version <span className="muted">(it ran v{version})</span>
+            <input type="checkbox" checked={again} onChange={(event) => setAgain(event.target.checked)} />
+            Retry it again anyway
           </label>
-        )}
+        </Notice>
+      )}
+      {versions && <VersionChoice {...versions} isLatest={wantsLatest} onChoose={setWantsLatest} />}
+      <div className="retry-choices">
         <label className="row">
           <input type="checkbox" checked={!reuse} onChange={(event) => setReuse(!event.target.checked)} />
           Reuse nothing
@@ -76,15 +92,15 @@ export function RetryDialog({ runId, log, version }: RetryProps) {
         </label>
       </div>
       <section className="plan" aria-label="Plan" aria-busy={!isCurrent}>
-        {plan ? <RetryPlan plan={plan} /> : <Pending error={error} />}
+        {plan ? <RetryPlan plan={plan} /> : <Pending error={error ?? versionError} />}
       </section>
     </ActionDialog>
   );
 }
 
 /** The last plan stays until the next has come, which is asked for a moment after each change. */
-function usePlan(runId: string, how: Schemas["RetryRunRequest"]) {
-  const wanted = oneLine({ ...how, dryRun: true });
+function usePlan(runId: string, how: Schemas["RetryRunRequest"] | undefined) {
+  const wanted = how && oneLine({ ...how, dryRun: true });
   const [body, setBody] = useState(wanted);
   useEffect(() => {
     const timer = setTimeout(setBody, SETTLE_MS, wanted);
@@ -93,6 +109,7 @@ function usePlan(runId: string, how: Schemas["RetryRunRequest"]) {
   const { data, error, isFetching } = useQuery({
     queryKey: [RETRY, runId, body],
     queryFn: async () => (await call(RETRY, { path: { runId }, body })) as Schemas["RetryPlan"],
+    enabled: body !== undefined,
     placeholderData: keepPreviousData,
     gcTime: 0,
   });

@@ -1,12 +1,16 @@
 // What a retry would run, why, and what that cost last time.
 
 import type { Schemas } from "@sdk/types";
+import { oneLine } from "../json/text";
 import { formatCost, formatDuration, plural } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Facts } from "../ui/Page";
 import { Rows } from "../ui/Rows";
 
-export function RetryPlan({ plan: { steps, reused, cost, isCodeKnown } }: { plan: Schemas["RetryPlan"] }) {
+const MAX_VALUE_LENGTH = 500;
+
+export function RetryPlan({ plan }: { plan: Schemas["RetryPlan"] }) {
+  const { steps, reused, cost, isCodeKnown, failedItems } = plan;
   const certain = steps.filter(({ isCertain }) => isCertain).length;
   return (
     <>
@@ -17,11 +21,24 @@ export function RetryPlan({ plan: { steps, reused, cost, isCodeKnown } }: { plan
             "Their cost last time": cost !== 0 && formatCost(cost),
             "Might run": steps.length > certain && plural(steps.length - certain, "step"),
             Reused: plural(reused, "result"),
+            "Failed last time": failedItems.length > 0 && plural(failedItems.length, "item"),
           }}
         />
       </div>
       {!isCodeKnown && (
         <Notice status="waiting">This server lacks some of the code, and takes that to be unchanged.</Notice>
+      )}
+      {failedItems.length > 0 && (
+        <div className="list card">
+          <div className="list-head failed-item" aria-hidden>
+            <span>Failed item</span>
+            <span>Value</span>
+            <span>Error</span>
+          </div>
+          <Rows isPlain label="Failed items" items={failedItems} heightPx={44}>
+            {(item) => <FailedItem failed={item} />}
+          </Rows>
+        </div>
       )}
       <div className="list card">
         <div className="list-head plan-row" aria-hidden>
@@ -39,7 +56,27 @@ export function RetryPlan({ plan: { steps, reused, cost, isCodeKnown } }: { plan
   );
 }
 
-function Planned({ step: { key, isCertain, reason, cost, durationMs } }: { step: Schemas["RetryStep"] }) {
+function FailedItem({ failed: { key, item, error } }: { failed: Schemas["FailedItem"] }) {
+  const value = oneLine(item).slice(0, MAX_VALUE_LENGTH);
+  return (
+    <div className="failed-item">
+      <strong className="clip" title={key}>
+        {key}
+      </strong>
+      <span className="clip mono" title={value}>
+        {value}
+      </span>
+      <span className="clip muted" title={error}>
+        {error}
+      </span>
+    </div>
+  );
+}
+
+function Planned({ step }: { step: Schemas["RetryStep"] }) {
+  const { key, isCertain, keepsKey, resumesRunId, cost, durationMs } = step;
+  const how = resumesRunId ? "its child resumes; " : keepsKey ? "same idempotency key; " : "";
+  const reason = how + step.reason;
   const used = [cost !== 0 && formatCost(cost), durationMs !== null && formatDuration(durationMs)];
   return (
     <div className="plan-row">

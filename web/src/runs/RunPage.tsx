@@ -98,7 +98,7 @@ function Run({ runId }: { runId: string }) {
       title={run.workflowName}
       parent={parent}
       badges={<Status status={run.status} />}
-      actions={<RunActions run={run} log={log} version={context?.version} />}
+      actions={<RunActions run={run} log={log} />}
     >
       <Facts
         facts={{
@@ -113,6 +113,7 @@ function Run({ runId }: { runId: string }) {
           Duration: <Elapsed from={run.startedAt} to={run.completedAt} />,
           Parent: run.parentRunId && <RunLink runId={run.parentRunId} />,
           "Retry of": origin?.retryOf && <RunLink runId={origin.retryOf} />,
+          "Retried by": run.retriedBy && <RunLink runId={run.retriedBy} />,
           ...usage,
           Budget: spending && <BudgetFact runId={runId} spending={spending} isLive={!run.completedAt} />,
         }}

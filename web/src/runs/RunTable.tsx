@@ -9,13 +9,14 @@ import { Elapsed, Time } from "../ui/Time";
 /** A run's summary lists no more of its waits than this. */
 const WAITS_LISTED = 20;
 
-/** Why it failed, or what it waits for. */
-export function noteOf({ error, waitingOn }: RunSummary): string {
+/** Which run retried it, and why it failed or what it waits for. */
+export function noteOf({ error, waitingOn, retriedBy }: RunSummary): string {
   const [first, ...others] = waitingOn ?? [];
   const more = others.length
     ? `, and ${others.length + 1 < WAITS_LISTED ? "" : "at least "}${others.length} more`
     : "";
-  return (error ?? (first ? `Waiting for ${withoutTime(first.message)}${more}` : "")).slice(0, 300);
+  const why = error ?? (first && `Waiting for ${withoutTime(first.message)}${more}`);
+  return [retriedBy && `Retried by ${retriedBy}`, why].filter(Boolean).join(" · ").slice(0, 300);
 }
 
 /** The server words a deadline in UTC, and gives it apart too. */

@@ -44,6 +44,8 @@ function Details({ step }: { step: StepLog }) {
   const last = (...types: string[]) => all(...types).at(-1)?.data;
   const completed = last("step_completed");
   const failed = last("step_failed");
+  const latest = step.events.at(-1);
+  const error = failed?.error ?? (latest?.type === "budget_reached" && latest.data.error);
   const durationMs = durationMsOf(step, nowMs);
   const reason = last("step_skipped")?.reason as string | undefined;
   const spawns = step.type === "pipeline" || step.type === "workflow";
@@ -54,7 +56,7 @@ function Details({ step }: { step: StepLog }) {
 
   return (
     <>
-      {failed && <Failure text={`${failed.error}`} />}
+      {typeof error === "string" && <Failure text={error} />}
       <Facts
         facts={{
           Type: step.type,
