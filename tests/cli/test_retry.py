@@ -20,7 +20,7 @@ def test_a_file_is_mended_and_its_run_retried_after_a_dry_run(shell):
 
     again = shell.paste(commands_in(shell("runs", "retry", "r", "--file", "p.json").err)[0]).ends()
     assert again.json == {"b": {"m": 1}} and "reused" in again.err
-    assert "--again" in shell.refuses("runs", "retry", "r")
+    assert "already been retried" in shell.refuses("runs", "retry", "r")
     assert "retried by " in shell("runs", "list").out
     assert "--plugins" in commands_in(shell("runs", "retry", "r", "--again", *PLUGINS).err)[0]
 

@@ -22,8 +22,8 @@ class Retried:
         if found:
             run_id, retried_by = found[0]
             return ConflictError(
-                f"run {run_id} has already been retried by run {retried_by}; retry that run, or give "
-                "`again` (--again) to repeat what it did"
+                f"run {run_id} has already been retried by run {retried_by}; retry that run, or use the "
+                "option 'again' to repeat what it did"
             )
         self._admitted |= dict.fromkeys(keys, run.run_id)
         return None
