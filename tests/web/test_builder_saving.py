@@ -7,11 +7,13 @@ from tests.web.browser import button, dialog, drag, field, heading, inspector, l
 from tests.web.building import TWO, edit, retype, save, toast
 
 
-async def open_another_tab(page, server):
+async def move_in_another_tab(page, server):
+    """Returns the definition that this stores."""
     other = await page.context.new_page()
     await visit(other, server, "/pipelines/p")
-    await expect(node(other, "a")).to_be_visible()
-    return other
+    await move(other, "b")
+    await save(other)
+    return await server.engine.pipelines.get_definition("p")
 
 
 async def move(page, id):
@@ -33,10 +35,7 @@ async def lose_replies(page, verbs):
 
 async def test_one_tabs_layout_and_anothers_edit_are_both_kept(page, server):
     await edit(page, server)
-    other = await open_another_tab(page, server)
-    await move(other, "b")
-    await save(other)
-    moved = await server.engine.pipelines.get_definition("p")
+    moved = await move_in_another_tab(page, server)
 
     for description in ("First", "Second"):
         await retype(field(page, "Description"), description)
@@ -46,10 +45,7 @@ async def test_one_tabs_layout_and_anothers_edit_are_both_kept(page, server):
 
 async def test_two_layouts_of_one_step_are_a_conflict(page, server):
     await edit(page, server)
-    other = await open_another_tab(page, server)
-    await move(other, "b")
-    await save(other)
-    theirs = await server.engine.pipelines.get_definition("p")
+    theirs = await move_in_another_tab(page, server)
     await move(page, "a")
     await button(page, "Save").click()
 

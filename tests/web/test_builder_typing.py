@@ -5,7 +5,19 @@ from playwright.async_api import expect
 
 from stepwell.documents.files import read_definition
 from tests.building import pipeline, step
-from tests.web.browser import PHONE, button, dialog, drag, field, heading, inspector, link, node, visit
+from tests.web.browser import (
+    PHONE,
+    button,
+    dialog,
+    drag,
+    field,
+    heading,
+    inspector,
+    link,
+    look_again,
+    node,
+    visit,
+)
 from tests.web.building import TWO, edit, paste, retype, save, toast
 
 NESTED = pipeline(
@@ -100,6 +112,12 @@ async def test_unfinished_text_comes_back_with_its_fault_and_is_not_saved(page, 
     await button(page, "Save").click()
     await expect(toast(page)).to_contain_text(f"Fix the {view} first")
     assert await server.engine.pipelines.get_definition("p") == TWO
+
+    await button(page, "Dismiss").click()
+    await server.engine.pipelines.update("p", TWO | {"description": "Theirs"})
+    await look_again(page)
+    await button(page, "Compare").click()  # Its dialog can save too.
+    await expect(toast(page)).to_contain_text(f"Fix the {view} first")
 
 
 @pytest.mark.parametrize(

@@ -127,7 +127,7 @@ export function Builder({ catalog, initial, onCreated, ...props }: BuilderProps)
         </>
       }
     >
-      <Notices saving={saving} />
+      <Notices saving={saving} compare={(theirs) => whenInDraft(() => saving.compare(theirs))} />
       <div className="workbench">
         <div className="workbench-main">
           {view === "Canvas" ? (

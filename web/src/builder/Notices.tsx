@@ -5,8 +5,10 @@ import { Button } from "../ui/Button";
 import { Notice } from "../ui/Notice";
 import { OffNotice } from "./Stopping";
 import type { Saving } from "./saving";
+import type { Stored } from "./stored";
 
-export function Notices({ saving: { stored, isDeleted, isEnabled, newer, compare } }: { saving: Saving }) {
+export function Notices({ saving, compare }: { saving: Saving; compare: (theirs: Stored) => void }) {
+  const { stored, isDeleted, isEnabled, newer } = saving;
   const { me, canWrite } = useMe();
   return (
     <>
