@@ -2,7 +2,7 @@
 
 import { stringify } from "./json.js";
 import type { Options, Reply, Transport } from "./transport.js";
-import type { CallOptions } from "./types.js";
+import type { CallOptions, KeyedOptions } from "./types.js";
 
 export type CollectionRecord = { id: string; [field: string]: unknown };
 
@@ -32,7 +32,7 @@ export class Records {
     })) as CollectionRecord;
   }
 
-  async create(collection: string, record: object, options?: CallOptions): Promise<CollectionRecord> {
+  async create(collection: string, record: object, options?: KeyedOptions): Promise<CollectionRecord> {
     const call = { path: { collection }, body: stringify(record, "record"), options };
     return (await this.#transport.call(`POST ${ALL}`, call)) as CollectionRecord;
   }
@@ -46,6 +46,17 @@ export class Records {
   ): Promise<CollectionRecord> {
     const call = { path: { collection, id }, body: stringify(fields, "fields"), options };
     return (await this.#transport.call(`PATCH ${ONE}`, call)) as CollectionRecord;
+  }
+
+  /** An update that can also remove fields. It throws a ConflictError if a field is no longer as `expected`. */
+  async edit(
+    collection: string,
+    id: string,
+    change: { fields?: object; remove?: string[]; expected?: object; upsert?: boolean },
+    options?: CallOptions,
+  ): Promise<CollectionRecord> {
+    const call = { path: { collection, id }, body: stringify(change, ""), options };
+    return (await this.#transport.call(`POST ${ONE}/edit`, call)) as CollectionRecord;
   }
 
   async remove(collection: string, id: string, options?: CallOptions): Promise<void> {

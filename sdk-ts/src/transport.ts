@@ -4,6 +4,7 @@ import { BY_CODE, InvalidError, StepwellError, TooLargeError, UnreachableError }
 import { parse, storable, stringify } from "./json.js";
 import { timerMs } from "./patience.js";
 import type { paths } from "./schema.generated.js";
+import { spellSegment } from "./segments.js";
 import type { CallOptions, KeyedOptions, Schemas } from "./types.js";
 
 type Verb = "get" | "post" | "put" | "patch" | "delete";
@@ -117,7 +118,7 @@ export class Transport {
       .filter(([, value]) => value !== undefined && value !== null)
       .map(
         ([name, value]) =>
-          `${name}=${encode(typeof value === "string" ? value : stringify(value, name), name)}`,
+          `${name}=${encodeURIComponent(whole(typeof value === "string" ? value : stringify(value, name), name))}`,
       );
     return spelt.length ? `?${spelt.join("&")}` : "";
   }
@@ -158,17 +159,16 @@ export class Transport {
 function fillPath(template: string, values: Record<string, unknown>): string {
   return template.replace(/\{(\w+)\}/g, (_, name: string) => {
     const value = values[name];
-    // fetch resolves a segment of dots even when it is percent-encoded, and would call another route.
-    if (typeof value !== "string" || /^\.{0,2}$/.test(value)) {
-      throw new InvalidError(`the ${name} must be text other than "", "." and "..", not '${String(value)}'`);
+    if (typeof value !== "string" || !value) {
+      throw new InvalidError(`the ${name} must be text that is not empty, not '${String(value)}'`);
     }
-    return encode(value, name);
+    return spellSegment(whole(value, name));
   });
 }
 
-function encode(text: string, name: string): string {
+function whole(text: string, name: string): string {
   if (storable(text, Infinity) !== text) throw new InvalidError(`the ${name} holds half of a surrogate pair`);
-  return encodeURIComponent(text);
+  return text;
 }
 
 function checkedUrl(given: string): string {

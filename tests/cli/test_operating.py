@@ -87,7 +87,16 @@ def test_a_cron_job_is_created_switched_listed_and_deleted(either):
     assert either("cron", "enable", "yearly", "--json").json["input"] == {"n": 1}
     either("cron", "delete", "yearly")
     assert "no cron job 'yearly'" in either.refuses("schedules", "fires", "job", "yearly")
-    assert "no pipeline 'q' is stored" in either("cron", "create", "early", "0 9 1 1 *", "pipeline://q").err
+    assert "there is no pipeline 'q'" in either("cron", "create", "early", "0 9 1 1 *", "pipeline://q").err
+
+
+async def test_incoming_webhooks_are_listed(shell):
+    async with Engine(shell.folder / "stepwell.db") as engine:
+        await engine.pipelines.create(ECHO | {"triggers": [{"type": "webhook", "verify": "none"}]})
+        receipt = await engine.webhooks.receive("p")
+
+    listed = await asyncio.to_thread(shell, "runs", "deliveries")
+    assert listed.out.split()[-4:] == ["p", "started", "1", receipt.run_id]
 
 
 def test_apply_says_when_triggers_fire_and_that_something_must_be_running(either):

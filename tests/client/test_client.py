@@ -133,7 +133,9 @@ async def tour(owner, engine):
         await call("secrets.set", "n1", "value")
     for name in ("n1", "missing"):
         await call("records.update", "notes", name, {"more": [1]})
+        await call("records.edit", "notes", name, {"a": 1}, remove=["more"], expected={"more": [1]})
         await call("records.get", "notes", name)
+        await call("secrets.get", name)
         await call("cron.update", name, input=None, enabled=False)
         await call("cron.get", name)
         await call("works.update", name, "Another")
@@ -143,6 +145,7 @@ async def tour(owner, engine):
         for method in ("get", "run", "history", "activity", "unschedule"):
             await call(f"works.{method}", name)
     await call("records.list", "notes")
+    await call("schedules.preview", "@yearly", timezone="Asia/Tokyo")
     for name in ("records.collections", "cron.list", "schedules.list", "works.list", "secrets.list"):
         await call(name)
     await call("tokens.create", "ci", "admin", database="not a name")

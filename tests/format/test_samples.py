@@ -109,6 +109,32 @@ async def test_a_run_that_it_had_retried_says_so_and_is_not_retried_twice(sample
             await engine.workflow.retry("graph-fail")
 
 
+async def test_a_collection_trigger_of_format_1_goes_on_watching_default_from_another_database(db_file):
+    restore_sqlite(HERE / "1", db_file)
+    with contextlib.closing(apsw.Connection(str(db_file))) as connection:
+        for table in ("pipelines", "pipeline_versions", "subscriptions"):
+            connection.execute(f"UPDATE {table} SET db = 'team'")
+
+    async with Engine(db_file, db_name="team", dispatch=False) as engine:
+
+        async def watched_after(**change):
+            await engine.pipelines.apply(old | change)
+            seen = len(await engine.workflow.list())
+            for db_name in ("default", "team"):
+                await engine.records.create("orders", {}, db_name=db_name)
+            newest, *others = await engine.workflow.list()
+            assert len(others) == seen
+            return (await engine.workflow.get(newest.run_id)).execution_context.trigger["database"]
+
+        old = await engine.pipelines.get_definition("parent")
+        trigger = {"type": "collection", "collection": "orders"}
+        await engine.pipelines.update("parent", enabled=False)
+        await engine.pipelines.update("parent", enabled=True)
+        assert await watched_after(description="Edited") == "default"
+        assert await watched_after(triggers=[trigger | {"database": "team"}]) == "team"
+        assert await watched_after() == "team"
+
+
 def test_its_documents_have_gained_only_optional_fields(folder):
     known = json.loads((folder / "documents.json").read_text())
 

@@ -192,12 +192,12 @@ async def test_an_id_may_hold_what_a_url_gives_meaning_to(node, engine):
     await engine.pipelines.create(GATE)
 
     await node.run("""
-        for (const runId of ["a/b?c=d#e", "100% +é", "../x", "%2F", "..."]) {
+        for (const runId of ["a/b?c=d#e", "100% +é", "../x", "%2F", "...", "..", "."]) {
             await client.pipelines.run("p", {}, { runId });
             await client.workflow.sendSignal(runId, "go");
             assert.equal((await client.workflow.wait(runId)).runId, runId);
         }
-        for (const id of ["", "..", undefined]) {
+        for (const id of ["", undefined]) {
             await assert.rejects(client.workflow.get(id), sdk.InvalidError);
         }
     """)

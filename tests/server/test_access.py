@@ -47,7 +47,7 @@ def is_change(line):
 
 
 async def token_for(server, role, database=None):
-    return (await server.client.tokens.create("test", role, database=database)).token
+    return (await server.client.tokens.create(f"{role} of {database}", role, database=database)).token
 
 
 @sqlite_only
@@ -219,14 +219,15 @@ async def test_a_trigger_on_another_database_needs_an_admin_of_them_all(server, 
 
     async with Client(server.url, await token_for(server, role, database), db_name="team") as client:
         await client.pipelines.create(watching(database="team"))
-        for definition in (watching(), watching(database="other")):
+        await client.pipelines.apply(watching())
+        for definition in (watching(database="default"), watching(database="other")):
             for save in (client.pipelines.create, client.pipelines.apply):
-                with pytest.raises(ForbiddenError, match='"database": "team"'):
+                with pytest.raises(ForbiddenError, match="only an admin of every database"):
                     await save(definition)
             with pytest.raises(ForbiddenError):
                 await client.pipelines.update("p", definition)
 
-    assert (await server.client.pipelines.apply(watching(), db_name="team")).version == 2
+    assert (await server.client.pipelines.apply(watching(database="other"), db_name="team")).version == 3
 
 
 @sqlite_only

@@ -107,6 +107,50 @@ async def test_the_retry_of_a_call_takes_its_turn_in_the_jobs_line_whoever_asked
         assert "by zero" in (await engine.workflow.wait(retry.run_id)).error
 
 
+async def test_a_job_warns_for_as_long_as_its_target_or_its_input_is_wrong(db):
+    async with Engine(db, plugins=[plugin]) as engine:
+
+        async def warning(command, input):
+            await engine.cron.update("j", command=command, input=input)
+            (job,) = await engine.cron.list()
+            return job.warning
+
+        assert "no pipeline 'p'" in (await engine.cron.create("j", "0 0 29 2 *", "pipeline://p")).warning
+        await engine.pipelines.create(triggered(inputSchema={"required": ["city"]}))
+        assert "city" in await warning("pipeline://p", {})
+        assert await warning("pipeline://p", {"city": "Oslo"}) is None
+        await engine.pipelines.update("p", enabled=False)
+        assert "is disabled" in (await engine.cron.get("j")).warning
+        assert "did you mean 't/divide'" in await warning("plugin://t/divid", {"n": 1})
+        assert "params.n" in await warning("plugin://t/divide", {"n": "one"})
+        assert await warning("plugin://t/divide", {"n": 1}) is None
+        assert "collection" in await warning("plugin://records/list", {})
+
+
+@virtual_time
+async def test_a_job_does_not_warn_of_a_function_that_another_node_has_run(memory):
+    async with Engine(memory) as engine, Engine(memory, plugins=[plugin]):
+        assert (await engine.cron.create("j", "* * * * *", "plugin://t/divide", {"n": 1})).warning
+        await asyncio.sleep(MINUTE + 1)
+
+        assert (await engine.cron.get("j")).warning is None
+
+
+@virtual_time
+@pytest.mark.parametrize("is_deleted", [False, True])
+async def test_a_job_runs_once_its_mistyped_function_is_corrected(memory, is_deleted):
+    async with nodes(memory, plugins=[plugin]) as engine:
+        await engine.cron.create("j", "* * * * *", "plugin://t/divid", {"n": 1})
+        await asyncio.sleep(MINUTE + 1)
+        if is_deleted:
+            await engine.cron.delete("j")
+        correct = engine.cron.create if is_deleted else engine.cron.update
+        await correct("j", "* * * * *", "plugin://t/divide", {"n": 1})
+        await asyncio.sleep(MINUTE)
+
+        assert [run.status for run in await runs_of(engine)] == ["cancelled", "completed"]
+
+
 async def test_the_command_line_shows_the_run_of_a_call(db_file):
     async with Engine(db_file, plugins=[plugin]) as engine:
         await engine.cron.create("j", "0 0 29 2 *", "plugin://t/divide", {"n": 42})

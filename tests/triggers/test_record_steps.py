@@ -148,7 +148,7 @@ async def test_a_pipeline_that_triggers_itself_stops_at_depth_16_with_its_step_f
 async def test_the_runs_that_writes_trigger_count_as_descendants(watcher_db):
     async with Engine(":memory:", limits=Limits(max_descendants=3)) as engine:
         for name in ("x", "y"):
-            await engine.pipelines.create(triggered(watch(), name=name), db_name=watcher_db)
+            await engine.pipelines.create(triggered(watch(database="default"), name=name), db_name=watcher_db)
         steps = records("a", "create", record={}), records("b", "create", ["a"], record={})
 
         run = await finish(engine, pipeline(*steps))

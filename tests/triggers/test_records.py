@@ -60,6 +60,14 @@ async def test_a_write_makes_one_run_of_each_enabled_pipeline_that_watches_it(en
     }
 
 
+async def test_a_trigger_that_names_no_database_watches_its_pipelines_own(engine):
+    await engine.pipelines.create(triggered(watch()), db_name="team")
+    for db_name in ("default", "team"):
+        await engine.records.create("notes", {}, db_name=db_name)
+
+    assert [trigger["database"] for trigger in await triggers_of(engine, db_name="team")] == ["team"]
+
+
 async def test_a_trigger_on_another_database_runs_in_its_pipelines_own(engine):
     await engine.pipelines.create(triggered(watch(database="shop")), db_name="audit")
     await engine.records.create("notes", {"id": "n", "from": "default"})
@@ -188,3 +196,18 @@ async def test_a_bad_write_is_refused_and_triggers_nothing(memory, method, argum
 
         assert (await engine.records.list("notes")).data == [{"id": "n"}]
         assert await every_run(engine) == []
+
+
+async def test_a_search_pages_through_the_records_that_hold_its_text_in_any_case(engine, monkeypatch):
+    monkeypatch.setattr("stepwell.engine.records._SEARCHED_AT_ONCE", 2)
+    texts = ["ZOË", "no", "no", "no", 'Say "zoë"', "100%", "zoë"]
+    for number, text in enumerate(texts):
+        await engine.records.create("notes", {"id": str(number), "text": text})
+
+    async def found(search, **paging):
+        page = await engine.records.list("notes", search=search, **paging)
+        return [record["id"] for record in page], page.cursor
+
+    first, cursor = await found("Zoë", limit=2)
+    assert (first, await found("Zoë", cursor=cursor)) == (["0", "4"], (["6"], None))
+    assert [(await found(text))[0] for text in ('say "', "%", "nothing")] == [["4"], ["5"], []]

@@ -2,7 +2,9 @@
 
 import asyncio
 import contextlib
+from urllib.parse import quote
 
+import aiohttp
 import pytest
 
 from stepwell import Engine, Limits
@@ -59,6 +61,44 @@ async def test_a_body_is_json_a_form_or_text_and_a_broken_one_is_refused(server)
     assert statuses == [200] * len(good) + [400] * len(bad)
     assert (await deliver(server, b"[" * 100_000)).status == 413
     assert [trigger["body"] for trigger in await triggers_of(server.engine)] == [read for *_, read in good]
+
+
+@sqlite_only
+async def test_a_multipart_form_gives_its_fields_and_its_files(server):
+    await server.engine.pipelines.create(triggered(webhook("none")))
+    form = aiohttp.FormData([("tag", "a"), ("tag", "b\r\n"), ("who", "Zoë")])
+    form.add_field("old", aiohttp.BytesPayload(b"caf\xe9", content_type="text/plain; charset=latin-1"))
+    form.add_field("scan", b"\x89\xff", filename="a.png", content_type="image/png")
+    multipart = {"Content-Type": "multipart/form-data; boundary=b"}
+    cut_short = b'--b\r\nContent-Disposition: form-data; name="a"\r\n\r\n1'
+
+    replies = [
+        await deliver(server, form),
+        await deliver(server, b'{"a": 1}', multipart),
+        await deliver(server, cut_short, multipart),
+        await deliver(server, cut_short + b"\r\n--b--", {"Content-Type": "multipart/form-data"}),
+    ]
+
+    scan = {"filename": "a.png", "contentType": "image/png", "size": 2, "base64": "if8="}
+    assert [reply.status for reply in replies] == [200, 200, 400, 400]
+    assert [trigger["body"] for trigger in await triggers_of(server.engine)] == [
+        {"tag": ["a", "b\r\n"], "who": "Zoë", "old": "café", "scan": scan},
+        {"a": 1},
+    ]
+
+
+@sqlite_only
+async def test_githubs_ping_is_verified_and_starts_no_run_whatever_its_unsigned_header_says(server):
+    await server.engine.pipelines.create(triggered(webhook("github")))
+    ping = b'{"zen": "Hello.", "hook_id": 1}'
+
+    for body in (ping, b"payload=" + quote(ping).encode()):
+        for event in ("ping", "push"):
+            reply = await deliver(server, body, signed("github", body) | {"X-GitHub-Event": event})
+            assert (reply.status, reply.json) == (200, {"runId": None})
+    forged = await deliver(server, ping, signed("github", ping, OTHER_SECRET) | {"X-GitHub-Event": "ping"})
+
+    assert (forged.status, await runs_of(server.engine)) == (401, [])
 
 
 async def test_unknown_disabled_deleted_and_other_pipelines_answer_alike(server):

@@ -55,6 +55,7 @@ ROUTES = [
         types={"body": Any},
         whole=("headers", "query"),
     ),
+    Route("GET", "/api/webhook-deliveries", Webhooks.deliveries, READ),
     # Runs
     Route("GET", "/api/workflows/runs", Workflow.list, READ),
     Route("POST", "/api/workflows/runs", Workflow.start, WRITE, created=True, types={"name": str}),
@@ -87,6 +88,7 @@ ROUTES = [
     Route("POST", _RECORDS, Records.create, WRITE, body="record", created=True),
     Route("GET", f"{_RECORDS}/{{id}}", Records.get, READ),
     Route("PATCH", f"{_RECORDS}/{{id}}", Records.update, WRITE, body="fields"),
+    Route("POST", f"{_RECORDS}/{{id}}/edit", Records.edit, WRITE),
     Route("DELETE", f"{_RECORDS}/{{id}}", Records.delete, WRITE),
     # Schedules
     Route("GET", "/api/cron", Cron.list, READ),
@@ -111,6 +113,7 @@ ROUTES = [
     Route("DELETE", "/api/works/{name}/schedule", Works.unschedule, WRITE),
     # Administration
     Route("GET", "/api/secrets", Secrets.list, ADMIN),
+    Route("GET", "/api/secrets/{name}", Secrets.get, ADMIN),
     Route("PUT", "/api/secrets/{name}", Secrets.set, ADMIN),
     Route("DELETE", "/api/secrets/{name}", Secrets.delete, ADMIN),
     Route("GET", "/api/tokens", Tokens.list, ADMIN, spans_databases=True),

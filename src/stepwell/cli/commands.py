@@ -105,6 +105,7 @@ def _add_runs(commands: Commands) -> None:
     add = commands.add("prune", "runs:prune", "delete runs that ended long ago, with their logs")
     add("--older-than", required=True, metavar="DURATION", help="how long ago, such as 30d")
     add("--dry-run", action="store_true", help="only count them")
+    _paging(commands.add("deliveries", "runs:deliveries", "list incoming webhooks, newest first"))
     add = commands.add("webhooks", "runs:webhooks", "list the requests of http steps, newest first")
     add("run", metavar="RUN", nargs="?")
     _paging(add)

@@ -9,7 +9,6 @@ from stepwell.cli.options import existing_backend, limits_of, make_backend, prin
 from stepwell.cli.schedules import next_cell, note_who_fires
 from stepwell.cli.terminal import Terminal, zoned_time
 from stepwell.engine.views import CronJob
-from stepwell.errors import NotFoundError
 
 
 async def create(args: Namespace, terminal: Terminal) -> int:
@@ -19,11 +18,6 @@ async def create(args: Namespace, terminal: Terminal) -> int:
         job = await backend.cron.create(
             args.name, args.schedule, args.command, input, timezone=args.timezone, catch_up=args.catch_up
         )
-        if (name := job.command.removeprefix("pipeline://")) != job.command:
-            try:
-                await backend.pipelines.get(name)
-            except NotFoundError:
-                terminal.note(f"warning: no pipeline '{name}' is stored, so it is skipped until one is")
     return _tell(job, args, terminal)
 
 
@@ -32,6 +26,8 @@ async def list_jobs(args: Namespace, terminal: Terminal) -> int:
         page = await backend.cron.list(limit=args.limit, cursor=args.cursor)
     rows = [(job.name, f"{job.schedule} {job.timezone}", next_cell(job), job.command) for job in page]
     print_page(page, ("NAME", "SCHEDULE", "NEXT", "TARGET"), rows, "No cron jobs.", terminal)
+    for job in page:
+        _warn(job, terminal)
     return 0
 
 
@@ -56,5 +52,11 @@ def _tell(job: CronJob, args: Namespace, terminal: Terminal) -> int:
     when = f"next fires at {zoned_time(job.next_at)}" if job.next_at else "will never fire"
     terminal.result(job, [f"{job.name} {when if job.enabled else 'is disabled'}"])
     if job.enabled:
+        _warn(job, terminal)
         note_who_fires(args, terminal)
     return 0
+
+
+def _warn(job: CronJob, terminal: Terminal) -> None:
+    if job.warning:
+        terminal.note(f"warning: {job.name}: {job.warning}")

@@ -127,6 +127,25 @@ async def webhooks(args: Namespace, terminal: Terminal) -> int:
     return 0
 
 
+async def deliveries(args: Namespace, terminal: Terminal) -> int:
+    async with existing_backend(args, terminal) as backend:
+        page = await backend.webhooks.deliveries(limit=args.limit, cursor=args.cursor)
+    rows = [
+        (
+            local_time(each.received_at),
+            each.pipeline,
+            each.outcome,
+            str(each.count),
+            each.run_id or each.reason or "",
+        )
+        for each in page
+    ]
+    print_page(
+        page, ("RECEIVED", "PIPELINE", "OUTCOME", "COUNT", "RUN OR REASON"), rows, "No webhooks.", terminal
+    )
+    return 0
+
+
 def _workflow_name(args: Namespace) -> str | None:
     return workflow_name_of(bare_name(args.pipeline)) if args.pipeline else args.workflow
 

@@ -23,6 +23,7 @@ from stepwell.engine.secrets import Secrets
 from stepwell.engine.tokens import Tokens
 from stepwell.engine.views import Event, Run, Validation
 from stepwell.engine.waiting import require_end
+from stepwell.engine.webhooks import Webhooks
 from stepwell.engine.workflow import Workflow
 from stepwell.engine.works import Works
 from stepwell.errors import InvalidError, Issue, UnreachableError
@@ -205,6 +206,7 @@ class RemoteWorks(_Remote):
 class RemoteRecords(_Remote):
     create = _remote(Records.create)
     update = _remote(Records.update)
+    edit = _remote(Records.edit)
     delete = _remote(Records.delete)
     get = _remote(Records.get)
     list = _remote(Records.list)
@@ -226,8 +228,13 @@ class RemoteSchedules(_Remote):
     preview = _remote(Schedules.preview)
 
 
+class RemoteWebhooks(_Remote):
+    deliveries = _remote(Webhooks.deliveries)
+
+
 class RemoteSecrets(_Remote):
     set = _remote(Secrets.set)
+    get = _remote(Secrets.get)
     delete = _remote(Secrets.delete)
     missing = _remote(Secrets.missing)
     list = _remote(Secrets.list)

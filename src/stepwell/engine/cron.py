@@ -1,15 +1,21 @@
 """`engine.cron`: jobs that start a pipeline or call a plugin function on a schedule."""
 
+from collections.abc import Mapping
+
 from msgspec import UNSET
 
-from stepwell.engine.core import Namespace
+from stepwell.engine.core import Core, Namespace
+from stepwell.engine.cron_targets import CronTargets
+from stepwell.engine.edits import Creation, Expectation
 from stepwell.engine.paging import PAGE_SIZE, check_limit, name_cursor, paged
-from stepwell.engine.schedules import get_schedule, next_and_previous, unknown_schedule
+from stepwell.engine.schedules import get_schedule, next_and_previous
 from stepwell.engine.views import CronJob, Page
 from stepwell.errors import ConflictError, InvalidError
 from stepwell.graph.names import check_name
 from stepwell.graph.triggers import CatchUp, check_cron
+from stepwell.kernel.values import Json
 from stepwell.store import schedules as store
+from stepwell.store.commit import Commit
 from stepwell.store.database import Session
 from stepwell.store.schedules import Line, Schedule
 from stepwell.triggers.scheduler import save_schedule
@@ -19,6 +25,10 @@ _NAME = "a cron job's name"
 
 
 class Cron(Namespace):
+    def __init__(self, core: Core) -> None:
+        super().__init__(core)
+        self._targets = CronTargets(core)
+
     async def create(
         self,
         name: str,
@@ -29,18 +39,27 @@ class Cron(Namespace):
         timezone: str = "UTC",
         catch_up: CatchUp = "latest",
         enabled: bool = True,
+        idempotency_key: str | None = None,
         db_name: str | None = None,
     ) -> CronJob:
         """`command` is `pipeline://NAME` or `plugin://PLUGIN/FUNCTION`, and `input` its input or params."""
         db, name, input = self._core.db(db_name), check_name(name, _NAME), self._core.admit_input(input)
+        request = name, schedule, command, input, timezone, catch_up, enabled
+        creation = Creation(idempotency_key, db, "cron job", request)
 
-        async def create(sql: Session) -> CronJob:
+        async def create(sql: Session) -> Schedule:
+            if await creation.recall(sql):
+                return await get_schedule(sql, db, "job", name)
             if await store.find_schedule(sql, db, "job", name):
                 raise ConflictError(f"the cron job '{name}' already exists; update it")
             job = Schedule(db, "job", name, target=command, input=input)
-            return await _save(sql, job, Line(schedule, timezone, catch_up), enabled)
+            line = Line(schedule, timezone, catch_up)
+            _check(line, command, input)
+            await save_schedule(sql, job, [line], enabled=bool(enabled))
+            await creation.remember(sql, name)
+            return job
 
-        return await self._core.write(create)
+        return await self._shown(await self._core.write(create))
 
     async def update(
         self,
@@ -52,29 +71,41 @@ class Cron(Namespace):
         timezone: str | None = None,
         catch_up: CatchUp | None = None,
         enabled: bool | None = None,
+        expected: Mapping[str, Json] | None = None,
         db_name: str | None = None,
     ) -> CronJob:
-        """Replace the parts that are given."""
+        """Replace the parts that are given. It is a conflict if a field is no longer as `expected`."""
         db, admitted = self._core.db(db_name), self._core.admit_input(input)
+        expectation = Expectation(expected, self._core.limits)
 
-        async def update(sql: Session) -> CronJob:
-            job = await get_schedule(sql, db, "job", name)
-            job.target = job.target if command is None else command
-            job.input = job.input if input is UNSET else admitted
+        async def update(commit: Commit) -> Schedule:
+            job = await get_schedule(commit.sql, db, "job", name)
+            expectation.check(_view(job), f"the cron job '{name}'")
             (old,) = job.lines
             line = Line(
                 old.schedule if schedule is None else schedule,
                 old.timezone if timezone is None else timezone,
                 old.catch_up if catch_up is None else catch_up,
             )
-            return await _save(sql, job, line, job.enabled if enabled is None else enabled)
+            target = job.target if command is None else command
+            job.input = job.input if input is UNSET else admitted
+            _check(line, target, job.input)
+            if target != job.target:
+                await self._targets.cancel_stuck_calls(commit, job)
+                job.target = target
+            await save_schedule(
+                commit.sql, job, [line], enabled=job.enabled if enabled is None else bool(enabled)
+            )
+            return job
 
-        return await self._core.write(update)
+        job = await self._core.node.transact(update)
+        self._core.node.look_again()
+        return await self._shown(job)
 
     async def get(self, name: str, *, db_name: str | None = None) -> CronJob:
         """One cron job."""
         db = self._core.db(db_name)
-        return _view(await self._core.read(lambda sql: get_schedule(sql, db, "job", name)))
+        return await self._shown(await self._core.read(lambda sql: get_schedule(sql, db, "job", name)))
 
     async def list(
         self, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
@@ -82,26 +113,32 @@ class Cron(Namespace):
         """By name."""
         db, count, after = self._core.db(db_name), check_limit(limit), ("job", name_cursor(cursor))
         jobs = await self._core.read(lambda sql: store.list_schedules(sql, db, after, "job", count))
-        return paged(jobs, limit, _view, lambda job: job.name)
+        views = {job.name: await self._shown(job) for job in jobs[:limit]}
+        return paged(jobs, limit, lambda job: views[job.name], lambda job: job.name)
 
     async def delete(self, name: str, *, db_name: str | None = None) -> None:
-        """Its runs finish."""
-        db, name = self._core.db(db_name), check_name(name, _NAME)
-        if not await self._core.write(lambda sql: store.delete_schedule(sql, db, "job", name)):
-            raise unknown_schedule(db, "job", name)
+        """Its runs finish, but for calls that wait for a function which no node seems to have."""
+        db = self._core.db(db_name)
+
+        async def delete(commit: Commit) -> None:
+            await self._targets.cancel_stuck_calls(commit, await get_schedule(commit.sql, db, "job", name))
+            await store.delete_schedule(commit.sql, db, "job", name)
+
+        await self._core.node.transact(delete)
+
+    async def _shown(self, job: Schedule) -> CronJob:
+        return _view(job, await self._targets.warning(job))
 
 
-async def _save(sql: Session, job: Schedule, line: Line, enabled: bool) -> CronJob:
+def _check(line: Line, command: str, input: Json) -> None:
     check_cron(line.schedule, line.timezone, line.catch_up)
-    if parse_command(job.target)[0] == "plugin" and type(job.input) is not dict:
+    if parse_command(command)[0] == "plugin" and type(input) is not dict:
         raise InvalidError(
             "the input of a plugin:// command is the function's params, so it must be an object"
         )
-    await save_schedule(sql, job, [line], enabled=bool(enabled))
-    return _view(job)
 
 
-def _view(job: Schedule) -> CronJob:
+def _view(job: Schedule, warning: str | None = None) -> CronJob:
     (line,) = job.lines
     what = (job.name, line.schedule, job.target, job.input)
-    return CronJob(*what, line.timezone, line.catch_up, job.enabled, *next_and_previous(job))
+    return CronJob(*what, line.timezone, line.catch_up, job.enabled, *next_and_previous(job), warning)

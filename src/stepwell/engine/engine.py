@@ -219,6 +219,8 @@ class Engine:
             stack.push_async_callback(node.database.close)
             stack.push_async_callback(self._services.close)
             stack.callback(self._purses.close)
+            if "webhooks" in vars(self):
+                stack.push_async_callback(self.webhooks.close)
             await node.close(self._shutdown_grace_s if error is None else 0)
 
     def _actions(self, database: Database, services: Services, vault: Vault) -> dict[type[Effect], Action]:

@@ -72,11 +72,18 @@ class _Steps:
         return await self._records.create(collection, _with_text_id(record), db_name=self._db)
 
     async def update(
-        self, collection: str, id: str | int, fields: dict[str, Json], upsert: bool = False
+        self,
+        collection: str,
+        id: str | int,
+        fields: dict[str, Json],
+        upsert: bool = False,
+        expected: dict[str, Json] | None = None,
     ) -> dict[str, Json]:
-        """Replace the given fields, and keep the rest."""
+        """Replace the given fields, and keep the rest. It fails if a field is no longer as `expected`."""
         fields = _with_text_id(fields)
-        return await self._records.update(collection, str(id), fields, upsert=upsert, db_name=self._db)
+        return await self._records.edit(
+            collection, str(id), fields, expected=expected, upsert=upsert, db_name=self._db
+        )
 
     async def delete(self, collection: str, id: str | int) -> None:
         """Delete a record, if it exists."""

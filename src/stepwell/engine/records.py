@@ -1,21 +1,27 @@
 """`engine.records`: JSON objects in collections. A collection exists while it has a record."""
 
 import itertools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from stepwell.engine.core import Core, Namespace
+from stepwell.engine.edits import Creation, Expectation
 from stepwell.engine.paging import PAGE_SIZE, check_limit, name_cursor, numeric_cursor, paged
 from stepwell.engine.views import Collection, Page
 from stepwell.errors import InvalidError
 from stepwell.graph.names import check_id, check_name
 from stepwell.graph.paths import kind_of
-from stepwell.kernel.values import Json, admit, decode
+from stepwell.kernel.values import Json, admit, decode, encode
+from stepwell.store.commit import Commit
 from stepwell.store.database import Session
 from stepwell.store.ids import new_run_id
 from stepwell.triggers.records import Address, Author, Write, get_record, write_record
 
 _NAME = "a collection's name"
 _ENVELOPE_BYTES = 100  # A step's output is the whole page.
+_SEARCHED_AT_ONCE = 1000
+
+_Rows = list[tuple[int, str]]
+"""Each record's position and its JSON."""
 
 
 class Records(Namespace):
@@ -24,12 +30,27 @@ class Records(Namespace):
         self._author = author
 
     async def create(
-        self, collection: str, record: Mapping[str, Json], *, db_name: str | None = None
+        self,
+        collection: str,
+        record: Mapping[str, Json],
+        *,
+        idempotency_key: str | None = None,
+        db_name: str | None = None,
     ) -> dict[str, Json]:
         """Store a record, under its own `id` or a new one. The runs that it triggers commit with it."""
         fields = self._admit(record)
         id = fields["id"] if "id" in fields else f"rec_{new_run_id(self._core.now_ms())}"
-        return await self._write("create", self._address(collection, id, db_name), fields)
+        at, limits = self._address(collection, id, db_name), self._core.limits
+        creation = Creation(idempotency_key, at.db, "record", [collection, fields])
+
+        async def create(commit: Commit) -> Json:
+            if earlier_id := await creation.recall(commit.sql):
+                return {"id": earlier_id, **fields}
+            created = await write_record(commit, "create", at, fields, limits, self._author)
+            await creation.remember(commit.sql, at.id)
+            return created
+
+        return dict(await self._core.node.transact(create))
 
     async def update(
         self,
@@ -41,16 +62,41 @@ class Records(Namespace):
         db_name: str | None = None,
     ) -> dict[str, Json]:
         """Replace the given top-level fields, and keep the rest. `upsert` creates a missing record."""
-        changes = self._admit(fields)
-        if changes.get("id", id) != id:
+        return await self.edit(collection, id, fields, upsert=upsert, db_name=db_name)
+
+    async def edit(
+        self,
+        collection: str,
+        id: str,
+        fields: Mapping[str, Json] = {},
+        *,
+        remove: Sequence[str] = (),
+        expected: Mapping[str, Json] | None = None,
+        upsert: bool = False,
+        db_name: str | None = None,
+    ) -> dict[str, Json]:
+        """An update that can also `remove` fields. It is a conflict if a field is no longer as `expected`."""
+        changes, limits, author = self._admit(fields), self._core.limits, self._author
+        if isinstance(remove, str) or not all(isinstance(name, str) for name in remove):
+            raise InvalidError("remove must be a list of the names of fields")
+        if changes.get("id", id) != id or "id" in remove:
             raise InvalidError("a record's id cannot be changed; create another record instead")
-        return await self._write(
-            "upsert" if upsert else "update", self._address(collection, id, db_name), changes
+        at, expectation = self._address(collection, id, db_name), Expectation(expected, limits)
+        write: Write = "upsert" if upsert else "update"
+        node, removed = self._core.node, frozenset(remove)
+
+        def kept(old: Json) -> Json:
+            expectation.check(old, f"the {at}")
+            return {name: value for name, value in old.items() if name not in removed}
+
+        return dict(
+            await node.transact(lambda commit: write_record(commit, write, at, changes, limits, author, kept))
         )
 
     async def delete(self, collection: str, id: str, *, db_name: str | None = None) -> None:
         """Its triggers see the record as it last was."""
-        await self._write("delete", self._address(collection, id, db_name), {})
+        at, limits, author = self._address(collection, id, db_name), self._core.limits, self._author
+        await self._core.node.transact(lambda commit: write_record(commit, "delete", at, {}, limits, author))
 
     async def get(self, collection: str, id: str, *, db_name: str | None = None) -> dict[str, Json]:
         """One record."""
@@ -61,21 +107,35 @@ class Records(Namespace):
         self,
         collection: str,
         *,
+        search: str = "",
         limit: int = PAGE_SIZE,
         cursor: str | None = None,
         db_name: str | None = None,
     ) -> Page[dict[str, Json]]:
-        """Oldest first. A page of large records may hold fewer than `limit`."""
-        where = self._core.db(db_name), check_name(collection, _NAME), numeric_cursor(cursor, 0)
+        """Oldest first. A page of large records may hold fewer than `limit`.
+
+        With `search`, only those whose JSON contains that text, in any case. It reads through the collection.
+        """
+        where, after = (self._core.db(db_name), check_name(collection, _NAME)), numeric_cursor(cursor, 0)
         count, max_bytes = check_limit(limit), self._core.limits.max_value_bytes - _ENVELOPE_BYTES
-
-        async def read(sql: Session) -> Page[dict[str, Json]]:
-            sizes = [size + len(",") for (size,) in await sql.fetch_tuples("record_sizes", *where, count)]
-            fitting = max(1, sum(total <= max_bytes for total in itertools.accumulate(sizes[:limit])))
-            rows = await sql.fetch_tuples("list_records", *where, fitting + 1)
-            return paged(rows, fitting, lambda row: decode(row[1]), lambda row: row[0])
-
-        return await self._core.read(read)
+        sought = (
+            encode(admit(search, "search", self._core.limits))
+            .decode()
+            .removeprefix('"')
+            .removesuffix('"')
+            .casefold()
+        )
+        found: _Rows = []
+        size = 0
+        while rows := await self._rows_after(*where, after, _SEARCHED_AT_ONCE if sought else count):
+            for row in rows:
+                if not sought or sought in row[1].casefold():
+                    found.append(row)
+                    size += len(row[1].encode()) + len(",")
+                    if len(found) == count or (size > max_bytes and len(found) > 1):
+                        return _page(found, len(found) - 1)
+            after = rows[-1][0]
+        return _page(found, limit)
 
     async def collections(
         self, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
@@ -85,6 +145,17 @@ class Records(Namespace):
         rows = await self._core.read(lambda sql: sql.fetch_tuples("list_collections", *where))
         return paged(rows, limit, lambda row: Collection(*row), lambda row: row[0])
 
+    async def _rows_after(self, db: str, collection: str, after: int, count: int) -> _Rows:
+        """One short read: at most `count` records, and only one past `max_value_bytes`."""
+        where, max_bytes = (db, collection, after), self._core.limits.max_value_bytes
+
+        async def read(sql: Session) -> _Rows:
+            sizes = [size for (size,) in await sql.fetch_tuples("record_sizes", *where, count)]
+            fitting = sum(total <= max_bytes for total in itertools.accumulate(sizes))
+            return await sql.fetch_tuples("list_records", *where, min(count, fitting + 1)) if sizes else []
+
+        return await self._core.read(read)
+
     def _address(self, collection: str, id: object, db_name: str | None) -> Address:
         return Address(self._core.db(db_name), check_name(collection, _NAME), check_id(id, "a record's id"))
 
@@ -93,8 +164,6 @@ class Records(Namespace):
             raise InvalidError(f"a record must be an object, not {kind_of(fields)}")
         return fields
 
-    async def _write(self, write: Write, at: Address, fields: Json) -> dict[str, Json]:
-        node, limits, author = self._core.node, self._core.limits, self._author
-        return dict(
-            await node.transact(lambda commit: write_record(commit, write, at, fields, limits, author))
-        )
+
+def _page(rows: _Rows, limit: int) -> Page[dict[str, Json]]:
+    return paged(rows, limit, lambda row: decode(row[1]), lambda row: row[0])

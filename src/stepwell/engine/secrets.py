@@ -1,15 +1,16 @@
 """`engine.secrets`: values for `{{secrets.NAME}}`. They can be set and listed, and never read back."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from stepwell.actions.secrets import variable_of
 from stepwell.engine.core import Namespace
+from stepwell.engine.edits import Expectation
 from stepwell.engine.paging import PAGE_SIZE, check_limit, name_cursor, paged
 from stepwell.engine.views import Page, Secret
 from stepwell.errors import ConflictError, InvalidError, NotFoundError, TooLargeError
 from stepwell.graph.names import check_name
 from stepwell.kernel.instants import instant
-from stepwell.kernel.values import storable
+from stepwell.kernel.values import Json, storable
 from stepwell.store.database import Session
 
 _NAME = "a secret's name"
@@ -18,8 +19,13 @@ _MAX_ASKED = 1000
 
 
 class Secrets(Namespace):
-    async def set(self, name: str, value: str, *, db_name: str | None = None) -> Secret:
-        """Store or replace a secret. The next attempt that reads it gets this value."""
+    async def set(
+        self, name: str, value: str, *, expected: Mapping[str, Json] | None = None, db_name: str | None = None
+    ) -> Secret:
+        """Store or replace a secret. The next attempt that reads it gets this value.
+
+        It is a conflict if its `updatedAt` is no longer as `expected`. Null expects that it does not exist.
+        """
         db, name = self._core.db(db_name), check_name(name, _NAME)
         if not isinstance(value, str) or not value or value != storable(value, len(value)):
             raise InvalidError("a secret's value must be text, and not empty")
@@ -28,12 +34,21 @@ class Secrets(Namespace):
         if variable := variable_of(db, name):
             raise ConflictError(f"{variable} is set, and steps would read that instead; unset it first")
         sealed = await self._core.vault.seal(db, name, value)
+        expectation = Expectation(expected, self._core.limits)
 
         async def put(sql: Session) -> Secret:
+            expectation.check(await _find(sql, db, name), f"the secret {name}")
             await sql.execute("put_secret", db, name, sealed, sql.now_ms)
             return Secret(name, instant(sql.now_ms))
 
         return await self._core.write(put)
+
+    async def get(self, name: str, *, db_name: str | None = None) -> Secret:
+        """When it was last set. Its value is not given."""
+        db, name = self._core.db(db_name), check_name(name, _NAME)
+        if (secret := await self._core.read(lambda sql: _find(sql, db, name))) is None:
+            raise _unknown(db, name)
+        return secret
 
     async def list(
         self, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
@@ -59,4 +74,13 @@ class Secrets(Namespace):
         """Steps that read it then fail."""
         db, name = self._core.db(db_name), check_name(name, _NAME)
         if not await self._core.write(lambda sql: sql.execute("delete_secret", db, name)):
-            raise NotFoundError(f"there is no secret {name} in the database '{db}'")
+            raise _unknown(db, name)
+
+
+async def _find(sql: Session, db: str, name: str) -> Secret | None:
+    found = await sql.fetch_tuples("get_secret_time", db, name)
+    return Secret(name, instant(found[0][0])) if found else None
+
+
+def _unknown(db: str, name: str) -> NotFoundError:
+    return NotFoundError(f"there is no secret {name} in the database '{db}'")

@@ -1,13 +1,15 @@
 """`engine.tokens`: who may call a server. Only a hash of each token is stored."""
 
+import itertools
 from typing import get_args
 
 from msgspec import structs
 
 from stepwell.engine.core import Core, Namespace
+from stepwell.engine.edits import Creation
 from stepwell.engine.paging import PAGE_SIZE, check_limit, name_cursor, paged
 from stepwell.engine.views import NewToken, Page, Role, Token
-from stepwell.errors import InvalidError, NotFoundError
+from stepwell.errors import ConflictError, InvalidError, NotFoundError
 from stepwell.graph.names import check_id, check_name
 from stepwell.kernel.instants import instant
 from stepwell.store.database import Row, Session
@@ -31,12 +33,32 @@ class Tokens(Namespace):
         super().__init__(core)
         self._trusted: dict[str, tuple[Token, int]] = {}
 
-    async def create(self, name: str, role: Role, *, database: str | None = None) -> NewToken:
-        """`name` says whose it is. With a `database`, it serves no other."""
+    async def create(
+        self, name: str, role: Role, *, database: str | None = None, idempotency_key: str | None = None
+    ) -> NewToken:
+        """`name` says whose it is, and no other token may have it. With a `database`, it serves no other.
+
+        A token's value is not stored, so a repeated `idempotency_key` gives the same token a new value.
+        """
         if role not in get_args(Role):
             raise InvalidError(f"{role!a:.80} is not a role; use one of {', '.join(get_args(Role))}")
         name, db = check_id(name, "a token's name"), None if database is None else self._core.db(database)
-        return await self._core.write(lambda sql: _insert(sql, name, role, db))
+        creation = Creation(idempotency_key, None, "token", [name, role, db])
+
+        async def create(sql: Session) -> NewToken:
+            if earlier_id := await creation.recall(sql):
+                if not await sql.execute("delete_token", earlier_id):
+                    raise ConflictError("the token that this request created has been revoked")
+            elif namesakes := await _namesakes(sql, name, db):
+                raise ConflictError(
+                    f"there is already a token named {name!r} (id {namesakes[0].token_id}), and approvals "
+                    "are recorded by name; choose another name, or revoke that token first"
+                )
+            created = await _insert(sql, name, role, db, earlier_id)
+            await creation.remember(sql, created.id)
+            return created
+
+        return await self._core.write(create)
 
     async def list(self, *, limit: int = PAGE_SIZE, cursor: str | None = None) -> Page[Token]:
         """Oldest first."""
@@ -55,8 +77,12 @@ class Tokens(Namespace):
         """A new admin token for every database, unless there is one."""
 
         async def ensure(sql: Session) -> NewToken | None:
-            exists = await sql.fetch(_TokenRow, "find_admin_token")
-            return None if exists else await _insert(sql, "admin", "admin", None)
+            if await sql.fetch(_TokenRow, "find_admin_token"):
+                return None
+            name, numbers = "admin", itertools.count(2)
+            while await _namesakes(sql, name, None):
+                name = f"admin{next(numbers)}"
+            return await _insert(sql, name, "admin", None)
 
         return await self._core.write(ensure)
 
@@ -73,9 +99,15 @@ class Tokens(Namespace):
         return None
 
 
-async def _insert(sql: Session, name: str, role: Role, db: str | None) -> NewToken:
+async def _namesakes(sql: Session, name: str, db: str | None) -> list[_TokenRow]:
+    """The tokens of that name that serve a database which a token for `db` would serve too."""
+    rows = await sql.fetch(_TokenRow, "find_tokens_named", name)
+    return [row for row in rows if db is None or row.db in (None, db)]
+
+
+async def _insert(sql: Session, name: str, role: Role, db: str | None, id: str | None = None) -> NewToken:
     token = new_credential("sw")
-    row = _TokenRow(new_run_id(sql.now_ms), hashed(token), name, role, db, sql.now_ms)
+    row = _TokenRow(id or new_run_id(sql.now_ms), hashed(token), name, role, db, sql.now_ms)
     await sql.execute("insert_token", *structs.astuple(row))
     return NewToken(row.token_id, name, role, db, instant(row.created_ms), token)
 

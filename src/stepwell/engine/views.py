@@ -286,6 +286,9 @@ class Schedule(_View):
     """Why a work's schedule turned itself off."""
     overrides: dict[str, str]
     """A work's providers for its scheduled runs, by capability."""
+    schedule: str | None = None
+    """A job's or a work's as it was set: a cron line, or a cadence such as daily."""
+    timezone: str | None = None
 
 
 class CronJob(_View):
@@ -298,6 +301,8 @@ class CronJob(_View):
     enabled: bool
     next_at: datetime | None
     previous_at: datetime | None
+    warning: str | None = None
+    """Why it cannot run as things stand: its target is unknown or disabled, or its input does not fit."""
 
 
 class Token(_View):

@@ -1,36 +1,45 @@
-"""`engine.webhooks`: requests from other services. Until one is verified, it costs reads and no commit."""
+"""`engine.webhooks`: requests from other services. One that is refused has no commit of its own."""
 
+import contextlib
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import msgspec
 from msgspec import Struct
 
 from stepwell.actions.secrets import Secrets, UnloadedSecretError
 from stepwell.engine.core import Core, Namespace
-from stepwell.errors import NonRetryableError, NotFoundError, StepwellError
+from stepwell.engine.paging import PAGE_SIZE, check_limit, numeric_cursor, paged
+from stepwell.engine.views import Page
+from stepwell.errors import NonRetryableError, NotFoundError, StepwellError, StorageError, UnauthorizedError
 from stepwell.graph.names import check_name, workflow_name_of
 from stepwell.graph.triggers import WebhookTrigger
+from stepwell.kernel.instants import instant
+from stepwell.kernel.values import storable
 from stepwell.store.batch import NewRun, Pin
 from stepwell.store.database import Session
 from stepwell.store.ids import new_lineage, new_run_id
 from stepwell.store.pipelines import find_pin
+from stepwell.triggers.deliveries import Delivery, DeliveryLog, Kind, Outcome, list_deliveries
 from stepwell.triggers.signatures import SCHEMES, Claim
-from stepwell.triggers.webhooks import dedupe_key, read_trigger
+from stepwell.triggers.webhooks import dedupe_key, is_ping, read_trigger
 
 _WARN_EVERY_MS = 60_000
+_MAX_REASON_LENGTH = 300
 
 logger = logging.getLogger("stepwell")
 
 
 class WebhookReceipt(Struct, rename="camel"):
-    run_id: str
+    run_id: str | None
+    """None for GitHub's ping, which starts no run."""
 
 
 class Webhooks(Namespace):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
         self._warned_ms: dict[tuple[str, str], int] = {}
+        self._log: DeliveryLog | None = None
 
     async def receive(
         self,
@@ -45,59 +54,106 @@ class Webhooks(Namespace):
 
         A duplicate gets the first run's id. The body must be the very bytes that the sender signed.
         """
-        core, db, name = self._core, self._core.db(db_name), workflow_name_of(pipeline)
+        db = self._core.db(db_name)
         headers = {header.lower(): value for header, value in headers.items()}
-        webhook, pin, claim = await self._find(db, pipeline, headers)
-        if claim:
-            SCHEMES[webhook.verify].verify(claim, await self._keys(db, webhook), body)
+        with self.logging_refusals(pipeline, db):
+            outcome, run_id, reason = await self._take(db, pipeline, body, headers, query)
+        self._note(db, "taken", pipeline, outcome, run_id, reason)
+        return WebhookReceipt(run_id)
+
+    async def deliveries(
+        self, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
+    ) -> Page[Delivery]:
+        """The latest requests to webhook triggers, newest first, each with its run or why it has none."""
+        where = self._core.db(db_name), numeric_cursor(cursor), check_limit(limit)
+        if self._log:
+            await self._log.flush()
+        rows = await self._core.read(lambda sql: list_deliveries(sql, *where))
+        return paged(rows, limit, lambda row: row[1], lambda row: row[0])
+
+    @contextlib.contextmanager
+    def logging_refusals(self, pipeline: str, db: str) -> Iterator[None]:
+        """Around any check of a request. The log also gets an error's notes, which its sender does not."""
+        check_name(pipeline, "a pipeline's name")
+        db = self._core.db(db)
+        try:
+            yield
+        except StorageError:
+            raise  # The log is in the same database.
+        except StepwellError as error:
+            reason = storable("; ".join(getattr(error, "__notes__", ())) or str(error), _MAX_REASON_LENGTH)
+            kind: Kind = "misaddressed" if isinstance(error, NotFoundError) else "refused"
+            self._note(db, kind, pipeline, "refused", None, reason)
+            raise
+
+    async def close(self) -> None:
+        log, self._log = self._log, None
+        if log:
+            await log.flush()
+
+    async def screen(self, pipeline: str, headers: Mapping[str, str], *, db_name: str | None = None) -> bool:
+        """Refuse what `receive` would for its lower-case headers alone. Returns whether it must be signed."""
+        db, pipeline = self._core.db(db_name), check_name(pipeline, "a pipeline's name")
+        webhook = await self._core.read(lambda sql: _get_webhook(sql, db, pipeline))
+        return self._read_claim(webhook, headers) is not None
+
+    async def _take(
+        self, db: str, pipeline: str, body: bytes, headers: Mapping[str, str], query: Mapping[str, str]
+    ) -> tuple[Outcome, str | None, str | None]:
+        """Returns what became of the request, its run's id, and the reason if it has no run."""
+        core, name = self._core, workflow_name_of(pipeline)
+
+        async def find(sql: Session) -> tuple[WebhookTrigger, Pin]:
+            return await _get_webhook(sql, db, pipeline), await find_pin(
+                sql, db, pipeline, only_enabled=False
+            )
+
+        webhook, pin = await core.read(find)
+        if claim := self._read_claim(webhook, headers):
+            await self._verify(db, webhook, claim, body)
         trigger = read_trigger(webhook.verify, body, headers, query, core.limits)
+        if webhook.verify in ("github", "none") and is_ping(trigger):
+            return "ignored", None, "it is the ping with which GitHub tries a webhook"
         key = dedupe_key(pipeline, webhook, trigger, body, claim.message_id if claim else None)
         if key:  # A copy needs neither a commit nor room in the queue.
             copies = await core.read(lambda sql: sql.fetch_tuples("runs_with_keys", db, name, [(key,)]))
             for _, run_id in copies:
-                return WebhookReceipt(run_id)
+                return "duplicate", run_id, None
         run_id = new_run_id(core.now_ms())
         started = await core.node.start(NewRun(db, run_id, name, new_lineage(), {}, trigger, pin, key))
         if isinstance(started, StepwellError):
             raise started
-        return WebhookReceipt(started if isinstance(started, str) else run_id)
+        return ("duplicate", started, None) if isinstance(started, str) else ("started", run_id, None)
 
-    async def screen(self, pipeline: str, headers: Mapping[str, str], *, db_name: str | None = None) -> bool:
-        """Refuse what `receive` would for its lower-case headers alone. Returns whether it must be signed."""
-        *_, claim = await self._find(self._core.db(db_name), pipeline, headers)
-        return claim is not None
+    def _note(
+        self, db: str, kind: Kind, pipeline: str, outcome: Outcome, run_id: str | None, reason: str | None
+    ) -> None:
+        self._log = self._log or DeliveryLog(self._core.node.database)
+        self._log.add(db, kind, Delivery(pipeline, instant(self._core.now_ms()), outcome, run_id, reason))
 
-    async def _find(
-        self, db: str, pipeline: str, headers: Mapping[str, str]
-    ) -> tuple[WebhookTrigger, Pin, Claim | None]:
-        check_name(pipeline, "a pipeline's name")
-
-        async def find(sql: Session) -> tuple[WebhookTrigger, Pin]:
-            for (body,) in await sql.fetch_tuples("get_webhook", db, pipeline):
-                pin = await find_pin(sql, db, pipeline, only_enabled=False)
-                return msgspec.json.decode(body, type=WebhookTrigger), pin
-            raise NotFoundError("no enabled pipeline of that name has a webhook trigger")
-
-        database = self._core.node.database
-        webhook, pin = await database.read(find)
+    def _read_claim(self, webhook: WebhookTrigger, headers: Mapping[str, str]) -> Claim | None:
         if webhook.verify == "none":
-            return webhook, pin, None
-        return webhook, pin, SCHEMES[webhook.verify].read_claim(headers, database.now_ms() // 1000)
+            return None
+        return SCHEMES[webhook.verify].read_claim(headers, self._core.now_ms() // 1000)
 
-    async def _keys(self, db: str, webhook: WebhookTrigger) -> list[bytes]:
-        """A secret that is missing or unusable gives none. Only the operator is told."""
-        keys = []
+    async def _verify(self, db: str, webhook: WebhookTrigger, claim: Claim, body: bytes) -> None:
+        """A secret that is missing or unusable verifies nothing. Only the operator is told."""
+        scheme, keys, faults = SCHEMES[webhook.verify], [], []
         for name in webhook.secret_names:
             try:
-                key = SCHEMES[webhook.verify].read_key(await self._secret(db, name))
+                if key := scheme.read_key(await self._secret(db, name)):
+                    keys.append(key)
+                    continue
+                faults.append(f"{name} is not a secret of the kind '{webhook.verify}'; copy it again")
             except NonRetryableError as error:
-                self._warn(db, name, str(error))
-                continue
-            if key:
-                keys.append(key)
-            else:
-                self._warn(db, name, f"{name} is not a secret of the kind '{webhook.verify}'; copy it again")
-        return keys
+                faults.append(str(error))
+            self._warn(db, name, faults[-1])
+        try:
+            scheme.verify(claim, keys, body)
+        except UnauthorizedError as error:
+            for fault in faults:
+                error.add_note(fault.partition("; ")[0])  # Its advice is for a terminal.
+            raise
 
     async def _secret(self, db: str, name: str) -> str:
         secrets = Secrets(db)
@@ -113,3 +169,9 @@ class Webhooks(Namespace):
         if now_ms - self._warned_ms.get((db, name), 0) >= _WARN_EVERY_MS:
             self._warned_ms[db, name] = now_ms
             logger.warning("a webhook cannot be checked against one of its secrets: %s", fault)
+
+
+async def _get_webhook(sql: Session, db: str, pipeline: str) -> WebhookTrigger:
+    for (body,) in await sql.fetch_tuples("get_webhook", db, pipeline):
+        return msgspec.json.decode(body, type=WebhookTrigger)
+    raise NotFoundError("no enabled pipeline of that name has a webhook trigger")

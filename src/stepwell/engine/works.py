@@ -6,6 +6,7 @@ import msgspec
 from msgspec import UNSET, structs
 
 from stepwell.engine.core import Namespace
+from stepwell.engine.edits import Creation, Expectation
 from stepwell.engine.history import history_entry
 from stepwell.engine.paging import PAGE_SIZE, check_limit, name_cursor, numeric_cursor, paged
 from stepwell.engine.schedules import schedule_view, unknown_schedule
@@ -16,7 +17,7 @@ from stepwell.graph.names import check_name
 from stepwell.kernel.budget import check_budget
 from stepwell.kernel.mismatch import explain_mismatch
 from stepwell.kernel.origin import Origin, User, Work
-from stepwell.kernel.values import admit
+from stepwell.kernel.values import Json, admit
 from stepwell.store import works as store
 from stepwell.store.database import Session
 from stepwell.store.logs import read_events
@@ -37,15 +38,20 @@ class Works(Namespace):
         settings: Settings | None = None,
         providers: Mapping[str, str] | None = None,
         budget: Mapping[str, float] | None = None,
+        idempotency_key: str | None = None,
         db_name: str | None = None,
     ) -> Work:
         """Store a new work."""
         db = self._core.db(db_name)
         work = self._checked(Work(check_name(name, _NAME)), prompt, settings, providers, budget)
+        creation = Creation(idempotency_key, db, "work", work)
 
         async def create(sql: Session) -> Work:
+            if await creation.recall(sql):
+                return await store.get_work(sql, db, name)
             if await store.find_work(sql, db, name):
                 raise ConflictError(f"the work '{name}' already exists; update it")
+            await creation.remember(sql, name)
             return await store.put_work(sql, db, work)
 
         return await self._core.write(create)
@@ -58,16 +64,20 @@ class Works(Namespace):
         settings: Settings | None = None,
         providers: Mapping[str, str] | None = None,
         budget: Mapping[str, float] | None = None,
+        expected: Mapping[str, Json] | None = None,
         db_name: str | None = None,
     ) -> Work:
         """Replace the parts that are given. A run under way keeps the work as it was.
 
-        An empty `budget` removes it.
+        An empty `budget` removes it. It is a conflict if a field is no longer as `expected`.
         """
         db, name = self._core.db(db_name), check_name(name, _NAME)
+        expectation = Expectation(expected, self._core.limits)
 
         async def update(sql: Session) -> Work:
-            work = self._checked(await store.get_work(sql, db, name), prompt, settings, providers, budget)
+            old = await store.get_work(sql, db, name)
+            expectation.check(old, f"the work '{name}'")
+            work = self._checked(old, prompt, settings, providers, budget)
             if providers is not None and (schedule := await find_schedule(sql, db, "work", name)):
                 schedule.target = self._core.catalog.choose(PIPELINE, Origin(work, None, schedule.overrides))
                 await put_schedule(sql, schedule, sql.now_ms)
@@ -105,18 +115,23 @@ class Works(Namespace):
         *,
         timezone: str = "UTC",
         overrides: Mapping[str, str] | None = None,
+        expected: Mapping[str, Json] | None = None,
         db_name: str | None = None,
     ) -> Schedule:
         """Run it hourly, daily, weekly, monthly or by a cron line. This also resumes a paused schedule.
 
-        `overrides` chooses providers for the scheduled runs alone.
+        `overrides` chooses providers for the scheduled runs alone. It is a conflict if a field of the
+        schedule is no longer as `expected`.
         """
         db, name = self._core.db(db_name), check_name(name, _NAME)
+        expectation = Expectation(expected, self._core.limits)
 
         async def save(sql: Session) -> Schedule:
             origin = self._admitted(Origin(await store.get_work(sql, db, name), None, dict(overrides or {})))
             pipeline = self._core.catalog.choose(PIPELINE, origin)
-            saved = await find_schedule(sql, db, "work", name) or ScheduleRow(db, "work", name)
+            old = await find_schedule(sql, db, "work", name)
+            expectation.check(old and schedule_view(old), f"the schedule of the work '{name}'")
+            saved = old or ScheduleRow(db, "work", name)
             line, cadence = work_line(schedule, timezone, sql.now_ms, saved)
             saved.target, saved.cadence, saved.failures, saved.paused = pipeline, cadence, 0, None
             saved.overrides = origin.overrides

@@ -48,9 +48,10 @@ class CollectionTrigger(TriggerSpec, kw_only=True, tag="collection"):
     """Starts a run when a record is written."""
 
     collection: Annotated[str, doc(f"The collection to watch: {NAME_RULE}.", "notes", pattern=NAME_PATTERN)]
-    database: Annotated[str, doc(f"The collection's database: {NAME_RULE}.", pattern=NAME_PATTERN)] = (
-        "default"
-    )
+    database: Annotated[
+        Annotated[str, msgspec.Meta(pattern=NAME_PATTERN)] | None,
+        doc(f"The collection's database, if it is not the pipeline's own: {NAME_RULE}."),
+    ] = None
     actions: Annotated[
         tuple[Action, ...], doc("One or more of create, update and delete.", ["create"], min_length=1)
     ] = ("create", "update", "delete")

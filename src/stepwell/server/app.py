@@ -20,7 +20,7 @@ from stepwell.kernel.values import Json
 from stepwell.server.endpoint import Endpoint, Service, refusal
 from stepwell.server.guard import Guard
 from stepwell.server.metrics import metrics_route
-from stepwell.server.pages import page_routes
+from stepwell.server.pages import page, page_routes, wants_page
 
 
 class App:
@@ -47,6 +47,8 @@ class App:
     async def _no_route(self, request: Request, _: Exception) -> Response:
         near = [path for path in self._paths if path.matches(request.scope)[0] is not routing.Match.NONE]
         if not (verbs := ", ".join(sorted({verb for path in near for verb in path.methods or ()}))):
+            if wants_page(request):
+                return await page(request, 404)
             return refusal(NotFoundError("there is no such route; /openapi.json lists them"))
         response = refusal(InvalidError(f"this route takes {verbs}"), 405)
         response.headers["allow"] = verbs

@@ -29,7 +29,9 @@ def read_query(request: Request) -> dict[str, str]:
 
 
 def read_segment(request: Request, name: str) -> str:
-    return _as_text(unquote_to_bytes(request.path_params[name]), name)
+    """A browser cannot send the segment "." or "..", so it may follow a DEL, which no id can hold."""
+    text = _as_text(unquote_to_bytes(request.path_params[name]), name)
+    return text[1:] if text in ("\x7f.", "\x7f..") else text
 
 
 def read_arguments(

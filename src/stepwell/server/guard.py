@@ -86,11 +86,11 @@ def check_triggers(caller: Token, definition: Json, db: str) -> None:
         if (
             type(trigger) is dict
             and trigger.get("type") == "collection"
-            and trigger.get("database", "default") != db
+            and trigger.get("database") not in (None, db)
         ):
             raise ForbiddenError(
                 "only an admin of every database may save a trigger on another database; to watch this one, "
-                f'give the trigger "database": "{db}"'
+                'remove the trigger\'s "database"'
             )
 
 

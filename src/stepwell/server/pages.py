@@ -31,15 +31,24 @@ _HEADERS = {
 }
 
 
-def page_routes() -> list[BaseRoute]:
-    async def page(request: Request) -> Response:
-        template = (BUNDLE / "index.html").read_text("utf-8")  # Afresh: it names its build's files.
-        nonce, base = secrets.token_urlsafe(16), html.escape(f"{request.scope['root_path']}/")
-        return HTMLResponse(
-            template.replace("{{nonce}}", nonce).replace("{{base}}", base),
-            headers=_HEADERS | {"content-security-policy": _POLICY.format(nonce=nonce)},
-        )
+async def page(request: Request, status: int = 200) -> Response:
+    template = (BUNDLE / "index.html").read_text("utf-8")  # Afresh: it names its build's files.
+    nonce, base = secrets.token_urlsafe(16), html.escape(f"{request.scope['root_path']}/")
+    return HTMLResponse(
+        template.replace("{{nonce}}", nonce).replace("{{base}}", base),
+        status,
+        _HEADERS | {"content-security-policy": _POLICY.format(nonce=nonce)},
+    )
 
+
+def wants_page(request: Request) -> bool:
+    """Whether a person has opened this address in a browser."""
+    is_api = request.scope["path"].startswith(f"{request.scope['root_path']}/api/")
+    is_file = request.scope["root_path"].endswith("/assets")  # The mount has added its own path.
+    return "text/html" in request.headers.get("accept", "") and not (is_api or is_file)
+
+
+def page_routes() -> list[BaseRoute]:
     # Windows takes these from its registry, where they are often text/plain, and a browser then runs nothing.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")

@@ -1,6 +1,7 @@
 """Taking in a webhook. Anyone may send one, and its signature cannot be checked until all of it has come."""
 
 import asyncio
+import contextlib
 
 from starlette.requests import Request
 
@@ -23,17 +24,22 @@ class Intake:
 
     async def receive(self, request: Request, query: dict[str, str], db: str) -> WebhookReceipt:
         pipeline, headers = read_segment(request, "pipeline"), _read_headers(request)
-        with Seat(self.capacity) as seat:
-            # The check of Host and Origin keeps out web pages. So does a signature, under any name.
-            if not await self._webhooks.screen(pipeline, headers, db_name=db):
-                self._guard.check_site(request.headers)
-            try:
-                async with asyncio.timeout(_BODY_S):
-                    body = bytes(await seat.read_body(self._without_reservation(request)))
-            except TimeoutError:
-                raise InvalidError(f"a webhook's body must arrive within {_BODY_S} s") from None
+        with contextlib.ExitStack() as stack:
+            with self._webhooks.logging_refusals(pipeline, db):
+                seat = stack.enter_context(Seat(self.capacity))
+                # The check of Host and Origin keeps out web pages. So does a signature, under any name.
+                if not await self._webhooks.screen(pipeline, headers, db_name=db):
+                    self._guard.check_site(request.headers)
+                body = await self._read_body(seat, request)
             query = {name: value for name, value in query.items() if name != "dbName"}
             return await self._webhooks.receive(pipeline, body, headers, query, db_name=db)
+
+    async def _read_body(self, seat: Seat, request: Request) -> bytes:
+        try:
+            async with asyncio.timeout(_BODY_S):
+                return bytes(await seat.read_body(self._without_reservation(request)))
+        except TimeoutError:
+            raise InvalidError(f"a webhook's body must arrive within {_BODY_S} s") from None
 
     def _without_reservation(self, request: Request) -> Request:
         """A seat sets a declared length aside. A stranger must send bytes to hold any, not just name them."""

@@ -1,5 +1,6 @@
 """Writing a record. The runs that it triggers commit with it, or it is not written."""
 
+from collections.abc import Callable
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -51,9 +52,18 @@ async def get_record(sql: Session, at: Address) -> Json:
 
 
 async def write_record(
-    commit: Commit, write: Write, at: Address, fields: Json, limits: Limits, author: Author | None
+    commit: Commit,
+    write: Write,
+    at: Address,
+    fields: Json,
+    limits: Limits,
+    author: Author | None,
+    kept: Callable[[Json], Json] = dict,
 ) -> Json:
-    """Returns the record as it now is, or for a deletion as it last was."""
+    """Returns the record as it now is, or for a deletion as it last was.
+
+    `kept` gives what stays of the stored fields, or raises to refuse the write.
+    """
     sql = commit.sql
     if author and (written := await sql.fetch_tuples("get_record_write", author.key)):
         return decode(written[0][0])
@@ -63,7 +73,7 @@ async def write_record(
         raise ConflictError(f"there is already a {at}; update it")
     if action != "create" and old is None:
         raise _unknown(at, "; to create it if need be, set upsert" if action == "update" else "")
-    record = {"id": at.id, **(old or {}), **fields}
+    record = {"id": at.id, **kept(old or {}), **fields}
     body = encode(record)
     if action != "delete":
         check_size(len(body), "the record", limits)

@@ -2,7 +2,14 @@
 
 from collections.abc import Sequence
 
-from stepwell.graph.triggers import CollectionTrigger, CronTrigger, TriggerSpec, WebhookTrigger
+from stepwell.errors import InvalidError, Issue
+from stepwell.graph.triggers import (
+    CollectionTrigger,
+    CronTrigger,
+    TriggerSpec,
+    WebhookTrigger,
+    stored_triggers,
+)
 from stepwell.kernel.values import encode
 from stepwell.store.database import Session
 from stepwell.store.schedules import Line, Schedule, delete_schedule, find_schedule
@@ -12,12 +19,7 @@ from stepwell.triggers.scheduler import save_schedule
 async def register(
     sql: Session, db: str, name: str, triggers: Sequence[TriggerSpec], *, enabled: bool
 ) -> None:
-    watched = {
-        (trigger.database, trigger.collection, action)
-        for trigger in triggers
-        if isinstance(trigger, CollectionTrigger)
-        for action in trigger.actions
-    }
+    watched = await _watched(sql, db, name, [t for t in triggers if isinstance(t, CollectionTrigger)])
     await sql.execute("unsubscribe", db, name)
     if watched and enabled:
         await sql.execute("subscribe", db, name, sorted(watched))
@@ -34,3 +36,37 @@ async def register(
         )
     else:
         await delete_schedule(sql, db, "pipeline", name)
+
+
+async def _watched(
+    sql: Session, db: str, name: str, triggers: list[CollectionTrigger]
+) -> set[tuple[str, str, str]]:
+    """Each database, collection and action.
+
+    A trigger that names no database watches its pipeline's own. One that format 1 stored watched `default`,
+    and goes on doing so through edits, until it is removed or names a database.
+    """
+    inherited: dict[str, set[str]] = {}
+    for (definition,) in await sql.fetch_tuples("get_default_watcher", db, name):
+        for old in stored_triggers(definition):
+            if isinstance(old, CollectionTrigger) and old.database is None:
+                inherited.setdefault(old.collection, set()).update(old.actions)
+    kept = [trigger for trigger in triggers if trigger.database is None and trigger.collection in inherited]
+    if not kept:
+        await sql.execute("delete_default_watcher", db, name)
+    for trigger in kept:  # Whoever saves it may have no right to see more of that database.
+        if not inherited[trigger.collection].issuperset(trigger.actions):
+            fault = (
+                f"the trigger on '{trigger.collection}' was stored when naming no database meant 'default'; "
+                f'to add an action, give it "database": "default" or "{db}"'
+            )
+            raise InvalidError(f"pipeline '{name}' cannot be stored", [Issue(None, "triggers", fault)])
+    return {
+        (
+            trigger.database or ("default" if trigger.collection in inherited else db),
+            trigger.collection,
+            action,
+        )
+        for trigger in triggers
+        for action in trigger.actions
+    }

@@ -37,6 +37,11 @@ def parse_command(command: str) -> tuple[str, str]:
     return scheme, target
 
 
+def call_name(job: Schedule) -> str:
+    """The workflow name of the runs in which a job calls its function."""
+    return f"cron.{job.name}"
+
+
 async def scheduled_run(
     sql: Session, schedule: Schedule, failed: RunRow | None, *, only_enabled: bool = True
 ) -> NewRun:
@@ -55,7 +60,7 @@ async def scheduled_run(
         if scheme == "pipeline":
             name, pin = workflow_name_of(target), await find_pin(sql, db, target, only_enabled=only_enabled)
         else:
-            name, pin = f"cron.{schedule.name}", await _pin_call(sql, schedule, target)
+            name, pin = call_name(schedule), await _pin_call(sql, schedule, target)
     who = (db, new_run_id(sql.now_ms), name, new_lineage())
     run = NewRun(*who, input, trigger, pin, origin=origin)
     if failed:
@@ -74,4 +79,4 @@ async def _pin_call(sql: Session, job: Schedule, target: str) -> Pin:
     definition = Definition(definition_digest(source), 1, needs, source.decode())
     await put_definition(sql, definition)
     # With no version it would count as unstored, and its retry would end with the process that asked for it.
-    return Pin(definition.digest, 1, lane_of(job.db, f"cron.{job.name}", stored=True))
+    return Pin(definition.digest, 1, lane_of(job.db, call_name(job), stored=True))

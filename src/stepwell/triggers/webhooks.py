@@ -4,14 +4,13 @@ import hashlib
 import logging
 import re
 from collections.abc import Mapping
-from urllib.parse import parse_qs
 
-from stepwell.errors import InvalidError, StepwellError, TooLargeError
-from stepwell.graph.documents import parse_json
+from stepwell.errors import StepwellError
 from stepwell.graph.triggers import Verify, WebhookTrigger, compile_dedupe_key
 from stepwell.kernel.digests import digest
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.values import Json, admit
+from stepwell.triggers.webhook_bodies import read_body
 
 _CREDENTIAL = re.compile(
     r"auth(?!or(?!i[sz]))|cookie|credential|hmac|jwt|passw|secret|signature|token"
@@ -19,7 +18,6 @@ _CREDENTIAL = re.compile(
     r"|referer|(forwarded|original)-(path|ur[il])",  # These repeat a URL, with its query.
     re.IGNORECASE,
 )
-_MAX_FORM_FIELDS = 10_000
 
 logger = logging.getLogger("stepwell")
 
@@ -29,11 +27,19 @@ def read_trigger(
 ) -> Json:
     trigger = {
         "type": "webhook",
-        "body": _read_body(verify, body, headers.get("content-type", ""), limits),
+        "body": read_body(verify, body, headers.get("content-type", ""), limits),
         "headers": _without_credentials(headers),
         "query": _without_credentials(query),
     }
     return admit(trigger, "trigger", limits)
+
+
+def is_ping(trigger: Json) -> bool:
+    """GitHub tries each new webhook with a ping, which is no event. Only its body is signed."""
+    match trigger:
+        case {"headers": {"x-github-event": "ping"}} | {"body": {"zen": str(), "hook_id": int()}}:
+            return True
+    return False
 
 
 def dedupe_key(
@@ -61,32 +67,3 @@ def _key(source: str, text: str) -> str:
 
 def _without_credentials(fields: Mapping[str, str]) -> dict[str, str]:
     return {name: value for name, value in fields.items() if not _CREDENTIAL.search(name)}
-
-
-def _read_body(verify: Verify, body: bytes, content_type: str, limits: Limits) -> Json:
-    """No scheme signs the Content-Type. So that a replay cannot change an event, its bytes come first."""
-    try:
-        text = body.decode("utf-8-sig")
-    except UnicodeError:
-        raise InvalidError("the body is not UTF-8 text; send JSON, a form or text") from None
-    if verify == "github" and text.startswith("payload="):  # Its other way to send the same JSON.
-        text = _read_form(text.partition("&")[0])["payload"]
-    if not text:
-        return None
-    kind = content_type.partition(";")[0].strip().lower()
-    is_json = kind.endswith(("/json", "+json"))
-    if is_json or re.match(r"\s*[{\[]", text):
-        try:
-            return parse_json(text, "the body", limits, find_repeats=False).value
-        except InvalidError as error:
-            if is_json or isinstance(error, TooLargeError):
-                raise
-    return _read_form(text) if kind == "application/x-www-form-urlencoded" else text
-
-
-def _read_form(text: str) -> dict[str, Json]:
-    try:
-        fields = parse_qs(text, True, errors="strict", max_num_fields=_MAX_FORM_FIELDS)
-    except ValueError:
-        raise InvalidError(f"a form must be UTF-8, with at most {_MAX_FORM_FIELDS:,} fields") from None
-    return {name: values if len(values) > 1 else values[0] for name, values in fields.items()}

@@ -7,6 +7,9 @@ SELECT * FROM tokens WHERE hash = ?1;
 -- name: find_admin_token
 SELECT * FROM tokens WHERE role = 'admin' AND db IS NULL LIMIT 1;
 
+-- name: find_tokens_named
+SELECT * FROM tokens WHERE name = ?1;
+
 -- name: list_tokens
 SELECT * FROM tokens WHERE token_id > ?1 ORDER BY token_id LIMIT ?2;
 
@@ -19,6 +22,9 @@ ON CONFLICT (db, name) DO UPDATE SET sealed = excluded.sealed, updated_ms = excl
 
 -- name: get_secret
 SELECT sealed FROM secrets WHERE db = ?1 AND name = ?2;
+
+-- name: get_secret_time
+SELECT updated_ms FROM secrets WHERE db = ?1 AND name = ?2;
 
 -- name: list_secrets
 SELECT name, updated_ms FROM secrets WHERE db = ?1 AND name > ?2 ORDER BY name LIMIT ?3;

@@ -1,0 +1,66 @@
+"""The two rules of every stored thing that people edit.
+
+A change may say what its author last saw of some fields, as `expected`. If one of them has changed since, the
+change is a conflict. A creation may carry an idempotency key, so that repeating it creates nothing more.
+"""
+
+from collections.abc import Mapping
+
+from stepwell.errors import ConflictError, InvalidError
+from stepwell.graph.names import check_id
+from stepwell.graph.paths import list_some
+from stepwell.kernel.digests import digest
+from stepwell.kernel.limits import Limits
+from stepwell.kernel.values import Json, admit, decode, encode, equal
+from stepwell.store.database import Session
+
+_KEY_TTL_MS = 86_400_000
+_EXPIRED_PER_CREATION = 2
+
+
+class Expectation:
+    """Values by their fields' JSON names. A field that does not exist counts as null."""
+
+    def __init__(self, expected: Mapping[str, Json] | None, limits: Limits) -> None:
+        self._fields = {} if expected is None else admit(expected, "expected", limits)
+        if type(self._fields) is not dict:
+            raise InvalidError("expected must be an object of the fields as they were last read")
+
+    def check(self, stored: object, what: str) -> None:
+        """`stored` is a record, a view, or None if there is no such thing."""
+        if not self._fields:
+            return
+        now = stored if isinstance(stored, dict) else decode(encode(stored)) or {}
+        if changed := [name for name, seen in self._fields.items() if not equal(now.get(name), seen)]:
+            raise ConflictError(
+                f"{what} has changed since it was read, in {list_some(changed)}; read it again"
+            )
+
+
+class Creation:
+    """One request to create something. With an idempotency key, it is remembered for a day."""
+
+    def __init__(self, key: str | None, db: str | None, noun: str, request: object) -> None:
+        self._noun = noun
+        self._key = self._request = ""
+        if key is not None:
+            self._key = digest(["creation", db, noun, check_id(key, "an idempotency key")], 32)
+            self._request = digest(request, 32)
+
+    async def recall(self, sql: Session) -> str | None:
+        """The name or id of what the same request has already created."""
+        if not self._key or not (found := await sql.fetch_tuples("get_entry", self._key, sql.now_ms)):
+            return None
+        request, name = decode(found[0][0])
+        if request != self._request:
+            raise ConflictError(
+                f"an earlier try of this request did create the {self._noun} {name!r}, with other content; "
+                "change that one, or make a new request"
+            )
+        return str(name)
+
+    async def remember(self, sql: Session, name: str) -> None:
+        if self._key:
+            entry = encode([self._request, name]).decode()
+            await sql.execute("put_entry", self._key, sql.now_ms + _KEY_TTL_MS, entry)
+            await sql.execute("delete_expired_entries", sql.now_ms, _EXPIRED_PER_CREATION)
