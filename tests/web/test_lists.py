@@ -30,13 +30,13 @@ async def test_cron_jobs_and_works_are_made_changed_and_scheduled(page, server):
     engine = server.engine
     await engine.pipelines.create(pipeline(step("a", "set", values={})))
     await visit(page, server, "/cron")
-    job = {"Name": "j", "Schedule": "0 0 1 1 *", "Command": "pipeline://p", "Timezone": "Asia/Tokyo"}
+    job = {"Name": "j", "Schedule": "0 0 1 1 *", "Command": "pipeline://p"}
     await submit(page, "New cron job", "Create", **job)
     await submit(page, "Edit j", "Save", Input='{"n": 1}')
     await page.get_by_role("switch").click()
     await expect(page.get_by_role("switch")).not_to_be_checked()
     job = await engine.cron.get("j")
-    assert (job.timezone, job.input, job.enabled) == ("Asia/Tokyo", {"n": 1}, False)
+    assert (job.schedule, job.input, job.enabled) == ("0 0 1 1 *", {"n": 1}, False)
 
     await engine.works.create("w", "Wikis", providers={"pipeline": "curate"})
     await link(page, "Works").click()

@@ -83,13 +83,17 @@ async def test_the_lists_and_the_runs(tour, server, mock):
     await fill(server.engine, mock.url)
     page, texts = (
         tour.page,
-        ("crm-sync", "Publish", "wikis", "notes", "new-year", "/status", "CHAT", "finance"),
+        ("crm-sync", "Publish", "wikis", "notes", "new-year", "No webhooks", "CHAT", "finance"),
     )
     for path, text in [("pipelines", "crm-sync"), *zip(LISTS, texts, strict=True)]:
         await tour.go(f"/{path}")
         await tour.see(path, text)
     await tour.see_dialog("new-token", "New token", "Whose it is")
+    await tour.go("/cron")
+    await tour.see_dialog("cron-job", "Edit", "Next, by the clocks")
     for name, path, text in [
+        ("outgoing", "webhook-logs?direction=outgoing", "/status"),
+        ("no-page", "pipelnes", "There is no page"),
         ("records", "collections/notes", "Note 3"),
         ("approval", "approvals/asking/review", "You answer as"),
         ("approved", "approvals/done/review", "approved by finance"),

@@ -14,7 +14,7 @@ from stepwell import Client, Engine, create_app
 from stepwell.server.listener import bind, serving, url_of
 from tests.building import parked, pipeline, step
 from tests.cli.shell import Shell
-from tests.web.browser import button, dialog, field, heading, link, node, row, visit
+from tests.web.browser import button, dialog, field, heading, link, node, row, type_keys, visit
 
 ASKS = pipeline(step("ask", "signal", name="go"), step("then", "set", ["ask"], values={}))
 MARKUP = "<img src=x onerror=alert(1)><script>alert(1)</script>"
@@ -45,6 +45,47 @@ async def test_a_token_that_stops_working_is_asked_for_again_and_the_draft_is_ke
     await button(page, "Sign out").click()
     await expect(field(page, "Token")).to_be_visible()
     assert await page.evaluate("localStorage.length") == 0
+
+
+async def test_signing_out_clears_every_tab_even_one_with_unsaved_work(page, server):
+    await server.engine.pipelines.create(ASKS)
+    await visit(page, server, "/pipelines/p")
+    await field(page, "Description").click()
+    await type_keys(page, "Private")
+    other = await page.context.new_page()
+    await other.goto(server.url)
+
+    await button(other, "Sign out").click()
+
+    await expect(page.get_by_role("navigation")).to_have_count(0)
+    await expect(field(page, "Token")).to_be_visible()
+    assert "Private" not in await page.content()
+
+
+async def test_a_link_replaces_the_token_only_if_its_own_is_accepted(page, server):
+    revoked, guest = [await server.engine.tokens.create(name, "read-only") for name in ("old", "guest")]
+    await server.engine.tokens.revoke(revoked.id)
+    await visit(page, server, "/cron")
+    await expect(link(page, "Secrets")).to_be_visible()
+
+    for path in ("/cron", "/works"):  # The first only changes the fragment, and the second loads a page.
+        await visit(page, server, path, revoked.token)
+        await expect(page.get_by_text("You are still signed in as before")).to_be_visible()
+        await page.reload()
+        await expect(link(page, "Secrets")).to_be_visible()
+    await visit(page, server, "/cron", guest.token)
+    await expect(page.get_by_text("guest · read-only")).to_be_visible()
+
+
+async def test_a_mistyped_address_is_a_page_that_leads_back(page, server):
+    await visit(page, server)
+
+    reply = await page.goto(f"{server.url}/pipelnes/a/b")
+    await link(page, "list of pipelines").click()
+
+    await expect(heading(page)).to_have_text("Pipelines")
+    assert reply.status == 404
+    assert "not_found" in await (await page.goto(f"{server.url}/api/pipelnes")).text()
 
 
 async def test_an_open_run_rides_out_a_killed_server_and_misses_no_event(page, shell):

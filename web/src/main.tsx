@@ -6,14 +6,15 @@ import { createRoot } from "react-dom/client";
 import { createBrowserRouter } from "react-router";
 import { RouterProvider } from "react-router/dom";
 import { queries } from "./api/queries";
-import { followTokens, prefix, token } from "./api/session";
+import { prefix, token } from "./api/session";
 import { ROUTES } from "./app/routes";
+import { followTokens } from "./app/signing";
 import { followTheme } from "./app/theme";
 
 followTheme();
-followTokens();
 token.subscribe(() => token.get() && queries.invalidateQueries());
 
+await followTokens();
 createRoot(document.getElementById("app") as HTMLElement).render(
   <QueryClientProvider client={queries}>
     <RouterProvider router={createBrowserRouter(ROUTES, { basename: prefix || "/" })} />

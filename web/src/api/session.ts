@@ -19,16 +19,8 @@ export function keepToken(given: string | null): void {
   token.set(given);
 }
 
-/** Takes the token out of a sign-in link, so that the address can be shared, and follows other tabs. */
-export function followTokens(): void {
-  const takeFromLink = () => {
-    const given = new URLSearchParams(location.hash.slice(1)).get("token");
-    if (!given) return;
-    history.replaceState(history.state, "", location.pathname + location.search);
-    keepToken(given);
-  };
-  takeFromLink();
-  addEventListener("hashchange", takeFromLink);
+/** Takes up a token that another tab keeps or drops. */
+export function followStoredToken(): void {
   addEventListener("storage", () => token.set(localStorage.getItem(KEY)));
 }
 

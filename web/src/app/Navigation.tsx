@@ -20,7 +20,7 @@ import {
 import { useState } from "react";
 import { Link, useLocation } from "react-router";
 import { useApi } from "../api/queries";
-import { dbName, keepToken, openDatabase } from "../api/session";
+import { dbName, openDatabase } from "../api/session";
 import { useStore } from "../api/store";
 import { ValueDialog } from "../form/ValueDialog";
 import { asText, get } from "../json/value";
@@ -28,6 +28,7 @@ import { Button } from "../ui/Button";
 import { Opener } from "../ui/Dialog";
 import { linkTo } from "./links";
 import { Brand } from "./SignIn";
+import { signOut } from "./signing";
 import { isDark, switchTheme } from "./theme";
 
 const SECTIONS = [
@@ -122,9 +123,4 @@ export function Navigation({ me }: { me: Schemas["Token"] }) {
       </footer>
     </nav>
   );
-}
-
-function signOut(): void {
-  keepToken(null);
-  location.reload(); // So that nothing which the token read stays in the page.
 }

@@ -11,8 +11,18 @@ import { Fault } from "../ui/Notice";
 import { Toasts } from "../ui/Toasts";
 import { Navigation } from "./Navigation";
 import { Brand, SignIn } from "./SignIn";
+import { isSignedOut } from "./signing";
 
 export function Shell() {
+  const hasLeft = useStore(isSignedOut);
+  // The pages go first, so that none can hold up the reload to ask about unsaved work.
+  useEffect(() => {
+    if (hasLeft) location.reload();
+  }, [hasLeft]);
+  return hasLeft ? null : <Session />;
+}
+
+function Session() {
   const hasToken = useStore(token) !== null;
   const isConnected = useStore(isReachable);
   const { data: me, error } = useApi("GET /api/me", {}, { enabled: hasToken, staleTime: Infinity });

@@ -1,11 +1,12 @@
 // The address of each page.
 
+import { readSegment, spellSegment } from "@sdk/segments";
 import { useLocation } from "react-router";
 import { dbName } from "../api/session";
 
 export function linkTo(segments: string[], query: Record<string, string | undefined> = {}): string {
   const given = Object.entries({ ...query, dbName }).filter((entry): entry is [string, string] => !!entry[1]);
-  const path = `/${segments.map(encodeURIComponent).join("/")}`;
+  const path = `/${segments.map(spellSegment).join("/")}`;
   return given.length ? `${path}?${new URLSearchParams(given)}` : path;
 }
 
@@ -19,5 +20,5 @@ export function pipelineOf(workflowName: string): string | undefined {
 
 /** Those after the first. The router's own parameters would misread an id that holds "%2F". */
 export function useSegments(): string[] {
-  return useLocation().pathname.split("/").slice(2).map(decodeURIComponent);
+  return useLocation().pathname.split("/").slice(2).map(readSegment);
 }

@@ -1,6 +1,7 @@
 // Every page. The server lists the same paths, in server/pages.py.
 
-import { type RouteObject, useRouteError } from "react-router";
+import { MapPinOff } from "lucide-react";
+import { Link, type RouteObject, useRouteError } from "react-router";
 import { BuilderPage } from "../builder/BuilderPage";
 import { ApprovalPage, ApprovalsPage } from "../pages/Approvals";
 import { CollectionPage, CollectionsPage } from "../pages/Collections";
@@ -13,8 +14,9 @@ import { WorkPage } from "../pages/Work";
 import { WorksPage } from "../pages/Works";
 import { RunPage } from "../runs/RunPage";
 import { RunsPage } from "../runs/RunsPage";
-import { Fault } from "../ui/Notice";
+import { Empty, Fault } from "../ui/Notice";
 import { Page } from "../ui/Page";
+import { linkTo } from "./links";
 import { Shell } from "./Shell";
 
 const PAGES = {
@@ -45,10 +47,24 @@ function Broken() {
   );
 }
 
+function NoPage() {
+  return (
+    <Page title="Not found">
+      <Empty icon={MapPinOff} title="There is no page at this address">
+        Check it for a typing mistake, or go to the <Link to={linkTo([])}>list of pipelines</Link>.
+      </Empty>
+    </Page>
+  );
+}
+
 export const ROUTES: RouteObject[] = [
   {
     Component: Shell,
     ErrorBoundary: Broken,
-    children: Object.entries(PAGES).map(([path, Component]) => ({ path, Component, ErrorBoundary: Broken })),
+    children: Object.entries({ ...PAGES, "*": NoPage }).map(([path, Component]) => ({
+      path,
+      Component,
+      ErrorBoundary: Broken,
+    })),
   },
 ];

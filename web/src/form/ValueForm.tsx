@@ -18,6 +18,7 @@ export interface Asking {
   label?: string;
   /** Whoever takes the value fills in no defaults, so the form begins with them. */
   lacksDefaults?: boolean;
+  special?: Form["special"];
 }
 
 /** The value is undefined while its text is not JSON, or one of its keys is refused. */
@@ -25,6 +26,7 @@ export function useValueForm({
   schema,
   label,
   lacksDefaults,
+  special,
   ...asking
 }: Asking): [Value | undefined, ReactNode] {
   const root = schema ?? {};
@@ -59,7 +61,7 @@ export function useValueForm({
         </div>
       )}
       {text === undefined ? (
-        <FormContext value={{ value, root, edit, findings: [], lacksDefaults, noteHeldInput }}>
+        <FormContext value={{ value, root, edit, findings: [], lacksDefaults, noteHeldInput, special }}>
           <Fields schema={shape} path={[]} />
           <Strays schema={shape} path={[]} />
         </FormContext>

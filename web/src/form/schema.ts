@@ -1,6 +1,6 @@
 // As much of JSON Schema as it takes to choose an input for a field. Judging a value is left to the server.
 
-import { fromPlain, type Kind, NO_FIELDS, type Value } from "../json/value";
+import { asFields, fromPlain, type Kind, NO_FIELDS, type Value } from "../json/value";
 
 export interface Schema {
   $ref?: string;
@@ -21,7 +21,7 @@ export interface Schema {
 
 const MAX_REFERENCES = 8; // A schema may refer to itself.
 
-const BLANKS: Partial<Record<Kind, Value>> = { array: [], string: "", boolean: false, number: fromPlain(0) };
+const BLANKS = asFields(fromPlain({ array: [], string: "", boolean: false, number: 0 }));
 const LISTS = ["enum", "allOf", "anyOf", "oneOf", "required", "examples"];
 
 /** A draft's schema may hold anything. A keyword whose value is of the wrong kind is passed over. */
@@ -42,7 +42,7 @@ export function resolve(given: Schema | undefined, root: Schema, depth = 0): Sch
   if (typeof $ref === "string") {
     const keys = $ref.split("/").slice(1);
     const target = keys.reduce<unknown>(
-      (at, key) => (at as Record<string, unknown> | undefined)?.[key],
+      (at, key) => Object.getOwnPropertyDescriptor(at ?? {}, key)?.value,
       root,
     );
     return { ...resolve(target as Schema, root, depth + 1), ...own };
@@ -73,7 +73,7 @@ export function startingValue(given: Schema | undefined, root: Schema, depth = 0
   if (schema.default !== undefined) return fromPlain(schema.default);
   if (depth > MAX_REFERENCES) return NO_FIELDS;
   const kinds = kindsOf(schema);
-  if (kinds.length && !kinds.includes("object")) return BLANKS[kinds[0] as Kind] ?? null;
+  if (kinds.length && !kinds.includes("object")) return BLANKS.get(kinds[0] as Kind) ?? null;
   const begun = Object.entries(schema.properties ?? {}).filter(([name, part]) => {
     const { default: preset = null, properties } = resolve(part, root);
     return preset !== null || (properties && schema.required?.includes(name));

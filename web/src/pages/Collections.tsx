@@ -1,23 +1,29 @@
 // Collections, and the records of one.
 
-import type { Schemas } from "@sdk/types";
+import type { KeyedOptions, Schemas } from "@sdk/types";
 import { Pencil, Plus, Table2 } from "lucide-react";
+import { useEffect, useState } from "react";
 import { Link, useNavigate } from "react-router";
 import { call, callExactly } from "../api/calls";
 import { usePages } from "../api/queries";
 import { linkTo, useSegments } from "../app/links";
-import { ValueDialog } from "../form/ValueDialog";
 import { oneLine } from "../json/text";
-import { asFields, asText, get, NO_FIELDS, type Value } from "../json/value";
+import { asText, get, NO_FIELDS, type Value } from "../json/value";
 import { Opener, Remover } from "../ui/Dialog";
 import { formatCount } from "../ui/format";
 import { Empty } from "../ui/Notice";
 import { Page } from "../ui/Page";
+import { useQueryText } from "../ui/place";
+import { Search } from "../ui/Search";
 import { type Column, PagedTable } from "../ui/Table";
+import { CreateDialog } from "./CreateDialog";
 import { EditDialog } from "./EditDialog";
+import type { Changes } from "./edits";
 
 const RECORDS = "/api/collections/{collection}/records";
 const POLL_MS = 10_000; // A page of records may be large.
+const SEARCH_POLL_MS = 60_000; // A search may read the whole collection.
+const TYPING_PAUSE_MS = 250;
 const MAX_COLUMNS = 5;
 const FIRST_RECORD = {
   properties: {
@@ -40,20 +46,22 @@ const COLUMNS: Column<Schemas["Collection"]>[] = [
   { title: "Records", kind: "number", cell: ({ count }) => formatCount(count) },
 ];
 
-function create(collection: string, record: Value) {
-  return call(`POST ${RECORDS}`, { path: { collection }, body: oneLine(record) });
+const brief = (value: unknown) => (typeof value === "string" ? value : oneLine(value)).slice(0, 200);
+
+function create(collection: string, record: Value, options: KeyedOptions) {
+  return call(`POST ${RECORDS}`, { path: { collection }, body: oneLine(record), options });
 }
 
 export function CollectionsPage() {
   const navigate = useNavigate();
-  async function begin(value: Value) {
+  async function begin(value: Value, options: KeyedOptions) {
     const collection = asText(get(value, "collection"));
-    await create(collection, get(value, "record") ?? NO_FIELDS);
+    await create(collection, get(value, "record") ?? NO_FIELDS, options);
     navigate(linkTo(["collections", collection]));
   }
   const actions = (
     <Opener icon={Plus} tone="primary" text="New record" writes>
-      <ValueDialog title="New record" action="Create" schema={FIRST_RECORD} submit={begin} />
+      <CreateDialog title="New record" schema={FIRST_RECORD} create={begin} />
     </Opener>
   );
   const empty = (
@@ -75,17 +83,20 @@ export function CollectionsPage() {
 
 export function CollectionPage() {
   const [collection = ""] = useSegments();
-  const records = usePages(`GET ${RECORDS}`, { path: { collection } }, POLL_MS);
+  const [typed, setTyped] = useQueryText("search");
+  const [search, setSearch] = useState(typed);
+  useEffect(() => {
+    const timer = setTimeout(() => setSearch(typed), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [typed]);
+  const request = { path: { collection }, options: { search: search || undefined } };
+  const records = usePages(`GET ${RECORDS}`, request, search ? SEARCH_POLL_MS : POLL_MS);
   const keys = [...new Set(["id", ...(records.items ?? []).flatMap(Object.keys)])].slice(0, MAX_COLUMNS);
   const columns = keys.map(
     (key, index): Column<Record<string, unknown>> => ({
       title: key,
       kind: index > 1 ? "minor" : undefined,
-      cell: ({ [key]: value }) => (
-        <span className="clip cell">
-          {value !== undefined && (typeof value === "string" ? value : oneLine(value)).slice(0, 200)}
-        </span>
-      ),
+      cell: (record) => <span className="clip cell">{Object.hasOwn(record, key) && brief(record[key])}</span>,
     }),
   );
   columns.push({
@@ -95,36 +106,32 @@ export function CollectionPage() {
   });
   const actions = (
     <Opener icon={Plus} tone="primary" text="New record" writes>
-      <ValueDialog
+      <CreateDialog
         title="New record"
         label="Record"
-        action="Create"
-        submit={(record) => create(collection, record)}
+        create={(record, options) => create(collection, record, options)}
       />
     </Opener>
   );
   return (
     <Page title={collection} parent={{ label: "Collections", to: linkTo(["collections"]) }} actions={actions}>
+      <div className="row">
+        <Search label="Search the records" value={typed} onType={setTyped} />
+      </div>
       <PagedTable
         pages={records}
         columns={columns}
         keyOf={({ id }) => id as string}
-        empty={<Empty icon={Table2} title="It has no records" />}
+        empty={<Empty icon={Table2} title={search ? "No record has that text" : "It has no records"} />}
       />
     </Page>
   );
 }
 
 function RecordActions(path: { collection: string; id: string }) {
-  /** Only what was changed is sent, so that what others wrote meanwhile stays. */
-  async function save(record: Value, before: Value) {
-    const missing = [...asFields(before).keys()].find((key) => get(record, key) === undefined);
-    if (missing !== undefined)
-      throw new Error(`a field cannot be removed from a record; set "${missing}" to null`);
-    const changed = [...asFields(record)].filter(
-      ([key, value]) => get(before, key) === undefined || oneLine(value) !== oneLine(get(before, key)),
-    );
-    if (changed.length) await call(`PATCH ${RECORDS}/{id}`, { path, body: oneLine(new Map(changed)) });
+  async function save({ fields, removed, expected }: Changes) {
+    const body = oneLine({ fields, remove: removed, expected });
+    if (expected.size) await call(`POST ${RECORDS}/{id}/edit`, { path, body }); // Any write starts runs.
   }
   return (
     <>
@@ -133,7 +140,8 @@ function RecordActions(path: { collection: string; id: string }) {
           title={path.id}
           label="Record"
           read={() => callExactly(`GET ${RECORDS}/{id}`, { path })}
-          submit={save}
+          blanks={{ id: path.id }}
+          save={save}
         />
       </Opener>
       <Remover what={path.id} remove={() => call(`DELETE ${RECORDS}/{id}`, { path })}>

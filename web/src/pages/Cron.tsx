@@ -3,10 +3,11 @@
 import type { Schemas } from "@sdk/types";
 import { CalendarClock, History, Pencil, Plus } from "lucide-react";
 import { call, callExactly } from "../api/calls";
-import { useChange, useMe, usePages } from "../api/queries";
-import { ValueDialog } from "../form/ValueDialog";
+import { useApi, useChange, useMe, usePages } from "../api/queries";
+import type { FieldProps } from "../form/context";
+import { Frame } from "../form/Frame";
+import { LineInput } from "../form/inputs";
 import { oneLine } from "../json/text";
-import { asFields, type Value } from "../json/value";
 import { RunLink } from "../runs/RunTable";
 import { Switch } from "../ui/Button";
 import { Dialog, Opener, Remover } from "../ui/Dialog";
@@ -15,24 +16,21 @@ import { Empty } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { type Column, PagedTable } from "../ui/Table";
 import { Time } from "../ui/Time";
+import { CreateDialog } from "./CreateDialog";
 import { EditDialog } from "./EditDialog";
+import { SCHEDULE_FIELDS, scheduleFields } from "./scheduleFields";
 
 type Job = Schemas["CronJob"];
 
-const DEFAULTS = { input: {}, timezone: "UTC", catchUp: "latest" };
+const DEFAULTS = { input: {}, catchUp: "latest" };
 const FIELDS = {
-  schedule: {
-    type: "string",
-    description: "Minute, hour, day of month, month and weekday.",
-    examples: ["0 9 * * 1-5"],
-  },
   command: {
     type: "string",
     description: "pipeline://NAME, or plugin://PLUGIN/FUNCTION.",
     examples: ["pipeline://report"],
   },
   input: { description: "The pipeline's input, or the function's params.", default: DEFAULTS.input },
-  timezone: { type: "string", default: DEFAULTS.timezone },
+  ...SCHEDULE_FIELDS,
   catchUp: {
     enum: ["latest", "all", "none"],
     description: "Which missed instants fire after downtime.",
@@ -49,10 +47,15 @@ const COLUMNS: Column<Job>[] = [
   {
     title: "Job",
     kind: "wide",
-    cell: ({ name, command }) => (
+    cell: ({ name, command, warning }) => (
       <>
         <div className="name clip">{name}</div>
         <div className="clip muted">{command}</div>
+        {warning && (
+          <p className="finding wrapping sentence" data-status="waiting">
+            {warning}
+          </p>
+        )}
       </>
     ),
   },
@@ -79,14 +82,31 @@ const FIRE_COLUMNS: Column<Schemas["Fire"]>[] = [
   },
 ];
 
+function special(field: FieldProps) {
+  return field.path.join() === "command" ? <CommandField {...field} /> : scheduleFields()(field);
+}
+
+/** It offers what this server has, so that a name need not be typed. */
+function CommandField(field: FieldProps) {
+  const pipelines = useApi("GET /api/pipelines", { options: { limit: 1000 } }).data?.data ?? [];
+  const functions = useApi("GET /api/catalog").data?.functions ?? [];
+  const suggestions = [
+    ...pipelines.map(({ name }) => `pipeline://${name}`),
+    ...functions.map(({ target }) => `plugin://${target}`),
+  ];
+  return (
+    <Frame {...field}>{(wiring) => <LineInput {...field} wiring={wiring} suggestions={suggestions} />}</Frame>
+  );
+}
+
 export function CronPage() {
   const actions = (
     <Opener icon={Plus} tone="primary" text="New cron job" writes>
-      <ValueDialog
+      <CreateDialog
         title="New cron job"
-        action="Create"
         schema={NEW_JOB}
-        submit={(job) => call("POST /api/cron", { body: oneLine(job) })}
+        special={special}
+        create={(job, options) => call("POST /api/cron", { body: oneLine(job), options })}
       />
     </Opener>
   );
@@ -120,8 +140,6 @@ function Enabled({ job: { name, enabled } }: { job: Job }) {
 
 function JobActions({ name }: { name: string }) {
   const path = { name };
-  // A field that was emptied goes back to its default.
-  const save = (job: Value) => update(name, { ...DEFAULTS, ...Object.fromEntries(asFields(job)) });
   return (
     <>
       <Opener icon={History} tone="quiet" label={`When ${name} fired`}>
@@ -130,9 +148,11 @@ function JobActions({ name }: { name: string }) {
       <Opener icon={Pencil} tone="quiet" label={`Edit ${name}`} writes>
         <EditDialog
           title={name}
-          schema={{ properties: FIELDS }}
+          schema={{ properties: FIELDS, required: ["command"] }}
           read={() => callExactly("GET /api/cron/{name}", { path })}
-          submit={save}
+          special={special}
+          blanks={{ ...DEFAULTS, command: "" }}
+          save={({ fields, expected }) => update(name, new Map([...fields, ["expected", expected]]))}
         />
       </Opener>
       <Remover what={name} remove={() => call("DELETE /api/cron/{name}", { path })}>

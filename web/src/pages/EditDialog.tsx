@@ -1,28 +1,71 @@
 // Edits something that is stored, as it was written: the lists' own copies have been through JavaScript.
 
 import { useQuery } from "@tanstack/react-query";
-import { type ComponentProps, useId } from "react";
+import { type ComponentProps, useId, useState } from "react";
 import { ValueDialog } from "../form/ValueDialog";
-import { asFields, type Value } from "../json/value";
+import { oneLine } from "../json/text";
+import { asFields, type Fields, fromPlain, type Value } from "../json/value";
 import { Dialog } from "../ui/Dialog";
+import { formatName } from "../ui/format";
 import { Pending } from "../ui/Notice";
+import { type Changes, Edit } from "./edits";
+
+const MAX_SHOWN = 300;
 
 type Props = Omit<ComponentProps<typeof ValueDialog>, "submit" | "action"> & {
   read: () => Promise<Value>;
-  submit: (value: Value, before: Value) => Promise<unknown>;
+  /** What a field is stored as once it has been emptied. */
+  blanks?: object;
+  save: (changes: Changes, stored: Fields) => Promise<unknown>;
 };
 
-/** With a schema, only the fields that it lists are edited. */
-export function EditDialog({ read, submit, ...dialog }: Props) {
-  const { data, error } = useQuery({ queryKey: [useId()], queryFn: read, staleTime: "static", gcTime: 0 });
-  if (data === undefined) {
-    return (
-      <Dialog title={dialog.title}>
-        <Pending error={error} />
-      </Dialog>
-    );
+/** With a schema, only the fields that it lists are edited, and one that is null is shown as empty. */
+export function EditDialog({ read, ...props }: Props) {
+  async function readFields(): Promise<Fields> {
+    const [fields, listed] = [asFields(await read()), props.schema?.properties];
+    if (!listed) return fields;
+    return new Map([...fields].filter(([name, value]) => Object.hasOwn(listed, name) && value !== null));
   }
-  const listed = dialog.schema?.properties;
-  const initial = new Map([...asFields(data)].filter(([key]) => !listed || key in listed));
-  return <ValueDialog {...dialog} action="Save" initial={initial} submit={(value) => submit(value, data)} />;
+  const { data, error } = useQuery({
+    queryKey: [useId()],
+    queryFn: readFields,
+    staleTime: "static",
+    gcTime: 0,
+  });
+  if (data) return <Editing {...props} initial={data} read={readFields} />;
+  return (
+    <Dialog title={props.title}>
+      <Pending error={error} />
+    </Dialog>
+  );
+}
+
+function Editing({ read, blanks, save, ...dialog }: Props & { initial: Fields }) {
+  const filled = (value: Value) => new Map([...asFields(fromPlain(blanks)), ...asFields(value)]);
+  const [edit] = useState(() => new Edit(filled(dialog.initial)));
+  const [isClashing, setIsClashing] = useState(false);
+
+  async function submit(value: Value) {
+    if (!(value instanceof Map)) throw new Error("it must be an object, with its fields in curly braces");
+    const stored = asFields(await read());
+    const { changes, clashes } = edit.merge(filled(value), filled(stored));
+    setIsClashing(clashes.length > 0);
+    if (clashes.length) {
+      const theirs = clashes.map((name) =>
+        describe(dialog.schema ? formatName(name) : name, stored.get(name)),
+      );
+      const advice = "Overwrite stores yours instead, and Cancel keeps theirs.";
+      throw new Error(["Someone changed this while you were editing.", ...theirs, advice].join("\n"));
+    }
+    // A blank stands in for a field only here. The server compares with what it has.
+    const expected = new Map([...changes.expected.keys()].map((name) => [name, stored.get(name) ?? null]));
+    await save({ ...changes, expected }, stored);
+  }
+  return <ValueDialog {...dialog} action={isClashing ? "Overwrite" : "Save"} submit={submit} />;
+}
+
+function describe(label: string, value: Value | undefined): string {
+  if (value === undefined) return `${label} has been removed.`;
+  const text = oneLine(value);
+  return `${label} is now ${text.length > MAX_SHOWN ? `${text.slice(0, MAX_SHOWN)}…` : text}.`;
 }

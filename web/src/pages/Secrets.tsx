@@ -1,5 +1,6 @@
 // The names of the stored secrets. A value can be set, and never read.
 
+import { NotFoundError } from "@sdk/errors";
 import type { Schemas } from "@sdk/types";
 import { LockKeyhole, Pencil, Plus } from "lucide-react";
 import { useState } from "react";
@@ -7,21 +8,24 @@ import { call } from "../api/calls";
 import { usePages } from "../api/queries";
 import { oneLine } from "../json/text";
 import { ActionDialog, Opener, Remover } from "../ui/Dialog";
+import { formatInstant } from "../ui/format";
 import { Empty } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { type Column, PagedTable } from "../ui/Table";
 import { Time } from "../ui/Time";
 
-const COLUMNS: Column<Schemas["Secret"]>[] = [
+type Secret = Schemas["Secret"];
+
+const COLUMNS: Column<Secret>[] = [
   { title: "Secret", kind: "wide", cell: ({ name }) => <span className="name mono clip">{name}</span> },
   { title: "Set", cell: ({ updatedAt }) => <Time at={updatedAt} /> },
   {
     title: "Actions",
     kind: "actions",
-    cell: ({ name }) => (
+    cell: ({ name, updatedAt }) => (
       <>
         <Opener icon={Pencil} tone="quiet" label={`Replace ${name}`}>
-          <SecretDialog known={name} />
+          <SecretDialog known={{ name, updatedAt }} />
         </Opener>
         <Remover what={name} remove={() => call("DELETE /api/secrets/{name}", { path: { name } })}>
           Steps that read it will fail.
@@ -35,7 +39,7 @@ export function SecretsPage() {
   const secrets = usePages("GET /api/secrets");
   const actions = (
     <Opener icon={Plus} tone="primary" text="New secret" writes>
-      <SecretDialog taken={secrets.items?.map(({ name }) => name)} />
+      <SecretDialog />
     </Opener>
   );
   const empty = (
@@ -50,14 +54,34 @@ export function SecretsPage() {
   );
 }
 
-function SecretDialog({ known, taken = [] }: { known?: string; taken?: string[] }) {
-  const [name, setName] = useState(known ?? "");
+function findSecret(name: string): Promise<Secret | undefined> {
+  return call("GET /api/secrets/{name}", { path: { name } }).catch((error) => {
+    if (error instanceof NotFoundError) return undefined;
+    throw error;
+  });
+}
+
+/** A value cannot be had back, so it replaces only one that the person knows of. */
+function SecretDialog({ known }: { known?: Secret }) {
+  const [name, setName] = useState(known?.name ?? "");
   const [value, setValue] = useState("");
-  const store = () => call("PUT /api/secrets/{name}", { path: { name }, body: oneLine({ value }) });
+  const [seen, setSeen] = useState(known);
+  async function store() {
+    const stored = await findSecret(name);
+    if (stored && (seen?.name !== name || seen.updatedAt !== stored.updatedAt)) {
+      setSeen(stored);
+      const when = formatInstant(stored.updatedAt);
+      throw new Error(
+        `The secret ${name} already has a value, set on ${when}. Replace overwrites it for good.`,
+      );
+    }
+    const expected = { updatedAt: stored?.updatedAt ?? null };
+    await call("PUT /api/secrets/{name}", { path: { name }, body: oneLine({ value, expected }) });
+  }
   return (
     <ActionDialog
-      title={known ? `Replace ${known}` : "New secret"}
-      action={known || taken.includes(name) ? "Replace" : "Store"}
+      title={known ? `Replace ${known.name}` : "New secret"}
+      action={seen?.name === name ? "Replace" : "Store"}
       submit={store}
     >
       {!known && (

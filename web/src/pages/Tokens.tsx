@@ -1,11 +1,10 @@
 // Who may call the server.
 
-import type { Schemas } from "@sdk/types";
+import type { KeyedOptions, Schemas } from "@sdk/types";
 import { KeyRound, Plus } from "lucide-react";
 import { useState } from "react";
 import { call } from "../api/calls";
 import { useMe, usePages } from "../api/queries";
-import { ValueDialog } from "../form/ValueDialog";
 import { oneLine } from "../json/text";
 import { fromPlain, type Value } from "../json/value";
 import { CredentialDialog } from "../ui/Credential";
@@ -14,6 +13,7 @@ import { Empty } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { type Column, PagedTable } from "../ui/Table";
 import { Time } from "../ui/Time";
+import { CreateDialog } from "./CreateDialog";
 
 const NEW_TOKEN = {
   properties: {
@@ -38,16 +38,15 @@ const COLUMNS: Column<Schemas["Token"]>[] = [
 
 export function TokensPage() {
   const [made, setMade] = useState<string>();
-  const create = async (token: Value) =>
-    setMade((await call("POST /api/tokens", { body: oneLine(token) })).token);
+  const create = async (token: Value, options: KeyedOptions) =>
+    setMade((await call("POST /api/tokens", { body: oneLine(token), options })).token);
   const actions = (
     <Opener icon={Plus} tone="primary" text="New token" writes>
-      <ValueDialog
+      <CreateDialog
         title="New token"
-        action="Create"
         schema={NEW_TOKEN}
         initial={fromPlain({ role: "read-only" })}
-        submit={create}
+        create={create}
       />
     </Opener>
   );

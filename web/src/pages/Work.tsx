@@ -1,5 +1,6 @@
 // One work: its schedule, and the history of its runs.
 
+import { NotFoundError } from "@sdk/errors";
 import type { Schemas } from "@sdk/types";
 import { CalendarClock, History, Pencil, Play } from "lucide-react";
 import { useState } from "react";
@@ -7,9 +8,8 @@ import { useNavigate } from "react-router";
 import { call, callExactly, newKey } from "../api/calls";
 import { useApi, usePages } from "../api/queries";
 import { linkTo, runLink, useSegments } from "../app/links";
-import { ValueDialog } from "../form/ValueDialog";
 import { oneLine } from "../json/text";
-import { asFields, fromPlain, type Value } from "../json/value";
+import { type Fields, NO_FIELDS } from "../json/value";
 import { formatBudget } from "../runs/Budget";
 import { ActionDialog, Opener, Remover } from "../ui/Dialog";
 import { Empty, Notice, Pending } from "../ui/Notice";
@@ -18,18 +18,16 @@ import { Paged } from "../ui/Table";
 import { Time } from "../ui/Time";
 import { FiresDialog } from "./Cron";
 import { EditDialog } from "./EditDialog";
+import type { Changes } from "./edits";
+import { SCHEDULE_FIELDS, scheduleFields } from "./scheduleFields";
 import { WorkRun } from "./WorkRun";
 import { useSchedule, WORK_FIELDS } from "./Works";
 
 const POLL_MS = 5000;
+const BLANKS = { prompt: "", settings: {}, providers: {}, budget: {} };
 const SCHEDULE = {
   properties: {
-    schedule: {
-      type: "string",
-      description: "hourly, daily, weekly, monthly, or a cron line.",
-      examples: ["daily"],
-    },
-    timezone: { type: "string", default: "UTC" },
+    ...SCHEDULE_FIELDS,
     overrides: {
       ...WORK_FIELDS.providers,
       description: "Providers for scheduled runs alone, by capability.",
@@ -41,34 +39,26 @@ const SCHEDULE = {
 export function WorkPage() {
   const [name = ""] = useSegments();
   const path = { name };
-  const { data: work, error } = useApi("GET /api/works/{name}", { path });
+  const { data: work, error } = useApi("GET /api/works/{name}", { path }, { refetchInterval: POLL_MS });
   const history = usePages("GET /api/works/{name}/history", { path, options: { limit: 10 } }, POLL_MS);
   const schedule = useSchedule(name);
-  // A null budget is none, which a form shows by leaving it out.
-  const read = async () => {
-    const fields = asFields(await callExactly("GET /api/works/{name}", { path }));
-    return new Map([...fields].filter(([, value]) => value !== null));
-  };
-  // A field that was emptied is to be cleared, which leaving it out would not do.
-  const save = (fields: Value) =>
-    call("PATCH /api/works/{name}", {
-      path,
-      body: oneLine({
-        prompt: "",
-        settings: {},
-        providers: {},
-        budget: {},
-        ...Object.fromEntries(asFields(fields)),
-      }),
-    });
+  const read = () => callExactly("GET /api/works/{name}", { path });
+  const save = ({ fields, expected }: Changes) =>
+    call("PATCH /api/works/{name}", { path, body: oneLine(new Map([...fields, ["expected", expected]])) });
 
   const actions = work && (
     <>
       <Opener icon={Pencil} text="Edit" writes>
-        <EditDialog title={name} schema={{ properties: WORK_FIELDS }} read={read} submit={save} />
+        <EditDialog
+          title={name}
+          schema={{ properties: WORK_FIELDS }}
+          blanks={BLANKS}
+          read={read}
+          save={save}
+        />
       </Opener>
       <Opener icon={CalendarClock} text="Schedule" writes>
-        <ScheduleDialog name={name} schedule={schedule} />
+        <ScheduleDialog name={name} />
       </Opener>
       <Opener icon={Play} tone="primary" text="Run" writes>
         <RunDialog name={name} />
@@ -108,10 +98,10 @@ export function WorkPage() {
   );
 }
 
-function ScheduleFact({ schedule: { name, lines } }: { schedule: Schemas["Schedule"] }) {
+function ScheduleFact({ schedule: { name, schedule, timezone } }: { schedule: Schemas["Schedule"] }) {
   return (
     <span className="row inline-actions">
-      <code>{lines.join(", ")}</code>
+      <code>{`${schedule} ${timezone}`}</code>
       <Opener icon={History} tone="quiet" label="When it fired">
         <FiresDialog kind="work" name={name} />
       </Opener>
@@ -126,15 +116,26 @@ function ScheduleFact({ schedule: { name, lines } }: { schedule: Schemas["Schedu
   );
 }
 
-function ScheduleDialog({ name, schedule }: { name: string; schedule?: Schemas["Schedule"] }) {
-  const [, line, timezone] = /(.*) (\S+)$/.exec(schedule?.lines[0] ?? "") ?? [];
+function ScheduleDialog({ name }: { name: string }) {
+  const read = () =>
+    callExactly("GET /api/schedules/{kind}/{name}", { path: { kind: "work", name } }).catch((error) => {
+      if (error instanceof NotFoundError) return NO_FIELDS;
+      throw error;
+    });
+  // A schedule is replaced whole, so all of it must still be as it was read.
+  function save({ fields }: Changes, stored: Fields) {
+    const expected = new Map(Object.keys(SCHEDULE.properties).map((key) => [key, stored.get(key) ?? null]));
+    const body = oneLine(new Map([["schedule", ""], ...stored, ...fields, ["expected", expected]]));
+    return call("PUT /api/works/{name}/schedule", { path: { name }, body });
+  }
   return (
-    <ValueDialog
+    <EditDialog
       title={`Schedule ${name}`}
-      action="Save"
       schema={SCHEDULE}
-      initial={fromPlain({ schedule: line, timezone, overrides: schedule?.overrides })}
-      submit={(value) => call("PUT /api/works/{name}/schedule", { path: { name }, body: oneLine(value) })}
+      special={scheduleFields(name)}
+      blanks={{ overrides: {} }}
+      read={read}
+      save={save}
     />
   );
 }

@@ -1,12 +1,13 @@
 // The things that typed pipelines keep up to date.
 
+import type { Reply } from "@sdk/transport";
 import type { Schemas } from "@sdk/types";
+import { useQuery } from "@tanstack/react-query";
 import { BookOpen, Plus } from "lucide-react";
 import { Link } from "react-router";
 import { call } from "../api/calls";
-import { useApi, usePages } from "../api/queries";
+import { usePages } from "../api/queries";
 import { linkTo } from "../app/links";
-import { ValueDialog } from "../form/ValueDialog";
 import { oneLine } from "../json/text";
 import { BUDGET_FIELDS } from "../runs/Budget";
 import { Opener, Remover } from "../ui/Dialog";
@@ -14,6 +15,7 @@ import { Empty } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { type Column, PagedTable } from "../ui/Table";
 import { Time } from "../ui/Time";
+import { CreateDialog } from "./CreateDialog";
 
 export const WORK_FIELDS = {
   prompt: { type: "string", description: "Its pipeline's input, unless a run is given another." },
@@ -27,14 +29,27 @@ export const WORK_FIELDS = {
 };
 const NEW_WORK = { properties: { name: { type: "string" }, ...WORK_FIELDS }, required: ["name"] };
 
-/** There is no error for a work without one, as there would be in asking for it alone. */
+async function readSchedules(): Promise<Schemas["Schedule"][]> {
+  const schedules = [];
+  let cursor: string | null = "work.";
+  while (cursor) {
+    const page: Reply<"GET /api/schedules"> = await call("GET /api/schedules", {
+      options: { limit: 1000, cursor },
+    });
+    schedules.push(...page.data);
+    cursor = page.cursor;
+  }
+  return schedules;
+}
+
+/** Undefined for a work that has none. All the rows of a list share one read. */
 export function useSchedule(name: string): Schemas["Schedule"] | undefined {
-  const { data } = useApi(
-    "GET /api/schedules",
-    { options: { limit: 1000, cursor: "work." } },
-    { refetchInterval: 10_000 },
-  );
-  return data?.data.find((schedule) => schedule.name === name);
+  const { data } = useQuery({
+    queryKey: ["works' schedules"],
+    queryFn: readSchedules,
+    refetchInterval: 10_000,
+  });
+  return data?.find((schedule) => schedule.name === name);
 }
 
 const COLUMNS: Column<Schemas["Work"]>[] = [
@@ -71,11 +86,10 @@ function NextRun({ name }: { name: string }) {
 export function WorksPage() {
   const actions = (
     <Opener icon={Plus} tone="primary" text="New work" writes>
-      <ValueDialog
+      <CreateDialog
         title="New work"
-        action="Create"
         schema={NEW_WORK}
-        submit={(work) => call("POST /api/works", { body: oneLine(work) })}
+        create={(work, options) => call("POST /api/works", { body: oneLine(work), options })}
       />
     </Opener>
   );

@@ -1,5 +1,6 @@
 // Modal dialogs, and the buttons that open them.
 
+import { NotFoundError } from "@sdk/errors";
 import { Trash2, X } from "lucide-react";
 import {
   createContext,
@@ -81,6 +82,11 @@ export function ActionDialog({
 }: ActionProps) {
   const close = use(Close);
   const change = useChange(() => submit().then(close), { showsError: true });
+  const footer = useRef<HTMLElement>(null);
+  // In a dialog that scrolls, the reason would appear out of sight.
+  useEffect(() => {
+    if (change.error) footer.current?.scrollIntoView();
+  }, [change.error]);
   return (
     <Dialog {...dialog}>
       <form
@@ -94,9 +100,16 @@ export function ActionDialog({
       >
         {children}
         <Fault error={change.error} />
-        <footer>
+        <footer ref={footer}>
           <Button onClick={close}>{dismissal}</Button>
-          <Button type="submit" tone={tone} disabled={disabled} isBusy={change.isPending}>
+          <Button
+            type="submit"
+            tone={tone}
+            disabled={disabled}
+            isBusy={change.isPending}
+            // By a double click's second half, the button may have become a confirmation.
+            onClick={(event) => event.detail > 1 && event.preventDefault()}
+          >
             {action}
           </Button>
         </footer>
@@ -136,9 +149,14 @@ interface RemoverProps {
 }
 
 export function Remover({ what, verb = "Delete", remove, children }: RemoverProps) {
+  // It may be gone already: someone else removed it, or the reply to an earlier press was lost.
+  const submit = () =>
+    remove().catch((error) => {
+      if (!(error instanceof NotFoundError)) throw error;
+    });
   return (
     <Opener icon={Trash2} tone="quiet" label={`${verb} ${what}`} writes>
-      <ActionDialog title={`${verb} ${what}?`} action={verb} tone="danger" submit={remove}>
+      <ActionDialog title={`${verb} ${what}?`} action={verb} tone="danger" submit={submit}>
         <p>{children}</p>
       </ActionDialog>
     </Opener>

@@ -24,7 +24,7 @@ export function Table<T>({ items, columns, keyOf }: TableProps<T>) {
         <thead>
           <tr>
             {columns.map(({ title, kind }) => (
-              <th key={title} data-kind={kind}>
+              <th key={[title, kind].join()} data-kind={kind}>
                 <span className={kind === "actions" ? "unseen" : undefined}>{title}</span>
               </th>
             ))}
@@ -34,7 +34,7 @@ export function Table<T>({ items, columns, keyOf }: TableProps<T>) {
           {items.map((item, index) => (
             <tr key={keyOf(item, index)}>
               {columns.map(({ title, kind, cell }) => (
-                <td key={title} data-kind={kind}>
+                <td key={[title, kind].join()} data-kind={kind}>
                   {cell(item)}
                 </td>
               ))}
