@@ -134,7 +134,7 @@ class WebhookTrigger(TriggerSpec, kw_only=True, tag="webhook"):
             (place / "secret").refuse('is never checked with "verify": "none"; name the scheme, or remove it')
         elif self.verify != "none" and not self.secret_names and not (place / "verify").is_refused:
             (place / "secret").refuse(
-                'must be "{{secrets.NAME}}", or a list of those; store the value with `stepwell secrets set`'
+                'must be "{{secrets.NAME}}", or a list of those, where NAME is a stored secret'
             )
         if self.dedupe_key is not None:
             try:
