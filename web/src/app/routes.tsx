@@ -51,7 +51,11 @@ function NoPage() {
   return (
     <Page title="Not found">
       <Empty icon={MapPinOff} title="There is no page at this address">
-        Check it for a typing mistake, or go to the <Link to={linkTo([])}>list of pipelines</Link>.
+        Check it for a typing mistake, or go to the{" "}
+        <Link className="in-sentence" to={linkTo([])}>
+          list of pipelines
+        </Link>
+        .
       </Empty>
     </Page>
   );
