@@ -99,7 +99,3 @@ class StepFailedError(Exception):
     """The key."""
     step_error: str
     """As the run's log has it."""
-    _text: str
-
-    def __str__(self) -> str:
-        return self._text

@@ -88,7 +88,7 @@ async def test_an_argument_is_converted_to_its_annotation(kind, value, expected)
     [
         (int, "1", "it must be a whole number, not text"),
         (int, True, "not true or false"),
-        (Path, 1, "must be Path"),
+        (Path, 1, "must be text"),
         (Colour, "blue", "'blue'"),
         (Literal["a"], "b", "'b'"),
         (Annotated[int, msgspec.Meta(gt=0)], 0, "at least 1"),

@@ -14,12 +14,13 @@ from starlette.applications import Starlette
 from starlette.responses import PlainTextResponse
 from starlette.routing import Mount, Route
 
-from stepwell import Client, Engine, create_app
+from stepwell import Client, Engine, create_app, workflow
 from stepwell.errors import InvalidError, StepwellError, TooLargeError, UnauthorizedError, UnreachableError
 from stepwell.server.listener import bind, serving
 from tests.building import parked, pipeline, step, until
 from tests.server.asking import ASKS, ECHO, asking, sqlite_only
 from tests.serving import served
+from tests.workflows import typed_values as v
 
 _ENGINE = Engine()
 NAMESPACES = {
@@ -276,3 +277,20 @@ async def test_another_programs_answer_is_a_clear_error(mock, status, kind):
 def test_a_bad_url_is_refused_at_once(url):
     with pytest.raises(InvalidError, match="URL"):
         Client(url)
+
+
+async def test_typed_input_and_signals_arrive_as_they_left_the_client(tmp_path):
+    seen = []
+
+    @workflow
+    async def flow(ctx, patch: v.Patch):
+        seen[:] = patch, await ctx.wait_for_signal("go", v.Read)
+
+    sent = [v.Patch(due=v.BERLIN), v.Read(totalCents=4200)]
+    async with Engine(tmp_path / "s.db", workflows=[flow]) as engine, served(engine) as server:
+        run = await server.client.workflow.start("flow", {"patch": sent[0]})
+        await server.client.workflow.send_signal(run.run_id, "go", sent[1])
+        await server.client.workflow.wait(run.run_id)
+
+    assert run.input == {"patch": sent[0].model_dump(mode="json")}
+    assert v.observed(seen) == v.observed(sent)

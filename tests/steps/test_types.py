@@ -252,11 +252,13 @@ NOT_JSON = [
     (Connection, Connection()),
     (Box[Connection], Box(Connection())),
     (Callable[[], int], int),
-    (list[Found | Lost], [Lost("a")]),
 ]
 
 
-@pytest.mark.parametrize(("kind", "value"), [*NOT_JSON, (Any, Connection()), (dict[str, Any], {"at": NOON})])
+@pytest.mark.parametrize(
+    ("kind", "value"),
+    [*NOT_JSON, (list[Found | Lost], [Lost("a")]), (Any, Connection()), (dict[str, Any], {"at": NOON})],
+)
 async def test_a_runner_hands_a_loosely_typed_value_over_as_itself(kind, value):
     runner = PipelineRunner([typed(name, takes=kind, gives=kind) for name in "ab"])
 

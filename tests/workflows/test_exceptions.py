@@ -1,13 +1,18 @@
 """A step's exception is caught the same way the first time and on replay."""
 
+import copy
 import json
+import pickle
+import traceback
+import urllib.error
 from dataclasses import dataclass
+from decimal import Decimal
 
 import pydantic
 import pytest
 
 from stepwell import StepFailedError, workflow
-from stepwell.actions.causes import rebuild
+from stepwell.actions.causes import describe, rebuild
 from stepwell.kernel.events import Cause
 from stepwell.kernel.state import Step, StepStatus
 from tests.workflows.running import undisturbed
@@ -72,6 +77,60 @@ async def test_it_keeps_its_class_message_and_plain_attributes(run, make, kind, 
     assert (await run(catching)).error is None
     assert seen
     assert all(each == expected for each in seen)
+
+
+class QuotaError(Exception):
+    __slots__ = ("used",)
+    limit = 0
+
+    def __init__(self):
+        super().__init__(Decimal(5))
+        self.used, self.retry_after, self.limit, self._items = 7, None, Decimal(5), []
+        self.add_note("while billing")
+
+    def __len__(self):
+        return len(self._items)
+
+    def __repr__(self):
+        return f"QuotaError({self._items})"
+
+
+def rebuilt(error):
+    return rebuild("a", Step(StepStatus.FAILED, cause=describe(error, str(error), lambda value: value)))
+
+
+@pytest.mark.parametrize(
+    "original",
+    [
+        QuotaError(),
+        DeclinedError(5, reply={}),
+        FrozenError(5, b"x"),
+        OSError(2, "gone", "f"),
+        urllib.error.HTTPError("https://a.test/", 404, "Not Found", {}, None),
+    ],
+    ids=lambda error: type(error).__name__,
+)
+async def test_it_can_be_shown_hashed_copied_and_pickled_like_any_object(original):
+    error = rebuilt(original)
+
+    assert error and error in {error} and error != rebuilt(original)
+    assert type(error) is type(rebuilt(original))
+    assert repr(error).startswith(f"{type(original).__name__}(")
+    assert traceback.format_exception(error) == traceback.format_exception(original)
+    assert getattr(error, "absent", None) is None
+    for other in (copy.copy(error), copy.deepcopy(error), pickle.loads(pickle.dumps(error))):
+        assert (type(other), str(other), other.args) == (type(error), str(error), error.args)
+        assert other.failed_step == "a"
+
+
+async def test_an_attribute_is_kept_or_says_that_it_was_lost():
+    error = rebuilt(QuotaError())
+
+    assert (error.used, error.retry_after, error.args) == (7, None, ("5",))
+    with pytest.raises(AttributeError, match="has no 'limit': it was rebuilt"):
+        _ = error.limit
+    error.args = ("with more context",)
+    assert str(error) == "with more context"
 
 
 async def test_another_class_does_not_catch_it_and_the_run_fails_naming_the_step():

@@ -156,8 +156,8 @@ class Login(pydantic.BaseModel):
 @pytest.mark.parametrize(
     ("kind", "value", "message"),
     [
-        (Approved | Rejected, Rejected("x"), "gave Rejected, which would be read back as Approved"),
-        (Login, Login(password="hunter2"), "gave a SecretStr, which is not stored"),
+        (Approved | Rejected, Rejected("x"), "Rejected, and would be read back as Approved"),
+        (Login, Login(password="hunter2"), "result.password is a SecretStr, which is not stored"),
     ],
 )
 async def test_a_result_that_would_come_back_as_something_else_fails_the_step(kind, value, message):

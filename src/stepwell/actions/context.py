@@ -11,10 +11,11 @@ from msgspec import UNSET, structs
 
 from stepwell.actions.base import Call
 from stepwell.actions.caches import DEFAULT_TTL, ScopedCache
-from stepwell.actions.conversion import decoder
+from stepwell.actions.codecs import admit_sent, codec_of, unwrapped, wrapped
+from stepwell.actions.hints import first_fault
 from stepwell.actions.services import Services
 from stepwell.actions.signal import CancelSignal
-from stepwell.errors import NonRetryableError
+from stepwell.errors import InvalidError, NonRetryableError
 from stepwell.facades.catalog import Catalog
 from stepwell.facades.provider import Cache, Capability, Provider, Purse, Supplies, used_late
 from stepwell.facades.web import Web
@@ -23,7 +24,7 @@ from stepwell.kernel.digests import idempotency_key
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.origin import User, Work
 from stepwell.kernel.snapshot import PipelineState, pipeline_state
-from stepwell.kernel.values import Json, admit, decode, encode
+from stepwell.kernel.values import Json, decode, encode
 
 if TYPE_CHECKING:
     from stepwell.facades.ai import AiFacade
@@ -108,7 +109,10 @@ class StepContext:
 
     async def checkpoint(self, key: str, value: object, *, ttl: str | float = DEFAULT_TTL) -> None:
         """Store a value for this step's next attempt to `restore`."""
-        await self._checkpoints.set(key, value, ttl=ttl)
+        stored, hints = admit_sent(value, "the checkpoint", self._services.limits)
+        if hints and (fault := first_fault(hints)):
+            raise InvalidError(f"the checkpoint '{key}' cannot be stored as it is: {fault}")
+        await self._checkpoints.set(key, wrapped(stored, hints), ttl=ttl)
 
     @overload
     async def restore(self, key: str) -> Json: ...
@@ -120,9 +124,9 @@ class StepContext:
         """What an earlier attempt stored, as `kind`. None if it stored nothing, or that no longer fits."""
         if (text := await self._checkpoints.get_text(key)) is None:
             return None
-        load = decoder(kind)
+        codec = codec_of(kind)
         try:
-            return load(text.encode())
+            return codec.load(*unwrapped(decode(text)))
         except Exception as error:  # A type's validators may raise anything.
             self.report(f"the checkpoint '{key}' no longer decodes, so it is not used: {error}")
             return None
@@ -135,8 +139,10 @@ class StepContext:
         """
         if (start := self._services.start_child) is None:
             raise NonRetryableError(f"only an Engine can start the child '{name}'; run this pipeline on one")
-        stored = admit({} if input is UNSET else input, "the child's input", self._services.limits)
-        return await start(check_name(name, "a child's name"), stored, self._call)
+        stored, hints = admit_sent(
+            {} if input is UNSET else input, "the child's input", self._services.limits
+        )
+        return await start(check_name(name, "a child's name"), stored, hints, self._call)
 
     @cached_property
     def _checkpoints(self) -> ScopedCache:

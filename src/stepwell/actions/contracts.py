@@ -11,6 +11,7 @@ import msgspec.inspect as info
 
 from stepwell.actions.annotations import resolve
 from stepwell.actions.function import Function
+from stepwell.actions.type_parts import is_pydantic_type, types_within
 from stepwell.actions.type_trees import RECORDS, is_model, read_type, runs_code, types_in
 from stepwell.graph import shapes
 from stepwell.graph.flow import Contract
@@ -33,7 +34,7 @@ _PLAIN: dict[type, Shape] = {
 
 def contract(function: Function, trusting: bool) -> Contract:
     signature, taken = function.signature, _Taken(trusting)
-    kinds = {name: read_type(kind) for name, kind in signature.kinds.items()}
+    kinds = {name: _parameter_type(kind) for name, kind in signature.kinds.items()}
     params = {name: taken.shape(kind) for name, kind in kinds.items()}
     required = [name for name in params if name in signature.required]
     decodable = {name for name, kind in kinds.items() if not any(map(runs_code, types_in(kind)))}
@@ -41,7 +42,7 @@ def contract(function: Function, trusting: bool) -> Contract:
     def fault(name: str, value: Json) -> str | None:
         try:
             if name in decodable:
-                signature.decoders[name](encode(value))
+                signature.codecs[name].decode(encode(value))
         except msgspec.ValidationError as error:
             reason, choices = explain_mismatch(error), _choices(kinds[name])
             return f"{reason}; use one of {list_some(choices)}" if choices else reason
@@ -50,6 +51,15 @@ def contract(function: Function, trusting: bool) -> Contract:
     wanted = one_of(Form("an object", params, ANY if signature.other else None, required))
     output = _Given(trusting).shape(_returned(function)) if trusting else _binding_output(function)
     return Contract(wanted, output, fault)
+
+
+def _parameter_type(kind: Any) -> info.Type:
+    """Unknown if pydantic converts a part of it, by rules and validators that are not read here."""
+    return (
+        info.AnyType()
+        if any(map(is_pydantic_type, types_within(kind, into_models=False)))
+        else read_type(kind)
+    )
 
 
 def _binding_output(function: Function) -> Shape:

@@ -8,8 +8,9 @@ from typing import Any
 import msgspec
 
 from stepwell.actions.annotations import resolve
+from stepwell.actions.codecs import Codec
 from stepwell.actions.context import StepContext
-from stepwell.actions.conversion import Decode, decoder
+from stepwell.actions.hints import part_key
 from stepwell.actions.services import is_async
 from stepwell.errors import InvalidError
 from stepwell.graph.findings import suggest
@@ -21,9 +22,9 @@ from stepwell.kernel.values import Json, check_size, encode
 
 class Signature(msgspec.Struct):
     kinds: dict[str, Any] = {}
-    decoders: dict[str, Decode] = {}
+    codecs: dict[str, Codec] = {}
     required: set[str] = set()
-    other: Decode | None = None
+    other: Codec | None = None
     """For `**kwargs`."""
     context: str | None = None
 
@@ -59,32 +60,34 @@ class Function:
                 if kind in (StepContext, StepContext | None):
                     signature.context = name
                     continue
-                decode = decoder(kind)
+                codec = Codec(kind)
             except Exception as error:  # An annotation in a string is any expression at all.
                 raise InvalidError(
                     f"cannot use the annotation of '{name}' in {self.target}: {error}"
                 ) from None
             if parameter.kind is parameter.VAR_KEYWORD:
-                signature.other = decode
+                signature.other = codec
             else:
-                signature.kinds[name], signature.decoders[name] = kind, decode
+                signature.kinds[name], signature.codecs[name] = kind, codec
                 if parameter.default is parameter.empty:
                     signature.required.add(name)
         return signature
 
-    def arguments(self, params: Json, limits: Limits) -> dict[str, object]:
+    def arguments(self, params: Json, limits: Limits, hints: Json = None) -> dict[str, object]:
         """Checked copies, so that the function cannot change the run's own data."""
         if type(params) is not dict:
             raise InvalidError(f"{self._noun} must be an object, not {kind_of(params)}")
         signature, arguments, size = self.signature, {}, 0
         for name, value in params.items():
-            if (decode := signature.decoders.get(name, signature.other)) is None:
-                fix = suggest(name, signature.decoders, f"it takes {list_some(signature.decoders) or 'none'}")
+            if (codec := signature.codecs.get(name, signature.other)) is None:
+                fix = suggest(name, signature.codecs, f"it takes {list_some(signature.codecs) or 'none'}")
                 raise InvalidError(f"{self.target} has no parameter '{name}'; {fix}")
             data = encode(value)
             check_size(size := size + len(data), self._noun, limits)
             try:
-                arguments[name] = decode(data)
+                arguments[name] = (
+                    codec.load(value, hints.get(part_key(name))) if hints else codec.decode(data)
+                )
             except msgspec.ValidationError as error:
                 fault = explain_mismatch(error)
                 raise InvalidError(f"{self._noun}.{name} does not fit {self.target}: {fault}") from None

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from stepwell.actions.base import Call
 from stepwell.actions.causes import describe
+from stepwell.actions.codecs import Codec, admit_hints
 from stepwell.actions.doubt import error_leaves_doubt
+from stepwell.actions.hints import ChangedError
 from stepwell.errors import InvalidError, NonRetryableError, StepFailedError, StepwellError
 from stepwell.facades.retry_after import as_wait_ms
 from stepwell.facades.retrying import PassingError
@@ -26,6 +28,23 @@ def success(result: object, call: Call, limits: Limits) -> Success:
         return Success(output, False, False, None, call.code)
     scrubbed = call.secrets.scrub(output)
     return Success(scrubbed, scrubbed != output, code=call.code)
+
+
+def checked(
+    outcome: Success, result: object, codec: Codec, giver: object, call: Call, limits: Limits
+) -> object:
+    """Give the outcome its hints, and return the result as its receiver will get it.
+
+    Raises `msgspec.ValidationError` if it does not fit its type, and `InvalidError` if it would change.
+    """
+    mask = call.secrets.scrub if call.secrets and outcome.scrubbed else None
+    try:
+        copy, hints = codec.check(result, outcome.output, "result", mask)
+    except ChangedError as error:
+        raise InvalidError(f"what {giver} returned cannot be stored as it is: {error}") from None
+    if hints:
+        outcome.hints = admit_hints(hints, limits)
+    return copy
 
 
 def failure(error: BaseException, call: Call) -> Failure:

@@ -1,13 +1,18 @@
 """The action of a `plugin` step."""
 
+import contextlib
+import functools
 from collections.abc import Mapping
 
 from stepwell.actions.base import Call
 from stepwell.actions.code import code_digest
+from stepwell.actions.codecs import admit_sent
 from stepwell.actions.context import StepContext
 from stepwell.actions.function import Function
+from stepwell.actions.hints import ChangedError, json_to_decode
 from stepwell.actions.secrets import Reveal
 from stepwell.actions.services import Services
+from stepwell.errors import InvalidError
 from stepwell.graph.steps.plugin import PluginCall, clamp_timeout_s
 
 
@@ -34,4 +39,38 @@ class PluginAction:
         arguments = function.arguments(params, services.limits)
         if name := function.signature.context:
             arguments[name] = StepContext(call, services, effect.target.partition("/")[0])
-        return await services.invoke(function.call, function.is_async, (), arguments, effect.target)
+        result = await services.invoke(function.call, function.is_async, (), arguments, effect.target)
+        return self._for_others(result, effect, call)
+
+    def _for_others(self, result: object, effect: PluginCall, call: Call) -> object:
+        """Templates pass on only JSON. So a record that another step takes by its class must survive that."""
+        if not (taken := self._records_taken(effect)):
+            return result
+        call.in_doubt = True  # It is done, even if its result cannot be kept.
+        stored, hints = admit_sent(result, "output", self._services.limits)
+        if not hints:
+            return stored
+        try:
+            return json_to_decode(stored, hints, taken)
+        except ChangedError as error:
+            raise InvalidError(
+                f"what {effect.target} returned cannot be passed to a step that takes it: {error}"
+            ) from None
+
+    def _records_taken(self, effect: PluginCall) -> set[str]:
+        """The names of the record classes in the parameters of the steps that may read this one's output."""
+        names = set[str]()
+        for target in self._takers.keys() & effect.targets.keys() if self._takers else ():
+            if target != effect.target or effect.targets[target] > 1 or effect.scope.prefix:
+                names |= self._takers[target]
+        return names
+
+    @functools.cached_property
+    def _takers(self) -> dict[str, set[str]]:
+        """For each function that takes records, the names of their classes."""
+        takers = {}
+        for target, function in self._functions.items():
+            with contextlib.suppress(InvalidError):  # A step that calls it will say so.
+                if names := set[str]().union(*(each.records for each in function.signature.codecs.values())):
+                    takers[target] = names
+        return takers

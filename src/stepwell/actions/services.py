@@ -26,7 +26,7 @@ class Services:
         self.store = store
         self.limits = limits
         self.http = HttpClient(networks)
-        self.start_child: Callable[[str, Json, Call], Awaitable[str]] | None = None
+        self.start_child: Callable[[str, Json, Json, Call], Awaitable[str]] | None = None
         """An engine's. A runner has nowhere to keep a child."""
         self.purse_of: Callable[[Call], Purse] | None = None
         """An engine's too."""

@@ -65,6 +65,8 @@ class Route(Struct, frozen=True, dict=True):
     """The argument that is the caller's token or its name, and so is no part of a request."""
     whole: tuple[str, ...] = ()
     """The arguments that are all of a request's headers, or all of its query."""
+    typed: str | None = None
+    """The argument that Python code may receive by type. Python's client sends its hints with it."""
 
     @property
     def id(self) -> str:

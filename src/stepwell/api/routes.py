@@ -58,11 +58,13 @@ ROUTES = [
     Route("GET", "/api/webhook-deliveries", Webhooks.deliveries, READ),
     # Runs
     Route("GET", "/api/workflows/runs", Workflow.list, READ),
-    Route("POST", "/api/workflows/runs", Workflow.start, WRITE, created=True, types={"name": str}),
+    Route(
+        "POST", "/api/workflows/runs", Workflow.start, WRITE, created=True, typed="input", types={"name": str}
+    ),
     Route("GET", _RUN, Workflow.get, READ),
     Route("GET", f"{_RUN}/summary", Workflow.summary, READ),
     Route("GET", f"{_RUN}/events", adapters.list_events, READ),
-    Route("POST", f"{_RUN}/signals/{{name}}", Workflow.send_signal, WRITE, body="data"),
+    Route("POST", f"{_RUN}/signals/{{name}}", Workflow.send_signal, WRITE, body="data", typed="data"),
     Route("POST", f"{_RUN}/cancel", Workflow.cancel, WRITE),
     Route("POST", f"{_RUN}/retry", adapters.retry_run, WRITE, created=True),
     Route("GET", f"{_RUN}/budget", Workflow.budget, READ),
@@ -106,7 +108,7 @@ ROUTES = [
     Route("GET", "/api/works/{name}", Works.get, READ),
     Route("PATCH", "/api/works/{name}", Works.update, WRITE),
     Route("DELETE", "/api/works/{name}", Works.delete, WRITE),
-    Route("POST", "/api/works/{name}/runs", Works.run, WRITE, created=True),
+    Route("POST", "/api/works/{name}/runs", Works.run, WRITE, created=True, typed="input"),
     Route("GET", "/api/works/{name}/history", Works.history, READ),
     Route("GET", "/api/works/{name}/activity", Works.activity, READ),
     Route("PUT", "/api/works/{name}/schedule", Works.schedule, WRITE),

@@ -46,6 +46,7 @@ class Relay(Run):
             step = self._mirror(result.key, result.digest)
             step.status, step.output, step.error = result.status, result.output, result.error
             step.cause, step.timed_out, step.ended_ms = result.cause, result.timed_out, result.ended_at_ms
+            step.hints = result.hints
             self.state.settled.append(result.key)
             self.size_bytes += len(encode(result))
             self._forget(result.key)
@@ -87,6 +88,7 @@ class Relay(Run):
         end = p.Finish(key, self._attempts[key], metrics=self._used(key))
         if isinstance(outcome, Success):
             end.output, end.scrubbed, end.code = outcome.output, outcome.scrubbed, outcome.code
+            end.hints = outcome.hints
         elif isinstance(outcome, Failure):
             end.error, end.trace, end.cause = outcome.error, outcome.trace, outcome.cause
             end.scrubbed, end.timed_out, end.in_doubt = outcome.scrubbed, outcome.timed_out, outcome.in_doubt
@@ -104,7 +106,9 @@ class Relay(Run):
         policy, digest = self._begin(key)
         if isinstance(effect, Child):
             self.commands.append(
-                p.AskChild(digest, policy.name or "", effect.input, effect.awaited, policy.timeout_s)
+                p.AskChild(
+                    digest, policy.name or "", effect.input, effect.awaited, policy.timeout_s, effect.hints
+                )
             )
             return
         self._unlaunched[key] = effect, policy
@@ -129,9 +133,11 @@ class Relay(Run):
     def await_code(self, key: str, reason: str) -> None:
         self.is_over, self.refusal = True, p.Misfit(key, reason)
 
-    def end(self, output: Json, error: str | None = None, *, skipped: str | None = None) -> None:
+    def end(
+        self, output: Json, error: str | None = None, *, skipped: str | None = None, hints: Json = None
+    ) -> None:
         self.is_over = True
-        self.commands.append(p.End(output, error))
+        self.commands.append(p.End(output, error, hints))
 
     def _begin(self, key: str) -> tuple[Policy, str]:
         """The driver names a new key just as the server will."""

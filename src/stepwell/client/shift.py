@@ -86,6 +86,7 @@ class Shift:
     def _new_relay(self) -> Relay:
         job, state = self.job, RunState()
         state.input, state.started_ms = job.input, job.started_at_ms
+        state.origin = Origin(input_hints=job.hints)
         if job.has_budget:  # Then its steps are refused a model, since only a node can keep the count.
             state.origin = Origin(covered_by=(job.run_id,))
         driver = self._workflow.driver(job.run_id, job.draw_seed, state, self._limits)

@@ -10,6 +10,7 @@ from urllib.parse import quote, urlencode, urlsplit
 
 import msgspec
 
+from stepwell.actions.codecs import admit_sent, wrapped
 from stepwell.api.refusals import Refusal
 from stepwell.api.route import Route
 from stepwell.api.routes import BY_FUNCTION
@@ -100,6 +101,8 @@ class Transport:
             query["dbName"] = self._db_name
         for name, value in given.items():
             argument = route.arguments[name]
+            if name == route.typed:
+                value = wrapped(*admit_sent(value, name, WIDEST))
             if argument.place == "body":
                 body = encode(admit(value, name, WIDEST))
             elif argument.place == "field":

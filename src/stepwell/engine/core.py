@@ -3,8 +3,9 @@
 import logging
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 
-from msgspec import UNSET, Raw
+from msgspec import UNSET, Raw, structs
 
+from stepwell.actions.codecs import admit_sent
 from stepwell.actions.function import Function
 from stepwell.engine.reading import run_view
 from stepwell.engine.views import Run
@@ -106,7 +107,9 @@ class Core:
         idempotency_key: str | None,
     ) -> Run:
         """Bad input is refused now if this engine has the code, and otherwise fails the run."""
-        queue, input = WORKFLOW_QUEUE_PREFIX + name, self.admit_input(input)
+        queue = WORKFLOW_QUEUE_PREFIX + name
+        input, hints = admit_sent({} if input is UNSET else input, "input", self.limits)
+        origin = structs.replace(origin, input_hints=hints) if hints else origin
         if program := self.programs.get(queue):
             program.check_input(input, origin, self.limits)
         return await self.start(

@@ -1,12 +1,13 @@
 """Hooks: tokens that each send one signal to one run. Only a hash of each is stored."""
 
+from stepwell.actions.codecs import admit_sent
 from stepwell.engine.core import Namespace
 from stepwell.engine.views import Hook, HookState
 from stepwell.errors import ConflictError, NotFoundError
 from stepwell.graph.names import check_signal
 from stepwell.kernel.events import SignalArrived
 from stepwell.kernel.instants import instant, instant_or_none, rfc3339
-from stepwell.kernel.values import admit, encode, storable
+from stepwell.kernel.values import encode, storable
 from stepwell.store.batch import Letter
 from stepwell.store.commit import Commit
 from stepwell.store.database import Row, Session
@@ -57,7 +58,7 @@ class WorkflowHooks(Namespace):
     async def resume_hook(self, token: str, data: object = None) -> None:
         """Send the hook's signal. A single-use hook then refuses, and says what its answer was."""
         await self.get_hook(token)  # A stranger's guess costs a read, and no commit.
-        data = admit(data, "data", self._core.limits)
+        data, hints = admit_sent(data, "data", self._core.limits)
         answer = storable(encode(data).decode(), _ANSWER_LENGTH)
 
         async def use(commit: Commit) -> None:
@@ -67,7 +68,7 @@ class WorkflowHooks(Namespace):
                     f"this hook was already answered at {when}, with {hook.answer}; that stands"
                 )
             await commit.sql.execute("use_hook", hashed(token), commit.sql.now_ms, answer)
-            await commit.post([Letter((hook.db, hook.run_id), SignalArrived(hook.name, data))])
+            await commit.post([Letter((hook.db, hook.run_id), SignalArrived(hook.name, data, hints=hints))])
 
         await self._core.node.transact(use)
 

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import UNSET
 
 from stepwell.actions.base import WebhookLog
+from stepwell.actions.codecs import admit_sent
 from stepwell.engine.budgets import WorkflowBudgets
 from stepwell.engine.compiling import Compiler
 from stepwell.engine.core import Core
@@ -26,7 +27,6 @@ from stepwell.graph.names import check_id, check_name, check_signal
 from stepwell.kernel.events import Mail, RunCancelled, SignalArrived
 from stepwell.kernel.origin import budgeted
 from stepwell.kernel.state import RunState, RunStatus
-from stepwell.kernel.values import admit
 from stepwell.store.batch import Letter
 from stepwell.store.database import Session
 from stepwell.store.logs import read_events
@@ -145,8 +145,9 @@ class Workflow(WorkflowEvents, WorkflowRetries, WorkflowBudgets, WorkflowHooks):
         key = self._core.key(run_id, db_name)
         if idempotency_key is not None:
             check_id(idempotency_key, "an idempotency key")
-        name, data = check_signal(name, "a signal's name"), admit(data, "data", self._core.limits)
-        if await self._post(key, SignalArrived(name, data, idempotency_key)):
+        name = check_signal(name, "a signal's name")
+        data, hints = admit_sent(data, "data", self._core.limits)
+        if await self._post(key, SignalArrived(name, data, idempotency_key, hints)):
             return
 
         async def read(sql: Session) -> RunState:

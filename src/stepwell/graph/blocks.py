@@ -1,5 +1,6 @@
 """From a list of steps, at the top of a definition or inside a map or a loop, to a `Block`."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 
 from msgspec import structs
@@ -33,7 +34,7 @@ class Blocks:
     """Compiles all the blocks of one definition."""
 
     def __init__(self, pipeline: str, execution_timeout_ms: int, limits: Limits, lints: Lints) -> None:
-        self.targets: set[str] = set()
+        self.targets = Counter[str]()
         self.outline = Outline()
         self._pipeline = pipeline
         self._execution_timeout_ms = execution_timeout_ms
@@ -59,7 +60,14 @@ class Blocks:
         level = Level([spec.id for spec in specs], variables, topology, approvals, names)
         references = References(level, at.findings, (outer.references, outer.step) if outer else None)
         site = Site(
-            at, references, None, self._pipeline, self._execution_timeout_ms, self._limits, self._nest
+            at,
+            references,
+            None,
+            self._pipeline,
+            self._execution_timeout_ms,
+            self._limits,
+            self._nest,
+            self.targets,
         )
         self.outline.sites[(at / "output").path] = self.outline.sites[(at / "until").path] = site
         self.outline.lists[at.path] = places, topology
@@ -102,7 +110,7 @@ class Blocks:
         if type(spec) is StepSpec:
             return None
         if isinstance(spec, PluginStep):
-            self.targets.add(spec.target)
+            self.targets[spec.target] += 1
         policy = Policy(
             type=tag_of(type(spec)),
             retries=spec.retries,

@@ -121,7 +121,7 @@ def _compile(
         triggers=triggers,
         admission=admission,
         on_failure=definition.on_failure,
-        targets=frozenset(blocks.targets.difference(RECORDS_TARGETS)),
+        targets=frozenset(blocks.targets).difference(RECORDS_TARGETS),
     )
     return plan, check_flow(blocks.outline, definition, triggers, describe, top) if describe else None
 

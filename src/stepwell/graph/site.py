@@ -1,5 +1,6 @@
 """Where templates are compiled: one step, or the pipeline's output."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from typing import TypeAlias, TypeVar
 
@@ -34,6 +35,8 @@ class Site(Struct, frozen=True):
     limits: Limits
     nest: "Callable[[Site, Sequence[Json], Json, Collection[str]], tuple[Block, Site]]"
     """Compiles a step's own steps and output, which see the given names. Returns the output's site too."""
+    targets: Counter[str]
+    """How many steps of the whole definition call each plugin function, once it has been compiled."""
     is_undo: bool = False
     reads: list[Render] = []
     """The readers that have been bound here."""

@@ -34,6 +34,8 @@ class Cause(msgspec.Struct, frozen=True, omit_defaults=True):
     """Each as `module:name`, its own first."""
     message: str
     fields: dict[str, Json] = {}
+    lost: tuple[str, ...] = ()
+    """The attributes that were too large to keep, or are not JSON."""
 
 
 class Recipe(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -52,6 +54,7 @@ class EarlierResult(msgspec.Struct, frozen=True, array_like=True, gc=False):
     output: Json
     is_ordered: bool
     """Whether it may hold only while nothing before it has changed, as an approval does."""
+    hints: Json = None
 
 
 class EarlierChild(msgspec.Struct, frozen=True, rename="camel"):
@@ -145,6 +148,8 @@ class RunCompleted(Event):
     output: Json
     skipped: str | None = None
     """Why there was nothing to do."""
+    hints: Json = None
+    """Only for a parent that waits for it."""
 
 
 class RunFailed(Event):
@@ -163,6 +168,7 @@ class SignalArrived(Event):
     name: str
     data: Json
     idempotency_key: str | None = None
+    hints: Json = None
 
 
 class StepEvent(Event):
@@ -195,6 +201,8 @@ class StepCompleted(AttemptEnded):
     """The digest of the function that gave it."""
     reused: str | None = None
     """Its key in the earlier run, if a retry took it from there."""
+    hints: Json = None
+    """What a typed receiver needs besides the JSON. The kernel only carries it."""
 
 
 class StepRetrying(AttemptEnded):
@@ -325,6 +333,7 @@ class ChildEnded(StepEvent):
     output: Json
     error: str | None
     was_cancelled: bool = False
+    hints: Json = None
 
 
 AnyEvent: TypeAlias = (

@@ -72,6 +72,7 @@ class Child(Effect):
     name: str
     input: Json
     awaited: bool = False
+    hints: Json = None
 
 
 class Throttled(Effect):
@@ -99,6 +100,8 @@ class Success(Struct, gc=False):
     skips: Skips | None = None
     code: str | None = None
     reused: str | None = None
+    hints: Json = None
+    """What a typed receiver needs besides the JSON. The kernel only carries it."""
 
 
 class Spawned(Struct, gc=False):

@@ -45,6 +45,8 @@ class Origin(Struct, frozen=True, rename="camel", omit_defaults=True):
     """The ids of its ancestors' budgets."""
     renewed_by: dict[str, str] = {}
     """For each typed step that a retry was told to run again, that retry. Older checkpoints do not count."""
+    input_hints: Json = None
+    """What a typed receiver needs besides the input's JSON."""
 
     def for_child(self, covered_by: tuple[str, ...]) -> "Origin":
         """A work has one run at a time, so a child is no run of it. Its user carries the work's choices."""

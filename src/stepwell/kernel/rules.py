@@ -89,6 +89,7 @@ class Rules:
                     outcome.skips,
                     outcome.code,
                     outcome.reused,
+                    outcome.hints,
                     metrics=used,
                 )
             )
@@ -202,9 +203,9 @@ class Rules:
         """Give the oldest signal to the longest waiter."""
         signals, waiters = self.state.signals.get(name), self.state.waiters.get(name)
         if signals and waiters:
-            key, data = next(iter(waiters)), signals[0]
+            key, signal = next(iter(waiters)), signals[0]
             self._log(e.SignalReceived(key, name))
-            self._settle(key, Success(data))
+            self._settle(key, Success(signal.data, hints=signal.hints))
 
     @property
     def deadline_ms(self) -> int | None:

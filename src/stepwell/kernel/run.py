@@ -93,7 +93,8 @@ class Run(Rules):
             if step.status is StepStatus.RUNNING:
                 self._log(e.StepInterrupted(key, step.attempt, crashed))
             elif step.status is StepStatus.WAITING and key not in self.state.waits:
-                self._settle(key, Success(step.output))  # The log stops between a wait's end and its step's.
+                # The log stops between a wait's end and its step's.
+                self._settle(key, Success(step.output, hints=step.hints))
             if step.status is not StepStatus.PENDING:
                 continue
             if self._is_overtaken(key):
@@ -129,7 +130,9 @@ class Run(Rules):
 
     def _end_as_child(self, child: e.ChildEnded) -> None:
         if child.error is None:
-            self._settle(child.key, Success({"runId": child.run_id, "output": child.output}))
+            self._settle(
+                child.key, Success({"runId": child.run_id, "output": child.output}, hints=child.hints)
+            )
         elif child.was_cancelled and self._is_overtaken(child.key):
             self._cancel(child.key)
         else:
@@ -263,7 +266,7 @@ class Run(Rules):
             return False
         if earlier.key in inheritance.resumables.by_key:  # A later retry may have to run it again.
             self._resuming[key] = earlier.key
-        self.resolve(key, Success(earlier.output, code=recipe.code, reused=earlier.key))
+        self.resolve(key, Success(earlier.output, code=recipe.code, reused=earlier.key, hints=earlier.hints))
         return True
 
     def resume_step(self, key: str, recipe: e.Recipe, *, is_ordered: bool = False) -> None:
@@ -288,9 +291,11 @@ class Run(Rules):
         self.misfit = Wait("code", key, None, reason)
         self.suspects.clear()
 
-    def end(self, output: Json, error: str | None = None, *, skipped: str | None = None) -> None:
+    def end(
+        self, output: Json, error: str | None = None, *, skipped: str | None = None, hints: Json = None
+    ) -> None:
         if error is None:
-            self._append(e.RunCompleted(output, skipped))
+            self._append(e.RunCompleted(output, skipped, hints if self.state.origin.awaited_by else None))
         else:
             self._end_badly(e.RunFailed(error, output), self._must_unwind())
 

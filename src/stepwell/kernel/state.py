@@ -93,6 +93,7 @@ class Step(Struct, gc=False):
     items: Items | None = None
     """Only a group has these."""
     is_reused: bool = False
+    hints: Json = None
     earlier_error: str | None = None
     """The error that it had as its latest attempt began."""
 
@@ -110,6 +111,7 @@ class RunState:
         """How the run ended. None until it has."""
         self.unwinding: e.RunUnwinding | None = None
         self.output: Json = None
+        self.output_hints: Json = None
         self.error: str | None = None
         self.skipped: str | None = None
         self.crashes = 0
@@ -125,8 +127,8 @@ class RunState:
         self.waits: dict[str, Wait] = {}
         self.waiters: dict[str, dict[str, None]] = {}
         """By signal name, the keys that wait for it, longest first."""
-        self.signals: dict[str, deque[Json]] = {}
-        """By name, the data of signals that no step has taken, oldest first."""
+        self.signals: dict[str, deque[e.SignalArrived]] = {}
+        """By name, the signals that no step has taken, oldest first."""
         self.has_approvals = False
         self.signal_keys: set[str] = set()
         self.inheritance: Inheritance | None = None
@@ -155,6 +157,7 @@ class RunState:
             self.started_ms = event.at_ms
         elif isinstance(event, e.RunCompleted):
             self.outcome, self.output, self.skipped = RunStatus.COMPLETED, event.output, event.skipped
+            self.output_hints = event.hints
         elif isinstance(event, e.RunFailed):
             self.outcome, self.output, self.error = RunStatus.FAILED, event.output, event.error
         elif isinstance(event, e.RunCancelled):
@@ -168,7 +171,7 @@ class RunState:
         elif isinstance(event, e.RunIsolated):
             self.is_isolated = True
         elif isinstance(event, e.SignalArrived):
-            self.signals.setdefault(event.name, deque()).append(event.data)
+            self.signals.setdefault(event.name, deque()).append(event)
             if event.idempotency_key is not None:
                 self.signal_keys.add(event.idempotency_key)
         elif isinstance(event, e.RunInherited):
@@ -214,7 +217,8 @@ class RunState:
             self.waits[key] = _timed_wait("signal", event.name, event)
             self.waiters.setdefault(event.name, {})[key] = None
         elif isinstance(event, e.SignalReceived):
-            step.output = self.signals[event.name].popleft()
+            signal = self.signals[event.name].popleft()
+            step.output, step.hints = signal.data, signal.hints
         elif isinstance(event, e.ChildStarted):
             step.status = StepStatus.WAITING
             self.waits[key] = _timed_wait("child", event.run_id, event)
@@ -244,7 +248,7 @@ class RunState:
         if self.inheritance and not step.items:
             self.inheritance.note_end(event)
         if isinstance(event, e.StepCompleted):
-            step.status, step.output = StepStatus.COMPLETED, event.output
+            step.status, step.output, step.hints = StepStatus.COMPLETED, event.output, event.hints
             step.cached, step.skips, step.is_reused = event.cached, event.skips, event.reused is not None
         elif isinstance(event, e.StepRetrying):
             step.status, step.error = StepStatus.WAITING, event.error

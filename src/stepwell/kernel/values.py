@@ -5,11 +5,14 @@ replay will read back. So a live run and a recovered one see the same data, and 
 """
 
 import dataclasses
+import datetime as dt
 import gc
 import math
 import re
 import sys
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from decimal import Decimal
 from typing import Any, TypeAlias
 
 import msgspec
@@ -25,29 +28,62 @@ PLAIN_KEY = re.compile(r"[A-Za-z0-9_-]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _UNBOUNDED = re.compile(rb"\xcb[\x7f\xff][\xf0-\xff]")  # A 64-bit float whose exponent is all ones.
 _SCALARS = (str, int, float, type(None))
+_BASES = (float, int, str, bytes, Decimal, dt.datetime, dt.date, dt.time, dt.timedelta)
 _MAX_SHOWN_KEY = 100
+NUMPY_KINDS: dict[str, type] = {"b": bool, "i": int, "u": int, "f": float}
 
 
 def _convert(value: object) -> object:
-    """What the encoder does not know: pydantic models, paths, and subclasses such as `numpy.float64`."""
+    """What the encoder does not know: pydantic's and numpy's types, paths, and subclasses of known types."""
     if hasattr(value, "model_dump"):
         return value.model_dump(mode="json", by_alias=True)
     if hasattr(value, "__fspath__"):
         return value.__fspath__()
-    if isinstance(value, float):
-        return float(value)
-    if isinstance(value, int) and not isinstance(value, bool):
-        return int(value)
-    if isinstance(value, str):
-        return str.__str__(value)
+    if (plain := from_numpy(value)) is not value:
+        return plain
+    for base in _BASES:
+        if isinstance(value, base) and type(value) not in (base, bool):
+            return rebuilt_as(base, value)
+    if isinstance(value, deque):
+        return list(value)
+    # Pydantic would write a secret as asterisks.
+    if hasattr(type(value), "__get_pydantic_core_schema__") and not hasattr(value, "get_secret_value"):
+        import pydantic
+
+        return pydantic.TypeAdapter(type(value)).dump_python(value, mode="json")
     raise TypeError(f"a value of type {type(value).__name__} has no JSON form")
+
+
+def from_numpy(value: Any) -> Any:
+    """A numpy number or boolean as Python's own. Any other value is returned as it is."""
+    numpy = sys.modules.get("numpy")
+    is_scalar = numpy and isinstance(value, numpy.generic) and value.dtype.kind in NUMPY_KINDS
+    return NUMPY_KINDS[value.dtype.kind](value) if is_scalar else value
+
+
+def rebuilt_as(cls: Any, value: Any) -> object:
+    """The same value as an instance of `cls`, which is a base or a subclass of its own class."""
+    if isinstance(value, dt.datetime):
+        return cls(*value.timetuple()[:6], value.microsecond, tzinfo=value.tzinfo)
+    if isinstance(value, dt.date):
+        return cls(value.year, value.month, value.day)
+    if isinstance(value, dt.time):
+        return cls(value.hour, value.minute, value.second, value.microsecond, tzinfo=value.tzinfo)
+    if isinstance(value, dt.timedelta):
+        return cls(microseconds=dt.timedelta.__floordiv__(value, dt.timedelta.resolution))
+    if hasattr(value, "urn"):  # A UUID.
+        return cls(str(value))
+    return str.__str__(value) if cls is str else cls(value)
 
 
 def _keep_floats(value: object) -> object:
     """For finding NaN, which a model's JSON form may already have turned into null."""
     if hasattr(value, "model_dump"):
         return value.model_dump(by_alias=True)
-    return float(value) if isinstance(value, float) else None
+    if isinstance(value, deque):
+        return list(value)
+    number = from_numpy(value)
+    return float(number) if isinstance(number, float) else None
 
 
 encode = msgspec.json.Encoder(enc_hook=_convert).encode

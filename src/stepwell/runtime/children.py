@@ -40,9 +40,9 @@ class ChildAction:
     async def perform(self, effect: Child, call: Call) -> object:
         return (await self.spawn(effect, call))[1]
 
-    async def start(self, name: str, input: Json, call: Call) -> str:
+    async def start(self, name: str, input: Json, hints: Json, call: Call) -> str:
         """For a step's own code, which may start several."""
-        child, _ = await self.spawn(Child("workflow", name, input), call)
+        child, _ = await self.spawn(Child("workflow", name, input, hints=hints), call)
         return child.run_id
 
     async def spawn(self, effect: Child, call: Call) -> tuple[NewRun, Success | Spawned]:
@@ -91,6 +91,7 @@ async def prepare_child(
             parent.run.state.origin.for_child(budget_ids(parent.run, parent.lineage)),
             awaited_by=key if effect.awaited else None,
             held_lanes=held_lanes,
+            input_hints=effect.hints,
         ),
     )
     inheritance = parent.run.state.inheritance

@@ -163,7 +163,13 @@ class Leases:
         run, state = owned.run, owned.run.state
         who = (lease, owned.run_id, owned.row.workflow_name, state.input, owned.lineage)
         how = (state.started_ms or 0, len(state.steps), run.leave_isolation(), self._limits.max_value_bytes)
-        return p.Job(*who, *how, seed_of(state, owned.lineage), bool(budget_ids(run, owned.lineage)))
+        return p.Job(
+            *who,
+            *how,
+            seed_of(state, owned.lineage),
+            bool(budget_ids(run, owned.lineage)),
+            state.origin.input_hints,
+        )
 
     async def _load(self, sql: Session, row: ClaimRow, program: RemoteProgram) -> Loaded:
         known = self._remembered.pop(row.lineage)
@@ -236,7 +242,9 @@ def _news(owned: OwnedRun, terms: p.Terms, seen: int, *, hold: bool, tell_open: 
     if owned.released:
         return p.News("ended" if owned.ended else "parked", [], [], [], 0)
     results = [
-        p.Result(key, s.digest or "", s.status, s.output, s.error, s.cause, s.timed_out, s.ended_ms or 0)
+        p.Result(
+            key, s.digest or "", s.status, s.output, s.error, s.cause, s.timed_out, s.ended_ms or 0, s.hints
+        )
         for key, s in ((key, steps[key]) for key in run.state.settled[seen:])
     ]
     attempts = [

@@ -179,7 +179,7 @@ class OwnedRun(LiveRun):
     def _ending(self, key: str) -> ChildEnded:
         state, child = self.run.state, f"its child {self.row.workflow_name} (run {self.run_id})"
         if state.outcome is RunStatus.COMPLETED:
-            return ChildEnded(key, self.run_id, state.output, None)
+            return ChildEnded(key, self.run_id, state.output, None, hints=state.output_hints)
         how = "was cancelled" if state.outcome is RunStatus.CANCELLED else f"failed: {state.error}"
         return ChildEnded(
             key, self.run_id, None, storable(f"{child} {how}"), state.outcome is RunStatus.CANCELLED

@@ -4,13 +4,14 @@ import math
 
 from stepwell.actions.base import Call
 from stepwell.actions.caches import ScopedCache
+from stepwell.actions.codecs import unwrapped, wrapped
 from stepwell.actions.context import StepContext, checkpoints_of
 from stepwell.actions.outcomes import error_message, safe_text
 from stepwell.actions.services import Services
 from stepwell.errors import InvalidError
 from stepwell.kernel.digests import digest
 from stepwell.kernel.operations import Effect, Success
-from stepwell.kernel.values import admit, decode
+from stepwell.kernel.values import admit, decode, encode
 from stepwell.steps.base import Modified, SkipPipeline
 from stepwell.steps.handover import Carried, Held, store
 from stepwell.steps.stages import Stage
@@ -45,7 +46,9 @@ class StageAction:
         outcome = await self._run(stage, value, context, call, may_hold=False)
         if outcome.skips is None:
             try:
-                await checkpoints.set(_RESULT, outcome.output, ttl=stage.checkpoint_ttl_ms / 1000)
+                await checkpoints.set(
+                    _RESULT, wrapped(outcome.output, outcome.hints), ttl=stage.checkpoint_ttl_ms / 1000
+                )
             except Exception as error:  # The result is good, whatever is wrong with the store.
                 call.report(f"its checkpoint could not be stored: {error_message(error)}")
         return outcome
@@ -87,9 +90,10 @@ async def _recall(checkpoints: ScopedCache, stage: Stage, call: Call) -> Success
     try:
         if (text := await checkpoints.get_text(_RESULT)) is None:
             return None
-        stage.gives.decode(data := text.encode())
+        output, hints = unwrapped(decode(text))
+        stage.gives.codec().load(output, hints)
     except Exception as error:  # The store and the type's validators may be anyone's code.
         call.report(f"its checkpoint cannot be used, so it runs again: {error_message(error)}")
         return None
-    call.metrics.cache_hits, call.metrics.output_size = 1, len(data)
-    return Success(decode(data), cached=True)
+    call.metrics.cache_hits, call.metrics.output_size = 1, len(encode(output))
+    return Success(output, cached=True, hints=hints)

@@ -25,7 +25,7 @@ _NO_CODE = Policy("step")
 
 class SequenceDriver:
     def __init__(self, pipeline: StepPipeline, catalog: Catalog, state: RunState) -> None:
-        self.carried = Carried(state.input, _ANY, None)
+        self.carried = Carried(state.input, _ANY, None, hints=state.origin.input_hints)
         self._pipeline = pipeline
         self._catalog = catalog
         self._state = state
@@ -114,7 +114,7 @@ class SequenceDriver:
 
     def _carry(self, pinned: PinnedStage, step: Step) -> None:
         stage, before = self._pipeline.stage(pinned), self.carried
-        self.carried = Carried(step.output, stage.gives if stage else _ANY, stage)
+        self.carried = Carried(step.output, stage.gives if stage else _ANY, stage, hints=step.hints)
         if pinned.hook in ("before", "after") and self.carried.shape.is_any:
             self.carried.likely = before.likely or before.shape
         if step.skips == "next":
@@ -153,7 +153,7 @@ class TypedProgram:
     def check_input(self, input: Json, origin: Origin, limits: Limits) -> None:
         for pinned in self.pipeline.plan(self._catalog, origin)[:1]:
             if stage := self.pipeline.stage(pinned):
-                Carried(input, _ANY, None).load_for(stage, limits)
+                Carried(input, _ANY, None, hints=origin.input_hints).load_for(stage, limits)
 
     def load(self, run_id: str, lineage: str, state: RunState, limits: Limits, earlier: Driver | None) -> Run:
         return Run(state, SequenceDriver(self.pipeline, self._catalog, state), RunPolicy())

@@ -4,11 +4,14 @@ A runner has no log to replay, so there a value whose type is loose is handed ov
 unless its JSON would show a secret.
 """
 
+import copy
+
 import msgspec
 
 from stepwell.actions.base import Call
-from stepwell.actions.conversion import check_survives
-from stepwell.actions.outcomes import success
+from stepwell.actions.codecs import hints_for_any_type
+from stepwell.actions.hints import ChangedError
+from stepwell.actions.outcomes import checked, success
 from stepwell.errors import InvalidError
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.mismatch import explain_mismatch
@@ -33,6 +36,7 @@ class Carried(msgspec.Struct, gc=False):
     """None for the run's input."""
     likely: Shape | None = None
     """For a modifier that names no type: the one that it was given, which it has probably kept."""
+    hints: Json = None
 
     def load(self) -> tuple[object, int | None]:
         """The value, and its size. Raises `msgspec.ValidationError` if the type has changed since."""
@@ -40,12 +44,13 @@ class Carried(msgspec.Struct, gc=False):
             form = _json_form(self.stored.value)
             return self.stored.value, len(form) if form else None
         data = encode(self.stored)
-        if self.likely is not None:
-            try:
-                return self.likely.decode(data), len(data)
-            except msgspec.ValidationError:
-                return decode(data), len(data)
-        return self.shape.decode(data), len(data)
+        try:
+            codec = (self.likely or self.shape).codec()
+            return codec.load(self.stored, self.hints) if self.hints else codec.decode(data), len(data)
+        except msgspec.ValidationError:
+            if self.likely is None:
+                raise
+            return decode(data), len(data)
 
     def load_for(self, stage: Stage, limits: Limits) -> tuple[object, int | None]:
         value, size = self.load()
@@ -58,9 +63,23 @@ class Carried(msgspec.Struct, gc=False):
             return None, size  # An engine's word for no input.
         what = "the run's input" if self.source is None else f"the output of {self.source}"
         try:
-            return takes.decode(encode(admit(value, what, limits))), size
+            if self.shape.is_any and not is_held:
+                return takes.codec(validates=True).load(self.stored, self.hints), size
+            return _converted(value, admit(value, what, limits), takes), size
         except (InvalidError, msgspec.ValidationError) as error:
             raise _misfit(f"{stage} takes {takes}, which {what} does not fit", takes, value, error) from None
+
+
+def _converted(value: object, stored: Json, takes: Shape) -> object:
+    """A value that is in hand, as the type that a stage takes."""
+    if stored == value:
+        return takes.codec(validates=True).load(stored)
+    try:
+        return takes.codec().check(value, stored, "input", converts=True)[0]
+    except ChangedError:
+        if not takes.holds(value):
+            raise
+        return copy.deepcopy(value)  # It fits, and only a trip through JSON would change it.
 
 
 def store(value: object, stage: Stage, call: Call, limits: Limits, *, may_hold: bool) -> Success:
@@ -72,14 +91,20 @@ def store(value: object, stage: Stage, call: Call, limits: Limits, *, may_hold: 
             return Success(Held(value))
     try:
         outcome = success(value, call, limits)
-        call.metrics.output_size = len(data := encode(outcome.output))
-        copy = gives.decode(data)
-    except (InvalidError, msgspec.ValidationError) as error:
-        raise _misfit(
-            f"{stage} must give {gives}, which its output does not fit", gives, value, error
-        ) from None
-    check_survives(value, copy, data, stage)
+    except InvalidError as error:
+        raise _misfit(_must_give(stage), gives, value, error) from None
+    call.metrics.output_size = len(encode(outcome.output))
+    try:
+        checked(outcome, value, gives.codec(), stage, call, limits)
+    except msgspec.ValidationError as error:
+        raise _misfit(_must_give(stage), gives, value, error) from None
+    if gives.is_any and outcome.output != value:  # The next stage may take it by type.
+        outcome.hints = success(hints_for_any_type(value), call, limits).output
     return outcome
+
+
+def _must_give(stage: Stage) -> str:
+    return f"{stage} must give {stage.gives}, which its output does not fit"
 
 
 def _is_subclass_kept(value: object, takes: Shape) -> bool:

@@ -3,7 +3,6 @@
 import functools
 import inspect
 import re
-import types
 import typing
 from pathlib import PurePath
 from typing import Any
@@ -11,7 +10,9 @@ from typing import Any
 import msgspec
 from msgspec import inspect as described
 
-from stepwell.actions.conversion import Decode, decoder
+from stepwell.actions.codecs import Codec
+from stepwell.actions.custom_types import has_json_form
+from stepwell.actions.type_parts import class_of, members, substituted, types_within
 from stepwell.errors import InvalidError
 
 _PROMOTIONS = {(int, float), (int, complex), (float, complex)}
@@ -21,27 +22,30 @@ class Shape:
     def __init__(self, kind: Any) -> None:
         self.kind = Any if _says_nothing(kind) else kind
         self.is_any = self.kind is Any
-        members = _members(self.kind)
-        self.classes = [_outer(member) for member in members]
+        self.classes = [_outer(member) for member in members(self.kind)]
         """The outermost class of each alternative."""
         self.opaque: str | None = None
         """Why it cannot be stored, if it cannot."""
-        self.decode: Decode = self._refuse
-        leaves = []
+        self._codecs: tuple[Codec, Codec] | None = None
         try:
-            leaves = [leaf for member in members for leaf in _leaves(described.type_info(member), set())]
-            self.decode = decoder(self.kind)
+            self._codecs = Codec(self.kind, validates=False), Codec(self.kind)
         except TypeError as error:
             self.opaque = f"{self} cannot be read back from JSON ({error})"
         except Exception as error:  # A field's annotation in a string is any expression at all.
             raise InvalidError(f"the type {self} cannot be used: {error}") from None
-        customs = [leaf.cls for leaf in leaves if isinstance(leaf, described.CustomType)]
-        if plain := next((cls for cls in customs if not _has_json_form(cls)), None):
+        within = (each for each in types_within(self.kind, into_models=False) if members(each) == [each])
+        if plain := next((class_of(each) for each in within if not _has_json_form(each)), None):
             self.opaque = (
                 f"{plain.__name__} has no JSON form; use a dataclass, or a msgspec or pydantic model"
             )
-        self.is_loose = bool(self.opaque) or object in customs or described.AnyType() in leaves
+        self.is_loose = bool(self.opaque) or _is_loose(self.kind)
         """Whether a trip through JSON might not give the same value back."""
+
+    def codec(self, *, validates: bool = False) -> Codec:
+        """`validates` is for a value that no stage gave as this type."""
+        if self._codecs is None:
+            raise msgspec.ValidationError(self.opaque)
+        return self._codecs[validates]
 
     def __str__(self) -> str:
         return re.sub(r"[\w.<>]+\.(?=\w)", "", inspect.formatannotation(self.kind))
@@ -53,9 +57,6 @@ class Shape:
     def may_fit(self, other: "Shape") -> bool:
         """False only if no value of this type is one of the other."""
         return _may_fit(self.kind, other.kind)
-
-    def _refuse(self, data: bytes) -> object:
-        raise msgspec.ValidationError(self.opaque)
 
 
 def shape_of(kind: Any) -> Shape:
@@ -79,23 +80,8 @@ def generic_arguments(cls: type, base: type) -> tuple[Any, ...]:
     return ()
 
 
-def substituted(kinds: tuple[Any, ...], alias: object) -> tuple[Any, ...]:
-    """`kinds`, with the type variables that `alias` binds filled in."""
-    bound = dict(
-        zip(getattr(typing.get_origin(alias), "__parameters__", ()), typing.get_args(alias), strict=False)
-    )
-
-    def fill(kind: Any) -> Any:
-        if isinstance(kind, typing.TypeVar):
-            return bound.get(kind, kind)
-        variables = typing.get_origin(kind) and getattr(kind, "__parameters__", ())
-        return kind[tuple(map(fill, variables))] if variables else kind
-
-    return tuple(map(fill, kinds))
-
-
 def _may_fit(given: Any, taken: Any) -> bool:
-    return any(_member_may_fit(a, b) for a in _members(given) for b in _members(taken))
+    return any(_member_may_fit(a, b) for a in members(given) for b in members(taken))
 
 
 def _member_may_fit(given: Any, taken: Any) -> bool:
@@ -120,22 +106,6 @@ def _may_be(given: Any, taken: Any) -> bool:
         return True
 
 
-def _members(kind: Any) -> list[Any]:
-    """The alternatives of a union, or the one type, without any wrapping."""
-    origin, arguments = typing.get_origin(kind), typing.get_args(kind)
-    if origin in (typing.Union, types.UnionType):
-        return [member for argument in arguments for member in _members(argument)]
-    if origin is typing.Literal:
-        return [typing.Literal[argument] for argument in arguments]
-    if origin is typing.Annotated:
-        return _members(arguments[0])
-    if type(alias := origin or kind).__name__ == "TypeAliasType":  # A `type` statement, from Python 3.12.
-        return _members(substituted((alias.__value__,), kind)[0])
-    if isinstance(kind, typing.NewType):
-        return _members(kind.__supertype__)
-    return [type(None) if kind is None else kind]
-
-
 def _outer(member: Any) -> Any:
     if typing.get_origin(member) is typing.Literal:
         return type(typing.get_args(member)[0])
@@ -146,9 +116,25 @@ def _says_nothing(kind: Any) -> bool:
     return kind is Any or kind is object or isinstance(kind, typing.TypeVar)
 
 
-def _has_json_form(cls: Any) -> bool:
-    cls = typing.get_origin(cls) or cls
-    return cls is object or hasattr(cls, "model_validate_json") or issubclass(cls, PurePath)
+def _is_loose(kind: Any) -> bool:
+    try:
+        leaves = [leaf for member in members(kind) for leaf in _leaves(described.type_info(member), set())]
+    except TypeError:
+        return True
+    return not all(isinstance(leaf, described.CustomType) and _is_always_stored(leaf.cls) for leaf in leaves)
+
+
+def _is_always_stored(cls: Any) -> bool:
+    """A runner hands an instance of any other custom class over as it is, even if it could be stored."""
+    return hasattr(cls := class_of(cls), "model_validate_json") or issubclass(cls, PurePath)
+
+
+def _has_json_form(kind: Any) -> bool:
+    try:
+        is_custom = isinstance(described.type_info(class_of(kind)), described.CustomType)
+    except TypeError:  # A record that holds a union which msgspec does not take. Its fields are judged apart.
+        return True
+    return not is_custom or not isinstance(class_of(kind), type) or has_json_form(kind)
 
 
 def _leaves(info: object, seen: set[int]) -> list[object]:

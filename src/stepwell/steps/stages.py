@@ -12,13 +12,14 @@ from stepwell.actions.annotations import resolve
 from stepwell.actions.code import code_digest
 from stepwell.actions.context import StepContext
 from stepwell.actions.services import is_async
+from stepwell.actions.type_parts import substituted
 from stepwell.errors import InvalidError
 from stepwell.graph.names import check_name
 from stepwell.kernel.durations import parse_duration_ms
 from stepwell.kernel.events import Hook
 from stepwell.kernel.operations import Policy, check_retries, timeout_s
 from stepwell.steps.base import BasePipelineStep, Modified, Modifier
-from stepwell.steps.shapes import Shape, generic_arguments, shape_of, substituted
+from stepwell.steps.shapes import Shape, generic_arguments, shape_of
 
 
 class Stage(Struct, frozen=True, dict=True):

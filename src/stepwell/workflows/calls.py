@@ -17,15 +17,15 @@ import msgspec
 from stepwell.actions.annotations import resolve
 from stepwell.actions.base import Call
 from stepwell.actions.code import code_digest
+from stepwell.actions.codecs import Codec
 from stepwell.actions.context import StepContext
-from stepwell.actions.conversion import Decode, check_survives, decoder
-from stepwell.actions.outcomes import success
+from stepwell.actions.outcomes import checked, success
 from stepwell.actions.services import Services, is_async
 from stepwell.errors import InvalidError
 from stepwell.graph.steps.plugin import DEFAULT_TIMEOUT_S
 from stepwell.kernel.digests import field_names
 from stepwell.kernel.operations import Effect
-from stepwell.kernel.values import Json, encode
+from stepwell.kernel.values import Json
 
 _SCALARS = frozenset([str, int, float, bool, type(None)])
 _WRAPPERS = (collections.abc.Awaitable, collections.abc.Coroutine)
@@ -35,7 +35,7 @@ class Callee(msgspec.Struct, frozen=True):
     name: str
     module: str
     is_async: bool
-    decode: Decode
+    codec: Codec
     """For its result."""
     code: str
     parameters: tuple[str, ...] = ()
@@ -60,11 +60,11 @@ class FunctionCall(Effect):
     returned: list[tuple[Json, object]]
     """The output of an attempt that succeeded here, and the copy of it that was checked."""
 
-    def result(self, output: Json) -> object:
+    def result(self, output: Json, hints: Json) -> object:
         """A logged output, as the workflow is handed it. Raises `msgspec.ValidationError`."""
         if self.returned and self.returned[-1][0] is output:
             return self.returned.pop()[1]
-        return self.callee.decode(encode(output))
+        return self.callee.codec.load(output, hints)
 
 
 class FunctionAction:
@@ -90,11 +90,10 @@ class FunctionAction:
         result = await services.invoke(effect.function, callee.is_async, args, kwargs)
         outcome = success(result, call, services.limits)
         try:
-            checked = callee.decode(data := encode(outcome.output))
+            copy = checked(outcome, result, callee.codec, callee.name, call, services.limits)
         except msgspec.ValidationError as error:
             raise InvalidError(f"what {callee.name} returned does not fit its annotation: {error}") from None
-        check_survives(result, checked, data, callee.name)
-        effect.returned.append((outcome.output, checked))
+        effect.returned.append((outcome.output, copy))
         return outcome
 
 
@@ -130,7 +129,7 @@ def _describe(function: Any, bound: int) -> Callee:
     try:
         signature = inspect.signature(function)
     except ValueError:
-        return Callee(name, module, False, decoder(Any), code_digest(function))
+        return Callee(name, module, False, Codec(Any), code_digest(function))
     parameters = list(signature.parameters.values())[bound:]
     context = next((each for each in parameters if _is_context(each, function)), None)
     positional = [each for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
@@ -139,7 +138,7 @@ def _describe(function: Any, bound: int) -> Callee:
         name,
         module,
         is_async(function),
-        result_decoder(function, signature.return_annotation),
+        result_codec(function, signature.return_annotation),
         code_digest(function),
         tuple(each.name for each in positional if each is not context),
         None if context is None else context.name,
@@ -155,10 +154,12 @@ def _module_name(function: object) -> str:
     return file.parent.name if file.stem == "__init__" else file.stem
 
 
-def result_decoder(function: Callable[..., Any], annotation: object) -> Decode:
+def result_codec(function: Callable[..., Any], annotation: object) -> Codec:
     try:
         kind = function if inspect.isclass(function) else resolve(annotation, function)
-        return decoder(typing.get_args(kind)[-1] if typing.get_origin(kind) in _WRAPPERS else kind)
+        return Codec(
+            typing.get_args(kind)[-1] if typing.get_origin(kind) in _WRAPPERS else kind, validates=False
+        )
     except Exception as error:
         raise InvalidError(f"cannot use the return annotation of {function.__qualname__}: {error}") from None
 

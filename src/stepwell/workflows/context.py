@@ -3,21 +3,20 @@
 import functools
 from collections.abc import Awaitable, Callable, Coroutine
 from datetime import UTC, datetime, timedelta
-from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, overload
 from uuid import UUID
 
 import msgspec
 from msgspec import UNSET
 
+from stepwell.actions.codecs import codec_of
 from stepwell.actions.context import StepContext
-from stepwell.actions.conversion import Decode, decoder
 from stepwell.errors import InvalidError
 from stepwell.graph.names import check_signal
 from stepwell.kernel.durations import Duration, parse_duration_ms
 from stepwell.kernel.garbage import uncollected
 from stepwell.kernel.operations import Policy, check_retries, timeout_s
-from stepwell.kernel.values import Json, decode, encode
+from stepwell.kernel.values import Json
 from stepwell.workflows.calls import Callee, FunctionCall, copied, describe
 from stepwell.workflows.execution import Execution
 from stepwell.workflows.keys import check_step_name, child_effect
@@ -117,9 +116,11 @@ class WorkflowContext(Steps):
             policy = Policy(
                 "signal", 0, timeout_s(timeout), name=name, digest=execution.identify("signal", name, ())
             )
-            data = await execution.perform(policy, lambda run, key: run.signal(key, name), encode)
+            data = await execution.perform(
+                policy, lambda run, key: run.signal(key, name), lambda *signal: signal
+            )
         try:
-            return decoder(kind)(data)
+            return codec_of(kind).load(*data)
         except msgspec.ValidationError as error:
             raise InvalidError(f"the data of the signal '{name}' does not fit: {error}") from None
 
@@ -135,12 +136,14 @@ class WorkflowContext(Steps):
         self, child: "WorkflowFunction[Any] | str", input: object = UNSET, *, timeout: Duration | None = None
     ) -> Any:
         """Run a workflow, or `pipeline.<name>`, and return its output. Giving up the wait cancels it."""
-        load: Decode = decode if isinstance(child, str) else child.decode_result
-        return await self._child(child, input, True, timeout, lambda ended: load(encode(ended["output"])))
+        codec = codec_of(Any) if isinstance(child, str) else child.result_codec
+        return await self._child(
+            child, input, True, timeout, lambda ended, hints: codec.load(ended["output"], hints)
+        )
 
     async def start_child(self, child: "WorkflowFunction[Any] | str", input: object = UNSET) -> str:
         """Start a run that goes on by itself, and return its id."""
-        return str(await self._child(child, input, False, None, itemgetter("runId")))
+        return str(await self._child(child, input, False, None, lambda started, _: started["runId"]))
 
     def now(self) -> datetime:
         """When the workflow's latest result was logged, or else when the run started."""
@@ -159,7 +162,7 @@ class WorkflowContext(Steps):
         input: object,
         awaited: bool,
         timeout: Duration | None,
-        load: Callable[[Json], object],
+        load: Callable[[Json, Json], object],
     ) -> Coroutine[Any, Any, Any]:
         execution, name = self._execution, child if isinstance(child, str) else child.name
         input = {} if input is UNSET else input
@@ -169,7 +172,7 @@ class WorkflowContext(Steps):
         return execution.perform(policy, lambda run, key: run.step(key, effect), load, takes_slot=True)
 
 
-def _nothing(_: Json) -> None:
+def _nothing(output: Json, hints: Json) -> None:
     pass
 
 

@@ -17,11 +17,13 @@ from typing import Any
 import msgspec
 
 from stepwell.actions.causes import rebuild
+from stepwell.actions.codecs import admit_hints
+from stepwell.actions.hints import ChangedError
 from stepwell.errors import InvalidError
 from stepwell.kernel.operations import Policy
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState, StepStatus
-from stepwell.kernel.values import admit, storable
+from stepwell.kernel.values import Json, admit, storable
 from stepwell.workflows.blame import explain_fault, explain_misfit, explain_raise, explain_stall
 from stepwell.workflows.execution import Execution, Operation
 from stepwell.workflows.keys import Keys
@@ -38,6 +40,7 @@ class ReplayDriver:
         body: Callable[[], Coroutine[Any, Any, Any]],
         function: Callable[..., Any],
         slots: int,
+        hints_of: Callable[[object, Json], Json],
     ) -> None:
         self._execution = execution
         self._state = state
@@ -45,6 +48,7 @@ class ReplayDriver:
         self.function = inspect.unwrap(function)
         self._file = getattr(getattr(self.function, "__code__", None), "co_filename", "")
         self._slots = slots
+        self._hints_of = hints_of
         self._main: asyncio.Task[Any] | None = None
         self._handed_back = 0
         self._is_checked = False
@@ -140,7 +144,10 @@ class ReplayDriver:
             return key, f"the run gave up '{key}', but this code waits for it"
         else:
             try:
-                operation.future.set_result(operation.load(step.output))
+                operation.future.set_result(operation.load(step.output, step.hints))
+            except ChangedError as error:
+                refusal = InvalidError(f"the result of '{key}' cannot be handed over as it was: {error}")
+                operation.future.set_exception(refusal)
             except msgspec.ValidationError as error:
                 return key, f"the logged result of '{key}' does not fit this code's annotation: {error}"
         return None
@@ -180,7 +187,7 @@ class ReplayDriver:
 
     def _end(self, run: Run, main: asyncio.Task[Any]) -> None:
         """As under `asyncio.run`, whatever the function leaves unfinished is cancelled."""
-        execution, output, error = self._execution, None, None
+        execution, output, hints, error = self._execution, None, None, None
         if execution.loop.fault:
             error = explain_fault(execution.loop.fault, execution.loop, self._file)
         elif not main.done():
@@ -192,10 +199,11 @@ class ReplayDriver:
         else:
             try:
                 output = admit(main.result(), "the workflow's result", execution.limits)
+                hints = admit_hints(self._hints_of(main.result(), output), execution.limits)
             except InvalidError as refusal:
                 error = str(refusal)
         for digest in list(execution.open):
             if (key := self._state.keys_by_digest.get(digest)) and self._state.steps[key].ended_ms is None:
                 run.cancel(key)
-        run.end(output, error and storable(error))
+        run.end(output, error and storable(error), hints=hints)
         self._unwind()

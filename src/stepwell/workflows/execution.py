@@ -7,7 +7,7 @@ import asyncio
 import hashlib
 from collections import deque
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any, TypeAlias, cast
 
 from msgspec import Struct
 
@@ -17,17 +17,20 @@ from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Policy
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState, Step, StepStatus
-from stepwell.kernel.values import Json, encode
+from stepwell.kernel.values import Json
 from stepwell.workflows.calls import FunctionCall
 from stepwell.workflows.loop import ReplayLoop
+
+Signal: TypeAlias = tuple[Json, Json]
+"""Its data and its hints."""
 
 
 class Operation(Struct):
     digest: str
     policy: Policy
     begin: Callable[[Run, str], None]
-    load: Callable[[Json], object]
-    """From its logged output to a result that shares nothing with that."""
+    load: Callable[[Json, Json], object]
+    """From its logged output and hints to a result that shares nothing with that."""
     future: asyncio.Future[Any]
     takes_slot: bool
     call: FunctionCall | None
@@ -45,7 +48,7 @@ class Execution:
         """By digest, those asked for whose end has not been handed back."""
         self.asked: deque[Operation] = deque()
         self.withdrawn: list[Operation] = []
-        self.unclaimed: dict[str, deque[bytes]] = {}
+        self.unclaimed: dict[str, deque[Signal]] = {}
         """By name, signals that were taken by a wait which the workflow had just given up."""
         self._seed = seed
         self._state = state
@@ -77,7 +80,7 @@ class Execution:
         self,
         policy: Policy,
         begin: Callable[[Run, str], None],
-        load: Callable[[Json], object],
+        load: Callable[[Json, Json], object],
         *,
         takes_slot: bool = False,
         call: FunctionCall | None = None,
@@ -111,9 +114,9 @@ class Execution:
         elif step.ended_ms is None:
             self.withdrawn.append(operation)
         elif step.status is StepStatus.COMPLETED and operation.policy.type == "signal":
-            self._pass_on(operation.policy.name or "", encode(step.output))
+            self._pass_on(operation.policy.name or "", (step.output, step.hints))
 
-    def _pass_on(self, signal: str, data: bytes) -> None:
+    def _pass_on(self, signal: str, data: Signal) -> None:
         """To the longest waiter, which may have asked before the cancellation took effect, or to the next."""
         for other in self.open.values():
             if (other.policy.type, other.policy.name) == ("signal", signal) and not other.future.done():

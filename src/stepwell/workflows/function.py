@@ -5,8 +5,9 @@ import inspect
 from collections.abc import Callable, Coroutine, Mapping
 from typing import Any, Concatenate, Generic, TypeAlias, TypeVar, overload
 
-from stepwell.actions.conversion import Decode
+from stepwell.actions.codecs import Codec
 from stepwell.actions.function import Function
+from stepwell.actions.hints import ChangedError
 from stepwell.errors import InvalidError
 from stepwell.graph.names import check_name
 from stepwell.kernel.budget import check_budget
@@ -17,7 +18,7 @@ from stepwell.kernel.origin import Origin
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState
 from stepwell.kernel.values import Json
-from stepwell.workflows.calls import result_decoder
+from stepwell.workflows.calls import result_codec
 from stepwell.workflows.context import WorkflowContext
 from stepwell.workflows.driver import ReplayDriver
 from stepwell.workflows.execution import Execution
@@ -46,11 +47,24 @@ class WorkflowFunction(Generic[_T]):
         return result
 
     @functools.cached_property
-    def decode_result(self) -> Decode:
-        return result_decoder(self.function, inspect.signature(self.function).return_annotation)
+    def result_codec(self) -> Codec:
+        return result_codec(self.function, inspect.signature(self.function).return_annotation)
+
+    def hints_of(self, result: object, output: Json) -> Json:
+        """For a parent that takes the result by its type. Any other reader gets the JSON, which is right."""
+        try:
+            return (
+                self.result_codec.check(result, output, "result")[1]
+                if not self.result_codec.is_plain
+                else None
+            )
+        except ChangedError as error:
+            return {"fault": str(error)}
+        except Exception:  # The parent meets the same error when it decodes the output.
+            return None
 
     def check_input(self, input: Json, origin: Origin, limits: Limits) -> None:
-        self.parameters.arguments(input, limits)
+        self.parameters.arguments(input, limits, origin.input_hints)
 
     def load(self, run_id: str, lineage: str, state: RunState, limits: Limits, earlier: Driver | None) -> Run:
         if isinstance(earlier, ReplayDriver):
@@ -63,10 +77,12 @@ class WorkflowFunction(Generic[_T]):
 
         async def body() -> _T:
             context = WorkflowContext(execution, self.name, run_id)
-            return await self(context, **self.parameters.arguments(state.input, limits))
+            return await self(
+                context, **self.parameters.arguments(state.input, limits, state.origin.input_hints)
+            )
 
         slots = min(self._concurrency, limits.max_concurrency)
-        return ReplayDriver(execution, state, body, self.function, slots)
+        return ReplayDriver(execution, state, body, self.function, slots, self.hints_of)
 
 
 @overload

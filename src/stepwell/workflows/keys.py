@@ -3,12 +3,12 @@
 import re
 from itertools import islice
 
+from stepwell.actions.codecs import admit_sent
 from stepwell.errors import InvalidError
 from stepwell.graph.names import bare_name, check_name
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Child
 from stepwell.kernel.state import RunState
-from stepwell.kernel.values import admit
 
 
 class Keys:
@@ -40,5 +40,7 @@ def check_step_name(name: str) -> str:
 def child_effect(name: str, input: object, awaited: bool, limits: Limits) -> Child:
     """`name` is a workflow's, or `pipeline.<name>`."""
     bare = check_name(bare_name(name), "a child's name")
-    stored = admit(input, "the child's input", limits)
-    return Child("workflow" if bare == name else "pipeline", bare, stored, awaited)
+    stored, hints = admit_sent(input, "the child's input", limits)
+    if bare != name:
+        return Child("pipeline", bare, stored, awaited)
+    return Child("workflow", bare, stored, awaited, hints)

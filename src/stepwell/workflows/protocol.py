@@ -60,6 +60,8 @@ class Job(_Message):
     draw_seed: str
     """For its random values. A retry has that of the run that it retries."""
     has_budget: bool
+    hints: Json = None
+    """Only for Python's types. Other workers leave it out, or ignore it."""
 
 
 class _Command(_Message, tag_field="type"):
@@ -92,6 +94,8 @@ class AskChild(_Command, tag="child"):
     input: Json
     awaited: bool
     timeout: str | int | float | None = None
+    hints: Json = None
+    """Only for Python's types. Other workers leave it out, or ignore it."""
 
 
 class Withdraw(_Command, tag="withdraw"):
@@ -124,6 +128,8 @@ class Finish(_Command, tag="finish"):
     code: Digest | None = None
     in_doubt: bool = False
     """Whether its effect may have happened despite the error. A retry of the run then keeps its key."""
+    hints: Json = None
+    """Only for Python's types. Other workers leave it out, or ignore it."""
 
 
 class End(_Command, tag="end"):
@@ -131,6 +137,8 @@ class End(_Command, tag="end"):
 
     output: Json = None
     error: str | None = None
+    hints: Json = None
+    """Only for Python's types. Other workers leave it out, or ignore it."""
 
 
 class Misfit(_Command, tag="misfit"):
@@ -163,6 +171,8 @@ class Result(_Message):
     cause: Cause | None
     timed_out: bool
     ended_at_ms: int
+    hints: Json = None
+    """Only for Python's types. Other workers leave it out, or ignore it."""
 
 
 class Begun(_Message):

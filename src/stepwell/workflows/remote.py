@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import convert
 
+from stepwell.actions.codecs import admit_hints, wrapped
 from stepwell.errors import InvalidError
 from stepwell.graph.names import check_signal
 from stepwell.kernel.durations import parse_duration_ms
@@ -142,7 +143,7 @@ class RemoteDriver:
                     if not is_reused(begun):
                         run.signal(begun, ask.name)
                 case p.AskChild():
-                    child = child_effect(ask.name, ask.input, ask.awaited, self._limits)
+                    child = child_effect(ask.name, wrapped(ask.input, ask.hints), ask.awaited, self._limits)
                     if not is_reused(begun := name(child.kind, ask.name, ask.timeout), is_ordered=False):
                         run.step(begun, child)
         except InvalidError as refusal:
@@ -154,7 +155,8 @@ class RemoteDriver:
         try:
             if end.error is None:
                 output = admit(end.output, "output", self._limits)
-                run.finish(end.key, Success(output, end.scrubbed, code=end.code))
+                hints = admit_hints(end.hints, self._limits)
+                run.finish(end.key, Success(output, end.scrubbed, code=end.code, hints=hints))
                 return
             cause = end.cause and convert(admit(end.cause, "the error", self._limits), Cause)
         except InvalidError as refusal:
@@ -167,8 +169,9 @@ class RemoteDriver:
     def _end(self, run: Run, end: p.End) -> None:
         try:
             output, error = admit(end.output, "the workflow's result", self._limits), end.error
+            hints = admit_hints(end.hints, self._limits)
         except InvalidError as refusal:
-            output, error = None, str(refusal)
+            output, error, hints = None, str(refusal), None
         for key in open_keys(self._state):
             run.cancel(key)
-        run.end(output, None if error is None else storable(error, 5000))
+        run.end(output, None if error is None else storable(error, 5000), hints=hints)

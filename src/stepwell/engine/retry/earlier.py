@@ -70,7 +70,7 @@ class Earlier:
         for key, step in self.state.steps.items():
             if step.digest and step.status is StepStatus.COMPLETED:
                 recipe = recipe_of(step.digest, self._codes[key])
-                self.results[key] = e.EarlierResult(key, recipe, step.output, True)
+                self.results[key] = e.EarlierResult(key, recipe, step.output, True, step.hints)
             elif step.digest:
                 self.unfinished[key] = recipe_of(step.digest, None)
 

@@ -1,5 +1,6 @@
 """The `plugin` step: call a Python function."""
 
+from collections import Counter
 from typing import Annotated, Any
 
 from stepwell.graph.expressions import reads_secret
@@ -26,6 +27,8 @@ class PluginCall(Effect):
     params: Render
     scope: Scope
     reads_secrets: bool
+    targets: Counter[str]
+    """How many steps of its pipeline call each function."""
 
 
 class RecordsCall(PluginCall):
@@ -57,8 +60,8 @@ class PluginStep(EffectStep, kw_only=True, tag="plugin"):
             (site.place / "params").refuse(
                 "a record is not encrypted, so it cannot hold a secret; store its name"
             )
-        kind = RecordsCall if is_built_in else PluginCall
-        return lambda scope, _: kind(target, params, scope, reads_secrets)
+        kind, targets = RecordsCall if is_built_in else PluginCall, site.targets
+        return lambda scope, _: kind(target, params, scope, reads_secrets, targets)
 
     def gives(self, flow: Flow) -> Shape:
         if (contract := flow.survey.describe(self.target, flow.survey.trusting)) is None:

@@ -1,0 +1,209 @@
+"""How a typed value crosses a boundary: it arrives the same, or is refused with the name of the field.
+
+A value is stored as its plain JSON, with `hints` beside it. A result is decoded at once and compared with the
+original. The sender of an input or a signal does not know the receiver's type, so it does that for each
+record by the record's own class, and the receiver judges what it found.
+"""
+
+import collections.abc
+import contextlib
+import datetime as dt
+import functools
+import typing
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import msgspec
+
+from stepwell.actions import type_parts as parts
+from stepwell.actions.aliases import readable_json
+from stepwell.actions.conversion import decoder
+from stepwell.actions.differences import SCALARS, compare
+from stepwell.actions.hints import (
+    ChangedError,
+    Hints,
+    json_to_decode,
+    part_key,
+    restored,
+    shortened,
+    zone_hints,
+)
+from stepwell.errors import InvalidError
+from stepwell.kernel.digests import field_names
+from stepwell.kernel.limits import WIDEST, Limits
+from stepwell.kernel.values import Json, admit, check_size, decode, encode, storable
+
+_PLAIN = {*SCALARS, list, dict, Any, object, None, typing.Literal}
+_COMMON_BASES = {"object", "BaseModel", "Struct", "Generic", "_StructMixin"}
+_VALUE, _HINTS = "$stepwell:value", "$stepwell:hints"
+
+
+class Codec:
+    def __init__(self, kind: Any, *, validates: bool = True) -> None:
+        """Raises `TypeError` for a type that cannot be decoded. `validates` is as for `decoder`."""
+        self.decode = decoder(kind, validates=validates)
+        within = list(parts.types_within(kind, into_models=True))
+        classes = [parts.class_of(each) for each in within if not parts.is_union(each)]
+        self.is_plain = all(isinstance(cls, collections.abc.Hashable) and cls in _PLAIN for cls in classes)
+        """Whether it declares nothing but JSON, so that there is nothing to compare."""
+        self.records = {cls.__name__ for cls in classes if parts.is_record_class(cls)}
+        self._has_models = any(map(parts.is_model_class, classes))
+        ambiguous = [cls for each in within for cls in _alternatives(each)]
+        self._ambiguous_names = {cls.__name__ for cls in ambiguous}
+        self._ambiguous = tuple(ambiguous)
+        if collections.abc.Sequence in classes:  # It is decoded as a list, but a tuple is one too.
+            self._ambiguous, self._ambiguous_names = (*ambiguous, tuple), {*self._ambiguous_names, "Sequence"}
+
+    def load(self, stored: Json, hints: Hints | None = None) -> object:
+        """Raises `msgspec.ValidationError`, which is a `ChangedError` if the value fits but has changed."""
+        if not hints or self.is_plain:
+            return self.decode(encode(stored))
+        with _distrusting():
+            stored = json_to_decode(stored, hints, self.records)
+        copy = self.decode(encode(stored))
+        with _distrusting():
+            return restored(copy, hints, stored, self._ambiguous_names)
+
+    def check(
+        self,
+        value: object,
+        stored: Json,
+        name: str,
+        mask: Callable[[Json], Json] | None = None,
+        *,
+        converts: bool = False,
+    ) -> tuple[object, Hints | None]:
+        """The copy that `load` will give, and the hints that it needs. Raises as `load` does.
+
+        `stored` is the value's JSON. `mask` is what has replaced secrets in that, if anything has. The other
+        arguments are those of `compare`.
+        """
+        if self.is_plain:
+            return self.decode(encode(stored)), None
+
+        def read_back(form: Json) -> tuple[object, Hints | None]:
+            copy = self.decode(encode(form))
+            if hints := compare(value, copy, name, self._ambiguous, is_masked=bool(mask), converts=converts):
+                hints = mask(hints) if mask else hints
+                return restored(copy, hints, form, ()), hints
+            return copy, None
+
+        try:
+            return read_back(stored)
+        except msgspec.ValidationError:
+            other = readable_json(value) if self._has_models else stored
+            if (other := mask(other) if mask else other) == stored:
+                raise
+        copy, hints = read_back(other)
+        return copy, (hints or {}) | {"value": other}
+
+
+def codec_of(kind: Any) -> Codec:
+    try:
+        return _cached_codec(kind, repr(kind))
+    except TypeError:  # Metadata that cannot be hashed.
+        return Codec(kind)
+
+
+@functools.lru_cache(maxsize=1024)
+def _cached_codec(kind: Any, spelling: str) -> Codec:
+    """`A | B` equals `B | A`, but their members are tried in another order."""
+    return Codec(kind)
+
+
+def admit_sent(value: object, what: str, limits: Limits) -> tuple[Json, Hints | None]:
+    """The JSON and the hints of a value for a receiver whose type is not known. It may be `wrapped`."""
+    if type(value) is dict and _HINTS in value:
+        value, hints = unwrapped(value)
+        return admit(value, what, limits), admit_hints(hints, limits)
+    stored = admit(value, what, limits)
+    return stored, None if stored == value else admit_hints(hints_for_any_type(value), limits)
+
+
+def admit_hints(hints: object, limits: Limits) -> Hints | None:
+    if not hints:
+        return None
+    if type(hints) is not dict:
+        raise InvalidError("the hints about a value's types must be an object")
+    admitted: Hints = admit(hints, "the hints about the value's types", WIDEST)
+    check_size(len(encode(admitted)), "the record of the value's types", limits)
+    return admitted
+
+
+def wrapped(stored: Json, hints: Hints | None) -> Json:
+    """One value that holds both, for where there is no room beside it: a request, or a checkpoint."""
+    return {_VALUE: stored, _HINTS: hints} if hints else stored
+
+
+def unwrapped(value: Json) -> tuple[Json, Hints | None]:
+    is_wrapped = type(value) is dict and value.keys() == {_VALUE, _HINTS}
+    return (value[_VALUE], value[_HINTS]) if is_wrapped else (value, None)
+
+
+def hints_for_any_type(value: Any) -> Hints | None:
+    """`value` has been admitted."""
+    if (cls := type(value)) in SCALARS:
+        return None
+    if isinstance(value, dict):
+        named = ((key if type(key) is str else n, part) for n, (key, part) in enumerate(value.items()))
+        return _hints_of_parts(named)
+    if isinstance(value, list | tuple | set | frozenset | collections.deque):
+        items = shortened(_hints_of_parts(enumerate(value)), len(value))
+        return (items or {}) | {"classes": ["tuple"]} if cls is tuple else items
+    hints: Hints = {"classes": [base.__name__ for base in cls.__mro__ if base.__name__ not in _COMMON_BASES]}
+    if isinstance(value, dt.datetime):
+        return hints | (zone_hints(value) or {})
+    if not parts.is_record_class(cls):
+        return hints
+    own = _own_hints(value)
+    if own is None or "fault" in own or "value" in own:  # Its receiver may take its fields one by one.
+        names = field_names(value) or getattr(cls, "model_fields", ())
+        own = (own or {}) | (_hints_of_parts((name, getattr(value, name, None)) for name in names) or {})
+    return hints | own
+
+
+def _own_hints(record: object) -> Hints | None:
+    """What its own class needs in order to read it back. None if that class cannot tell."""
+    cls: Any = type(record)
+    name, codec = cls.__name__, _own_codec(cls)
+    try:
+        return None if codec is None else codec.check(record, decode(encode(record)), name)[1] or {}
+    except ChangedError as error:
+        return {"fault": str(error)}
+    except Exception as error:  # Its validators may raise anything, and its receiver may not need them.
+        return {"fault": storable(f"{name} cannot be read back from its JSON: {error}", 500)}
+
+
+def _hints_of_parts(named: Iterable[tuple[str | int, object]]) -> Hints | None:
+    return {part_key(key): hints for key, part in named if (hints := hints_for_any_type(part))} or None
+
+
+@functools.lru_cache(maxsize=1024)
+def _own_codec(cls: type) -> Codec | None:
+    """None for a class that does not say all that its fields hold, such as a generic one."""
+    try:
+        return None if getattr(cls, "__parameters__", ()) else Codec(cls)
+    except Exception:  # An annotation in a string is any expression at all.
+        return None
+
+
+def _alternatives(kind: Any) -> list[type]:
+    """The classes of a union, if it has several. JSON may not show which of them a value was."""
+    classes = [parts.class_of(member) for member in parts.members(kind)] if parts.is_union(kind) else []
+    classes = [cls for cls in classes if cls is not type(None)]
+    usable = (cls for cls in classes if isinstance(cls, type) and cls is not Any and cls is not object)
+    concrete = [
+        cls for cls in usable if not (parts.is_typed_dict(cls) or getattr(cls, "_is_protocol", False))
+    ]
+    return concrete if len(classes) > 1 else []
+
+
+@contextlib.contextmanager
+def _distrusting() -> Iterator[None]:
+    """Hints may come from outside, or from older code."""
+    try:
+        yield
+    except ChangedError:
+        raise
+    except (TypeError, AttributeError, LookupError, ValueError, OSError) as error:
+        raise msgspec.ValidationError(f"its hints cannot be used: {error!a:.200}") from None

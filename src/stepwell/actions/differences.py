@@ -1,0 +1,213 @@
+"""Comparing a value with the copy that its JSON decodes to, in all that code can observe.
+
+What a hint can put back becomes a hint (see `hints`). Any other difference is a `ChangedError`. Its message
+names the field and never shows a value, since a field may be left out of the JSON for being secret.
+"""
+
+import collections
+import datetime as dt
+import functools
+import types
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Any
+
+from stepwell.actions.hints import ChangedError, Hints, part_key, shortened, zone_hints
+from stepwell.actions.type_parts import is_model_class, is_named_tuple, is_record_class
+from stepwell.kernel.values import extend_path, from_numpy
+
+SCALARS = frozenset([str, int, float, bool, type(None)])
+_SEQUENCES = (list, tuple, collections.deque)
+_ABSENT = object()
+_MODEL_ADVICE = (
+    "pydantic validates it again when it is read, so make its validators and serializers leave a valid value "
+    "as it is, do not exclude it, or use a dataclass"
+)
+
+
+class _DifferenceError(Exception):
+    def __init__(self, what: str, advice: str = "") -> None:
+        self.what, self.advice = what, advice
+        self.path: list[str | int] = []
+
+
+def compare(
+    value: object, copy: object, name: str, ambiguous: tuple[type, ...], *, is_masked: bool, converts: bool
+) -> Hints | None:
+    """`name` is what a message calls the value. `is_masked` says that secrets in its JSON were replaced.
+
+    Inside a record nothing may change. Outside, a part may be converted to the type that is declared for it,
+    or to plain JSON if none is, unless it already is of one of the `ambiguous` classes. If it
+    `converts`, plain JSON may become the declared type anywhere.
+    """
+    try:
+        return _Comparer(ambiguous, is_masked, converts).compare(value, copy, False)
+    except _DifferenceError as found:
+        path = functools.reduce(extend_path, reversed(found.path), name)
+        raise ChangedError("; ".join(filter(None, [f"{path} {found.what}", found.advice]))) from None
+
+
+class _Comparer:
+    def __init__(self, ambiguous: tuple[type, ...], is_masked: bool, converts: bool) -> None:
+        self._ambiguous = ambiguous
+        self._is_masked = is_masked
+        self._converts = converts
+        self._open: set[int] = set()
+        """The objects that are being compared. A private attribute may lead back to one."""
+
+    def compare(self, value: Any, copy: Any, is_strict: bool) -> Hints | None:
+        if value is copy:
+            return None
+        if type(value) is not type(copy) and not self._are_alike(value := from_numpy(value), copy):
+            return self._converted(value, copy, is_strict)
+        if is_record_class(type(value)):
+            return self._record(value, copy)
+        if isinstance(value, dict):
+            hints = self._mapping(value, copy, is_strict)
+        elif isinstance(value, _SEQUENCES):
+            hints = self._sequence(value, copy, is_strict or is_named_tuple(type(copy)))
+        elif isinstance(value, dt.datetime | dt.time):
+            return self._time(value, copy)
+        elif _has_no_equality(type(value)):
+            return self._record(value, copy)
+        else:
+            hints = None
+            self._require_equal(value, copy)
+        if type(value) is type(copy) and isinstance(value, str | int | float | dict | list | tuple | set):
+            self._attributes(getattr(value, "__dict__", {}), getattr(copy, "__dict__", {}))
+        return hints
+
+    def _are_alike(self, value: object, copy: object) -> bool:
+        """Whether values of two classes can still be compared. A subclass may stand for its base."""
+        given, made = type(value), type(copy)
+        if is_record_class(given) or is_record_class(made):
+            return _generic_base(given) is _generic_base(made)
+        if (is_named_tuple(given) and is_named_tuple(made)) or (given is dt.date) != (made is dt.date):
+            return False
+        return issubclass(given, made) or issubclass(made, given) or {given, made} == {int, float}
+
+    def _converted(self, value: Any, copy: Any, is_strict: bool) -> Hints | None:
+        if isinstance(value, int | float) and type(copy) in (int, float) and value == copy:
+            return None
+        if self._converts and (type(value) in SCALARS or type(value) in (list, dict)):
+            return None
+        is_binding = is_strict or isinstance(value, self._ambiguous)
+        if type(value) is tuple and type(copy) is list and is_binding:
+            return (self._sequence(value, copy, is_strict) or {}) | {"tuple": True}
+        change = f"is of class {type(value).__name__}, and would be read back as {type(copy).__name__}"
+        if all(is_record_class(type(each)) or is_named_tuple(type(each)) for each in (value, copy)):
+            is_subclass = isinstance(value, type(copy))
+            raise _DifferenceError(
+                change, "declare that class" if is_subclass else "give each a field that tells them apart"
+            )
+        if is_binding and not self._is_secret(copy):
+            raise _DifferenceError(change, "declare its type, and none beside it that has the same JSON")
+        if isinstance(value, _SEQUENCES) and isinstance(copy, _SEQUENCES):
+            return self._sequence(list(value), list(copy), is_strict)
+        return None
+
+    def _record(self, value: Any, copy: Any) -> Hints | None:
+        if id(value) in self._open:
+            return None
+        if callable(value) and not is_record_class(type(value)):  # Such as a function that each one makes.
+            return None
+        self._open.add(id(value))
+        try:
+            hints = self._attributes(_state(value), _state(copy)) or {}
+        except _DifferenceError as found:
+            found.advice = found.advice or (_MODEL_ADVICE if is_model_class(type(value)) else "")
+            raise
+        self._open.remove(id(value))
+        if is_model_class(type(value)) and value.model_fields_set != copy.model_fields_set:
+            hints["unset"] = [name for name in type(value).model_fields if name not in value.model_fields_set]
+        return hints or None
+
+    def _attributes(self, given: dict[str, Any], made: dict[str, Any]) -> Hints | None:
+        if given.keys() != made.keys():
+            given = dict.fromkeys(made, _ABSENT) | given
+        return self._parts(((name, part, made.get(name, _ABSENT)) for name, part in given.items()), True)
+
+    def _mapping(self, value: dict[Any, Any], copy: dict[Any, Any], is_strict: bool) -> Hints | None:
+        factories = [each.default_factory for each in (value, copy) if type(each) is collections.defaultdict]
+        if len(factories) == 2 and factories[0] is not factories[1]:
+            raise _DifferenceError("would lose its default_factory", "declare it as a dict")
+        if all(type(key) is str for key in value) and copy.keys() <= value.keys():
+            kept = value if is_strict else copy
+            hints = self._parts(((key, value[key], copy.get(key, _ABSENT)) for key in kept), is_strict)
+            return hints if len(copy) == len(value) else (hints or {}) | {"open": True}
+        if len(copy) != len(value):
+            raise _DifferenceError("would be read back with other keys")
+        self._sequence(list(value), list(copy), is_strict)
+        names = (key if type(key) is str else index for index, key in enumerate(copy))
+        return self._parts(zip(names, value.values(), copy.values(), strict=True), is_strict)
+
+    def _sequence(self, value: Any, copy: Any, is_strict: bool) -> Hints | None:
+        if len(value) != len(copy) or getattr(value, "maxlen", None) != getattr(copy, "maxlen", None):
+            raise _DifferenceError("would be read back with another length")
+        return shortened(self._parts(zip(range(len(value)), value, copy, strict=True), is_strict), len(value))
+
+    def _parts(self, parts: Iterable[tuple[str | int, Any, Any]], is_strict: bool) -> Hints | None:
+        hints = {}
+        for key, part, other in parts:
+            if (kind := type(part)) is type(other) and kind in SCALARS and part == other:
+                continue
+            try:
+                if part is _ABSENT or other is _ABSENT:
+                    raise _DifferenceError("is not stored", "make it a declared field, or leave it out")
+                if inner := self.compare(part, other, is_strict):
+                    hints[part_key(key)] = inner
+            except _DifferenceError as found:
+                found.path.append(key)
+                if str(key).startswith("_") and is_strict:
+                    found.what, found.advice = "is private, so it is not stored", "make it a public field"
+                raise
+        return hints or None
+
+    def _time(self, value: Any, copy: Any) -> Hints | None:
+        if value.utcoffset() != copy.utcoffset() or value.replace(tzinfo=None) != copy.replace(tzinfo=None):
+            raise _DifferenceError("would be read back as another time")
+        hints = zone_hints(value)
+        if hints and (hints.get("zone") == "" or isinstance(value, dt.time)):
+            raise _DifferenceError("would lose its time zone", "use a datetime with a zoneinfo.ZoneInfo")
+        return hints
+
+    def _require_equal(self, value: Any, copy: Any) -> None:
+        is_equal = value.as_tuple() == copy.as_tuple() if isinstance(value, Decimal) else value == copy
+        if is_equal or value != value or self._is_secret(copy):
+            return
+        if hasattr(value, "get_secret_value"):
+            raise _DifferenceError(
+                f"is a {type(value).__name__}, which is not stored", "read it in the step that uses it"
+            )
+        raise _DifferenceError("would be read back with another value")
+
+    def _is_secret(self, copy: object) -> bool:
+        return self._is_masked and "[secret]" in repr(copy)
+
+
+def _has_no_equality(cls: type) -> bool:
+    return not any("__eq__" in vars(base) for base in cls.__mro__[:-1])
+
+
+def _generic_base(cls: type) -> type:
+    """Pydantic makes a class of its own for each set of type arguments."""
+    return getattr(cls, "__pydantic_generic_metadata__", {}).get("origin") or cls
+
+
+def _state(record: Any) -> dict[str, Any]:
+    """Its attributes, without those that are only cached."""
+    cls: Any = type(record)
+    slots, cached = _layout(cls)
+    state = {name: part for name, part in getattr(record, "__dict__", {}).items() if name not in cached}
+    if is_model_class(type(record)):
+        return state | (record.__pydantic_extra__ or {}) | (record.__pydantic_private__ or {})
+    return state | {name: getattr(record, name) for name in slots if hasattr(record, name)}
+
+
+@functools.lru_cache(maxsize=1024)
+def _layout(cls: type) -> tuple[list[str], set[str]]:
+    """The names of its slots, and of its cached properties."""
+    members = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
+    slots = [name for name, member in members.items() if isinstance(member, types.MemberDescriptorType)]
+    cached = {name for name, member in members.items() if type(member).__name__ == "cached_property"}
+    return [name for name in slots if not name.startswith("__")], cached | {"__orig_class__"}
