@@ -203,7 +203,7 @@ async def test_a_git_file_cannot_lead_to_a_repository_outside_the_root(repo, tmp
 
 async def test_nothing_in_a_repository_can_run_a_command(repo, tmp_path):
     repo.git("init", "--bare", remote := tmp_path / "remote.git")
-    repo.commit({".gitattributes": b"* filter=a=b diff=x\n*.yml filter=long"})
+    repo.commit({".gitattributes": b"* filter=a=b diff=x\ndata/b/* filter=long"})
     (script := tmp_path / "script").write_text(f'#!/bin/sh\necho "$0 $*" >> {tmp_path}/ran\n')
     script.chmod(0o755)
     for hook in ("pre-commit", "post-commit", "reference-transaction", "post-index-change", "pre-push"):
@@ -224,6 +224,26 @@ async def test_nothing_in_a_repository_can_run_a_command(repo, tmp_path):
     assert repo.files()["README.md"] == b"two"
     assert Folder(remote).log("main")[0] == "Update"
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("where", ["committed", "work tree", "same commit", "other branch"])
+@pytest.mark.parametrize("name", ["seal", "git-crypt"], ids=["required", "locked clone"])
+async def test_a_file_that_needs_a_filter_is_never_committed_as_plain_text(repo, where, name):
+    attributes, files, branch = {".gitattributes": f"*.key filter={name}".encode()}, {"a.key": b"plain"}, None
+    if where == "same commit":
+        files |= attributes
+    elif where == "other branch":
+        await repo.facade.commit(attributes, "Seal keys", branch=(branch := "other"))
+    else:
+        (repo.commit if where == "committed" else repo.write)(attributes)
+    repo.git("config", "filter.seal.required", "true")
+    before = repo.git("log", "--all"), repo.files()
+
+    with pytest.raises(NonRetryableError, match=f"a.key needs the git filter '{name}'"):
+        await repo.facade.commit(files, "Add a key", branch=branch)
+
+    assert (repo.git("log", "--all"), repo.files()) == before
+    assert await repo.facade.commit({"notes.txt": b"plain"}, "Add notes", branch=branch)
 
 
 async def test_a_missing_object_is_not_fetched_by_a_command_that_the_repository_names(repo, tmp_path):

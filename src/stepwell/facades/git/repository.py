@@ -15,6 +15,9 @@ from stepwell.errors import InvalidError, NonRetryableError, NotFoundError
 from stepwell.facades.git.command import Git
 
 _UNFINISHED = ".git-stepwell-"
+_FALSE = ("false", "no", "off", "0")
+_ENCRYPTS = re.compile(r"crypt|sops|secret|vault|(?<![a-z])age", re.IGNORECASE)
+"""The names of encrypting filters. A clone that is still locked has their attributes, but no config."""
 
 
 class Entry(NamedTuple):
@@ -141,6 +144,7 @@ class Repository:
         index = str(scratch / "new-index")
         self.git.run("read-tree", parent or "--empty", GIT_INDEX_FILE=index)
         self.update_index(index, changes)
+        self._refuse_filtered([path for path, entry in changes.items() if entry], index)
         tree = self.git.text("write-tree", GIT_INDEX_FILE=index)
         return self.git.text(
             "commit-tree", "--no-gpg-sign", *(["-p", parent] if parent else []), tree, input=message
@@ -171,6 +175,25 @@ class Repository:
             )
         if f"remote.{remote}.fetch" in self.git.config:
             self.git.run("update-ref", "--no-deref", f"refs/remotes/{remote}/{branch}", commit)
+
+    def _refuse_filtered(self, paths: list[str], index: str) -> None:
+        """Filters are never run, so a file that needs one would be committed, and pushed, as plain text.
+
+        The attributes may be those of the work tree or of the new commit, whose index this is.
+        """
+        names = b"".join(os.fsencode(path) + b"\0" for path in paths)
+        for source in ((), ("--cached",)):
+            found = self.git.text(
+                "check-attr", *source, "-z", "--stdin", "filter", input=names, GIT_INDEX_FILE=index
+            )
+            rows = found.split("\0")
+            for path, name in zip(rows[:-1:3], rows[2::3], strict=True):
+                is_required = self.git.config.get(f"filter.{name}.required", "no").lower() not in _FALSE
+                if is_required or _ENCRYPTS.search(name):
+                    raise NonRetryableError(
+                        f"{path} needs the git filter {name!r}, and Stepwell runs no filters, so nothing was "
+                        "committed; exempt the file in .gitattributes, or write it to another repository"
+                    )
 
     def _push_url(self, remote: str) -> str:
         config = self.git.config
