@@ -108,20 +108,57 @@ async def test_a_secret_inside_basic_credentials_is_scrubbed(engine, mock, user)
 
 @pytest.mark.parametrize(
     ("value", "returned", "kept"),
-    [("1234567", int, 1234567), ("12345678", int, "[secret]"), ("padded-key\n", str.strip, "[secret]")],
+    [("1234567", int, "[secret]"), ("12345678", int, "[secret]"), ("padded-key\n", str.strip, "[secret]")],
 )
-async def test_scrubbing_starts_at_eight_characters_and_sees_through_numbers_and_padding(
-    monkeypatch, value, returned, kept
-):
+async def test_scrubbing_sees_through_numbers_and_padding(monkeypatch, value, returned, kept):
     monkeypatch.setenv("STEPWELL_SECRET_KEY", value)
     run, _ = await invoke(lambda key: returned(key), params=PARAMS)
     assert run.output == {"a": kept}
 
 
+async def test_a_short_secret_is_masked_whole_and_where_it_was_put_but_not_within_other_text(monkeypatch):
+    monkeypatch.setenv("STEPWELL_SECRET_KEY", "cat")
+    others = ["concatenate", "the cat sat", {"cat": 1}]
+    params = {"key": "{{secrets.KEY}}", "line": "pin={{secrets.KEY}};"}
+    run, _ = await invoke(lambda key, line: [key, f"sent {line}", json.dumps([key]), *others], params=params)
+    assert run.output == {"a": ["[secret]", "sent pin=[secret];", '["[secret]"]', *others]}
+
+
+@pytest.mark.parametrize(("kind", "said"), [(ValueError, "[secret]"), (KeyError, "'[secret]'")])
+async def test_a_short_secret_that_is_an_exceptions_text_is_masked(monkeypatch, kind, said):
+    monkeypatch.setenv("STEPWELL_SECRET_KEY", "cat")
+
+    def fail(key):
+        raise kind(key)
+
+    run, _ = await invoke(fail, params=PARAMS)
+    assert run.steps["a"].error == f"{kind.__name__}: {said}"
+
+
+async def test_a_short_secret_is_masked_in_each_part_of_a_request(engine, mock, monkeypatch):
+    monkeypatch.setenv("STEPWELL_SECRET_KEY", "c t")
+    fields = everywhere(mock)
+    fields["url"] = fields["url"].replace("//", "//ann:{{secrets.KEY}}@")
+    echo = body_of(await send(engine, **fields))
+
+    assert mock.requests[0].path == "/echo/c t"
+    assert (echo["path"], echo["body"]) == ("/echo/[secret]?k=[secret]", {"key": "[secret]"})
+    assert (echo["headers"]["x-key"], echo["headers"]["authorization"]) == ("Bearer [secret]", "[secret]")
+    assert (await engine.workflow.webhook_logs())[0].url == f"{mock.url}/echo/[secret]"
+
+
+async def test_a_short_secret_that_is_a_port_hides_the_url_and_nothing_else(engine, mock, monkeypatch):
+    monkeypatch.setenv("STEPWELL_SECRET_KEY", mock.url.rpartition(":")[2])
+    run = await send(engine, "http://127.0.0.1:{{secrets.KEY}}/echo", body={"note": "some ordinary text"})
+
+    assert body_of(run)["body"] == {"note": "some ordinary text"}
+    assert (await engine.workflow.webhook_logs())[0].url == "[secret]"
+
+
 async def test_the_carriage_return_of_a_windows_env_file_is_no_part_of_a_secret(monkeypatch):
     monkeypatch.setenv("STEPWELL_SECRET_KEY", "abc\r")
-    run, _ = await invoke(lambda key: key, params=PARAMS)
-    assert run.output == {"a": "abc"}
+    run, _ = await invoke(lambda key: len(key), params=PARAMS)
+    assert run.output == {"a": 3}
 
 
 async def test_a_secret_that_holds_another_is_scrubbed_whole(monkeypatch):

@@ -31,7 +31,7 @@ def test_a_token_made_in_a_namespace_serves_only_that_one(remote):
 
 
 def test_a_secret_is_piped_in_listed_by_name_and_deleted(either):
-    assert either.pipe("hunter2\n", "secrets", "set", "KEY").out == "KEY is stored\n"
+    assert either.pipe("hunter22\n", "secrets", "set", "KEY").out == "KEY is stored\n"
     assert [list(secret) for secret in either("secrets", "list", "--json").json["data"]] == [
         ["name", "updatedAt"]
     ]
@@ -46,16 +46,18 @@ def stored_secret(shell):
     return asyncio.run(reveal())
 
 
-@pytest.mark.parametrize(("piped", "stored"), [(" é\nb \n\n", " é\nb \n"), ("\ufeffa\r\n", "a")])
+@pytest.mark.parametrize(
+    ("piped", "stored"), [(" é\nlong key \n\n", " é\nlong key \n"), ("\ufefflong key\r\n", "long key")]
+)
 def test_only_a_byte_order_mark_and_one_trailing_newline_are_dropped_from_a_secret(shell, piped, stored):
     shell.pipe(piped, "secrets", "set", "KEY")
     assert stored_secret(shell) == stored
 
 
 def test_a_secret_that_is_an_argument_empty_or_not_text_is_refused_without_being_printed(shell):
-    for words in (["KEY", "hunter2"], ["KEY=hunter2"]):
+    for words in (["KEY", "hunter22"], ["KEY=hunter22"]):
         refusal = shell.refuses("secrets", "set", *words)
-        assert "cannot be an argument" in refusal and "hunter2" not in refusal
+        assert "cannot be an argument" in refusal and "hunter22" not in refusal
     assert "no value was given" in shell.refuses("secrets", "set", "KEY")
     assert "UTF-8" in shell.pipe(b"\xff", "secrets", "set", "KEY", status=2).err
     assert not (shell.folder / "stepwell.db").exists()
@@ -71,9 +73,9 @@ def test_a_secret_is_typed_unseen_and_ctrl_c_gives_the_terminal_back(shell):
     assert echoes()
     asking = shell.start("secrets", "set", "KEY", stdin=terminal).says("hidden")
     assert not echoes()
-    os.write(keyboard, b"hunter2\n")
+    os.write(keyboard, b"hunter22\n")
     asking.ends()
-    assert stored_secret(shell) == "hunter2"
+    assert stored_secret(shell) == "hunter22"
     os.close(keyboard)
     os.close(terminal)
 

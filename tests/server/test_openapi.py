@@ -52,7 +52,7 @@ async def fill(engine, mock):
     await engine.records.create("x", {"id": "x"})
     await engine.cron.create("x", "0 0 1 1 *", "pipeline://echo")
     await engine.works.create("x")
-    await engine.secrets.set("x", "value")
+    await engine.secrets.set("x", "long value")
 
 
 async def fuzz(server, folder, selection):

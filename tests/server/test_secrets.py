@@ -41,11 +41,11 @@ async def test_steps_get_a_secret_that_no_route_gives_back(db, mock, monkeypatch
 
 async def test_a_secret_serves_only_its_database_and_only_until_it_is_deleted(db_file):
     async with Engine(db_file, plugins=[plugin], db_name="team") as engine:
-        await engine.secrets.set("x", "theirs", db_name="other")
+        await engine.secrets.set("x", "their value", db_name="other")
         assert "no secret x in the database 'team'" in (await finish(engine, REVERSES)).error
         assert not await engine.secrets.list()
-        await engine.secrets.set("x", "ours")
-        assert (await finish(engine, REVERSES)).output == {"a": "sruo"}
+        await engine.secrets.set("x", "our value")
+        assert (await finish(engine, REVERSES)).output == {"a": "eulav ruo"}
         await engine.secrets.delete("x")
         assert (await finish(engine, REVERSES)).status == "failed"
         with pytest.raises(NotFoundError):
@@ -99,6 +99,13 @@ async def test_a_secret_that_could_not_be_used_is_refused(server, monkeypatch):
     monkeypatch.setenv("STEPWELL_SECRET_SHADOWED", "1")
     with pytest.raises(ConflictError, match="STEPWELL_SECRET_SHADOWED"):
         await server.client.secrets.set("SHADOWED", VALUE)
-    for name, value in (("x", ""), ("x", 1), ("x", "a" * 70_000), ("a b", VALUE)):
+    for name, value in (
+        ("x", ""),
+        ("x", "7 chars"),
+        ("x", "  padded  "),
+        ("x", 1),
+        ("x", "a" * 70_000),
+        ("a b", VALUE),
+    ):
         with pytest.raises(InvalidError):
             await server.client.secrets.set(name, value)

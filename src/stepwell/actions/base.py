@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 
 from stepwell.actions.secrets import Reveal, Secrets, UnloadedSecretError
 from stepwell.actions.signal import CancelSignal
-from stepwell.graph.paths import Scope
+from stepwell.graph.paths import Render, Scope
 from stepwell.kernel.budget import budget_id
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.resuming import idempotency_key_of
@@ -85,15 +85,21 @@ class Call:
             signal.set()
         return signal
 
-    async def render(self, render: Callable[[Scope], _T], scope: Scope, reveal: Reveal) -> _T:
-        """Render templates that may read secrets."""
+    async def render(
+        self, render: Callable[[Scope], _T], scope: Scope, reveal: Reveal, sent: Render | None = None
+    ) -> _T:
+        """Render templates that may read secrets. If the result is not JSON, `sent` renders its texts."""
         scope = structs.replace(scope, secret=lambda name: self._secrets().resolve(name))
         while True:
             try:
-                return render(scope)
+                rendered = render(scope)
+                break
             except UnloadedSecretError as wanted:
                 name = str(wanted)
             await self._secrets().load(name, reveal)
+        if self.secrets and self.secrets.has_short:
+            self.secrets.hide_placed(sent or render, scope)
+        return rendered
 
     def hide(self, secret: Json) -> None:
         """Mask it, or each text in it, in whatever the attempt leaves behind."""

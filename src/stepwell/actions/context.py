@@ -13,6 +13,7 @@ from stepwell.actions.base import Call
 from stepwell.actions.caches import DEFAULT_TTL, ScopedCache
 from stepwell.actions.codecs import admit_sent, codec_of, unwrapped, wrapped
 from stepwell.actions.hints import first_fault
+from stepwell.actions.secrets import is_short
 from stepwell.actions.services import Services
 from stepwell.actions.signal import CancelSignal
 from stepwell.errors import InvalidError, NonRetryableError
@@ -195,7 +196,7 @@ def supply(
     """The provider that the run resolves to, and what its facade is made from."""
     origin = call.run.state.origin
     name = catalog.choose(capability, origin)
-    _hide_secrets(name, call, services)
+    _hide_secrets(name, call, services, has_placeholders=capability == "ai")
     settings, cache = catalog.settings(name, origin), PluginContext(name, call, services).cache
     provider = catalog.providers[name]
     purse = _purse(provider, call, services) if capability == "ai" and call.budget_ids else None
@@ -213,9 +214,11 @@ def _purse(provider: Provider, call: Call, services: Services) -> Purse:
     return services.purse_of(call)
 
 
-def _hide_secrets(owner: str, call: Call, services: Services) -> None:
+def _hide_secrets(owner: str, call: Call, services: Services, *, has_placeholders: bool = False) -> None:
+    """A local model's short key, such as "none", is a placeholder, and may well be the model's answer."""
     for secret in services.catalog.secrets(owner):
-        call.hide(decode(encode(secret)))
+        if not (has_placeholders and isinstance(secret, str) and is_short(secret)):
+            call.hide(decode(encode(secret)))
 
 
 def checkpoints_of(call: Call, services: Services, plugin: str, identity: object) -> ScopedCache:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from stepwell.actions.base import Call, WebhookLog
 from stepwell.actions.doubt import status_leaves_doubt
 from stepwell.actions.http_reply import read_error_text, read_output
-from stepwell.actions.http_request import Request, build_request
+from stepwell.actions.http_request import Request, build_request, sent_texts
 from stepwell.actions.masking import Mask
 from stepwell.actions.secrets import Reveal
 from stepwell.errors import InvalidError, NonRetryableError, StepError
@@ -47,7 +47,8 @@ class HttpAction:
             run_id=call.run_id, step_id=call.key, attempt=call.attempt, method=effect.request.method
         )
         build = functools.partial(build_request, effect.request, call, self._limits)
-        request = first = await call.render(build, effect.scope, self._reveal)
+        sent = functools.partial(sent_texts, effect.request, build)
+        request = first = await call.render(build, effect.scope, self._reveal, sent)
         log.url, log.request_headers = _shown(request.origin + request.target, call), list(request.headers)
         was_in_doubt = False
         try:

@@ -2,6 +2,7 @@
 
 import base64
 import re
+from collections.abc import Callable
 from urllib.parse import quote, unquote_to_bytes, urlencode
 
 from msgspec import Struct
@@ -53,6 +54,15 @@ def build_request(template: RequestTemplate, call: Call, limits: Limits, scope: 
     headers |= {name: value for name, value in defaults.items() if name.lower() not in given}
     target = _with_query(url.target, template.query(scope)) if template.query else url.target
     return Request(template.method, f"{scheme}://{host}", target, url.named, headers, body)
+
+
+def sent_texts(template: RequestTemplate, build: Callable[[Scope], Request], scope: Scope) -> Json:
+    """The parts of a request that a log, an error or a reply may repeat."""
+    request = build(scope)
+    path, _, query = request.target.partition("?")
+    url = [request.origin + path, request.target, path, query]
+    values = [render(scope) for render in (template.query, template.body) if render]
+    return [url, request.headers, (request.body or b"").decode(errors="replace"), values]
 
 
 def _with_query(target: str, values: dict[str, Json]) -> str:

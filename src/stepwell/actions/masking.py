@@ -19,27 +19,46 @@ class Mask:
     def __init__(self, replacement: str) -> None:
         self.has_masked = False
         self._replacement = replacement
-        self._forms: set[str] = set()
+        self._parts: dict[str, str] = {}
+        """The texts to replace wherever they occur, and what to show for each."""
+        self._wholes: dict[str, str] = {}
+        """The texts to replace only where they are a whole value, and what to show for each."""
 
     def add(self, *texts: str) -> None:
+        """Passes over those that are too short to be looked for."""
         for text in set(texts):
             if len(text) >= MIN_MASKED_LENGTH:
-                self._forms.update(_known_forms(text))
+                self._parts |= dict.fromkeys(_known_forms(text), self._replacement)
+
+    def add_whole(self, text: str) -> None:
+        """Mask it as a whole value, which it also is between the quotes of JSON or of an error's message."""
+        self._wholes[text] = self._replacement
+        for quoted in (json.dumps(text), json.dumps(text, ensure_ascii=False), repr(text)):
+            self._parts[quoted] = quoted[0] + self._replacement + quoted[0]
+
+    def add_shown_as(self, text: str, shown: str) -> None:
+        (self._parts if len(text) >= MIN_MASKED_LENGTH else self._wholes)[text] = shown
 
     def scrub(self, value: Json) -> Json:
         """A copy of `value` with each text masked, in keys and numbers too."""
-        if not self._forms:
+        if not self._parts:
             return value
         if type(value) is dict:
-            return dict(zip(map(self.scrub, value), map(self.scrub, value.values()), strict=True))
+            return {self._scrub_parts(key): self.scrub(item) for key, item in value.items()}
         if type(value) is list:
             return list(map(self.scrub, value))
+        if type(value) in (str, int, float) and (shown := self._wholes.get(str(value))):
+            self.has_masked = True
+            return shown
+        return self._scrub_parts(value)
+
+    def _scrub_parts(self, value: Json) -> Json:
         text = str(value)
-        if len(text) < MIN_MASKED_LENGTH or not (found := [form for form in self._forms if form in text]):
+        if not (found := [part for part in self._parts if part in text]):
             return value
         self.has_masked = True
-        for form in sorted(found, key=lambda form: (-len(form), form)):  # One may hold another.
-            text = text.replace(form, self._replacement)
+        for part in sorted(found, key=lambda part: (-len(part), part)):  # One may hold another.
+            text = text.replace(part, self._parts[part])
         return text
 
 

@@ -2,15 +2,21 @@
 
 import os
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from typing import TypeAlias
 from urllib.parse import unquote
 
-from stepwell.actions.masking import Mask
-from stepwell.errors import NonRetryableError
-from stepwell.kernel.values import storable
+from msgspec import structs
+
+from stepwell.actions.masking import MIN_MASKED_LENGTH, Mask
+from stepwell.errors import NonRetryableError, StepwellError
+from stepwell.graph.paths import Render, Scope
+from stepwell.kernel.values import Json, storable
 
 _URL = re.compile(r"(\w+://)(?:([^/?#]*)@)?([^/?#]*)([^?#]*)")
+_MASK = "[secret]"
+_STAND_IN = "0stepwell0secret0"
+"""Rendered in place of a short secret, to find where that goes. No encoding changes it."""
 
 
 Reveal: TypeAlias = Callable[[str, str], Awaitable[str | None]]
@@ -31,9 +37,14 @@ class Secrets(Mask):
     """The secrets of one attempt."""
 
     def __init__(self, db: str) -> None:
-        super().__init__("[secret]")
+        super().__init__(_MASK)
+        self._shorts: set[str] = set()
         self._db = db
         self._loaded: dict[str, str] = {}
+
+    @property
+    def has_short(self) -> bool:
+        return bool(self._shorts)
 
     def resolve(self, name: str) -> str:
         if variable := variable_of(self._db, name):
@@ -60,6 +71,40 @@ class Secrets(Mask):
 
     def hide(self, value: str) -> None:
         self.add(value, value.strip(), *_url_parts(value.strip()))
+        if is_short(value):
+            self._shorts.add(value.strip())
+            self.add_whole(value)
+            self.add_whole(value.strip())
+
+    def hide_placed(self, render: Render, scope: Scope) -> None:
+        """Hide each text that `render` puts a short secret into, since the secret alone is not looked for."""
+
+        def stand_in(name: str) -> str:
+            return _STAND_IN if is_short(value := self.resolve(name)) else value
+
+        texts = list(_texts(render(structs.replace(scope, secret=self.resolve))))
+        try:
+            marked = list(_texts(render(structs.replace(scope, secret=stand_in))))
+        except StepwellError:  # The secret is a part that must have a certain form, such as a URL's port.
+            self.add(*(text for text in texts if any(short in text for short in self._shorts)))
+            return
+        for text, shown in zip(texts, marked, strict=False):
+            if _STAND_IN in shown:
+                self.add_shown_as(text, str(self.scrub(shown)).replace(_STAND_IN, _MASK))
+            elif text != shown:  # It was encoded, as in Basic credentials.
+                self.add_shown_as(text, _MASK)
+
+
+def is_short(secret: str) -> bool:
+    return 0 < len(secret.strip()) < MIN_MASKED_LENGTH
+
+
+def _texts(value: Json) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _texts(part)
+    elif isinstance(value, str):
+        yield value
 
 
 def _url_parts(secret: str) -> list[str]:

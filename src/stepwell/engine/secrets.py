@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from stepwell.actions.masking import MIN_MASKED_LENGTH
 from stepwell.actions.secrets import variable_of
 from stepwell.engine.core import Namespace
 from stepwell.engine.edits import Expectation
@@ -29,6 +30,11 @@ class Secrets(Namespace):
         db, name = self._core.db(db_name), check_name(name, _NAME)
         if not isinstance(value, str) or not value or value != storable(value, len(value)):
             raise InvalidError("a secret's value must be text, and not empty")
+        if len(value.strip()) < MIN_MASKED_LENGTH:
+            raise InvalidError(
+                f"a secret needs at least {MIN_MASKED_LENGTH} characters, or it could not be told from other "
+                "text and masked; use a longer one, or store the whole URL or header that holds it"
+            )
         if len(value) > _MAX_LENGTH:
             raise TooLargeError(f"a secret's value may have at most {_MAX_LENGTH:,} characters")
         if variable := variable_of(db, name):
