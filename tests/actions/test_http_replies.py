@@ -49,6 +49,27 @@ async def test_a_body_is_read_by_its_content_type(engine, mock, content_type, da
 
 
 @pytest.mark.parametrize(
+    ("content_type", "text", "codec"),
+    [
+        ("text/plain; charset=Windows-31J", "東京①", "cp932"),
+        ("text/plain; charset=Shift_JIS", "東京①", "cp932"),
+        ("text/plain; charset=windows-874", "ไทย", "cp874"),
+        ("text/plain; charset=gb2312", "镕€", "gb18030"),
+        ("text/plain; charset=iso-8859-1", "“crème”", "cp1252"),
+        ("text/plain; charset=ibm850", "crème", "cp850"),
+        ("text/csv", "a,é", "utf-16"),
+        ("text/csv", "a,é", "utf-32"),
+        ("text/csv; charset=iso-8859-1", "a,é", "utf-8-sig"),
+        ("text/xml", '<?xml version="1.0" encoding="utf-16"?><a>é</a>', "utf-8"),
+        ("text/html", "<meta charset=koi8-r>чай", "koi8-r"),
+        ("text/plain", "<meta charset=koi8-r>чай", "utf-8"),
+    ],
+)
+async def test_text_is_read_in_the_charset_that_it_declares(engine, mock, content_type, text, codec):
+    assert body_of(await send(engine, reply(mock, text.encode(codec), Content_Type=content_type))) == text
+
+
+@pytest.mark.parametrize(
     ("content_type", "data"),
     [
         ("image/png", b"\x89PNG\r\n"),

@@ -7,16 +7,17 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from stepwell.errors import InvalidError, NonRetryableError, StepError, TooLargeError
+from stepwell.facades.charsets import codec_of, declared_charset, marked_charset
 from stepwell.graph.steps.http import RequestTemplate
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.values import Json, check_size, decode, storable
+from stepwell.net import read_up_to
 
 if TYPE_CHECKING:
     from aiohttp import ClientResponse
 
 _ERROR_BODY_BYTES = 64 * 1024
 _BINARY_TYPE = re.compile(r"(image|audio|video|font)/(?!.*\+xml).*|application/pdf")
-_XML_DECLARATION = re.compile(rb"""<\?xml[^<>]{0,80}?encoding\s*=\s*["']([\w.:-]{1,40})""")
 
 
 async def read_output(response: "ClientResponse", request: RequestTemplate, limits: Limits) -> Json:
@@ -30,7 +31,8 @@ async def read_error_text(response: "ClientResponse") -> str:
     import aiohttp
 
     try:
-        return _text(await _read(response, _ERROR_BODY_BYTES), response, errors="replace")
+        start, _ = await read_up_to(response, _ERROR_BODY_BYTES)
+        return _text(start, response, errors="replace")
     except (aiohttp.ClientError, LookupError, UnicodeError):
         return ""
 
@@ -39,10 +41,9 @@ async def _body(response: "ClientResponse", read_as: str | None, limits: Limits)
     if response.method != "HEAD":
         check_size(response.content_length or 0, "the response", limits)
     limit, media_type = limits.max_value_bytes, response.content_type
-    if len(data := await _read(response, limit)) > limit:
-        raise TooLargeError(
-            f"the response passed {len(data):,} bytes, over the limit of {limit:,} (max_value_bytes)"
-        )
+    data, is_whole = await read_up_to(response, limit)
+    if not is_whole:
+        raise TooLargeError(f"the response is over the limit of {limit:,} bytes (max_value_bytes)")
     if not data:
         return None
     try:
@@ -68,26 +69,18 @@ def _header(response: "ClientResponse", name: str) -> str | None:
     return storable(text, len(text)) if name in response.headers else None
 
 
-async def _read(response: "ClientResponse", limit: int) -> bytearray:
-    """The decompressed body, up to the first chunk that passes `limit`."""
-    data = bytearray()
-    while len(data) <= limit and (chunk := await response.content.readany()):
-        data += chunk
-    return data
+def _charset(data: bytes, response: "ClientResponse") -> str:
+    is_html = response.content_type == "text/html"
+    return marked_charset(data) or response.charset or declared_charset(data, is_html=is_html) or "utf-8"
 
 
-def _charset(data: bytearray, response: "ClientResponse") -> str:
-    declared = _XML_DECLARATION.match(data)
-    return response.charset or (declared[1].decode() if declared else "utf-8")
-
-
-def _text(data: bytearray, response: "ClientResponse", errors: str) -> str:
+def _text(data: bytes, response: "ClientResponse", errors: str) -> str:
     """Some servers add a charset to every type, and any bytes pass for Latin-1, so that is not enough."""
     if _BINARY_TYPE.fullmatch(response.content_type):
         return data.decode(errors=errors)
-    charset = _charset(data, response)
-    text = data.decode(charset, errors).removeprefix("\ufeff")
-    if "\0" in text and charset.lower() != "utf-8":
+    codec = codec_of(_charset(data, response))
+    text = data.decode(codec, errors).removeprefix("\ufeff")
+    if codec != "utf-8" and "\0" in text:
         raise UnicodeError
     return text
 

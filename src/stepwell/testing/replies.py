@@ -2,7 +2,7 @@
 
 import contextlib
 import io
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import TYPE_CHECKING, Any, Self, cast
 
 from stepwell.actions.http import HttpAction
@@ -45,8 +45,9 @@ class _Response:
         self.content_type = "text/plain" if is_text else "application/json"
         self._body = io.BytesIO((reply.body or "").encode() if is_text else encode(reply.body))
 
-    async def readany(self) -> bytes:
-        return self._body.read()
+    async def iter_chunked(self, size: int) -> AsyncIterator[bytes]:
+        while chunk := self._body.read(size):
+            yield chunk
 
     async def __aenter__(self) -> Self:
         return self
