@@ -119,3 +119,11 @@ async def test_cancelling_ends_the_command(world):
         pid = int(await until(lambda: file.exists() and file.read_text()))
         await engine.workflow.cancel(run.run_id)
         assert await until(is_gone)
+
+
+async def test_a_command_is_not_given_stepwells_own_credentials(world, monkeypatch):
+    for name in ("STEPWELL_MASTER_KEY", "STEPWELL_SECRET_CRM", "STEPWELL_ADMIN_TOKEN", "AGENTS_OWN_KEY"):
+        monkeypatch.setenv(name, "a credential for this test")
+    command(world, "import os; exit(str([k for k, v in os.environ.items() if v.startswith('a credential')]))")
+
+    assert (await world.run(pipeline=AGENT)).error.endswith("['AGENTS_OWN_KEY']")

@@ -225,3 +225,6 @@ async def test_a_page_that_the_provider_flags_is_left_out_with_a_warning(world):
 
     assert result.added == ["alder", "birch"]
     assert any(each.startswith(f"part of {world.link('two')} was left out") for each in result.warnings)
+    again = await world.generate()
+    assert (again.added, again.items) == ([], 2)
+    assert any("was left out" in each for each in again.warnings)

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import re
 import signal
 import tempfile
 from typing import Protocol
@@ -11,6 +12,8 @@ from stepwell.errors import NonRetryableError, StepError
 from stepwell.steps import StepContext
 
 _MAX_REPLY_BYTES = 8 * 2**20
+_CREDENTIALS = re.compile(r"STEPWELL_(MASTER_KEY|SECRET_.*|(ADMIN_)?TOKEN|DB)")
+"""The variables that an agent is not given, since the pages that it reads may talk it into printing them."""
 
 
 class _Stream(Protocol):
@@ -73,6 +76,7 @@ async def _run(command: list[str], task: bytes) -> bytes:
                 stdout=asyncio.subprocess.PIPE,
                 stderr=stderr,
                 cwd=folder,
+                env={name: value for name, value in os.environ.items() if not _CREDENTIALS.fullmatch(name)},
                 start_new_session=True,
             )
         except OSError as error:

@@ -163,7 +163,8 @@ class ItemsExtraction(DraftStep):
                 read[source.url] = Reference(source.url, "error")  # With no hash, it will be read again.
             else:
                 findings += answer
-        if chunks and len(warnings) == len(chunks):
+        # In an update, the only pages left to read may be those that the model always turns down.
+        if chunks and len(warnings) == len(chunks) and not repository.items:
             raise NonRetryableError(f"the model could read none of the pages. The first: {warnings[0]}")
         references = (*input.references, *read.values())
         return input.changed(sources=(), findings=tuple(findings), references=references).warned(
