@@ -9,12 +9,12 @@ import contextlib
 import ipaddress
 import os
 import socket
-import string
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TypeAlias
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
 from stepwell.errors import InvalidError
+from stepwell.graph.urls import escape_target
 from stepwell.sharing import FairSemaphore, current_attempt
 
 if TYPE_CHECKING:
@@ -72,12 +72,12 @@ def refusal(address: str, *, named: bool, allowed: Sequence[Network]) -> str | N
 def exact_url(text: str) -> "URL":
     """A URL or a relative reference, with its percent-escapes as given. A signature may cover them.
 
-    Only spaces and characters beyond ASCII are escaped. Raises `ValueError` for a bad host or port.
+    Raises `ValueError` for a bad host or port.
     """
     from yarl import URL
 
     parts = urlsplit(text.strip())
-    path, query = (quote(part, string.punctuation, errors="surrogateescape") for part in parts[2:4])
+    path, query = escape_target(parts.path), escape_target(parts.query)
     authority = URL(f"//{parts.netloc}").raw_authority if parts.netloc else ""
     return URL.build(scheme=parts.scheme, authority=authority, path=path, query_string=query, encoded=True)
 

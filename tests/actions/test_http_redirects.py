@@ -124,3 +124,14 @@ async def test_a_plugins_post_follows_a_301_whole_and_to_the_exact_url(mock, loc
     run, _ = await invoke(post, params={"url": reply(mock, status=301, Location=location) + "?s=a%2Fb"})
     assert run.output["a"].items() >= {"method": "POST", "path": asked, "body": [1]}.items()
     assert mock.requests[0].raw_path == "/reply?s=a%2Fb"
+
+
+async def test_a_plugins_own_headers_do_not_cross_origins(mock, other):
+    async def get(url: str, ctx: StepContext) -> dict:
+        options = {"headers": HEADERS | {"Accept": "text/csv"}, "private": True, "allow_redirects": True}
+        async with ctx.plugin.http.request("GET", url, **options) as got:
+            return (await got.json())["headers"]
+
+    run, _ = await invoke(get, params={"url": reply(mock, status=302, Location=f"{other.url}/echo")})
+    assert (mock.requests[0].headers["X-Api-Key"], run.output["a"]["accept"]) == ("mine", "text/csv")
+    assert "mine" not in str(run.output)

@@ -228,6 +228,12 @@ async def test_a_secret_url_is_not_given_away_by_a_failure(engine, deaf_url, mon
     assert (await engine.workflow.webhook_logs())[0].url == "[secret]"
 
 
+async def test_an_error_page_does_not_give_away_the_path_of_a_secret_url(engine, mock, monkeypatch):
+    url = reply(mock, f"Cannot GET /reply/{CORE}".encode(), 404)
+    monkeypatch.setenv("STEPWELL_SECRET_HOOK", f"{url}/{CORE}")
+    assert (await send(engine, "{{secrets.HOOK}}")).steps["a"].error == "HTTP 404: Cannot GET [hidden]"
+
+
 async def test_the_password_of_a_secret_url_is_scrubbed_by_itself(monkeypatch):
     monkeypatch.setenv("STEPWELL_SECRET_KEY", f"postgresql://ann:{CORE}%21@db/shop")
     run, _ = await invoke(lambda key: f"password={CORE}!", params=PARAMS)

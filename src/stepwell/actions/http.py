@@ -99,7 +99,10 @@ async def _snippet(response: "ClientResponse", request: Request, call: Call) -> 
     """The start of an error's body. It reaches the webhook log, so what it echoes of `request` is hidden."""
     text = await read_error_text(response)
     echoes = Mask("[hidden]")
-    echoes.add(request.target.partition("?")[2])
+    path, _, query = request.target.partition("?")
+    echoes.add(query)
+    if not _scrubbed(request.origin + path, call).endswith(path):  # The path is part of a secret URL.
+        echoes.add(path)
     for name, value in request.headers.items():
         if name.lower() not in ("accept", "content-type"):
             echoes.add(value, value.rpartition(" ")[2])  # A token is often quoted without its scheme.

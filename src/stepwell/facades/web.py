@@ -1,6 +1,8 @@
 """HTTP for a step's own code, through the guarded client."""
 
+import re
 from contextlib import AbstractAsyncContextManager
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from stepwell.kernel.metrics import StepMetrics
@@ -8,6 +10,10 @@ from stepwell.net import HttpClient, exact_url
 
 if TYPE_CHECKING:
     import aiohttp
+    from yarl import URL
+
+_HARMLESS = re.compile(r"accept|content-|host$|range$|user-agent$", re.IGNORECASE)
+"""The caller's headers that follow a redirect to another origin."""
 
 
 class Web:
@@ -22,18 +28,34 @@ class Web:
 
         That trust is for the URL alone, so such a request follows no redirect.
         """
+        import aiohttp
+
         self._metrics.http_requests += 1
         options.setdefault("allow_redirects", not private)
+        try:
+            first = exact_url(str(url))
+        except ValueError as error:
+            raise aiohttp.InvalidURL(url) from error
         if options["allow_redirects"]:
-            options["middlewares"] = (*(options.get("middlewares") or ()), _follow_faithfully)
-        return self._client.session(named=private).request(method, exact_url(str(url)), **options)
+            private_headers = [
+                name for name in dict(options.get("headers") or ()) if not _HARMLESS.match(name)
+            ]
+            follow = partial(_follow_faithfully, first, private_headers)
+            options["middlewares"] = (*(options.get("middlewares") or ()), follow)
+        return self._client.session(named=private).request(method, first, **options)
 
 
 async def _follow_faithfully(
-    request: "aiohttp.ClientRequest", send: "aiohttp.ClientHandlerType"
+    first: "URL",
+    private_headers: list[str],
+    request: "aiohttp.ClientRequest",
+    send: "aiohttp.ClientHandlerType",
 ) -> "aiohttp.ClientResponse":
-    """Escapes what a `Location` left raw, and keeps aiohttp from turning a moved POST into an empty GET."""
-    request.url = exact_url(str(request.url))
+    """By itself, aiohttp takes an API key's header to any origin, and makes a moved POST an empty GET."""
+    url = request.url = exact_url(str(request.url))  # A `Location` may hold raw spaces.
+    if (url.scheme, url.host, url.port) != (first.scheme, first.host, first.port):
+        for name in private_headers:
+            request.headers.popall(name, None)
     response = await send(request)
     if (response.status, request.method) == (301, "POST"):
         response.status = 308

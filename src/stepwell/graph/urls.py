@@ -79,6 +79,11 @@ class UrlTemplate:
         )
 
 
+def escape_target(text: str) -> str:
+    """Escapes what no path or query may hold, and leaves the escapes that are there as they are."""
+    return quote(_STRAY_PERCENT.sub("%25", text), safe=_SYNTAX, errors="surrogateescape")
+
+
 def _count_empty_segments(parts: list[str], for_empty: str) -> int:
     return re.split("[?#]", "".join(part or for_empty for part in parts))[0].split("/").count("")
 
@@ -99,7 +104,7 @@ def _split(text: str, *, check_port: bool) -> tuple[str, str, str]:
             raise ValueError
     except ValueError:
         raise InvalidError("the URL has a bad host or port; write it as https://example.com:8443") from None
-    target = quote(_STRAY_PERCENT.sub("%25", (url[2] or "").partition("#")[0]), safe=_SYNTAX)
+    target = escape_target((url[2] or "").partition("#")[0])
     if any(unquote(segment) in (".", "..") for segment in target.partition("?")[0].split("/")):
         raise InvalidError("the URL has . or .. as a path segment, which could reach another resource")
     return url[1], origin.hostname, target if target.startswith("/") else f"/{target}"
