@@ -46,10 +46,9 @@ def build_request(template: RequestTemplate, call: Call, limits: Limits, scope: 
         defaults["Authorization"] = f"Basic {base64.b64encode(pair).decode()}"
     body = None
     if template.body is not None:
-        body, content_type = encode_body(template.body(scope), given.get("content-type"))
-        headers[next((name for name in headers if name.lower() == "content-type"), "Content-Type")] = (
-            content_type
-        )
+        body, defaults["Content-Type"] = encode_body(template.body(scope), given.get("content-type"))
+        # A multipart body adds its boundary to the type that was given.
+        headers |= {name: defaults["Content-Type"] for name in headers if name.lower() == "content-type"}
         check_size(len(body), "the request body", limits)
     headers |= {name: value for name, value in defaults.items() if name.lower() not in given}
     target = _with_query(url.target, template.query(scope)) if template.query else url.target
