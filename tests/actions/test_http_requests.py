@@ -245,3 +245,15 @@ async def test_a_certificate_must_be_trusted_and_name_the_host(tmp_path, host, t
         )
     assert (result.returncode, len(mock.requests)) == (status, 1 - status)
     assert ("certificate" in result.stderr) == bool(status)
+
+
+async def test_a_redirect_does_not_take_a_body_from_https_to_http(engine, mock, monkeypatch):
+    authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(tls)
+    authority.configure_trust(trusting := ssl.create_default_context())
+    monkeypatch.setattr("aiohttp.connector._SSL_CONTEXT_VERIFIED", trusting)
+    async with MockServer.serving(tls) as secure:
+        url = reply(secure, status=307, Location=f"{mock.url}/echo")
+        run = await send(engine, url, body={"card": 1}, followRedirects=True)
+    assert "which would send the body unencrypted" in run.error
+    assert not mock.requests

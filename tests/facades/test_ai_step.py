@@ -206,3 +206,10 @@ async def test_a_time_out_hangs_up_and_leaves_the_cost_unknown(engine, server):
 
     assert "timed out after 1 s" in run.error
     assert run.steps["a"].metrics.cost is None
+
+
+async def test_an_answer_that_equals_a_placeholder_key_is_not_masked(server):
+    server.will("none")
+    settings = {"openai": {"api_key": "none", "base_url": server.url, "model": "local"}}
+    async with Engine(":memory:", settings=settings) as engine:
+        assert (await finish(engine, asking())).output == {"a": "none"}

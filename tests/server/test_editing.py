@@ -32,7 +32,7 @@ async def test_yaml_that_a_file_may_not_hold_is_refused(server, text, fault):
 async def test_a_secret_is_missing_unless_it_is_stored_or_in_the_environment(server, monkeypatch):
     monkeypatch.setenv("STEPWELL_MASTER_KEY", "ab" * 32)
     monkeypatch.setenv("STEPWELL_SECRET_B", "b")
-    await server.engine.secrets.set("A", "a")
+    await server.engine.secrets.set("A", "a long value")
 
     assert (
         await ask(server, "POST /api/pipelines/missing-secrets", json={"names": ["A", "B", "C"]})
