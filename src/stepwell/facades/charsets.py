@@ -33,7 +33,7 @@ def codec_of(label: str) -> str:
     """As browsers read the label: Latin-1 is Windows-1252, for one. Raises `LookupError` if it is unknown."""
     if label.lower() == "utf-8":
         return "utf-8"
-    import webencodings  # type: ignore[import-untyped]
+    import webencodings
 
     known = webencodings.lookup(label)
     name: str = (known.codec_info if known else codecs.lookup(label)).name
