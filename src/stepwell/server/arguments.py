@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, unquote_to_bytes
 import msgspec
 from starlette.requests import Request
 
-from stepwell.api.route import Argument, Route
+from stepwell.api.route import IDEMPOTENCY_HEADER, Access, Argument, Route, camel_case
 from stepwell.errors import InvalidError, Issue
 from stepwell.graph.documents import Document, parse_json
 from stepwell.graph.findings import suggest
@@ -38,8 +38,9 @@ def read_arguments(
     route: Route, request: Request, query: dict[str, str], body: bytearray, limits: Limits
 ) -> tuple[dict[str, Any], list[Issue]]:
     """Also returns the keys that a definition among them has twice."""
+    if route.access is not Access.PUBLIC:  # Mailers and probes add parameters of their own to public URLs.
+        _refuse_unknown_parameters(route, query)
     arguments, repeats = _read_body(route, body, limits) if route.body or route.fields else ({}, [])
-    unread = query.keys() - {"dbName"}
     for argument in route.arguments.values():
         name = argument.wire_name
         if argument.place == "path":
@@ -48,15 +49,28 @@ def read_arguments(
             arguments[argument.name] = _as_text(request.headers[name].encode("latin-1"), name)
         elif argument.place == "query" and name in query:
             arguments[argument.name] = _read_parameter(argument, query[name], limits)
-            unread.discard(name)
         elif argument.place == "query" and argument.default is msgspec.NODEFAULT:
             raise InvalidError(f"the parameter {name} is required")
-    for name in unread:  # A misspelt one would act on the wrong runs. Others, such as trackers', do no harm.
-        if fix := suggest(name, [a.wire_name for a in route.arguments.values() if a.place == "query"], ""):
-            raise InvalidError(f"there is no parameter {name[:80]!a}; {fix}")
     if arguments.get("wait", 0) > _MAX_WAIT_S:
         arguments["wait"] = _MAX_WAIT_S
     return arguments, repeats
+
+
+def _refuse_unknown_parameters(route: Route, query: dict[str, str]) -> None:
+    """Ignoring one may do harm, as `?dryRun=true` would on a route that reads it from the body."""
+    places = {argument.wire_name: argument.place for argument in route.arguments.values()} | {
+        "dbName": "query"
+    }
+    known = [name for name, place in places.items() if place == "query"]
+    if (name := next((name for name in query if name not in known), None)) is None:
+        return
+    if places.get(camel_case(name)) == "field":
+        fix = f"send {camel_case(name)} in the JSON body"
+    elif camel_case(name) == "idempotencyKey" and IDEMPOTENCY_HEADER in places:
+        fix = f"send the header {IDEMPOTENCY_HEADER}"
+    else:
+        fix = suggest(name, known, f"this route takes {', '.join(known)}")
+    raise InvalidError(f"there is no parameter {name[:80]!a}; {fix}")
 
 
 def _as_text(data: bytes, name: str) -> str:
