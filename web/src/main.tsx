@@ -11,6 +11,10 @@ import { ROUTES } from "./app/routes";
 import { followTokens } from "./app/signing";
 import { followTheme } from "./app/theme";
 
+// A server whose public URL has a path can also be visited directly, without that path.
+if (!`${location.pathname}/`.startsWith(`${prefix}/`)) {
+  history.replaceState(null, "", prefix + location.pathname + location.search + location.hash);
+}
 followTheme();
 token.subscribe(() => token.get() && queries.invalidateQueries());
 

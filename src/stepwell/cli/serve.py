@@ -22,7 +22,7 @@ async def serve(args: Namespace, terminal: Terminal) -> int:
         if args.replica and is_absent(args.db):
             raise InvalidError(f"there is no database at {args.db} to serve; --db names another")
         engine = make_engine(args, dispatch=not args.replica, shutdown_grace=grace_ms / 1000)
-        hosts = [args.host, *args.allow_host, engine.public_url]  # Or its own links would be refused.
+        hosts = [args.host, *args.allow_host]
         app = create_app(engine, allowed_hosts=hosts, allowed_origins=args.allow_origin, replica=args.replica)
         engine.observers.runs.append(log_run)
         app.service.observers.append(log_request)
@@ -33,7 +33,8 @@ async def serve(args: Namespace, terminal: Terminal) -> int:
             async with engine, serving(app, listening) as url:
                 has_admin = args.replica or os.environ.get(ADMIN_VARIABLE, "").strip()
                 if admin := None if has_admin else await engine.tokens.ensure_admin():
-                    announce(f"Sign in with this admin token, shown only now: {url}/#token={admin.token}")
+                    link = f"{engine.public_url}/#token={admin.token}"
+                    announce(f"Sign in with this admin token, shown only now: {link}")
                 if not (ipaddress.ip_address(address).is_loopback or args.behind_tls):
                     logger.warning(
                         "listening on %s, beyond this machine, in plain HTTP: tokens and data can be read on "

@@ -1,7 +1,7 @@
 """The ASGI app."""
 
 from collections.abc import Iterable
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 from starlette import routing
 from starlette.applications import Starlette
@@ -20,7 +20,7 @@ from stepwell.kernel.values import Json
 from stepwell.server.endpoint import Endpoint, Service, refusal
 from stepwell.server.guard import Guard
 from stepwell.server.metrics import metrics_route
-from stepwell.server.pages import page, page_routes, wants_page
+from stepwell.server.pages import PREFIX, page, page_routes, wants_page
 
 
 class App:
@@ -29,7 +29,7 @@ class App:
         described = Route("GET", "/openapi.json", describe, Access.READ)
         self.routes = [*ROUTES, described, metrics_route(service)]
         api = [routing.Route(r.path, Endpoint(service, r), methods=[r.verb]) for r in self.routes]
-        paths = [*api, *page_routes()]
+        paths = self._all_paths = [*api, *page_routes()]
         self._paths = [path for path in paths if isinstance(path, routing.Route)]
         starlette = Starlette(routes=paths, exception_handlers={HTTPException: self._no_route})
         starlette.router.redirect_slashes = False
@@ -38,11 +38,22 @@ class App:
             self._app = CORSMiddleware(starlette, origins, allow_methods=["*"], allow_headers=["*"])
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await self._app(_as_sent(scope) if scope["type"] == "http" else scope, receive, send)
+        await self._app(self._locate(scope) if scope["type"] == "http" else scope, receive, send)
 
     def close(self) -> None:
         """End long polls and streams, which would otherwise hold up a graceful stop. Their clients resume."""
         self.service.holding.close()
+
+    def _locate(self, scope: Scope) -> Scope:
+        """The public URL may have a path. Most proxies strip it, but a request may also come with it."""
+        located, prefix = _as_sent(scope), _prefix_of(self.service.engine)
+        has_prefix = prefix and not located["root_path"] and f"{located['path']}/".startswith(f"{prefix}/")
+        if has_prefix and all(path.matches(located)[0] is routing.Match.NONE for path in self._all_paths):
+            located = _as_sent({**scope, "root_path": prefix})
+            if located["path"] == prefix:
+                located["path"] += "/"
+        located[PREFIX] = prefix or located["root_path"]
+        return located
 
     async def _no_route(self, request: Request, _: Exception) -> Response:
         near = [path for path in self._paths if path.matches(request.scope)[0] is not routing.Match.NONE]
@@ -64,12 +75,17 @@ def create_app(
 ) -> App:
     """The API and web app of an engine, to serve or to mount. The engine must be open, on the requests' loop.
 
-    It answers to `localhost`, to addresses and to `allowed_hosts`. Pages from other origins than its own may
-    call it only if they are in `allowed_origins`. A `replica` refuses every change.
+    It answers to `localhost`, to addresses, to the engine's `public_url` and to `allowed_hosts`. Pages from
+    other origins than its own may call it only if they are in `allowed_origins`. A `replica` refuses every
+    change.
     """
     if replica and engine.dispatch:
         raise InvalidError("a replica must not run anything; give its engine dispatch=False")
     return App(Service(engine, Guard(engine, allowed_hosts, allowed_origins), replica=replica))
+
+
+def _prefix_of(engine: Engine) -> str:
+    return quote(urlsplit(engine.public_url).path, safe="/%~:@!$&'()*+,;=")
 
 
 def _as_sent(scope: Scope) -> Scope:
@@ -84,4 +100,5 @@ def _as_sent(scope: Scope) -> Scope:
 
 
 async def describe(engine: Engine) -> Json:
-    return openapi()
+    prefix = _prefix_of(engine)
+    return {**openapi(), "servers": [{"url": prefix}]} if prefix else openapi()

@@ -13,6 +13,7 @@ from stepwell.api.route import Access
 from stepwell.engine.engine import Engine
 from stepwell.engine.views import Role, Token
 from stepwell.errors import ForbiddenError, InvalidError, UnauthorizedError
+from stepwell.graph.paths import DEFAULT_PUBLIC_URL
 from stepwell.kernel.values import Json
 from stepwell.store.ids import hashed
 
@@ -31,7 +32,11 @@ class Guard:
     def __init__(self, engine: Engine, hosts: Iterable[str], origins: Iterable[str]) -> None:
         self._engine = engine
         self._hosts = {"localhost", *map(_listed_host, _or_variable(hosts, "STEPWELL_ALLOWED_HOSTS"))}
+        self._hosts.add(_host_of(engine.public_url))
         self.origins = set(map(_listed_origin, _or_variable(origins, "STEPWELL_ALLOWED_ORIGINS")))
+        self._trusted_origins = set(self.origins)
+        if engine.public_url != DEFAULT_PUBLIC_URL:  # It is the server's own, though a proxy rewrites Host.
+            self._trusted_origins.add("://".join(urlsplit(engine.public_url.lower())[:2]))
         preset = os.environ.get(ADMIN_VARIABLE, "").strip()
         if 0 < len(preset) < _SHORTEST_PRESET:
             raise InvalidError(
@@ -49,7 +54,7 @@ class Guard:
                 "STEPWELL_ALLOWED_HOSTS"
             )
         origin = headers.get("origin")
-        if origin is None or origin.partition("://")[2] == host or origin in self.origins:
+        if origin is None or origin.partition("://")[2] == host or origin in self._trusted_origins:
             return
         raise ForbiddenError(
             f"pages from {origin[:100]!a} may not call this server; allow them with --allow-origin or "

@@ -12,6 +12,8 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 BUNDLE = Path(__file__).with_name("web")
+PREFIX = "stepwell.prefix"
+"""The key, in a request's scope, of the path under which browsers see the app."""
 PAGES = (
     *("/", "/new", "/pipelines", "/pipelines/{name}", "/workflows", "/workflows/{runId}"),
     *("/approvals", "/approvals/{runId}/{step}", "/works", "/works/{name}"),
@@ -33,7 +35,7 @@ _HEADERS = {
 
 async def page(request: Request, status: int = 200) -> Response:
     template = (BUNDLE / "index.html").read_text("utf-8")  # Afresh: it names its build's files.
-    nonce, base = secrets.token_urlsafe(16), html.escape(f"{request.scope['root_path']}/")
+    nonce, base = secrets.token_urlsafe(16), html.escape(f"{request.scope[PREFIX]}/")
     return HTMLResponse(
         template.replace("{{nonce}}", nonce).replace("{{base}}", base),
         status,
