@@ -6,6 +6,7 @@ import pytest
 
 from stepwell import read_definition
 from stepwell.cli.documents import read_file
+from stepwell.documents.yaml_writer import write_yaml
 from stepwell.errors import InvalidError, Issue
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.values import encode
@@ -51,6 +52,61 @@ def test_a_file_means_the_same_however_it_was_saved(read, name, newline, encodin
 def test_yaml_scalars_have_their_meanings_from_version_1_2(read, written, meant):
     value = read("a.yaml", f"v: {written}").value["v"]
     assert (value, type(value)) == (meant, type(meant))
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["3.10", "1.0", "+15550100", "123e45", "0x1F", "0o17", ".5", "True", ".inf", "0.1234567890123456789"],
+)
+def test_a_scalar_that_goes_out_as_text_is_sent_as_it_is_written(read, written):
+    step = read(
+        "a.yaml",
+        f"""
+        type: http
+        query: {{v: &v {written}, list: [*v], none: ~}}
+        headers: {{X-V: *v, Content-Type: application/x-www-form-urlencoded}}
+        body: {{a: {{b: *v}}}}
+        """,
+    ).value
+
+    assert step["query"] == {"v": written, "list": [written], "none": None}
+    assert (step["headers"]["X-V"], step["body"]) == (written, {"a": {"b": written}})
+
+
+def test_the_same_scalar_is_a_number_in_a_json_body(read):
+    step = read("a.yaml", "{type: http, query: &q {price: 19.90}, body: *q, timeout: 1.50}").value
+
+    assert step == {"type": "http", "query": {"price": "19.90"}, "body": {"price": 19.9}, "timeout": 1.5}
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("phone: +15550100", "+15550100"),
+        ("commit: 123e45", "123e45"),
+        ("[{id: a, type: set, values: {v: 3.10}}, {type: http, url: 'https://a.test/{{vars.v}}'}]", "3.10"),
+        ("[{id: a, type: set, values: {v: [1.0]}}, {type: http, query: {v: '{{steps.a.output.v}}'}}]", "1.0"),
+        ("{type: map, items: [3.9, 3.10], output: 'python{{item}}'}", "3.10"),
+    ],
+)
+def test_a_spelling_that_would_be_lost_on_its_way_to_text_is_refused(read, text, written):
+    with pytest.raises(InvalidError) as refusal:
+        read("a.yaml", f"# A comment.\n{text}")
+
+    assert f"line 2: {written} would become" in str(refusal.value)
+
+
+def test_a_number_that_stays_a_number_may_be_spelt_in_any_way(read):
+    reader = "{type: set, condition: '{{vars.v}} > 0', values: {w: '{{vars.v}}'}}"
+    steps = "[{id: a, type: set, values: {v: 0.80}}, " + reader + "]"
+
+    assert read("a.yaml", steps).value[0]["values"] == {"v": 0.8}
+
+
+def test_written_yaml_sends_the_text_that_its_definition_did(read):
+    step = {"type": "http", "query": {"a": 1.0, "b": 1.5e30, "c": 1e-7, "d": "3.10"}}
+
+    assert read("a.yaml", write_yaml(step)).value == step
 
 
 def test_a_merge_yields_to_own_keys_and_then_to_earlier_sources(read):

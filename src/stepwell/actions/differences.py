@@ -8,7 +8,7 @@ import collections
 import datetime as dt
 import functools
 import types
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from typing import Any
 
@@ -60,16 +60,16 @@ class _Comparer:
             return None
         if type(value) is not type(copy) and not self._are_alike(value := from_numpy(value), copy):
             return self._converted(value, copy, is_strict)
-        if is_record_class(type(value)):
-            return self._record(value, copy)
+        if (layout := _layout(type(value))).is_record:
+            return self._record(value, copy, layout)
         if isinstance(value, dict):
             hints = self._mapping(value, copy, is_strict)
         elif isinstance(value, _SEQUENCES):
             hints = self._sequence(value, copy, is_strict or is_named_tuple(type(copy)))
         elif isinstance(value, dt.datetime | dt.time):
             return self._time(value, copy)
-        elif _has_no_equality(type(value)):
-            return self._record(value, copy)
+        elif not layout.has_equality:
+            return None if callable(value) else self._record(value, copy, layout)
         else:
             hints = None
             self._require_equal(value, copy)
@@ -106,21 +106,22 @@ class _Comparer:
             return self._sequence(list(value), list(copy), is_strict)
         return None
 
-    def _record(self, value: Any, copy: Any) -> Hints | None:
-        if id(value) in self._open:
-            return None
-        if callable(value) and not is_record_class(type(value)):  # Such as a function that each one makes.
-            return None
-        self._open.add(id(value))
-        try:
-            hints = self._attributes(_state(value), _state(copy)) or {}
-        except _DifferenceError as found:
-            found.advice = found.advice or (_MODEL_ADVICE if is_model_class(type(value)) else "")
-            raise
-        self._open.remove(id(value))
-        if is_model_class(type(value)) and value.model_fields_set != copy.model_fields_set:
-            hints["unset"] = [name for name in type(value).model_fields if name not in value.model_fields_set]
-        return hints or None
+    def _record(self, value: Any, copy: Any, layout: "_Layout") -> Hints | None:
+        given, made, hints = layout.state(value), layout.state(copy), None
+        is_flat = SCALARS.issuperset(map(type, given.values())) and SCALARS.issuperset(
+            map(type, made.values())
+        )
+        if not (is_flat and given == made) and id(value) not in self._open:
+            self._open.add(id(value))
+            try:
+                hints = self._attributes(given, made)
+            except _DifferenceError as found:
+                found.advice = found.advice or (_MODEL_ADVICE if layout.is_model else "")
+                raise
+            self._open.remove(id(value))
+        if layout.is_model and (fields_set := value.__pydantic_fields_set__) != copy.__pydantic_fields_set__:
+            return (hints or {}) | {"unset": [name for name in layout.fields if name not in fields_set]}
+        return hints
 
     def _attributes(self, given: dict[str, Any], made: dict[str, Any]) -> Hints | None:
         if given.keys() != made.keys():
@@ -185,29 +186,36 @@ class _Comparer:
         return self._is_masked and "[secret]" in repr(copy)
 
 
-def _has_no_equality(cls: type) -> bool:
-    return not any("__eq__" in vars(base) for base in cls.__mro__[:-1])
-
-
 def _generic_base(cls: type) -> type:
     """Pydantic makes a class of its own for each set of type arguments."""
     return getattr(cls, "__pydantic_generic_metadata__", {}).get("origin") or cls
 
 
-def _state(record: Any) -> dict[str, Any]:
-    """Its attributes, without those that are only cached."""
-    cls: Any = type(record)
-    slots, cached = _layout(cls)
-    state = {name: part for name, part in getattr(record, "__dict__", {}).items() if name not in cached}
-    if is_model_class(type(record)):
-        return state | (record.__pydantic_extra__ or {}) | (record.__pydantic_private__ or {})
-    return state | {name: getattr(record, name) for name in slots if hasattr(record, name)}
+class _Layout:
+    """Where the instances of one class keep their state."""
+
+    def __init__(self, cls: type) -> None:
+        members = {name: member for base in reversed(cls.__mro__[:-1]) for name, member in vars(base).items()}
+        self.is_record, self.is_model = is_record_class(cls), is_model_class(cls)
+        self.fields = list(getattr(cls, "model_fields", ()))
+        self.has_equality = "__eq__" in members
+        self._cached = {
+            name for name, member in members.items() if type(member).__name__ == "cached_property"
+        }
+        self._cached.add("__orig_class__")
+        slots = (name for name, member in members.items() if isinstance(member, types.MemberDescriptorType))
+        self._slots = [name for name in slots if not name.startswith("__")]
+
+    def state(self, record: Any) -> dict[str, Any]:
+        """Its attributes, without those that are only cached."""
+        state: dict[str, Any] = getattr(record, "__dict__", {})
+        if not self._cached.isdisjoint(state):
+            state = {name: part for name, part in state.items() if name not in self._cached}
+        if self.is_model and (record.__pydantic_extra__ or record.__pydantic_private__):
+            return state | (record.__pydantic_extra__ or {}) | (record.__pydantic_private__ or {})
+        if self._slots:
+            return state | {name: getattr(record, name) for name in self._slots if hasattr(record, name)}
+        return state
 
 
-@functools.lru_cache(maxsize=1024)
-def _layout(cls: type) -> tuple[list[str], set[str]]:
-    """The names of its slots, and of its cached properties."""
-    members = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
-    slots = [name for name, member in members.items() if isinstance(member, types.MemberDescriptorType)]
-    cached = {name for name, member in members.items() if type(member).__name__ == "cached_property"}
-    return [name for name in slots if not name.startswith("__")], cached | {"__orig_class__"}
+_layout: Callable[[type], _Layout] = functools.lru_cache(maxsize=1024)(_Layout)

@@ -4,13 +4,16 @@ Scalars follow YAML 1.2, so `on`, `no`, dates and `12:30` are text. So are keys,
 zero, which a number would lose. Working from events lets depth and aliases be refused before they cost.
 """
 
+import copy
 import re
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
 import yaml
 
+from stepwell.documents.spellings import Spelling, resolve_spellings
 from stepwell.errors import InvalidError
+from stepwell.graph.templates import as_text
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.values import Json
 
@@ -48,7 +51,10 @@ def parse_yaml(text: str, name: str, limits: Limits, make_object: _MakeObject) -
     documents = [document for document in documents if document is not None] or documents[:1]
     if len(documents) != 1:
         raise InvalidError(f"{name} holds {len(documents)} YAML documents; it must hold one")
-    return documents[0]
+    try:
+        return resolve_spellings(documents[0]) if reader.has_spellings else documents[0]
+    except InvalidError as error:
+        raise InvalidError(f"{name} is ambiguous at {error}") from None
 
 
 def _diagnose(text: str, number: int) -> str | None:
@@ -75,6 +81,7 @@ class _Reader:
         self._anchors: dict[str | None, tuple[Json, int]] = {}
         self._size = 0
         """About the bytes of JSON so far, with aliases spelt out."""
+        self.has_spellings = False
 
     def read(self, event: yaml.Event, depth: int, *, as_key: bool = False) -> Json:
         assert isinstance(event, yaml.NodeEvent)
@@ -86,7 +93,7 @@ class _Reader:
                 )
             value, size = self._anchors[event.anchor]
             self._grow(size, event)
-            return value
+            return copy.deepcopy(value) if self.has_spellings else value  # Each use is resolved apart.
         assert isinstance(event, yaml.ScalarEvent | yaml.CollectionStartEvent)
         if event.tag not in _TAGS:
             raise _fault(event, f"the tag {event.tag} is not supported; remove it, or put the text in quotes")
@@ -94,7 +101,7 @@ class _Reader:
             if not event.style and _FALSE_SPACE.match(event.value):
                 raise _fault(event, _PLAIN_SPACE)
             self._grow(len(event.value) + 1, event)
-            value = event.value if as_key or event.style or event.tag in _TEXT_TAGS else scalar(event.value)
+            value = event.value if as_key or event.style or event.tag in _TEXT_TAGS else self._scalar(event)
         elif depth >= self._limits.max_nesting:
             raise _fault(
                 event, f"it is nested more than {self._limits.max_nesting} levels deep (max_nesting)"
@@ -105,6 +112,13 @@ class _Reader:
         if event.anchor:
             self._anchors[event.anchor] = value, self._size - size_before
         return value
+
+    def _scalar(self, event: yaml.ScalarEvent) -> Json:
+        value = scalar(event.value)
+        if value is None or type(value) is str or as_text(value) == event.value:
+            return value
+        self.has_spellings = True
+        return Spelling(value, event.value, _line(event))
 
     def _collection(self, start: yaml.Event, depth: int) -> Json:
         items: list[Json] = []
@@ -147,4 +161,8 @@ def scalar(text: str) -> Json:
 
 
 def _fault(event: yaml.Event, problem: str) -> InvalidError:
-    return InvalidError(f"line {event.start_mark.line + 1 if event.start_mark else 1}: {problem}")
+    return InvalidError(f"line {_line(event)}: {problem}")
+
+
+def _line(event: yaml.Event) -> int:
+    return event.start_mark.line + 1 if event.start_mark else 1

@@ -3,6 +3,7 @@
 import yaml
 
 from stepwell.documents.yaml_reader import scalar
+from stepwell.graph.templates import as_text
 from stepwell.kernel.values import Json
 
 
@@ -15,8 +16,14 @@ class _Dumper(yaml.SafeDumper):
         is_plain = data.isprintable() and type(scalar(data)) is str
         return self.represent_scalar("tag:yaml.org,2002:str", data, None if is_plain else '"')
 
+    def represent_float(self, data: float) -> yaml.ScalarNode:
+        """As a template would write it, since the reader may send any other spelling as it stands."""
+        tag = self.resolve(yaml.ScalarNode, text := as_text(data), (True, False))  # type: ignore[no-untyped-call]
+        return self.represent_scalar(tag, text)
+
 
 _Dumper.add_representer(str, _Dumper.represent_str)
+_Dumper.add_representer(float, _Dumper.represent_float)
 
 
 def write_yaml(value: Json) -> str:
