@@ -1,9 +1,13 @@
 """JSON as YAML that `yaml_reader` reads back as the same value."""
 
+import contextlib
+
 import yaml
 
-from stepwell.documents.yaml_reader import scalar
+from stepwell.documents.yaml_reader import parse_yaml, scalar
+from stepwell.errors import InvalidError
 from stepwell.graph.templates import as_text
+from stepwell.kernel.limits import WIDEST
 from stepwell.kernel.values import Json
 
 
@@ -16,6 +20,8 @@ class _Dumper(yaml.SafeDumper):
         is_plain = data.isprintable() and type(scalar(data)) is str
         return self.represent_scalar("tag:yaml.org,2002:str", data, None if is_plain else '"')
 
+
+class _TemplateDumper(_Dumper):
     def represent_float(self, data: float) -> yaml.ScalarNode:
         """As a template would write it, since the reader may send any other spelling as it stands."""
         tag = self.resolve(yaml.ScalarNode, text := as_text(data), (True, False))  # type: ignore[no-untyped-call]
@@ -23,10 +29,19 @@ class _Dumper(yaml.SafeDumper):
 
 
 _Dumper.add_representer(str, _Dumper.represent_str)
-_Dumper.add_representer(float, _Dumper.represent_float)
+_TemplateDumper.add_representer(float, _TemplateDumper.represent_float)
 
 
 def write_yaml(value: Json) -> str:
+    """`1.0` stays as it is, unless the reader would take some such number for text, or refuse it."""
+    text = _dump(value, _Dumper)
+    with contextlib.suppress(InvalidError):
+        if parse_yaml(text, "the YAML", WIDEST, dict) == value:
+            return text
+    return _dump(value, _TemplateDumper)
+
+
+def _dump(value: Json, dumper: type[_Dumper]) -> str:
     return yaml.dump(
-        value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None, width=110
+        value, Dumper=dumper, sort_keys=False, allow_unicode=True, default_flow_style=None, width=110
     )
