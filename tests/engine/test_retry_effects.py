@@ -1,10 +1,12 @@
 """A retry repeats no effect: it keeps the keys of unknown outcomes, and resumes awaited children."""
 
 import asyncio
+from collections import Counter
 
 import pytest
 
 from stepwell import ConflictError, Engine, Plugin, StepContext, workflow
+from stepwell.engine.retry import family
 from stepwell.kernel import resuming
 from tests.building import call, finish, parked, pipeline, step
 from tests.steps.making import typed
@@ -247,3 +249,20 @@ async def test_the_plan_lists_each_failed_item_with_its_value_and_error(engine):
 
     assert [(each.key, each.item) for each in failed] == [("each[0]", items[0]), ("each[2]", items[2])]
     assert "declined" in failed[0].error and "{{item.n}}" in failed[1].error
+
+
+async def test_children_that_are_read_in_several_batches_each_resume_their_own_work(engine, monkeypatch):
+    monkeypatch.setattr(family, "_CHILDREN_PER_READ", 2)
+    steps = acts("charge {{input.n}}", id="charge"), acts("ship", ["charge"], "{{input.n}}")
+    await engine.pipelines.create(pipeline(*steps, name="order"))
+    each = step("each", "map", items=[*"abcde"], steps=[awaiting("order", {"n": "{{item}}"})], maxFailures=5)
+    faults["ship"] = LOST
+    parent = await finish(engine, pipeline(each))
+    [child, *_] = await engine.workflow.list(parent_run_id=parent.run_id)
+    child = await retry(engine, child)
+    faults.clear()
+    await retry(engine, child)
+    await retry(engine, parent)
+
+    assert sorted(what for what, _ in sent if what != "ship") == [f"charge {n}" for n in "abcde"]
+    assert sorted(Counter(keys("ship")).values()) == [2, 2, 2, 2, 3]

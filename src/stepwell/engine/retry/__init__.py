@@ -75,7 +75,6 @@ class WorkflowRetries(Namespace):
         from stepwell.engine.retry.request import prepare
 
         plan = None if definition is None else self._compiler.check(definition).require()
-        family = Family(self._core, lambda row: self.get(row.run_id, wait=_CHILD_WAIT_S, db_name=row.db))
-        return await prepare(
-            self._core, family, self._core.key(run_id, db_name), latest, plan, from_step, reuse
-        )
+        key = self._core.key(run_id, db_name)
+        family = Family(self._core, key[0], lambda id: self.get(id, wait=_CHILD_WAIT_S, db_name=key[0]))
+        return await prepare(self._core, family, key, latest, plan, from_step, reuse)

@@ -76,7 +76,7 @@ class Earlier:
 
     def offers(self, is_forced: Callable[[str], bool]) -> list[e.EarlierResult]:
         offered = (*self.results.values(), *self._unused())
-        return [each for each in offered if self.may_offer(each.key, is_forced)]
+        return [each for each in offered if self._may_offer(each.key, is_forced)]
 
     def resumables(self, is_forced: Callable[[str], bool]) -> list[e.Resumable]:
         """All but the children that it started itself, which `children` names."""
@@ -101,14 +101,18 @@ class Earlier:
             ]
             kept = kept_keys(self.state, self.row.lineage, recipes)
             offered = own + [each for each in kept if each.key not in unstarted]
-        return [each for each in offered if self.may_offer(each.key, is_forced)]
+        return [each for each in offered if self._may_offer(each.key, is_forced)]
 
-    def children(self) -> dict[str, str]:
+    def children(self, is_forced: Callable[[str], bool]) -> dict[str, str]:
         """By the key of each step that waited for a child and did not complete, the id of its last child."""
-        started = (event for event in self.log if isinstance(event, e.ChildStarted))
-        return {event.key: event.run_id for event in started if event.key in self.unfinished}
+        started = {event.key: event.run_id for event in self.log if isinstance(event, e.ChildStarted)}
+        return {
+            key: run_id
+            for key, run_id in started.items()
+            if key in self.unfinished and self._may_offer(key, is_forced)
+        }
 
-    def may_offer(self, key: str, is_forced: Callable[[str], bool]) -> bool:
+    def _may_offer(self, key: str, is_forced: Callable[[str], bool]) -> bool:
         return not (is_forced(key) or self.undo_of(key))
 
     def undo_of(self, key: str) -> Step | None:

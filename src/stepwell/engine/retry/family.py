@@ -1,9 +1,11 @@
 """Reads the run that is being retried, and each awaited child that its retry resumes, at any depth.
 
 What a child may reuse is copied into the parent's retry, which hands it on as it starts the new child.
+Children are read in batches, since a map may have thousands and each read costs round trips.
 """
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from typing import NamedTuple
 
 from stepwell.engine.core import Core
 from stepwell.engine.retry.earlier import Earlier
@@ -11,70 +13,116 @@ from stepwell.errors import ConflictError
 from stepwell.kernel.digests import digest
 from stepwell.kernel.events import EarlierChild, Resumable, RunInherited
 from stepwell.kernel.resuming import in_events
-from stepwell.store.logs import read_events
+from stepwell.store.logs import decode_pages, read_pages
 from stepwell.store.rows import RunRow
-from stepwell.store.runs import find_run, unknown_run
+from stepwell.store.runs import unknown_run
+
+_CHILDREN_PER_READ = 100
+
+
+class _Parent(NamedTuple):
+    earlier: Earlier
+    is_forced: Callable[[str], bool] = lambda _: False
+    outer_key: str | None = None
+    """For a descendant, the step of the retried run that it descends from."""
 
 
 class Family:
-    def __init__(self, core: Core, await_end: Callable[[RunRow], Awaitable[object]]) -> None:
-        """`await_end` gives a run a short time to end."""
+    def __init__(self, core: Core, db: str, await_end: Callable[[str], Awaitable[object]]) -> None:
+        """`await_end` gives the run with an id a short time to end."""
         self.child_ids: list[str] = []
-        """Of all the descendants that are resumed."""
+        """The ids of all the descendants that are resumed."""
         self._core = core
+        self._db = db
         self._await_end = await_end
 
-    async def read(self, row: RunRow) -> Earlier:
-        core = self._core
-        if not (log := await core.read(lambda sql: read_events(sql, row.id))):  # It has just been pruned.
-            raise unknown_run((row.db, row.run_id))
-        earlier = Earlier(row, log)
-        if plan := await core.plan(row.queue):
-            await earlier.read_pipeline(plan, core.node.plans.info(row.run_id, row.db))
-        else:
-            earlier.read_workflow()
-        return earlier
+    async def read(self, rows: Sequence[RunRow]) -> list[Earlier]:
+        core, runs = self._core, []
+        pages = await core.read(lambda sql: read_pages(sql, [(row.id, 0) for row in rows]))
+        for row in rows:
+            if row.id not in pages:  # It has just been pruned.
+                raise unknown_run((row.db, row.run_id))
+            runs.append(earlier := Earlier(row, decode_pages(pages.pop(row.id)).events))
+            if plan := await core.plan(row.queue):
+                await earlier.read_pipeline(plan, core.node.plans.info(row.run_id, row.db))
+            else:
+                earlier.read_workflow()
+        return runs
 
-    async def inheritance(
-        self, earlier: Earlier, is_forced: Callable[[str], bool], outer_key: str | None = None
-    ) -> list[RunInherited]:
-        """`outer_key` is the step of the retried run that this one descends from."""
-        resumables = earlier.resumables(is_forced)
-        for key, run_id in earlier.children().items():
-            if earlier.may_offer(key, is_forced):
-                child = await self._child(earlier.row.db, run_id, outer_key or key)
-                resumables.append(Resumable(key, earlier.unfinished[key], child=child))
-        return list(in_events(earlier.offers(is_forced), resumables, earlier.seed))
+    async def inheritance(self, earlier: Earlier, is_forced: Callable[[str], bool]) -> list[RunInherited]:
+        """The events that the run's retry begins with."""
+        return (await self._inheritances([_Parent(earlier, is_forced)]))[0]
 
-    async def _child(self, db: str, run_id: str, key: str) -> EarlierChild:
+    async def _inheritances(self, parents: Sequence[_Parent]) -> list[list[RunInherited]]:
+        awaited = [
+            (run_id, outer_key or key)
+            for earlier, is_forced, outer_key in parents
+            for key, run_id in earlier.children(is_forced).items()
+        ]
+        children: dict[str, EarlierChild] = {}
+        for start in range(0, len(awaited), _CHILDREN_PER_READ):
+            children |= await self._children(dict(awaited[start : start + _CHILDREN_PER_READ]))
+        inheritances = []
+        for earlier, is_forced, _ in parents:
+            resumables = earlier.resumables(is_forced) + [
+                Resumable(key, earlier.unfinished[key], child=children[run_id])
+                for key, run_id in earlier.children(is_forced).items()
+            ]
+            inheritances.append(list(in_events(earlier.offers(is_forced), resumables, earlier.seed)))
+        return inheritances
+
+    async def _children(self, outer_keys: dict[str, str]) -> dict[str, EarlierChild]:
+        """Both the argument and the result are by the ids of the children."""
+        rows = await self._latest_retries(outer_keys)
+        self.child_ids += [row.run_id for row in rows]
+        runs, children = await self.read(rows), {}
+        parents = [_Parent(run, outer_key=key) for run, key in zip(runs, outer_keys.values(), strict=True)]
+        for run_id, run, inherited in zip(outer_keys, runs, await self._inheritances(parents), strict=True):
+            row, origin = run.row, run.state.origin
+            identity = (row.run_id, row.workflow_name, digest(run.state.input))
+            first_run_id = origin.first_run_id or row.run_id
+            children[run_id] = EarlierChild(*identity, first_run_id, origin.renewed_by, tuple(inherited))
+        return children
+
+    async def _latest_retries(self, outer_keys: dict[str, str]) -> list[RunRow]:
         """A child that was retried by itself is resumed from where that retry got to."""
-        row = await self._ended(db, run_id, key)
-        while row.retried_by and (retry := await self._find(db, row.retried_by)):
-            if retry.parent_run_id or retry.workflow_name != row.workflow_name:  # An ancestor's retry.
-                break
-            row = await self._ended(db, retry.run_id, key)
-        self.child_ids.append(row.run_id)
-        earlier = await self.read(row)
-        origin, inherited = earlier.state.origin, await self.inheritance(earlier, lambda _: False, key)
-        identity = (row.run_id, row.workflow_name, digest(earlier.state.input))
-        return EarlierChild(*identity, origin.first_run_id or row.run_id, origin.renewed_by, tuple(inherited))
+        rows = await self._ended(outer_keys)
+        found = await self._find(row.retried_by for row in rows if row.retried_by)
+        # A child's `retried_by` may instead name an ancestor's retry, or the child that this started.
+        retries = {
+            row.run_id: retry.run_id
+            for row in rows
+            if (retry := found.get(row.retried_by or ""))
+            and retry.workflow_name == row.workflow_name
+            and not retry.parent_run_id
+        }
+        if not retries:
+            return rows
+        later = await self._latest_retries({retry: outer_keys[run_id] for run_id, retry in retries.items()})
+        latest = dict(zip(dict.fromkeys(retries.values()), later, strict=True))
+        return [latest[retries[row.run_id]] if row.run_id in retries else row for row in rows]
 
-    async def _ended(self, db: str, run_id: str, key: str) -> RunRow:
+    async def _ended(self, outer_keys: dict[str, str]) -> list[RunRow]:
         """A child that was cancelled with its parent ends a moment after it."""
-        if (row := await self._find(db, run_id)) and row.ended_ms is None:
-            await self._await_end(row)
-            row = await self._find(db, run_id)
-        if row is None:
-            raise ConflictError(
-                f"run {run_id}, which the step '{key}' awaited, has been pruned, so what it did is not "
-                f"known; to run all of it again, retry from '{key}'"
-            )
-        if row.ended_ms is None:
-            raise ConflictError(
-                f"run {run_id}, which does the work of the step '{key}', has not ended ({row.status}); "
-                "wait for it or cancel it, then retry"
-            )
-        return row
+        rows = await self._find(outer_keys)
+        for run_id, key in outer_keys.items():
+            if run_id in rows and rows[run_id].ended_ms is None:
+                await self._await_end(run_id)
+                rows = await self._find(outer_keys)
+            if run_id not in rows:
+                raise ConflictError(
+                    f"run {run_id}, which the step '{key}' awaited, has been pruned, so what it did is not "
+                    f"known; to run all of it again, retry from '{key}'"
+                )
+            if rows[run_id].ended_ms is None:
+                raise ConflictError(
+                    f"run {run_id}, which does the work of the step '{key}', has not ended "
+                    f"({rows[run_id].status}); wait for it or cancel it, then retry"
+                )
+        return [rows[run_id] for run_id in outer_keys]
 
-    async def _find(self, db: str, run_id: str) -> RunRow | None:
-        return await self._core.read(lambda sql: find_run(sql, (db, run_id)))
+    async def _find(self, run_ids: Iterable[str]) -> dict[str, RunRow]:
+        if not (wanted := [(run_id,) for run_id in run_ids]):
+            return {}
+        rows = await self._core.read(lambda sql: sql.fetch(RunRow, "find_children", self._db, wanted))
+        return {row.run_id: row for row in rows}

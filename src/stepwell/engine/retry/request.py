@@ -61,7 +61,7 @@ async def prepare(
         raise InvalidError("a retry takes the latest version or a definition, not both")
     row, created = await core.read(read)
     source, plan = await _source(core, row, await core.plan(row.queue), latest, given)
-    earlier = await family.read(row)
+    (earlier,) = await family.read([row])
     is_forced = (lambda _: True) if not reuse else _forced(plan, earlier, from_step)
     inherited = await family.inheritance(earlier, is_forced)
     mark = new_run_id(core.now_ms())

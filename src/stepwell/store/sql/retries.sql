@@ -2,6 +2,10 @@
 SELECT runs.run_id, retried_by FROM rows(?2: run_id text) AS wanted CROSS JOIN runs
 WHERE runs.db = ?1 AND runs.run_id = wanted.run_id AND retried_by IS NOT NULL LIMIT 1;
 
+-- name: find_children
+SELECT runs.* FROM rows(?2: run_id text) AS wanted CROSS JOIN runs
+WHERE runs.db = ?1 AND runs.run_id = wanted.run_id;
+
 -- name: mark_retried
 UPDATE runs SET retried_by = new.retried_by FROM rows(?1: db text, run_id text, retried_by text) AS new
 WHERE runs.db = new.db AND runs.run_id = new.run_id;
