@@ -24,7 +24,7 @@ class _Dumper(yaml.SafeDumper):
 class _TemplateDumper(_Dumper):
     def represent_float(self, data: float) -> yaml.ScalarNode:
         """As a template would write it, since the reader may send any other spelling as it stands."""
-        tag = self.resolve(yaml.ScalarNode, text := as_text(data), (True, False))  # type: ignore[no-untyped-call]
+        tag = self.resolve(yaml.ScalarNode, text := as_text(data), (True, False))
         return self.represent_scalar(tag, text)
 
 
