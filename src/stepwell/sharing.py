@@ -51,13 +51,14 @@ def timeout_paused() -> contextlib.AbstractContextManager[None]:
 class RareWarning:
     """Logs at most once a minute, for a condition that may be met thousands of times a second."""
 
-    def __init__(self) -> None:
+    def __init__(self, level: int = logging.WARNING) -> None:
+        self._level = level
         self._logged_s = -math.inf
 
     def log(self, message: str, *args: object) -> None:
         if time.monotonic() - self._logged_s >= _WARN_EVERY_S:
             self._logged_s = time.monotonic()
-            logger.warning(message, *args)
+            logger.log(self._level, message, *args)
 
 
 class FairSemaphore:

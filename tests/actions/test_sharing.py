@@ -183,7 +183,7 @@ async def test_large_replies_are_read_a_few_at_a_time(db_file, mock, monkeypatch
     async with Engine(db_file) as engine:
         run = await finish(engine, each(4, fetch, output="{{steps.a.status}}"))
 
-    assert run.output == {"each": [200] * 4}
+    assert run.output == {"each": ["completed"] * 4}
     assert "1 large replies are being read" in caplog.text
 
 

@@ -96,10 +96,10 @@ def test_a_run_recovered_from_any_prefix_of_its_log_keeps_order_and_ends_alike(s
 
 def test_code_that_survived_running_alone_is_not_blamed_for_a_later_death():
     run = start(work("a"))
-    isolated = [e.RunInterrupted(), e.RunInterrupted(), e.RunIsolated()]
+    isolated = [*[e.RunInterrupted()] * 4, e.RunIsolated()]
     cut_off = e.StepInterrupted("a", 1, True)
     successor = Driven(run.plan, [*run.log, cut_off, *isolated, run.log[-1], cut_off])
     successor.run.policy = structs.replace(run.run.policy, has_own_code=True)
     successor.run.recover(True)
 
-    assert successor.state.crashes == 2
+    assert successor.state.crashes == 4

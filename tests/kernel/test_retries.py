@@ -70,7 +70,7 @@ def test_an_attempt_cut_off_by_a_crash_runs_again_and_uses_no_retry():
     assert run.fail("a").at(1000).recovered(crashed=False).attempts["a"].number == 2
 
 
-def test_a_step_cut_off_twice_begins_only_in_isolation():
+def test_a_step_cut_off_twice_begins_only_when_the_runtime_says():
     run = crashed(start(work("a")), times=2)
 
     assert (run.running, list(run.run.suspects), run.run.has_ready) == ([], ["a"], True)
@@ -78,11 +78,11 @@ def test_a_step_cut_off_twice_begins_only_in_isolation():
     assert run.complete("a").state.outcome == "completed"
 
 
-def test_a_suspect_fails_after_three_more_deaths_whatever_its_retries():
-    run = crashed(start(work("a", retries=9)), times=4)
+def test_a_suspect_fails_at_its_sixth_death_whatever_its_retries():
+    run = crashed(start(work("a", retries=9)), times=5)
     assert run.state.outcome is None
 
-    assert "its process died 5 times" in crashed(run, times=1).state.error
+    assert "its process died 6 times" in crashed(run, times=1).state.error
 
 
 def test_a_suspect_is_not_blamed_for_deaths_while_it_waited():

@@ -90,15 +90,15 @@ async def test_a_step_that_kills_its_process_fails_and_spares_the_runs_beside_it
     for run_id in ("before", "poison", "after"):
         await observer.pipelines.run("p" if run_id == "poison" else "bystander", run_id=run_id)
 
-    for _ in range(5):
+    for _ in range(6):
         assert await processes.ended(processes.node()) == 9
         await parked(observer, "poison", on="node")
 
     assert await processes.ended(processes.node(until_idle=True)) == 0
     poison = await observer.workflow.get("poison")
     assert (poison.status, poison.steps["a"].attempts) == ("failed", 1)
-    assert "died 5 times" in poison.error
-    assert Counter(entry["run"] for entry in processes.ledger("begin"))["poison"] == 5
+    assert "died 6 times" in poison.error
+    assert Counter(entry["run"] for entry in processes.ledger("begin"))["poison"] == 6
     assert [(await observer.workflow.get(run_id)).status for run_id in ("before", "after")] == [
         "completed"
     ] * 2

@@ -60,7 +60,7 @@ async def test_a_workflow_whose_own_code_kills_its_process_fails_and_spares_the_
     for run_id in run_ids:
         await observer.workflow.start("poison", {"kills": run_id == "poison"}, run_id=run_id)
 
-    assert await deaths_until_ended(processes, observer, *run_ids) == 5
+    assert await deaths_until_ended(processes, observer, *run_ids) == 6
     before, poison, after = [await observer.workflow.get(run_id) for run_id in run_ids]
     assert (before.output, after.output) == ("spared", "spared")
-    assert poison.error == "its process died 5 times while its own code ran"
+    assert poison.error == "its process died 6 times while its own code ran"

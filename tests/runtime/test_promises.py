@@ -145,6 +145,7 @@ async def test_runs_share_commits_and_steps_without_an_effect_need_none(faulty):
     sets = [step(f"s{n}", "set", [f"s{n - 1}" if n else "b"], values={}) for n in range(20)]
     async with Engine(faulty, plugins=[steps.plugin]) as engine:
         await engine.pipelines.create(pipeline(*CHAIN["steps"], *sets, options={"maxConcurrentRuns": 100}))
+        await engine.idle()
         before = faulty.commits
         runs = await asyncio.gather(*(engine.pipelines.run("p") for _ in range(100)))
         await asyncio.gather(*(engine.workflow.wait(run.run_id) for run in runs))

@@ -164,4 +164,4 @@ async def test_a_step_that_kills_its_workers_is_tried_alone_and_fails_alone(node
     await until(has_ended_under_supervision, timeout=120)
 
     poison, bystander = (await engine.workflow.get("r")).output
-    assert ("its process died 5 times" in poison, bystander) == (True, "spared")
+    assert ("its process died 6 times" in poison, bystander) == (True, "spared")

@@ -141,8 +141,7 @@ def a_takeover_frees_ended_runs_too(patch):
 
 @caught_by("isolation", "deaths that other steps caused")
 def a_step_that_kills_its_process_is_not_run_alone(patch):
-    for module in (kernel, rules):
-        patch.setattr(module, "CRASHES_BEFORE_ISOLATION", math.inf)
+    patch.setattr(rules, "CRASHES_BEFORE_SUSPICION", math.inf)
 
 
 @caught_by("isolation", "no fault of its own: timed out", (effects, "_WEIGHTS", (50, *[1] * 4, 20, 1, 1)))
@@ -226,7 +225,7 @@ def an_answer_leaves_its_gate_open(patch):
 @caught_by("approvals", "did not count")
 def a_late_answer_is_acknowledged(patch):
     check = approvals._check
-    patch.setattr(approvals, "_check", lambda asked, answer: asked.decided_at and check(asked, answer))
+    patch.setattr(approvals, "_check", lambda asked, *rest: asked.decided_at and check(asked, *rest))
 
 
 @caught_by("rates", "over the limit")

@@ -264,8 +264,8 @@ async def test_a_workflow_whose_own_code_kills_its_worker_runs_alone_and_then_fa
     while jobs := await engine.jobs.take([Terms("job")], wait=60):
         alone.append(jobs[0].alone)
 
-    assert alone == [False, False, True, True, True]
-    assert "died 5 times while its own code ran" in (await engine.workflow.get("r")).error
+    assert alone == [False] * 4 + [True] * 2
+    assert "died 6 times while its own code ran" in (await engine.workflow.get("r")).error
 
 
 @pytest.mark.parametrize("starts", ["together", "later"])

@@ -96,7 +96,7 @@ async def test_a_paused_workers_late_write_is_refused(server, processes):
     assert (await engine.workflow.events("r"), len(processes.begun())) == (log, 4)
 
 
-async def test_a_step_that_kills_its_worker_fails_after_five_deaths_and_spares_the_rest(alone, processes):
+async def test_a_step_that_kills_its_worker_fails_after_six_deaths_and_spares_the_rest(alone, processes):
     engine, worker = alone.engine, spawn(processes, alone)
     await engine.workflow.start("held", run_id="beside")
     await until(lambda: len(processes.begun()) == 2)
@@ -109,8 +109,8 @@ async def test_a_step_that_kills_its_worker_fails_after_five_deaths_and_spares_t
         worker = ending.done() or spawn(processes, alone)
     lethal, beside = await ending
 
-    assert [step for step, _ in processes.begun()].count("kill") == 5
-    assert "its process died 5 times" in lethal.output[1]
+    assert [step for step, _ in processes.begun()].count("kill") == 6
+    assert "its process died 6 times" in lethal.output[1]
     assert (lethal.steps["work"].status, beside.status) == ("completed", "completed")
 
 

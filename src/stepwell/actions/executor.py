@@ -17,7 +17,7 @@ from stepwell.actions.threads import Threads
 from stepwell.sharing import current_attempt
 
 STEP_FUNCTION: ContextVar[tuple[object, Threads]] = ContextVar("step_function")
-"""The step's function (or its name) that this code was called from, and the pool for its `to_thread` calls."""
+"""The function (or its name) of the step that this code is part of, and the pool for its `to_thread`."""
 
 _LOOKUPS = (socket.getaddrinfo, socket.getnameinfo)
 _loops_served: weakref.WeakSet[asyncio.AbstractEventLoop] = weakref.WeakSet()
@@ -33,7 +33,8 @@ class _StepExecutor(ThreadPoolExecutor):
     def submit(self, work: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
         step = STEP_FUNCTION.get(None)
         if step is None or work in _LOOKUPS or current_attempt() is None:
-            return (self._earlier or super()).submit(work, *args, **kwargs)
+            submit = self._earlier.submit if self._earlier else super().submit
+            return submit(work, *args, **kwargs)
         owner, threads = step
         in_thread = threads.run(functools.partial(work, *args, **kwargs), owner)
         return asyncio.run_coroutine_threadsafe(in_thread, asyncio.get_running_loop())

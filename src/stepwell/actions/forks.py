@@ -8,10 +8,14 @@ import functools
 import os
 import signal
 import threading
+from typing import Any
 
 from stepwell.sharing import ATTEMPT
 
-_STOP_SIGNALS = {signal.SIGINT: signal.default_int_handler, signal.SIGTERM: signal.SIG_DFL}
+_STOP_SIGNALS: dict[signal.Signals, Any] = {
+    signal.SIGINT: signal.default_int_handler,
+    signal.SIGTERM: signal.SIG_DFL,
+}
 _forking = threading.local()
 
 

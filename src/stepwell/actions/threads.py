@@ -32,7 +32,8 @@ _Result: TypeAlias = tuple[object, BaseException | None]
 
 class _Job:
     def __init__(self, work: Callable[[], object], owner: object, release: Callable[[], None]) -> None:
-        self.work = functools.partial(contextvars.copy_context().run, work)
+        self.work = work
+        self.context = contextvars.copy_context()
         self.owner = owner
         self.release = release
         self.result: asyncio.Future[_Result] = asyncio.get_running_loop().create_future()
@@ -140,7 +141,7 @@ class Threads:
     def _perform(self, job: _Job) -> bool:
         """Returns whether the thread stays in the pool. A hung one has been replaced."""
         try:
-            result: _Result = job.work(), None
+            result: _Result = job.context.run(job.work), None
         except BaseException as error:
             result = None, error
         if stays := not job.is_hung:

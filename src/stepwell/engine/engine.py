@@ -14,6 +14,7 @@ from stepwell.actions.http import HttpAction
 from stepwell.actions.observers import Observers
 from stepwell.actions.plugin_call import PluginAction
 from stepwell.actions.services import Services
+from stepwell.actions.signature_digest import signature_digest
 from stepwell.engine.compiling import Compiler
 from stepwell.engine.core import Core
 from stepwell.engine.databases import database_at, master_key
@@ -180,7 +181,9 @@ class Engine:
         await self._core.node.idle()
 
     async def ping(self) -> None:
-        """Raises a `StorageError` unless the database answers."""
+        """Raises a `StorageError` unless the database answers, and takes this engine's commits."""
+        if trouble := self._core.node.trouble:
+            raise trouble
         await self._core.read(lambda sql: sql.lapsed_nodes())
 
     async def __aenter__(self) -> Self:
@@ -203,6 +206,7 @@ class Engine:
             self.limits,
             self.observers,
             Plans(self.public_url, self._plugin_action.code_of),
+            self._signatures() if self.dispatch else {},
         )
         if self.dispatch and self._retention_ms is not None:
             self._retaining = asyncio.create_task(retain(database, self._retention_ms))
@@ -222,6 +226,16 @@ class Engine:
             if "webhooks" in vars(self):
                 stack.push_async_callback(self.webhooks.close)
             await node.close(self._shutdown_grace_s if error is None else 0)
+
+    def _signatures(self) -> dict[str, str]:
+        """By target or queue, a digest of what each function, workflow and typed pipeline takes."""
+        registry = self._registry
+        functions = {target: function.call for target, function in registry.functions.items()}
+        for name, workflow in registry.workflows.items():
+            functions[WORKFLOW_QUEUE_PREFIX + name] = workflow.parameters.call
+        for name, pipeline in registry.pipelines.items():
+            functions[WORKFLOW_QUEUE_PREFIX + name] = pipeline.stages[0].function
+        return {name: signature_digest(function) for name, function in functions.items()}
 
     def _actions(self, database: Database, services: Services, vault: Vault) -> dict[type[Effect], Action]:
         """What performs each kind of effect."""

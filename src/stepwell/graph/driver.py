@@ -111,7 +111,7 @@ class GraphDriver:
                     self._end_frame(run, frame)
             return
         while stirred or usher.lines or self._hungry:
-            if self._top.block.has_groups and run.must_breathe():
+            if run.wants_more or (self._top.block.has_groups and run.must_breathe()):
                 return
             if stirred:
                 self._advance_frame(run, stirred.popleft())
@@ -134,6 +134,9 @@ class GraphDriver:
                 run.skip(frame.scope.prefix + step.id, skip_reason)
             else:
                 self._begin(run, frame, step, frame.scope.prefix + step.id)
+            if frame.ready and run.must_breathe():
+                self._stirred.appendleft(frame)
+                return
         frame.is_stirred = False
         if frame.awaiting_slot:
             self._usher.line_up(frame)

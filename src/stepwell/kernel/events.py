@@ -137,6 +137,12 @@ class RunIsolated(Event):
     """The workflow's own code is about to run alone on its node, so a death now is its doing."""
 
 
+class ClockMovedBack(Event):
+    """The clock now reads `to_ms`, which is before the run's last event. Times in a log never decrease."""
+
+    to_ms: int
+
+
 class RunUnwinding(Event):
     """The run has failed, or with no `error` been cancelled. It ends once its steps are undone."""
 
@@ -345,6 +351,7 @@ AnyEvent: TypeAlias = (
     | RunPlanned
     | RunInterrupted
     | RunIsolated
+    | ClockMovedBack
     | RunUnwinding
     | RunCompleted
     | RunFailed

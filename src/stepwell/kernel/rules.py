@@ -25,8 +25,11 @@ from stepwell.kernel.operations import (
 from stepwell.kernel.snapshot import UNDO
 from stepwell.kernel.state import RunState, StepStatus, Wait
 
-CRASHES_BEFORE_ISOLATION = 2
-CRASHES_BEFORE_FAILURE = 5
+CRASHES_BEFORE_SUSPICION = 2
+CRASHES_BEFORE_ISOLATION = 4
+CRASHES_BEFORE_FAILURE = 6
+CLOCK_JUMP_MS = 2000
+"""Two readings of the clock that disagree by more than this show a jump, and not a drift or a delay."""
 
 
 class EventLimitError(Exception):
@@ -41,6 +44,8 @@ class Rules:
         self.policy = policy
         self.now_ms = state.at_ms
         """Set by the runtime before an input."""
+        self.clock: Callable[[], int] | None = None
+        """Set by a runtime whose clock may jump, and whose other runs wait while this one computes."""
         self.paused = False
         """Set by the runtime. A paused run takes mail, timers and outcomes, but begins nothing."""
         self.wants_more = False
@@ -64,6 +69,8 @@ class Rules:
         self._seed = seed
         self._timers = [(w.until_ms, w.key) for w in state.waits.values() if w.until_ms is not None]
         heapq.heapify(self._timers)
+        self._early_timers = self._list_early_timers() if state.rewind else []
+        self._yield_at_ms = 0
 
     # Attempts
 
@@ -146,7 +153,7 @@ class Rules:
             self.suspects.remove(key)
 
     def _make_ready(self, key: str) -> None:
-        if self.state.steps[key].crashes >= CRASHES_BEFORE_ISOLATION:
+        if self.state.steps[key].crashes >= CRASHES_BEFORE_SUSPICION:
             self.suspects.append(key)
         else:
             self.driver.on_ready(key)
@@ -176,6 +183,27 @@ class Rules:
             if (wait := self.state.waits.get(key)) and wait.until_ms == until_ms:
                 return until_ms, key
             heapq.heappop(self._timers)  # Its wait ended early.
+        return None
+
+    def _notice_rewind(self) -> None:
+        """`now_ms` may just be stale, so this reads the clock afresh."""
+        if self.clock and (now_ms := self.clock()) < self.state.clock_ms - CLOCK_JUMP_MS:
+            self._append(e.ClockMovedBack(now_ms))
+            self._early_timers = self._list_early_timers()
+
+    def _list_early_timers(self) -> list[tuple[int, Wait]]:
+        """Latest first."""
+        rewind = self.state.rewind
+        assert rewind is not None
+        early = [(due_ms, wait) for wait, due_ms in rewind.early_ms.items() if due_ms < rewind.from_ms]
+        return sorted(early, key=lambda timer: -timer[0])
+
+    def _next_early_timer(self) -> tuple[int, Wait] | None:
+        rewind, timers = self.state.rewind, self._early_timers
+        while rewind and timers and self.now_ms < rewind.from_ms:
+            if self.state.waits.get(timers[-1][1].key) == timers[-1][1]:
+                return timers[-1]
+            timers.pop()  # Its wait has ended.
         return None
 
     def _fire(self, wait: Wait) -> None:

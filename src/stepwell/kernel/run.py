@@ -16,11 +16,18 @@ from stepwell.kernel.budget import Budget
 from stepwell.kernel.instants import instant, rfc3339
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.operations import Attempt, Effect, Failure, Outcome, Success
-from stepwell.kernel.rules import CRASHES_BEFORE_FAILURE, CRASHES_BEFORE_ISOLATION, EventLimitError, Rules
+from stepwell.kernel.rules import (
+    CLOCK_JUMP_MS,
+    CRASHES_BEFORE_FAILURE,
+    CRASHES_BEFORE_ISOLATION,
+    EventLimitError,
+    Rules,
+)
 from stepwell.kernel.state import StepStatus, Wait
 from stepwell.kernel.values import Json, encode, storable
 
 _EVENTS_PER_BREATH = 2000
+_MS_PER_BREATH = 50
 _OWN_CODE = ""  # As a suspect: the driver itself.
 
 _Arguments = TypeVarTuple("_Arguments")
@@ -33,6 +40,8 @@ def _input(method: Callable[["Run", *_Arguments], None]) -> Callable[["Run", *_A
     def guarded(run: "Run", /, *args: *_Arguments) -> None:
         if run.state.outcome is None:
             try:
+                if run.now_ms < run.state.at_ms - CLOCK_JUMP_MS:
+                    run._notice_rewind()
                 method(run, *args)
             except EventLimitError:
                 run.abort(
@@ -61,9 +70,18 @@ class Run(Rules):
     @property
     def wake_ms(self) -> int | None:
         """When `tick` next has something to do."""
-        if self._timers and (timer := self._next_timer()):
-            return min(timer[0], self.deadline_ms or timer[0])
-        return self.deadline_ms
+        if not self._timers or not (timer := self._next_timer()):
+            return self.deadline_ms
+        early = self._next_early_timer() if self._early_timers else None
+        return min(timer[0], self.deadline_ms or timer[0], (early or timer)[0])
+
+    @property
+    def suspect_crashes(self) -> int:
+        """The deaths that its first suspect has seen, or 0 if it has none."""
+        if not self.suspects:
+            return 0
+        key = self.suspects[0]
+        return CRASHES_BEFORE_ISOLATION if key == _OWN_CODE else self.state.steps[key].crashes
 
     @property
     def budget(self) -> Budget | None:
@@ -142,6 +160,11 @@ class Run(Rules):
     def tick(self, until_ms: int) -> None:
         """Fire every timer due by `until_ms`. All mail sent before then must have been received."""
         deadline_ms = self.deadline_ms or math.inf
+        while (early := self._next_early_timer()) and early[0] <= min(until_ms, self.now_ms):
+            self._early_timers.pop()
+            self._timers = [timer for timer in self._timers if timer[1] != early[1].key]
+            heapq.heapify(self._timers)
+            self._fire(early[1])
         while (timer := self._next_timer()) and timer[0] <= min(until_ms, deadline_ms):
             while self._timers and self._timers[0] == timer:  # A wait that ended early may have left a twin.
                 heapq.heappop(self._timers)
@@ -169,7 +192,7 @@ class Run(Rules):
 
     @_input
     def advance(self) -> None:
-        self.wants_more = False
+        self.wants_more, self._yield_at_ms = False, 0
         if self.state.started_ms is None:
             if self.paused:
                 return
@@ -179,7 +202,7 @@ class Run(Rules):
 
     @_input
     def isolate(self) -> None:
-        """Begin the first suspect. The runtime calls this when nothing else runs on its node."""
+        """Begin the first suspect. The runtime chooses when, and what may run beside it."""
         if self.suspects[0] != _OWN_CODE:
             self.driver.begin(self, self.suspects.popleft())
         elif not self.state.is_isolated:
@@ -193,8 +216,12 @@ class Run(Rules):
         """For an owner that runs the whole run alone by itself. Returns whether it must."""
         if _OWN_CODE in self.suspects and not self.state.is_isolated:
             self._append(e.RunIsolated())
-        suspects, self.suspects = self.suspects, deque()
-        return bool(suspects)
+        suspects, self.suspects, steps = self.suspects, deque(), self.state.steps
+        if any(key == _OWN_CODE or steps[key].crashes >= CRASHES_BEFORE_ISOLATION for key in suspects):
+            return True
+        for key in suspects:
+            self.driver.on_ready(key)
+        return False
 
     def abort(self, error: str) -> None:
         """Stop the run now: started steps fail and the rest are skipped, whatever their policy."""
@@ -244,8 +271,15 @@ class Run(Rules):
         self._settle(key, outcome)
 
     def must_breathe(self) -> bool:
-        """Whether a driver that could go on with no effect should let this much be committed first."""
-        self.wants_more = len(self.events) >= _EVENTS_PER_BREATH
+        """Whether a driver that could go on with no effect should let this much be committed first.
+
+        It is bounded in time as well as in events, since a condition on large values can be slow.
+        """
+        if self.clock and not self.wants_more:
+            now_ms = self.clock()
+            self._yield_at_ms = self._yield_at_ms or now_ms + _MS_PER_BREATH
+            self.wants_more = now_ms > self._yield_at_ms
+        self.wants_more |= len(self.events) >= _EVENTS_PER_BREATH
         return self.wants_more
 
     def resolve(self, key: str, outcome: Outcome) -> None:

@@ -98,6 +98,19 @@ class Step(Struct, gc=False):
     """The error that it had as its latest attempt began."""
 
 
+class Rewind(Struct, frozen=True):
+    """The clock has gone back. This holds only until the clock reaches `from_ms` again.
+
+    A wait that is shorter than the jump fires early by the jump's length, so the jump does not delay it. Its
+    own instant is kept, in case the jump was the error and is corrected.
+    """
+
+    from_ms: int
+    to_ms: int
+    early_ms: dict[Wait, int]
+    """When each wait that was under way is due, by the clock as it is now."""
+
+
 class RunState:
     def __init__(self, log: Iterable[e.Event] = ()) -> None:
         self.seq = 0
@@ -136,6 +149,7 @@ class RunState:
         self.kept_keys: dict[str, str] = {}
         """By step, the idempotency keys that a retry has kept from an earlier run."""
         self.budget_changes = 0
+        self.rewind: Rewind | None = None
         for event in log:
             self.apply(event)
 
@@ -145,6 +159,11 @@ class RunState:
 
     def has_begun(self, key: str) -> bool:
         return key in self.steps and self.steps[key].started_ms is not None
+
+    @property
+    def clock_ms(self) -> int:
+        """The latest reading of the clock that the log shows."""
+        return self.rewind.to_ms if self.rewind and self.rewind.from_ms == self.at_ms else self.at_ms
 
     def apply(self, event: e.Event) -> None:
         self.seq = event.seq
@@ -170,6 +189,8 @@ class RunState:
             self.crashes, self.is_isolated = self.crashes + 1, False
         elif isinstance(event, e.RunIsolated):
             self.is_isolated = True
+        elif isinstance(event, e.ClockMovedBack):
+            self._rewind(event.to_ms)
         elif isinstance(event, e.SignalArrived):
             self.signals.setdefault(event.name, deque()).append(event)
             if event.idempotency_key is not None:
@@ -181,6 +202,14 @@ class RunState:
             self.budget_changes += 1
             for wait in self.waits_at_cap():
                 self.waits[wait.key] = structs.replace(wait, until_ms=event.at_ms)
+
+    def _rewind(self, to_ms: int) -> None:
+        by_ms = self.clock_ms - to_ms
+        earlier = self.rewind.early_ms if self.rewind and self.rewind.from_ms == self.at_ms else {}
+        waits = {wait: wait.until_ms for wait in self.waits.values() if wait.until_ms is not None}
+        self.rewind = Rewind(
+            self.at_ms, to_ms, {wait: earlier.get(wait, ms) - by_ms for wait, ms in waits.items()}
+        )
 
     def _apply_to_step(self, event: e.StepEvent) -> None:
         key = event.key

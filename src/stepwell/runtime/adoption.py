@@ -1,13 +1,15 @@
-"""Taking over claimed runs, inside the transaction that claims them.
+"""Taking over claimed runs: small ones inside the transaction that claims them, and the rest after it.
 
+A transaction holds a lock that every node needs, so it may do only work whose size is known to be small.
 This may run on the database's thread. It touches only runs that the loop does not hold, and what it made
 counts only if the transaction commits.
 """
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from stepwell.actions.base import budget_ids
+from stepwell.errors import StorageError
 from stepwell.graph.driver import GraphDriver
 from stepwell.graph.plan import Plan
 from stepwell.kernel.limits import Limits
@@ -19,8 +21,13 @@ from stepwell.runtime.caches import ParkedRuns, Plans
 from stepwell.runtime.owned import Loaded, OwnedRun, set_aside
 from stepwell.store.batch import Placement, Writes
 from stepwell.store.budgets import new_budget
-from stepwell.store.claims import Capacity, Claim, ClaimRow
+from stepwell.store.claims import MEASURED_EVENTS, Capacity, Claim, ClaimRow, MeasuredRow, read_claims
+from stepwell.store.database import Database
 from stepwell.store.logs import decode_pages
+
+_QUICK_BYTES = 2**17
+_QUICK_MS = 100
+"""A transaction advances no further run once it has spent this long on those that it claims."""
 
 logger = logging.getLogger("stepwell")
 
@@ -36,8 +43,13 @@ class Adoption:
         programs: Mapping[str, Program],
         parked: ParkedRuns,
         limits: Limits,
+        clock: Callable[[], int],
     ) -> None:
         self.capacity = capacity
+        self.deferred: list[tuple[ClaimRow, bool]] = []
+        """Runs that are owned and not yet read, and whether each was claimed only to cancel it."""
+        self._clock = clock
+        self._began_ms: int | None = None
         self.adopted: list[tuple[OwnedRun, list[Attempt]]] = []
         self._node = node
         self._plans = plans
@@ -47,8 +59,38 @@ class Adoption:
         self._remembered: dict[int, Loaded] = {}
         self._known_plans: dict[str, Plan] = {}
 
+    def is_quick(self, row: MeasuredRow) -> bool:
+        if row.definition_bytes > _QUICK_BYTES and not self.has_plan(row.queue):
+            return False
+        if row.seq <= MEASURED_EVENTS:
+            return row.size_bytes <= _QUICK_BYTES
+        known = self._parked.peek(row.lineage)  # A long run of small steps takes each signal in one commit.
+        if known is None or known.run.state.seq != row.seq:
+            return False
+        return row.mail_bytes + (known.size_bytes if known.plan else 0) <= _QUICK_BYTES
+
+    def defer(self, row: ClaimRow, only_to_cancel: bool, writes: Writes) -> None:
+        status = RunStatus.PENDING if row.started_ms is None else RunStatus.RUNNING
+        writes.placements.append(Placement(row.id, status, row.started_ms, owner=self._node, turn=row.turn))
+        self.deferred.append((row, only_to_cancel))
+
+    async def adopt_deferred(
+        self, database: Database, row: ClaimRow, only_to_cancel: bool, claimed_ms: int, writes: Writes
+    ) -> None:
+        """Its timers fire only up to `claimed_ms`, since all mail sent before then is sure to be read."""
+        row.has_mail = 1  # Some may have come since.
+        try:
+            (claim,) = await database.read(
+                lambda sql: read_claims(sql, self, [row], [row.id] if only_to_cancel else [])
+            )
+        except StorageError as error:
+            self._set_aside(row, error, claimed_ms, writes)
+        else:
+            self._adopt(claim, claimed_ms, writes)
+
     def remembers(self, row: ClaimRow) -> int:
-        if (loaded := self._parked.pop(row.lineage)) is None or loaded.run.state.seq > row.seq:
+        loaded = self._parked.pop(row.lineage) or self._remembered.pop(row.id, None)
+        if loaded is None or loaded.run.state.seq > row.seq:
             return 0
         self._remembered[row.id] = loaded
         return loaded.run.state.seq
@@ -59,6 +101,15 @@ class Adoption:
         return digest in self._known_plans
 
     def adopt(self, claim: Claim, now_ms: int, writes: Writes) -> None:
+        self._began_ms = self._began_ms or self._clock()
+        if self._clock() - self._began_ms <= _QUICK_MS:
+            self._adopt(claim, now_ms, writes)
+            return
+        if remembered := self._remembered.pop(claim.row.id, None):
+            self._parked.put(claim.row.lineage, remembered)
+        self.defer(claim.row, claim.only_to_cancel, writes)
+
+    def _adopt(self, claim: Claim, now_ms: int, writes: Writes) -> None:
         row = claim.row
         try:
             owned = OwnedRun(row, self._load(claim, now_ms), self._node)
@@ -66,17 +117,7 @@ class Adoption:
             owned.deliver(claim.mail)
             owned.run.tick(now_ms)
         except Exception as error:
-            logger.error("run %s cannot be resumed, and is set aside: %s", row.run_id, error)
-            status = RunStatus.PENDING if row.started_ms is None else RunStatus.WAITING
-            writes.placements.append(placement := Placement(row.id, status, row.started_ms))
-            set_aside(
-                placement,
-                self._node,
-                Wait("code", "", None, storable(f"it cannot be resumed: {error}")),
-                now_ms,
-                0,
-            )
-            writes.freed_lanes.update(filter(None, [row.lane]))
+            self._set_aside(row, error, now_ms, writes)
         else:
             if row.turn == "held" and not claim.only_to_cancel:
                 owned.run.start()
@@ -87,6 +128,19 @@ class Adoption:
                 (owned, owned.flush(now_ms, writes, paused=paused, draining=claim.only_to_cancel))
             )
 
+    def _set_aside(self, row: ClaimRow, error: Exception, now_ms: int, writes: Writes) -> None:
+        logger.error("run %s cannot be resumed, and is set aside: %s", row.run_id, error)
+        status = RunStatus.PENDING if row.started_ms is None else RunStatus.WAITING
+        writes.placements.append(placement := Placement(row.id, status, row.started_ms))
+        set_aside(
+            placement,
+            self._node,
+            Wait("code", "", None, storable(f"it cannot be resumed: {error}")),
+            now_ms,
+            0,
+        )
+        writes.freed_lanes.update(filter(None, [row.lane]))
+
     def _load(self, claim: Claim, now_ms: int) -> Loaded:
         row, remembered = claim.row, self._remembered.pop(claim.row.id, None)
         if remembered and not claim.pages and not row.crashed:
@@ -94,7 +148,7 @@ class Adoption:
         log, state = decode_pages(claim.pages), remembered.run.state if remembered else RunState()
         for event in log.events:
             state.apply(event)
-        if claim.definition is not None:
+        if claim.definition is not None and row.queue not in self._known_plans:
             self._known_plans[row.queue] = self._plans.compile(row.queue, claim.definition)
         if plan := self._known_plans.get(row.queue):
             info = self._plans.info(row.run_id, row.db)
@@ -104,7 +158,7 @@ class Adoption:
             run = program.load(row.run_id, row.lineage, state, self._limits, earlier)
         else:
             run = Run(state, _AbsentCode(), RunPolicy())
-        run.now_ms = now_ms
+        run.now_ms, run.clock = now_ms, self._clock
         run.recover(bool(row.crashed))
         known = remembered or Loaded(run, plan, 0)
         return Loaded(run, plan, known.log_bytes + log.size_bytes, known.inner_bytes + log.inner_bytes)

@@ -66,6 +66,9 @@ class ParkedRuns:
         else:
             self._long.put(lineage, loaded, max(loaded.size_bytes, _LONG_LOG_BYTES))
 
+    def peek(self, lineage: str) -> Loaded | None:
+        return self._short.get(lineage) or self._long.get(lineage)
+
     def pop(self, lineage: str) -> Loaded | None:
         return self._short.pop(lineage) or self._long.pop(lineage)
 

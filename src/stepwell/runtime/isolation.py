@@ -1,33 +1,68 @@
-"""Finding out which step kills its process, without blaming those that only shared it.
+"""Finding out which step kills its process, without blaming or delaying those that only shared it.
 
-A step that was in flight at two deaths is a suspect. The node lets everything else finish and begins nothing,
-then runs each suspect alone, so that a further death counts against that one only.
+A step that was in flight at two deaths is a suspect. Suspects begin again in groups, which shrink with each
+further death, while the node goes on with its other work. After four deaths the node lets everything else
+finish, and runs each such suspect alone, so that a further death counts against that one only.
 """
 
 from collections.abc import Collection, Iterable
 
+from stepwell.kernel.rules import CRASHES_BEFORE_ISOLATION
 from stepwell.runtime.owned import OwnedRun
+from stepwell.sharing import RareWarning
+
+_GROUP_SIZES = {2: 256, 3: 16}
+"""By the deaths that a suspect has seen, how many suspects may be in flight when it begins."""
 
 
 class Isolation:
     def __init__(self) -> None:
+        self.is_on = False
+        """Whether a suspect runs alone or waits to, so that nothing else may begin."""
         self._accused: dict[OwnedRun, None] = {}
-        self._alone: OwnedRun | None = None
-
-    @property
-    def is_on(self) -> bool:
-        return bool(self._accused) or self._alone is not None
+        self._in_flight: list[tuple[OwnedRun, str]] = []
+        self._warning = RareWarning()
 
     def update(
         self, changed: Iterable[OwnedRun], everyone: Collection[OwnedRun], now_ms: int
-    ) -> OwnedRun | None:
-        """Returns the run whose suspect has just begun, if one has."""
+    ) -> list[OwnedRun]:
+        """Begin the suspects that may begin, and return their runs."""
         self._accused.update((owned, None) for owned in changed if owned.run.suspects)
-        if not self.is_on or any(owned.run.running for owned in everyone):
-            return None
-        self._accused = {owned: None for owned in self._accused if owned.run.suspects}
-        self._alone = next(iter(self._accused), None)
-        if self._alone is not None:
-            self._alone.run.now_ms = now_ms
-            self._alone.run.isolate()
-        return self._alone
+        if not self._accused and not self.is_on:
+            return []
+        self._accused = {owned: None for owned in self._accused if owned.run.suspects and not owned.released}
+        alone = next((owned for owned in self._accused if _must_run_alone(owned)), None)
+        if (alone or self.is_on) and any(owned.run.running for owned in everyone):
+            self.is_on = True
+            return []
+        self.is_on = alone is not None
+        if alone is None:
+            return self._begin_group(now_ms)
+        self._warning.log(
+            "run %s was under way at %d deaths of its process, so it runs alone while other runs wait",
+            alone.run_id,
+            alone.run.suspect_crashes,
+        )
+        alone.run.now_ms = now_ms
+        alone.run.isolate()
+        return [alone]
+
+    def _begin_group(self, now_ms: int) -> list[OwnedRun]:
+        self._in_flight = [(owned, key) for owned, key in self._in_flight if key in owned.run.running]
+        begun = []
+        for owned in self._accused:
+            run = owned.run
+            while run.suspects and len(self._in_flight) < _GROUP_SIZES.get(run.suspect_crashes, 0):
+                self._in_flight.append((owned, run.suspects[0]))
+                run.now_ms = now_ms
+                run.isolate()
+                begun.append(owned)
+        return begun
+
+    @property
+    def has_suspects(self) -> bool:
+        return self.is_on or any(owned.run.suspects for owned in self._accused)
+
+
+def _must_run_alone(owned: OwnedRun) -> bool:
+    return owned.run.suspect_crashes >= CRASHES_BEFORE_ISOLATION

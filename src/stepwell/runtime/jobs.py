@@ -22,7 +22,7 @@ from stepwell.runtime.caches import ParkedRuns, Plans
 from stepwell.runtime.children import prepare_child, require_verdicts
 from stepwell.runtime.owned import Loaded, OwnedRun
 from stepwell.store.batch import Writes
-from stepwell.store.claims import EVERY_RUN, Capacity, ClaimRow, claim_runs, find_jobs, read_mail
+from stepwell.store.claims import EVERY_RUN, Capacity, ClaimRow, MeasuredRow, claim_runs, find_jobs, read_mail
 from stepwell.store.commit import Commit
 from stepwell.store.database import Session
 from stepwell.store.ids import hashed, new_credential
@@ -41,14 +41,18 @@ _LEASE_IS_OVER = "this lease is over, so nothing was written; its run has parked
 logger = logging.getLogger("stepwell")
 
 
-async def free_lapsed_jobs(commit: Commit) -> None:
+async def free_lapsed_jobs(commit: Commit, by_ms: int) -> None:
     """To the run it is a crash, since a server cannot tell a dead worker from a silent one."""
     sql = commit.sql
-    for (owner,) in await sql.fetch_tuples("lapsed_jobs", sql.now_ms, _LAPSES_PER_PASS):
+    for (owner,) in await sql.fetch_tuples("lapsed_jobs", min(by_ms, sql.now_ms), _LAPSES_PER_PASS):
         commit.made_due |= bool(await sql.execute("free_runs", owner, 1, sql.now_ms))
 
 
 class _Taking(Adoption):
+    def is_quick(self, row: MeasuredRow) -> bool:
+        """A remote worker runs the code, so taking its run is only a matter of reading it."""
+        return True
+
     def remembers(self, row: ClaimRow) -> int:
         """A run that was let go in mid-step, or is now under other terms, is not as it was remembered."""
         seq, program = super().remembers(row), self._programs[row.queue]
@@ -85,10 +89,19 @@ class Leases:
         by_queue = {WORKFLOW_QUEUE_PREFIX + terms.name: terms for terms in workflows}
         programs = {queue: RemoteProgram(terms) for queue, terms in by_queue.items()}
         capacity, taken = Capacity(EVERY_RUN, frozenset(programs), limit), []
+        room_bytes = self._limits.max_active_bytes
         for row_id in await find_jobs(commit.sql, db, by_queue, limit):
             lease = new_credential(f"{ticket}.lease")
-            adoption = _Taking(_owner(lease), capacity, Plans(), programs, self._remembered, self._limits)
-            writes = await claim_runs(commit.sql, adoption, [row_id], [])
+            adoption = _Taking(
+                _owner(lease),
+                capacity,
+                Plans(),
+                programs,
+                self._remembered,
+                self._limits,
+                lambda: commit.sql.now_ms,
+            )
+            writes, _ = await claim_runs(commit.sql, adoption, [row_id], [])
             if not adoption.adopted:  # It could not be read, and has been set aside.
                 await commit.write(writes)
                 continue
@@ -98,7 +111,8 @@ class Leases:
             del writes.placements[:-1]
             await changes.save(commit)
             taken += [job] if job else []
-            if job and job.alone:
+            room_bytes -= owned.loaded.log_bytes
+            if (job and job.alone) or room_bytes <= 0:
                 break
         return taken
 

@@ -5,9 +5,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from stepwell.kernel.operations import Attempt
 from stepwell.runtime.adoption import Adoption
-from stepwell.runtime.owned import OwnedRun
 from stepwell.store.batch import Batch, Receipt
 from stepwell.store.commit import commit_batch, fence
 from stepwell.store.database import Database, LostReplyError, Session, UnmetError
@@ -20,7 +18,7 @@ logger = logging.getLogger("stepwell")
 
 class Landed(Struct):
     receipt: Receipt
-    adopted: list[tuple[OwnedRun, list[Attempt]]]
+    adoption: Adoption
 
 
 class Journal:
@@ -47,9 +45,7 @@ class Journal:
             if standing := await fence(sql, batch, presume=presume):
                 return self._sent if standing.batch == batch.number else None, bool(standing.dead)
             adoption = new_adoption()
-            self._sent = Landed(
-                await commit_batch(sql, batch, adoption, self._max_queued_runs), adoption.adopted
-            )
+            self._sent = Landed(await commit_batch(sql, batch, adoption, self._max_queued_runs), adoption)
             return self._sent, False
 
         if not self._has_lease:

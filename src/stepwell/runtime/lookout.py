@@ -8,6 +8,7 @@ import contextlib
 from collections.abc import Awaitable, Callable
 
 from stepwell.errors import StepwellError
+from stepwell.sharing import RareWarning
 from stepwell.store.claims import Outlook
 from stepwell.store.database import Database
 
@@ -24,6 +25,7 @@ class Lookout:
         self._database = database
         self._look = look
         self._sweep = sweep
+        self._warning = RareWarning()
         self._poked = asyncio.Event()
         self._wake_ms: int | None = None
 
@@ -41,7 +43,9 @@ class Lookout:
             while True:
                 try:
                     await self._watch_once()
-                except StepwellError:
+                except Exception as error:  # If this task ended, no timer would ever fire again.
+                    cause = error if isinstance(error, StepwellError) else repr(error)
+                    self._warning.log("this node cannot look for work, and keeps trying: %s", cause)
                     await asyncio.sleep(_RETRY_S)
         finally:
             unlisten()

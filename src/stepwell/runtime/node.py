@@ -18,21 +18,21 @@ from stepwell.actions.observers import Observers
 from stepwell.errors import ConflictError, StepwellError, StorageError
 from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Effect, Program
+from stepwell.kernel.values import encode
 from stepwell.runtime.adoption import Adoption
 from stepwell.runtime.caches import Plans
+from stepwell.runtime.chores import Chores
 from stepwell.runtime.journal import Journal
 from stepwell.runtime.lookout import Lookout
 from stepwell.runtime.requests import Requests
 from stepwell.runtime.roster import Roster
 from stepwell.runtime.watchers import Watchers
 from stepwell.store.batch import Batch, Errand, Letter, NewRun, Posted, Started
-from stepwell.store.claims import NO_RUN, Capacity, Outlook, look_ahead
+from stepwell.store.claims import NO_RUN, Capacity, ClaimRow, Outlook
 from stepwell.store.commit import Commit
 from stepwell.store.database import Database, T, patiently
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunRow
 from stepwell.store.runs import find_run
-from stepwell.triggers.job_checks import JobChecks
-from stepwell.triggers.scheduler import fire_due
 
 _RETRY_S = 0.5
 _LEAVE_S = 5.0
@@ -52,8 +52,12 @@ class Node:
         limits: Limits,
         observers: Observers,
         plans: Plans,
+        signatures: Mapping[str, str],
     ) -> None:
-        """It claims the runs whose lineage matches `scope`, and whose code it has. `programs` is by queue."""
+        """It claims the runs whose lineage matches `scope`, and whose code it has.
+
+        `programs` is by queue. `signatures` has a digest for each target and queue, or is empty.
+        """
         self.database = database
         self.provides = targets.union(programs)
         self.scope = scope
@@ -62,6 +66,9 @@ class Node:
         self.listeners: list[Callable[[], None]] = []
         """Called after each commit that may have made a run due."""
         self.actions = actions
+        self.trouble: Exception | None = None
+        """Why its latest commit failed, until one succeeds."""
+        self._signatures = signatures
         self._programs = programs
         self._tried_scope = NO_RUN
         self._attended: RunRow | None = None
@@ -73,19 +80,20 @@ class Node:
         self._wanted = asyncio.Event()
         self._more = self._was_full = self._leaving = False
         self._drained = asyncio.Event()
+        self.chores = Chores(database, self.transact, lambda: self.roster.touch_all(), bool(signatures))
         self._begin_life()
-        self._job_checks = JobChecks()
         self._lookout = Lookout(database, self._look, self.sweep)
         self._committing = asyncio.create_task(self._commit_forever())
+        self._committing.add_done_callback(self._report_if_stopped)
         self._looking = asyncio.create_task(self._lookout.run())
 
     async def start(self, run: NewRun) -> Started:
         self._ask()
-        return await self._starts.add(run)
+        return await self._starts.add(run, len(encode(run.input)))
 
     async def post(self, letter: Letter) -> Posted:
         self._ask()
-        return await self._letters.add(letter)
+        return await self._letters.add(letter, len(encode(letter.mail)))
 
     async def transact(self, errand: Callable[[Commit], Awaitable[T]]) -> T:
         """Run it exactly once, as part of the next batch. It may be tried on any thread, and tried again."""
@@ -163,10 +171,13 @@ class Node:
         journal = self._journal = Journal(self.database, self._limits.max_queued_runs)
         clock, on_change = self.database.now_ms, self._wanted.set
         self.roster = Roster(self.actions, self._limits, clock, journal.holds_lease, self.watchers, on_change)
+        self._unread: list[tuple[ClaimRow, bool]] = []
+        """Large runs that the latest commit claimed, and whether each only to cancel it."""
+        self._claimed_ms = 0
 
     def _ask(self) -> None:
         if self._leaving:
-            raise StepwellError("the engine has been closed")
+            raise self.trouble or StepwellError("the engine has been closed")
         self._wanted.set()
 
     async def _has_ended(self, row: RunRow) -> bool:
@@ -174,7 +185,23 @@ class Node:
         return found is None or found.ended_ms is not None
 
     def _capacity(self) -> Capacity:
-        return Capacity(self.scope, self.provides, 0 if self.scope == NO_RUN else self.roster.room)
+        room = 0 if self.scope == NO_RUN else self.roster.room
+        return Capacity(
+            self.scope, self.provides, room, self.roster.memory.room_bytes, self.chores.newer_nodes
+        )
+
+    def _adoption(self, capacity: Capacity) -> Adoption:
+        node, parked, clock = self._journal.node, self.roster.parked, self.database.now_ms
+        return Adoption(node, capacity, self.plans, self._programs, parked, self._limits, clock)
+
+    async def _read_claimed_runs(self) -> None:
+        """Between batches, so that no batch reads their mail before it has been logged."""
+        roster, adoption = self.roster, self._adoption(self._capacity())
+        while self._unread and not self._leaving:
+            row, only_to_cancel = self._unread.pop(0)
+            paused = only_to_cancel or roster.draining
+            await adoption.adopt_deferred(self.database, row, paused, self._claimed_ms, roster.writes)
+        roster.add_loaded(adoption.adopted)
 
     async def _look(self) -> Outlook:
         await self.watchers.check(self.roster.owned)
@@ -182,12 +209,11 @@ class Node:
             return Outlook(has_work=False, wake_ms=None)
         node, capacity = self._journal.node, self._capacity()
         self._was_full |= not capacity.room
-        if self._programs and self._tried_scope != self.scope:
+        if (self._programs or self._signatures) and self._tried_scope != self.scope:
             return Outlook(has_work=True, wake_ms=None)
-        outlook = await self.database.read(lambda sql: look_ahead(sql, node, capacity))
+        outlook = await self.chores.look(node, capacity)
         if outlook.has_chores and not self._leaving:
-            await self.transact(lambda commit: _do_chores(commit, self._job_checks))
-            await self._job_checks.after_pass()
+            await self.chores.do()
             self._lookout.poke()
         return outlook
 
@@ -196,13 +222,15 @@ class Node:
         while True:
             await self._wanted.wait()
             self._wanted.clear()
+            if self._unread:
+                await self._read_claimed_runs()
             batch = unsaved or self._gather()
             if batch.leave and batch.number == 1 and not (batch.starts or batch.letters or batch.errands):
                 return  # It never joined.
             try:
                 await self._commit(batch)
             except Exception as error:
-                self._report(error, is_news=unsaved is None)
+                self._report(error)
                 if self._leaving:
                     return
                 # Callers have been told. What runs have logged is kept, and tried until it is written.
@@ -213,9 +241,11 @@ class Node:
                 if batch.leave:
                     return
                 is_asked = self._starts.waiting or self._letters.waiting or self._errands.waiting
-                if unsaved or self._leaving or self._more or is_asked:
+                if unsaved or self._leaving or self._more or is_asked or self._unread:
                     self._wanted.set()
-                unsaved = None
+                if unsaved:
+                    logger.warning("this node can commit again")
+                unsaved = self.trouble = None
 
     def _gather(self) -> Batch:
         roster, journal = self.roster, self._journal
@@ -242,14 +272,13 @@ class Node:
             or has_new_code,
             has_new_code=has_new_code,
             leave=self._leaving,
+            signatures={} if journal.batches else self._signatures,
+            request_bytes=self._starts.sent_bytes + self._letters.sent_bytes,
         )
 
     async def _commit(self, batch: Batch) -> None:
         roster, journal, capacity = self.roster, self._journal, self._capacity()
-        landed = await journal.commit(
-            batch,
-            lambda: Adoption(batch.node, capacity, self.plans, self._programs, roster.parked, self._limits),
-        )
+        landed = await journal.commit(batch, lambda: self._adoption(capacity))
         if landed:
             self._starts.answer(landed.receipt.starts)
             self._letters.answer(landed.receipt.letters)
@@ -259,14 +288,20 @@ class Node:
         if landed is None or journal.is_dead:
             await self._rejoin(batch)
             return
-        for wake_ms in (roster.committed(landed.receipt, landed.adopted), landed.receipt.wake_ms):
+        adoption = landed.adoption
+        self._unread, self._claimed_ms = adoption.deferred, landed.receipt.now_ms
+        if batch.signatures:
+            self.chores.newer_nodes = adoption.capacity.newer_nodes
+        for wake_ms in (roster.committed(landed.receipt, adoption.adopted), landed.receipt.wake_ms):
             if wake_ms is not None:
                 self._lookout.expect(wake_ms)
         for listener in self.listeners if self.listeners and not batch.only_appends else ():
             listener()
         self._more = landed.receipt.more
-        self._was_full |= not roster.room
-        self._sweeps.answer_all(not roster.owned and not self._more)
+        if not roster.room:
+            self._was_full = True
+            roster.log_if_full()
+        self._sweeps.answer_all(not (roster.owned or self._more or self._unread))
 
     async def _rejoin(self, batch: Batch) -> None:
         """Another node has this one's runs. Stop their attempts, and carry on under a new id."""
@@ -279,21 +314,21 @@ class Node:
         self._lookout.poke()
         await journal.release()
 
-    def _report(self, error: Exception, *, is_news: bool) -> None:
+    def _report(self, error: Exception) -> None:
         if not isinstance(error, StorageError):
             logger.error("a commit failed", exc_info=error)
             error = StorageError(f"a commit failed: {error!r}")
-        elif is_news:
+        elif str(error) != str(self.trouble):
             logger.warning(error)
+        self.trouble = error
         self._fail_callers(error)
+
+    def _report_if_stopped(self, committing: asyncio.Task[None]) -> None:
+        if not committing.cancelled() and (error := committing.exception()):
+            logger.critical("this node has stopped working, and must be restarted", exc_info=error)
+            self.trouble, self._leaving = StorageError(f"this node has stopped working: {error!r}"), True
+            self._fail_callers(self.trouble)
 
     def _fail_callers(self, error: Exception) -> None:
         for waiting in (self._starts, self._letters, self._errands, self._sweeps, self.watchers):
             waiting.fail(error)
-
-
-async def _do_chores(commit: Commit, job_checks: JobChecks) -> None:
-    from stepwell.runtime.jobs import free_lapsed_jobs
-
-    await free_lapsed_jobs(commit)
-    await fire_due(commit, job_checks.verdicts)

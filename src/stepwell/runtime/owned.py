@@ -75,6 +75,10 @@ class OwnedRun(LiveRun):
         """Whether it must not begin anything inside a transaction, where users' code has no place."""
         return self.loaded.plan is None or bool(self.run.suspects)
 
+    @property
+    def has_unflushed_mail(self) -> bool:
+        return bool(self._unflushed_mail)
+
     def deliver(self, mail: Iterable[Delivery]) -> None:
         """Mail is read once: the batch that logs it deletes it before reading the inbox again."""
         for delivery in mail:
@@ -84,7 +88,7 @@ class OwnedRun(LiveRun):
     def flush(self, now_ms: int, writes: Writes, *, paused: bool, draining: bool = False) -> list[Attempt]:
         """Advance the run and add what it logged to `writes`. Returns what to perform once they commit."""
         run, loaded, row_id = self.run, self.loaded, self.row.id
-        run.now_ms, run.paused = now_ms, paused or self.row.turn != "held"
+        run.now_ms, run.paused = now_ms, paused or self.row.turn != "held" or bool(run.suspects)
         try:
             run.advance()
         except KeyboardInterrupt:
@@ -188,7 +192,8 @@ class OwnedRun(LiveRun):
     def _release(self, placement: Placement, writes: Writes) -> None:
         self.released = True
         writes.placements.append(placement)
-        if self.row.lane is not None and placement.turn is None:
+        # A run that wants a turn may have been granted one while it was being read. This grants it again.
+        if self.row.lane is not None and placement.turn != "held":
             writes.freed_lanes.add(self.row.lane)
 
 

@@ -9,6 +9,7 @@ _Q = TypeVar("_Q")
 _A = TypeVar("_A")
 
 PER_BATCH = 1000
+_BYTES_PER_BATCH = 2**24
 
 
 class Requests(Generic[_Q, _A]):
@@ -16,18 +17,25 @@ class Requests(Generic[_Q, _A]):
 
     def __init__(self, per_batch: int = PER_BATCH) -> None:
         self._per_batch = per_batch
-        self.waiting: deque[tuple[_Q, asyncio.Future[_A]]] = deque()
+        self.waiting: deque[tuple[_Q, asyncio.Future[_A], int]] = deque()
+        self.sent_bytes = 0
         self._sent = 0
 
-    def add(self, request: _Q) -> asyncio.Future[_A]:
+    def add(self, request: _Q, size_bytes: int = 0) -> asyncio.Future[_A]:
         future: asyncio.Future[_A] = asyncio.get_running_loop().create_future()
-        self.waiting.append((request, future))
+        self.waiting.append((request, future, size_bytes))
         return future
 
     def send(self) -> list[_Q]:
         """The next batch's share. It stays first in line until it is answered."""
-        self._sent = min(len(self.waiting), self._per_batch)
-        return [self.waiting[index][0] for index in range(self._sent)]
+        requests, self.sent_bytes = list[_Q](), 0
+        for request, _, size_bytes in self.waiting:
+            if len(requests) == self._per_batch or self.sent_bytes >= _BYTES_PER_BATCH:
+                break
+            requests.append(request)
+            self.sent_bytes += size_bytes
+        self._sent = len(requests)
+        return requests
 
     def answer(self, answers: Sequence[_A]) -> None:
         """Callers that have been failed since the batch was sent are no longer among them."""

@@ -1,6 +1,7 @@
 """The runs that a node owns, from the commit that claims each to the one that lets it go."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Mapping
 
 from stepwell.actions.attempts import Attempts
@@ -9,9 +10,11 @@ from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Attempt, Effect
 from stepwell.runtime.caches import ParkedRuns
 from stepwell.runtime.isolation import Isolation
+from stepwell.runtime.memory import MemoryBudget
 from stepwell.runtime.owned import OwnedRun
 from stepwell.runtime.watchers import Watchers
-from stepwell.store.batch import Receipt, Writes
+from stepwell.sharing import RareWarning
+from stepwell.store.batch import PAGE_BYTES, Receipt, Writes
 from stepwell.store.rows import RunKey
 
 
@@ -32,12 +35,16 @@ class Roster:
         self.attempts = Attempts[OwnedRun](
             actions, limits, clock, holds_lease, self._touch, watchers.observers
         )
+        self.memory = MemoryBudget(limits.max_active_bytes)
+        self.loaded: list[tuple[OwnedRun, list[Attempt]]] = []
+        """Runs that were read after their claim had committed. They join `owned` with the next commit."""
         self.draining = False
         self._limits = limits
         self._watchers = watchers
         self._on_change = on_change
         self._loop = asyncio.get_running_loop()
         self._isolation = Isolation()
+        self._memory_warning, self._full_notice = RareWarning(), RareWarning(logging.INFO)
         self._changed: dict[OwnedRun, None] = {}
         self._flushed: list[tuple[OwnedRun, list[Attempt]]] = []
         self._leaving: set[RunKey] = set()
@@ -46,8 +53,21 @@ class Roster:
 
     @property
     def room(self) -> int:
-        paused = self.draining or self._isolation.is_on
-        return 0 if paused else self._limits.max_active_runs - len(self.owned)
+        paused = self.draining or self._isolation.is_on or self.memory.room_bytes <= 0
+        return 0 if paused else self._limits.max_active_runs - len(self.owned) - len(self.loaded)
+
+    def log_if_full(self) -> None:
+        """A backlog fills a node's count of runs in the normal course of things, so that is no warning."""
+        full, limits = "this node holds its limit of %s, so any further runs wait", self._limits
+        if self.memory.room_bytes <= 0:
+            self._memory_warning.log(full, f"{limits.max_active_bytes:,} bytes (STEPWELL_MAX_ACTIVE_BYTES)")
+        elif len(self.owned) >= limits.max_active_runs:
+            self._full_notice.log(full, f"{limits.max_active_runs:,} runs (--max-runs)")
+
+    def add_loaded(self, adopted: list[tuple[OwnedRun, list[Attempt]]]) -> None:
+        self.loaded += adopted
+        for owned, _ in adopted:
+            self.memory.count(owned)
 
     @property
     def is_busy(self) -> bool:
@@ -61,17 +81,29 @@ class Roster:
         """Add to `writes` what has changed. Returns whether the batch must fetch mail, for a timer's sake."""
         changed, self._changed = self._changed, {}
         was_isolating = self._isolation.is_on
-        if not self.draining and (suspect := self._isolation.update(changed, self.owned.values(), now_ms)):
-            changed[suspect] = None
+        everyone = [*self.owned.values(), *dict(self.loaded)] if self.loaded else self.owned.values()
+        urgent = () if self.draining else self._isolation.update(changed, everyone, now_ms)
+        changed.update(dict.fromkeys(urgent))
         if was_isolating and not self._isolation.is_on:
             changed = dict.fromkeys(self.owned.values())
         paused, writes = self.draining or self._isolation.is_on, self.writes
+        memory, batch_bytes = self.memory, 0
         for owned in changed:
-            self._flushed.append((owned, owned.flush(now_ms, writes, paused=paused, draining=self.draining)))
+            if batch_bytes > PAGE_BYTES and not (self.draining or urgent or owned.has_unflushed_mail):
+                self._touch(owned)  # A transaction must stay short, so this run joins the next.
+                continue
+            is_paused, batch_bytes = paused or owned in memory.held_back, batch_bytes - owned.loaded.log_bytes
+            self._flushed.append(
+                (owned, owned.flush(now_ms, writes, paused=is_paused, draining=self.draining))
+            )
+            batch_bytes += owned.loaded.log_bytes
+            memory.count(owned)
             if owned.run.cut_off:
                 self.attempts.cut_off(owned)
             if owned.released:
                 self._let_go(owned)
+        for owned in memory.review() if memory.held_back or memory.room_bytes < 0 else ():
+            self._touch(owned)
         writes.webhook_logs += self.attempts.webhook_logs
         self.attempts.webhook_logs.clear()
         self._to_tick += self._rung
@@ -81,10 +113,12 @@ class Roster:
     def committed(self, receipt: Receipt, adopted: list[tuple[OwnedRun, list[Attempt]]]) -> int | None:
         """Act on what is now durable. Returns the earliest timer among the runs that it parked."""
         flushed, self._flushed, self.writes = self._flushed, [], Writes()
+        adopted, self.loaded = self.loaded + adopted, []
         self._leaving.clear()
         for owned, _ in adopted:
             if not owned.released:
                 self.owned[owned.key] = owned
+                self.memory.count(owned)
                 if owned.waits_for_loop:
                     self._touch(owned)
             elif not owned.ended:
@@ -103,13 +137,17 @@ class Roster:
             if owned.run.wants_more:
                 self._touch(owned)
             self._watchers.committed(owned)
-        if self._isolation.is_on and not self.draining and not self.is_busy:
+        if self._isolation.has_suspects and not self.draining and not self.is_busy:
             self._on_change()  # No attempt is going to end and so bring on the next suspect.
         return min(wakes_ms, default=None)
 
     def drain(self) -> None:
         """Begin nothing more, and let each run go as soon as it has no attempt in flight."""
         self.draining = True
+        self.touch_all()
+
+    def touch_all(self) -> None:
+        """Advance every run in the next batch."""
         for owned in self.owned.values():
             self._touch(owned)
 

@@ -117,6 +117,7 @@ class Endpoint:
                 check_triggers(caller, arguments["definition"], db)
             if route.caller and caller:
                 arguments[route.caller] = caller if route.function is identity else caller.name
+            work: Awaitable[object]
             if route.verb == "GET" and caller:
                 work = self._read(request, arguments)
             else:

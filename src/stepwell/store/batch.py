@@ -1,7 +1,7 @@
 """What one commit carries, and what it answers. Every payload is already encoded and within the limits."""
 
 import hashlib
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from msgspec import Raw, Struct, field
@@ -126,6 +126,10 @@ class Batch(Struct):
     has_new_code: bool = False
     """Whether to try the runs that other code did not fit."""
     leave: bool = False
+    signatures: Mapping[str, str] = {}
+    """In a node's first batch, the digest of each function that it has."""
+    request_bytes: int = 0
+    """The size of its starts' inputs and its letters."""
     last_fault: tuple[Exception, int] | None = None
     """What an errand raised that was no refusal, and that errand's position."""
 
@@ -151,7 +155,8 @@ class Batch(Struct):
     def is_small(self) -> bool:
         events = self.writes.events
         count = len(events) + len(self.starts) + len(self.letters) + len(self.errands)
-        return count <= 256 and not self.sweep and sum([len(event[3]) for event in events]) <= 64 * 1024
+        size_bytes = self.request_bytes + sum([len(event[3]) for event in events])
+        return count <= 256 and not self.sweep and size_bytes <= 64 * 1024
 
 
 class Delivery(Struct, gc=False):

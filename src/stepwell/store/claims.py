@@ -1,6 +1,6 @@
 """Finding the runs that a node should take, and reading what it needs in order to take them."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Sequence
 from typing import Protocol
 
 from msgspec import Struct, structs
@@ -11,9 +11,14 @@ from stepwell.store.database import Row, Session
 from stepwell.store.logs import read_pages
 from stepwell.store.pipelines import get_definition
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, Id, RunRow, Standing
+from stepwell.store.signatures import NewerNodes
 
 EVERY_RUN = "%"
 NO_RUN = ""
+
+MEASURED_EVENTS = 128
+"""A claim measures only so many of a log's last events, so that its cost does not grow with the log."""
+_LONG_LOG_BYTES = 2**20
 
 
 class Capacity(Struct, frozen=True):
@@ -23,11 +28,26 @@ class Capacity(Struct, frozen=True):
     """A LIKE pattern for their lineage."""
     provides: frozenset[str]
     room: int
+    room_bytes: int = 2**62
+    newer_nodes: NewerNodes = NewerNodes()
 
 
 class ClaimRow(RunRow):
     seq: int = 0
     has_mail: int = 0
+
+
+class MeasuredRow(ClaimRow):
+    tail_bytes: int = 0
+    mail_bytes: int = 0
+    definition_bytes: int = 0
+
+    @property
+    def size_bytes(self) -> int:
+        """Of its log and mail. For a long log it is a guess."""
+        if self.seq <= MEASURED_EVENTS:
+            return self.tail_bytes + self.mail_bytes
+        return max(self.tail_bytes * self.seq // MEASURED_EVENTS, _LONG_LOG_BYTES) + self.mail_bytes
 
 
 class Claim(Struct, gc=False):
@@ -44,6 +64,12 @@ class Claimant(Protocol):
     """Called inside the transaction, so that a claim and the first events under it share one commit."""
 
     capacity: Capacity
+
+    def is_quick(self, row: MeasuredRow) -> bool:
+        """Whether the run is small enough to be read and advanced inside the transaction."""
+
+    def defer(self, row: ClaimRow, only_to_cancel: bool, writes: Writes) -> None:
+        """Own the run, and leave reading it until the transaction has committed. Must place it."""
 
     def remembers(self, row: ClaimRow) -> int:
         """The seq of the last event that it has in memory, or 0."""
@@ -99,8 +125,10 @@ async def find_due(sql: Session, capacity: Capacity, limit: int) -> list[int]:
         return []
     due: list[_Due] = []
     for queue in await sql.fetch(_Queue, "due_queues"):
-        if capacity.provides.issuperset(queue.needs.split()):
-            due += await sql.fetch(_Due, "due_runs", queue.queue, capacity.scope, limit)
+        if capacity.provides.issuperset(needs := queue.needs.split()):
+            # An old node still takes the runs that the new code does not fit.
+            query = "due_misfits" if capacity.newer_nodes.will_take(needs) else "due_runs"
+            due += await sql.fetch(_Due, query, queue.queue, capacity.scope, limit)
     return _oldest(due, limit)
 
 
@@ -114,21 +142,54 @@ def _oldest(due: list[_Due], limit: int) -> list[int]:
     return [run.id for run in sorted(due, key=structs.astuple)[:limit]]
 
 
-async def claim_runs(sql: Session, claimant: Claimant, due: list[int], cancelled: list[int]) -> Writes:
-    """Ending a run takes no code, so the sender of a cancellation does it if the run has no owner."""
-    uninvited = set(cancelled).difference(due)
-    rows = await sql.fetch(ClaimRow, "claim_runs", [(run,) for run in [*due, *uninvited]])
-    behind = [(row.id, seq) for row in rows if (seq := claimant.remembers(row)) < row.seq]
-    pages = await read_pages(sql, behind)
-    mail = await read_mail(sql, [row.id for row in rows if row.has_mail])
-    writes = Writes()
-    for row in rows:
-        has_plan = row.queue.startswith(WORKFLOW_QUEUE_PREFIX) or claimant.has_plan(row.queue)
-        definition = None if has_plan else await get_definition(sql, row.queue)
-        claim = Claim(row, pages.pop(row.id, []), definition, mail.get(row.id, []), row.id in uninvited)
+async def claim_runs(
+    sql: Session, claimant: Claimant, due: list[int], cancelled: list[int]
+) -> tuple[Writes, bool]:
+    """Also returns whether it left some of the due runs, for want of room in bytes.
+
+    Ending a run takes no code, so the sender of a cancellation does it if the run has no owner.
+    """
+    uninvited, room_bytes = set(cancelled).difference(due), claimant.capacity.room_bytes
+    writes, quick, left_some = Writes(), [], False
+    for row in await sql.fetch(
+        MeasuredRow, "claim_runs", [(run,) for run in [*due, *uninvited]], MEASURED_EVENTS
+    ):
+        if room_bytes <= 0 and row.id not in uninvited:
+            left_some = True
+            continue
+        room_bytes -= row.size_bytes
+        if claimant.is_quick(row):
+            quick.append(row)
+        else:
+            claimant.defer(row, row.id in uninvited, writes)
+    for claim in await read_claims(sql, claimant, quick, uninvited):
         claimant.adopt(claim, sql.now_ms, writes)
         await sql.keep_alive()
-    return writes
+    return writes, left_some
+
+
+async def read_claims(
+    sql: Session, claimant: Claimant, rows: Sequence[ClaimRow], only_to_cancel: Container[int]
+) -> list[Claim]:
+    pages = await read_pages(
+        sql, [(row.id, seq) for row in rows if (seq := claimant.remembers(row)) < row.seq]
+    )
+    mail = await read_mail(sql, [row.id for row in rows if row.has_mail])
+    definitions = {
+        queue: await get_definition(sql, queue)
+        for queue in dict.fromkeys(row.queue for row in rows)
+        if not (queue.startswith(WORKFLOW_QUEUE_PREFIX) or claimant.has_plan(queue))
+    }
+    return [
+        Claim(
+            row,
+            pages.get(row.id, []),
+            definitions.get(row.queue),
+            mail.get(row.id, []),
+            row.id in only_to_cancel,
+        )
+        for row in rows
+    ]
 
 
 async def read_mail(sql: Session, runs: list[int]) -> dict[int, list[Delivery]]:

@@ -17,6 +17,7 @@ from stepwell.store.claims import EVERY_RUN, Claimant, claim_runs, find_due, rea
 from stepwell.store.database import Row, Session
 from stepwell.store.logs import insert_bodies
 from stepwell.store.rows import Id, Standing
+from stepwell.store.signatures import NewerNodes, publish_signatures
 from stepwell.store.starts import start_runs, unstored_lane
 from stepwell.store.turns import Turns
 
@@ -146,7 +147,7 @@ async def commit_batch(sql: Session, batch: Batch, claimant: Claimant, max_queue
     receipt = commit.receipt
     await commit.write(writes)
     if batch.sweep:
-        await _sweep(commit, batch, claimant.capacity.scope)
+        await _sweep(commit, batch, claimant)
     receipt.starts = (await commit.start(writes.children + batch.starts))[len(writes.children) :]
     receipt.letters = (await commit.post(batch.letters + writes.letters))[: len(batch.letters)]
     for position, errand in enumerate(batch.errands):
@@ -168,12 +169,16 @@ async def commit_batch(sql: Session, batch: Batch, claimant: Claimant, max_queue
     return receipt
 
 
-async def _sweep(commit: Commit, batch: Batch, scope: str) -> None:
-    sql = commit.sql
+async def _sweep(commit: Commit, batch: Batch, claimant: Claimant) -> None:
+    sql, scope = commit.sql, claimant.capacity.scope
     for node, died in (await sql.lapsed_nodes()).items():
         await commit.retire(node, crashed=died)
     if batch.number == 1 and scope == EVERY_RUN:  # Remote workers may have had no server to renew with.
         await sql.execute("reprieve_jobs", sql.now_ms + _REPRIEVE_MS)
+    if batch.signatures:
+        await publish_signatures(sql, batch.node, batch.signatures)
+        newer_nodes = await NewerNodes().refreshed(sql, batch.node)
+        claimant.capacity = structs.replace(claimant.capacity, newer_nodes=newer_nodes)
     if batch.has_new_code:
         await sql.execute("wake_misfits", sql.now_ms, scope)
     commit.receipt.more = await commit.turns.wake_timers(scope, batch.node)
@@ -190,7 +195,8 @@ async def _claim(commit: Commit, claimant: Claimant, *, may_find_due: bool) -> N
     commit.receipt.more |= 0 < len(due) == limit
     commit.made_due = False
     while due or commit.cancelled:  # A claimed run may end, and so write to its parent or its children.
-        writes = await claim_runs(commit.sql, claimant, due, commit.cancelled)
+        writes, left_some = await claim_runs(commit.sql, claimant, due, commit.cancelled)
+        commit.receipt.more |= left_some
         due, commit.cancelled = [], []
         await commit.write_all(writes)
         if commit.reached_owned:

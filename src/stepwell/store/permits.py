@@ -6,6 +6,7 @@ When its time comes it is checked against the attempts that really began, so lat
 
 from stepwell.kernel.digests import digest
 from stepwell.kernel.operations import Throttled
+from stepwell.kernel.rules import CLOCK_JUMP_MS
 from stepwell.store.database import Session
 
 SOON_MS = 250
@@ -20,6 +21,9 @@ async def take_permit(sql: Session, db: str, run: int, step: str, rate: Throttle
         found = await sql.fetch_tuples(query, key, rate.limit, *params)
         return max(now_ms, found[0][0] + rate.per_ms + 1) if found else now_ms
 
+    # A permit that was used in the future shows that the clock has gone back.
+    for (used_ms,) in await sql.fetch_tuples("latest_used_permit_after", key, now_ms + CLOCK_JUMP_MS):
+        await sql.execute("backdate_permits", key, used_ms - now_ms)
     at_ms = None
     if await sql.execute("leave_line", run, step):
         at_ms = await free_ms("nth_latest_used_permit", now_ms)

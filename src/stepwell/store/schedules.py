@@ -83,6 +83,10 @@ async def due_schedules(sql: Session, limit: int) -> list[Schedule]:
     return await _fetch(sql, "due_schedules", sql.now_ms, limit)
 
 
+async def schedules_due_after(sql: Session, after_ms: int) -> list[Schedule]:
+    return await _fetch(sql, "schedules_due_after", after_ms)
+
+
 async def put_schedule(sql: Session, schedule: Schedule, due_ms: int | None = None) -> None:
     due_ms = due_ms or schedule.next_ms or -1
     await sql.execute("put_schedule", *_key(schedule), due_ms, encode(schedule).decode())

@@ -16,7 +16,15 @@ from stepwell.store.commit import Commit
 from stepwell.store.database import Session
 from stepwell.store.rows import RunRow, error_of
 from stepwell.store.runs import find_run
-from stepwell.store.schedules import Fire, Line, Schedule, due_schedules, log_fires, put_schedule
+from stepwell.store.schedules import (
+    Fire,
+    Line,
+    Schedule,
+    due_schedules,
+    log_fires,
+    put_schedule,
+    schedules_due_after,
+)
 from stepwell.triggers.cron import LATE_MS, Due, instant_before, instants_after, take_due
 from stepwell.triggers.targets import scheduled_run
 
@@ -41,6 +49,15 @@ async def save_schedule(sql: Session, schedule: Schedule, lines: list[Line], *, 
     schedule.lines, schedule.enabled = lines, enabled
     is_under_review = schedule.kind == "work" and schedule.last_run_id  # That run may have just ended.
     await put_schedule(sql, schedule, sql.now_ms if is_under_review else None)
+
+
+async def rewind_schedules(sql: Session) -> None:
+    """After the clock has gone back. An instant that has fired cannot fire again, as its run has its key."""
+    for schedule in await schedules_due_after(sql, sql.now_ms):
+        for line in schedule.lines:
+            if line.next_ms is not None and line.next_ms > sql.now_ms:
+                line.next_ms = next(instants_after(line, sql.now_ms), None)
+        await put_schedule(sql, schedule)
 
 
 async def fire_due(commit: Commit, verdicts: Verdicts) -> None:

@@ -6,7 +6,7 @@ from stepwell.kernel import events as e
 from tests.simulation.effects import FATAL, RETRIED
 from tests.simulation.workloads.base import given_up
 
-_SHARED_DEATHS = 2
+_SHARED_DEATHS = 4
 """After so many a step runs alone, and no other can take it down."""
 
 

@@ -14,6 +14,7 @@ import asyncpg
 import msgspec
 
 from stepwell.errors import StorageError
+from stepwell.kernel.rules import CLOCK_JUMP_MS
 from stepwell.store.database import LostReplyError, R, Row, T, Transaction, UnmetError
 from stepwell.store.postgres.dialect import Change, bind, bind_together, must_follow, queries
 from stepwell.store.postgres.server import Server
@@ -104,8 +105,15 @@ class Connection:
         return await self._fetch(query, params, None)
 
     async def lapsed_nodes(self) -> dict[str, bool]:
-        nodes = await self.fetch_tuples("lapsed_nodes", self.now_ms, round(self._server.lease_s * 1000))
-        return {node: died for node, died in nodes if node not in self._server.own_nodes}
+        server = self._server
+        nodes = await self.fetch_tuples(
+            "lapsed_nodes", self.now_ms, round(server.lease_s * 1000), CLOCK_JUMP_MS
+        )
+        return {
+            node: died
+            for node, died, is_in_step in nodes
+            if node not in server.own_nodes and is_in_step and server.may_judge_lease(is_connected=not died)
+        }
 
     async def keep_alive(self) -> None:
         if time.monotonic() - self._used_s > self._server.lease_s / 10:

@@ -18,9 +18,9 @@ from stepwell.store.handoff import Hints
 from stepwell.store.postgres.address import parse_address
 from stepwell.store.postgres.connection import Connection
 from stepwell.store.postgres.dialect import queries, translate_schema
-from stepwell.store.postgres.keeper import Keeper, renewal_s
+from stepwell.store.postgres.keeper import Keeper
 from stepwell.store.postgres.pool import Pool
-from stepwell.store.postgres.server import Server
+from stepwell.store.postgres.server import Server, renewal_s
 from stepwell.store.queries import pending_migrations
 
 _READERS = 3

@@ -16,7 +16,7 @@ from stepwell.store.database import Session
 from stepwell.store.handoff import Hints
 from stepwell.store.postgres.connection import FAILURES, Connection
 from stepwell.store.postgres.loop_thread import LoopThread
-from stepwell.store.postgres.server import Server
+from stepwell.store.postgres.server import Server, renewal_s
 
 _POLL_S = 0.5
 _POOLED_POLL_S = 0.1
@@ -26,10 +26,6 @@ _IS_STANDBY = "SELECT pg_is_in_recovery()"
 _FAILURES_BEFORE_WARNING = 2  # One broken connection is no outage.
 
 logger = logging.getLogger("stepwell")
-
-
-def renewal_s(lease_s: float) -> float:
-    return min(lease_s / 5, 1.0)
 
 
 class Keeper:
@@ -59,7 +55,7 @@ class Keeper:
         """Returns the time until which the node is safe, once `sql` has committed."""
         safe_until_s = time.monotonic() + self._server.lease_s - (self._server.now_ms() - sql.now_ms) / 1000
         expires_ms, is_direct = sql.now_ms + round(self._server.lease_s * 1000), not self._server.is_pooled
-        ((dead,),) = await sql.fetch_tuples("renew_lease", node, expires_ms, int(is_direct))
+        ((dead,),) = await sql.fetch_tuples("renew_lease", node, expires_ms, int(is_direct), sql.now_ms)
         return 0 if dead else safe_until_s
 
     async def _poll(self) -> None:

@@ -19,6 +19,7 @@ CREATE TABLE leases (
 );
 
 -- name: tune_tables
+ALTER TABLE leases ADD COLUMN IF NOT EXISTS renewed_ms bigint NOT NULL DEFAULT 0;
 -- Runs pass through the partial indexes quickly, so vacuum by churn and not by the table's size.
 ALTER TABLE runs SET (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 20000);
 
@@ -29,8 +30,10 @@ SELECT version FROM stepwell_format;
 UPDATE stepwell_format SET version = version + ?1;
 
 -- name: renew_lease
-INSERT INTO leases (node, expires_ms, backend) VALUES (?1, ?2, CASE WHEN ?3 = 1 THEN pg_backend_pid() END)
-ON CONFLICT (node) DO UPDATE SET expires_ms = excluded.expires_ms, backend = excluded.backend
+INSERT INTO leases (node, expires_ms, backend, renewed_ms)
+VALUES (?1, ?2, CASE WHEN ?3 = 1 THEN pg_backend_pid() END, ?4)
+ON CONFLICT (node) DO UPDATE
+SET expires_ms = excluded.expires_ms, backend = excluded.backend, renewed_ms = excluded.renewed_ms
 RETURNING coalesce((SELECT dead FROM nodes WHERE id = ?1), 0);
 
 -- name: drop_leases
@@ -41,11 +44,13 @@ SELECT node, expires_ms FROM leases WHERE node IN (SELECT node FROM rows(?1: nod
 
 -- name: lapsed_nodes
 -- A process that is only paused or cut off still has its backend. After a restart of the server, every node
--- gets a whole lease in which to come back.
-SELECT id, NOT EXISTS (SELECT 1 FROM pg_stat_get_activity(backend::int) WHERE pid = backend)
+-- gets a whole lease in which to come back. A renewal in the future was made before the clock went back.
+-- The last column is false if the clock has jumped since this node read it.
+SELECT id, NOT EXISTS (SELECT 1 FROM pg_stat_get_activity(backend::int) WHERE pid = backend),
+       abs(extract(epoch FROM clock_timestamp()) * 1000 - ?1) < ?3
 FROM nodes LEFT JOIN leases ON node = id
-WHERE dead = 0 AND coalesce(expires_ms, 0) < ?1
-  AND (node IS NULL OR extract(epoch FROM pg_postmaster_start_time()) * 1000 + ?2 < ?1);
+WHERE dead = 0 AND (coalesce(expires_ms, 0) < ?1 OR renewed_ms > ?1 + 2 * ?3)
+  AND (node IS NULL OR ?1 - extract(epoch FROM pg_postmaster_start_time()) * 1000 NOT BETWEEN -?3 AND ?2);
 
 -- name: end_frozen_writers
 -- The server's own time-out misses a client that froze in the middle of a statement.

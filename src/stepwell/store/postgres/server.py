@@ -1,14 +1,20 @@
 """What the connections to one database share: its clock, and the settings that the queries count on."""
 
+import math
 import time
 from collections.abc import Container
 
+from stepwell.kernel.rules import CLOCK_JUMP_MS
 from stepwell.store.postgres.address import Address
 
 # Every query is written for one index. Statistics gathered while a table was small, or while all its runs
 # were in one state, would otherwise leave a cached plan that scans it.
 _PLANNER = ("enable_seqscan", "enable_bitmapscan", "enable_hashjoin", "enable_mergejoin", "jit")
 _AT_LEAST_ON = "replace(current_setting('synchronous_commit'), 'off', 'on')"
+
+
+def renewal_s(lease_s: float) -> float:
+    return min(lease_s / 5, 1.0)
 
 
 class Server:
@@ -19,6 +25,7 @@ class Server:
         self.is_pooled: bool | None = None
         self.writer_name = f"stepwell {address.schema}"
         self._offset_ms = 0.0
+        self._first_read_s = self._jumped_s = -math.inf
 
     def now_ms(self) -> int:
         """The server's time, carried forward on this machine's monotonic clock."""
@@ -27,7 +34,20 @@ class Server:
     def set_clock(self, now_ms: int, asked_s: float) -> None:
         """Move the estimate only as far as this reading proves, so that a slow reply does no harm."""
         earliest, latest = now_ms - time.monotonic() * 1000, now_ms + 1 - asked_s * 1000
-        self._offset_ms = min(max(self._offset_ms, earliest), latest)
+        earlier_ms, self._offset_ms = self._offset_ms, min(max(self._offset_ms, earliest), latest)
+        if not earlier_ms:
+            self._first_read_s = time.monotonic()
+        elif abs(self._offset_ms - earlier_ms) > CLOCK_JUMP_MS:
+            self._jumped_s = time.monotonic()
+
+    def may_judge_lease(self, *, is_connected: bool) -> bool:
+        """After a jump of the clock, a live node's lease seems to have ended until it is next renewed.
+
+        A process that has just started may have missed a jump, so it spares a node that is still connected.
+        """
+        if time.monotonic() < self._jumped_s + self.lease_s:
+            return False
+        return not is_connected or time.monotonic() > self._first_read_s + 2.5 * renewal_s(self.lease_s)
 
     def settings(self, *, to_write: bool) -> str:
         """The statement that makes them: for the session, or through a pooler for one transaction."""

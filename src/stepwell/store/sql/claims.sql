@@ -13,11 +13,21 @@ FROM hop WHERE queue IS NOT NULL;
 SELECT due_ms, id FROM runs WHERE queue = ?1 AND due_ms IS NOT NULL AND lineage LIKE ?2
 ORDER BY due_ms, id LIMIT ?3;
 
+-- name: due_misfits
+SELECT due_ms, id FROM runs WHERE misfit IS NOT NULL AND id > 0 AND queue || '' = ?1 AND due_ms + 0 > 0 AND lineage LIKE ?2
+ORDER BY id LIMIT ?3;
+
 -- name: claim_runs
+-- Neither database reads a body to give its length.
 SELECT runs.id, db, run_id, workflow_name, queue, version, lineage, parent_run_id, status, created_ms,
        started_ms, ended_ms, error, waits, lane, turn, owner, crashed, due_ms, retried_by,
        (SELECT seq FROM events WHERE run = runs.id ORDER BY seq DESC LIMIT 1) AS seq,
-       CASE WHEN EXISTS (SELECT 1 FROM inbox WHERE run = runs.id) THEN 1 ELSE 0 END AS has_mail
+       CASE WHEN EXISTS (SELECT 1 FROM inbox WHERE run = runs.id) THEN 1 ELSE 0 END AS has_mail,
+       (SELECT sum(size) FROM (
+            SELECT octet_length(body) AS size FROM events WHERE run = runs.id ORDER BY seq DESC LIMIT ?2
+       ) AS tail) AS tail_bytes,
+       (SELECT coalesce(sum(octet_length(body)), 0) FROM inbox WHERE run = runs.id) AS mail_bytes,
+       coalesce((SELECT octet_length(body) FROM definitions WHERE digest = queue), 0) AS definition_bytes
 FROM rows(?1: id int) AS claimed CROSS JOIN runs
 WHERE runs.id = claimed.id AND owner IS NULL;
 

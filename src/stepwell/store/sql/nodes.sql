@@ -12,7 +12,7 @@ SELECT batch, dead FROM nodes WHERE id = ?1;
 SELECT id FROM nodes WHERE dead = 0;
 
 -- name: mark_dead
-UPDATE nodes SET dead = 1 WHERE id = ?1;
+UPDATE nodes SET dead = 1, signatures = NULL WHERE id = ?1;
 
 -- name: forget_node
 DELETE FROM nodes WHERE id = ?1;
@@ -41,3 +41,12 @@ SET patron = ?2, lane = ?3, due_ms = NULL,
     turn = CASE WHEN turn IS NOT NULL OR due_ms IS NOT NULL THEN 'wanted' END,
     ticket = 1 + coalesce((SELECT ticket FROM runs WHERE turn = 'wanted' AND lane = ?3 ORDER BY ticket DESC LIMIT 1), 0)
 WHERE id = ?1 AND lane IS NULL AND owner IS NULL AND ended_ms IS NULL;
+
+-- name: publish_signatures
+UPDATE nodes SET signatures = ?2 WHERE id = ?1;
+
+-- name: nodes_with_signatures
+SELECT id FROM nodes WHERE dead = 0 AND signatures IS NOT NULL;
+
+-- name: signatures_of_nodes
+SELECT id, signatures FROM nodes WHERE dead = 0 AND signatures IS NOT NULL;

@@ -15,3 +15,9 @@ INSERT INTO permits (key, at_ms, expires_ms, run, waiter) VALUES (?1, ?2, ?3, ?4
 
 -- name: delete_expired_permits
 DELETE FROM permits WHERE id IN (SELECT id FROM permits WHERE expires_ms < ?1 ORDER BY expires_ms LIMIT 20);
+
+-- name: latest_used_permit_after
+SELECT at_ms FROM permits WHERE key = ?1 AND at_ms > ?2 AND waiter IS NULL ORDER BY at_ms DESC LIMIT 1;
+
+-- name: backdate_permits
+UPDATE permits SET at_ms = at_ms - ?2, expires_ms = expires_ms - ?2 WHERE key = ?1;

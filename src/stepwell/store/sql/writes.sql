@@ -7,6 +7,7 @@ SELECT run, seq, page, body FROM rows(?1: run int, seq int, page int, body json)
 UPDATE runs
 SET status = new.status, started_ms = new.started_ms, ended_ms = new.ended_ms, error = new.error,
     waits = new.waits, owner = new.owner, turn = new.turn, misfit = new.misfit, crashed = 0, due_ms = NULL,
+    placed_ms = ?2,
     patron = CASE WHEN new.ended_ms IS NULL THEN patron END,
     lease_ms = CASE WHEN new.owner IS NOT NULL THEN lease_ms END,
     wake_ms = CASE
