@@ -4,7 +4,7 @@ import collections
 import dataclasses
 import functools
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta, timezone
 from decimal import Decimal
 from typing import Annotated, Any, Generic, Literal, NamedTuple, TypedDict, TypeVar
 from uuid import UUID, uuid4
@@ -47,6 +47,10 @@ class Patch(BaseModel):
     @functools.cached_property
     def label(self):
         return f"{self.name}!"
+
+
+class Embedded(BaseModel):
+    ids: pydantic.Json[list[int]]
 
 
 class Scaled(BaseModel):
@@ -186,6 +190,8 @@ SAME = {
     "pydantic dataclass": (Checked, Checked(n=1)),
     "url": (pydantic.HttpUrl, pydantic.HttpUrl("https://example.com/a")),
     "time zone": (datetime, BERLIN),
+    "named offset": (datetime, datetime(2027, 1, 2, tzinfo=timezone(timedelta(hours=1), "CET"))),
+    "text that is JSON": (Embedded, Embedded(ids="[1]")),
     "numpy": (
         tuple[numpy.int64, numpy.float32, numpy.bool_],
         (numpy.int64(2**60), numpy.float32(0.1), numpy.True_),
@@ -208,6 +214,8 @@ REFUSED = {
     "subclass": (list[Declined], [Disputed("a", "fraud")], "Disputed"),
     "look-alikes": (list[Declined | Refunded], [Refunded("a")], "Refunded"),
     "text or decimal": (list[str | Decimal], [Decimal(1)], "Decimal"),
+    "zone of a time": (list[time], [time(9, tzinfo=BERLIN.tzinfo)], "would lose its time zone"),
+    "list or set": (list[int] | set[int], {1}, "would be read back as list"),
     "post init": (Taxed, Taxed(100), ".total"),
     "stray attribute": (Declined, having(Declined("a"), score=1), ".score"),
     "any in a record": (Loose, Loose({"price": Decimal(1)}), ".meta.price"),

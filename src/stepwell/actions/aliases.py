@@ -47,7 +47,9 @@ def _model(model: Any, written: Json) -> Json:
             for step in outer:
                 inner = holder.get(step)
                 holder[step] = holder = dict(inner) if type(inner) is dict else {}
-            holder[last] = _rekeyed(getattr(model, name), written[key])
+            part = _rekeyed(getattr(model, name), written[key])
+            is_text = any(type(note).__name__ == "Json" for note in cls.model_fields[name].metadata)
+            holder[last] = encode(part).decode() if is_text else part  # As `pydantic.Json` takes it.
     return result
 
 

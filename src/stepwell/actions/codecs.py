@@ -8,6 +8,7 @@ record by the record's own class, and the receiver judges what it found.
 import collections.abc
 import contextlib
 import datetime as dt
+import enum
 import functools
 import typing
 from collections.abc import Callable, Iterable, Iterator
@@ -26,7 +27,6 @@ from stepwell.actions.hints import (
     part_key,
     restored,
     shortened,
-    zone_hints,
 )
 from stepwell.errors import InvalidError
 from stepwell.kernel.digests import field_names
@@ -45,8 +45,10 @@ class Codec:
         within = list(parts.types_within(kind, into_models=True))
         classes = [parts.class_of(each) for each in within if not parts.is_union(each)]
         self.is_plain = all(isinstance(cls, collections.abc.Hashable) and cls in _PLAIN for cls in classes)
+        self.is_plain &= not any(map(_has_mixed_keys, within))
         """Whether it declares nothing but JSON, so that there is nothing to compare."""
         self.records = {cls.__name__ for cls in classes if parts.is_record_class(cls)}
+        self._names = {cls.__name__ for cls in classes if isinstance(cls, type)}
         self._has_models = any(map(parts.is_model_class, classes))
         ambiguous = [cls for each in within for cls in _alternatives(each)]
         self._ambiguous_names = {cls.__name__ for cls in ambiguous}
@@ -59,7 +61,7 @@ class Codec:
         if not hints or self.is_plain:
             return self.decode(encode(stored))
         with _distrusting():
-            stored = json_to_decode(stored, hints, self.records)
+            stored = json_to_decode(stored, hints, self._names)
         copy = self.decode(encode(stored))
         with _distrusting():
             return restored(copy, hints, stored, self._ambiguous_names)
@@ -149,12 +151,12 @@ def hints_for_any_type(value: Any) -> Hints | None:
         return _hints_of_parts(named)
     if isinstance(value, list | tuple | set | frozenset | collections.deque):
         items = shortened(_hints_of_parts(enumerate(value)), len(value))
-        return (items or {}) | {"classes": ["tuple"]} if cls is tuple else items
+        return (items or {}) | {"classes": [cls.__name__]} if cls in (tuple, set, frozenset) else items
     hints: Hints = {"classes": [base.__name__ for base in cls.__mro__ if base.__name__ not in _COMMON_BASES]}
-    if isinstance(value, dt.datetime):
-        return hints | (zone_hints(value) or {})
     if not parts.is_record_class(cls):
-        return hints
+        has_more = getattr(value, "tzinfo", None) not in (None, dt.UTC) or getattr(value, "fold", False)
+        has_more = has_more or (bool(getattr(value, "__dict__", None)) and not isinstance(value, enum.Enum))
+        return hints | (_own_hints(value) or {}) if has_more else hints
     own = _own_hints(value)
     if own is None or "fault" in own or "value" in own:  # Its receiver may take its fields one by one.
         names = field_names(value) or getattr(cls, "model_fields", ())
@@ -162,12 +164,12 @@ def hints_for_any_type(value: Any) -> Hints | None:
     return hints | own
 
 
-def _own_hints(record: object) -> Hints | None:
+def _own_hints(value: object) -> Hints | None:
     """What its own class needs in order to read it back. None if that class cannot tell."""
-    cls: Any = type(record)
+    cls: Any = type(value)
     name, codec = cls.__name__, _own_codec(cls)
     try:
-        return None if codec is None else codec.check(record, decode(encode(record)), name)[1] or {}
+        return None if codec is None else codec.check(value, decode(encode(value)), name)[1] or {}
     except ChangedError as error:
         return {"fault": str(error)}
     except Exception as error:  # Its validators may raise anything, and its receiver may not need them.
@@ -185,6 +187,10 @@ def _own_codec(cls: type) -> Codec | None:
         return None if getattr(cls, "__parameters__", ()) else Codec(cls)
     except Exception:  # An annotation in a string is any expression at all.
         return None
+
+
+def _has_mixed_keys(kind: Any) -> bool:
+    return typing.get_origin(kind) is dict and any(map(_alternatives, typing.get_args(kind)[:1]))
 
 
 def _alternatives(kind: Any) -> list[type]:

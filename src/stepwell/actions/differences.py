@@ -73,6 +73,10 @@ class _Comparer:
         else:
             hints = None
             self._require_equal(value, copy)
+            if isinstance(value, set | frozenset) and value == copy:
+                self._require_no_hints(
+                    list(value), list(map({each: each for each in copy}.get, value)), is_strict
+                )
         if type(value) is type(copy) and isinstance(value, str | int | float | dict | list | tuple | set):
             self._attributes(getattr(value, "__dict__", {}), getattr(copy, "__dict__", {}))
         return hints
@@ -138,9 +142,15 @@ class _Comparer:
             return hints if len(copy) == len(value) else (hints or {}) | {"open": True}
         if len(copy) != len(value):
             raise _DifferenceError("would be read back with other keys")
-        self._sequence(list(value), list(copy), is_strict)
+        self._require_no_hints(list(value), list(copy), is_strict)
         names = (key if type(key) is str else index for index, key in enumerate(copy))
         return self._parts(zip(names, value.values(), copy.values(), strict=True), is_strict)
+
+    def _require_no_hints(self, keys: list[Any], copies: list[Any], is_strict: bool) -> None:
+        if self._sequence(keys, copies, is_strict):
+            raise _DifferenceError(
+                "has a key or a member that would lose its time zone or its unset fields", "use a list"
+            )
 
     def _sequence(self, value: Any, copy: Any, is_strict: bool) -> Hints | None:
         if len(value) != len(copy) or getattr(value, "maxlen", None) != getattr(copy, "maxlen", None):
@@ -168,7 +178,7 @@ class _Comparer:
         if value.utcoffset() != copy.utcoffset() or value.replace(tzinfo=None) != copy.replace(tzinfo=None):
             raise _DifferenceError("would be read back as another time")
         hints = zone_hints(value)
-        if hints and (hints.get("zone") == "" or isinstance(value, dt.time)):
+        if hints and (hints.get("zone") == "" or (isinstance(value, dt.time) and hints.get("zone"))):
             raise _DifferenceError("would lose its time zone", "use a datetime with a zoneinfo.ZoneInfo")
         return hints
 

@@ -3,7 +3,7 @@
 Hints are an object that mirrors the value. Under `.name` or `#index` it has the hints of a part, under `*`
 those that all its items share, and under these keys its own:
 
-- `zone`, `fold`: those of a datetime.
+- `zone`, `zoneName`, `fold`: those of a datetime.
 - `unset`: the fields of a pydantic model that were left at their defaults.
 - `tuple`: it was one, though its type also allows a list.
 - `open`: it had more keys than its `TypedDict` lists.
@@ -22,6 +22,7 @@ from typing import Any, TypeAlias
 import msgspec
 
 from stepwell.actions.type_parts import is_model_class, is_named_tuple, is_record_class
+from stepwell.kernel.digests import field_names
 from stepwell.kernel.values import Json, decode, encode
 
 Hints: TypeAlias = dict[str, Json]
@@ -52,8 +53,12 @@ def _may_be_shared(hints: Hints) -> bool:
 def zone_hints(time: dt.datetime | dt.time) -> Hints | None:
     """JSON keeps only an offset. The zone is empty if it has rules but no name."""
     hints: Hints = {"fold": 1} if time.fold else {}
-    if (zone := time.tzinfo) is not None and zone.utcoffset(None) is None:
-        hints["zone"] = getattr(zone, "key", None) or getattr(zone, "zone", None) or ""
+    if (zone := time.tzinfo) is None:
+        return hints or None
+    if (key := getattr(zone, "key", None) or getattr(zone, "zone", None)) or zone.utcoffset(None) is None:
+        hints["zone"] = key or ""
+    elif type(zone) is dt.timezone and time.tzname() != dt.timezone(zone.utcoffset(None)).tzname(None):
+        hints["zoneName"] = time.tzname()
     return hints or None
 
 
@@ -103,8 +108,9 @@ def _with_parts_restored(copy: Any, hints: Hints, stored: Json, ambiguous: Colle
     if not (parts := list(_parts(hints, copy))):
         return copy
     if is_record_class(type(copy)):
+        own = {*field_names(copy), *getattr(copy, "__dict__", ()), *getattr(copy, "__slots__", ())}
         for name, inner in parts:
-            if type(name) is str and not name.startswith("__") and hasattr(copy, name):
+            if type(name) is str and name in own and not name.startswith("__") and hasattr(copy, name):
                 given = stored.get(name) if type(stored) is dict else None
                 if (part := restored(old := getattr(copy, name), inner, given, ambiguous)) is not old:
                     object.__setattr__(copy, name, part)
@@ -138,6 +144,8 @@ def _keys(holder: Any) -> dict[str | int, Any]:
 
 def _in_zone(time: dt.datetime, hints: Hints) -> dt.datetime:
     time = time.replace(fold=hints.get("fold", 0))
+    if "zoneName" in hints and (offset := time.utcoffset()) is not None:
+        return time.replace(tzinfo=dt.timezone(offset, hints["zoneName"]))
     if "zone" not in hints or time.tzinfo is None:
         return time
     if not hints["zone"]:
