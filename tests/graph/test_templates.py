@@ -115,3 +115,28 @@ def test_escaping_its_braces_makes_any_text_literal(text):
 def test_any_text_is_split_into_text_and_paths_or_refused(text):
     with contextlib.suppress(InvalidError):
         assert all(isinstance(part, str) or isinstance(part[0][0], str) for part in split_template(text))
+
+
+DEFAULTS = {
+    "properties": {"dry": {"default": True}, "page": {"$ref": "#/$defs/page", "default": {"size": 5}}},
+    "$defs": {"page": {"properties": {"size": {"default": 9}, "from": {"default": 1}}}},
+}
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [({}, [True, "none", 5, 1]), ({"dry": None, "page": {}}, [None, "none", 9, 1])],
+)
+def test_what_the_input_lacks_is_read_from_the_defaults_of_its_schema(given, expected):
+    reads = ["{{input.dry}}", "{{input.dry ?? 'none'}}", "{{input.page.size}}", "{{input.page.from}}"]
+    steps = [step("a", "set", values={"v": reads}), step("b", "set", values={}, condition="{{input.dry}}")]
+    run = start(*steps, input=given, inputSchema=DEFAULTS)
+
+    assert run.state.steps["a"].output == {"v": expected}
+    assert run.statuses["b"] == ("completed" if expected[0] else "skipped")
+
+
+def test_a_template_in_a_key_is_warned_of_unless_it_belongs_to_another_language():
+    (warning,) = compiled(step("a", "set", values={"v": {"{{input.id}}": 1, "{{name}}": 2}})).warnings
+
+    assert "is not filled in" in warning.message

@@ -33,13 +33,16 @@ MAX_GROUP_DEPTH = 16
 class Blocks:
     """Compiles all the blocks of one definition."""
 
-    def __init__(self, pipeline: str, execution_timeout_ms: int, limits: Limits, lints: Lints) -> None:
+    def __init__(
+        self, pipeline: str, execution_timeout_ms: int, limits: Limits, lints: Lints, input_schema: Json
+    ) -> None:
         self.targets = Counter[str]()
         self.outline = Outline()
         self._pipeline = pipeline
         self._execution_timeout_ms = execution_timeout_ms
         self._limits = limits
         self._lints = lints
+        self._input_schema = input_schema
         self._depth = 0
 
     def compile(
@@ -68,6 +71,7 @@ class Blocks:
             self._limits,
             self._nest,
             self.targets,
+            self._input_schema,
         )
         self.outline.sites[(at / "output").path] = self.outline.sites[(at / "until").path] = site
         self.outline.lists[at.path] = places, topology

@@ -106,7 +106,7 @@ def _compile(
             "a pipeline cannot handle its own failures; name another, or give steps retries"
         )
     lints = Lints(definition.name, holds_turn, max_timeouts_s)
-    blocks = Blocks(definition.name, options.execution_timeout, limits, lints)
+    blocks = Blocks(definition.name, options.execution_timeout, limits, lints, definition.input_schema)
     block, _ = blocks.compile(definition.steps, definition.output, top)
     budget = options.budget.compile(top / "options" / "budget") if options.budget else None
     plan = Plan(

@@ -78,6 +78,11 @@ def paths_in(expression: Expression) -> list[Path]:
     return [part for part in expression if isinstance(part, tuple)]
 
 
+def has_fallback(expression: Expression) -> bool:
+    """Whether it has a `??`."""
+    return any(not isinstance(part, Filter) for part in expression[1:])
+
+
 def reads_secret(expression: Expression) -> bool:
     return isinstance(expression[0], tuple) and expression[0][0] == "secrets"
 

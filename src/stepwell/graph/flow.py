@@ -14,7 +14,7 @@ from msgspec import Struct
 from stepwell.errors import InvalidError
 from stepwell.graph.comparisons import why_constant
 from stepwell.graph.conditions import Comparison
-from stepwell.graph.expressions import Constant, Expression, paths_in
+from stepwell.graph.expressions import Constant, Expression, has_fallback, paths_in
 from stepwell.graph.filters import Filter
 from stepwell.graph.findings import Place
 from stepwell.graph.mismatches import Judge
@@ -180,11 +180,11 @@ class Survey:
     def _visit(self, site: Site, is_sheltered: bool) -> "Flow":
         flow = Flow(self, site, is_sheltered)
         for place, expression, is_condition in site.expressions:
-            has_default = any(not isinstance(part, Filter) for part in expression[1:])
             for path in paths_in(expression):
                 shape, start = self.start(path, site)
                 if (fault := self.judge.dead_end(shape, path, start)) and (
-                    self.trusting or not (is_condition or has_default or self.is_excused(path, site))
+                    self.trusting
+                    or not (is_condition or has_fallback(expression) or self.is_excused(path, site))
                 ):
                     flow.report(place, path, f"cannot read {{{{{spell(path)}}}}}: {fault}")
         for place, comparison in site.comparisons if self.trusting else ():

@@ -6,8 +6,8 @@ of work is a few nanoseconds. Whatever is not understood here counts as infinite
 
 import math
 import re
-from collections.abc import Iterator
 
+from stepwell.graph.schema_parts import follow, objects_in
 from stepwell.kernel.values import Json, encode
 
 _NOT_APPLIED = {"$defs", "definitions", "default", "examples"}
@@ -56,16 +56,6 @@ def unevaluated_cost(schema: Json) -> float:
     return sum(map(estimate.copies, users))
 
 
-def objects_in(value: Json) -> Iterator[dict[str, Json]]:
-    pending = [value]
-    while pending:
-        if type(value := pending.pop()) is dict:
-            yield value
-            pending += value.values()
-        elif type(value) is list:
-            pending += value
-
-
 def _rootless(schema: Json) -> Json:
     """Without its own id. Only an inner one changes what references point to."""
     return (
@@ -97,7 +87,7 @@ class _Estimate:
         if word in _NOT_APPLIED:
             return 0
         if word == "$ref":
-            return self.cost(self._follow(value), depth)
+            return self.cost(follow(value, self._root), depth)
         if word == "pattern" and type(value) is str:
             return pattern_cost(value)
         if word == "properties" and type(value) is dict:  # Each part of a value meets only one of them.
@@ -124,18 +114,7 @@ class _Estimate:
     def _target(self, reference: Json) -> Json:
         """A reference that is no plain pointer is taken to name an anchor or an id."""
         try:
-            return self._follow(reference)
+            return follow(reference, self._root)
         except LookupError:
             name, words = str(reference).lstrip("#"), ("$anchor", "$dynamicAnchor", "$id")
             return next((node for node in objects_in(self._root) if name in map(node.get, words)), None)
-
-    def _follow(self, reference: Json) -> Json:
-        start, *keys = str(reference).split("/")
-        if start != "#" or any("%" in key or "~" in key for key in keys):
-            raise LookupError(reference)
-        node = self._root
-        for key in keys:
-            if type(node) is not dict:
-                raise LookupError(reference)
-            node = node[key]
-        return node

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from stepwell.graph.schema_parts import follow
 from stepwell.graph.shapes import (
     ANY,
     BOOLEAN,
@@ -58,13 +59,10 @@ class _Reader:
         return either(shapes).forms
 
     def _follow(self, reference: Json) -> Json:
-        start, *keys = str(reference).split("/")
-        if start != "#" or not self._has_one_base or any("%" in key or "~" in key for key in keys):
+        try:
+            return follow(reference, self._root) if self._has_one_base else None
+        except LookupError:
             return None
-        node = self._root
-        for key in keys:
-            node = node.get(key) if type(node) is dict else None
-        return node
 
     def _own(self, node: Json) -> Shape:
         names = node.get("type")

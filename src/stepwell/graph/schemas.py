@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, NoReturn
 
 from stepwell.errors import Issue
 from stepwell.graph.findings import Place
-from stepwell.graph.schema_costs import objects_in, patterns_cost, unevaluated_cost
+from stepwell.graph.schema_costs import patterns_cost, unevaluated_cost
+from stepwell.graph.schema_parts import objects_in
 from stepwell.kernel.values import Json, decode, encode, extend_path, storable
 
 if TYPE_CHECKING:

@@ -1,5 +1,6 @@
 """Where templates are compiled: one step, or the pipeline's output."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from typing import TypeAlias, TypeVar
@@ -9,7 +10,8 @@ from msgspec import Struct, structs
 from stepwell.errors import InvalidError, TooLargeError
 from stepwell.graph.block import Block
 from stepwell.graph.conditions import Comparison, compile_condition
-from stepwell.graph.expressions import Binder, Expression, compile_expression
+from stepwell.graph.defaults import with_defaults
+from stepwell.graph.expressions import Binder, Expression, compile_expression, has_fallback
 from stepwell.graph.findings import Place
 from stepwell.graph.paths import MissingPathError, Path, Render, Scope
 from stepwell.graph.references import References
@@ -20,6 +22,7 @@ from stepwell.kernel.values import Json, encode
 
 _T = TypeVar("_T")
 _FEW_READS = 16
+_TEMPLATE_AS_KEY = re.compile(r"\{\{\s*(input|trigger|steps|vars|item|index|previous|run|secrets)\b")
 
 Excuse: TypeAlias = Callable[[MissingPathError, Scope], bool]
 """Decides whether a missing path reads as null."""
@@ -37,6 +40,7 @@ class Site(Struct, frozen=True):
     """Compiles a step's own steps and output, which see the given names. Returns the output's site too."""
     targets: Counter[str]
     """How many steps of the whole definition call each plugin function, once it has been compiled."""
+    input_schema: Json
     is_undo: bool = False
     reads: list[Render] = []
     """The readers that have been bound here."""
@@ -96,8 +100,13 @@ class Site(Struct, frozen=True):
                 place.refuse(str(error))
                 return lambda _: None
 
+        def bind_with_defaults(path: Path) -> Render:
+            read = bind_path(path)
+            return with_defaults(read, path, self.input_schema) if path[0] == "input" else read
+
         def bind(expression: Expression) -> Render:
-            read = compile_expression(expression, bind_path)
+            has_default = self.input_schema is not None and not has_fallback(expression)
+            read = compile_expression(expression, bind_with_defaults if has_default else bind_path)
             self.expressions.append((place, expression, excuse is _always))
             self.reads.append(read if excuse is None else _excusing(read, excuse))
             self.inputs.append(self.reads[-1])
@@ -117,6 +126,8 @@ def _compile(value: Json, place: Place, site: Site, secrets: bool, excuse: Excus
         return None
     dynamic = []
     for key, part in value.items() if type(value) is dict else enumerate(value):
+        if type(key) is str and _TEMPLATE_AS_KEY.search(key):
+            (place / key).warn("is a key, so its template is not filled in and is sent as it is written")
         may_vary = type(part) in (dict, list) or (type(part) is str and "{{" in part)
         if may_vary and (render_part := _compile(part, place / key, site, secrets, excuse)):
             dynamic.append((key, render_part))
