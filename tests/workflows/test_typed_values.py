@@ -183,6 +183,25 @@ async def test_every_boundary_refuses_it(cross):
     assert ".cents would be read back with another value" in error and not seen
 
 
+@pytest.mark.parametrize("style", ["flow", "p"])
+async def test_a_retry_keeps_the_key_of_a_step_whose_result_was_refused(style):
+    keys = []
+
+    async def charge(ctx: StepContext) -> v.Scaled:
+        keys.append(ctx.idempotency_key)
+        return v.Scaled(cents=42)
+
+    async def flow(ctx):
+        await ctx.step(charge)
+
+    runner = PipelineRunner([typed("a", lambda _, ctx: charge(ctx), object, v.Scaled)], name="p")
+    async with Engine(MemoryDatabase(loop_clock()), workflows=[workflow(flow), runner]) as engine:
+        retry = await engine.workflow.retry((await outcome(engine, style)).run_id)
+        await engine.workflow.wait(retry.run_id)
+
+    assert len(keys) == 2 and keys[0] == keys[1]
+
+
 async def test_the_json_of_a_result_is_what_its_model_writes():
     stage = typed("give", lambda _, ctx: v.Written(cents=4200), object, v.Written)
     async with Engine(MemoryDatabase(loop_clock()), workflows=[PipelineRunner([stage], name="p")]) as engine:

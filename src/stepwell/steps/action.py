@@ -71,6 +71,7 @@ class StageAction:
             )
         except SkipPipeline as skip:
             return Success(*safe_text(str(skip) or "there is nothing to do", call), skips="rest")
+        call.in_doubt = True  # It is done, even if its result cannot be kept.
         if not stage.is_modifier:
             return store(result, stage, call, self._services.limits, may_hold=may_hold)
         if not isinstance(result, Modified):

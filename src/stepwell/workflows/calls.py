@@ -88,6 +88,7 @@ class FunctionAction:
                 else (args, kwargs | {callee.context: context})
             )
         result = await services.invoke(effect.function, callee.is_async, args, kwargs)
+        call.in_doubt = True  # It is done, even if its result cannot be kept.
         outcome = success(result, call, services.limits)
         try:
             copy = checked(outcome, result, callee.codec, callee.name, call, services.limits)
