@@ -37,7 +37,7 @@ async def test_pasted_commands_work_without_holding_the_password(shell, owner, g
         "worker --db postgresql:/me:hunter2@SERVER/postgres",
         "runs list --db postgresql:/me:hunter2@SERVER/postgres",
         "runs list --db dbname=postgres\tpassword=hunter2",
-        "runs list --db postgresql+asyncpg://me:hunter2@SERVER/postgres",
+        "runs list --db postgresql+asyncpg:/me:hunter2@SERVER/postgres",
         "runs list --db postgresql://me:pass/hunter2@SERVER/postgres",
         "runs list --db postgresql://me:pass@hunter2@SERVER/postgres",
         "runs list --db postgresql://127.0.0.1:hunter2/postgres",

@@ -169,19 +169,3 @@ async def test_a_server_that_is_not_there_is_named():
         url = f"postgresql://me@127.0.0.1:{bound.getsockname()[1]}/db"
         with pytest.raises(StorageError, match=f"{url}: .*check that the server is running"):
             await use(url)
-
-
-@pytest.mark.parametrize(
-    "rest",
-    [
-        "[::1]:5432/db",
-        "one:5432,two:5433/db?target_session_attrs=read-write",
-        "/db?host=/run/postgresql&passfile=/etc/pgpass",
-    ],
-)
-def test_a_url_reaches_the_driver_whole_but_for_its_schema(rest):
-    url = f"postgresql://me:p%40ss@{rest}"
-    address = parse_address(f"{url}{'&' if '?' in url else '?'}schema=jobs")
-
-    assert (address.dsn, address.schema) == (url, "jobs")
-    assert address.shown.startswith(f"postgresql://me@{rest}")

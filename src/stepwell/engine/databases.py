@@ -24,7 +24,9 @@ def database_at(db: str | os.PathLike[str] | Database, lease_s: float) -> Databa
         return FileDatabase(db)
     if scheme in ("http", "https"):
         raise InvalidError("that is the URL of a server, not of a database; reach it with --url, or Client")
-    if scheme not in ("postgresql", "postgres"):
+    from stepwell.store.postgres.address import SCHEME
+
+    if not re.fullmatch(SCHEME, scheme):
         raise InvalidError(
             f"there is no driver for {scheme}:// URLs; give a postgresql:// URL or a file's path"
         )
@@ -43,7 +45,7 @@ def check_db(db: str) -> None:
         raise InvalidError(
             "the database's name ends in a carriage return; save its .env file with LF line endings"
         )
-    if "://" not in db and re.search(r"^\s*postgres(ql)?:|\b(host|dbname|password) *=", db):
+    if "://" not in db and re.search(r"^\s*postgres(ql)?(\+\w+)?:|\b(host|dbname|password) *=", db):
         raise InvalidError("write a PostgreSQL database as a URL: postgresql://user:password@host:5432/name")
 
 

@@ -2,21 +2,36 @@
 
 import re
 import zlib
+from urllib.parse import quote, unquote, unquote_plus, urlencode
 
 from msgspec import Struct
 
 from stepwell.errors import InvalidError
+from stepwell.store.postgres.options import resolve_options, take_boolean, take_number
+
+SCHEME = r"postgres(?:ql)?(?:\+\w+)?"
+"""SQLAlchemy names a driver after a plus sign."""
 
 # Strict, since part of a password that is not percent-encoded would be taken for a host or option, and shown.
-_URL = re.compile(r"(postgres(?:ql)?://)([^/?#@]*@)?([^?#@]*)(?:\?((?:\w+=[^#@&]*(?:&|$))*))?")
+_URL = re.compile(rf"({SCHEME}://)([^/?#@]*@)?([^?#@]*)(?:\?((?:[\w.]+=[^#@&]*(?:&|$))*))?")
 _BAD_PORT = re.compile(r"[^/]*:\d*[^\d,/]")
+_HOST_AND_PORT = re.compile(r"(\[.*\]|[^:]*):(\d*)")
+_TCP_OPTIONS = ("keepalives_idle", "keepalives_interval", "keepalives_count", "tcp_user_timeout")
 
 
 class Address(Struct, frozen=True):
-    dsn: str
+    dsns: list[str]
+    """What to give the driver, in the order to try. Each has one host, which gets the whole time-out."""
     schema: str
     shown: str
     """The URL without its passwords."""
+    connect_timeout_s: int | None
+    is_pooled: bool
+    """Whether the URL says that it leads to a pooler."""
+    keeps_alive: bool
+    tcp_options: dict[str, int]
+    system_tls: dict[str, str] | None
+    """The options for TLS, if the system's certificate authorities are to be trusted."""
 
     @property
     def lock_key(self) -> int:
@@ -32,15 +47,62 @@ def parse_address(url: str) -> Address:
             "percent-encode any / ? # & or @ in the user, password or options"
         )
     scheme, credentials, place, query = parts.groups("")
-    options = [option for option in query.split("&") if option]
-    schemas = [option.removeprefix("schema=") for option in options if option.startswith("schema=")]
-    schema = schemas[-1] if schemas else "stepwell"
+    pairs = [pair for pair in query.split("&") if pair]
+    given = _read_options(credentials.removesuffix("@"), place, pairs)
+    schema = given.pop("schema", "stepwell")
     if not re.fullmatch("[a-z_][a-z0-9_]{0,49}", schema):
         raise InvalidError(
             f"{schema!a} cannot name the schema; use up to 50 lower-case letters, digits and _"
         )
-    others = "&".join(option for option in options if not option.startswith("schema="))
-    user = re.sub(":.*", "@", credentials)
-    harmless = "&".join(option for option in options if not re.match(r"(?i)\w*(password|pwd)=", option))
-    shown = f"{scheme}{user}{place}?{harmless}".removesuffix("?")
-    return Address(f"{scheme}{credentials}{place}?{others}".removesuffix("?"), schema, shown)
+    harmless = "&".join(pair for pair in pairs if not re.match(r"(?i)\w*(password|pwd)=", pair))
+    options = resolve_options(given)
+    return Address(
+        schema=schema,
+        shown=f"{scheme}{re.sub(':.*', '@', credentials)}{place}?{harmless}".removesuffix("?"),
+        connect_timeout_s=take_number(options, "connect_timeout"),
+        is_pooled=take_boolean(options, "pgbouncer", default=False),
+        keeps_alive=take_boolean(options, "keepalives", default=True),
+        tcp_options={name: value for name in _TCP_OPTIONS if (value := take_number(options, name))},
+        system_tls=options if options.get("sslrootcert") == "system" else None,
+        dsns=_dsns(options),  # Last, since it takes the options that the others have left.
+    )
+
+
+def _read_options(credentials: str, place: str, pairs: list[str]) -> dict[str, str]:
+    """As in libpq, the query overrides the rest of the URL."""
+    user, _, password = credentials.partition(":")
+    hosts, _, database = place.partition("/")
+    named = {"user": user, "password": password, "dbname": database} | _split_hosts(hosts)
+    options = {name: unquote(value) for name, value in named.items() if value}
+    query = [(name, unquote_plus(value)) for name, _, value in (pair.partition("=") for pair in pairs)]
+    options |= {"dbname" if name == "database" else name: value for name, value in query}
+    if hosts := ",".join(value for name, value in query if name == "host"):  # SQLAlchemy repeats it.
+        options |= _split_hosts(hosts)
+    return options
+
+
+def _split_hosts(hosts: str) -> dict[str, str]:
+    found = [(_HOST_AND_PORT.fullmatch(host), host) for host in hosts.split(",")]
+    names = ",".join((parts[1] if parts and host[0] != "/" else host).strip("[]") for parts, host in found)
+    ports = [parts[2] if parts and host[0] != "/" else "" for parts, host in found]
+    return {"host": names} | ({"port": ",".join(ports)} if any(ports) else {})
+
+
+def _dsns(options: dict[str, str]) -> list[str]:
+    hosts, ports = options.pop("host", "").split(","), options.pop("port", "").split(",")
+    if len(ports) not in (1, len(hosts)):
+        raise InvalidError("give the database one port, or one for each host")
+    rounds = [options]
+    if options.get("target_session_attrs") == "prefer-standby":
+        rounds = [options | {"target_session_attrs": wanted} for wanted in ("standby", "any")]
+    return [
+        _dsn(host, port, wanted)
+        for wanted in rounds
+        for host, port in zip(hosts, ports * len(hosts), strict=False)
+    ]
+
+
+def _dsn(host: str, port: str, options: dict[str, str]) -> str:
+    host = f"[{host}]" if ":" in host and not host.startswith("/") else host
+    place = {name: value for name, value in (("host", host), ("port", port)) if value}
+    return f"postgresql://?{urlencode(place | options, quote_via=quote)}"

@@ -6,6 +6,7 @@ itself. The server's clock is read twice a second and for each lease, and estima
 
 import math
 import socket
+import ssl
 import time
 from collections.abc import Sequence
 from typing import Any, Literal, TypeAlias
@@ -17,6 +18,7 @@ from stepwell.errors import StorageError
 from stepwell.kernel.rules import CLOCK_JUMP_MS
 from stepwell.store.database import LostReplyError, R, Row, T, Transaction, UnmetError
 from stepwell.store.postgres.dialect import Change, bind, bind_together, must_follow, queries
+from stepwell.store.postgres.link import open_link
 from stepwell.store.postgres.server import Server
 
 Mode: TypeAlias = Literal["read", "append", "write", "exclusive"]
@@ -168,15 +170,14 @@ class Connection:
         cached = server.is_pooled is False
         self._is_set_to_write, self._clock_read_s = None, -math.inf
         try:
-            self._link = await asyncpg.connect(
-                server.address.dsn,
-                timeout=self._timeout_s,
-                command_timeout=self._timeout_s,
-                statement_cache_size=200 * cached,
-                max_cached_statement_lifetime=0,
-            )
+            self._link = await open_link(server.address, self._timeout_s, caches_statements=cached)
         except asyncpg.ClientConfigurationError:
             raise
+        except ssl.SSLCertVerificationError as error:
+            raise StorageError(
+                f"cannot use the database {server.address.shown}: its certificate could not be verified "
+                f"({error.verify_message}); give sslrootcert the file of the authority that signed it"
+            ) from None
         except (ValueError, OverflowError):  # Its message may quote the password.
             raise StorageError(
                 f"cannot use the database {server.address.shown}: check its host, port and options"

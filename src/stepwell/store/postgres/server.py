@@ -22,7 +22,7 @@ class Server:
         self.address = address
         self.lease_s = lease_s
         self.own_nodes = own_nodes
-        self.is_pooled: bool | None = None
+        self.is_pooled: bool | None = address.is_pooled or None
         self.writer_name = f"stepwell {address.schema}"
         self._offset_ms = 0.0
         self._first_read_s = self._jumped_s = -math.inf
