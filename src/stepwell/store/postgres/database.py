@@ -21,7 +21,7 @@ from stepwell.store.postgres.dialect import queries, translate_schema
 from stepwell.store.postgres.keeper import Keeper
 from stepwell.store.postgres.pool import Pool
 from stepwell.store.postgres.server import Server, renewal_s
-from stepwell.store.queries import pending_migrations
+from stepwell.store.queries import older_node_error, pending_migrations
 
 _READERS = 3
 _FORGET_LEASES_MS = 86_400_000
@@ -114,5 +114,7 @@ class PostgresDatabase:
         if not tables:
             await sql.link.execute(queries()["create_own_tables"])
         if pending:
+            if await sql.fetch_tuples("held_leases", sql.now_ms):
+                raise older_node_error(f"the schema {schema} of {self._server.address.shown}")
             await sql.link.execute("".join(map(translate_schema, pending)) + queries()["tune_tables"])
             await sql.execute("advance_format", len(pending))

@@ -39,6 +39,10 @@ RETURNING coalesce((SELECT dead FROM nodes WHERE id = ?1), 0);
 -- name: drop_leases
 DELETE FROM leases WHERE node = ?1 OR expires_ms < ?2;
 
+-- name: held_leases
+SELECT node FROM leases
+WHERE expires_ms > ?1 AND (backend IS NULL OR EXISTS (SELECT 1 FROM pg_stat_activity WHERE pid = backend));
+
 -- name: lease_expiries
 SELECT node, expires_ms FROM leases WHERE node IN (SELECT node FROM rows(?1: node text) AS wanted);
 
