@@ -47,6 +47,14 @@ def pending_migrations(database: str, version: int | None) -> list[str]:
     return ["\n".join(path.read_text("utf-8") for path in paths) for paths in migrations[version:]]
 
 
+def older_node_error(database: str) -> StorageError:
+    """A node checks the format only when it opens, so one that is running would go on in the old format."""
+    return StorageError(
+        f"{database} needs upgrading, but an older version of Stepwell is still using it. Stop its servers, "
+        "workers and engines first; it has not been changed"
+    )
+
+
 def _migrations() -> list[list[Path]]:
     """The files of each migration. Files that begin with the same number are one migration."""
     paths = sorted(_FOLDER.glob("migrations/*.sql"))

@@ -69,6 +69,11 @@ class Connection:
             raise storage_error(self._path, error) from error
         return result
 
+    def close(self, *, clean_up: bool) -> None:
+        """To clean up, the last connection of all processes copies the WAL and deletes it and its index."""
+        self.sqlite.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, int(not clean_up))
+        self.sqlite.close(force=True)
+
     def needs_migration(self) -> bool:
         """Raises for a database that is not ours, or is newer, and leaves it untouched."""
         return bool(self.run(lambda _: self.find_pending(), write=False))

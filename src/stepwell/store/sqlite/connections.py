@@ -8,7 +8,6 @@ import contextlib
 import logging
 import os
 import threading
-import weakref
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,9 +16,11 @@ import apsw
 from stepwell.errors import StorageError
 from stepwell.store.database import DiskFullError, LostReplyError, Session, T, Transaction
 from stepwell.store.forks import preserve_in_children
-from stepwell.store.sqlite import locks
-from stepwell.store.sqlite.connection import Connection, LockedError, storage_error, wall_clock_ms
+from stepwell.store.queries import older_node_error
+from stepwell.store.sqlite import forking, locks
+from stepwell.store.sqlite.connection import Connection, LockedError, migrate, storage_error, wall_clock_ms
 from stepwell.store.sqlite.guard import Guard, LockingGuard
+from stepwell.store.sqlite.leases import FileLeases
 from stepwell.store.sqlite.monitor import Monitor
 from stepwell.store.sqlite.space import DiskSpace
 from stepwell.store.sqlite.wal import MAX_WAL_BYTES, Checkpoints
@@ -34,7 +35,6 @@ class Connections:
     def __init__(self, path: Path) -> None:
         self.writing = threading.RLock()
         self._reading = threading.RLock()
-        """A thread that needs both locks takes this one second."""
         self._path = path
         self._guard: Guard | None = None
         self._open: list[Connection] = []
@@ -43,8 +43,7 @@ class Connections:
         self._checkpoints = Checkpoints(path)
         self._space = DiskSpace(path)
         self._is_displaced = self._is_closed = False
-        with _forking:
-            _instances.add(self)
+        forking.register(self)
 
     @property
     def guard(self) -> Guard:
@@ -79,6 +78,18 @@ class Connections:
                     )
             return result
 
+    def migrate(self) -> None:
+        async def transaction(sql: Session) -> None:
+            writer = self._open[0]
+            if await writer.find_pending() and writer.sqlite.pragma("application_id"):
+                kinds = FileLeases(self._path), self.guard.leases  # Format 1 had lock files on every system.
+                nodes = await sql.fetch_tuples("living_nodes")
+                if any(leases.is_alive(node) for (node,) in nodes for leases in kinds):
+                    raise older_node_error(str(self._path))
+            await migrate(sql)
+
+        self.write(transaction)
+
     def poll(self) -> bool:
         """Do the upkeep that is due. Returns whether another node may have committed or died."""
         has_news = False
@@ -100,7 +111,7 @@ class Connections:
 
     def connect(self) -> bool:
         """Open the files unless they are open. Returns whether it opened a database that needs migrating."""
-        with self.writing, self._reading, self._explaining():
+        with self.paused(), self._explaining():
             if self._is_closed:
                 raise self._closed_error()
             if self._open:
@@ -108,7 +119,7 @@ class Connections:
             self._guard = self._guard or _new_guard(self._path)
             if not self.guard.is_database_in_place():
                 raise self._displaced_error()
-            _close_inherited()
+            forking.close_inherited()
             with self.guard.opening():
                 self.guard.check_generation()
                 try:
@@ -118,7 +129,7 @@ class Connections:
                         return self._connect()
 
     def close(self) -> None:
-        with self.writing, self._reading:
+        with self.paused():
             self._is_closed = True
             if self._open and not self.guard.are_files_in_place():
                 with contextlib.suppress(StorageError), self._explaining():
@@ -132,6 +143,15 @@ class Connections:
             if guard := self._guard:
                 self._guard = None
                 guard.close()
+
+    @contextlib.contextmanager
+    def paused(self) -> Iterator[None]:
+        with self.writing, self._reading:  # Always in this order.
+            yield
+
+    def disown(self) -> list[Connection]:
+        inherited, self._open, self._guard, self._is_closed = self._open, [], None, True
+        return inherited
 
     def _connect(self) -> bool:
         try:
@@ -157,10 +177,9 @@ class Connections:
         return connection
 
     def _disconnect(self, *, clean_up: bool = True) -> None:
-        """The last connection of all processes cleans up: it copies the WAL, and deletes that and the shm."""
         self.guard.detach()
         while self._open:
-            _close(self._open.pop(), clean_up=clean_up)
+            self._open.pop().close(clean_up=clean_up)
 
     def _commit(self, transaction: Transaction[T]) -> T:
         writer = self._open[0]
@@ -246,47 +265,3 @@ def _new_guard(path: Path) -> Guard:
             path,
         )
     return Guard(path)
-
-
-def _close(connection: Connection, *, clean_up: bool) -> None:
-    connection.sqlite.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, int(not clean_up))
-    connection.sqlite.close(force=True)
-
-
-# SQLite keeps one record of each file's locks for a whole process, and a forked child inherits it. So a fork
-# waits until no transaction is under way, and the child closes what it inherited before it opens any file.
-_forking = threading.RLock()
-_instances: weakref.WeakSet[Connections] = weakref.WeakSet()
-_paused = contextlib.ExitStack()
-_inherited: list[Connection] = []
-
-
-def _pause_for_fork() -> None:
-    _forking.acquire()
-    for instance in list(_instances):
-        _paused.enter_context(instance.writing)
-        _paused.enter_context(instance._reading)
-
-
-def _resume_after_fork() -> None:
-    _paused.close()
-    _forking.release()
-
-
-def _disown_after_fork() -> None:
-    for instance in _instances:
-        _inherited.extend(instance._open)
-        instance._open, instance._guard, instance._is_closed = [], None, True
-    _resume_after_fork()
-
-
-def _close_inherited() -> None:
-    with contextlib.suppress(IndexError):
-        while True:
-            _close(_inherited.pop(), clean_up=False)
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(
-        before=_pause_for_fork, after_in_parent=_resume_after_fork, after_in_child=_disown_after_fork
-    )

@@ -16,7 +16,7 @@ from pathlib import Path
 from stepwell.errors import StorageError
 from stepwell.store.database import T, Transaction
 from stepwell.store.handoff import Hints
-from stepwell.store.sqlite.connection import LockedError, migrate, wall_clock_ms
+from stepwell.store.sqlite.connection import LockedError, wall_clock_ms
 from stepwell.store.sqlite.connections import Connections
 from stepwell.store.sqlite.guard import OtherGenerationError
 from stepwell.store.sqlite.worker import Worker
@@ -44,7 +44,7 @@ class FileDatabase:
         self._reader = Worker("stepwell-reader")
         try:
             if await self._submit(self._writer, self._connections.connect):
-                await self._submit(self._writer, lambda: self._connections.write(migrate))
+                await self._submit(self._writer, self._connections.migrate)
         except BaseException:
             await self.close()
             raise
