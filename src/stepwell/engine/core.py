@@ -1,6 +1,8 @@
 """What the engine's namespaces share: its node and settings, and starting and reading a run."""
 
+import asyncio
 import logging
+import os
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from msgspec import UNSET, Raw, structs
@@ -26,6 +28,7 @@ from stepwell.schema_checks import settle
 from stepwell.store.batch import Definition, NewRun, Pin, Started
 from stepwell.store.claims import EVERY_RUN
 from stepwell.store.database import Session, T, Transaction
+from stepwell.store.forks import preserve_in_children
 from stepwell.store.ids import new_lineage, new_run_id
 from stepwell.store.logs import read_events, read_outer_events
 from stepwell.store.pipelines import get_definition
@@ -41,6 +44,8 @@ logger = logging.getLogger("stepwell")
 class Core:
     vault: Vault
     """Once the engine is open."""
+    watch_reads: asyncio.Semaphore
+    """Bounds the reads of watchers, so that a crowd of them does not come before runs' own reads."""
 
     def __init__(
         self,
@@ -57,6 +62,7 @@ class Core:
         self.functions = functions
         """The plugin functions that this engine has, by target."""
         self.open_node: Node | None = None
+        self._opened_in_pid = os.getpid()
         self.lineage_of: Callable[[str], str] = lambda run_id: new_lineage()
         """A new run's. A test rig derives it from the id, so that its runs can be repeated."""
         self._db_name = check_name(db_name, "a database's name")
@@ -68,7 +74,20 @@ class Core:
     def node(self) -> Node:
         if self.open_node is None:
             raise StepwellError("the engine is not open; use it as `async with Engine(...) as engine:`")
+        if self.is_inherited:
+            raise StepwellError(
+                "the engine was opened before this process forked; open it again here, or use `Blocking`"
+            )
         return self.open_node
+
+    @property
+    def is_inherited(self) -> bool:
+        """Whether the open node is a copy of a parent process's. Its threads and its loop do not run here."""
+        return self.open_node is not None and self._opened_in_pid != os.getpid()
+
+    def open(self, node: Node) -> None:
+        preserve_in_children(node)
+        self.open_node, self._opened_in_pid, self.watch_reads = node, os.getpid(), asyncio.Semaphore(2)
 
     def now_ms(self) -> int:
         return self.node.database.now_ms()

@@ -39,6 +39,17 @@ def database_at(db: str | os.PathLike[str] | Database, lease_s: float) -> Databa
     return PostgresDatabase(os.fspath(db), lease_s)
 
 
+def database_after_fork(
+    db: str | os.PathLike[str] | Database, inherited: Database, lease_s: float
+) -> Database:
+    """A forked child's own way to its parent's database. The child may have changed its working folder."""
+    if isinstance(inherited, FileDatabase):
+        return FileDatabase(inherited.path)
+    if isinstance(inherited, MemoryDatabase) or not isinstance(db, str):
+        raise InvalidError("a forked process cannot share a database in memory; use a file or PostgreSQL")
+    return database_at(db, lease_s)
+
+
 def check_db(db: str) -> None:
     """A miswritten URL would be taken for a file's name, and its password shown wherever that is."""
     if db.endswith("\r"):

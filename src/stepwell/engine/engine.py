@@ -17,7 +17,7 @@ from stepwell.actions.services import Services
 from stepwell.actions.signature_digest import signature_digest
 from stepwell.engine.compiling import Compiler
 from stepwell.engine.core import Core
-from stepwell.engine.databases import database_at, master_key
+from stepwell.engine.databases import database_after_fork, database_at, master_key
 from stepwell.engine.pipelines import Pipelines
 from stepwell.engine.record_steps import RecordsAction
 from stepwell.engine.records import Records
@@ -187,9 +187,14 @@ class Engine:
         await self._core.read(lambda sql: sql.lapsed_nodes())
 
     async def __aenter__(self) -> Self:
-        if self._core.open_node is not None:
+        lease_s = (self._lease_ms or DEFAULT_LEASE_MS) / 1000
+        if (open_node := self._core.open_node) is None:
+            database = database_at(self._db, lease_s)
+        elif self._core.is_inherited:
+            database = database_after_fork(self._db, open_node.database, lease_s)
+            self._forget_parent()
+        else:
             raise StepwellError("the engine is already open")
-        database = database_at(self._db, (self._lease_ms or DEFAULT_LEASE_MS) / 1000)
         store = DatabaseStore(database)
         services = self._services = Services(self._registry.catalog, store, self.limits, self._networks)
         vault = self._core.vault = Vault(database, master_key(database))
@@ -197,7 +202,7 @@ class Engine:
         scope = EVERY_RUN if self.dispatch else NO_RUN
         self._plugin_action = PluginAction(self._registry.functions, services, vault.reveal)
         services.purse_of = self._purses.purse_of
-        self._core.open_node = Node(
+        node = Node(
             database,
             self._actions(database, services, vault),
             self.targets,
@@ -210,11 +215,14 @@ class Engine:
         )
         if self.dispatch and self._retention_ms is not None:
             self._retaining = asyncio.create_task(retain(database, self._retention_ms))
+        self._core.open(node)
         return self
 
     async def __aexit__(
         self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
+        if self._core.is_inherited:
+            return
         node = self._core.node
         if self._retaining:
             self._retaining.cancel()
@@ -252,3 +260,13 @@ class Engine:
         }
         actions[Throttled] = ThrottledAction(actions, lambda: self._core.node)
         return actions
+
+    def _forget_parent(self) -> None:
+        """In a forked child, drop what belongs to the parent's event loop."""
+        import multiprocessing
+
+        self._purses, self._retaining = Purses(lambda: self._core.node), None
+        for namespace in ("jobs", "webhooks"):
+            vars(self).pop(namespace, None)
+        if multiprocessing.parent_process():  # It will end without warning, so it must not claim runs.
+            self.dispatch = False

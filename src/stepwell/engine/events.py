@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import functools
 from collections.abc import AsyncGenerator
 
 from stepwell.engine.core import Namespace
@@ -20,11 +19,6 @@ _BYTES_PER_PAGE = 4 * 2**20
 
 
 class WorkflowEvents(Namespace):
-    @functools.cached_property
-    def _watch_reads(self) -> asyncio.Semaphore:
-        """A crowd of watchers must not come before runs' own reads."""
-        return asyncio.Semaphore(2)
-
     async def events(
         self, run_id: str, *, after: int = 0, limit: int | None = None, db_name: str | None = None
     ) -> list[Event]:
@@ -73,7 +67,7 @@ class WorkflowEvents(Namespace):
 
         while True:
             with self._core.node.watchers.watch(key, after) as moved:
-                async with self._watch_reads:
+                async with self._core.watch_reads:
                     has_ended, events = await self._core.read(read)
                 if events or has_ended:
                     return events
@@ -82,8 +76,9 @@ class WorkflowEvents(Namespace):
     async def has_ended_by(self, run_id: str, seq: int, *, db_name: str | None = None) -> bool:
         """Whether no event will ever follow that one."""
         key = self._core.key(run_id, db_name)
-        async with self._watch_reads:
-            found = await self._core.read(lambda sql: get_progress(sql, [key]))
+        database = self._core.node.database
+        async with self._core.watch_reads:
+            found = await database.read(lambda sql: get_progress(sql, [key]))
         if not found:
             raise unknown_run(key)
         return found[0].ended_ms is not None and found[0].seq <= seq
