@@ -147,3 +147,33 @@ assert list(events)
     assert "in memory" in in_memory
     assert "before this process forked" in not_reopened
     assert "begun before a fork" in iterator
+
+
+@sqlite_only
+async def test_a_child_keeps_neither_a_servers_port_nor_its_connections_open(processes, hold):
+    program = """
+import asyncio
+from stepwell.server.listener import bind, serving
+
+async def main():
+    async with Engine(":memory:") as engine:
+        with bind("127.0.0.1", 0) as listening:
+            address = listening.getsockname()
+            async with serving(create_app(engine), listening):
+                reader, writer = await asyncio.open_connection(*address)
+                writer.write(b"GET /healthz HTTP/1.1\\r\\n\\r\\n")
+                await reader.readuntil(b"}")
+                if not os.fork():
+                    while os.path.exists("hold"):
+                        time.sleep(0.02)
+                    os._exit(0)
+        await reader.read()
+        writer.close()
+        bind(*address).close()
+
+asyncio.run(main())
+"""
+    try:
+        await run(processes, program)
+    finally:
+        hold.unlink()

@@ -7,6 +7,7 @@ from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 from stepwell.api.refusals import Refusal, status_of
 from stepwell.errors import InvalidError, StepwellError, TooLargeError
 from stepwell.kernel.values import encode
+from stepwell.store.forks import withhold_from_children
 
 IDLE_S = 75  # Longer than most proxies and clients keep a connection, so that they close it first.
 _LOOKS_PER_IDLE = 5
@@ -25,6 +26,11 @@ class Connection(HttpToolsProtocol):
         self._head_bytes = self._unsent_bytes = self._idle_looks = 0
         self._closes = False
         self._timer = self.loop.call_later(IDLE_S / _LOOKS_PER_IDLE, self._look)
+        withhold_from_children(self)  # Or its peer would not see it close while a step's child lived.
+
+    def fileno(self) -> int:
+        connected = self.transport.get_extra_info("socket")
+        return -1 if connected is None or self.transport.is_closing() else int(connected.fileno())
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._timer.cancel()
