@@ -2,7 +2,9 @@
 
 import asyncio
 import errno
+import functools
 import socket
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -197,3 +199,17 @@ async def test_a_waiter_that_is_cancelled_as_its_turn_comes_passes_the_slot_on()
 
     (await asyncio.wait_for(third, 60))()
     assert second.cancelled()
+
+
+async def test_threads_that_delay_a_leases_renewal_get_shorter_turns(db_url, gate, request):
+    request.addfinalizer(functools.partial(sys.setswitchinterval, sys.getswitchinterval()))
+    sys.setswitchinterval(0.02)
+    t = Plugin("t")
+
+    @t.function
+    def spin() -> None:
+        while sys.getswitchinterval() > 0.001 and not gate.is_set():
+            pass
+
+    async with Engine(db_url, plugins=[t]) as engine:
+        assert (await finish(engine, each(12, call("a", "t/spin", timeout=120)))).error is None

@@ -7,6 +7,8 @@ import asyncio
 import contextlib
 import logging
 import os
+import sys
+import threading
 import time
 
 import asyncpg
@@ -22,6 +24,8 @@ _POLL_S = 0.5
 _POOLED_POLL_S = 0.1
 _NOTIFY_GAP_S = 0.02
 _RETRY_S = 0.1
+_MANY_THREADS = 12
+_SHORT_TURN_S = 0.0005
 _IS_STANDBY = "SELECT pg_is_in_recovery()"
 _FAILURES_BEFORE_WARNING = 2  # One broken connection is no outage.
 
@@ -38,6 +42,7 @@ class Keeper:
         self._listening: asyncpg.Connection | None = None
         self._token = os.urandom(8).hex()
         self._has_news = asyncio.Event()
+        self._renewing_s = time.monotonic()
         self._thread = LoopThread("stepwell-keeper")
         self._jobs = [self._thread.submit(self._keep), self._thread.submit(self._poll)]
 
@@ -68,6 +73,7 @@ class Keeper:
         while True:
             try:
                 if time.monotonic() >= renew_at_s:
+                    self._notice_starvation()
                     for node, safe_until_s in (await self._connection.run(self._renew_all, "write")).items():
                         if node in self._leases:
                             self._leases[node] = safe_until_s
@@ -89,6 +95,16 @@ class Keeper:
                 self._connection.drop()
                 renew_at_s = 0.0
                 await asyncio.sleep(_RETRY_S)
+
+    def _notice_starvation(self) -> None:
+        """Steps that compute in many threads leave this one few turns with the interpreter's lock.
+
+        A renewal needs dozens of turns, so each thread's turn is made shorter for the rest of the process.
+        """
+        earlier_s, self._renewing_s = self._renewing_s, time.monotonic()
+        is_late = self._renewing_s - earlier_s > 1.5 * renewal_s(self._server.lease_s)
+        if is_late and threading.active_count() > _MANY_THREADS:
+            sys.setswitchinterval(min(sys.getswitchinterval(), _SHORT_TURN_S))
 
     @property
     def _channel(self) -> str:
