@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import json
 import time
 import urllib.error
 import urllib.request
@@ -9,6 +10,8 @@ from datetime import UTC, datetime, timedelta
 from email.utils import formatdate
 
 import httpx2
+import msgspec
+import pydantic
 import pytest
 from aiohttp import web
 from hypothesis import given
@@ -305,3 +308,32 @@ async def test_the_status_in_any_clients_error_decides_a_plugins_undo(mock, clie
     async with Engine(":memory:", plugins=[plugin_of(charge)]) as engine:
         params = {"url": f"{mock.url}/status/{status}"}
         assert await is_undone(engine, mock, call("a", "t/f", params=params)) == is_unknown
+
+
+def decline(receipt):
+    raise ValueError("declined")
+
+
+def decline_unknown_card(receipt):
+    try:
+        {}["card"]
+    except KeyError as error:
+        raise StepError("no such card") from error
+
+
+@pytest.mark.parametrize(
+    ("read", "is_unknown"),
+    [
+        (lambda receipt: {}["id"], True),
+        (lambda receipt: receipt.id, True),
+        (lambda receipt: receipt + 1, True),
+        (json.loads, True),
+        (msgspec.json.decode, True),
+        (pydantic.TypeAdapter(int).validate_python, True),
+        (decline, False),
+        (decline_unknown_card, False),
+    ],
+)
+async def test_a_plugin_that_breaks_is_undone_and_one_that_declines_is_not(mock, read, is_unknown):
+    async with Engine(":memory:", plugins=[plugin_of(lambda: read("paid"))]) as engine:
+        assert await is_undone(engine, mock, call("a", "t/f")) == is_unknown

@@ -75,6 +75,15 @@ async def test_a_workflow_catches_each_kind_of_failure(node, engine):
     assert "not 'soon'" in sleep["message"]
 
 
+async def test_a_server_error_or_a_bug_leaves_a_steps_outcome_unknown(node, engine):
+    node.worker()
+
+    events = await engine.workflow.events((await outcome(engine, "doubts")).run_id)
+
+    doubts = {e.correlation_id: bool(e.data.get("inDoubt")) for e in events if e.type == "step_failed"}
+    assert doubts == {"server": True, "wrapped": True, "bug": True, "declined": False, "unsent": False}
+
+
 async def test_one_runs_mistake_fails_that_run_and_not_the_worker(node, engine):
     worker = node.worker()
 

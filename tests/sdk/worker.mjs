@@ -22,6 +22,19 @@ async function held({ signal, idempotencyKey }) {
 const bodies = {
   "heavy-job": (ctx, { page }) => ctx.step("load", page, (page) => ({ rows: page * 10 })),
 
+  async doubts(ctx) {
+    const errors = {
+      server: Object.assign(new Error("broke"), { statusCode: 500 }),
+      wrapped: new Error("no charge", { cause: Object.assign(new Error("broke"), { response: { status: 503 } }) }),
+      bug: new TypeError("receipt is undefined"),
+      declined: Object.assign(new Error("declined"), { status: 402 }),
+      unsent: new TypeError("fetch failed", { cause: Object.assign(new Error("no"), { code: "ECONNREFUSED" }) }),
+    };
+    for (const [name, error] of Object.entries(errors)) {
+      await failure(ctx.step(name, null, () => Promise.reject(error), { retries: 0 }));
+    }
+  },
+
   async three(ctx) {
     await ctx.step("first", () => note("first"));
     const pid = await ctx.step("held", held, { timeout: "100d" });

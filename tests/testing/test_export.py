@@ -173,7 +173,10 @@ async def test_the_days_for_which_a_run_had_no_node_change_nothing(ending):
 async def test_the_export_of_a_failed_run_can_be_drilled_although_an_undo_never_ran(engine):
     undo = {"type": "plugin", "target": "shop/pay", "params": {"cents": -1}}
     test = await replayed(
-        engine, await finish(engine, pipeline(call("a", "shop/price", params={"sku": "?"}, undo=undo)))
+        engine,
+        await finish(
+            engine, pipeline(call("a", "shop/price", params={"sku": "{{input.absent}}"}, undo=undo))
+        ),
     )
     assert "'a:undo' also ran" in Scenario(**test, repeatable=["a", "a:undo"]).drill().notes[0]
 

@@ -54,17 +54,34 @@ export function describe(thrown: unknown): Pick<Finish, "error" | "trace" | "cau
       .slice(0, MAX_FIELDS);
     const [name, message] = [storable(String(thrown.name), 200), storable(String(thrown.message))];
     const cause = { classes: [name], message, fields: Object.fromEntries(fields) };
-    return { error, cause, trace: storable(thrown.stack ?? ""), inDoubt: isUnanswered(thrown) };
+    return {
+      error,
+      cause,
+      trace: storable(thrown.stack ?? ""),
+      inDoubt: isBug(thrown) || isRequestInDoubt(thrown),
+    };
   } catch {
     return { error }; // One of its getters threw.
   }
 }
 
+/** A fault in the code may come after the effect. A failed `fetch` is a `TypeError` too, but has a cause. */
+function isBug(error: Error): boolean {
+  return /^(Type|Reference|Range|Syntax)Error$/.test(error.name) && error.cause === undefined;
+}
+
+/** A server may fail after it has acted. HTTP clients keep the status on the error or on its `response`. */
+function hasServerStatus(error: Error): boolean {
+  const holders = [error, "response" in error && error.response].map((holder) => Object(holder));
+  return holders.some(({ status, statusCode }) => /^5\d\d$/.test(String(statusCode ?? status)));
+}
+
 /** Libraries wrap the network's error in their own, so its causes count too. */
-function isUnanswered(error: unknown, depth = 0): boolean {
+function isRequestInDoubt(error: unknown, depth = 0): boolean {
   if (!(error instanceof Error) || depth === CAUSES_SEARCHED) return false;
+  if (hasServerStatus(error)) return true;
   const names = [error.name, "code" in error && error.code];
-  return names.some((name) => UNANSWERED.test(String(name))) || isUnanswered(error.cause, depth + 1);
+  return names.some((name) => UNANSWERED.test(String(name))) || isRequestInDoubt(error.cause, depth + 1);
 }
 
 function isSmall(value: unknown): boolean {

@@ -1,10 +1,14 @@
-"""Whether a request that failed may still have had its effect, which makes its step's outcome unknown."""
+"""Whether an attempt that failed may still have had its effect, which makes its step's outcome unknown."""
 
 from stepwell.errors import StepwellError
 
 _CAUSES_SEARCHED = 10
 _HANG_UPS = ("ServerDisconnectedError", "ClientPayloadError", "RemoteProtocolError", "IncompleteRead")
 """What aiohttp, httpx and http.client raise for a lost connection, with no `ConnectionError` behind it."""
+_BUGS = (LookupError, AttributeError, TypeError, NameError, ArithmeticError, MemoryError, RecursionError)
+"""What Python raises for a fault in the code, which may come after the effect as well as before it."""
+_UNREADABLE = ("JSONDecodeError", "UnicodeDecodeError", "DecodeError", "ValidationError")
+"""What json, msgspec and pydantic raise for a reply that they cannot read."""
 _STATUS_ATTRIBUTES = ("status", "status_code", "http_status")
 """Where HTTP clients and services' SDKs keep the status, on an exception or on its `response`."""
 
@@ -15,7 +19,10 @@ def status_leaves_doubt(status: int) -> bool:
 
 
 def error_leaves_doubt(error: BaseException | None) -> bool:
-    """Whether the other side stopped answering or broke. Libraries wrap that in errors of their own."""
+    """Whether the code broke, or the other side stopped answering or broke."""
+    if isinstance(error, _BUGS) or type(error).__name__ in _UNREADABLE:
+        return True
+    # Libraries wrap a failed request in errors of their own.
     for _ in range(_CAUSES_SEARCHED):
         if error is None or isinstance(error, ConnectionRefusedError):
             break
