@@ -118,10 +118,12 @@ async def test_scrubbing_sees_through_numbers_and_padding(monkeypatch, value, re
 
 async def test_a_short_secret_is_masked_whole_and_where_it_was_put_but_not_within_other_text(monkeypatch):
     monkeypatch.setenv("STEPWELL_SECRET_KEY", "cat")
-    others = ["concatenate", "the cat sat", {"cat": 1}]
+    others = ["concatenate", "the cat sat", 'the "cat" sat', {"cat": 1}]
     params = {"key": "{{secrets.KEY}}", "line": "pin={{secrets.KEY}};"}
-    run, _ = await invoke(lambda key, line: [key, f"sent {line}", json.dumps([key]), *others], params=params)
-    assert run.output == {"a": ["[secret]", "sent pin=[secret];", '["[secret]"]', *others]}
+    run, _ = await invoke(
+        lambda key, line: [key, f"{key}\n", f"sent {line}", json.dumps({"k": key}), *others], params=params
+    )
+    assert run.output == {"a": ["[secret]", "[secret]", "sent pin=[secret];", '{"k": "[secret]"}', *others]}
 
 
 @pytest.mark.parametrize(("kind", "said"), [(ValueError, "[secret]"), (KeyError, "'[secret]'")])

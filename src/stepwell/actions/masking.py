@@ -31,13 +31,21 @@ class Mask:
                 self._parts |= dict.fromkeys(_known_forms(text), self._replacement)
 
     def add_whole(self, text: str) -> None:
-        """Mask it as a whole value, which it also is between the quotes of JSON or of an error's message."""
+        """Mask it as a whole value, which it also is as a member of an object in JSON text."""
         self._wholes[text] = self._replacement
+        for colon in ('":', '": '):
+            self._parts[colon + json.dumps(text)] = f'{colon}"{self._replacement}"'
+
+    def add_quoted(self, text: str) -> None:
+        """Mask it between any quotes. That suits an error's message, but would change ordinary data."""
         for quoted in (json.dumps(text), json.dumps(text, ensure_ascii=False), repr(text)):
             self._parts[quoted] = quoted[0] + self._replacement + quoted[0]
 
     def add_shown_as(self, text: str, shown: str) -> None:
-        (self._parts if len(text) >= MIN_MASKED_LENGTH else self._wholes)[text] = shown
+        if len(text) >= MIN_MASKED_LENGTH:
+            self._parts[text] = shown
+        else:
+            self._wholes[text.strip()] = shown
 
     def scrub(self, value: Json) -> Json:
         """A copy of `value` with each text masked, in keys and numbers too."""
@@ -47,7 +55,7 @@ class Mask:
             return {self._scrub_parts(key): self.scrub(item) for key, item in value.items()}
         if type(value) is list:
             return list(map(self.scrub, value))
-        if type(value) in (str, int, float) and (shown := self._wholes.get(str(value))):
+        if type(value) in (str, int, float) and (shown := self._wholes.get(str(value).strip())):
             self.has_masked = True
             return shown
         return self._scrub_parts(value)

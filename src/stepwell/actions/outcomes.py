@@ -50,6 +50,7 @@ def checked(
 def failure(error: BaseException, call: Call) -> Failure:
     errors = list(ungrouped(error))
     if call.secrets and call.secrets.has_short:
+        call.secrets.hide_quoted()
         for each in errors:  # An exception's text is a whole value, until its class is put before it.
             if (shown := call.secrets.scrub(_text(each))) != _text(each):
                 call.secrets.add_shown_as(_describe(each), _describe(each).removesuffix(_text(each)) + shown)

@@ -73,8 +73,12 @@ class Secrets(Mask):
         self.add(value, value.strip(), *_url_parts(value.strip()))
         if is_short(value):
             self._shorts.add(value.strip())
-            self.add_whole(value)
             self.add_whole(value.strip())
+
+    def hide_quoted(self) -> None:
+        """Hide each short secret between quotes too, as an exception's message shows a value."""
+        for short in self._shorts:
+            self.add_quoted(short)
 
     def hide_placed(self, render: Render, scope: Scope) -> None:
         """Hide each text that `render` puts a short secret into, since the secret alone is not looked for."""
