@@ -70,6 +70,13 @@ async def test_passing_faults_are_outlasted(ai, server, waits):
     assert (server.metrics.http_requests, server.metrics.ai_usage[0].calls) == (4, 1)
 
 
+@speaking("openai-compatible")
+async def test_groqs_status_for_no_capacity_is_outlasted(ai, server, waits):
+    server.will(server.fail(498), "Hello")
+
+    assert await ai.ask("Hi") == "Hello"
+
+
 @speaking("google")
 async def test_the_wait_that_google_puts_in_the_body_is_honoured(ai, server, dialect, waits):
     delay = {"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "36s"}
@@ -208,6 +215,7 @@ async def test_a_stream_that_ends_early_is_asked_for_again_and_its_cost_is_unkno
             ("openai-compatible", 400, {"message": "Content Exists Risk"}),
             ("openai-compatible", 400, {"code": "data_inspection_failed", "message": "No."}),
             ("openai-compatible", 400, {"code": "1301", "message": "No."}),
+            ("openai-compatible", 400, "This model's maximum prompt length is 131072."),
             ("openai-compatible", 413, {"message": "Request too large."}),
             ("openrouter", 403, {"code": 403, "message": "No.", "metadata": {"flagged_input": "Hi"}}),
             ("anthropic", 400, {"message": "Output blocked by content filtering policy"}),

@@ -115,6 +115,8 @@ async def test_a_model_that_cannot_enforce_a_schema_is_still_shown_it(server, di
         (400, {"message": "This response_format type is unavailable now"}),
         (422, {"message": "response_format.type `json_schema` is unavailable now"}),
         (400, {"message": "Failed to generate JSON.", "code": "json_validate_failed"}),
+        (400, {"code": "json_validate_failed", "failed_generation": "{name: Guardrails AI"}),
+        (422, {"detail": [{"msg": "Extra inputs are not permitted", "input": "List content filters"}]}),
     ],
 )
 async def test_a_service_that_takes_no_schema_is_asked_without_one(ai, server, dialect, status, said):

@@ -36,10 +36,13 @@ _MODERATION = re.compile(
     r"|(inappropriate|sensitive) content|'code': '1301'",
     re.IGNORECASE,
 )
+_ECHOES = ("failed_generation", "input")
+"""Where an error repeats the answer or the prompt, either of which may be about moderation."""
+_OUT_OF_CAPACITY = 498  # Groq's status for its flex tier.
 
 # How providers word the reason that an answer ended, besides the words that pydantic-ai knows.
 _WHOLE = {"stop", "eos", "eos_token", "end_turn", "stop_sequence"}
-_CUT_OFF = {"model_length", "max_tokens", "model_context_window_exceeded"}
+_CUT_OFF = {"model_length", "max_tokens", "max_output_tokens", "model_context_window_exceeded"}
 _INTERRUPTED = {"insufficient_system_resource", "network_error", "abort", "error"}
 _UNEXPLAINED = {"other", "language"}
 
@@ -66,11 +69,11 @@ def ending_fault(reply: ModelResponse, exchange: Exchange) -> Cause | None:
 
 
 def classify(error: Exception) -> Cause:
-    body, status = getattr(error, "body", None), getattr(error, "status_code", None)
-    # The type is llama.cpp's, which pydantic-ai takes for any 400.
-    if status == 413 or (isinstance(body, dict) and body.get("type") == "exceed_context_size_error"):
+    said, status = str(_without_echoes(getattr(error, "body", None))), getattr(error, "status_code", None)
+    # pydantic-ai knows neither llama.cpp's words for a prompt that is too long, nor xAI's.
+    if status == 413 or "exceed_context_size_error" in said or "maximum prompt length" in said:
         return _TOO_LONG
-    if status == 451 or (status in (400, 403, 422) and _MODERATION.search(str(body))):
+    if status == 451 or (status in (400, 403, 422) and _MODERATION.search(said)):
         return _REFUSED
     for fault, kind, cause in _CAUSES:
         if isinstance(error, fault):
@@ -78,11 +81,17 @@ def classify(error: Exception) -> Cause:
     status = status or getattr(error.__cause__, "status_code", 200)
     if status == 200 and isinstance(code := getattr(error.__cause__, "code", None), int):  # Google's SDK.
         status = code
-    if status >= 500 or status == 409:
+    if status >= 500 or status in (409, _OUT_OF_CAPACITY):
         return PassingError, "failed"
     if status >= 300:
         return NonRetryableError, "is not served at this address; check base_url"
     return PassingError, "sent a reply that cannot be read"
+
+
+def _without_echoes(body: object) -> object:
+    if isinstance(body, dict):
+        return {key: _without_echoes(value) for key, value in body.items() if key not in _ECHOES}
+    return list(map(_without_echoes, body)) if isinstance(body, list) else body
 
 
 def may_be_for_its_schema(error: faults.ModelRequestRejectedError) -> bool:

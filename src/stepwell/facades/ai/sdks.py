@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from urllib.parse import urlsplit
 
 from httpx2 import AsyncClient, Request
 from pydantic_ai.models import Model
@@ -50,8 +49,7 @@ def _openai_compatible(name: str, at: Endpoint, http: AsyncClient) -> Model:
 
     _withhold_openai_settings(at, http)
     profile = OpenAIModelProfile(
-        # No DeepSeek model takes a schema. Elsewhere a rejection tells, at the price of one more request.
-        supports_json_schema_output=urlsplit(at.base_url).hostname != "api.deepseek.com",
+        supports_json_schema_output=True,  # A service that rejects a schema is asked again without it.
         openai_chat_supports_max_completion_tokens=False,  # Ollama ignores it, and all read `max_tokens`.
     )
     provider = OpenAICompatibleProvider(
