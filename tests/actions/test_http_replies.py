@@ -99,6 +99,15 @@ async def test_a_step_may_say_how_a_mislabelled_reply_is_read(engine, mock):
     assert "not valid JSON" in (await send(engine, f"{mock.url}/text", response="json")).error
 
 
+@pytest.mark.parametrize(
+    ("method", "status", "ends"),
+    [("GET", 200, "failed"), ("GET", 204, "completed"), ("HEAD", 200, "completed")],
+)
+async def test_an_empty_200_is_not_the_json_that_a_step_asked_for(engine, mock, method, status, ends):
+    run = await send(engine, reply(mock, status=status, Content_Type=JSON), method=method, response="json")
+    assert (run.status, "is empty" in (run.error or "")) == (ends, ends == "failed")
+
+
 async def test_a_reply_may_have_long_headers_and_many(engine):
     cookies = b"Set-Cookie: a=b\r\n" * 200
     async with raw_server(

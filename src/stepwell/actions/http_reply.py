@@ -44,6 +44,8 @@ async def _body(response: "ClientResponse", read_as: str | None, limits: Limits)
     data, is_whole = await read_up_to(response, limit)
     if not is_whole:
         raise TooLargeError(f"the response is over the limit of {limit:,} bytes (max_value_bytes)")
+    if not data.strip() and (read_as, response.status) == ("json", 200) and response.method != "HEAD":
+        raise StepError('the response is empty, and "response" asks for JSON')
     if not data:
         return None
     try:
