@@ -78,8 +78,10 @@ def exact_url(text: str) -> "URL":
 
     parts = urlsplit(text.strip())
     path, query = escape_target(parts.path), escape_target(parts.query)
-    authority = URL(f"//{parts.netloc}").raw_authority if parts.netloc else ""
-    return URL.build(scheme=parts.scheme, authority=authority, path=path, query_string=query, encoded=True)
+    if not parts.netloc:
+        return URL.build(scheme=parts.scheme, path=path, query_string=query, encoded=True)
+    root = URL.build(scheme=parts.scheme, authority=URL(f"//{parts.netloc}").raw_authority, encoded=True)
+    return root.join(URL.build(path=path, query_string=query, encoded=True))  # This resolves `..`.
 
 
 async def read_up_to(response: "aiohttp.ClientResponse", max_bytes: int) -> tuple[bytes, bool]:

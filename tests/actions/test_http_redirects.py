@@ -115,12 +115,13 @@ async def test_a_location_is_asked_for_with_its_escapes_as_given(engine, mock, l
     assert body_of(run)["path"] == asked
 
 
+async def post(url: str, ctx: StepContext) -> dict:
+    async with ctx.plugin.http.request("POST", url, json=[1], private=True, allow_redirects=True) as got:
+        return await got.json()
+
+
 @pytest.mark.parametrize(("location", "asked"), LOCATIONS)
 async def test_a_plugins_post_follows_a_301_whole_and_to_the_exact_url(mock, location, asked):
-    async def post(url: str, ctx: StepContext) -> dict:
-        async with ctx.plugin.http.request("POST", url, json=[1], private=True, allow_redirects=True) as got:
-            return await got.json()
-
     run, _ = await invoke(post, params={"url": reply(mock, status=301, Location=location) + "?s=a%2Fb"})
     assert run.output["a"].items() >= {"method": "POST", "path": asked, "body": [1]}.items()
     assert mock.requests[0].raw_path == "/reply?s=a%2Fb"
@@ -135,3 +136,16 @@ async def test_a_plugins_own_headers_do_not_cross_origins(mock, other):
     run, _ = await invoke(get, params={"url": reply(mock, status=302, Location=f"{other.url}/echo")})
     assert (mock.requests[0].headers["X-Api-Key"], run.output["a"]["accept"]) == ("mine", "text/csv")
     assert "mine" not in str(run.output)
+
+
+@pytest.mark.parametrize("location", ["/reply/", "{other}/reply"])
+async def test_a_302_that_only_moves_a_plugins_post_raises(mock, other, location):
+    url = reply(mock, status=302, Location=location.format(other=other.url))
+    run, _ = await invoke(post, params={"url": url})
+    assert "which would drop the POST; use that URL" in run.error
+    assert (len(mock.requests), other.requests) == (1, [])
+
+
+async def test_dot_segments_in_a_plugins_url_are_resolved(mock):
+    run, _ = await invoke(post, params={"url": f"{mock.url}/text/../echo/./a%2Fb"})
+    assert run.output["a"]["path"] == "/echo/a%2Fb"

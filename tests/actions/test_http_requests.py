@@ -14,8 +14,8 @@ import pytest
 import trustme
 from aiohttp import web
 
-from stepwell import Engine, Limits
-from tests.actions.running import body_of, reply, send
+from stepwell import Engine, Limits, StepContext
+from tests.actions.running import body_of, invoke, reply, send
 from tests.building import finish, pipeline, step
 from tests.mock_server import MockServer
 
@@ -248,12 +248,17 @@ async def test_a_certificate_must_be_trusted_and_name_the_host(tmp_path, host, t
 
 
 async def test_a_redirect_does_not_take_a_body_from_https_to_http(engine, mock, monkeypatch):
+    async def post(url: str, ctx: StepContext) -> None:
+        async with ctx.plugin.http.request("POST", url, json=[1], private=True, allow_redirects=True):
+            pass
+
     authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert("127.0.0.1").configure_cert(tls)
     authority.configure_trust(trusting := ssl.create_default_context())
     monkeypatch.setattr("aiohttp.connector._SSL_CONTEXT_VERIFIED", trusting)
     async with MockServer.serving(tls) as secure:
-        url = reply(secure, status=307, Location=f"{mock.url}/echo")
+        url = reply(secure, status=301, Location=f"{mock.url}/echo")
         run = await send(engine, url, body={"card": 1}, followRedirects=True)
-    assert "which would send the body unencrypted" in run.error
+        by_plugin, _ = await invoke(post, params={"url": url})
+    assert all("which would send the body unencrypted" in each.error for each in (run, by_plugin))
     assert not mock.requests

@@ -12,6 +12,7 @@ from stepwell.actions.http_request import Request, build_request, sent_texts
 from stepwell.actions.masking import Mask
 from stepwell.actions.secrets import Reveal
 from stepwell.errors import InvalidError, NonRetryableError, StepError
+from stepwell.facades.redirects import REDIRECTS, becomes_get, is_same_origin, redirect_harm
 from stepwell.facades.retry_after import retry_after_ms
 from stepwell.graph.steps.http import DEFAULT_TIMEOUT_S, HttpCall
 from stepwell.kernel.limits import Limits
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
     from aiohttp import ClientResponse
 
 MAX_REDIRECTS = 10
-_REDIRECTS = (301, 302, 303, 307, 308)
 _SNIPPET_LENGTH = 500
 _QUOTATION = re.compile(r"\n|b?['\"]")
 _CREDENTIALS = re.compile(r"(?<=//)[^/?#]*@")
@@ -56,7 +56,7 @@ class HttpAction:
                 was_in_doubt, call.in_doubt = call.in_doubt, True
                 async with await self._send(request) as response:
                     log.status = response.status
-                    location = response.headers.get("Location") if response.status in _REDIRECTS else None
+                    location = response.headers.get("Location") if response.status in REDIRECTS else None
                     if 200 <= response.status < 300 or response.status in effect.request.accepted:
                         return await read_output(response, effect.request, self._limits)
                     call.in_doubt = was_in_doubt or status_leaves_doubt(response.status)
@@ -118,23 +118,10 @@ def _redirected(request: Request, response: "ClientResponse", location: str, cal
         origin = url.origin()
     except ValueError:
         raise NonRetryableError(f"HTTP {status}: a redirect to something other than a web URL") from None
-    same_origin = (url.scheme, url.host, url.port) == (before.scheme, before.host, before.port)
-    becomes_get = (status == 303 and request.method != "HEAD") or (status, request.method) == (302, "POST")
-    method, body = ("GET", None) if becomes_get else (request.method, request.body)
-    # A 302 that changes only the origin or a final slash is a move, and no form's "see the result here".
-    is_move = (
-        url.raw_path.rstrip("/") == before.raw_path.rstrip("/")
-        and url.raw_query_string in ("", before.raw_query_string)
-        and not (same_origin and url.raw_path == before.raw_path)
-    )
-    if status == 302 and becomes_get and is_move:
-        raise NonRetryableError(
-            f"HTTP 302: a redirect to {_shown(location, call)}, which would drop the POST; use that URL"
-        )
-    if body is not None and (before.scheme, url.scheme) == ("https", "http"):
-        raise NonRetryableError(
-            f"HTTP {status}: a redirect to {_shown(location, call)}, which would send the body unencrypted"
-        )
+    if harm := redirect_harm(status, request.method, request.body is not None, before, url):
+        raise NonRetryableError(f"HTTP {status}: a redirect to {_shown(location, call)}, {harm}")
+    same_origin = is_same_origin(before, url)
+    method, body = ("GET", None) if becomes_get(status, request.method) else (request.method, request.body)
     headers = {
         name: value
         for name, value in request.headers.items()

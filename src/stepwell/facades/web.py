@@ -1,10 +1,12 @@
 """HTTP for a step's own code, through the guarded client."""
 
 import re
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from stepwell.errors import NonRetryableError
+from stepwell.facades.redirects import REDIRECTS, is_same_origin, redirect_harm
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.net import HttpClient, exact_url
 
@@ -53,10 +55,17 @@ async def _follow_faithfully(
 ) -> "aiohttp.ClientResponse":
     """By itself, aiohttp takes an API key's header to any origin, and makes a moved POST an empty GET."""
     url = request.url = exact_url(str(request.url))  # A `Location` may hold raw spaces.
-    if (url.scheme, url.host, url.port) != (first.scheme, first.host, first.port):
+    if not is_same_origin(url, first):
         for name in private_headers:
             request.headers.popall(name, None)
     response = await send(request)
-    if (response.status, request.method) == (301, "POST"):
-        response.status = 308
+    if response.status in REDIRECTS and (location := response.headers.get("Location")):
+        with suppress(ValueError):  # aiohttp reports a `Location` that is no URL.
+            after = url.join(exact_url(location))
+            if harm := redirect_harm(response.status, request.method, bool(request.body), url, after):
+                response.close()
+                shown = f"{after.origin()}{after.raw_path}"
+                raise NonRetryableError(f"HTTP {response.status}: a redirect to {shown}, {harm}")
+        if (response.status, request.method) == (301, "POST"):
+            response.status = 308
     return response
