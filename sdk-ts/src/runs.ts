@@ -4,7 +4,17 @@ import { InvalidError, TimeoutError, UnreachableError } from "./errors.js";
 import { parse, stringify } from "./json.js";
 import { Patience } from "./patience.js";
 import type { Options, Reply, Transport } from "./transport.js";
-import type { CallOptions, Event, Hook, KeyedOptions, Run, RunStatus, Schemas, Stats } from "./types.js";
+import type {
+  CallOptions,
+  Event,
+  Hook,
+  KeyedOptions,
+  Run,
+  RunStatus,
+  Schemas,
+  SignalWarning,
+  Stats,
+} from "./types.js";
 
 const RUN = "/api/workflows/runs/{runId}";
 const POLL_S = 25; // Proxies often close a request that has been silent for 30 s.
@@ -119,9 +129,15 @@ export class Runs {
     }
   }
 
-  async sendSignal(runId: string, name: string, data?: unknown, options?: KeyedOptions): Promise<void> {
+  /** Gives a warning if nothing awaits that name. Data that does not fit the wait in progress is refused. */
+  async sendSignal(
+    runId: string,
+    name: string,
+    data?: unknown,
+    options?: KeyedOptions,
+  ): Promise<SignalWarning | undefined> {
     const body = stringify(data, "data");
-    await this.#transport.call(`POST ${RUN}/signals/{name}`, { path: { runId, name }, body, options });
+    return this.#transport.call(`POST ${RUN}/signals/{name}`, { path: { runId, name }, body, options });
   }
 
   /** A token with which anyone can send the run that signal: once, unless `singleUse` is false. */

@@ -9,6 +9,7 @@ export type Approval = Schemas["Approval"];
 export type Definition = Schemas["Definition"];
 export type Event = Schemas["Event"];
 export type Hook = Schemas["Hook"];
+export type SignalWarning = Schemas["SignalWarning"];
 export type Issue = Schemas["Issue"];
 export type Pipeline = Schemas["Pipeline"];
 export type Run = Schemas["Run"];

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from stepwell.engine.views import RunSummary as RunSummary
     from stepwell.engine.views import Schedule as Schedule
     from stepwell.engine.views import Secret as Secret
+    from stepwell.engine.views import SignalWarning as SignalWarning
     from stepwell.engine.views import Spending as Spending
     from stepwell.engine.views import Stats as Stats
     from stepwell.engine.views import Token as Token
@@ -71,7 +72,7 @@ _MODULES = {
     "documents.files": "read_definition",
     "engine.engine": "Engine",
     "engine.views": "Activity Approval Collection CronJob Event HistoryEntry Hook NewToken Page Pipeline "
-    "RetryPlan Run RunSummary Schedule Secret Spending Stats Token Validation Waiting",
+    "RetryPlan Run RunSummary Schedule Secret SignalWarning Spending Stats Token Validation Waiting",
     "errors": "ConflictError InvalidError Issue NonRetryableError NotFoundError QueueFullError StepwellError "
     "ForbiddenError StepFailedError StorageError TooLargeError UnauthorizedError UnreachableError",
     "facades.provider": "Provider Setting Spend Supplies",

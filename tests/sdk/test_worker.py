@@ -4,7 +4,7 @@ import uuid
 
 import pytest
 
-from stepwell import Limits
+from stepwell import InvalidError, Limits
 from stepwell.runtime.jobs import Leases
 from tests.building import parked, pipeline, step, until
 
@@ -27,6 +27,20 @@ async def test_a_result_is_its_json_form_the_first_time_too(node, engine):
         "signal": -(10**30),
         "echo": input,
     }
+
+
+async def test_a_wait_with_a_schema_has_data_that_does_not_fit_refused(node, engine):
+    node.worker()
+    await engine.workflow.start("typed", run_id="r")
+    await parked(engine, "r")
+
+    with pytest.raises(InvalidError, match="does not fit"):
+        await engine.workflow.send_signal("r", "go", {})
+    await engine.workflow.send_signal("r", "go", True)
+
+    unusable, answer = (await engine.workflow.wait("r", timeout=60)).output
+    assert "the schema of the signal 'go' is not a usable JSON Schema" in unusable
+    assert answer is True
 
 
 async def test_runs_that_move_together_share_requests(node, engine, monkeypatch):

@@ -20,6 +20,11 @@ async function held({ signal, idempotencyKey }) {
 }
 
 const bodies = {
+  async typed(ctx) {
+    const unusable = await failure(ctx.waitForSignal("go", { schema: { type: "bool" } }));
+    return [unusable, await ctx.waitForSignal("go", { schema: { type: "boolean" } })];
+  },
+
   "heavy-job": (ctx, { page }) => ctx.step("load", page, (page) => ({ rows: page * 10 })),
 
   async doubts(ctx) {

@@ -114,9 +114,11 @@ class Clients:
             await engine.workflow.send_signal(run_id, name, token, idempotency_key=signal.idempotency_key)
             self._history.acknowledge("signalled", run_id, signal)
 
-        for _ in range(self._rng.choice((1, 1, 2)) if has_key else 1):
+        for is_repeat in range(self._rng.choice((1, 1, 2)) if has_key else 1):
             if await self.about(run_id, request, retry=has_key):
                 self._history.count(Fault.SIGNAL_LATE, run_id)
+            elif is_repeat:
+                self._history.count(Fault.SIGNAL_REPEATED, run_id)
 
     async def _decide(self, run_id, key, approved):
         token = f"a{next(self._tokens)}"

@@ -48,15 +48,11 @@ def _retry_faults(history, run):
 
 
 def _mail_faults(run):
-    keys = set()
     for posted in run.inbox:
         mail = posted.mail
         if isinstance(mail, RunCancelled):
             yield Fault(f"cancel_{(run.row_at(posted.commit - 1) or {'status': 'pending'})['status']}")
-        elif isinstance(mail, SignalArrived) and mail.idempotency_key in keys:
-            yield Fault.SIGNAL_REPEATED
         elif isinstance(mail, SignalArrived):
-            keys.update(filter(None, [mail.idempotency_key]))
             yield from _timing(run, mail)
 
 

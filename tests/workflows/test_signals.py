@@ -41,7 +41,7 @@ async def test_a_wait_times_out_as_a_timeout_error(run):
     assert (await run(waiter)).output == "timed out after 3 s with no signal 'go'"
 
 
-async def test_data_is_decoded_as_asked_and_data_that_does_not_fit_can_be_passed_over(memory):
+async def test_data_is_decoded_as_asked_and_early_data_that_does_not_fit_can_be_passed_over(memory):
     @dataclass
     class Answer:
         ok: bool
@@ -49,6 +49,7 @@ async def test_data_is_decoded_as_asked_and_data_that_does_not_fit_can_be_passed
     @workflow
     async def waiter(ctx):
         refusals = []
+        await ctx.sleep(1)  # Data that is sent during the wait is refused to its sender instead.
         while True:
             try:
                 return (await ctx.wait_for_signal("go", Answer)).ok, refusals

@@ -24,6 +24,11 @@ export interface WaitOptions {
   timeout?: Duration;
 }
 
+export interface SignalOptions extends WaitOptions {
+  /** A JSON Schema. While the wait lasts, data that does not fit it is refused to its sender. */
+  schema?: Record<string, unknown>;
+}
+
 export class WorkflowContext {
   readonly runId: string;
   readonly #execution: Execution;
@@ -71,9 +76,10 @@ export class WorkflowContext {
     await this.#execution.perform({ type: "sleep", duration }, [durationMs(duration, "a sleep")]);
   }
 
-  /** The data of the oldest signal of that name. Nothing checks that it is a `T`. */
-  async waitForSignal<T = unknown>(name: string, options?: WaitOptions): Promise<T> {
-    return this.#execution.perform({ type: "signal", name, timeout: checkedTimeout(options) }, [name]);
+  /** The data of the oldest signal of that name. Only a `schema` checks that it is a `T`. */
+  async waitForSignal<T = unknown>(name: string, options?: SignalOptions): Promise<T> {
+    const [timeout, schema] = [checkedTimeout(options), options?.schema];
+    return this.#execution.perform({ type: "signal", name, timeout, schema }, [name]);
   }
 
   /** Runs a workflow, or `pipeline.<name>`, and gives its output. */

@@ -79,6 +79,8 @@ class Route(Struct, frozen=True, dict=True):
         returns = typing.get_type_hints(self.function)["return"]
         if self.created and isinstance(returns, UnionType):
             return dict(zip((201, 200), typing.get_args(returns), strict=True))
+        if isinstance(returns, UnionType) and type(None) in typing.get_args(returns):
+            return {204: type(None), 200: typing.get_args(returns)[0]}
         return {204 if returns is type(None) else 201 if self.created else 200: returns}
 
     def status_of(self, result: object) -> int:

@@ -16,6 +16,7 @@ from stepwell.engine.engine import Engine
 from stepwell.engine.views import Event, Run, RunSummary, Waiting
 from stepwell.errors import ConflictError, QueueFullError, StepwellError, StorageError, UnreachableError
 from stepwell.graph.names import PIPELINE_PREFIX
+from stepwell.kernel.values import Json
 
 _FRAME_S = 0.1
 _QUIET_FRAMES = 5
@@ -84,7 +85,9 @@ class Follower:
         while True:
             self._progress.refresh()
             for wait in self._waits("signal_waiting"):
-                self._tell_of_signal(self._run, str(wait.correlation_id), wait.data["name"])
+                self._tell_of_signal(
+                    self._run, str(wait.correlation_id), wait.data["name"], wait.data.get("schema")
+                )
             for wait in self._waits("approval_requested"):
                 with contextlib.suppress(*_OUTAGES):
                     await self._tell_of_approval(self._run, str(wait.correlation_id))
@@ -113,9 +116,9 @@ class Follower:
             self._told.add((run.run_id, topic))
             self._terminal.note(note)
 
-    def _tell_of_signal(self, run: Run, key: str, name: str) -> None:
+    def _tell_of_signal(self, run: Run, key: str, name: str, schema: Json) -> None:
         if (run.run_id, key) not in self._told:
-            self._tell_once(run, key, signal_prompt(self._args, run, key, name))
+            self._tell_once(run, key, signal_prompt(self._args, run, key, name, schema))
 
     def _tell_of_budget(self, run: Run, owner: str, reason: str) -> None:
         option = "--max-tokens" if "tokens" in reason else "--max-dollars"
@@ -135,7 +138,7 @@ class Follower:
         asking = [reason for reason in run.waiting_on or () if reason.type in ("signal", "approval")]
         for reason in asking[:_WAITS_SHOWN]:
             if reason.type == "signal":
-                self._tell_of_signal(run, str(reason.step), str(reason.name))
+                self._tell_of_signal(run, str(reason.step), str(reason.name), reason.schema)
             else:
                 await self._tell_of_approval(run, str(reason.step))
 

@@ -2,23 +2,25 @@
 
 from argparse import Namespace
 
-from stepwell.cli.outline import step_at
 from stepwell.cli.pasting import approve_command, command_line, signal_command
 from stepwell.cli.terminal import one_line
 from stepwell.engine.views import Approval, Run
+from stepwell.graph.outline import step_at
 from stepwell.graph.paths import list_some
-from stepwell.kernel.values import encode
+from stepwell.kernel.values import Json, encode
 
 _MAX_TEXT = 2000
 
 
-def signal_prompt(args: Namespace, run: Run, key: str, name: str) -> str:
+def signal_prompt(args: Namespace, run: Run, key: str, name: str, schema: Json) -> str:
     definition = run.execution_context.definition
     about = step_at(definition, key).get("description")
     said = f" ({one_line(about)})" if about else ""
     command = signal_command(args, run.run_id, name, key, definition)
-    # A workflow's log does not say which type it waits for, and data of another may fail its run.
-    how = "To send it" if definition else "To send it, put the data that the workflow expects in place of {}"
+    expected = "the data that the workflow expects"
+    if schema is not None:
+        expected = f"data that fits {one_line(encode(schema).decode(), _MAX_TEXT)}"
+    how = "To send it" if definition else f"To send it, put {expected} in place of {{}}"
     return f"Step {key} waits for a signal{said}. {how}:\n  {command}"
 
 

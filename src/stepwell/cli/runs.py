@@ -4,12 +4,12 @@ from argparse import Namespace
 
 from stepwell.cli.documents import read_argument
 from stepwell.cli.options import event_pages, existing_backend, limits_of, print_page
-from stepwell.cli.outline import every_step
 from stepwell.cli.terminal import Terminal, counted, local_time, printable
 from stepwell.cli.timeline import draw_run
 from stepwell.cli.tracks import Tracks
-from stepwell.engine.views import Event, Run, RunSummary
+from stepwell.engine.views import Event, RunSummary
 from stepwell.graph.names import bare_name, workflow_name_of
+from stepwell.graph.outline import signal_warning
 from stepwell.kernel.durations import format_duration
 from stepwell.kernel.instants import rfc3339
 from stepwell.kernel.state import RunStatus
@@ -89,8 +89,11 @@ async def prune(args: Namespace, terminal: Terminal) -> int:
 async def signal(args: Namespace, terminal: Terminal) -> int:
     async with existing_backend(args, terminal) as backend:
         data = None if args.data is None else read_argument(args.data, "--data", limits_of(backend))
-        await backend.workflow.send_signal(args.run, args.name, data, idempotency_key=args.idempotency_key)
-        _warn_if_unheard(await backend.workflow.get(args.run), args.name, terminal)
+        told = await backend.workflow.send_signal(
+            args.run, args.name, data, idempotency_key=args.idempotency_key
+        )
+    if told:
+        terminal.note(f"warning: {told.warning}")
     terminal.result(
         {"runId": args.run, "name": args.name}, [printable(f"Sent '{args.name}' to run {args.run}")]
     )
@@ -101,7 +104,8 @@ async def hook(args: Namespace, terminal: Terminal) -> int:
     async with existing_backend(args, terminal) as backend:
         run = await backend.workflow.get(args.run)
         hook = await backend.workflow.create_hook(args.run, args.name, single_use=not args.reusable)
-    _warn_if_unheard(run, args.name, terminal)
+    if warning := signal_warning(run.execution_context.definition, args.name):
+        terminal.note(f"warning: {warning}")
     where = "this URL" if args.url else "this path on a server"
     terminal.note(f"A POST to {where} sends its body as '{hook.name}', with no token. It is shown only now")
     terminal.result(hook, [(args.url or "") + hook.path])
@@ -148,15 +152,6 @@ async def deliveries(args: Namespace, terminal: Terminal) -> int:
 
 def _workflow_name(args: Namespace) -> str | None:
     return workflow_name_of(bare_name(args.pipeline)) if args.pipeline else args.workflow
-
-
-def _warn_if_unheard(run: Run, name: str, terminal: Terminal) -> None:
-    steps = list(every_step(run.execution_context.definition))
-    names = sorted({step["name"] for step in steps if step["type"] == "signal"})
-    if steps and name not in names:
-        terminal.note(f"warning: no step of this run takes '{name}'; it takes {', '.join(names) or 'none'}")
-        if any(step["type"] == "approval" for step in steps):
-            terminal.note("No signal answers an approval step; use `stepwell approvals` for that")
 
 
 def _row(run: RunSummary) -> tuple[str, ...]:

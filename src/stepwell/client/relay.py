@@ -121,9 +121,9 @@ class Relay(Run):
     def timer(self, key: str, duration: str | float, duration_ms: int) -> None:
         self.commands.append(p.AskSleep(self._begin(key)[1], duration))
 
-    def signal(self, key: str, name: str) -> None:
+    def signal(self, key: str, name: str, schema: Json = None) -> None:
         policy, digest = self._begin(key)
-        self.commands.append(p.AskSignal(digest, name, policy.timeout_s))
+        self.commands.append(p.AskSignal(digest, name, policy.timeout_s, schema))
 
     def cancel(self, key: str) -> None:
         self._let_go(key)

@@ -1,14 +1,14 @@
 """Hooks: tokens that each send one signal to one run. Only a hash of each is stored."""
 
 from stepwell.actions.codecs import admit_sent
-from stepwell.engine.core import Namespace
+from stepwell.engine.signals import WorkflowSignals
 from stepwell.engine.views import Hook, HookState
 from stepwell.errors import ConflictError, NotFoundError
 from stepwell.graph.names import check_signal
 from stepwell.kernel.events import SignalArrived
 from stepwell.kernel.instants import instant, instant_or_none, rfc3339
 from stepwell.kernel.values import encode, storable
-from stepwell.store.batch import Letter
+from stepwell.store.batch import Letter, Posted, was_sent
 from stepwell.store.commit import Commit
 from stepwell.store.database import Row, Session
 from stepwell.store.ids import hashed, new_credential
@@ -32,7 +32,7 @@ class _HookRow(Row):
         return bool(self.single_use) and self.used_ms is not None
 
 
-class WorkflowHooks(Namespace):
+class WorkflowHooks(WorkflowSignals):
     async def create_hook(
         self, run_id: str, name: str, *, single_use: bool = True, db_name: str | None = None
     ) -> Hook:
@@ -56,21 +56,31 @@ class WorkflowHooks(Namespace):
         return HookState(hook.name, bool(hook.single_use), instant_or_none(hook.used_ms))
 
     async def resume_hook(self, token: str, data: object = None) -> None:
-        """Send the hook's signal. A single-use hook then refuses, and says what its answer was."""
-        await self.get_hook(token)  # A stranger's guess costs a read, and no commit.
+        """Send the hook's signal. A single-use hook then refuses, and says what its answer was.
+
+        Data that does not fit the wait in progress is refused, and does not use the hook up.
+        """
+        # A stranger's guess costs a read, and no commit.
+        found = await self._core.read(lambda sql: _find(sql, token))
         data, hints = admit_sent(data, "data", self._core.limits)
         answer = storable(encode(data).decode(), _ANSWER_LENGTH)
 
-        async def use(commit: Commit) -> None:
+        async def use(commit: Commit, letter: Letter) -> Posted:
             if (hook := await _find(commit.sql, token)).is_spent:
                 when = rfc3339(instant(hook.used_ms or 0))
                 raise ConflictError(
                     f"this hook was already answered at {when}, with {hook.answer}; that stands"
                 )
-            await commit.sql.execute("use_hook", hashed(token), commit.sql.now_ms, answer)
-            await commit.post([Letter((hook.db, hook.run_id), SignalArrived(hook.name, data, hints=hints))])
+            (posted,) = await commit.post([letter])
+            if was_sent(posted):
+                await commit.sql.execute("use_hook", hashed(token), commit.sql.now_ms, answer)
+            return posted
 
-        await self._core.node.transact(use)
+        await self._post_signal(
+            (found.db, found.run_id),
+            SignalArrived(found.name, data, hints=hints),
+            lambda letter: self._core.node.transact(lambda commit: use(commit, letter)),
+        )
 
 
 async def _find(sql: Session, token: str) -> _HookRow:

@@ -8,8 +8,9 @@ from typing import Annotated
 from msgspec import Meta
 
 from stepwell.engine.core import Core
-from stepwell.errors import StepwellError
+from stepwell.errors import InvalidError, StepwellError
 from stepwell.graph.verdicts import UncheckedError, Verdicts
+from stepwell.kernel.values import admit
 from stepwell.runtime.board import Board
 from stepwell.runtime.jobs import Leases
 from stepwell.schema_checks import settle
@@ -17,7 +18,18 @@ from stepwell.store.claims import EVERY_RUN
 from stepwell.store.commit import Commit
 from stepwell.store.ids import new_credential
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX
-from stepwell.workflows.protocol import EXCHANGES_PER_REQUEST, Command, Exchange, Job, News, Terms, Ticket
+from stepwell.workflows.protocol import (
+    EXCHANGES_PER_REQUEST,
+    AskSignal,
+    Command,
+    Exchange,
+    Job,
+    News,
+    RefusedSignal,
+    Terms,
+    Ticket,
+)
+from stepwell.workflows.signal_schemas import schema_fault
 
 
 class Jobs:
@@ -107,6 +119,8 @@ class Jobs:
         """One that starts a child is sent again, once the child's input has been checked."""
         db, verdicts = self._core.db(db_name), Verdicts()
         answers: dict[int, News | StepwellError] = {}
+        for exchange in exchanges:
+            exchange.commands[:] = map(self._checked, exchange.commands)
         pending = dict(enumerate(exchanges))
         while pending:
             await settle(verdicts)
@@ -114,3 +128,14 @@ class Jobs:
             answers.update(zip(pending, await self._core.node.transact(send), strict=True))
             pending = {n: each for n, each in pending.items() if isinstance(answers[n], UncheckedError)}
         return list(answers.values())
+
+    def _checked(self, command: Command) -> Command:
+        """A signal's schema is compiled here, since that could take too long inside a transaction."""
+        if not isinstance(command, AskSignal) or command.schema is None:
+            return command
+        try:
+            fault = schema_fault(admit(command.schema, "it", self._core.limits))
+        except InvalidError as refusal:
+            fault = f"cannot be stored: {refusal}"
+        reason = f"the schema of the signal '{command.name}' {fault}"
+        return RefusedSignal(command.digest, command.name, reason=reason) if fault else command

@@ -39,6 +39,8 @@ class Waiting(_View, omit_defaults=True):
     until: datetime | None = None
     run_ids: tuple[str, ...] = ()
     """The runs that hold the turn, the child, or the one whose budget it is."""
+    schema: Json = None
+    """The JSON Schema that a signal's data must fit."""
 
 
 class ExecutionContext(_View, omit_defaults=True):
@@ -232,6 +234,12 @@ class Stats(_View):
     total: int
     by_status: dict[RunStatus, int]
     by_workflow: dict[str, dict[RunStatus, int]]
+
+
+class SignalWarning(_View):
+    """The signal was sent and is kept, but no step was waiting for it."""
+
+    warning: str
 
 
 class HookState(_View):

@@ -60,4 +60,6 @@ def _describe(wait: Wait) -> Waiting:
     what = _WAITED_FOR[wait.type].format(wait.name)
     when = "" if until is None else f", {'at' if wait.type == 'retry' else 'until'} {rfc3339(until)}"
     name, run_ids = (None, (wait.name,)) if wait.type == "child" else (wait.name or None, ())
-    return Waiting(wait.type, f"{what} of step '{wait.key}'{when}", wait.key, name, until, run_ids)
+    return Waiting(
+        wait.type, f"{what} of step '{wait.key}'{when}", wait.key, name, until, run_ids, wait.schema
+    )

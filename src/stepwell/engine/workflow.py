@@ -10,7 +10,6 @@ import msgspec
 from msgspec import UNSET
 
 from stepwell.actions.base import WebhookLog
-from stepwell.actions.codecs import admit_sent
 from stepwell.engine.budgets import WorkflowBudgets
 from stepwell.engine.compiling import Compiler
 from stepwell.engine.core import Core
@@ -23,13 +22,12 @@ from stepwell.engine.settings import age_ms
 from stepwell.engine.views import Page, Run, RunSummary, Stats
 from stepwell.engine.waiting import explain, require_end
 from stepwell.errors import ConflictError, InvalidError
-from stepwell.graph.names import check_id, check_name, check_signal
-from stepwell.kernel.events import Mail, RunCancelled, SignalArrived
+from stepwell.graph.names import check_id, check_name
+from stepwell.kernel.events import RunCancelled
 from stepwell.kernel.origin import budgeted
-from stepwell.kernel.state import RunState, RunStatus
+from stepwell.kernel.state import RunStatus
 from stepwell.store.batch import Letter
 from stepwell.store.database import Session
-from stepwell.store.logs import read_events
 from stepwell.store.pruning import count_prunable, prune_leftovers, prune_runs
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunKey
 from stepwell.store.runs import count_runs, get_run, list_runs, list_webhook_logs, unknown_run
@@ -132,39 +130,15 @@ class Workflow(WorkflowEvents, WorkflowRetries, WorkflowBudgets, WorkflowHooks):
             return await self._wait(key)
         return require_end(await self.get(run_id, wait=max(timeout, 0), db_name=db_name), timeout)
 
-    async def send_signal(
-        self,
-        run_id: str,
-        name: str,
-        data: object = None,
-        *,
-        idempotency_key: str | None = None,
-        db_name: str | None = None,
-    ) -> None:
-        """Returns once the signal is on disk. A repeated `idempotency_key` delivers nothing more."""
-        key = self._core.key(run_id, db_name)
-        if idempotency_key is not None:
-            check_id(idempotency_key, "an idempotency key")
-        name = check_signal(name, "a signal's name")
-        data, hints = admit_sent(data, "data", self._core.limits)
-        if await self._post(key, SignalArrived(name, data, idempotency_key, hints)):
-            return
-
-        async def read(sql: Session) -> RunState:
-            return RunState(await read_events(sql, (await get_run(sql, key)).id))
-
-        state = await self._core.read(read)
-        if idempotency_key not in state.signal_keys:
-            raise ConflictError(f"run {run_id} has already ended ({state.outcome}), so it takes no signal")
-
     async def cancel(self, run_id: str, *, db_name: str | None = None) -> Run:
         """Returns the ended run. If its node is stalled, returns it unended, with the request on disk."""
         key = self._core.key(run_id, db_name)
         await self._core.node.sweep()  # If its owner has died, the run is then free to be ended from here.
-        sent = await self._post(key, RunCancelled())
+        if (posted := await self._core.node.post(Letter(key, RunCancelled()))) == "unknown":
+            raise unknown_run(key)
         with contextlib.suppress(TimeoutError):
             run = await self.wait(run_id, timeout=_CANCEL_WAIT_S, db_name=db_name)
-            if not sent and run.status is not RunStatus.CANCELLED:
+            if posted == "ended" and run.status is not RunStatus.CANCELLED:
                 raise ConflictError(
                     f"run {run_id} has already ended ({run.status}), so it cannot be cancelled"
                 )
@@ -227,13 +201,6 @@ class Workflow(WorkflowEvents, WorkflowRetries, WorkflowBudgets, WorkflowHooks):
             if owned := await ending:
                 return run_view(ended_row(owned.row, owned.run.state), owned.run.state, owned.loaded.plan)
         return await self._core.read_run(key)
-
-    async def _post(self, key: RunKey, mail: Mail) -> bool:
-        """Returns False if the run has ended."""
-        posted = await self._core.node.post(Letter(key, mail))
-        if posted == "unknown":
-            raise unknown_run(key)
-        return posted == "sent"
 
 
 def _check_filter(value: str | None) -> str | None:

@@ -201,7 +201,9 @@ class GraphDriver:
         for key in keys:
             if metrics := self._state.steps[key].metrics:
                 (used := used or StepMetrics()).add(metrics)
-        run.end_item(group.key, scope.index, outcome, used, is_last)
+        run.end_item(
+            group.key, scope.index, outcome, used, is_last, scope.item if isinstance(group, Map) else None
+        )
         if not frame.block.has_undo:
             del self._frames[scope.prefix]
             for key in keys:

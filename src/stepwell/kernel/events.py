@@ -279,6 +279,8 @@ class WaitCompleted(StepEvent):
 class SignalWaiting(StepEvent):
     name: str
     timeout_at_ms: int | None = None
+    schema: Json = None
+    """What the data of a signal must fit, if it is sent during this wait."""
 
 
 class SignalReceived(StepEvent):
@@ -315,6 +317,8 @@ class ItemEnded(StepEvent):
     error: str | None = None
     metrics: StepMetrics | None = None
     is_last: bool = False
+    item: Json = None
+    """The value of a map's item that failed. If it is long, this is the start of its JSON."""
 
 
 class GroupProgressed(StepEvent):

@@ -27,6 +27,7 @@ from stepwell.kernel.state import StepStatus, Wait
 from stepwell.kernel.values import Json, encode, storable
 
 _EVENTS_PER_BREATH = 2000
+_ITEM_LENGTH = 2000
 _MS_PER_BREATH = 50
 _OWN_CODE = ""  # As a suspect: the driver itself.
 
@@ -240,9 +241,9 @@ class Run(Rules):
         self._start(key)
         self._wait(e.WaitCreated(key, duration, self.now_ms + duration_ms))
 
-    def signal(self, key: str, name: str) -> None:
+    def signal(self, key: str, name: str, schema: Json = None) -> None:
         self._start(key)
-        self._wait(e.SignalWaiting(key, name, self._timeout_at_ms(key)))
+        self._wait(e.SignalWaiting(key, name, self._timeout_at_ms(key), schema))
         self._match_signal(name)
 
     def approval(self, key: str, message: str, approvers: tuple[str, ...], schema: Json) -> None:
@@ -256,10 +257,17 @@ class Run(Rules):
         self._log(e.GroupStarted(key, total))
 
     def end_item(
-        self, key: str, index: int, outcome: Success | Failure, used: StepMetrics | None, is_last: bool
+        self,
+        key: str,
+        index: int,
+        outcome: Success | Failure,
+        used: StepMetrics | None,
+        is_last: bool,
+        item: Json = None,
     ) -> None:
         output, error = (outcome.output, None) if isinstance(outcome, Success) else (None, outcome.error)
-        self._log(e.ItemEnded(key, index, output, error, used, is_last))
+        shown = None if error is None else _abridged(item)
+        self._log(e.ItemEnded(key, index, output, error, used, is_last, shown))
         items = self.state.steps[key].items
         if items and (items.ended - items.told) * 100 >= (items.total or items.ended):
             self._tell_progress(key)
@@ -339,6 +347,11 @@ class Run(Rules):
         assert cause is not None
         error = "; ".join(filter(None, [cause.error, trouble]))
         self._append(e.RunCancelled(trouble) if cause.error is None else e.RunFailed(error, cause.output))
+
+
+def _abridged(value: Json) -> Json:
+    text = encode(value).decode()
+    return value if len(text) <= _ITEM_LENGTH else storable(text, _ITEM_LENGTH)
 
 
 def _verdict(answer: e.ApprovalDecided) -> Success | Failure:

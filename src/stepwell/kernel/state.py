@@ -36,7 +36,7 @@ class StepStatus(StrEnum):
     CANCELLED = "cancelled"
 
 
-class Wait(Struct, frozen=True, gc=False):
+class Wait(Struct, frozen=True, gc=False, omit_defaults=True):
     """What a waiting step waits for."""
 
     type: Literal["delay", "signal", "retry", "rate", "approval", "child", "budget", "code"]
@@ -46,6 +46,8 @@ class Wait(Struct, frozen=True, gc=False):
     """The signal's name, the id of the child or the budget's run, or why the code does not fit."""
     duration: str | float = 0
     """The delay as its author wrote it, the seconds until a time-out, or how the budget stands."""
+    schema: Json = None
+    """What a signal's data must fit."""
 
 
 class Items(Struct, gc=False):
@@ -140,6 +142,8 @@ class RunState:
         self.waits: dict[str, Wait] = {}
         self.waiters: dict[str, dict[str, None]] = {}
         """By signal name, the keys that wait for it, longest first."""
+        self.changed_waiters: set[str] = set()
+        """The names whose waiters have changed. The run's owner empties it as it stores them."""
         self.signals: dict[str, deque[e.SignalArrived]] = {}
         """By name, the signals that no step has taken, oldest first."""
         self.has_approvals = False
@@ -243,7 +247,8 @@ class RunState:
             self.waits[key] = Wait("delay", key, event.resume_at_ms, duration=event.duration)
         elif isinstance(event, e.SignalWaiting):
             step.status = StepStatus.WAITING
-            self.waits[key] = _timed_wait("signal", event.name, event)
+            self.waits[key] = structs.replace(_timed_wait("signal", event.name, event), schema=event.schema)
+            self.changed_waiters.add(event.name)
             self.waiters.setdefault(event.name, {})[key] = None
         elif isinstance(event, e.SignalReceived):
             signal = self.signals[event.name].popleft()
@@ -303,6 +308,7 @@ class RunState:
         wait = self.waits.pop(key)
         if wait.type == "signal":
             del self.waiters[wait.name][key]
+            self.changed_waiters.add(wait.name)
 
 
 def _end_item(group: Step, event: e.ItemEnded) -> None:

@@ -26,6 +26,7 @@ from stepwell.kernel.values import encode, storable
 from stepwell.store.batch import PAGE_BYTES, Delivery, Letter, NewRun, Placement, Writes
 from stepwell.store.ids import new_lineage, new_run_id
 from stepwell.store.rows import RunRow, Turn, stored_error
+from stepwell.store.signals import index_signal_waits
 
 _WAITS_IN_ROW = 20
 _EVENTS_PER_STEP = 3
@@ -106,6 +107,8 @@ class OwnedRun(LiveRun):
             loaded.log_bytes += len(body)
         if run.state.has_approvals:
             self._index_approvals(writes)
+        if run.state.changed_waiters:
+            index_signal_waits(row_id, run.state, writes.signal_waits)
         run.events.clear()
         self.seq = run.state.seq
         if self.children or self._unflushed_mail:

@@ -23,6 +23,8 @@ PAGE_BYTES = 32 * 2**20
 EventRow: TypeAlias = tuple[int, int, int, Raw]
 """Run, seq, page and body."""
 
+SignalWaits: TypeAlias = dict[tuple[int, str], tuple[int, str]]
+"""By run and signal name, how many steps wait for it, and their schemas."""
 
 Errand: TypeAlias = Callable[["Commit"], Awaitable[object]]
 """Any other change that must commit with the runs that it moves. It may refuse, but only before it writes."""
@@ -74,6 +76,10 @@ class NewRun(Struct, gc=False):
 class Letter(Struct, gc=False):
     run: RunKey
     mail: Mail
+    digest: str = ""
+    """Of the name and data of a signal that has an idempotency key."""
+    fits: str | None = None
+    """A schema that a signal's data is known to fit, as JSON."""
 
 
 class Placement(Struct, array_like=True, gc=False):
@@ -104,6 +110,7 @@ class Writes(Struct):
     freed_lanes: set[str] = set()
     approvals: list[tuple[str, int, str, int | None, Raw]] = []
     """Database, run, key, deadline (its own or the run's) and question."""
+    signal_waits: SignalWaits = {}
     stopped: list[tuple[int]] = []
     """Runs whose approvals take no more answers."""
     budgets: list[tuple[str, str, str, str, int | None, int | None]] = []
@@ -167,7 +174,28 @@ class Delivery(Struct, gc=False):
 Started: TypeAlias = RunRow | str | StepwellError
 """The new run, a refusal, or the id of a run to read: one that has its id or key, or itself if skipped."""
 
-Posted: TypeAlias = Literal["sent", "unknown", "ended"]
+
+class Unchecked(Struct, gc=False):
+    """The signal was not sent, because its data has to be checked against this schema first."""
+
+    schema: str
+
+
+class Unawaited(Struct, gc=False):
+    """The signal was sent, but no step was waiting for it."""
+
+    queue: str
+    parked_on: str | None
+    """The waits of a parked run, as JSON."""
+    other_name: str | None
+    """A signal that the run does wait for."""
+
+
+Posted: TypeAlias = Literal["sent", "unknown", "ended", "repeated", "key_reused"] | Unchecked | Unawaited
+
+
+def was_sent(posted: Posted) -> bool:
+    return posted == "sent" or isinstance(posted, Unawaited)
 
 
 class Receipt(Struct):

@@ -6,17 +6,19 @@ a turn that is freed is granted in the same transaction.
 
 import logging
 from collections.abc import Callable
+from operator import attrgetter
 
 from msgspec import Raw, structs
 
 from stepwell.errors import StepwellError
-from stepwell.kernel.events import RunCancelled
+from stepwell.kernel.events import RunCancelled, SignalArrived
 from stepwell.kernel.values import encode
-from stepwell.store.batch import Batch, Letter, NewRun, Posted, Receipt, Started, Writes
+from stepwell.store.batch import Batch, Letter, NewRun, Posted, Receipt, Started, Writes, was_sent
 from stepwell.store.claims import EVERY_RUN, Claimant, claim_runs, find_due, read_mail
 from stepwell.store.database import Row, Session
 from stepwell.store.logs import insert_bodies
 from stepwell.store.rows import Id, Standing
+from stepwell.store.signals import Address, SignalScreen, write_signal_waits
 from stepwell.store.signatures import NewerNodes, publish_signatures
 from stepwell.store.starts import start_runs, unstored_lane
 from stepwell.store.turns import Turns
@@ -25,12 +27,6 @@ _CLAIMS_PER_BATCH = 128  # So that other nodes get their share of a burst, and o
 _REPRIEVE_MS = 3000
 
 logger = logging.getLogger("stepwell")
-
-
-class _Address(Row):
-    position: int
-    id: int
-    ended_ms: int | None
 
 
 class _Lane(Row):
@@ -60,6 +56,8 @@ class Commit:
         if writes.webhook_logs:
             await sql.send("insert_webhook_logs", writes.webhook_logs)
         await insert_bodies(sql, "insert_approvals", writes.approvals)
+        if writes.signal_waits:
+            await write_signal_waits(sql, writes.signal_waits)
         if writes.budgets:
             await sql.send("insert_budgets", writes.budgets)
         if writes.stopped:
@@ -92,16 +90,23 @@ class Commit:
         if not letters:
             return []
         answers: list[Posted] = ["unknown"] * len(letters)
-        wanted, mail = [(position, *letter.run) for position, letter in enumerate(letters)], []
-        for run in sorted(await self.sql.fetch(_Address, "address_mail", wanted), key=structs.astuple):
-            answers[run.position] = "sent" if run.ended_ms is None else "ended"
-            if run.ended_ms is None:
-                event = structs.replace(letters[run.position].mail, at_ms=self.sql.now_ms)
-                mail.append((run.id, Raw(encode(event))))
+        wanted = [(position, *letter.run, *_name_and_key(letter)) for position, letter in enumerate(letters)]
+        screen, mail = SignalScreen(), []
+        for run in sorted(await self.sql.fetch(Address, "address_mail", wanted), key=attrgetter("position")):
+            letter = letters[run.position]
+            answer: Posted = "sent" if run.ended_ms is None else "ended"
+            if isinstance(letter.mail, SignalArrived):
+                answer = screen.judge(letter, letter.mail, run)
+            answers[run.position] = answer
+            if was_sent(answer):
+                event = structs.replace(letter.mail, at_ms=self.sql.now_ms)
+                mail.append((run.id, _name_and_key(letter)[0], Raw(encode(event))))
                 if isinstance(event, RunCancelled):
                     self.cancelled.append(run.id)
         await insert_bodies(self.sql, "insert_mail", mail)
-        addressed = list(dict.fromkeys(run for run, _ in mail))
+        if screen.keys:
+            await self.sql.send("insert_signal_keys", [(*key, digest) for key, digest in screen.keys.items()])
+        addressed = list(dict.fromkeys(run for run, _, _ in mail))
         woken = await self.turns.wake(addressed) if addressed else 0
         self.made_due |= woken > 0
         self.reached_owned |= woken < len(addressed)
@@ -126,6 +131,12 @@ class Commit:
     async def collect_mail(self) -> None:
         owned = await self.sql.fetch(Id, "owned_runs_with_mail", self.node)
         self.receipt.mail, self.reached_owned = await read_mail(self.sql, [run.id for run in owned]), False
+
+
+def _name_and_key(letter: Letter) -> tuple[str | None, str | None]:
+    """A signal's name and idempotency key. Other messages have neither."""
+    mail = letter.mail
+    return (mail.name, mail.idempotency_key) if isinstance(mail, SignalArrived) else (None, None)
 
 
 async def fence(sql: Session, batch: Batch, *, presume: bool) -> Standing | None:

@@ -77,6 +77,8 @@ async def _prune_batch(db: str, ended_by_ms: int, most_runs: int, sql: Session) 
     ids = [(run.id,) for run in runs]
     await sql.execute("delete_events", ids)
     await sql.execute("delete_hooks", ids)
+    await sql.execute("delete_signal_waits", ids)
+    await sql.execute("delete_signal_keys", ids)
     await sql.execute("delete_approvals", ids)
     await sql.execute("delete_record_writes", ids)
     await sql.execute("delete_webhook_logs", db, [(run.run_id,) for run in runs])

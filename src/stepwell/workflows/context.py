@@ -20,6 +20,8 @@ from stepwell.kernel.values import Json
 from stepwell.workflows.calls import Callee, FunctionCall, copied, describe
 from stepwell.workflows.execution import Execution
 from stepwell.workflows.keys import check_step_name, child_effect
+from stepwell.workflows.reusing import misfit_signal
+from stepwell.workflows.signal_schemas import schema_of
 
 if TYPE_CHECKING:
     from stepwell.workflows.function import WorkflowFunction
@@ -108,7 +110,10 @@ class WorkflowContext(Steps):
     async def wait_for_signal(self, name: str, kind: type[_T], *, timeout: Duration | None = None) -> _T: ...
 
     async def wait_for_signal(self, name: str, kind: Any = Any, *, timeout: Duration | None = None) -> Any:
-        """The data of the oldest signal of that name, as `kind`. Raises `TimeoutError` after `timeout`."""
+        """The data of the oldest signal of that name, as `kind`. Raises `TimeoutError` after `timeout`.
+
+        While it waits, data that does not fit `kind` is refused to its sender.
+        """
         execution, name = self._execution, check_signal(name, "a signal's name")
         if unclaimed := execution.unclaimed.get(name):
             data = unclaimed.popleft()
@@ -117,12 +122,12 @@ class WorkflowContext(Steps):
                 "signal", 0, timeout_s(timeout), name=name, digest=execution.identify("signal", name, ())
             )
             data = await execution.perform(
-                policy, lambda run, key: run.signal(key, name), lambda *signal: signal
+                policy, lambda run, key: run.signal(key, name, schema_of(kind)), lambda *signal: signal
             )
         try:
             return codec_of(kind).load(*data)
         except msgspec.ValidationError as error:
-            raise InvalidError(f"the data of the signal '{name}' does not fit: {error}") from None
+            raise InvalidError(f"{misfit_signal(name)}: {error}") from None
 
     @overload
     async def child(

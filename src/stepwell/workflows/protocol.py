@@ -86,6 +86,14 @@ class AskSignal(_Command, tag="signal"):
     digest: Digest
     name: str
     timeout: str | int | float | None = None
+    schema: dict[str, Json] | None = None
+    """A JSON Schema. While the wait lasts, data that does not fit it is refused to its sender."""
+
+
+class RefusedSignal(AskSignal, kw_only=True):
+    """No worker sends this. The server puts it in place of a wait whose schema cannot be used."""
+
+    reason: str
 
 
 class AskChild(_Command, tag="child"):

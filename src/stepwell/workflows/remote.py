@@ -138,10 +138,12 @@ class RemoteDriver:
                     duration_ms = parse_duration_ms(ask.duration)
                     if not is_reused(begun := name("delay", "sleep")):
                         run.timer(begun, ask.duration, duration_ms)
+                case p.RefusedSignal():
+                    raise InvalidError(ask.reason)
                 case p.AskSignal():
                     begun = name("signal", check_signal(ask.name, "a signal's name"), ask.timeout)
                     if not is_reused(begun):
-                        run.signal(begun, ask.name)
+                        run.signal(begun, ask.name, ask.schema)
                 case p.AskChild():
                     child = child_effect(ask.name, wrapped(ask.input, ask.hints), ask.awaited, self._limits)
                     if not is_reused(begun := name(child.kind, ask.name, ask.timeout), is_ordered=False):

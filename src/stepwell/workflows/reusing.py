@@ -22,6 +22,11 @@ def recipe_of(digest: str, code: str | None) -> Recipe:
     return Recipe(digest, "", digest, code)
 
 
+def misfit_signal(name: str) -> str:
+    """How the error begins when a signal that came early does not fit. A retry looks for it."""
+    return f"the data of the signal '{name}' does not fit"
+
+
 def reuse(run: Run, key: str, digest: str, code: str | None, *, is_ordered: bool) -> bool:
     """Code does not say what depends on what, so a step follows all that have ended before it.
 

@@ -119,7 +119,7 @@ export function Timeline({ log, seq, selected, onSelect }: ViewProps) {
                 <span className="track">
                   {step.failure && (
                     <span className="clip item-error" data-status="failed">
-                      {step.failure.error.slice(0, 300)}
+                      {withoutKey(step.failure.error).slice(0, 300)}
                     </span>
                   )}
                   {step.spans.map((span, index) => (
@@ -147,6 +147,9 @@ export function Timeline({ log, seq, selected, onSelect }: ViewProps) {
     </div>
   );
 }
+
+/** The row already names the item, and has little room. */
+const withoutKey = (error: string) => error.replace(/^(step|the output of) '[^']*' failed: /, "");
 
 function itemPreview({ failure }: StepLog): string {
   return failure?.value === undefined ? "" : oneLine(failure.value).slice(0, 300);

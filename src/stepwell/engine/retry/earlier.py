@@ -21,7 +21,7 @@ from stepwell.kernel.snapshot import UNDO
 from stepwell.kernel.state import RunState, Step, StepStatus
 from stepwell.steps.resuming import resumable_stages
 from stepwell.store.rows import RunRow
-from stepwell.workflows.reusing import recipe_of, seed_of
+from stepwell.workflows.reusing import misfit_signal, recipe_of, seed_of
 
 _WAITS = (e.ChildStarted, e.WaitCreated, e.SignalWaiting, e.ApprovalRequested)
 """A step that logs one of these sends no idempotency key."""
@@ -73,6 +73,10 @@ class Earlier:
                 self.results[key] = e.EarlierResult(key, recipe, step.output, True, step.hints)
             elif step.digest:
                 self.unfinished[key] = recipe_of(step.digest, None)
+        last_signals = {event.name: event.key for event in self.log if isinstance(event, e.SignalReceived)}
+        for name, key in last_signals.items():
+            if misfit_signal(name) in (self.state.error or ""):  # It would only fail the retry too.
+                self.results.pop(key, None)
 
     def offers(self, is_forced: Callable[[str], bool]) -> list[e.EarlierResult]:
         offered = (*self.results.values(), *self._unused())

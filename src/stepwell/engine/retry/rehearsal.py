@@ -9,6 +9,7 @@ from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.operations import Driver, Effect, Failure, Outcome, RunPolicy, Success
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState
+from stepwell.kernel.values import Json
 
 UNKNOWN = Failure("its result is not known", retryable=False)
 
@@ -56,11 +57,17 @@ class Rehearsal(Run):
         super().resolve(key, outcome)
 
     def end_item(
-        self, key: str, index: int, outcome: Success | Failure, used: StepMetrics | None, is_last: bool
+        self,
+        key: str,
+        index: int,
+        outcome: Success | Failure,
+        used: StepMetrics | None,
+        is_last: bool,
+        item: Json = None,
     ) -> None:
         if self._on_item:
             self._on_item(f"{key}[{index}]")
-        super().end_item(key, index, outcome, used, is_last)
+        super().end_item(key, index, outcome, used, is_last, item)
 
     def step(self, key: str, effect: Effect) -> None:
         """A JSON pipeline's step comes here only if its templates cannot be read."""

@@ -23,6 +23,12 @@ DELETE FROM webhook_logs WHERE db = ?1 AND run_id IN (SELECT run_id FROM rows(?2
 -- name: delete_hooks
 DELETE FROM hooks WHERE run IN (SELECT id FROM rows(?1: id int) AS pruned);
 
+-- name: delete_signal_waits
+DELETE FROM signal_waits WHERE run IN (SELECT id FROM rows(?1: id int) AS pruned);
+
+-- name: delete_signal_keys
+DELETE FROM signal_keys WHERE run IN (SELECT id FROM rows(?1: id int) AS pruned);
+
 -- name: delete_approvals
 DELETE FROM approvals WHERE run IN (SELECT id FROM rows(?1: id int) AS pruned);
 

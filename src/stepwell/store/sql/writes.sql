@@ -54,10 +54,24 @@ WHERE runs.id = coalesce(
 SELECT coalesce((SELECT ordinal FROM runs WHERE root = ?1 ORDER BY ordinal DESC LIMIT 1), 0) AS count;
 
 -- name: address_mail
-SELECT wanted.position, runs.id, runs.ended_ms
-FROM rows(?1: position int, db text, run_id text) AS wanted
+-- The run of each message. For a signal, also what its key was first used for, who waits for it, and how
+-- many of its name are ahead of it. If nobody waits for it, what the run waits for instead.
+SELECT wanted.position, runs.id, runs.ended_ms, runs.queue,
+       (SELECT digest FROM signal_keys WHERE run = runs.id AND key = wanted.key) AS digest,
+       coalesce(awaited.waiters, 0) AS waiters, awaited.schemas,
+       CASE WHEN awaited.schemas <> 'null' THEN (
+           SELECT count(*) FROM (SELECT signal FROM inbox WHERE run = runs.id ORDER BY id LIMIT 1000) AS unread
+           WHERE signal = wanted.name
+       ) ELSE 0 END AS ahead,
+       CASE WHEN awaited.run IS NULL AND wanted.name IS NOT NULL THEN runs.waits END AS parked_on,
+       CASE WHEN awaited.run IS NULL AND wanted.name IS NOT NULL THEN (
+           SELECT name FROM signal_waits WHERE run = runs.id ORDER BY name LIMIT 1
+       ) END AS other_name
+FROM rows(?1: position int, db text, run_id text, name text, key text) AS wanted
 CROSS JOIN runs
+LEFT JOIN signal_waits AS awaited ON awaited.run = runs.id AND awaited.name = wanted.name
 WHERE runs.db = wanted.db AND runs.run_id = wanted.run_id;
 
 -- name: insert_mail
-INSERT INTO inbox (run, body) SELECT run, body FROM rows(?1: run int, body json) AS new;
+INSERT INTO inbox (run, signal, body)
+SELECT run, signal, body FROM rows(?1: run int, signal text, body json) AS new;

@@ -1,0 +1,117 @@
+"""Sending signals. Data that does not fit the wait in progress is refused here, so that the run waits on."""
+
+import contextlib
+import functools
+from collections.abc import Awaitable, Callable
+
+import msgspec
+
+from stepwell.actions.codecs import admit_sent
+from stepwell.engine.core import Core, Namespace
+from stepwell.engine.views import SignalWarning
+from stepwell.errors import ConflictError, InvalidError
+from stepwell.graph.names import check_id, check_signal
+from stepwell.graph.outline import signal_warning
+from stepwell.graph.paths import list_some
+from stepwell.kernel.digests import digest
+from stepwell.kernel.events import SignalArrived
+from stepwell.kernel.state import RunState, Wait
+from stepwell.kernel.values import decode
+from stepwell.schema_checks import require_fit
+from stepwell.store.batch import Letter, Posted, Unawaited, Unchecked
+from stepwell.store.database import Session
+from stepwell.store.logs import read_events
+from stepwell.store.rows import RunKey
+from stepwell.store.runs import get_run, unknown_run
+
+_NAMES_REMEMBERED = 256
+
+
+class WorkflowSignals(Namespace):
+    def __init__(self, core: Core) -> None:
+        super().__init__(core)
+        self._last_schemas: dict[str, str] = {}
+        """By signal name. It is nearly always the next wait's schema too, which saves a second commit."""
+
+    async def send_signal(
+        self,
+        run_id: str,
+        name: str,
+        data: object = None,
+        *,
+        idempotency_key: str | None = None,
+        db_name: str | None = None,
+    ) -> SignalWarning | None:
+        """Returns once the signal is on disk, with a warning if nothing awaits that name.
+
+        Data that does not fit the wait in progress is refused. A repeat under one `idempotency_key` delivers
+        nothing more, and another signal under that key is a conflict.
+        """
+        key = self._core.key(run_id, db_name)
+        if idempotency_key is not None:
+            check_id(idempotency_key, "an idempotency key")
+        name = check_signal(name, "a signal's name")
+        data, hints = admit_sent(data, "data", self._core.limits)
+        signal = SignalArrived(name, data, idempotency_key, hints)
+        posted = await self._post_signal(key, signal, self._core.node.post)
+        if isinstance(posted, Unawaited):
+            return await self._warning(name, posted)
+        if posted == "unknown":
+            raise unknown_run(key)
+        if posted == "key_reused":
+            raise ConflictError(
+                f"run {run_id} was already sent another signal with the idempotency key {idempotency_key!r}; "
+                "give this one a new key"
+            )
+        if posted == "ended":
+
+            async def read(sql: Session) -> RunState:
+                return RunState(await read_events(sql, (await get_run(sql, key)).id))
+
+            state = await self._core.read(read)
+            if idempotency_key not in state.signal_keys:  # A key from storage format 1 is only in the log.
+                raise ConflictError(
+                    f"run {run_id} has already ended ({state.outcome}), so it takes no signal"
+                )
+        return None
+
+    async def _post_signal(
+        self, run: RunKey, signal: SignalArrived, post: Callable[[Letter], Awaitable[Posted]]
+    ) -> Posted:
+        """Posts it until the schema that its data was checked against is that of the wait in progress."""
+        letter = Letter(run, signal)
+        if signal.idempotency_key is not None:
+            letter.digest = digest((signal.name, signal.data), 32)
+        if likely := self._last_schemas.get(signal.name):
+            with contextlib.suppress(InvalidError):
+                await require_fit(signal.data, likely.encode(), "data")
+                letter.fits = likely
+        while isinstance(posted := await post(letter), Unchecked):
+            if len(self._last_schemas) >= _NAMES_REMEMBERED:
+                self._last_schemas.clear()
+            self._last_schemas[signal.name] = letter.fits = posted.schema
+            try:
+                await require_fit(signal.data, posted.schema.encode(), "data")
+            except InvalidError as misfit:
+                why = f"the data does not fit the wait for '{signal.name}', which goes on"
+                raise InvalidError(why if misfit.issues else misfit.message, misfit.issues) from None
+        return posted
+
+    async def _warning(self, name: str, run: Unawaited) -> SignalWarning | None:
+        """A workflow that is at work and waits for no signal may well be about to ask for this one."""
+        if plan := await self._core.plan(run.queue):
+            warning = _pipeline_warning(plan.source, name)
+            return SignalWarning(warning) if warning else None
+        waits = msgspec.json.decode(run.parked_on or "[]", type=list[Wait])
+        names = {wait.name for wait in waits if wait.type == "signal"} | {run.other_name or ""} - {""}
+        if name in names or not (names or waits):
+            return None
+        instead = f" (it waits for {list_some(sorted(names))})" if names else ""
+        return SignalWarning(
+            f"this run is not waiting for '{name}'{instead}; the signal is kept in case it does"
+        )
+
+
+@functools.lru_cache(maxsize=32)
+def _pipeline_warning(definition: bytes, name: str) -> str | None:
+    return signal_warning(decode(definition), name)

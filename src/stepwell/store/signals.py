@@ -1,0 +1,75 @@
+"""Decides whether a run takes a signal, from rows that mirror its waits and its signals' keys.
+
+No schema is evaluated here, inside the transaction. A sender says which schema its data fits. If the wait
+that would take the signal has another, the sender is given that one to check, and nothing is written.
+"""
+
+from collections import Counter
+from itertools import islice
+
+from stepwell.kernel.events import SignalArrived
+from stepwell.kernel.state import RunState
+from stepwell.kernel.values import encode
+from stepwell.store.batch import Letter, Posted, SignalWaits, Unawaited, Unchecked
+from stepwell.store.database import Row, Session
+
+_SCHEMAS_KEPT = 20
+_UNTYPED = "null"
+
+
+class Address(Row):
+    """A row of the `address_mail` query."""
+
+    position: int
+    id: int
+    ended_ms: int | None
+    queue: str
+    digest: str | None
+    waiters: int
+    schemas: str | None
+    ahead: int
+    parked_on: str | None
+    other_name: str | None
+
+
+class SignalScreen:
+    """Judges the signals of one statement in order, each in the light of those that it has let through."""
+
+    def __init__(self) -> None:
+        self.keys: dict[tuple[int, str | None], str] = {}
+        """By run and idempotency key, the digests of the signals that were let through."""
+        self._passed: Counter[tuple[int, str]] = Counter()
+
+    def judge(self, letter: Letter, signal: SignalArrived, run: Address) -> Posted:
+        key = (run.id, signal.idempotency_key)
+        if first := run.digest or self.keys.get(key):
+            return "repeated" if first == letter.digest else "key_reused"
+        if run.ended_ms is not None:
+            return "ended"
+        place = run.ahead + self._passed[run.id, signal.name]
+        if run.schemas and place < run.waiters:
+            schemas = run.schemas.split("\n")
+            if (schema := schemas[min(place, len(schemas) - 1)]) not in (_UNTYPED, letter.fits):
+                return Unchecked(schema)
+        self._passed[run.id, signal.name] += 1
+        if signal.idempotency_key is not None:
+            self.keys[key] = letter.digest
+        return "sent" if run.waiters else Unawaited(run.queue, run.parked_on, run.other_name)
+
+
+def index_signal_waits(run: int, state: RunState, waits: SignalWaits) -> None:
+    """Add to `waits` the names whose waiters have changed since the last call."""
+    for name in state.changed_waiters:
+        keys = state.waiters[name]
+        schemas = [encode(state.waits[key].schema).decode() for key in islice(keys, _SCHEMAS_KEPT)]
+        while len(schemas) > 1 and schemas[-1] == schemas[-2]:
+            schemas.pop()
+        waits[run, name] = len(keys), "\n".join(schemas)
+    state.changed_waiters.clear()
+
+
+async def write_signal_waits(sql: Session, waits: SignalWaits) -> None:
+    if ended := [key for key, (waiters, _) in waits.items() if not waiters]:
+        await sql.send("end_signal_waits", ended)
+    if waiting := [(*key, waiters, schemas) for key, (waiters, schemas) in waits.items() if waiters]:
+        await sql.send("set_signal_waits", waiting)

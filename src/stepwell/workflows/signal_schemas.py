@@ -1,0 +1,152 @@
+"""From the type that a workflow waits for to the JSON Schema that senders are held to.
+
+The schema must take whatever the type's decoder takes. msgspec's own schemas describe what it writes, so
+they would refuse a number for a `Decimal`, and pass any text for a `datetime`.
+"""
+
+import functools
+import re
+from typing import Any
+
+import msgspec.inspect as info
+
+from stepwell.actions.type_parts import is_model_class, types_within
+from stepwell.actions.type_trees import RECORDS, is_model, read_type, runs_code
+from stepwell.graph.findings import Findings, Place
+from stepwell.graph.schema_costs import objects_in
+from stepwell.graph.schemas import check_schema
+from stepwell.kernel.values import Json, decode, encode
+
+MAX_SCHEMA_BYTES = 16_384
+"""A schema is logged with each wait. A type's is cut to fewer levels until it fits."""
+_DEPTHS = (8, 4, 2, 1, 0)
+
+_DATE, _TIME = r"\d{4}-\d\d-\d\d", r"\d\d:\d\d:\d\d"
+_PLAIN: dict[type[info.Type], dict[str, Json]] = {
+    info.NoneType: {"type": "null"},
+    info.BoolType: {"type": "boolean"},
+    info.IntType: {"type": "integer"},
+    info.FloatType: {"type": "number"},
+    info.StrType: {"type": "string"},
+    info.BytesType: {"type": "string", "description": "In base64."},
+    info.DecimalType: {
+        "type": ["string", "number"],
+        "pattern": r"(?i)^\s*[-+]?([\d_.]+(e[-+]?\d+)?|inf|infinity|s?nan)\s*$",
+    },
+    info.DateType: {"type": "string", "format": "date", "examples": ["2030-01-31"]},
+    info.TimeType: {"type": "string", "pattern": f"^{_TIME}", "examples": ["09:30:00"]},
+    info.DateTimeType: {
+        "type": "string",
+        "pattern": f"^{_DATE}.{_TIME}",
+        "examples": ["2030-01-31T09:30:00Z"],
+    },
+    info.TimeDeltaType: {"type": "string", "pattern": "^[-+]?[Pp]", "examples": ["PT90S"]},
+    info.UUIDType: {"type": "string", "pattern": "^(-?[0-9a-fA-F]){32}$"},
+}
+_BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
+_TEXT_BOUNDS = {"min_length": "minLength", "max_length": "maxLength", "pattern": "pattern"}
+
+
+def schema_of(kind: Any) -> Json:
+    """None if any data may do."""
+    try:
+        return _cached_schema(kind)
+    except TypeError:  # An annotation need not be hashable.
+        return _cached_schema.__wrapped__(kind)
+
+
+def schema_fault(schema: Json) -> str | None:
+    """Why a wait cannot have this schema, if it cannot."""
+    if len(encode(schema)) > MAX_SCHEMA_BYTES:
+        return f"is over {MAX_SCHEMA_BYTES:,} bytes"
+    check_schema(schema, Place(findings := Findings()))
+    return findings.issues[0].message if findings.issues else None
+
+
+@functools.lru_cache(maxsize=256)
+def _cached_schema(kind: Any) -> Json:
+    tree = read_type(kind)
+    for depth in _DEPTHS:
+        models: dict[str, Json] = {}
+        schema = _describe(tree, depth, models) | ({"$defs": models} if models else {})
+        if schema and not schema_fault(schema):
+            return decode(encode(schema))
+    return None
+
+
+def _describe(kind: info.Type, depth: int, models: dict[str, Json]) -> dict[str, Json]:
+    """Parts that are more than `depth` levels down may be anything. `models` gathers pydantic's parts."""
+
+    def part(inner: info.Type) -> dict[str, Json]:
+        return _describe(inner, depth - 1, models) if depth else {}
+
+    match kind:
+        case info.Metadata():
+            said = (kind.extra_json_schema or {}).get("description")
+            return _describe(kind.type, depth, models) | ({"description": said} if said else {})
+        case info.UnionType():
+            return {"anyOf": [_describe(member, depth, models) for member in kind.types]}
+        case info.LiteralType():
+            return {"enum": list(kind.values)}
+        case info.EnumType() if not runs_code(kind):
+            return {"enum": [member.value for member in kind.cls]}
+        case info.CollectionType():
+            return {"type": "array", "items": part(kind.item_type)}
+        case info.TupleType():
+            count, items = len(kind.item_types), [part(item) for item in kind.item_types]
+            return {"type": "array", "minItems": count, "maxItems": count, "prefixItems": items or [{}]}
+        case info.DictType():
+            return {"type": "object", "additionalProperties": part(kind.value_type)}
+        case info.NamedTupleType() | info.StructType(array_like=True):
+            return {"type": "array"}
+    if isinstance(kind, RECORDS):
+        if not depth:
+            return {"type": "object"}
+        fields = {field.encode_name: part(field.type) for field in kind.fields}
+        required = [field.encode_name for field in kind.fields if field.required]
+        if isinstance(kind, info.StructType) and kind.tag_field:
+            fields[kind.tag_field] = {"enum": [kind.tag]}
+        closed = {"additionalProperties": False} if getattr(kind, "forbid_unknown_fields", False) else {}
+        return {"type": "object", "properties": fields, "required": required} | closed
+    if isinstance(kind, info.CustomType) and is_model(kind) and depth:
+        return _describe_model(kind.cls, models)
+    bounds = _TEXT_BOUNDS if isinstance(kind, info.StrType) else _BOUNDS
+    given = {word: bound for name, word in bounds.items() if (bound := getattr(kind, name, None)) is not None}
+    return _PLAIN.get(type(kind), {}) | given
+
+
+def _describe_model(model: Any, models: dict[str, Json]) -> dict[str, Json]:
+    """Pydantic's own schema, without the rules that are stricter than the model."""
+    classes = [each for each in types_within(model, into_models=True) if is_model_class(each)]
+    if any(map(_rewrites_input, classes)):
+        return {}
+    prefix = re.sub(r"\W", "_", f"{model.__module__}_{model.__qualname__}_")
+    try:
+        schema: dict[str, Json] = model.model_json_schema(ref_template=f"#/$defs/{prefix}{{model}}")
+    except RuntimeError:  # It has a field that no schema describes.
+        return {}
+    has_other_names = any(map(_reads_other_names, classes))
+    for node in list(objects_in(schema)):
+        if node.get("format") in ("date-time", "time"):  # These formats demand an offset.
+            del node["format"]
+        if has_other_names and node.get("type") == "object" and "properties" in node:
+            node.pop("required", None)
+            node.pop("additionalProperties", None)
+    models |= {prefix + name: part for name, part in schema.pop("$defs", {}).items()}
+    return schema
+
+
+def _rewrites_input(model: Any) -> bool:
+    """Whether a validator sees the data first, and so may take what the fields would not."""
+    decorators = model.__pydantic_decorators__
+    validators = [*decorators.field_validators.values(), *decorators.model_validators.values()]
+    return any(each.info.mode != "after" for each in validators)
+
+
+def _reads_other_names(model: Any) -> bool:
+    """Whether a field may arrive under a name that the schema does not list."""
+    by_name = model.model_config.get("populate_by_name") or model.model_config.get("validate_by_name")
+    return any(
+        field.validation_alias != field.serialization_alias or (by_name and field.validation_alias)
+        for field in model.model_fields.values()
+    )

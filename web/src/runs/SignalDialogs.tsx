@@ -1,0 +1,108 @@
+// Sending a run a signal, in a form made for the type that it awaits, and making a hook that sends one.
+
+import { useId, useLayoutEffect, useState } from "react";
+import { call, newKey } from "../api/calls";
+import { prefix } from "../api/session";
+import { Suggestions } from "../form/inputs";
+import type { Schema } from "../form/schema";
+import { useValueForm } from "../form/ValueForm";
+import { oneLine } from "../json/text";
+import { get, NO_FIELDS } from "../json/value";
+import { ActionDialog } from "../ui/Dialog";
+import { Notice } from "../ui/Notice";
+import { toast } from "../ui/Toasts";
+import type { RunLog } from "./log";
+
+const ANY_DATA = { description: "Optional. Text is sent as text, and JSON as that value." };
+
+interface SignalProps {
+  runId: string;
+  log: RunLog;
+}
+
+/** The signal's name, its field, and the schema of the wait for that name. */
+function useSignalName(log: RunLog) {
+  const waits = [...log.waits.values()].filter(({ type }) => type === "signal_waiting");
+  const awaited = [...new Set(waits.map(({ data }) => data.name as string))];
+  const id = useId();
+  const [typed, setTyped] = useState<string>();
+  if (typed === undefined && awaited[0]) setTyped(awaited[0]);
+  const name = typed ?? "";
+  // The form stays as it is when the wait ends, so that nothing typed in it is lost.
+  const [schemas] = useState(new Map<string, Schema | undefined>());
+  const wait = waits.find(({ data }) => data.name === name);
+  if (wait) schemas.set(name, wait.data.schema as Schema | undefined);
+
+  const field = (
+    <>
+      <label className="field">
+        Name
+        <input required list={id} value={name} onChange={(event) => setTyped(event.target.value)} />
+        <Suggestions id={id} values={awaited} />
+      </label>
+      {name && !wait && (
+        <Notice status="waiting">
+          Nothing waits for '{name}' now, so the run will keep the signal until a step asks for it.
+          {awaited.length > 0 && ` It waits for '${awaited.slice(0, 5).join("', '")}'.`}
+        </Notice>
+      )}
+    </>
+  );
+  return [name, field, schemas.get(name)] as const;
+}
+
+export function SignalDialog({ runId, log }: SignalProps) {
+  const [name, nameField, schema] = useSignalName(log);
+  const [body, setBody] = useState<string>();
+  // A repeat after a lost reply has the same key, and so is delivered once. A changed signal has its own.
+  const [keys] = useState(new Map<string, string>());
+  async function send() {
+    const idempotencyKey = keys.get(`${name}\n${body}`) ?? newKey();
+    keys.set(`${name}\n${body}`, idempotencyKey);
+    const request = { path: { runId, name }, body, options: { idempotencyKey } };
+    const reply = await call("POST /api/workflows/runs/{runId}/signals/{name}", request);
+    if (reply) toast(`Sent, but ${reply.warning}`, "waiting");
+    else toast(`Sent the signal ${name}`);
+  }
+  return (
+    <ActionDialog title="Send a signal" action="Send" disabled={body === undefined} submit={send}>
+      {nameField}
+      <SignalData key={oneLine(schema ?? null)} schema={schema} onChange={setBody} />
+    </ActionDialog>
+  );
+}
+
+interface SignalDataProps {
+  schema: (Schema & { $defs?: unknown }) | undefined;
+  /** Given the data as JSON, or undefined while there is nothing that could be sent. */
+  onChange: (body: string | undefined) => void;
+}
+
+/** An object's fields make up the form. Any other type is the form's one field. */
+function SignalData({ schema, onChange }: SignalDataProps) {
+  const required = schema?.type || schema?.enum ? ["data"] : [];
+  const oneField = { $defs: schema?.$defs, properties: { data: schema ?? ANY_DATA }, required };
+  const [value, form] = useValueForm(
+    schema?.properties
+      ? { schema, label: "Data", lacksDefaults: true }
+      : { schema: oneField, initial: NO_FIELDS },
+  );
+  const data = schema?.properties ? value : (get(value, "data") ?? (required.length ? undefined : null));
+  const body = data === undefined ? undefined : oneLine(data);
+  useLayoutEffect(() => onChange(body), [body, onChange]);
+  return form;
+}
+
+export function HookDialog({ runId, log, onMade }: SignalProps & { onMade: (url: string) => void }) {
+  const [name, nameField] = useSignalName(log);
+  async function make() {
+    const request = { path: { runId }, body: oneLine({ name }) };
+    onMade(location.origin + prefix + (await call("POST /api/workflows/runs/{runId}/hooks", request)).path);
+  }
+  return (
+    <ActionDialog title="Make a hook" action="Make" submit={make}>
+      <p>A hook is a URL with which someone who has no token can send this run one signal, of this name.</p>
+      {nameField}
+    </ActionDialog>
+  );
+}
