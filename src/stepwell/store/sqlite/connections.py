@@ -36,6 +36,7 @@ class Connections:
         self.writing = threading.RLock()
         self._reading = threading.RLock()
         self._path = path
+        self._explaining = _Explaining(str(path))
         self._guard: Guard | None = None
         self._open: list[Connection] = []
         """The writer and the reader, or neither."""
@@ -53,14 +54,14 @@ class Connections:
 
     def read(self, transaction: Transaction[T]) -> T:
         while True:
-            with self._reading, self._explaining():
+            with self._reading, self._explaining:
                 if self._open:
                     with self.guard.reading():
                         return self._open[1].run(transaction, write=False)
             self.connect()
 
     def write(self, transaction: Transaction[T]) -> T:
-        with self.writing, self._explaining():
+        with self.writing, self._explaining:
             if self._open and self._is_displaced:
                 self._leave_displaced_files()
             if not self._open:
@@ -111,7 +112,7 @@ class Connections:
 
     def connect(self) -> bool:
         """Open the files unless they are open. Returns whether it opened a database that needs migrating."""
-        with self.paused(), self._explaining():
+        with self.paused(), self._explaining:
             if self._is_closed:
                 raise self._closed_error()
             if self._open:
@@ -132,7 +133,7 @@ class Connections:
         with self.paused():
             self._is_closed = True
             if self._open and not self.guard.are_files_in_place():
-                with contextlib.suppress(StorageError), self._explaining():
+                with contextlib.suppress(StorageError), self._explaining:
                     self._leave_displaced_files()
             if self._open:
                 try:
@@ -229,16 +230,9 @@ class Connections:
                 )
             else:
                 logger.error(self._displaced_error())
-        with self._reading, self._explaining(), self.guard.opening():
+        with self._reading, self._explaining, self.guard.opening():
             self._empty_wal()
             self._disconnect()
-
-    @contextlib.contextmanager
-    def _explaining(self) -> Iterator[None]:
-        try:
-            yield
-        except (apsw.Error, OSError) as error:
-            raise storage_error(str(self._path), error) from error
 
     def _displaced_error(self) -> StorageError:
         return StorageError(
@@ -248,6 +242,20 @@ class Connections:
 
     def _closed_error(self) -> StorageError:
         return StorageError(f"the database {self._path} has been closed")
+
+
+class _Explaining:
+    """Raises a failure of SQLite or of the system as a `StorageError`."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if isinstance(error, (apsw.Error, OSError)):
+            raise storage_error(self._name, error) from error
 
 
 def _new_guard(path: Path) -> Guard:

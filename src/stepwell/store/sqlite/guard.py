@@ -47,7 +47,7 @@ class Guard:
     """
 
     def __init__(self, path: Path) -> None:
-        self._paths = [path, Path(f"{path}-wal"), Path(f"{path}-shm")]
+        self._paths = [f"{path}{suffix}" for suffix in ("", "-wal", "-shm")]
         self._opened = [path.stat()]
         self.leases: FileLeases | RangeLeases = FileLeases(path)
 
@@ -66,7 +66,7 @@ class Guard:
 
     def attach(self) -> None:
         """Call once SQLite has opened the WAL and the shm."""
-        self._opened[1:] = [path.stat() for path in self._paths[1:]]
+        self._opened[1:] = map(os.stat, self._paths[1:])
 
     def detach(self) -> None:
         """Call before SQLite closes the files."""
@@ -107,7 +107,9 @@ class LockingGuard(Guard):
             files = [self._database]
             for path in self._paths[1:]:
                 with contextlib.suppress(FileNotFoundError):
-                    files.append(stack.enter_context(contextlib.closing(LockedFile(path, writable=False))))
+                    files.append(
+                        stack.enter_context(contextlib.closing(LockedFile(Path(path), writable=False)))
+                    )
             mark = _generation_of(files)
             others = [(_GENERATIONS, mark - _GENERATIONS), (mark + 1, _LEASES - mark - 1)]
             if any(file.is_locked(*span) for file in files for span in others):
@@ -118,7 +120,7 @@ class LockingGuard(Guard):
 
     def attach(self) -> None:
         for path in self._paths[1:]:
-            self._sidecars.append(LockedFile(path, writable=False))
+            self._sidecars.append(LockedFile(Path(path), writable=False))
         files = [self._database, *self._sidecars]
         self._opened = [file.stat for file in files]
         for file in files:
@@ -152,12 +154,13 @@ class LockingGuard(Guard):
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
         """Stepwell's processes take turns by their own lock. `pin_write_lock` keeps other programs out."""
-        with self._alone(_WRITING):
+        self._lock_alone(_WRITING)
+        try:
             self._shm.take_posix_lock(self._canary)
-            try:
-                yield
-            finally:
-                self._shm.unlock(_WRITE)
+            yield
+        finally:
+            self._shm.unlock(_WRITE)
+            self._database.unlock(_WRITING)
 
     def pin_write_lock(self) -> None:
         """Make SQLite's exclusive lock a shared one, and take a second beside it. Either keeps writers out.
@@ -182,24 +185,27 @@ class LockingGuard(Guard):
 
     @contextlib.contextmanager
     def _alone(self, byte: int) -> Iterator[None]:
-        # An exclusive lock needs the right to write. A process without it can change nothing anyway.
-        self._require(self._database.lock(EXCLUSIVE if self._database.is_writable else SHARED, byte))
+        self._lock_alone(byte)
         try:
             yield
         finally:
             self._database.unlock(byte)
 
+    def _lock_alone(self, byte: int) -> None:
+        # An exclusive lock needs the right to write. A process without it can change nothing anyway.
+        self._require(self._database.lock(EXCLUSIVE if self._database.is_writable else SHARED, byte))
+
     def _require(self, is_granted: bool) -> None:
         if not is_granted:
-            raise storage_error(str(self._paths[0]), apsw.BusyError())
+            raise storage_error(self._paths[0], apsw.BusyError())
 
 
 def _generation_of(files: list[LockedFile]) -> int:
     return byte_for(str([file.stat.st_ino for file in files]), _GENERATIONS)
 
 
-def _is_at(path: Path, opened: os.stat_result) -> bool:
+def _is_at(path: str, opened: os.stat_result) -> bool:
     try:
-        return os.path.samestat(path.stat(), opened)
+        return os.path.samestat(os.stat(path), opened)  # noqa: PTH116 (it is quicker)
     except (FileNotFoundError, NotADirectoryError):
         return False

@@ -38,6 +38,11 @@ class _Flock(ctypes.Structure):
     _fields_ = _FIELDS
 
 
+@functools.lru_cache(maxsize=256)
+def _request(kind: int, start: int, length: int) -> bytes:
+    return bytes(_Flock(kind=kind, start=start, length=length))
+
+
 @functools.cache
 def _fcntl() -> Any:
     """Unlike the `fcntl` module, this keeps the interpreter's lock, which a thread is slow to win back."""
@@ -70,15 +75,16 @@ class LockedFile:
     def __init__(self, path: Path, *, writable: bool = True) -> None:
         self.is_writable = writable and os.access(path, os.W_OK)
         self._file = io.FileIO(path, "r+" if self.is_writable else "r")
+        self._fcntl = _fcntl()
         self.stat = os.fstat(self._file.fileno())
         withhold_from_children(self._file)
 
     def lock(self, kind: int, start: int, length: int = 1) -> bool:
         """Returns whether it was granted."""
-        return self._control(_SET, kind, start, length) is not None
+        return self._control(_SET, _request(kind, start, length))
 
     def unlock(self, start: int, length: int = 1) -> None:
-        self._control(_SET, _UNLOCKED, start, length)
+        self._control(_SET, _request(_UNLOCKED, start, length))
 
     def is_locked(self, start: int, length: int = 1) -> bool:
         """Whether any open-file-description lock is in the range, this file's own included."""
@@ -86,7 +92,7 @@ class LockedFile:
 
     def take_posix_lock(self, byte: int) -> bool:
         """Take a shared POSIX lock. It replaces an exclusive one that this process has on that byte."""
-        return self._control(_POSIX_SET, SHARED, byte, 1) is not None
+        return self._control(_POSIX_SET, _request(SHARED, byte, 1))
 
     def has_posix_lock(self, byte: int) -> bool:
         """Whether any process, this one included, has a POSIX lock on that byte."""
@@ -98,13 +104,12 @@ class LockedFile:
         self._file.close()
 
     def _finds_lock(self, command: int, start: int, length: int) -> bool:
-        found = self._control(command, EXCLUSIVE, start, length)
-        return found is None or found.kind != _UNLOCKED
+        found = _Flock.from_buffer_copy(_request(EXCLUSIVE, start, length))
+        return not self._control(command, ctypes.byref(found)) or found.kind != _UNLOCKED
 
-    def _control(self, command: int, kind: int, start: int, length: int) -> _Flock | None:
-        request = _Flock(kind=kind, start=start, length=length)
-        if _fcntl()(self._file.fileno(), command, ctypes.byref(request)) != -1:
-            return request
+    def _control(self, command: int, request: object) -> bool:
+        if self._fcntl(self._file.fileno(), command, request) != -1:
+            return True
         if (code := ctypes.get_errno()) in (errno.EAGAIN, errno.EACCES):
-            return None
+            return False
         raise OSError(code, os.strerror(code))
