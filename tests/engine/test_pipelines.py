@@ -189,7 +189,8 @@ async def test_a_pipeline_that_others_start_cannot_be_deleted_and_lists_them(eng
         ("job", "yearly", job.next_at),
         *(("pipeline", name, None) for name in callers),
     ]
-    for name in [*callers, "p"]:
+    await engine.pipelines.update("by-step", saying("nothing", name="by-step"))
+    for name in ["by-map", "p"]:
         await engine.pipelines.delete(name)
 
 
@@ -204,3 +205,42 @@ async def test_queued_runs_are_cancelled_together_and_the_one_under_way_goes_on(
     ended = [await engine.workflow.wait(run.run_id) for run in queued]
     assert {(run.status, run.started_at) for run in ended} == {("cancelled", None)}
     assert (await engine.workflow.get(first.run_id)).status == "waiting"
+
+
+async def test_a_run_that_starts_while_the_queue_is_being_cancelled_goes_on(engine, monkeypatch):
+    await engine.pipelines.create(pipeline(step("wait", "signal", name="go"), options={"holdTurn": True}))
+    first = await parked(engine, (await engine.pipelines.run("p")).run_id)
+    second, third = [(await engine.pipelines.run("p")).run_id for _ in range(2)]
+    node = engine.pipelines._core.node
+
+    def after_the_second_starts(write):
+        async def late(change):
+            monkeypatch.undo()
+            await engine.workflow.cancel(first.run_id)
+            await parked(engine, second)
+            return await write(change)
+
+        return late
+
+    for name in ("post", "transact"):
+        monkeypatch.setattr(node, name, after_the_second_starts(getattr(node, name)))
+
+    assert await engine.pipelines.cancel_queued("p") == 1
+    assert (await engine.workflow.wait(third)).status == "cancelled"
+    assert (await engine.workflow.get(second)).status == "waiting"
+
+
+async def test_the_overview_has_each_pipelines_last_ten_runs_whatever_became_of_them(engine):
+    for name in ("a", "b", "idle"):
+        await engine.pipelines.create(
+            pipeline(step("fail", "fail", message="no", condition="{{input.fails}}"), name=name)
+        )
+    ran = {"a": [], "b": [], "idle": []}
+    for number, name in enumerate("ab" + "a" * 14):
+        run = await engine.pipelines.run(name, {"fails": number % 5 == 0})
+        ran[name].insert(0, (run.run_id, (await engine.workflow.wait(run.run_id)).status))
+
+    assert {
+        each.name: [(run.run_id, run.status) for run in each.recent_runs]
+        for each in await engine.pipelines.overview()
+    } == {name: runs[:10] for name, runs in ran.items()}

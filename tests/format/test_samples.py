@@ -10,7 +10,7 @@ import apsw
 import pytest
 
 from stepwell import ConflictError, Engine
-from tests.building import parked
+from tests.building import parked, pipeline, step
 from tests.format import programs
 from tests.format.samples import document_schemas, read_all, restore_postgres, restore_sqlite, timeless
 
@@ -111,6 +111,17 @@ async def test_a_run_that_it_had_retried_says_so_and_is_not_retried_twice(sample
         assert retried == {"graph-fail": "retried"}
         with pytest.raises(ConflictError, match="already been retried by run retried"):
             await engine.workflow.retry("graph-fail")
+
+
+async def test_a_pipeline_that_one_of_format_1_starts_cannot_be_deleted_until_that_changes(sample):
+    async with Engine(sample.db, dispatch=False) as engine:
+        overview = await engine.pipelines.overview()
+        callee = next(each for each in overview if any(start.type == "pipeline" for start in each.triggers))
+        for caller in (start.label for start in callee.triggers if start.type == "pipeline"):
+            with pytest.raises(ConflictError, match=f"is started by '{caller}'"):
+                await engine.pipelines.delete(callee.name)
+            await engine.pipelines.update(caller, pipeline(step("a", "set", values={}), name=caller))
+        await engine.pipelines.delete(callee.name)
 
 
 async def test_a_collection_trigger_of_format_1_goes_on_watching_default_from_another_database(db_file):

@@ -6,6 +6,7 @@ import pytest
 
 from stepwell import Engine
 from tests.building import pipeline, step, until
+from tests.runtime.proxy import Proxy
 
 RUNS = 1500
 BACKLOG = 200
@@ -57,3 +58,14 @@ async def test_the_rows_that_a_run_reads_do_not_grow_with_the_runs_queued_behind
     await until(counted)
 
     assert await count("idx_tup_read", "pg_stat_user_indexes") < BACKLOG * 50
+
+
+async def test_the_overview_makes_no_more_round_trips_for_more_pipelines(postgres, db_url):
+    async with Proxy(postgres).serving() as proxy:
+        url = db_url.replace(postgres.url, proxy.url)
+        async with Engine(url, dispatch=False) as engine:
+            for number in range(40):
+                await engine.pipelines.create(pipeline(step("a", "pipeline", name="p0"), name=f"p{number}"))
+            before = proxy.round_trips
+            assert len(await engine.pipelines.overview()) == 40
+            assert 0 < proxy.round_trips - before < 40

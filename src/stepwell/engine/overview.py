@@ -12,8 +12,8 @@ from stepwell.graph.names import workflow_name_of
 from stepwell.graph.triggers import CronTrigger, TriggerSpec, stored_triggers
 from stepwell.kernel.instants import instant, instant_or_none
 from stepwell.store.database import Session
-from stepwell.store.pipelines import PipelineRow, find_callers, get_definition
-from stepwell.store.runs import list_runs
+from stepwell.store.pipelines import PipelineRow, find_callers
+from stepwell.store.runs import latest_runs
 from stepwell.store.schedules import Line, Schedule, list_schedules
 from stepwell.triggers.cron import instants_after
 
@@ -21,34 +21,28 @@ _RECENT_RUNS = 10
 
 
 async def overviews(sql: Session, db: str, rows: list[PipelineRow]) -> dict[str, PipelineOverview]:
-    """By name."""
-    callers = await find_callers(sql, db)
+    """By name. The number of queries is the same for any number of rows."""
+    names = [row.name for row in rows]
+    definitions = dict(await sql.fetch_tuples("definitions_with_triggers", [(row.digest,) for row in rows]))
+    callers = await find_callers(sql, db, names)
+    runs = await latest_runs(sql, db, list(map(workflow_name_of, names)), PAST_LAST, _RECENT_RUNS)
     jobs: dict[str, list[Schedule]] = {}
     for job in await list_schedules(sql, db, ("job", ""), "job", PAST_LAST):
         jobs.setdefault(job.target, []).append(job)
-    return {
-        row.name: await _overview(sql, row, jobs.get(f"pipeline://{row.name}", []), callers.get(row.name, []))
-        for row in rows
-    }
 
+    def overview(row: PipelineRow) -> PipelineOverview:
+        triggers = [
+            TriggerSummary(tag_of(type(trigger)), trigger.label, _next_at(trigger, row, sql.now_ms))
+            for trigger in (stored_triggers(definitions[row.digest]) if row.digest in definitions else ())
+        ]
+        for job in jobs.get(f"pipeline://{row.name}", ()):
+            next_ms = job.next_ms if row.enabled and job.enabled else None
+            triggers.append(TriggerSummary("job", job.name, instant_or_none(next_ms)))
+        triggers += [TriggerSummary("pipeline", caller, None) for caller in callers[row.name]]
+        recent = [summary_view(run, None) for run in runs[workflow_name_of(row.name)]]
+        return PipelineOverview(**structs.asdict(pipeline_view(row)), triggers=triggers, recent_runs=recent)
 
-async def _overview(
-    sql: Session, row: PipelineRow, jobs: list[Schedule], callers: list[str]
-) -> PipelineOverview:
-    triggers = [
-        TriggerSummary(tag_of(type(trigger)), trigger.label, _next_at(trigger, row, sql.now_ms))
-        for trigger in stored_triggers(await get_definition(sql, row.digest))
-    ]
-    for job in jobs:
-        next_ms = job.next_ms if row.enabled and job.enabled else None
-        triggers.append(TriggerSummary("job", job.name, instant_or_none(next_ms)))
-    triggers += [TriggerSummary("pipeline", caller, None) for caller in callers]
-    runs = await list_runs(sql, row.db, None, workflow_name_of(row.name), None, PAST_LAST, _RECENT_RUNS)
-    return PipelineOverview(
-        **structs.asdict(pipeline_view(row)),
-        triggers=triggers,
-        recent_runs=[summary_view(run, None) for run in runs],
-    )
+    return {row.name: overview(row) for row in rows}
 
 
 def _next_at(trigger: TriggerSpec, row: PipelineRow, now_ms: int) -> datetime | None:

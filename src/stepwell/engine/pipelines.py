@@ -1,9 +1,9 @@
 """`engine.pipelines`: storing, validating and running definitions."""
 
-import asyncio
 import builtins
 from collections.abc import Mapping
 from datetime import date
+from functools import partial
 
 from msgspec import UNSET, structs
 
@@ -32,6 +32,7 @@ from stepwell.kernel.state import RunStatus
 from stepwell.kernel.values import Json, admit
 from stepwell.store import pipelines as store
 from stepwell.store.batch import Definition, Letter
+from stepwell.store.commit import Commit
 from stepwell.store.database import Session
 from stepwell.store.rows import RunRow
 from stepwell.store.runs import list_runs
@@ -141,15 +142,16 @@ class Pipelines(Namespace):
         core, db = self._core, self._core.db(db_name)
         queued = RunStatus.PENDING, workflow_name_of(check_name(name, _NAME)), None
 
-        async def read(before: int) -> builtins.list[RunRow]:
-            return await core.read(lambda sql: list_runs(sql, db, *queued, before, _CANCELS_AT_ONCE))
+        # Runs start only in a transaction like this one, so none can start between the read and the post.
+        async def cancel(commit: Commit, before: int) -> builtins.list[RunRow]:
+            rows = await list_runs(commit.sql, db, *queued, before, _CANCELS_AT_ONCE)
+            await commit.post([Letter((db, row.run_id), RunCancelled()) for row in rows])
+            return rows
 
         # The newest go first, because a cancellation at the head of the queue would start the next run.
         count, before = 0, PAST_LAST
-        while rows := await read(before):
-            letters = [Letter(core.key(row.run_id, db), RunCancelled()) for row in rows]
-            count += (await asyncio.gather(*map(core.node.post, letters))).count("sent")
-            before = rows[-1].id
+        while rows := await core.node.transact(partial(cancel, before=before)):
+            count, before = count + len(rows), rows[-1].id
         return count
 
     async def get(self, name: str, *, version: int | None = None, db_name: str | None = None) -> Pipeline:

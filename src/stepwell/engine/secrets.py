@@ -70,11 +70,10 @@ class Secrets(Namespace):
         if len(names) > _MAX_ASKED:
             raise TooLargeError(f"ask about at most {_MAX_ASKED:,} secrets at once")
         wanted = [name for name in names if not variable_of(db, check_name(name, _NAME))]
-
-        async def read(sql: Session) -> Sequence[str]:
-            return [name for name in wanted if not await sql.fetch_tuples("get_secret", db, name)]
-
-        return await self._core.read(read)
+        asked = [(name,) for name in wanted]
+        rows = await self._core.read(lambda sql: sql.fetch_tuples("stored_secrets", db, asked))
+        stored = {name for (name,) in rows}
+        return [name for name in wanted if name not in stored]
 
     async def delete(self, name: str, *, db_name: str | None = None) -> None:
         """Steps that read it then fail."""

@@ -3,11 +3,9 @@
 from msgspec import structs
 
 from stepwell.engine.reading import pipeline_view
-from stepwell.engine.views import (
-    Pipeline,
-)
+from stepwell.engine.views import Pipeline
 from stepwell.errors import InvalidError, Issue
-from stepwell.graph.definition import without_layout
+from stepwell.graph.definition import called_pipelines, without_layout
 from stepwell.graph.plan import Plan
 from stepwell.kernel.values import Json, decode, encode, equal
 from stepwell.store import pipelines as store
@@ -38,6 +36,7 @@ async def save_pipeline(
         if not is_new_version:
             await store.let_go_definitions(sql, db, plan.name)
         await store.put_definition(sql, definition)
+        await store.put_calls(sql, db, plan.name, called_pipelines(new))
         row = structs.replace(
             row,
             version=row.version + is_new_version,

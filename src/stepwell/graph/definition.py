@@ -108,9 +108,9 @@ def without_layout(part: Json) -> Json:
 
 
 def called_pipelines(part: Json) -> set[str]:
-    """The pipelines that the steps of a valid definition start, at any depth."""
-    called = {part["name"]} if part.get("type") == "pipeline" else set()
-    return called.union(*map(called_pipelines, part.get("steps", ())))
+    """The pipelines that a valid definition starts: in a step at any depth, or as its `onFailure`."""
+    name = part["name"] if part.get("type") == "pipeline" else part.get("onFailure")
+    return ({name} if name else set()).union(*map(called_pipelines, part.get("steps", ())))
 
 
 def handlers_first(definitions: Iterable[Json]) -> list[Json]:

@@ -1,5 +1,7 @@
 """Stored pipelines, their versions, and the definitions that versions and runs pin."""
 
+from collections.abc import Collection
+
 from msgspec import structs
 
 from stepwell.errors import ConflictError, NotFoundError
@@ -92,20 +94,28 @@ async def let_go_definitions(sql: Session, db: str, name: str) -> None:
     await sql.execute("let_go_definitions", db, name, sql.now_ms)
 
 
-async def find_callers(sql: Session, db: str) -> dict[str, list[str]]:
-    """By a pipeline's name, the other pipelines that start it: in a step, or as their `onFailure`."""
-    callers: dict[str, list[str]] = {}
-    for caller, body in await sql.fetch_tuples("possible_callers", db):
-        definition = decode(body)
-        for name in (called_pipelines(definition) | {definition.get("onFailure")}) - {caller, None}:
-            callers.setdefault(name, []).append(caller)
+async def put_calls(sql: Session, db: str, caller: str, callees: Collection[str]) -> None:
+    await sql.send("delete_calls", db, caller)
+    if callees:
+        await sql.send("insert_calls", db, caller, [(callee,) for callee in callees])
+
+
+async def find_callers(sql: Session, db: str, names: Collection[str]) -> dict[str, list[str]]:
+    """For each of these pipelines, the others that start it, in order of name."""
+    calls = await sql.fetch_tuples("list_calls", db, [(name,) for name in names])
+    for caller, body in await sql.fetch_tuples("format_1_callers", db):
+        calls += [(callee, caller) for callee in called_pipelines(decode(body))]
+    callers: dict[str, list[str]] = {name: [] for name in names}
+    for callee, caller in sorted(map(tuple, calls)):
+        if callee in callers and callee != caller:
+            callers[callee].append(caller)
     return callers
 
 
 async def delete_pipeline(sql: Session, db: str, name: str) -> None:
     """Its definitions stay, for the runs that pin them."""
     await get_pipeline(sql, db, name)
-    if callers := (await find_callers(sql, db)).get(name):
+    if callers := (await find_callers(sql, db, [name]))[name]:
         names = list_some([f"'{caller}'" for caller in callers])
         raise ConflictError(
             f"pipeline '{name}' is started by {names}, in a step or as onFailure; "
@@ -113,6 +123,7 @@ async def delete_pipeline(sql: Session, db: str, name: str) -> None:
         )
     await sql.execute("note_deletion", db, name)
     await sql.execute("delete_pipeline", db, name)
+    await put_calls(sql, db, name, ())
     await let_go_definitions(sql, db, name)
     await sql.execute("delete_versions", db, name)
 

@@ -65,6 +65,18 @@ async def list_runs(
     return sorted(rows, key=lambda row: -row.id)[:limit]
 
 
+async def latest_runs(
+    sql: Session, db: str, workflow_names: Sequence[str], before: int, limit: int
+) -> dict[str, list[RunRow]]:
+    """For each name, its runs as `list_runs` gives them, but in one query."""
+    wanted = [(name, str(status)) for name in workflow_names for status in RunStatus]
+    rows = await sql.fetch(RunRow, "latest_runs", db, wanted, before, limit)
+    runs: dict[str, list[RunRow]] = {name: [] for name in workflow_names}
+    for row in sorted(rows, key=lambda row: -row.id):
+        runs[row.workflow_name].append(row)
+    return runs
+
+
 async def find_unfinished(
     sql: Session, db: str, name: str, digest: str, stored: bool, input: Json
 ) -> dict[str, set[str]]:

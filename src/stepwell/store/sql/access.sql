@@ -26,6 +26,9 @@ SELECT sealed FROM secrets WHERE db = ?1 AND name = ?2;
 -- name: get_secret_time
 SELECT updated_ms FROM secrets WHERE db = ?1 AND name = ?2;
 
+-- name: stored_secrets
+SELECT secrets.name FROM rows(?2: name text) AS wanted CROSS JOIN secrets WHERE db = ?1 AND secrets.name = wanted.name;
+
 -- name: list_secrets
 SELECT name, updated_ms FROM secrets WHERE db = ?1 AND name > ?2 ORDER BY name LIMIT ?3;
 

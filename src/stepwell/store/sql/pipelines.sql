@@ -25,10 +25,25 @@ SELECT * FROM pipelines WHERE db = ?1 AND name = ?2;
 -- name: list_pipelines
 SELECT * FROM pipelines WHERE db = ?1 AND name > ?2 ORDER BY name LIMIT ?3;
 
--- name: possible_callers
--- A body is compact JSON. The text may also be in a step's data, so the caller decodes what this finds.
-SELECT name, body FROM pipelines JOIN definitions USING (digest)
-WHERE db = ?1 AND (body LIKE '%"type":"pipeline"%' OR body LIKE '%"onFailure":"%') ORDER BY name;
+-- name: definitions_with_triggers
+-- A body is compact JSON. The text may also be in a step's data, so this finds a few that have no triggers.
+SELECT definitions.digest, body FROM rows(?1: digest text) AS wanted CROSS JOIN definitions
+WHERE definitions.digest = wanted.digest AND body LIKE '%"triggers":%';
+
+-- name: delete_calls
+DELETE FROM pipeline_calls WHERE db = ?1 AND caller = ?2;
+
+-- name: insert_calls
+INSERT INTO pipeline_calls (db, caller, callee) SELECT ?1, ?2, callee FROM rows(?3: callee text) AS calls;
+
+-- name: list_calls
+SELECT callee, caller FROM rows(?2: name text) AS wanted CROSS JOIN pipeline_calls
+WHERE db = ?1 AND callee = wanted.name;
+
+-- name: format_1_callers
+SELECT caller, body FROM pipeline_calls CROSS JOIN pipelines CROSS JOIN definitions
+WHERE pipeline_calls.db = ?1 AND callee = '' AND pipelines.db = ?1 AND pipelines.name = caller
+  AND definitions.digest = pipelines.digest;
 
 -- name: put_pipeline
 INSERT INTO pipelines (db, name, version, digest, enabled, created_ms, updated_ms, description)

@@ -10,6 +10,23 @@ ORDER BY status DESC, id DESC LIMIT ?4;
 SELECT * FROM runs WHERE db = ?1 AND workflow_name = ?5 AND status >= ?2 AND (status, id) < (?2, ?3)
 ORDER BY status DESC, id DESC LIMIT ?4;
 
+-- name: latest_runs
+-- The latest ?4 runs of each name. It walks back through each status, since the index is ordered by that first.
+WITH RECURSIVE walk (name, state, id, place) AS (
+    SELECT name, state, CAST(?3 AS bigint), 0 FROM rows(?2: name text, state text) AS wanted
+    UNION ALL
+    SELECT name, state,
+           (SELECT runs.id FROM runs
+            WHERE db = ?1 AND workflow_name = name AND status >= state AND (status, runs.id) < (state, walk.id)
+            ORDER BY status DESC, runs.id DESC LIMIT 1),
+           place + 1
+    FROM walk WHERE walk.id IS NOT NULL AND place < ?4
+), ranked AS MATERIALIZED (
+    SELECT id, row_number() OVER (PARTITION BY name ORDER BY id DESC) AS place
+    FROM walk WHERE place > 0 AND id IS NOT NULL
+)
+SELECT runs.* FROM ranked CROSS JOIN runs WHERE runs.id = ranked.id AND place <= ?4;
+
 -- name: list_runs_by_parent
 SELECT * FROM runs
 WHERE db = ?1 AND parent_run_id = ?6 AND id < ?3
