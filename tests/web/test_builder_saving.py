@@ -43,7 +43,36 @@ async def test_one_tabs_layout_and_anothers_edit_are_both_kept(page, server):
         assert await server.engine.pipelines.get_definition("p") == moved | {"description": description}
 
 
-async def test_two_layouts_of_one_step_are_a_conflict(page, server):
+async def test_a_step_that_is_renamed_keeps_the_place_that_another_tab_gave_it(page, server):
+    await edit(page, server)
+    moved = await move_in_another_tab(page, server)
+    await node(page, "b").click()
+    await retype(field(page, "ID"), "last")
+    await save(page)
+
+    assert (await server.engine.pipelines.get_definition("p"))["steps"][1] == moved["steps"][1] | {
+        "id": "last"
+    }
+
+
+async def test_moves_outlast_opening_the_version_that_was_saved_elsewhere(page, server):
+    await edit(page, server)
+    await server.engine.pipelines.update("p", TWO | {"description": "Theirs"})
+    await look_again(page)
+    await button(page, "Run").click()
+    await expect(dialog(page)).to_contain_text("This runs version 2, which was saved elsewhere")
+    await page.keyboard.press("Escape")
+    await move(page, "b")
+    await button(page, "Save").click()
+    await button(page, "Open version 2 instead").click()
+    await save(page)
+
+    stored = await server.engine.pipelines.get("p")
+    assert (stored.version, stored.description) == (2, "Theirs")
+    assert "ui" in stored.definition["steps"][1]
+
+
+async def test_two_first_layouts_are_a_conflict(page, server):
     await edit(page, server)
     theirs = await move_in_another_tab(page, server)
     await move(page, "a")

@@ -58,6 +58,7 @@ async def test_rows_are_named_and_filled_in_and_headers_and_queries_keep_their_t
     await add_row(page, "Headers", "X-Amz-Content-Sha256-Version", "1.10")
     await add_row(page, "Headers", "If-Match", '"v1"')
     await add_row(page, "Query", "v", "1.10")
+    await add_row(page, "Query", "each", "[1.10, 2]")
     await add_row(page, "Query", "q", '"null"')
     await save(page)
 
@@ -65,7 +66,7 @@ async def test_rows_are_named_and_filled_in_and_headers_and_queries_keep_their_t
         step("a", "set", values={"price": 1.5, "city": "Oslo"}),
         step("b", "http", url="http://127.0.0.1/")
         | {"headers": {"X-Amz-Content-Sha256-Version": "1.10", "If-Match": '"v1"'}}
-        | {"query": {"v": "1.10", "q": '"null"'}},
+        | {"query": {"v": "1.10", "each": ["1.10", "2"], "q": '"null"'}},
         output={"done": "yes"},
     )
     for size in (page.viewport_size, PHONE):
@@ -84,6 +85,27 @@ async def test_a_row_cannot_take_the_name_of_another_and_save_says_so(page, serv
     await page.keyboard.press("Control+s")
     await expect(heading(page)).to_contain_text("v2")
     assert (await server.engine.pipelines.get_definition("p"))["steps"][0]["values"] == {"n": 1, "m": 2}
+
+
+async def test_a_name_that_was_refused_is_taken_once_it_is_free_and_is_never_dropped_in_silence(page, server):
+    async def saved_values():
+        await save(page)
+        return (await server.engine.pipelines.get_definition("p"))["steps"][0]["values"]
+
+    await edit(page, server)
+    await node(page, "a").click()
+    await add_row(page, "Values", "n", "2")
+    await retype(field(page, "Values: name 1"), "m")
+    await page.keyboard.press("Tab")
+    assert await saved_values() == {"m": 1, "n": 2}
+
+    await add_row(page, "Values", "m", "3")
+    await button(page, "Remove m from Values").click()
+    assert await saved_values() == {"n": 2, "m": 3}
+
+    await add_row(page, "Values", "n", "4")
+    await node(page, "b").click()
+    await expect(toast(page)).to_contain_text('The name was not changed. Values already has "n"')
 
 
 async def test_a_retyped_field_keeps_its_place(page, server):
@@ -177,14 +199,16 @@ async def test_pasted_yaml_means_what_it_does_in_a_file_and_can_be_copied_out(pa
 async def test_branches_that_are_added_after_a_drag_go_side_by_side(page, server):
     await visit(page, server, "/new")
     await drag(page, node(page, "start"), by=(60, -30))
-    kinds = ("http", "delay", "signal")
-    for kind in kinds:
+    for kind in ("http", "delay", "signal"):
         await node(page, "start").click()
         await button(page, kind).click()
     await button(page, "Fit to view").click()
 
-    start = await node(page, "start").bounding_box()
-    boxes = [await page.get_by_role("group", name=f"Step {kind}").bounding_box() for kind in kinds]
+    await expect(page.locator(".react-flow__node")).to_have_count(4)
+    # They are measured at one moment, since the view may still be moving.
+    start, *boxes = await page.locator(".react-flow__node").evaluate_all(
+        "nodes => nodes.map(it => it.getBoundingClientRect().toJSON()).sort((a, b) => a.y - b.y)"
+    )
     left, middle, right = sorted(box["x"] for box in boxes)
     (y,) = {round(box["y"]) for box in boxes}
     assert y > start["y"] + start["height"]

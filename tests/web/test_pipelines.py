@@ -85,12 +85,15 @@ async def test_the_builder_offers_to_cancel_what_is_still_queued_for_a_pipeline_
 async def test_the_list_names_what_starts_a_pipeline_and_a_called_one_is_not_deleted(page, server):
     await server.engine.pipelines.create(TWO)
     await server.engine.pipelines.create(pipeline(step("a", "pipeline", name="p"), name="caller"))
+    for number in range(5):
+        await server.engine.pipelines.create(pipeline(step("a", "pipeline", name="p"), name=f"other{number}"))
     await server.engine.cron.create("yearly", "0 0 1 1 *", "pipeline://p")
     await visit(page, server)
 
     row = page.get_by_role("row").filter(has=link(page, "p"))
     await expect(row).to_contain_text("Cron job yearly")
     await expect(row).to_contain_text("Pipeline caller")
+    await expect(row).to_contain_text("and 3 more")
     await expect(field(page, "Examples")).to_contain_text("countdown")
     await button(page, "Delete p").click()
     await button(dialog(page), "Delete").click()

@@ -16,7 +16,7 @@ import { useAdvice } from "./advice";
 import { Canvas } from "./Canvas";
 import { type Format, useDraft } from "./draft";
 import { FindingList, ValidateButton } from "./FindingList";
-import { type Focus, focusOn, within } from "./focus";
+import { type Focus, focusOn, pathOf, within } from "./focus";
 import { Inspector } from "./Inspector";
 import { LeaveGuard } from "./LeaveGuard";
 import { Notices } from "./Notices";
@@ -45,7 +45,7 @@ export function Builder({ catalog, initial, onCreated, ...props }: BuilderProps)
   const { canWrite } = useMe();
   const { stored, conflict } = saving;
   const [view, setView] = useState<"Canvas" | Format>("Canvas");
-  const [wanted, setFocus] = useState<Focus>({ block: [] });
+  const [wanted, setWanted] = useState<Focus>({ block: [] });
   const [showsFindings, setShowsFindings] = useState(false);
 
   // Redo may bring back unfinished text, which only its own view can show.
@@ -64,6 +64,12 @@ export function Builder({ catalog, initial, onCreated, ...props }: BuilderProps)
   const saveNow = () => saver.mutate(undefined, { onError: () => setShowsFindings(validation.issues > 0) });
   const whenInDraft = (act: () => void) =>
     void screen.definition().then(act, (error: Error) => toast(error.message, "failed"));
+
+  function setFocus(to: Focus) {
+    const leaves = pathOf(to).join() !== pathOf(focus).join();
+    if (leaves && screen.refusal) toast(`The name was not changed. ${screen.refusal}`, "waiting");
+    setWanted(to);
+  }
 
   const announce = useEffectEvent((name: string) => props.stored || onCreated(name));
   const name = stored?.name;
@@ -122,7 +128,11 @@ export function Builder({ catalog, initial, onCreated, ...props }: BuilderProps)
             Save
           </Button>
           <Opener icon={Play} tone="primary" text="Run" disabled={typed?.isUnread} writes>
-            <RunDialog definition={draft.value} save={isUnsaved ? () => save(true) : undefined} />
+            <RunDialog
+              definition={draft.value}
+              save={isUnsaved ? () => save(true) : undefined}
+              newerVersion={saving.newer?.version}
+            />
           </Opener>
         </>
       }

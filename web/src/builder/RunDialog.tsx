@@ -10,15 +10,18 @@ import { useValueForm } from "../form/ValueForm";
 import { oneLine } from "../json/text";
 import { asList, get, type Value } from "../json/value";
 import { ActionDialog } from "../ui/Dialog";
+import { Notice } from "../ui/Notice";
 import { nameOf } from "./stored";
 
 interface RunDialogProps {
   definition: Value;
   /** Given if it must be saved first. It waits for any conflict, and says whether that was settled. */
   save?: () => Promise<boolean>;
+  /** A version that someone else has stored since the draft was opened. */
+  newerVersion?: number;
 }
 
-export function RunDialog({ definition, save }: RunDialogProps) {
+export function RunDialog({ definition, save, newerVersion }: RunDialogProps) {
   const navigate = useNavigate();
   const name = nameOf(definition);
   const schema = parse(oneLine(get(definition, "inputSchema"))) as Schema | null;
@@ -43,6 +46,11 @@ export function RunDialog({ definition, save }: RunDialogProps) {
       disabled={input === undefined || trigger === undefined}
       submit={run}
     >
+      {newerVersion && !save && (
+        <Notice status="waiting">
+          This runs version {newerVersion}, which was saved elsewhere and is not the one that you have open.
+        </Notice>
+      )}
       {inputForm}
       {asList(get(definition, "triggers")).length > 0 && (
         <details>

@@ -22,7 +22,7 @@ const HINTS = {
   JSON: "You can also paste YAML here.",
   YAML: "The definition is stored as JSON, so comments are not kept.",
 };
-const BEGINS_AS_YAML = /^\s*(#|---|[\w$-]+:\s)/;
+const BEGINS_AS_YAML = /^\s*(#|---|%YAML|[\w$-]+:\s)/;
 
 interface SourceProps extends Parts {
   format: Format;

@@ -16,7 +16,13 @@ export function withMoves(block: Value, base: Value | undefined, other: Value | 
   const moved = equal(get(block, "ui"), get(base, "ui")) ? set(block, ["ui"], get(other, "ui")) : block;
   if (!stepsOf(moved).length) return moved;
   const [before, after] = [stepsById(base), stepsById(other)];
-  return changeSteps(moved, (step) => withMoves(step, before.get(idOf(step)), after.get(idOf(step))));
+  const kept = stepsById(block);
+  return changeSteps(moved, (step, index) => {
+    // A new id in the place of one that has gone is a renaming.
+    const former = idOf(stepsOf(base)[index]);
+    const id = before.has(idOf(step)) || kept.has(former) ? idOf(step) : former;
+    return withMoves(step, before.get(id), after.get(id));
+  });
 }
 
 const stepsById = (block: Value) => new Map(stepsOf(block).map((step) => [idOf(step), step]));

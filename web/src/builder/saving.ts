@@ -4,7 +4,7 @@
 // change is a conflict for the user to settle. A save that gets no reply is remembered, and counts as done
 // once its definition is found stored.
 
-import { ConflictError, UnreachableError } from "@sdk/errors";
+import { ConflictError, NotFoundError, UnreachableError } from "@sdk/errors";
 import { passingIfUnexplained } from "@sdk/patience";
 import { useIsMutating, useQuery } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
@@ -58,7 +58,7 @@ export function useSaving(initial: Stored | undefined, draft: Draft) {
     toast(version === stored?.version ? `Saved. It is still version ${version}` : `Saved version ${version}`);
     adopt(saved);
   }
-  /** The same, if it is what one of the saves without a reply stored. */
+  /** Gives `found` if one of the saves that got no reply stored it. */
   function asOwn(found: Stored | null | undefined): Stored | undefined {
     if (!found || found.revision === stored?.revision) return undefined;
     const definition = unanswered.current.find((sent) => equal(sent, found.definition));
@@ -68,6 +68,7 @@ export function useSaving(initial: Stored | undefined, draft: Draft) {
   const follow = useEffectEvent((found: Stored) => {
     const own = asOwn(found);
     if (own) return confirm(own);
+    // If the definition spells out `enabled` and the switch has been flipped, the draft follows the switch.
     const written = get(stored?.definition, "enabled");
     if (found.revision !== stored?.revision || written !== !found.enabled) return;
     const flip = (it: Value) => (get(it, "enabled") === written ? set(it, ["enabled"], found.enabled) : it);
@@ -86,6 +87,9 @@ export function useSaving(initial: Stored | undefined, draft: Draft) {
         const own = asOwn(await findStored(nameOf(mine)).catch(() => null));
         if (own?.definition === mine) return confirm(own);
         throw new Error("the server did not confirm the save. Your changes are still here; save again");
+      }
+      if (error instanceof NotFoundError) {
+        throw new Error("this pipeline was deleted elsewhere. Save again to create it anew");
       }
       const theirs = error instanceof ConflictError && (await findStored(nameOf(mine)));
       if (!theirs || theirs.revision === over?.revision) throw error;
@@ -133,8 +137,12 @@ export function useSaving(initial: Stored | undefined, draft: Draft) {
       setConflict({ ...open, theirs });
       throw new Error("yet another change has been saved; it is shown now");
     },
-    takeTheirs({ theirs, end }: Conflict) {
-      draft.change(() => theirs.definition);
+    /** The user's own moves stay in the draft, unless a run is about to leave the page. */
+    takeTheirs({ theirs, holdsRun, end }: Conflict) {
+      const keepsMoves = !holdsRun && theirs.version !== stored?.version;
+      draft.change((mine) =>
+        keepsMoves ? withMoves(theirs.definition, stored?.definition, mine) : theirs.definition,
+      );
       adopt(theirs);
       end(true);
     },

@@ -33,6 +33,8 @@ export function useScreen(draft: Draft) {
 
   return {
     noteHeldInput,
+    /** Why a name that is on screen cannot be taken. */
+    refusal,
     isAheadOfDraft: isHeld || !!typed?.isUnread,
     /** The definition that the screen shows. If the screen shows none, it throws the reason. */
     async definition(): Promise<Value> {

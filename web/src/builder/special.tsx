@@ -21,6 +21,8 @@ import { Schedule, WebhookAddress } from "./Triggers";
 
 type Props = { field: FieldProps; parts: Parts };
 
+const TEXT = { type: "string" };
+
 export function specialField(field: FieldProps, parts: Parts): ReactNode {
   const { path } = field;
   const holder = pathOf(focusOn(path));
@@ -44,7 +46,7 @@ export function specialField(field: FieldProps, parts: Parts): ReactNode {
   }
   if (name === "headers" || name === "query") {
     // These are sent as text, so 1.10 must not become a number. A list repeats a query's parameter.
-    const additionalProperties = { type: name === "query" ? ["string", "array"] : "string" };
+    const additionalProperties = name === "query" ? { type: ["string", "array"], items: TEXT } : TEXT;
     return <Ordinary {...field} schema={{ ...field.schema, additionalProperties }} />;
   }
   if (name === "onFailure" || (type === "pipeline" && name === "name")) return <PipelineName {...props} />;

@@ -19,9 +19,9 @@ const SCHEMES = new Map<string, { lines: string[]; headers: string[] }>(
     standard: {
       lines: [
         `key=$(printf %s "\${SECRET#whsec_}" | openssl base64 -d -A | od -An -v -tx1 | tr -d ' \\n')`,
-        `sig=$(printf %s "sample-$now.$now.$body" | ${HMAC} -mac HMAC -macopt "hexkey:$key" -binary | openssl base64)`,
+        `sig=$(printf %s "$id.$now.$body" | ${HMAC} -mac HMAC -macopt "hexkey:$key" -binary | openssl base64)`,
       ],
-      headers: ["webhook-id: sample-$now", "webhook-timestamp: $now", "webhook-signature: v1,$sig"],
+      headers: ["webhook-id: $id", "webhook-timestamp: $now", "webhook-signature: v1,$sig"],
     },
   }),
 );
@@ -38,5 +38,6 @@ export function sampleCommand(address: string, verify: string): string | undefin
   const headers = ["Content-Type: application/json", ...scheme.headers].map((header) => `-H "${header}"`);
   const curl = [`curl '${address.replaceAll("'", "%27")}'`, ...headers, '-d "$body"'].join(" \\\n  ");
   // Each sample has its own id, or it would be taken for a copy of the last one.
-  return ["now=$(date +%s)", `body='{"id": "sample-'$now'"}'`, ...scheme.lines, curl].join("\n");
+  const sample = ["id=sample-$(openssl rand -hex 8) now=$(date +%s)", `body='{"id": "'$id'"}'`];
+  return [...sample, ...scheme.lines, curl].join("\n");
 }

@@ -1,6 +1,14 @@
 // The input for a name that others refer to, such as a key or a step's id.
 
-import { type KeyboardEvent, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
+import {
+  type KeyboardEvent,
+  useEffect,
+  useEffectEvent,
+  useId,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
 import { useForm } from "./context";
 import { aria, type Wiring } from "./Frame";
 
@@ -39,6 +47,10 @@ export function NameInput({ name, rename, refusalOf, wiring, isNew }: NameInputP
     if (isHeld) rename(text);
     setTyped(undefined);
   }
+  // A name that was left while another had it is taken as soon as it is free.
+  const commitIfLeft = useEffectEvent(() => document.activeElement === input.current || commit());
+  useLayoutEffect(() => void (isHeld && !refusal && commitIfLeft()), [isHeld, refusal]);
+
   function onKeyDown(event: KeyboardEvent) {
     const shortcut = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
     if (event.key === "Enter") event.preventDefault(); // It would submit a form whose row has no value yet.

@@ -1,7 +1,8 @@
 // An object whose keys are the user's to choose, as rows.
 
 import { Plus, X } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useEffect, useRef, useState } from "react";
+import { newKey } from "../api/calls";
 import { asFields, get } from "../json/value";
 import { Button } from "../ui/Button";
 import { freeName } from "../ui/format";
@@ -23,8 +24,13 @@ export function Pairs(field: FieldProps) {
   const rename = (from: string, to: string) =>
     form.edit(path, new Map([...pairs].map(([key, value]) => [key === from ? to : key, value])));
   const refusalOf = (key: string) => (pairs.has(key) ? `${label} already has "${key}".` : undefined);
-  const remove = (key: string) =>
+  // Each row has an id of its own, so that it keeps its focus and its typing through a renaming or a removal.
+  const rowIds = useRef<string[]>([]).current;
+  while (rowIds.length < pairs.size) rowIds.push(newKey());
+  function remove(key: string, index: number) {
+    rowIds.splice(index, 1);
     form.edit(pairs.size === 1 && !isRequired ? path : [...path, key], undefined);
+  }
   function add() {
     const key = freeName("key", (key) => pairs.has(key));
     form.edit([...path, key], "");
@@ -35,8 +41,7 @@ export function Pairs(field: FieldProps) {
     <Frame {...field} actions={<Button icon={Plus} tone="quiet" label={`Add to ${label}`} onClick={add} />}>
       {(wiring) =>
         [...pairs.keys()].map((key, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a row keeps the focus while its key is renamed
-          <div className="pair" key={index}>
+          <div className="pair" key={rowIds[index]}>
             <NameInput
               name={key}
               rename={(to) => rename(key, to)}
@@ -50,7 +55,12 @@ export function Pairs(field: FieldProps) {
               blank=""
               wiring={{ ...wiring, label: `${label}: value ${index + 1}` }}
             />
-            <Button icon={X} tone="quiet" label={`Remove ${key} from ${label}`} onClick={() => remove(key)} />
+            <Button
+              icon={X}
+              tone="quiet"
+              label={`Remove ${key} from ${label}`}
+              onClick={() => remove(key, index)}
+            />
           </div>
         ))
       }

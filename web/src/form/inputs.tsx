@@ -8,7 +8,7 @@ import { completing, LINE, TEMPLATES, UNDO, VERBATIM } from "../ui/editing";
 import { useForm } from "./context";
 import { aria, type Wiring } from "./Frame";
 import { kindsOf, type Schema } from "./schema";
-import { nearMiss, typedOfValue, valueOfTyped } from "./typing";
+import { nearMiss, typedOfValue, valueOfTyped, withTextItems } from "./typing";
 
 interface InputProps {
   path: Path;
@@ -35,7 +35,8 @@ export function TypedInput({ path, schema, wiring, blank }: InputProps & { blank
   const show = (shown?: Value) => (shown === undefined ? "" : typedOfValue(shown, kinds));
   const text = typed && typed.value === value ? typed.text : show(value);
   const type = (text: string) => {
-    const value = text ? valueOfTyped(text, kinds) : blank;
+    const read = valueOfTyped(text, kinds);
+    const value = !text ? blank : schema.items?.type === "string" ? withTextItems(read) : read;
     setTyped({ text, value });
     form.edit(path, value);
   };

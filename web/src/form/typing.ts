@@ -1,7 +1,7 @@
 // Between what is typed into a field and its value. No text is refused, so none is lost.
 
 import { JsonError, print, tryParse } from "../json/text";
-import { fromPlain, type Kind, kindOf, type Value } from "../json/value";
+import { Digits, fromPlain, type Kind, kindOf, type Value } from "../json/value";
 import { parseAmount } from "./amounts";
 
 const takesOnlyText = (kinds: Kind[]) => kinds.length === 1 && kinds[0] === "string";
@@ -20,6 +20,11 @@ export function valueOfTyped(text: string, kinds: Kind[]): Value {
   // Where text is expected, quotes are a part of it, unless they keep it from being read as something else.
   if (typeof value === "string") return valueOfTyped(value, kinds) === value ? text : value;
   return kinds.includes(kind) ? value : text;
+}
+
+/** In a list that takes only text, a number is text as it was typed, so that 1.10 does not become 1.1. */
+export function withTextItems(value: Value): Value {
+  return Array.isArray(value) ? value.map((item) => (item instanceof Digits ? item.text : item)) : value;
 }
 
 /** Text is in quotes only where it would otherwise be read as something else. */

@@ -23,6 +23,7 @@ import { Time } from "../ui/Time";
 type Pipeline = Schemas["PipelineOverview"];
 
 const POLL_MS = 4000;
+const MAX_TRIGGERS = 4;
 const TRIGGER_ICONS: Record<string, LucideIcon> = {
   cron: CalendarClock,
   collection: Table2,
@@ -104,24 +105,34 @@ export function PipelinesPage() {
 
 function Triggers({ pipeline: { triggers } }: { pipeline: Pipeline }) {
   if (!triggers.length) return <span className="muted">Manual</span>;
-  return triggers.map(({ type, label, nextAt }, index) => {
-    const Icon = TRIGGER_ICONS[type] ?? Zap;
-    return (
-      // biome-ignore lint/suspicious/noArrayIndexKey: two triggers may be alike
-      <div className="row" key={index}>
-        <Icon className="muted" role="img" aria-label={type} />{" "}
-        <span className={type === "cron" ? "mono" : undefined}>
-          {STARTERS[type]}
-          {label}
+  const hidden = triggers.length - MAX_TRIGGERS;
+  return (
+    <>
+      {triggers.slice(0, MAX_TRIGGERS).map((trigger, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: two triggers may be alike
+        <Trigger key={index} {...trigger} />
+      ))}
+      {hidden > 0 && <div className="muted">and {hidden.toLocaleString()} more</div>}
+    </>
+  );
+}
+
+function Trigger({ type, label, nextAt }: Schemas["TriggerSummary"]) {
+  const Icon = TRIGGER_ICONS[type] ?? Zap;
+  return (
+    <div className="row">
+      <Icon className="muted" role="img" aria-label={type} />{" "}
+      <span className={type === "cron" ? "mono" : undefined}>
+        {STARTERS[type]}
+        {label}
+      </span>
+      {nextAt && (
+        <span className="muted">
+          next <Time at={nextAt} />
         </span>
-        {nextAt && (
-          <span className="muted">
-            next <Time at={nextAt} />
-          </span>
-        )}
-      </div>
-    );
-  });
+      )}
+    </div>
+  );
 }
 
 function Recent({ pipeline: { recentRuns } }: { pipeline: Pipeline }) {
