@@ -11,6 +11,7 @@ import pytest
 from stepwell import Engine, StorageError
 from stepwell.store.postgres.address import parse_address
 from stepwell.store.postgres.database import PostgresDatabase
+from stepwell.store.postgres.dialect import translate_schema
 from tests.building import finish, pipeline, step, until
 
 QUICK = pipeline(step("a", "set", values={}))
@@ -40,6 +41,17 @@ async def tables(admin, schema):
 async def test_nodes_that_start_together_on_an_empty_schema_migrate_it_once(db_url, admin, schema):
     assert await asyncio.gather(*(use(db_url, f"p{n}") for n in range(8))) == ["completed"] * 8
     assert await admin.fetchval(f"SELECT count(*) FROM {schema}.stepwell_format") == 1
+
+
+async def test_a_migration_may_take_longer_than_any_other_statement(db_url, admin, schema, monkeypatch):
+    def slow(migration):
+        return ("SELECT pg_sleep(1.2);" if "CREATE TABLE nodes" in migration else "") + translate_schema(
+            migration
+        )
+
+    monkeypatch.setattr("stepwell.store.postgres.database.translate_schema", slow)
+    async with opened(db_url, 0.5):  # Other statements get twice the lease.
+        assert "runs" in await tables(admin, schema)
 
 
 async def test_the_servers_lock_timeout_does_not_fail_a_write_that_waits_its_turn(db_url, admin):

@@ -24,6 +24,7 @@ from stepwell.store.postgres.server import Server, renewal_s
 from stepwell.store.queries import older_node_error, pending_migrations
 
 _READERS = 3
+_MIGRATION_TIMEOUT_S = 86_400  # A migration may read every run, which outlasts any ordinary statement's time.
 _FORGET_LEASES_MS = 86_400_000
 
 
@@ -116,5 +117,6 @@ class PostgresDatabase:
         if pending:
             if await sql.fetch_tuples("held_leases", sql.now_ms):
                 raise older_node_error(f"the schema {schema} of {self._server.address.shown}")
-            await sql.link.execute("".join(map(translate_schema, pending)) + queries()["tune_tables"])
+            statements = "".join(map(translate_schema, pending)) + queries()["tune_tables"]
+            await sql.link.execute(statements, timeout=_MIGRATION_TIMEOUT_S)
             await sql.execute("advance_format", len(pending))
