@@ -6,6 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 from stepwell import Engine, InvalidError, NotFoundError, Plugin, Provider
+from stepwell.steps.resuming import resumable_stages
+from stepwell.triggers import scheduler
 from tests.building import until
 from tests.steps.making import fail, typed
 from tests.triggers.ticking import DAY, HOUR, MINUTE, ms, nodes, outcomes, owe_since
@@ -268,3 +270,27 @@ async def test_its_retry_keeps_an_unanswered_steps_key_and_is_left_out_if_someon
 
         assert await history(engine) == ["09:00 failed", "09:15 failed", "09:20 failed"]
         assert (len(keys), len(set(keys))) == (3, 1)
+
+
+@virtual_time
+async def test_the_failed_runs_log_is_replayed_outside_the_schedulers_transaction(memory, monkeypatch):
+    writing, replays = [], []
+
+    async def fire_due(*args):
+        writing.append(True)
+        await scheduler.fire_due(*args)
+        writing.pop()
+
+    def replay(*args):
+        replays.append(bool(writing))
+        return resumable_stages(*args)
+
+    monkeypatch.setattr("stepwell.runtime.chores.fire_due", fire_due)
+    monkeypatch.setattr("stepwell.triggers.work_retries.resumable_stages", replay)
+    plugin = Plugin("shop", steps=[typed("publish", lambda prompt, ctx: 1 / 0)])
+    async with nodes(memory, 1, plugins=[plugin]) as engine:
+        await engine.works.create("tea", "Teas")
+        await engine.works.schedule("tea", "0 9 * * *")
+        await asyncio.sleep(HOUR + 20 * MINUTE)
+
+        assert (await history(engine), replays) == (["09:00 failed", "09:15 failed"], [False])

@@ -12,6 +12,7 @@ from stepwell.store.database import Database, Session
 from stepwell.store.signatures import NewerNodes
 from stepwell.triggers.job_checks import JobChecks
 from stepwell.triggers.scheduler import fire_due
+from stepwell.triggers.work_retries import WorkRetries
 
 
 class Chores:
@@ -29,6 +30,7 @@ class Chores:
         self._has_signatures = has_signatures
         self._clock = ClockWatch(database.now_ms)
         self._job_checks = JobChecks()
+        self._work_retries = WorkRetries(database)
 
     async def look(self, node: str, capacity: Capacity) -> Outlook:
         async def read(sql: Session) -> Outlook:
@@ -51,7 +53,8 @@ class Chores:
 
         async def chores(commit: Commit) -> None:
             await free_lapsed_jobs(commit, self._clock.checked_ms)
-            await fire_due(commit, self._job_checks.verdicts)
+            await fire_due(commit, self._job_checks.verdicts, self._work_retries)
 
         await self._transact(chores)
         await self._job_checks.after_pass()
+        await self._work_retries.after_pass()

@@ -27,6 +27,7 @@ from stepwell.store.schedules import (
 )
 from stepwell.triggers.cron import LATE_MS, Due, instant_before, instants_after, take_due
 from stepwell.triggers.targets import scheduled_run
+from stepwell.triggers.work_retries import WorkRetries
 
 RETRY_AFTER_MS = 15 * 60_000
 FAILURES_BEFORE_PAUSE = 3
@@ -60,17 +61,17 @@ async def rewind_schedules(sql: Session) -> None:
         await put_schedule(sql, schedule)
 
 
-async def fire_due(commit: Commit, verdicts: Verdicts) -> None:
+async def fire_due(commit: Commit, verdicts: Verdicts, retries: WorkRetries) -> None:
     """One pass. Whatever it leaves is still due, as is a job whose input is not among the `verdicts`."""
     effort = 0
     for schedule in await due_schedules(commit.sql, _SCHEDULES_PER_PASS):
         if schedule.kind == "work":
             await _review_work(commit, schedule)
-        if (effort := effort + await _advance(commit, schedule, verdicts)) >= _EFFORT_PER_PASS:
+        if (effort := effort + await _advance(commit, schedule, verdicts, retries)) >= _EFFORT_PER_PASS:
             return
 
 
-async def _advance(commit: Commit, schedule: Schedule, verdicts: Verdicts) -> int:
+async def _advance(commit: Commit, schedule: Schedule, verdicts: Verdicts, retries: WorkRetries) -> int:
     """Deal with the instants that it owes, or the first of many. Returns the effort."""
     from zoneinfo import ZoneInfoNotFoundError
 
@@ -95,27 +96,34 @@ async def _advance(commit: Commit, schedule: Schedule, verdicts: Verdicts) -> in
         logger.error("the schedule of '%s' must wait: %s; install tzdata here", schedule.name, error)
         resume_ms = sql.now_ms + _POSTPONE_MS
     if resume_ms is None and schedule.retry_ms is not None and schedule.retry_ms <= sql.now_ms:
-        fires.append(
-            await _fire(commit, schedule, Due(schedule.retry_ms, True, False), verdicts, is_retry=True)
-        )
+        if (failed := await _last_run(sql, schedule)) and not retries.ask(failed):
+            resume_ms = sql.now_ms
+        else:
+            due = Due(schedule.retry_ms, True, False)
+            fires.append(await _fire(commit, schedule, due, verdicts, retries))
     await log_fires(sql, schedule, fires)
     await put_schedule(sql, schedule, resume_ms)
     return effort
 
 
 async def _fire(
-    commit: Commit, schedule: Schedule, due: Due, verdicts: Verdicts, *, is_retry: bool = False
+    commit: Commit, schedule: Schedule, due: Due, verdicts: Verdicts, retries: WorkRetries | None = None
 ) -> Fire:
-    """A catch-up is never skipped for a backlog. If the queue is full this raises, and it stays owed."""
+    """A catch-up is never skipped for a backlog. If the queue is full this raises, and it stays owed.
+
+    With `retries`, it starts a retry of the schedule's last run.
+    """
     at, last = instant(due.instant_ms), None if due.is_catch_up else await _last_run(commit.sql, schedule)
     if schedule.retry_ms is not None:  # This takes the retry's place. The failure has been counted.
         schedule.retry_ms = schedule.last_run_id = None
     if last and last.started_ms is None and last.ended_ms is None:
         reason = f"the earlier run {last.run_id} has not started; see what it waits for, or cancel it"
         return Fire(at, "skipped", None, reason)
-    failed = last if is_retry else None
+    failed = last if retries else None
     try:
         run = await scheduled_run(commit.sql, schedule, failed)
+        if retries and failed:
+            retries.inherit(run, failed, commit.sql.now_ms)
     except StepwellError as refusal:
         return Fire(at, "skipped", None, str(refusal))
     if not failed:

@@ -7,14 +7,10 @@ from stepwell.graph.fields import NAME_PATTERN
 from stepwell.graph.names import workflow_name_of
 from stepwell.graph.steps.plugin import RECORDS_TARGETS, TARGET_PATTERN
 from stepwell.kernel.origin import Origin
-from stepwell.kernel.resuming import encode_inherited, in_events
-from stepwell.kernel.state import RunState
 from stepwell.kernel.values import Json, encode
-from stepwell.steps.resuming import resumable_stages
 from stepwell.store.batch import Definition, NewRun, Pin, definition_digest
 from stepwell.store.database import Session
 from stepwell.store.ids import new_lineage, new_run_id
-from stepwell.store.logs import read_events
 from stepwell.store.pipelines import find_pin, put_definition
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunRow
 from stepwell.store.schedules import Schedule
@@ -62,12 +58,7 @@ async def scheduled_run(
         else:
             name, pin = call_name(schedule), await _pin_call(sql, schedule, target)
     who = (db, new_run_id(sql.now_ms), name, new_lineage())
-    run = NewRun(*who, input, trigger, pin, origin=origin)
-    if failed:
-        log = await read_events(sql, failed.id)
-        events = in_events((), resumable_stages(log, RunState(log), failed.lineage), run.lineage)
-        run.inherited, run.supersedes = encode_inherited(events, sql.now_ms), (failed.run_id,)
-    return run
+    return NewRun(*who, input, trigger, pin, origin=origin)
 
 
 async def _pin_call(sql: Session, job: Schedule, target: str) -> Pin:

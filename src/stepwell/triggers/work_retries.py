@@ -1,0 +1,51 @@
+"""Finding the idempotency keys that a work's scheduled retry keeps, between the scheduler's passes.
+
+That takes the failed run's whole log, which may be too long to read while the write lock is held.
+"""
+
+from stepwell.errors import StorageError
+from stepwell.kernel.events import Resumable
+from stepwell.kernel.resuming import encode_inherited, in_events
+from stepwell.kernel.state import RunState
+from stepwell.steps.resuming import resumable_stages
+from stepwell.store.batch import NewRun
+from stepwell.store.database import Database
+from stepwell.store.logs import decode_pages, read_pages
+from stepwell.store.rows import RunRow
+
+
+class WorkRetries:
+    """A retry whose keys are not known yet stays due, so the next pass fires it."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._wanted: dict[str, RunRow] = {}
+        self._found: dict[str, list[Resumable] | StorageError] = {}
+
+    def ask(self, failed: RunRow) -> bool:
+        """Whether the run's keys are known. If they are not, they will be after this pass."""
+        if failed.lineage not in self._found:
+            self._wanted[failed.lineage] = failed
+        return failed.lineage in self._found
+
+    def inherit(self, retry: NewRun, failed: RunRow, now_ms: int) -> None:
+        """Give the retry the failed run's keys. This raises if that run's log is damaged."""
+        if isinstance(found := self._found[failed.lineage], StorageError):
+            raise found
+        retry.inherited = encode_inherited(in_events((), found, retry.lineage), now_ms)
+        retry.supersedes = (failed.run_id,)
+
+    async def after_pass(self) -> None:
+        wanted, self._wanted = self._wanted, {}
+        if not wanted:  # Until then, a pass may have left out a retry whose keys were found.
+            self._found.clear()
+        for lineage, row in wanted.items():
+            self._found[lineage] = await self._read(row)
+
+    async def _read(self, row: RunRow) -> list[Resumable] | StorageError:
+        pages = await self._database.read(lambda sql: read_pages(sql, [(row.id, 0)]))
+        try:
+            log = decode_pages(pages.get(row.id, [])).events
+        except StorageError as error:
+            return error
+        return resumable_stages(log, RunState(log), row.lineage)
