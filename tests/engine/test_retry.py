@@ -270,8 +270,11 @@ async def test_results_pass_through_a_retry_that_never_reached_them_but_a_stale_
     await engine.workflow.retry(second.run_id, new_run_id="third")
     await engine.workflow.wait("third")
 
-    [inherited] = [e.data for e in await engine.workflow.events("third") if e.type == "run_inherited"]
-    assert (inherited, plan.retry_of) == ({"count": 2}, second.run_id)  # Its build, and the first run's docs.
+    assert plan.retry_of == second.run_id
+    assert {step.key for step in plan.steps if step.is_certain} == {"build", "test", "gate"}
+    events = await engine.workflow.events("third")
+    assert "gate" not in [e.correlation_id for e in events if e.type == "step_completed"]
+    assert [e.data for e in events if e.type == "run_inherited"] == [{"count": 4}]
 
 
 async def test_a_retry_goes_on_reusing_after_a_restart_and_the_pruning_of_its_source(db, shop):

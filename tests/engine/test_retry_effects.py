@@ -266,3 +266,72 @@ async def test_children_that_are_read_in_several_batches_each_resume_their_own_w
 
     assert sorted(what for what, _ in sent if what != "ship") == [f"charge {n}" for n in "abcde"]
     assert sorted(Counter(keys("ship")).values()) == [2, 2, 2, 2, 3]
+
+
+@pytest.mark.parametrize("style", ["graph", "function"])
+async def test_a_retry_that_stops_early_in_a_shifted_list_passes_on_what_the_later_items_did(db, style):
+    @workflow
+    async def each(ctx):
+        for item in items:
+            await ctx.step(act, item)
+
+    def definition():
+        only = step("each", "map", items=items, steps=[acts("{{item}}", id="a")], concurrency=1)
+        return pipeline(only) if style == "graph" else None
+
+    sent.clear()
+    async with Engine(db, plugins=[shop], workflows=[each]) as engine:
+        items = ["done", "lost"]
+        faults.update(lost=LOST, y=LOST)
+        started = await (engine.pipelines.run(definition()) if definition() else engine.workflow.start(each))
+        run = await engine.workflow.wait(started.run_id)
+        items = ["x", "y", "done", "lost"]
+        for _ in range(2):
+            run = await retry(engine, run, definition=definition())
+        faults.clear()
+        run = await retry(engine, run, definition=definition())
+
+    assert (run.status, [len(keys(item)) for item in items]) == ("completed", [1, 3, 1, 2])
+    assert len(set(sent)) == 4
+
+
+@pytest.mark.parametrize(("also", "charges"), [("{{input.typo}}", 1), ("refused", 2), ("taken", 3)])
+async def test_a_result_holds_again_after_a_change_that_had_no_effect_is_taken_back(engine, also, charges):
+    def definition(also):
+        return pipeline(acts("charge", also=also), acts("ship", ["charge"]))
+
+    faults["ship"] = DECLINED
+    run = await finish(engine, definition(None))
+    faults["charge"] = DECLINED if also == "refused" else None
+    run = await retry(engine, run, definition=definition(also))
+    faults.clear()
+    await retry(engine, run, definition=definition(None))
+
+    assert len(keys("charge")) == charges
+
+
+async def test_what_a_retry_changed_before_it_stopped_counts_only_for_closures_in_the_next(db):
+    @workflow
+    async def sell(ctx):
+        price = await ctx.step(act, quote)
+        if must_stop:
+            raise DECLINED
+        await ctx.child("function")
+
+        async def bill(step: StepContext):
+            await act(step, "bill", price)
+
+        await ctx.step(bill)
+
+    sent.clear()
+    faults.clear()
+    faults["bill"] = LOST
+    async with Engine(db, workflows=[sell, function]) as engine:
+        quote, must_stop = "$10", False
+        run = await engine.workflow.wait((await engine.workflow.start(sell)).run_id)
+        quote, must_stop = "$20", True
+        run = await retry(engine, run)
+        must_stop = False
+        await retry(engine, run)
+
+    assert (len(keys("charge")), len(set(keys("bill")))) == (1, 2)

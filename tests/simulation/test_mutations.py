@@ -372,7 +372,7 @@ def a_retry_has_only_new_keys(patch):
 
 @caught_by("reuse", "started from its beginning", (retries, "_SHARE_OF_SEEDS", 1), ONLY_GRAPHS)
 def a_retry_forgets_its_children(patch):
-    patch.setattr(Earlier, "children", lambda earlier: {})
+    patch.setattr(Earlier, "children", lambda *_: {})
 
 
 @pytest.fixture(autouse=True)

@@ -55,6 +55,8 @@ class EarlierResult(msgspec.Struct, frozen=True, array_like=True, gc=False):
     is_ordered: bool
     """Whether it may hold only while nothing before it has changed, as an approval does."""
     hints: Json = None
+    follows_change: bool = False
+    """Whether something before it has changed since, in a retry that never reached it."""
 
 
 class EarlierChild(msgspec.Struct, frozen=True, rename="camel"):
@@ -76,6 +78,7 @@ class Resumable(msgspec.Struct, frozen=True, rename="camel", omit_defaults=True)
     recipe: Recipe
     idempotency_key: str | None = None
     child: EarlierChild | None = None
+    follows_change: bool = False
 
 
 Offer = TypeVar("Offer", EarlierResult, Resumable)

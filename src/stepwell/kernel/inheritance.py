@@ -18,7 +18,7 @@ from stepwell.kernel.events import (
 )
 
 
-def _without_code(recipe: Recipe) -> Recipe:
+def without_code(recipe: Recipe) -> Recipe:
     return structs.replace(recipe, code=None)
 
 
@@ -32,26 +32,25 @@ class Offers(Generic[Offer]):
 
     def add(self, offer: Offer) -> None:
         self.by_key[offer.key] = offer
-        self._keys_by_recipe.setdefault(_without_code(offer.recipe), {})[offer.key] = None
+        self._keys_by_recipe.setdefault(without_code(offer.recipe), {})[offer.key] = None
 
-    def find(self, key: str, recipe: Recipe, *, by_key: bool) -> Offer | None:
-        """An item is found wherever it is in its list. With `by_key`, a changed item may be found too.
+    def find(self, key: str, recipe: Recipe, *, is_ordered: bool) -> Offer | None:
+        """An item's step is found wherever the item is in its list. The caller compares the code.
 
-        The caller compares the code.
+        If the item has changed, a step that is not ordered is still found by its key.
         """
-        recipe = _without_code(recipe)
+        recipe = without_code(recipe)
         if keys := self._keys_by_recipe.get(recipe):
-            return self.by_key[key if key in keys else next(iter(keys))]
-        offer = self.by_key.get(key) if by_key else None
-        return (
-            offer
-            if offer and structs.replace(offer.recipe, place=recipe.place, code=None) == recipe
-            else None
-        )
+            offer = self.by_key[key if key in keys else next(iter(keys))]
+            return None if is_ordered and offer.follows_change else offer
+        if is_ordered or key not in self.by_key:
+            return None
+        offer = self.by_key[key]
+        return offer if structs.replace(offer.recipe, place=recipe.place, code=None) == recipe else None
 
     def take(self, key: str) -> Offer:
         offer = self.by_key.pop(key)
-        del self._keys_by_recipe[_without_code(offer.recipe)][key]
+        del self._keys_by_recipe[without_code(offer.recipe)][key]
         return offer
 
 
@@ -67,7 +66,7 @@ class Inheritance:
         """By this run's keys, the children that its steps resume and have not yet started."""
         self.fresh: set[str] = set()
         """The keys that have had an attempt of their own, and the groups around them."""
-        self._has_diverged = False
+        self.has_diverged = False
         """Whether a step that had completed has run again, and given something else."""
         self._children_by_place: dict[str, dict[str, None]] = {}
 
@@ -91,7 +90,7 @@ class Inheritance:
         """One that `is_ordered` does not hold once anything before it has run afresh, or for other input."""
         if is_ordered and (follows_fresh or self.has_other_input):
             return None
-        found = self.results.find(key, recipe, by_key=not is_ordered)
+        found = self.results.find(key, recipe, is_ordered=is_ordered)
         return found if found and is_same_code(found.recipe.code, recipe.code) else None
 
     def find_resumable(self, key: str, recipe: Recipe, *, is_ordered: bool) -> Resumable | None:
@@ -99,9 +98,9 @@ class Inheritance:
 
         A child is resumed even if its input has changed, because its own steps compare what they read.
         """
-        if is_ordered and (self._has_diverged or self.has_other_input):
+        if is_ordered and (self.has_diverged or self.has_other_input):
             return None
-        found = self.resumables.find(key, recipe, by_key=not is_ordered)
+        found = self.resumables.find(key, recipe, is_ordered=is_ordered)
         if found and (found.recipe.code is None or is_same_code(found.recipe.code, recipe.code)):
             return found
         keys = self._children_by_place.get(recipe.place)
@@ -121,5 +120,5 @@ class Inheritance:
                 self.results.take(event.reused)
                 return
             if (earlier := self.results.by_key.get(event.key)) and earlier.output != event.output:
-                self._has_diverged = True
+                self.has_diverged = True
         self.fresh.update(key_and_groups(event.key))

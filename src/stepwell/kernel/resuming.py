@@ -1,4 +1,4 @@
-"""Which idempotency keys a retry keeps, and how what it inherits is divided into events."""
+"""What an ended run passes on to its retry, and how that is divided into events."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -6,10 +6,13 @@ from msgspec import Raw, structs
 
 from stepwell.kernel import events as e
 from stepwell.kernel.digests import idempotency_key
+from stepwell.kernel.inheritance import without_code
 from stepwell.kernel.state import RunState, StepStatus
 from stepwell.kernel.values import encode
 
 _BYTES_PER_EVENT = 2**20
+_DISPLACED = ".~"
+"""Ends the key of an offer whose own key has gone to another step. No step has such a name."""
 _CUT_OFF = (e.StepInterrupted, e.StepCancelled, e.BudgetReached)
 
 
@@ -32,12 +35,49 @@ def unknown_outcomes(log: Iterable[e.Event], state: RunState) -> set[str]:
 
 
 def kept_keys(state: RunState, lineage: str, recipes: Mapping[str, e.Recipe]) -> list[e.Resumable]:
-    """The idempotency keys of these steps, and whatever the run inherited for steps that it never reached."""
-    own = [
+    """The idempotency keys of these steps."""
+    return [
         e.Resumable(key, recipe, idempotency_key_of(state, lineage, key)) for key, recipe in recipes.items()
     ]
-    unused = state.inheritance.resumables.by_key.values() if state.inheritance else ()
-    return own + [each for each in unused if not state.has_begun(each.key)]
+
+
+def unused_offers(
+    state: RunState, acted: Mapping[str, e.Recipe]
+) -> tuple[list[e.EarlierResult], list[e.Resumable]]:
+    """What a retry inherited and did not use, which its own retry inherits in turn.
+
+    `acted` has the run's steps that completed or may have had an effect. Each replaces the offers for its
+    place. Keys cannot decide that, because an item has another key when it moves in its list.
+    """
+    if (inheritance := state.inheritance) is None:
+        return [], []
+    redone = {each.place: without_code(each) for key, each in acted.items() if not state.steps[key].is_reused}
+    taken_keys = {*acted, *inheritance.results.by_key, *inheritance.resumables.by_key}
+
+    def is_replaced(offer: e.Offer) -> bool:
+        recipe = redone.get(offer.recipe.place)
+        is_equal_item = e.is_inner_key(offer.key) and recipe == without_code(offer.recipe)
+        return recipe is not None and not is_equal_item
+
+    def passed_on(offer: e.Offer, follows_change: bool) -> e.Offer:
+        key = offer.key
+        while offer.key in acted and key in taken_keys:
+            key += _DISPLACED
+        return structs.replace(offer, key=key, follows_change=offer.follows_change or follows_change)
+
+    steps = (state.steps[key] for key in acted)
+    has_run = any(step.status is StepStatus.COMPLETED and not step.is_reused for step in steps)
+    results = [
+        passed_on(each, each.is_ordered and (has_run or inheritance.has_other_input))
+        for each in inheritance.results.by_key.values()
+        if not is_replaced(each)
+    ]
+    resumables = [
+        passed_on(each, inheritance.has_diverged or inheritance.has_other_input)
+        for each in inheritance.resumables.by_key.values()
+        if not is_replaced(each)
+    ]
+    return results, resumables
 
 
 def in_events(

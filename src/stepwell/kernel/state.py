@@ -161,9 +161,6 @@ class RunState:
         """Those for a budget that has not changed since they began."""
         return [wait for wait in self.waits.values() if wait.type == "budget" and wait.until_ms is None]
 
-    def has_begun(self, key: str) -> bool:
-        return key in self.steps and self.steps[key].started_ms is not None
-
     @property
     def clock_ms(self) -> int:
         """The latest reading of the clock that the log shows."""

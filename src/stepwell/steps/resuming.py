@@ -10,7 +10,7 @@ from msgspec import structs
 
 from stepwell.kernel.digests import digest
 from stepwell.kernel.events import Event, Recipe, Resumable, StepCompleted
-from stepwell.kernel.resuming import kept_keys, unknown_outcomes
+from stepwell.kernel.resuming import kept_keys, unknown_outcomes, unused_offers
 from stepwell.kernel.state import RunState, StepStatus
 
 _LENGTH = 24
@@ -30,4 +30,5 @@ def resumable_stages(log: Sequence[Event], state: RunState, lineage: str) -> lis
             recipes[stage.key] = stage_recipe(state, stage.key, given, codes.get(stage.key))
         if (step := state.steps.get(stage.key)) and step.status is StepStatus.COMPLETED:
             given = step.output
-    return kept_keys(state, lineage, recipes)
+    _, unused = unused_offers(state, recipes)
+    return kept_keys(state, lineage, recipes) + unused

@@ -4,7 +4,7 @@ No run logs what its steps read, which would slow them all. A JSON pipeline's re
 through it again with its logged results.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from msgspec import structs
 
@@ -16,7 +16,7 @@ from stepwell.graph.plan import Plan
 from stepwell.kernel import events as e
 from stepwell.kernel.limits import WIDEST
 from stepwell.kernel.operations import Failure, Success
-from stepwell.kernel.resuming import kept_keys, unknown_outcomes
+from stepwell.kernel.resuming import kept_keys, unknown_outcomes, unused_offers
 from stepwell.kernel.snapshot import UNDO
 from stepwell.kernel.state import RunState, Step, StepStatus
 from stepwell.steps.resuming import resumable_stages
@@ -78,34 +78,19 @@ class Earlier:
             if misfit_signal(name) in (self.state.error or ""):  # It would only fail the retry too.
                 self.results.pop(key, None)
 
-    def offers(self, is_forced: Callable[[str], bool]) -> list[e.EarlierResult]:
-        offered = (*self.results.values(), *self._unused())
-        return [each for each in offered if self._may_offer(each.key, is_forced)]
-
-    def resumables(self, is_forced: Callable[[str], bool]) -> list[e.Resumable]:
-        """All but the children that it started itself, which `children` names."""
+    def offers(self, is_forced: Callable[[str], bool]) -> tuple[list[e.EarlierResult], list[e.Resumable]]:
+        """What a retry may take from it, but for the children that it started, which `children` names."""
         if self.state.stages:
-            offered = resumable_stages(self.log, self.state, self.row.lineage)
-        else:
-            waits = {each.key for each in self.log if isinstance(each, _WAITS)}
-            unknown = unknown_outcomes(self.log, self.state) - waits
-            recipes = {key: recipe for key, recipe in self.unfinished.items() if key in unknown}
-            # A workflow's step may run again only because it is a closure, which must not repeat its effect.
-            calls = (
-                each
-                for each in self.results.values()
-                if each.recipe.code and self.state.steps[each.key].digest
+            results, resumables = (
+                list[e.EarlierResult](),
+                resumable_stages(self.log, self.state, self.row.lineage),
             )
-            recipes |= {each.key: each.recipe for each in calls}
-            unstarted = self.state.inheritance.children if self.state.inheritance else {}
-            own = [
-                e.Resumable(key, recipe, child=unstarted[key])
-                for key, recipe in self.unfinished.items()
-                if key in unstarted
-            ]
-            kept = kept_keys(self.state, self.row.lineage, recipes)
-            offered = own + [each for each in kept if each.key not in unstarted]
-        return [each for each in offered if self._may_offer(each.key, is_forced)]
+        else:
+            results, resumables = self._offers_of_steps()
+        return (
+            [each for each in results if self._may_offer(each.key, is_forced)],
+            [each for each in resumables if self._may_offer(each.key, is_forced)],
+        )
 
     def children(self, is_forced: Callable[[str], bool]) -> dict[str, str]:
         """By the key of each step that waited for a child and did not complete, the id of its last child."""
@@ -128,14 +113,22 @@ class Earlier:
         items = self.state.steps[key].items
         return items is not None and items.total is not None
 
-    def _unused(self) -> Iterator[e.EarlierResult]:
-        """If it was itself a retry, what it inherited for steps that it never reached."""
-        if (inheritance := self.state.inheritance) is None:
-            return
-        steps = self.state.steps
-        has_changed = inheritance.has_other_input or any(
-            not (steps[key].is_reused or steps[key].items) for key in self._codes
-        )
-        for key, result in inheritance.results.by_key.items():
-            if not (self.state.has_begun(key) or (result.is_ordered and has_changed)):
-                yield result
+    def _offers_of_steps(self) -> tuple[list[e.EarlierResult], list[e.Resumable]]:
+        state, unfinished = self.state, self.unfinished
+        unstarted = state.inheritance.children if state.inheritance else {}
+        waits = {each.key for each in self.log if isinstance(each, _WAITS)}
+        unknown = unknown_outcomes(self.log, state) - waits - unstarted.keys()
+        completed = {key: each.recipe for key, each in self.results.items()}
+        keyed = {key: recipe for key, recipe in unfinished.items() if key in unknown}
+        # A workflow's step may run again only because it is a closure, which must not repeat its effect.
+        keyed |= {key: recipe for key, recipe in completed.items() if recipe.code and state.steps[key].digest}
+        own = kept_keys(state, self.row.lineage, keyed)
+        own += [
+            e.Resumable(key, recipe, child=unstarted[key])
+            for key, recipe in unfinished.items()
+            if key in unstarted
+        ]
+        acted = completed | {each.key: each.recipe for each in own}
+        acted |= {key: recipe for key, recipe in unfinished.items() if key in waits}
+        results, resumables = unused_offers(state, acted)
+        return [*self.results.values(), *results], own + resumables

@@ -64,11 +64,12 @@ class Family:
             children |= await self._children(dict(awaited[start : start + _CHILDREN_PER_READ]))
         inheritances = []
         for earlier, is_forced, _ in parents:
-            resumables = earlier.resumables(is_forced) + [
+            results, resumables = earlier.offers(is_forced)
+            resumables += [
                 Resumable(key, earlier.unfinished[key], child=children[run_id])
                 for key, run_id in earlier.children(is_forced).items()
             ]
-            inheritances.append(list(in_events(earlier.offers(is_forced), resumables, earlier.seed)))
+            inheritances.append(list(in_events(results, resumables, earlier.seed)))
         return inheritances
 
     async def _children(self, outer_keys: dict[str, str]) -> dict[str, EarlierChild]:

@@ -149,7 +149,8 @@ class Forecast:
 
     def _list_unreached(self, keys: list[str]) -> None:
         for key in keys:
-            is_offered = self._as_before(key) is not None and not self._fault(key)
+            offer = self._inheritance.results.by_key.get(key)
+            is_offered = (offer and not offer.follows_change) or not self._fault(key)
             self._list(key, not is_offered, _IF_SAME)
 
     def _list(self, key: str, is_certain: bool, why: str) -> RetryStep:
