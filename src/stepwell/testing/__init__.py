@@ -1,4 +1,4 @@
-"""For the tests of programs that use Stepwell. Names are loaded when first used, as some need no engine."""
+"""Tools for testing programs that use Stepwell. Names load on first use, because some need no engine."""
 
 from typing import TYPE_CHECKING
 

@@ -16,16 +16,16 @@ from stepwell.kernel.events import Cause
 from stepwell.kernel.operations import Failure
 from stepwell.kernel.values import Json, encode
 from stepwell.testing.names import names_of
-from stepwell.testing.notebook import Notebook
+from stepwell.testing.recorder import Recorder
 from stepwell.testing.spec import REAL, Answer, Call, Mock, Spec, read_mock
 
 _T = TypeVar("_T")
 
 
 class MockedAttempt:
-    def __init__(self, spec: Spec, notebook: Notebook, flight: Flight, callee: str | None) -> None:
+    def __init__(self, spec: Spec, recorder: Recorder, flight: Flight, callee: str | None) -> None:
         self.flight = flight
-        self._notebook = notebook
+        self._recorder = recorder
         self._policy = flight.run.driver.policy(flight.key)
         is_child = flight.run_id != spec.run_id
         child = bare_name(flight.live.row.workflow_name) if is_child else None
@@ -35,29 +35,32 @@ class MockedAttempt:
         self._answer: Answer | None = answers[min(flight.attempt, len(answers)) - 1]
         self.is_real = self._answer == REAL
         self.given: Mock | None = None
-        """Once its mock has answered."""
-        notebook.names.update(self._names)
+        """The mock that answered the attempt, or None until one has."""
+        recorder.names.update(self._names)
 
-    def note(self, input: Json) -> Call:
+    def record_call(self, input: Json) -> Call:
         flight = self.flight
         call = Call(self.step, self._policy.type, flight.attempt, input, flight.run_id, self._names)
-        self._notebook.calls.append(call)
+        self._recorder.calls.append(call)
         return call
 
     def refuse(self, why: str) -> NonRetryableError:
-        """Ends the test, whatever the run makes of the error."""
-        self._notebook.halt(problem := f"step '{self.step}' {why}")
+        """Fail the test now, even if the run handles the error that is returned."""
+        self._recorder.halt(problem := f"step '{self.step}' {why}")
         return NonRetryableError(problem)
 
     def read(self, reader: Callable[[Place], _T]) -> _T:
-        """For what can be checked only once the step's type, or a function's answer, is known."""
+        """Read a mock's part that is checked only once the step's type or a function's answer is known."""
         read = reader(Place(findings := Findings()))
         if findings.issues:
             raise self.refuse(f"has a bad mock: {'; '.join(map(str, findings.issues))}")
         return read
 
     async def answer(self, call: Call, what: str) -> Mock:
-        """The mock of an attempt that succeeds. `what` is the effect that it would have had."""
+        """Play the attempt's mock, and return it if the attempt succeeds.
+
+        `what` describes the real effect, for the error that a missing mock raises.
+        """
         if self._answer is None:
             raise self.refuse(f"is not mocked, and would {what}; add {encode(self.step).decode()} to mocks")
         if isinstance(self._answer, str):
@@ -66,15 +69,15 @@ class MockedAttempt:
             raise self._answer
         mock = self._answer if isinstance(self._answer, Mock) else await self._ask(self._answer, call)
         if mock.timeout and self.flight.deadline_s == math.inf:
-            self._notebook.hints.append(f"step '{self.step}' never answers, and has no timeout of its own")
+            self._recorder.hints.append(f"step '{self.step}' never answers, and has no timeout of its own")
         if mock.takes:
             await asyncio.sleep(mock.takes / 1000)
-        if mock.fails:  # No exception could say all that a log can.
+        if mock.fails:  # A raised exception could not carry every field of a logged failure.
             error = ": ".join(filter(None, [mock.raises, mock.error]))
             cause = mock.cause or self._cause(mock.raises or "Exception", mock.error or "")
             self.flight.give_up(Failure(error, mock.retryable, cause=cause, in_doubt=mock.in_doubt))
         if mock.fails or mock.timeout:
-            await asyncio.Future()  # Until it is cancelled.
+            await asyncio.Future()  # Wait until the attempt is cancelled.
         self.given = mock
         return mock
 
@@ -91,14 +94,14 @@ class MockedAttempt:
         )
 
     def _cause(self, name: str, message: str) -> Cause:
-        kinds = [kind for kind in _family(Exception) if kind.__name__ == name]
+        kinds = [kind for kind in _with_subclasses(Exception) if kind.__name__ == name]
         if not kinds:
             raise self.refuse(f"is mocked to raise {name}, but no exception class of that name is loaded")
         kind = getattr(builtins, name, kinds[0])
         return describe(kind.__new__(kind), message, lambda value: value)
 
 
-def _family(kind: type[Exception]) -> Iterator[type[Exception]]:
+def _with_subclasses(kind: type[Exception]) -> Iterator[type[Exception]]:
     yield kind
     for child in kind.__subclasses__():
-        yield from _family(child)
+        yield from _with_subclasses(child)

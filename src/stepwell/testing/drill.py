@@ -1,4 +1,4 @@
-"""Crashing a test's run at each commit, and reporting what was repeated and what came out differently."""
+"""Crashes a test's run at each commit, and reports repeated effects and changed outcomes."""
 
 import re
 from collections import Counter, defaultdict
@@ -12,11 +12,11 @@ from stepwell.graph.paths import spell
 from stepwell.kernel.snapshot import UNDO
 from stepwell.kernel.values import Json, decode, encode
 from stepwell.testing.matching import INSTANT, differences, show
+from stepwell.testing.mocked_engine import Crash
 from stepwell.testing.names import CHILDREN, without_indexes
-from stepwell.testing.rig import Crash
 from stepwell.testing.spec import Call, Spec
-from stepwell.testing.subject import Subject
 from stepwell.testing.trial import Trial
+from stepwell.testing.under_test import CodeUnderTest
 from stepwell.testing.verdict import judge
 
 MAX_POINTS = 100
@@ -41,26 +41,26 @@ class Repeat(Struct, rename="camel"):
     same_request: bool = True
     repeatable: bool = False
     crashes: int = 0
-    """How many of them repeated it."""
+    """The number of crashes that repeated the effect."""
 
 
 class DrillReport(Struct, rename="camel"):
     commit_points: int = 0
     drilled_points: int = 0
-    """Fewer than there are, if it sampled. Each has a crash before it, and one after."""
+    """The number of commits tested with a crash before and after. It is below the total in a sample."""
     repeats: list[Repeat] = field(default_factory=list)
     differing_outcomes: int = 0
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
-def drill(spec: Spec, subject: Subject, max_points: int) -> DrillReport:
+def drill(spec: Spec, under_test: CodeUnderTest, max_points: int) -> DrillReport:
     if max_points < 1:
         raise InvalidError(f"a drill needs at least one commit point, not {max_points}")
-    first = Trial(spec, subject).play()
-    if problems := judge(spec, subject, first).problems:
+    first = Trial(spec, under_test).play()
+    if problems := judge(spec, under_test, first).problems:
         return DrillReport(problems=[f"the test fails with no crash: {problem}" for problem in problems])
-    if drift := next(_changes(first, Trial(spec, subject).play()), None):
+    if drift := next(_changes(first, Trial(spec, under_test).play()), None):
         fix = "mock the step that keeps state or draws on chance"
         return DrillReport(problems=[f"two runs with no crash already differ, so {fix}: {drift}"])
     total = first.database.commits
@@ -73,8 +73,8 @@ def drill(spec: Spec, subject: Subject, max_points: int) -> DrillReport:
     undos: dict[str, None] = {}
     for commit in (1 + (2 * index + 1) * total // (2 * count) for index in range(count)):
         for crash in (Crash(commit, False), Crash(commit, True)):
-            trial = Trial(spec, subject, crash).play()
-            _add_repeats(trial.notebook.calls, spec, repeats)
+            trial = Trial(spec, under_test, crash).play()
+            _add_repeats(trial.recorder.calls, spec, repeats)
             if change := next(_changes(first, trial), None):
                 changes[change].append(crash)
             undos |= dict.fromkeys(
@@ -91,7 +91,11 @@ def drill(spec: Spec, subject: Subject, max_points: int) -> DrillReport:
 
 
 def _add_repeats(calls: list[Call], spec: Spec, repeats: dict[str, Repeat]) -> None:
-    """A child is created in its step's own commit, so only once. A retry has a new number, so is none."""
+    """Add the effects that one crash made happen twice to `repeats`.
+
+    A child run is created in its step's own commit, so it is never repeated. A retry has a new attempt
+    number, so it does not count as a repeat.
+    """
     attempts: dict[tuple[str, str, int], list[Call]] = defaultdict(list)
     for call in calls:
         attempts[call.run_id, call.step, call.attempt].append(call)
@@ -118,7 +122,7 @@ def _address(call: Call) -> tuple[str | None, ...]:
 
 
 def _judge_key(calls: list[Call], is_shared: bool) -> Key:
-    """An attempt that was cut off may not have come as far as reading its key."""
+    """Classify the idempotency keys of a repeated call. An interrupted attempt may not have read its key."""
     if calls[-1].sent_key is None:
         return "unknown" if calls[-1].may_have_key else "none"
     if len({call.sent_key for call in calls} - {None}) > 1:
@@ -136,8 +140,11 @@ def _faults(repeat: Repeat) -> Iterator[str]:
 
 
 def _changes(first: Trial, other: Trial) -> Iterator[str]:
-    """A step that a crash left in doubt is rightly undone too, so only a missing undo counts."""
-    yield from other.notebook.problems
+    """Describe how a run that crashed differs from the run with no crash.
+
+    A step that a crash left in doubt is rightly undone, so an extra undo is not a difference.
+    """
+    yield from other.recorder.problems
     before, after = _outcome(first), _outcome(other)
     after["steps"] = {
         key: s for key, s in after["steps"].items() if key in before["steps"] or not key.endswith(UNDO)
@@ -147,7 +154,7 @@ def _changes(first: Trial, other: Trial) -> Iterator[str]:
 
 
 def _outcome(trial: Trial) -> Json:
-    """Without its times, which a repeated step delays."""
+    """Return the run's outcome with its timestamps masked, because a repeated step delays them."""
     run, steps = trial.run, {key: step.status for key, step in trial.state.steps.items()}
     outcome = {"status": run.status, "output": run.output, "error": run.error, "steps": steps}
     return decode(re.sub(INSTANT, "(a time)", encode(outcome).decode()))

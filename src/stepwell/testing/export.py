@@ -1,4 +1,4 @@
-"""From an ended run to a test that repeats it: each effect's logged outcomes become its mock."""
+"""Turns an ended run into a test that repeats it. Each effect's logged outcomes become its mock."""
 
 import re
 from collections.abc import Iterable
@@ -23,12 +23,12 @@ _VOLATILE = re.compile(rf"{INSTANT}|[0-9a-f]{{8}}(?:-[0-9a-f]{{4}}){{3}}-[0-9a-f
 
 class Export(NamedTuple):
     test: dict[str, Json]
-    """As a file holds it. `Scenario(**test)` takes it too."""
+    """The test as a file holds it. `Scenario(**test)` also accepts this."""
     notes: list[str]
 
 
 def export_run(run: Run, events: Iterable[Event], *, plugins: Sources = ()) -> Export:
-    """The test is tried, which for a workflow or a typed pipeline takes its `plugins`."""
+    """Build a test from a run, and run it once. A workflow or a typed pipeline needs its `plugins`."""
     if run.completed_at is None:
         raise ConflictError(f"run {run.run_id} is still {run.status}; export it once it has ended")
     context, log = run.execution_context, Transcript(run, events)
@@ -45,19 +45,19 @@ def export_run(run: Run, events: Iterable[Event], *, plugins: Sources = ()) -> E
         "cancel": log.cancel,
         "expect": {"status": run.status, "output": run.output, "error": run.error, "steps": log.steps},
     }
-    test = decode(encode(test))  # A copy.
-    if log.spare_undos:
-        test["expect"]["calls"] = dict.fromkeys(log.spare_undos, 0)
+    test = decode(encode(test))  # Redaction works in place, so it needs a deep copy.
+    if log.unused_undos:
+        test["expect"]["calls"] = dict.fromkeys(log.unused_undos, 0)
     test.get("pipeline", {}).pop("triggers", None)
     redact(test)
     test["mocks"] = {key: each[0] if len(each) == 1 else each for key, each in test["mocks"].items()}
     test = {name: part for name, part in test.items() if part or name == "input"}
-    _loosen(test)
+    _wildcard_generated_values(test)
     return Export(test, _try_out(test, plugins))
 
 
-def _loosen(test: dict[str, Json]) -> None:
-    """A time or a UUID that the test does not give came from the run, and will be another next time."""
+def _wildcard_generated_values(test: dict[str, Json]) -> None:
+    """Accept any value for the times and UUIDs that the run generated, because they differ in each run."""
     expect = test["expect"]
     given = encode([part for name, part in test.items() if name not in ("expect", "startsAt")]).decode()
     text = _VOLATILE.sub(
@@ -70,7 +70,7 @@ def _loosen(test: dict[str, Json]) -> None:
 
 
 def _try_out(test: dict[str, Json], plugins: Sources) -> list[str]:
-    """Parts of the output that do not come out the same, such as random numbers, are left open."""
+    """Run the test, accept any value where its output differs (such as a random number), and return notes."""
     try:
         result = Scenario(plugins=plugins, **test).run(check=False)
     except InvalidError as error:

@@ -1,4 +1,4 @@
-"""What keeps a step's own code from the world: no provider, no connection, no real secret, no real time."""
+"""Isolates a step's own code in a test from providers, connections, real secrets and real time."""
 
 import asyncio
 import concurrent.futures
@@ -15,7 +15,7 @@ from stepwell.net import HttpClient
 from stepwell.testing.virtual_loop import VirtualLoop
 
 ON_REFUSAL: ContextVar[Callable[[str], object]] = ContextVar("on_refusal")
-"""Set by each attempt. The test hears of a refusal even if the step catches it."""
+"""The callback that each attempt sets, so that a refusal fails the test even if the step catches it."""
 
 
 def _refuse(what: str) -> NoReturn:
@@ -44,7 +44,7 @@ class IsolatedLoop(VirtualLoop):
     subprocess_exec = subprocess_shell = _refusing("an asyncio subprocess")
 
     def run_in_executor(self, executor: Any, func: Callable[..., Any], *args: Any) -> asyncio.Future[Any]:  # type: ignore[override]
-        """The clock stands still until the thread has finished, or it would jump to the step's time-out."""
+        """Block the loop until the thread ends. Otherwise the clock would jump to the step's timeout."""
         result = concurrent.futures.Future[Any]()
 
         def work() -> None:
@@ -60,8 +60,8 @@ class IsolatedLoop(VirtualLoop):
         return asyncio.wrap_future(result, loop=self)
 
 
-class MadeUpSecrets(Secrets):
-    """Every secret exists, and none comes from the environment or a database."""
+class FakeSecrets(Secrets):
+    """Secrets for a test. Every name has a value, and none comes from the environment or a database."""
 
     def __init__(self, db: str, given: Mapping[str, str]) -> None:
         super().__init__(db)

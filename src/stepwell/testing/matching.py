@@ -1,4 +1,4 @@
-"""Comparing a value with what was expected of it."""
+"""Compares a value with what a test expects."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from stepwell.graph.paths import Path, spell
 from stepwell.kernel.values import Json, encode, equal, storable
 
 ANY = "<any>"
-"""Alone it matches any value, and within text, any text."""
+"""A wildcard. Alone it matches any value, and inside a string it matches any text."""
 INSTANT = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?"
 
 

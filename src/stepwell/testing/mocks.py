@@ -19,10 +19,13 @@ _MOCK = "mock"
 
 
 class MockPipelineBuilder(PipelineBuilder):
-    """`steps` maps a step's name to its output, an exception to raise, or a function like its `run`.
+    """A pipeline builder for tests.
 
-    With `plugins`, those steps are stubbed and the rest run. Without, the stubs are the whole pipeline,
-    whichever one is asked for. A facade that is not among `facades` fails its step, and reaches no provider.
+    `steps` maps a step's name to its output, an exception to raise, or a function like its `run`.
+
+    With `plugins`, the named steps are stubbed and the rest run. Without `plugins`, the stubs are the whole
+    pipeline, whichever pipeline is asked for. A step that uses a facade missing from `facades` fails, and
+    reaches no provider.
     """
 
     def __init__(
@@ -75,7 +78,7 @@ class _Placeholder(BasePipelineStep[Any, Any]):
 
 
 class _MockCatalog(Catalog):
-    """Whichever provider was chosen, the stub serves."""
+    """A catalog that gives the stub facade, whichever provider was chosen."""
 
     def __init__(self, real: Catalog, facades: Mapping[Capability, object], *, is_all_stubs: bool) -> None:
         vars(self).update(vars(real))

@@ -18,7 +18,11 @@ def without_indexes(key: str) -> str:
 
 
 def names_of(key: str, child: str | None, *callees: str | None) -> list[str]:
-    """For `each[3].ask`: that, `each.ask`, `ask`, and then what it calls. A child's begin with `child/`."""
+    """Return the names that a test may use for a step, the most exact first.
+
+    For `each[3].ask` they are that key, `each.ask`, `ask`, and the names of what the step calls. In a child
+    run, each name begins with `child/`.
+    """
     own = [key, without_indexes(key), key.rpartition("].")[2]]
     called = [name for name in callees if name]
     if child:
@@ -27,7 +31,7 @@ def names_of(key: str, child: str | None, *callees: str | None) -> list[str]:
 
 
 def steps_of(holder: Json, prefix: str = "") -> Iterator[tuple[str, Json]]:
-    """Each step and undo of a valid definition, under its key without indexes."""
+    """Yield each step and undo of a valid definition, with its key without indexes."""
     for step in holder.get("steps", ()):
         yield (path := prefix + step["id"]), step
         if step.get("undo"):
@@ -36,7 +40,7 @@ def steps_of(holder: Json, prefix: str = "") -> Iterator[tuple[str, Json]]:
 
 
 def effects_of(definition: Json, child: str | None) -> Iterator[str]:
-    """Every name of every step that a test must mock."""
+    """Yield every name of every step that a test must mock."""
     for path, step in steps_of(definition):
         if step["type"] in EFFECTS:
             yield from names_of(path, child, path.rpartition(".")[2], step.get("target"), step.get("name"))

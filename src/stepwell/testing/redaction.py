@@ -1,4 +1,4 @@
-"""Taking the credentials out of an exported test, in such a way that it still runs."""
+"""Removes the credentials from an exported test, in such a way that the test still runs."""
 
 import re
 from urllib.parse import unquote
@@ -10,7 +10,7 @@ from stepwell.kernel.values import Json, encode
 from stepwell.testing.names import steps_of
 
 HIDDEN = "hidden"
-"""With no brackets, since it must be valid in any part of a URL."""
+"""The replacement for a credential. It has no brackets, because it must be valid in any part of a URL."""
 
 _SENSITIVE = re.compile(
     r"((authorization|auth|cookie|credential|passw(or)?d|passphrase|secret|session(.?id)?|signature|sig|token"
@@ -18,17 +18,17 @@ _SENSITIVE = re.compile(
     re.IGNORECASE,
 )
 _HOLDERS = re.compile(r"(auth|cookies|credentials?|keys|passwords|secrets|tokens)$", re.IGNORECASE)
-"""Of those, the objects that are hidden whole. Others, such as a session, are mostly plain data."""
+"""The sensitive names whose objects are hidden whole. Others, such as a session, are mostly plain data."""
 _STRUCTURE = ("id", "type", "name", "target", "dependsOn", "steps", "undo", "onFailure")
 _HARMLESS = ("accept", "content-type", "idempotency-key", "user-agent")
 _SCHEME = re.compile(r"(Bearer |Basic |Token |:)?")
 _TOKEN_IN_PATH = re.compile(r"(?<=/)(?=[\w:-]*\d)(?=[\w:-]*[A-Za-z])[\w:-]{20,}(?=[/?]|$)")
 _IN_URL = re.compile(r"(://[^/?#\s:@]*:)([^/?#\s]+)(?=@)|([?&]([\w.-]+)=)([^&#\s\"']+)")
-"""A password, or a query's parameter."""
+"""Matches a URL's password or one of its query parameters."""
 
 
 def redact(test: dict[str, Json]) -> None:
-    """In place. What is found in one place is hidden in all, since replies and errors echo requests."""
+    """Redact in place. A credential found once is hidden everywhere, as replies and errors echo requests."""
     mask, definition = Mask(HIDDEN), test.get("pipeline", {})
     _hide_in_requests(definition, mask)
     if trigger := test.get("trigger"):
@@ -41,7 +41,7 @@ def redact(test: dict[str, Json]) -> None:
                     trigger[part][name] = HIDDEN
 
     places = [(test, "input"), (test, "trigger"), (test["expect"], "output"), (test["expect"], "error")]
-    places += [(cue, "data") for kind in ("signals", "approvals") for cue in test[kind]]
+    places += [(scripted, "data") for kind in ("signals", "approvals") for scripted in test[kind]]
     places += [
         (mock, part)
         for mocks in test["mocks"].values()
@@ -76,7 +76,7 @@ def _hide_in_requests(definition: Json, mask: Mask) -> None:
 
 
 def _hide_by_name(value: Json, mask: Mask, name: str) -> Json:
-    """`name` is what the value stands under."""
+    """Hide the sensitive parts of `value`, which is stored under the key `name`."""
     is_sensitive = name != "key" and _SENSITIVE.search(name)
     if type(value) is dict:
         is_holder = is_sensitive and _HOLDERS.search(name)
@@ -100,13 +100,13 @@ def _hide_in_url(found: re.Match[str], mask: Mask) -> str:
 
 
 def _remember(credential: str, mask: Mask) -> None:
-    """It is often quoted without its scheme or its user."""
+    """Add a credential to the mask, also without its scheme or user, because it is often quoted that way."""
     if "{{" not in credential:
         mask.add(credential, unquote(credential), re.split("[ :]", credential)[-1])
 
 
 def _is_only_templates(text: str) -> bool:
-    """A default in quotes is written out like any other text."""
+    """Return whether the text holds only templates. A quoted default in a template counts as literal text."""
     return bool(
         _SCHEME.fullmatch(
             TEMPLATE.sub(

@@ -1,4 +1,4 @@
-"""The real `http` action with a mock for a server, so that acceptStatus, retryOn and the like apply."""
+"""Runs the real `http` action against a mock server, so that acceptStatus, retryOn and the like apply."""
 
 import contextlib
 import io
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 class MockedHttp(HttpAction):
     server: Callable[[Json, str | None], Awaitable[Reply]]
-    """Is given the request, and its idempotency key."""
+    """The mock server, which is called with the request and its idempotency key."""
 
     async def _send(self, request: Request) -> "ClientResponse":
         headers = {name.lower(): value for name, value in request.headers.items()}
@@ -31,7 +31,7 @@ class MockedHttp(HttpAction):
 
 
 class _Response:
-    """As much of aiohttp's as the action reads."""
+    """The part of aiohttp's `ClientResponse` that the action reads."""
 
     charset, content_length = "utf-8", None
 

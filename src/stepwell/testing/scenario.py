@@ -13,13 +13,15 @@ from stepwell.kernel.values import Json
 from stepwell.plugins.registry import Sources, listed
 from stepwell.testing.drill import MAX_POINTS, DrillReport, drill
 from stepwell.testing.spec import read_spec
-from stepwell.testing.subject import Subject
 from stepwell.testing.trial import Trial
+from stepwell.testing.under_test import CodeUnderTest
 from stepwell.testing.verdict import Result, judge
 
 
 class Scenario:
-    """Takes the fields of a test file as keywords, in snake case. A faulty one raises `InvalidError`.
+    """One test of a pipeline.
+
+    It takes the fields of a test file as keywords, in snake case. A bad field raises `InvalidError`.
 
     `workflow` may be the workflow, the plugin or the named runner itself.
     """
@@ -30,7 +32,7 @@ class Scenario:
 
     @classmethod
     def load(cls, file: str | os.PathLike[str], *, plugins: Sources = ()) -> Self:
-        """The files that it names are found from its own folder."""
+        """Read a test file. The paths in it are relative to the file's folder."""
         document, findings = read_file(name := os.fspath(file), limits_from_environment()), Findings()
         if type(document.value) is dict and {"name", "steps"} <= document.value.keys():
             raise InvalidError(
@@ -42,17 +44,17 @@ class Scenario:
         return scenario
 
     def run(self, *, check: bool = True) -> Result:
-        """Raises `AssertionError` with every problem, unless `check` is false. It is never awaited."""
+        """Run the test synchronously. Unless `check` is false, raise `AssertionError` with every problem."""
         __tracebackhide__ = True
-        result = judge(self._spec, self._subject, Trial(self._spec, self._subject).play())
+        result = judge(self._spec, self._under_test, Trial(self._spec, self._under_test).play())
         if check and result.problems:
             raise _failure("test", result)
         return result
 
     def drill(self, *, max_points: int = MAX_POINTS, check: bool = True) -> DrillReport:
-        """Crash the run before and after each commit, or past `max_points`, an even sample of them."""
+        """Crash the run before and after each commit. Past `max_points` commits, take an even sample."""
         __tracebackhide__ = True
-        report = drill(self._spec, self._subject, max_points)
+        report = drill(self._spec, self._under_test, max_points)
         if check and report.problems:
             raise _failure("drill", report)
         return report
@@ -61,7 +63,7 @@ class Scenario:
         self._spec = read_spec(raw, place := Place(findings))
         self.description = self._spec.description
         if not findings.issues:
-            self._subject = Subject(self._spec, folder, listed(plugins), place)
+            self._under_test = CodeUnderTest(self._spec, folder, listed(plugins), place)
         if findings.issues:
             raise InvalidError(f"{name} is not a valid test", findings.issues)
 

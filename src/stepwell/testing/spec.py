@@ -1,4 +1,4 @@
-"""What a test says, in a file or in Python, and reading that with a message for each fault."""
+"""Defines the fields of a test, and reads them from a file or from Python with a message for each fault."""
 
 import copy
 from collections.abc import Callable
@@ -48,25 +48,25 @@ class Reply(Part, kw_only=True):
     )
 
 
-class Cue(Part, kw_only=True):
+class ScriptedEvent(Part, kw_only=True):
     at: Annotated[Any, doc("How long after the run's start.")] = None
     after: Annotated[Any, doc("How long after its step begins.")] = None
 
 
-class Signal(Cue, kw_only=True):
+class Signal(ScriptedEvent, kw_only=True):
     name: Annotated[str, doc("The signal's name.", "paid")]
     step: Annotated[str | None, doc("The step whose wait it follows.")] = None
     data: Annotated[Any, doc("What is sent.")] = None
 
 
-class Approval(Cue, kw_only=True):
+class Approval(ScriptedEvent, kw_only=True):
     step: Annotated[str, doc("The step that asks.", "manager")]
     approved: Annotated[bool, doc("Whether the answer is yes.")] = True
     by: Annotated[str | None, doc("Who answers. By default, the first approver.")] = None
     data: Annotated[Any, doc("What comes with the answer.")] = None
 
 
-class Cancel(Cue, kw_only=True):
+class Cancel(ScriptedEvent, kw_only=True):
     step: Annotated[str | None, doc("The step whose start it follows.")] = None
 
 
@@ -93,7 +93,7 @@ class Expected(Part, kw_only=True):
 
 
 class Spec(Part, kw_only=True):
-    """Once read, its durations are milliseconds, and its mocks, cues and steps are the parts above."""
+    """A test. After `read_spec`, its durations are in milliseconds and its parts have the types above."""
 
     description: Annotated[str | None, doc("What the test shows.")] = None
     pipeline: Annotated[Any, doc("A definition, or its file.")] = None
@@ -120,7 +120,7 @@ class Spec(Part, kw_only=True):
     expect: Annotated[Expected, doc("The outcome.")] = field(default_factory=Expected)
 
     @property
-    def cues(self) -> dict[int, Signal | Approval | Cancel]:
+    def scripted_events(self) -> dict[int, Signal | Approval | Cancel]:
         return dict(enumerate([*self.signals, *self.approvals, *filter(None, [self.cancel])]))
 
 
@@ -128,18 +128,18 @@ class Call(Struct):
     """One attempt at an effect."""
 
     step: str
-    """Its key. In a child that runs for real, `child/key`."""
+    """The step's key. In a child that runs for real, this is `child/key`."""
     type: str
     attempt: int
     input: Json
     """A function's arguments by name, a typed step's or a child's input, a request or a prompt."""
     run_id: str
     names: list[str]
-    """All that a test may call its step, the most exact first."""
+    """Every name that a test may use for the step, the most exact first."""
     sent_key: str | None = None
-    """The idempotency key that it carried."""
+    """The idempotency key that the call carried."""
     may_have_key: bool = False
-    """Whether a mock stood in for a function that could have read one."""
+    """Whether a mock replaced a function that could have read the idempotency key."""
 
 
 Answer: TypeAlias = Mock | Literal["real"] | Exception | Callable[[Call], Any]
@@ -154,10 +154,14 @@ def read_spec(raw: Json, place: Place) -> Spec:
     if spec.starts_at and not spec.starts_at.tzinfo:
         (place / "startsAt").refuse("needs a zone, as in 2027-01-31T09:00:00Z")
     spec.mocks = {name: _answers(given, place / "mocks" / name) for name, given in spec.mocks.items()}
-    spec.signals = [_cue(each, Signal, place / "signals" / n) for n, each in enumerate(spec.signals)]
-    spec.approvals = [_cue(each, Approval, place / "approvals" / n) for n, each in enumerate(spec.approvals)]
+    spec.signals = [
+        _scripted_event(each, Signal, place / "signals" / n) for n, each in enumerate(spec.signals)
+    ]
+    spec.approvals = [
+        _scripted_event(each, Approval, place / "approvals" / n) for n, each in enumerate(spec.approvals)
+    ]
     if spec.cancel is not None:
-        spec.cancel = _cue(spec.cancel, Cancel, place / "cancel")
+        spec.cancel = _scripted_event(spec.cancel, Cancel, place / "cancel")
     expect = spec.expect = _timed(spec.expect, place / "expect")
     expect.steps = {
         key: _read(
@@ -195,11 +199,11 @@ def _answer(given: Any, place: Place) -> Answer:
     return Mock()
 
 
-def _cue(given: Json, kind: type[Cue], place: Place) -> Cue:
-    cue = _read(given, kind, place)
-    if cue.at is not None and cue.after is not None:
+def _scripted_event(given: Json, kind: type[ScriptedEvent], place: Place) -> ScriptedEvent:
+    scripted = _read(given, kind, place)
+    if scripted.at is not None and scripted.after is not None:
         place.refuse("takes at, from the run's start, or after, from its step's; remove one")
-    return cue
+    return scripted
 
 
 def _read(raw: Json, kind: type[_P], place: Place) -> _P:
@@ -207,7 +211,7 @@ def _read(raw: Json, kind: type[_P], place: Place) -> _P:
 
 
 def _timed(part: _P, place: Place) -> _P:
-    """A copy, with its durations in milliseconds."""
+    """Return a copy of the part with its durations in milliseconds."""
     part = copy.copy(part)
     for name, written in zip(part.__struct_fields__, part.__struct_encode_fields__, strict=True):
         if name in _DURATIONS and (duration := getattr(part, name)) is not None:

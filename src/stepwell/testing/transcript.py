@@ -1,6 +1,6 @@
-"""A run's log, retold as a test's mocks and script.
+"""Converts a run's log into a test's mocks, signals, approvals and cancellation.
 
-Each time is counted from a step's start, so that none depends on how long the run's node was away.
+Each time is counted from a step's start, so that none depends on how long the run's node was down.
 """
 
 import contextlib
@@ -29,7 +29,7 @@ class Transcript:
         self.approvals: list[Json] = []
         self.cancel: Json = None
         self.steps: dict[str, str] = {}
-        """The status of each, outside any map or loop."""
+        """The status of each step that is outside any map or loop."""
         self._declared = dict(steps_of(run.execution_context.definition or {}))
         self._begun: dict[str, Event] = {}
         self._deadlines: dict[str, datetime] = {}
@@ -40,9 +40,9 @@ class Transcript:
             self._read(event, run.status == "cancelled")
         called = set(map(without_indexes, self.mocks))
         undos = [] if run.status == "completed" else [key for key in self._declared if key.endswith(UNDO)]
-        self.spare_undos = [key for key in undos if key not in called]
-        """They did not run, but would after a crash that left their step in doubt."""
-        self.mocks |= {key: [{}] for key in self.spare_undos}
+        self.unused_undos = [key for key in undos if key not in called]
+        """The undos that did not run, but would after a crash that left their step in doubt."""
+        self.mocks |= {key: [{}] for key in self.unused_undos}
 
     def _read(self, event: Event, is_cancelled: bool) -> None:
         key = event.correlation_id or ""
@@ -68,9 +68,9 @@ class Transcript:
     def _end(self, key: str, end: Event) -> None:
         begun = self._begun.pop(key, None)
         if begun is None and end.type != "step_completed":
-            return  # It was stopped between two attempts.
+            return  # The step was stopped between two attempts.
         step = self._declared.get(without_indexes(key)) or (begun.data if begun else {"type": "step"})
-        # What was sent in time counts, however late a node read it.
+        # A signal or an answer that was sent before the deadline counts, however late a node read it.
         ended_at = min(end.created_at, self._deadlines.pop(key, end.created_at + _MS) - _MS)
         took, output = _between((begun or end).created_at, ended_at), end.data.get("output")
         if step["type"] in EFFECTS:
@@ -84,7 +84,7 @@ class Transcript:
             self.approvals.append({"step": key, "by": output["by"], "data": output["data"], "after": took})
         elif step["type"] == "approval" and (no := _REJECTION.fullmatch(end.data.get("error", ""))):
             self.approvals.append({"step": key, "approved": False, "by": no[1], "data": None, "after": took})
-            with contextlib.suppress(ValueError):  # A long one was cut.
+            with contextlib.suppress(ValueError):  # Long data was truncated in the error.
                 self.approvals[-1]["data"] = decode(no[2] or "null")
 
 

@@ -1,4 +1,4 @@
-"""Holding a trial against what its test expects."""
+"""Compares the outcome of a trial with what its test expects."""
 
 from collections.abc import Iterator
 from datetime import timedelta
@@ -14,38 +14,38 @@ from stepwell.testing.matching import ANY, Difference, differences, show
 from stepwell.testing.names import no_such_step
 from stepwell.testing.script import unsent
 from stepwell.testing.spec import Call, Expected, ExpectedStep, Spec
-from stepwell.testing.subject import Subject, mentions
 from stepwell.testing.trial import Trial
+from stepwell.testing.under_test import CodeUnderTest, mentions
 
 
 class Result(Struct):
     run: Run
     elapsed: timedelta
-    """In virtual time."""
+    """How long the run took, in virtual time."""
     calls: list[Call]
     problems: list[str]
     notes: list[str]
 
     def inputs(self, step: str) -> list[object]:
-        """What the step was called with, each time."""
+        """Return the input of each call of the step."""
         return [call.input for call in self.calls if step in call.names]
 
 
-def judge(spec: Spec, subject: Subject, trial: Trial) -> Result:
-    notebook, run = trial.notebook, trial.run
+def judge(spec: Spec, under_test: CodeUnderTest, trial: Trial) -> Result:
+    recorder, run = trial.recorder, trial.run
     elapsed = (run.completed_at or run.created_at) - run.created_at
-    result = Result(run, elapsed, notebook.calls, list(notebook.problems), [])
-    if not notebook.problems:  # Otherwise the run was stopped short, and all else would differ too.
+    result = Result(run, elapsed, recorder.calls, list(recorder.problems), [])
+    if not recorder.problems:  # After a problem the run was stopped early, so all else would differ too.
         result.problems += _unmet(spec.expect, trial, result)
-        result.problems += unsent(spec, notebook)
+        result.problems += unsent(spec, recorder)
     else:
-        result.problems += [each for each in unsent(spec, notebook) if each.endswith("?")]
-    result.problems += _strays(spec, subject.names | notebook.names, trial)
+        result.problems += [each for each in unsent(spec, recorder) if each.endswith("?")]
+    result.problems += _unknown_names(spec, under_test.names | recorder.names, trial)
     if result.problems:
-        result.notes += dict.fromkeys(notebook.hints)
-    if subject.absent:
+        result.notes += dict.fromkeys(recorder.hints)
+    if under_test.absent:
         result.notes.append(
-            f"no plugin has {', '.join(subject.absent)}, so params were not checked against it"
+            f"no plugin has {', '.join(under_test.absent)}, so params were not checked against it"
         )
     return result
 
@@ -100,11 +100,14 @@ def _timing(expect: Expected, took_ms: int) -> Iterator[str]:
             yield f"elapsed: expected {how}{wanted}, got {took} ({off} {way})"
 
 
-def _strays(spec: Spec, known: set[str], trial: Trial) -> Iterator[str]:
-    """A workflow's steps, and a map's items, are known only once it has run."""
+def _unknown_names(spec: Spec, known: set[str], trial: Trial) -> Iterator[str]:
+    """Report the names in the test that match no step.
+
+    A workflow's steps and a map's items are known only after the run.
+    """
     for name, place in mentions(spec, Place(Findings())):
         is_unwanted = spec.expect.calls.get(name) in (0, []) and name in spec.mocks
         if name not in known and name not in trial.state.steps and not is_unwanted:
             problem = no_such_step(name, known, "step that the run reached")
-            if not trial.notebook.problems or problem.endswith("?"):
+            if not trial.recorder.problems or problem.endswith("?"):
                 yield f"{place.path}: {problem}"

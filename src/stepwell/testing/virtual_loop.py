@@ -7,7 +7,7 @@ from collections.abc import Callable
 EPOCH_MS = 1_800_000_000_000
 
 
-class _Jumping(selectors.SelectSelector):
+class _VirtualSelector(selectors.SelectSelector):
     now = 0.0
 
     def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
@@ -18,18 +18,18 @@ class _Jumping(selectors.SelectSelector):
 
 
 class VirtualLoop(asyncio.SelectorEventLoop):
-    """It does no I/O, so nothing on it may use a socket or a thread."""
+    """An event loop that does no I/O, so nothing on it may use a socket or a thread."""
 
     def __init__(self) -> None:
-        self._jumping = _Jumping()
-        super().__init__(self._jumping)
-        self._clock_resolution = 1e-6  # A year on, a float cannot add the usual nanosecond.
+        self._virtual_selector = _VirtualSelector()
+        super().__init__(self._virtual_selector)
+        self._clock_resolution = 1e-6  # After a virtual year, a float cannot add the usual nanosecond.
 
     def time(self) -> float:
-        return self._jumping.now
+        return self._virtual_selector.now
 
 
 def loop_clock(epoch_ms: int = EPOCH_MS) -> Callable[[], int]:
-    """A database clock that follows the running loop."""
+    """Return a database clock that follows the running loop."""
     loop = asyncio.get_running_loop()
     return lambda: epoch_ms + round(loop.time() * 1000)

@@ -1,4 +1,4 @@
-"""The action that stands in for every other. The real ones still resolve and check what goes in and out."""
+"""The action that replaces every other in a test. The real actions still resolve and check the values."""
 
 import asyncio
 import copy
@@ -27,34 +27,34 @@ from stepwell.schema_checks import require_fit
 from stepwell.steps.action import StageCall
 from stepwell.steps.base import Modified, SkipPipeline
 from stepwell.testing.attempt import MockedAttempt
-from stepwell.testing.isolation import ON_REFUSAL, MadeUpSecrets
-from stepwell.testing.notebook import Notebook
+from stepwell.testing.isolation import ON_REFUSAL, FakeSecrets
+from stepwell.testing.recorder import Recorder
 from stepwell.testing.replies import MockedHttp
 from stepwell.testing.spec import Mock, Reply, Spec
-from stepwell.testing.subject import Subject
+from stepwell.testing.under_test import CodeUnderTest
 from stepwell.workflows.calls import FunctionCall
 
 
-class StandIn(msgspec.Struct):
+class MockAction(msgspec.Struct):
     spec: Spec
-    subject: Subject
-    notebook: Notebook
+    under_test: CodeUnderTest
+    recorder: Recorder
     real: Mapping[type[Effect], Action]
     functions: Mapping[str, Function]
     services: Services
     reveal: Reveal
 
     def timeout_s(self, effect: Effect, requested_s: float | None) -> float:
-        if isinstance(effect, Child) and effect.awaited:  # Its mock lasts as long as the child would.
+        if isinstance(effect, Child) and effect.awaited:  # The mock lasts as long as the child would.
             return requested_s or math.inf
         return self.real[type(effect)].timeout_s(effect, requested_s)
 
     async def perform(self, effect: Effect, call: Call) -> object:
         assert isinstance(call, Flight)
         attempt = MockedAttempt(
-            self.spec, self.notebook, call, getattr(effect, "target", getattr(effect, "name", None))
+            self.spec, self.recorder, call, getattr(effect, "target", getattr(effect, "name", None))
         )
-        call.secrets = MadeUpSecrets(call.db, self.subject.secrets)
+        call.secrets = FakeSecrets(call.db, self.under_test.secrets)
         ON_REFUSAL.set(
             lambda what: attempt.refuse(f"runs for real and uses {what}, which a test refuses; mock it")
         )
@@ -64,7 +64,7 @@ class StandIn(msgspec.Struct):
 
     async def _http(self, effect: HttpCall, attempt: MockedAttempt) -> object:
         async def serve(request: Json, key: str | None) -> Reply:
-            (call := attempt.note(request)).sent_key = key
+            (call := attempt.record_call(request)).sent_key = key
             attempt.flight.in_doubt = False  # An exception's class says whether the request may have arrived.
             mock = await attempt.answer(call, f"send {request['method']} {request['url'].partition('?')[0]}")
             reply = {} if mock.output is None else mock.output
@@ -76,12 +76,12 @@ class StandIn(msgspec.Struct):
 
     async def _ai(self, effect: AiCall, attempt: MockedAttempt) -> object:
         asked = {"prompt": effect.prompt, "system": effect.system, "model": effect.model}
-        mock = await attempt.answer(attempt.note(asked), "ask a model")
+        mock = await attempt.answer(attempt.record_call(asked), "ask a model")
         await require_fit(mock.output, encode(effect.schema or {"type": "string"}), "answer")
         return mock.output
 
     async def _child(self, effect: Child, attempt: MockedAttempt) -> object:
-        call = attempt.note(effect.input)
+        call = attempt.record_call(effect.input)
         if attempt.is_real:
             return await self.real[Child].perform(effect, attempt.flight)
         mock = await attempt.answer(call, f"start the {effect.kind} '{effect.name}'")
@@ -91,20 +91,20 @@ class StandIn(msgspec.Struct):
     async def _records(self, effect: RecordsCall, attempt: MockedAttempt) -> object:
         if not attempt.is_real:
             return await self._plugin(effect, attempt, key=attempt.flight.idempotency_key)
-        attempt.note(effect.params(effect.scope)).sent_key = attempt.flight.idempotency_key
+        attempt.record_call(effect.params(effect.scope)).sent_key = attempt.flight.idempotency_key
         return await self.real[RecordsCall].perform(effect, attempt.flight)
 
     async def _plugin(self, effect: PluginCall, attempt: MockedAttempt, key: str | None = None) -> object:
-        is_absent = effect.target in self.subject.absent
+        is_absent = effect.target in self.under_test.absent
         if is_absent and attempt.is_real:
             raise attempt.refuse(f"is to run for real, but no plugin has {effect.target}; give its folder")
         function = copy.copy(self.functions[effect.target])
-        _ = function.signature  # That of the real one.
+        _ = function.signature  # Cache the real function's signature before its call is replaced.
         function.call = _substitute(attempt, function.call, effect.target, _by_name(()), key, is_absent)
         function.is_async = True
-        return await _Unretried({effect.target: function}, self.services, self.reveal).perform(
-            effect, attempt.flight
-        )
+        return await _PluginActionWithoutDigest(
+            {effect.target: function}, self.services, self.reveal
+        ).perform(effect, attempt.flight)
 
     async def _function(self, effect: FunctionCall, attempt: MockedAttempt) -> object:
         callee = structs.replace(effect.callee, is_async=True)
@@ -127,20 +127,20 @@ class StandIn(msgspec.Struct):
         return await self.real[StageCall].perform(effect, attempt.flight)
 
 
-_PERFORMERS: dict[type[Effect], Callable[[StandIn, Any, MockedAttempt], Awaitable[object]]] = {
-    HttpCall: StandIn._http,
-    AiCall: StandIn._ai,
-    Child: StandIn._child,
-    RecordsCall: StandIn._records,
-    PluginCall: StandIn._plugin,
-    FunctionCall: StandIn._function,
-    StageCall: StandIn._stage,
+_PERFORMERS: dict[type[Effect], Callable[[MockAction, Any, MockedAttempt], Awaitable[object]]] = {
+    HttpCall: MockAction._http,
+    AiCall: MockAction._ai,
+    Child: MockAction._child,
+    RecordsCall: MockAction._records,
+    PluginCall: MockAction._plugin,
+    FunctionCall: MockAction._function,
+    StageCall: MockAction._stage,
 }
 
 
-class _Unretried(PluginAction):
+class _PluginActionWithoutDigest(PluginAction):
     def code_of(self, target: str) -> None:
-        """Only a retry reads it, and it would take half of a test's time."""
+        """Skip the digest of the code. Only a run's retry reads it, and it would double a test's time."""
 
 
 class _WatchedContext(StepContext):
@@ -160,7 +160,7 @@ def _substitute(
     key: str | None = None,
     is_unknown: bool = False,
 ) -> Callable[..., Awaitable[object]]:
-    """Takes the arguments of `function`, and calls either that or its mock."""
+    """Return a function that takes the arguments of `function`, and calls either it or its mock."""
 
     async def substitute(*args: Any, **kwargs: Any) -> object:
         context: Any = next(
@@ -170,7 +170,7 @@ def _substitute(
             [each for each in args if not isinstance(each, StepContext)],
             {name: each for name, each in kwargs.items() if not isinstance(each, StepContext)},
         )
-        call = attempt.note(_as_json(data))
+        call = attempt.record_call(_as_json(data))
         if not attempt.is_real:
             call.sent_key, call.may_have_key = key, is_unknown or context is not None
             return (await attempt.answer(call, f"call {name}")).output

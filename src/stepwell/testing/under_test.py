@@ -1,4 +1,4 @@
-"""The code under test: its definitions and plugins, loaded and checked against what the test says of them."""
+"""Loads the definitions and plugins under test, and checks the names that the test uses against them."""
 
 import math
 import re
@@ -25,24 +25,24 @@ from stepwell.workflows.function import WorkflowFunction
 _LEADING_SECRET = re.compile(r"\{\{\s*secrets\.(\w+)")
 
 
-class Subject:
+class CodeUnderTest:
     def __init__(self, spec: Spec, folder: Path, plugins: list[Source], place: Place) -> None:
-        """The files that `spec` names are in `folder`."""
+        """The paths in `spec` are relative to `folder`."""
         self._folder, self._limits = folder, limits_from_environment()
         self.sources: list[Any] = [folder / each if type(each) is str else each for each in spec.plugins]
         self.sources += plugins
         self.workflow = self._named(spec.workflow)
         registry = Registry(self.sources, spec.settings, None)
-        # Without their triggers, which would start runs of their own as the weeks went by.
+        # The children's triggers are removed, because they would start runs as virtual time passes.
         children = handlers_first(self._load(each, "pipelines") | {"triggers": []} for each in spec.pipelines)
         self.children = [_handled_by(children[:index], child) for index, child in enumerate(children)]
-        """In an order that can be stored."""
+        """The children's definitions, each after its failure handler, so that they can be stored in order."""
         self.definition: Json = None
         if spec.pipeline is not None:
             self.definition = _handled_by(children, self._load(spec.pipeline, "pipeline"))
         definitions = filter(None, [self.definition, *self.children])
         steps = [step for definition in definitions for _, step in steps_of(definition)]
-        self.absent = self._stand_in_for_plugins({step.get("target") for step in steps} - {None}, registry)
+        self.absent = self._add_placeholders({step.get("target") for step in steps} - {None}, registry)
         """The functions that no plugin has, so that their params cannot be checked."""
         self.secrets = {
             found[1]: f"https://{found[1].lower().replace('_', '-')}.example"
@@ -58,7 +58,7 @@ class Subject:
             (place / "workflow").refuse(f"is not loaded; {suggest(self.workflow, loaded, others)}")
             return
         self.names = set(self._effects(registry))
-        """Those of the effects that are known before the run. A workflow's are not."""
+        """The names of the effects that are known before the run, which excludes a workflow's."""
         if self.workflow not in registry.workflows:
             self._check_names(spec, registry, place)
 
@@ -78,8 +78,11 @@ class Subject:
             raise InvalidError(f"{name} is not a valid definition", issues)
         return definition
 
-    def _stand_in_for_plugins(self, targets: set[str], registry: Registry) -> list[str]:
-        """A mocked function need not be loaded. But if its plugin is, the target is mistyped."""
+    def _add_placeholders(self, targets: set[str], registry: Registry) -> list[str]:
+        """Register a placeholder for each target that no plugin has, and return those targets.
+
+        A mocked function need not be loaded. But if its plugin is loaded, the target must be mistyped.
+        """
         absent = sorted(
             each for each in targets - registry.functions.keys() if not each.startswith("records/")
         )
@@ -107,13 +110,13 @@ class Subject:
 
 
 def _handled_by(stored: list[Json], definition: Json) -> Json:
-    """A test need not list an `onFailure` handler, and then none is started."""
+    """Drop the definition's `onFailure` handler unless it is in `stored`. A test need not list it."""
     is_listed = definition.get("onFailure") in [each["name"] for each in stored]
     return {name: part for name, part in definition.items() if is_listed or name != "onFailure"}
 
 
 def mentions(spec: Spec, place: Place) -> Iterator[tuple[str, Place]]:
-    """Wherever a test names an effect."""
+    """Yield each name of an effect that the test uses, with its location in the test."""
     yield from ((name, place / "mocks" / name) for name in spec.mocks)
     yield from ((name, place / "expect" / "calls" / name) for name in spec.expect.calls)
     yield from ((name, place / "repeatable" / index) for index, name in enumerate(spec.repeatable))

@@ -1,4 +1,4 @@
-"""The real engine, on a database that can crash, with a stand-in for its effects and no random ids."""
+"""The real engine set up for a test, with a database that can crash, mocked effects and no random ids."""
 
 import asyncio
 from collections.abc import Callable
@@ -21,23 +21,23 @@ from stepwell.store.runs import get_run
 from stepwell.store.sqlite.memory import MemoryDatabase
 from stepwell.store.vault import Vault
 from stepwell.testing.isolation import isolate
-from stepwell.testing.notebook import Notebook
+from stepwell.testing.mock_action import MockAction
+from stepwell.testing.recorder import Recorder
 from stepwell.testing.spec import Spec
-from stepwell.testing.stand_in import StandIn
-from stepwell.testing.subject import Subject
+from stepwell.testing.under_test import CodeUnderTest
 
 
 class Crash(NamedTuple):
     commit: int
-    """Counts from 1."""
-    has_landed: bool
+    """The number of the commit, counted from 1."""
+    after_commit: bool
 
     def __str__(self) -> str:
-        return f"{'after' if self.has_landed else 'before'} commit {self.commit}"
+        return f"{'after' if self.after_commit else 'before'} commit {self.commit}"
 
 
 class CrashingDatabase(MemoryDatabase):
-    """Once it is down, no write lands or returns. So whatever its node still does leaves no trace."""
+    """A database in which no write commits or returns after the crash, so the dead node leaves no trace."""
 
     def __init__(self, clock: Callable[[], int], crash: Crash | None, on_crash: Callable[[], object]) -> None:
         super().__init__(clock)
@@ -51,7 +51,7 @@ class CrashingDatabase(MemoryDatabase):
             if self.is_down:
                 raise _DownError
             self.commits += self.is_counting
-            if self._strikes(has_landed=False):
+            if self._crash_if_due(after_commit=False):
                 raise _DownError
             return await transaction(sql)
 
@@ -59,10 +59,10 @@ class CrashingDatabase(MemoryDatabase):
             result = await super().write(unless_down)
         except _DownError:
             return await asyncio.Future[T]()
-        return await asyncio.Future[T]() if self._strikes(has_landed=True) else result
+        return await asyncio.Future[T]() if self._crash_if_due(after_commit=True) else result
 
-    def _strikes(self, has_landed: bool) -> bool:
-        if self._crash == (self.commits, has_landed):
+    def _crash_if_due(self, after_commit: bool) -> bool:
+        if self._crash == (self.commits, after_commit):
             self._crash, self.is_down = None, True
             self._on_crash()
         return self.is_down
@@ -72,29 +72,31 @@ class _DownError(Exception):
     pass
 
 
-class Rig(Engine):
-    """A run's ids derive from the test's `runId`, so that two runs of a test can be compared."""
+class MockedEngine(Engine):
+    """An engine whose ids derive from the test's `runId`, so that two runs of a test can be compared."""
 
-    def __init__(self, database: Database, spec: Spec, subject: Subject, notebook: Notebook) -> None:
-        super().__init__(database, plugins=subject.sources, settings=spec.settings, shutdown_grace=0)
-        self._spec, self._subject, self._notebook = spec, subject, notebook
+    def __init__(self, database: Database, spec: Spec, under_test: CodeUnderTest, recorder: Recorder) -> None:
+        super().__init__(database, plugins=under_test.sources, settings=spec.settings, shutdown_grace=0)
+        self._spec, self._under_test, self._recorder = spec, under_test, recorder
         self._core.lineage_of = lambda run_id: digest(run_id, 24)
         self._retention_ms = None
 
     async def prepare(self) -> None:
-        self._core.node.roster.attempts.stopwatch = _LoopTime(lambda now_s: False)
-        for definition in self._subject.children:
+        self._core.node.roster.attempts.stopwatch = _LoopStopwatch(lambda now_s: False)
+        for definition in self._under_test.children:
             await self.pipelines.apply(definition)
 
     async def start(self) -> None:
-        """Unless an earlier node did."""
-        spec, subject = self._spec, self._subject
+        """Start the test's run, unless an earlier node started it."""
+        spec, under_test = self._spec, self._under_test
         if await self.workflow.list(limit=1):
             return
-        if subject.workflow is None:
-            await self.pipelines.run(subject.definition, spec.input, run_id=spec.run_id, trigger=spec.trigger)
+        if under_test.workflow is None:
+            await self.pipelines.run(
+                under_test.definition, spec.input, run_id=spec.run_id, trigger=spec.trigger
+            )
         else:
-            await self.workflow.start(subject.workflow, spec.input, run_id=spec.run_id)
+            await self.workflow.start(under_test.workflow, spec.input, run_id=spec.run_id)
 
     async def state(self) -> RunState:
         async def read(sql: Session) -> RunState:
@@ -107,14 +109,20 @@ class Rig(Engine):
         real = super()._actions(database, services, vault) | {Child: _SeededChildren(database, self.limits)}
         isolate(services)
         functions = {**self._core.functions, **record_functions(self._core)}
-        stand_in = StandIn(self._spec, self._subject, self._notebook, real, functions, services, vault.reveal)
-        actions: dict[type[Effect], Action] = dict.fromkeys(real, stand_in)
+        mock_action = MockAction(
+            self._spec, self._under_test, self._recorder, real, functions, services, vault.reveal
+        )
+        actions: dict[type[Effect], Action] = dict.fromkeys(real, mock_action)
         actions[Throttled] = ThrottledAction(actions, lambda: self._core.node)
         return actions
 
 
-class _LoopTime(Stopwatch):
-    """Nothing blocks virtual time, and a month is too many ticks. The stand-in sets a timer instead."""
+class _LoopStopwatch(Stopwatch):
+    """A stopwatch that reads the loop's time and never ticks.
+
+    Nothing blocks virtual time, and a virtual month would take too many ticks. `MockAction` sets a timer for
+    each timeout instead.
+    """
 
     def start(self) -> float:
         return self._loop.time()
