@@ -1,16 +1,20 @@
 """Checking a value against a user's JSON Schema, in bounded time and memory, outside any transaction.
 
 A check that is sure to be quick is made at once. Any other runs in a short-lived process with limits, since
-the validator cannot be interrupted. That process runs this module.
+the validator cannot be interrupted. That process runs this module. If it cannot run, through no fault of the
+value, a check that is sure to end within seconds is made in this process instead.
 """
 
 import contextlib
 import functools
 import gc
 import itertools
+import logging
 import os
+import signal
 import sys
 from collections.abc import Awaitable, Callable
+from pathlib import PurePath
 from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
@@ -24,13 +28,18 @@ from stepwell.kernel.values import Json, decode, encode
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+logger = logging.getLogger("stepwell")
+
 _T = TypeVar("_T")
 
 _QUICK_TO_ACCEPT = 20_000_000
 _QUICK_TO_EXPLAIN = 100_000
-"""Both are in the units of `work_per_byte`. An error costs far more than a test."""
+_SAFE_WITHOUT_LIMITS = 1_000_000_000
+"""All three are in the units of `work_per_byte`. An error costs far more than a test."""
 _MAX_CPU_S = 5
-_MAX_WALL_S = 25
+_MAX_WALL_S = 25 if sys.platform == "win32" else 300
+"""Only Windows needs this as a limit on the check. Elsewhere it allows for a very busy machine."""
+_READY = b"the limits are set\n"
 _BASE_MEMORY_BYTES = 128 * 2**20
 _MEMORY_PER_BYTE = 40
 _PROCESSES = 2
@@ -48,7 +57,7 @@ async def require_fit(value: Json, schema: bytes, what: str) -> None:
         *_, issues = findings_of(value, schema, what)
     else:
         loop = asyncio.get_running_loop()
-        issues = await loop.run_in_executor(_threads(os.getpid()), _check_apart, data, schema, what)
+        issues = await loop.run_in_executor(_threads(os.getpid()), _check_slowly, data, schema, what, work)
     if issues:
         raise InvalidError(f"the {what} does not fit its schema", issues)
 
@@ -92,28 +101,53 @@ def _threads(pid: int) -> "Executor":
     return ThreadPoolExecutor(_PROCESSES, "stepwell-schema")
 
 
-def _check_apart(data: bytes, schema: bytes, what: str) -> list[Issue]:
+class _ProcessError(Exception):
+    """The process did not start, or was stopped for a reason other than its limits."""
+
+
+def _check_slowly(data: bytes, schema: bytes, what: str, work: float) -> list[Issue]:
+    try:
+        return _check_in_subprocess(data, schema, what)
+    except _ProcessError as error:
+        if work > _SAFE_WITHOUT_LIMITS:
+            raise QueueFullError(
+                f"the {what} needs a process of its own to be checked, but {error}"
+            ) from None
+        logger.warning("a schema is checked without a process of its own, since %s", error)
+    # The first finding says only whether it fits. The second locates a fault, which costs more.
+    findings = findings_of(decode(data), schema, what)
+    *_, issues = itertools.islice(findings, 2 if work <= _QUICK_TO_ACCEPT else 1)
+    return issues
+
+
+def _check_in_subprocess(data: bytes, schema: bytes, what: str) -> list[Issue]:
     import subprocess
 
+    # In a frozen program or under uWSGI, `sys.executable` would start that program again.
+    if getattr(sys, "frozen", False) or not PurePath(sys.executable or "").name.lower().startswith("py"):
+        raise _ProcessError("sys.executable is not a Python interpreter")
     try:
         ended = subprocess.run(
             [sys.executable, "-P", "-m", __name__, what, str(_MAX_CPU_S)],
-            input=b"\n".join([schema, data]),
+            input=b"%b\n%b\n" % (schema, data),
             env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
             capture_output=True,
             timeout=_MAX_WALL_S,
-            start_new_session=True,  # Ctrl-C must not pass for a check that ran out of time.
+            start_new_session=True,  # Ctrl-C is meant for this process alone.
         )
-        said, complaint = ended.stdout, ended.stderr
+        said, complaint = ended.stdout, ended.stderr.decode(errors="replace").strip()[-300:]
+        was_stopped = sys.platform != "win32" and -ended.returncode in (signal.SIGTERM, signal.SIGKILL)
     except subprocess.TimeoutExpired as error:
-        said, complaint = error.stdout or b"", b"it did not start in time"
+        said, complaint, was_stopped = error.stdout or b"", "it took too long", sys.platform != "win32"
     except OSError as error:
-        said, complaint = b"", str(error).encode()
-    lines = said.split(b"\n")[:-1]
+        said, complaint, was_stopped = b"", str(error), False
+    _, is_ready, findings = said.partition(_READY)  # A `sitecustomize` may have printed before it.
+    if not is_ready:
+        raise _ProcessError(f"that process did not start: {complaint}")
+    lines = [line for line in findings.split(b"\n")[:-1] if line.startswith(b"[")]
+    if not lines and was_stopped:
+        raise _ProcessError("that process was stopped")
     if not lines:
-        reason = complaint.decode(errors="replace").strip()[-300:]
-        raise QueueFullError(f"the {what} could not be checked, since a process did not start: {reason}")
-    if len(lines) == 1:
         raise TooLargeError(
             f"checking the {what} against its schema takes more than {_MAX_CPU_S} s or too much memory; "
             "simplify the schema, or send less at a time"
@@ -122,11 +156,14 @@ def _check_apart(data: bytes, schema: bytes, what: str) -> list[Issue]:
 
 
 def _main() -> None:
-    """Print an empty line, and then each finding as a line, until they or the limits run out."""
-    schema, data = sys.stdin.buffer.read().split(b"\n")
+    """Print `_READY`, and then each finding as a line, until they or the limits run out."""
+    # The input may never end, since a fork of the parent inherits the pipe.
+    schema, data = sys.stdin.buffer.readline(), sys.stdin.buffer.readline()
     validator(b"{}")  # The library is loaded first, so that a broken installation is not blamed on the value.
     _limit(int(sys.argv[2]), _BASE_MEMORY_BYTES + _MEMORY_PER_BYTE * (len(schema) + len(data)))
-    print(flush=True)
+    sys.stdout.flush()
+    sys.stdout.buffer.write(_READY)
+    sys.stdout.buffer.flush()
     for issues in findings_of(decode(data), schema, sys.argv[1]):
         sys.stdout.buffer.write(encode(issues) + b"\n")
         sys.stdout.buffer.flush()
@@ -140,7 +177,8 @@ def _limit(cpu_s: int, memory_bytes: int) -> None:
     limits = {resource.RLIMIT_CORE: 0, resource.RLIMIT_CPU: cpu_s, resource.RLIMIT_DATA: memory_bytes}
     for kind, limit in limits.items():
         with contextlib.suppress(ValueError, OSError):  # A lower limit is already in force.
-            resource.setrlimit(kind, (limit, limit))
+            # The soft limit on CPU sends SIGXCPU, which cannot be mistaken for a kill from outside.
+            resource.setrlimit(kind, (limit, limit + (kind == resource.RLIMIT_CPU)))
 
 
 if __name__ == "__main__":

@@ -1,10 +1,11 @@
 """Schemas and values that would take the validator's stack or memory."""
 
 import functools
+import sys
 
 import pytest
 
-from stepwell import Engine, InvalidError, schema_checks
+from stepwell import Engine, InvalidError, QueueFullError, schema_checks
 from stepwell.kernel.values import encode
 from stepwell.schema_checks import require_fit
 from tests.building import pipeline, step
@@ -70,6 +71,39 @@ async def test_a_check_that_would_never_end_is_stopped(monkeypatch):
     monkeypatch.setattr(schema_checks, "_MAX_CPU_S", 1)
 
     assert "takes more than 1 s" in await faults({}, doubling(60))
+
+
+@pytest.fixture(params=["frozen", "embedded", "missing", "killed", "starved"])
+def no_process(request, monkeypatch, tmp_path):
+    """The ways in which a check's process can fail through no fault of the value."""
+    program = tmp_path / ("uwsgi" if request.param == "embedded" else "python")
+    ready = f"printf '{schema_checks._READY.decode()}'"
+    scripts = {"killed": f"{ready}; kill -9 $$", "starved": f"{ready}; exec sleep 60"}
+    if request.param != "missing":
+        program.write_text(f"#!/bin/sh\n{scripts.get(request.param, f'touch {tmp_path}/ran')}\n")
+        program.chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(program))
+    monkeypatch.setattr(sys, "frozen", request.param == "frozen", raising=False)
+    monkeypatch.setattr(schema_checks, "_MAX_WALL_S", 0.1)
+    yield
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it runs shell scripts")
+async def test_ordinary_input_is_judged_where_no_process_can_check_it(no_process):
+    schema = {"items": {"type": "string", "pattern": "^[a-z]{1,200}$"}}
+
+    assert await faults(["word"] * 50_000, schema) == []
+    assert [fault.path for fault in await faults(["word"] * 500 + [1], schema)] == ["input[500]"]
+    with pytest.raises(QueueFullError, match="needs a process of its own"):
+        await faults({}, doubling(60))
+
+
+async def test_what_an_interpreter_prints_as_it_starts_is_not_taken_for_a_finding(monkeypatch, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import atexit; print('hi'); atexit.register(print, 'bye')")
+    monkeypatch.syspath_prepend(tmp_path)
+
+    assert await faults({}, {"$ref": "#a", "$defs": {"a": {"$anchor": "a"}}}) == []
 
 
 @pytest.mark.parametrize("draft", [{}, {"$schema": "http://json-schema.org/draft-07/schema#"}])

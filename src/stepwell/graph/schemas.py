@@ -62,9 +62,7 @@ def findings_of(value: Json, schema: bytes, what: str) -> Iterator[list[Issue]]:
     if validator(schema).is_valid(value):
         yield []
         return
-    yield [
-        Issue(None, what, "is too long or too deeply nested for the fault to be located; try a part of it")
-    ]
+    yield [Issue(None, what, "has a fault that would take too long to locate; try a part of it")]
     try:
         validator(schema).validate(value)
     except jsonschema_rs.ValidationError as first:
