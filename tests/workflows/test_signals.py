@@ -58,7 +58,7 @@ async def test_data_is_decoded_as_asked_and_early_data_that_does_not_fit_can_be_
 
     ok, (refusal,) = (await signalled(memory, waiter, {"ok": "yes"}, {"ok": True})).output
     assert ok is True
-    assert "the data of the signal 'go' does not fit: Expected `bool`" in refusal
+    assert "the data of the signal 'go' does not fit: ok must be true or false" in refusal
 
 
 async def test_a_signal_taken_by_a_wait_that_lost_a_race_goes_to_the_next_wait(memory):

@@ -134,7 +134,7 @@ async def test_a_result_that_does_not_fit_its_annotation_fails_the_step_at_once(
         await ctx.options(retries=3).step(count)
 
     run = await undisturbed(wrong)
-    assert "what count returned does not fit its annotation: Expected `int`, got `str`" in run.error
+    assert "what count returned does not fit its annotation: it must be a whole number" in run.error
     assert run.steps["count"].attempts == 1
 
 

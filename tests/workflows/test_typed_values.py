@@ -11,7 +11,8 @@ import pydantic
 import pytest
 
 from stepwell import Engine, InvalidError, MemoryDatabase, Plugin, StepContext, workflow
-from stepwell.actions.codecs import Codec
+from stepwell.actions.codecs import Codec, admit_sent
+from stepwell.kernel.limits import Limits
 from stepwell.kernel.values import encode
 from stepwell.steps import PipelineRunner
 from stepwell.testing.virtual_loop import loop_clock
@@ -173,6 +174,34 @@ async def test_a_value_that_would_change_is_refused_by_its_field(cross, name):
     assert field in run.error and "hunter2" not in repr(run) and not seen
 
 
+@pytest.mark.parametrize("name", v.REFUSED)
+async def test_a_long_list_is_refused_as_each_of_its_items_is(name):
+    kind, value, field = v.REFUSED[name]
+
+    assert field in (await as_result(list[kind], [value] * 20, [])).error
+
+
+async def test_a_long_list_keeps_all_that_each_of_its_items_does():
+    for kind, value in v.SAME.values():
+        values, codec = [value] * 20, Codec(list[kind])
+        stored, hints = admit_sent(values, "input", Limits())
+
+        assert v.observed(codec.load(stored, hints)) == v.observed(values)
+        assert v.observed(codec.load(stored, codec.check(values, stored, "result")[1])) == v.observed(values)
+
+
+async def test_an_input_within_the_size_limit_is_not_refused_for_its_hints():
+    prices = {f"k{n}": Decimal(n) for n in range(1000)}
+    stored, hints = admit_sent(prices, "input", Limits(max_value_bytes=len(encode(prices))))
+
+    assert Codec(dict[str, Decimal]).load(stored, hints) == prices
+
+
+@pytest.mark.parametrize("cross", [as_result, as_signal])
+async def test_a_value_of_another_type_is_refused_in_plain_words(cross):
+    assert "id must be text, not a whole number" in (await cross(v.Declined, {"id": 1}, [])).error
+
+
 @pytest.mark.parametrize("cross", BOUNDARIES)
 async def test_every_boundary_refuses_it(cross):
     try:
@@ -221,6 +250,7 @@ async def test_a_receiver_with_no_type_gets_the_json_of_a_model_that_cannot_be_r
         (Any, {"mean": numpy.float32(0.5), "ok": numpy.True_}, {"mean": 0.5, "ok": True}),
         (v.Paid, v.Paid(v.OrderId("a"), Decimal(1)), v.Paid("a", Decimal(1))),
         (datetime, v.Moment(2027, 1, 2, tzinfo=UTC), datetime(2027, 1, 2, tzinfo=UTC)),
+        (v.Paid, v.Paid("a", 0), v.Paid("a", Decimal(0))),
         (v.Declined, {"id": "a"}, v.Declined("a")),
         (list[v.Row], [{"name": "a", "id": 1}], [{"name": "a", "id": 1}]),
     ],

@@ -3,7 +3,7 @@
 import collections
 import dataclasses
 import functools
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from datetime import UTC, datetime, time, timedelta, timezone
 from decimal import Decimal
 from typing import Annotated, Any, Generic, Literal, NamedTuple, TypedDict, TypeVar
@@ -145,12 +145,27 @@ class Taxed:
 
 @dataclasses.dataclass
 class Loose:
-    meta: dict[str, Any]
+    meta: dict[Any, Any]
 
 
 @pydantic.dataclasses.dataclass
 class Checked:
     count: int = Field(gt=0, alias="n")
+
+
+class Booking(msgspec.Struct, frozen=True):
+    at: datetime
+
+
+class Tag(BaseModel, frozen=True):
+    name: str
+    weight: int = 1
+
+
+@dataclasses.dataclass
+class Basket:
+    codes: Set[str]
+    sizes: tuple[int, ...]
 
 
 class OrderId(str):
@@ -190,6 +205,17 @@ SAME = {
     "pydantic dataclass": (Checked, Checked(n=1)),
     "url": (pydantic.HttpUrl, pydantic.HttpUrl("https://example.com/a")),
     "time zone": (datetime, BERLIN),
+    "zone in a struct": (Booking, Booking(BERLIN)),
+    "zone in a set": (frozenset[datetime], frozenset([BERLIN])),
+    "zone in a key": (dict[datetime, datetime], {BERLIN: BERLIN, datetime(2027, 1, 2, tzinfo=UTC): BERLIN}),
+    "unset fields in a set": (set[Tag], {Tag(name="a"), Tag(name="b", weight=1)}),
+    "the other container of a pair": (Basket, Basket(frozenset("a"), [1])),
+    "repeated hour": (time, time(2, 30, fold=1)),
+    "bounded deque": (collections.deque[int], collections.deque([1], maxlen=3)),
+    "many models": (list[Tag], [Tag(name="a"), Tag(name="b", weight=1)] * 20),
+    "many models of two classes": (list[Pet], [Dog(), Cat(kind="cat")] * 20),
+    "many nested models": (list[Owner], [Owner(pet=Dog()), Owner(pet=Dog(kind="dog"))] * 20),
+    "many zones by name": (dict[str, Booking], {f"k{n}": Booking(BERLIN) for n in range(20)}),
     "named offset": (datetime, datetime(2027, 1, 2, tzinfo=timezone(timedelta(hours=1), "CET"))),
     "text that is JSON": (Embedded, Embedded(ids="[1]")),
     "numpy": (
@@ -216,6 +242,7 @@ REFUSED = {
     "text or decimal": (list[str | Decimal], [Decimal(1)], "Decimal"),
     "zone of a time": (list[time], [time(9, tzinfo=BERLIN.tzinfo)], "would lose its time zone"),
     "list or set": (list[int] | set[int], {1}, "would be read back as list"),
+    "key": (Loose, Loose({1: "a"}), ".meta has a key or a member that is of class int"),
     "post init": (Taxed, Taxed(100), ".total"),
     "stray attribute": (Declined, having(Declined("a"), score=1), ".score"),
     "any in a record": (Loose, Loose({"price": Decimal(1)}), ".meta.price"),
@@ -232,6 +259,8 @@ def observed(value):
         )
     if isinstance(value, dict):
         return type(value), getattr(value, "default_factory", None), observed(list(value.items()))
+    if isinstance(value, set | frozenset):
+        return type(value), sorted(map(observed, value), key=repr)
     if isinstance(value, list | tuple):
         return type(value), list(map(observed, value))
     return type(value), repr(value)

@@ -10,6 +10,7 @@ import contextlib
 import datetime as dt
 import enum
 import functools
+import re
 import typing
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -19,22 +20,27 @@ import msgspec
 from stepwell.actions import type_parts as parts
 from stepwell.actions.aliases import readable_json
 from stepwell.actions.conversion import decoder
-from stepwell.actions.differences import SCALARS, compare
+from stepwell.actions.differences import compare
 from stepwell.actions.hints import (
     ChangedError,
     Hints,
+    affect_decoding,
     json_to_decode,
+    member_key,
     part_key,
+    parts_of,
     restored,
     shortened,
 )
+from stepwell.actions.layouts import SCALARS, layout_of
 from stepwell.errors import InvalidError
-from stepwell.kernel.digests import field_names
+from stepwell.kernel.garbage import uncollected
 from stepwell.kernel.limits import WIDEST, Limits
 from stepwell.kernel.values import Json, admit, check_size, decode, encode, storable
 
 _PLAIN = {*SCALARS, list, dict, Any, object, None, typing.Literal}
 _COMMON_BASES = {"object", "BaseModel", "Struct", "Generic", "_StructMixin"}
+_RESTORING = re.compile(rb'"(zone|zoneName|fold|unset|container)":')
 _VALUE, _HINTS = "$stepwell:value", "$stepwell:hints"
 
 
@@ -61,10 +67,10 @@ class Codec:
         if not hints or self.is_plain:
             return self.decode(encode(stored))
         with _distrusting():
-            stored = json_to_decode(stored, hints, self._names)
+            stored = json_to_decode(stored, hints, self._names) if affect_decoding(hints) else stored
         copy = self.decode(encode(stored))
         with _distrusting():
-            return restored(copy, hints, stored, self._ambiguous_names)
+            return uncollected(lambda each: restored(each, hints, stored, self._ambiguous_names), copy)
 
     def check(
         self,
@@ -91,12 +97,12 @@ class Codec:
             return copy, None
 
         try:
-            return read_back(stored)
+            return uncollected(read_back, stored)
         except msgspec.ValidationError:
             other = readable_json(value) if self._has_models else stored
             if (other := mask(other) if mask else other) == stored:
                 raise
-        copy, hints = read_back(other)
+        copy, hints = uncollected(read_back, other)
         return copy, (hints or {}) | {"value": other}
 
 
@@ -119,7 +125,7 @@ def admit_sent(value: object, what: str, limits: Limits) -> tuple[Json, Hints | 
         value, hints = unwrapped(value)
         return admit(value, what, limits), admit_hints(hints, limits)
     stored = admit(value, what, limits)
-    return stored, None if stored == value else admit_hints(hints_for_any_type(value), limits)
+    return stored, None if stored == value else admit_hints(uncollected(hints_for_any_type, value), limits)
 
 
 def admit_hints(hints: object, limits: Limits) -> Hints | None:
@@ -144,30 +150,63 @@ def unwrapped(value: Json) -> tuple[Json, Hints | None]:
 
 def hints_for_any_type(value: Any) -> Hints | None:
     """`value` has been admitted."""
-    if (cls := type(value)) in SCALARS:
+    cls: type = type(value)
+    if cls in SCALARS:
         return None
     if isinstance(value, dict):
         named = ((key if type(key) is str else n, part) for n, (key, part) in enumerate(value.items()))
-        return _hints_of_parts(named)
+        return (shortened(_hints_of_parts(named)) or {}) | _hints_of_members(value) or None
     if isinstance(value, list | tuple | set | frozenset | collections.deque):
-        items = shortened(_hints_of_parts(enumerate(value)), len(value))
-        return (items or {}) | {"classes": [cls.__name__]} if cls in (tuple, set, frozenset) else items
-    hints: Hints = {"classes": [base.__name__ for base in cls.__mro__ if base.__name__ not in _COMMON_BASES]}
-    if not parts.is_record_class(cls):
+        hints = shortened(_hints_of_items(list(value)), len(value)) or {}
+        if isinstance(value, set | frozenset):
+            hints |= _hints_of_members(value)
+        elif (maxlen := getattr(value, "maxlen", None)) is not None:
+            hints["maxlen"] = maxlen
+        return hints | {"classes": [cls.__name__]} if cls in (tuple, set, frozenset) else hints or None
+    hints = _classes(cls)
+    if not (layout := layout_of(cls)).is_record:
         has_more = getattr(value, "tzinfo", None) not in (None, dt.UTC) or getattr(value, "fold", False)
         has_more = has_more or (bool(getattr(value, "__dict__", None)) and not isinstance(value, enum.Enum))
-        return hints | (_own_hints(value) or {}) if has_more else hints
-    own = _own_hints(value)
+        return hints | (_own_hints(value, cls) or {}) if has_more else hints
+    own = _own_hints(value, cls)
     if own is None or "fault" in own or "value" in own:  # Its receiver may take its fields one by one.
-        names = field_names(value) or getattr(cls, "model_fields", ())
-        own = (own or {}) | (_hints_of_parts((name, getattr(value, name, None)) for name in names) or {})
+        fields = ((name, getattr(value, name, None)) for name in layout.fields)
+        own = (own or {}) | (_hints_of_parts(fields) or {})
     return hints | own
 
 
-def _own_hints(value: object) -> Hints | None:
-    """What its own class needs in order to read it back. None if that class cannot tell."""
-    cls: Any = type(value)
-    name, codec = cls.__name__, _own_codec(cls)
+@functools.lru_cache(maxsize=1024)
+def _classes(cls: type) -> Hints:
+    return {"classes": [base.__name__ for base in cls.__mro__ if base.__name__ not in _COMMON_BASES]}
+
+
+def _hints_of_items(items: list[Any]) -> Hints | None:
+    """Records of one class are read back together, which is far quicker."""
+    if SCALARS.issuperset(classes := set(map(type, items))):
+        return None
+    cls: Any = classes.pop()
+    if not classes and len(items) > 1 and layout_of(cls).is_record and _own_codec(cls):
+        own = _own_hints(items, list[cls])
+        if own == {}:
+            return {"*": _classes(cls)}
+        if own is not None and not affect_decoding(own):
+            found, named = parts_of(own, items), _classes(cls)
+            return {f"#{n}": named | found[n] if n in found else named for n in range(len(items))}
+    return _hints_of_parts(enumerate(items))
+
+
+def _hints_of_members(members: Iterable[object]) -> Hints:
+    found = {
+        member_key(each): hints
+        for each in members
+        if type(each) is not str and (hints := hints_for_any_type(each)) and _RESTORING.search(encode(hints))
+    }
+    return {"members": found} if found else {}
+
+
+def _own_hints(value: object, kind: Any) -> Hints | None:
+    """What its own type needs in order to read it back. None if that type cannot tell."""
+    name, codec = kind.__name__, _own_codec(kind)
     try:
         return None if codec is None else codec.check(value, decode(encode(value)), name)[1] or {}
     except ChangedError as error:
@@ -211,5 +250,5 @@ def _distrusting() -> Iterator[None]:
         yield
     except ChangedError:
         raise
-    except (TypeError, AttributeError, LookupError, ValueError, OSError) as error:
+    except (TypeError, AttributeError, LookupError, ValueError, OSError, OverflowError) as error:
         raise msgspec.ValidationError(f"its hints cannot be used: {error!a:.200}") from None

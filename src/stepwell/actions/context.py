@@ -23,6 +23,7 @@ from stepwell.facades.web import Web
 from stepwell.graph.names import check_name
 from stepwell.kernel.digests import idempotency_key
 from stepwell.kernel.metrics import StepMetrics
+from stepwell.kernel.mismatch import explain_mismatch
 from stepwell.kernel.origin import User, Work
 from stepwell.kernel.snapshot import PipelineState, pipeline_state
 from stepwell.kernel.values import Json, decode, encode
@@ -129,7 +130,8 @@ class StepContext:
         try:
             return codec.load(*unwrapped(decode(text)))
         except Exception as error:  # A type's validators may raise anything.
-            self.report(f"the checkpoint '{key}' no longer decodes, so it is not used: {error}")
+            fault = explain_mismatch(error)
+            self.report(f"the checkpoint '{key}' no longer decodes, so it is not used: {fault}")
             return None
 
     async def start_child(self, name: str, input: object = UNSET) -> str:

@@ -7,18 +7,20 @@ names the field and never shows a value, since a field may be left out of the JS
 import collections
 import datetime as dt
 import functools
-import types
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
 
-from stepwell.actions.hints import ChangedError, Hints, part_key, shortened, zone_hints
-from stepwell.actions.type_parts import is_model_class, is_named_tuple, is_record_class
+from stepwell.actions.columns import are_same, fields_set_of
+from stepwell.actions.hints import ChangedError, Hints, member_key, part_key, shortened, zone_hints
+from stepwell.actions.layouts import SCALARS, Layout, layout_of
+from stepwell.actions.type_parts import is_named_tuple, is_record_class
 from stepwell.kernel.values import extend_path, from_numpy
 
-SCALARS = frozenset([str, int, float, bool, type(None)])
 _SEQUENCES = (list, tuple, collections.deque)
 _ABSENT = object()
+_MANY = 16
+"""From this length on, a list is first compared in bulk."""
 _MODEL_ADVICE = (
     "pydantic validates it again when it is read, so make its validators and serializers leave a valid value "
     "as it is, do not exclude it, or use a dataclass"
@@ -60,7 +62,7 @@ class _Comparer:
             return None
         if type(value) is not type(copy) and not self._are_alike(value := from_numpy(value), copy):
             return self._converted(value, copy, is_strict)
-        if (layout := _layout(type(value))).is_record:
+        if (layout := layout_of(type(value))).is_record:
             return self._record(value, copy, layout)
         if isinstance(value, dict):
             hints = self._mapping(value, copy, is_strict)
@@ -70,13 +72,11 @@ class _Comparer:
             return self._time(value, copy)
         elif not layout.has_equality:
             return None if callable(value) else self._record(value, copy, layout)
+        elif isinstance(value, set | frozenset):
+            hints = self._set(value, copy, is_strict)
         else:
             hints = None
             self._require_equal(value, copy)
-            if isinstance(value, set | frozenset) and value == copy:
-                self._require_no_hints(
-                    list(value), list(map({each: each for each in copy}.get, value)), is_strict
-                )
         if type(value) is type(copy) and isinstance(value, str | int | float | dict | list | tuple | set):
             self._attributes(getattr(value, "__dict__", {}), getattr(copy, "__dict__", {}))
         return hints
@@ -96,8 +96,13 @@ class _Comparer:
         if self._converts and (type(value) in SCALARS or type(value) in (list, dict)):
             return None
         is_binding = is_strict or isinstance(value, self._ambiguous)
-        if type(value) is tuple and type(copy) is list and is_binding:
-            return (self._sequence(value, copy, is_strict) or {}) | {"tuple": True}
+        classes = {type(value), type(copy)}
+        if is_binding and classes == {list, tuple}:
+            return (self._sequence(value, copy, is_strict) or {}) | {"container": type(value).__name__}
+        if is_binding and classes == {set, frozenset}:
+            return (self._set(value, copy, is_strict) or {}) | {"container": type(value).__name__}
+        if type(value) is int and type(copy) is Decimal and value == copy and int not in self._ambiguous:
+            return None  # As in `total: Decimal = 0`.
         change = f"is of class {type(value).__name__}, and would be read back as {type(copy).__name__}"
         if all(is_record_class(type(each)) or is_named_tuple(type(each)) for each in (value, copy)):
             is_subclass = isinstance(value, type(copy))
@@ -110,7 +115,7 @@ class _Comparer:
             return self._sequence(list(value), list(copy), is_strict)
         return None
 
-    def _record(self, value: Any, copy: Any, layout: "_Layout") -> Hints | None:
+    def _record(self, value: Any, copy: Any, layout: Layout) -> Hints | None:
         given, made, hints = layout.state(value), layout.state(copy), None
         is_flat = SCALARS.issuperset(map(type, given.values())) and SCALARS.issuperset(
             map(type, made.values())
@@ -123,8 +128,8 @@ class _Comparer:
                 found.advice = found.advice or (_MODEL_ADVICE if layout.is_model else "")
                 raise
             self._open.remove(id(value))
-        if layout.is_model and (fields_set := value.__pydantic_fields_set__) != copy.__pydantic_fields_set__:
-            return (hints or {}) | {"unset": [name for name in layout.fields if name not in fields_set]}
+        if layout.is_model and fields_set_of(value) != fields_set_of(copy):
+            return (hints or {}) | _unset(layout, frozenset(fields_set_of(value)))
         return hints
 
     def _attributes(self, given: dict[str, Any], made: dict[str, Any]) -> Hints | None:
@@ -139,23 +144,52 @@ class _Comparer:
         if all(type(key) is str for key in value) and copy.keys() <= value.keys():
             kept = value if is_strict else copy
             hints = self._parts(((key, value[key], copy.get(key, _ABSENT)) for key in kept), is_strict)
-            return hints if len(copy) == len(value) else (hints or {}) | {"open": True}
+            return shortened(hints) if len(copy) == len(value) else (hints or {}) | {"open": True}
         if len(copy) != len(value):
             raise _DifferenceError("would be read back with other keys")
-        self._require_no_hints(list(value), list(copy), is_strict)
+        of_keys = self._members(zip(value, copy, strict=True), is_strict)
         names = (key if type(key) is str else index for index, key in enumerate(copy))
-        return self._parts(zip(names, value.values(), copy.values(), strict=True), is_strict)
+        hints = self._parts(zip(names, value.values(), copy.values(), strict=True), is_strict)
+        return (shortened(hints) or {}) | (of_keys or {}) or None
 
-    def _require_no_hints(self, keys: list[Any], copies: list[Any], is_strict: bool) -> None:
-        if self._sequence(keys, copies, is_strict):
-            raise _DifferenceError(
-                "has a key or a member that would lose its time zone or its unset fields", "use a list"
-            )
+    def _set(self, value: Any, copy: Any, is_strict: bool) -> Hints | None:
+        copies = {each: each for each in copy}
+        if value != copy:  # A time in the hour that the clocks repeat equals no time in another zone.
+            by_json = {member_key(each): each for each in copy}
+            copies |= {each: by_json[key] for each in value - copy if (key := member_key(each)) in by_json}
+        if len(value) != len(copy) or not copies.keys() >= value:
+            self._require_equal(value, copy)
+            return None
+        return self._members(((each, copies[each]) for each in value), is_strict)
+
+    def _members(self, pairs: Iterable[tuple[Any, Any]], is_strict: bool) -> Hints | None:
+        """The members of a set, or the keys of a dict, each with its copy."""
+        found = {}
+        for member, other in pairs:
+            if type(member) is type(other) and type(member) in SCALARS and member == other:
+                continue
+            try:
+                if hints := self.compare(member, other, is_strict):
+                    found[member_key(other)] = hints
+            except _DifferenceError as error:
+                field = functools.reduce(extend_path, reversed(error.path), "")
+                subject = f"whose {field}" if field else "that"
+                raise _DifferenceError(
+                    f"has a key or a member {subject} {error.what}", error.advice
+                ) from None
+        return {"members": found} if found else None
 
     def _sequence(self, value: Any, copy: Any, is_strict: bool) -> Hints | None:
-        if len(value) != len(copy) or getattr(value, "maxlen", None) != getattr(copy, "maxlen", None):
+        if len(value) != len(copy):
             raise _DifferenceError("would be read back with another length")
-        return shortened(self._parts(zip(range(len(value)), value, copy, strict=True), is_strict), len(value))
+        if len(value) >= _MANY and are_same(list(value), list(copy)):
+            hints = _unset_of_items(value, copy)
+        else:
+            hints = self._parts(zip(range(len(value)), value, copy, strict=True), is_strict)
+        hints = shortened(hints, len(value))
+        if (maxlen := getattr(value, "maxlen", None)) != getattr(copy, "maxlen", None):
+            return (hints or {}) | {"maxlen": maxlen}
+        return hints
 
     def _parts(self, parts: Iterable[tuple[str | int, Any, Any]], is_strict: bool) -> Hints | None:
         hints = {}
@@ -201,31 +235,14 @@ def _generic_base(cls: type) -> type:
     return getattr(cls, "__pydantic_generic_metadata__", {}).get("origin") or cls
 
 
-class _Layout:
-    """Where the instances of one class keep their state."""
-
-    def __init__(self, cls: type) -> None:
-        members = {name: member for base in reversed(cls.__mro__[:-1]) for name, member in vars(base).items()}
-        self.is_record, self.is_model = is_record_class(cls), is_model_class(cls)
-        self.fields = list(getattr(cls, "model_fields", ()))
-        self.has_equality = "__eq__" in members
-        self._cached = {
-            name for name, member in members.items() if type(member).__name__ == "cached_property"
-        }
-        self._cached.add("__orig_class__")
-        slots = (name for name, member in members.items() if isinstance(member, types.MemberDescriptorType))
-        self._slots = [name for name in slots if not name.startswith("__")]
-
-    def state(self, record: Any) -> dict[str, Any]:
-        """Its attributes, without those that are only cached."""
-        state: dict[str, Any] = getattr(record, "__dict__", {})
-        if not self._cached.isdisjoint(state):
-            state = {name: part for name, part in state.items() if name not in self._cached}
-        if self.is_model and (record.__pydantic_extra__ or record.__pydantic_private__):
-            return state | (record.__pydantic_extra__ or {}) | (record.__pydantic_private__ or {})
-        if self._slots:
-            return state | {name: getattr(record, name) for name in self._slots if hasattr(record, name)}
-        return state
+def _unset_of_items(values: Any, copies: Any) -> Hints | None:
+    """The hints of items that are otherwise the same as their copies."""
+    if not (layout := layout_of(type(values[0]))).is_model or len(set(map(type, values))) > 1:
+        return None
+    pairs = enumerate(zip(map(fields_set_of, values), map(fields_set_of, copies), strict=True))
+    return {f"#{n}": _unset(layout, frozenset(given)) for n, (given, made) in pairs if given != made} or None
 
 
-_layout: Callable[[type], _Layout] = functools.lru_cache(maxsize=1024)(_Layout)
+@functools.lru_cache(maxsize=1024)
+def _unset(layout: Layout, fields_set: frozenset[str]) -> Hints:
+    return {"unset": [name for name in layout.fields if name not in fields_set]}

@@ -8,6 +8,7 @@ from stepwell.errors import InvalidError
 from stepwell.facades.catalog import Catalog
 from stepwell.kernel.events import PinnedStage
 from stepwell.kernel.limits import Limits
+from stepwell.kernel.mismatch import explain_mismatch
 from stepwell.kernel.operations import Driver, Policy, RunPolicy
 from stepwell.kernel.origin import Origin
 from stepwell.kernel.run import Run
@@ -76,8 +77,9 @@ class SequenceDriver:
             try:
                 self.carried.load()
             except msgspec.ValidationError as error:
+                fault = explain_mismatch(error)
                 reason = (
-                    f"the logged output of {self.carried.source} does not fit its type in this code: {error}"
+                    f"the logged output of {self.carried.source} does not fit its type in this code: {fault}"
                 )
                 run.await_code(key, storable(reason))
                 return

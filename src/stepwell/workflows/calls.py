@@ -19,15 +19,16 @@ from stepwell.actions.base import Call
 from stepwell.actions.code import code_digest
 from stepwell.actions.codecs import Codec
 from stepwell.actions.context import StepContext
+from stepwell.actions.layouts import SCALARS
 from stepwell.actions.outcomes import checked, success
 from stepwell.actions.services import Services, is_async
 from stepwell.errors import InvalidError
 from stepwell.graph.steps.plugin import DEFAULT_TIMEOUT_S
 from stepwell.kernel.digests import field_names
+from stepwell.kernel.mismatch import explain_mismatch
 from stepwell.kernel.operations import Effect
 from stepwell.kernel.values import Json
 
-_SCALARS = frozenset([str, int, float, bool, type(None)])
 _WRAPPERS = (collections.abc.Awaitable, collections.abc.Coroutine)
 
 
@@ -93,7 +94,8 @@ class FunctionAction:
         try:
             copy = checked(outcome, result, callee.codec, callee.name, call, services.limits)
         except msgspec.ValidationError as error:
-            raise InvalidError(f"what {callee.name} returned does not fit its annotation: {error}") from None
+            fault = explain_mismatch(error)
+            raise InvalidError(f"what {callee.name} returned does not fit its annotation: {fault}") from None
         effect.returned.append((outcome.output, copy))
         return outcome
 
@@ -175,16 +177,16 @@ def _is_context(parameter: inspect.Parameter, function: Callable[..., Any]) -> b
 def copied(value: Any) -> Any:
     """Data is copied, since a replay would not see what a step did to it. A client or the like is shared."""
     kind = type(value)
-    if kind in _SCALARS:
+    if kind in SCALARS:
         return value
     if kind is list or kind is tuple:
-        if _SCALARS.issuperset(map(type, value)):
+        if SCALARS.issuperset(map(type, value)):
             return value[:]
-        return kind([part if type(part) in _SCALARS else copied(part) for part in value])
+        return kind([part if type(part) in SCALARS else copied(part) for part in value])
     if isinstance(value, dict):
         duplicate = value.copy() if kind is dict else copy.copy(value)
         for key, part in value.items():
-            if type(part) not in _SCALARS:
+            if type(part) not in SCALARS:
                 duplicate[key] = copied(part)
         return duplicate
     if isinstance(value, tuple) and hasattr(value, "_make"):

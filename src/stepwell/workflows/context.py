@@ -15,6 +15,7 @@ from stepwell.errors import InvalidError
 from stepwell.graph.names import check_signal
 from stepwell.kernel.durations import Duration, parse_duration_ms
 from stepwell.kernel.garbage import uncollected
+from stepwell.kernel.mismatch import explain_mismatch
 from stepwell.kernel.operations import Policy, check_retries, timeout_s
 from stepwell.kernel.values import Json
 from stepwell.workflows.calls import Callee, FunctionCall, copied, describe
@@ -127,7 +128,7 @@ class WorkflowContext(Steps):
         try:
             return codec_of(kind).load(*data)
         except msgspec.ValidationError as error:
-            raise InvalidError(f"{misfit_signal(name)}: {error}") from None
+            raise InvalidError(f"{misfit_signal(name)}: {explain_mismatch(error)}") from None
 
     @overload
     async def child(

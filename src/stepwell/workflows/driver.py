@@ -20,6 +20,7 @@ from stepwell.actions.causes import rebuild
 from stepwell.actions.codecs import admit_hints
 from stepwell.actions.hints import ChangedError
 from stepwell.errors import InvalidError
+from stepwell.kernel.mismatch import explain_mismatch
 from stepwell.kernel.operations import Policy
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState, StepStatus
@@ -149,7 +150,8 @@ class ReplayDriver:
                 refusal = InvalidError(f"the result of '{key}' cannot be handed over as it was: {error}")
                 operation.future.set_exception(refusal)
             except msgspec.ValidationError as error:
-                return key, f"the logged result of '{key}' does not fit this code's annotation: {error}"
+                fault = explain_mismatch(error)
+                return key, f"the logged result of '{key}' does not fit this code's annotation: {fault}"
         return None
 
     def _unasked(self, key: str) -> tuple[str, str]:
