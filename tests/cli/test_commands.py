@@ -42,7 +42,9 @@ def test_disabling_counts_the_queued_runs_and_deleting_can_cancel_them(shell):
     shell("pipelines", "backfill", "p", "--from", "2020-01-01", "--to", "2020-01-03")
 
     assert "3 queued runs will still run" in shell("pipelines", "disable", "p").err
+    assert "repeat this with --cancel-queued" in shell("pipelines", "delete", "p").err
     assert "Cancelled 3 queued runs" in shell("pipelines", "delete", "p", "--cancel-queued").err
+    assert "there is no pipeline 'p'" in shell("pipelines", "delete", "p", "--cancel-queued", status=2).err
     assert [run["status"] for run in shell("runs", "list", "--json").json["data"]] == ["cancelled"] * 3
 
 

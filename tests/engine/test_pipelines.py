@@ -231,6 +231,7 @@ async def test_a_run_that_starts_while_the_queue_is_being_cancelled_goes_on(engi
 
 
 async def test_the_overview_has_each_pipelines_last_ten_runs_whatever_became_of_them(engine):
+    assert not await engine.pipelines.overview()
     for name in ("a", "b", "idle"):
         await engine.pipelines.create(
             pipeline(step("fail", "fail", message="no", condition="{{input.fails}}"), name=name)

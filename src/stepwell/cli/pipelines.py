@@ -108,9 +108,14 @@ async def backfill(args: Namespace, terminal: Terminal) -> int:
 
 async def delete(args: Namespace, terminal: Terminal) -> int:
     async with existing_backend(args, terminal) as backend:
-        await backend.pipelines.delete(args.name)
+        try:
+            await backend.pipelines.delete(args.name)
+        except NotFoundError:
+            # The command may be repeated to cancel what an earlier deletion left queued.
+            if not (args.cancel_queued and await _count_queued(backend, args.name)):
+                raise
         terminal.result({"name": args.name, "deleted": True}, [f"{args.name} is deleted"])
-        await _deal_with_queue(backend, args, terminal, "cancel one with `stepwell runs cancel`")
+        await _deal_with_queue(backend, args, terminal)
     return 0
 
 
@@ -125,15 +130,19 @@ async def disable(args: Namespace, terminal: Terminal) -> int:
     async with existing_backend(args, terminal) as backend:
         pipeline = await backend.pipelines.update(args.name, enabled=False)
         terminal.result(pipeline, [f"{pipeline.name} is disabled"])
-        await _deal_with_queue(backend, args, terminal, "repeat this with --cancel-queued to cancel them")
+        await _deal_with_queue(backend, args, terminal)
     return 0
 
 
-async def _deal_with_queue(backend: Backend, args: Namespace, terminal: Terminal, advice: str) -> None:
+async def _deal_with_queue(backend: Backend, args: Namespace, terminal: Terminal) -> None:
     """Queued runs outlive their pipeline, so they are either cancelled or pointed out."""
     if args.cancel_queued:
         terminal.note(f"Cancelled {counted(await backend.pipelines.cancel_queued(args.name), 'queued run')}")
-        return
-    stats = await backend.workflow.stats(workflow_name=workflow_name_of(args.name))
-    if queued := stats.by_status[RunStatus.PENDING]:
-        terminal.note(f"{counted(queued, 'queued run')} will still run; {advice}")
+    elif queued := await _count_queued(backend, args.name):
+        terminal.note(
+            f"{counted(queued, 'queued run')} will still run; repeat this with --cancel-queued to cancel them"
+        )
+
+
+async def _count_queued(backend: Backend, name: str) -> int:
+    return (await backend.workflow.stats(workflow_name=workflow_name_of(name))).by_status[RunStatus.PENDING]
