@@ -155,6 +155,23 @@ async def test_a_save_that_could_not_be_confirmed_is_no_conflict_for_the_next(pa
     assert (stored.version, stored.description) == (3, "Two")
 
 
+async def test_a_save_that_finds_the_pipeline_deleted_says_so_and_the_next_creates_it(page, server):
+    async def delete_first(route):
+        if route.request.method == "PATCH":
+            await server.engine.pipelines.delete("p")
+        await route.fallback()
+
+    await edit(page, server)
+    await page.route("**/api/pipelines/p", delete_first)
+    await retype(field(page, "Description"), "Mine")
+    await button(page, "Save").click()
+    await expect(toast(page)).to_contain_text("was deleted elsewhere")
+    await expect(page.get_by_text("Save creates it again")).to_be_visible()
+    await save(page)
+
+    assert (await server.engine.pipelines.get("p")).description == "Mine"
+
+
 async def test_a_read_only_token_is_told_that_it_cannot_save(page, server):
     await server.engine.pipelines.create(TWO)
     token = await server.engine.tokens.create("reader", "read-only")
