@@ -1,6 +1,7 @@
 """What a retry of a workflow reuses, on an engine and on a remote worker."""
 
 import asyncio
+import contextlib
 from datetime import timedelta
 from types import SimpleNamespace
 
@@ -189,3 +190,28 @@ async def test_a_closure_beside_a_failed_step_is_reused_and_one_after_it_keeps_i
     broken.clear()
 
     assert (len(keys["beside"]), len(keys["after"]), len(set(keys["after"]))) == (1, 3, 1)
+
+
+@pytest.mark.parametrize("host", [Engine, remote_engine])
+async def test_closures_keep_their_items_keys_when_an_earlier_item_now_gets_further(host):
+    charges = []
+
+    @workflow
+    async def sell(ctx):
+        async def charge(step: StepContext, item):
+            charges.append((item, step.idempotency_key))
+            return item
+
+        for item in "abcd":
+            with contextlib.suppress(RuntimeError):
+                await ctx.step(do, item)
+                await ctx.step(charge, item)
+
+    broken.add("b")
+    async with host(MemoryDatabase(loop_clock()), workflows=[sell]) as engine:
+        run = await engine.workflow.wait((await engine.workflow.start(sell)).run_id)
+        broken.clear()
+        await engine.workflow.wait((await engine.workflow.retry(run.run_id)).run_id)
+
+    assert sorted(item for item, _ in set(charges)) == [*"abcd"]
+    assert len({key for _, key in charges}) == 4

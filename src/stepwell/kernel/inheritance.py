@@ -68,12 +68,15 @@ class Inheritance:
         """The keys that have had an attempt of their own, and the groups around them."""
         self.has_diverged = False
         """Whether a step that had completed has run again, and given something else."""
+        self._have_keys_shifted = False
+        self._results_by_place: dict[str, EarlierResult] = {}
         self._children_by_place: dict[str, dict[str, None]] = {}
 
     def add(self, event: RunInherited) -> None:
         self.seed, self.events, self.has_other_input = event.seed, self.events + 1, event.has_other_input
         for result in event.results:
             self.results.add(result)
+            self._results_by_place[result.recipe.place] = result
         for each in event.resumables:
             if each.child:
                 self._children_by_place.setdefault(each.recipe.place, {})[each.key] = None
@@ -114,11 +117,26 @@ class Inheritance:
             del self._children_by_place[resumable.recipe.place][earlier_key]
         return resumable.idempotency_key
 
-    def note_end(self, event: AttemptEnded) -> None:
+    def note_end(self, event: AttemptEnded, digest: str | None) -> None:
         if isinstance(event, StepCompleted):
             if event.reused is not None:
                 self.results.take(event.reused)
                 return
-            if (earlier := self.results.by_key.get(event.key)) and earlier.output != event.output:
+            if (
+                digest
+                and (earlier := self._result_replaced(event.key, digest))
+                and earlier.output != event.output
+            ):
                 self.has_diverged = True
         self.fresh.update(key_and_groups(event.key))
+
+    def _result_replaced(self, key: str, digest: str) -> EarlierResult | None:
+        """The earlier result of a workflow's operation, which only its key can find if its arguments changed.
+
+        Keys are numbered in order, so they no longer match once an operation with no result has completed.
+        """
+        found = self._results_by_place.get(digest)
+        if found is None and not self._have_keys_shifted:
+            found = self.results.by_key.get(key)
+            self._have_keys_shifted = found is None
+        return found

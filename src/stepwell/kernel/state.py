@@ -277,7 +277,7 @@ class RunState:
         if event.in_doubt:
             step.in_doubt = True
         if self.inheritance and not step.items:
-            self.inheritance.note_end(event)
+            self.inheritance.note_end(event, step.digest)
         if isinstance(event, e.StepCompleted):
             step.status, step.output, step.hints = StepStatus.COMPLETED, event.output, event.hints
             step.cached, step.skips, step.is_reused = event.cached, event.skips, event.reused is not None
