@@ -87,6 +87,7 @@ def test_the_same_scalar_is_a_number_in_a_json_body(read):
         ("[{id: a, type: set, values: {v: 3.10}}, {type: http, url: 'https://a.test/{{vars.v}}'}]", "3.10"),
         ("[{id: a, type: set, values: {v: [1.0]}}, {type: http, query: {v: '{{steps.a.output.v}}'}}]", "1.0"),
         ("{type: map, items: [3.9, 3.10], output: 'python{{item}}'}", "3.10"),
+        ("{inputSchema: {properties: {v: {default: 3.10}}}, output: 'python{{input.v}}'}", "3.10"),
     ],
 )
 def test_a_spelling_that_would_be_lost_on_its_way_to_text_is_refused(read, text, written):
@@ -101,6 +102,18 @@ def test_a_number_that_stays_a_number_may_be_spelt_in_any_way(read):
     steps = "[{id: a, type: set, values: {v: 0.80}}, " + reader + "]"
 
     assert read("a.yaml", steps).value[0]["values"] == {"v": 0.8}
+
+
+def test_a_boolean_or_a_declared_number_may_be_put_in_text_however_it_is_spelt(read):
+    text = """
+        inputSchema: {properties: {price: {type: number, default: 19.90}}}
+        steps: [{id: a, type: set, values: {dry: True}}]
+        output: '{{input.price}}, {{vars.dry}}'
+        """
+    definition = read("a.yaml", text).value
+
+    assert definition["inputSchema"]["properties"]["price"]["default"] == 19.9
+    assert definition["steps"][0]["values"] == {"dry": True}
 
 
 def test_written_yaml_sends_the_text_that_its_definition_did(read):

@@ -49,17 +49,28 @@ def _refuse_those_read_as_text(document: Json) -> None:
     for part in _objects(document):
         if part.get("type") == "set" and type(part.get("id")) is str:
             _refuse_any_in(part.get("values"), [("vars",), ("steps", part["id"], "output")], in_text)
+        elif "inputSchema" in part:
+            _refuse_defaults(part["inputSchema"], ("input",), in_text)
         elif part.get("type") == "map" and type(part.get("items")) is list:
             within = set(_paths_in_text([part.get("steps"), part.get("output")], False))
             for item in part["items"]:
                 _refuse_any_in(item, [("item",)], within)
 
 
+def _refuse_defaults(schema: Json, path: Path, in_text: set[Path]) -> None:
+    """A schema that asks for a number has said which was meant."""
+    if type(schema) is dict and schema.get("type") not in ("number", "integer"):
+        _refuse_any_in(schema.get("default"), [path], in_text)
+        for name, inner in _parts(schema.get("properties")):
+            _refuse_defaults(inner, (*path, name), in_text)
+
+
 def _refuse_any_in(value: Json, paths: list[Path], in_text: set[Path]) -> None:
     """`paths` are the ways that a template can name `value`."""
     if not in_text.isdisjoint(paths):
         for _, _, spelling in _spellings([value]):
-            raise _ambiguous(spelling)
+            if type(spelling.value) is not bool:  # `True` is a boolean to every reader.
+                raise _ambiguous(spelling)
     elif type(value) in (dict, list):
         for key, part in _parts(value):
             _refuse_any_in(part, [(*path, key) for path in paths], in_text)
