@@ -48,6 +48,14 @@ async def test_of_two_changes_that_expect_the_same_value_one_is_a_conflict(serve
     assert (await client.schedules.get("work", "w")).schedule == "daily"
 
 
+async def test_a_mistyped_field_in_expected_is_refused_and_changes_nothing(engine):
+    stored = await engine.secrets.set("KEY", "long enough")
+
+    with pytest.raises(InvalidError, match="did you mean 'updatedAt'"):
+        await engine.secrets.set("KEY", "another value", expected={"updated_at": None})
+    assert await engine.secrets.get("KEY") == stored
+
+
 async def test_a_creation_that_is_repeated_with_its_key_happens_once(server):
     client = server.client
     await client.pipelines.create(triggered(watch()))

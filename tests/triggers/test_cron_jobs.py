@@ -4,6 +4,7 @@ import asyncio
 import subprocess
 import sys
 
+import pydantic
 import pytest
 
 from stepwell import ConflictError, Engine, InvalidError, NotFoundError, Plugin
@@ -18,6 +19,20 @@ plugin = Plugin("t")
 async def divide(n: int, by: int = 1, seconds: int = 0):
     await asyncio.sleep(seconds)
     return n // by
+
+
+class Order(pydantic.BaseModel):
+    currency: str
+
+    @pydantic.field_validator("currency")
+    @classmethod
+    def spell(cls, currency):
+        return {"eur": "EUR"}[currency]
+
+
+@plugin.function
+async def ship(order: Order):
+    return order.currency
 
 
 @virtual_time
@@ -124,6 +139,7 @@ async def test_a_job_warns_for_as_long_as_its_target_or_its_input_is_wrong(db):
         assert "did you mean 't/divide'" in await warning("plugin://t/divid", {"n": 1})
         assert "params.n" in await warning("plugin://t/divide", {"n": "one"})
         assert await warning("plugin://t/divide", {"n": 1}) is None
+        assert "KeyError" in await warning("plugin://t/ship", {"order": {"currency": "xyz"}})
         assert "collection" in await warning("plugin://records/list", {})
 
 
@@ -149,6 +165,37 @@ async def test_a_job_runs_once_its_mistyped_function_is_corrected(memory, is_del
         await asyncio.sleep(MINUTE)
 
         assert [run.status for run in await runs_of(engine)] == ["cancelled", "completed"]
+
+
+@virtual_time
+@pytest.mark.parametrize("command", [None, "pipeline://p"])
+async def test_a_call_that_blocks_nothing_waits_for_its_worker_though_its_job_is_deleted_or_changed(
+    memory, command
+):
+    async with Engine(memory) as engine:
+        await engine.pipelines.create(triggered())
+        await engine.cron.create("j", "* * * * *", "plugin://t/divide", {"n": 1})
+        await asyncio.sleep(MINUTE + 1)
+        await (engine.cron.update("j", command=command) if command else engine.cron.delete("j"))
+        await asyncio.sleep(MINUTE)
+        assert len(await runs_of(engine, "pipeline.p")) == bool(command)
+
+        async with Engine(memory, plugins=[plugin]):
+            (call,) = await runs_of(engine, "cron.j")
+            assert (await engine.workflow.wait(call.run_id)).status == "completed"
+
+
+@virtual_time
+async def test_correcting_a_command_cancels_only_the_calls_that_no_node_can_run(memory):
+    async with Engine(memory, plugins=[plugin]) as engine:
+        await engine.cron.create("j", "* * * * *", "plugin://t/divide", {"n": 1, "seconds": 10 * MINUTE})
+        await asyncio.sleep(2 * MINUTE + 1)
+        await engine.cron.update("j", command="plugin://t/divid")
+        await asyncio.sleep(MINUTE)
+        await engine.cron.update("j", command="plugin://t/divide")
+        await asyncio.sleep(1)
+
+        assert [run.status for run in await runs_of(engine)] == ["running", "pending", "cancelled"]
 
 
 async def test_the_command_line_shows_the_run_of_a_call(db_file):

@@ -56,6 +56,17 @@ async def test_the_log_outlasts_its_server_and_refusals_push_out_no_run(db, monk
 
 
 @pytest.mark.virtual_time
+async def test_the_log_does_not_hold_up_a_shutdown_while_the_database_is_silent(memory, monkeypatch, caplog):
+    async with asyncio.timeout(60), Engine(memory) as engine:
+        await engine.pipelines.create(triggered())
+        with pytest.raises(NotFoundError):
+            await engine.webhooks.receive("p")
+        monkeypatch.setattr(deliveries.DeliveryLog, "_write", lambda *_: asyncio.Event().wait())
+
+    assert "lost its last entries" in caplog.text
+
+
+@pytest.mark.virtual_time
 async def test_a_flood_of_refusals_is_written_once_in_ten_seconds_and_within_bounds(memory):
     async with Engine(memory) as engine, Engine(memory) as other:
         await engine.pipelines.create(triggered(webhook("github")))

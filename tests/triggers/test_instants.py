@@ -41,6 +41,8 @@ def between(line, start_ms, end_ms):
         ("0 0 * * 6-0", ["01-02", "01-03", "01-09"]),
         ("0 0 * * wed,fri-mon", ["01-02", "01-03", "01-04", "01-06", "01-08"]),
         ("0 0 * * thu-tue/2", ["01-02", "01-04", "01-07", "01-09"]),
+        ("0 0 * * 7-1", ["01-03", "01-04", "01-10"]),
+        ("0 0 30-1 * *", ["01-30", "01-31", "02-01", "03-01"]),
         ("0 0 15 NOV-FEB *", ["01-15", "02-15", "11-15", "12-15"]),
     ],
 )
@@ -48,6 +50,15 @@ def test_days_follow_debians_rules(schedule, days):
     instants = instants_after(Line(schedule), ms("2027-01-01T12:00Z"))
 
     assert list(itertools.islice(instants, len(days))) == [ms(f"2027-{day}T00:00Z") for day in days]
+
+
+@pytest.mark.parametrize(
+    ("schedule", "same"), [("0 22-2 * * *", "0 0-2,22,23 * * *"), ("50-10/10 9 * * *", "0,10,50 9 * * *")]
+)
+def test_a_range_of_hours_or_minutes_may_wrap_round(schedule, same):
+    days = ms("2027-01-01T12:00Z"), ms("2027-01-03T12:00Z")
+
+    assert between(Line(schedule), *days) == between(Line(same), *days)
 
 
 @pytest.mark.parametrize(

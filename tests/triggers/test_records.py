@@ -211,3 +211,5 @@ async def test_a_search_pages_through_the_records_that_hold_its_text_in_any_case
     first, cursor = await found("Zoë", limit=2)
     assert (first, await found("Zoë", cursor=cursor)) == (["0", "4"], (["6"], None))
     assert [(await found(text))[0] for text in ('say "', "%", "nothing")] == [["4"], ["5"], []]
+    await engine.records.create("notes", {"id": "deep", "lines": [{"price": 12.5}]})
+    assert [(await found(text))[0] for text in ("2.5", "price", "text")] == [["deep"], [], []]

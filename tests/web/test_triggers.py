@@ -17,7 +17,7 @@ async def test_a_schedule_is_previewed_and_stored_in_the_browsers_zone_and_a_bad
     async with browsing(timezone_id="Asia/Tokyo") as page:
         await visit(page, server, "/cron")
         await button(page, "New cron job").click()
-        await type_keys(page, "j", "pipeline://reprot", "{}", "30 25 * * *")
+        await type_keys(page, "j", "pipeline://reprot", "30 25 * * *")
         await expect(dialog(page)).to_contain_text("impossible hour")
         await type_keys(page, "30 9 ? * SAT-SUN")
 
@@ -37,6 +37,30 @@ async def test_a_schedule_is_previewed_and_stored_in_the_browsers_zone_and_a_bad
         await expect(dialog(page)).to_contain_text("by the clocks of Europe/Berlin")
         await button(page, "Save").click()
         await expect(table_row(page, "Europe/Berlin")).to_contain_text("city")
+
+
+async def test_a_cron_jobs_input_is_a_form_of_what_its_target_takes(page, server):
+    schema = {
+        "properties": {"city": {"type": "string"}, "days": {"$ref": "#/$defs/days"}},
+        "$defs": {"days": {"type": "integer"}},
+    }
+    await server.engine.pipelines.create(triggered(name="report", inputSchema=schema))
+    await visit(page, server, "/cron")
+    await button(page, "New cron job").click()
+    await type_keys(page, "j", "pipeline://report", "@yearly")
+    await field(page, "City").click()
+    await type_keys(page, "1.10", "7")
+    await button(page, "Create").click()
+
+    await button(page, "Edit j").click()
+    assert (await server.engine.cron.get("j")).input == {"city": "1.10", "days": 7}
+    await expect(field(page, "City")).to_have_text("1.10")
+    await button(page, "JSON").click()
+    await field(page, "Input").click()
+    await type_keys(page, '{"days": 8, "unlisted": true}')
+    await button(page, "Save").click()
+    await expect(page.get_by_role("dialog")).to_have_count(0)
+    assert (await server.engine.cron.get("j")).input == {"days": 8, "unlisted": True}
 
 
 async def test_a_good_and_a_forged_webhook_are_listed_with_the_run_and_the_reason(page, server):

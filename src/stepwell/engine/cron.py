@@ -1,6 +1,6 @@
 """`engine.cron`: jobs that start a pipeline or call a plugin function on a schedule."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 
 from msgspec import UNSET
 
@@ -8,7 +8,7 @@ from stepwell.engine.core import Core, Namespace
 from stepwell.engine.cron_targets import CronTargets
 from stepwell.engine.edits import Creation, Expectation
 from stepwell.engine.paging import PAGE_SIZE, check_limit, name_cursor, paged
-from stepwell.engine.schedules import get_schedule, next_and_previous
+from stepwell.engine.schedules import get_schedule, next_and_previous, unknown_schedule
 from stepwell.engine.views import CronJob, Page
 from stepwell.errors import ConflictError, InvalidError
 from stepwell.graph.names import check_name
@@ -16,7 +16,6 @@ from stepwell.graph.triggers import CatchUp, check_cron
 from stepwell.kernel.values import Json
 from stepwell.store import schedules as store
 from stepwell.store.commit import Commit
-from stepwell.store.database import Session
 from stepwell.store.schedules import Line, Schedule
 from stepwell.triggers.scheduler import save_schedule
 from stepwell.triggers.targets import parse_command
@@ -47,7 +46,8 @@ class Cron(Namespace):
         request = name, schedule, command, input, timezone, catch_up, enabled
         creation = Creation(idempotency_key, db, "cron job", request)
 
-        async def create(sql: Session) -> Schedule:
+        async def create(commit: Commit) -> Schedule:
+            sql = commit.sql
             if await creation.recall(sql):
                 return await get_schedule(sql, db, "job", name)
             if await store.find_schedule(sql, db, "job", name):
@@ -55,11 +55,12 @@ class Cron(Namespace):
             job = Schedule(db, "job", name, target=command, input=input)
             line = Line(schedule, timezone, catch_up)
             _check(line, command, input)
+            await self._targets.cancel_blocking_calls(commit, job)  # A deleted job may have had its name.
             await save_schedule(sql, job, [line], enabled=bool(enabled))
             await creation.remember(sql, name)
             return job
 
-        return await self._shown(await self._core.write(create))
+        return await self._save(create)
 
     async def update(
         self,
@@ -76,7 +77,7 @@ class Cron(Namespace):
     ) -> CronJob:
         """Replace the parts that are given. It is a conflict if a field is no longer as `expected`."""
         db, admitted = self._core.db(db_name), self._core.admit_input(input)
-        expectation = Expectation(expected, self._core.limits)
+        expectation = Expectation(expected, self._core.limits, CronJob)
 
         async def update(commit: Commit) -> Schedule:
             job = await get_schedule(commit.sql, db, "job", name)
@@ -91,16 +92,15 @@ class Cron(Namespace):
             job.input = job.input if input is UNSET else admitted
             _check(line, target, job.input)
             if target != job.target:
-                await self._targets.cancel_stuck_calls(commit, job)
-                job.target = target
+                # A run of the old command that has not started is no reason to skip the new one.
+                job.target, job.last_run_id = target, None
+                await self._targets.cancel_blocking_calls(commit, job)
             await save_schedule(
                 commit.sql, job, [line], enabled=job.enabled if enabled is None else bool(enabled)
             )
             return job
 
-        job = await self._core.node.transact(update)
-        self._core.node.look_again()
-        return await self._shown(job)
+        return await self._save(update)
 
     async def get(self, name: str, *, db_name: str | None = None) -> CronJob:
         """One cron job."""
@@ -113,21 +113,23 @@ class Cron(Namespace):
         """By name."""
         db, count, after = self._core.db(db_name), check_limit(limit), ("job", name_cursor(cursor))
         jobs = await self._core.read(lambda sql: store.list_schedules(sql, db, after, "job", count))
-        views = {job.name: await self._shown(job) for job in jobs[:limit]}
-        return paged(jobs, limit, lambda job: views[job.name], lambda job: job.name)
+        views = [*map(_view, jobs, await self._targets.warnings(db, jobs))]
+        return paged(views, limit, lambda view: view, lambda view: view.name)
 
     async def delete(self, name: str, *, db_name: str | None = None) -> None:
-        """Its runs finish, but for calls that wait for a function which no node seems to have."""
-        db = self._core.db(db_name)
+        """Its runs finish."""
+        db, name = self._core.db(db_name), check_name(name, _NAME)
+        if not await self._core.write(lambda sql: store.delete_schedule(sql, db, "job", name)):
+            raise unknown_schedule(db, "job", name)
 
-        async def delete(commit: Commit) -> None:
-            await self._targets.cancel_stuck_calls(commit, await get_schedule(commit.sql, db, "job", name))
-            await store.delete_schedule(commit.sql, db, "job", name)
-
-        await self._core.node.transact(delete)
+    async def _save(self, change: Callable[[Commit], Awaitable[Schedule]]) -> CronJob:
+        job = await self._core.node.transact(change)
+        self._core.node.look_again()
+        return await self._shown(job)
 
     async def _shown(self, job: Schedule) -> CronJob:
-        return _view(job, await self._targets.warning(job))
+        (warning,) = await self._targets.warnings(job.db, [job])
+        return _view(job, warning)
 
 
 def _check(line: Line, command: str, input: Json) -> None:

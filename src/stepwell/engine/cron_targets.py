@@ -1,28 +1,28 @@
 """Whether a cron job's command can run. Its target may come and go, so this is asked on reading."""
 
+from collections.abc import Collection, Sequence
+
 from stepwell.engine.core import Core
-from stepwell.engine.paging import PAST_LAST
 from stepwell.engine.record_steps import record_functions
-from stepwell.errors import ConflictError, InvalidError, NotFoundError, QueueFullError
+from stepwell.errors import InvalidError, QueueFullError
+from stepwell.graph.admission import admit_run
 from stepwell.graph.findings import suggest
 from stepwell.graph.steps.plugin import RECORDS_TARGETS
 from stepwell.graph.verdicts import Verdicts
 from stepwell.kernel.digests import digest
 from stepwell.kernel.events import RunCancelled
 from stepwell.kernel.state import RunStatus
-from stepwell.kernel.values import Json
+from stepwell.kernel.values import Json, storable
 from stepwell.schema_checks import with_verdicts
-from stepwell.store.batch import Letter, Pin
+from stepwell.store.batch import Letter
 from stepwell.store.commit import Commit
 from stepwell.store.database import Session
-from stepwell.store.pipelines import find_pin, get_needs
-from stepwell.store.runs import list_runs
 from stepwell.store.schedules import Schedule
-from stepwell.store.starts import admit
 from stepwell.triggers.targets import call_name, parse_command
 
 _MAX_CANCELLED = 1000
 _FAULTS_KEPT = 1000
+_BEGUN = (RunStatus.RUNNING, RunStatus.COMPLETED, RunStatus.FAILED)
 
 
 class CronTargets:
@@ -31,36 +31,64 @@ class CronTargets:
         self._input_faults: dict[str, str | None] = {}
         """By a digest of schema and input, since a list is read often and a check may be slow."""
 
-    async def warning(self, job: Schedule) -> str | None:
-        """Why the job cannot run as things stand."""
-        core, (scheme, target) = self._core, parse_command(job.target)
-        functions = record_functions(core) if target in RECORDS_TARGETS else core.functions
+    async def warnings(self, db: str, jobs: Sequence[Schedule]) -> list[str | None]:
+        """Why each job cannot run as things stand. One read serves them all."""
+        commands = [parse_command(job.target) for job in jobs]
+        names = [(target,) for scheme, target in set(commands) if scheme == "pipeline"]
+
+        async def read(sql: Session) -> tuple[list[tuple[str, int, str]], set[tuple[str, str]]]:
+            return await sql.fetch_tuples("cron_pipelines", db, names), await _functions_run(sql, db, jobs)
+
+        rows, functions_run = await self._core.read(read)
+        pipelines = {name: (enabled, admission) for name, enabled, admission in rows}
+
+        async def warning(job: Schedule, scheme: str, target: str) -> str | None:
+            if scheme == "plugin":
+                return self._call_fault(target, job.input, (call_name(job), target) in functions_run)
+            if target not in pipelines:
+                return f"there is no pipeline '{target}', so the job is skipped until there is one"
+            enabled, admission = pipelines[target]
+            if not enabled:
+                return f"pipeline '{target}' is disabled, so the job is skipped until it is enabled"
+            return await self._input_fault(admission, job.input) if admission else None
+
+        return [await warning(job, *command) for job, command in zip(jobs, commands, strict=True)]
+
+    async def cancel_blocking_calls(self, commit: Commit, job: Schedule) -> None:
+        """Make way for the job's new command.
+
+        A job's calls take turns, so one of a mistyped function would block the corrected job for good. A call
+        of a function that this node has, or that another node has run, keeps its place.
+        """
+        sql, name, (scheme, target) = commit.sql, call_name(job), parse_command(job.target)
+        if scheme != "plugin":
+            return
+        known = {target, *self._core.functions}
+        known.update(function for _, function in await _functions_run(sql, job.db, [job]))
+        waiting = await sql.fetch_tuples("waiting_calls", job.db, name, RunStatus.PENDING, _MAX_CANCELLED)
+        blocking = [run_id for run_id, function in waiting if function and function not in known]
+        await commit.post([Letter((job.db, run_id), RunCancelled()) for run_id in blocking])
+
+    def _call_fault(self, target: str, params: Json, has_run: bool) -> str | None:
+        functions = record_functions(self._core) if target in RECORDS_TARGETS else self._core.functions
+        if target not in functions:
+            if has_run:
+                return None
+            fix = suggest(target, functions, "check its name, or start a worker that has it")
+            return f"the function {target} is not loaded here, and no node has run it; {fix}"
         try:
-            if scheme == "pipeline":
-                pin = await core.read(lambda sql: find_pin(sql, job.db, target, only_enabled=True))
-                return await self._input_fault(pin, job.input)
-            if target in functions:
-                functions[target].arguments(job.input, core.limits)
-            elif await core.read(lambda sql: self._is_unheard_of(sql, job)):
-                fix = suggest(target, functions, "check its name, or start a worker that has it")
-                return f"the function {target} is not loaded here, and no node has run it; {fix}"
-        except (ConflictError, InvalidError, NotFoundError) as error:
+            functions[target].arguments(params, self._core.limits)
+        except InvalidError as error:
             return str(error)
+        except Exception as error:  # A parameter's type may have a validator, which is users' code.
+            return storable(f"checking the params of {target} raised {type(error).__name__}: {error}")
         return None
 
-    async def cancel_stuck_calls(self, commit: Commit, job: Schedule) -> None:
-        """Call this before a command is dropped. A mistyped function's call would hold its turn for good."""
-        sql, name = commit.sql, call_name(job)
-        if await self._is_unheard_of(sql, job):
-            stuck = await list_runs(sql, job.db, RunStatus.PENDING, name, None, PAST_LAST, _MAX_CANCELLED)
-            await commit.post([Letter((job.db, run.run_id), RunCancelled()) for run in stuck])
-            job.last_run_id = None
-
-    async def _input_fault(self, pin: Pin, input: Json) -> str | None:
-        if (key := digest([pin.admission, input], 32)) not in self._input_faults:
+    async def _input_fault(self, admission: str, input: Json) -> str | None:
+        if (key := digest([admission, input], 32)) not in self._input_faults:
 
             async def check(verdicts: Verdicts) -> None:
-                admit(pin, input, {"type": "cron", "scheduledAt": "", "previousAt": None}, verdicts)
+                admit_run(admission, input, {"type": "cron", "scheduledAt": "", "previousAt": None}, verdicts)
 
             fault = None
             try:
@@ -74,13 +102,8 @@ class CronTargets:
             self._input_faults[key] = fault
         return self._input_faults[key]
 
-    async def _is_unheard_of(self, sql: Session, job: Schedule) -> bool:
-        """Whether it calls a function that this node lacks, and that its latest runs show no node to have."""
-        scheme, target = parse_command(job.target)
-        if scheme != "plugin" or target in self._core.functions or target in RECORDS_TARGETS:
-            return False
-        for status in (RunStatus.COMPLETED, RunStatus.FAILED, RunStatus.RUNNING):
-            for run in await list_runs(sql, job.db, status, call_name(job), None, PAST_LAST, 1):
-                if target in await get_needs(sql, run.queue):
-                    return False
-        return True
+
+async def _functions_run(sql: Session, db: str, jobs: Collection[Schedule]) -> set[tuple[str, str]]:
+    """The functions that some node has begun for these jobs lately, each after its job's `call_name`."""
+    wanted = [(call_name(job), status) for job in jobs for status in _BEGUN]
+    return {(name, function) for name, function in await sql.fetch_tuples("latest_calls", db, wanted)}

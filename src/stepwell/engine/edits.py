@@ -6,7 +6,10 @@ change is a conflict. A creation may carry an idempotency key, so that repeating
 
 from collections.abc import Mapping
 
+from msgspec import Struct, structs
+
 from stepwell.errors import ConflictError, InvalidError
+from stepwell.graph.findings import suggest
 from stepwell.graph.names import check_id
 from stepwell.graph.paths import list_some
 from stepwell.kernel.digests import digest
@@ -21,10 +24,18 @@ _EXPIRED_PER_CREATION = 2
 class Expectation:
     """Values by their fields' JSON names. A field that does not exist counts as null."""
 
-    def __init__(self, expected: Mapping[str, Json] | None, limits: Limits) -> None:
+    def __init__(
+        self, expected: Mapping[str, Json] | None, limits: Limits, view: type[Struct] | None
+    ) -> None:
+        """`view` has the fields that may be named. A record has no view, and may have any field."""
         self._fields = {} if expected is None else admit(expected, "expected", limits)
         if type(self._fields) is not dict:
             raise InvalidError("expected must be an object of the fields as they were last read")
+        if view:  # A mistyped name would always count as null, and so could guard nothing.
+            names = [field.encode_name for field in structs.fields(view)] if self._fields else []
+            for name in self._fields.keys() - names:
+                fix = suggest(name, names, f"use {list_some(names)}")
+                raise InvalidError(f"expected has the unknown field {name!a:.80}; {fix}")
 
     def check(self, stored: object, what: str) -> None:
         """`stored` is a record, a view, or None if there is no such thing."""

@@ -18,7 +18,7 @@ from stepwell.triggers.records import Address, Author, Write, get_record, write_
 
 _NAME = "a collection's name"
 _ENVELOPE_BYTES = 100  # A step's output is the whole page.
-_SEARCHED_AT_ONCE = 1000
+_SEARCHED_AT_ONCE = 10_000
 
 _Rows = list[tuple[int, str]]
 """Each record's position and its JSON."""
@@ -77,11 +77,11 @@ class Records(Namespace):
     ) -> dict[str, Json]:
         """An update that can also `remove` fields. It is a conflict if a field is no longer as `expected`."""
         changes, limits, author = self._admit(fields), self._core.limits, self._author
-        if isinstance(remove, str) or not all(isinstance(name, str) for name in remove):
+        if isinstance(remove, str | None) or not all(isinstance(name, str) for name in remove):
             raise InvalidError("remove must be a list of the names of fields")
         if changes.get("id", id) != id or "id" in remove:
             raise InvalidError("a record's id cannot be changed; create another record instead")
-        at, expectation = self._address(collection, id, db_name), Expectation(expected, limits)
+        at, expectation = self._address(collection, id, db_name), Expectation(expected, limits, None)
         write: Write = "upsert" if upsert else "update"
         node, removed = self._core.node, frozenset(remove)
 
@@ -107,34 +107,30 @@ class Records(Namespace):
         self,
         collection: str,
         *,
-        search: str = "",
+        search: str | None = None,
         limit: int = PAGE_SIZE,
         cursor: str | None = None,
         db_name: str | None = None,
     ) -> Page[dict[str, Json]]:
         """Oldest first. A page of large records may hold fewer than `limit`.
 
-        With `search`, only those whose JSON contains that text, in any case. It reads through the collection.
+        With `search`, only those in which a value contains that text, in any case. That reads every record.
         """
         where, after = (self._core.db(db_name), check_name(collection, _NAME)), numeric_cursor(cursor, 0)
         count, max_bytes = check_limit(limit), self._core.limits.max_value_bytes - _ENVELOPE_BYTES
-        sought = (
-            encode(admit(search, "search", self._core.limits))
-            .decode()
-            .removeprefix('"')
-            .removesuffix('"')
-            .casefold()
-        )
+        if not isinstance(search := admit(search, "search", self._core.limits), str | None):
+            raise InvalidError(f"search must be text, not {kind_of(search)}")
         found: _Rows = []
-        size = 0
-        while rows := await self._rows_after(*where, after, _SEARCHED_AT_ONCE if sought else count):
-            for row in rows:
-                if not sought or sought in row[1].casefold():
-                    found.append(row)
-                    size += len(row[1].encode()) + len(",")
-                    if len(found) == count or (size > max_bytes and len(found) > 1):
-                        return _page(found, len(found) - 1)
-            after = rows[-1][0]
+        size, at_once, has_more = 0, count, True
+        while has_more:
+            rows, has_more = await self._rows_after(*where, after, at_once)
+            for row in _matching(rows, search) if search else rows:
+                found.append(row)
+                size += len(row[1].encode()) + len(",")
+                if len(found) == count or (size > max_bytes and len(found) > 1):
+                    return _page(found, len(found) - 1)
+            if has_more:  # Reads grow, so that a long search takes few round trips.
+                after, at_once = rows[-1][0], min(4 * len(rows), _SEARCHED_AT_ONCE)
         return _page(found, limit)
 
     async def collections(
@@ -145,14 +141,18 @@ class Records(Namespace):
         rows = await self._core.read(lambda sql: sql.fetch_tuples("list_collections", *where))
         return paged(rows, limit, lambda row: Collection(*row), lambda row: row[0])
 
-    async def _rows_after(self, db: str, collection: str, after: int, count: int) -> _Rows:
-        """One short read: at most `count` records, and only one past `max_value_bytes`."""
+    async def _rows_after(self, db: str, collection: str, after: int, count: int) -> tuple[_Rows, bool]:
+        """One short read of at most `count` records, and whether more may follow them.
+
+        Only the last record is past `max_value_bytes`.
+        """
         where, max_bytes = (db, collection, after), self._core.limits.max_value_bytes
 
-        async def read(sql: Session) -> _Rows:
+        async def read(sql: Session) -> tuple[_Rows, bool]:
             sizes = [size for (size,) in await sql.fetch_tuples("record_sizes", *where, count)]
             fitting = sum(total <= max_bytes for total in itertools.accumulate(sizes))
-            return await sql.fetch_tuples("list_records", *where, min(count, fitting + 1)) if sizes else []
+            rows = await sql.fetch_tuples("list_records", *where, min(count, fitting + 1))
+            return rows, len(sizes) == count or len(rows) < len(sizes)
 
         return await self._core.read(read)
 
@@ -163,6 +163,20 @@ class Records(Namespace):
         if type(fields := admit(record, "record", self._core.limits)) is not dict:
             raise InvalidError(f"a record must be an object, not {kind_of(fields)}")
         return fields
+
+
+def _matching(rows: _Rows, search: str) -> _Rows:
+    """Most records are ruled out by their JSON, which is quicker than decoding them."""
+    text = search.casefold()
+    as_json = encode(text).decode()[1:-1]
+    return [row for row in rows if as_json in row[1].casefold() and _contains(decode(row[1]), text)]
+
+
+def _contains(value: Json, text: str) -> bool:
+    """Names of fields do not count, since most records share them."""
+    if isinstance(value, dict | list):
+        return any(_contains(part, text) for part in (value.values() if isinstance(value, dict) else value))
+    return text in (value if isinstance(value, str) else encode(value).decode()).casefold()
 
 
 def _page(rows: _Rows, limit: int) -> Page[dict[str, Json]]:

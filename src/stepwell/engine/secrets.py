@@ -40,7 +40,7 @@ class Secrets(Namespace):
         if variable := variable_of(db, name):
             raise ConflictError(f"{variable} is set, and steps would read that instead; unset it first")
         sealed = await self._core.vault.seal(db, name, value)
-        expectation = Expectation(expected, self._core.limits)
+        expectation = Expectation(expected, self._core.limits, Secret)
 
         async def put(sql: Session) -> Secret:
             expectation.check(await _find(sql, db, name), f"the secret {name}")

@@ -89,7 +89,7 @@ class Webhooks(Namespace):
     async def close(self) -> None:
         log, self._log = self._log, None
         if log:
-            await log.flush()
+            await log.close()
 
     async def screen(self, pipeline: str, headers: Mapping[str, str], *, db_name: str | None = None) -> bool:
         """Refuse what `receive` would for its lower-case headers alone. Returns whether it must be signed."""

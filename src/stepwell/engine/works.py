@@ -72,7 +72,7 @@ class Works(Namespace):
         An empty `budget` removes it. It is a conflict if a field is no longer as `expected`.
         """
         db, name = self._core.db(db_name), check_name(name, _NAME)
-        expectation = Expectation(expected, self._core.limits)
+        expectation = Expectation(expected, self._core.limits, Work)
 
         async def update(sql: Session) -> Work:
             old = await store.get_work(sql, db, name)
@@ -124,7 +124,7 @@ class Works(Namespace):
         schedule is no longer as `expected`.
         """
         db, name = self._core.db(db_name), check_name(name, _NAME)
-        expectation = Expectation(expected, self._core.limits)
+        expectation = Expectation(expected, self._core.limits, Schedule)
 
         async def save(sql: Session) -> Schedule:
             origin = self._admitted(Origin(await store.get_work(sql, db, name), None, dict(overrides or {})))

@@ -13,7 +13,9 @@ _SHORTHANDS = {
     "@annually": "0 0 1 1 *",
 }
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_WEEKDAYS = ("sun", "mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_WEEKDAYS = ("sun", "mon", "tue", "wed", "thu", "fri", "sat")
+_FIELDS = (range(60), range(24), range(1, 32), range(1, 13), range(7))
+"""The values of minute, hour, day of month, month and weekday."""
 _RANGE = re.compile(r"(\w+)-(\w+)(?:/([1-9][0-9]?))?")
 
 
@@ -22,11 +24,12 @@ def standard_line(schedule: str) -> str:
     schedule = schedule.strip().lower()
     if len(fields := _SHORTHANDS.get(schedule, schedule).split()) != 5:
         return schedule
-    minute, hour, day, month, weekday = fields
-    day, weekday = ("*" if field == "?" else field for field in (day, weekday))
-    month = ",".join(_unwrapped(term, _MONTHS, first=1) for term in month.split(","))
-    weekday = ",".join(_unwrapped(term, _WEEKDAYS, first=0) for term in weekday.split(","))
-    return f"{minute} {hour} {day} {month} {weekday}"
+    for day_field in (2, 4):
+        fields[day_field] = "*" if fields[day_field] == "?" else fields[day_field]
+    return " ".join(
+        ",".join(_unwrapped(term, values) for term in field.split(","))
+        for field, values in zip(fields, _FIELDS, strict=True)
+    )
 
 
 def fault_of_line(schedule: str) -> str | None:
@@ -49,16 +52,17 @@ def fault_of_line(schedule: str) -> str | None:
     return None
 
 
-def _unwrapped(term: str, names: tuple[str, ...], *, first: int) -> str:
-    """A range that passes the end of the week or the year, such as fri-mon, becomes a list."""
+def _unwrapped(term: str, values: range) -> str:
+    """A range that passes the end of its field, such as fri-mon or 22-2, becomes a list."""
     if not (found := _RANGE.fullmatch(term)):
         return term
-    numbers = {str(number): number for number in range(first, first + len(names))}
-    numbers |= {name: first + names.index(name) for name in names}
+    numbers = {str(number): number for number in values}
+    if values == _FIELDS[3]:
+        numbers |= dict(zip(_MONTHS, values, strict=True))
+    elif values == _FIELDS[4]:
+        numbers |= {**dict(zip(_WEEKDAYS, values, strict=True)), "7": 7}  # Sunday is both 0 and 7.
     start, end = (numbers.get(bound.lstrip("0") or "0") for bound in found.group(1, 2))
     if start is None or end is None or start <= end:
         return term
-    period = len(set(names))
-    return ",".join(
-        str((n - first) % period + first) for n in range(start, end + period + 1, int(found[3] or 1))
-    )
+    wrapped = [*range(start, values.stop), *range(values.start, end + 1)]
+    return ",".join(map(str, wrapped[:: int(found[3] or 1)]))

@@ -26,6 +26,7 @@ KEPT = 1000
 _MAX_UNWRITTEN: dict[Kind, int] = {"taken": KEPT, "refused": 20, "misaddressed": 5}
 _WRITE_WITHIN_S = 10
 _WRITE_STARTED_WITHIN_S = 1
+_CLOSE_WITHIN_S = 5
 
 logger = logging.getLogger("stepwell")
 
@@ -74,6 +75,17 @@ class DeliveryLog:
         if self._writing:
             await asyncio.shield(self._writing)
 
+    async def close(self) -> None:
+        """Write the last entries, unless a database that is down would hold up the shutdown."""
+        try:
+            await asyncio.wait_for(self.flush(), _CLOSE_WITHIN_S)
+        except TimeoutError:
+            logger.warning("the log of incoming webhooks has lost its last entries: the database is too slow")
+        finally:
+            self._stop_timer()
+            if self._writing:
+                self._writing.cancel()
+
     def _begin_writing(self) -> None:
         self._stop_timer()
         if self._writing and not self._writing.done():  # Entries wait here, within their bounds.
@@ -94,11 +106,11 @@ class DeliveryLog:
 
         async def write(sql: Session) -> None:
             await sql.execute("insert_deliveries", rows)
-            for db, kind in {row[:2] for row in rows}:
+            for db, kind in sorted({row[:2] for row in rows}):  # In one order, so that nodes do not deadlock.
                 await sql.execute("trim_deliveries", db, kind, KEPT)
 
         try:
-            await self._database.write(write)
+            await self._database.write(write, exclusive=False)  # No other node's commit waits for it.
         except StorageError as error:
             logger.warning("the log of incoming webhooks has lost %d entries: %s", len(rows), error)
 

@@ -3,10 +3,8 @@
 import type { Schemas } from "@sdk/types";
 import { CalendarClock, History, Pencil, Plus } from "lucide-react";
 import { call, callExactly } from "../api/calls";
-import { useApi, useChange, useMe, usePages } from "../api/queries";
+import { useChange, useMe, usePages } from "../api/queries";
 import type { FieldProps } from "../form/context";
-import { Frame } from "../form/Frame";
-import { LineInput } from "../form/inputs";
 import { oneLine } from "../json/text";
 import { RunLink } from "../runs/RunTable";
 import { Switch } from "../ui/Button";
@@ -17,6 +15,7 @@ import { Page } from "../ui/Page";
 import { type Column, PagedTable } from "../ui/Table";
 import { Time } from "../ui/Time";
 import { CreateDialog } from "./CreateDialog";
+import { commandFields } from "./commandFields";
 import { EditDialog } from "./EditDialog";
 import { SCHEDULE_FIELDS, scheduleFields } from "./scheduleFields";
 
@@ -29,8 +28,8 @@ const FIELDS = {
     description: "pipeline://NAME, or plugin://PLUGIN/FUNCTION.",
     examples: ["pipeline://report"],
   },
-  input: { description: "The pipeline's input, or the function's params.", default: DEFAULTS.input },
   ...SCHEDULE_FIELDS,
+  input: { description: "The pipeline's input, or the function's params.", default: DEFAULTS.input },
   catchUp: {
     enum: ["latest", "all", "none"],
     description: "Which missed instants fire after downtime.",
@@ -83,20 +82,7 @@ const FIRE_COLUMNS: Column<Schemas["Fire"]>[] = [
 ];
 
 function special(field: FieldProps) {
-  return field.path.join() === "command" ? <CommandField {...field} /> : scheduleFields()(field);
-}
-
-/** It offers what this server has, so that a name need not be typed. */
-function CommandField(field: FieldProps) {
-  const pipelines = useApi("GET /api/pipelines", { options: { limit: 1000 } }).data?.data ?? [];
-  const functions = useApi("GET /api/catalog").data?.functions ?? [];
-  const suggestions = [
-    ...pipelines.map(({ name }) => `pipeline://${name}`),
-    ...functions.map(({ target }) => `plugin://${target}`),
-  ];
-  return (
-    <Frame {...field}>{(wiring) => <LineInput {...field} wiring={wiring} suggestions={suggestions} />}</Frame>
-  );
+  return commandFields(field) ?? scheduleFields()(field);
 }
 
 export function CronPage() {
