@@ -75,7 +75,7 @@ async def test_a_work_and_its_schedule_keep_others_changes_and_a_cadence_reopens
     assert (work.prompt, work.budget) == ("Mine", None)
 
     await button(page, "Schedule").click()
-    await type_into(page, "Schedule", "daily")
+    await type_into(page, "Schedule", "Daily ")
     await confirm(page, "Save")
     await button(page, "Schedule").click()
     await expect(field(page, "Schedule")).to_have_value("daily")
@@ -97,6 +97,9 @@ async def test_a_record_is_created_changed_and_deleted_once_though_each_reply_is
     (record,) = await server.engine.records.list("notes")
 
     await button(page, f"Open {record['id']}").click()
+    await field(page, "Record").press("ControlOrMeta+a")
+    await page.keyboard.press("Delete")
+    await expect(button(page, "Save")).to_be_disabled()
     await type_into(page, "Record", '{"a": 2}')
     await lose_reply(page, "Save")
     await confirm(page, "Save")
@@ -113,6 +116,8 @@ async def test_a_token_whose_reply_was_lost_is_shown_on_the_next_press_and_its_n
 ):
     await visit(page, server, "/tokens")
     await button(page, "New token").click()
+    await button(page, "Create").click()
+    await expect(dialog(page).get_by_role("alert")).to_have_text("name is required")
     await type_into(page, "Name", "ci")
     await lose_reply(page, "Create")
     await button(page, "Create").click()

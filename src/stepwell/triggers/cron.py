@@ -49,6 +49,8 @@ def work_line(schedule: str, timezone: str, now_ms: int, saved: Schedule | None)
     A cadence that is set again keeps its line. Otherwise a program that says "daily" as it starts, and starts
     often, would never see it fire.
     """
+    if isinstance(schedule, str) and schedule.strip().lower() in _CADENCES:  # A phone capitalises it.
+        schedule = schedule.strip().lower()
     line = check_cron(cadence_line(schedule, timezone, now_ms), timezone).schedule
     cadence = None if line == schedule else f"{schedule} {timezone}"
     if saved and cadence and cadence == saved.cadence:

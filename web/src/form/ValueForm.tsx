@@ -35,7 +35,8 @@ export function useValueForm({
   const [value, setValue] = useState(initial);
   const [text, setText] = useState(() => (shape.properties ? undefined : print(initial)));
   const { noteHeldInput, refusal } = useHeldInputs();
-  const parsed = text === undefined ? value : text.trim() ? tryParse(text) : initial;
+  // Emptied text stands for a blank value, but never for one that was given to be edited.
+  const parsed = text === undefined ? value : text.trim() || asking.initial ? tryParse(text) : initial;
   const fault = parsed instanceof JsonError ? parsed.message : undefined;
 
   function choose(view: "Form" | "JSON") {
