@@ -26,9 +26,10 @@ async def expect_refusal(page, action, text):
 
 async def lose_reply(page, action):
     """Presses the button. The server makes the change, and its answer never arrives."""
+    is_losing = True
 
     async def drop(route):
-        if route.request.method == "GET":
+        if route.request.method == "GET" or not is_losing:
             await route.continue_()
         else:
             await route.fetch()
@@ -36,7 +37,7 @@ async def lose_reply(page, action):
 
     await page.route("**/api/**", drop)
     await expect_refusal(page, action, "no answer")
-    await page.unroute("**/api/**")
+    is_losing = False  # Removing the route would race with the reads that it has in hand.
 
 
 async def test_a_cron_job_keeps_anothers_change_or_asks_before_overwriting_it(page, server):
