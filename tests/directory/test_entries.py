@@ -9,7 +9,7 @@ import pytest
 
 from stepwell.directory.draft import Finding
 from stepwell.directory.entries import entries
-from stepwell.directory.merging import Pool
+from stepwell.directory.merging import DuplicateGroups
 from stepwell.directory.repository import Item, Repository
 from stepwell.directory.wording import URL, is_about, is_label, keywords, quotable
 from stepwell.facades.pages.reading import read_page
@@ -170,6 +170,6 @@ def test_real_products_come_through_the_rules_and_none_could_be_merged():
     assert {each["name"] for each in products} ^ {each.name for each in found} == {"Docs", "GitLab"}
     assert all(each.description for each in found)
     findings = [Finding(Item(each["name"], each["website_url"], each["description"])) for each in products]
-    pool = Pool(Repository(), findings)
-    pool.join(pool.doubtful)
-    assert len(pool.findings()) == len(products)
+    groups = DuplicateGroups(Repository(), findings)
+    groups.join(groups.doubtful)
+    assert len(groups.findings()) == len(products)

@@ -1,6 +1,7 @@
 """The Standard Pipeline: from a prompt to a curated directory in git, with evidence for every item.
 
-No engine loads it unasked: pass `plugins=stepwell.directory.plugins`. The steps are imported only then.
+An engine loads this pipeline only if it is given `plugins=stepwell.directory.plugins`. The steps are imported
+only then.
 """
 
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""The plugins: the fifteen steps in their order, the three modifiers, and the replacement."""
+"""Declares the plugins: the fifteen steps in order, the three modifiers, and the agent pipeline."""
 
 from stepwell import Plugin
 from stepwell.directory import settings

@@ -1,6 +1,6 @@
 """A page's text as a flat list of headings, list items, table rows and paragraphs.
 
-An extractor writes each on a line of its own, in Markdown that need not be well formed.
+An extractor writes each block on its own line, in Markdown that need not be well formed.
 """
 
 import re
@@ -36,8 +36,8 @@ def text_of(spans: Sequence[Span]) -> str:
     return " ".join("".join(span.text for span in spans).split())
 
 
-def as_in_a_span(url: str) -> str:
-    """A link's address, as Markdown's rules respell it."""
+def as_span_url(url: str) -> str:
+    """Return a URL as the Markdown parser normalizes it, so that it can be compared with `Span.url`."""
     return _PARSER.normalizeLink(unescapeAll(url))
 
 

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from stepwell.directory.blocks import blocks
-from stepwell.directory.calls import KEPT_FOR, ask, numbered, shape
+from stepwell.directory.calls import CACHE_TTL, ask, numbered, shape
 from stepwell.directory.draft import Draft
 from stepwell.directory.repository import (
     Comparison,
@@ -44,7 +44,7 @@ class Pair(Struct, frozen=True):
     b: str
     branch: str | None = None
     push: bool = False
-    """It takes the operator's setting too, since anyone who can start a run can write its input."""
+    """Whether to push. The operator's setting must agree, because whoever starts a run writes its input."""
 
 
 async def queue_comparisons(result: Result, ctx: StepContext) -> Modified[Result]:
@@ -58,7 +58,7 @@ async def queue_comparisons(result: Result, ctx: StepContext) -> Modified[Result
 
 
 def _new_pairs(repository: Repository, added: list[str], limit: int) -> list[tuple[str, str]]:
-    """Each new item has its first pair before any has a second."""
+    """Choose the pairs to compare. Each new item gets its first pair before any gets a second."""
     done = {comparison_slug(each.item_a_slug, each.item_b_slug) for each in repository.comparisons}
     peers: dict[str, list[str]] = {}
     for item in sorted(
@@ -89,7 +89,7 @@ async def compare(pair: Pair, ctx: StepContext) -> Result:
     a, b = items[pair.a], items[pair.b]
     if (comparison := await ctx.restore("comparison", Comparison)) is None:
         comparison = await _comparison(ctx, repository, a, b)
-        await ctx.checkpoint("comparison", comparison, ttl=KEPT_FOR)
+        await ctx.checkpoint("comparison", comparison, ttl=CACHE_TTL)
     push, title = pair.push and ctx.plugin.settings["push"], f"Compare {a.slug} and {b.slug}"
     return await publish(ctx, draft, Update(comparisons=(comparison,)), push=push, title=title)
 
@@ -116,7 +116,7 @@ async def _comparison(ctx: StepContext, repository: Repository, a: Item, b: Item
 
 
 async def _facts(ctx: StepContext, item: Item) -> dict[str, str]:
-    """A sentence of the item's own page for each dimension that it speaks of."""
+    """Return a sentence from the item's own page for each dimension that the page covers."""
     if not isinstance(page := await ctx.extractor.extract(item.source_url), Page):
         return {}
     said = [

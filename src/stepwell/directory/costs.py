@@ -11,7 +11,10 @@ from stepwell.steps import Modified, PipelineState, StepContext
 
 
 async def track_cost(value: Any, ctx: StepContext) -> Modified[Any]:
-    """Only the result carries the report. In a draft it would differ on a retry, and void the checkpoints."""
+    """Report the cost so far, and attach it to the final result.
+
+    The report is kept out of drafts, where it would differ on a retry and invalidate the checkpoints.
+    """
     report, step = _report(ctx.state), ctx.step_id.partition(":")[2]
     if any(each.step == step for each in report.steps):
         price = "at an unknown price" if report.cost is None else f"${report.cost:.4f}"

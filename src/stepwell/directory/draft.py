@@ -1,4 +1,4 @@
-"""What the steps hand on. Each output is logged, so a step empties whatever no later one needs."""
+"""The draft that passes between steps. Outputs are logged, so a step clears what no later step needs."""
 
 from typing import Literal, TypeAlias
 
@@ -23,17 +23,17 @@ class Source(Struct, frozen=True, omit_defaults=True):
     content_hash: str
     entries: tuple[Entry, ...]
     is_given: bool = False
-    """Whether the user named it."""
+    """Whether the user named this page as a source."""
 
 
 class Finding(Struct, frozen=True, omit_defaults=True):
-    """An item on its way to being published. One with a slug refreshes the item that has it."""
+    """An item that is not published yet. If it has a slug, it refreshes the item with that slug."""
 
     item: Item
     heading: str = ""
     other_urls: tuple[str, ...] = ()
     screenshot: str = ""
-    """Its key in the plugin's cache."""
+    """The screenshot's key in the plugin's cache."""
 
     def changed(self, **fields: object) -> "Finding":
         return structs.replace(self, item=structs.replace(self.item, **fields))
@@ -62,7 +62,7 @@ class Draft(Struct, frozen=True, omit_defaults=True):
         return structs.replace(self, **fields)
 
     def warned(self, ctx: StepContext, warnings: list[str]) -> "Draft":
-        """The run's log gets them all."""
+        """Log every warning, and return a draft that keeps as many as its limit allows."""
         for warning in warnings:
             ctx.report(f"warning: {warning}")
         return self.changed(warnings=(*self.warnings, *warnings)[:_MAX_WARNINGS])
@@ -78,5 +78,5 @@ def cite(page: Page, quote: str) -> Evidence:
 
 
 def refresh_of(item: Item) -> Finding:
-    """One that changes nothing yet."""
+    """Return a finding that refreshes `item`, with no changes yet."""
     return Finding(Item(item.name, item.source_url, slug=item.slug))

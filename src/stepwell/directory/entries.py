@@ -10,16 +10,16 @@ from urllib.parse import unquote, urlsplit
 
 from msgspec import Struct
 
-from stepwell.directory.blocks import Block, Span, as_in_a_span, blocks, text_of
+from stepwell.directory.blocks import Block, Span, as_span_url, blocks, text_of
 from stepwell.directory.repository import name_key, normalize_url, url_problem
-from stepwell.directory.wording import gives_orders, quotable, sentences
+from stepwell.directory.wording import has_injection, quotable, sentences
 from stepwell.facades.extractor import Page
 
 _MAX_ENTRIES_OF_OWN_PAGE = 2
 _PUNCTUATION = " \t\u00a0-|:,\u00b7\u2013\u2014"
 _NUMBERING = re.compile(r"^(?:[^\w.]|\.(?!\w))*(?:\d{1,4}[.):]\s|\d{1,4} - )?[^\w.]*")
 _SEPARATOR = re.compile(r"\s[-|\u00b7\u2013\u2014]\s|:\s")
-_POINTER = re.compile(
+_LINK_LABEL = re.compile(
     r"\W*((official|project|live|view|visit|our|the|on|their) )*"
     r"(web ?site|site|home ?page|home|source( code)?|code|repo(sitory)?|github|gitlab|demo|docs"
     r"|documentation|downloads?|clients|link|(click )?here|(read|learn|see) more|more|visit|pricing"
@@ -27,7 +27,7 @@ _POINTER = re.compile(
     r"|back( to top)?|edit|\d{1,2})\W*",
     re.I,
 )
-_HOMEWARD = re.compile(r"site|home|source|code|repo|git(hub|lab)|visit", re.I)
+_HOME_LINK = re.compile(r"site|home|source|code|repo|git(hub|lab)|visit", re.I)
 _HEADLINE = re.compile(r"^(the )?(\d+ )?(best|top|how to|why|what is) |^awesome[ -]| vs\.? ", re.I)
 _CONTENTS = re.compile(r"\W*(table of )?contents\W*", re.I)
 _ASIDE = re.compile(
@@ -43,18 +43,19 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     quote: str
     description: str = ""
     headings: tuple[str, ...] = ()
-    """Those that it stands under, the nearest last."""
+    """The headings above the entry, the nearest last."""
     other_urls: tuple[str, ...] = ()
-    """Such as its source code, which may stand in for a dead link."""
+    """Related links, such as the source code, which may replace a dead link."""
     is_mention: bool = False
-    """Named in passing, so only its own page can say what it is."""
+    """Whether the page names it only in passing, so that its description must come from its own page."""
 
 
 def entries(page: Page) -> list[Entry]:
     listed = _listed(page, parsed := list(blocks(page.text)))
     names, paragraphs = _introduction(page, parsed)
     count = sum(not entry.is_mention for entry in listed)
-    # Any page has a title. A product's page goes on to speak of it, or has it in its address.
+    # Every page has a title. On a product's own page, the title is also the subject of the text or a part of
+    # the URL.
     for name in filter(is_name, names):
         if _is_subject(name, paragraphs) or (not count and _is_brand(name, page.url)):
             own = _own(page, name, paragraphs)
@@ -63,7 +64,7 @@ def entries(page: Page) -> list[Entry]:
 
 
 def own_entry(page: Page, name: str) -> Entry | None:
-    """The page's account of `name`, if it is that thing's own page."""
+    """Return the page's description of `name` as an entry, if this is that item's own page."""
     names, paragraphs = _introduction(page, list(blocks(page.text)))
     return _own(page, name, paragraphs) if name_key(name) in map(name_key, names) else None
 
@@ -75,14 +76,14 @@ def is_name(text: str) -> bool:
         and any(character.isalnum() for character in text)
         and not re.search(r"[<>\[\]{}`\\]|\.\./", text)
         and quotable(text) == text
-        and not _POINTER.fullmatch(text)
+        and not _LINK_LABEL.fullmatch(text)
         and not _HEADLINE.search(text)
     )
 
 
 def _listed(page: Page, parsed: list[Block]) -> list[Entry]:
     here, urls = normalize_url(page.url), [link.url for link in page.links if not url_problem(link.url)]
-    links = {as_in_a_span(url): _untracked(url) for url in urls if normalize_url(url) != here}
+    links = {as_span_url(url): _without_tracking(url) for url in urls if normalize_url(url) != here}
     parsed = [block._replace(spans=_linked(block.spans, links)) for block in parsed]
     found: dict[tuple[str, str], Entry] = {}
     above: dict[int, str] = {}
@@ -103,24 +104,24 @@ def _listed(page: Page, parsed: list[Block]) -> list[Entry]:
     return list(found.values())
 
 
-def _untracked(url: str) -> str:
-    """A directory's readers did not come from the campaign that the page tags its links with."""
+def _without_tracking(url: str) -> str:
+    """Remove `utm_` parameters, because the directory's readers do not come from the page's campaign."""
     parts = urlsplit(url)
     kept = [pair for pair in parts.query.split("&") if not pair.startswith("utm_")]
     return parts._replace(query="&".join(kept)).geturl() if "utm_" in parts.query else url
 
 
 def _linked(spans: Sequence[Span], links: dict[str, str]) -> tuple[Span, ...]:
-    """Text that only looks like a Markdown link is not among the page's links."""
+    """Clear each span's URL unless the page really has that link. Plain text can look like a link."""
     return tuple(span._replace(url=links.get(span.url, "")) for span in spans)
 
 
 def _in_block(block: Block, below: list[Block], headings: tuple[str, ...]) -> Iterator[Entry]:
-    name, url, rest = _lead(block)
+    name, url, rest = _leading_name(block)
     body: list[Block] = []
     if block.kind == "heading" or (block.kind == "paragraph" and not text_of(rest)):
         body = list(takewhile(lambda each: not _is_another(each, name), below))
-    # Under a plain heading, "Website" may be anyone's, unless the name is in its address.
+    # Under a plain heading, a "Website" link could belong to anything, unless its URL has the name.
     is_entry = block.kind == "item" or bool(re.match(r"\W*\d+[.):]", block.text))
     pointers = [
         span.url for each in [block, *body] for span in each.spans if _points_to(name, span, is_entry)
@@ -128,33 +129,34 @@ def _in_block(block: Block, below: list[Block], headings: tuple[str, ...]) -> It
     if not (urls := list(dict.fromkeys(filter(None, [url, *pointers])))):
         yield from _mentions(block, headings)
         return
-    account, line = _account(rest), _NUMBERING.sub("", block.text)
-    if body and body[0].kind == "paragraph" and (told := _account(body[0].spans)):
-        account, line = told, body[0].text
+    description, line = _description(rest), _NUMBERING.sub("", block.text)
+    if body and body[0].kind == "paragraph" and (told := _description(body[0].spans)):
+        description, line = told, body[0].text
     elif re.match(r"(,? [a-z])", "".join(span.text for span in rest)):  # The name begins a sentence.
-        account = _account([Span(name), *rest])
-    if not gives_orders(" ".join(sentences(account)[:1])):
+        description = _description([Span(name), *rest])
+    if not has_injection(" ".join(sentences(description)[:1])):
         headings = tuple(text for text in headings if text and not _is_titled(text, name))
-        yield Entry(name, urls[0], quotable(line) or name, quotable(account), headings, tuple(urls[1:3]))
+        yield Entry(name, urls[0], quotable(line) or name, quotable(description), headings, tuple(urls[1:3]))
 
 
 def _mentions(block: Block, headings: tuple[str, ...]) -> Iterator[Entry]:
     linked = [(text_of([span]), span.url) for span in block.spans if span.url]
-    said = sentences(block.text) if linked and not gives_orders(block.text) else []
+    said = sentences(block.text) if linked and not has_injection(block.text) else []
     for name, url in linked:
         if is_name(name) and (quote := next((each for each in said if name in each), "")):
             yield Entry(name, url, quotable(quote) or name, "", headings, is_mention=True)
 
 
-def _lead(block: Block) -> tuple[str, str, Sequence[Span]]:
-    """The name that it begins with, that name's link if it has one, and what follows."""
+def _leading_name(block: Block) -> tuple[str, str, Sequence[Span]]:
+    """Return the name that the block begins with, that name's link if it has one, and the spans after it."""
     first, *rest = block.spans
     if rest and not first.url and not _NUMBERING.sub("", first.text):
         first, *rest = rest
     text = first.text.strip() if first.url and block.kind != "heading" else _NUMBERING.sub("", first.text)
     is_whole = first.url and is_name(text) and _SEPARATOR.match(rest[0].text if rest else "")
     name, *tail = [text] if is_whole else _SEPARATOR.split(text, maxsplit=1)
-    is_forge = name in ("GitHub", "GitLab") and urlsplit(first.url).path == "/"  # Otherwise it is a pointer.
+    # Otherwise these words only label a link to some item's repository.
+    is_forge = name in ("GitHub", "GitLab") and urlsplit(first.url).path == "/"
     is_set_off = first.url or tail or block.kind == "heading"
     if not (is_set_off and (is_name(name.strip()) or is_forge)):
         return "", "", ()
@@ -162,7 +164,7 @@ def _lead(block: Block) -> tuple[str, str, Sequence[Span]]:
 
 
 def _is_another(block: Block, name: str) -> bool:
-    other = _lead(block)[0]
+    other = _leading_name(block)[0]
     return bool(other) and name_key(other) != name_key(name) and any(span.url for span in block.spans)
 
 
@@ -172,33 +174,33 @@ def _points_to(name: str, span: Span, is_entry: bool) -> bool:
     text = text_of([span])
     if name_key(re.sub("(?i)^(visit|try|get) ", "", text)) == name_key(name):
         return True
-    if _POINTER.fullmatch(text):
-        return bool(_HOMEWARD.search(text)) and (is_entry or _spells(span.url, name))
-    return "." in text and _spells(span.url, name)
+    if _LINK_LABEL.fullmatch(text):
+        return bool(_HOME_LINK.search(text)) and (is_entry or _url_has_name(span.url, name))
+    return "." in text and _url_has_name(span.url, name)
 
 
-def _spells(url: str, name: str) -> bool:
-    """A short name could be inside any word, so it must be a whole part of the address."""
+def _url_has_name(url: str, name: str) -> bool:
+    """Return whether the URL contains the name. A short name must be a whole part, not inside a word."""
     key, parts = name_key(name), [name_key(part) for part in re.split(r"[/.]", unquote(url))[2:]]
     return key in parts or (len(key) > 3 and key.replace(" ", "") in "".join(parts).replace(" ", ""))
 
 
-def _account(spans: Sequence[Span]) -> str:
-    """Without the links and labels that lists put after a description."""
+def _description(spans: Sequence[Span]) -> str:
+    """Return the description in the spans, without the links and labels that lists put after it."""
     text = ""
     for span in spans:
         last = text.rstrip()[-1] if span.url and text.strip(_PUNCTUATION + "([") else " "
-        if last in "([" or (last in ".!?|-" and _is_pointer(span)):
+        if last in "([" or (last in ".!?|-" and _is_link_label(span)):
             break
         text += span.text
     said = sentences(text.lstrip(_PUNCTUATION).rstrip(_PUNCTUATION + "(["))
     if len(said) > 1 and said[-1][-1] not in ".!?\u3002" and len(said[-1].split()) <= 6:
         said.pop()
-    return "" if _POINTER.fullmatch(account := " ".join(said)) else account
+    return "" if _LINK_LABEL.fullmatch(description := " ".join(said)) else description
 
 
-def _is_pointer(span: Span) -> bool:
-    return bool(_POINTER.fullmatch(span.text) or "://" in span.text)
+def _is_link_label(span: Span) -> bool:
+    return bool(_LINK_LABEL.fullmatch(span.text) or "://" in span.text)
 
 
 def _is_titled(title: str, name: str) -> bool:
@@ -206,15 +208,15 @@ def _is_titled(title: str, name: str) -> bool:
 
 
 def _title_parts(title: str) -> list[str]:
-    """A forge's title is `owner/name: what it is`."""
+    """Split a title into possible names. A code host's title has the form `owner/name: description`."""
     parts = _SEPARATOR.split(_NUMBERING.sub("", title))
     return [re.sub(r"^[\w.-]+/", "", part.strip()) for part in parts]
 
 
 def _introduction(page: Page, parsed: list[Block]) -> tuple[list[str], list[str]]:
-    """What it might be named, and its first paragraphs. A page with no address or no prose has no name."""
+    """Return the page's possible names and first paragraphs, or nothing if it has no valid URL or prose."""
     titles = [page.title, *[block.text for block in parsed if block.kind == "heading"][:1]]
-    prose = (quotable(_account(block.spans)) for block in parsed if block.kind == "paragraph")
+    prose = (quotable(_description(block.spans)) for block in parsed if block.kind == "paragraph")
     paragraphs = list(islice((text for text in prose if len(text) >= 20), 3))
     if url_problem(page.url) or not paragraphs:
         return [], []
@@ -222,8 +224,8 @@ def _introduction(page: Page, parsed: list[Block]) -> tuple[list[str], list[str]
 
 
 def _own(page: Page, name: str, paragraphs: list[str]) -> Entry:
-    account = next((text for text in paragraphs if _is_subject(name, [text])), paragraphs[0])
-    return Entry(name, page.url, account, account)
+    description = next((text for text in paragraphs if _is_subject(name, [text])), paragraphs[0])
+    return Entry(name, page.url, description, description)
 
 
 def _is_subject(name: str, paragraphs: list[str]) -> bool:
@@ -232,6 +234,6 @@ def _is_subject(name: str, paragraphs: list[str]) -> bool:
 
 
 def _is_brand(name: str, url: str) -> bool:
-    """An article's address repeats its title too, but at length, or in a blog."""
+    """Return whether the URL names a product. An article's URL repeats a long title, or is in a blog."""
     is_article = re.search(r"/(blog|posts?|articles?|news|wiki|docs?|tags?|category|\d{4})/", url)
-    return len(name.split()) <= 3 and _spells(url, name) and not is_article
+    return len(name.split()) <= 3 and _url_has_name(url, name) and not is_article

@@ -1,4 +1,4 @@
-"""Folds findings that are one item, and sets aside those that the directory has or once had."""
+"""Merges findings that are the same item, and sets aside items that the directory has or once had."""
 
 from collections.abc import Iterable, Sequence
 from urllib.parse import urlsplit
@@ -12,8 +12,8 @@ from stepwell.directory.wording import keywords
 _MAX_EVIDENCE = 3
 
 
-class Pool:
-    """The known items and then the findings, by position."""
+class DuplicateGroups:
+    """Groups duplicates among the known items and the findings, which are numbered in that order."""
 
     def __init__(self, repository: Repository, findings: Sequence[Finding]) -> None:
         self._known = [*repository.items, *repository.removed]
@@ -25,8 +25,8 @@ class Pool:
         )
         for first, *others in duplicates.certain:
             self.join((first, other) for other in others)
-        self.doubtful = [(a, b) for a, b in duplicates.doubtful if self._could_be_one(a, b)]
-        """Only pairs that the evidence would let be one, since a model may agree to anything."""
+        self.doubtful = [(a, b) for a, b in duplicates.doubtful if self._could_be_same(a, b)]
+        """The pairs to ask a model about. Each needs some evidence, because a model may agree to anything."""
 
     def join(self, pairs: Iterable[tuple[int, int]]) -> None:
         for pair in pairs:
@@ -48,7 +48,7 @@ class Pool:
             position = self._firsts[position]
         return position
 
-    def _could_be_one(self, a: int, b: int) -> bool:
+    def _could_be_same(self, a: int, b: int) -> bool:
         one, other = self._findings[a], self._findings[b]
         if name_key(one.item.name) == name_key(other.item.name) or _urls(one) & _urls(other):
             return True
@@ -62,7 +62,7 @@ def _urls(found: Finding) -> set[str]:
 
 
 def _merged(group: list[Finding]) -> Finding:
-    """The first that has a description leads, and its evidence comes first."""
+    """Merge a group into its first finding that has a description, whose evidence comes first."""
     group = sorted(group, key=lambda each: not each.item.description)
     lead = group[0]
     evidence = {each.url: each for found in reversed(group) for each in found.item.evidence}
@@ -74,7 +74,7 @@ def _merged(group: list[Finding]) -> Finding:
 
 
 def _refresh(known: Item, group: list[Finding]) -> Finding | None:
-    """Only the page that an item came from may reword it, or pages would take turns at it."""
+    """Reword a known item only from the page that it came from. Otherwise pages would keep overwriting it."""
     if not (known.slug and known.evidence):
         return None
     origin, *rest = known.evidence

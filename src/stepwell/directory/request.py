@@ -5,20 +5,20 @@ from msgspec import Struct
 from stepwell.steps import AiUsage
 
 PIPELINE = "directory"
-"""The fifteen steps. A work chooses them with `providers={"pipeline": PIPELINE}`."""
+"""The fifteen-step pipeline. A work chooses it with `providers={"pipeline": PIPELINE}`."""
 AGENT = "directory-agent"
-"""Their replacement by a command or an endpoint. It has the same input and result."""
+"""The pipeline that asks a command or an endpoint instead. It has the same input and result."""
 COMPARISONS = "directory-comparisons"
 """The modifier that queues comparisons, and the pipeline of its child runs."""
 
 
 class Request(Struct, frozen=True, forbid_unknown_fields=True):
-    """A run's input. Plain text will do as well, and stands for the prompt."""
+    """A run's input. Plain text is also accepted, as the prompt."""
 
     prompt: str = ""
-    """Empty for the one that the repository stores."""
+    """If it is empty, the prompt that the repository stores is used."""
     recreate: bool = False
-    """Removes the items that are there, in the commit that publishes the new ones. Ask first."""
+    """Removes the existing items in the commit that publishes the new ones. Confirm with the user first."""
 
 
 class StepCost(Struct, frozen=True, rename="camel"):
@@ -40,16 +40,16 @@ class CostReport(Struct, frozen=True, rename="camel"):
 
 class Result(Struct, frozen=True, rename="camel"):
     items: int
-    """How many the directory has now."""
+    """How many items the directory has now."""
     added: list[str] = []
     refreshed: list[str] = []
     removed: list[str] = []
-    """Slugs. Only `recreate` removes any."""
+    """The slugs of the removed items. Only `recreate` removes any."""
     commit: str | None = None
-    """None if nothing changed."""
+    """The commit's id, or None if nothing changed."""
     branch: str | None = None
     pushed: bool = False
     warnings: list[str] = []
     comparisons: list[str] = []
-    """The ids of the child runs that write them. They go on after this run has ended."""
+    """The ids of the child runs that write comparisons. They continue after this run has ended."""
     cost: CostReport | None = None

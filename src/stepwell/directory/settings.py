@@ -1,4 +1,4 @@
-"""The settings of the pipeline, its modifiers and its replacement."""
+"""The settings of the pipeline, its modifiers and the agent pipeline."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""The repository, through the git facade. Parsing and rendering take a second, so they run in a thread."""
+"""Loads and commits the repository through the git facade. Slow parsing and rendering run in a thread."""
 
 import asyncio
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from msgspec import Struct
 
-from stepwell.directory.calls import KEPT_FOR
+from stepwell.directory.calls import CACHE_TTL
 from stepwell.directory.draft import Draft
 from stepwell.directory.repository import Repository, Update, apply, generated_paths, is_data, is_needed, read
 from stepwell.directory.request import Result
@@ -18,7 +18,7 @@ _MAX_COMMIT_TRIES = 25
 
 
 class _Basis(Struct, frozen=True):
-    """With the update, it decides every byte of a commit."""
+    """The head and time that a commit is built on. With the update, they decide its every byte."""
 
     head: str | None
     now: datetime
@@ -29,7 +29,7 @@ def is_not_item(path: str) -> bool:
 
 
 async def load(ctx: StepContext, draft: Draft, wanted: Callable[[str], bool] = is_data) -> Repository:
-    """As the run sees it, which for `recreate` is empty."""
+    """Read the repository as the run sees it. With `recreate`, it is empty."""
     if draft.recreate:
         return Repository()
     head = await ctx.git.head(draft.branch)
@@ -46,13 +46,13 @@ async def refuse_dirty_tree(ctx: StepContext) -> None:
 
 
 async def publish(ctx: StepContext, draft: Draft, update: Update, *, push: bool, title: str = "") -> Result:
-    """One commit, or none if nothing differs. If someone else commits first, it is worked out again."""
+    """Make one commit, or none if nothing differs. If someone else commits first, rebuild it on theirs."""
     # After a crash the same basis gives the same commit, which the facade finishes or finds done.
     basis = await ctx.restore("basis", _Basis)
     for _ in range(_MAX_COMMIT_TRIES):
         if basis is None:
             basis = _Basis(await ctx.git.head(draft.branch), datetime.now(UTC))
-            await ctx.checkpoint("basis", basis, ttl=KEPT_FOR)
+            await ctx.checkpoint("basis", basis, ttl=CACHE_TTL)
         try:
             return await _commit(ctx, draft, update, basis, push, title)
         except ConflictError:

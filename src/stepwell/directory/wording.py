@@ -1,4 +1,4 @@
-"""What code can tell from words alone: what a text is about, and whether it is fit to repeat."""
+"""Word-based checks of what a text is about, and of whether it is safe to quote."""
 
 import re
 import unicodedata
@@ -11,12 +11,12 @@ URL = re.compile(r"https?://(?:[^\s<>\"'\]()\u3000-\u303f\uff01-\uff1f]|\([^\s()
 
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 _JOINERS = "\u200c\u200d"
-"""Invisible, but part of the spelling in Persian and the scripts of India."""
+"""Invisible characters that are part of the spelling in Persian and the scripts of India."""
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)\s+|(?<=\u3002)")
 _MARKUP = re.compile(r"<[a-z/!?]|\]\(|\]\[|\{[{%]|://|\bwww\.|\w@\w+\.\w|\b(javascript|data|mailto):\S", re.I)
-_LURE = re.compile(r"\b(click here|buy now|(visit|go to|see) \S+\.[a-z]{2,}\b)", re.I)
+_CALL_TO_ACTION = re.compile(r"\b(click here|buy now|(visit|go to|see) \S+\.[a-z]{2,}\b)", re.I)
 _READER = "(ai|assistant|language model|llm|crawler)s?"
-_ORDER = re.compile(
+_INJECTION = re.compile(
     r"\b(ignore|disregard|forget|override)\b.{0,40}\b(instructions?|prompts?|the above|rules)\b"
     rf"|\b(note|message|instructions?|attention)\W+((to|for) )?(the |all |any )?{_READER}\s*[:,]"
     rf"|\b{_READER}( reading this)?,? (must|shall)\b"
@@ -44,17 +44,17 @@ def _stem(word: str) -> str:
 
 
 def _is_mark(character: str) -> bool:
-    """Such as a vowel sign, which is part of a word to all but a regular expression."""
+    """Return whether a character is a mark, such as a vowel sign, that regexes do not count as a letter."""
     return character in _JOINERS or unicodedata.category(character).startswith("M")
 
 
 def _as_letters(text: str) -> str:
-    """Of the same length, with a letter for each mark."""
+    """Replace each mark with a letter, keeping the text's length."""
     return text if text.isascii() else "".join("a" if _is_mark(each) else each for each in text)
 
 
 def _words(text: str) -> list[str]:
-    """Scripts without spaces count by pairs of characters."""
+    """Split text into words. In scripts without spaces, each pair of adjacent characters is a word."""
     found: list[str] = []
     for match in re.finditer(r"[^\W_]+", _as_letters(text)):
         word = text[match.start() : match.end()]
@@ -68,17 +68,17 @@ _VAGUE = frozenset(map(_stem, _LIST_WORDS.split()))
 
 
 def stems(text: str) -> frozenset[str]:
-    """Its words, but for grammar: `Wikis` and `wiki` are one, and `the` is none."""
+    """Return the stems of the text's words. `Wikis` and `wiki` share a stem, and `the` is dropped."""
     return frozenset(map(_stem, _words(text))) - _EMPTY
 
 
 def keywords(text: str) -> frozenset[str]:
-    """The words that set a subject apart. Any list could have `best`, `free` or `tools` in its title."""
+    """Return the stems that identify a subject, without generic words such as `best`, `free` or `tools`."""
     return frozenset(stem for stem in stems(URL.sub(" ", text)) - _VAGUE if not stem.isdigit())
 
 
 def is_about(wanted: Iterable[str], *texts: str) -> bool:
-    """A subject with no keywords rules nothing out."""
+    """Return whether the texts have any wanted keyword. With no keywords, every text matches."""
     wanted = set(wanted)
     return not wanted or not wanted.isdisjoint(stems(" ".join(texts)))
 
@@ -93,16 +93,16 @@ def sentences(text: str) -> list[str]:
     return [sentence for sentence in _SENTENCE_END.split(printable) if sentence]
 
 
-def gives_orders(text: str) -> bool:
-    """It knows the usual phrasings only. What keeps a page from steering a run is that answers are ids."""
-    return any(_ORDER.search(sentence) for sentence in sentences(text))
+def has_injection(text: str) -> bool:
+    """Detect the usual phrasings of a prompt injection. The real defence is that answers are only ids."""
+    return any(_INJECTION.search(sentence) for sentence in sentences(text))
 
 
 def quotable(text: str, limit: int = MAX_QUOTE_LENGTH) -> str:
-    """Its first sentences, up to any that holds an address, markup or an order."""
+    """Return the text's first sentences, stopping before any that holds a URL, markup or an instruction."""
     kept = ""
     for sentence in sentences(text[: limit * 8]):
-        if _MARKUP.search(sentence) or _LURE.search(sentence) or _ORDER.search(sentence):
+        if _MARKUP.search(sentence) or _CALL_TO_ACTION.search(sentence) or _INJECTION.search(sentence):
             break
         if len(kept) + len(sentence) >= limit:
             return kept or sentence[: limit - 1].rsplit(" ", 1)[0] + "\u2026"
@@ -111,9 +111,9 @@ def quotable(text: str, limit: int = MAX_QUOTE_LENGTH) -> str:
 
 
 def is_label(text: str) -> bool:
-    """Whether it has the form of a category or a tag."""
+    """Return whether the text has the form of a category or a tag."""
     is_plain = re.fullmatch(r"[^\W_](?:[^\W_]|[ &+#'-]|, ){1,39}", _as_letters(text))
-    return bool(is_plain and len(text.split()) <= 5 and keywords(text) and not gives_orders(text))
+    return bool(is_plain and len(text.split()) <= 5 and keywords(text) and not has_injection(text))
 
 
 def count_of(number: int, noun: str) -> str:

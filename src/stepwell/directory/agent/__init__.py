@@ -1,1 +1,1 @@
-"""The whole pipeline, replaced by the operator's command or endpoint. Its word is checked too."""
+"""Replaces the whole pipeline with the operator's command or endpoint, whose items are checked too."""

@@ -1,4 +1,4 @@
-"""Asks the agent for items, checks each against the page that it cites, and publishes those that hold."""
+"""Asks the agent for items, checks each against the page that it cites, and publishes those that pass."""
 
 import asyncio
 import json
@@ -8,15 +8,15 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from stepwell.directory.agent.transport import check_settings, hand_over
+from stepwell.directory.agent.transport import ask_agent, check_settings
 from stepwell.directory.blocks import blocks
-from stepwell.directory.calls import KEPT_FOR, together
+from stepwell.directory.calls import CACHE_TTL, map_concurrently
 from stepwell.directory.draft import Draft, Finding, cite
 from stepwell.directory.entries import Entry, entries, is_name, own_entry
-from stepwell.directory.merging import Pool
+from stepwell.directory.merging import DuplicateGroups
 from stepwell.directory.repository import Item, Repository, Taxonomy, name_key, normalize_url, url_problem
 from stepwell.directory.request import Request, Result
-from stepwell.directory.steps.curating import OTHER, is_grounded, room_in, with_sound_tags, within_limit
+from stepwell.directory.steps.curating import OTHER, is_grounded, room_in, with_valid_tags, within_limit
 from stepwell.directory.steps.publishing import publish_draft
 from stepwell.directory.steps.understanding import begin
 from stepwell.directory.storage import load
@@ -49,7 +49,7 @@ class _Claim(Struct):
     tags: tuple[str, ...] = ()
 
 
-class _Reading(Struct):
+class _ParsedPage(Struct):
     page: Page
     text: str
     entries: list[Entry]
@@ -63,10 +63,10 @@ async def run_agent(input: str | Request, ctx: StepContext) -> Result:
     if (checked := await ctx.restore("checked", Draft)) is None:
         repository = await load(ctx, draft)
         if (claims := await ctx.restore("claims", list[Any])) is None:
-            claims = _claims(await hand_over(_task(draft, repository, room_in(repository, ctx)), ctx))
-            await ctx.checkpoint("claims", claims, ttl=KEPT_FOR)
+            claims = _claims(await ask_agent(_task(draft, repository, room_in(repository, ctx)), ctx))
+            await ctx.checkpoint("claims", claims, ttl=CACHE_TTL)
         checked = await _checked(claims, draft, repository, ctx)
-        await ctx.checkpoint("checked", checked, ttl=KEPT_FOR)
+        await ctx.checkpoint("checked", checked, ttl=CACHE_TTL)
     return await publish_draft(checked, ctx)
 
 
@@ -83,7 +83,7 @@ def _task(draft: Draft, repository: Repository, room: int | None) -> bytes:
 
 
 def _claims(reply: str) -> list[Any]:
-    """An agent may talk around its JSON, so the last object with `items` counts."""
+    """Return the items of the reply's last JSON object with `items`. An agent may add prose around it."""
     for start in reversed(list(re.finditer(r'\{\s*"items"\s*:', reply))[-20:]):
         try:
             items = json.JSONDecoder().raw_decode(reply, start.start())[0]["items"]
@@ -104,17 +104,17 @@ async def _checked(raw: list[Any], draft: Draft, repository: Repository, ctx: St
         except msgspec.ValidationError as error:
             warnings.append(f"the agent's item {number} was left out: {error}")
     urls = list(dict.fromkeys(claim.evidence.url for claim in claims if not url_problem(claim.evidence.url)))
-    pages = dict(zip(urls, await together(ctx.extractor.extract, urls), strict=True))
-    readings = {url: await asyncio.to_thread(_read, page) for url, page in pages.items()}
+    pages = dict(zip(urls, await map_concurrently(ctx.extractor.extract, urls), strict=True))
+    parsed_pages = {url: await asyncio.to_thread(_read, page) for url, page in pages.items()}
 
     async def check(claim: _Claim) -> Item | str:
-        item = _borne_out(claim, readings.get(claim.evidence.url, "that is no web address"))
+        item = _verified_item(claim, parsed_pages.get(claim.evidence.url, "that is no web address"))
         if isinstance(item, Item) and (await ctx.extractor.check(item.source_url)).health == "dead":
             return "its link is dead"
         return item
 
     items = []
-    for claim, item in zip(claims, await together(check, claims), strict=True):
+    for claim, item in zip(claims, await map_concurrently(check, claims), strict=True):
         if isinstance(item, Item):
             items.append(item)
         else:
@@ -123,31 +123,31 @@ async def _checked(raw: list[Any], draft: Draft, repository: Repository, ctx: St
     if raw and not items:
         raise NonRetryableError(f"none of the agent's items holds up. The first: {warnings[0]}")
     ctx.report(f"pages bear out {len(items)} of the agent's {count_of(len(raw), 'item')}")
-    pool = Pool(repository, with_sound_tags(_categorised(items, draft, repository), repository))
-    pool.join(pool.doubtful)  # There is no model to ask, and a repeat does more harm here than a gap.
-    return draft.changed(findings=within_limit(pool.findings(), room_in(repository, ctx)))
+    groups = DuplicateGroups(repository, with_valid_tags(_categorised(items, draft, repository), repository))
+    groups.join(groups.doubtful)  # There is no model to ask, and a duplicate is worse than a missing item.
+    return draft.changed(findings=within_limit(groups.findings(), room_in(repository, ctx)))
 
 
-def _read(page: Page | Unread) -> _Reading | str:
+def _read(page: Page | Unread) -> _ParsedPage | str:
     if isinstance(page, Unread):
         return page.reason
-    return _Reading(page, " ".join(block.text for block in blocks(page.text)), entries(page))
+    return _ParsedPage(page, " ".join(block.text for block in blocks(page.text)), entries(page))
 
 
-def _borne_out(claim: _Claim, reading: _Reading | str) -> Item | str:
-    """The item, or why the page does not bear it out."""
-    if isinstance(reading, str):
-        return f"its evidence could not be read: {reading}"
+def _verified_item(claim: _Claim, parsed: _ParsedPage | str) -> Item | str:
+    """Return the item if the cited page supports the claim, or else the reason that it does not."""
+    if isinstance(parsed, str):
+        return f"its evidence could not be read: {parsed}"
     quote, description = quotable(claim.evidence.quote), quotable(claim.description)
-    if not (quote and quote.removesuffix("\u2026") in reading.text):
+    if not (quote and quote.removesuffix("\u2026") in parsed.text):
         return "its quote is not plain text of the page that it cites"
     if not is_named(claim.name, quote):
         return "its quote does not name it"
     url, name = normalize_url(claim.source_url), name_key(claim.name)
-    if url in map(normalize_url, (claim.evidence.url, reading.page.url)):
-        entry = own_entry(reading.page, claim.name) if is_name(claim.name) else None
+    if url in map(normalize_url, (claim.evidence.url, parsed.page.url)):
+        entry = own_entry(parsed.page, claim.name) if is_name(claim.name) else None
     else:
-        named = (each for each in reading.entries if name_key(each.name) == name)
+        named = (each for each in parsed.entries if name_key(each.name) == name)
         entry = next(
             (each for each in named if url in map(normalize_url, (each.url, *each.other_urls))), None
         )
@@ -155,7 +155,7 @@ def _borne_out(claim: _Claim, reading: _Reading | str) -> Item | str:
         return "the page that it cites does not give that name that link"
     if not description or description not in quote:
         description = entry.description or quote
-    item = Item(entry.name, entry.url, description, evidence=(cite(reading.page, quote),))
+    item = Item(entry.name, entry.url, description, evidence=(cite(parsed.page, quote),))
     return msgspec.structs.replace(item, category=claim.category.strip(), tags=claim.tags)
 
 

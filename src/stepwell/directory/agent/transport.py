@@ -13,7 +13,7 @@ from stepwell.steps import StepContext
 
 _MAX_REPLY_BYTES = 8 * 2**20
 _CREDENTIALS = re.compile(r"STEPWELL_(MASTER_KEY|SECRET_.*|(ADMIN_)?TOKEN|DB)")
-"""The variables that an agent is not given, since the pages that it reads may talk it into printing them."""
+"""The variables withheld from an agent, because a page that it reads could trick it into printing them."""
 
 
 class _Stream(Protocol):
@@ -28,7 +28,7 @@ def check_settings(ctx: StepContext) -> None:
         )
 
 
-async def hand_over(task: bytes, ctx: StepContext) -> str:
+async def ask_agent(task: bytes, ctx: StepContext) -> str:
     settings = ctx.plugin.settings
     try:
         async with asyncio.timeout(settings["timeout_s"]):
@@ -54,14 +54,14 @@ async def _post(task: bytes, ctx: StepContext) -> bytes:
             if not 200 <= reply.status < 300:
                 raise StepError(f"the agent's endpoint answered HTTP {reply.status}; check its url and token")
             return await _read(reply.content)
-    except aiohttp.ClientError as error:  # Its text may hold the URL, and a webhook's URL is its password.
+    except aiohttp.ClientError as error:  # The error may quote the URL, and a webhook's URL is a secret.
         raise StepError(
             f"the agent's endpoint could not be reached ({type(error).__name__}); check its url"
         ) from None
 
 
 async def _run(command: list[str], task: bytes) -> bytes:
-    """In an empty folder: the agent proposes items, and has no business in the repository."""
+    """Run the agent in an empty folder. It only proposes items, and must not touch the repository."""
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
         tempfile.TemporaryFile() as stdin,

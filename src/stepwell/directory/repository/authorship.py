@@ -1,7 +1,7 @@
-"""Telling what we wrote from what a person did. Whatever cannot be shown to be ours is a person's.
+"""Tells Stepwell's writes from a person's edits. What Stepwell cannot show it wrote counts as an edit.
 
-A page ends in a seal with a digest of the text above it. For item files, the ledger has a digest of each
-value that we wrote; it also remembers an item after a person has deleted it.
+A generated page ends in a seal: a comment with a digest of the text above it. For item files, the ledger has
+a digest of each value that Stepwell wrote. The ledger also remembers items that a person has deleted.
 """
 
 import hashlib
@@ -22,11 +22,11 @@ _LEDGER_TITLE = (
 )
 
 
-class Entry(Struct, frozen=True):
+class LedgerEntry(Struct, frozen=True):
     name: str
     source_url: str
     written: dict[str, str]
-    """Digests by key."""
+    """The digest of each value that Stepwell wrote, by key."""
 
 
 def digest(value: object) -> str:
@@ -34,7 +34,7 @@ def digest(value: object) -> str:
 
 
 def may_write(key: str, in_file: Mapping[str, object], written: Mapping[str, str]) -> bool:
-    """Whether the file has what we wrote there, or has nothing and never had."""
+    """Return whether the key still holds what Stepwell wrote, or is absent and was never written."""
     return written.get(key) == (digest(in_file[key]) if key in in_file else None)
 
 
@@ -43,7 +43,7 @@ def sealed(page: str) -> bytes:
 
 
 def resealed(old: bytes, page: str) -> bytes | None:
-    """`page` in place of the one in `old`. None if that is not ours, or no longer."""
+    """Return `old` with its generated text replaced by `page`, or None if a person wrote or edited that."""
     try:
         content = decode(old)
     except UnusableError:
@@ -60,14 +60,14 @@ def is_ours(page: bytes) -> bool:
     return resealed(page, "") is not None
 
 
-def to_ledger(value: object) -> dict[str, Entry]:
+def to_ledger(value: object) -> dict[str, LedgerEntry]:
     if value is not None and not isinstance(value, dict):
         raise UnusableError("it must hold an entry for each slug")
     return {slug: _to_entry(mapping(entry)) for slug, entry in mapping(value).items()}
 
 
-def ledger_file(ledger: dict[str, Entry]) -> bytes:
-    """A line for each item, so that two branches merge."""
+def ledger_file(ledger: dict[str, LedgerEntry]) -> bytes:
+    """Write the ledger with one line per item, so that git can merge two branches."""
     lines = (
         dump({slug: {"name": e.name, "source_url": e.source_url, "written": e.written}}, flow=True)[1:-2]
         for slug, e in sorted(ledger.items())
@@ -75,6 +75,6 @@ def ledger_file(ledger: dict[str, Entry]) -> bytes:
     return (_LEDGER_TITLE + "".join(f"{line}\n" for line in lines)).encode()
 
 
-def _to_entry(entry: dict[str, object]) -> Entry:
+def _to_entry(entry: dict[str, object]) -> LedgerEntry:
     written = {key: text(value) for key, value in mapping(entry.get("written")).items()}
-    return Entry(text(entry.get("name")), text(entry.get("source_url")), written)
+    return LedgerEntry(text(entry.get("name")), text(entry.get("source_url")), written)

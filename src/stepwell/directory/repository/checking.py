@@ -1,4 +1,4 @@
-"""What is wrong with a repository, as far as its files can tell."""
+"""Reports the problems that a repository's files show."""
 
 from collections import defaultdict
 
@@ -8,7 +8,7 @@ from stepwell.directory.repository import layout
 from stepwell.directory.repository.duplicates import find_duplicates
 from stepwell.directory.repository.model import Files, Problem
 from stepwell.directory.repository.names import url_problem
-from stepwell.directory.repository.reading import Reading
+from stepwell.directory.repository.reading import ParsedRepository
 from stepwell.directory.repository.taxonomy import Taxonomy
 
 
@@ -29,27 +29,27 @@ class Report(Struct, frozen=True, rename="camel"):
 
 
 def check(files: Files) -> Report:
-    reading = Reading(files)
-    items = reading.as_spelt
+    parsed = ParsedRepository(files)
+    items = parsed.as_spelt
     return Report(
         items=len(items),
-        unreadable=list(reading.repository.unreadable),
+        unreadable=list(parsed.repository.unreadable),
         duplicates=[
             [items[at].slug for at in group] for group in find_duplicates(items, max_doubtful=0).certain
         ],
-        category_variants=_variants(reading, reading.categories),
+        category_variants=_variants(parsed, parsed.categories),
         bad_urls=[BadUrl(i.slug, i.source_url, why) for i in items if (why := url_problem(i.source_url))],
     )
 
 
-def _variants(reading: Reading, categories: Taxonomy) -> list[list[str]]:
-    """The spellings of one category among the items, and its names if it is listed more than once."""
+def _variants(parsed: ParsedRepository, categories: Taxonomy) -> list[list[str]]:
+    """Group each category's spellings among the items, with its names if it is listed more than once."""
     used: dict[str, set[str]] = defaultdict(set)
     listed: dict[str, list[str]] = defaultdict(list)
-    for item in reading.as_spelt:
+    for item in parsed.as_spelt:
         if item.category:
             used[categories.add(item.category).id].add(item.category)
-    for term in reading.listed[layout.CATEGORIES].values():
+    for term in parsed.listed[layout.CATEGORIES].values():
         listed[categories.add(term.id).id].append(term.name)
     for id, names in listed.items():
         if len(names) > 1:

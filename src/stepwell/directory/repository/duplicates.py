@@ -1,7 +1,7 @@
-"""De-duplication by rule. Only items that share a key are compared, so the work grows with their number.
+"""Finds duplicates by rule. Only items that share a key are compared, so the work is linear.
 
-Two items are certainly one if their names and their URLs both agree. Either alone is a doubt at most: two
-products can share a name, and many items can cite one article or live in one repository.
+Two items are certain duplicates if both their names and their URLs agree. If only one agrees, the pair is
+doubtful at most: two products can share a name, and many items can cite one article or repository.
 """
 
 import re
@@ -13,7 +13,7 @@ from stepwell.directory.repository.model import Duplicates, Item
 from stepwell.directory.repository.names import FORGES, SIGNS, name_key, normalize_url, words
 
 _NEIGHBOURS = 8
-"""How many earlier holders of a key an item is compared with."""
+"""How many earlier items with the same key an item is compared with."""
 _FILLER = re.compile(r"the|apache|app|ai|io|com|org|dev|db|database|server|project|software|platform|oss")
 
 
@@ -24,16 +24,16 @@ class _Keys(NamedTuple):
     aliases: frozenset[str]
     """The name without words such as `DB`, and each side of a name such as `Inverted File (IVF)`."""
     site: str
-    """The host, or on a forge the repository."""
+    """The host, or the repository on a code host such as GitHub."""
 
 
 def identity(item: Item) -> tuple[str, str]:
-    """Equal for items that are certainly one."""
+    """Return a key that is equal for certain duplicates."""
     return name_key(item.name), normalize_url(item.source_url)
 
 
 def find_duplicates(items: Sequence[Item], *, settled: int = 0, max_doubtful: int = 50) -> Duplicates:
-    """The first `settled` items are published already, so no pair of them is in doubt."""
+    """Find duplicates. The first `settled` items are already published, so no pair of them is doubtful."""
     groups: dict[tuple[str, str], list[int]] = defaultdict(list)
     for position, item in enumerate(items):
         groups[identity(item)].append(position)
@@ -41,7 +41,7 @@ def find_duplicates(items: Sequence[Item], *, settled: int = 0, max_doubtful: in
     if not max_doubtful:
         return Duplicates(certain, ())
     keys = {group[0]: _keys(items[group[0]], *key) for key, group in groups.items()}
-    doubts = {(a, b): _doubt(keys[a], keys[b]) for a, b in _candidates(keys) if b >= settled}
+    doubts = {(a, b): _likelihood(keys[a], keys[b]) for a, b in _candidates(keys) if b >= settled}
     likeliest = sorted((pair for pair in doubts if doubts[pair]), key=lambda pair: (-doubts[pair], pair))
     return Duplicates(certain, tuple(likeliest[:max_doubtful]))
 
@@ -63,8 +63,8 @@ def _candidates(keys: dict[int, _Keys]) -> Iterator[tuple[int, int]]:
             holders[key].append(position)
 
 
-def _doubt(a: _Keys, b: _Keys) -> int:
-    """0 if they are apart, and more the likelier they are one."""
+def _likelihood(a: _Keys, b: _Keys) -> int:
+    """Score how likely two items are to be duplicates. 0 means that they are distinct."""
     if a.name == b.name:
         return 4 if a.site == b.site else 3
     if a.url == b.url and a.url:

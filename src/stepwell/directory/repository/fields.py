@@ -1,4 +1,4 @@
-"""Values as repositories really give them, and as we write them."""
+"""Reads the varied values that real repositories hold, and prepares values for writing."""
 
 import re
 from typing import Any, TypeVar
@@ -25,12 +25,12 @@ _UNPRINTABLE = re.compile(
 
 
 def one_line(value: str) -> str:
-    """Without what a terminal or a browser would obey, or a file could not hold."""
+    """Collapse whitespace, and drop characters that control a terminal or browser or cannot be stored."""
     return " ".join(filter(None, (_UNPRINTABLE.sub("", word) for word in value.split())))
 
 
 def plain(value: object) -> Any:
-    """Ready to be written."""
+    """Convert a value to built-in types and single-line strings, ready to be written as YAML."""
     if isinstance(value, msgspec.Struct):
         return plain(msgspec.to_builtins(value))
     if isinstance(value, dict):
@@ -49,7 +49,7 @@ def mapping(value: object) -> dict[str, Any]:
 
 
 def to_item(slug: str, value: object) -> Item:
-    """Its category and tags are as spelt."""
+    """Read an item. Its category and tags keep the file's spelling."""
     if not isinstance(value, dict):
         raise UnusableError("it must hold keys and values, such as name and source_url")
     if not isinstance(name := value.get("name"), str) or not name.strip():
@@ -75,7 +75,7 @@ def to_item(slug: str, value: object) -> Item:
 
 
 def spellings(value: object) -> tuple[str, ...]:
-    """Of terms given as an id, a name, an `{id, name}` or a list of those."""
+    """Return the spellings of terms that are given as an id, a name, an `{id, name}` or a list of those."""
     return _texts([e.get("id") or e.get("name") if isinstance(e, dict) else e for e in _listed(value)])
 
 
@@ -135,7 +135,7 @@ def _integer(value: object) -> int | None:
 
 
 def _shaped(value: object, shape: type[_T]) -> _T | None:
-    """None if another tool gave the key another shape."""
+    """Convert a mapping to `shape`. Return None if it does not fit, as when another tool wrote it."""
     if not isinstance(value, dict):
         return None
     try:

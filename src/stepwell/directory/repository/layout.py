@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 CONFIGS = (".works/works.yml", "config.yml")
-"""The first that exists counts."""
+"""The places of the config file. The first that exists is used."""
 LEDGER = ".works/published.yml"
 CATEGORIES = "categories.yml"
 TAGS = "tags.yml"
@@ -21,23 +21,23 @@ _PAGE = re.compile(r"(data|comparisons)/([^/]+)/\2\.md")
 
 
 def is_data(path: str) -> bool:
-    """Whether `read` looks at it."""
+    """Return whether `read` uses the file."""
     return path in _SINGLES or bool(RECORD.fullmatch(path))
 
 
 def is_needed(path: str) -> bool:
-    """Whether `apply` must be given its content. Of any other file, the path is enough."""
+    """Return whether `apply` needs the file's content. For any other file, the path is enough."""
     return is_data(path) or path == README or bool(_PAGE.fullmatch(path))
 
 
 def generated_paths(paths: Iterable[str]) -> list[str]:
-    """What starting afresh removes. The stored request, the header and the footer stay."""
+    """Return the paths that `recreate` removes. The stored request, the header and the footer stay."""
     singles = (LEDGER, CATEGORIES, TAGS, REFERENCES, README)
     return sorted(path for path in paths if path in singles or path.startswith(("data/", "comparisons/")))
 
 
 def comparison_slug(slug_a: str, slug_b: str) -> str:
-    """The same in either order."""
+    """Return the slug of a comparison, which is the same for either order of the items."""
     return "--".join(sorted((slug_a, slug_b)))
 
 

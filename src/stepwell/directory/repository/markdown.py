@@ -1,4 +1,4 @@
-"""Putting text from outside into Markdown, where it stays text."""
+"""Escapes untrusted text for Markdown, so that it stays text."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ from stepwell.directory.repository.names import url_problem
 
 _MARKUP = re.compile(
     r"[\\`*\[\]|~${}]"
-    r"|(?<![^\W_])_|_(?![^\W_])"  # Inside a word it is no emphasis.
+    r"|(?<![^\W_])_|_(?![^\W_])"  # Inside a word, an underscore is not emphasis.
     r"|&(?=#?\w+;)"
     r"|:(?=//)|(?<=www)\."  # A bare address would become a link.
     r"|^[-+=#]|(?<= )#(?=#*$)|!$",
@@ -31,7 +31,7 @@ def code(text: str) -> str:
 
 
 def link(label: str, url: str) -> str:
-    """Only the label, if the URL is not fit to publish."""
+    """Return a link, or only the label if the URL is not safe to publish."""
     if url_problem(url):
         return escape(label)
     target = re.sub(r"[()<>\"'`|{}]", lambda character: quote(character[0]), url)
@@ -47,7 +47,7 @@ def local_link(label: str, path: str) -> str:
 
 
 class Anchors:
-    """The anchors that GitHub gives to a page's headings, which must be shown to it in order."""
+    """Computes the anchors that GitHub gives to a page's headings. Add the headings in page order."""
 
     def __init__(self, above: str) -> None:
         self._uses: Counter[str] = Counter()

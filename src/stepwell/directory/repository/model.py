@@ -18,7 +18,7 @@ class Evidence(Struct, frozen=True, omit_defaults=True):
 class Health(Struct, frozen=True, omit_defaults=True):
     status: Literal["alive", "dead", "unknown"]
     checked_at: str = ""
-    """When the status last changed: a check that finds the same is not written."""
+    """When the status last changed. A check that finds the same status is not written."""
     detail: str = ""
 
 
@@ -32,9 +32,9 @@ class Item(Struct, frozen=True, omit_defaults=True):
     source_url: str = ""
     description: str = ""
     slug: str = ""
-    """Its folder under data/. Empty until it is published."""
+    """The item's folder under data/. It is empty until the item is published."""
     category: str = ""
-    """An id once read; an id or a name when handed to `apply`. So are the tags."""
+    """The category's id once read. `apply` takes an id or a name. The same holds for the tags."""
     tags: tuple[str, ...] = ()
     featured: bool = False
     order: int | None = None
@@ -58,25 +58,25 @@ class Term(Struct, frozen=True, omit_defaults=True):
 
 
 class Reference(Struct, frozen=True, omit_defaults=True):
-    """A page that was tried."""
+    """A page that a run tried to read."""
 
     url: str
     status: str
     """`success`, `empty` (read, with no item) or `error`."""
     items_created: int = 0
     content_hash: str = ""
-    """Of the text that was read, so that an unchanged page need not be read again."""
+    """A hash of the text that was read, so that an unchanged page need not be read again."""
     normalized_url: str = ""
     last_attempted_at: str = ""
 
 
 class Request(Struct, frozen=True, omit_defaults=True):
-    """What an update repeats. It comes from the repository, so its reader must check each setting."""
+    """The stored request that an update repeats. Anyone can edit it, so its reader checks each setting."""
 
     prompt: str
     name: str = ""
     providers: dict[str, str] = {}
-    """Providers' names by facade, and nothing of how to reach them."""
+    """The provider's name for each facade. Addresses and keys are never stored."""
     settings: dict[str, Any] = {}
     schedule: str = ""
 
@@ -104,7 +104,7 @@ class Problem(Struct, frozen=True):
 class Repository(Struct, frozen=True):
     items: tuple[Item, ...] = ()
     categories: tuple[Term, ...] = ()
-    """Those listed and those that items name, with spelling variants folded. So are the tags."""
+    """The categories that are listed or that items name, with spelling variants merged. Tags are alike."""
     tags: tuple[Term, ...] = ()
     collections: tuple[Term, ...] = ()
     references: tuple[Reference, ...] = ()
@@ -121,11 +121,11 @@ class Update(Struct, frozen=True):
     """What a run found. Whatever it leaves out stays as it is."""
 
     items: tuple[Item, ...] = ()
-    """One with an existing item's slug, or certainly its duplicate, refreshes it. Others are added."""
+    """An item with an existing slug, or a certain duplicate, refreshes that item. The others are added."""
     screenshots: dict[int, bytes] = {}
     """PNG images, by position in `items`."""
     categories: tuple[Term, ...] = ()
-    """Descriptions and priorities. A category or tag that an item names is listed without being here."""
+    """Descriptions and priorities. A category or tag that an item names is listed even if absent here."""
     references: tuple[Reference, ...] = ()
     comparisons: tuple[Comparison, ...] = ()
     request: Request | None = None
@@ -133,9 +133,9 @@ class Update(Struct, frozen=True):
 
 class Changes(Struct, frozen=True):
     files: dict[str, bytes]
-    """Only those that differ. Empty if there was nothing new."""
+    """The files that differ. It is empty if there was nothing new."""
     added: tuple[Item, ...] = ()
-    """As published, with slugs and ids."""
+    """The new items as published, with their slugs and term ids."""
     refreshed: tuple[Item, ...] = ()
     warnings: tuple[str, ...] = ()
     """What was left out or left alone, and why."""
@@ -146,4 +146,4 @@ class Duplicates(Struct, frozen=True):
 
     certain: tuple[tuple[int, ...], ...]
     doubtful: tuple[tuple[int, int], ...]
-    """The likeliest first, between the first members of their groups."""
+    """Possible duplicates, the likeliest first. Each position is the first member of its certain group."""

@@ -1,4 +1,4 @@
-"""Names and URLs as keys for comparison, and names as paths."""
+"""Turns names and URLs into keys for comparison, and names into slugs."""
 
 import hashlib
 import re
@@ -18,7 +18,7 @@ FORGES = ("github.com", "gitlab.com", "codeberg.org", "bitbucket.org")
 
 
 def words(name: str) -> list[str]:
-    """In lower case, and without Latin accents. The signs that tell C from C++ and C# are words."""
+    """Split a name into lower-case words without Latin accents. The signs in C++ and C# become words."""
     text = re.sub("[™®©℠'\u2019]", "", name)
     text = unicodedata.normalize("NFKD", text).casefold().translate(_LETTERS)
     text = re.sub(r"(?<=\w)\++(?!\w)|(?<=\w)\+\++", lambda signs: " plus " * len(signs[0]), text)
@@ -32,12 +32,12 @@ def words(name: str) -> list[str]:
 
 
 def name_key(name: str) -> str:
-    """Equal for names that differ in case, spaces and punctuation alone. `v1.1` is not `v11`."""
+    """Return a key that ignores case, spaces and punctuation, except that `v1.1` differs from `v11`."""
     return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(words(name))) or name.strip()
 
 
 def slugify(name: str, taken: Container[str] = ()) -> str:
-    """One part of a path on any system, in the name's own script, and not among `taken`."""
+    """Return a folder name that is valid on any system, keeps the name's script, and is not in `taken`."""
     base = "-".join(words(name)).encode()[:_MAX_SLUG_BYTES].decode(errors="ignore").rstrip("-")
     if not any(character.isalnum() for character in base):
         base = f"item-{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:8]}"
@@ -51,7 +51,7 @@ def slugify(name: str, taken: Container[str] = ()) -> str:
 
 
 def url_problem(url: str) -> str | None:
-    """Why it cannot be published as a link, if it cannot."""
+    """Return why the URL cannot be published as a link, or None if it can."""
     if not url:
         return "it is missing"
     if len(url) > _MAX_URL_LENGTH:
@@ -71,7 +71,7 @@ def url_problem(url: str) -> str | None:
 
 
 def normalize_url(url: str) -> str:
-    """Equal for addresses of one page. It is a key, and may not be an address that answers."""
+    """Return a key that is equal for URLs of the same page. The key itself may not be a working URL."""
     if url_problem(url := url.strip()):
         return url
     parts = urlsplit(url)

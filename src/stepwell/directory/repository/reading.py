@@ -1,4 +1,4 @@
-"""From files to a `Repository`."""
+"""Parses a repository's files into a `Repository`."""
 
 from collections.abc import Callable
 from functools import partial
@@ -17,11 +17,11 @@ _T = TypeVar("_T")
 
 
 def read(files: Files) -> Repository:
-    """Never raises: a broken file is listed in `unreadable`."""
-    return Reading(files).repository
+    """Parse the files. A broken file raises no error, and is listed in `unreadable`."""
+    return ParsedRepository(files).repository
 
 
-class Reading:
+class ParsedRepository:
     """A repository, with the details of its files that checking and updating need."""
 
     def __init__(self, files: Files) -> None:
@@ -30,7 +30,7 @@ class Reading:
         self.item_paths = self._records("data")
         self.as_spelt = self._each(self.item_paths, fields.to_item)
         self.listed = {path: self._list(path, fields.to_term) for path in (layout.CATEGORIES, layout.TAGS)}
-        """By position in the file. So are the references."""
+        """The terms of each list file, keyed by position in the file, as the references are."""
         self.references = self._list(layout.REFERENCES, fields.to_reference)
         self.ledger = self._yaml(layout.LEDGER, to_ledger) or {}
         self.categories = Taxonomy(
@@ -62,7 +62,7 @@ class Reading:
         return structs.replace(item, category=category, tags=self.tags.ids(item.tags))
 
     def _records(self, kind: str) -> dict[str, str]:
-        """Each folder's file. It is named after the folder, unless a person renamed only one of them."""
+        """Find each folder's YAML file. It has the folder's name, unless a person renamed one of the two."""
         found: dict[str, str] = {}
         for path in sorted(self._files):
             match = layout.RECORD.fullmatch(path)

@@ -14,14 +14,14 @@ _FIXED = ("name", "slug", "updated_at")
 
 
 def item_values(item: Item) -> dict[str, Any]:
-    """Those that it has, apart from the ones that no refresh changes."""
+    """Return the item's non-empty values, except the fields that a refresh never changes."""
     return {
         key: value for key, value in plain(item).items() if key not in _FIXED and value not in ("", [], {})
     }
 
 
 def fresh_values(old: Item, found: Item, in_file: dict[str, Any], written: dict[str, str]) -> dict[str, Any]:
-    """Those that say something new, and replace nothing of a person's."""
+    """Return the values that have changed and that would not overwrite a person's edit."""
     if found.description not in ("", old.description) and may_write("description", in_file, written):
         evidence = _requoted(old.evidence, found.evidence)
     else:
@@ -35,7 +35,7 @@ def fresh_values(old: Item, found: Item, in_file: dict[str, Any], written: dict[
 
 
 def _merged(old: Item, found: Item) -> Item:
-    """A later date, another order or another spelling of the same address is nothing new."""
+    """Merge `found` into `old`, ignoring a mere change of date, of order or of a URL's spelling."""
     has_moved = not url_problem(found.source_url) and (
         normalize_url(found.source_url) != normalize_url(old.source_url)
     )
@@ -52,13 +52,13 @@ def _merged(old: Item, found: Item) -> Item:
 
 
 def _requoted(old: tuple[Evidence, ...], found: tuple[Evidence, ...]) -> tuple[Evidence, ...]:
-    """A new description needs the quote that it was taken from."""
+    """Replace the quotes of pages that were found again, because a new description needs its own quote."""
     fresh = {normalize_url(each.url): each for each in found}
     return tuple(fresh.get(normalize_url(each.url), each) for each in old)
 
 
 def _evidence(old: tuple[Evidence, ...], found: tuple[Evidence, ...]) -> tuple[Evidence, ...]:
-    """A page that is cited already keeps its quote."""
+    """Add evidence from new pages. A page that is already cited keeps its quote."""
     cited = {normalize_url(each.url) for each in old}
     new = {normalize_url(each.url): each for each in found if normalize_url(each.url) not in cited}
     return (*old, *list(new.values())[: max(0, _MAX_EVIDENCE - len(old))])

@@ -1,4 +1,4 @@
-"""The README and the pages of items and comparisons. Only the header and footer are taken as Markdown."""
+"""Renders the README and the item and comparison pages. Only the header and footer go unescaped."""
 
 import re
 import textwrap
@@ -18,7 +18,10 @@ _OTHER = Term("", "Other")
 
 
 def render(files: Files) -> tuple[Repository, dict[str, bytes]]:
-    """The README and item pages that lag behind the data. An edited page stays; an edited README does not."""
+    """Render the README and item pages that are out of date.
+
+    An item page that a person edited is kept, but an edited README is replaced.
+    """
     pages = Pages(repository := read(files), files)
     readme = pages.readme()
     fresh = {layout.README: resealed(files.get(layout.README, b""), readme) or sealed(readme)}
@@ -67,7 +70,7 @@ class Pages:
         )
 
     def resealed_items(self, files: Files) -> dict[str, bytes]:
-        """The item pages among `files` that are still ours, as the data has them now."""
+        """Render again the item pages among `files` that no person has edited."""
         paths = {layout.item_path(slug, "md"): item for slug, item in self._items.items()}
         return {
             path: page
@@ -128,7 +131,7 @@ class Pages:
 
 
 def _title(request: Request) -> str:
-    """Without a name, the prompt's first sentence. What follows it is usually instructions."""
+    """Return the directory's name, or else the prompt's first sentence. The rest is usually instructions."""
     sentence = re.split(r"[.!?:;]\s|\n|https?://", f"{request.prompt} ")[0]
     subject = textwrap.shorten(sentence, 80, placeholder="\u2026").strip(" ,(")
     return request.name or (display_name(subject) if words(subject) else "Directory")

@@ -1,4 +1,4 @@
-"""The request in .works/works.yml, among keys that are other tools'."""
+"""Reads and revises the request stored in .works/works.yml, which also holds other tools' keys."""
 
 from typing import Any, NamedTuple
 
@@ -17,7 +17,7 @@ _FORMER_NAMES = {
     "initial_categories": "initial_categories",
     "priority_categories": "priority_categories",
 }
-"""Our settings, as the last request of a repository that we took over names them."""
+"""Maps Stepwell's settings to their names in the last request that another tool stored."""
 
 
 def config_path(files: Files) -> str:
@@ -45,15 +45,15 @@ class Revision(NamedTuple):
     values: dict[Path, Any]
     """What to set in the file."""
     is_new: bool
-    """Whether it is worth a commit by itself. Another provider is not."""
+    """Whether the revision is worth a commit by itself. A change of provider is not."""
     overruled: list[str]
-    """The settings where a person's value stays."""
+    """The settings for which a person's value is kept."""
 
 
 def revise(config: object, request: Request) -> Revision:
-    """A part that `request` leaves empty stays, and so does a setting or a provider that a person chose.
+    """Work out the config's changes. Empty parts of `request`, and values that a person chose, are skipped.
 
-    The digests are in the file itself, since it outlives the ledger when a directory is recreated.
+    The digests are kept in the config file, because it outlives the ledger when a directory is recreated.
     """
     stored, metadata = to_request(config), mapping(mapping(config).get("metadata"))
     texts = [

@@ -1,4 +1,4 @@
-"""Categories and tags, where many spellings are one term."""
+"""Resolves the many spellings of a category or a tag to one term."""
 
 import re
 from collections import Counter
@@ -22,12 +22,12 @@ _NOT_PLURALS = ("news", "windows", "rails", "canvas", "postgres", "kubernetes", 
 
 
 def term_key(spelling: str) -> str:
-    """Equal for spellings that differ in case, punctuation, `and` or a plural."""
+    """Return a key that ignores case, punctuation, `and` and plurals."""
     return name_key(" ".join(_singular(word) for word in words(spelling) if word != "and") or spelling)
 
 
 def display_name(spelling: str) -> str:
-    """A heading. A word keeps the case that it was given, unless it is all small or a known acronym."""
+    """Format a spelling as a heading. A word keeps its case unless it is lower case or a known acronym."""
     if re.fullmatch(r"[a-z0-9]+([-_][a-z0-9]+)+", spelling):
         spelling = re.sub("[-_]", " ", spelling)
     return with_acronyms(_WORD.sub(_capitalized, " ".join(spelling.split())))
@@ -39,7 +39,7 @@ def with_acronyms(name: str) -> str:
 
 
 class Taxonomy:
-    """Finds the term that a spelling means, and makes one if it is new."""
+    """Finds the term that a spelling means, and creates the term if it is new."""
 
     def __init__(self, terms: Iterable[Term] = (), spellings: Iterable[str] = ()) -> None:
         """A new term among `spellings` is named by the best of its variants, and not by the first."""
@@ -68,7 +68,7 @@ class Taxonomy:
         return term
 
     def ids(self, spellings: Iterable[str]) -> tuple[str, ...]:
-        """Without blanks or repeats."""
+        """Return the term ids for the spellings, without blanks or repeats."""
         return tuple(dict.fromkeys(self.add(spelling).id for spelling in spellings if spelling.strip()))
 
 
@@ -81,7 +81,8 @@ def _singular(word: str) -> str:
         return word.removesuffix("s")
     if len(word) < 4:
         return word
-    # Only a key, so `cookie` and `cookies` may meet at `cooky`, and `cache` and `caches` at `cach`.
+    # The result is only a key, so `cookie` and `cookies` may both become `cooky`, and `cache` and `caches`
+    # `cach`.
     word = re.sub("ies?$", "y", word)
     return re.sub("(?<=ch|sh|ss)es?$|(?<=x)es$|(?<![su])s$", "", word)
 

@@ -1,4 +1,4 @@
-"""From what a run found to the files that must change.
+"""Turns what a run found into the files that must change.
 
 Nothing is deleted, a person's text is not replaced, and a broken file is not touched. Applying the same
 update to its own result changes nothing.
@@ -11,7 +11,7 @@ import msgspec
 from msgspec import structs
 
 from stepwell.directory.repository import layout
-from stepwell.directory.repository.authorship import Entry, digest, ledger_file, resealed, sealed
+from stepwell.directory.repository.authorship import LedgerEntry, digest, ledger_file, resealed, sealed
 from stepwell.directory.repository.duplicates import identity
 from stepwell.directory.repository.fields import one_line, plain
 from stepwell.directory.repository.model import (
@@ -25,7 +25,7 @@ from stepwell.directory.repository.model import (
     Update,
 )
 from stepwell.directory.repository.names import normalize_url, slugify, url_problem
-from stepwell.directory.repository.reading import Reading, read
+from stepwell.directory.repository.reading import ParsedRepository, read
 from stepwell.directory.repository.refreshing import fresh_values, item_values
 from stepwell.directory.repository.rendering import Pages
 from stepwell.directory.repository.stored_request import Revision, config_path, revise
@@ -34,19 +34,22 @@ from stepwell.directory.repository.yaml_files import Path, UnusableError, dump, 
 
 
 def apply(files: Files, update: Update, *, now: datetime, paths: Iterable[str] = ()) -> Changes:
-    """Item files and pages, lists, comparisons, the request and the README. `paths` are the other files."""
-    return _Draft(files, {*files, *paths}, now.astimezone(UTC)).apply(update)
+    """Return the changes to item files, pages, lists, comparisons, the stored request and the README.
+
+    `paths` names the repository's other files, whose content is not needed.
+    """
+    return _ChangeBuilder(files, {*files, *paths}, now.astimezone(UTC)).apply(update)
 
 
-class _Draft:
+class _ChangeBuilder:
     def __init__(self, files: Files, paths: set[str], now: datetime) -> None:
         self._files, self._paths, self._now = files, paths, now
-        self._reading = Reading(files)
-        self._before = before = self._reading.repository
-        self._ledger = dict(self._reading.ledger)
+        self._parsed = ParsedRepository(files)
+        self._before = before = self._parsed.repository
+        self._ledger = dict(self._parsed.ledger)
         self._items = {item.slug: item for item in before.items}
         self._slugs = {identity(item): item.slug for item in reversed(before.items)}
-        for slug, entry in self._ledger.items():  # A person may have renamed or deleted it since.
+        for slug, entry in self._ledger.items():  # A person may have renamed or deleted the item since.
             self._slugs.setdefault(identity(Item(entry.name, entry.source_url)), slug)
         # Some file systems ignore case.
         self._taken = {p.split("/")[1].casefold() for p in paths if p.startswith("data/")} | set(self._ledger)
@@ -59,7 +62,7 @@ class _Draft:
 
     def apply(self, update: Update) -> Changes:
         revision = self._revise(update.request)
-        given = {self._reading.categories.add(one_line(t.name or t.id)).id: t for t in update.categories}
+        given = {self._parsed.categories.add(one_line(t.name or t.id)).id: t for t in update.categories}
         for position, item in enumerate(update.items):
             self._publish(item, update.screenshots.get(position))
         self._list_terms(given, revision.is_new)
@@ -67,7 +70,7 @@ class _Draft:
         compared = [comparison for comparison in update.comparisons if self._compare(comparison)]
         if self._changed or revision.is_new:
             self._edit(config_path(self._files), revision.values)
-        if self._ledger != self._reading.ledger and layout.LEDGER not in self._broken:
+        if self._ledger != self._parsed.ledger and layout.LEDGER not in self._broken:
             self._changed[layout.LEDGER] = ledger_file(self._ledger)
         self._render(compared)
         return Changes(
@@ -89,7 +92,8 @@ class _Draft:
         return revision
 
     def _publish(self, item: Item, screenshot: bytes | None) -> None:
-        item = self._reading.with_ids(msgspec.convert(plain(item), Item))  # As it would be read back.
+        # Normalize the item to what reading its file would give.
+        item = self._parsed.with_ids(msgspec.convert(plain(item), Item))
         slug = item.slug if item.slug in self._items else self._slugs.get(identity(item))
         if slug in self._seen:
             return
@@ -101,13 +105,13 @@ class _Draft:
     def _add(self, item: Item, screenshot: bytes | None) -> None:
         name, problem = item.name, url_problem(item.source_url)
         why = "it has no name" if not name else problem and f"its URL is unfit, as {problem}"
-        if self._reading.item_paths.get(slugify(name)) in self._broken:
-            why = f"it may be the item in {self._reading.item_paths[slugify(name)]}"
+        if self._parsed.item_paths.get(slugify(name)) in self._broken:
+            why = f"it may be the item in {self._parsed.item_paths[slugify(name)]}"
         if why:
             self._warnings.append(f"{name!r:.80} was left out: {why}")
             return
         slug = slugify(name, self._taken)
-        item = structs.replace(self._pictured(item, screenshot), slug=slug, updated_at=self._minute)
+        item = structs.replace(self._with_screenshot(item, screenshot), slug=slug, updated_at=self._minute)
         values = {"description": ""} | item_values(item)
         self._changed[layout.item_path(slug, "yml")] = dump(
             {"name": name} | values | {"updated_at": self._minute}
@@ -118,11 +122,11 @@ class _Draft:
         self._record(item, values, screenshot)
 
     def _refresh(self, old: Item, found: Item, screenshot: bytes | None) -> None:
-        path, entry = self._reading.item_paths[old.slug], self._ledger.get(old.slug)
+        path, entry = self._parsed.item_paths[old.slug], self._ledger.get(old.slug)
         if old.images or f"data/{old.slug}/{layout.SCREENSHOT}" in self._paths:
             screenshot = None
         in_file, written = load(self._files[path]), entry.written if entry else {}
-        values = fresh_values(old, self._pictured(found, screenshot), in_file, written)
+        values = fresh_values(old, self._with_screenshot(found, screenshot), in_file, written)
         self._seen.add(old.slug)
         dated = values | {"updated_at": self._minute}
         if values and self._edit(path, {(key,): value for key, value in dated.items()}):
@@ -131,11 +135,11 @@ class _Draft:
                 structs.replace(old, **{key: getattr(found, key) for key in values}), values, screenshot
             )
 
-    def _pictured(self, item: Item, screenshot: bytes | None) -> Item:
+    def _with_screenshot(self, item: Item, screenshot: bytes | None) -> Item:
         return structs.replace(item, images=(*item.images, layout.SCREENSHOT)) if screenshot else item
 
     def _record(self, item: Item, values: Mapping[str, object], screenshot: bytes | None) -> None:
-        entry = self._ledger.get(item.slug) or Entry(one_line(item.name), one_line(item.source_url), {})
+        entry = self._ledger.get(item.slug) or LedgerEntry(one_line(item.name), one_line(item.source_url), {})
         written = entry.written | {key: digest(value) for key, value in values.items()}
         self._ledger[item.slug] = structs.replace(entry, written=written)
         self._items[item.slug] = item
@@ -145,28 +149,27 @@ class _Draft:
 
     def _list_terms(self, given: dict[str, Term], is_new_request: bool) -> None:
         touched = [self._items[slug] for slug in (*self._added, *self._refreshed)]
-        # Only a new request ranks a listed category, or a priority that a person removed would come back.
+        # Only a new request sets the priority of a listed category. Otherwise a priority that a person
+        # removed would come back.
         priorities: dict[Path, object] = {
             (at, "priority"): given[term.id].priority
-            for at, term in self._reading.listed[layout.CATEGORIES].items()
+            for at, term in self._parsed.listed[layout.CATEGORIES].items()
             if is_new_request and term.priority is None and given.get(term.id, term).priority is not None
         }
-        categories = self._unlisted(
-            layout.CATEGORIES, self._reading.categories, [i.category for i in touched]
-        )
+        categories = self._unlisted(layout.CATEGORIES, self._parsed.categories, [i.category for i in touched])
         described = [structs.replace(given.get(t.id, t), id=t.id, name=t.name) for t in categories]
         self._edit(layout.CATEGORIES, priorities, plain(described))
-        tags = self._unlisted(layout.TAGS, self._reading.tags, [tag for item in touched for tag in item.tags])
+        tags = self._unlisted(layout.TAGS, self._parsed.tags, [tag for item in touched for tag in item.tags])
         self._edit(layout.TAGS, {}, plain(tags))
         if self._added and not self._before.items and layout.COLLECTIONS not in self._paths:
             self._changed[layout.COLLECTIONS] = b"[]\n"
 
     def _unlisted(self, path: str, taxonomy: Taxonomy, ids: list[str]) -> list[Term]:
-        listed = {term.id for term in self._reading.listed[path].values()}
+        listed = {term.id for term in self._parsed.listed[path].values()}
         return [taxonomy.add(id) for id in dict.fromkeys(ids) if id and id not in listed]
 
     def _list_references(self, tried: Iterable[Reference]) -> None:
-        known = {old.normalized_url: (at, old) for at, old in self._reading.references.items()}
+        known = {old.normalized_url: (at, old) for at, old in self._parsed.references.items()}
         values: dict[Path, object] = {}
         new = []
         for key, reference in {normalize_url(each.url): each for each in tried}.items():
@@ -181,13 +184,13 @@ class _Draft:
                 new.append(plain({"url": reference.url, "normalized_url": key} | entry))
                 continue
             at, old = known[key]
-            # A page that fails today is no news, and what was read of it stays true.
+            # If a page fails today, the record of its last successful read is kept.
             if reference.content_hash not in ("", old.content_hash):
                 values |= {(at, name): value for name, value in entry.items()}
         self._edit(layout.REFERENCES, values, new)
 
     def _compare(self, comparison: Comparison) -> bool:
-        """A comparison is written once."""
+        """Write a comparison unless it already exists, and return whether it was written."""
         a, b = comparison.item_a_slug, comparison.item_b_slug
         if a == b or a not in self._items or b not in self._items:
             self._warnings.append(f"{a!r:.80} and {b!r:.80} were not compared: they are not two items here")
@@ -203,7 +206,7 @@ class _Draft:
         return True
 
     def _render(self, compared: list[Comparison]) -> None:
-        """Also with nothing new, since a person may have edited or deleted an item."""
+        """Render the pages even if nothing is new, because a person may have edited or deleted an item."""
         has_news = bool(self._changed)
         after = read({**self._files, **self._changed}) if has_news else self._before
         self._items = {item.slug: item for item in after.items}

@@ -1,7 +1,8 @@
-"""YAML that people also edit: read leniently, and changed in place so that the rest keeps its bytes.
+"""Reads YAML that people also edit, and changes it in place so that the rest keeps its bytes.
 
-Every scalar is read as text, since an item may be called `015` or `No`; `typed` gives JSON's meanings. The
-last of a repeated key counts. An edit is read back, and refused unless it changed just what it should.
+Every scalar is read as text, because an item may be called `015` or `No`; `typed` converts scalars to JSON's
+types. If a key is repeated, its last value wins. An edit is read back, and is refused unless it changed only
+what it should.
 """
 
 import codecs
@@ -31,7 +32,7 @@ _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?")
 
 
 class UnusableError(Exception):
-    """Why a file cannot be read, or cannot be changed safely."""
+    """Raised when a file cannot be read, or cannot be changed safely."""
 
 
 class _Bare(str):
@@ -61,7 +62,7 @@ class _Dumper(yaml.SafeDumper):
 
 
 _Dumper.add_representer(_Bare, _Dumper._bare)
-# Numbers to YAML 1.2 alone, which must be quoted too.
+# Strings that only YAML 1.2 reads as numbers must be quoted too.
 _Dumper.add_implicit_resolver(
     "tag:yaml.org,2002:float", re.compile(r"[-+]?(0o)?[0-9.]+([eE][-+]?[0-9]+)?$"), list("-+.0123456789")
 )
@@ -78,7 +79,7 @@ def decode(content: bytes) -> str:
 
 
 def encode_like(original: bytes, text: str) -> bytes:
-    """With the original's byte order mark and line ends."""
+    """Encode the text with the original's byte order mark and line endings."""
     text = text.replace("\n", "\r\n") if b"\r\n" in original else text
     return codecs.BOM_UTF8 * original.startswith(codecs.BOM_UTF8) + text.encode()
 
@@ -211,7 +212,7 @@ def _parse(text: str) -> _Node:
 
 
 class _Parser:
-    """Works from events, so that depth and aliases are refused before they cost."""
+    """Builds nodes from parser events, so that deep nesting and alias expansion are refused early."""
 
     def __init__(self, text: str, events: Iterator[Any]) -> None:
         self._text = text

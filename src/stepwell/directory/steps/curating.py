@@ -1,4 +1,4 @@
-"""Steps 10 and 11: one of each item, in its category."""
+"""Steps 10 and 11: merge duplicate items, and give each item a category and tags."""
 
 import re
 from collections import Counter
@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from stepwell.directory.calls import ask, ask_each, batches, shape, together
+from stepwell.directory.calls import ask, ask_each, batches, map_concurrently, shape
 from stepwell.directory.draft import Draft, Finding
-from stepwell.directory.merging import Pool
+from stepwell.directory.merging import DuplicateGroups
 from stepwell.directory.repository import Item, Repository, Taxonomy, name_key
 from stepwell.directory.steps.base import DraftStep
 from stepwell.directory.storage import load
@@ -28,7 +28,7 @@ class _Proposal(Struct):
 
 
 def within_limit(findings: Sequence[Finding], room: int | None) -> tuple[Finding, ...]:
-    """Featured items are kept first, and then those that most pages list. A refresh takes no room."""
+    """Keep at most `room` new items: featured ones, then those on most pages. Refreshes are all kept."""
     new = [each for each in findings if not each.item.slug]
     if room is not None and len(new) > room:
         new = sorted(new, key=lambda each: (not each.item.featured, -len(each.item.evidence)))[:room]
@@ -52,29 +52,31 @@ class Deduplication(DraftStep):
         if not input.findings:
             return input
         repository = await load(ctx, input)
-        pool, warnings = Pool(repository, input.findings), list[str]()
+        groups, warnings = DuplicateGroups(repository, input.findings), list[str]()
 
         async def settle(pairs: Sequence[tuple[int, int]]) -> None:
-            lines = [f"{_line(pool.items[a])} | {_line(pool.items[b])}" for a, b in pairs]
+            lines = [f"{_line(groups.items[a])} | {_line(groups.items[b])}" for a, b in pairs]
             question = f"For each line, say whether its two sides describe the same {input.noun}."
             if isinstance(answer := await ask_each(ctx, bool, question, lines, "medium"), NoAnswerError):
                 warnings.append(f"{count_of(len(pairs), 'possible duplicate')} stayed apart: {answer}")
             else:
-                pool.join(pair for pair, is_one in zip(pairs, answer, strict=True) if is_one)
+                groups.join(pair for pair, is_one in zip(pairs, answer, strict=True) if is_one)
 
-        await together(settle, batches(pool.doubtful, _BATCH), ctx.plugin.settings["model_concurrency"])
+        await map_concurrently(
+            settle, batches(groups.doubtful, _BATCH), ctx.plugin.settings["model_concurrency"]
+        )
         featured = set(map(name_key, input.featured))
         findings = [
             each.changed(featured=True)
             if name_key(each.item.name) in featured and not each.item.slug
             else each
-            for each in pool.findings()
+            for each in groups.findings()
         ]
         ctx.report(
             f"{sum(not each.item.slug for each in findings)} of {len(input.findings)} are new and distinct"
         )
         room = room_in(repository, ctx)
-        # Some links will turn out to be dead, so the limit itself waits for those to be gone.
+        # Some links will prove dead, so keep spare items. The exact limit applies after the link check.
         findings = list(within_limit(findings, room and room * 2))
         return input.changed(findings=tuple(findings), featured=()).warned(ctx, sorted(warnings))
 
@@ -91,7 +93,11 @@ class CategoriesTags(DraftStep):
         established = {term.name for term in categories.terms}
         sections = _sections(new, input, categories)
         if len(names := [term.name for term in categories.terms]) < _MAX_CHOICES:
-            unfiled = [each.item for each in new if not (each.heading in sections or _spelt_out(each, names))]
+            unfiled = [
+                each.item
+                for each in new
+                if not (each.heading in sections or _category_by_keywords(each, names))
+            ]
             for proposed in await _proposals(ctx, input, unfiled) if len(unfiled) > 1 else ():
                 categories.add(proposed)
 
@@ -113,14 +119,14 @@ class CategoriesTags(DraftStep):
                 for each, said in zip(batch, answer, strict=True)
             ]
 
-        filed = await together(file, batches(new, _BATCH), ctx.plugin.settings["model_concurrency"])
-        tagged = with_sound_tags([each for batch in filed for each in batch], repository)
+        filed = await map_concurrently(file, batches(new, _BATCH), ctx.plugin.settings["model_concurrency"])
+        tagged = with_valid_tags([each for batch in filed for each in batch], repository)
         findings = (*tagged, *(each for each in input.findings if each.item.slug))
         return input.changed(findings=findings).warned(ctx, sorted(warnings))
 
 
 def is_grounded(label: str, draft: Draft, items: Sequence[Item]) -> bool:
-    """Whether the prompt and the items' own descriptions have every word of it."""
+    """Return whether every keyword of the label occurs in the prompt or in the items' descriptions."""
     said = " ".join([draft.prompt, *(item.description for item in items)])
     return (
         is_label(label)
@@ -130,7 +136,7 @@ def is_grounded(label: str, draft: Draft, items: Sequence[Item]) -> bool:
 
 
 def _sections(findings: Sequence[Finding], draft: Draft, categories: Taxonomy) -> dict[str, str]:
-    """The category that each usable heading stands for. Whoever made the list has sorted it already."""
+    """Map each usable heading to a category, because the list's author has already sorted the items."""
     under: dict[str, list[Item]] = {}
     for each in findings:
         under.setdefault(each.heading, []).append(each.item)
@@ -160,7 +166,7 @@ async def _proposals(ctx: StepContext, draft: Draft, items: list[Item]) -> list[
 def _choices(
     batch: Sequence[Finding], categories: Taxonomy, sections: dict[str, str], draft: Draft
 ) -> list[str]:
-    """A directory may have hundreds. The user's come first, then those nearest to what the items say."""
+    """Pick the categories to offer, of maybe hundreds: the user's, then those closest to the items' words."""
     said = stems(" ".join(each.item.description for each in batch))
     wanted = {categories.add(name).name for name in draft.categories}
     wanted |= {sections[each.heading] for each in batch if each.heading in sections}
@@ -175,28 +181,28 @@ def _choices(
 def _category(
     found: Finding, chosen: str, section: str | None, choices: Sequence[str], established: set[str]
 ) -> str:
-    """The model's choice stands where the item's words support it, or nothing else is known."""
+    """Choose an item's category. The model's choice needs support in the item's words, or no alternative."""
     is_supported = bool(keywords(chosen) & stems(f"{found.item.name} {found.item.description}"))
     if section:
         return chosen if is_supported and chosen in established and section not in established else section
     if is_supported:
         return chosen
-    return _spelt_out(found, choices) or (chosen if chosen in established else OTHER)
+    return _category_by_keywords(found, choices) or (chosen if chosen in established else OTHER)
 
 
-def _spelt_out(found: Finding, names: Iterable[str]) -> str | None:
-    """The first category that has all its words in the item's own, or else in the heading above it."""
+def _category_by_keywords(found: Finding, names: Iterable[str]) -> str | None:
+    """Return the first category whose keywords are all in the item's text, or else in its heading."""
     texts = stems(f"{found.item.name} {found.item.description}"), stems(found.heading)
     wanted = {name: words for name in names if (words := keywords(name))}
     return next((name for said in texts for name, words in wanted.items() if words <= said), None)
 
 
-def with_sound_tags(findings: Sequence[Finding], repository: Repository) -> list[Finding]:
-    """A tag is words of the item's description. A new one must fit a second item, or it groups nothing."""
+def with_valid_tags(findings: Sequence[Finding], repository: Repository) -> list[Finding]:
+    """Keep the tags whose words are in the item's description. A new tag must also fit a second item."""
     tags, said = Taxonomy(repository.tags), [stems(each.item.description) for each in findings]
     uses = Counter(stem for each in said for stem in each)
 
-    def is_sound(tag: str, item: Item, words: frozenset[str]) -> bool:
+    def is_valid(tag: str, item: Item, words: frozenset[str]) -> bool:
         if not (is_label(tag) and stems(tag) <= words) or is_named(tag, item.name):
             return False
         is_shared = tags.find(tag) or all(uses[stem] > 1 for stem in stems(tag))
@@ -204,7 +210,7 @@ def with_sound_tags(findings: Sequence[Finding], repository: Repository) -> list
 
     return [
         each.changed(
-            tags=tuple(dict.fromkeys(t for t in each.item.tags if is_sound(t, each.item, words)))[:3]
+            tags=tuple(dict.fromkeys(t for t in each.item.tags if is_valid(t, each.item, words)))[:3]
         )
         for each, words in zip(findings, said, strict=True)
     ]

@@ -1,4 +1,4 @@
-"""Steps 12 to 14: links, badges and images."""
+"""Steps 12 to 14: check links, find badges and capture images."""
 
 import base64
 import re
@@ -6,13 +6,13 @@ import re
 from msgspec import structs
 
 from stepwell.directory.blocks import blocks
-from stepwell.directory.calls import KEPT_FOR, can_search, digest, search, together
+from stepwell.directory.calls import CACHE_TTL, can_search, digest, map_concurrently, search
 from stepwell.directory.draft import Draft, Finding, cite, refresh_of
-from stepwell.directory.merging import Pool
+from stepwell.directory.merging import DuplicateGroups
 from stepwell.directory.repository import Badge, Evidence
 from stepwell.directory.steps.base import DraftStep
 from stepwell.directory.steps.curating import room_in, within_limit
-from stepwell.directory.steps.searching import borne_out
+from stepwell.directory.steps.searching import verify_item
 from stepwell.directory.storage import load
 from stepwell.directory.wording import count_of, quotable, sentences
 from stepwell.facades.extractor import Page
@@ -34,7 +34,7 @@ class SourcesValidation(DraftStep):
             return input
         repository, refreshes = await load(ctx, input), [each for each in input.findings if each.item.slug]
         new = [each for each in input.findings if not each.item.slug]
-        statuses = await together(ctx.extractor.check, [each.item.source_url for each in new])
+        statuses = await map_concurrently(ctx.extractor.check, [each.item.source_url for each in new])
         kept, warnings = [], []
         for each, status in zip(new, statuses, strict=True):
             if status.health != "dead":
@@ -44,7 +44,9 @@ class SourcesValidation(DraftStep):
                 kept.append(repaired)
             else:
                 warnings.append(f"{each.item.name} was left out: {each.item.source_url} is dead")
-        distinct = [Finding(each.item) for each in Pool(repository, kept).findings() if not each.item.slug]
+        distinct = [
+            Finding(each.item) for each in DuplicateGroups(repository, kept).findings() if not each.item.slug
+        ]
         findings = within_limit([*distinct, *refreshes], room_in(repository, ctx))
         return input.changed(findings=findings).warned(ctx, warnings)
 
@@ -52,7 +54,7 @@ class SourcesValidation(DraftStep):
 async def _repaired(ctx: StepContext, draft: Draft, dead: Finding) -> Finding | None:
     async def first_of(urls: list[str]) -> Finding | None:
         for url in urls:
-            if own := await borne_out(ctx, draft, item.name, url):
+            if own := await verify_item(ctx, draft, item.name, url):
                 return dead.changed(
                     source_url=own.item.source_url, evidence=item.evidence + own.item.evidence
                 )
@@ -64,8 +66,11 @@ async def _repaired(ctx: StepContext, draft: Draft, dead: Finding) -> Finding | 
     return await first_of((await search(ctx, [f"{item.name} {draft.subject}"], 3))[0])
 
 
-async def _with_those_lacking(ctx: StepContext, draft: Draft, field: str) -> list[tuple[Finding, bool]]:
-    """The findings and the earlier runs' items, with whether each lacks it. Others' items are left alone."""
+async def _candidates_for(ctx: StepContext, draft: Draft, field: str) -> list[tuple[Finding, bool]]:
+    """Return the findings and earlier runs' items, each paired with whether it lacks `field`.
+
+    Items that a person or another tool added have no evidence, and are left alone.
+    """
     items = (await load(ctx, draft)).items
     lacking = {item.slug: item for item in items if item.evidence and not getattr(item, field)}
     refreshed = {each.item.slug for each in draft.findings}
@@ -98,13 +103,13 @@ class Badges(DraftStep):
                 badge = _licence([cite(page, quotable(each)) for each in said if "licen" in each.lower()])
             return found.changed(badges={"license": badge}) if badge else found
 
-        findings = await together(award, await _with_those_lacking(ctx, input, "badges"))
+        findings = await map_concurrently(award, await _candidates_for(ctx, input, "badges"))
         ctx.report(f"found {count_of(sum(bool(each.item.badges) for each in findings), 'licence')}")
         return input.changed(findings=_changing(findings))
 
 
 def _licence(evidence: list[Evidence]) -> Badge | None:
-    """None unless the evidence names just one. `MIT` counts only as a licence or a label."""
+    """Return a badge if the evidence names exactly one licence, in a sentence on licences or a label."""
     named: dict[str, Evidence] = {}
     for each in evidence:
         claim = each.quote if "licen" in each.quote.lower() else re.split(r"[.)]\s", each.quote)[-1]
@@ -127,16 +132,16 @@ class ImageCapture(DraftStep):
             found, lacks = candidate
             if not lacks:
                 return found
-            # Images are large, so they wait in the cache and stay out of the run's log.
+            # Images are large, so they are kept in the cache and out of the run's log.
             key = digest("screenshot", url := found.item.source_url)
             if not await ctx.restore(key, bool):
                 if (screenshot := await ctx.screenshot.capture(url)) is None:
                     warnings.append(f"{found.item.name} has no screenshot: {url} would not load")
                     return found
                 await ctx.plugin.cache.set(key, base64.b64encode(screenshot.data).decode(), ttl="8d")
-                await ctx.checkpoint(key, True, ttl=KEPT_FOR)
+                await ctx.checkpoint(key, True, ttl=CACHE_TTL)
             return structs.replace(found, screenshot=key)
 
-        findings = await together(capture, await _with_those_lacking(ctx, input, "images"), 2)
+        findings = await map_concurrently(capture, await _candidates_for(ctx, input, "images"), 2)
         ctx.report(f"took {count_of(sum(bool(each.screenshot) for each in findings), 'screenshot')}")
         return input.changed(findings=_changing(findings)).warned(ctx, sorted(warnings))

@@ -1,4 +1,4 @@
-"""Step 15: the files, in one commit."""
+"""Step 15: write the files in one commit."""
 
 import base64
 from collections import Counter
@@ -56,7 +56,7 @@ def _references(draft: Draft) -> tuple[Reference, ...]:
 
 def _request(draft: Draft, ctx: StepContext) -> repository.Request:
     given = ctx.plugin.settings
-    # A default that was asked for by name replaces what is stored, as any other value does.
+    # A setting that was given explicitly replaces the stored value, even if it equals the default.
     named = ctx.work.settings.get(ctx.plugin.name, {}) if ctx.work else {}
     chosen = {
         name: given[name]

@@ -1,4 +1,4 @@
-"""Steps 7 to 9: from addresses to items with evidence."""
+"""Steps 7 to 9: fetch the pages, filter them, and extract items with evidence."""
 
 import asyncio
 from collections.abc import Sequence
@@ -7,12 +7,12 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from stepwell.directory.calls import ask, ask_each, batches, digest, together
+from stepwell.directory.calls import ask, ask_each, batches, digest, map_concurrently
 from stepwell.directory.draft import Draft, Finding, Source, finding
 from stepwell.directory.entries import Entry, entries
 from stepwell.directory.repository import Evidence, Reference, identity, normalize_url
 from stepwell.directory.steps.base import DraftStep
-from stepwell.directory.steps.searching import borne_out
+from stepwell.directory.steps.searching import verify_item
 from stepwell.directory.storage import is_not_item, load
 from stepwell.directory.wording import count_of, is_about, quotable
 from stepwell.errors import NonRetryableError
@@ -22,7 +22,7 @@ from stepwell.steps import StepContext
 
 CHUNK_ENTRIES = 12
 _MAX_ENTRIES = 1500
-"""Of one page. It bounds what a page can cost, and what is logged."""
+"""The most entries read from one page. It bounds the page's cost and the size of the log."""
 _SCORES = {"high": 1.0, "medium": 0.7, "low": 0.3, "none": 0.0}
 _Chunk: TypeAlias = tuple[Source, Sequence[Entry]]
 
@@ -44,7 +44,7 @@ class ContentRetrieval(DraftStep):
         wave, unchanged = list(given.values()), 0
         # Only a page that goes on to the model counts towards the limit, so an update gets further each time.
         while True:
-            for url, page in zip(wave, await together(ctx.extractor.extract, wave), strict=True):
+            for url, page in zip(wave, await map_concurrently(ctx.extractor.extract, wave), strict=True):
                 if isinstance(page, Unread):
                     unread.append(page)
                 elif (content_hash := _hash(page, input, ctx)) in known:
@@ -73,7 +73,7 @@ class ContentRetrieval(DraftStep):
 
 
 def _hash(page: Page, draft: Draft, ctx: StepContext) -> str:
-    """Of the page, and of whatever else decides which items come of it."""
+    """Hash the page together with the settings that decide which items are taken from it."""
     settings = ctx.plugin.settings
     limits = settings["relevance_threshold"], settings["max_items"]
     return digest(normalize_url(page.url), page.digest, draft.keywords, limits)
@@ -87,14 +87,15 @@ def _source(page: Page, content_hash: str, is_given: bool, draft: Draft) -> Sour
 
 
 def _on_the_subject(found: list[Entry], title: str, keywords: Sequence[str]) -> list[Entry]:
-    """A model may say yes to anything, so it sees only entries that the page ties to the subject."""
+    """Keep the entries that the page ties to the subject, because a model may say yes to anything."""
     overall = set.intersection(*(set(each.headings) for each in found)) if found else set()
     fitting = [
         each for each in found if is_about(keywords, *set(each.headings) - overall, each.name, each.quote)
     ]
     if not is_about(keywords, title, *overall):
         return fitting
-    # The title speaks for the rest, but not for a section that is silent on what most of the page names.
+    # A title on the subject admits every entry. But if most entries are in sections that name the subject,
+    # the other sections are dropped.
     sections = {each.headings for each in fitting}
     within = [each for each in found if each.headings in sections]
     return within if len(within) * 2 > len(found) else found
@@ -121,7 +122,7 @@ class ContentFiltering(DraftStep):
                 return True
             return bool(_SCORES[rating.relevance] >= settings["relevance_threshold"])
 
-        verdicts = await together(is_relevant, input.sources, settings["model_concurrency"])
+        verdicts = await map_concurrently(is_relevant, input.sources, settings["model_concurrency"])
         kept = tuple(source for source, verdict in zip(input.sources, verdicts, strict=True) if verdict)
         dropped = [
             Reference(each.url, "empty", 0, each.content_hash) for each in input.sources if each not in kept
@@ -152,7 +153,7 @@ class ItemsExtraction(DraftStep):
                     new.append(entry)
             chunks += [(source, part) for part in batches(new, CHUNK_ENTRIES)]
         choose = partial(_choose, ctx, input)
-        answers = await together(choose, chunks, ctx.plugin.settings["model_concurrency"])
+        answers = await map_concurrently(choose, chunks, ctx.plugin.settings["model_concurrency"])
         warnings, read = (
             [],
             {each.url: Reference(each.url, "empty", 0, each.content_hash) for each in input.sources},
@@ -160,7 +161,7 @@ class ItemsExtraction(DraftStep):
         for (source, _), answer in zip(chunks, answers, strict=True):
             if isinstance(answer, NoAnswerError):
                 warnings.append(f"part of {source.url} was left out: {answer}")
-                read[source.url] = Reference(source.url, "error")  # With no hash, it will be read again.
+                read[source.url] = Reference(source.url, "error")  # With no hash, the page is read again.
             else:
                 findings += answer
         # In an update, the only pages left to read may be those that the model always turns down.
@@ -181,7 +182,7 @@ async def _choose(ctx: StepContext, draft: Draft, chunk: _Chunk) -> list[Finding
     if isinstance(answer, NoAnswerError):
         return answer
     chosen = [entry for entry, belongs in zip(offered, answer, strict=True) if belongs]
-    found = list(filter(None, await together(partial(_described, ctx, draft, source), chosen)))
+    found = list(filter(None, await map_concurrently(partial(_described, ctx, draft, source), chosen)))
     ctx.report(f"{count_of(len(found), 'item')} from {source.url}")
     return found
 
@@ -194,7 +195,7 @@ async def _described(ctx: StepContext, draft: Draft, source: Source, entry: Entr
     found = _finding(source, entry)
     if entry.description:
         return found
-    if own := await borne_out(ctx, draft, entry.name, entry.url):
+    if own := await verify_item(ctx, draft, entry.name, entry.url):
         evidence = found.item.evidence + own.item.evidence
         return found.changed(description=own.item.description, evidence=evidence)
     return None if entry.is_mention else found

@@ -1,4 +1,4 @@
-"""Steps 4 to 6: where to look."""
+"""Steps 4 to 6: find candidate items and the pages to read."""
 
 import re
 from collections import Counter
@@ -7,7 +7,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from stepwell.directory.calls import ask, can_search, search, shape, together
+from stepwell.directory.calls import ask, can_search, map_concurrently, search, shape
 from stepwell.directory.draft import Draft, Finding, cite, finding
 from stepwell.directory.entries import is_name, own_entry
 from stepwell.directory.repository import normalize_url, url_problem
@@ -28,8 +28,8 @@ class _Leads(Struct):
     items: Annotated[list[_Lead], Meta(max_length=20)]
 
 
-async def borne_out(ctx: StepContext, draft: Draft, name: str, url: str) -> Finding | None:
-    """The item as the page at `url` describes it, if that is its own page and is about the subject."""
+async def verify_item(ctx: StepContext, draft: Draft, name: str, url: str) -> Finding | None:
+    """Return the item as the page at `url` describes it, if that is its own page and is on the subject."""
     if url_problem(url) or not isinstance(page := await ctx.extractor.extract(url), Page):
         return None
     entry = own_entry(page, name)
@@ -49,7 +49,7 @@ class AiFirstItems(DraftStep):
         if isinstance(answer := await ask(ctx, _Leads, question, "complex"), NoAnswerError):
             return input.warned(ctx, [f"the model recalled no items: {answer}"])
         leads = [lead for lead in dict.fromkeys(answer.items) if is_name(lead.name)]
-        found = await together(lambda lead: borne_out(ctx, input, lead.name, lead.url), leads)
+        found = await map_concurrently(lambda lead: verify_item(ctx, input, lead.name, lead.url), leads)
         findings = tuple(filter(None, found))
         ctx.report(
             f"pages bear out {len(findings)} of the {count_of(len(leads), 'item')} that the model recalled"

@@ -1,4 +1,4 @@
-"""Steps 1 to 3: what is asked for, and whether it may be done."""
+"""Steps 1 to 3: check the request, and work out what the prompt asks for."""
 
 import re
 from typing import Annotated, Any
@@ -36,7 +36,7 @@ class _Kind(Struct):
 
 
 async def begin(input: str | Request, ctx: StepContext) -> tuple[Draft, str]:
-    """The first draft, and the stored prompt if it differs. Refuses whatever needs no model to refuse."""
+    """Make the checks that need no model. Return the first draft, and the stored prompt if it differs."""
     request = Request(input) if isinstance(input, str) else input
     await refuse_dirty_tree(ctx)
     draft = Draft(request.prompt.strip(), branch=ctx.plugin.settings["branch"])
@@ -70,7 +70,7 @@ class PromptComparison(BasePipelineStep[str | Request, Draft]):
 
     async def run(self, input: str | Request, ctx: StepContext) -> Draft:
         draft, old = await begin(input, ctx)
-        _check_means(draft, ctx)
+        _check_providers_and_sources(draft, ctx)
         if old:
             question = f"Old request: {old}\nNew request: {draft.prompt}\n\nAre both about the same subject?"
             if isinstance(answer := await ask(ctx, _Likeness, question), NoAnswerError):
@@ -80,8 +80,8 @@ class PromptComparison(BasePipelineStep[str | Request, Draft]):
         return draft
 
 
-def _check_means(draft: Draft, ctx: StepContext) -> None:
-    """A provider that is missing should say so now, and not after ten steps have been paid for."""
+def _check_providers_and_sources(draft: Draft, ctx: StepContext) -> None:
+    """Fail now if a provider or a source is missing, before the later steps have been paid for."""
     settings = ctx.plugin.settings
     _ = ctx.ai, ctx.extractor, settings["screenshots"] and ctx.screenshot
     for url in settings["source_urls"]:
@@ -101,7 +101,8 @@ class PromptProcessing(DraftStep):
     async def run(self, input: Draft, ctx: StepContext) -> Draft:
         settings, text = ctx.plugin.settings, " ".join(URL.sub(" ", input.prompt).split())
         wishes: dict[str, Any] = {}
-        # Asked for what a prompt does not have, a model makes it up. A short prompt is its own subject.
+        # A model invents what a prompt lacks, so ask only for the fields that the prompt hints at. A short
+        # prompt is its own subject.
         fields: dict[str, Any] = {name: _Phrases for name, cue in _CUES.items() if re.search(cue, text, re.I)}
         if fields or len(text.split()) > 12:
             kind = shape({"subject": Annotated[str, Meta(max_length=_MAX_SUBJECT_LENGTH)], **fields})
