@@ -131,7 +131,7 @@ async def test_commits_made_at_once_all_land(repo):
 
 
 async def test_a_commit_waits_its_turn_behind_a_persons_git(repo, monkeypatch):
-    monkeypatch.setattr("stepwell.facades.git.commit._LOCK_PATIENCE_S", 0)
+    monkeypatch.setattr("stepwell.facades.git.commit._LOCK_WAIT_S", 0)
     repo.write({".git/index.lock": b"theirs"})
     with pytest.raises(ConflictError, match="another git command"):
         await repo.facade.commit({"x": b""}, "Update")

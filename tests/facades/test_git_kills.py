@@ -48,7 +48,7 @@ async def test_after_a_kill_the_next_look_finishes_the_commit_around_a_persons_e
 
 
 async def test_locks_that_a_killed_git_left_are_cleared(repo, monkeypatch):
-    monkeypatch.setattr("stepwell.facades.git.commit._LOCK_PATIENCE_S", 0)
+    monkeypatch.setattr("stepwell.facades.git.commit._LOCK_WAIT_S", 0)
     parent = repo.git("rev-parse", "HEAD")
     commit_in_a_process(repo.path, "kill")
     repo.write(

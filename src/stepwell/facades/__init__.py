@@ -1,1 +1,1 @@
-"""The outside services that a step uses by capability, never by name: a protocol for each, and providers."""
+"""The outside services that a step uses by capability: a protocol for each, and its providers."""

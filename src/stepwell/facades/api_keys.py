@@ -1,4 +1,4 @@
-"""A provider's API key: one that can be sent, and that no error quotes."""
+"""Checks that a provider's API key can be sent, and keeps the key out of error messages."""
 
 from stepwell.errors import NonRetryableError
 from stepwell.kernel.values import storable
@@ -12,5 +12,5 @@ def check_api_key(key: str, variable: str) -> None:
 
 
 def without_key(text: str, key: str, max_length: int) -> str:
-    """Some servers repeat the key that they refuse."""
+    """Mask the key in the text, because some servers echo the key that they refuse."""
     return storable(text.replace(key, "***") if len(key) >= _MIN_KEY_LENGTH else text, max_length)

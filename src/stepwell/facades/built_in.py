@@ -15,7 +15,7 @@ _FOLDER_ENV = "STEPWELL_SEARCH_FOLDER"
 
 
 def _lazily(module: str, name: str, *packages: str) -> Callable[[Supplies], object]:
-    """`packages` are those that it needs from the `directory` extra."""
+    """Return a factory that imports the provider on use. It needs `packages` from the `directory` extra."""
 
     def make(supplies: Supplies) -> object:
         for package in packages:
@@ -64,7 +64,7 @@ PROVIDERS = (
         "extractor",
         _lazily("extractor.web", "WebExtractor", "trafilatura", "protego"),
         {
-            # URLs, of which the scheme, host and port count.
+            # Each is a URL, of which only the scheme, host and port are compared.
             "private_hosts": Setting([], type=list[str], env="STEPWELL_PRIVATE_HOSTS", operator_only=True),
             # Where `folder:` addresses are read from: the folder search's `path`.
             "folder": Setting("", env=_FOLDER_ENV, operator_only=True),

@@ -1,6 +1,7 @@
-"""Which provider serves a run, and with which settings: the two cascades.
+"""Resolves which provider serves a run, and with which settings.
 
-A choice that someone made is kept or refused, never swapped: that would send their data elsewhere.
+An explicit choice of provider is honoured or refused. It is never swapped for another, which would send the
+user's data elsewhere.
 """
 
 import copy
@@ -21,7 +22,7 @@ from stepwell.kernel.origin import NO_ORIGIN, Origin, User, Work
 from stepwell.kernel.values import Json, encode
 
 Settings: TypeAlias = Mapping[str, Mapping[str, Json]]
-"""By the name of the plugin or provider that takes them."""
+"""Settings, grouped by the name of the plugin or provider that takes them."""
 
 PIPELINE = "pipeline"
 """The capability of a plugin that has steps."""
@@ -68,14 +69,14 @@ class Catalog:
         return providers
 
     def overriding(self, settings: Mapping[str, Json]) -> "Catalog":
-        """The same catalog, where a step's own settings come first, whichever provider has them."""
-        _ = self.providers  # Listed once, and not by each copy.
+        """Return a copy of the catalog in which a step's own settings come first, for any provider."""
+        _ = self.providers  # Fill the cached property now, so that the copies share it.
         catalog = copy.copy(self)
         catalog._overrides = settings
         return catalog
 
     def check(self, origin: Origin) -> None:
-        """Refuse what could never apply, and whatever must not be pinned in a run's log."""
+        """Refuse choices that could never apply, and guarded settings, which must stay out of a run's log."""
         for who, chooser in _choosers(origin):
             self._check(who, chooser.settings, chooser.providers, is_operator=False)
         self._check("the run", {}, origin.overrides, is_operator=False)
@@ -93,11 +94,11 @@ class Catalog:
         for who, chosen in choices:
             if name := chosen.get(capability):
                 self._check_choice(who, capability, name)
-                if lack := self._lack(name, origin):
-                    raise InvalidError(f"{who} chooses the {capability} provider '{name}', which {lack}")
+                if missing := self._missing_settings(name, origin):
+                    raise InvalidError(f"{who} chooses the {capability} provider '{name}', which {missing}")
                 return name
-        lacks = {name: self._lack(name, origin) for name in self._offering(capability)}
-        available = [name for name, lack in lacks.items() if not lack]
+        lacks = {name: self._missing_settings(name, origin) for name in self._offering(capability)}
+        available = [name for name, missing in lacks.items() if not missing]
         available = [name for name in available if not self._is_fallback(name)] or available
         if len(available) == 1:
             return available[0]
@@ -106,24 +107,27 @@ class Catalog:
                 f"{list_some(available)} could each be the {capability} provider; choose one in the work's "
                 f"providers, or set {variable}"
             )
-        fixes = "; ".join(f"'{name}' {lack}" for name, lack in lacks.items()) or "load a plugin that has one"
+        fixes = (
+            "; ".join(f"'{name}' {missing}" for name, missing in lacks.items())
+            or "load a plugin that has one"
+        )
         kind = InvalidError if capability == PIPELINE else NoProviderError
         raise kind(f"no {capability} provider is available: {fixes}")
 
     def _is_fallback(self, name: str) -> bool:
-        """A built-in provider that needs no setting is available without anybody having asked for it."""
+        """Return whether the provider is built in and needs no setting, so that nobody asked for it."""
         provider = self.providers.get(name)
         if provider is None or provider in self._added:
             return False
         return all(setting.default is not UNSET for setting in provider.settings.values())
 
     def settings(self, owner: str, origin: Origin) -> dict[str, Any]:
-        if lack := self._lack(owner, origin):
-            raise InvalidError(f"'{owner}' {lack}")
+        if missing := self._missing_settings(owner, origin):
+            raise InvalidError(f"'{owner}' {missing}")
         return {name: self.setting(owner, name, origin) for name in self.declared(owner)}
 
     def setting(self, owner: str, name: str, origin: Origin) -> Any:
-        """UNSET if it has no value."""
+        """Return a setting's value from the first level that has one, or UNSET."""
         setting = self.declared(owner)[name]
         levels: list[tuple[str, Settings]] = [("the step", {owner: self._overrides})]
         levels += [(who, chooser.settings) for who, chooser in _choosers(origin)]
@@ -145,7 +149,7 @@ class Catalog:
         return self._of_plugins.get(owner) or (provider.settings if provider else {})
 
     def bearing_on(self, plugin: str, origin: Origin) -> list[object]:
-        """The settings and choices that could change what a step of this plugin returns."""
+        """Return the settings and choices that could change what a step of this plugin returns."""
         owners = [plugin]
         for capability in CAPABILITIES:
             try:
@@ -163,7 +167,7 @@ class Catalog:
             return self._pipelines
         return [name for name, provider in self.providers.items() if provider.capability == capability]
 
-    def _lack(self, owner: str, origin: Origin) -> str:
+    def _missing_settings(self, owner: str, origin: Origin) -> str:
         lacking = [
             f"{setting.env} (or the setting {name})" if setting.env else f"the setting {name}"
             for name, setting in self.declared(owner).items()
@@ -218,7 +222,7 @@ def _typed(value: Json, setting: Setting, what: str) -> object:
 
 
 def _parsed(text: str, setting: Setting, variable: str) -> object:
-    """A variable holds text as it is, and anything else as JSON."""
+    """Parse an environment variable, which holds text as it is and any other type as JSON."""
     try:
         return msgspec.convert(text, setting.kind, strict=False)
     except msgspec.ValidationError:

@@ -16,12 +16,12 @@ _IN_HTML = re.compile(rb"""<meta[^<>]{0,200}?charset\s*=\s*["']?([\w.:-]{1,40})"
 
 
 def marked_charset(body: bytes) -> str | None:
-    """That of the byte order mark. It decodes the mark too, as U+FEFF."""
+    """Return the charset of the byte order mark, if any. That codec decodes the mark too, as U+FEFF."""
     return next((charset for mark, charset in _MARKS.items() if body.startswith(mark)), None)
 
 
 def declared_charset(body: bytes, *, is_html: bool) -> str | None:
-    """That of the XML declaration, or of a page's `meta` tag."""
+    """Return the charset that the XML declaration or the page's `meta` tag names."""
     start = body[:8192]
     if not (found := _IN_XML.match(start) or (is_html and _IN_HTML.search(start))):
         return None
@@ -30,7 +30,10 @@ def declared_charset(body: bytes, *, is_html: bool) -> str | None:
 
 
 def codec_of(label: str) -> str:
-    """As browsers read the label: Latin-1 is Windows-1252, for one. Raises `LookupError` if it is unknown."""
+    """Return the codec that browsers use for a label, such as Windows-1252 for Latin-1.
+
+    Raises `LookupError` if the label is unknown.
+    """
     if label.lower() == "utf-8":
         return "utf-8"
     import webencodings

@@ -16,15 +16,15 @@ Capability: TypeAlias = Literal["ai", "search", "extractor", "git", "screenshot"
 
 class Setting(Struct, frozen=True):
     default: Json = UNSET
-    """A setting without one is required: until it has a value, its provider is not available."""
+    """A setting without a default is required. Until it has a value, its provider is not available."""
     type: Any = None
-    """By default, that of the default, or else `str`."""
+    """The value's type. If omitted, it is the type of the default, or else `str`."""
     env: str | None = None
-    """The environment variable that may give it."""
+    """The environment variable that may supply the value."""
     secret: bool = False
-    """Masked in whatever is logged. Like `operator_only`, it never comes from a work or a user."""
+    """Whether the value is masked in logs. As with `operator_only`, a work or a user cannot set it."""
     operator_only: bool = False
-    """For commands and addresses, which whoever edits a work must not be able to choose."""
+    """Whether only the operator may set it, as for commands and addresses that a work must not choose."""
 
     @property
     def kind(self) -> Any:
@@ -39,7 +39,7 @@ class Cache(Protocol):
     """JSON values that expire. A hit is counted in the step's metrics."""
 
     async def get(self, key: str) -> Json:
-        """None for a miss."""
+        """Return the value, or None on a miss."""
 
     async def set(self, key: str, value: object, *, ttl: str | float = "24h") -> None: ...
 
@@ -52,9 +52,9 @@ class Spend(Struct):
 
 class Purse(Protocol):
     def paying(self, most: Spend, model: str) -> AbstractAsyncContextManager[Spend]:
-        """Around one model call. It begins once `most` has been set aside on disk, or never.
+        """Reserve `most` on disk for one model call. The block runs only if the reservation succeeds.
 
-        What it gives is then what is counted, so lower that to what the call really used.
+        The `Spend` that it yields is what gets charged, so lower it to what the call really used.
         """
 
 
@@ -69,9 +69,9 @@ class Supplies(Struct, frozen=True):
     may_retry: bool = True
     """False if the step has retries of its own, which wait durably."""
     pace: Callable[[], Awaitable[None]] | None = None
-    """If the step has a rate limit: to await before each request but the first."""
+    """If the step has a rate limit, await this before each request except the first."""
     purse: Purse | None = None
-    """If the run has a budget."""
+    """The account that pays for model calls, if the run has a budget."""
 
 
 def used_late(capability: Capability) -> NonRetryableError:
@@ -84,7 +84,7 @@ class Provider(Struct, frozen=True):
     name: str
     capability: Capability
     make: Callable[[Supplies], object]
-    """Returns the facade. If that has `aclose()`, it is awaited when the attempt ends."""
+    """Builds the facade. If the facade has `aclose()`, that is awaited when the attempt ends."""
     settings: Mapping[str, Setting] = {}
     keeps_budget: bool = False
     """Whether an AI provider makes each call through `supplies.purse`. If not, a budget refuses it."""

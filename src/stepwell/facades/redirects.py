@@ -21,7 +21,8 @@ def redirect_harm(status: int, method: str, has_body: bool, before: "URL", after
     if not becomes_get(status, method):
         is_exposed = has_body and (before.scheme, after.scheme) == ("https", "http")
         return "which would send the body unencrypted" if is_exposed else None
-    # A 302 that changes only the origin or a final slash says that the URL has moved, not that it has acted.
+    # A 302 that changes only the origin or a final slash means that the URL has moved, not that the server
+    # handled the request.
     is_move = (
         after.raw_path.rstrip("/") == before.raw_path.rstrip("/")
         and after.raw_query_string in ("", before.raw_query_string)

@@ -1,4 +1,4 @@
-"""How long a reply's `Retry-After` asks for."""
+"""Reads the wait that a reply's `Retry-After` header asks for."""
 
 import re
 import time
@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from datetime import UTC
 
 MAX_WAIT_S = 86_400
-"""A daily quota may ask for this long. Anything longer is a mistake, and would hold a pipeline up."""
+"""The longest wait. A daily quota may ask for this long, and anything longer is taken as a mistake."""
 _EPOCH_S = 10**9
 """No server asks for a wait of 31 years, so a number from here up is a time since 1970."""
 
 
 def retry_after_ms(headers: Mapping[str, str]) -> int:
-    """0 if it asks for nothing. An instant is taken against the reply's own `Date`, since clocks differ."""
+    """Return the wait asked for, or 0. A date is compared with the reply's `Date`, as clocks differ."""
     if not (text := headers.get("Retry-After", "").strip()):
         return 0
     now_s = _instant_s(headers.get("Date", "")) or time.time()
@@ -28,7 +28,7 @@ def meant_wait_s(number: float, now_s: float) -> float:
 
 
 def as_wait_ms(wait_s: float) -> int:
-    """A millisecond over, since the clock that it is added to is rounded down."""
+    """Convert a wait to milliseconds, plus one because the clock that it is added to is rounded down."""
     return round(min(wait_s * 1000 + 1, MAX_WAIT_S * 1000)) if wait_s > 0 else 0
 
 

@@ -1,4 +1,4 @@
-"""Trying a provider again after a fault that may pass. A typed step is not retried by its runner."""
+"""Retries a provider's request after a transient error. A typed step is not retried by its runner."""
 
 import random
 import time

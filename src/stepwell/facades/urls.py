@@ -4,12 +4,12 @@ import re
 from urllib.parse import quote, urljoin, urlsplit
 
 _MAX_LENGTH = 2048
-_IGNORED = re.compile(r"[\t\r\n]")  # As browsers do.
+_IGNORED = re.compile(r"[\t\r\n]")  # Browsers strip these too.
 _UNSAFE = re.compile(r'[\s\x00-\x1f\x7f"<>`\\]')
 
 
 def web_url(reference: str, base: str = "") -> str | None:
-    """`reference` made absolute. None unless that is a sound http or https address, with no password."""
+    """Make `reference` absolute. Return None unless it is a valid http or https URL with no password."""
     try:
         url = urljoin(base, _IGNORED.sub("", reference.strip()))
         url = _UNSAFE.sub(lambda found: quote(found[0]), url)

@@ -26,9 +26,9 @@ class Web:
     def request(
         self, method: str, url: str, *, private: bool = False, **options: Any
     ) -> "AbstractAsyncContextManager[aiohttp.ClientResponse]":
-        """As aiohttp's. It reaches only public addresses, unless `private` says that the URL is trusted.
+        """Send a request, as aiohttp does. It reaches only public addresses, unless `private` is set.
 
-        That trust is for the URL alone, so such a request follows no redirect.
+        `private` trusts the URL alone, so such a request follows no redirect.
         """
         import aiohttp
 
@@ -42,18 +42,18 @@ class Web:
             private_headers = [
                 name for name in dict(options.get("headers") or ()) if not _HARMLESS.match(name)
             ]
-            follow = partial(_follow_faithfully, first, private_headers)
+            follow = partial(_follow_safely, first, private_headers)
             options["middlewares"] = (*(options.get("middlewares") or ()), follow)
         return self._client.session(named=private).request(method, first, **options)
 
 
-async def _follow_faithfully(
+async def _follow_safely(
     first: "URL",
     private_headers: list[str],
     request: "aiohttp.ClientRequest",
     send: "aiohttp.ClientHandlerType",
 ) -> "aiohttp.ClientResponse":
-    """By itself, aiohttp takes an API key's header to any origin, and makes a moved POST an empty GET."""
+    """Make redirects safe. aiohttp alone sends API key headers to any origin, and turns a POST into a GET."""
     url = request.url = exact_url(str(request.url))  # A `Location` may hold raw spaces.
     if not is_same_origin(url, first):
         for name in private_headers:

@@ -12,7 +12,7 @@ from stepwell.steps.runner import PipelineRunner
 
 
 class PipelineBuilder:
-    """It takes `plugins`, and the admin's `settings` and `providers`, as an `Engine` does.
+    """Builds runners. It takes `plugins`, and the admin's `settings` and `providers`, as an `Engine` does.
 
     Its runners share their checkpoints, which are kept in memory unless `checkpoints` is a store.
     """
@@ -41,7 +41,7 @@ class PipelineBuilder:
         overrides: Mapping[str, str] | None = None,
         cancellation_signal: CancellationSignal | None = None,
     ) -> PipelineRunner:
-        """`overrides` picks providers by capability, for this runner alone. `pipeline` is one of them."""
+        """Build a runner. `overrides` picks providers by capability, and `pipeline` picks the pipeline."""
         origin = Origin(work, user, {**(overrides or {}), **({PIPELINE: pipeline} if pipeline else {})})
         chosen = self._pipelines[self._catalog.choose(PIPELINE, origin)]
         return PipelineRunner.of(

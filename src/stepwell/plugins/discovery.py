@@ -45,7 +45,7 @@ def _from_path(path: Path) -> Iterator[Offer]:
 
 
 def _import(file: Path) -> ModuleType:
-    """Under its own name where that is free, so that a file which its neighbours import is loaded once."""
+    """Import a file under its own name if that is free, so that it loads once if its neighbours import it."""
     if str(file.parent) not in sys.path:
         sys.path.append(str(file.parent))
     name = file.stem if _origin(file.stem) == file else f"stepwell_plugin_{abs(hash(file)):x}"
@@ -72,7 +72,7 @@ def _origin(name: str) -> Path | None:
 
 
 def _check_neighbours(file: Path) -> None:
-    """A process has one module of each name, so a file could get another folder's in place of its own."""
+    """Refuse an import that would give another folder's module instead of the file's own neighbour."""
     for name in _imported_names(file) - sys.stdlib_module_names - {"__main__"}:
         neighbour = file.with_name(f"{name}.py")
         if not neighbour.is_file() or not (origin := _origin(name)) or origin == neighbour.resolve():
@@ -92,7 +92,7 @@ def _imported_names(file: Path) -> set[str]:
 
 
 def _may_have_installed() -> bool:
-    """`importlib.metadata` is a seventh of a cold start, so it is asked only if it could find something."""
+    """Cheaply check for entry points, because `importlib.metadata` takes a seventh of a cold start."""
     if sum(hasattr(finder, "find_distributions") for finder in sys.meta_path) > 1:
         return True
     try:

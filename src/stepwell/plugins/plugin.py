@@ -15,9 +15,10 @@ _F = TypeVar("_F", bound=Callable[..., Any])
 
 
 class Plugin:
-    """With `steps`, it is a typed pipeline of its own name.
+    """A named set of functions, steps, modifiers, providers and settings.
 
-    Its `modifiers` apply to that, or else to the pipelines that it `modifies`.
+    With `steps`, the plugin is a typed pipeline of its own name. Its `modifiers` apply to that pipeline, or
+    else to the pipelines that it `modifies`.
     """
 
     def __init__(
@@ -41,7 +42,7 @@ class Plugin:
                 f"the settings of '{name}' must each be a Setting, such as Setting(default=10)"
             )
         self.functions: dict[str, Function] = {}
-        """By target."""
+        """The registered functions, by target."""
 
     @overload
     def function(self, function: _F, /, *, name: str | None = None, max_timeout: float = ...) -> _F: ...

@@ -32,7 +32,7 @@ class Registry:
     ) -> None:
         """`settings` and `providers` are the admin's."""
         self.functions: dict[str, Function] = {}
-        """By target."""
+        """Every plugin's functions, by target."""
         self.workflows: dict[str, WorkflowFunction[Any]] = {}
         self.pipelines: dict[str, StepPipeline] = {}
         offers = list({id(offer): offer for offer in discover(listed(sources))}.values())

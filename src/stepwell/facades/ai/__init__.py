@@ -15,17 +15,18 @@ class AskOptions(TypedDict, total=False):
     instructions: str | None
     """The system prompt."""
     tier: Tier
-    """Which of the configured models answers. By default, the medium one."""
+    """Which of the configured models answers. The default is the medium tier."""
     max_tokens: int | None
     temperature: float | None
     cache: bool | str | float
-    """Serve an identical request from the cache: True for its usual time, or a duration."""
+    """Serve an identical request from the cache: True for the default lifetime, or a duration."""
 
 
 class NoAnswerError(NonRetryableError):
     """The provider works, but this prompt was too long, or its answer was cut off, refused or malformed.
 
-    A step that asks about many pages can catch this and go on. Any other error would meet them all.
+    A step that asks about many pages can catch this error and go on. Any other error would recur for every
+    page.
     """
 
 

@@ -1,6 +1,7 @@
-"""One request to a model: sent once, counted, and turned into text or an error that names its cause.
+"""Sends one request to a model, counts its usage, and returns text or an error that names its cause.
 
-It calls pydantic-ai's models directly. The banner, version check and telemetry belong to its agents.
+The client calls pydantic-ai's models directly, which avoids the banner, version check and telemetry of its
+agents.
 """
 
 import asyncio
@@ -11,7 +12,7 @@ from urllib.parse import urlsplit
 
 import httpx2
 from msgspec import structs
-from pydantic_ai import exceptions as faults
+from pydantic_ai import exceptions as ai_errors
 from pydantic_ai.direct import model_request
 from pydantic_ai.messages import InstructionPart, ModelRequest, ModelResponse, TextPart, UserPromptPart
 from pydantic_ai.models import ModelRequestParameters
@@ -23,9 +24,9 @@ from stepwell.errors import NonRetryableError, StepError
 from stepwell.facades.ai.failures import (
     classify,
     detail,
-    ending_fault,
-    may_be_for_its_schema,
-    was_turned_away,
+    incomplete_answer_cause,
+    may_be_schema_rejection,
+    was_rejected,
 )
 from stepwell.facades.ai.prices import BUDGETED_MAX_TOKENS, cost, worst_case
 from stepwell.facades.ai.requests import Endpoint, Request
@@ -46,14 +47,14 @@ class ModelClient:
         self._purse = supplies.purse
         self._has_sent = False
         self._schemaless: set[str] = set()
-        """The models that have turned a schema down, and answered without it."""
+        """The models that rejected a schema and then answered without it."""
         check_api_key(endpoint.api_key, endpoint.key_env)
         http = httpx2.AsyncClient(transport=GuardedTransport(supplies), timeout=endpoint.timeout_ms / 1000)
         try:
             if urlsplit(endpoint.base_url).scheme not in ("http", "https"):
                 raise ValueError("base_url must begin with http:// or https://")
             self._models = {name: SDKS[endpoint.provider](name, endpoint, http) for name in models}
-        except (ValueError, httpx2.InvalidURL, faults.UserError) as error:
+        except (ValueError, httpx2.InvalidURL, ai_errors.UserError) as error:
             raise NonRetryableError(
                 f"bad {endpoint.provider} settings: {self.quotable(str(error))}"
             ) from None
@@ -65,16 +66,16 @@ class ModelClient:
         return without_key(text, self._endpoint.api_key, 500)
 
     async def send(self, request: Request) -> str:
-        await self._await_turn()
+        await self._wait_for_rate_limit()
         if self._purse is None:
             return await self._send(request, Spend(None, 0))
-        # With no limit on its answer, a call would have no worst case.
+        # A budget needs the call's worst-case cost, and so a limit on the answer.
         request = structs.replace(request, max_tokens=request.max_tokens or BUDGETED_MAX_TOKENS)
         async with self._purse.paying(worst_case(request, self._endpoint), self.describe(request)) as spent:
             return await self._send(request, spent)
 
     async def _send(self, request: Request, spent: Spend) -> str:
-        """`spent` is left as it is unless the provider says what the call used, or never took it on."""
+        """Send the request. `spent` changes only if the provider reports usage or never accepted the call."""
         who, timeout_ms = self.describe(request), self._endpoint.timeout_ms
         EXCHANGE.set(exchange := Exchange())
         self._metrics.unanswered_calls += 1
@@ -89,10 +90,10 @@ class ModelClient:
             ) from None
         except Exception as error:  # Given a reply of the wrong form, the SDKs may raise anything.
             is_answered = True
-            if tokens := exchange.completion_tokens():  # One with no usable choice is still charged for.
+            if tokens := exchange.completion_tokens():  # A reply with no usable choice is still charged.
                 usage = RequestUsage(input_tokens=tokens[0], output_tokens=tokens[1])
                 self._count(request, ModelResponse([], usage=usage), spent)
-            elif was_turned_away(error, exchange):
+            elif was_rejected(error, exchange):
                 spent.dollars, spent.tokens = 0, 0
             raise self._explain(who, error) from None
         finally:
@@ -105,7 +106,7 @@ class ModelClient:
             self._metrics.unanswered_calls += 1
         else:
             self._count(request, reply, spent)
-        if fault := ending_fault(reply, exchange):
+        if fault := incomplete_answer_cause(reply, exchange):
             raise fault[0](f"{who} {fault[1]}")
         return reply.text or ""
 
@@ -133,19 +134,19 @@ class ModelClient:
         enforced = replace(parameters, output_mode="native", output_object=output)
         try:
             return await send(model_request_parameters=enforced)
-        except faults.ModelRequestRejectedError as error:
-            if not may_be_for_its_schema(error):
+        except ai_errors.ModelRequestRejectedError as error:
+            if not may_be_schema_rejection(error):
                 raise
-            if was_sent := isinstance(error, faults.ModelHTTPError):
-                EXCHANGE.get().was_sent = False  # The rejection was free, should the wait be cancelled.
-                await self._await_turn()
+            if was_sent := isinstance(error, ai_errors.ModelHTTPError):
+                EXCHANGE.get().was_sent = False  # The rejection was free, even if the wait is cancelled.
+                await self._wait_for_rate_limit()
         # The instructions show the schema too, and the answer is checked against it.
         reply = await send(model_request_parameters=parameters)
         if was_sent:
             self._schemaless.add(request.model)
         return reply
 
-    async def _await_turn(self) -> None:
+    async def _wait_for_rate_limit(self) -> None:
         if self._has_sent and self._pace:
             await self._pace()
         self._has_sent = True

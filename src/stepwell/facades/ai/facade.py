@@ -1,6 +1,7 @@
 """The AI facade: tiers, the cache, and asking again.
 
-A typed step is never retried by its runner, so passing faults are retried here. No call outlives `aclose()`.
+A typed step is never retried by its runner, so transient errors are retried here. No call outlives
+`aclose()`.
 """
 
 import asyncio
@@ -29,7 +30,7 @@ _Parse = Callable[[str], Awaitable[T]]
 
 _MAX_ASKS = 3
 _IMPORTING = threading.Lock()
-"""A map opens many clients at once, and threads that import one package may each meet it half made."""
+"""A map opens many clients at once, and threads that import one package together may see it half loaded."""
 
 
 class ModelFacade:
@@ -45,7 +46,7 @@ class ModelFacade:
         self._is_closed = False
 
     async def ask(self, prompt: str, **options: Unpack[AskOptions]) -> str:
-        return await self._call(self._request(prompt, options), _as_it_is, options.get("cache", False))
+        return await self._call(self._request(prompt, options), _parse_text, options.get("cache", False))
 
     async def ask_for(self, shape: ShapeOf[T], prompt: str, **options: Unpack[AskOptions]) -> T:
         wanted: Shape[T] = shape_of(shape)
@@ -58,7 +59,7 @@ class ModelFacade:
         return self._client
 
     async def aclose(self) -> None:
-        """When one call of a `gather` fails, the others run on. They would spend money that nobody counts."""
+        """Cancel calls still in progress, as after a failed `gather`, so that no spending goes uncounted."""
         self._is_closed = True
         for call in self._calls:
             call.cancel()
@@ -71,21 +72,27 @@ class ModelFacade:
             raise InvalidError(f"{tier!r} is not a tier; use one of {', '.join(TIERS)}")
         instructions = "\n\n".join(filter(None, [options.get("instructions"), form]))
         limits = options.get("max_tokens"), options.get("temperature")
-        return Request(self._models[tier], (_whole(prompt),), _whole(instructions), *limits, schema)
+        return Request(
+            self._models[tier],
+            (_without_lone_surrogates(prompt),),
+            _without_lone_surrogates(instructions),
+            *limits,
+            schema,
+        )
 
     async def _call(self, request: Request, parse: _Parse[T], cache: bool | str | float) -> T:
         if self._is_closed:
             raise used_late("ai")
-        call = asyncio.create_task(self._recall_or_ask(request, parse, cache))
+        call = asyncio.create_task(self._ask_with_cache(request, parse, cache))
         self._calls.add(call)
         call.add_done_callback(self._calls.discard)
         return await call
 
-    async def _recall_or_ask(self, request: Request, parse: _Parse[T], ttl: bool | str | float) -> T:
+    async def _ask_with_cache(self, request: Request, parse: _Parse[T], ttl: bool | str | float) -> T:
         if not ttl:
             return (await self._ask_until_it_fits(request, parse))[1]
         if ttl is not True:
-            parse_duration_ms(ttl)  # A bad one is refused before the answer is paid for.
+            parse_duration_ms(ttl)  # Refuse a bad duration before the answer is paid for.
         cache, endpoint = self._supplies.cache, self._endpoint
         key = "ai:" + hashlib.sha256(encode([endpoint.provider, endpoint.base_url, request])).hexdigest()
         if isinstance(text := await cache.get(key), str):
@@ -99,20 +106,20 @@ class ModelFacade:
         client, may_retry = await self.load(), self._supplies.may_retry
         for _ in range(_MAX_ASKS):
             send = partial(client.send, request)
-            text = _whole(await (with_retries(send) if may_retry else send()))
+            text = _without_lone_surrogates(await (with_retries(send) if may_retry else send()))
             try:
                 return text, await parse(text)
             except ValueError as error:
-                misfit = client.quotable(str(error))
-            correction = f"That does not fit the schema: {misfit}\nReply with only the corrected JSON."
+                mismatch = client.quotable(str(error))
+            correction = f"That does not fit the schema: {mismatch}\nReply with only the corrected JSON."
             request = replace(request, turns=(*request.turns, text, correction))
         raise NoAnswerError(
             f"{client.describe(request)} gave {_MAX_ASKS} answers that do not fit the shape; "
-            f"simplify it, or use a stronger model. The last: {misfit}"
+            f"simplify it, or use a stronger model. The last: {mismatch}"
         )
 
     def _open(self) -> "ModelClient":
-        """The first imports take seconds, for which every other run would stand still."""
+        """Import the libraries and make the client. This takes seconds, so call it from a thread."""
         try:
             with _IMPORTING:
                 from stepwell.facades.ai.client import ModelClient
@@ -124,10 +131,10 @@ class ModelFacade:
             ) from None
 
 
-async def _as_it_is(text: str) -> str:
+async def _parse_text(text: str) -> str:
     return text
 
 
-def _whole(text: str) -> str:
-    """Scraped or generated text may hold half of a surrogate pair, which cannot be sent or stored."""
+def _without_lone_surrogates(text: str) -> str:
+    """Replace lone surrogates, which scraped or generated text may hold but which cannot be sent."""
     return storable(text, len(text))

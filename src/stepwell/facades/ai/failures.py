@@ -1,9 +1,9 @@
-"""Why a model call gave no whole answer: whether another try may help, and whether the call was free."""
+"""Classifies a failed model call: its cause, whether a retry may help, and whether the call was free."""
 
 import re
 
 import httpx2
-from pydantic_ai import exceptions as faults
+from pydantic_ai import exceptions as ai_errors
 from pydantic_ai.messages import ModelResponse
 
 from stepwell.errors import NonRetryableError, StepError
@@ -11,23 +11,23 @@ from stepwell.facades.ai import NoAnswerError
 from stepwell.facades.ai.transport import Exchange
 from stepwell.facades.retrying import PassingError
 
-Cause = tuple[type[StepError], str]
+FailureCause = tuple[type[StepError], str]
 
-_TOO_LONG: Cause = NoAnswerError, "cannot take so long a prompt; shorten it"
-_REFUSED: Cause = NoAnswerError, "refused to answer, or its answer was filtered"
-_BROKEN: Cause = PassingError, "sent an empty or broken answer"
+_TOO_LONG: FailureCause = NoAnswerError, "cannot take so long a prompt; shorten it"
+_REFUSED: FailureCause = NoAnswerError, "refused to answer, or its answer was filtered"
+_BROKEN: FailureCause = PassingError, "sent an empty or broken answer"
 
-# The first row that matches counts.
+# The first row that matches is used.
 _CAUSES: list[tuple[type[Exception], type[StepError], str]] = [
-    (faults.ModelAuthenticationError, NonRetryableError, "refused the API key; check {key_env}"),
-    (faults.ModelNotFoundError, NonRetryableError, "was not found; check the model's name and base_url"),
-    (faults.ModelQuotaExceededError, NonRetryableError, "has no quota or credit left; check the account"),
-    (faults.ModelContextWindowExceededError, *_TOO_LONG),
-    (faults.ModelRequestRejectedError, NonRetryableError, "rejected the request"),
-    (faults.UserError, NonRetryableError, "cannot take this request"),
+    (ai_errors.ModelAuthenticationError, NonRetryableError, "refused the API key; check {key_env}"),
+    (ai_errors.ModelNotFoundError, NonRetryableError, "was not found; check the model's name and base_url"),
+    (ai_errors.ModelQuotaExceededError, NonRetryableError, "has no quota or credit left; check the account"),
+    (ai_errors.ModelContextWindowExceededError, *_TOO_LONG),
+    (ai_errors.ModelRequestRejectedError, NonRetryableError, "rejected the request"),
+    (ai_errors.UserError, NonRetryableError, "cannot take this request"),
     (Warning, NonRetryableError, "drew a warning, and warnings are set to be errors"),
-    (faults.ModelRateLimitError, PassingError, "is rate-limited"),
-    (faults.ModelConnectionError, PassingError, "could not be reached, or dropped the connection"),
+    (ai_errors.ModelRateLimitError, PassingError, "is rate-limited"),
+    (ai_errors.ModelConnectionError, PassingError, "could not be reached, or dropped the connection"),
 ]
 # Providers share no code for a prompt that their moderation turns down, so the error's text is searched.
 _MODERATION = re.compile(
@@ -37,7 +37,7 @@ _MODERATION = re.compile(
     re.IGNORECASE,
 )
 _ECHOES = ("failed_generation", "input")
-"""Where an error repeats the answer or the prompt, either of which may be about moderation."""
+"""The fields in which an error repeats the answer or the prompt, which could match `_MODERATION`."""
 _OUT_OF_CAPACITY = 498  # Groq's status for its flex tier.
 
 # How providers word the reason that an answer ended, besides the words that pydantic-ai knows.
@@ -47,8 +47,8 @@ _INTERRUPTED = {"insufficient_system_resource", "network_error", "abort", "error
 _UNEXPLAINED = {"other", "language"}
 
 
-def ending_fault(reply: ModelResponse, exchange: Exchange) -> Cause | None:
-    """None only if the answer is known to be whole."""
+def incomplete_answer_cause(reply: ModelResponse, exchange: Exchange) -> FailureCause | None:
+    """Return why the answer is incomplete, or None if it is known to be complete."""
     reason = reply.finish_reason
     said = str((reply.provider_details or {}).get("finish_reason") or "")
     if reason == "length" or said.lower() in _CUT_OFF:
@@ -68,7 +68,7 @@ def ending_fault(reply: ModelResponse, exchange: Exchange) -> Cause | None:
     return None if reply.text and reply.text.strip() else _BROKEN
 
 
-def classify(error: Exception) -> Cause:
+def classify(error: Exception) -> FailureCause:
     said, status = str(_without_echoes(getattr(error, "body", None))), getattr(error, "status_code", None)
     # pydantic-ai knows neither llama.cpp's words for a prompt that is too long, nor xAI's.
     if status == 413 or "exceed_context_size_error" in said or "maximum prompt length" in said:
@@ -94,27 +94,29 @@ def _without_echoes(body: object) -> object:
     return list(map(_without_echoes, body)) if isinstance(body, list) else body
 
 
-def may_be_for_its_schema(error: faults.ModelRequestRejectedError) -> bool:
-    """Providers that take no schema, or not this one, each say so in words of their own."""
-    is_plain = not isinstance(error, faults.ModelAuthenticationError | faults.ModelNotFoundError)
+def may_be_schema_rejection(error: ai_errors.ModelRequestRejectedError) -> bool:
+    """Return whether the schema may have caused the rejection. Providers share no error code for that."""
+    is_plain = not isinstance(error, ai_errors.ModelAuthenticationError | ai_errors.ModelNotFoundError)
     return is_plain and classify(error)[0] is not NoAnswerError
 
 
-def was_turned_away(error: Exception, exchange: Exchange) -> bool:
-    """Whether the provider refused it or was overloaded. After any other fault the model may have worked."""
+def was_rejected(error: Exception, exchange: Exchange) -> bool:
+    """Return whether the provider refused the call or was overloaded, so that the model did no work."""
     status = getattr(error, "status_code", None) or 0
     is_refusal = 400 <= status < 500 and status not in (408, 499)
-    return (is_refusal or isinstance(error, faults.ModelUnavailableError)) and not exchange.has_begun_stream
+    return (
+        is_refusal or isinstance(error, ai_errors.ModelUnavailableError)
+    ) and not exchange.has_begun_stream
 
 
 def detail(error: BaseException) -> str:
-    """The provider's own words, or the network's."""
-    if isinstance(error, faults.ModelHTTPError):
+    """Return the provider's own message, or the network error's."""
+    if isinstance(error, ai_errors.ModelHTTPError):
         said = error.body
         for key in ("error", "message"):
             said = said.get(key, said) if isinstance(said, dict) else said
         return f"HTTP {error.status_code}: {said}" if said else f"HTTP {error.status_code}"
-    if isinstance(error, faults.ModelConnectionError):
+    if isinstance(error, ai_errors.ModelConnectionError):
         while error.__cause__ and not isinstance(error, httpx2.TransportError):
             error = error.__cause__
     return str(error) or type(error).__name__

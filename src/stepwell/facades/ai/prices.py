@@ -23,7 +23,7 @@ def cost(reply: ModelResponse, model: str, at: Endpoint) -> float | None:
         return None
     model = reply.model_name or model
     try:
-        if at.provider == "openai-compatible":  # Only the address says whose prices apply, if anyone's do.
+        if at.provider == "openai-compatible":  # Only the URL says whose prices apply, if any do.
             price = calc_price(usage, model, provider_api_url=at.base_url)
         else:
             price = calc_price(usage, model, provider_id=at.provider, price_context=reply.provider_details)
@@ -33,7 +33,7 @@ def cost(reply: ModelResponse, model: str, at: Endpoint) -> float | None:
 
 
 def worst_case(request: Request, at: Endpoint) -> Spend:
-    """No token is shorter than a byte. The request has a `max_tokens`."""
+    """Return the most that a request with `max_tokens` can cost, counting one token per byte sent."""
     sent = len(encode([request.turns, request.instructions, request.schema])) + _FRAMING_TOKENS
     usage = RequestUsage(input_tokens=sent, output_tokens=request.max_tokens or 0)
     return Spend(cost(ModelResponse([], usage=usage), request.model, at), usage.total_tokens)

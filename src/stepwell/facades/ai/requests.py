@@ -1,4 +1,4 @@
-"""What passes between the AI facade and its client, free of any model library."""
+"""The values that pass between the AI facade and its client. No model library is imported here."""
 
 from msgspec import Struct
 
@@ -17,13 +17,13 @@ class Endpoint(Struct, frozen=True):
 
 
 class Request(Struct, frozen=True):
-    """Everything that shapes an answer, and so its key in the cache."""
+    """Everything that affects an answer, and so also the answer's cache key."""
 
     model: str
     turns: tuple[str, ...]
-    """The prompt, then in pairs a malformed answer and what was wrong with it."""
+    """The prompt, followed by pairs of a malformed answer and its correction."""
     instructions: str
     max_tokens: int | None
     temperature: float | None
     schema: Json
-    """What the provider should hold the answer to, if it can."""
+    """The JSON Schema that the provider should enforce, if it can."""

@@ -1,4 +1,4 @@
-"""How each provider's model is made. Each imports only its own SDK, since one takes up to two seconds."""
+"""Builds each provider's model. Only that provider's SDK is imported, as one takes up to two seconds."""
 
 import os
 from collections.abc import Callable
@@ -50,7 +50,8 @@ def _openai_compatible(name: str, at: Endpoint, http: AsyncClient) -> Model:
     _withhold_openai_settings(at, http)
     profile = OpenAIModelProfile(
         supports_json_schema_output=True,  # A service that rejects a schema is asked again without it.
-        openai_chat_supports_max_completion_tokens=False,  # Ollama ignores it, and all read `max_tokens`.
+        # Ollama ignores it, and every service reads `max_tokens`.
+        openai_chat_supports_max_completion_tokens=False,
     )
     provider = OpenAICompatibleProvider(
         at.provider, api_key=at.api_key, base_url=at.base_url, http_client=http, profile=profile
@@ -59,7 +60,7 @@ def _openai_compatible(name: str, at: Endpoint, http: AsyncClient) -> Model:
 
 
 def _withhold_openai_settings(at: Endpoint, http: AsyncClient) -> None:
-    """OpenAI's SDK adds headers from its own environment variables, whichever service it is pointed at."""
+    """Remove the headers that OpenAI's SDK adds from its environment variables, whatever the service."""
     lines = os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
     names = ["OpenAI-Organization", "OpenAI-Project", *(line.partition(":")[0].strip() for line in lines)]
 

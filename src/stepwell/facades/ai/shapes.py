@@ -1,4 +1,4 @@
-"""From a Python type or a JSON Schema to the schema that a model is given, and from its answer back."""
+"""Converts a Python type or a JSON Schema into the schema that a model is given, and parses its answer."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -30,7 +30,8 @@ class Shape(Generic[T]):
         """`checked_by` is a JSON Schema that what `read` returns must also fit."""
         self._read = read
         self._checked_by = checked_by
-        # Always shown, because a server that enforces a schema need not show it: llama.cpp does not.
+        # The prompt always has the schema, because a server that enforces one, such as llama.cpp, may not
+        # show it to the model.
         self.instructions = f"Reply with only JSON that fits this schema:\n{encode(schema).decode()}"
         self.enforceable_schema = schema if is_enforceable else None
 
@@ -49,7 +50,7 @@ class Shape(Generic[T]):
 
 
 def shape_of(wanted: ShapeOf[T]) -> Shape[T]:
-    """Providers enforce only an object at the top, so anything else is asked for inside one."""
+    """Build the shape. Providers enforce only a top-level object, so any other type is wrapped in one."""
     return _of_schema(wanted) if isinstance(wanted, dict) else _of_type(wanted)
 
 
@@ -73,7 +74,7 @@ def _of_schema(schema: dict[str, Json]) -> Shape[Any]:
         raise InvalidError(f"the shape {findings.issues[0].message}")
     shown = decode(encode({key: part for key, part in schema.items() if key != "$schema"}))
     if is_enforceable := all(map(_is_plain, _nodes(shown))):
-        _give_types(shown)
+        _add_types(shown)
         is_enforceable = not any(map(_is_open, _nodes(shown)))
     if is_wrapped := is_enforceable and not (shown.get("type") == "object" and "properties" in shown):
         definitions = {"$defs": shown.pop("$defs")} if "$defs" in shown else {}
@@ -97,12 +98,12 @@ def _schema(kind: Any) -> Json:
         is_recursive = encode(f"#/$defs/{name}") in encode(definitions)
         schema = definitions[name] if is_recursive else definitions.pop(name)
     schema = {**schema, "$defs": definitions} if definitions else schema
-    _give_types(schema)
+    _add_types(schema)
     return schema
 
 
-def _give_types(schema: Json) -> None:
-    """An enum or an object often goes without its type, and providers want one."""
+def _add_types(schema: Json) -> None:
+    """Add `type` to the enums and objects that lack it, because providers require it."""
     for node in _nodes(schema):
         kinds = {type(value) for value in node.get("enum", ())}
         if kinds in ({str}, {int}):
@@ -122,7 +123,7 @@ def _nodes(schema: Json) -> Iterator[dict[str, Json]]:
 
 
 def _is_open(node: dict[str, Json]) -> bool:
-    """Whether it stands for a mapping, a list of anything, or any value at all.
+    """Return whether the node allows any mapping, a list of anything, or any value at all.
 
     Strict modes close every object, which would leave `{}` as the only mapping that a model may write.
     """
@@ -132,7 +133,7 @@ def _is_open(node: dict[str, Json]) -> bool:
 
 
 def _is_plain(node: dict[str, Json]) -> bool:
-    """Whether it says only what a type could. Providers refuse much of the rest of JSON Schema."""
+    """Return whether the node says only what a Python type could. Providers refuse much of the rest."""
     properties = node.get("properties", {})
     parts = [
         *properties.values(),

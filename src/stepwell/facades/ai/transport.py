@@ -1,6 +1,7 @@
 """Carries the provider SDKs' requests over Stepwell's own HTTP client, and counts them.
 
-So the address rule holds for models too, and connections outlast the facade, which lives for one attempt.
+The address rule therefore holds for models too, and connections outlast the facade, which lives for one
+attempt.
 """
 
 import re
@@ -16,18 +17,18 @@ from stepwell.net import read_up_to
 
 _MAX_REPLY_BYTES = 64 * 2**20
 _FRAMING = {"accept-encoding", "content-encoding", "content-length", "transfer-encoding", "connection"}
-"""aiohttp sees to these in both directions."""
+"""The headers that aiohttp handles itself, in both directions."""
 
 
 class Exchange:
-    """What the latest request of one call met on the wire. The SDKs do not pass these facts on."""
+    """What the latest HTTP request of one call sent and received. The SDKs do not expose these facts."""
 
     was_sent = False
     reply = b""
 
     @property
     def has_begun_stream(self) -> bool:
-        """Only Anthropic's replies are streams."""
+        """Whether a streamed reply began. Only Anthropic's replies are streams."""
         return self._has_event(b"message_start")
 
     @property
@@ -36,11 +37,11 @@ class Exchange:
 
     @property
     def has_finish_reason(self) -> bool:
-        """pydantic-ai takes a chat completion without one for a normal stop."""
+        """Whether the reply has a finish reason. pydantic-ai treats a missing one as a normal stop."""
         return bool(re.search(rb'"finish_reason":\s*"\w', self.reply))
 
     def completion_tokens(self) -> tuple[int, int] | None:
-        """The tokens that a chat completion read and wrote, if the reply is one and says.
+        """Return the input and output tokens, if the reply is a chat completion that reports them.
 
         xAI and Gemini leave reasoning out of `completion_tokens`, and charge for it as output.
         """
@@ -73,11 +74,11 @@ class _Completion(msgspec.Struct):
 
 
 EXCHANGE: ContextVar[Exchange] = ContextVar("exchange")
-"""Of the call that the current task is making. Calls run side by side through one transport."""
+"""The exchange of the current task's call. Concurrent calls share one transport."""
 
 
 class _Prompt(aiohttp.BytesPayload):
-    """A request's body, which notes when it is written. Until then no model can have worked on it."""
+    """A request body that records when it is written. Before that, no model can have worked on it."""
 
     async def write_with_length(self, writer: AbstractStreamWriter, content_length: int | None) -> None:
         EXCHANGE.get().was_sent = True

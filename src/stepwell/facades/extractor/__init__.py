@@ -10,12 +10,12 @@ from msgspec import Struct
 Health: TypeAlias = Literal["alive", "dead", "unknown"]
 
 _GONE = (404, 410)
-"""Any other failure may pass, or may only mean that robots are unwelcome."""
+"""The statuses of a dead link. Any other failure may be transient, or may only block robots."""
 
 
 class Link(Struct, frozen=True):
     url: str
-    """Absolute, and http or https."""
+    """An absolute http or https URL."""
     text: str = ""
 
 
@@ -31,12 +31,12 @@ class Page(Struct, frozen=True, rename="camel"):
 
     @property
     def is_on_the_web(self) -> bool:
-        """If not, `url` can be cited as evidence but is no link for a reader."""
+        """Whether `url` is a web address. If not, it can be cited, but a reader cannot follow it."""
         return self.url.startswith(("http://", "https://"))
 
     @property
     def digest(self) -> str:
-        """The same for as long as the content is, whatever becomes of the scripts and menus around it."""
+        """A hash of the main content, which does not change with the scripts and menus around it."""
         return hashlib.sha256(msgspec.json.encode([self.title, self.text, self.links])).hexdigest()
 
 
@@ -69,7 +69,7 @@ class LinkStatus(Struct, frozen=True):
 
 
 class ExtractorFacade(Protocol):
-    """Both may be called for many addresses at once: the provider keeps to its own limits."""
+    """Both methods may be called for many URLs at once, because the provider limits its own concurrency."""
 
     async def extract(self, url: str) -> Page | Unread: ...
 

@@ -1,4 +1,4 @@
-"""Fetching as a polite robot: robots.txt, a few requests at a time to each host, and limits on size and time.
+"""Fetches pages politely: it obeys robots.txt, and limits requests per host, size and time.
 
 Redirects are followed here, one at a time, so that the address rule and robots.txt hold for every hop.
 """
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from protego import Protego
 
 _AGENT = "stepwell"
-_AT_ONCE = 16
+_MAX_CONCURRENCY = 16
 _MAX_REDIRECTS = 10
 _MAX_ROBOTS_BYTES = 512 * 1024  # RFC 9309 asks for at least 500 KiB.
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -62,12 +62,12 @@ class Fetcher:
         self._supplies = supplies
         self._timeout_ms = parse_duration_ms(settings["timeout"])
         self._private = {_private_origin(url) for url in settings["private_hosts"]}
-        self._turns = asyncio.Semaphore(_AT_ONCE)
+        self._slots = asyncio.Semaphore(_MAX_CONCURRENCY)
         self._hosts: dict[str, asyncio.Semaphore] = defaultdict(
             lambda: asyncio.Semaphore(settings["per_host"])
         )
         self._robots: dict[object, Protego | str] = {}
-        """A site's rules, or why they could not be had."""
+        """Each site's rules, or the reason that they could not be fetched."""
         self._robots_locks: dict[object, asyncio.Lock] = defaultdict(asyncio.Lock)
         self.is_closed = False
 
@@ -79,11 +79,12 @@ class Fetcher:
     async def _follow(self, url: str, limit: BodyLimit, *, is_trusted: bool, asks_robots: bool) -> Fetched:
         left_s = self._timeout_ms / 1000
         for _ in range(_MAX_REDIRECTS + 1):
-            # Once lost, it stays lost: a stranger cannot redirect us into the operator's own hosts.
+            # Trust is never regained after an untrusted hop, so a public site cannot redirect into the
+            # operator's private hosts.
             is_trusted = is_trusted and origin(url) in self._private
             if asks_robots:
                 await self._ask_robots(url, is_trusted)
-            async with self._hosts[origin(url)[1]], self._turns:
+            async with self._hosts[origin(url)[1]], self._slots:
                 fetched = await self._request(url, limit, is_trusted, left_s)
             if fetched.status not in _REDIRECTS or not fetched.location:
                 return fetched
@@ -103,7 +104,7 @@ class Fetcher:
             raise FetchError("the site's robots.txt forbids it")
 
     async def _fetch_robots(self, url: str, is_trusted: bool) -> "Protego | str":
-        """By RFC 9309, a file that is not there allows everything, and one that cannot be reached nothing."""
+        """Fetch a site's rules. By RFC 9309, a missing file allows all, and an unreachable one nothing."""
         from protego import Protego
 
         try:
@@ -117,7 +118,7 @@ class Fetcher:
         if fetched.status >= 500 or fetched.status == 429:
             return f"the site's robots.txt answers HTTP {fetched.status}, so nothing may be fetched for now"
         text = fetched.body.decode("utf-8-sig", "replace")
-        # Half of a rule would say something else.
+        # Drop a truncated last line, because half of a rule means something else.
         return await asyncio.to_thread(Protego.parse, text if fetched.is_whole else text.rpartition("\n")[0])
 
     async def _request(self, url: str, limit: BodyLimit, is_trusted: bool, timeout_s: float) -> Fetched:
@@ -128,7 +129,8 @@ class Fetcher:
             async with asyncio.timeout(timeout_s):
                 try:
                     fetched = await self._exchange(url, limit, is_trusted)
-                except aiohttp.ServerDisconnectedError:  # As a kept connection may be, at any time.
+                # A server may close a kept-alive connection at any time.
+                except aiohttp.ServerDisconnectedError:
                     fetched = await self._exchange(url, limit, is_trusted)
         except TimeoutError:
             raise FetchError(f"it did not load within {format_duration(self._timeout_ms)}") from None

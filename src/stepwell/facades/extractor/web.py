@@ -10,7 +10,7 @@ from stepwell.facades.pages.local import SCHEME, LocalPages
 from stepwell.facades.provider import Supplies
 
 _READABLE = ("text/html", "application/xhtml+xml", "text/markdown", "text/x-markdown", "text/plain", "")
-_PASSING = (429, 502, 503, 504)
+_TRANSIENT_STATUSES = (429, 502, 503, 504)
 _MAX_WAIT_S = 10
 
 
@@ -19,7 +19,7 @@ class WebExtractor:
         self._fetcher = Fetcher(supplies)
         self._folder: str = supplies.settings["folder"]
         self._max_bytes: int = supplies.settings["max_bytes"]
-        # More threads would only take the interpreter from the event loop more often.
+        # More threads would only take the GIL from the event loop more often.
         self._reading = asyncio.Semaphore(2)
 
     async def extract(self, url: str) -> Page | Unread:
@@ -44,7 +44,7 @@ class WebExtractor:
         )
 
     async def check(self, url: str) -> LinkStatus:
-        """A GET that hangs up after the headers. Many servers refuse a HEAD, or call a live page missing."""
+        """Send a GET and read only the headers. Many servers refuse a HEAD, or answer it with a false 404."""
         try:
             got = await self._fetcher.fetch(url, lambda _: 0)
         except FetchError as error:
@@ -56,7 +56,10 @@ class WebExtractor:
 
     async def _fetch(self, url: str) -> Fetched:
         got = await self._fetcher.fetch(url, self._body_limit)
-        if got.status not in _PASSING or (wait_s := max(got.retry_after_ms / 1000, 1)) > _MAX_WAIT_S:
+        if (
+            got.status not in _TRANSIENT_STATUSES
+            or (wait_s := max(got.retry_after_ms / 1000, 1)) > _MAX_WAIT_S
+        ):
             return got
         await sleep(wait_s)
         return await self._fetcher.fetch(url, self._body_limit)

@@ -20,19 +20,19 @@ class Commit(Struct, frozen=True):
 
 class GitFacade(Protocol):
     async def init(self) -> bool:
-        """Make the folder a repository of its own, unless it is one. Returns whether it did."""
+        """Make the folder a repository of its own, unless it is one. Return whether it was created."""
 
     async def head(self, at: str | None = None) -> str | None:
-        """The commit's id. None if there is no commit yet."""
+        """Return the commit's id, or None if there is no commit yet."""
 
     async def paths(self, folder: str = "", *, at: str | None = None) -> list[str]:
         """Every file under `folder`, sorted."""
 
     async def read(self, path: str, *, at: str | None = None) -> bytes | None:
-        """None if there is no such file."""
+        """Return the file's content, or None if there is no such file."""
 
     async def read_many(self, paths: Iterable[str], *, at: str | None = None) -> dict[str, bytes]:
-        """Those of the files that exist. It costs about as much as one `read`."""
+        """Return the contents of the files that exist. This costs about as much as one `read`."""
 
     async def dirty_paths(self) -> list[str]:
         """The files with changes that are not committed, untracked ones included."""

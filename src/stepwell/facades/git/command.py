@@ -13,9 +13,10 @@ from pathlib import Path
 from stepwell.errors import NonRetryableError, StepError
 from stepwell.kernel.values import storable
 
-_MIN_VERSION = (2, 31)  # An older one would ignore the settings below.
+_MIN_VERSION = (2, 31)  # An older git would ignore the settings below.
 _TIMEOUT_S = 600
-# The others say where a repository is, and are set when we are started from a hook.
+# The environment variables that git inherits. The other GIT_ variables say where a repository is, and are set
+# when Stepwell is started from a hook.
 _KEPT = re.compile(r"(?!GIT_)|GIT_(AUTHOR_|COMMITTER_|SSH|SSL_|ASKPASS|EXEC_PATH|CONFIG_(?!PARAMETERS))")
 _SETTINGS = {
     "core.hooksPath": os.devnull,
@@ -25,7 +26,7 @@ _SETTINGS = {
     "core.protectHFS": "true",
     "core.safecrlf": "false",
     "core.fsync": "committed",
-    "core.fsyncMethod": "batch",  # Or it flushes the disk once for each folder.
+    "core.fsyncMethod": "batch",  # Otherwise git flushes the disk once for each folder.
     "i18n.commitEncoding": "UTF-8",
 }
 _OFF = {
@@ -38,7 +39,7 @@ class Git:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.held: tuple[int, ...] = ()
-        """Descriptors of locks. A command that outlives this process holds them until it ends."""
+        """The file descriptors of held locks. A git command that outlives this process keeps them held."""
         self._environment = {name: value for name, value in os.environ.items() if _KEPT.match(name)} | {
             "GIT_CEILING_DIRECTORIES": str(folder.parent),
             "GIT_ALLOW_PROTOCOL": "none",
@@ -63,7 +64,7 @@ class Git:
             self._override({"user.email": os.environ.get("EMAIL") or "stepwell@localhost"})
 
     def pin_work_tree(self) -> None:
-        """Whatever `core.worktree` says."""
+        """Make `folder` the work tree, whatever `core.worktree` says."""
         self._environment["GIT_WORK_TREE"] = str(self.folder)
 
     def run(self, *arguments: str, input: bytes = b"", may_fail: bool = False, **variables: str) -> bytes:
@@ -76,7 +77,7 @@ class Git:
                 capture_output=True,
                 timeout=_TIMEOUT_S,
                 pass_fds=self.held,
-                start_new_session=True,  # Ctrl-C is for us to handle, and must not stop git half way.
+                start_new_session=True,  # Stepwell handles Ctrl-C, which must not stop git half way.
             )
         except FileNotFoundError:
             raise NonRetryableError("git was not found; install it and put it on the PATH") from None
@@ -91,11 +92,11 @@ class Git:
         return os.fsdecode(self.run(*arguments, input=input, may_fail=may_fail, **variables)).rstrip("\r\n")
 
     def names(self, *arguments: str) -> list[str]:
-        """The output of a command that was given `-z`."""
+        """Run a command that is given `-z`, and split its output."""
         return os.fsdecode(self.run(*arguments)).split("\0")[:-1]
 
     def _override(self, settings: Mapping[str, str]) -> None:
-        """Not with `-c`, which cannot spell a filter that has `=` in its name."""
+        """Override config through the environment. `-c` cannot express a filter with `=` in its name."""
         for key, value in settings.items():
             count = int(self._environment.get("GIT_CONFIG_COUNT") or 0)
             self._environment |= {

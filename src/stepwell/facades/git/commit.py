@@ -1,8 +1,9 @@
-"""Making a commit so that a kill at any moment loses nothing.
+"""Makes a commit in such a way that a kill at any moment loses nothing.
 
-The commit is built aside, a note of it is written, and the branch is moved in one step. Only then does the
-work tree follow. Whoever next finds the note finishes that. Until then our lock on the index stays, which
-stops a person's `git commit -a` from recording a work tree that is half way.
+The commit is built with a separate index, a journal entry (note.json) is written, and the branch is moved
+atomically. Only then is the work tree updated. The next process that finds the journal entry finishes that
+update. Until then Stepwell's lock on the index stays, which stops a person's `git commit -a` from recording a
+half-updated work tree.
 """
 
 import contextlib
@@ -19,16 +20,16 @@ from msgspec import Struct
 from stepwell.errors import ConflictError, InvalidError, NonRetryableError
 from stepwell.facades.git import Commit
 from stepwell.facades.git.paths import check_additions, check_path
-from stepwell.facades.git.repository import Entry, Repository, Tree, clear_unfinished
+from stepwell.facades.git.repository import Repository, Tree, TreeEntry, clear_unfinished
 from stepwell.facades.git.work_tree import WorkTree, differing
 from stepwell.graph.paths import list_some
 
 _UNDER_WAY = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
-_LOCK_PATIENCE_S = 2
-_OURS = b"Stepwell was committing. If it was stopped, run it again to finish.\n"
+_LOCK_WAIT_S = 2
+_LOCK_TEXT = b"Stepwell was committing. If it was stopped, run it again to finish.\n"
 
 
-class _Note(Struct):
+class _JournalEntry(Struct):
     branch: str
     parent: str | None
     commit: str
@@ -39,20 +40,20 @@ class Committer:
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
         self._home = repository.git_dir / "stepwell"
-        self._note = self._home / "note.json"
+        self._journal = self._home / "note.json"
         self._scratch = self._home / "scratch"
         self._index_lock = repository.git_dir / "index.lock"
 
     def finish_interrupted(self) -> None:
-        if self._note.exists() or self._is_index_lock_ours():
-            with self._alone():
+        if self._journal.exists() or self._is_index_lock_ours():
+            with self._locked():
                 pass
 
     def commit(
         self, files: Mapping[str, bytes | None], message: bytes, branch: str | None, since: str | None
     ) -> Commit | None:
         repository = self._repository
-        with self._alone():
+        with self._locked():
             current = repository.checked_out()
             if not (branch := branch or current):
                 raise ConflictError(
@@ -73,20 +74,20 @@ class Committer:
                 )
             contents = {content for path in changes if (content := files[path]) is not None}
             commit = repository.write_commit(parent, changes, contents, message, self._scratch)
-            self._write_note(note := _Note(branch, parent, commit, sorted(changes)))
+            self._write_journal(pending := _JournalEntry(branch, parent, commit, sorted(changes)))
             try:
                 repository.git.run(
                     "update-ref", "--no-deref", "-m", "commit: by Stepwell", ref, commit, tip or ""
                 )
             finally:
-                self._finish(note)
-            return Commit(commit, branch, tuple(note.paths))
+                self._finish(pending)
+            return Commit(commit, branch, tuple(pending.paths))
 
-    def _changes(self, old: Tree, files: Mapping[str, bytes | None]) -> dict[str, Entry | None]:
+    def _changes(self, old: Tree, files: Mapping[str, bytes | None]) -> dict[str, TreeEntry | None]:
         if odd := [path for path in files if path in old and not old[path].is_file]:
             raise ConflictError(f"{list_some(odd)} is a symlink or a submodule; replace it with a file")
         new = {
-            path: Entry(old[path].mode if path in old else "100644", self._repository.blob_id(content))
+            path: TreeEntry(old[path].mode if path in old else "100644", self._repository.blob_id(content))
             for path, content in files.items()
             if content is not None
         }
@@ -104,7 +105,7 @@ class Committer:
         return Commit(tip, branch, tuple(sorted(changed))) if changed else None
 
     def _refuse_to_overwrite(
-        self, old: Tree, changes: Mapping[str, Entry | None], files: Mapping[str, bytes | None]
+        self, old: Tree, changes: Mapping[str, TreeEntry | None], files: Mapping[str, bytes | None]
     ) -> None:
         folder = self._repository.folder
         if any((self._repository.git_dir / name).exists() for name in _UNDER_WAY):
@@ -114,43 +115,46 @@ class Committer:
                 f"{folder} has uncommitted changes at {list_some(edited)}; commit them, or move them away"
             )
 
-    def _write_note(self, note: _Note) -> None:
+    def _write_journal(self, pending: _JournalEntry) -> None:
         with (draft := self._scratch / "note").open("wb") as file:
-            file.write(msgspec.json.encode(note))
+            file.write(msgspec.json.encode(pending))
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(self._note)
+        draft.replace(self._journal)
 
-    def _finish(self, note: _Note) -> None:
-        """Nothing is left to do if the branch never moved, or a person has since moved on from it."""
+    def _finish(self, pending: _JournalEntry) -> None:
+        """Update the work tree, unless the branch never moved or a person has since moved on from it."""
         repository = self._repository
-        if repository.checked_out() == note.branch and repository.tip("HEAD") == note.commit:
-            old, new = repository.tree(note.parent), repository.tree(note.commit)
-            WorkTree(repository, old, differing(old, new, note.paths)).catch_up(self._scratch)
-        self._note.unlink()
+        if repository.checked_out() == pending.branch and repository.tip("HEAD") == pending.commit:
+            old, new = repository.tree(pending.parent), repository.tree(pending.commit)
+            WorkTree(repository, old, differing(old, new, pending.paths)).catch_up(self._scratch)
+        self._journal.unlink()
 
     def _recover(self) -> None:
         repository = self._repository
         try:
-            note = msgspec.json.decode(self._note.read_bytes(), type=_Note)
-            # It is read from the repository, which anyone may have written.
-            for path in note.paths:
+            pending = msgspec.json.decode(self._journal.read_bytes(), type=_JournalEntry)
+            # The journal entry is untrusted, because it is read from the repository.
+            for path in pending.paths:
                 check_path(path)
-            for commit in filter(None, (note.parent, note.commit)):
+            for commit in filter(None, (pending.parent, pending.commit)):
                 bytes.fromhex(commit)
-            ref = repository.ref(note.branch)
+            ref = repository.ref(pending.branch)
         except (ValueError, msgspec.MsgspecError, InvalidError):
-            raise NonRetryableError(f"{self._note} is damaged; remove it, and look at git status") from None
-        # A live git holds these for a moment. One that stays was left by ours, when the machine went down.
+            raise NonRetryableError(
+                f"{self._journal} is damaged; remove it, and look at git status"
+            ) from None
+        # A running git holds these locks only briefly. A lock that stays was left by Stepwell's git when the
+        # machine went down.
         for lock in (repository.common_dir / f"{ref}.lock", repository.git_dir / "HEAD.lock"):
-            if not _goes_away(lock):
+            if not _wait_for_release(lock):
                 lock.unlink(missing_ok=True)
-        self._finish(note)
+        self._finish(pending)
         self._empty_scratch()
 
     @contextlib.contextmanager
-    def _alone(self) -> Iterator[None]:
-        """Against other runs and the user's git, and with any earlier commit finished."""
+    def _locked(self) -> Iterator[None]:
+        """Lock out other runs and the user's git, and finish any interrupted commit first."""
         _refuse_symlinks(self._repository.common_dir)
         self._home.mkdir(exist_ok=True)
         with (self._home / "lock").open("ab") as file:
@@ -159,13 +163,13 @@ class Committer:
                 self._empty_scratch()
                 clear_unfinished(self._repository.folder)
                 self._lock_index()
-                if self._note.exists():
+                if self._journal.exists():
                     self._recover()
                 yield
             finally:
                 self._repository.git.held = ()
                 shutil.rmtree(self._scratch, ignore_errors=True)
-                if not self._note.exists() and self._is_index_lock_ours():
+                if not self._journal.exists() and self._is_index_lock_ours():
                     self._index_lock.unlink()
 
     def _empty_scratch(self) -> None:
@@ -173,20 +177,20 @@ class Committer:
         self._scratch.mkdir()
 
     def _lock_index(self) -> None:
-        """The lock never exists without the words that say whose it is."""
-        (draft := self._scratch / "lock").write_bytes(_OURS)
+        """Take git's index lock. It is linked into place, so it always holds the text that marks it ours."""
+        (draft := self._scratch / "lock").write_bytes(_LOCK_TEXT)
         while not self._is_index_lock_ours():
             try:
                 _link(draft, self._index_lock)
             except FileExistsError:
-                if not _goes_away(self._index_lock):
+                if not _wait_for_release(self._index_lock):
                     raise ConflictError(
                         f"another git command is at work; if not, remove {self._index_lock}"
                     ) from None
 
     def _is_index_lock_ours(self) -> bool:
         try:
-            return self._index_lock.read_bytes() == _OURS
+            return self._index_lock.read_bytes() == _LOCK_TEXT
         except FileNotFoundError:
             return False
 
@@ -194,13 +198,13 @@ class Committer:
 def _link(source: Path, target: Path) -> None:
     try:
         os.link(source, target)
-    except OSError:  # Either it exists, as this will find too, or the file system has no hard links.
+    except OSError:  # The target exists, which the open below reports too, or hard links are unsupported.
         with target.open("xb") as file:
             file.write(source.read_bytes())
 
 
-def _goes_away(lock: Path) -> bool:
-    give_up_s = time.monotonic() + _LOCK_PATIENCE_S
+def _wait_for_release(lock: Path) -> bool:
+    give_up_s = time.monotonic() + _LOCK_WAIT_S
     while lock.exists():
         if time.monotonic() > give_up_s:
             return False
@@ -209,7 +213,7 @@ def _goes_away(lock: Path) -> bool:
 
 
 def _lock(descriptor: int) -> tuple[int, ...]:
-    """Waits for a lock that ends with the process. Returns what a child must inherit to share it."""
+    """Wait for a lock that ends with the process. Return the descriptors that a child needs to share it."""
     if sys.platform == "win32":
         import msvcrt
 
@@ -222,7 +226,7 @@ def _lock(descriptor: int) -> tuple[int, ...]:
 
 
 def _refuse_symlinks(git_dir: Path) -> None:
-    """No clone has any, but an archive may, and git would write through them."""
+    """Refuse symlinks in .git. A clone has none, but an archive may, and git would write through them."""
     for parent, folders, names in os.walk(git_dir):
         folders[:] = [
             name for name in folders if Path(parent) != git_dir or name not in ("hooks", "modules", "lfs")

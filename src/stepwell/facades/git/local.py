@@ -96,8 +96,9 @@ class LocalGit:
             found = (Path(parent, name) for parent, _, names in os.walk(self._folder) for name in names)
             return {path.relative_to(self._folder).as_posix() for path in found}
         repository = self._open()
-        Committer(repository).finish_interrupted()  # Or our own files would pass for a person's changes.
-        # To look inside a submodule, git would run with that one's config.
+        # Otherwise our own files would look like a person's edits.
+        Committer(repository).finish_interrupted()
+        # Submodules are ignored, because git would run with a submodule's own config to look inside it.
         options = ["--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all"]
         return {row[3:] for row in repository.git.names("status", *options)}
 

@@ -25,7 +25,7 @@ def check_path(path: str) -> None:
 
 
 def check_additions(added: Iterable[str], kept: Collection[str]) -> None:
-    """No new file may share its place with another file or folder, even where case does not count."""
+    """Refuse a new path that collides with another file or folder, even on a case-insensitive system."""
     taken: dict[str, str] = {}
     for path in kept:
         taken |= {_folded(place.rstrip("/")): place for place in _places(path)}
@@ -36,7 +36,7 @@ def check_additions(added: Iterable[str], kept: Collection[str]) -> None:
 
 
 def _places(path: str) -> list[str]:
-    """Its folders, each with a trailing slash, and itself."""
+    """Return the path's folders, each with a trailing slash, and then the path itself."""
     return [*(path[: found.end()] for found in re.finditer("/", path)), path]
 
 

@@ -17,24 +17,24 @@ from stepwell.facades.git.command import Git
 _UNFINISHED = ".git-stepwell-"
 _FALSE = ("false", "no", "off", "0")
 _ENCRYPTS = re.compile(r"crypt|sops|secret|vault|(?<![a-z])age", re.IGNORECASE)
-"""The names of encrypting filters. A clone that is still locked has their attributes, but no config."""
+"""Matches encrypting filters by name, because a clone that is still locked has no config for them."""
 
 
-class Entry(NamedTuple):
+class TreeEntry(NamedTuple):
     mode: str
     id: str
 
     @property
     def is_file(self) -> bool:
-        """Not a symlink or a submodule."""
+        """Whether the entry is a regular file, and not a symlink or a submodule."""
         return self.mode.startswith("100")
 
 
-Tree: TypeAlias = Mapping[str, Entry]
+Tree: TypeAlias = Mapping[str, TreeEntry]
 
 
 def create(folder: Path) -> bool:
-    """`.git` appears whole or not at all. Returns whether it was this call that made it."""
+    """Create `.git` atomically, and return whether this call created it."""
     if is_repository(folder):
         return False
     folder.mkdir(parents=True, exist_ok=True)
@@ -62,13 +62,13 @@ def is_unfinished(path: str) -> bool:
 
 
 def is_repository(folder: Path) -> bool:
-    """One of its own. A repository that merely surrounds the folder is somebody else's."""
+    """Return whether the folder has its own `.git`. A repository that only contains it does not count."""
     return os.path.lexists(folder / ".git")
 
 
-def index_info(entries: Mapping[str, Entry | None], id_length: int) -> bytes:
-    """For `update-index -z --index-info`. Removals go first, as they may make room."""
-    removed = Entry("0", "0" * id_length)
+def index_info(entries: Mapping[str, TreeEntry | None], id_length: int) -> bytes:
+    """Format entries for `update-index -z --index-info`. Removals go first, as they may free a path."""
+    removed = TreeEntry("0", "0" * id_length)
     rows = sorted((entry or removed, path) for path, entry in entries.items())
     return b"".join(os.fsencode(f"{entry.mode} {entry.id}\t{path}\0") for entry, path in rows)
 
@@ -87,7 +87,7 @@ class Repository:
             )
 
     def checked_out(self) -> str | None:
-        """None if HEAD is detached."""
+        """Return the checked-out branch, or None if HEAD is detached."""
         return (
             self.git.text("symbolic-ref", "--quiet", "HEAD", may_fail=True).removeprefix("refs/heads/")
             or None
@@ -114,7 +114,7 @@ class Repository:
 
     def tree(self, commit: str | None) -> Tree:
         rows = (row.partition("\t") for row in self.git.names("ls-tree", "-rz", commit)) if commit else ()
-        return {path: Entry(*about.split()[::2]) for about, _, path in rows}
+        return {path: TreeEntry(*about.split()[::2]) for about, _, path in rows}
 
     def blobs(self, ids: Iterable[str]) -> dict[str, bytes]:
         wanted = set(ids)
@@ -133,12 +133,12 @@ class Repository:
     def write_commit(
         self,
         parent: str | None,
-        changes: Mapping[str, Entry | None],
+        changes: Mapping[str, TreeEntry | None],
         contents: Collection[bytes],
         message: bytes,
         scratch: Path,
     ) -> str:
-        """No branch has it yet. The contents are stored byte for byte, whatever `autocrlf` says."""
+        """Write a commit without moving a branch. Contents are stored as given, whatever `autocrlf` says."""
         stream = b"".join(b"blob\ndata %d\n%b\n" % (len(content), content) for content in contents)
         self.git.run("fast-import", "--quiet", "--done", input=stream + b"done\n")
         index = str(scratch / "new-index")
@@ -150,7 +150,7 @@ class Repository:
             "commit-tree", "--no-gpg-sign", *(["-p", parent] if parent else []), tree, input=message
         )
 
-    def update_index(self, index: str, entries: Mapping[str, Entry | None]) -> None:
+    def update_index(self, index: str, entries: Mapping[str, TreeEntry | None]) -> None:
         rows = index_info(entries, len(self.blob_id(b"")))
         self.git.run("update-index", "-z", "--index-info", input=rows, GIT_INDEX_FILE=index)
 
@@ -160,7 +160,7 @@ class Repository:
         return parent[1].decode() if parent else None, message
 
     def push(self, remote: str, branch: str) -> None:
-        """From an empty repository that borrows the objects, so only the user's own config says how."""
+        """Push from an empty repository that borrows the objects, so only the user's own config applies."""
         if not (commit := self.tip(ref := self.ref(branch))):
             raise NotFoundError(f"{self.folder} has no branch {branch!r} to push")
         url = self._push_url(remote)
@@ -177,9 +177,9 @@ class Repository:
             self.git.run("update-ref", "--no-deref", f"refs/remotes/{remote}/{branch}", commit)
 
     def _refuse_filtered(self, paths: list[str], index: str) -> None:
-        """Filters are never run, so a file that needs one would be committed, and pushed, as plain text.
+        """Refuse files that need a filter. Filters never run, so such a file would be pushed as plain text.
 
-        The attributes may be those of the work tree or of the new commit, whose index this is.
+        The attributes are read from both the work tree and `index`, which is the new commit's.
         """
         names = b"".join(os.fsencode(path) + b"\0" for path in paths)
         for source in ((), ("--cached",)):
@@ -211,13 +211,13 @@ class Repository:
         return str(path)
 
     def _belongs_here(self, root: Path) -> bool:
-        """`.git` may point anywhere. What it points to outside must point back, as for a linked work tree."""
+        """Return whether `.git` is this folder's. If it points outside `root`, its target must point back."""
         if (self.folder / ".git").is_dir() and self.git_dir != (self.folder / ".git").resolve():
-            return False  # It is broken, and git went on to a repository further up.
+            return False  # `.git` is broken, and git went on to a repository further up.
         if self.git_dir.is_relative_to(root) and self.common_dir.is_relative_to(root):
             return True
         if self.git_dir.parent == self.common_dir / "worktrees":
             back = os.fsdecode((self.git_dir / "gitdir").read_bytes()).strip()
             return (self.git_dir / back).parent.resolve() == self.folder
-        back = self.git.config.get("core.worktree", "")  # A submodule's.
+        back = self.git.config.get("core.worktree", "")  # A submodule points back with this setting.
         return self.git_dir == self.common_dir and (self.git_dir / back).resolve() == self.folder

@@ -1,4 +1,4 @@
-"""Bringing the work tree and the index up to a commit, without writing over anything that a person did."""
+"""Updates the work tree and the index to a commit, without overwriting a person's changes."""
 
 import contextlib
 import os
@@ -6,23 +6,23 @@ import shutil
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from stepwell.facades.git.repository import Entry, Repository, Tree
+from stepwell.facades.git.repository import Repository, Tree, TreeEntry
 
-_CONFLICTED = Entry("", "")
+_CONFLICTED = TreeEntry("", "")
 
 
 class WorkTree:
-    """For the files that differ between the trees `old` and `new`."""
+    """The work tree's state for the files that differ between the trees `old` and `new`."""
 
-    def __init__(self, repository: Repository, old: Tree, new: Mapping[str, Entry | None]) -> None:
+    def __init__(self, repository: Repository, old: Tree, new: Mapping[str, TreeEntry | None]) -> None:
         self._repository = repository
         self._old, self._new = old, new
         self._old_contents = repository.blobs(old[path].id for path in new if path in old)
-        self._staged: dict[str, Entry] = {}
+        self._staged: dict[str, TreeEntry] = {}
         for row in repository.git.names("ls-files", "--stage", "-z"):
             about, _, path = row.partition("\t")
             mode, id, stage = about.split()
-            self._staged[path] = Entry(mode, id) if stage == "0" else _CONFLICTED
+            self._staged[path] = TreeEntry(mode, id) if stage == "0" else _CONFLICTED
 
     def edited(self, contents: Mapping[str, bytes | None]) -> list[str]:
         """The paths where the file or its index entry is neither the old one nor the new."""
@@ -34,7 +34,7 @@ class WorkTree:
         ]
 
     def catch_up(self, scratch: Path) -> None:
-        """Each file, and the index, is replaced in one move. So this can be cut off, and done again."""
+        """Update the files and the index. Each is replaced atomically, so this is safe to repeat."""
         repository, index = self._repository, scratch / "index"
         written = {path: entry for path, entry in self._new.items() if entry}
         self._check_out(written, scratch)
@@ -46,7 +46,8 @@ class WorkTree:
                 (target := repository.folder / path).parent.mkdir(parents=True, exist_ok=True)
                 shutil.move(scratch / "files" / path, target)
         with contextlib.suppress(FileNotFoundError):
-            shutil.copy2(repository.git_dir / "index", index)  # Git reads meaning into its time.
+            # Keep the index's mtime, which git uses to detect changes.
+            shutil.copy2(repository.git_dir / "index", index)
         behind = {
             path: new for path, new in self._new.items() if self._staged.get(path) == self._old.get(path)
         }
@@ -57,7 +58,7 @@ class WorkTree:
             index.replace(repository.git_dir / "index")
 
     def _check_out(self, entries: Tree, scratch: Path) -> None:
-        """Through git, for the line endings and modes that the user expects."""
+        """Write the files into `scratch` through git, for the user's line endings and file modes."""
         index = str(scratch / "files-index")
         self._repository.update_index(index, entries)
         prefix = f"--prefix={(scratch / 'files').as_posix()}/"
@@ -65,7 +66,7 @@ class WorkTree:
 
     def _remove(self, path: str) -> None:
         (self._repository.folder / path).unlink()
-        with contextlib.suppress(OSError):  # At the first folder that has something else in it.
+        with contextlib.suppress(OSError):  # Stop at the first folder that is not empty.
             for parent in Path(path).parents[:-1]:
                 (self._repository.folder / parent).rmdir()
 
@@ -84,5 +85,5 @@ class WorkTree:
         return place.read_bytes().replace(b"\r\n", b"\n") == content.replace(b"\r\n", b"\n")
 
 
-def differing(old: Tree, new: Tree, paths: Collection[str]) -> dict[str, Entry | None]:
+def differing(old: Tree, new: Tree, paths: Collection[str]) -> dict[str, TreeEntry | None]:
     return {path: new.get(path) for path in paths if old.get(path) != new.get(path)}

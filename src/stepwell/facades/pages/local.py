@@ -40,7 +40,7 @@ class LocalPages:
             path = (self.root / given).resolve()
             parts = [*given.parts, *path.relative_to(self.root).parts]
             is_page = path.suffix.lower() in _MEDIA_TYPES and path.is_file()
-        except (ValueError, OSError, RuntimeError):  # The last is a loop of symlinks.
+        except (ValueError, OSError, RuntimeError):  # A symlink loop raises RuntimeError.
             return None
         return path if is_page and not given.anchor and not any(p.startswith(".") for p in parts) else None
 

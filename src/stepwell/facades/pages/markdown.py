@@ -1,4 +1,4 @@
-"""HTML as Markdown for a model to read: all of the text, with each link in its place, in linear time."""
+"""Converts HTML to Markdown for a model, in linear time, keeping all the text and each link in place."""
 
 import re
 from itertools import accumulate, islice
@@ -30,13 +30,13 @@ def words_of(element: HtmlElement) -> str:
 
 
 def label_of(link: HtmlElement) -> str:
-    """A link may be only a logo."""
+    """Return a link's text, or its label or alt text if the link is only a logo."""
     labels = [words_of(link), link.get("aria-label"), link.get("title"), *link.xpath(".//img/@alt")]
     return " ".join(next(filter(None, labels), "").split())
 
 
 def to_markdown(root: HtmlElement) -> str:
-    """An entry of a list or a row of a table is one line, so that cutting between lines never splits one."""
+    """Convert a tree. A list entry or a table row is one line, so cutting between lines never splits it."""
     writer = _Writer()
     for event, element in etree.iterwalk(root, events=("start", "end")):
         if event == "start":
@@ -53,7 +53,7 @@ def _is_short(element: HtmlElement) -> bool:
 
 
 def _is_badge(link: HtmlElement) -> bool:
-    """A picture right beside a link in words. Its label would pass for a name or a description."""
+    """Return whether an image link is right beside a text link. Its label would be mistaken for a name."""
     for is_before in (True, False):
         nearer = link
         for other in islice(link.itersiblings(preceding=is_before), _MAX_BADGES):
@@ -89,7 +89,7 @@ class _Writer:
     def enter(self, element: HtmlElement) -> None:
         tag = element.tag
         if tag in ("ul", "ol") and self._record is not None and self._record.tag == "li":
-            self._record = None  # Its own entries get their own lines.
+            self._record = None  # The nested list's entries get their own lines.
         self._part(element)
         self._list_depth += tag in ("ul", "ol")
         self._pre_depth += tag == "pre"
@@ -101,7 +101,7 @@ class _Writer:
             self._prefix = _HEADINGS[tag]
         elif self._record is None and tag in ("li", "tr"):
             self._prefix = "| " if tag == "tr" else "  " * min(self._list_depth - 1, 6) + "- "
-            # An old page may be laid out as one great row.
+            # An old page may be laid out as one huge row.
             if tag == "li" or _is_short(element):
                 self._record = element
 
@@ -123,7 +123,7 @@ class _Writer:
         self._part(element)
         if self._record is None and tag in ("li", "tr", *_HEADINGS):
             self._prefix = ""
-        # Tags and badges are often set side by side, with only their style to part them.
+        # Tags and badges are often adjacent, and separated only by CSS.
         if not element.tail and element.getnext() is not None and (tag == "a" or element.get("class")):
             self._line.append(" ")
 

@@ -1,4 +1,4 @@
-"""From HTML or Markdown to a tree of what a reader would see, shallow enough to be walked in linear time."""
+"""Parses HTML or Markdown into a tree of the visible content, shallow enough to walk in linear time."""
 
 import re
 from collections.abc import Mapping
@@ -25,12 +25,12 @@ _ATTRIBUTES = {
     "property",
     "content",
 }
-_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")  # Which lxml refuses.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")  # lxml refuses these.
 _FRONT_MATTER = re.compile(r"\A---\r?\n\w+:.{0,4000}?\n---\r?\n", re.S)
 
 
 def parse(body: bytes, media_type: str, charset: str | None) -> HtmlElement:
-    """Raises `ValueError`, with the reason, if it is no page."""
+    """Parse a page. Raises `ValueError`, with the reason, if the body is not a page."""
     text = decode(body, charset)
     if text.startswith("%PDF-") or text[:1024].count("\0") > 8:
         raise ValueError("it is not text")
@@ -40,7 +40,7 @@ def parse(body: bytes, media_type: str, charset: str | None) -> HtmlElement:
         # A README is often served as plain text.
         renderer = MarkdownIt("commonmark", {"breaks": media_type == "text/plain"}).enable("table")
         text = f"<body>{renderer.render(_FRONT_MATTER.sub('', text))}"
-    # Browsers carry on past these, and libxml2 does not.
+    # Browsers keep parsing after these end tags, but libxml2 does not.
     text = re.sub(r"</(?:body|html)\s*>", "", _CONTROLS.sub("", text), flags=re.I)
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, target=_Builder())
     try:
@@ -50,13 +50,13 @@ def parse(body: bytes, media_type: str, charset: str | None) -> HtmlElement:
 
 
 class _Builder:
-    """A target for lxml's parser. Past the greatest depth, an element's content follows it instead."""
+    """A target for lxml's parser. Past the depth limit, an element's content follows it as siblings."""
 
     def __init__(self) -> None:
         self._tree = etree.TreeBuilder(parser=html.HTMLParser())
         self._tree.start("html", {})
         self._open: list[str | None] = []
-        """None for an element that has no end to be built."""
+        """The stack of open tags, with None for an element whose end tag is to be ignored."""
         self._depth = 0
         self._unseen_depth = 0
 

@@ -1,4 +1,4 @@
-"""From a page's bytes to its title, text and links. It takes time, so call it from a thread.
+"""Reads a page's title, text and links from its bytes. This is slow, so call it from a thread.
 
 trafilatura finds an article well, but takes a list of links for a menu and drops it. So a page that lists
 things is kept whole, less what its markup says is a menu.
@@ -27,7 +27,7 @@ _MENU_NAMES = {"nav", "navbar", "sidebar", "breadcrumb", "breadcrumbs", "cookie-
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _EMPHASIS = ("b", "strong", "i", "em", "u", "mark", "small", "sub", "sup")
 _HTML_TAGS = {"ref": "a", "list": "ul", "item": "li", "row": "tr", "cell": "td", "lb": "br", "quote": "pre"}
-"""For trafilatura's own."""
+"""The HTML tag for each of trafilatura's own tags."""
 _BARE_URL = re.compile(r"""https?://(?:[^\s<>"'`()\[\]|]|\([^\s()]{0,100}\))+""")
 
 
@@ -56,7 +56,7 @@ def _title(document: HtmlElement) -> str:
 
 
 def _base(document: HtmlElement, url: str) -> str:
-    """A saved page may say where it came from. If it does not, its relative links lead nowhere."""
+    """Return the base URL for relative links. A saved page has one only if it says where it came from."""
     source = web_url(url) or web_url(document.xpath("string(//link[@rel='canonical']/@href)")) or ""
     return web_url(document.xpath("string(//base/@href)"), source) or source
 
@@ -72,7 +72,7 @@ def _content(document: HtmlElement) -> HtmlElement:
     needed = {content, *(above for heading in content.iter("h1") for above in heading.iterancestors())}
     menus = []
     for _, element in walk:
-        # One that repeats is part of a card, and one that is most of the page is what the page is for.
+        # A repeated element is part of a card, and an element that is most of the page is its content.
         if element not in needed and _is_menu(element, repeats[_kind(element)] >= _MIN_ENTRIES):
             if len(words_of(element)) < length * 0.8:
                 menus.append(element)
@@ -127,8 +127,8 @@ def _lists_things(content: HtmlElement) -> bool:
 
 
 def _article(content: HtmlElement, links: tuple[Link, ...]) -> str | None:
-    """None if trafilatura finds none, or loses a link, which may be an item's, or the heading over one."""
-    # Its own downloader, which goes unused, warns on import that it lacks PySocks.
+    """Extract the article. Return None if trafilatura finds none, or drops a link or a heading over one."""
+    # trafilatura's downloader, which is not used, warns on import that it lacks PySocks.
     warnings.filterwarnings("ignore", "SOCKS support in urllib3")
     import trafilatura
 
@@ -138,7 +138,7 @@ def _article(content: HtmlElement, links: tuple[Link, ...]) -> str | None:
     if document.tag != "html":
         document = html.Element("html")
         etree.SubElement(document, "body").append(copy.deepcopy(content))
-    etree.strip_tags(document, *_EMPHASIS)  # Next to a link, it would lose their words.
+    etree.strip_tags(document, *_EMPHASIS)  # trafilatura drops emphasized words that are next to a link.
     try:
         found = trafilatura.bare_extraction(
             document, include_links=True, include_comments=False, favor_recall=True
@@ -147,11 +147,11 @@ def _article(content: HtmlElement, links: tuple[Link, ...]) -> str | None:
         return None
     if not isinstance(found, trafilatura.settings.Document):
         return None
-    # Its own Markdown has escapes, after which a name or a quote could no longer be found in the text.
+    # trafilatura's own Markdown has escapes, which would stop names and quotes from being found in the text.
     text = to_markdown(article := _as_html(found.body))
     if not text or any(link.url not in text for link in links):
         return None
-    # It often drops the heading, which may be the only place where a product is named.
+    # trafilatura often drops the h1, which may be the only place where a product is named.
     heading = next(map(words_of, content.iter("h1")), "")
     if _headings_over_links(content) - {heading, *map(words_of, article.iter(*_HEADINGS))}:
         return None

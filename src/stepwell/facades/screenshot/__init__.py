@@ -12,4 +12,4 @@ class Screenshot(Struct, frozen=True, rename="camel"):
 
 class ScreenshotFacade(Protocol):
     async def capture(self, url: str, *, width_px: int = 1280, height_px: int = 800) -> Screenshot | None:
-        """None if this page would not load. A provider that cannot work at all raises."""
+        """Return None if the page does not load. A provider that cannot work at all raises an error."""

@@ -1,6 +1,7 @@
 """Screenshots from a Chromium that is already on the machine, driven by Playwright.
 
-Playwright's own routing misses redirects and some workers, so the browser is given no way out but our proxy.
+Playwright's own routing misses redirects and some workers, so all of the browser's traffic goes through
+Stepwell's proxy.
 """
 
 import asyncio
@@ -37,7 +38,7 @@ _NO_UDP = (
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
-_AT_ONCE = 3
+_MAX_CONCURRENCY = 3
 _MAX_SIDE_PX = 8192
 _MAX_SETTLING_MS = 5000
 
@@ -57,7 +58,7 @@ class Chromium:
         self._executable = executable
         self._supplies = supplies
         self._timeout_ms = parse_duration_ms(supplies.settings["timeout"])
-        self._turns = asyncio.Semaphore(_AT_ONCE)
+        self._slots = asyncio.Semaphore(_MAX_CONCURRENCY)
         self._resources = contextlib.AsyncExitStack()
         self._starting: asyncio.Task[tuple[Browser, ProxySettings]] | None = None
         self._is_closed = False
@@ -67,11 +68,11 @@ class Chromium:
             raise InvalidError(f"a screenshot's sides must be from 1 to {_MAX_SIDE_PX} pixels")
         if not (checked := web_url(url)):
             return None
-        async with self._turns:
+        async with self._slots:
             if self._is_closed:
                 raise used_late("screenshot")
             self._starting = self._starting or asyncio.create_task(self._start())
-            # Cut off half way, a start would leave processes that nothing closes.
+            # A start that is cancelled half way would leave processes that nothing closes.
             browser, proxy = await asyncio.shield(self._starting)
             from playwright.async_api import Error
 
@@ -80,7 +81,9 @@ class Chromium:
                 async with await browser.new_context(
                     viewport={"width": width_px, "height": height_px}, proxy=proxy, accept_downloads=False
                 ) as context:
-                    return await asyncio.wait_for(self._shoot(context, checked), self._timeout_ms / 1000)
+                    return await asyncio.wait_for(
+                        self._take_screenshot(context, checked), self._timeout_ms / 1000
+                    )
             except (Error, TimeoutError):
                 if browser.is_connected():
                     return None
@@ -94,7 +97,7 @@ class Chromium:
             await asyncio.gather(self._starting, return_exceptions=True)
         await self._resources.aclose()
 
-    async def _shoot(self, context: "BrowserContext", url: str) -> Screenshot | None:
+    async def _take_screenshot(self, context: "BrowserContext", url: str) -> Screenshot | None:
         from playwright.async_api import TimeoutError as StillLoadingError
 
         context.set_default_timeout(0)
@@ -102,9 +105,9 @@ class Chromium:
         response = await page.goto(url, wait_until="domcontentloaded")
         if not (response and response.ok):
             return None
-        with contextlib.suppress(StillLoadingError):  # Some pages never fall quiet, and look fine.
+        with contextlib.suppress(StillLoadingError):  # Some pages never go idle, and still look fine.
             await page.wait_for_load_state("networkidle", timeout=min(_MAX_SETTLING_MS, self._timeout_ms / 3))
-        # A script may have sent it on to somewhere that failed, which leaves Chromium's error page.
+        # A script may have redirected to a URL that failed, which leaves Chromium's error page.
         return Screenshot(await page.screenshot(animations="disabled")) if web_url(page.url) else None
 
     async def _start(self) -> "tuple[Browser, ProxySettings]":
@@ -114,7 +117,7 @@ class Chromium:
         enter = self._resources.enter_async_context
         for_pages = _through(await enter(socks_proxy(self._supplies.http.connect)))
         for_the_browser = _through(await enter(socks_proxy(_refuse)))
-        is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # For whom Chromium has no sandbox.
+        is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # Chromium has no sandbox for root.
         try:
             browser = await (await enter(async_playwright())).chromium.launch(
                 executable_path=self._executable,
@@ -132,7 +135,7 @@ class Chromium:
 
 
 def _through(proxy_url: str) -> "ProxySettings":
-    # Left to itself, Chromium goes straight to loopback and link-local addresses.
+    # By default, Chromium bypasses the proxy for loopback and link-local addresses.
     return {"server": proxy_url, "bypass": "<-loopback>"}
 
 

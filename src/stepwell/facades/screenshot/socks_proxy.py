@@ -20,7 +20,7 @@ _GRANTED, _REFUSED = (bytes([5, code, 0, _IPV4, 0, 0, 0, 0, 0, 0]) for code in (
 
 @contextlib.asynccontextmanager
 async def socks_proxy(connect: Connect) -> AsyncIterator[str]:
-    """Yields its URL. `connect` refuses by raising `OSError`."""
+    """Run the proxy and yield its URL. `connect` refuses a destination by raising `OSError`."""
     tunnels: set[asyncio.Task[None]] = set()
 
     def accept(reader: StreamReader, writer: StreamWriter) -> None:

@@ -30,7 +30,7 @@ _HIGHLIGHT = re.compile(r"</?(?:strong|b|em)>")
 
 
 class Hit(Struct):
-    """A result, as any of the services spells it."""
+    """A search result, with the field names of every supported service."""
 
     url: str | None = None
     title: str | None = None
@@ -38,7 +38,7 @@ class Hit(Struct):
     description: str | None = None
 
 
-class Reply(Struct):
+class SearchReply(Struct):
     status: int
     headers: Mapping[str, str]
     body: bytes
@@ -48,7 +48,7 @@ class HostedSearch(ABC):
     name: ClassVar[str]
     address_setting: ClassVar[str] = "base_url"
     key_env: ClassVar[str] = ""
-    at_once: ClassVar[int] = 4
+    max_concurrency: ClassVar[int] = 4
     max_pages: ClassVar[int] = 1
 
     def __init__(self, supplies: Supplies) -> None:
@@ -56,7 +56,7 @@ class HostedSearch(ABC):
         self._key: str = supplies.settings.get("api_key", "").strip()
         self._base_url: str = supplies.settings["base_url"].strip().rstrip("/")
         self._timeout_ms = parse_duration_ms(supplies.settings["timeout"])
-        self._turns = asyncio.Semaphore(self.at_once)
+        self._slots = asyncio.Semaphore(self.max_concurrency)
         self._failure: StepError | None = None
         check_api_key(self._key, self.key_env)
         if not self._base_url.startswith(("http://", "https://")):
@@ -69,8 +69,8 @@ class HostedSearch(ABC):
         """One page of results, and whether there may be another."""
 
     @abstractmethod
-    def _refusal(self, reply: Reply) -> StepError | None:
-        """What this service means by a status that is not 200, where that is its own."""
+    def _refusal(self, reply: SearchReply) -> StepError | None:
+        """Return the error for a status that has a meaning particular to this service, or None."""
 
     async def search(self, query: str, *, limit: int = 5) -> list[SearchResult]:
         query = " ".join(storable(query, len(query)).split()[:_MAX_QUERY_WORDS])[:_MAX_QUERY_LENGTH]
@@ -87,7 +87,7 @@ class HostedSearch(ABC):
         return list(found.values())[:limit]
 
     async def aclose(self) -> None:
-        """When one search of a `gather` fails, the others run on. They would spend quota for nobody."""
+        """Stop searches that are still waiting, as after a failed `gather`, so that they spend no quota."""
         self._failure = used_late("search")
 
     async def _page_with_retries(self, query: str, limit: int, index: int) -> tuple[list[Hit], bool]:
@@ -96,7 +96,8 @@ class HostedSearch(ABC):
                 raise self._failure
             return await self._page(query, limit, index)
 
-        async with self._turns:  # Kept while it waits, so that no other query takes its place in the rush.
+        # The slot is held during backoff, so that other queries do not add to the load.
+        async with self._slots:
             return await with_retries(send)
 
     async def _ask(self, shape: type[_T], method: str, path: str, **options: Any) -> _T:
@@ -110,7 +111,7 @@ class HostedSearch(ABC):
                 f"{self.name} sent something other than search results; check {self.address_setting}"
             ) from None
 
-    async def _send(self, method: str, path: str, options: dict[str, Any]) -> Reply:
+    async def _send(self, method: str, path: str, options: dict[str, Any]) -> SearchReply:
         self._supplies.metrics.http_requests += 1
         session = self._supplies.http.session(named=True)
         try:
@@ -120,7 +121,7 @@ class HostedSearch(ABC):
                 session.request(method, self._base_url + path, allow_redirects=False, **options) as response,
             ):
                 body, _ = await read_up_to(response, _MAX_REPLY_BYTES)
-                return Reply(response.status, response.headers, body)
+                return SearchReply(response.status, response.headers, body)
         except TimeoutError:
             wait = format_duration(self._timeout_ms)
             raise PassingError(f"{self.name} did not answer within {wait}; try again later") from None
@@ -132,7 +133,7 @@ class HostedSearch(ABC):
                 f"({self._quotable(str(error))})"
             ) from None
 
-    def _common_refusal(self, reply: Reply) -> StepError:
+    def _common_refusal(self, reply: SearchReply) -> StepError:
         wait_s = retry_after_ms(reply.headers) / 1000
         if reply.status == 429:
             return PassingError(self._explain(reply, "is rate-limited; try again later"), wait_s)
@@ -142,25 +143,25 @@ class HostedSearch(ABC):
             return NonRetryableError(self._explain(reply, "rejected the request"))
         return NonRetryableError(self._explain(reply, f"is not served here; check {self.address_setting}"))
 
-    def _bad_key(self, reply: Reply) -> StepError:
+    def _bad_key(self, reply: SearchReply) -> StepError:
         return NonRetryableError(self._explain(reply, f"refused the API key; check {self.key_env}"))
 
-    def _no_quota(self, reply: Reply) -> StepError:
+    def _no_quota(self, reply: SearchReply) -> StepError:
         return NonRetryableError(self._explain(reply, "has no quota left; raise the account's limit"))
 
-    def _explain(self, reply: Reply, cause: str) -> str:
-        said = self._quotable(_own_words(reply.body))
+    def _explain(self, reply: SearchReply, cause: str) -> str:
+        said = self._quotable(_error_message(reply.body))
         return f"{self.name} {cause} (HTTP {reply.status}{said and ': '}{said})"
 
     def _quotable(self, text: str) -> str:
         return without_key(text, self._key, 300)
 
 
-def _own_words(body: bytes) -> str:
+def _error_message(body: bytes) -> str:
     try:
         said = msgspec.json.decode(body)
     except (ValueError, msgspec.MsgspecError, RecursionError):
-        return ""  # A proxy's page of HTML.
+        return ""  # The body may be a proxy's HTML error page.
     for key in ("detail", "error", "detail"):
         said = said.get(key, said) if isinstance(said, dict) else said
     return str(said or "")

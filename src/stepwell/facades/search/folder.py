@@ -16,7 +16,7 @@ _MAX_TERMS = 64
 _UNSPACED = (
     "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, Japanese and Chinese put no space between words.
 )
-_GAP = "\u200b"  # A zero-width space, which parts tokens and can be taken out of a snippet again.
+_GAP = "\u200b"  # A zero-width space, which separates tokens and can be removed from a snippet.
 _COMMON_WORDS = {"a", "an", "and", "are", "for", "in", "is", "of", "on", "or", "the", "to", "with"}
 _FIND = """
     SELECT url, title, snippet(pages, 2, '', '', '...', 40) FROM pages
@@ -64,7 +64,7 @@ def _spaced(text: str) -> str:
 
 
 def _terms(query: str) -> list[str]:
-    """Words, or pairs of characters where there are no words. Nothing in a query is an operator."""
+    """Split a query into words, or character pairs in unspaced scripts. Nothing in it is an operator."""
     terms = []
     for run, word in re.findall(
         rf"([{_UNSPACED}]+)|([^\s\x00-\x2f\x3a-\x40\ud800-\udfff{_UNSPACED}]+)", query.lower()

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from stepwell.errors import NonRetryableError, StepError
 from stepwell.facades.retrying import PassingError
-from stepwell.facades.search.client import Hit, HostedSearch, Reply
+from stepwell.facades.search.client import Hit, HostedSearch, SearchReply
 
 _MAX_PAGE_SIZE = 20  # For Tavily and Brave alike.
 
@@ -16,7 +16,7 @@ class _Results(Struct):
 
 
 class Tavily(HostedSearch):
-    """It has no paging."""
+    """Tavily's search, which has no paging."""
 
     name, key_env = "Tavily", "TAVILY_API_KEY"
 
@@ -25,10 +25,10 @@ class Tavily(HostedSearch):
         headers = {"Authorization": f"Bearer {self._key}"}
         return (await self._ask(_Results, "POST", "/search", json=body, headers=headers)).results, False
 
-    def _refusal(self, reply: Reply) -> StepError | None:
+    def _refusal(self, reply: SearchReply) -> StepError | None:
         if reply.status in (401, 403):
             return self._bad_key(reply)
-        # The plan's limit, and that of pay-as-you-go.
+        # 432 is the plan's limit, and 433 is the pay-as-you-go limit.
         return self._no_quota(reply) if reply.status in (432, 433) else None
 
 
@@ -40,12 +40,12 @@ class _BraveResults(Struct):
     type: Literal["search"]
     query: _BraveQuery | None = None
     web: _Results | None = None
-    """Left out when nothing matched."""
+    """Brave omits this when nothing matched."""
 
 
 class Brave(HostedSearch):
     name, key_env = "Brave Search", "BRAVE_API_KEY"
-    at_once = 1  # Some plans allow one request a second.
+    max_concurrency = 1  # Some plans allow one request a second.
     max_pages = 10
 
     async def _page(self, query: str, limit: int, index: int) -> tuple[list[Hit], bool]:
@@ -60,8 +60,8 @@ class Brave(HostedSearch):
         page = await self._ask(_BraveResults, "GET", "/res/v1/web/search", params=params, headers=headers)
         return page.web.results if page.web else [], bool(page.query and page.query.more_results_available)
 
-    def _refusal(self, reply: Reply) -> StepError | None:
-        # Its statuses do not tell: a bad key is a 422, and a spent month a 429 like any other.
+    def _refusal(self, reply: SearchReply) -> StepError | None:
+        # Brave's statuses are ambiguous: a bad key is a 422, and a used-up monthly quota is an ordinary 429.
         if reply.status == 402 or b"QUOTA_LIMITED" in reply.body:
             return self._no_quota(reply)
         if reply.status in (401, 403) or b"SUBSCRIPTION_TOKEN_INVALID" in reply.body:
@@ -71,8 +71,8 @@ class Brave(HostedSearch):
         return None
 
 
-def _brave_wait_s(reply: Reply) -> int:
-    """Each header has a number for each window, such as a second and a month. A limit of 0 is no limit."""
+def _brave_wait_s(reply: SearchReply) -> int:
+    """Return the wait from Brave's headers, which list a number per window. A limit of 0 is no limit."""
     columns = [
         reply.headers.get(f"X-RateLimit-{name}", "").split(",") for name in ("Limit", "Remaining", "Reset")
     ]
@@ -88,10 +88,10 @@ class _SearxngResults(_Results):
 
 
 class Searxng(HostedSearch):
-    """It has no page size, and does not say whether there is another page."""
+    """SearXNG's search, which has no page size and does not say whether there is another page."""
 
     name, address_setting = "SearXNG", "SEARXNG_URL"
-    at_once = 2  # Each query goes on to engines that ban an instance for rushing them.
+    max_concurrency = 2  # Each query is forwarded to engines that ban an instance for sending too many.
     max_pages = 5
 
     async def _page(self, query: str, limit: int, index: int) -> tuple[list[Hit], bool]:
@@ -104,12 +104,12 @@ class Searxng(HostedSearch):
         path = "" if self._base_url.endswith("/search") else "/search"
         page = await self._ask(_SearxngResults, "GET", path, params=params)
         if page.unresponsive_engines and not page.results and not index:
-            # It is a 200 even when every engine is down, which must not pass for "nothing matched".
+            # SearXNG answers 200 even when every engine is down, which must not look like "nothing matched".
             failed = self._quotable("; ".join(map(": ".join, page.unresponsive_engines)))
             raise PassingError(f"SearXNG found nothing, and its engines are failing; check them ({failed})")
         return page.results, True
 
-    def _refusal(self, reply: Reply) -> StepError | None:
+    def _refusal(self, reply: SearchReply) -> StepError | None:
         if reply.status == 403:
             fix = "add json to search.formats in its settings.yml"
             return NonRetryableError(self._explain(reply, f"does not serve JSON; {fix}"))
