@@ -1,12 +1,12 @@
-"""Draws a sitting as SVG: a panel of bars for each column, best first, on a linear scale from zero.
+"""Draws a benchmark run as SVG: a panel of bars for each column, best first, on a linear scale from zero.
 
-It brings its own background, since an image cannot tell whether the page around it is light or dark.
+The chart has its own background, because an image cannot tell whether the page is light or dark.
 """
 
 from html import escape
 
+from benchmarks.benchmark_run import COLUMNS, BenchmarkRun, Column
 from benchmarks.setups import SETUPS, Setup
-from benchmarks.sitting import COLUMNS, Column, Sitting
 from benchmarks.table import show
 
 ACROSS = 2
@@ -26,8 +26,8 @@ text { font: 12px system-ui, sans-serif; fill: #1f2328 }
 """
 
 
-def chart(sitting: Sitting) -> str:
-    panels = [_panel(column, figures) for column in COLUMNS if (figures := sitting.column(column))]
+def chart(benchmark_run: BenchmarkRun) -> str:
+    panels = [_panel(column, figures) for column in COLUMNS if (figures := benchmark_run.column(column))]
     width = 2 * MARGIN_PX + ACROSS * PANEL_WIDTH_PX
     height = MARGIN_PX + -(-len(panels) // ACROSS) * PANEL_HEIGHT_PX
     lines = [

@@ -1,8 +1,9 @@
-"""Installs five peers, measures Stepwell beside them in one sitting, prints a table and draws a chart.
+"""Installs five peers, measures Stepwell beside them in one benchmark run, and makes a table and a chart.
 
 Subjects take turns on each workload, each in a new process on a new database. A cell is the median of the
-rounds, in the subject's better style. To keep a sitting short, a peer's trial that takes over ten seconds
-(more, with a longer `--seconds`) is not repeated. A peer's settings head its file in benchmarks/peers.
+rounds, in the subject's better style. To keep a benchmark run short, a peer's trial that takes over ten
+seconds (more, with a longer `--seconds`) is not repeated. A peer's settings are at the top of its file in
+benchmarks/peers.
 
 Cold start runs from an empty folder to the first result, and memory is what is resident then. Both include
 any server that the subject needs: Restate's, Temporal's or PostgreSQL. For Stepwell as for the peers,
@@ -20,11 +21,11 @@ import sys
 import time
 from pathlib import Path
 
+from benchmarks.benchmark_run import COLUMNS, BenchmarkRun, Record
 from benchmarks.chart import chart
 from benchmarks.peers.install import InstallError
 from benchmarks.scratch import ROOT, SCRATCH
 from benchmarks.setups import SETUPS, Setup
-from benchmarks.sitting import COLUMNS, Record, Sitting
 from benchmarks.table import SHAPES, SIZES, peers_table, per_step_table
 from benchmarks.trial import TrialError, cold_trial, trial
 from scripts.servers import find_program, postgres
@@ -38,7 +39,7 @@ def say(message: str) -> None:
 
 
 def is_installed(setup: Setup) -> bool:
-    """Installs it if need be, so that no installer runs between two trials."""
+    """Install the setup now if needed, so that no installer runs between two trials."""
     try:
         if setup.on_postgres and not find_program("initdb"):
             raise InstallError("it needs PostgreSQL; run: python scripts/dev.py python scripts/servers.py")
@@ -49,10 +50,10 @@ def is_installed(setup: Setup) -> bool:
     return True
 
 
-def sit(
-    sitting: Sitting, setups: list[Setup], workloads: list[str], rounds: int, seconds: float
+def run_trials(
+    benchmark_run: BenchmarkRun, setups: list[Setup], workloads: list[str], rounds: int, seconds: float
 ) -> list[str]:
-    """Returns the trials that failed. One that fails is not tried again, and stops no other."""
+    """Run every trial, and return the names of those that failed. A failed trial is not repeated."""
     plan = [
         (load, setup, style) for load in workloads for setup in setups for style in setup.styles_for(load)
     ]
@@ -76,19 +77,20 @@ def sit(
                 continue
             if not setup.is_ours and time.monotonic() - trial_start > 5 * max(seconds, 2):
                 slow.append(name)
-            sitting.add(Record(setup.name, style, workload, figures))
+            benchmark_run.add(Record(setup.name, style, workload, figures))
             shown = ", ".join(f"{key} {value:.5g}" for key, value in figures.items())
             say(f"[{count}/{len(plan) * rounds}, {time.monotonic() - start:.0f} s] {name}: {shown}")
     return failed
 
 
-def report(sitting: Sitting, per_step: bool) -> None:
+def report(benchmark_run: BenchmarkRun, per_step: bool) -> None:
     if per_step:
-        print(per_step_table(sitting))
+        print(per_step_table(benchmark_run))
         return
-    print(peers_table(sitting))
-    file = CHART if sitting.is_whole() else sitting.file.with_suffix(".svg")  # The docs get only a whole one.
-    file.write_text(chart(sitting))
+    print(peers_table(benchmark_run))
+    # Only a complete benchmark run replaces the chart in the docs.
+    file = CHART if benchmark_run.is_complete() else benchmark_run.file.with_suffix(".svg")
+    file.write_text(chart(benchmark_run))
     say(f"The chart is in {file}")
 
 
@@ -113,7 +115,7 @@ def command_line() -> argparse.ArgumentParser:
         choices=sorted({name for setup in SETUPS for name in (setup.name, setup.subject)}),
         help="only these, of: %(choices)s",
     )
-    parser.add_argument("--show", type=Path, metavar="FILE", help="only report an earlier sitting's figures")
+    parser.add_argument("--show", type=Path, metavar="FILE", help="only report an earlier benchmark run")
     return parser
 
 
@@ -123,8 +125,8 @@ def main() -> None:
     per_step = args.only == PER_STEP
     if args.show:
         if not args.show.is_file():
-            parser.error(f"there is no {args.show}; sittings are kept in {SCRATCH}")
-        report(Sitting(args.show), per_step)
+            parser.error(f"there is no {args.show}; benchmark runs are kept in {SCRATCH}")
+        report(BenchmarkRun(args.show), per_step)
         return
     if args.rounds < 1 or args.seconds <= 0:
         parser.error("--rounds and --seconds must be above zero")
@@ -140,14 +142,14 @@ def main() -> None:
     SCRATCH.mkdir(parents=True, exist_ok=True)
     setups = list(filter(is_installed, chosen))
     missing = [setup.title for setup in chosen if setup not in setups]
-    sitting = Sitting(SCRATCH / time.strftime("sitting-%Y%m%d-%H%M%S.json"))
-    say(f"Raw figures go to {sitting.file}")
+    benchmark_run = BenchmarkRun(SCRATCH / time.strftime("benchmark-run-%Y%m%d-%H%M%S.json"))
+    say(f"Raw figures go to {benchmark_run.file}")
     try:
-        missing += sit(sitting, setups, workloads, args.rounds, args.seconds)
+        missing += run_trials(benchmark_run, setups, workloads, args.rounds, args.seconds)
     except KeyboardInterrupt:
         missing.append("whatever was left at the interruption")
-    if sitting.records:
-        report(sitting, per_step)
+    if benchmark_run.records:
+        report(benchmark_run, per_step)
     if missing:
         sys.exit(f"Not measured: {'; '.join(missing)}")
 

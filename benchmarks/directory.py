@@ -45,7 +45,7 @@ class Product(NamedTuple):
 
 
 class Site:
-    """Lists in three layouts, with repeats, strays and dead links; product pages; pages on other topics."""
+    """A test site: lists in three layouts with duplicates and dead links, product pages, and other topics."""
 
     def __init__(self, products: list[Product], topics: list[str], size: int, seed: int) -> None:
         def some(topic: str, count: int) -> list[Product]:
@@ -63,7 +63,8 @@ class Site:
             licence = f"<p>Licence: {escape(' or '.join(each.licenses))}.</p>"
             self._add(each.path, each.name, f"<p>{escape(each.description)}</p>{_BLURB}{licence}")
         for number, (topic, group) in enumerate(wanted.items()):
-            # The last is on no list, so only its own page can bring it in. The first has a dead link.
+            # The last product is on no list, so it can be found only by its own page. The first has a dead
+            # link.
             listed, half = group[:-1], len(group) // 2
             del self.pages[group[0].path]
             self._add(f"/list/{number}", f"Self-hosted {topic}", _bullets(topic, listed[: half + 1]))
@@ -89,7 +90,7 @@ class Site:
         return web.Response(text=self.pages[request.path], content_type="text/html")
 
     def _search(self, request: web.BaseRequest) -> list[dict[str, str]]:
-        """As SearXNG answers. Any word matches, so pages on other topics come back too."""
+        """Answer a query as SearXNG does. Any word matches, so pages on other topics come back too."""
         words = [word.removesuffix("s") for word in re.findall(r"\w{4,}", request.query["q"].lower())]
         scores = {
             path: sum(page.lower().count(word) ** 0.5 for word in words) for path, page in self.pages.items()

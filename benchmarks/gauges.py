@@ -4,17 +4,17 @@ import contextlib
 import subprocess
 from pathlib import Path
 
-_FLUSHES = 15  # Counting from zero, in a disk's `stat`. Linux has had it since 5.5.
+_FLUSHES = 15  # The index of the flush count in a disk's `stat`, which Linux has had since 5.5.
 
 
 def resident_mb(pid: int) -> float:
-    """Of a process and of any server that it started."""
-    return sum(_resident_kb_of_family(pid).values()) / 1024
+    """Return the resident memory of a process and of any server that it started."""
+    return sum(_resident_kb_with_children(pid).values()) / 1024
 
 
 def proportional_mb(pid: int) -> float:
-    """For a process whose children share most of its pages: on Linux, a page counts only once."""
-    sizes_kb = _resident_kb_of_family(pid)
+    """Return the memory of a process and its children. On Linux, a shared page counts only once."""
+    sizes_kb = _resident_kb_with_children(pid)
     for member in sizes_kb:
         with contextlib.suppress(OSError, IndexError):
             rollup = Path(f"/proc/{member}/smaps_rollup").read_text()
@@ -23,13 +23,14 @@ def proportional_mb(pid: int) -> float:
 
 
 def disk_syncs() -> int:
-    """The whole machine's, since it started. It stays at zero where the system keeps no count."""
-    disks = [device.parent for device in Path("/sys/block").glob("*/device")]  # Not volumes made of them.
+    """Return the whole machine's disk flushes since boot, or zero if the system keeps no count."""
+    # Physical disks only, and not the volumes built on them.
+    disks = [device.parent for device in Path("/sys/block").glob("*/device")]
     stats = [(disk / "stat").read_text().split() for disk in disks]
     return sum(int(stat[_FLUSHES]) for stat in stats if len(stat) > _FLUSHES)
 
 
-def _resident_kb_of_family(head: int) -> dict[int, int]:
+def _resident_kb_with_children(head: int) -> dict[int, int]:
     with subprocess.Popen(["ps", "-A", "-o", "pid=,ppid=,rss="], stdout=subprocess.PIPE) as ps:
         rows = [map(int, line.split()) for line in ps.communicate()[0].splitlines()]
     return {pid: kb for pid, parent, kb in rows if head in (pid, parent) and pid != ps.pid}

@@ -15,7 +15,7 @@ from stepwell import Engine
 
 SAMPLES = 500
 AT_ONCE = 1000
-FEW_RUNS = 100  # So that a page is as long in both.
+FEW_RUNS = 100  # Enough runs to fill a page of results in both databases.
 
 
 def pipeline(name: str) -> dict[str, object]:
@@ -31,7 +31,7 @@ async def fill(engine: Engine, runs: int) -> None:
 
 
 async def sample(db: str, times: dict[str, list[float]]) -> None:
-    """One engine starts each run. Another, which attends to it, claims and ends it."""
+    """Time each operation. One engine only starts the runs, and another claims and ends them."""
 
     async def timed(name: str, call: Callable[[], Awaitable[object]]) -> None:
         start = time.perf_counter()

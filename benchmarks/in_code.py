@@ -36,7 +36,7 @@ class Inc(BasePipelineStep[int, int]):
 
 
 async def replay_s(db: Path, steps: int) -> float:
-    """From the signal to the result, on an engine that has never seen the run."""
+    """Return the seconds from the signal to the result, on an engine that has never seen the run."""
     async with Engine(db, workflows=[long]) as engine:
         run = await engine.workflow.start(long, {"steps": steps, "waits": 1})
         await engine.idle()
@@ -48,7 +48,7 @@ async def replay_s(db: Path, steps: int) -> float:
 
 
 async def per_wait_s(db: Path, waits: int, nodes: int) -> float:
-    """The run parks before each signal. With two engines, they take it in turn."""
+    """Return the seconds per wait. The run parks before each signal, and two engines alternate."""
     async with Engine(db, workflows=[long]) as first, Engine(db, workflows=[long]) as second:
         run = await first.workflow.start(long, {"steps": 0, "waits": waits})
         start = time.perf_counter()

@@ -1,6 +1,6 @@
 """The example jobs at full size, and a large map, on both databases. It reads /proc, so needs Linux.
 
-Each node is a new process on a new database. This process plays the API and the model, on loopback.
+Each node is a new process on a new database. This process serves a mock API and model on loopback.
 """
 
 import argparse
@@ -94,7 +94,7 @@ async def median_ms(call: Callable[[], Awaitable[object]]) -> float:
 
 
 def node(db: str, job: Job | None) -> Figures:
-    """With no job, it finishes the one that a killed node left."""
+    """Run a job in this process. With no job, finish the one that a killed node left."""
 
     async def work() -> Figures:
         async with Engine(db, plugins=[bench]) as engine:
@@ -117,8 +117,8 @@ def node(db: str, job: Job | None) -> Figures:
 # In this process
 
 
-class Outside:
-    """The API and the model. It counts what is asked, and kills a node when asked for `kill_at`."""
+class MockServices:
+    """The mock API and model. They count requests, and kill a node at the request numbered `kill_at`."""
 
     def __init__(self, pages: int) -> None:
         self.asked: Counter[int] = Counter()
@@ -189,48 +189,48 @@ def database(server: Server | None) -> Iterator[str]:
         yield new_database(server) if server else str(Path(folder, "bench.db"))
 
 
-async def sync(outside: Outside, server: Server | None, shrink: int) -> None:
+async def sync(services: MockServices, server: Server | None, shrink: int) -> None:
     pages, kill_at = 1000 // shrink, 400 // shrink
     with database(server) as db:
-        figures = await outside.kill_and_resume(db, Job(example("api-sync.yaml")), kill_at)
-    assert (len(outside.asked), figures.contacts) == (pages, pages * CONTACTS_PER_PAGE)
-    again = outside.asked.total() - pages
+        figures = await services.kill_and_resume(db, Job(example("api-sync.yaml")), kill_at)
+    assert (len(services.asked), figures.contacts) == (pages, pages * CONTACTS_PER_PAGE)
+    again = services.asked.total() - pages
     print(f"sync killed at page {kill_at:,} of {pages:,}: {again} fetched again, {figures.contacts:,} kept")
 
 
-async def enrich(outside: Outside, server: Server | None, shrink: int) -> None:
+async def enrich(services: MockServices, server: Server | None, shrink: int) -> None:
     count, kill_at = 5000 // shrink, 3000 // shrink
     with database(server) as db:
-        await outside.kill_and_resume(db, job := enrichment(count), kill_at)
-    assert len(outside.asked) == count
-    twice, in_flight = outside.asked.total() - count, job.definition["steps"][0]["concurrency"]
+        await services.kill_and_resume(db, job := enrichment(count), kill_at)
+    assert len(services.asked) == count
+    twice, in_flight = services.asked.total() - count, job.definition["steps"][0]["concurrency"]
     print(f"enrichment killed at row {kill_at:,} of {count:,}: {twice} asked twice, of {in_flight} in flight")
 
 
-async def retry(outside: Outside, server: Server | None, shrink: int) -> None:
+async def retry(services: MockServices, server: Server | None, shrink: int) -> None:
     job = enrichment(count := 5000 // shrink)
-    job.definition["steps"][0]["maxFailures"], outside.refused = 10, range(0, count, count // 10)
+    job.definition["steps"][0]["maxFailures"], services.refused = 10, range(0, count, count // 10)
     with database(server) as db:
         async with Engine(db) as engine:
             await engine.workflow.wait(
                 (await engine.pipelines.run(job.definition, job.input, run_id="r")).run_id
             )
-            outside.refused, start = range(0), time.perf_counter()
-            outside.asked.clear()
+            services.refused, start = range(0), time.perf_counter()
+            services.asked.clear()
             run = await engine.workflow.wait((await engine.workflow.retry("r")).run_id)
     assert all(run.output["rows"])
     took_s = time.perf_counter() - start
-    print(f"retry of {count:,} rows, 10 of them failed: {outside.asked.total()} calls, {took_s:.2f} s")
+    print(f"retry of {count:,} rows, 10 of them failed: {services.asked.total()} calls, {took_s:.2f} s")
 
 
-async def flat(outside: Outside, server: Server | None, shrink: int) -> None:
+async def flat(services: MockServices, server: Server | None, shrink: int) -> None:
     for count in (500 // shrink, 5000 // shrink, 50_000 // shrink):
         with database(server) as db:
             figures = await in_a_node(db, enrichment(count))
         print(f"enrichment of {count:,} rows: {figures.seconds / count * 1000:.2f} ms a row")
 
 
-async def large_map(outside: Outside, server: Server | None, shrink: int) -> None:
+async def large_map(services: MockServices, server: Server | None, shrink: int) -> None:
     count = 50_000 // shrink
     command = [sys.executable, "-m", "benchmarks.on_stepwell", "throughput", "json"]
     w1 = (await asyncio.to_thread(trial, command, server))["figure"]
@@ -258,13 +258,13 @@ async def main() -> None:
     )
     args = parser.parse_args()
     SCRATCH.mkdir(parents=True, exist_ok=True)
-    outside = Outside(pages=1000 // args.shrink)
-    async with outside.serving():
+    services = MockServices(pages=1000 // args.shrink)
+    async with services.serving():
         for name in [args.on] if args.on else ["sqlite", "postgres"]:
             print(f"On {name}")
             with postgres() if name == "postgres" else contextlib.nullcontext() as server:
                 for part in args.only:
-                    await PARTS[part](outside, server, args.shrink)
+                    await PARTS[part](services, server, args.shrink)
 
 
 if __name__ == "__main__":

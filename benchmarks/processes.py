@@ -17,7 +17,7 @@ TOKEN = os.urandom(24).hex()
 
 @contextlib.contextmanager
 def started(name: str, *command: str, folder: Path = Path()) -> Iterator["subprocess.Popen[str]"]:
-    """It has the token, and none of the caller's other settings for Stepwell."""
+    """Start a process that has the token, and none of the caller's other Stepwell settings."""
     environment = {key: value for key, value in os.environ.items() if not key.startswith("STEPWELL_")}
     environment |= {"STEPWELL_ADMIN_TOKEN": TOKEN, "STEPWELL_TOKEN": TOKEN}
     environment["PYTHONPATH"] = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(ROOT)]))
@@ -34,7 +34,7 @@ def started(name: str, *command: str, folder: Path = Path()) -> Iterator["subpro
 
 @contextlib.contextmanager
 def serving(*options: str, folder: Path = Path()) -> Iterator[tuple[int, str]]:
-    """`stepwell serve`: its process id and its URL."""
+    """Start `stepwell serve`, and yield its process id and its URL."""
     log = folder / "server.log"
     with started("server", *STEPWELL, "serve", "--port=0", *options, folder=folder) as server:
         while not (url := log.read_text().partition("Serving on ")[2].strip()):

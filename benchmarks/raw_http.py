@@ -14,7 +14,7 @@ class RawHttp:
         self._idle: list[Link] = []
 
     async def post(self, path: str, value: object) -> Any:
-        """On a connection that is kept for the next."""
+        """POST JSON on a connection that is kept alive for the next request."""
         link = await self.send(
             "POST", path, json.dumps(value).encode(), self._idle.pop() if self._idle else None
         )

@@ -90,7 +90,7 @@ def restate() -> float:
 
 
 async def with_streams(on: Literal["parked", "busy"]) -> float:
-    """The stalled one is owed far more than its socket holds."""
+    """Measure throughput with streams open. One is stalled, with far more pending than its socket holds."""
 
     async def drain(reader: asyncio.StreamReader) -> None:
         while await reader.read(2**16):
@@ -115,7 +115,7 @@ async def with_streams(on: Literal["parked", "busy"]) -> float:
 
 
 def table(title: str, rounds: int, subjects: dict[str, Callable[[], float]]) -> None:
-    """Interleaved, and each against the first."""
+    """Measure the subjects in interleaved rounds, and print each one's ratio to the first."""
     figures: dict[str, list[float]] = defaultdict(list)
     for _ in range(rounds):
         for name, subject in subjects.items():
@@ -128,7 +128,7 @@ def table(title: str, rounds: int, subjects: dict[str, Callable[[], float]]) -> 
 
 
 async def flood(waves: int) -> None:
-    """Each wave has more and larger bodies than the server takes, and then too many long polls."""
+    """Flood the server in waves: first too many and too large bodies, then too many long polls."""
     limits, answers = Limits(), Counter[str]()
     large = b'"%b"' % (b"x" * (limits.max_value_bytes - 2))
 

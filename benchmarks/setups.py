@@ -14,7 +14,7 @@ BOTH_STYLES = ("plain", "async")
 
 class Setup(NamedTuple):
     name: str
-    """For the command line. Up to any hyphen, it also names the subject's module."""
+    """The name on the command line. The part before any hyphen also names the subject's module."""
     title: str
     styles: tuple[str, ...]
     on_postgres: bool = False
@@ -33,7 +33,7 @@ class Setup(NamedTuple):
         return ("async",) if self.subject == "dbos" and workload.startswith("fan") else self.styles
 
     def command(self, workload: str, style: str) -> list[str]:
-        """Installs whatever the command needs."""
+        """Return the command for a trial, and install whatever it needs."""
         if self.is_ours:
             return [sys.executable, "-m", "benchmarks.on_stepwell", workload, style]
         module = f"benchmarks.peers.on_{self.subject}"
@@ -57,7 +57,7 @@ SETUPS = [
 
 @functools.cache
 def _loopback_only() -> list[str]:
-    """What goes before a command to give it a network of its own, from which it can reach nothing."""
+    """Return a command prefix that isolates the command in a network with only loopback."""
     prefix = [
         "unshare",
         "-rn",

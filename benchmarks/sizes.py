@@ -25,7 +25,7 @@ async def validation_s(steps: int) -> float:
 
 
 async def get_stuck(db: str, runs: int) -> None:
-    """Says when every run is in the first of its three steps, which never ends."""
+    """Start the runs, and print a line once each is in its first step, which never ends."""
     stuck, case = Plugin("wide"), Case(steps=3, in_flight=runs)
 
     @stuck.function
@@ -42,7 +42,7 @@ async def get_stuck(db: str, runs: int) -> None:
 
 
 async def recovery_s(db: str, runs: int) -> float:
-    """From opening an engine after a kill to the last run's end. On PostgreSQL that includes the lease."""
+    """Time recovery from a kill, up to the last run's end. On PostgreSQL that includes the lease expiry."""
     command = [sys.executable, "-m", "benchmarks.sizes", db, str(runs)]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         assert process.stdout is not None and process.stdout.readline()

@@ -1,10 +1,10 @@
-"""Writes a sitting's figures as Markdown."""
+"""Writes a benchmark run's figures as Markdown."""
 
 import statistics
 from collections.abc import Iterable
 
+from benchmarks.benchmark_run import COLUMNS, BenchmarkRun, Column
 from benchmarks.setups import SETUPS, Setup
-from benchmarks.sitting import COLUMNS, Column, Sitting
 
 SIZES = (100, 1000, 10_000)
 SHAPES = ("chain", "fan")
@@ -14,15 +14,15 @@ def show(figure: float) -> str:
     return f"{figure:,.0f}" if figure >= 20 else f"{figure:.2f}"
 
 
-def peers_table(sitting: Sitting) -> str:
+def peers_table(benchmark_run: BenchmarkRun) -> str:
     """A row for each setup, then our advantage over whichever peer is best in each column."""
-    columns = {column: figures for column in COLUMNS if (figures := sitting.column(column))}
+    columns = {column: figures for column in COLUMNS if (figures := benchmark_run.column(column))}
     setups = [setup for setup in SETUPS if any(setup in figures for figures in columns.values())]
     rows = [
         [
             setup.title,
             *(_cell(figures.get(setup)) for figures in columns.values()),
-            _cell(sitting.syncs_per_step(setup)),
+            _cell(benchmark_run.syncs_per_step(setup)),
         ]
         for setup in setups
     ]
@@ -32,13 +32,13 @@ def peers_table(sitting: Sitting) -> str:
             rival = "the best peer on it" if setup.on_postgres else "the best peer"
             rows.append([f"**{setup.title}, against {rival}**", *ratios, ""])
     titles = ["", *(column.title for column in columns), "disk syncs per step in w3"]
-    return _markdown(titles, rows) + _postgres_share(sitting)
+    return _markdown(titles, rows) + _postgres_share(benchmark_run)
 
 
-def per_step_table(sitting: Sitting) -> str:
+def per_step_table(benchmark_run: BenchmarkRun) -> str:
     rows = []
     for shape in SHAPES:
-        columns = [sitting.column(Column("", f"{shape}:{size}", scale=1e6 / size)) for size in SIZES]
+        columns = [benchmark_run.column(Column("", f"{shape}:{size}", scale=1e6 / size)) for size in SIZES]
         for setup in columns[0]:
             rows.append([f"{shape}: {setup.title}", *(_cell(figures.get(setup)) for figures in columns)])
     return _markdown(["Microseconds per step", *(f"{size:,} steps" for size in SIZES)], rows)
@@ -56,8 +56,8 @@ def _advantage(ours: Setup, column: Column, figures: dict[Setup, float]) -> str:
     return f"**{ratio:.1f}x**"
 
 
-def _postgres_share(sitting: Sitting) -> str:
-    shares = [record.figures for record in sitting.records if "postgres_s" in record.figures]
+def _postgres_share(benchmark_run: BenchmarkRun) -> str:
+    shares = [record.figures for record in benchmark_run.records if "postgres_s" in record.figures]
     if not shares:
         return ""
     start_ms = statistics.median(share["postgres_s"] for share in shares) * 1000

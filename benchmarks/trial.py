@@ -21,7 +21,7 @@ class TrialError(Exception):
 
 
 def new_database(server: Server) -> str:
-    """Returns its URL. The one before it is dropped, so that its vacuuming disturbs no other figure."""
+    """Create a database and return its URL. The last one is dropped, so its vacuuming disturbs no figure."""
     statements = ["DROP DATABASE IF EXISTS bench WITH (FORCE)", "CREATE DATABASE bench", "CHECKPOINT"]
     commands = [f"--command={statement}" for statement in statements]
     subprocess.run([program("psql"), *commands, server.url], check=True, capture_output=True)

@@ -127,7 +127,7 @@ def cases(last_step: str) -> list[Case]:
 
 
 async def measure(browser: Browser, url: str, case: Case) -> str:
-    """Each time in a new profile, with nothing cached."""
+    """Measure a case three times, each in a new browser profile with nothing cached."""
     opens_s, gaps_ms = [], []
     for _ in range(3):
         page = await browser.new_page(viewport={"width": 1360, "height": 800})

@@ -15,7 +15,7 @@ IN_FLIGHT = 64
 SECONDS = float(os.environ.get("BENCHMARK_SECONDS", 5))
 """How long throughput is measured for. The other workloads shrink with it."""
 POSTGRES_URL = os.environ.get("BENCHMARK_POSTGRES")
-"""Of a new database. Without one, a subject uses a SQLite file."""
+"""The URL of a new database. Without one, a subject uses a SQLite file."""
 
 
 class Subject(Protocol):
@@ -40,7 +40,7 @@ async def throughput(run: Callable[[], Awaitable[object]]) -> float:
     """Steps a second, given a function that does one 10-step run."""
 
     async def steps_per_s(seconds: float) -> float:
-        async def lane() -> int:
+        async def client_loop() -> int:
             steps = 0
             while time.perf_counter() < start + seconds:
                 await run()
@@ -48,7 +48,7 @@ async def throughput(run: Callable[[], Awaitable[object]]) -> float:
             return steps
 
         start = time.perf_counter()
-        steps = sum(await asyncio.gather(*(lane() for _ in range(IN_FLIGHT))))
+        steps = sum(await asyncio.gather(*(client_loop() for _ in range(IN_FLIGHT))))
         return steps / (time.perf_counter() - start)
 
     await steps_per_s(SECONDS / 5)
@@ -79,7 +79,7 @@ async def signal_s(subject: Subject) -> float:
 
 
 def _median(times: list[float]) -> float:
-    import statistics  # Here, so that it is no part of any subject's cold start.
+    import statistics  # Imported here, so that it is no part of any subject's cold start.
 
     return statistics.median(times)
 

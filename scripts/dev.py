@@ -42,7 +42,7 @@ def run(*command: str) -> None:
 
 
 def check(pytest_arguments: list[str]) -> None:
-    """The slow checks each use one core, so they run beside the installs and the tests, and report last."""
+    """Run every check. The slow ones use one core each, so they run beside the tests and report last."""
     for command in QUICK_CHECKS:
         print("$", *command, flush=True)
         run(*command)

@@ -27,7 +27,7 @@ _OLDEST = 20
 
 
 def find_path() -> str | None:
-    """A PATH whose node is new enough, and has npm."""
+    """Return a PATH that has npm and a recent enough node, or None."""
     for path in (os.environ["PATH"], f"{HOME / 'bin'}{os.pathsep}{os.environ['PATH']}"):
         if (node := shutil.which("node", path=path)) and shutil.which("npm", path=path):
             version = subprocess.check_output([node, "--version"], text=True)
@@ -37,7 +37,7 @@ def find_path() -> str | None:
 
 
 def install() -> str:
-    """Returns the PATH."""
+    """Install Node, and return a PATH that has it."""
     print(f"Installing Node {_OLDEST} or later for the TypeScript SDK and the web app", flush=True)
     if shutil.which("apt-get"):
         apt_get("satisfy", f"nodejs (>= {_OLDEST})", "npm")

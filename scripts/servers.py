@@ -22,13 +22,13 @@ _USER = "nobody" if _IS_ROOT else None  # Neither server runs as root.
 _PACKAGES = {"initdb": "postgresql", "pgbouncer": "pgbouncer", "sqlite3": "sqlite3"}
 _START_S = 60
 HEADLESS_SHELL = "chromium-headless-shell"
-"""Chromium without its window, on which the web app's tests cost about half. Debian has it."""
+"""Debian's Chromium without a window, on which the web app's tests take about half the time."""
 FIREFOX = "firefox-esr"
 """Debian's Firefox, in which one pass through the web app also runs."""
 
 
 def find_program(name: str) -> str | None:
-    """Debian keeps the servers' programs off the path."""
+    """Find a program, also in the folders off the PATH where Debian keeps the servers."""
     folders = sorted(Path("/usr/lib/postgresql").glob("[1-9][0-9]/bin"), reverse=True)
     return shutil.which(name, path=os.pathsep.join([*map(str, folders), os.environ["PATH"], "/usr/sbin"]))
 
@@ -86,7 +86,7 @@ class Server:
             time.sleep(0.02)
 
     def stop(self) -> None:
-        """At once. PostgreSQL takes it as a crash, and recovers when it next starts."""
+        """Stop the server at once. PostgreSQL treats this as a crash, and recovers when it next starts."""
         self._process.send_signal(signal.SIGQUIT)
         self._process.wait()
 
@@ -119,7 +119,7 @@ def postgres(*settings: str) -> Iterator[Server]:
 
 @contextlib.contextmanager
 def pgbouncer(behind: Server) -> Iterator[Server]:
-    """In transaction mode, with few enough connections that clients must share them."""
+    """Start PgBouncer in transaction mode, with so few connections that clients must share them."""
     with _folder() as folder:
         port = _free_port()
         (folder / "pgbouncer.ini").write_text(
@@ -146,7 +146,7 @@ def _folder() -> Iterator[Path]:
 
 
 def _free_port() -> int:
-    """Below the range that outgoing connections use, so that none takes it during a restart."""
+    """Return a free port below the ephemeral range, so that no outgoing connection takes it in a restart."""
     while True:
         with socket.socket() as probe, contextlib.suppress(OSError):
             probe.bind(("127.0.0.1", port := 20_000 + int.from_bytes(os.urandom(2)) % 10_000))

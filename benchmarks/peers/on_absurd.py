@@ -96,7 +96,7 @@ class Plain:
     async def prepare(self, shape: Shape, steps: int) -> Callable[[], Awaitable[float]]:
         async def run() -> object:
             task = self.client.spawn(shape, steps)
-            await asyncio.sleep(0)  # To the back of the line, behind every older run.
+            await asyncio.sleep(0)  # Yield, so that every older run is polled first.
             return self.result(task)
 
         return timed(run, steps)

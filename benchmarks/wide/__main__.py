@@ -13,7 +13,7 @@ from benchmarks.scratch import ROOT, SCRATCH
 from benchmarks.table import show
 from benchmarks.trial import new_database
 from benchmarks.wide.cases import CASES, Case
-from benchmarks.wide.surroundings import beside
+from benchmarks.wide.surroundings import mock_server
 from scripts.servers import Server, postgres
 
 
@@ -37,7 +37,7 @@ def on_postgres(case: Case, server: Server) -> str:
         url += f"?commit_delay={case.sync_ms * 1000}&commit_siblings=0"  # A wait before each flush.
     with contextlib.ExitStack() as stack:
         if case.round_trip_ms:
-            port = stack.enter_context(beside("distance", server.port, case.round_trip_ms))
+            port = stack.enter_context(mock_server("distance", server.port, case.round_trip_ms))
             url = url.replace(f":{server.port}/", f":{port}/")
         return cells(case, url)
 

@@ -15,11 +15,11 @@ import msgspec
 from benchmarks.processes import STEPWELL, TOKEN, serving, started
 from benchmarks.wide import programs
 from benchmarks.wide.cases import Case
-from benchmarks.wide.surroundings import SlowDisk, beside
+from benchmarks.wide.surroundings import SlowDisk, mock_server
 from stepwell import Client, Engine
 
 Rate: TypeAlias = Callable[[int, float], Awaitable[float]]
-"""Runs a second, with so many in flight for so many seconds."""
+"""Measures runs per second, given the number in flight and the seconds to measure for."""
 
 _SDK = ["node", str(Path(__file__).with_name("sdk.mjs"))]
 _PLUGINS = ["--plugins", "."]
@@ -27,7 +27,7 @@ _PLUGINS = ["--plugins", "."]
 
 def rate_of(run: Callable[[], Awaitable[None]]) -> Rate:
     async def rate(in_flight: int, seconds: float) -> float:
-        async def lane() -> int:
+        async def client_loop() -> int:
             runs = 0
             while not runs or time.perf_counter() < start + seconds:
                 await run()
@@ -35,7 +35,9 @@ def rate_of(run: Callable[[], Awaitable[None]]) -> Rate:
             return runs
 
         start = time.perf_counter()
-        return sum(await asyncio.gather(*(lane() for _ in range(in_flight)))) / (time.perf_counter() - start)
+        return sum(await asyncio.gather(*(client_loop() for _ in range(in_flight)))) / (
+            time.perf_counter() - start
+        )
 
     return rate
 
@@ -53,7 +55,7 @@ def through(backend: Engine | Client, case: Case) -> Rate:
 
 @contextlib.asynccontextmanager
 async def in_process(case: Case, db: str) -> AsyncIterator[Rate]:
-    with beside("api") if case.style == "http" else contextlib.nullcontext() as port:
+    with mock_server("api") if case.style == "http" else contextlib.nullcontext() as port:
         if case.backlog:
             await queue_up(case, db)
         typed = programs.typed(case)
@@ -76,7 +78,7 @@ def draining(engine: Engine) -> Rate:
 
     async def rate(_in_flight: int, seconds: float) -> float:
         before, start = await completed(), time.perf_counter()
-        await asyncio.sleep(seconds / 2)  # So that they fit one page.
+        await asyncio.sleep(seconds / 2)  # Half the time, so that the completed runs fit in one page.
         after = await completed()
         assert after < 1000
         return (after - before) / (time.perf_counter() - start)

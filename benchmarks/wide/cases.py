@@ -20,7 +20,7 @@ class Case(Struct, frozen=True):
     """Runs of the same pipeline that are queued beforehand."""
     sync_ms: int = 0
     round_trip_ms: int = 0
-    """To PostgreSQL."""
+    """The round-trip time to PostgreSQL."""
 
 
 CASES = {

@@ -1,4 +1,4 @@
-"""The job in each style: every step takes a parcel of rows, and passes it on with its count raised."""
+"""The job in each style: every step takes a payload of rows, and passes it on with its count raised."""
 
 from typing import Any, TypeAlias
 
@@ -65,7 +65,7 @@ def typed(case: Case) -> PipelineRunner:
 
 
 def definition(case: Case, api_url: str = "") -> dict[str, object]:
-    """A map's steps are side by side, and the others' in a chain."""
+    """Build the case's pipeline. A map's steps run concurrently, and the other styles' run in a chain."""
 
     def step(id: str, source: str) -> dict[str, object]:
         if case.style == "http":

@@ -1,4 +1,4 @@
-"""A slow disk, a distant database and an API. Run as a module, it is one of the last two."""
+"""Simulates a slow disk, a distant database and an API. Run as a module, it serves one of the last two."""
 
 import asyncio
 import contextlib
@@ -34,8 +34,8 @@ class SlowDisk(apsw.VFS):
 
 
 @contextlib.contextmanager
-def beside(*arguments: object) -> Iterator[int]:
-    """A process of this module. Gives the port on which it listens."""
+def mock_server(*arguments: object) -> Iterator[int]:
+    """Run this module in a new process, and yield the port on which it listens."""
     command = [sys.executable, "-m", __name__, *map(str, arguments)]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         try:
@@ -45,8 +45,8 @@ def beside(*arguments: object) -> Iterator[int]:
             process.kill()
 
 
-def _serve_distance(listener: socket.socket, port: int, round_trip_ms: int) -> None:
-    """Threads, since an event loop's timers are only good to a millisecond."""
+def _serve_delaying_proxy(listener: socket.socket, port: int, round_trip_ms: int) -> None:
+    """Proxy connections with a delay. It uses threads, as an event loop's timers are too coarse."""
 
     def take(source: socket.socket, line: SimpleQueue[tuple[float, bytes]]) -> None:
         with contextlib.suppress(OSError):
@@ -87,4 +87,4 @@ if __name__ == "__main__":
         if sys.argv[1] == "api":
             asyncio.run(_serve_api(listening))
         else:
-            _serve_distance(listening, *map(int, sys.argv[2:]))
+            _serve_delaying_proxy(listening, *map(int, sys.argv[2:]))

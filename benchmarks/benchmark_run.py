@@ -1,4 +1,4 @@
-"""The raw figures of one sitting, and what they come to. Figures from two sittings are never compared."""
+"""Stores and summarizes one benchmark run's figures. Figures from two benchmark runs are never compared."""
 
 import json
 import statistics
@@ -36,13 +36,13 @@ class Record(NamedTuple):
     figures: dict[str, float]
 
 
-class Sitting:
+class BenchmarkRun:
     def __init__(self, file: Path) -> None:
         self.file = file
         self.records = [Record(**each) for each in json.loads(file.read_text())] if file.exists() else []
 
     def add(self, record: Record) -> None:
-        """The file is whole at every moment, so an interruption loses only the trial under way."""
+        """Save a record. The file is replaced atomically, so an interruption loses only the current trial."""
         self.records.append(record)
         draft = self.file.with_suffix(".draft")
         draft.write_text(json.dumps([each._asdict() for each in self.records], indent=1))
@@ -65,8 +65,8 @@ class Sitting:
         }
 
     def syncs_per_step(self, setup: Setup) -> float | None:
-        """The least that was seen, since other programs can only add to the count."""
+        """Return the lowest count that was seen, because other programs can only add to it."""
         return min(map(min, self.by_style(setup, LONG_CHAIN, "syncs_per_step").values()), default=None)
 
-    def is_whole(self) -> bool:
+    def is_complete(self) -> bool:
         return all(len(self.column(column)) == len(SETUPS) for column in COLUMNS)
