@@ -105,7 +105,7 @@ def test_no_pair_of_published_items_is_in_doubt():
 
 def test_ten_thousand_alike_items_take_a_few_comparisons_each(monkeypatch):
     compared = []
-    monkeypatch.setattr(duplicates, "_doubt", lambda a, b: compared.append(a) or 1)
+    monkeypatch.setattr(duplicates, "_likelihood", lambda a, b: compared.append(a) or 1)
     found = find_duplicates([Item(f"Tea (no. {n})", "https://tea.example") for n in range(10_000)])
     assert len(found.doubtful) == 50
     assert len(compared) < 30 * 10_000
