@@ -13,7 +13,7 @@ import msgspec.inspect as info
 from stepwell.actions.type_parts import is_model_class, types_within
 from stepwell.actions.type_trees import RECORDS, is_model, read_type, runs_code
 from stepwell.graph.findings import Findings, Place
-from stepwell.graph.schema_costs import objects_in
+from stepwell.graph.schema_parts import objects_in
 from stepwell.graph.schemas import check_schema
 from stepwell.kernel.values import Json, decode, encode
 
