@@ -16,7 +16,7 @@ from stepwell.kernel.limits import Limits
 from stepwell.kernel.values import encode
 from stepwell.steps import PipelineRunner
 from stepwell.testing.virtual_loop import loop_clock
-from tests.building import call, finish, pipeline
+from tests.building import call, finish, parked, pipeline
 from tests.steps.making import typed
 from tests.workers.wiring import remote_engine
 from tests.workflows import typed_values as v
@@ -83,6 +83,19 @@ async def as_signal(kind, value, seen):
 
     async with Engine(MemoryDatabase(loop_clock()), workflows=[workflow(flow)]) as engine:
         run = await engine.workflow.start("flow")
+        await engine.workflow.send_signal(run.run_id, "go", value)
+        return await engine.workflow.wait(run.run_id)
+
+
+async def as_awaited_signal(kind, value, seen):
+    """It is sent once the run waits, so it is held to the schema of the wait's type."""
+
+    async def flow(ctx):
+        seen.append(await ctx.wait_for_signal("go", kind))
+
+    async with Engine(MemoryDatabase(loop_clock()), workflows=[workflow(flow)]) as engine:
+        run = await engine.workflow.start("flow")
+        await parked(engine, run.run_id)
         await engine.workflow.send_signal(run.run_id, "go", value)
         return await engine.workflow.wait(run.run_id)
 
@@ -197,9 +210,21 @@ async def test_an_input_within_the_size_limit_is_not_refused_for_its_hints():
     assert Codec(dict[str, Decimal]).load(stored, hints) == prices
 
 
-@pytest.mark.parametrize("cross", [as_result, as_signal])
-async def test_a_value_of_another_type_is_refused_in_plain_words(cross):
-    assert "id must be text, not a whole number" in (await cross(v.Declined, {"id": 1}, [])).error
+async def test_a_wait_takes_each_value_of_its_type():
+    for kind, value in v.SAME.values():
+        await as_awaited_signal(kind, value, seen := [])
+
+        assert v.observed(seen[-1]) == v.observed(value)
+
+
+async def test_a_wait_takes_what_an_annotated_validator_converts():
+    await as_awaited_signal(v.Split, {"words": "a b"}, seen := [])
+
+    assert seen[-1].words == ["a", "b"]
+
+
+async def test_a_result_of_another_type_is_refused_in_plain_words():
+    assert "id must be text, not a whole number" in (await as_result(v.Declined, {"id": 1}, [])).error
 
 
 @pytest.mark.parametrize("cross", BOUNDARIES)

@@ -157,6 +157,15 @@ class Booking(msgspec.Struct, frozen=True):
     at: datetime
 
 
+class Link(BaseModel):
+    url: pydantic.HttpUrl
+    wait: timedelta
+
+
+class Split(BaseModel):
+    words: Annotated[list[str], pydantic.BeforeValidator(str.split)]
+
+
 class Tag(BaseModel, frozen=True):
     name: str
     weight: int = 1
@@ -204,6 +213,7 @@ SAME = {
     "discriminated union": (list[Pet], [Dog(), Cat()]),
     "pydantic dataclass": (Checked, Checked(n=1)),
     "url": (pydantic.HttpUrl, pydantic.HttpUrl("https://example.com/a")),
+    "loose formats": (Link, Link(url="https://example.com/a|b", wait=1.5)),
     "time zone": (datetime, BERLIN),
     "zone in a struct": (Booking, Booking(BERLIN)),
     "zone in a set": (frozenset[datetime], frozenset([BERLIN])),

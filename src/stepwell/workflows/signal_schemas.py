@@ -127,8 +127,11 @@ def _describe_model(model: Any, models: dict[str, Json]) -> dict[str, Json]:
         return {}
     has_other_names = any(map(_reads_other_names, classes))
     for node in list(objects_in(schema)):
-        if node.get("format") in ("date-time", "time"):  # These formats demand an offset.
+        # Pydantic takes more than these formats do: no offset, a fraction of a second, a `|` in a URL.
+        if node.get("format") in ("date-time", "time", "duration", "uri", "email", "uuid"):
             del node["format"]
+        if node.get("contentMediaType") == "application/json":  # A `Json` field is sent parsed, with a hint.
+            node.pop("type", None)
         if has_other_names and node.get("type") == "object" and "properties" in node:
             node.pop("required", None)
             node.pop("additionalProperties", None)
@@ -140,7 +143,9 @@ def _rewrites_input(model: Any) -> bool:
     """Whether a validator sees the data first, and so may take what the fields would not."""
     decorators = model.__pydantic_decorators__
     validators = [*decorators.field_validators.values(), *decorators.model_validators.values()]
-    return any(each.info.mode != "after" for each in validators)
+    notes = {type(note).__name__ for field in model.model_fields.values() for note in field.metadata}
+    is_annotated = not notes.isdisjoint(["BeforeValidator", "WrapValidator", "PlainValidator"])
+    return is_annotated or any(each.info.mode != "after" for each in validators)
 
 
 def _reads_other_names(model: Any) -> bool:
