@@ -45,10 +45,14 @@ async def test_a_signal_is_sent_from_a_form_for_the_awaited_type(page, server):
     await button(page, "Send").click()
 
     await open_dialog(page, "paid")
+    await button(page, "Send").click()
+    await expect(dialog(page).get_by_role("alert")).to_contain_text("payer is required")
     await field(page, "Payer").click()
     await type_keys(page, "Ann", "a lot")
     await button(page, "Send").click()
-    await expect(dialog(page).get_by_role("alert")).to_contain_text("cents")
+    await expect(dialog(page).get_by_role("alert")).to_contain_text(
+        'cents must be a whole number, not "a lot"'
+    )
     await parked(server.engine, "r")
     await field(page, "Cents").click()
     await type_keys(page, "250")

@@ -2,6 +2,7 @@
 
 import { CircleAlert, Info, LoaderCircle, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { forPeople } from "./refusals";
 
 export function Notice(props: { status?: string; icon?: LucideIcon; role?: "alert"; children: ReactNode }) {
   const { status = "running", icon: Icon = status === "failed" ? CircleAlert : Info } = props;
@@ -18,14 +19,11 @@ export function Message({ text }: { text: string }) {
   return <p className={/^\w/.test(text) ? "verbatim grow sentence" : "verbatim grow"}>{text}</p>;
 }
 
-/** The server words this for a program. A person who filled in a form has seen no body, and sees the fields. */
-const BODY_FAULT = /^the body does not fit: (.*); its fields are .*$/;
-
 export function Fault({ error }: { error: Error | null | undefined }) {
   if (!error) return null;
   return (
     <Notice status="failed" role="alert">
-      <Message text={error.message.replace(BODY_FAULT, "$1")} />
+      <Message text={forPeople(error.message)} />
     </Notice>
   );
 }

@@ -1,0 +1,20 @@
+// The server words a refusal for a program. This rewords it for a person who has filled in a form.
+
+const BODY_FAULT = /^the body does not fit: (.*); its fields are .*$/;
+const MISSING_FIELD = /^ {2}(?:data|input)(?:\.(\S+))?: "(.*)" is a required property$/gm;
+const WRONG_TYPE = /^ {2}(?:(?:data|input)\.)?(\S+): (.*) is not of type "(\w+)"$/gm;
+const TYPES: Record<string, string> = {
+  integer: "a whole number",
+  number: "a number",
+  string: "text",
+  boolean: "true or false",
+  array: "a list",
+  object: "an object",
+};
+
+export function forPeople(message: string): string {
+  return message
+    .replace(BODY_FAULT, "$1")
+    .replace(MISSING_FIELD, (_, holder, name) => `  ${holder ? `${holder}.` : ""}${name} is required`)
+    .replace(WRONG_TYPE, (_, path, value, type) => `  ${path} must be ${TYPES[type] ?? type}, not ${value}`);
+}
