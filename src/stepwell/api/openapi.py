@@ -70,7 +70,7 @@ def openapi() -> Json:
 
 
 def _with_plain_names(document: Json) -> Json:
-    """msgspec names a page of runs `Page_Run_`, which generated clients would inherit."""
+    """Rename the page schemas. msgspec names a page of runs `Page_Run_`, which clients would inherit."""
     text = encode(document).decode()
     for name, schema in document["components"]["schemas"].items():
         if name.startswith("Page_"):
@@ -81,7 +81,7 @@ def _with_plain_names(document: Json) -> Json:
 
 
 def _types_of(route: Route) -> list[Any]:
-    """In the order in which `_operation` takes their schemas."""
+    """The types that a route uses, in the order in which `_operation` takes their schemas."""
     parameters = [_without_none(argument.type) for argument in _parameters(route)]
     body = route.arguments[route.body].type if route.body else route.fields
     return [*parameters, *([body] if body else []), *route.replies.values()]
@@ -92,7 +92,7 @@ def _parameters(route: Route) -> list[Argument]:
 
 
 def _without_none(kind: Any) -> Any:
-    """A parameter is left out, and never null."""
+    """Remove None from a parameter's type, since an optional parameter is omitted and never null."""
     if typing.get_origin(kind) not in (types.UnionType, typing.Union):
         return kind
     return functools.reduce(operator.or_, [each for each in typing.get_args(kind) if each is not type(None)])

@@ -1,4 +1,4 @@
-"""Errors on the wire: the status and body of each, and the same error again at the other end."""
+"""Converts errors to HTTP statuses and bodies, and converts those bodies back to errors in the client."""
 
 from msgspec import Struct
 

@@ -25,7 +25,7 @@ Place = Literal["path", "query", "header", "body", "field"]
 
 
 class Access(IntEnum):
-    """Each allows those before it."""
+    """The access that a route needs. Each level includes those before it."""
 
     PUBLIC = 0
     READ = 1
@@ -40,11 +40,11 @@ class Argument(Struct, frozen=True):
     place: Place
     type: Any
     default: object
-    """`NODEFAULT` if it is required."""
+    """The default value, or `NODEFAULT` if the argument is required."""
 
     @property
     def is_json_text(self) -> bool:
-        """Whether it is an object that travels in the query."""
+        """Whether the argument is an object that is sent as JSON text in the query."""
         return self.place == "query" and "Mapping" in str(self.type)
 
 
@@ -58,24 +58,30 @@ class Route(Struct, frozen=True, dict=True):
     """The argument that is the whole body."""
     created: bool = False
     types: Mapping[str, Any] = {}
-    """For arguments whose Python type is wider than JSON."""
+    """Replacement types for arguments whose Python type is wider than JSON."""
     spans_databases: bool = False
-    """If so, a token that serves only one database is refused."""
+    """Whether the route affects every database. If so, a token that is limited to one is refused."""
     caller: str | None = None
     """The argument that is the caller's token or its name, and so is no part of a request."""
     whole: tuple[str, ...] = ()
-    """The arguments that are all of a request's headers, or all of its query."""
+    """The arguments that receive all of a request's headers, or all of its query."""
     typed: str | None = None
-    """The argument that Python code may receive by type. Python's client sends its hints with it."""
+    """The argument that Python code may receive as a typed value. Python's client sends type hints for it."""
 
     @property
     def id(self) -> str:
-        """A namespace is the first word of its class's name, so `WorkflowHooks` is a part of `workflow`."""
+        """The route's id, such as `workflow.get`.
+
+        The namespace is the first word of the class's name, so `WorkflowHooks` is part of `workflow`.
+        """
         return re.sub(r"(?<=[a-z])[A-Z]\w*(?=\.)", "", self.function.__qualname__).lower()
 
     @functools.cached_property
     def replies(self) -> dict[int, Any]:
-        """Each type of answer by its status, the usual first. A route that creates may instead only tell."""
+        """The type of the reply for each status, the usual one first.
+
+        A route that creates something may also answer 200 without creating it, as a dry run does.
+        """
         returns = typing.get_type_hints(self.function)["return"]
         if self.created and isinstance(returns, UnionType):
             return dict(zip((201, 200), typing.get_args(returns), strict=True))
@@ -123,7 +129,7 @@ class Route(Struct, frozen=True, dict=True):
 
     @functools.cached_property
     def fields(self) -> type[Struct] | None:
-        """The body's type, if it is made of several arguments."""
+        """The type of the request's body, if the body is made of several arguments."""
         fields = [(a.name, a.type, a.default) for a in self.arguments.values() if a.place == "field"]
         if not fields:
             return None

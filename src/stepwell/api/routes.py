@@ -1,4 +1,4 @@
-"""Every route of the API. A new one is a line here, and a line in the client."""
+"""Every route of the API. A new route needs a line here, and a line in the client."""
 
 from typing import Any
 
@@ -34,7 +34,7 @@ ROUTES = [
     Route("POST", "/api/pipelines/paths", Pipelines.paths, READ, body="definition"),
     Route("POST", "/api/pipelines/from-yaml", adapters.from_yaml, READ),
     Route("POST", "/api/pipelines/to-yaml", adapters.to_yaml, READ, body="definition"),
-    # Whoever may run a pipeline can already learn this from its failure.
+    # Whoever may run a pipeline can already learn its missing secrets from the run's failure.
     Route("POST", "/api/pipelines/missing-secrets", Secrets.missing, WRITE),
     Route("POST", "/api/pipelines/run", adapters.run_definition, WRITE, created=True),
     Route("GET", "/api/pipelines/{name}", Pipelines.get, READ),

@@ -1,4 +1,4 @@
-"""The `stepwell` command. It parses, calls an engine or a server, and prints; the rules are all below it."""
+"""The `stepwell` command. It only parses arguments, calls an engine or a server, and prints the result."""
 
 import signal
 import sys

@@ -1,4 +1,4 @@
-"""Amounts as people write them, such as $1.50 and 10,000."""
+"""Parses amounts as people write them, such as $1.50 and 10,000."""
 
 import re
 from argparse import ArgumentTypeError

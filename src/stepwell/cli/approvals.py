@@ -1,4 +1,4 @@
-"""`stepwell approvals ...`"""
+"""`stepwell approvals`: list, approve and reject the approvals that runs wait for."""
 
 import getpass
 from argparse import Namespace

@@ -13,7 +13,7 @@ def budget_of(args: Namespace) -> dict[str, float] | None:
 
 
 async def apply_budget(backend: Backend, run_id: str, args: Namespace) -> None:
-    """To a run that exists."""
+    """Set the caps that the options give, if any, on an existing run."""
     if budget_of(args):
         await backend.workflow.set_budget(run_id, dollars=args.max_dollars, tokens=args.max_tokens)
 

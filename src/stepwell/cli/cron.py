@@ -1,4 +1,4 @@
-"""`stepwell cron ...`"""
+"""`stepwell cron`: create, list, enable, disable and delete cron jobs."""
 
 from argparse import Namespace
 

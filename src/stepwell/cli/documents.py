@@ -10,7 +10,7 @@ from stepwell.kernel.values import Json
 
 
 def read_argument(argument: str, option: str, limits: Limits) -> Json:
-    """JSON, or `@` and the name of a file."""
+    """Parse an option's value, which is either JSON or `@` followed by the name of a file."""
     if argument.startswith("@"):
         return read_file(argument[1:], limits).value
     try:

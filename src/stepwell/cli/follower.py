@@ -1,4 +1,4 @@
-"""Stays with one run for `stepwell run`, shows its progress, and says what to do whenever it waits."""
+"""Follows one run for `stepwell run`: shows its progress, and tells the user what to do when it waits."""
 
 import asyncio
 import contextlib
@@ -24,7 +24,7 @@ _REMOTE_QUIET_FRAMES = 50
 _DESCENDANTS_SEARCHED = 200
 _DESCENDANTS_SHOWN = 5
 _WAITS_SHOWN = 3
-"""Of each kind in one group. As those are answered, the next are shown."""
+"""How many waits of each kind are shown per group. As those are answered, the next are shown."""
 _OUTAGES = (StorageError, UnreachableError, QueueFullError)
 
 
@@ -33,7 +33,7 @@ class Follower:
         self._backend = backend
         self._workflow = backend.workflow
         self._engine = backend if isinstance(backend, Engine) else None
-        """None if a server does the work."""
+        """The local engine, or None if a server does the work."""
         self._run = run
         self._args = args
         self._terminal = terminal
@@ -42,9 +42,10 @@ class Follower:
         self._told: set[tuple[str, str]] = set()
 
     async def follow(self, display: contextlib.ExitStack) -> Run:
-        """Returns the ended run, once its descendants too have done all that they can for now.
+        """Return the run once it has ended, and its descendants have ended or are waiting.
 
-        `display` takes the live table down. Its caller stops the engine first, since that is more urgent.
+        The caller closes `display`, which removes the live table, after the more urgent job of stopping the
+        engine.
         """
         workflow, run_id = self._workflow, self._run.run_id
         is_new = self._run.started_at is None and self._run.completed_at is None
@@ -95,7 +96,7 @@ class Follower:
                 self._tell_of_budget(self._run, wait.data["runId"], wait.data["reason"])
             seq, quiet_frames = self._tracks.seq, quiet_frames + 1 if seq == self._tracks.seq else 0
             if quiet_frames == _QUIET_FRAMES:
-                with contextlib.suppress(StepwellError):  # The watch reports it.
+                with contextlib.suppress(StepwellError):  # `_read_events` reports the error.
                     await self._tell_of_turn()
             if quiet_frames and (quiet_frames - _QUIET_FRAMES) % period == 0:
                 with contextlib.suppress(*_OUTAGES):
@@ -106,7 +107,7 @@ class Follower:
             await asyncio.sleep(_FRAME_S)
 
     def _waits(self, event_type: str) -> list[Event]:
-        """The events with which steps began such a wait, if it still lasts."""
+        """The events of this type that began a wait which is still open, limited to a few per group."""
         waits = [t.wait for t in self._tracks.unfinished() if t.wait and t.wait.type == event_type]
         by_group = itertools.groupby(waits, lambda wait: str(wait.correlation_id).partition("[")[0])
         return [wait for _, alike in by_group for wait in itertools.islice(alike, _WAITS_SHOWN)]
@@ -143,7 +144,10 @@ class Follower:
                 await self._tell_of_approval(run, str(reason.step))
 
     async def _look_into(self, run_id: str) -> None:
-        """Tell of what a run, and the children that it awaits, need. Code that does not fit stays so here."""
+        """Tell the user what a run, and the children that it awaits, are waiting for.
+
+        A replay mismatch raises an error, because this process will never load other code.
+        """
         run, is_child = await self._workflow.get(run_id), run_id != self._run.run_id
         if is_child:  # The run's own waits are known from its events.
             await self._tell_how_to_answer(run)

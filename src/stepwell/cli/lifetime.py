@@ -1,4 +1,7 @@
-"""How a command ends: with its result, a refusal or a signal. Under --json each gives one JSON value."""
+"""Runs a command's handler, and turns its result, its error or a signal into output and an exit status.
+
+Under --json, each of the three prints one JSON value.
+"""
 
 import asyncio
 import contextlib
@@ -30,13 +33,13 @@ class _StoppedError(StepwellError):
 def refuse_usage(error: UsageError, argv: Sequence[str] | None) -> int:
     terminal = Terminal(as_json="--json" in (sys.argv if argv is None else argv))
     terminal.note(error.usage.rstrip())
-    # It quotes the words that it did not expect, which may be a token, or a URL with a password.
+    # argparse quotes unexpected arguments, which may include a token or a URL with a password.
     terminal.refuse(InvalidError(re.sub(r"(://|password=|\bsw_)\S+", r"\1...", str(error))))
     return _REFUSED
 
 
 async def until_stopped(work: Awaitable[object] | None = None) -> None:
-    """Return at the first Ctrl-C or SIGTERM, so that the caller can drain. A second one cancels that."""
+    """Return at the first Ctrl-C or SIGTERM, so that the caller can drain. A second one cancels the drain."""
     task = asyncio.current_task()
     assert task is not None
     # Left to asyncio, a second Ctrl-C would tear the loop down before the runs are handed back.
@@ -50,8 +53,8 @@ async def until_stopped(work: Awaitable[object] | None = None) -> None:
 
 
 def _serving_loop() -> asyncio.AbstractEventLoop:
-    """Together these make a busy server about a fifth quicker."""
-    gc.set_threshold(20_000)  # The default of 700 sweeps each batch's objects many times before they die.
+    """Make the server's event loop. uvloop and rarer garbage collection make it about a fifth quicker."""
+    gc.set_threshold(20_000)  # The default of 700 scans a batch's short-lived objects many times.
     if sys.platform == "win32":
         return asyncio.new_event_loop()
     import uvloop
@@ -60,7 +63,7 @@ def _serving_loop() -> asyncio.AbstractEventLoop:
 
 
 def _allow_many_files() -> None:
-    """Many systems start a process with 256 or 1,024 open files, too few for streams and http steps."""
+    """Raise the limit on open files. The usual 256 or 1,024 are too few for streams and http steps."""
     with contextlib.suppress(ImportError, ValueError, OSError):
         import resource
 
@@ -71,9 +74,10 @@ def _allow_many_files() -> None:
 
 
 def _run_past_exits(runner: asyncio.Runner, main: Coroutine[None, None, int]) -> int:
-    """asyncio stops the whole loop when any task calls `sys.exit`, as a task that a step starts may.
+    """Run `main` to its end, even if another task, such as one that a step starts, calls `sys.exit`.
 
-    That task keeps the exception too, so once the loop runs again it fails only the step that awaits it.
+    asyncio stops the whole loop on `SystemExit`. The task that raised it also keeps the exception, so once
+    the loop is restarted, only the step that awaits that task fails.
     """
     task = runner.get_loop().create_task(main)
 
@@ -89,7 +93,11 @@ def _run_past_exits(runner: asyncio.Runner, main: Coroutine[None, None, int]) ->
 
 
 def carry_out(args: Namespace) -> int:
-    """Ctrl-C and SIGTERM both cancel the handler. The status is then the shell's: 128 and the signal."""
+    """Run the command's handler, and return the exit status.
+
+    Ctrl-C and SIGTERM both cancel the handler. The status is then 128 plus the signal's number, as in a
+    shell.
+    """
     terminal, stopped_by = Terminal(as_json=args.json), signal.SIGINT
 
     def terminate(task: asyncio.Task[object] | None) -> None:
@@ -122,7 +130,10 @@ def carry_out(args: Namespace) -> int:
 
 
 def _load(name: str) -> _Handler:
-    """Modules live as long as the process, so looking for garbage among them only slows its start and end."""
+    """Import the handler named `module:function`.
+
+    Modules live as long as the process, so collecting garbage among them would only slow its start and exit.
+    """
     module, _, function = name.partition(":")
     loaded = uncollected(importlib.import_module, f"stepwell.cli.{module}")
     gc.freeze()
@@ -130,7 +141,7 @@ def _load(name: str) -> _Handler:
 
 
 def _with_options(error: StepwellError, args: Namespace) -> StepwellError:
-    """A server says what to change in a request. Here, that is an option."""
+    """Reword a server's advice about a request so that it names the command's options."""
     if isinstance(error, UnauthorizedError) and not (args.token or os.environ.get("STEPWELL_TOKEN")):
         return UnauthorizedError("the server needs a token; set STEPWELL_TOKEN, or give --token")
     if isinstance(error, ForbiddenError):

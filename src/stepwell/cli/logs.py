@@ -31,7 +31,7 @@ logger = logging.getLogger("stepwell")
 
 @contextlib.contextmanager
 def logging_to_stderr(args: Namespace, terminal: Terminal) -> Iterator[Callable[..., None]]:
-    """Gives a function that logs a message and its fields at any `--log-level`."""
+    """Send the log to standard error, and yield a function that logs a message whatever the `--log-level`."""
     level = logging.getLevelNamesMapping()[args.log_level.upper()]
     handler = _Writer(_as_json if args.log_format == "json" else _as_text)
     handler.setLevel(level)
@@ -98,7 +98,7 @@ def _trace(record: logging.LogRecord) -> str:
 
 
 class _Writer(logging.Handler):
-    """Writes on a thread, so that a reader who stops reading loses lines, and holds up no run."""
+    """Writes the log on a thread, so that a stalled reader causes dropped lines and never blocks a run."""
 
     def __init__(self, spell: Callable[[logging.LogRecord], str]) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""From a command's options to its backend: an engine on a database, or a client of a server."""
+"""Makes a command's backend from its options: an engine on a database, or a client of a server."""
 
 import contextlib
 from argparse import Namespace
@@ -33,7 +33,7 @@ def make_backend(args: Namespace) -> Backend:
 
 @contextlib.asynccontextmanager
 async def unopened_backend(args: Namespace, terminal: Terminal) -> AsyncIterator[Backend]:
-    """For commands that check their files first. It can validate, and has not touched a database."""
+    """Yield a backend that can validate but has opened no database, for commands that check files first."""
     backend = make_backend(args)
     if isinstance(backend, Engine):
         yield backend
@@ -45,12 +45,12 @@ async def unopened_backend(args: Namespace, terminal: Terminal) -> AsyncIterator
 
 
 def limits_of(backend: Backend) -> Limits:
-    """A server applies its own."""
+    """The limits for reading input. With a server they are the widest, because it applies its own."""
     return backend.limits if isinstance(backend, Engine) else WIDEST
 
 
 def make_engine(args: Namespace, *, dispatch: bool = False, **options: Any) -> Engine:
-    """Without `dispatch`, a command claims nothing unless it attends a run."""
+    """Make the engine that the options describe. Without `dispatch`, it claims only runs that it attends."""
     try:
         if "://" not in args.db:
             str(Path(args.db).expanduser().resolve()).encode()
@@ -67,7 +67,7 @@ def make_engine(args: Namespace, *, dispatch: bool = False, **options: Any) -> E
 
 
 def existing_backend(args: Namespace, terminal: Terminal) -> Backend:
-    """For commands that need something already stored. A mistyped path leaves no empty database behind."""
+    """The backend for commands that need stored data. A mistyped path leaves no empty database behind."""
     return stand_in(args, terminal) or make_backend(args)
 
 
@@ -80,7 +80,7 @@ def stand_in(args: Namespace, terminal: Terminal) -> Engine | None:
 
 
 def is_absent(db: str) -> bool:
-    """Whether it names a file that does not exist. Any other trouble with it is the engine's to explain."""
+    """Whether `db` names a file that does not exist. The engine reports any other problem with it."""
     check_db(db)
     if "://" in db or db in ("", ":memory:"):
         return False
@@ -92,7 +92,7 @@ def is_absent(db: str) -> bool:
 
 
 async def event_pages(backend: Backend, run_id: str) -> AsyncIterator[Page[Event]]:
-    """A run's log so far, which may be too long to hold."""
+    """Yield a run's log so far, page by page, because the whole log may not fit in memory."""
     cursor: str | None = "0"
     while cursor is not None:
         yield (page := await backend.workflow.event_page(run_id, limit=_EVENTS_PER_PAGE, cursor=cursor))

@@ -1,4 +1,4 @@
-"""From the words of a command line, and the environment, to a command's arguments."""
+"""Parses the command line and the environment into a command's arguments."""
 
 import argparse
 import os
@@ -41,7 +41,7 @@ class Commands:
         self._words = words
 
     def add(self, name: str, handler: str, summary: str) -> Add:
-        """Returns the function that adds its arguments."""
+        """Add a command, and return the function that adds its arguments."""
         parser = self._choices.add_parser(name, help=summary, description=summary)
         parser.set_defaults(handler=handler, plugins=None)
         _common(parser)
@@ -54,7 +54,7 @@ class Commands:
 
 
 def parse(words: Sequence[str], fill: Callable[[Commands], None]) -> argparse.Namespace:
-    """In the result, `url` is None unless the command works on a server, and `db` serves otherwise."""
+    """Parse a command line. The result's `url` names the server, or is None if the command uses `db`."""
     parser = _Parser(
         prog="stepwell",
         description="Run pipelines that survive crashes, retries, timers and approvals.",
@@ -80,7 +80,10 @@ def parse(words: Sequence[str], fill: Callable[[Commands], None]) -> argparse.Na
 
 
 def _common(parser: _Parser) -> None:
-    """These may come before or after a command's name, so no level but the top has a default."""
+    """Add the options that may come before or after a command's name.
+
+    Only the top parser has their defaults, so that a subcommand does not overwrite a given value.
+    """
     add = parser.add_argument_group("common options", argument_default=argparse.SUPPRESS).add_argument
     add("--db", metavar="PATH|URL", help="the database (default: $STEPWELL_DB, or stepwell.db)")
     add("--url", help="a server to work on instead (default: $STEPWELL_URL)")

@@ -1,6 +1,6 @@
-"""Commands that `stepwell` prints for people to paste. Each works as printed, whatever its words hold.
+"""Builds the commands that `stepwell` prints for people to paste, quoted so that each works as printed.
 
-None holds a password or a token. Those come from the environment of the window where it is pasted.
+No printed command holds a password or a token. Those come from the environment of the user's shell.
 """
 
 import os
@@ -20,7 +20,7 @@ from stepwell.store.postgres.address import parse_address
 
 
 def resume_command(args: Namespace, run_id: str) -> str:
-    if "resume" in args:  # A command other than `run` says how.
+    if "resume" in args:  # Commands other than `run` supply their own instruction.
         return str(args.resume)
     return run_command(args, args.pipeline, run_id)
 
@@ -43,7 +43,10 @@ def approve_command(args: Namespace, approval: Approval, definition: Json, by: l
 
 
 def _output_read(step_key: str, definition: Json) -> dict[str, Json]:
-    """Each key of that step's output that the definition reads, as null: a missing one would fail the run."""
+    """Sample output for a step, with null at each key that the definition reads.
+
+    A missing key would fail the run.
+    """
     data: dict[str, Json] = {}
     step_id = step_key.rpartition(".")[2]
     reads = rf"\{{\{{ *steps\.{re.escape(step_id)}\.output((?:\.{PLAIN_KEY.pattern})+)"
@@ -69,7 +72,10 @@ def command_line(
 
 
 def _database(db: str) -> list[tuple[str, str]]:
-    """Named in full, since another window has another folder and environment. But never with a password."""
+    """The --db option, never with a password.
+
+    A path is made absolute, because another shell may have another working directory and environment.
+    """
     if "://" not in db:
         return [("--db", str(Path(db).expanduser().resolve()))]
     shown = parse_address(db).shown

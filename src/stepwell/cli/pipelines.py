@@ -1,4 +1,4 @@
-"""`stepwell pipelines ...`"""
+"""`stepwell pipelines`: store, list, show, backfill, enable, disable and delete pipelines."""
 
 import contextlib
 from argparse import Namespace
@@ -85,7 +85,7 @@ async def _firings(backend: Backend, pipeline: Pipeline, db_name: str) -> list[s
         query = "" if db_name == "default" else f"?dbName={db_name}"
         lines.append(f"{name} fires on a POST to /api/webhooks/{name}{query} on a server")
     if any(trigger["type"] == "cron" for trigger in triggers):
-        with contextlib.suppress(NotFoundError):  # Someone else has just changed it.
+        with contextlib.suppress(NotFoundError):  # Someone else has just changed the pipeline.
             if next_at := (await backend.schedules.get("pipeline", name)).next_at:
                 lines.append(f"{name} next fires at {zoned_time(next_at)}")
     return lines
@@ -135,7 +135,7 @@ async def disable(args: Namespace, terminal: Terminal) -> int:
 
 
 async def _deal_with_queue(backend: Backend, args: Namespace, terminal: Terminal) -> None:
-    """Queued runs outlive their pipeline, so they are either cancelled or pointed out."""
+    """Cancel the pipeline's queued runs, or warn that they will still run."""
     if args.cancel_queued:
         terminal.note(f"Cancelled {counted(await backend.pipelines.cancel_queued(args.name), 'queued run')}")
     elif queued := await _count_queued(backend, args.name):

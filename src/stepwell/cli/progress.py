@@ -50,7 +50,10 @@ class Progress:
             self._terminal.note(_line(track, self._id_width))
 
     def _deserves_line(self, track: Track) -> bool:
-        """A large group gets its progress now and then, and its first few failures and waits."""
+        """Whether to print this change.
+
+        A large group prints only periodic progress, and its first few failures and waits.
+        """
         if (crowd := self._tracks.crowd_of(track.id)) and crowd.is_large:
             if track.status not in ("failed", "waiting") or not track.detail:
                 return False
@@ -73,7 +76,7 @@ class Progress:
         rows, room = self._tracks.rows(), max(height - 6, 3)
         if len(rows) > room:
             own, tracks = self._tracks.by_id, [row for row in rows if isinstance(row, Track)]
-            # The steps in a group crowd out neither its own row nor another that matters.
+            # A group's inner steps must not displace its own row, or another notable top-level row.
             first = [
                 t for t in tracks if t.id in own and (t.status in _NOTABLE or (t.items and t.items.failed))
             ]

@@ -25,7 +25,7 @@ def signal_prompt(args: Namespace, run: Run, key: str, name: str, schema: Json) 
 
 
 def approval_prompt(args: Namespace, run: Run, approval: Approval) -> str:
-    """The message is kept to one line, so that no part of it can pass for a command to paste."""
+    """The prompt for an approval. Its message stays on one line, so it cannot imitate a command to paste."""
     whom = f" by {one_line(list_some(approval.approvers))}" if approval.approvers else ""
     lines = [f"Step {approval.step} waits for approval{whom}: {one_line(approval.message, _MAX_TEXT)}"]
     if approval.schema is not None:

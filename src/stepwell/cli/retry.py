@@ -1,4 +1,4 @@
-"""`stepwell runs retry`."""
+"""`stepwell runs retry`: retry an ended run, or show what a retry would run."""
 
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
@@ -32,7 +32,7 @@ async def retry(args: Namespace, terminal: Terminal) -> int:
             return 0
         run = await backend.workflow.retry(args.run, **how, again=args.again)
     command = run_command(args, bare_name(run.workflow_name), run.run_id)
-    if is_call := run.workflow_name.startswith("cron."):  # A job's call has no name that `run` takes.
+    if is_call := run.workflow_name.startswith("cron."):  # `run` cannot name a cron job's function call.
         command = command_line(args, "runs events", [run.run_id]) + " --follow"
     terminal.result(run, [printable(f"Run {run.run_id} retries {args.run}")])
     if run.skipped:

@@ -1,6 +1,6 @@
 """`stepwell run`: start or resume one run, work on it and its descendants, and stay until it ends.
 
-Over --url the server does the work, and this only follows it.
+With --url the server does the work, and the command only follows the run.
 """
 
 import asyncio
@@ -38,7 +38,7 @@ from stepwell.kernel.values import Json, equal
 
 
 class _Target(NamedTuple):
-    """A definition, or the name of a stored pipeline or of a workflow."""
+    """What to run: a definition, or the name of a stored pipeline or of a workflow."""
 
     pipeline: Json
     trigger: Json
@@ -53,7 +53,7 @@ class _Target(NamedTuple):
         )
 
     def by_name(self) -> "_Target":
-        """A run that exists keeps its own definition, so this one need not be valid."""
+        """The same target, given by name. An existing run keeps its definition, so ours need not be valid."""
         return self._replace(pipeline=self.pipeline.get("name")) if type(self.pipeline) is dict else self
 
     async def find_interrupted(self, engine: Engine, input: object) -> Run | None:
@@ -114,7 +114,11 @@ async def _see_through(backend: Backend, args: Namespace, terminal: Terminal) ->
 
 
 async def _is_workflow(backend: Backend, args: Namespace) -> bool:
-    """A server queues a workflow of any name, so a mistyped one would wait for ever."""
+    """Whether the name is a workflow's.
+
+    A server queues a workflow of any name, so a mistyped name must not be taken for one: its run would wait
+    for ever.
+    """
     name = args.pipeline
     if isinstance(backend, Engine):
         if args.workflow and name not in backend.workflows:
@@ -141,7 +145,7 @@ async def _tell_of_stop(backend: Backend, run_id: str, args: Namespace, terminal
         )
     if terminal.as_json:
         with contextlib.suppress(StepwellError):
-            async with backend:  # Only now has the run been handed back.
+            async with backend:  # The run's lease is released only once the engine has closed.
                 terminal.result(await backend.workflow.get(run_id), [])
 
 
@@ -165,7 +169,7 @@ def _tell_of_end(ended: Run, args: Namespace, terminal: Terminal) -> int:
 
 
 async def _stored(backend: Backend, args: Namespace) -> Json:
-    """The named pipeline's definition. A run outlives its pipeline, so it may be the run's."""
+    """The named pipeline's definition. An existing run's own is preferred, as the pipeline may be deleted."""
     if args.run_id is not None:
         with contextlib.suppress(NotFoundError):
             found = await backend.workflow.get(args.run_id)
@@ -190,7 +194,10 @@ async def _stored(backend: Backend, args: Namespace) -> Json:
 
 
 async def _find(backend: Backend, target: _Target, input: object, args: Namespace) -> Run | None:
-    """The existing run that these options mean, if there is one. Ctrl-C interrupts none on a server."""
+    """The existing run that these options refer to, if any.
+
+    On a server only --run-id finds one, because Ctrl-C does not interrupt a run there.
+    """
     trigger = target.trigger
     if args.run_id is None:
         if args.new or not isinstance(backend, Engine):
@@ -205,12 +212,12 @@ async def _find(backend: Backend, target: _Target, input: object, args: Namespac
         raise InvalidError(f"run {args.run_id} exists, so --new cannot start it; choose another --run-id")
     if trigger is not None and not _has_trigger(found, trigger):
         raise ConflictError(f"run {args.run_id} exists with another trigger; choose another --run-id")
-    # Asking again is how the engine checks that it is the same request.
+    # Starting the run again makes the engine check that the request is the same.
     return await target.by_name().start(backend, found.input if input is UNSET else input, args.run_id)
 
 
 async def _exists(backend: Backend, target: _Target, input: object, args: Namespace) -> bool:
-    """Whether there is a run to resume. A file that was valid stops being so when a plugin changes."""
+    """Whether there is a run to resume. Its file may have become invalid since, if a plugin changed."""
     with contextlib.suppress(StepwellError):
         if args.url is not None or not is_absent(args.db):
             async with backend:
@@ -223,7 +230,7 @@ def _has_trigger(found: Run, sample: Json) -> bool:
 
 
 def _require_plugins(engine: Backend, definition: Json, args: Namespace) -> None:
-    """What a server lacks, one of its workers may have."""
+    """Refuse a definition whose plugins are not loaded. A server is not checked: a worker may have them."""
     if definition is None or not isinstance(engine, Engine):
         return
     if not (missing := engine.pipelines.missing_targets(definition)):

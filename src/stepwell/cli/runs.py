@@ -1,4 +1,4 @@
-"""`stepwell runs ...` and `stepwell signal`."""
+"""`stepwell runs` and `stepwell signal`: inspect runs, signal them, cancel them and prune them."""
 
 from argparse import Namespace
 

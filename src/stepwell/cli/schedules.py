@@ -1,4 +1,4 @@
-"""`stepwell schedules ...`"""
+"""`stepwell schedules`: list schedules, and the times at which they fired."""
 
 from argparse import Namespace
 

@@ -1,7 +1,7 @@
 """A block of lines redrawn at the foot of a terminal, with whatever else is printed scrolling above it.
 
-Plugins' subprocesses write straight to the descriptors, and would tear the block. So while it is shown,
-those lead to a pipe, which a thread relays.
+Plugins' subprocesses write straight to file descriptors 1 and 2, which would garble the block. So while it is
+shown, those are redirected to a pipe, and a thread prints what it reads from that pipe above the block.
 """
 
 import codecs
@@ -21,7 +21,7 @@ _MAX_UNFINISHED = 65536
 
 class Screen:
     def __init__(self) -> None:
-        self._relays = os.name == "posix"  # A Windows console's streams cannot be led to a pipe.
+        self._relays = os.name == "posix"  # A Windows console's streams cannot be redirected to a pipe.
         self._descriptor = os.dup(2)
         file = os.fdopen(self._descriptor, "w", encoding=sys.stderr.encoding, errors="replace")
         # Soft wrapping keeps a printed command on one line, to be copied.
@@ -66,7 +66,7 @@ class Screen:
         return size
 
     def draw(self, lines: list[str]) -> None:
-        """Lines may be coloured, and are cut to fit."""
+        """Redraw the block. Lines may be coloured, and are cut to fit."""
         shown = [self._unfinished.rstrip("\r").rpartition("\r")[2], *lines]
         if shown != self._shown:
             self._shown = shown
@@ -77,7 +77,10 @@ class Screen:
                 self._live.update(Text("\n").join(texts), refresh=True)
 
     def print(self, lines: str) -> None:
-        """Above the block. It never raises, since the pipe must drain even if the terminal has gone."""
+        """Print above the block.
+
+        This never raises, since the pipe must drain even if the terminal is gone.
+        """
         with self._drawing, contextlib.suppress(OSError):
             self._console.print(Text("\n").join(map(Text.from_ansi, lines.split("\n"))))
 

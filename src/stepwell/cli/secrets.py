@@ -1,4 +1,7 @@
-"""`stepwell secrets ...`. A value is never an argument, which a shell's history and other users would see."""
+"""`stepwell secrets`: set, list and delete secrets.
+
+A value is never an argument, because it would show in the shell's history and to other users.
+"""
 
 import contextlib
 import getpass
@@ -13,7 +16,7 @@ from stepwell.cli.terminal import Terminal, local_time
 from stepwell.errors import InvalidError
 from stepwell.graph.names import check_name
 
-_MOST_BYTES = 2**20  # More than the engine takes, so nothing is stored cut short.
+_MOST_BYTES = 2**20  # This is above the engine's limit, so a truncated value is never stored.
 
 
 async def set_secret(args: Namespace, terminal: Terminal) -> int:
@@ -60,7 +63,7 @@ def _read_value(name: str) -> str:
 
 @contextlib.contextmanager
 def _interruptible() -> Iterator[None]:
-    """The event loop's handlers would wait for the read to end."""
+    """Let Ctrl-C and SIGTERM interrupt a blocking read. The event loop's handlers would wait for its end."""
     on_interrupt = signal.signal(signal.SIGINT, signal.default_int_handler)
     on_terminate = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

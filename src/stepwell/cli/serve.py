@@ -16,7 +16,7 @@ from stepwell.server.listener import bind, serving, url_of
 
 
 async def serve(args: Namespace, terminal: Terminal) -> int:
-    """The first Ctrl-C or SIGTERM drains it. A second one hands back even the steps in flight."""
+    """Serve until Ctrl-C or SIGTERM, then drain. A second signal hands back even the running steps."""
     with logging_to_stderr(args, terminal) as announce:
         grace_ms = parse_duration_ms(args.grace)
         if args.replica and is_absent(args.db):
@@ -26,7 +26,7 @@ async def serve(args: Namespace, terminal: Terminal) -> int:
         app = create_app(engine, allowed_hosts=hosts, allowed_origins=args.allow_origin, replica=args.replica)
         engine.observers.runs.append(log_run)
         app.service.observers.append(log_request)
-        with bind(args.host, args.port) as listening:  # First, so that a busy port changes nothing.
+        with bind(args.host, args.port) as listening:  # Bind first, so that a busy port changes nothing.
             address = listening.getsockname()[0]
             if not os.environ.get("STEPWELL_PUBLIC_URL"):
                 engine.public_url = url_of(listening)

@@ -1,4 +1,4 @@
-"""Printing. Results go to standard output and all else to standard error; users' text stays text."""
+"""Prints results to standard output and all else to standard error, with control characters escaped."""
 
 import contextlib
 import io
@@ -23,7 +23,7 @@ _MIN_LAST_COLUMN = 24
 
 
 def printable(text: str) -> str:
-    """Spell out what a terminal would obey. Inside a JSON string the spelling means the same."""
+    """Escape the characters that a terminal would obey. The escapes are also valid inside a JSON string."""
     return _UNPRINTABLE.sub(lambda character: f"\\u{ord(character[0]):04x}", text)
 
 
@@ -38,7 +38,7 @@ def one_line(text: str, width: int | None = None) -> str:
 
 
 def columns(text: str) -> int:
-    """How wide a terminal draws it."""
+    """The number of terminal columns that the text takes."""
     if text.isascii():
         return len(text)
     return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
@@ -57,7 +57,7 @@ def local_time(time: datetime) -> str:
 
 
 def zoned_time(time: datetime) -> str:
-    """For a schedule, whose own zone may be another."""
+    """The local time with its zone, for a schedule, whose own zone may differ."""
     return f"{local_time(time)} {time.astimezone():%Z}"
 
 
@@ -70,7 +70,10 @@ def is_terminal(descriptor: int) -> bool:
 
 
 def _width_of(descriptor: int) -> int | None:
-    """None unless it is a terminal. Windows measures only descriptors 0 to 2, and calls NUL a tty."""
+    """The terminal's width, or None if the descriptor is not a terminal.
+
+    Windows measures only descriptors 0 to 2, and calls NUL a tty.
+    """
     try:
         return os.get_terminal_size(descriptor).columns or 80
     except OSError:
@@ -84,9 +87,9 @@ class Terminal:
         self.has_reader = True
         self.spell_error: Callable[[str], str] = "error: {}".format
         self.print_above: Callable[[str], None] | None = None
-        """Takes the notes while a live table is shown."""
+        """Prints the notes while a live table is shown."""
         self.width = _width_of(1)
-        """None when the result goes to a file or a pipe, where nothing is cut to fit."""
+        """The terminal's width. It is None when output goes to a file or a pipe, where nothing is cut."""
         self.coloured = is_terminal(1) and not os.environ.get("NO_COLOR")
         self._out = _take_standard_output(as_json)
         logging.getLogger("stepwell").addHandler(_Notes(self))
@@ -101,7 +104,7 @@ class Terminal:
         except OSError as error:
             os.dup2(os.open(os.devnull, os.O_WRONLY), self._out.fileno())
             self.has_reader = False
-            if not isinstance(error, BrokenPipeError):  # A reader, such as head, may have had enough.
+            if not isinstance(error, BrokenPipeError):  # A reader such as `head` may close the pipe early.
                 raise StorageError(f"cannot print the result: {error.strerror}") from None
 
     def note(self, text: str) -> None:
@@ -109,9 +112,9 @@ class Terminal:
             self.print_above(printable(text))
             return
         try:
-            sys.stderr.write(f"{printable(text)}\n")  # In one piece, since plugins' threads print too.
+            sys.stderr.write(f"{printable(text)}\n")  # One write, since plugins' threads print too.
             sys.stderr.flush()
-        except OSError:  # Losing the commentary must not stop a run.
+        except OSError:  # Losing standard error must not stop a run.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
     def refuse(self, error: StepwellError) -> None:
@@ -122,7 +125,10 @@ class Terminal:
             self.result(Refusal.of(error), [])
 
     def table(self, header: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
-        """Aligned columns. A cell under STATUS is coloured, and the last is cut or moved down to fit."""
+        """Format aligned columns.
+
+        STATUS cells are coloured, and the last cell is cut or moved down to fit.
+        """
         cells = [list(header), *([one_line(cell) for cell in row] for row in rows)]
         widths = [max(columns(row[column]) for row in cells) for column in range(len(header) - 1)]
         room = self.width and self.width - sum(widths) - 2 * len(widths)
@@ -142,12 +148,14 @@ class Terminal:
 
 
 def _take_standard_output(as_json: bool) -> TextIO:
-    """Keep it for the result. Whatever a plugin or its subprocess prints then goes to standard error."""
-    while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:  # A closed one must not become the database's.
+    """Reserve standard output for the result. What plugins and subprocesses print goes to standard error."""
+    # Fill any closed standard descriptor, or the database's file could be opened under its number.
+    while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:
         os.set_inheritable(spare, True)
     os.close(spare)
     sys.stderr = sys.stderr or os.fdopen(2, "w", errors="backslashreplace", closefd=False)
-    if isinstance(sys.stderr, io.TextIOWrapper) and not os.isatty(2):  # Both may lead to one file.
+    # Standard output and standard error may go to one file, so both use UTF-8.
+    if isinstance(sys.stderr, io.TextIOWrapper) and not os.isatty(2):
         sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
     encoding = sys.stdout.encoding if os.isatty(1) and not as_json else "utf-8"
     out = os.fdopen(os.dup(1), "w", encoding=encoding, errors="replace")

@@ -59,7 +59,7 @@ async def export(args: Namespace, terminal: Terminal) -> int:
 
 
 async def _aside(work: Callable[[], _T]) -> _T:
-    """On another thread, so that Ctrl-C is heard."""
+    """Call `work` on another thread, so that the event loop can still handle Ctrl-C."""
     return cast(_T, await Threads(1).run(work, work))
 
 

@@ -44,7 +44,7 @@ def draw_run(run: Run, tracks: Tracks, terminal: Terminal) -> Iterator[str]:
     if run.error:
         yield f"error    {one_line(run.error)}"
 
-    if run.waiting_on:  # No process has it in hand.
+    if run.waiting_on:  # No process is working on the run.
         tracks.interrupt()
     if rows := tracks.rows():
         yield ""
@@ -93,7 +93,7 @@ def _draw_steps(rows: list[Track | str], start_s: float, end_s: float, terminal:
 
 
 def _cells(track: Track, start_s: float, end_s: float, width: int) -> list[str]:
-    """The status in each cell. Work is drawn over waiting, so that a brief attempt still shows."""
+    """The status in each cell of a bar. Running is drawn over waiting, so that a brief attempt shows."""
 
     def cell(at_s: float) -> int:
         return min(max(int((at_s - start_s) / (end_s - start_s) * width), 0), width - 1)

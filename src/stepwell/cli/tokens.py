@@ -1,4 +1,4 @@
-"""`stepwell tokens ...`"""
+"""`stepwell tokens`: create, list and revoke a server's tokens."""
 
 from argparse import Namespace
 
@@ -7,7 +7,7 @@ from stepwell.cli.terminal import Terminal, local_time
 
 
 async def create(args: Namespace, terminal: Terminal) -> int:
-    """Standard output has the token alone, for `$(...)`."""
+    """Create a token, and print nothing else on standard output, so that `$(...)` captures it."""
     named = None if args.db_name == "default" else args.db_name
     async with make_backend(args) as backend:
         token = await backend.tokens.create(

@@ -1,4 +1,4 @@
-"""One step's events, as a row to draw."""
+"""Folds one step's events into a track, which is that step's row in a timeline or a progress table."""
 
 from datetime import datetime
 
@@ -20,7 +20,7 @@ MARKS = {
     "cancelled": "⊘",
 }
 
-# For each event: the status that it leaves the step in, and what to say of it.
+# For each type of event: the status that it leaves the step in, and the template of the step's detail.
 MEANINGS = {
     "step_started": ("running", ""),
     "step_reported": ("running", "{line}"),
@@ -58,7 +58,7 @@ class Span(Struct, gc=False):
 
 class Items(Struct, gc=False):
     total: int | None
-    """None for a loop."""
+    """The number of a map's items. It is None for a loop."""
     completed: int = 0
     failed: int = 0
 
@@ -76,13 +76,13 @@ class Track(Struct):
     attempt: int = 0
     trace: str | None = None
     wait: Event | None = None
-    """The event with which its present wait began."""
+    """The event that began the step's current wait."""
     until_s: float | None = None
     """When that wait ends, at the latest."""
     spans: list[Span] = []
     used: StepMetrics | None = None
     items: Items | None = None
-    """Only a map or a loop has these."""
+    """The counts of a map's items or a loop's passes. It is None for other steps."""
 
     def apply(self, event: Event) -> None:
         data, (status, detail) = event.data, MEANINGS[event.type]
@@ -123,7 +123,7 @@ class Track(Struct):
                 span.status = "interrupted"
             elif event.type in ("step_retrying", "step_failed") and span.status == "running":
                 span.status = "failed"
-            elif event.type == "step_throttled":  # It only asked for its turn.
+            elif event.type == "step_throttled":  # The step did not run: it only reached its rate limit.
                 span.status = "waiting"
         if status in ("running", "waiting"):
             self.spans.append(Span(status, at_s))
@@ -139,7 +139,8 @@ class Track(Struct):
         left = self.until_s and self.until_s > now_s and format_duration((self.until_s - now_s) * 1000)
         if left and self.detail.startswith("attempt"):
             return one_line(f"retry in {left}; {self.detail}")
-        if left and self.wait and self.wait.type == "approval_requested":  # Its message may be cut short.
+        # Time comes first: the message may be cut.
+        if left and self.wait and self.wait.type == "approval_requested":
             return one_line(f"{left} left {self.detail}")
         remark = ": ".join(filter(None, [str(self.items or attempt), self.detail]))
         return one_line(", ".join(filter(None, [remark, f"{left} left" if left else "", self._spent()])))
@@ -151,7 +152,7 @@ class Track(Struct):
         return f"{tokens:,} tokens, {'cost unknown' if cost is None else f'${cost:,.4f}'}"
 
     def label(self, id_width: int, now_s: float) -> str:
-        """A long key loses its start, since its end tells it from its neighbours."""
+        """The step's mark, key and duration. A long key is cut at the start, as its end sets it apart."""
         name = f"…{self.id[1 - id_width :]}" if len(self.id) > id_width and self.id.count("[") else self.id
         return f"{MARKS[self.status]} {one_line(name, id_width):<{id_width}}  {self.duration(now_s):>6}"
 

@@ -1,4 +1,4 @@
-"""A run's events, regrouped by step for drawing. What it keeps of a map or a loop does not grow with it."""
+"""Regroups a run's events by step, for drawing. Memory use does not grow with a map's or a loop's size."""
 
 import itertools
 from collections import Counter
@@ -18,7 +18,10 @@ _URGENCY = ("failed", "running", "waiting", "cancelled", "pending", "completed",
 
 
 class Crowd:
-    """The steps within one group, or a run's undos. Past a few, it drops those that went well."""
+    """The tracks of one group's inner steps, or of a run's undos.
+
+    Once there are more than a few, completed and skipped tracks are dropped and only counted.
+    """
 
     def __init__(self, name: str, *, is_large: bool = False) -> None:
         self.name = name
@@ -27,7 +30,7 @@ class Crowd:
         self._ended: list[Track] = []
         self._dropped = Counter[str]()
         self._places: dict[str, tuple[int, ...]] = {}
-        """Each row's place in a list that has an item's steps together."""
+        """Each row's sort key, which keeps an item's steps together."""
 
     def find(self, key: str, seq: int) -> Track:
         if key not in self.open:
@@ -51,7 +54,7 @@ class Crowd:
             self._ended.append(track)
 
     def rows(self) -> Iterator[Track | str]:
-        """Text stands for those that are left out."""
+        """The tracks to show, followed by a line of text that counts those left out."""
         tracks = [*self._ended, *self.open.values()]
         # Failures that were tolerated long ago must leave room for what is happening now.
         room = _FEW - min(len(self.open), _FEW // 2)
@@ -65,11 +68,11 @@ class Crowd:
 class Tracks:
     def __init__(self, run: Run) -> None:
         self.by_id = {step_id: Track(step_id) for step_id in run.steps}
-        """The run's own steps."""
+        """The tracks of the run's top-level steps."""
         self.seq = 0
         self._run = run
         self._is_json = run.execution_context.definition is not None
-        """A workflow's keys may look like anything."""
+        """Whether the run is a JSON pipeline's. Only then do step keys show groups and undos."""
         self._groups: dict[str, Crowd] = {}
         self._undos = Crowd("undos")
         self._failing_items: set[str] = set()
@@ -80,7 +83,7 @@ class Tracks:
                 self.add(event)
 
     def add(self, event: Event) -> Track | None:
-        """Returns the track that the event changed."""
+        """Apply an event, and return the track that it changed, if any."""
         self.seq, key = event.seq, event.correlation_id
         if event.type == "run_planned":
             self.by_id |= {stage["key"]: Track(stage["key"]) for stage in event.data["stages"]}
@@ -116,7 +119,8 @@ class Tracks:
             group.items.completed += 1
             return group
         group.items.failed += 1
-        if item not in self._failing_items and (crowd := self.crowd_of(item)):  # Its output is at fault.
+        # The item failed although none of its steps did, so its output is at fault.
+        if item not in self._failing_items and (crowd := self.crowd_of(item)):
             track = crowd.find(item, self.seq)
             track.status, track.detail = "failed", event.data["error"]
             crowd.end(track)
@@ -124,12 +128,12 @@ class Tracks:
         return group
 
     def unfinished(self) -> Iterator[Track]:
-        """Those that have begun and not ended."""
+        """The tracks of steps that have begun and not ended."""
         yield from (track for track in self.by_id.values() if track.status in ("running", "waiting"))
         yield from itertools.chain(*(crowd.open.values() for crowd in (*self._groups.values(), self._undos)))
 
     def rows(self) -> list[Track | str]:
-        """Each group is followed by its steps, and the undos come last. Text stands for what is left out."""
+        """Every row to draw: each group before its steps, and undos last. Text rows count omitted steps."""
         rows: list[Track | str] = []
         for track in self.by_id.values():
             if crowd := self._groups.get(track.id):
@@ -145,7 +149,7 @@ class Tracks:
 
 
 def _at_rest(row: Track | str, crowd: Crowd) -> Track | str:
-    """The log has a group running from first to last, even while nothing in it is."""
+    """Show a group as waiting if none of its open steps is running. The log has it running throughout."""
     if isinstance(row, str) or not row.items or row.status != "running":
         return row
     within = {t.status for key, t in crowd.open.items() if not t.items and key.startswith(f"{row.id}[")}
@@ -153,7 +157,7 @@ def _at_rest(row: Track | str, crowd: Crowd) -> Track | str:
 
 
 def by_urgency(tracks: Iterable[Track]) -> list[Track]:
-    """First come those to keep where there is no room for all."""
+    """Sort tracks so that those to keep when there is no room for all come first."""
     return sorted(tracks, key=lambda track: _URGENCY.index(track.status))
 
 
@@ -162,6 +166,6 @@ def tally(statuses: Counter[str]) -> str:
 
 
 def id_width(rows: Iterable[Track | str], screen_width: int | None) -> int:
-    """One long id must not push every other step's remark off the screen."""
+    """The width of the id column. It is capped, so that one long id cannot push remarks off the screen."""
     longest = max((len(row.id) for row in rows if isinstance(row, Track)), default=0)
     return longest if screen_width is None else min(longest, max(screen_width // 3, 8))

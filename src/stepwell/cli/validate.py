@@ -55,7 +55,7 @@ async def schema(args: Namespace, terminal: Terminal) -> int:
 
 
 async def load_definition(backend: Backend, file: str) -> tuple[Json, list[str]]:
-    """A valid definition and its warnings."""
+    """Return the file's definition and its warnings, or raise if the definition is invalid."""
     checked = await check_file(backend, file)
     if not checked.validation.valid:
         raise checked.refusal()
@@ -74,7 +74,10 @@ async def check_file(backend: Backend, file: str) -> CheckedFile:
 
 
 def _calls_unloaded_plugins(backend: Backend, checked: CheckedFile) -> bool:
-    """With any plugin loaded, an unknown target has a warning of its own."""
+    """Whether the file has plugin steps while no plugin is loaded.
+
+    With any plugin loaded, validation itself warns of an unknown target.
+    """
     if not isinstance(backend, Engine) or backend.targets or not checked.validation.valid:
         return False
     return bool(backend.pipelines.missing_targets(checked.definition))

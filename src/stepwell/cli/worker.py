@@ -1,4 +1,4 @@
-"""`stepwell worker`: takes every run that it has the code and the room for, from a database or a server."""
+"""`stepwell worker`: claims the runs that it has the code and capacity for, from a database or a server."""
 
 from argparse import Namespace
 from typing import TYPE_CHECKING
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 async def worker(args: Namespace, terminal: Terminal) -> int:
-    """The first Ctrl-C or SIGTERM drains it. A second one hands back even the steps in flight."""
+    """Work until Ctrl-C or SIGTERM, then drain. A second signal hands back even the running steps."""
     with logging_to_stderr(args, terminal) as announce:
         grace_ms = parse_duration_ms(args.grace)
         node, about = (_on_database if args.url is None else _on_server)(args, grace_ms / 1000)

@@ -52,7 +52,7 @@ async def render(args: Namespace, terminal: Terminal) -> int:
 
 
 def read_directory(name: str) -> dict[str, bytes]:
-    """As `read_folder`, but there must be a directory."""
+    """Read a folder as `read_folder` does, but raise unless it holds a directory of items."""
     if not (folder := Path(name).expanduser()).is_dir():
         raise NotFoundError(f"there is no folder at {name}; `stepwell directory generate` makes a directory")
     files = read_folder(folder)
@@ -62,7 +62,7 @@ def read_directory(name: str) -> dict[str, bytes]:
 
 
 def read_folder(folder: Path) -> dict[str, bytes]:
-    """Files whose content does not matter, such as images, are there but empty."""
+    """The folder's files by path. Files whose content does not matter, such as images, are given as empty."""
     files = {}
     for path, entry in _walk(folder, "") if folder.is_dir() else ():
         files[path] = b""
@@ -73,7 +73,10 @@ def read_folder(folder: Path) -> dict[str, bytes]:
 
 
 def _walk(folder: os.PathLike[str], prefix: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
-    """No link is followed: a repository must not have a file from elsewhere published, or written."""
+    """Yield the files under a folder.
+
+    Links are not followed, so that a repository cannot cause an outside file to be published or written.
+    """
     with os.scandir(folder) as entries:
         for entry in entries:
             if entry.is_file(follow_symlinks=False):

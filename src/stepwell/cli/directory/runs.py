@@ -38,7 +38,7 @@ _OF_THE_SUBJECT = ("source_urls", "keywords", "initial_categories", "priority_ca
 
 
 async def generate(args: Namespace, terminal: Terminal) -> int:
-    """On a directory that exists, it is an update with this prompt."""
+    """Make a directory from a prompt. If the directory exists, update it with this prompt."""
     if not args.prompt.strip():
         raise InvalidError("the prompt is empty; say what to list, such as 'open-source vector databases'")
     stored = repository.read(_on_branch(args) or read_folder(Path(args.folder).expanduser())).request
@@ -80,7 +80,7 @@ async def schedule(args: Namespace, terminal: Terminal) -> int:
             "a schedule keeps no path, URL or command; name only the provider, and set "
             "STEPWELL_SEARCH_FOLDER, SEARXNG_URL or STEPWELL_DIRECTORY_AGENT_COMMAND for the server or worker"
         )
-    # A work of its own, so that the options of a run by hand do not become the schedule's.
+    # The schedule has its own work, so that the options of a manual run do not become the schedule's.
     work = structs.replace(setup.work, name=setup.work.name + _SCHEDULED)
     async with make_engine(args, **setup.engine_options()) as engine:
         if is_off:
@@ -102,7 +102,7 @@ def _files(args: Namespace) -> dict[str, bytes]:
 
 
 def _on_branch(args: Namespace) -> dict[str, bytes] | None:
-    """A run builds on its `--branch`, if that exists, and not on what is checked out."""
+    """The files on `--branch`, if it exists. A run builds on that branch, not on what is checked out."""
     if not (args.branch and is_repository(folder := Path(args.folder).expanduser().resolve())):
         return None
     git = Repository(folder, folder)
@@ -131,7 +131,8 @@ def _agrees(terminal: Terminal) -> bool:
     if sys.stdin is None or not sys.stdin.isatty():
         return False
     terminal.note("Type yes to go on:")
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)  # asyncio's would wait for the line.
+    # asyncio's handler would wait until a line had been read.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         return sys.stdin.readline().strip().lower() in ("y", "yes")
     finally:
@@ -188,7 +189,7 @@ async def _begin(
 
 
 async def _last_run(engine: Engine, name: str) -> Run | None:
-    """A run that was skipped because another was under way does not hide that one."""
+    """The work's latest run that was not skipped, so that a skipped run does not hide one under way."""
     with contextlib.suppress(NotFoundError):
         for entry in await engine.works.history(name, limit=5):
             run = await engine.workflow.get(entry.run_id)
@@ -211,7 +212,10 @@ async def _save(engine: Engine, work: Work) -> None:
 
 
 async def _pass_on_to_schedule(engine: Engine, work: Work) -> None:
-    """The settings that a repository stores, or the next scheduled run would put the old ones back."""
+    """Copy the settings that a repository stores to its scheduled work.
+
+    Otherwise the next scheduled run would put the old settings back.
+    """
     with contextlib.suppress(NotFoundError):
         scheduled = await engine.works.get(work.name + _SCHEDULED)
         pipeline = scheduled.providers.get("pipeline", "")

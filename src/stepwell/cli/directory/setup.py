@@ -1,7 +1,7 @@
-"""From the options of `stepwell directory` to a work, and to the engine that runs it.
+"""Turns the options of `stepwell directory` into a work, and into the options of the engine that runs it.
 
-What says where to connect, or what to run, goes to the engine as the operator's. It is never in the work, and
-never read from the repository.
+Settings that say where to connect or what to run go to the engine as operator settings. They are never in the
+work, and are never read from the repository.
 """
 
 import hashlib
@@ -40,7 +40,7 @@ _NO_SEARCH = """no search is configured. Do one of these:
 
 
 def serving(root: str) -> dict[str, Any]:
-    """An engine's options, for the directories under `root`."""
+    """The options that let an engine update the directories under `root`."""
     if not (folder := Path(root).expanduser().resolve()).is_dir():
         raise InvalidError(f"--directories must name a folder, and there is none at {root}")
     _require("pydantic_ai", "trafilatura")
@@ -48,7 +48,7 @@ def serving(root: str) -> dict[str, Any]:
 
 
 class Setup:
-    """Making one checks the options, and creates nothing."""
+    """A command's work and engine settings. The constructor checks the options, and creates nothing."""
 
     def __init__(self, args: Namespace, stored: repository.Request | None) -> None:
         if args.url is not None:
@@ -74,11 +74,11 @@ class Setup:
         self._place_database()
 
     def engine_options(self) -> dict[str, Any]:
-        """The first thing that creates anything."""
+        """Return the engine's options. Nothing is created on disk before this is called."""
         if "://" not in self._args.db and (own := Path(self._args.db).parent) == self.folder / _OWN_FOLDER:
             own.mkdir(parents=True, exist_ok=True)
             (own / ".gitignore").write_text("*\n")
-            create(self.folder)  # Only in a repository is anything ignored.
+            create(self.folder)  # A .gitignore has effect only in a repository.
         return {"plugins": directory.plugins, "settings": self._admin_settings()}
 
     def require_providers(self, prompt: str) -> None:
@@ -96,7 +96,10 @@ class Setup:
         _require("pydantic_ai", "trafilatura")
 
     def _choose(self, capability: str, flag: str) -> bool:
-        """The repository's choice only settles which of the operator's providers is meant."""
+        """Choose the provider of a capability, and return whether there is one.
+
+        The choice stored in the repository only selects among the providers that the operator has configured.
+        """
         catalog = self._catalog()
         try:
             self.work.providers[capability] = catalog.choose(capability, Origin(self.work))
@@ -171,7 +174,8 @@ class Setup:
         if not (agent := self._args.agent):
             return
         is_url = agent.startswith(("http://", "https://"))
-        line = agent.replace("\\", "\\\\") if os.name == "nt" else agent  # There it separates a path's parts.
+        # Windows paths hold backslashes, which shlex would take for escapes.
+        line = agent.replace("\\", "\\\\") if os.name == "nt" else agent
         try:
             settings = {"url": agent, "command": []} if is_url else {"url": "", "command": shlex.split(line)}
         except ValueError as error:
@@ -188,7 +192,10 @@ class Setup:
             self.operator.setdefault("trafilatura", {})["private_hosts"] = [*known, *sources]
 
     def _place_database(self) -> None:
-        """In the work tree it would be an uncommitted change, and every update would be refused."""
+        """Keep the database out of the git work tree.
+
+        There it would be an uncommitted change, and every update would be refused.
+        """
         if "://" in (db := self._args.db) or db == ":memory:":
             return
         path = Path(db).expanduser().resolve()
