@@ -85,7 +85,7 @@ async def test_what_is_kept_of_a_map_does_not_grow_with_it():
                 await finish(engine, pipeline(each, step("stop", "fail", ["each"], message="no")))
             )
             await tracks.catch_up(engine)
-        holders = [tracks, *{tracks.crowd_of(key) for key in ("each[0].twice", "a:undo")}]
+        holders = [tracks, *{tracks.group_of(key) for key in ("each[0].twice", "a:undo")}]
         assert tracks.rows()[-1] == f"  undos: {2 * count} completed"
         return sum(len(v) for h in holders for v in vars(h).values() if isinstance(v, list | dict | set))
 

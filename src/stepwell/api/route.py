@@ -21,7 +21,7 @@ from stepwell.engine.engine import Engine
 
 IDEMPOTENCY_HEADER = "Idempotency-Key"
 
-Place = Literal["path", "query", "header", "body", "field"]
+ArgumentLocation = Literal["path", "query", "header", "body", "field"]
 
 
 class Access(IntEnum):
@@ -37,7 +37,7 @@ class Access(IntEnum):
 class Argument(Struct, frozen=True):
     name: str
     wire_name: str
-    place: Place
+    place: ArgumentLocation
     type: Any
     default: object
     """The default value, or `NODEFAULT` if the argument is required."""
@@ -114,7 +114,7 @@ class Route(Struct, frozen=True, dict=True):
         for name, parameter in list(inspect.signature(self.function).parameters.items())[1:]:
             if name == self.caller or name in self.whole:
                 continue
-            place: Place = "field" if has_fields and name != "db_name" else "query"
+            place: ArgumentLocation = "field" if has_fields and name != "db_name" else "query"
             wire_name = camel_case(name)
             if wire_name in in_path:
                 place = "path"

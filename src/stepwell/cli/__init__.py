@@ -16,8 +16,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             from stepwell.cli.lifetime import refuse_usage
 
             return refuse_usage(error, argv)
-        from stepwell.cli.lifetime import carry_out  # Loaded only now, so that --help is instant.
+        from stepwell.cli.lifetime import run_handler  # Loaded only now, so that --help is instant.
 
-        return carry_out(args)
+        return run_handler(args)
     except KeyboardInterrupt:
         return 128 + signal.SIGINT

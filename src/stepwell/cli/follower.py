@@ -8,7 +8,7 @@ from collections import deque
 
 from stepwell.cli.options import Backend
 from stepwell.cli.pasting import command_line, resume_command
-from stepwell.cli.progress import Progress
+from stepwell.cli.progress import ProgressDisplay
 from stepwell.cli.prompts import approval_prompt, signal_prompt
 from stepwell.cli.terminal import Terminal
 from stepwell.cli.tracks import Tracks
@@ -38,7 +38,7 @@ class Follower:
         self._args = args
         self._terminal = terminal
         self._tracks = Tracks(run)
-        self._progress = Progress(self._tracks, terminal)
+        self._progress = ProgressDisplay(self._tracks, terminal)
         self._told: set[tuple[str, str]] = set()
 
     async def follow(self, display: contextlib.ExitStack) -> Run:
@@ -63,7 +63,7 @@ class Follower:
                 raise
         if self._engine:
             await self._engine.idle()
-        await self._tell_of_descendants()
+        await self._report_descendants()
         return await workflow.get(run_id)
 
     async def _watch(self) -> None:
@@ -86,24 +86,24 @@ class Follower:
         while True:
             self._progress.refresh()
             for wait in self._waits("signal_waiting"):
-                self._tell_of_signal(
+                self._report_signal(
                     self._run, str(wait.correlation_id), wait.data["name"], wait.data.get("schema")
                 )
             for wait in self._waits("approval_requested"):
                 with contextlib.suppress(*_OUTAGES):
-                    await self._tell_of_approval(self._run, str(wait.correlation_id))
+                    await self._report_approval(self._run, str(wait.correlation_id))
             for wait in self._waits("budget_reached")[:1]:
-                self._tell_of_budget(self._run, wait.data["runId"], wait.data["reason"])
+                self._report_budget(self._run, wait.data["runId"], wait.data["reason"])
             seq, quiet_frames = self._tracks.seq, quiet_frames + 1 if seq == self._tracks.seq else 0
             if quiet_frames == _QUIET_FRAMES:
                 with contextlib.suppress(StepwellError):  # `_read_events` reports the error.
-                    await self._tell_of_turn()
+                    await self._report_concurrency_wait()
             if quiet_frames and (quiet_frames - _QUIET_FRAMES) % period == 0:
                 with contextlib.suppress(*_OUTAGES):
                     if self._engine is None or self._engine.workflows:
-                        await self._look_into(self._run.run_id)
+                        await self._report_waits(self._run.run_id)
                     for wait in self._waits("child_started")[:_DESCENDANTS_SHOWN]:
-                        await self._look_into(wait.data["runId"])
+                        await self._report_waits(wait.data["runId"])
             await asyncio.sleep(_FRAME_S)
 
     def _waits(self, event_type: str) -> list[Event]:
@@ -117,16 +117,16 @@ class Follower:
             self._told.add((run.run_id, topic))
             self._terminal.note(note)
 
-    def _tell_of_signal(self, run: Run, key: str, name: str, schema: Json) -> None:
+    def _report_signal(self, run: Run, key: str, name: str, schema: Json) -> None:
         if (run.run_id, key) not in self._told:
             self._tell_once(run, key, signal_prompt(self._args, run, key, name, schema))
 
-    def _tell_of_budget(self, run: Run, owner: str, reason: str) -> None:
+    def _report_budget(self, run: Run, owner: str, reason: str) -> None:
         option = "--max-tokens" if "tokens" in reason else "--max-dollars"
         command = command_line(self._args, "runs budget", [owner], [(option, "N")])
         self._tell_once(run, reason, f"Run {run.run_id} is at its budget. To raise it:\n  {command}")
 
-    async def _tell_of_approval(self, run: Run, key: str) -> None:
+    async def _report_approval(self, run: Run, key: str) -> None:
         if (run.run_id, key) not in self._told:
             approval = await self._backend.approvals.get(run.run_id, key)
             if approval.status == "pending":
@@ -135,15 +135,15 @@ class Follower:
     async def _tell_how_to_answer(self, run: Run) -> None:
         for reason in run.waiting_on or ():
             if reason.type == "budget":
-                self._tell_of_budget(run, reason.run_ids[0], reason.message)
+                self._report_budget(run, reason.run_ids[0], reason.message)
         asking = [reason for reason in run.waiting_on or () if reason.type in ("signal", "approval")]
         for reason in asking[:_WAITS_SHOWN]:
             if reason.type == "signal":
-                self._tell_of_signal(run, str(reason.step), str(reason.name), reason.schema)
+                self._report_signal(run, str(reason.step), str(reason.name), reason.schema)
             else:
-                await self._tell_of_approval(run, str(reason.step))
+                await self._report_approval(run, str(reason.step))
 
-    async def _look_into(self, run_id: str) -> None:
+    async def _report_waits(self, run_id: str) -> None:
         """Tell the user what a run, and the children that it awaits, are waiting for.
 
         A replay mismatch raises an error, because this process will never load other code.
@@ -158,21 +158,21 @@ class Follower:
                     f"run {run_id} waits for {reason.message}. Bring back the code that it began with, "
                     f"or cancel it:\n  {cancel}"
                 )
-            if self._is_up_to_others(run, reason):
+            if self._needs_another_process(run, reason):
                 self._tell_once(
                     run, "", f"{'Child run' if is_child else 'Run'} {run_id} waits for {reason.message}"
                 )
             elif reason.type == "child" and is_child:
-                await self._look_into(reason.run_ids[0])
+                await self._report_waits(reason.run_ids[0])
 
-    def _is_up_to_others(self, run: Run, wait: Waiting) -> bool:
+    def _needs_another_process(self, run: Run, wait: Waiting) -> bool:
         if self._engine is None:
             return wait.type in ("queue", "node", "code")
         if wait.type == "node":
             return bool(self._engine.pipelines.missing_targets(run.execution_context.definition))
         return wait.type == "queue" and run.workflow_name not in self._engine.workflows
 
-    async def _tell_of_turn(self) -> None:
+    async def _report_concurrency_wait(self) -> None:
         if any(track.status == "running" for track in self._tracks.by_id.values()):
             return
         for reason in (await self._workflow.get(self._run.run_id)).waiting_on or ():
@@ -188,7 +188,7 @@ class Follower:
                         f"resume or cancel it:\n  {resume}\n  {cancel}"
                     )
 
-    async def _tell_of_descendants(self) -> None:
+    async def _report_descendants(self) -> None:
         parents, unfinished = deque([self._run.run_id]), list[RunSummary]()
         for _ in range(_DESCENDANTS_SEARCHED):
             if parents and len(unfinished) < _DESCENDANTS_SHOWN:

@@ -92,7 +92,7 @@ def _run_past_exits(runner: asyncio.Runner, main: Coroutine[None, None, int]) ->
                 return task.result()
 
 
-def carry_out(args: Namespace) -> int:
+def run_handler(args: Namespace) -> int:
     """Run the command's handler, and return the exit status.
 
     Ctrl-C and SIGTERM both cancel the handler. The status is then 128 plus the signal's number, as in a

@@ -33,7 +33,7 @@ logger = logging.getLogger("stepwell")
 def logging_to_stderr(args: Namespace, terminal: Terminal) -> Iterator[Callable[..., None]]:
     """Send the log to standard error, and yield a function that logs a message whatever the `--log-level`."""
     level = logging.getLevelNamesMapping()[args.log_level.upper()]
-    handler = _Writer(_as_json if args.log_format == "json" else _as_text)
+    handler = _LogWriter(_as_json if args.log_format == "json" else _as_text)
     handler.setLevel(level)
     logging.captureWarnings(True)
     logging.lastResort = handler  # For plugins and libraries, unless they have set up logging of their own.
@@ -41,7 +41,7 @@ def logging_to_stderr(args: Namespace, terminal: Terminal) -> Iterator[Callable[
     for each in (logger, logging.getLogger("uvicorn"), logging.getLogger("py.warnings")):
         each.handlers, each.propagate = [handler], False
     if args.log_format == "json":
-        terminal.spell_error = lambda message: _as_json(_record(logging.ERROR, message))
+        terminal.format_error = lambda message: _as_json(_record(logging.ERROR, message))
     try:
         yield lambda message, **fields: handler.emit(_record(logging.INFO, message, **fields))
     finally:
@@ -97,12 +97,12 @@ def _trace(record: logging.LogRecord) -> str:
     return logging.Formatter().formatException(record.exc_info) if record.exc_info else ""
 
 
-class _Writer(logging.Handler):
+class _LogWriter(logging.Handler):
     """Writes the log on a thread, so that a stalled reader causes dropped lines and never blocks a run."""
 
-    def __init__(self, spell: Callable[[logging.LogRecord], str]) -> None:
+    def __init__(self, format_line: Callable[[logging.LogRecord], str]) -> None:
         super().__init__()
-        self._spell = spell
+        self._format_line = format_line
         self._waiting: deque[str] = deque()
         self._dropped = 0
         self._has_lines, self._is_finishing = threading.Event(), threading.Event()
@@ -117,7 +117,7 @@ class _Writer(logging.Handler):
             self._dropped = 0
             self.emit(_record(logging.WARNING, f"{dropped:,} lines were dropped, as the log was not read"))
         try:
-            self._waiting.append(self._spell(record))
+            self._waiting.append(self._format_line(record))
         except Exception:
             self.handleError(record)
         if not self._has_lines.is_set():

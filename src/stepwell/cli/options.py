@@ -68,10 +68,10 @@ def make_engine(args: Namespace, *, dispatch: bool = False, **options: Any) -> E
 
 def existing_backend(args: Namespace, terminal: Terminal) -> Backend:
     """The backend for commands that need stored data. A mistyped path leaves no empty database behind."""
-    return stand_in(args, terminal) or make_backend(args)
+    return empty_engine_if_absent(args, terminal) or make_backend(args)
 
 
-def stand_in(args: Namespace, terminal: Terminal) -> Engine | None:
+def empty_engine_if_absent(args: Namespace, terminal: Terminal) -> Engine | None:
     """An engine on an empty database in memory, if the database's file does not exist."""
     if args.url is not None or not is_absent(args.db):
         return None

@@ -16,7 +16,7 @@ class UsageError(Exception):
         self.usage = usage
 
 
-class _Parser(argparse.ArgumentParser):
+class _CommandParser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         # A script that abbreviates an option would break when a similar one is added.
         super().__init__(allow_abbrev=False, **options)
@@ -35,7 +35,7 @@ class _Version(argparse.Action):
 
 
 class Commands:
-    def __init__(self, parser: _Parser, words: Sequence[str]) -> None:
+    def __init__(self, parser: _CommandParser, words: Sequence[str]) -> None:
         _common(parser)
         self._choices = parser.add_subparsers(required=True, metavar="COMMAND")
         self._words = words
@@ -55,7 +55,7 @@ class Commands:
 
 def parse(words: Sequence[str], fill: Callable[[Commands], None]) -> argparse.Namespace:
     """Parse a command line. The result's `url` names the server, or is None if the command uses `db`."""
-    parser = _Parser(
+    parser = _CommandParser(
         prog="stepwell",
         description="Run pipelines that survive crashes, retries, timers and approvals.",
         epilog="Exit status: 0 completed or valid; 1 the run failed or was cancelled; 2 refused; "
@@ -79,7 +79,7 @@ def parse(words: Sequence[str], fill: Callable[[Commands], None]) -> argparse.Na
     return args
 
 
-def _common(parser: _Parser) -> None:
+def _common(parser: _CommandParser) -> None:
     """Add the options that may come before or after a command's name.
 
     Only the top parser has their defaults, so that a subcommand does not overwrite a given value.

@@ -93,8 +93,8 @@ def _program() -> list[str]:
 def _quote(word: str) -> str:
     if printable(word) == word and "\t" not in word and "\n" not in word:
         return shlex.quote(word)
-    spelt = (
+    escaped = (
         chr(byte) if 32 <= byte < 127 and byte not in b"'\\" else f"\\{byte:03o}"
         for byte in os.fsencode(word)
     )
-    return f"$'{''.join(spelt)}'"
+    return f"$'{''.join(escaped)}'"

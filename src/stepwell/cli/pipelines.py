@@ -115,7 +115,7 @@ async def delete(args: Namespace, terminal: Terminal) -> int:
             if not (args.cancel_queued and await _count_queued(backend, args.name)):
                 raise
         terminal.result({"name": args.name, "deleted": True}, [f"{args.name} is deleted"])
-        await _deal_with_queue(backend, args, terminal)
+        await _cancel_or_report_queued(backend, args, terminal)
     return 0
 
 
@@ -130,11 +130,11 @@ async def disable(args: Namespace, terminal: Terminal) -> int:
     async with existing_backend(args, terminal) as backend:
         pipeline = await backend.pipelines.update(args.name, enabled=False)
         terminal.result(pipeline, [f"{pipeline.name} is disabled"])
-        await _deal_with_queue(backend, args, terminal)
+        await _cancel_or_report_queued(backend, args, terminal)
     return 0
 
 
-async def _deal_with_queue(backend: Backend, args: Namespace, terminal: Terminal) -> None:
+async def _cancel_or_report_queued(backend: Backend, args: Namespace, terminal: Terminal) -> None:
     """Cancel the pipeline's queued runs, or warn that they will still run."""
     if args.cancel_queued:
         terminal.note(f"Cancelled {counted(await backend.pipelines.cancel_queued(args.name), 'queued run')}")

@@ -20,7 +20,7 @@ _LINES_OF_A_KIND = 10
 _NOTABLE = ("failed", "running", "waiting")
 
 
-class Progress:
+class ProgressDisplay:
     def __init__(self, tracks: Tracks, terminal: Terminal) -> None:
         self._tracks = tracks
         self._terminal = terminal
@@ -54,11 +54,11 @@ class Progress:
 
         A large group prints only periodic progress, and its first few failures and waits.
         """
-        if (crowd := self._tracks.crowd_of(track.id)) and crowd.is_large:
+        if (inner := self._tracks.group_of(track.id)) and inner.is_large:
             if track.status not in ("failed", "waiting") or not track.detail:
                 return False
-            self._told_lines[crowd.name, track.status] += 1
-            return self._told_lines[crowd.name, track.status] <= _LINES_OF_A_KIND
+            self._told_lines[inner.name, track.status] += 1
+            return self._told_lines[inner.name, track.status] <= _LINES_OF_A_KIND
         if track.items and track.status == "running":
             is_due = time.monotonic() >= self._told_s.get(track.id, -math.inf) + _PROGRESS_EVERY_S
             if is_due:

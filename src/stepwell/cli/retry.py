@@ -28,7 +28,7 @@ async def retry(args: Namespace, terminal: Terminal) -> int:
         for warning in warnings:
             terminal.note(warning)
         if args.dry_run:
-            _tell_of_plan(await backend.workflow.plan_retry(args.run, **how), terminal)
+            _report_plan(await backend.workflow.plan_retry(args.run, **how), terminal)
             return 0
         run = await backend.workflow.retry(args.run, **how, again=args.again)
     command = run_command(args, bare_name(run.workflow_name), run.run_id)
@@ -45,7 +45,7 @@ async def retry(args: Namespace, terminal: Terminal) -> int:
     return 0
 
 
-def _tell_of_plan(plan: RetryPlan, terminal: Terminal) -> None:
+def _report_plan(plan: RetryPlan, terminal: Terminal) -> None:
     rows = [
         (
             step.key,

@@ -15,7 +15,7 @@ from msgspec import UNSET
 from stepwell.cli.budget import apply_budget, budget_of
 from stepwell.cli.documents import read_argument
 from stepwell.cli.follower import Follower
-from stepwell.cli.options import Backend, is_absent, limits_of, stand_in, unopened_backend
+from stepwell.cli.options import Backend, empty_engine_if_absent, is_absent, limits_of, unopened_backend
 from stepwell.cli.pasting import command_line, resume_command
 from stepwell.cli.terminal import Terminal, pretty
 from stepwell.cli.validate import check_file
@@ -63,14 +63,14 @@ class _Target(NamedTuple):
 
 async def run(args: Namespace, terminal: Terminal) -> int:
     async with unopened_backend(args, terminal) as backend:
-        return _tell_of_end(await _see_through(backend, args, terminal), args, terminal)
+        return _report_end(await _start_and_follow(backend, args, terminal), args, terminal)
 
 
-async def _see_through(backend: Backend, args: Namespace, terminal: Terminal) -> Run:
+async def _start_and_follow(backend: Backend, args: Namespace, terminal: Terminal) -> Run:
     is_name = args.workflow or (re.match(NAME_PATTERN, args.pipeline) and not Path(args.pipeline).is_file())
     is_workflow = bool(is_name) and await _is_workflow(backend, args)
     if is_name and not is_workflow:
-        backend = stand_in(args, terminal) or backend
+        backend = empty_engine_if_absent(args, terminal) or backend
     file = None if is_name else await check_file(backend, args.pipeline)
     pipeline = file.definition if file else args.pipeline
     input = UNSET if args.input is None else read_argument(args.input, "--input", limits_of(backend))
@@ -105,7 +105,7 @@ async def _see_through(backend: Backend, args: Namespace, terminal: Terminal) ->
                 return await Follower(backend, current, args, terminal).follow(display)
     except asyncio.CancelledError:
         if current is not None:
-            await _tell_of_stop(backend, current.run_id, args, terminal)
+            await _report_stop(backend, current.run_id, args, terminal)
         raise
     except (StorageError, UnreachableError) as error:
         if current is None:
@@ -132,7 +132,7 @@ async def _is_workflow(backend: Backend, args: Namespace) -> bool:
     return bool(await backend.workflow.list(workflow_name=name, limit=1))
 
 
-async def _tell_of_stop(backend: Backend, run_id: str, args: Namespace, terminal: Terminal) -> None:
+async def _report_stop(backend: Backend, run_id: str, args: Namespace, terminal: Terminal) -> None:
     if args.db == ":memory:":
         terminal.note("Stopped. The run was only in memory, so it cannot be resumed")
         return
@@ -149,7 +149,7 @@ async def _tell_of_stop(backend: Backend, run_id: str, args: Namespace, terminal
                 terminal.result(await backend.workflow.get(run_id), [])
 
 
-def _tell_of_end(ended: Run, args: Namespace, terminal: Terminal) -> int:
+def _report_end(ended: Run, args: Namespace, terminal: Terminal) -> int:
     assert ended.completed_at is not None
     took = format_duration(
         (ended.completed_at - (ended.started_at or ended.created_at)).total_seconds() * 1e3

@@ -44,7 +44,7 @@ class Screen:
         self._live.start()
         if self._relays:
             source, sink = os.pipe()
-            self._lead_to(sink)
+            self._redirect_to(sink)
             os.close(sink)
             self._relay = threading.Thread(target=self._relay_from, args=[source], daemon=True)
             self._relay.start()
@@ -52,7 +52,7 @@ class Screen:
 
     def __exit__(self, *_: object) -> None:
         if self._relays:
-            self._lead_to(self._descriptor)
+            self._redirect_to(self._descriptor)
             self._relay.join(_LINGER_S)  # A subprocess that lives on holds the pipe open.
         self._unfinished = ""
         with contextlib.suppress(OSError):
@@ -84,7 +84,7 @@ class Screen:
         with self._drawing, contextlib.suppress(OSError):
             self._console.print(Text("\n").join(map(Text.from_ansi, lines.split("\n"))))
 
-    def _lead_to(self, descriptor: int) -> None:
+    def _redirect_to(self, descriptor: int) -> None:
         sys.stdout.flush()
         sys.stderr.flush()
         os.dup2(descriptor, 1)

@@ -85,14 +85,14 @@ class Terminal:
         self.as_json = as_json
         self.has_printed = False
         self.has_reader = True
-        self.spell_error: Callable[[str], str] = "error: {}".format
+        self.format_error: Callable[[str], str] = "error: {}".format
         self.print_above: Callable[[str], None] | None = None
         """Prints the notes while a live table is shown."""
         self.width = _width_of(1)
         """The terminal's width. It is None when output goes to a file or a pipe, where nothing is cut."""
         self.coloured = is_terminal(1) and not os.environ.get("NO_COLOR")
         self._out = _take_standard_output(as_json)
-        logging.getLogger("stepwell").addHandler(_Notes(self))
+        logging.getLogger("stepwell").addHandler(_NoteHandler(self))
         logging.getLogger("stepwell").propagate = False
 
     def result(self, value: object, lines: Iterable[str]) -> None:
@@ -120,7 +120,7 @@ class Terminal:
     def refuse(self, error: StepwellError) -> None:
         from stepwell.api.refusals import Refusal
 
-        self.note(self.spell_error(str(error)))
+        self.note(self.format_error(str(error)))
         with contextlib.suppress(StorageError):
             self.result(Refusal.of(error), [])
 
@@ -164,7 +164,7 @@ def _take_standard_output(as_json: bool) -> TextIO:
     return out
 
 
-class _Notes(logging.Handler):
+class _NoteHandler(logging.Handler):
     def __init__(self, terminal: Terminal) -> None:
         super().__init__()
         self._terminal = terminal

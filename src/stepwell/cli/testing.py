@@ -28,9 +28,9 @@ async def test(args: Namespace, terminal: Terminal) -> int:
     """A bad file does not keep the others from running."""
     tests = []
     for file in [file for given in args.files for file in _files(given)]:
-        tests.append(outcome := await _aside(functools.partial(_run, file, args.plugins or [])))
+        tests.append(outcome := await _in_thread(functools.partial(_run, file, args.plugins or [])))
         if not terminal.as_json:
-            terminal.result(None, _tell_of_test(outcome, terminal))
+            terminal.result(None, _report_test(outcome, terminal))
     counts = {status: sum(each["status"] == status for each in tests) for status in _STATUSES}
     summary = ", ".join(f"{count:,} {status}" for status, count in counts.items() if count)
     terminal.result({"passed": counts["passed"] == len(tests), "tests": tests}, [summary])
@@ -39,9 +39,9 @@ async def test(args: Namespace, terminal: Terminal) -> int:
 
 async def drill(args: Namespace, terminal: Terminal) -> int:
     scenario = Scenario.load(args.file, plugins=args.plugins or ())
-    report = await _aside(lambda: scenario.drill(max_points=args.max_points, check=False))
+    report = await _in_thread(lambda: scenario.drill(max_points=args.max_points, check=False))
     terminal.result(
-        {"passed": not report.problems, **msgspec.to_builtins(report)}, _tell_of_drill(report, terminal)
+        {"passed": not report.problems, **msgspec.to_builtins(report)}, _report_drill(report, terminal)
     )
     return 1 if report.problems else 0
 
@@ -50,7 +50,7 @@ async def export(args: Namespace, terminal: Terminal) -> int:
     async with existing_backend(args, terminal) as backend:
         run = await backend.workflow.get(args.run)
         events = [event async for page in event_pages(backend, args.run) for event in page]
-    exported = await _aside(lambda: export_run(run, events, plugins=args.plugins or ()))
+    exported = await _in_thread(lambda: export_run(run, events, plugins=args.plugins or ()))
     terminal.result(exported.test, map(printable, write_yaml(exported.test).removesuffix("\n").split("\n")))
     for note in exported.notes:
         terminal.note(f"note: {note}")
@@ -58,7 +58,7 @@ async def export(args: Namespace, terminal: Terminal) -> int:
     return 0
 
 
-async def _aside(work: Callable[[], _T]) -> _T:
+async def _in_thread(work: Callable[[], _T]) -> _T:
     """Call `work` on another thread, so that the event loop can still handle Ctrl-C."""
     return cast(_T, await Threads(1).run(work, work))
 
@@ -105,7 +105,7 @@ def _run(file: str, plugins: list[str]) -> dict[str, Json]:
     }
 
 
-def _tell_of_test(outcome: dict[str, Json], terminal: Terminal) -> Iterator[str]:
+def _report_test(outcome: dict[str, Json], terminal: Terminal) -> Iterator[str]:
     status = paint(
         f"{outcome['status']:<7}", "failed" if outcome["problems"] else "completed", terminal.coloured
     )
@@ -115,7 +115,7 @@ def _tell_of_test(outcome: dict[str, Json], terminal: Terminal) -> Iterator[str]
     yield from _findings(outcome["problems"], outcome["notes"])
 
 
-def _tell_of_drill(report: DrillReport, terminal: Terminal) -> Iterator[str]:
+def _report_drill(report: DrillReport, terminal: Terminal) -> Iterator[str]:
     if crashes := 2 * report.drilled_points:
         points = f"{report.drilled_points:,} of {report.commit_points:,} commit points"
         yield f"Crashed the run {crashes:,} times: just before and just after {points}."

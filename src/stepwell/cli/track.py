@@ -50,13 +50,13 @@ _SKIPS = {
 }
 
 
-class Span(Struct, gc=False):
+class TrackSpan(Struct, gc=False):
     status: str
     start_s: float
     end_s: float | None = None
 
 
-class Items(Struct, gc=False):
+class ItemCounts(Struct, gc=False):
     total: int | None
     """The number of a map's items. It is None for a loop."""
     completed: int = 0
@@ -79,9 +79,9 @@ class Track(Struct):
     """The event that began the step's current wait."""
     until_s: float | None = None
     """When that wait ends, at the latest."""
-    spans: list[Span] = []
+    spans: list[TrackSpan] = []
     used: StepMetrics | None = None
-    items: Items | None = None
+    items: ItemCounts | None = None
     """The counts of a map's items or a loop's passes. It is None for other steps."""
 
     def apply(self, event: Event) -> None:
@@ -101,9 +101,9 @@ class Track(Struct):
         self.attempt = data.get("attempt", self.attempt)
         self.wait = event if status == "waiting" else None
         if event.type == "group_started":
-            self.items, self.spans[-1].status = Items(data["total"]), "group"
+            self.items, self.spans[-1].status = ItemCounts(data["total"]), "group"
         if status != self.status:
-            self._turn(status, event)
+            self._change_status(status, event)
 
     def count(self, event: Event) -> None:
         if "metrics" in event.data:
@@ -115,7 +115,7 @@ class Track(Struct):
             self.status, self.detail = MEANINGS["step_interrupted"]
             self.spans[-1].status = "interrupted"
 
-    def _turn(self, status: str, event: Event) -> None:
+    def _change_status(self, status: str, event: Event) -> None:
         at_s = event.created_at.timestamp()
         if self.spans and (span := self.spans[-1]).end_s is None:
             span.end_s = at_s
@@ -126,7 +126,7 @@ class Track(Struct):
             elif event.type == "step_throttled":  # The step did not run: it only reached its rate limit.
                 span.status = "waiting"
         if status in ("running", "waiting"):
-            self.spans.append(Span(status, at_s))
+            self.spans.append(TrackSpan(status, at_s))
         self.status = status
 
     def duration(self, now_s: float) -> str:

@@ -17,7 +17,7 @@ _UNREMARKABLE = ("completed", "skipped")
 _URGENCY = ("failed", "running", "waiting", "cancelled", "pending", "completed", "skipped")
 
 
-class Crowd:
+class TrackGroup:
     """The tracks of one group's inner steps, or of a run's undos.
 
     Once there are more than a few, completed and skipped tracks are dropped and only counted.
@@ -73,8 +73,8 @@ class Tracks:
         self._run = run
         self._is_json = run.execution_context.definition is not None
         """Whether the run is a JSON pipeline's. Only then do step keys show groups and undos."""
-        self._groups: dict[str, Crowd] = {}
-        self._undos = Crowd("undos")
+        self._groups: dict[str, TrackGroup] = {}
+        self._undos = TrackGroup("undos")
         self._failing_items: set[str] = set()
 
     async def catch_up(self, backend: Backend) -> None:
@@ -91,24 +91,24 @@ class Tracks:
             return self._end_item(key, event)
         if key is None or event.type not in MEANINGS:
             return None
-        track, crowd = self._find(key), self.crowd_of(key)
+        track, inner = self._find(key), self.group_of(key)
         track.apply(event)
-        if crowd is None and track.items and key not in self._groups:
-            self._groups[key] = Crowd(f"steps in {key}", is_large=(track.items.total or 0) > _FEW)
-        if crowd and track.status not in ("pending", "running", "waiting"):
-            crowd.end(track)
-            if track.status == "failed" and crowd is not self._undos and not event.data.get("continued"):
+        if inner is None and track.items and key not in self._groups:
+            self._groups[key] = TrackGroup(f"steps in {key}", is_large=(track.items.total or 0) > _FEW)
+        if inner and track.status not in ("pending", "running", "waiting"):
+            inner.end(track)
+            if track.status == "failed" and inner is not self._undos and not event.data.get("continued"):
                 self._failing_items.add(key.rpartition(".")[0])
         return track
 
-    def crowd_of(self, key: str) -> Crowd | None:
+    def group_of(self, key: str) -> TrackGroup | None:
         if self._is_json and key.endswith(UNDO):
             return self._undos
         return self._groups[key.partition("[")[0]] if self._is_json and is_inner_key(key) else None
 
     def _find(self, key: str) -> Track:
-        if crowd := self.crowd_of(key):
-            return crowd.find(key, self.seq)
+        if inner := self.group_of(key):
+            return inner.find(key, self.seq)
         return self.by_id.get(key) or self.by_id.setdefault(key, Track(key))
 
     def _end_item(self, key: str, event: Event) -> Track:
@@ -120,24 +120,24 @@ class Tracks:
             return group
         group.items.failed += 1
         # The item failed although none of its steps did, so its output is at fault.
-        if item not in self._failing_items and (crowd := self.crowd_of(item)):
-            track = crowd.find(item, self.seq)
+        if item not in self._failing_items and (inner := self.group_of(item)):
+            track = inner.find(item, self.seq)
             track.status, track.detail = "failed", event.data["error"]
-            crowd.end(track)
+            inner.end(track)
         self._failing_items.discard(item)
         return group
 
     def unfinished(self) -> Iterator[Track]:
         """The tracks of steps that have begun and not ended."""
         yield from (track for track in self.by_id.values() if track.status in ("running", "waiting"))
-        yield from itertools.chain(*(crowd.open.values() for crowd in (*self._groups.values(), self._undos)))
+        yield from itertools.chain(*(inner.open.values() for inner in (*self._groups.values(), self._undos)))
 
     def rows(self) -> list[Track | str]:
         """Every row to draw: each group before its steps, and undos last. Text rows count omitted steps."""
         rows: list[Track | str] = []
         for track in self.by_id.values():
-            if crowd := self._groups.get(track.id):
-                rows += [_at_rest(row, crowd) for row in (track, *crowd.rows())]
+            if inner := self._groups.get(track.id):
+                rows += [_waiting_if_idle(row, inner) for row in (track, *inner.rows())]
             else:
                 rows.append(track)
         return [*rows, *self._undos.rows()]
@@ -148,11 +148,11 @@ class Tracks:
             track.interrupt()
 
 
-def _at_rest(row: Track | str, crowd: Crowd) -> Track | str:
+def _waiting_if_idle(row: Track | str, inner: TrackGroup) -> Track | str:
     """Show a group as waiting if none of its open steps is running. The log has it running throughout."""
     if isinstance(row, str) or not row.items or row.status != "running":
         return row
-    within = {t.status for key, t in crowd.open.items() if not t.items and key.startswith(f"{row.id}[")}
+    within = {t.status for key, t in inner.open.items() if not t.items and key.startswith(f"{row.id}[")}
     return structs.replace(row, status="waiting") if within and "running" not in within else row
 
 

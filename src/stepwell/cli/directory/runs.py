@@ -34,7 +34,7 @@ from stepwell.kernel.state import RunStatus
 _AGAIN = "run the same command again"
 _SCHEDULED = "-scheduled"
 _WARNINGS_SHOWN = 20
-_OF_THE_SUBJECT = ("source_urls", "keywords", "initial_categories", "priority_categories")
+_SUBJECT_SETTINGS = ("source_urls", "keywords", "initial_categories", "priority_categories")
 
 
 async def generate(args: Namespace, terminal: Terminal) -> int:
@@ -56,7 +56,7 @@ async def recreate(args: Namespace, terminal: Terminal) -> int:
     files = _files(args)
     stored = _stored(args, existing := repository.read(files))
     if args.prompt and not is_about(keywords(stored.prompt), args.prompt):
-        dropped: dict[str, list[str]] = {name: [] for name in _OF_THE_SUBJECT if stored.settings.get(name)}
+        dropped: dict[str, list[str]] = {name: [] for name in _SUBJECT_SETTINGS if stored.settings.get(name)}
         stored = structs.replace(stored, settings=stored.settings | dropped)
         if dropped:
             terminal.note(f"The subject is another, so this drops the stored {', '.join(dropped)}.")
@@ -152,7 +152,7 @@ async def _run(setup: Setup, request: directory.Request, args: Namespace, termin
             in_memory = args.db == ":memory:"
             terminal.note("Stopped" if in_memory else f"Stopped. Nothing is lost; to resume, {_AGAIN}")
         raise
-    return _tell_of_end(ended, children, args, terminal)
+    return _report_end(ended, children, args, terminal)
 
 
 async def _begin(
@@ -225,13 +225,13 @@ async def _pass_on_to_schedule(engine: Engine, work: Work) -> None:
             await engine.works.update(scheduled.name, settings=scheduled.settings | {pipeline: own | stored})
 
 
-def _tell_of_end(ended: Run, children: list[Run], args: Namespace, terminal: Terminal) -> int:
+def _report_end(ended: Run, children: list[Run], args: Namespace, terminal: Terminal) -> int:
     lines = []
     if ended.skipped:
         lines.append(f"Nothing was done: {ended.skipped}")
     elif ended.status is RunStatus.COMPLETED:
         result = msgspec.convert(ended.output, directory.Result)
-        _tell_of_warnings(
+        _report_warnings(
             result.warnings + [f"a comparison failed: {c.error}" for c in children if c.error], terminal
         )
         lines.append(_summary(result, args.folder))
@@ -244,7 +244,7 @@ def _tell_of_end(ended: Run, children: list[Run], args: Namespace, terminal: Ter
     return 0 if ended.status is RunStatus.COMPLETED else 1
 
 
-def _tell_of_warnings(warnings: list[str], terminal: Terminal) -> None:
+def _report_warnings(warnings: list[str], terminal: Terminal) -> None:
     for warning in warnings[:_WARNINGS_SHOWN]:
         terminal.note(f"warning: {one_line(warning)}")
     if more := warnings[_WARNINGS_SHOWN:]:
