@@ -13,7 +13,7 @@ export class Approvals {
     this.#transport = transport;
   }
 
-  /** Those that wait for an answer, oldest first. */
+  /** Lists the approvals that wait for an answer, oldest first. */
   async list(options?: Options<"GET /api/approvals">): Promise<Reply<"GET /api/approvals">> {
     return this.#transport.call("GET /api/approvals", { options });
   }
@@ -22,7 +22,7 @@ export class Approvals {
     return this.#transport.call(`GET ${ONE}`, { path: { runId, step }, options });
   }
 
-  /** It is recorded under the token's name. A second or a late answer throws a `ConflictError`. */
+  /** Records a decision under the token's name. A second or a late answer throws a `ConflictError`. */
   async decide(
     runId: string,
     step: string,

@@ -4,7 +4,7 @@ import { Records } from "./records.js";
 import { Runs } from "./runs.js";
 import { type ClientOptions, Transport } from "./transport.js";
 
-/** A Stepwell server. It holds nothing open, so there is nothing to close. */
+/** A client of a Stepwell server. It holds nothing open, so there is nothing to close. */
 export class Client {
   readonly pipelines: Pipelines;
   readonly workflow: Runs;

@@ -16,7 +16,7 @@ export type Stored<T> = unknown extends T
           ? { [Key in keyof T]: Stored<Exclude<T[Key], undefined>> | Extract<T[Key], undefined> }
           : T;
 
-const MAX_NESTING = 300; // Above any server's limit, and well within the stack.
+const MAX_NESTING = 300; // This is above any server's limit, and well within the stack.
 const LONE_SURROGATE = /\p{Surrogate}/gu;
 
 export function parse(text: string): unknown {
@@ -77,7 +77,7 @@ export function stringify(root: unknown, what: string, { sortKeys = false } = {}
   return write(root ?? null);
 }
 
-/** Text of unknown origin, such as an error's, made short and free of lone surrogates. */
+/** Shortens text of unknown origin, such as an error's message, and replaces its lone surrogates. */
 export function storable(text: string, maxLength = 4000): string {
   const short = text.length > maxLength ? `${text.slice(0, maxLength)}... (${text.length} characters)` : text;
   return short.replace(LONE_SURROGATE, "\ufffd");

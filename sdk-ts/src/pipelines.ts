@@ -1,4 +1,4 @@
-// `client.pipelines`.
+// `client.pipelines`: stores, validates and runs JSON pipelines.
 
 import { InvalidError } from "./errors.js";
 import { stringify } from "./json.js";
@@ -6,11 +6,11 @@ import type { Options, Reply, Transport } from "./transport.js";
 import type { CallOptions, Definition, KeyedOptions, Pipeline, Run, Schemas, Validation } from "./types.js";
 
 export interface RunOptions extends KeyedOptions {
-  /** Repeating it gives the first run. */
+  /** The run's id. Repeating an id gives the first run. */
   runId?: string;
   /** A sample for `{{trigger.*}}`. */
   trigger?: Record<string, unknown>;
-  /** In place of its own. */
+  /** A budget in place of the pipeline's own. */
   budget?: Schemas["Budget"];
 }
 
@@ -66,7 +66,7 @@ export class Pipelines {
     await this.#transport.call("DELETE /api/pipelines/{name}", { path: { name }, options });
   }
 
-  /** Cancels its runs that have not started, and gives their number. */
+  /** Cancels the pipeline's runs that have not started, and returns their number. */
   async cancelQueued(name: string, options?: CallOptions): Promise<number> {
     return this.#transport.call("POST /api/pipelines/{name}/cancel-queued", { path: { name }, options });
   }

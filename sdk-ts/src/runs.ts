@@ -2,7 +2,7 @@
 
 import { InvalidError, TimeoutError, UnreachableError } from "./errors.js";
 import { parse, stringify } from "./json.js";
-import { Patience } from "./patience.js";
+import { RetryWindow } from "./retryWindow.js";
 import type { Options, Reply, Transport } from "./transport.js";
 import type {
   CallOptions,
@@ -51,7 +51,7 @@ export class Runs {
     return this.#transport.call("GET /api/workflows/runs", { options });
   }
 
-  /** The ended run, failed or not. It rides out a restart of the server. `timeout` is in seconds. */
+  /** Waits for the run to end, failed or not, even through a server's restart. `timeout` is in seconds. */
   async wait(runId: string, options: CallOptions & { timeout?: number } = {}): Promise<Run> {
     const { timeout = Infinity, ...rest } = options;
     if (typeof timeout !== "number" || !(timeout >= 0)) {
@@ -59,14 +59,14 @@ export class Runs {
     }
     const giveUpMs = performance.now() + timeout * 1000;
     const leftS = () => Math.max(Math.ceil(giveUpMs - performance.now()) / 1000, 0);
-    const patience = new Patience(options.signal);
+    const retryWindow = new RetryWindow(options.signal);
     while (true) {
       let run: Run;
       try {
         run = await this.get(runId, { ...rest, wait: Math.min(leftS(), POLL_S) });
       } catch (error) {
         if (!leftS()) throw error;
-        await patience.bear(error);
+        await retryWindow.backOff(error);
         continue;
       }
       if (run.completedAt) return run;
@@ -74,7 +74,7 @@ export class Runs {
         const waits = (run.waitingOn ?? []).map(({ message }) => `; it waits for ${message}`).join("");
         throw new TimeoutError(`run ${runId} is still ${run.status} after ${timeout} s${waits}`);
       }
-      patience.renew();
+      retryWindow.reset();
     }
   }
 
@@ -102,7 +102,7 @@ export class Runs {
   /** The log, live, until the run ends. It resumes a broken stream, and so misses and repeats nothing. */
   async *watch(runId: string, options: CallOptions & { after?: number } = {}): AsyncGenerator<Event, void> {
     let { after = 0, ...rest } = options;
-    const patience = new Patience(options.signal);
+    const retryWindow = new RetryWindow(options.signal);
     while (true) {
       const call = { path: { runId }, options: { ...rest, cursor: String(after) } };
       let unfinished: string | undefined;
@@ -112,7 +112,8 @@ export class Runs {
           lines[0] = (unfinished ?? "") + lines[0];
           unfinished = lines.pop();
           for (const line of lines) {
-            if (/^(retry|id)?:/.test(line)) patience.renew(); // Any other page of text is no sign of life.
+            // Only event-stream lines show that the server is up, as a proxy's error page is text too.
+            if (/^(retry|id)?:/.test(line)) retryWindow.reset();
             if (!line.startsWith("data: ")) continue;
             const event = parse(line.slice(6)) as Event;
             const isLast = LAST_EVENTS.includes(event.type);
@@ -124,7 +125,7 @@ export class Runs {
         if (unfinished === undefined) return; // The run had ended, with nothing after `after`.
         throw new UnreachableError("the server closed the stream");
       } catch (error) {
-        await patience.bear(error);
+        await retryWindow.backOff(error);
       }
     }
   }
@@ -188,7 +189,7 @@ export class Runs {
     return this.#transport.call(`POST ${RUN}/retry`, call);
   }
 
-  /** Its own, or else the nearest that it is under, with what has been spent of that. */
+  /** The run's budget, or else that of its nearest ancestor with one, and what has been spent of it. */
   async budget(runId: string, options?: CallOptions): Promise<Schemas["Spending"] | null> {
     return this.#transport.call(`GET ${RUN}/budget`, { path: { runId }, options });
   }

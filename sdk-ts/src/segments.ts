@@ -1,4 +1,4 @@
-// Any id as one segment of a URL's path.
+// Encodes any id as one segment of a URL's path, and decodes it again.
 //
 // A URL resolves the segments "." and ".." even when they are percent-encoded. So these are written after a
 // DEL, which no id can hold, and which the server takes off again.

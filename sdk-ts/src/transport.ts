@@ -1,8 +1,8 @@
-// One call to a server: from a route and its arguments to its result, or a typed error.
+// Makes one call to a server, and returns its result or throws a typed error.
 
 import { BY_CODE, InvalidError, StepwellError, TooLargeError, UnreachableError } from "./errors.js";
 import { parse, storable, stringify } from "./json.js";
-import { timerMs } from "./patience.js";
+import { timerMs } from "./retryWindow.js";
 import type { paths } from "./schema.generated.js";
 import { spellSegment } from "./segments.js";
 import type { CallOptions, KeyedOptions, Schemas } from "./types.js";
@@ -10,7 +10,9 @@ import type { CallOptions, KeyedOptions, Schemas } from "./types.js";
 type Verb = "get" | "post" | "put" | "patch" | "delete";
 type Content<T> = { content: { "application/json": T } };
 
-/** Such as "GET /api/pipelines". A route that the server drops no longer compiles. */
+/**
+ * A verb and a path, such as "GET /api/pipelines". A call to a route that the server drops fails to compile.
+ */
 export type Route = {
   [P in keyof paths]: { [V in Verb]: paths[P][V] extends object ? `${Uppercase<V>} ${P}` : never }[Verb];
 }[keyof paths];
@@ -28,16 +30,16 @@ export type Reply<R extends Route> =
 export interface Call<R extends Route> {
   path?: Path<R>;
   options?: Options<R> & KeyedOptions;
-  /** As JSON text. */
+  /** The request's body, as JSON text. */
   body?: string;
   /** How long the server may be silent, on top of any `wait`. */
   silenceMs?: number;
 }
 
 export interface ClientOptions {
-  /** In Node, STEPWELL_TOKEN by default. */
+  /** The API token. In Node, the default is STEPWELL_TOKEN. */
   token?: string;
-  /** The database of calls that name none. */
+  /** The database for calls that do not name one. */
   dbName?: string;
 }
 
@@ -69,18 +71,18 @@ export class Transport {
     }
   }
 
-  /** The reply's text as it arrives. Only a 204 gives no piece at all. */
+  /** Yields the reply's text as it arrives. Only a 204 yields nothing at all. */
   async *read<R extends Route>(route: R, call: Call<R>, accept: string): AsyncGenerator<string> {
     const { signal, idempotencyKey, ...query } = (call.options ?? {}) as KeyedOptions & { wait?: number };
     const [method, template] = route.split(" ") as [string, string];
-    const url = this.#url + fillPath(template, call.path ?? {}) + this.#spellQuery(query);
+    const url = this.#url + fillPath(template, call.path ?? {}) + this.#encodeQuery(query);
     const headers = this.#headers(accept, idempotencyKey, call.body);
     const request = new AbortController();
     const abort = () => request.abort();
     let isRead = false;
     const silenceMs = (call.silenceMs ?? SILENCE_MS) + (Number(query.wait) || 0) * 1000;
 
-    const hear = async <T>(answer: Promise<T>): Promise<T> => {
+    const withTimeout = async <T>(answer: Promise<T>): Promise<T> => {
       const timer = setTimeout(abort, timerMs(silenceMs));
       try {
         return await answer;
@@ -96,14 +98,14 @@ export class Transport {
     signal?.throwIfAborted();
     signal?.addEventListener("abort", abort);
     try {
-      const response = await hear(
+      const response = await withTimeout(
         fetch(url, { method, headers, body: call.body, redirect: "manual", signal: request.signal }),
       );
-      if (!response.ok) throw this.#refusal(response.status, await hear(response.text()));
+      if (!response.ok) throw this.#refusal(response.status, await withTimeout(response.text()));
       if (response.status === 204 || !response.body) return;
       yield "";
       const [reader, decoder] = [response.body.getReader(), new TextDecoder()];
-      for (let read = await hear(reader.read()); !read.done; read = await hear(reader.read())) {
+      for (let read = await withTimeout(reader.read()); !read.done; read = await withTimeout(reader.read())) {
         yield decoder.decode(read.value, { stream: true });
       }
       isRead = true;
@@ -113,14 +115,14 @@ export class Transport {
     }
   }
 
-  #spellQuery(query: { dbName?: string }): string {
-    const spelt = Object.entries({ ...query, dbName: query.dbName ?? this.#dbName })
+  #encodeQuery(query: { dbName?: string }): string {
+    const pairs = Object.entries({ ...query, dbName: query.dbName ?? this.#dbName })
       .filter(([, value]) => value !== undefined && value !== null)
       .map(
         ([name, value]) =>
-          `${name}=${encodeURIComponent(whole(typeof value === "string" ? value : stringify(value, name), name))}`,
+          `${name}=${encodeURIComponent(intact(typeof value === "string" ? value : stringify(value, name), name))}`,
       );
-    return spelt.length ? `?${spelt.join("&")}` : "";
+    return pairs.length ? `?${pairs.join("&")}` : "";
   }
 
   #headers(accept: string, idempotencyKey: string | undefined, body: string | undefined): Headers {
@@ -128,7 +130,7 @@ export class Transport {
     if (this.#token) headers.set("Authorization", `Bearer ${this.#token}`);
     if (body !== undefined) headers.set("Content-Type", "application/json");
     if (idempotencyKey !== undefined) {
-      // HTTP would trim the spaces, and so make two keys one.
+      // HTTP would trim the spaces, so that two different keys would become the same.
       if (typeof idempotencyKey !== "string" || /^$|^ | $|[\p{Control}\p{Surrogate}]/u.test(idempotencyKey)) {
         throw new InvalidError("an idempotency key must be printable text, with no space at either end");
       }
@@ -144,7 +146,7 @@ export class Transport {
       if (typeof message === "string")
         return new (BY_CODE.get(code) ?? StepwellError)(message, { status, issues });
     } catch {
-      // A proxy's page, or another program's.
+      // The body is not Stepwell's: it came from a proxy or another program.
     }
     const Kind = [502, 503, 504].includes(status)
       ? UnreachableError
@@ -162,11 +164,11 @@ function fillPath(template: string, values: Record<string, unknown>): string {
     if (typeof value !== "string" || !value) {
       throw new InvalidError(`the ${name} must be text that is not empty, not '${String(value)}'`);
     }
-    return spellSegment(whole(value, name));
+    return spellSegment(intact(value, name));
   });
 }
 
-function whole(text: string, name: string): string {
+function intact(text: string, name: string): string {
   if (storable(text, Infinity) !== text) throw new InvalidError(`the ${name} holds half of a surrogate pair`);
   return text;
 }
@@ -178,12 +180,12 @@ function checkedUrl(given: string): string {
       return url.origin + url.pathname.replace(/\/+$/, "");
     }
   } catch {
-    // Its message would quote the URL, which may hold a password.
+    // The parser's message would quote the URL, which may hold a password.
   }
   throw new InvalidError("write the server's URL as http://127.0.0.1:8750, and give its token apart");
 }
 
-/** fetch's own messages may quote the URL, which may hold a hook's token. */
+/** Describes a network error. fetch's own messages may quote the URL, which may hold a hook's token. */
 function causeOf(error: unknown): string {
   const code = (error as { cause?: { code?: string } }).cause?.code;
   if (code === "ECONNREFUSED") return "nothing listens there; is `stepwell serve` running?";

@@ -21,9 +21,9 @@ export type Validation = Schemas["Validation"];
 export type WebhookLog = Schemas["WebhookLog"];
 
 export interface CallOptions {
-  /** Instead of the client's. */
+  /** The database to use instead of the client's. */
   dbName?: string;
-  /** Gives up the call, which then rejects with the signal's reason. */
+  /** Aborts the call, which then rejects with the signal's reason. */
   signal?: AbortSignal;
 }
 

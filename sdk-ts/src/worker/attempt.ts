@@ -1,12 +1,12 @@
 // One attempt at a step: its time limit, its reports, and how it ended.
 
 import { parse, storable } from "../json.js";
-import { timerMs } from "../patience.js";
+import { timerMs } from "../retryWindow.js";
 import { describe, explain, NonRetryableError } from "./failures.js";
 import { admit, type Command, type DueAttempt, type Finish, type Job } from "./protocol.js";
 
 export interface StepContext {
-  /** From 1. An attempt that a crash cut off is made again under its number. */
+  /** The attempt's number, from 1. An attempt that a crash cut off is repeated under the same number. */
   readonly attempt: number;
   /** The same for every attempt at this step. Pass it to whatever must not happen twice. */
   readonly idempotencyKey: string;
@@ -30,21 +30,21 @@ export class Attempt {
   readonly #controller = new AbortController();
   readonly #timer: NodeJS.Timeout;
 
-  /** It begins at once. `say` gets its reports and, unless it is stopped, one `finish`. */
+  /** Starts the attempt at once. `send` receives its reports and, unless it is stopped, one `finish`. */
   constructor(
     job: Job,
     { key, attempt, idempotencyKey }: DueAttempt,
     call: StepCall,
-    say: (c: Command) => void,
+    send: (c: Command) => void,
   ) {
     const finish = (how: Partial<Finish>) => {
       if (this.isOver) return;
       this.#close();
-      say({ type: "finish", key, attempt, code: call.code, ...how });
+      send({ type: "finish", key, attempt, code: call.code, ...how });
     };
     const report = (line: string, data?: unknown) => {
       if (this.isOver) return;
-      say({ type: "report", key, line: storable(String(line)), data: parse(admit(data, "data", job)) });
+      send({ type: "report", key, line: storable(String(line)), data: parse(admit(data, "data", job)) });
     };
     const succeed = (output: unknown) => {
       try {

@@ -1,4 +1,4 @@
-// What a workflow is handed: the only things that it may await.
+// The `ctx` that a workflow receives. Its operations are the only things that a workflow may await.
 
 import { createHash } from "node:crypto";
 import { InvalidError } from "../errors.js";
@@ -15,7 +15,7 @@ const MAX_RETRIES = 100;
 export interface StepOptions {
   /** Attempts to make after the first fails, with a pipeline step's back-off. */
   retries?: number;
-  /** For each attempt. 30 s by default. */
+  /** The time limit of each attempt. It is 30 s by default. */
   timeout?: Duration;
 }
 
@@ -25,7 +25,7 @@ export interface WaitOptions {
 }
 
 export interface SignalOptions extends WaitOptions {
-  /** A JSON Schema. While the wait lasts, data that does not fit it is refused to its sender. */
+  /** A JSON Schema. While the wait lasts, a signal whose data does not fit it is refused. */
   schema?: Record<string, unknown>;
 }
 
@@ -40,7 +40,10 @@ export class WorkflowContext {
 
   /** Calls a function once, and logs its result. */
   step<T>(name: string, body: (step: StepContext) => T, options?: StepOptions): Promise<Stored<Awaited<T>>>;
-  /** The same, with a copy of `input`. A replay checks that the input has not changed. */
+  /**
+   * Calls a function once with a copy of `input`, and logs its result. A replay checks that the input has not
+   * changed.
+   */
   step<Input, T>(
     name: string,
     input: Input,
@@ -71,12 +74,14 @@ export class WorkflowContext {
     });
   }
 
-  /** Through restarts, and holding no worker meanwhile. */
+  /** Sleeps durably: the timer survives restarts, and the run holds no worker meanwhile. */
   async sleep(duration: Duration): Promise<void> {
     await this.#execution.perform({ type: "sleep", duration }, [durationMs(duration, "a sleep")]);
   }
 
-  /** The data of the oldest signal of that name. Only a `schema` checks that it is a `T`. */
+  /**
+   * Waits for the oldest signal of that name, and returns its data. Only a `schema` checks that it is a `T`.
+   */
   async waitForSignal<T = unknown>(name: string, options?: SignalOptions): Promise<T> {
     const [timeout, schema] = [checkedTimeout(options), options?.schema];
     return this.#execution.perform({ type: "signal", name, timeout, schema }, [name]);
@@ -94,7 +99,7 @@ export class WorkflowContext {
     return this.#child(child, input === undefined ? {} : input, false);
   }
 
-  /** Runs the functions side by side. The first to return or throw decides, and the others are called off. */
+  /** Runs the functions concurrently. The first to return or throw decides, and the others are cancelled. */
   async race<Branches extends (() => unknown)[]>(
     ...branches: Branches
   ): Promise<Awaited<ReturnType<Branches[number]>>> {
@@ -105,13 +110,13 @@ export class WorkflowContext {
     return race(branches) as never;
   }
 
-  /** When the latest result was logged, or else when the run started. */
+  /** The time at which the latest result was logged, or else at which the run started. */
   now(): Date {
     this.#execution.checkTurn();
     return new Date(this.#execution.nowMs);
   }
 
-  /** Version 4, and the same in every replay. */
+  /** A version 4 UUID that is the same in every replay. */
   uuid(): string {
     const bytes = this.#execution.draw();
     bytes[6] = (bytes.readUInt8(6) & 0x0f) | 0x40;
@@ -119,7 +124,7 @@ export class WorkflowContext {
     return bytes.toString("hex", 0, 16).replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
   }
 
-  /** From 0 up to 1, and the same in every replay. */
+  /** A random number from 0 up to 1 that is the same in every replay. */
   random(): number {
     return Number(this.#execution.draw().readBigUInt64BE() >> 11n) / 2 ** 53;
   }

@@ -1,4 +1,4 @@
-// Durations as people write them.
+// Parses durations as people write them.
 
 import { InvalidError } from "../errors.js";
 

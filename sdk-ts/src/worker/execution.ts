@@ -31,16 +31,16 @@ interface Operation {
 
 export class Execution {
   readonly job: Job;
-  /** How many results it has been sent. */
+  /** How many results this execution has been sent. */
   seen = 0;
   /** When the latest result that the function has been handed was logged. */
   nowMs: number;
-  /** Roughly, of what the run has added to memory. */
+  /** A rough estimate of the memory that the run holds. */
   sizeBytes: number;
   /** Set once the function has ended, or does not fit the log. */
   ending: Command | undefined;
   readonly #workflow: Workflow;
-  /** By digest, those asked for whose end has not been handed back. */
+  /** The operations that the function has asked for and has no result of yet, by digest. */
   readonly #open = new Map<string, Operation>();
   readonly #unsent = new Set<Ask | Withdrawal>();
   /** Signals that a wait took just as it was withdrawn, oldest first. */
@@ -57,9 +57,9 @@ export class Execution {
     this.sizeBytes = stringify(job.input, "input").length;
   }
 
-  // What a shift asks
+  // Called by the lease session
 
-  /** For a new lease. What is open is asked for again, since another worker may have left it cut off. */
+  /** Prepares for a new lease. Open operations are sent again, since another worker may have cut them off. */
   resume(): void {
     for (const { ask, withdrawal } of this.#open.values()) this.#unsent.add(withdrawal ?? ask);
   }
@@ -70,7 +70,7 @@ export class Execution {
     for (const result of results) {
       const operation = this.#open.get(result.digest);
       if (!operation || (result.status === "cancelled" && !operation.withdrawal)) {
-        return this.#misfit(result.key);
+        return this.#mismatch(result.key);
       }
       const { ask, withdrawal } = operation;
       this.#open.delete(result.digest);
@@ -81,10 +81,10 @@ export class Execution {
       else if (ask.type === "signal" && result.status === "completed") {
         this.#unclaimed.push({ name: ask.name, data: result.output });
       }
-      for (let wake = this.#passOn(); wake; wake = this.#passOn()) await this.#turn(wake);
+      for (let wake = this.#claimSignal(); wake; wake = this.#claimSignal()) await this.#turn(wake);
     }
     const unasked = open.find(({ digest }) => !this.#open.has(digest));
-    if (unasked) this.#misfit(unasked.key);
+    if (unasked) this.#mismatch(unasked.key);
   }
 
   takeAsks(maxSteps: number): Command[] {
@@ -101,9 +101,12 @@ export class Execution {
     return this.#open.get(digest)?.call;
   }
 
-  // What the function asks
+  // Called by the workflow, through its context
 
-  /** An operation is known by its `identity` and how often that has been asked for, and never by position. */
+  /**
+   * Asks for an operation. It is identified by `identity` and by how often that has been asked for, and never
+   * by its position.
+   */
   perform<T>(request: WithoutDigest<Ask>, identity: unknown[], call?: StepCall): Promise<T> {
     this.checkTurn();
     if (hasLost()) return new Promise(ignore);
@@ -118,7 +121,7 @@ export class Execution {
     return new Promise((resolve, reject) => this.#open.set(ask.digest, { ask, call, resolve, reject }));
   }
 
-  /** Random to everyone else, and the same in every replay. */
+  /** Returns random bytes that others cannot predict, and that are the same in every replay. */
   draw(): Buffer {
     this.checkTurn();
     return sha256(`${this.job.drawSeed}#${++this.#draws}`);
@@ -139,8 +142,10 @@ export class Execution {
     this.#unsent.add(operation.withdrawal);
   }
 
-  /** What hands the oldest unclaimed signal that is waited for to its longest waiter, if there is one. */
-  #passOn(): (() => void) | undefined {
+  /**
+   * Returns a function that hands the oldest wanted unclaimed signal to its longest waiter, if there is one.
+   */
+  #claimSignal(): (() => void) | undefined {
     for (const [position, { name, data }] of this.#unclaimed.entries()) {
       for (const { ask, withdrawal, resolve } of this.#open.values()) {
         if (withdrawal || ask.type !== "signal" || ask.name !== name) continue;
@@ -182,7 +187,7 @@ export class Execution {
     });
   }
 
-  #misfit(key: string): void {
+  #mismatch(key: string): void {
     const awaited = [...this.#open.values()].filter(({ withdrawal }) => !withdrawal);
     const names = awaited.map(({ ask }) => ("name" in ask ? ask.name : "sleep"));
     const ending = this.ending?.type === "end" ? this.ending : undefined;
@@ -202,7 +207,7 @@ export class Execution {
   }
 }
 
-/** Only a child that was started and not awaited does. */
+/** Whether the operation outlives the code that asked for it. Only a child that is not awaited does. */
 function outlivesItsAsker(command: Command): boolean {
   return command.type === "child" && !command.awaited;
 }

@@ -1,4 +1,4 @@
-// What a step throws, as its log keeps it, and the error that a workflow then catches.
+// Converts what a step throws to its form in the log, and that to the error which the workflow catches.
 
 import { inspect } from "node:util";
 import { storable } from "../json.js";
@@ -15,7 +15,7 @@ export class NonRetryableError extends Error {
   override name = "NonRetryableError";
 }
 
-/** A step, a wait or a child failed. It is built from the log, so a replay catches just the same. */
+/** A step, a wait or a child failed. The error is built from the log, so a replay catches the same one. */
 export class StepFailedError extends Error {
   override name = "StepFailedError";
   /** The operation's key on the timeline. */
@@ -34,7 +34,7 @@ export class StepFailedError extends Error {
   }
 }
 
-/** One line for anything that can be thrown. */
+/** Describes anything that can be thrown, in one line. */
 export function explain(thrown: unknown): string {
   if (thrown instanceof StepFailedError) return storable(`step '${thrown.step}' failed: ${thrown.message}`);
   try {
@@ -65,18 +65,24 @@ export function describe(thrown: unknown): Pick<Finish, "error" | "trace" | "cau
   }
 }
 
-/** A fault in the code may come after the effect. A failed `fetch` is a `TypeError` too, but has a cause. */
+/**
+ * Whether the error is a bug, which may have struck after the step's effect. A failed `fetch` is a
+ * `TypeError` too, but has a cause.
+ */
 function isBug(error: Error): boolean {
   return /^(Type|Reference|Range|Syntax)Error$/.test(error.name) && error.cause === undefined;
 }
 
-/** A server may fail after it has acted. HTTP clients keep the status on the error or on its `response`. */
+/**
+ * Whether the error has a 5xx status, so that the server may have acted before it failed. HTTP clients keep
+ * the status on the error or on its `response`.
+ */
 function hasServerStatus(error: Error): boolean {
   const holders = [error, "response" in error && error.response].map((holder) => Object(holder));
   return holders.some(({ status, statusCode }) => /^5\d\d$/.test(String(statusCode ?? status)));
 }
 
-/** Libraries wrap the network's error in their own, so its causes count too. */
+/** Whether a failed request may have taken effect. Libraries wrap network errors, so causes are searched. */
 function isRequestInDoubt(error: unknown, depth = 0): boolean {
   if (!(error instanceof Error) || depth === CAUSES_SEARCHED) return false;
   if (hasServerStatus(error)) return true;

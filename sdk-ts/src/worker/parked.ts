@@ -1,4 +1,4 @@
-// Runs that parked here, kept in memory so that many waits do not mean many replays.
+// Caches the executions of runs that parked on this worker, so that each wait does not cost a replay.
 
 import type { Execution } from "./execution.js";
 
@@ -16,7 +16,7 @@ export class ParkedRuns {
     return execution;
   }
 
-  /** Past the limits, those that have been parked longest are dropped. */
+  /** Caches an execution. Past the limits, the runs that have been parked longest are dropped. */
   put(execution: Execution): void {
     this.take(execution.job.seed);
     if (execution.sizeBytes > MAX_BYTES) return;

@@ -1,4 +1,4 @@
-// What a worker and a server say to each other. The server's workflows/protocol.py explains each message.
+// The messages between a worker and a server. The server's workflows/protocol.py explains each of them.
 
 import { TooLargeError } from "../errors.js";
 import { stringify } from "../json.js";
@@ -13,7 +13,7 @@ export type Command = Schemas["JobsExchangeRequest"]["commands"][number];
 export type Ask = Extract<Command, { type: "step" | "sleep" | "signal" | "child" }>;
 export type Finish = Schemas["Finish"];
 
-/** As JSON text, if it is small enough for the job's server. */
+/** Returns the value as JSON text, or throws if it is too large for the job's server. */
 export function admit(value: unknown, what: string, job: Job): string {
   const text = stringify(value, what);
   const size = Buffer.byteLength(text);

@@ -1,4 +1,4 @@
-// Races whose losers are called off. A promise cannot be cancelled, so each branch notes what it asks for.
+// Races that cancel their losers. A promise cannot be cancelled, so each branch records its operations.
 
 import { AsyncLocalStorage } from "node:async_hooks";
 
@@ -7,7 +7,7 @@ interface Branch {
   withdrawals: (() => void)[];
 }
 
-/** Those that the running code is inside. */
+/** The race branches that the running code is inside. */
 const branches = new AsyncLocalStorage<Branch[]>();
 
 export function hasLost(): boolean {

@@ -3,15 +3,15 @@
 import { randomUUID } from "node:crypto";
 import { ConflictError, InvalidError } from "../errors.js";
 import { stringify } from "../json.js";
-import { isPassing, Patience, passingIfUnexplained, timerMs } from "../patience.js";
+import { isTransient, RetryWindow, timerMs, transientIfUnexplained } from "../retryWindow.js";
 import { type ClientOptions, Transport } from "../transport.js";
-import { Courier } from "./courier.js";
 import { type Duration, durationMs } from "./durations.js";
 import { Execution } from "./execution.js";
 import { explain } from "./failures.js";
+import { LeaseSession, release } from "./leaseSession.js";
 import { ParkedRuns } from "./parked.js";
 import type { Job, Terms } from "./protocol.js";
-import { release, Shift } from "./shift.js";
+import { RequestBatcher } from "./requestBatcher.js";
 import type { Workflow } from "./workflow.js";
 
 const POLL_S = 25;
@@ -19,30 +19,30 @@ const JOBS_PER_POLL = 100;
 
 export interface WorkerOptions extends ClientOptions {
   workflows: readonly Workflow[];
-  /** Runs to work on at once. Parked ones do not count. 64 by default. */
+  /** How many runs to work on at once, not counting parked runs. The default is 64. */
   maxRuns?: number;
   /** If the worker is silent for this long, its runs go to others. 15 s by default. */
   lease?: Duration;
   /** How long steps in flight get to finish after `stop`. 5 s by default. */
   shutdownGrace?: Duration;
-  /** Told of outages and lost leases. `console.warn` by default. */
+  /** Receives warnings of outages and lost leases. It is `console.warn` by default. */
   warn?: (message: string) => void;
 }
 
 export class Worker {
   readonly #transport: Transport;
-  readonly #courier: Courier;
+  readonly #batcher: RequestBatcher;
   readonly #served = new Map<string, { workflow: Workflow; terms: Terms }>();
   readonly #maxRuns: number;
   readonly #graceMs: number;
   readonly #warn: (message: string) => void;
-  readonly #shifts = new Map<Shift, Promise<void>>();
+  readonly #sessions = new Map<LeaseSession, Promise<void>>();
   readonly #parked = new ParkedRuns();
   readonly #stopping = new AbortController();
   /** The ticket of a request for jobs whose answer has not come. */
   #unanswered: string | undefined;
   #running: Promise<void> | undefined;
-  /** Called when a shift ends, and when the worker stops. */
+  /** Called when a session ends, and when the worker stops. */
   #onChange = () => {};
 
   constructor(url: string, options: WorkerOptions) {
@@ -66,13 +66,13 @@ export class Worker {
       this.#served.set(name, { workflow, terms: { name, leaseMs, maxEvents, executionTimeoutMs } });
     }
     this.#transport = new Transport(url, options);
-    this.#courier = new Courier(this.#transport);
+    this.#batcher = new RequestBatcher(this.#transport);
     this.#maxRuns = maxRuns;
     this.#graceMs = durationMs(shutdownGrace, "shutdownGrace");
     this.#warn = options.warn ?? ((message) => console.warn(`stepwell: ${message}`));
   }
 
-  /** Takes jobs until `stop`. It waits for a server that is away, and rejects if one refuses this worker. */
+  /** Takes jobs until `stop`. It waits out an unreachable server, and rejects if the server refuses it. */
   run(): Promise<void> {
     this.#running ??= this.#poll()
       .catch((error) => {
@@ -86,28 +86,28 @@ export class Worker {
   async stop(): Promise<void> {
     this.#stopping.abort();
     this.#onChange();
-    await this.#running?.catch(() => {}); // `run` tells of that.
+    await this.#running?.catch(() => {}); // `run` reports that error.
   }
 
   async #poll(): Promise<void> {
     const { signal } = this.#stopping;
-    const patience = new Patience(signal, Infinity);
+    const retryWindow = new RetryWindow(signal, Infinity);
     let isNew = true;
     while (!signal.aborted) {
       let jobs: Job[];
       try {
         jobs = await this.#take(isNew);
       } catch (thrown) {
-        const error = passingIfUnexplained(thrown);
-        if (isPassing(error) && !patience.isFailing) this.#warn(`${error.message}. Trying again`);
-        await patience.bear(error);
+        const error = transientIfUnexplained(thrown);
+        if (isTransient(error) && !retryWindow.isFailing) this.#warn(`${error.message}. Trying again`);
+        await retryWindow.backOff(error);
         continue;
       }
-      patience.renew();
+      retryWindow.reset();
       isNew = false;
       for (const job of jobs) this.#begin(job);
       const room = jobs.some((job) => job.alone) ? 1 : this.#maxRuns;
-      while (this.#shifts.size >= room && !signal.aborted) {
+      while (this.#sessions.size >= room && !signal.aborted) {
         await new Promise<void>((resolve) => {
           this.#onChange = resolve;
         });
@@ -125,7 +125,7 @@ export class Worker {
     }
     this.#unanswered = randomUUID();
     const workflows = [...this.#served.values()].map(({ terms }) => terms);
-    const limit = Math.min(this.#maxRuns - this.#shifts.size, JOBS_PER_POLL);
+    const limit = Math.min(this.#maxRuns - this.#sessions.size, JOBS_PER_POLL);
     const body = stringify({ workflows, limit, wait: POLL_S, isNew, ticket: this.#unanswered }, "");
     const jobs = await this.#transport.call("POST /api/workflows/jobs", { body, options });
     this.#unanswered = undefined;
@@ -136,13 +136,13 @@ export class Worker {
     const served = this.#served.get(job.workflowName);
     if (!served)
       throw new InvalidError(`the server sent a job of '${job.workflowName}', which was not asked for`);
-    const shift = new Shift(this.#courier, job, served.terms);
-    // A run's next job can overtake the answer that parked it, which brings the run to be kept.
-    const earlier = [...this.#shifts]
+    const session = new LeaseSession(this.#batcher, job, served.terms);
+    // A run's next job can arrive before its last session has ended and cached the execution, so it waits.
+    const earlier = [...this.#sessions]
       .filter(([other]) => other.job.seed === job.seed)
       .map(([, work]) => work);
     const load = () => this.#parked.take(job.seed) ?? new Execution(served.workflow, job);
-    const work = shift
+    const work = session
       .work(job.alone ? this.#leaveAll() : Promise.all(earlier), load)
       .then((parked) => parked && this.#parked.put(parked))
       .catch((error) =>
@@ -153,20 +153,20 @@ export class Worker {
         ),
       )
       .finally(() => {
-        this.#shifts.delete(shift);
+        this.#sessions.delete(session);
         this.#onChange();
       });
-    this.#shifts.set(shift, work);
+    this.#sessions.set(session, work);
   }
 
   #leaveAll(): Promise<unknown> {
-    for (const shift of this.#shifts.keys()) shift.leave();
-    return Promise.allSettled(this.#shifts.values());
+    for (const session of this.#sessions.keys()) session.leave();
+    return Promise.allSettled(this.#sessions.values());
   }
 
   async #drain(): Promise<void> {
     const timer = setTimeout(() => {
-      for (const shift of this.#shifts.keys()) shift.abandon();
+      for (const session of this.#sessions.keys()) session.abandon();
     }, timerMs(this.#graceMs));
     await Promise.all([this.#leaveAll(), this.#unanswered && release(this.#transport, this.#unanswered)]);
     clearTimeout(timer);

@@ -5,7 +5,7 @@ import type { Duration } from "./durations.js";
 export interface WorkflowOptions {
   /** A run that logs more than this fails. 1,000,000 by default. */
   maxEvents?: number;
-  /** "365d" by default. */
+  /** The time limit of a whole run. It is "365d" by default. */
   executionTimeout?: Duration;
 }
 

@@ -1,6 +1,6 @@
 // Reads that are cached and kept fresh, and changes that refresh them.
 
-import { isPassing } from "@sdk/patience";
+import { isTransient } from "@sdk/retryWindow";
 import type { Call, Reply, Route } from "@sdk/transport";
 import { hashKey, QueryClient, useMutation, useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
@@ -14,7 +14,7 @@ export const POLL_MS = 2000;
 export const queries = new QueryClient({
   defaultOptions: {
     // A server on this machine can be reached with no network.
-    queries: { networkMode: "always", retry: (_, error) => isPassing(error), retryDelay: 1000 },
+    queries: { networkMode: "always", retry: (_, error) => isTransient(error), retryDelay: 1000 },
     mutations: { networkMode: "always" },
   },
 });

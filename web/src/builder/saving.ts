@@ -5,7 +5,7 @@
 // once its definition is found stored.
 
 import { ConflictError, NotFoundError, UnreachableError } from "@sdk/errors";
-import { passingIfUnexplained } from "@sdk/patience";
+import { transientIfUnexplained } from "@sdk/retryWindow";
 import { useIsMutating, useQuery } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { equal, get, set, type Value } from "../json/value";
@@ -82,7 +82,7 @@ export function useSaving(initial: Stored | undefined, draft: Draft) {
     try {
       return confirm(await writeStored(mine, over));
     } catch (error) {
-      if (passingIfUnexplained(error) instanceof UnreachableError) {
+      if (transientIfUnexplained(error) instanceof UnreachableError) {
         unanswered.current.push(mine);
         const own = asOwn(await findStored(nameOf(mine)).catch(() => null));
         if (own?.definition === mine) return confirm(own);

@@ -1,7 +1,7 @@
 // Follows a run's stream, through outages and new tokens, from where it left off.
 
 import { UnauthorizedError } from "@sdk/errors";
-import { isPassing, nap, passingIfUnexplained } from "@sdk/patience";
+import { isTransient, sleep, transientIfUnexplained } from "@sdk/retryWindow";
 import { Runs } from "@sdk/runs";
 import { useEffect, useState, useSyncExternalStore } from "react";
 import { withTransport } from "../api/calls";
@@ -53,9 +53,9 @@ export function useRunLog(runId: string): { log: RunLog; seq: number; error?: Er
           return await withTransport((transport) => follow(new Runs(transport)));
         } catch (error) {
           if (stop.signal.aborted || error instanceof UnauthorizedError) return;
-          if (!isPassing(passingIfUnexplained(error)))
+          if (!isTransient(transientIfUnexplained(error)))
             return setState({ seq: reached(), error: error as Error });
-          await nap(RETRY_MS, stop.signal);
+          await sleep(RETRY_MS, stop.signal);
         }
       }
     })();

@@ -1,51 +1,54 @@
-// One lease: exchange with the server, hand results to the code, perform what is due.
+// Works on one leased run: exchanges with the server, hands results to the code, and starts due attempts.
 
 import { InvalidError } from "../errors.js";
 import { stringify } from "../json.js";
-import { nap, Patience, passingIfUnexplained } from "../patience.js";
+import { RetryWindow, sleep, transientIfUnexplained } from "../retryWindow.js";
 import type { Transport } from "../transport.js";
 import { Attempt } from "./attempt.js";
-import { type Courier, SHARED_BYTES } from "./courier.js";
 import type { Execution } from "./execution.js";
 import type { Command, Job, News, Terms } from "./protocol.js";
+import { type RequestBatcher, SHARED_BYTES } from "./requestBatcher.js";
 
 const RELEASE_MS = 5000;
 
-export class Shift {
-  readonly #courier: Courier;
+export class LeaseSession {
+  readonly #batcher: RequestBatcher;
   readonly job: Job;
   readonly #terms: Terms;
-  /** By key, its latest attempt here, for as long as the server lists it. */
+  /** The latest attempt at each step in this session, by key, for as long as the server lists it. */
   readonly #attempts = new Map<string, Attempt>();
   readonly #abandoned = new AbortController();
-  #stirred = new AbortController();
-  /** What the server has yet to acknowledge. */
+  #wakeUp = new AbortController();
+  /** The commands that the server has not acknowledged yet. */
   #commands: Command[] = [];
-  #hasSaidEnding = false;
+  #hasQueuedEnding = false;
   #isLeaving = false;
   #safeUntilMs = 0;
   /** How many results the code has been sent. */
   #seen = 0;
 
-  constructor(courier: Courier, job: Job, terms: Terms) {
-    this.#courier = courier;
+  constructor(batcher: RequestBatcher, job: Job, terms: Terms) {
+    this.#batcher = batcher;
     this.job = job;
     this.#terms = terms;
   }
 
-  /** Begin nothing more, and hand the run back once its attempts have finished. */
+  /** Starts nothing more, and releases the run once its attempts have finished. */
   leave(): void {
     this.#isLeaving = true;
-    this.#stirred.abort();
+    this.#wakeUp.abort();
   }
 
-  /** Stop its attempts, and hand the run back now. */
+  /** Stops the run's attempts, and releases the run now. */
   abandon(): void {
     this.#abandoned.abort();
     this.leave();
   }
 
-  /** From when `earlier` has settled until the lease is over. Gives the run if it parked, and may be kept. */
+  /**
+   * Works on the run from when `earlier` has settled until the lease is over. Returns the execution if the
+   * run parked, so that the worker can cache it.
+   */
   async work(earlier: Promise<unknown>, load: () => Execution): Promise<Execution | undefined> {
     try {
       await this.#keepLease(earlier);
@@ -57,7 +60,7 @@ export class Shift {
     } finally {
       for (const attempt of this.#attempts.values()) attempt.stop();
     }
-    await release(this.#courier.transport, this.job.lease);
+    await release(this.#batcher.transport, this.job.lease);
     return undefined;
   }
 
@@ -68,17 +71,17 @@ export class Shift {
     execution.resume();
     await this.#catchUp(execution, log ?? { results: [], open: [] });
     while (true) {
-      this.#stirred = new AbortController();
+      this.#wakeUp = new AbortController();
       this.#gather(execution);
       const isIdle = !this.#commands.length && [...this.#attempts.values()].every(({ isOver }) => isOver);
       if (this.#isLeaving && isIdle) return "working";
-      const news = await this.#sayWhatFits();
+      const news = await this.#sendWhatFits();
       if (news.status !== "working") return news.status;
       if (news.results.length) await this.#catchUp(execution, { results: news.results, open: [] });
       this.#follow(execution, news);
       const hasMore =
-        news.results.length || this.#commands.length || (execution.ending && !this.#hasSaidEnding);
-      if (!hasMore) await nap(news.nextInMs, this.#stirred.signal);
+        news.results.length || this.#commands.length || (execution.ending && !this.#hasQueuedEnding);
+      if (!hasMore) await sleep(news.nextInMs, this.#wakeUp.signal);
     }
   }
 
@@ -89,14 +92,15 @@ export class Shift {
 
   #gather(execution: Execution): void {
     const { ending } = execution;
-    if (this.#hasSaidEnding || (this.#isLeaving && !ending)) return;
-    // Alone, it runs one step and leaves, so that a further death counts against that step only.
+    if (this.#hasQueuedEnding || (this.#isLeaving && !ending)) return;
+    // A job that runs alone gets one step and is released, so that another crash counts against that step
+    // only.
     const maxSteps = !this.job.alone ? Infinity : this.#commands.some(({ type }) => type === "step") ? 0 : 1;
     this.#commands = this.#commands.concat(execution.takeAsks(maxSteps));
-    // The server would cancel a child that came in one exchange with the end.
+    // The server would cancel a child that was started in the same exchange as the run's end.
     if (!ending || this.#commands.some(({ type }) => type === "child")) return;
     this.#commands.push(ending);
-    this.#hasSaidEnding = true;
+    this.#hasQueuedEnding = true;
   }
 
   /** Starts the attempts that are due, and stops any other. */
@@ -111,22 +115,25 @@ export class Shift {
     for (const due of attempts) {
       const call = execution.stepCall(due.digest);
       if (!call || this.#attempts.has(due.key)) continue;
-      // After a pause or a step that blocked, the run may be another worker's. The next exchange tells.
+      // After a pause or a blocking step, the lease may have expired. The next exchange will show whether it
+      // has.
       if (performance.now() >= this.#safeUntilMs) {
-        this.#stirred.abort();
+        this.#wakeUp.abort();
         return;
       }
-      const say = (command: Command) => {
+      const send = (command: Command) => {
         this.#commands.push(command);
-        this.#stirred.abort();
+        this.#wakeUp.abort();
       };
-      this.#attempts.set(due.key, new Attempt(this.job, due, call, say));
+      this.#attempts.set(due.key, new Attempt(this.job, due, call, send));
       if (this.job.alone) this.leave();
     }
   }
 
-  /** Sends as many commands as one body holds. One that the server refuses to read gives way to a failure. */
-  async #sayWhatFits(maxCount = Infinity): Promise<News> {
+  /**
+   * Sends as many commands as fit in one body. A command that the server refuses is replaced by a failure.
+   */
+  async #sendWhatFits(maxCount = Infinity): Promise<News> {
     const texts: string[] = [];
     let sizeBytes = 0;
     for (const command of this.#commands) {
@@ -143,48 +150,48 @@ export class Shift {
     } catch (error) {
       const [first] = this.#commands;
       if (!(error instanceof InvalidError && texts.length && first)) throw error;
-      if (texts.length > 1) return this.#sayWhatFits(texts.length >> 1);
+      if (texts.length > 1) return this.#sendWhatFits(texts.length >> 1);
       if (stringify(insteadOf(first, error), "") === texts[0]) throw error;
       this.#commands[0] = insteadOf(first, error);
-      return this.#sayWhatFits(1);
+      return this.#sendWhatFits(1);
     }
   }
 
-  /** Only renews the lease, until that has settled. */
+  /** Sends only heartbeats, which renew the lease, until the promise has settled. */
   async #keepLease(until: Promise<unknown>): Promise<void> {
     const settled = new AbortController();
     const done = until.finally(() => settled.abort(null));
     while (true) {
-      await nap(this.#terms.leaseMs / 4, settled.signal);
+      await sleep(this.#terms.leaseMs / 4, settled.signal);
       if (settled.signal.aborted) break;
       await this.#exchange([], true);
     }
     await done;
   }
 
-  /** It is tried until the server answers, for the lease may outlast an outage. */
+  /** Makes one exchange, and retries until the server answers, because the lease may outlast an outage. */
   async #exchange(commands: string[], hold: boolean, isSmall = false): Promise<News> {
     const { signal } = this.#abandoned;
     const head = stringify({ workflow: this.#terms, seen: this.#seen, hold }, "").slice(0, -1);
     const call = { lease: this.job.lease, body: `${head},"commands":[${commands}]}`, signal };
-    const patience = new Patience(signal, Infinity);
-    // An answer that is lost in silence must not cost the lease, and a slow one must get through in the end.
+    const retryWindow = new RetryWindow(signal, Infinity);
+    // The timeout starts short, so that a lost answer does not cost the lease, and doubles for a slow one.
     for (let silenceMs = this.#terms.leaseMs / 2; ; ) {
       const askedMs = performance.now();
       try {
-        const way = isSmall && !patience.isFailing ? "shared" : "alone";
-        const news = await this.#courier[way]({ ...call, silenceMs });
+        const way = isSmall && !retryWindow.isFailing ? "shared" : "alone";
+        const news = await this.#batcher[way]({ ...call, silenceMs });
         this.#safeUntilMs = askedMs + this.#terms.leaseMs;
         return news;
       } catch (error) {
         if (performance.now() - askedMs >= silenceMs) silenceMs *= 2;
-        await patience.bear(passingIfUnexplained(error));
+        await retryWindow.backOff(transientIfUnexplained(error));
       }
     }
   }
 }
 
-/** Hands back a lease's run, or a ticket's. If this fails, the lease runs out instead. */
+/** Releases the runs held under a lease or a poll's ticket. If the call fails, the lease expires instead. */
 export async function release(transport: Transport, lease: string): Promise<void> {
   const call = { path: { lease }, silenceMs: RELEASE_MS };
   await transport.call("DELETE /api/workflows/jobs/{lease}", call).catch(() => {});

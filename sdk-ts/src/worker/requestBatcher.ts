@@ -1,30 +1,30 @@
-// Carries a worker's exchanges. Small ones that are made at the same moment share a request.
-// Whatever goes wrong with that, each is sent again alone, so every refusal is one run's own.
+// Sends a worker's exchanges. Small ones that are made at the same moment are batched into one request.
+// If a batch fails, each exchange is sent again alone, so that an error always belongs to one run.
 
 import { stringify } from "../json.js";
 import type { Transport } from "../transport.js";
 import type { News } from "./protocol.js";
 
-/** The most that a shared exchange's commands may take, so that a full request is under a megabyte. */
+/** The size limit of a batched exchange's commands, which keeps a full batch under a megabyte. */
 export const SHARED_BYTES = 2 ** 13;
 const EXCHANGES_PER_REQUEST = 100;
 
 export interface Exchange {
   lease: string;
-  /** As JSON text. */
+  /** The exchange's body, as JSON text. */
   body: string;
   signal: AbortSignal;
   silenceMs: number;
 }
 
-interface Bundle {
+interface Batch {
   exchanges: Exchange[];
   answers: Promise<(News | null)[]>;
 }
 
-export class Courier {
+export class RequestBatcher {
   readonly transport: Transport;
-  #open: Bundle | undefined;
+  #open: Batch | undefined;
 
   constructor(transport: Transport) {
     this.transport = transport;
@@ -45,7 +45,10 @@ export class Courier {
     return (await answers)[position] ?? this.alone(exchange);
   }
 
-  /** A worker's runs have one lease time, and are abandoned together, so the first speaks for all. */
+  /**
+   * Sends a batch with its first exchange's signal and timeout. A worker's runs have one lease time and are
+   * abandoned together, so those serve for all.
+   */
   async #send(exchanges: Exchange[]): Promise<(News | null)[]> {
     if (this.#open?.exchanges === exchanges) this.#open = undefined;
     const [first, second] = exchanges;

@@ -1,28 +1,28 @@
-// Trying again through a server's restart or a full queue, for calls that are safe to repeat.
+// Retries calls that are safe to repeat, through transient errors such as a restart or a full queue.
 
 import { QueueFullError, StepwellError, StorageError, UnreachableError } from "./errors.js";
 
-const FIRST_NAP_MS = 50;
-const LONGEST_NAP_MS = 1000;
+const FIRST_DELAY_MS = 50;
+const LONGEST_DELAY_MS = 1000;
 
-export function isPassing(error: unknown): error is Error {
+export function isTransient(error: unknown): error is Error {
   return (
     error instanceof UnreachableError || error instanceof StorageError || error instanceof QueueFullError
   );
 }
 
-/** A 500, or a proxy's page during a deploy, refuses nothing, so a worker repeats the call. */
-export function passingIfUnexplained(error: unknown): unknown {
+/** Treats an error with no code, such as a 500 or a proxy's page during a deploy, as transient. */
+export function transientIfUnexplained(error: unknown): unknown {
   return error instanceof StepwellError && error.code === "error"
     ? new UnreachableError(error.message)
     : error;
 }
 
-export class Patience {
+export class RetryWindow {
   readonly #signal: AbortSignal | undefined;
   readonly #outageMs: number;
   #failingSinceMs: number | undefined;
-  #napMs = FIRST_NAP_MS;
+  #delayMs = FIRST_DELAY_MS;
 
   constructor(signal: AbortSignal | undefined, outageMs = 60_000) {
     this.#signal = signal;
@@ -33,24 +33,26 @@ export class Patience {
     return this.#failingSinceMs !== undefined;
   }
 
-  /** The server has answered. */
-  renew(): void {
+  /** Starts the window and the back-off afresh, because the server has answered. */
+  reset(): void {
     this.#failingSinceMs = undefined;
-    this.#napMs = FIRST_NAP_MS;
+    this.#delayMs = FIRST_DELAY_MS;
   }
 
-  /** Naps after a passing error. Throws any other, and one of an outage that has lasted too long. */
-  async bear(error: unknown): Promise<void> {
+  /**
+   * Backs off after a transient error. Throws any other error, and any once the outage has lasted too long.
+   */
+  async backOff(error: unknown): Promise<void> {
     this.#failingSinceMs ??= performance.now();
-    if (!isPassing(error) || performance.now() - this.#failingSinceMs >= this.#outageMs) throw error;
-    await nap(this.#napMs, this.#signal);
+    if (!isTransient(error) || performance.now() - this.#failingSinceMs >= this.#outageMs) throw error;
+    await sleep(this.#delayMs, this.#signal);
     this.#signal?.throwIfAborted();
-    this.#napMs = Math.min(this.#napMs * 2, LONGEST_NAP_MS);
+    this.#delayMs = Math.min(this.#delayMs * 2, LONGEST_DELAY_MS);
   }
 }
 
 /** Resolves after that long, or as soon as `until` is aborted. It leaves no timer behind. */
-export function nap(durationMs: number, until?: AbortSignal): Promise<void> {
+export function sleep(durationMs: number, until?: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
     const wake = () => {
       clearTimeout(timer);
@@ -63,7 +65,7 @@ export function nap(durationMs: number, until?: AbortSignal): Promise<void> {
   });
 }
 
-/** A timer of more than 24 days would fire at once. */
+/** Caps a delay, because a timer of more than 24 days would fire at once. */
 export function timerMs(durationMs: number): number {
   return Math.min(durationMs, 2 ** 31 - 1);
 }
