@@ -1,1 +1,1 @@
-"""`Engine` and its namespaces: the one service layer, which checks what callers give and wires the rest."""
+"""`Engine` and its namespaces: the service layer, which validates callers' input and connects the parts."""

@@ -1,4 +1,4 @@
-"""`engine.approvals`: what approval steps ask, and the one answer that each takes."""
+"""`engine.approvals`: lists the requests of approval steps, and records one decision for each."""
 
 from functools import partial
 from typing import NamedTuple
@@ -42,7 +42,7 @@ class Approvals(Namespace):
         cursor: str | None = None,
         db_name: str | None = None,
     ) -> Page[Approval]:
-        """Those that wait for an answer, oldest first."""
+        """List the approvals that wait for an answer, oldest first."""
         db, count, after = self._core.db(db_name), check_limit(limit), numeric_cursor(cursor, 0)
 
         async def read(sql: Session) -> Page[Approval]:
@@ -53,7 +53,7 @@ class Approvals(Namespace):
         return await self._core.read(read)
 
     async def get(self, run_id: str, step: str, *, db_name: str | None = None) -> Approval:
-        """`step` is its key, such as `approve` or `each[3].approve`. Reading it decides nothing."""
+        """Get one approval, without deciding it. `step` is a key, such as `approve` or `each[3].approve`."""
         key, step = self._core.key(run_id, db_name), check_key(step, "a step's key")
 
         async def read(sql: Session) -> Approval:
@@ -71,7 +71,7 @@ class Approvals(Namespace):
         by: str = "",
         db_name: str | None = None,
     ) -> Approval:
-        """Approve or reject. The first answer in time stands, and any other is told what happened.
+        """Approve or reject. The first answer before the timeout wins, and a later one is a conflict.
 
         Over HTTP, `by` is always the name of the caller's token.
         """
@@ -97,7 +97,7 @@ class Approvals(Namespace):
 
 
 async def _find(sql: Session, key: RunKey, step: str) -> _Row:
-    """A cancellation that its run has yet to read closes it too, since an answer would come second."""
+    """Find an approval. It counts as closed if a cancellation is in the run's inbox, ahead of any answer."""
     run = (await get_run(sql, key)).id
     for row in await sql.fetch_tuples("get_approval", run, step, sql.now_ms):
         unread = (await read_mail(sql, [run])).get(run, ())

@@ -1,4 +1,4 @@
-"""A backfill, a few instants to a commit. One that is cut short is finished by a repeat."""
+"""Runs a backfill in batches of instants. Repeating an interrupted backfill finishes it."""
 
 import functools
 

@@ -17,7 +17,7 @@ from stepwell.store.runs import get_run
 
 class WorkflowBudgets(Namespace):
     async def budget(self, run_id: str, *, db_name: str | None = None) -> Spending | None:
-        """Its own, or else the nearest that it is under, with what has been spent of that."""
+        """Get the run's budget and its spending. A run with no budget gives that of its nearest ancestor."""
         key = self._core.key(run_id, db_name)
         row = await self._core.read(lambda sql: _nearest(sql, key))
         return None if row is None else _view(row)
@@ -30,7 +30,7 @@ class WorkflowBudgets(Namespace):
         tokens: int | None = None,
         db_name: str | None = None,
     ) -> Spending:
-        """Replace the given caps of the budget that `budget` gives. Steps that wait for it try again.
+        """Replace the given caps of the budget that `budget` returns. Steps that wait for it try again.
 
         A cap in dollars is refused once the run has asked for a model that has no known price.
         """

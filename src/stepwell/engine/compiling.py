@@ -26,7 +26,7 @@ class Compiler:
             return Compiled(None, [Issue(None, "", str(error))], [])
 
     def plan_of_run(self, definition: object) -> Plan:
-        """As a run that is under way has it, whatever the annotations of its functions say now."""
+        """Compile the definition of a run in progress, even if its functions' annotations no longer fit."""
         if plan := self.check(definition).plan:
             return plan
         document = admit(definition, "definition", self._core.limits)
@@ -39,6 +39,6 @@ class Compiler:
         functions = record_functions(self._core) if target in RECORDS_TARGETS else self._core.functions
         if target not in functions:
             return None
-        from stepwell.actions.contracts import contract  # A definition that calls nothing starts without.
+        from stepwell.actions.contracts import contract  # This import is slow, and only plugin steps need it.
 
         return contract(functions[target], trusting)

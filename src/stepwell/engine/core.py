@@ -43,9 +43,9 @@ logger = logging.getLogger("stepwell")
 
 class Core:
     vault: Vault
-    """Once the engine is open."""
+    """Set when the engine opens."""
     watch_reads: asyncio.Semaphore
-    """Bounds the reads of watchers, so that a crowd of them does not come before runs' own reads."""
+    """Limits watchers' concurrent reads, so that many watchers cannot delay the reads of runs."""
 
     def __init__(
         self,
@@ -57,18 +57,18 @@ class Core:
     ) -> None:
         self.limits = limits
         self.programs = programs
-        """By queue."""
+        """The workflows and typed pipelines that this engine has, by queue."""
         self.catalog = catalog
         self.functions = functions
         """The plugin functions that this engine has, by target."""
         self.open_node: Node | None = None
         self._opened_in_pid = os.getpid()
         self.lineage_of: Callable[[str], str] = lambda run_id: new_lineage()
-        """A new run's. A test rig derives it from the id, so that its runs can be repeated."""
+        """Makes a new run's lineage. A test rig derives it from the run's id, to make runs repeatable."""
         self._db_name = check_name(db_name, "a database's name")
         self._checked_digests: set[str] = set()
         self._input_schemas: dict[tuple[str, str], bytes] = {}
-        """By database and workflow name, the one that its last start was checked against."""
+        """The schema that the last start's input was checked against, by database and workflow name."""
 
     @property
     def node(self) -> Node:
@@ -82,7 +82,7 @@ class Core:
 
     @property
     def is_inherited(self) -> bool:
-        """Whether the open node is a copy of a parent process's. Its threads and its loop do not run here."""
+        """Whether the node was inherited through a fork, so that its threads and loop do not run here."""
         return self.open_node is not None and self._opened_in_pid != os.getpid()
 
     def open(self, node: Node) -> None:
@@ -102,7 +102,7 @@ class Core:
         return self.node.database.read(transaction)
 
     async def write(self, transaction: Transaction[T]) -> T:
-        """A change that moves no run, but may move a schedule."""
+        """Run a transaction that changes no run, and then poll again in case it changed a schedule."""
         result = await self.node.database.write(transaction)
         self.node.look_again()
         return result
@@ -125,7 +125,10 @@ class Core:
         run_id: str | None,
         idempotency_key: str | None,
     ) -> Run:
-        """Bad input is refused now if this engine has the code, and otherwise fails the run."""
+        """Start a workflow or a typed pipeline.
+
+        Bad input is refused at once if this engine has the code. Otherwise it fails the run later.
+        """
         queue = WORKFLOW_QUEUE_PREFIX + name
         input, hints = admit_sent({} if input is UNSET else input, "input", self.limits)
         origin = structs.replace(origin, input_hints=hints) if hints else origin
@@ -148,7 +151,7 @@ class Core:
         inherited: Sequence[Raw] = (),
         supersedes: Sequence[str] = (),
     ) -> Run:
-        """`input` has been admitted."""
+        """Start a run. The caller must already have passed `input` through `admit`."""
         run_id = new_run_id(self.now_ms()) if run_id is None else check_id(run_id, "a run's id")
         if idempotency_key is not None:
             check_id(idempotency_key, "an idempotency key")
@@ -165,7 +168,7 @@ class Core:
             inherited=inherited,
             supersedes=supersedes,
         )
-        # A trigger's run was never refused, so nor is its retry.
+        # A trigger's run is not refused for its input, so its retry is not refused either.
         may_refuse = origin.retry_of is None or trigger.get("type") == "manual"
         started = await (self._check_and_start(new) if may_refuse else self.node.start(new))
         if isinstance(started, StepwellError):
@@ -180,7 +183,11 @@ class Core:
         return run_view(started, created, plan)
 
     async def _check_and_start(self, new: NewRun) -> Started:
-        """Only the commit knows the schema for sure. Checking against the last one saves a second commit."""
+        """Validate the input and start the run.
+
+        Only the commit knows the current schema. Checking against the last known schema first usually saves a
+        second commit.
+        """
         verdicts = new.verdicts = Verdicts()
         if schema := self._input_schemas.get(key := (new.db, new.workflow_name)):
             verdicts.ask(new.input, schema, "input")
@@ -215,7 +222,7 @@ class Core:
         return run_view(row, state, plan, waiting_on)
 
     async def plan(self, queue: str) -> Plan | None:
-        """None for a workflow or a typed pipeline."""
+        """Return the plan that the queue's runs follow, or None for a workflow or a typed pipeline."""
         if queue.startswith(WORKFLOW_QUEUE_PREFIX):
             return None
         return self.node.plans.get(queue) or await self.read(lambda sql: self.stored_plan(sql, queue))

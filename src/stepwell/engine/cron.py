@@ -41,7 +41,11 @@ class Cron(Namespace):
         idempotency_key: str | None = None,
         db_name: str | None = None,
     ) -> CronJob:
-        """`command` is `pipeline://NAME` or `plugin://PLUGIN/FUNCTION`, and `input` its input or params."""
+        """Create a cron job.
+
+        `command` is `pipeline://NAME` or `plugin://PLUGIN/FUNCTION`. `input` is the pipeline's input or the
+        function's params.
+        """
         db, name, input = self._core.db(db_name), check_name(name, _NAME), self._core.admit_input(input)
         request = name, schedule, command, input, timezone, catch_up, enabled
         creation = Creation(idempotency_key, db, "cron job", request)
@@ -103,21 +107,21 @@ class Cron(Namespace):
         return await self._save(update)
 
     async def get(self, name: str, *, db_name: str | None = None) -> CronJob:
-        """One cron job."""
+        """Get one cron job."""
         db = self._core.db(db_name)
         return await self._shown(await self._core.read(lambda sql: get_schedule(sql, db, "job", name)))
 
     async def list(
         self, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
     ) -> Page[CronJob]:
-        """By name."""
+        """List the cron jobs by name."""
         db, count, after = self._core.db(db_name), check_limit(limit), ("job", name_cursor(cursor))
         jobs = await self._core.read(lambda sql: store.list_schedules(sql, db, after, "job", count))
         views = [*map(_view, jobs, await self._targets.warnings(db, jobs))]
         return paged(views, limit, lambda view: view, lambda view: view.name)
 
     async def delete(self, name: str, *, db_name: str | None = None) -> None:
-        """Its runs finish."""
+        """Delete a cron job. The runs that it has started continue."""
         db, name = self._core.db(db_name), check_name(name, _NAME)
         if not await self._core.write(lambda sql: store.delete_schedule(sql, db, "job", name)):
             raise unknown_schedule(db, "job", name)

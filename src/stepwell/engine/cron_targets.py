@@ -1,4 +1,4 @@
-"""Whether a cron job's command can run. Its target may come and go, so this is asked on reading."""
+"""Checks whether a cron job's command can run. Targets come and go, so the check is made on each read."""
 
 from collections.abc import Collection, Sequence
 
@@ -29,10 +29,13 @@ class CronTargets:
     def __init__(self, core: Core) -> None:
         self._core = core
         self._input_faults: dict[str, str | None] = {}
-        """By a digest of schema and input, since a list is read often and a check may be slow."""
+        """Validation errors, cached by a digest of schema and input.
+
+        Lists are read often, and a check may be slow.
+        """
 
     async def warnings(self, db: str, jobs: Sequence[Schedule]) -> list[str | None]:
-        """Why each job cannot run as things stand. One read serves them all."""
+        """Return why each job cannot run now, or None for a job that can. All jobs share one read."""
         commands = [parse_command(job.target) for job in jobs]
         names = [(target,) for scheme, target in set(commands) if scheme == "pipeline"]
 
@@ -55,10 +58,10 @@ class CronTargets:
         return [await warning(job, *command) for job, command in zip(jobs, commands, strict=True)]
 
     async def cancel_blocking_calls(self, commit: Commit, job: Schedule) -> None:
-        """Make way for the job's new command.
+        """Cancel the queued calls that would block the job's new command.
 
-        A job's calls take turns, so one of a mistyped function would block the corrected job for good. A call
-        of a function that this node has, or that another node has run, keeps its place.
+        A job's calls run one at a time, so a call of a mistyped function would block the corrected job
+        forever. A call stays queued if this node has its function, or another node has run it.
         """
         sql, name, (scheme, target) = commit.sql, call_name(job), parse_command(job.target)
         if scheme != "plugin":
@@ -104,6 +107,6 @@ class CronTargets:
 
 
 async def _functions_run(sql: Session, db: str, jobs: Collection[Schedule]) -> set[tuple[str, str]]:
-    """The functions that some node has begun for these jobs lately, each after its job's `call_name`."""
+    """Return a (`call_name`, function) pair for each function that a node recently started for these jobs."""
     wanted = [(call_name(job), status) for job in jobs for status in _BEGUN]
     return {(name, function) for name, function in await sql.fetch_tuples("latest_calls", db, wanted)}

@@ -1,4 +1,4 @@
-"""From what a user gives as `db` to its driver."""
+"""Chooses the database driver for the `db` that a user gives."""
 
 import importlib.util
 import os
@@ -42,7 +42,7 @@ def database_at(db: str | os.PathLike[str] | Database, lease_s: float) -> Databa
 def database_after_fork(
     db: str | os.PathLike[str] | Database, inherited: Database, lease_s: float
 ) -> Database:
-    """A forked child's own way to its parent's database. The child may have changed its working folder."""
+    """Reconnect a forked child to its parent's database, even if the child has changed directory."""
     if isinstance(inherited, FileDatabase):
         return FileDatabase(inherited.path)
     if isinstance(inherited, MemoryDatabase) or not isinstance(db, str):
@@ -51,7 +51,7 @@ def database_after_fork(
 
 
 def check_db(db: str) -> None:
-    """A miswritten URL would be taken for a file's name, and its password shown wherever that is."""
+    """Refuse a malformed URL, which would be used as a file name and so expose its password."""
     if db.endswith("\r"):
         raise InvalidError(
             "the database's name ends in a carriage return; save its .env file with LF line endings"
@@ -61,7 +61,10 @@ def check_db(db: str) -> None:
 
 
 def master_key(database: Database) -> Path | str | None:
-    """Where no variable gives one. Machines that share PostgreSQL have no file in common."""
+    """Return the master key, or its file, to use when no environment variable gives one.
+
+    PostgreSQL has no default, because its nodes share no file.
+    """
     if isinstance(database, FileDatabase):
         return database.path.with_name(f"{database.path.name}.key")
     return "nothing in memory is at rest" if isinstance(database, MemoryDatabase) else None

@@ -1,4 +1,4 @@
-"""The two rules of every stored thing that people edit.
+"""Optimistic concurrency and idempotent creation, for the stored objects that people edit.
 
 A change may say what its author last saw of some fields, as `expected`. If one of them has changed since, the
 change is a conflict. A creation may carry an idempotency key, so that repeating it creates nothing more.
@@ -22,12 +22,12 @@ _EXPIRED_PER_CREATION = 2
 
 
 class Expectation:
-    """Values by their fields' JSON names. A field that does not exist counts as null."""
+    """The values that a change expects, by JSON field name. A missing field counts as null."""
 
     def __init__(
         self, expected: Mapping[str, Json] | None, limits: Limits, view: type[Struct] | None
     ) -> None:
-        """`view` has the fields that may be named. A record has no view, and may have any field."""
+        """`view` lists the fields that may be named. It is None for a record, which may have any field."""
         self._fields = {} if expected is None else admit(expected, "expected", limits)
         if type(self._fields) is not dict:
             raise InvalidError("expected must be an object of the fields as they were last read")
@@ -38,7 +38,10 @@ class Expectation:
                 raise InvalidError(f"expected has the unknown field {name!a:.80}; {fix}")
 
     def check(self, stored: object, what: str) -> None:
-        """`stored` is a record, a view, or None if there is no such thing."""
+        """Raise a conflict if an expected field has changed.
+
+        `stored` is a record, a view, or None if missing.
+        """
         if not self._fields:
             return
         now = stored if isinstance(stored, dict) else decode(encode(stored)) or {}
@@ -59,7 +62,7 @@ class Creation:
             self._request = digest(request, 32)
 
     async def recall(self, sql: Session) -> str | None:
-        """The name or id of what the same request has already created."""
+        """Return the name or id of the object that an earlier try of this request created, if any."""
         if not self._key or not (found := await sql.fetch_tuples("get_entry", self._key, sql.now_ms)):
             return None
         request, name = decode(found[0][0])

@@ -121,7 +121,7 @@ class Engine:
         self.workflow = Workflow(self._core, compiler)
         self.records = Records(self._core)
 
-    # These are loaded when they are first used, so that a short-lived process starts quickly.
+    # These namespaces are imported on first use, so that a short-lived process starts quickly.
 
     @functools.cached_property
     def works(self) -> "Works":
@@ -173,7 +173,7 @@ class Engine:
 
     @property
     def active_runs(self) -> int:
-        """How many runs it is working on now. Parked and queued ones do not count."""
+        """How many runs this engine is working on now. Parked and queued runs do not count."""
         return len(self._core.node.roster.owned)
 
     async def idle(self) -> None:
@@ -181,7 +181,7 @@ class Engine:
         await self._core.node.idle()
 
     async def ping(self) -> None:
-        """Raises a `StorageError` unless the database answers, and takes this engine's commits."""
+        """Raise `StorageError` unless the database answers and accepts this engine's commits."""
         if trouble := self._core.node.trouble:
             raise trouble
         await self._core.read(lambda sql: sql.lapsed_nodes())
@@ -236,7 +236,7 @@ class Engine:
             await node.close(self._shutdown_grace_s if error is None else 0)
 
     def _signatures(self) -> dict[str, str]:
-        """By target or queue, a digest of what each function, workflow and typed pipeline takes."""
+        """Digest the parameters of each function, workflow and typed pipeline, by target or queue."""
         registry = self._registry
         functions = {target: function.call for target, function in registry.functions.items()}
         for name, workflow in registry.workflows.items():
@@ -246,7 +246,7 @@ class Engine:
         return {name: signature_digest(function) for name, function in functions.items()}
 
     def _actions(self, database: Database, services: Services, vault: Vault) -> dict[type[Effect], Action]:
-        """What performs each kind of effect."""
+        """Return the action that performs each kind of effect."""
         children = ChildAction(database, self.limits)
         services.start_child = children.start
         actions: dict[type[Effect], Action] = {
@@ -268,5 +268,6 @@ class Engine:
         self._purses, self._retaining = Purses(lambda: self._core.node), None
         for namespace in ("jobs", "webhooks"):
             vars(self).pop(namespace, None)
-        if multiprocessing.parent_process():  # It will end without warning, so it must not claim runs.
+        # A multiprocessing child exits without warning, so it must not claim runs.
+        if multiprocessing.parent_process():
             self.dispatch = False

@@ -22,7 +22,7 @@ class WorkflowEvents(Namespace):
     async def events(
         self, run_id: str, *, after: int = 0, limit: int | None = None, db_name: str | None = None
     ) -> list[Event]:
-        """The log, or up to `limit` events of it that follow the `seq` given as `after`."""
+        """Get the run's log, or up to `limit` events that follow the `seq` given as `after`."""
         key = self._core.key(run_id, db_name)
         _check_range(after, limit)
 
@@ -35,7 +35,10 @@ class WorkflowEvents(Namespace):
     async def event_page(
         self, run_id: str, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
     ) -> Page[Event]:
-        """The events after the `seq` given as `cursor`. A page of large ones holds fewer than `limit`."""
+        """List the events after the `seq` given as `cursor`.
+
+        A page of large events holds fewer than `limit`.
+        """
         key, after = self._core.key(run_id, db_name), seq_cursor(cursor)
         check_limit(limit)
 
@@ -49,14 +52,14 @@ class WorkflowEvents(Namespace):
     async def watch(
         self, run_id: str, *, after: int = 0, db_name: str | None = None
     ) -> AsyncGenerator[Event, None]:
-        """Each event once it is committed, from the first or from `after`, until the run ends."""
+        """Yield each event once it is committed, from the start or from `after`, until the run ends."""
         while events := await self.next_events(run_id, after=after, db_name=db_name):
             for event in events:
                 yield event
             after = events[-1].seq
 
     async def next_events(self, run_id: str, *, after: int = 0, db_name: str | None = None) -> list[Event]:
-        """Some of the events that follow `after`, once there are any. None at all if the run has ended."""
+        """Wait for events after `after`, and return a batch. The list is empty once the run has no more."""
         key = self._core.key(run_id, db_name)
         _check_range(after)
 
@@ -74,7 +77,7 @@ class WorkflowEvents(Namespace):
                 await moved
 
     async def has_ended_by(self, run_id: str, seq: int, *, db_name: str | None = None) -> bool:
-        """Whether no event will ever follow that one."""
+        """Whether the run has ended and has no event after `seq`."""
         key = self._core.key(run_id, db_name)
         database = self._core.node.database
         async with self._core.watch_reads:
@@ -84,7 +87,7 @@ class WorkflowEvents(Namespace):
         return found[0].ended_ms is not None and found[0].seq <= seq
 
     async def wait_for_end(self, run_id: str, timeout_s: float, *, db_name: str | None = None) -> None:
-        """Return once the run has ended or that time has passed. Unlike `wait`, this reads no log."""
+        """Wait until the run ends or the timeout passes. Unlike `wait`, this method reads no log."""
         with self._core.node.watchers.watch(self._core.key(run_id, db_name)) as ending:
             if not await self.has_ended_by(run_id, MAX_SEQ, db_name=db_name):
                 with contextlib.suppress(TimeoutError):

@@ -1,4 +1,4 @@
-"""A work's history, read from the logs of its runs. Nothing else records it, so the two cannot disagree."""
+"""Builds a work's history from its runs' logs. No separate copy is stored, so the two cannot disagree."""
 
 from stepwell.engine.views import Activity, HistoryEntry
 from stepwell.kernel import events as e

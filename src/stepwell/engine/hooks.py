@@ -36,7 +36,7 @@ class WorkflowHooks(WorkflowSignals):
     async def create_hook(
         self, run_id: str, name: str, *, single_use: bool = True, db_name: str | None = None
     ) -> Hook:
-        """A token with which anyone can send this run the signal `name`, and do nothing else."""
+        """Create a token with which anyone can send this run the signal `name`, and do nothing else."""
         key = self._core.key(run_id, db_name)
         name, token = check_signal(name, "a signal's name"), new_credential("hook")
 
@@ -51,16 +51,16 @@ class WorkflowHooks(WorkflowSignals):
         return Hook(name, single_use, None, key[1], token, f"{HOOKS_PATH}/{token}")
 
     async def get_hook(self, token: str) -> HookState:
-        """Changes nothing, so a link scanner decides nothing."""
+        """Get a hook's state. This changes nothing, so a link scanner cannot use the hook up."""
         hook = await self._core.read(lambda sql: _find(sql, token))
         return HookState(hook.name, bool(hook.single_use), instant_or_none(hook.used_ms))
 
     async def resume_hook(self, token: str, data: object = None) -> None:
-        """Send the hook's signal. A single-use hook then refuses, and says what its answer was.
+        """Send the hook's signal. A single-use hook refuses later calls, and reports its first answer.
 
         Data that does not fit the wait in progress is refused, and does not use the hook up.
         """
-        # A stranger's guess costs a read, and no commit.
+        # The token is looked up first, so that a wrong guess costs only a read and no commit.
         found = await self._core.read(lambda sql: _find(sql, token))
         data, hints = admit_sent(data, "data", self._core.limits)
         answer = storable(encode(data).decode(), _ANSWER_LENGTH)
@@ -84,7 +84,10 @@ class WorkflowHooks(WorkflowSignals):
 
 
 async def _find(sql: Session, token: str) -> _HookRow:
-    """A hook dies with its run, but one that was answered can still say how."""
+    """Find a hook.
+
+    Hooks expire when their run ends, but a used single-use hook can still report its answer.
+    """
     for hook in await sql.fetch(_HookRow, "get_hook", hashed(token)):
         if hook.ended_ms is None or hook.is_spent:
             return hook

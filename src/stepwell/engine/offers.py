@@ -1,4 +1,4 @@
-"""What an engine offers to whoever writes a definition."""
+"""Builds the catalog of what a definition can use on this engine."""
 
 import inspect
 

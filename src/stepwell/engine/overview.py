@@ -1,4 +1,4 @@
-"""A pipeline at a glance: what starts it, and how its last runs went."""
+"""Builds a pipeline's overview: what starts it, and how its latest runs went."""
 
 from datetime import datetime
 
@@ -21,7 +21,7 @@ _RECENT_RUNS = 10
 
 
 async def overviews(sql: Session, db: str, rows: list[PipelineRow]) -> dict[str, PipelineOverview]:
-    """By name. The number of queries is the same for any number of rows."""
+    """Return the overviews by pipeline name. The number of queries does not grow with the rows."""
     names = [row.name for row in rows]
     definitions = dict(await sql.fetch_tuples("definitions_with_triggers", [(row.digest,) for row in rows]))
     callers = await find_callers(sql, db, names)

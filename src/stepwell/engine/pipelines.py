@@ -49,24 +49,27 @@ class Pipelines(Namespace):
         self._plan_of_run = compiler.plan_of_run
 
     async def validate(self, definition: object) -> Validation:
-        """Every issue and warning. It reads no database, so the engine need not be open."""
+        """Report a definition's issues and warnings. No database is read, so the engine need not be open."""
         compiled = self._check(definition)
         return Validation(not compiled.issues, [*compiled.issues], [*compiled.warnings])
 
     async def catalog(self) -> Catalog:
         """The fields of a definition, and the plugin functions and workflows that this node has."""
-        from stepwell.engine.offers import catalog  # Only editors need it, so commands start without.
+        from stepwell.engine.offers import catalog  # Imported late, because only editors need it.
 
         return catalog(self._core)
 
     async def paths(self, definition: object, at: str) -> builtins.list[str]:
-        """What a template may read in the field `at`, such as `steps[2].url`. Faults do no harm."""
+        """List the paths that a template may read in the field `at`, such as `steps[2].url`.
+
+        The definition need not be valid.
+        """
         return self._check(definition).paths(at)
 
     async def create(
         self, definition: Mapping[str, Json], *, enabled: bool | None = None, db_name: str | None = None
     ) -> Pipeline:
-        """Store a new pipeline, as version 1, or as the next after a deleted one of its name."""
+        """Store a new pipeline. It starts at version 1, or continues from a deleted pipeline of that name."""
         db, (plan, stored) = self._core.db(db_name), self._compile(definition)
 
         async def create(sql: Session) -> Pipeline:
@@ -97,10 +100,10 @@ class Pipelines(Namespace):
         expected_revision: str | None = None,
         db_name: str | None = None,
     ) -> Pipeline:
-        """A changed definition makes a version.
+        """Update a pipeline. A changed definition creates a new version.
 
-        `expected_revision` makes any concurrent edit a conflict, and `expected_version` one that made a
-        version. With `expected_revision`, a call whose reply was lost can be repeated.
+        With `expected_revision`, any concurrent edit is a conflict, and a call whose reply was lost can be
+        repeated. With `expected_version`, only an edit that created a version is a conflict.
         """
         db, name = self._core.db(db_name), check_name(name, _NAME)
         compiled = None if definition is None else self._compile(definition)
@@ -128,7 +131,10 @@ class Pipelines(Namespace):
         return await self._core.write(update)
 
     async def delete(self, name: str, *, db_name: str | None = None) -> None:
-        """Refused while another pipeline starts it. Its runs finish on the definition that they pinned."""
+        """Delete a pipeline, unless another pipeline starts it.
+
+        Its runs finish on their pinned definition.
+        """
         db, name = self._core.db(db_name), check_name(name, _NAME)
 
         async def delete(sql: Session) -> None:
@@ -138,7 +144,10 @@ class Pipelines(Namespace):
         await self._core.write(delete)
 
     async def cancel_queued(self, name: str, *, db_name: str | None = None) -> int:
-        """Cancel its runs that have not started, and return how many. It may have been deleted."""
+        """Cancel a pipeline's runs that have not started, and return how many.
+
+        The pipeline may be deleted.
+        """
         core, db = self._core, self._core.db(db_name)
         queued = RunStatus.PENDING, workflow_name_of(check_name(name, _NAME)), None
 
@@ -155,7 +164,7 @@ class Pipelines(Namespace):
         return count
 
     async def get(self, name: str, *, version: int | None = None, db_name: str | None = None) -> Pipeline:
-        """With its definition."""
+        """Get a pipeline with its definition."""
         db, name = self._core.db(db_name), check_name(name, _NAME)
 
         async def get(sql: Session) -> Pipeline:
@@ -175,13 +184,13 @@ class Pipelines(Namespace):
     async def get_definition(
         self, name: str, *, version: int | None = None, db_name: str | None = None
     ) -> Json:
-        """To restore an old version, pass its definition to `update`."""
+        """Get a pipeline's definition. To restore an old version, pass its definition to `update`."""
         return (await self.get(name, version=version, db_name=db_name)).definition
 
     async def list(
         self, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
     ) -> Page[Pipeline]:
-        """By name."""
+        """List the pipelines by name."""
         db, count = self._core.db(db_name), check_limit(limit)
         after = name_cursor(cursor)
         rows = await self._core.read(lambda sql: store.list_pipelines(sql, db, after, count))
@@ -190,7 +199,7 @@ class Pipelines(Namespace):
     async def overview(
         self, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
     ) -> Page[PipelineOverview]:
-        """The list, with what starts each pipeline, and its last ten runs."""
+        """List the pipelines, each with what starts it and its last ten runs."""
         from stepwell.engine.overview import overviews  # Only a server needs it.
 
         where = self._core.db(db_name), name_cursor(cursor), check_limit(limit)
@@ -205,7 +214,7 @@ class Pipelines(Namespace):
     async def versions(
         self, name: str, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
     ) -> Page[PipelineVersion]:
-        """Newest first."""
+        """List a pipeline's versions, newest first."""
         db, name, count = self._core.db(db_name), check_name(name, _NAME), check_limit(limit)
 
         async def versions(sql: Session) -> Page[PipelineVersion]:
@@ -231,7 +240,8 @@ class Pipelines(Namespace):
         """Start a run of a stored pipeline, or of a definition without storing it.
 
         Returns the run as it was created, once that is on disk. A repeated `run_id` or `idempotency_key`
-        returns the first run. `trigger` is a sample for `{{trigger.*}}`. `budget` replaces its own.
+        returns the first run. `trigger` is a sample for `{{trigger.*}}`. `budget` replaces the definition's
+        budget.
         """
         context = {"type": "manual"}
         if trigger is not None:
@@ -252,18 +262,18 @@ class Pipelines(Namespace):
     async def backfill(
         self, name: str, start: str | date, end: str | date, *, db_name: str | None = None
     ) -> Backfill:
-        """Start a run for each past instant of its cron triggers that has none, oldest first.
+        """Start a run for each past instant of the pipeline's cron triggers that has none, oldest first.
 
         Both ends are included. Each is a day or a time, in the trigger's zone unless it has an offset.
         """
-        from stepwell.engine.backfill import backfill  # Other commands start without it.
+        from stepwell.engine.backfill import backfill  # Imported late, to keep startup fast.
 
         return await backfill(self._core, self._core.db(db_name), check_name(name, _NAME), start, end)
 
     async def find_interrupted(
         self, pipeline: str | Mapping[str, Json], input: object = UNSET, *, db_name: str | None = None
     ) -> Run | None:
-        """The oldest unfinished run of this definition and input that no living node looks after."""
+        """Find the oldest unfinished run of this definition and input that no live node will continue."""
         db, input = self._core.db(db_name), self._core.admit_input(input)
         if is_stored := isinstance(pipeline, str):
             name = check_name(pipeline, _NAME)

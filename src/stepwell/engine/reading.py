@@ -1,4 +1,4 @@
-"""From rows and logs to the views of pipelines, runs and events."""
+"""Builds the views of pipelines, runs and events from their rows and logs."""
 
 import msgspec
 
@@ -23,7 +23,7 @@ def summary_view(row: RunRow, waiting_on: list[Waiting] | None) -> RunSummary:
     return RunSummary(
         row.run_id,
         row.workflow_name,
-        # A run whose node has died keeps its row until another node takes over.
+        # The row of a run whose node has died says "running" until another node takes over.
         RunStatus.WAITING if waiting_on and row.status is RunStatus.RUNNING else row.status,
         error_of(row),
         row.parent_run_id,
@@ -52,7 +52,7 @@ def ended_row(row: RunRow, run: RunState) -> RunRow:
 
 
 def event_view(event: events.Event) -> Event:
-    if isinstance(event, events.RunInherited):  # Each is shown if it is reused.
+    if isinstance(event, events.RunInherited):  # Each result appears later, if it is reused.
         return Event(event.seq, "run_inherited", None, {"count": len(event.results)}, instant(event.at_ms))
     data = msgspec.to_builtins(event)
     kind, key = data.pop("event"), data.pop("key", None)

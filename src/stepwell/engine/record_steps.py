@@ -19,7 +19,7 @@ from stepwell.triggers.records import Author
 
 
 def record_functions(core: Core) -> dict[str, Function]:
-    """For their signatures: they belong to no run."""
+    """Return the built-in functions for their signatures only. They are bound to no run."""
     unbound = _Steps(Records(core), "")
     return {target: Function(target, unbound.function(target), MAX_TIMEOUT_S) for target in RECORDS_TARGETS}
 
@@ -45,7 +45,10 @@ class RecordsAction:
 
 
 class _Steps:
-    """Each method's parameters are a target's params. Other systems' ids are often numbers, so those do."""
+    """Each method is one target, and takes that target's params.
+
+    An id may be a number, because other systems' ids often are.
+    """
 
     def __init__(self, records: Records, db: str) -> None:
         self._records = records

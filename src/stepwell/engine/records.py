@@ -94,12 +94,12 @@ class Records(Namespace):
         )
 
     async def delete(self, collection: str, id: str, *, db_name: str | None = None) -> None:
-        """Its triggers see the record as it last was."""
+        """Delete a record. Triggers see the record as it was before the deletion."""
         at, limits, author = self._address(collection, id, db_name), self._core.limits, self._author
         await self._core.node.transact(lambda commit: write_record(commit, "delete", at, {}, limits, author))
 
     async def get(self, collection: str, id: str, *, db_name: str | None = None) -> dict[str, Json]:
-        """One record."""
+        """Get one record."""
         at = self._address(collection, id, db_name)
         return dict(await self._core.read(lambda sql: get_record(sql, at)))
 
@@ -112,9 +112,10 @@ class Records(Namespace):
         cursor: str | None = None,
         db_name: str | None = None,
     ) -> Page[dict[str, Json]]:
-        """Oldest first. A page of large records may hold fewer than `limit`.
+        """List a collection's records, oldest first. A page of large records may hold fewer than `limit`.
 
-        With `search`, only those in which a value contains that text, in any case. That reads every record.
+        `search` keeps only the records in which a value contains that text, ignoring case. A search may read
+        every record.
         """
         where, after = (self._core.db(db_name), check_name(collection, _NAME)), numeric_cursor(cursor, 0)
         count, max_bytes = check_limit(limit), self._core.limits.max_value_bytes - _ENVELOPE_BYTES
@@ -136,15 +137,15 @@ class Records(Namespace):
     async def collections(
         self, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
     ) -> Page[Collection]:
-        """By name."""
+        """List the collections by name."""
         where = self._core.db(db_name), name_cursor(cursor), check_limit(limit)
         rows = await self._core.read(lambda sql: sql.fetch_tuples("list_collections", *where))
         return paged(rows, limit, lambda row: Collection(*row), lambda row: row[0])
 
     async def _rows_after(self, db: str, collection: str, after: int, count: int) -> tuple[_Rows, bool]:
-        """One short read of at most `count` records, and whether more may follow them.
+        """Read at most `count` records in one short transaction, and say whether more may follow.
 
-        Only the last record is past `max_value_bytes`.
+        The read stops after the first record that takes the total past `max_value_bytes`.
         """
         where, max_bytes = (db, collection, after), self._core.limits.max_value_bytes
 
@@ -166,14 +167,14 @@ class Records(Namespace):
 
 
 def _matching(rows: _Rows, search: str) -> _Rows:
-    """Most records are ruled out by their JSON, which is quicker than decoding them."""
+    """Return the rows that contain the text. Searching the raw JSON first avoids decoding most rows."""
     text = search.casefold()
     as_json = encode(text).decode()[1:-1]
     return [row for row in rows if as_json in row[1].casefold() and _contains(decode(row[1]), text)]
 
 
 def _contains(value: Json, text: str) -> bool:
-    """Names of fields do not count, since most records share them."""
+    """Whether any value contains the text. Field names are ignored, because most records share them."""
     if isinstance(value, dict | list):
         return any(_contains(part, text) for part in (value.values() if isinstance(value, dict) else value))
     return text in (value if isinstance(value, str) else encode(value).decode()).casefold()

@@ -29,23 +29,23 @@ class Schedules(Namespace):
     async def list(
         self, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
     ) -> Page[Schedule]:
-        """By kind, and then name."""
+        """List the schedules by kind, and then by name."""
         db, count = self._core.db(db_name), check_limit(limit)
         kind, _, name = name_cursor(cursor).partition(".")
         rows = await self._core.read(lambda sql: store.list_schedules(sql, db, (kind, name), "work", count))
         return paged(rows, limit, schedule_view, lambda row: f"{row.kind}.{row.name}")
 
     async def get(self, kind: Kind, name: str, *, db_name: str | None = None) -> Schedule:
-        """That of one pipeline, cron job or work."""
+        """Get the schedule of one pipeline, cron job or work."""
         db = self._core.db(db_name)
         return schedule_view(await self._core.read(lambda sql: get_schedule(sql, db, kind, name)))
 
     async def preview(
         self, schedule: str, *, timezone: str = "UTC", work: str | None = None, db_name: str | None = None
     ) -> SchedulePreview:
-        """The next five instants of a cron line. Nothing is stored.
+        """Get the next five instants of a cron line. Nothing is stored.
 
-        With the name of a `work`, it may also be a cadence, as `works.schedule` would take it.
+        If `work` names a work, `schedule` may also be a cadence, as in `works.schedule`.
         """
         db, now_ms = self._core.db(db_name), self._core.now_ms()
         if work is None:
@@ -65,7 +65,7 @@ class Schedules(Namespace):
         cursor: str | None = None,
         db_name: str | None = None,
     ) -> Page[Fire]:
-        """Whether each of its latest instants started a run, was skipped or was missed. Newest first."""
+        """List a schedule's latest instants, newest first. Each started a run, was skipped or was missed."""
         db, count, before = self._core.db(db_name), check_limit(limit), numeric_cursor(cursor)
 
         async def read(sql: Session) -> Page[Fire]:

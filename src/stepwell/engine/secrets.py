@@ -25,7 +25,8 @@ class Secrets(Namespace):
     ) -> Secret:
         """Store or replace a secret. The next attempt that reads it gets this value.
 
-        It is a conflict if its `updatedAt` is no longer as `expected`. Null expects that it does not exist.
+        It is a conflict if `updatedAt` is no longer as `expected`. An expected null means that the secret
+        must not exist yet.
         """
         db, name = self._core.db(db_name), check_name(name, _NAME)
         if not isinstance(value, str) or not value or value != storable(value, len(value)):
@@ -50,7 +51,7 @@ class Secrets(Namespace):
         return await self._core.write(put)
 
     async def get(self, name: str, *, db_name: str | None = None) -> Secret:
-        """When it was last set. Its value is not given."""
+        """Get the time when a secret was last set. The value is never returned."""
         db, name = self._core.db(db_name), check_name(name, _NAME)
         if (secret := await self._core.read(lambda sql: _find(sql, db, name))) is None:
             raise _unknown(db, name)
@@ -59,13 +60,13 @@ class Secrets(Namespace):
     async def list(
         self, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
     ) -> Page[Secret]:
-        """The names of those stored, in order."""
+        """List the stored secrets by name, without their values."""
         where = self._core.db(db_name), name_cursor(cursor), check_limit(limit)
         rows = await self._core.read(lambda sql: sql.fetch_tuples("list_secrets", *where))
         return paged(rows, limit, lambda row: Secret(row[0], instant(row[1])), lambda row: row[0])
 
     async def missing(self, names: Sequence[str], *, db_name: str | None = None) -> Sequence[str]:
-        """Those of the names that are neither stored nor in this node's environment."""
+        """Return the given names that are neither stored nor in this node's environment."""
         db = self._core.db(db_name)
         if len(names) > _MAX_ASKED:
             raise TooLargeError(f"ask about at most {_MAX_ASKED:,} secrets at once")
@@ -76,7 +77,7 @@ class Secrets(Namespace):
         return [name for name in wanted if name not in stored]
 
     async def delete(self, name: str, *, db_name: str | None = None) -> None:
-        """Steps that read it then fail."""
+        """Delete a secret. Steps that read it afterwards fail."""
         db, name = self._core.db(db_name), check_name(name, _NAME)
         if not await self._core.write(lambda sql: sql.execute("delete_secret", db, name)):
             raise _unknown(db, name)

@@ -24,7 +24,7 @@ def limits_from_environment() -> Limits:
 
 
 def age_ms(age: str | float) -> int:
-    """How old a run must be to be deleted. A bare "30" may mean days, so it is not taken for seconds."""
+    """Parse the age at which runs are deleted. A bare "30" is refused, because it might mean days."""
     if isinstance(age, str) and re.fullmatch(r"\s*[0-9.]+\s*", age):
         raise InvalidError(
             f"{age!r} needs a unit, such as {age.strip()}d for days or {age.strip()}h for hours"
@@ -35,7 +35,7 @@ def age_ms(age: str | float) -> int:
 def duration_ms(
     given: str | float | None, variable: str, parse: Callable[[str | float], int] = parse_duration_ms
 ) -> int | None:
-    """What was given, or else what the variable says."""
+    """Parse the given duration, or else the one in the environment variable."""
     duration = os.environ.get(variable) or None if given is None else given
     try:
         return None if duration is None else parse(duration)

@@ -1,4 +1,4 @@
-"""Sending signals. Data that does not fit the wait in progress is refused here, so that the run waits on."""
+"""Sends signals. Data that does not fit the current wait is refused here, and the run keeps waiting."""
 
 import contextlib
 import functools
@@ -31,7 +31,10 @@ class WorkflowSignals(Namespace):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
         self._last_schemas: dict[str, str] = {}
-        """By signal name. It is nearly always the next wait's schema too, which saves a second commit."""
+        """The last schema seen for each signal name.
+
+        The next wait nearly always has the same schema, so checking against it first saves a second commit.
+        """
 
     async def send_signal(
         self,
@@ -42,7 +45,7 @@ class WorkflowSignals(Namespace):
         idempotency_key: str | None = None,
         db_name: str | None = None,
     ) -> SignalWarning | None:
-        """Returns once the signal is on disk, with a warning if nothing awaits that name.
+        """Send a signal, and return once it is on disk. The result is a warning if nothing awaits that name.
 
         Data that does not fit the wait in progress is refused. A repeat under one `idempotency_key` delivers
         nothing more, and another signal under that key is a conflict.
@@ -78,7 +81,7 @@ class WorkflowSignals(Namespace):
     async def _post_signal(
         self, run: RunKey, signal: SignalArrived, post: Callable[[Letter], Awaitable[Posted]]
     ) -> Posted:
-        """Posts it until the schema that its data was checked against is that of the wait in progress."""
+        """Post the signal, and repeat until its data has been checked against the current wait's schema."""
         letter = Letter(run, signal)
         if signal.idempotency_key is not None:
             letter.digest = digest((signal.name, signal.data), 32)
@@ -98,7 +101,10 @@ class WorkflowSignals(Namespace):
         return posted
 
     async def _warning(self, name: str, run: Unawaited) -> SignalWarning | None:
-        """A workflow that is at work and waits for no signal may well be about to ask for this one."""
+        """Return a warning if the run does not expect this signal.
+
+        A workflow that is running and waits for no signal gets none, because it may be about to wait.
+        """
         if plan := await self._core.plan(run.queue):
             warning = _pipeline_warning(plan.source, name)
             return SignalWarning(warning) if warning else None

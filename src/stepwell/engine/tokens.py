@@ -16,7 +16,7 @@ from stepwell.store.database import Row, Session
 from stepwell.store.ids import hashed, new_credential, new_run_id
 
 _TRUSTED_MS = 1000
-"""How long a token is taken on trust, and so how long one that another process revoked may still work."""
+"""How long a verified token is cached, and so how long it may work after another process revokes it."""
 
 
 class _TokenRow(Row):
@@ -36,7 +36,7 @@ class Tokens(Namespace):
     async def create(
         self, name: str, role: Role, *, database: str | None = None, idempotency_key: str | None = None
     ) -> NewToken:
-        """`name` says whose it is, and no other token may have it. With a `database`, it serves no other.
+        """Create a token. `name` identifies its holder and must be unique. `database` limits it to one.
 
         A token's value is not stored, so a repeated `idempotency_key` gives the same token a new value.
         """
@@ -61,20 +61,20 @@ class Tokens(Namespace):
         return await self._core.write(create)
 
     async def list(self, *, limit: int = PAGE_SIZE, cursor: str | None = None) -> Page[Token]:
-        """Oldest first."""
+        """List the tokens, oldest first."""
         where = name_cursor(cursor), check_limit(limit)
         rows = await self._core.read(lambda sql: sql.fetch(_TokenRow, "list_tokens", *where))
         return paged(rows, limit, _view, lambda row: row.token_id)
 
     async def revoke(self, id: str) -> None:
-        """It stops working here at once, and on other servers within a second."""
+        """Revoke a token. It stops working on this server at once, and on others within a second."""
         id = check_name(id, "a token's id")
         if not await self._core.write(lambda sql: sql.execute("delete_token", id)):
             raise NotFoundError("there is no token with that id; the list of tokens shows their ids")
         self._trusted = {}
 
     async def ensure_admin(self) -> NewToken | None:
-        """A new admin token for every database, unless there is one."""
+        """Create an admin token that is valid for all databases, unless one exists."""
 
         async def ensure(sql: Session) -> NewToken | None:
             if await sql.fetch(_TokenRow, "find_admin_token"):
@@ -87,20 +87,21 @@ class Tokens(Namespace):
         return await self._core.write(ensure)
 
     async def identify(self, token: str) -> Token | None:
-        """None if it is unknown or revoked."""
+        """Look up a token by its value. Return None if it is unknown or revoked."""
         database, hash, trusted = self._core.node.database, hashed(token), self._trusted
         now_ms = database.now_ms()
         if hash in trusted and 0 <= now_ms - trusted[hash][1] < _TRUSTED_MS:
             return trusted[hash][0]
         for row in await database.read(lambda sql: sql.fetch(_TokenRow, "find_token", hash)):
-            trusted[hash] = _view(row), now_ms  # A revocation meanwhile has dropped this dict.
+            # After a concurrent revocation, this dict is no longer the cache.
+            trusted[hash] = _view(row), now_ms
             return _view(row)
         trusted.pop(hash, None)
         return None
 
 
 async def _namesakes(sql: Session, name: str, db: str | None) -> list[_TokenRow]:
-    """The tokens of that name that serve a database which a token for `db` would serve too."""
+    """Return the tokens of that name whose databases overlap with those of a token for `db`."""
     rows = await sql.fetch(_TokenRow, "find_tokens_named", name)
     return [row for row in rows if db is None or row.db in (None, db)]
 

@@ -35,19 +35,19 @@ class Waiting(_View, omit_defaults=True):
     message: str
     step: str | None = None
     name: str | None = None
-    """The signal's or the queue's."""
+    """The name of the signal or the queue."""
     until: datetime | None = None
     run_ids: tuple[str, ...] = ()
-    """The runs that hold the turn, the child, or the one whose budget it is."""
+    """The runs that hold the concurrency slot, the child run, or the run that owns the budget."""
     schema: Json = None
     """The JSON Schema that a signal's data must fit."""
 
 
 class ExecutionContext(_View, omit_defaults=True):
     definition: Json
-    """None for a workflow or a typed pipeline."""
+    """The run's definition. None for a workflow or a typed pipeline."""
     version: int | None
-    """None for a definition that was run without being stored."""
+    """The pipeline's version. None for a definition that was run without being stored."""
     trigger: Json
     work: Work | None = None
     user: User | None = None
@@ -66,7 +66,7 @@ class RunSummary(_View):
     completed_at: datetime | None
     waiting_on: list[Waiting] | None
     retried_by: str | None
-    """The id of its latest retry."""
+    """The id of the run's latest retry."""
 
 
 class Run(RunSummary):
@@ -82,15 +82,15 @@ class Run(RunSummary):
 class RetryStep(_View):
     key: str
     is_certain: bool
-    """Whether it runs if the run gets that far. If not, that depends on what the steps before it give."""
+    """Whether the step is sure to run if the retry gets that far. Otherwise earlier steps' outputs decide."""
     reason: str
     cost: float | None
-    """In US dollars, last time. None if that is not known."""
+    """The step's cost in the earlier run, in US dollars. None if the cost is unknown."""
     duration_ms: int | None
     keeps_key: bool = False
-    """Whether it sends the idempotency key that it sent last time, since that may have had its effect."""
+    """Whether the step reuses its idempotency key, because its earlier attempt may have taken effect."""
     resumes_run_id: str | None = None
-    """The child that it awaited, whose completed steps its new child reuses."""
+    """The child run that the step awaited. The new child reuses that run's completed steps."""
 
 
 class FailedItem(_View):
@@ -106,24 +106,24 @@ class RetryPlan(_View):
 
     retry_of: str
     steps: list[RetryStep]
-    """Those that it would or might run."""
+    """The steps that the retry would or might run."""
     reused: int
-    """How many others it would reuse."""
+    """How many steps' results the retry would reuse."""
     cost: float | None
-    """Last time, of those that are certain."""
+    """What the steps that are certain to run cost in the earlier run, in US dollars."""
     is_code_known: bool
-    """False if this node lacks some of the code, and so takes that to be unchanged."""
+    """False if this node lacks some of the code, and so assumes that it is unchanged."""
     failed_items: list[FailedItem]
-    """Those of the earlier run, in the order in which they failed."""
+    """The earlier run's failed map items, in the order in which they failed."""
     retried_by: str | None
-    """If the run already has a retry, another needs `again`."""
+    """The id of the run's existing retry, if any. Another retry then needs `again`."""
 
 
 class Spending(_View):
-    """A call in flight, or one that was cut off, counts at the most that it could cost."""
+    """A budget and its spending. A call that is running or was interrupted counts at its maximum cost."""
 
     run_id: str
-    """Whose budget it is."""
+    """The run that owns the budget."""
     budget: Budget
     dollars: float
     tokens: int
@@ -159,7 +159,7 @@ class HistoryEntry(_View):
     run_id: str
     pipeline: str
     outcome: PipelineOutcome | None
-    """None until it has ended."""
+    """How the run ended. None until it has ended."""
     failed_step: str | None
     reason: str | None
     trigger: Json
@@ -168,7 +168,7 @@ class HistoryEntry(_View):
     created_at: datetime
     duration_ms: int | None
     cost: float | None
-    """In US dollars. None if a model that it used has no known price."""
+    """The run's cost in US dollars. None if a model that it used has no known price."""
     steps: dict[str, StepState]
     changelog: list[Activity]
 
@@ -183,7 +183,7 @@ class Pipeline(_View):
     created_at: datetime
     updated_at: datetime
     definition: dict[str, Json] | UnsetType = UNSET
-    """Lists leave it out."""
+    """The pipeline's definition, which lists leave out."""
 
 
 class TriggerSummary(_View):
@@ -194,16 +194,16 @@ class TriggerSummary(_View):
 
 class PipelineOverview(Pipeline, kw_only=True):
     triggers: list[TriggerSummary]
-    """Its own triggers, and then the cron jobs (`job`) and the pipelines (`pipeline`) that start it."""
+    """The pipeline's triggers, and then the cron jobs (`job`) and pipelines (`pipeline`) that start it."""
     recent_runs: list[RunSummary]
-    """Newest first, without what they wait for."""
+    """The latest runs, newest first, without what they wait for."""
 
 
 class PluginFunction(_View):
     target: str
     description: str | None
     params: dict[str, Json]
-    """A JSON Schema."""
+    """The JSON Schema of the function's params."""
 
 
 class Catalog(_View):
@@ -223,7 +223,7 @@ class PipelineVersion(_View):
 class Backfill(_View):
     created: int
     existing: int
-    """The instants that had a run already."""
+    """The number of instants that already had a run."""
     first_at: datetime
     last_at: datetime
 
@@ -244,13 +244,13 @@ class SignalWarning(_View):
 
 class HookState(_View):
     name: str
-    """The signal's."""
+    """The name of the signal that the hook sends."""
     single_use: bool
     used_at: datetime | None
 
 
 class Hook(HookState):
-    """Its token is shown this once."""
+    """A newly created hook. Its token is never shown again."""
 
     run_id: str
     token: str
@@ -265,7 +265,7 @@ class Approval(_View):
     status: Literal["pending", "approved", "rejected", "expired", "cancelled"]
     message: str
     approvers: list[str]
-    """If there are none, anyone who may signal the run can decide."""
+    """Who may decide. If the list is empty, anyone who may signal the run can decide."""
     schema: Json
     requested_at: datetime
     expires_at: datetime | None
@@ -285,7 +285,7 @@ class Schedule(_View):
     kind: Kind
     name: str
     lines: list[str]
-    """Each with its time zone."""
+    """The cron lines, each with its time zone."""
     enabled: bool
     next_at: datetime | None
     previous_at: datetime | None
@@ -295,7 +295,7 @@ class Schedule(_View):
     overrides: dict[str, str]
     """A work's providers for its scheduled runs, by capability."""
     schedule: str | None = None
-    """A job's or a work's as it was set: a cron line, or a cadence such as daily."""
+    """A cron job's or a work's schedule as it was set: a cron line, or a cadence such as daily."""
     timezone: str | None = None
 
 
@@ -310,7 +310,7 @@ class CronJob(_View):
     next_at: datetime | None
     previous_at: datetime | None
     warning: str | None = None
-    """Why it cannot run as things stand: its target is unknown or disabled, or its input does not fit."""
+    """Why the job cannot run now: its target is unknown or disabled, or its input does not fit."""
 
 
 class Token(_View):
@@ -318,12 +318,12 @@ class Token(_View):
     name: str
     role: Role
     database: str | None
-    """The only one that it serves, if any."""
+    """The only database that the token is valid for. None means every database."""
     created_at: datetime
 
 
 class NewToken(Token):
-    """Its `token` is shown this once."""
+    """A newly created token. Its value, `token`, is never shown again."""
 
     token: str
 
@@ -340,7 +340,7 @@ class Validation(_View):
 
 
 class Page(_View, Generic[_T]):
-    """Pass `cursor` to the same method for the next page."""
+    """One page of a list. Pass `cursor` to the same method for the next page."""
 
     data: list[_T]
     cursor: str | None

@@ -1,4 +1,4 @@
-"""`engine.webhooks`: requests from other services. One that is refused has no commit of its own."""
+"""`engine.webhooks`: receives requests from other services. A refused request costs no commit of its own."""
 
 import contextlib
 import logging
@@ -32,7 +32,7 @@ logger = logging.getLogger("stepwell")
 
 class WebhookReceipt(Struct, rename="camel"):
     run_id: str | None
-    """None for GitHub's ping, which starts no run."""
+    """The id of the request's run. None for GitHub's ping, which starts no run."""
 
 
 class Webhooks(Namespace):
@@ -73,7 +73,10 @@ class Webhooks(Namespace):
 
     @contextlib.contextmanager
     def logging_refusals(self, pipeline: str, db: str) -> Iterator[None]:
-        """Around any check of a request. The log also gets an error's notes, which its sender does not."""
+        """Log any refusal that the block raises.
+
+        The log shows the error's notes, which the sender never sees.
+        """
         check_name(pipeline, "a pipeline's name")
         db = self._core.db(db)
         try:
@@ -92,7 +95,10 @@ class Webhooks(Namespace):
             await log.close()
 
     async def screen(self, pipeline: str, headers: Mapping[str, str], *, db_name: str | None = None) -> bool:
-        """Refuse what `receive` would for its lower-case headers alone. Returns whether it must be signed."""
+        """Make the checks of `receive` that need only the headers, whose names must be in lower case.
+
+        Returns whether the webhook requires a signature.
+        """
         db, pipeline = self._core.db(db_name), check_name(pipeline, "a pipeline's name")
         webhook = await self._core.read(lambda sql: _get_webhook(sql, db, pipeline))
         return self._read_claim(webhook, headers) is not None
@@ -115,7 +121,7 @@ class Webhooks(Namespace):
         if webhook.verify in ("github", "none") and is_ping(trigger):
             return "ignored", None, "it is the ping with which GitHub tries a webhook"
         key = dedupe_key(pipeline, webhook, trigger, body, claim.message_id if claim else None)
-        if key:  # A copy needs neither a commit nor room in the queue.
+        if key:  # A duplicate needs neither a commit nor room in the queue.
             copies = await core.read(lambda sql: sql.fetch_tuples("runs_with_keys", db, name, [(key,)]))
             for _, run_id in copies:
                 return "duplicate", run_id, None
@@ -137,7 +143,10 @@ class Webhooks(Namespace):
         return SCHEMES[webhook.verify].read_claim(headers, self._core.now_ms() // 1000)
 
     async def _verify(self, db: str, webhook: WebhookTrigger, claim: Claim, body: bytes) -> None:
-        """A secret that is missing or unusable verifies nothing. Only the operator is told."""
+        """Verify the signature.
+
+        A missing or unusable secret matches nothing, and only the operator is told.
+        """
         scheme, keys, faults = SCHEMES[webhook.verify], [], []
         for name in webhook.secret_names:
             try:
@@ -152,7 +161,7 @@ class Webhooks(Namespace):
             scheme.verify(claim, keys, body)
         except UnauthorizedError as error:
             for fault in faults:
-                error.add_note(fault.partition("; ")[0])  # Its advice is for a terminal.
+                error.add_note(fault.partition("; ")[0])  # Drop the advice, which is meant for a terminal.
             raise
 
     async def _secret(self, db: str, name: str) -> str:
@@ -164,7 +173,7 @@ class Webhooks(Namespace):
         return secrets.resolve(name)
 
     def _warn(self, db: str, name: str, fault: str) -> None:
-        """Seldom, since anyone can cause it."""
+        """Warn about an unusable secret at most once a minute, because any sender can cause the warning."""
         now_ms = self._core.now_ms()
         if now_ms - self._warned_ms.get((db, name), 0) >= _WARN_EVERY_MS:
             self._warned_ms[db, name] = now_ms

@@ -52,7 +52,10 @@ class Workflow(WorkflowEvents, WorkflowRetries, WorkflowBudgets, WorkflowHooks):
         budget: Mapping[str, float] | None = None,
         db_name: str | None = None,
     ) -> Run:
-        """Start a workflow or a typed pipeline. It waits on `__wkf_workflow_<name>` for a node with it."""
+        """Start a workflow or a typed pipeline.
+
+        The run waits on the queue `__wkf_workflow_<name>` for a node that has its code.
+        """
         name = check_name(name.name if isinstance(name, WorkflowFunction) else name, _NAME)
         return await self._core.start_program(
             self._core.db(db_name), name, input, budgeted(budget), run_id, idempotency_key
@@ -61,14 +64,14 @@ class Workflow(WorkflowEvents, WorkflowRetries, WorkflowBudgets, WorkflowHooks):
     async def find_interrupted(
         self, name: str, input: object = UNSET, *, db_name: str | None = None
     ) -> Run | None:
-        """The oldest unfinished run of this workflow and input that no living node looks after."""
+        """Find the oldest unfinished run of this workflow and input that no live node will continue."""
         core, name = self._core, check_name(name, _NAME)
         return await core.find_interrupted(
             core.db(db_name), name, WORKFLOW_QUEUE_PREFIX + name, False, core.admit_input(input)
         )
 
     async def get(self, run_id: str, *, wait: float = 0, db_name: str | None = None) -> Run:
-        """The run as it is now, or once it has ended or `wait` seconds have passed."""
+        """Get a run. With `wait`, first wait up to that many seconds for the run to end."""
         key = self._core.key(run_id, db_name)
         if not wait >= 0:
             raise InvalidError(f"wait must be a number of seconds, from 0 up, not {wait}")
@@ -79,7 +82,7 @@ class Workflow(WorkflowEvents, WorkflowRetries, WorkflowBudgets, WorkflowHooks):
         return await self._core.read_run(key)
 
     async def summary(self, run_id: str, *, db_name: str | None = None) -> RunSummary:
-        """Its status, and what it waits for. Unlike `get`, this reads none of its log."""
+        """Get a run's status and what it waits for. Unlike `get`, this method reads none of the log."""
         key = self._core.key(run_id, db_name)
 
         async def read(sql: Session) -> RunSummary:
@@ -109,7 +112,7 @@ class Workflow(WorkflowEvents, WorkflowRetries, WorkflowBudgets, WorkflowHooks):
         cursor: str | None = None,
         db_name: str | None = None,
     ) -> Page[RunSummary]:
-        """Newest first."""
+        """List the runs, newest first."""
         db, count, before = self._core.db(db_name), check_limit(limit), numeric_cursor(cursor)
         if status not in (None, *RunStatus):
             raise InvalidError(f"{status!a} is not a run's status; use one of {', '.join(RunStatus)}")
@@ -124,16 +127,23 @@ class Workflow(WorkflowEvents, WorkflowRetries, WorkflowBudgets, WorkflowHooks):
         return await self._core.read(read)
 
     async def wait(self, run_id: str, *, timeout: float | None = None, db_name: str | None = None) -> Run:
-        """The run once it has ended, failed or not. Raises `TimeoutError` after `timeout` seconds."""
+        """Wait for a run to end, even in failure, and return it.
+
+        Raises `TimeoutError` after `timeout` seconds.
+        """
         key = self._core.key(run_id, db_name)
         if timeout is None:
             return await self._wait(key)
         return require_end(await self.get(run_id, wait=max(timeout, 0), db_name=db_name), timeout)
 
     async def cancel(self, run_id: str, *, db_name: str | None = None) -> Run:
-        """Returns the ended run. If its node is stalled, returns it unended, with the request on disk."""
+        """Cancel a run, and return it once it has ended.
+
+        If the run's node is stalled, the run is returned unfinished, and the cancellation stays on disk.
+        """
         key = self._core.key(run_id, db_name)
-        await self._core.node.sweep()  # If its owner has died, the run is then free to be ended from here.
+        # This frees the run if its owner has died, so that this node can end it.
+        await self._core.node.sweep()
         if (posted := await self._core.node.post(Letter(key, RunCancelled()))) == "unknown":
             raise unknown_run(key)
         with contextlib.suppress(TimeoutError):

@@ -1,4 +1,4 @@
-"""`engine.works`: the things that typed pipelines keep up to date, and what has been done to each."""
+"""`engine.works`: manages works, the things that typed pipelines keep up to date, and their history."""
 
 from collections.abc import Mapping
 
@@ -67,9 +67,9 @@ class Works(Namespace):
         expected: Mapping[str, Json] | None = None,
         db_name: str | None = None,
     ) -> Work:
-        """Replace the parts that are given. A run under way keeps the work as it was.
+        """Replace the parts that are given. A run in progress keeps the work as it was.
 
-        An empty `budget` removes it. It is a conflict if a field is no longer as `expected`.
+        An empty `budget` removes the budget. It is a conflict if a field is no longer as `expected`.
         """
         db, name = self._core.db(db_name), check_name(name, _NAME)
         expectation = Expectation(expected, self._core.limits, Work)
@@ -92,14 +92,14 @@ class Works(Namespace):
     async def list(
         self, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
     ) -> Page[Work]:
-        """By name."""
+        """List the works by name."""
         db, count = self._core.db(db_name), check_limit(limit)
         after = name_cursor(cursor)
         works = await self._core.read(lambda sql: store.list_works(sql, db, after, count))
         return paged(works, limit, lambda work: work, lambda work: work.name)
 
     async def delete(self, name: str, *, db_name: str | None = None) -> None:
-        """Its runs stay, and one under way finishes."""
+        """Delete a work and its schedule. Its runs are kept, and a run in progress finishes."""
         db, name = self._core.db(db_name), check_name(name, _NAME)
 
         async def delete(sql: Session) -> None:
@@ -118,7 +118,7 @@ class Works(Namespace):
         expected: Mapping[str, Json] | None = None,
         db_name: str | None = None,
     ) -> Schedule:
-        """Run it hourly, daily, weekly, monthly or by a cron line. This also resumes a paused schedule.
+        """Run a work hourly, daily, weekly, monthly or by a cron line. This also resumes a paused schedule.
 
         `overrides` chooses providers for the scheduled runs alone. It is a conflict if a field of the
         schedule is no longer as `expected`.
@@ -141,7 +141,7 @@ class Works(Namespace):
         return await self._core.write(save)
 
     async def unschedule(self, name: str, *, db_name: str | None = None) -> None:
-        """A run under way finishes, and is not retried."""
+        """Remove a work's schedule. A run in progress finishes, and is not retried."""
         db, name = self._core.db(db_name), check_name(name, _NAME)
         if not await self._core.write(lambda sql: delete_schedule(sql, db, "work", name)):
             raise unknown_schedule(db, "work", name)
@@ -157,7 +157,7 @@ class Works(Namespace):
         idempotency_key: str | None = None,
         db_name: str | None = None,
     ) -> Run:
-        """Start its pipeline, by default on its prompt. If one is under way, this run is skipped."""
+        """Start a work's pipeline, by default on its prompt. The run is skipped if another is in progress."""
         core, work = self._core, await self.get(name, db_name=db_name)
         origin = self._admitted(Origin(work, user, dict(overrides or {})))
         pipeline, input = core.catalog.choose(PIPELINE, origin), work.prompt if input is UNSET else input
@@ -166,7 +166,7 @@ class Works(Namespace):
     async def history(
         self, name: str, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
     ) -> Page[HistoryEntry]:
-        """Its runs, newest first."""
+        """List a work's runs, newest first."""
         db, name = self._core.db(db_name), check_name(name, _NAME)
         count, before = check_limit(limit), numeric_cursor(cursor)
 
@@ -181,7 +181,7 @@ class Works(Namespace):
     async def activity(
         self, name: str, *, limit: int = PAGE_SIZE, cursor: str | None = None, db_name: str | None = None
     ) -> Page[Activity]:
-        """The changelogs of its last `limit` runs as one log, newest first."""
+        """Get the changelogs of a work's last `limit` runs as one log, newest first."""
         page = await self.history(name, limit=limit, cursor=cursor, db_name=db_name)
         return Page(
             [each for entry in page for each in reversed(entry.changelog)], page.cursor, page.has_more

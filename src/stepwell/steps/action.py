@@ -16,7 +16,7 @@ from stepwell.steps.base import Modified, SkipPipeline
 from stepwell.steps.handover import Carried, Held, store
 from stepwell.steps.stages import Stage
 
-_RESULT = ()  # The key of a step's own checkpoint. Those of `ctx.checkpoint` are text.
+_RESULT = ()  # The key of a step's result. The keys of `ctx.checkpoint` are strings, so none collides.
 
 
 class StageCall(Effect):
@@ -26,7 +26,7 @@ class StageCall(Effect):
 
 class StageAction:
     def __init__(self, services: Services, *, may_hold: bool = False) -> None:
-        """`may_hold` is for a run that is never stored."""
+        """`may_hold` lets outputs pass as Python objects instead of JSON, for a run that is never stored."""
         self._services = services
         self._may_hold = may_hold
 
@@ -54,7 +54,7 @@ class StageAction:
         return outcome
 
     async def recall(self, effect: StageCall, call: Call) -> Success | None:
-        """What `perform` would find in a checkpoint."""
+        """Return the checkpointed result that `perform` would use, if there is one."""
         if effect.stage.checkpoint_ttl_ms is None:
             return None
         return await _recall(self._checkpoints(effect, call), effect.stage, call)
@@ -71,7 +71,7 @@ class StageAction:
             )
         except SkipPipeline as skip:
             return Success(*safe_text(str(skip) or "there is nothing to do", call), skips="rest")
-        call.in_doubt = True  # It is done, even if its result cannot be kept.
+        call.in_doubt = True  # The stage has had its effect, even if its result cannot be stored.
         if not stage.is_modifier:
             return store(result, stage, call, self._services.limits, may_hold=may_hold)
         if not isinstance(result, Modified):
@@ -82,7 +82,8 @@ class StageAction:
 
     def _identity(self, effect: StageCall) -> object:
         stored = effect.input.stored
-        if isinstance(stored, Held):  # Counted by its class alone, it could be served another input's result.
+        # Identify the input by value. By class alone, it could match another input's checkpoint.
+        if isinstance(stored, Held):
             stored = admit(stored.value, "the input of a step that keeps checkpoints", self._services.limits)
         return effect.stage.version, effect.stage.code.partition(".")[0], digest(stored, 64)
 

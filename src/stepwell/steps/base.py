@@ -17,7 +17,10 @@ EVERY_STEP = "*"
 
 
 class BasePipelineStep(ABC, Generic[In, Out]):
-    """Takes the output of the step before it. Its two type parameters are checked, and decode its values."""
+    """A step, which takes the previous step's output.
+
+    The two type parameters are checked, and are used to decode the step's input and output.
+    """
 
     name: str
     description: str
@@ -25,10 +28,10 @@ class BasePipelineStep(ABC, Generic[In, Out]):
     """A word that groups steps, such as `discovery` or `extraction`."""
     modifiable = True
     checkpoint = False
-    """Whether a retry of the run may reuse its result."""
+    """Whether a retry of the run may reuse this step's result."""
     checkpoint_ttl: Duration = DEFAULT_TTL
     version: int | str = 1
-    """Change it when the step would give another result, so that older checkpoints are not used."""
+    """Change the version when the step would give another result, so that older checkpoints are not used."""
     retries = 0
     timeout: Duration | None = None
 
@@ -47,10 +50,10 @@ class Modified(Generic[Out]):
 class Modifier:
     name: str
     targets: Sequence[str]
-    """The names of steps, or `"*"` for each one that is modifiable."""
+    """The names of the steps to modify, or `"*"` for every modifiable step."""
     hook: Hook
     run: Callable[[Any, StepContext], Awaitable[Modified[Any]]]
 
 
 class SkipPipeline(Exception):  # noqa: N818
-    """Raise it, with the reason, when there is nothing to do. The run's outcome is `skipped`."""
+    """Raise this with a reason when there is nothing to do. The run's outcome is then `skipped`."""

@@ -92,7 +92,7 @@ class SequenceDriver:
         self._is_due = True
 
     def on_settled(self, key: str) -> None:
-        """The next `advance` passes it."""
+        """Do nothing, because the next `advance` moves past the finished stage."""
 
     def policy(self, key: str) -> Policy:
         return self._policy

@@ -1,7 +1,7 @@
-"""How a value gets from one stage to the next: checked, stored as JSON, and decoded by its declared type.
+"""Passes a value from one stage to the next: checked, stored as JSON, and decoded by its declared type.
 
-A runner has no log to replay, so there a value whose type is loose is handed over as the object that it is,
-unless its JSON would show a secret.
+A runner has no log to replay. If JSON might change a value of the declared type, a runner passes the object
+itself, unless its JSON would contain a secret.
 """
 
 import copy
@@ -22,24 +22,24 @@ from stepwell.steps.stages import Stage
 
 
 class Held(msgspec.Struct, gc=False):
-    """In place of JSON: the object itself."""
+    """A Python object that is passed on as it is, in place of its JSON."""
 
     value: object
 
 
 class Carried(msgspec.Struct, gc=False):
-    """The latest output."""
+    """The value that the next stage will take: the latest output, or the run's input."""
 
     stored: Json | Held
     shape: Shape
     source: Stage | None
-    """None for the run's input."""
+    """The stage that produced the value, or None for the run's input."""
     likely: Shape | None = None
-    """For a modifier that names no type: the one that it was given, which it has probably kept."""
+    """The probable type of an untyped modifier's output, which is the type of its input."""
     hints: Json = None
 
     def load(self) -> tuple[object, int | None]:
-        """The value, and its size. Raises `msgspec.ValidationError` if the type has changed since."""
+        """Return the value and its size. Raises `msgspec.ValidationError` if it no longer fits its type."""
         if isinstance(self.stored, Held):
             form = _json_form(self.stored.value)
             return self.stored.value, len(form) if form else None
@@ -60,7 +60,7 @@ class Carried(msgspec.Struct, gc=False):
         if takes.holds(value) and (takes.is_loose if is_held else _is_subclass_kept(value, takes)):
             return value, size
         if self.source is None and self.stored == {} and takes.classes == [type(None)]:
-            return None, size  # An engine's word for no input.
+            return None, size  # An engine stores a missing input as {}.
         what = "the run's input" if self.source is None else f"the output of {self.source}"
         try:
             if self.shape.is_any and not is_held:
@@ -71,7 +71,7 @@ class Carried(msgspec.Struct, gc=False):
 
 
 def _converted(value: object, stored: Json, takes: Shape) -> object:
-    """A value that is in hand, as the type that a stage takes."""
+    """Convert a decoded value to the type that a stage takes."""
     if stored == value:
         return takes.codec(validates=True).load(stored)
     try:
@@ -79,7 +79,7 @@ def _converted(value: object, stored: Json, takes: Shape) -> object:
     except ChangedError:
         if not takes.holds(value):
             raise
-        return copy.deepcopy(value)  # It fits, and only a trip through JSON would change it.
+        return copy.deepcopy(value)  # The value fits, but a round trip through JSON would change it.
 
 
 def store(value: object, stage: Stage, call: Call, limits: Limits, *, may_hold: bool) -> Success:
@@ -108,12 +108,18 @@ def _must_give(stage: Stage) -> str:
 
 
 def _is_subclass_kept(value: object, takes: Shape) -> bool:
-    """Decoding it again as a bare class would check nothing more, and would drop a subclass's fields."""
+    """Whether to pass the value on as it is, because the stage takes a plain user-defined class.
+
+    Decoding the value again as that class would check nothing more, and would drop a subclass's fields.
+    """
     return takes.classes == [takes.kind] and type(value).__module__ != "builtins"
 
 
 def _misfit(message: str, shape: Shape, value: object, error: Exception) -> Exception:
-    """A value of the right class that cannot be stored has a better message already."""
+    """Build the error for a value that does not fit its type.
+
+    If the class is right but the value cannot be stored, the original error is clearer and is kept.
+    """
     if isinstance(error, InvalidError) and shape.holds(value):
         return error
     fault = (

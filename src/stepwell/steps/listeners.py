@@ -1,4 +1,4 @@
-"""A runner's events, told from the kernel's log. A listener can neither fail a run nor hold it up."""
+"""Turns the kernel's events into calls of a runner's listeners, which can neither fail nor delay a run."""
 
 import asyncio
 import contextlib
@@ -57,7 +57,7 @@ class Listeners:
         return functools.partial(self._remove, event, listener)
 
     def tell(self, event: e.Event, seen: RunState) -> None:
-        """`seen` is the state just before the event, and is moved past it."""
+        """Notify the listeners of an event, and apply it to `seen`, the state just before the event."""
         key = event.key if isinstance(event, e.StepEvent) else ""
         before = seen.steps[key].status if key in seen.steps else StepStatus.PENDING
         seen.apply(event)
@@ -77,7 +77,7 @@ class Listeners:
             self._emit(STATE_CHANGED, pipeline_state(seen))
 
     async def finish(self, patience_s: float) -> None:
-        """Give async listeners a while to get through the last events."""
+        """Wait a limited time for async listeners to handle the last events."""
         if tasks := {task for task in self._tasks if task.get_loop() is asyncio.get_running_loop()}:
             await asyncio.wait(tasks, timeout=patience_s)
 

@@ -1,4 +1,7 @@
-"""One run of a runner. It has the kernel and the attempts of a durable run, with no commit between them."""
+"""One run of a `PipelineRunner`.
+
+It uses the same kernel and attempts as a durable run, but commits nothing.
+"""
 
 import asyncio
 import contextlib
@@ -25,7 +28,7 @@ from stepwell.steps.pipeline import StepPipeline
 CancellationSignal: TypeAlias = asyncio.Event | threading.Event
 
 GRACE_S = 5.0
-"""How long a cancelled step has to notice."""
+"""How long a cancelled step is given to stop."""
 _POLL_S = 0.01
 
 
@@ -59,7 +62,7 @@ class LocalRun(LiveRun):
         self._alarm: asyncio.TimerHandle | None = None
 
     def cancel(self) -> None:
-        """From any thread. No step begins after this."""
+        """Cancel the run, from any thread. No step begins afterwards."""
         self._is_cancelled = True
         with contextlib.suppress(RuntimeError):  # The loop has closed.
             self._loop.call_soon_threadsafe(self._over.set)
@@ -101,7 +104,7 @@ class LocalRun(LiveRun):
 
     def _advance(self) -> None:
         run = self.run
-        self._tell()  # First, so that a listener which cancels keeps the next step from beginning.
+        self._tell()  # Listeners go first, so that one which cancels stops the next step from beginning.
         if self._signal and self._signal.is_set():
             self.cancel()
         run.now_ms, run.paused = self._now_ms(), self._is_cancelled

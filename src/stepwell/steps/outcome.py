@@ -20,10 +20,10 @@ class PipelineResult(Struct, frozen=True, rename="camel"):
     run_id: str
     outcome: PipelineOutcome
     output: Any
-    """None unless it completed."""
+    """The last stage's output. None unless the run completed."""
     failed_step: str | None
     reason: str | None
-    """Why it failed or was skipped."""
+    """Why the run failed or was skipped."""
     state: PipelineState
     trace: str | None = None
     """Where the failed step's exception was raised."""

@@ -57,7 +57,10 @@ class StepPipeline:
         return self._plans[disabled]
 
     def stage(self, pinned: PinnedStage) -> Stage | None:
-        """Today's code for it. A replacement has its target's types, unless it names its own."""
+        """Return the current code for a pinned stage.
+
+        A replacement has its target's types unless it declares its own.
+        """
         if pinned.modifier is None:
             return self._steps.get(pinned.step)
         stage, target = self._modifier_stages.get(pinned.modifier), self._steps.get(pinned.step)
@@ -71,7 +74,7 @@ class StepPipeline:
         return StepPipeline(self.name, steps, [*modifiers, *more])
 
     def with_functions(self, functions: Mapping[str, Callable[..., Awaitable[object]]]) -> "StepPipeline":
-        """A copy in which these run for the steps and modifiers of their names."""
+        """Return a copy in which each function replaces the step or modifier of the same name."""
 
         def swapped(stages: dict[str, Stage]) -> dict[str, Stage]:
             return stages | {
@@ -100,7 +103,10 @@ class StepPipeline:
         return self._modifiable if EVERY_STEP in names else dict.fromkeys(names)
 
     def _merge(self, disabled: frozenset[str]) -> tuple[PinnedStage, ...]:
-        """A replaced step keeps its place, and is skipped."""
+        """Put the steps and the enabled modifiers in order.
+
+        A replaced step keeps its place, and is skipped.
+        """
         plan: list[PinnedStage] = []
         for step in self._steps:
             hooks: dict[str, list[PinnedStage]] = {"before": [], "replace": [], "after": []}
@@ -114,7 +120,10 @@ class StepPipeline:
         return tuple(plan)
 
     def _check_neighbours(self, plan: Sequence[PinnedStage]) -> None:
-        """A modifier that names no type for its output is taken to keep the type that it was given."""
+        """Check that each stage's output type can fit the next stage's input type.
+
+        A modifier that declares no output type is assumed to keep the type of its input.
+        """
         replaced, source = {pinned.step for pinned in plan if pinned.hook == "replace"}, None
         for pinned in plan:
             if pinned.key in replaced or (stage := self.stage(pinned)) is None:

@@ -1,7 +1,7 @@
-"""The idempotency keys that a retry of a typed pipeline keeps.
+"""Finds the idempotency keys that a retry of a typed pipeline keeps.
 
-A stage with no checkpoint runs again although it completed. It keeps its key too, so that its effect is not
-repeated.
+A stage with no checkpoint runs again even if it completed. That stage also keeps its key, so that its effect
+is not repeated.
 """
 
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ _LENGTH = 24
 
 
 def stage_recipe(state: RunState, key: str, given: object, code: str | None) -> Recipe:
-    """A stage reads the value that it is given, and its work."""
+    """Return a stage's cache key, which covers its input, the run's work and its code."""
     work = state.origin.work and structs.replace(state.origin.work, budget=None)
     return Recipe(key, digest(work, _LENGTH), digest(given, _LENGTH), code)
 

@@ -19,9 +19,10 @@ from stepwell.steps.pipeline import StepPipeline
 
 
 class PipelineRunner:
-    """`name` is what an engine starts it by. Checkpoints are kept in memory, unless `checkpoints` is a store.
+    """Runs a typed pipeline in this process, with no database.
 
-    A `PipelineBuilder` makes one with plugins' providers and settings.
+    An engine starts the pipeline by its `name`. Checkpoints are kept in memory, unless `checkpoints` is a
+    store. Use a `PipelineBuilder` to make a runner with plugins' providers and settings.
     """
 
     is_named = True
@@ -60,11 +61,14 @@ class PipelineRunner:
         return runner
 
     def on(self, event: str, listener: Listener) -> Callable[[], None]:
-        """Call `listener`, plain or async, with each such event. Returns a function that stops that."""
+        """Call `listener`, plain or async, with each such event. Returns a function that unsubscribes it."""
         return self._listeners.add(event, listener)
 
     async def run(self, input: object = None, *, run_id: str | None = None) -> PipelineResult:
-        """It does not raise for a step that fails. An earlier run's `run_id` makes this its retry."""
+        """Run the pipeline.
+
+        A failed step does not raise. Pass an earlier run's `run_id` to retry that run.
+        """
         services = Services(self._catalog, self._checkpoints, self._limits, networks_from_environment())
         run_id = run_id or os.urandom(12).hex()
         run = LocalRun(self.pipeline, services, self._listeners, self._origin, run_id, input, self._signal)
@@ -81,7 +85,7 @@ class PipelineRunner:
             await self._listeners.finish(GRACE_S)
 
     def cancel(self) -> None:
-        """Cancel the runs under way, or the first if it has yet to begin. From any thread."""
+        """Cancel the runs in progress, or the first run if none has begun yet. Any thread may call this."""
         with self._lock:
             self._is_cancelled_early = not self._has_run
             for run in self._runs.copy():

@@ -1,4 +1,4 @@
-"""The type of a value between two stages: whether neighbours can fit, and whether a value does."""
+"""Describes the type of a value between two stages, and checks other types and values against it."""
 
 import functools
 import inspect
@@ -25,7 +25,7 @@ class Shape:
         self.classes = [_outer(member) for member in members(self.kind)]
         """The outermost class of each alternative."""
         self.opaque: str | None = None
-        """Why it cannot be stored, if it cannot."""
+        """Why values of this type cannot be stored. None if they can."""
         self._codecs: tuple[Codec, Codec] | None = None
         try:
             self._codecs = Codec(self.kind, validates=False), Codec(self.kind)
@@ -39,10 +39,10 @@ class Shape:
                 f"{plain.__name__} has no JSON form; use a dataclass, or a msgspec or pydantic model"
             )
         self.is_loose = bool(self.opaque) or _is_loose(self.kind)
-        """Whether a trip through JSON might not give the same value back."""
+        """Whether a round trip through JSON might change a value of this type."""
 
     def codec(self, *, validates: bool = False) -> Codec:
-        """`validates` is for a value that no stage gave as this type."""
+        """Return the type's codec. Set `validates` for a value that no stage produced as this type."""
         if self._codecs is None:
             raise msgspec.ValidationError(self.opaque)
         return self._codecs[validates]
@@ -51,18 +51,18 @@ class Shape:
         return re.sub(r"[\w.<>]+\.(?=\w)", "", inspect.formatannotation(self.kind))
 
     def holds(self, value: object) -> bool:
-        """Whether its outermost class is right."""
+        """Whether the value's outermost class fits this type."""
         return self.is_any or any(_may_be(type(value), cls) for cls in self.classes)
 
     def may_fit(self, other: "Shape") -> bool:
-        """False only if no value of this type is one of the other."""
+        """Whether a value of this type might fit `other`. False only if none can."""
         return _may_fit(self.kind, other.kind)
 
 
 def shape_of(kind: Any) -> Shape:
     try:
         return _cached_shape(kind)
-    except TypeError:  # Metadata that cannot be hashed.
+    except TypeError:  # The type has metadata that cannot be hashed.
         return Shape(kind)
 
 
@@ -70,7 +70,7 @@ _cached_shape = functools.lru_cache(maxsize=1024)(Shape)
 
 
 def generic_arguments(cls: type, base: type) -> tuple[Any, ...]:
-    """What `cls` gives the type parameters of `base`, through any classes in between."""
+    """Return the type arguments that `cls` gives to `base`, through any classes in between."""
     for parent in vars(cls).get("__orig_bases__", cls.__bases__):
         origin = typing.get_origin(parent) or parent
         if origin is base:
@@ -125,14 +125,14 @@ def _is_loose(kind: Any) -> bool:
 
 
 def _is_always_stored(cls: Any) -> bool:
-    """A runner hands an instance of any other custom class over as it is, even if it could be stored."""
+    """Whether a runner always passes this custom class as JSON. It passes other custom classes as objects."""
     return hasattr(cls := class_of(cls), "model_validate_json") or issubclass(cls, PurePath)
 
 
 def _has_json_form(kind: Any) -> bool:
     try:
         is_custom = isinstance(described.type_info(class_of(kind)), described.CustomType)
-    except TypeError:  # A record that holds a union which msgspec does not take. Its fields are judged apart.
+    except TypeError:  # The record holds a union that msgspec rejects. Its fields are checked separately.
         return True
     return not is_custom or not isinstance(class_of(kind), type) or has_json_form(kind)
 

@@ -1,4 +1,4 @@
-"""A step or a modifier as something to perform: its function, its types and its policy."""
+"""Turns a step or a modifier into a stage: its function, its types and its policy."""
 
 import functools
 import inspect
@@ -33,7 +33,7 @@ class Stage(Struct, frozen=True, dict=True):
     is_modifier: bool = False
     version: int | str = 1
     checkpoint_ttl_ms: int | None = None
-    """None if it keeps no checkpoint."""
+    """How long the stage's checkpoint lasts. None if the stage keeps no checkpoint."""
 
     @functools.cached_property
     def code(self) -> str:
@@ -44,7 +44,7 @@ class Stage(Struct, frozen=True, dict=True):
 
 
 class WholePipeline(BasePipelineStep[Any, Any]):
-    """One function in place of every step. Its annotations are its types."""
+    """A step that wraps one function as the whole pipeline. The function's annotations give its types."""
 
     description, category, modifiable = "The whole pipeline", "pipeline", False
 
@@ -87,7 +87,7 @@ def step_stage(step: BasePipelineStep[Any, Any], plugin: str) -> Stage:
 
 
 def modifier_stage(modifier: Modifier, plugin: str) -> Stage:
-    """Its types are `Any` unless its function's annotations say more."""
+    """Build a modifier's stage. Its types are `Any` unless its function has annotations."""
     if not isinstance(modifier, Modifier) or not callable(modifier.run):
         raise InvalidError(f"{modifier!r:.80} is not a Modifier with a function to run")
     name, run = check_name(modifier.name, "a modifier's name"), modifier.run
@@ -109,7 +109,7 @@ def _signature(function: Callable[..., Any], what: str) -> inspect.Signature:
 
 
 def _annotations(function: Callable[..., Any], what: str) -> tuple[Any, Any]:
-    """Those of its first parameter and of its result."""
+    """Return the annotations of the function's first parameter and of its result."""
     signature = _signature(function, what)
     first = next(iter(signature.parameters.values()))
     return _resolved(first.annotation, function, what), _resolved(signature.return_annotation, function, what)

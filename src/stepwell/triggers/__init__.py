@@ -1,1 +1,1 @@
-"""What starts runs besides people and programs. Each start commits together with its cause."""
+"""Starts runs from schedules, webhooks and record writes. Each run commits together with its cause."""

@@ -1,4 +1,7 @@
-"""Runs for a schedule's past instants. They have the scheduler's keys, so neither doubles the other's."""
+"""Starts runs for a schedule's past instants.
+
+These runs have the same idempotency keys as the scheduler's, so no instant gets two runs.
+"""
 
 import heapq
 from datetime import date, datetime, time, timedelta
@@ -34,7 +37,7 @@ async def schedule_of(sql: Session, db: str, name: str) -> Schedule:
 
 
 def read_bound(bound: object, what: str) -> date:
-    """A day, or a time with or without an offset."""
+    """Parse the start or end of a backfill: a day, or a time with or without an offset."""
     for kind in (date, datetime):
         try:
             if 1970 <= (read := kind.fromisoformat(str(bound))).year < 9999:
@@ -48,7 +51,7 @@ def read_bound(bound: object, what: str) -> date:
 
 
 def instants_between(lines: list[Line], start: date, end: date, now_ms: int) -> list[int]:
-    """Oldest first, with both ends. Those still to come are the scheduler's."""
+    """Return the past instants from `start` to `end` inclusive, oldest first."""
 
     def of_line(line: Line) -> list[int]:
         first_ms, last_ms = max(0, _span_ms(start, line)[0]), min(now_ms, _span_ms(end, line)[1])
@@ -65,7 +68,10 @@ def instants_between(lines: list[Line], start: date, end: date, now_ms: int) -> 
 
 
 async def fill(commit: Commit, db: str, name: str, windows: list[tuple[int | None, int]]) -> Progress:
-    """Each window is the instant before one, and that one. It stops at the first that finds no room."""
+    """Start a run for each window that has none, and stop when the queue is full.
+
+    A window is a pair: the previous instant, and the instant to run.
+    """
     sql, progress = commit.sql, Progress()
     schedule = await schedule_of(sql, db, name)
     keys = [(instant_key(schedule, instant_ms),) for _, instant_ms in windows]
@@ -87,7 +93,7 @@ async def fill(commit: Commit, db: str, name: str, windows: list[tuple[int | Non
 
 
 def _span_ms(bound: date, line: Line) -> tuple[int, int]:
-    """Its first and last millisecond, in the line's zone unless it has an offset."""
+    """Return the bound's first and last millisecond, in the line's zone unless the bound has an offset."""
     import zoneinfo
 
     def in_ms(wall: datetime) -> int:

@@ -1,4 +1,4 @@
-"""The instants of a cron line, and which of those that have passed should fire."""
+"""Computes the instants of a cron line, and decides which of the past ones should fire."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from stepwell.graph.triggers import check_cron
 from stepwell.store.schedules import Line, Schedule
 
 LATE_MS = 60_000
-"""An instant that is this old when it is found was missed."""
+"""An instant counts as missed if the scheduler finds it at least this late."""
 _BARREN_YEARS = 50  # A line may name only times that its zone's clocks skip.
 _NEVER = 2**62
 _CADENCES = {
@@ -30,7 +30,10 @@ class Due(NamedTuple):
 
 
 def cadence_line(schedule: str, timezone: str, now_ms: int) -> str:
-    """A cadence counts from now, so works do not all fire together. A line is returned as it is."""
+    """Turn a cadence such as "daily" into a cron line. Any other schedule is returned unchanged.
+
+    The line is based on the current time, so that works do not all fire together.
+    """
     if not isinstance(schedule, str) or len(schedule.split()) != 1 or "@" in schedule:
         return schedule
     if schedule not in _CADENCES:
@@ -44,12 +47,13 @@ def cadence_line(schedule: str, timezone: str, now_ms: int) -> str:
 
 
 def work_line(schedule: str, timezone: str, now_ms: int, saved: Schedule | None) -> tuple[Line, str | None]:
-    """The line that a work's schedule stands for, and the cadence that it was made from, if any.
+    """Return the cron line for a work's schedule, and the cadence that it was made from, if any.
 
-    A cadence that is set again keeps its line. Otherwise a program that says "daily" as it starts, and starts
-    often, would never see it fire.
+    Setting the same cadence again keeps the saved line. Otherwise a program that sets "daily" at startup, and
+    restarts often, would never see the schedule fire.
     """
-    if isinstance(schedule, str) and schedule.strip().lower() in _CADENCES:  # A phone capitalises it.
+    # Phone keyboards capitalise the first letter.
+    if isinstance(schedule, str) and schedule.strip().lower() in _CADENCES:
         schedule = schedule.strip().lower()
     line = check_cron(cadence_line(schedule, timezone, now_ms), timezone).schedule
     cadence = None if line == schedule else f"{schedule} {timezone}"
@@ -59,14 +63,14 @@ def work_line(schedule: str, timezone: str, now_ms: int, saved: Schedule | None)
 
 
 def instants_after(line: Line, after_ms: int) -> Iterator[int]:
-    """Strictly increasing, whatever the zone's clocks do."""
+    """Yield the line's later instants in strictly increasing order, even across clock changes."""
     for instant_ms in _instants_from_about(line, after_ms):
         if instant_ms > after_ms:
             yield (after_ms := instant_ms)
 
 
 def instant_before(lines: list[Line], before_ms: int) -> int | None:
-    """The last of any line. It looks twice as far back each time."""
+    """Return the latest earlier instant of any line. The search window doubles until it holds one."""
     span_ms = 60_000
     while True:
         after_ms, span_ms = max(0, before_ms - span_ms), span_ms * 2
@@ -76,9 +80,10 @@ def instant_before(lines: list[Line], before_ms: int) -> int | None:
 
 
 def take_due(lines: list[Line], now_ms: int) -> Iterator[Due]:
-    """The instants up to now, oldest first. One that several lines share counts once.
+    """Yield the instants that are due, oldest first. An instant that several lines share counts once.
 
-    The lines move past an instant when the next is asked for, so the one at which a caller stops stays owed.
+    The lines advance past an instant only when the caller asks for the next, so the instant at which the
+    caller stops stays due.
     """
     owing = [(line, instants_after(line, line.next_ms)) for line in lines if line.next_ms is not None]
     is_catch_up = False
@@ -97,10 +102,13 @@ def _fires(line: Line, is_late: bool, *, is_latest: bool) -> bool:
 
 
 def _instants_from_about(line: Line, start_ms: int) -> Iterator[int]:
-    """Debian's rule: a fixed time of day fires once on the day that clocks change. Other lines follow them.
+    """Yield the line's instants from about `start_ms`. The first few may be earlier than that.
 
-    cronsim is asked only for readings of the wall clock. Given a zone, it loses instants where clocks move by
-    half an hour, and invents one where they skip midnight.
+    Clock changes follow Debian's rule: a fixed time of day fires once on the day of the change, and other
+    lines follow the wall clock.
+
+    cronsim is asked only for wall-clock times. Given a zone, it loses instants where clocks move by half an
+    hour, and invents one where they skip midnight.
     """
     import zoneinfo
 
@@ -110,7 +118,7 @@ def _instants_from_about(line: Line, start_ms: int) -> Iterator[int]:
     is_fixed = not any(field.startswith("*") for field in schedule.split()[:2])
 
     def passes_ms(wall: datetime) -> tuple[int, int]:
-        """When clocks first and last read so. If they skip the reading, the first is the later."""
+        """Return when the clock first and last shows `wall`. For a skipped time, the order is reversed."""
         first, last = wall.replace(tzinfo=zone, fold=0), wall.replace(tzinfo=zone, fold=1)
         return round(first.timestamp()) * 1000, round(last.timestamp()) * 1000
 

@@ -19,10 +19,10 @@ from stepwell.store.database import Database, Session
 
 Outcome: TypeAlias = Literal["started", "duplicate", "ignored", "refused"]
 Kind: TypeAlias = Literal["taken", "refused", "misaddressed"]
-"""Each kind has its own bounds, so that a flood of one pushes out none of the others."""
+"""Each kind of entry has its own limits, so that a flood of one kind evicts none of the others."""
 
 KEPT = 1000
-"""Entries of each kind, in each database."""
+"""The number of entries that the log keeps of each kind, in each database."""
 _MAX_UNWRITTEN: dict[Kind, int] = {"taken": KEPT, "refused": 20, "misaddressed": 5}
 _WRITE_WITHIN_S = 10
 _WRITE_STARTED_WITHIN_S = 1
@@ -32,11 +32,11 @@ logger = logging.getLogger("stepwell")
 
 
 class Delivery(Struct, rename="camel"):
-    """What became of one request to a webhook trigger, or of several alike."""
+    """The outcome of one request to a webhook trigger, or of several identical requests."""
 
     pipeline: str
     received_at: datetime
-    """When the last of them came."""
+    """When the latest of the requests arrived."""
     outcome: Outcome
     run_id: str | None = None
     reason: str | None = None
@@ -88,7 +88,7 @@ class DeliveryLog:
 
     def _begin_writing(self) -> None:
         self._stop_timer()
-        if self._writing and not self._writing.done():  # Entries wait here, within their bounds.
+        if self._writing and not self._writing.done():  # New entries stay buffered, up to their limits.
             self._timer = asyncio.get_running_loop().call_later(_WRITE_STARTED_WITHIN_S, self._begin_writing)
         elif self._unwritten:
             unwritten, self._unwritten = self._unwritten, {}
@@ -106,11 +106,11 @@ class DeliveryLog:
 
         async def write(sql: Session) -> None:
             await sql.execute("insert_deliveries", rows)
-            for db, kind in sorted({row[:2] for row in rows}):  # In one order, so that nodes do not deadlock.
+            for db, kind in sorted({row[:2] for row in rows}):  # A fixed order prevents deadlocks.
                 await sql.execute("trim_deliveries", db, kind, KEPT)
 
         try:
-            await self._database.write(write, exclusive=False)  # No other node's commit waits for it.
+            await self._database.write(write, exclusive=False)  # Other nodes' commits do not wait.
         except StorageError as error:
             logger.warning("the log of incoming webhooks has lost %d entries: %s", len(rows), error)
 

@@ -9,14 +9,17 @@ _WAIT_S = 0.2
 
 
 class JobChecks:
-    """A job whose input has no verdict stays due, so a later pass fires it."""
+    """Validates cron jobs' input. A job stays due until its input is checked, and a later pass fires it."""
 
     def __init__(self) -> None:
         self.verdicts = Verdicts()
         self._task: asyncio.Task[None] | None = None
 
     async def after_pass(self) -> None:
-        """A slow check goes on in the background, so that it delays no other schedule and no timer."""
+        """Run the pending checks.
+
+        A slow check continues in the background, so that it delays no schedule or timer.
+        """
         if self._task is None or self._task.done():
             if not self.verdicts.open:
                 self.verdicts.forget_old()

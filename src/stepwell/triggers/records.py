@@ -1,4 +1,4 @@
-"""Writing a record. The runs that it triggers commit with it, or it is not written."""
+"""Writes a record, in the same commit as the runs that the write triggers."""
 
 from collections.abc import Callable
 from typing import Literal, TypeAlias
@@ -31,13 +31,13 @@ class Address(Struct, frozen=True):
 
 
 class Author(Struct, frozen=True):
-    """A step that writes. However often it is repeated, it writes once."""
+    """The step that writes a record. The write happens once, however often the step is retried."""
 
     run: int
     run_id: str
     lineage: str
     key: str
-    """Its idempotency key."""
+    """The step's idempotency key."""
 
 
 async def find_record(sql: Session, at: Address) -> Json:
@@ -60,9 +60,9 @@ async def write_record(
     author: Author | None,
     kept: Callable[[Json], Json] = dict,
 ) -> Json:
-    """Returns the record as it now is, or for a deletion as it last was.
+    """Write the record and return its new value, or its last value if it is deleted.
 
-    `kept` gives what stays of the stored fields, or raises to refuse the write.
+    `kept` returns the stored fields to keep, or raises to refuse the write.
     """
     sql = commit.sql
     if author and (written := await sql.fetch_tuples("get_record_write", author.key)):
@@ -81,7 +81,7 @@ async def write_record(
     if author and runs:
         await check_descent(sql, author.lineage, len(runs), limits)
 
-    # Every refusal has come before this first write.
+    # Every check that can refuse the write comes before this point.
     if action == "delete":
         await sql.execute("delete_record", at.db, at.collection, at.id)
     else:

@@ -1,4 +1,4 @@
-"""Keeps a stored pipeline's schedule, subscriptions and webhook in step with it, in the same commit."""
+"""Updates a stored pipeline's schedule, subscriptions and webhook, in the commit that changes it."""
 
 from collections.abc import Sequence
 
@@ -41,10 +41,10 @@ async def register(
 async def _watched(
     sql: Session, db: str, name: str, triggers: list[CollectionTrigger]
 ) -> set[tuple[str, str, str]]:
-    """Each database, collection and action.
+    """Return each database, collection and action that the triggers watch.
 
-    A trigger that names no database watches its pipeline's own. One that format 1 stored watched `default`,
-    and goes on doing so through edits, until it is removed or names a database.
+    A trigger that names no database watches its pipeline's database. In storage format 1 such a trigger
+    watched `default`, and a trigger stored then keeps doing so until it is removed or names a database.
     """
     inherited: dict[str, set[str]] = {}
     for (definition,) in await sql.fetch_tuples("get_default_watcher", db, name):
@@ -54,7 +54,7 @@ async def _watched(
     kept = [trigger for trigger in triggers if trigger.database is None and trigger.collection in inherited]
     if not kept:
         await sql.execute("delete_default_watcher", db, name)
-    for trigger in kept:  # Whoever saves it may have no right to see more of that database.
+    for trigger in kept:  # The editor may have no right to see more of `default`.
         if not inherited[trigger.collection].issuperset(trigger.actions):
             fault = (
                 f"the trigger on '{trigger.collection}' was stored when naming no database meant 'default'; "

@@ -1,4 +1,4 @@
-"""The one scheduler, of pipelines' cron triggers, cron jobs and works.
+"""The scheduler, which fires pipelines' cron triggers, cron jobs and works' schedules.
 
 There is no leader. A schedule moves past an instant in the commit that creates that instant's run, and the
 run's idempotency key names the instant, so each fires once on any number of nodes.
@@ -33,7 +33,7 @@ RETRY_AFTER_MS = 15 * 60_000
 FAILURES_BEFORE_PAUSE = 3
 _POSTPONE_MS = 60_000
 
-# So that no pass holds the write lock for long. Missing an instant is an effort of 1.
+# These limits keep a pass from holding the write lock for long. A missed instant costs an effort of 1.
 _SCHEDULES_PER_PASS = 50
 _EFFORT_PER_PASS = 2500
 _EFFORT_OF_FIRING = 50
@@ -42,7 +42,11 @@ logger = logging.getLogger("stepwell")
 
 
 async def save_schedule(sql: Session, schedule: Schedule, lines: list[Line], *, enabled: bool) -> None:
-    """A line that was on already keeps its place, so an edit loses no instant. Time spent off is not owed."""
+    """Store a schedule with new lines.
+
+    A line that was already enabled keeps its next instant, so an edit loses none. Instants that passed while
+    the schedule was disabled never fire.
+    """
     places = {(line.schedule, line.timezone): line.next_ms for line in schedule.lines}
     for line in lines:
         place_ms = places.get((line.schedule, line.timezone))
@@ -53,7 +57,10 @@ async def save_schedule(sql: Session, schedule: Schedule, lines: list[Line], *, 
 
 
 async def rewind_schedules(sql: Session) -> None:
-    """After the clock has gone back. An instant that has fired cannot fire again, as its run has its key."""
+    """Recompute the next instants after the clock has gone back.
+
+    An instant cannot fire twice, because its first run holds the idempotency key.
+    """
     for schedule in await schedules_due_after(sql, sql.now_ms):
         for line in schedule.lines:
             if line.next_ms is not None and line.next_ms > sql.now_ms:
@@ -62,7 +69,10 @@ async def rewind_schedules(sql: Session) -> None:
 
 
 async def fire_due(commit: Commit, verdicts: Verdicts, retries: WorkRetries) -> None:
-    """One pass. Whatever it leaves is still due, as is a job whose input is not among the `verdicts`."""
+    """Make one pass over the due schedules.
+
+    Whatever the pass does not reach stays due, and so does a job whose input has no result in `verdicts`.
+    """
     effort = 0
     for schedule in await due_schedules(commit.sql, _SCHEDULES_PER_PASS):
         if schedule.kind == "work":
@@ -72,14 +82,14 @@ async def fire_due(commit: Commit, verdicts: Verdicts, retries: WorkRetries) -> 
 
 
 async def _advance(commit: Commit, schedule: Schedule, verdicts: Verdicts, retries: WorkRetries) -> int:
-    """Deal with the instants that it owes, or the first of many. Returns the effort."""
+    """Fire or log the schedule's due instants, up to the limit of a pass. Return the effort spent."""
     from zoneinfo import ZoneInfoNotFoundError
 
     sql, fires, effort, resume_ms = commit.sql, list[Fire](), 0, None
     try:
         for due in take_due(schedule.lines, sql.now_ms):
             if effort >= _EFFORT_PER_PASS and sql.now_ms - due.instant_ms >= LATE_MS:
-                resume_ms = sql.now_ms  # Behind the other schedules that are due.
+                resume_ms = sql.now_ms  # The other due schedules go first.
                 break
             if due.fires:
                 fires.append(await _fire(commit, schedule, due, verdicts))
@@ -92,7 +102,7 @@ async def _advance(commit: Commit, schedule: Schedule, verdicts: Verdicts, retri
         resume_ms = sql.now_ms
     except QueueFullError:
         resume_ms = sql.now_ms + _POSTPONE_MS
-    except ZoneInfoNotFoundError as error:  # It must not stop other schedules.
+    except ZoneInfoNotFoundError as error:  # One unknown zone must not stop other schedules.
         logger.error("the schedule of '%s' must wait: %s; install tzdata here", schedule.name, error)
         resume_ms = sql.now_ms + _POSTPONE_MS
     if resume_ms is None and schedule.retry_ms is not None and schedule.retry_ms <= sql.now_ms:
@@ -109,12 +119,13 @@ async def _advance(commit: Commit, schedule: Schedule, verdicts: Verdicts, retri
 async def _fire(
     commit: Commit, schedule: Schedule, due: Due, verdicts: Verdicts, retries: WorkRetries | None = None
 ) -> Fire:
-    """A catch-up is never skipped for a backlog. If the queue is full this raises, and it stays owed.
+    """Start the run for one instant, or skip it. With `retries`, retry the schedule's last run.
 
-    With `retries`, it starts a retry of the schedule's last run.
+    A catch-up is never skipped because of a backlog. If the queue is full, this function raises and the
+    instant stays due.
     """
     at, last = instant(due.instant_ms), None if due.is_catch_up else await _last_run(commit.sql, schedule)
-    if schedule.retry_ms is not None:  # This takes the retry's place. The failure has been counted.
+    if schedule.retry_ms is not None:  # This run replaces the pending retry. The failure is already counted.
         schedule.retry_ms = schedule.last_run_id = None
     if last and last.started_ms is None and last.ended_ms is None:
         reason = f"the earlier run {last.run_id} has not started; see what it waits for, or cancel it"
@@ -128,7 +139,7 @@ async def _fire(
         return Fire(at, "skipped", None, str(refusal))
     if not failed:
         previous_ms = schedule.previous_ms
-        if previous_ms is not None and previous_ms >= due.instant_ms:  # A backfill has gone past it.
+        if previous_ms is not None and previous_ms >= due.instant_ms:  # A backfill ran a later instant.
             previous_ms = instant_before(schedule.lines, due.instant_ms)
         stamp(run, schedule, due.instant_ms, previous_ms)
     run.verdicts = verdicts if schedule.kind == "job" else None
@@ -156,7 +167,7 @@ def instant_key(schedule: Schedule, instant_ms: int) -> str:
 
 
 async def _review_work(commit: Commit, schedule: Schedule) -> None:
-    """Count the end of its last scheduled run, once. Neither a skip nor a cancellation is a failure."""
+    """Record, once, how a work's last scheduled run ended. A skip or a cancellation is not a failure."""
     sql = commit.sql
     if schedule.retry_ms is not None or not (run := await _last_run(sql, schedule)) or run.ended_ms is None:
         return

@@ -14,25 +14,25 @@ from stepwell.errors import UnauthorizedError
 from stepwell.graph.triggers import Verify
 
 TOLERANCE_S = 300
-"""How far a signed time may be from ours, either way."""
+"""How far a signed timestamp may differ from this node's clock, in either direction."""
 
 
 class Claim(Struct, frozen=True):
-    """What a request's headers say of it."""
+    """The signature data in a request's headers, not yet verified."""
 
     signatures: list[str]
-    """One that matches is enough. A sender gives several while it rotates its secret."""
+    """One matching signature is enough. A sender gives several while it rotates its secret."""
     preamble: str = ""
-    """What is signed before the body."""
+    """The text that is signed before the body."""
     message_id: str | None = None
-    """Only if it is signed."""
+    """The message's id, if the signature covers it."""
 
 
 class Scheme(Struct, frozen=True):
     read_claim: Callable[[Mapping[str, str], int], Claim]
-    """From headers with lower-case names, and the time in seconds."""
+    """Reads the claim, given the headers with lower-case names and the time in seconds."""
     read_key: Callable[[str], bytes]
-    """From a secret. Empty if that cannot be one of this scheme's."""
+    """Derives the key from a secret. The key is empty if the secret is not valid for this scheme."""
     spell: Callable[[bytes], str]
 
     def verify(self, claim: Claim, keys: Iterable[bytes], body: bytes) -> None:
@@ -50,7 +50,7 @@ class Scheme(Struct, frozen=True):
 
 
 def _standard_claim(headers: Mapping[str, str], now_s: int) -> Claim:
-    """Svix sends the same headers under its own name."""
+    """Read the Standard Webhooks headers. Svix sends the same headers under its own name."""
     brand = "svix" if "svix-signature" in headers and "webhook-signature" not in headers else "webhook"
     signatures = _after("v1,", _header(headers, f"{brand}-signature").split())
     message_id = _header(headers, f"{brand}-id")
@@ -82,7 +82,10 @@ def _header(headers: Mapping[str, str], name: str) -> str:
 
 
 def _after(prefix: str, parts: list[str]) -> list[str]:
-    """Other versions of a signature are ignored, so that none can be chosen for being weaker."""
+    """Return the parts that have the prefix, without it.
+
+    Other versions of a signature are ignored, so that a forger cannot choose a weaker one.
+    """
     if not (found := [part.removeprefix(prefix) for part in parts if part.startswith(prefix)]):
         raise UnauthorizedError(f"the signature's header has no part that begins with {prefix!r}")
     return found

@@ -1,4 +1,4 @@
-"""The run that each kind of schedule starts."""
+"""Builds the run that each kind of schedule starts."""
 
 import re
 
@@ -19,7 +19,7 @@ from stepwell.store.turns import lane_of
 from stepwell.store.works import get_work
 
 _COMMANDS = {"pipeline": NAME_PATTERN, "plugin": TARGET_PATTERN}
-_A_YEAR_S = 365 * 86_400  # A call is cut to the longest that its function allows.
+_A_YEAR_S = 365 * 86_400  # A call's timeout is clamped to its function's maximum.
 
 
 def parse_command(command: str) -> tuple[str, str]:
@@ -41,7 +41,10 @@ def call_name(job: Schedule) -> str:
 async def scheduled_run(
     sql: Session, schedule: Schedule, failed: RunRow | None, *, only_enabled: bool = True
 ) -> NewRun:
-    """With no trigger yet, unless it retries the run that `failed`."""
+    """Build the schedule's next run.
+
+    The caller adds the instant to its trigger, unless it retries `failed`.
+    """
     db, input, trigger, origin = schedule.db, schedule.input, {"type": "cron"}, Origin()
     if schedule.kind == "work":
         work = await get_work(sql, db, schedule.name)
@@ -62,12 +65,13 @@ async def scheduled_run(
 
 
 async def _pin_call(sql: Session, job: Schedule, target: str) -> Pin:
-    """A function runs as a pipeline of one step, and so is durable and has a timeline."""
+    """Wrap the job's function in a one-step pipeline, so that the call is durable and has a timeline."""
     step = {"id": "call", "type": "plugin", "target": target, "params": "{{input}}", "timeout": _A_YEAR_S}
     document: Json = {"name": job.name, "steps": [step]}
     source = encode(document)
     needs = "" if target in RECORDS_TARGETS else target
     definition = Definition(definition_digest(source), 1, needs, source.decode())
     await put_definition(sql, definition)
-    # With no version it would count as unstored, and its retry would end with the process that asked for it.
+    # Without a version, the run would count as unstored, and its retry would stop when the process that asked
+    # for the retry exits.
     return Pin(definition.digest, 1, lane_of(job.db, call_name(job), stored=True))

@@ -1,4 +1,4 @@
-"""From the bytes of a webhook's body to its value: JSON, a form's fields or text."""
+"""Parses a webhook's body as JSON, a form or text."""
 
 import base64
 import io
@@ -20,7 +20,10 @@ _JSON_START = re.compile(rb"(\xef\xbb\xbf)?\s*[{\[]")
 
 
 def read_body(verify: Verify, body: bytes, content_type: str, limits: Limits) -> Json:
-    """No scheme signs the Content-Type. So that a replay cannot change an event, its bytes come first."""
+    """Parse the body, trusting its bytes over its Content-Type.
+
+    No scheme signs the Content-Type, so a replay must not be able to change an event by changing it.
+    """
     kind = content_type.partition(";")[0].strip().lower()
     looks_like_json = _JSON_START.match(body) is not None
     if kind == "multipart/form-data" and body and not looks_like_json:
@@ -29,7 +32,7 @@ def read_body(verify: Verify, body: bytes, content_type: str, limits: Limits) ->
         text = body.decode("utf-8-sig")
     except UnicodeError:
         raise InvalidError("the body is not UTF-8 text; send JSON, a form or text") from None
-    if verify == "github" and text.startswith("payload="):  # Its other way to send the same JSON.
+    if verify == "github" and text.startswith("payload="):  # GitHub can send its JSON in a form field.
         text, looks_like_json = _read_form(text.partition("&")[0])["payload"], True
     if not text:
         return None
@@ -54,7 +57,7 @@ def _read_multipart(body: bytes, content_type: str) -> dict[str, Json]:
     from multipart import MultipartParser, parse_options_header
 
     boundary, size = parse_options_header(content_type)[1].get("boundary", ""), len(body)
-    parts = MultipartParser(  # With these limits it keeps every part in memory, and writes no file.
+    parts = MultipartParser(  # These limits keep every part in memory, so no file is written.
         io.BytesIO(body), boundary, part_limit=_MAX_FORM_FIELDS, spool_limit=size, memory_limit=size
     )
     try:
@@ -71,7 +74,7 @@ def _read_part(part: "MultipartPart") -> Json:
 
 
 def _by_name(fields: list[tuple[str, Json]]) -> dict[str, Json]:
-    """A name that is repeated gives a list."""
+    """Group the fields by name. A repeated name gets a list of values."""
     grouped: dict[str, list[Json]] = {}
     for name, value in fields:
         grouped.setdefault(name, []).append(value)

@@ -1,4 +1,4 @@
-"""From a verified request to the `trigger` of its run, and to the key that its copies share."""
+"""Builds a run's `trigger` from a verified webhook request, and the key that detects duplicates."""
 
 import hashlib
 import logging
@@ -35,7 +35,7 @@ def read_trigger(
 
 
 def is_ping(trigger: Json) -> bool:
-    """GitHub tries each new webhook with a ping, which is no event. Only its body is signed."""
+    """Whether this is the ping with which GitHub tests a new webhook. Only the ping's body is signed."""
     match trigger:
         case {"headers": {"x-github-event": "ping"}} | {"body": {"zen": str(), "hook_id": int()}}:
             return True
@@ -45,7 +45,10 @@ def is_ping(trigger: Json) -> bool:
 def dedupe_key(
     pipeline: str, webhook: WebhookTrigger, trigger: Json, body: bytes, message_id: str | None
 ) -> str | None:
-    """A signed request's default is made only of what is signed, so a replay cannot change it."""
+    """Return the key that duplicates of this request share, if there is one.
+
+    The default key of a signed request uses only signed data, so that a replay cannot change it.
+    """
     if webhook.dedupe_key is not None:
         try:
             return _key("custom", compile_dedupe_key(webhook.dedupe_key)(trigger))

@@ -1,6 +1,6 @@
-"""Finding the idempotency keys that a work's scheduled retry keeps, between the scheduler's passes.
+"""Finds the idempotency keys that a work's scheduled retry keeps, between the scheduler's passes.
 
-That takes the failed run's whole log, which may be too long to read while the write lock is held.
+Finding them needs the failed run's whole log, which may be too long to read under the write lock.
 """
 
 from stepwell.errors import StorageError
@@ -15,7 +15,7 @@ from stepwell.store.rows import RunRow
 
 
 class WorkRetries:
-    """A retry whose keys are not known yet stays due, so the next pass fires it."""
+    """Loads failed runs' keys. A retry stays due until its keys are loaded, and the next pass fires it."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -37,7 +37,7 @@ class WorkRetries:
 
     async def after_pass(self) -> None:
         wanted, self._wanted = self._wanted, {}
-        if not wanted:  # Until then, a pass may have left out a retry whose keys were found.
+        if not wanted:  # While keys are still wanted, a pass may have skipped a retry whose keys were loaded.
             self._found.clear()
         for lineage, row in wanted.items():
             self._found[lineage] = await self._read(row)
