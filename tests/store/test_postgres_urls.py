@@ -121,6 +121,21 @@ async def test_a_variable_or_a_service_file_is_not_weakened(secure, tmp_path, mo
 
 
 @pytest.mark.parametrize(
+    "options",
+    [
+        *("requiressl=1", "ssl=no-verify", "service=plain&ssl=true", "service=plain&ssl=require"),
+        *("ssl=true&sslmode=prefer", "ssl=true&sslmode=", "ssl=require&sslmode=allow"),
+    ],
+)
+async def test_a_url_that_asks_for_tls_never_connects_without_it(postgres, options, tmp_path, monkeypatch):
+    (tmp_path / ".pg_service.conf").write_text("[plain]\nsslmode=prefer\n")
+    monkeypatch.setenv("PGSSLMODE", "prefer")
+
+    with pytest.raises(StorageError, match="rejected SSL"):
+        await ping(f"{postgres.url}?{options}")
+
+
+@pytest.mark.parametrize(
     ("options", "cause"),
     [
         ("gssencmode=require", "cannot honour this gssencmode"),

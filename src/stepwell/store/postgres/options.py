@@ -61,14 +61,16 @@ _UNSUPPORTED: dict[str, tuple[tuple[str, ...], str]] = {
 }
 
 _SSL_MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")
+_SSL_SYNONYMS = dict.fromkeys(("true", "1", "no-verify"), "require") | {"false": "disable", "0": "disable"}
 _BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
 
 
 def resolve_options(given: dict[str, str]) -> dict[str, str]:
     """Add what the service file and then the environment say, and keep what is to be honoured."""
-    options = _read_service(given.get("service") or os.environ.get("PGSERVICE")) | given
-    _translate_ssl_options(options)
-    options = {name: os.environ.get(variable, "") for name, variable in _VARIABLES.items()} | options
+    environment = {name: os.environ.get(variable, "") for name, variable in _VARIABLES.items()}
+    service = _read_service(given.get("service") or os.environ.get("PGSERVICE"))
+    # Each is translated by itself, so that the URL's spelling of an option overrides any other spelling.
+    options = _translate_ssl(environment) | _translate_ssl(service) | _translate_ssl(given)
     options = {name: value for name, value in options.items() if value and name not in (*_IGNORED, "service")}
     for name, (harmless, advice) in _UNSUPPORTED.items():
         if options.pop(name, None) not in (None, *harmless):
@@ -123,21 +125,24 @@ def _read_service(name: str | None) -> dict[str, str]:
         raise InvalidError(f"cannot read the PostgreSQL service {name!a} from {path}") from None
 
 
-def _translate_ssl_options(options: dict[str, str]) -> None:
-    """Other clients spell `sslmode` their own ways: JDBC, node-postgres, SQLAlchemy's asyncpg and Prisma."""
-    if options.get("sslmode") == "no-verify":
-        options["sslmode"] = "require"
-    ssl = _take_choice(options, "ssl", *_BOOLEANS, *_SSL_MODES)
+def _translate_ssl(given: dict[str, str]) -> dict[str, str]:
+    """JDBC, node-postgres, SQLAlchemy, Prisma and old libpq each spell `sslmode` their own way.
+
+    If several spellings are given, the strictest holds.
+    """
+    options = dict(given)
+    mode = _take_choice(options, "sslmode", *_SSL_MODES, "no-verify")
+    ssl = _take_choice(options, "ssl", *_SSL_MODES, *_SSL_SYNONYMS)
     is_strict = _take_choice(options, "sslaccept", "strict", "accept_invalid_certs") == "strict"
-    if is_strict or (ssl and _BOOLEANS.get(ssl) and "sslmode" not in options):
+    if is_strict or (ssl in ("true", "1") and not mode):
         options["channel_binding"] = "require"  # It asks for the same: a server that is verified.
-    elif ssl:
-        options.setdefault("sslmode", "disable" if ssl in _BOOLEANS else ssl)
+    legacy = "require" if take_boolean(options, "requiressl", default=False) else None
+    if asked := [_SSL_SYNONYMS.get(each, each) for each in (mode, ssl, legacy) if each]:
+        options["sslmode"] = max(asked, key=_SSL_MODES.index)
+    return options
 
 
 def _settle_ssl_mode(options: dict[str, str]) -> None:
-    if take_boolean(options, "requiressl", default=False):
-        options.setdefault("sslmode", "require")
     if _take_choice(options, "channel_binding", "disable", "prefer", "require") == "require":
         # asyncpg cannot bind a channel. A verified certificate keeps out a man in the middle as well.
         if options.get("sslmode") == "disable":
