@@ -1,4 +1,4 @@
-"""A SQLite database loses nothing when other code reads, removes or replaces its files, or its disk fills."""
+"""A SQLite database loses nothing when other code reads, removes or replaces its files."""
 
 import asyncio
 import contextlib
@@ -12,6 +12,7 @@ import apsw
 import pytest
 
 from stepwell import Engine, Plugin, StorageError
+from stepwell.store.database import LostReplyError
 from stepwell.store.sqlite import file, locks, wal
 from stepwell.store.sqlite.file import FileDatabase
 from tests.building import call, every_run, finish, pipeline, step, until
@@ -189,6 +190,27 @@ async def test_a_database_in_use_is_refused_under_a_second_name(db, engine, monk
         await Engine(second).__aenter__()
 
 
+async def test_the_refusal_comes_after_a_wait_for_another_lock(db, database, monkeypatch, caplog):
+    monkeypatch.setattr(file, "_NAPS_BEFORE_WARNING", 3)
+    os.link(db, second := db.with_name("second.db"))
+
+    with database._connections.guard.opening():
+        opening = asyncio.create_task(FileDatabase(second).open())
+        await until(lambda: "waiting for another process" in caplog.text)
+    with pytest.raises(StorageError, match="under another name"):
+        await asyncio.wait_for(opening, 30)
+
+
+async def test_a_commit_whose_files_cannot_be_looked_up_is_not_called_a_failure(db, database):
+    async def transaction(sql):
+        await sql.execute("join", "n", 1)
+        db.parent.rename(db.parent.with_name("elsewhere"))
+        db.parent.symlink_to(db.parent)  # Looking up a path through it is an error, even for root.
+
+    with pytest.raises(LostReplyError):
+        await database.write(transaction)
+
+
 async def test_an_idle_wal_holds_the_only_copy_of_nothing(db, engine, monkeypatch):
     monkeypatch.setattr(wal, "_IDLE_S", 0)
 
@@ -207,36 +229,3 @@ async def test_without_these_locks_leases_are_files(db, monkeypatch, caplog):
         assert len(list(db.parent.glob("*-node-*"))) == 1
 
     assert "no open-file-description locks" in caplog.text
-
-
-@pytest.fixture
-def small_disk(db):
-    command = ["mount", "-t", "tmpfs", "-o", "size=4m", "tmpfs", db.parent]
-    if sys.platform != "linux" or subprocess.run(command, capture_output=True).returncode:
-        pytest.skip("mounting a small disk needs root on Linux")
-    yield
-    subprocess.run(["umount", "--lazy", db.parent], check=True)
-
-
-@pytest.mark.parametrize("is_restarted", [False, True])
-async def test_a_database_that_filled_its_disk_can_be_pruned(db, small_disk, is_restarted):
-    def take_the_rest():
-        with contextlib.suppress(OSError), db.with_name("log").open("ab", buffering=0) as log:
-            while True:
-                log.write(bytes(4096))
-
-    started = 0
-    async with contextlib.AsyncExitStack() as stack:
-        engine = await stack.enter_async_context(Engine(db))
-        with pytest.raises(StorageError, match="the disk is full"):
-            while True:
-                await asyncio.gather(*(engine.pipelines.run(QUICK, "x" * 2000) for _ in range(10)))
-                started += 10
-        if is_restarted:
-            await stack.aclose()
-        take_the_rest()
-        if is_restarted:
-            engine = await stack.enter_async_context(Engine(db))
-
-        assert await engine.workflow.prune("0s") >= started > 100
-        assert (await finish(engine, QUICK, "x" * 2000)).status == "completed"

@@ -70,7 +70,7 @@ class Connections:
                 result = self._commit(transaction)
             except DiskFullError:
                 result = self._commit_on_full_disk(transaction)
-            if not self.guard.are_files_in_place():
+            if not self.guard.are_commits_in_place():
                 with contextlib.suppress(StorageError):
                     self._leave_displaced_files()
                 if self._open or not self.guard.is_database_in_place():
@@ -183,11 +183,11 @@ class Connections:
             self._open.pop().close(clean_up=clean_up)
 
     def _commit(self, transaction: Transaction[T]) -> T:
-        writer = self._open[0]
+        writer, guard = self._open[0], self.guard
 
         async def guarded(sql: Session) -> T:
             try:
-                self.guard.pin_write_lock()
+                guard.pin_write_lock()
             except LockedError:
                 # It has written nothing. A rollback would take the pages in its cache for up to date.
                 writer.sqlite.execute("COMMIT")
@@ -196,8 +196,11 @@ class Connections:
             self._space.allocate(writer.sqlite)
             return result
 
-        with self.guard.writing():
+        guard.begin_write()
+        try:
             return writer.run(guarded, write=True)
+        finally:
+            guard.end_write()
 
     def _commit_on_full_disk(self, transaction: Transaction[T]) -> T:
         """Try with the space that the WAL took, and then with the reserve's too."""
@@ -231,7 +234,8 @@ class Connections:
             else:
                 logger.error(self._displaced_error())
         with self._reading, self._explaining, self.guard.opening():
-            self._empty_wal()
+            if not self._open[0].sqlite.readonly("main"):  # Or it would never leave, and keep writers out.
+                self._empty_wal()
             self._disconnect()
 
     def _displaced_error(self) -> StorageError:

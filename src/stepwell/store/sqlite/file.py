@@ -6,7 +6,6 @@ milliseconds and the lock is free, a small one is made on the event loop. One sl
 
 import asyncio
 import contextlib
-import itertools
 import logging
 import os
 import time
@@ -96,15 +95,17 @@ class FileDatabase:
 
     def _retry_while_locked(self, job: Callable[[], T]) -> T:
         """Wait for as long as it takes, in short naps: a growing back-off would starve this process."""
-        naps = itertools.count()
+        naps = 0
         while True:
             try:
                 return job()
             except LockedError as error:
-                is_overdue = next(naps) == _NAPS_BEFORE_WARNING
-                if self._closing or (is_overdue and isinstance(error, OtherGenerationError)):
+                naps += 1
+                if self._closing or (
+                    naps >= _NAPS_BEFORE_WARNING and isinstance(error, OtherGenerationError)
+                ):
                     raise
-                if is_overdue:
+                if naps == _NAPS_BEFORE_WARNING:
                     logger.warning("waiting for another process, which holds the write lock of %s", self.path)
             time.sleep(_LOCK_NAP_S)
 

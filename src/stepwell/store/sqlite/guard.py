@@ -54,6 +54,10 @@ class Guard:
     def is_database_in_place(self) -> bool:
         return _is_at(self._paths[0], self._opened[0])
 
+    def are_commits_in_place(self) -> bool:
+        """Whether a restart would find what was committed. It needs the database and the WAL, but no shm."""
+        return self.is_database_in_place() and _is_at(self._paths[1], self._opened[1])
+
     def are_files_in_place(self) -> bool:
         return all(map(_is_at, self._paths, self._opened))
 
@@ -75,12 +79,23 @@ class Guard:
     def reading(self) -> contextlib.AbstractContextManager[None]:
         return contextlib.nullcontext()
 
-    def writing(self) -> contextlib.AbstractContextManager[None]:
-        """Held for a transaction that writes, and for a checkpoint."""
-        return contextlib.nullcontext()
+    def begin_write(self) -> None:
+        """Call before a transaction that writes, and call `end_write` after it."""
 
     def pin_write_lock(self) -> None:
-        """Call inside `writing`, once SQLite has begun the transaction."""
+        """Call once SQLite has begun that transaction."""
+
+    def end_write(self) -> None:
+        pass
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[None]:
+        """Held for a checkpoint. A commit makes the two calls itself, which is quicker."""
+        self.begin_write()
+        try:
+            yield
+        finally:
+            self.end_write()
 
     def holding_readers_back(self) -> contextlib.AbstractContextManager[None]:
         """Held inside `writing` by a checkpoint that must finish, so that new readers do not starve it."""
@@ -151,16 +166,14 @@ class LockingGuard(Guard):
         finally:
             self._shm.unlock(_READ_MARK_0, 2)
 
-    @contextlib.contextmanager
-    def writing(self) -> Iterator[None]:
+    def begin_write(self) -> None:
         """Stepwell's processes take turns by their own lock. `pin_write_lock` keeps other programs out."""
+        self._shm.take_posix_lock(self._canary)
         self._lock_alone(_WRITING)
-        try:
-            self._shm.take_posix_lock(self._canary)
-            yield
-        finally:
-            self._shm.unlock(_WRITE)
-            self._database.unlock(_WRITING)
+
+    def end_write(self) -> None:
+        self._shm.unlock(_WRITE)
+        self._database.unlock(_WRITING)
 
     def pin_write_lock(self) -> None:
         """Make SQLite's exclusive lock a shared one, and take a second beside it. Either keeps writers out.
@@ -206,6 +219,7 @@ def _generation_of(files: list[LockedFile]) -> int:
 
 def _is_at(path: str, opened: os.stat_result) -> bool:
     try:
-        return os.path.samestat(os.stat(path), opened)  # noqa: PTH116 (it is quicker)
-    except (FileNotFoundError, NotADirectoryError):
+        found = os.stat(path)  # noqa: PTH116 (it is quicker)
+    except OSError:  # Whatever the cause, a commit that was made must not be reported as one that failed.
         return False
+    return found.st_ino == opened.st_ino and found.st_dev == opened.st_dev

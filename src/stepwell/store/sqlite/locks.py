@@ -73,7 +73,7 @@ class LockedFile:
     """An open file, and the locks on ranges of its bytes. No method waits. A range may lie past the end."""
 
     def __init__(self, path: Path, *, writable: bool = True) -> None:
-        self.is_writable = writable and os.access(path, os.W_OK)
+        self.is_writable = writable and os.access(path, os.W_OK, effective_ids=True)
         self._file = io.FileIO(path, "r+" if self.is_writable else "r")
         self._fcntl = _fcntl()
         self.stat = os.fstat(self._file.fileno())

@@ -52,10 +52,8 @@ class DiskSpace:
         try:
             with self._reserve.open("ab") as reserve:
                 reserve.write(os.urandom(max(wanted_bytes - reserve.tell(), 0)))  # Zeros may be compressed.
-        except (
-            PermissionError
-        ):  # It is another user's, or the folder takes no new file. The disk is not full.
-            return True
+        except PermissionError:
+            return True  # It is another user's, or the folder takes no new file. The disk is not full.
         except OSError:
             return False
         return True
