@@ -79,3 +79,11 @@ async def test_the_server_can_still_be_visited_directly_with_or_without_the_pref
         assert (
             await ask(server, "GET /flows/api/me", headers={"Origin": "http://127.0.0.1:1"})
         ).status == 403
+
+
+async def test_a_prefix_that_is_also_a_page_does_not_hide_the_routes_under_it(db_file):
+    async with behind_a_proxy(db_file, "/workflows") as server:
+        for path in ("/healthz", "/openapi.json", "/api/me"):
+            assert (await ask(server, f"GET /workflows{path}")).json == (
+                await ask(server, f"GET {path}")
+            ).json

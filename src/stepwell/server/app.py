@@ -20,7 +20,7 @@ from stepwell.kernel.values import Json
 from stepwell.server.endpoint import Endpoint, Service, refusal
 from stepwell.server.guard import Guard
 from stepwell.server.metrics import metrics_route
-from stepwell.server.pages import PREFIX, page, page_routes, wants_page
+from stepwell.server.pages import PAGES, PREFIX, page, page_routes, wants_page
 
 
 class App:
@@ -30,6 +30,7 @@ class App:
         self.routes = [*ROUTES, described, metrics_route(service)]
         api = [routing.Route(r.path, Endpoint(service, r), methods=[r.verb]) for r in self.routes]
         paths = self._all_paths = [*api, *page_routes()]
+        self._non_pages = [path for path in paths if getattr(path, "path", None) not in PAGES]
         self._paths = [path for path in paths if isinstance(path, routing.Route)]
         starlette = Starlette(routes=paths, exception_handlers={HTTPException: self._no_route})
         starlette.router.redirect_slashes = False
@@ -48,12 +49,17 @@ class App:
         """The public URL may have a path. Most proxies strip it, but a request may also come with it."""
         located, prefix = _as_sent(scope), _prefix_of(self.service.engine)
         has_prefix = prefix and not located["root_path"] and f"{located['path']}/".startswith(f"{prefix}/")
-        if has_prefix and all(path.matches(located)[0] is routing.Match.NONE for path in self._all_paths):
+        if has_prefix and not self._is_route_as_it_stands(located):
             located = _as_sent({**scope, "root_path": prefix})
             if located["path"] == prefix:
                 located["path"] += "/"
         located[PREFIX] = prefix or located["root_path"]
         return located
+
+    def _is_route_as_it_stands(self, scope: Scope) -> bool:
+        """Under the prefix /workflows, /workflows/healthz is a run's page only if a browser asks for it."""
+        paths = self._all_paths if wants_page(Request(scope)) else self._non_pages
+        return any(path.matches(scope)[0] is not routing.Match.NONE for path in paths)
 
     async def _no_route(self, request: Request, _: Exception) -> Response:
         near = [path for path in self._paths if path.matches(request.scope)[0] is not routing.Match.NONE]
