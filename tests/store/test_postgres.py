@@ -165,7 +165,7 @@ async def test_a_role_needs_only_to_read_and_write_tables_that_another_made(role
     [
         ("@", "wrong@", "password authentication failed"),
         ("/postgres?", "/absent?", 'database "absent" does not exist'),
-        ("?", "?sslmode=maybe&", "`sslmode` parameter must be one of"),
+        ("?", "?sslnegotiation=maybe&", "`sslnegotiation` parameter must be one of"),
         ("?", "?colour=blue&", 'unrecognized configuration parameter "colour"'),
     ],
 )

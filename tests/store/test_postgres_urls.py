@@ -146,6 +146,7 @@ async def test_a_url_that_asks_for_tls_never_connects_without_it(postgres, optio
         ("channel_binding=require&sslmode=disable", "contradicts"),
         ("channel_binding=required", "must be one of disable, prefer, require"),
         ("hostaddr=127.0.0.1&sslmode=verify-full", "another hostaddr"),
+        ("sslmode=maybe", "sslmode must be one of"),
         ("connect_timeout=soon", "whole number"),
         ("service=absent", "cannot read the PostgreSQL service"),
         ("port=1,2", "one for each host"),
