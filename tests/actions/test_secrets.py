@@ -3,6 +3,7 @@
 import base64
 import html
 import json
+from dataclasses import dataclass
 from urllib.parse import quote, quote_plus
 
 import pydantic
@@ -219,6 +220,27 @@ async def test_a_model_that_refuses_a_long_secret_quotes_no_part_of_it(monkeypat
 
     run, events = await invoke(log_in, params={"login": PARAMS}, onError="continue")
     assert "user: Field required" in run.steps["a"].error
+    assert CORE not in repr(events)
+
+
+async def test_a_union_that_refuses_a_long_secret_quotes_no_part_of_it(monkeypatch):
+    monkeypatch.setenv("STEPWELL_SECRET_KEY", CORE * 200)
+
+    @dataclass
+    class Token:
+        key: str
+
+        def __post_init__(self):
+            raise ValueError(f"{self.key} has expired")
+
+    @dataclass
+    class Account:
+        user: str
+
+    def log_in(login: Token | Account): ...
+
+    run, events = await invoke(log_in, params={"login": PARAMS}, onError="continue")
+    assert "[secret] has expired" in run.steps["a"].error
     assert CORE not in repr(events)
 
 

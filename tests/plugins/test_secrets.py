@@ -1,5 +1,7 @@
 """No secret setting reaches state, events, errors, reports or checkpoints."""
 
+from dataclasses import dataclass
+
 import pytest
 
 from stepwell import PipelineBuilder, Plugin, Provider, Setting
@@ -50,6 +52,29 @@ async def test_a_secret_is_masked_in_whatever_a_step_leaves_behind(host, leak, s
 
     assert "[secret]" in told
     assert SECRET not in told
+
+
+@pytest.mark.parametrize("use", ["output", "checkpoint"])
+async def test_a_long_error_from_reading_a_record_back_shows_no_part_of_a_secret(host, use):
+    @dataclass
+    class Login:
+        user: str
+
+        def __post_init__(self):
+            if not self.user:
+                raise ValueError(SECRET * 100)
+
+    async def give(value, ctx):
+        login = Login("ann")
+        login.user = ""
+        return login if use == "output" else await ctx.checkpoint("login", login)
+
+    await host.load(leaking("settings", typed("a", give, checkpoint=True), typed("b", takes=Login)))
+
+    told = (await host.start()).told
+
+    assert "[secret]" in told
+    assert SECRET[:3] not in told
 
 
 @pytest.mark.parametrize("source", SOURCES)

@@ -33,6 +33,7 @@ from stepwell.actions.hints import (
     shortened,
 )
 from stepwell.actions.layouts import SCALARS, layout_of
+from stepwell.actions.masking import without_secrets
 from stepwell.errors import InvalidError
 from stepwell.kernel.garbage import uncollected
 from stepwell.kernel.limits import WIDEST, Limits
@@ -212,7 +213,8 @@ def _own_hints(value: object, kind: Any) -> Hints | None:
     except ChangedError as error:
         return {"fault": str(error)}
     except Exception as error:  # Its validators may raise anything, and its receiver may not need them.
-        return {"fault": storable(f"{name} cannot be read back from its JSON: {error}", 500)}
+        fault = without_secrets(f"{name} cannot be read back from its JSON: {error}")
+        return {"fault": storable(fault, 500)}
 
 
 def _hints_of_parts(named: Iterable[tuple[str | int, object]]) -> Hints | None:

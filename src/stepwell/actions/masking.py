@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from urllib.parse import quote, quote_plus
 
 from stepwell.kernel.values import Json
+from stepwell.sharing import ATTEMPT
 
 MIN_MASKED_LENGTH = 8
 """Anything shorter turns up in ordinary data."""
@@ -68,6 +69,12 @@ class Mask:
         for part in sorted(found, key=lambda part: (-len(part), part)):  # One may hold another.
             text = text.replace(part, self._parts[part])
         return text
+
+
+def without_secrets(text: str) -> str:
+    """Mask the running attempt's secrets. Do this before cutting text, since half a secret is not found."""
+    secrets: Mask | None = getattr(ATTEMPT.get(None), "secrets", None)
+    return str(secrets.scrub(text)) if secrets else text
 
 
 @functools.lru_cache(maxsize=64)

@@ -6,6 +6,7 @@ from contextvars import ContextVar
 
 import msgspec
 
+from stepwell.actions.masking import without_secrets
 from stepwell.kernel.values import Json, decode, encode
 
 _Decode = Callable[[bytes], object]
@@ -58,7 +59,8 @@ def _choose(members: Sequence[_Decode], data: bytes) -> tuple[_Decode, object]:
             return member, value
         fits.append((len(given.keys() & written) if type(written) is dict else 0, member, value))
     if not fits:
-        raise msgspec.ValidationError("; or ".join(error[:1000] for error in dict.fromkeys(errors)))
+        reasons = (without_secrets(error)[:1000] for error in dict.fromkeys(errors))
+        raise msgspec.ValidationError("; or ".join(reasons))
     return max(fits, key=lambda fit: fit[0])[1:]
 
 
