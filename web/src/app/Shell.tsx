@@ -1,4 +1,4 @@
-// What is around every page: signing in, the navigation, and the state of the connection.
+// The frame around every page: signing in, the navigation, and the state of the connection.
 
 import "./app.css";
 import { useEffect } from "react";
@@ -15,7 +15,7 @@ import { isSignedOut } from "./signing";
 
 export function Shell() {
   const hasLeft = useStore(isSignedOut);
-  // The pages go first, so that none can hold up the reload to ask about unsaved work.
+  // The pages unmount first, so that none can block the reload by asking about unsaved work.
   useEffect(() => {
     if (hasLeft) location.reload();
   }, [hasLeft]);

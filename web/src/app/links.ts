@@ -13,12 +13,12 @@ export function linkTo(segments: string[], query: Record<string, string | undefi
 export const runLink = (runId: string) => linkTo(["workflows", runId]);
 export const pipelineLink = (name: string) => linkTo(["pipelines", name]);
 
-/** The name of the pipeline whose runs have this workflow name, if they are a pipeline's. */
+/** Returns the pipeline's name in a run's workflow name, or undefined if the run is not a pipeline's. */
 export function pipelineOf(workflowName: string): string | undefined {
   return /^pipeline\.(.+)/.exec(workflowName)?.[1];
 }
 
-/** Those after the first. The router's own parameters would misread an id that holds "%2F". */
+/** Returns the path's segments after the first. The router's parameters misread an id that holds "%2F". */
 export function useSegments(): string[] {
   return useLocation().pathname.split("/").slice(2).map(readSegment);
 }

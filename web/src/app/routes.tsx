@@ -1,4 +1,4 @@
-// Every page. The server lists the same paths, in server/pages.py.
+// The route of every page. The server lists the same paths, in server/pages.py.
 
 import { MapPinOff } from "lucide-react";
 import { Link, type RouteObject, useRouteError } from "react-router";

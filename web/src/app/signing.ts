@@ -6,7 +6,7 @@ import { followStoredToken, keepToken, prefix, token } from "../api/session";
 import { Store } from "../api/store";
 import { toast } from "../ui/Toasts";
 
-/** A token that is merely refused is not announced here, so that pages keep what is unsaved. */
+/** Announces sign-outs to other tabs. A refused token is not announced, so pages keep unsaved work. */
 const signOuts = new BroadcastChannel(`stepwell:sign-out:${prefix}`);
 
 /** Whether another tab has signed out. */
@@ -23,10 +23,13 @@ export function followTokens(): Promise<void> {
 export function signOut(): void {
   keepToken(null);
   signOuts.postMessage(null);
-  location.reload(); // So that nothing which the token read stays in the page.
+  location.reload(); // Reloading clears everything that was read with the token.
 }
 
-/** The token leaves the address, so that it can be shared. It replaces another only if the server accepts it. */
+/**
+ * Signs in with the URL's token, and removes it so that the URL can be shared. A current token is replaced
+ * only if the server accepts the new one.
+ */
 async function takeFromLink(): Promise<void> {
   const given = new URLSearchParams(location.hash.slice(1)).get("token");
   if (!given) return;

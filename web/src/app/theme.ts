@@ -1,4 +1,4 @@
-// Light or dark: the system's choice, until the visitor makes one.
+// The light or dark theme, which follows the system until the user chooses one.
 
 import { Store } from "../api/store";
 

@@ -63,7 +63,7 @@ export function ApprovalsPage() {
 
 export function ApprovalPage() {
   const [runId = "", step = ""] = useSegments();
-  // A link is sent by an earlier step, so it may be opened before its approval is asked for.
+  // An earlier step sends the link, so the link may be opened before the approval is requested.
   const { data, error } = useApi(
     "GET /api/workflows/runs/{runId}/approvals/{step}",
     { path: { runId, step } },

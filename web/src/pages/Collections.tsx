@@ -1,4 +1,4 @@
-// Collections, and the records of one.
+// The list of collections, and the page of a collection's records.
 
 import type { KeyedOptions, Schemas } from "@sdk/types";
 import { Pencil, Plus, Table2 } from "lucide-react";

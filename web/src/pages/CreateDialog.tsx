@@ -1,4 +1,4 @@
-// Creates something once, however often a lost reply makes a person press again.
+// A dialog that creates an object only once, even if a lost reply makes the user submit again.
 
 import { type ComponentProps, useState } from "react";
 import { newKey } from "../api/calls";
@@ -6,7 +6,7 @@ import { ValueDialog } from "../form/ValueDialog";
 import type { Value } from "../json/value";
 
 type Props = Omit<ComponentProps<typeof ValueDialog>, "submit" | "action"> & {
-  /** It must pass `options` to the server. */
+  /** This function must pass `options` to the server. */
   create: (value: Value, options: { idempotencyKey: string }) => Promise<unknown>;
 };
 

@@ -1,4 +1,4 @@
-// Cron jobs, and what became of a schedule's instants.
+// The cron jobs, and the log of a schedule's past instants.
 
 import type { Schemas } from "@sdk/types";
 import { CalendarClock, History, Pencil, Plus } from "lucide-react";

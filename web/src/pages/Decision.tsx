@@ -1,4 +1,4 @@
-// One approval: what it asks, and either the way to answer it or what became of it.
+// One approval: its question, and either the form to answer it or its outcome.
 
 import { ConflictError } from "@sdk/errors";
 import type { Approval } from "@sdk/types";
@@ -21,7 +21,7 @@ import { toast } from "../ui/Toasts";
 
 const EITHER = new Intl.ListFormat("en", { type: "disjunction" });
 
-/** Why this token cannot answer, if it cannot. */
+/** Returns the reason, if any, why this token cannot answer. */
 function useObstacle({ approvers }: Approval): string | undefined {
   const { me, canDecide } = useMe();
   if (!canDecide) return "Your token can only read, so you cannot answer this.";
@@ -82,7 +82,7 @@ function Answer({ approval: { runId, step, schema } }: { approval: Approval }) {
         toast(approved ? "Approved" : "Rejected");
       } catch (error) {
         if (!(error instanceof ConflictError)) throw error;
-        toast(error.message, "failed"); // This form goes, once the approval is seen to be closed.
+        toast(error.message, "failed"); // A toast outlives this form, which goes when the approval closes.
       }
       close?.();
     },

@@ -1,4 +1,4 @@
-// Edits something that is stored, as it was written: the lists' own copies have been through JavaScript.
+// A dialog that edits a stored object. It reads the object again, since JavaScript may alter a list's copy.
 
 import { useQuery } from "@tanstack/react-query";
 import { type ComponentProps, useId, useState } from "react";
@@ -14,12 +14,12 @@ const MAX_SHOWN = 300;
 
 type Props = Omit<ComponentProps<typeof ValueDialog>, "submit" | "action"> & {
   read: () => Promise<Value>;
-  /** What a field is stored as once it has been emptied. */
+  /** The value to store for each field that the user empties. */
   blanks?: object;
   save: (changes: Changes, stored: Fields) => Promise<unknown>;
 };
 
-/** With a schema, only the fields that it lists are edited, and one that is null is shown as empty. */
+/** With a schema, the dialog edits only the listed fields, and shows a null field as empty. */
 export function EditDialog({ read, ...props }: Props) {
   async function readFields(): Promise<Fields> {
     const [fields, listed] = [asFields(await read()), props.schema?.properties];
@@ -57,7 +57,7 @@ function Editing({ read, blanks, save, ...dialog }: Props & { initial: Fields })
       const advice = "Overwrite stores yours instead, and Cancel keeps theirs.";
       throw new Error(["Someone changed this while you were editing.", ...theirs, advice].join("\n"));
     }
-    // A blank stands in for a field only here. The server compares with what it has.
+    // Blanks fill in for missing fields only in this dialog. The server compares with the stored values.
     const expected = new Map([...changes.expected.keys()].map((name) => [name, stored.get(name) ?? null]));
     await save({ ...changes, expected }, stored);
   }

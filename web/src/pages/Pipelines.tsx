@@ -1,4 +1,4 @@
-// The stored pipelines, and the examples that a new one may begin as.
+// The stored pipelines, and the examples that a new pipeline can start from.
 
 import "./pages.css";
 import type { Schemas } from "@sdk/types";
@@ -141,7 +141,7 @@ function Recent({ pipeline: { recentRuns } }: { pipeline: Pipeline }) {
     <div className="recent">
       {recentRuns.toReversed().map(({ runId, status, createdAt }) => {
         const label = `${status}, ${formatInstant(createdAt)}`;
-        // The link to all its runs is the way by keyboard.
+        // Keyboard users reach these runs through the link to all the pipeline's runs.
         return (
           <Link
             key={runId}

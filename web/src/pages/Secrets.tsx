@@ -61,7 +61,10 @@ function findSecret(name: string): Promise<Secret | undefined> {
   });
 }
 
-/** A value cannot be had back, so it replaces only one that the person knows of. */
+/**
+ * A replaced value cannot be recovered, so the dialog warns before it replaces one that the user has not
+ * seen listed.
+ */
 function SecretDialog({ known }: { known?: Secret }) {
   const [name, setName] = useState(known?.name ?? "");
   const [value, setValue] = useState("");

@@ -1,4 +1,4 @@
-// Who may call the server.
+// The tokens that may call the server.
 
 import type { KeyedOptions, Schemas } from "@sdk/types";
 import { KeyRound, Plus } from "lucide-react";

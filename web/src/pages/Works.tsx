@@ -1,4 +1,4 @@
-// The things that typed pipelines keep up to date.
+// The list of works, the things that typed pipelines keep up to date.
 
 import type { Reply } from "@sdk/transport";
 import type { Schemas } from "@sdk/types";
@@ -42,7 +42,7 @@ async function readSchedules(): Promise<Schemas["Schedule"][]> {
   return schedules;
 }
 
-/** Undefined for a work that has none. All the rows of a list share one read. */
+/** Returns a work's schedule, or undefined if it has none. All the rows of a list share one read. */
 export function useSchedule(name: string): Schemas["Schedule"] | undefined {
   const { data } = useQuery({
     queryKey: ["works' schedules"],

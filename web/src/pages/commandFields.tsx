@@ -33,7 +33,7 @@ function CommandField(field: FieldProps) {
   );
 }
 
-/** A form if the target's schema lists fields, and otherwise JSON. */
+/** Shows a form if the target's schema lists fields, and otherwise a JSON editor. */
 function InputField(field: FieldProps) {
   const form = useForm();
   const [command, input] = [asText(get(form.value, "command")), get(form.value, "input")];
@@ -42,7 +42,7 @@ function InputField(field: FieldProps) {
   const pipeline = useApi("GET /api/pipelines/{name}", { path: { name } }, { enabled: !!name }).data;
   const root = (functions.get(command) ?? pipeline?.definition?.inputSchema ?? {}) as Schema;
   const schema = resolve(root, root);
-  // Once the JSON has had the focus it stays, so that a schema which arrives late interrupts no typing.
+  // The JSON editor stays once it has had the focus, so that a late schema does not interrupt typing.
   const [jsonFor, setJsonFor] = useState<string>();
   const hasForm =
     Object.keys(schema.properties ?? {}).length > 0 && (input === undefined || input instanceof Map);

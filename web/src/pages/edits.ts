@@ -1,4 +1,4 @@
-// One person's edit of a stored thing, merged field by field with what others change meanwhile.
+// One user's edit of a stored object, merged field by field with other users' concurrent changes.
 
 import { oneLine } from "../json/text";
 import type { Fields, Value } from "../json/value";
@@ -6,9 +6,9 @@ import type { Fields, Value } from "../json/value";
 export interface Changes {
   /** The fields to set. */
   fields: Fields;
-  /** The names of those to remove. */
+  /** The names of the fields to remove. */
   removed: string[];
-  /** What each of both holds now. The server refuses the change if that is no longer so. */
+  /** The stored value of each field to set or remove. The server refuses the change if one differs. */
   expected: Fields;
 }
 
@@ -18,14 +18,14 @@ const mark = (name: string, fields: Fields) => JSON.stringify([name, spell(field
 export class Edit {
   readonly #initial: Fields;
   readonly #touched = new Set<string>();
-  /** The values that this person has been shown, or has sent. A save may have landed though its reply was lost. */
+  /** The values that this user has seen or sent. A save may have succeeded although its reply was lost. */
   readonly #known = new Set<string>();
 
   constructor(initial: Fields) {
     this.#initial = initial;
   }
 
-  /** The changes that would store `wanted`, and the fields in which they overwrite a value not yet shown. */
+  /** Returns the changes that store `wanted`, and the fields where they overwrite an unseen value. */
   merge(wanted: Fields, stored: Fields): { changes: Changes; clashes: string[] } {
     const differ = (name: string, a: Fields, b: Fields) => spell(a.get(name)) !== spell(b.get(name));
     for (const name of [...wanted.keys(), ...this.#initial.keys()]) {

@@ -6,7 +6,7 @@ import { ScheduleInput } from "../ui/ScheduleInput";
 
 export const SCHEDULE_FIELDS = { schedule: { type: "string" }, timezone: { type: "string" } };
 
-/** For a work's schedule, give the work's name. */
+/** Pass `work` when the schedule belongs to a work. */
 export function scheduleFields(work?: string) {
   return ({ path }: FieldProps) => {
     if (path.join() === "schedule") return <ScheduleField work={work} />;
