@@ -101,8 +101,8 @@ async def _find(sql: Session, key: RunKey, step: str) -> _Row:
     run = (await get_run(sql, key)).id
     for row in await sql.fetch_tuples("get_approval", run, step, sql.now_ms):
         unread = (await read_mail(sql, [run])).get(run, ())
-        is_doomed = any(isinstance(delivery.mail, RunCancelled) for delivery in unread)
-        return _Row(*row)._replace(is_open=0) if is_doomed else _Row(*row)
+        is_being_cancelled = any(isinstance(delivery.mail, RunCancelled) for delivery in unread)
+        return _Row(*row)._replace(is_open=0) if is_being_cancelled else _Row(*row)
     raise NotFoundError(f"run {key[1]} has not asked for an approval at {step!r}, at least not yet")
 
 

@@ -6,19 +6,21 @@ from stepwell.engine.core import Core
 from stepwell.engine.views import Backfill
 from stepwell.errors import QueueFullError
 from stepwell.kernel.instants import instant
-from stepwell.triggers import backfill as past
+from stepwell.triggers import backfill as backfills
 from stepwell.triggers.cron import instant_before
 
 
 async def backfill(core: Core, db: str, name: str, start: object, end: object) -> Backfill:
-    node, bounds = core.node, (past.read_bound(start, "start"), past.read_bound(end, "end"))
-    lines = (await node.database.read(lambda sql: past.schedule_of(sql, db, name))).lines
-    instants_ms = past.instants_between(lines, *bounds, node.database.now_ms())
+    node, bounds = core.node, (backfills.read_bound(start, "start"), backfills.read_bound(end, "end"))
+    lines = (await node.database.read(lambda sql: backfills.schedule_of(sql, db, name))).lines
+    instants_ms = backfills.instants_between(lines, *bounds, node.database.now_ms())
     windows = list(zip([instant_before(lines, instants_ms[0]), *instants_ms], instants_ms, strict=False))
     done = Backfill(0, 0, instant(instants_ms[0]), instant(instants_ms[-1]))
-    for at in range(0, len(windows), past.INSTANTS_PER_COMMIT):
-        some = windows[at : at + past.INSTANTS_PER_COMMIT]
-        progress = await node.transact(functools.partial(past.fill, db=db, name=name, windows=some))
+    for at in range(0, len(windows), backfills.INSTANTS_PER_COMMIT):
+        some = windows[at : at + backfills.INSTANTS_PER_COMMIT]
+        progress = await node.transact(
+            functools.partial(backfills.start_windows, db=db, name=name, windows=some)
+        )
         done.created += progress.created
         done.existing += progress.existing
         if progress.refusal:

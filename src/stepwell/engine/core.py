@@ -203,9 +203,9 @@ class Core:
 
     async def find_interrupted(self, db: str, name: str, queue: str, stored: bool, input: Json) -> Run | None:
         database = self.node.database
-        keepers = await database.read(lambda sql: find_unfinished(sql, db, name, queue, stored, input))
-        silent = await database.silent_nodes(set[str]().union(*keepers.values()))
-        run_id = next((run_id for run_id, nodes in keepers.items() if nodes <= silent), None)
+        nodes_by_run = await database.read(lambda sql: find_unfinished(sql, db, name, queue, stored, input))
+        silent = await database.silent_nodes(set[str]().union(*nodes_by_run.values()))
+        run_id = next((run_id for run_id, nodes in nodes_by_run.items() if nodes <= silent), None)
         return None if run_id is None else await self.read_run((db, run_id))
 
     async def read_run(self, key: RunKey) -> Run:

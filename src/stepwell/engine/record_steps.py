@@ -20,7 +20,7 @@ from stepwell.triggers.records import Author
 
 def record_functions(core: Core) -> dict[str, Function]:
     """Return the built-in functions for their signatures only. They are bound to no run."""
-    unbound = _Steps(Records(core), "")
+    unbound = _RecordFunctions(Records(core), "")
     return {target: Function(target, unbound.function(target), MAX_TIMEOUT_S) for target in RECORDS_TARGETS}
 
 
@@ -36,7 +36,7 @@ class RecordsAction:
         assert isinstance(call, Flight) and isinstance(call.live, OwnedRun)
         arguments = self._signatures[effect.target].arguments(effect.params(effect.scope), self._core.limits)
         author = Author(call.live.row.id, call.run_id, call.lineage, call.idempotency_key)
-        function = _Steps(Records(self._core, author), call.db).function(effect.target)
+        function = _RecordFunctions(Records(self._core, author), call.db).function(effect.target)
         with call.off_the_clock():
             try:
                 return await patiently(lambda: function(**arguments))
@@ -44,7 +44,7 @@ class RecordsAction:
                 raise NonRetryableError(str(error)) from None
 
 
-class _Steps:
+class _RecordFunctions:
     """Each method is one target, and takes that target's params.
 
     An id may be a number, because other systems' ids often are.

@@ -14,7 +14,7 @@ from stepwell.kernel.values import Json, admit, decode, encode
 from stepwell.store.commit import Commit
 from stepwell.store.database import Session
 from stepwell.store.ids import new_run_id
-from stepwell.triggers.records import Address, Author, Write, get_record, write_record
+from stepwell.triggers.records import Author, RecordAddress, Write, get_record, write_record
 
 _NAME = "a collection's name"
 _ENVELOPE_BYTES = 100  # A step's output is the whole page.
@@ -157,8 +157,10 @@ class Records(Namespace):
 
         return await self._core.read(read)
 
-    def _address(self, collection: str, id: object, db_name: str | None) -> Address:
-        return Address(self._core.db(db_name), check_name(collection, _NAME), check_id(id, "a record's id"))
+    def _address(self, collection: str, id: object, db_name: str | None) -> RecordAddress:
+        return RecordAddress(
+            self._core.db(db_name), check_name(collection, _NAME), check_id(id, "a record's id")
+        )
 
     def _admit(self, record: object) -> Json:
         if type(fields := admit(record, "record", self._core.limits)) is not dict:

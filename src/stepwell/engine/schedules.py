@@ -94,8 +94,8 @@ def next_and_previous(row: store.Schedule) -> tuple[datetime | None, datetime | 
 
 def schedule_view(row: store.Schedule) -> Schedule:
     lines = [f"{line.schedule} {line.timezone}" for line in row.lines]
-    standing = row.enabled, *next_and_previous(row), row.failures, row.paused
-    view = Schedule(row.kind, row.name, lines, *standing, row.overrides)
+    status = row.enabled, *next_and_previous(row), row.failures, row.paused
+    view = Schedule(row.kind, row.name, lines, *status, row.overrides)
     if row.kind != "pipeline":
         (line,) = row.lines
         view.schedule, view.timezone = row.cadence.split()[0] if row.cadence else line.schedule, line.timezone

@@ -95,9 +95,9 @@ class WorkflowSignals(Namespace):
             self._last_schemas[signal.name] = letter.fits = posted.schema
             try:
                 await require_fit(signal.data, posted.schema.encode(), "data")
-            except InvalidError as misfit:
+            except InvalidError as mismatch:
                 why = f"the data does not fit the wait for '{signal.name}', which goes on"
-                raise InvalidError(why if misfit.issues else misfit.message, misfit.issues) from None
+                raise InvalidError(why if mismatch.issues else mismatch.message, mismatch.issues) from None
         return posted
 
     async def _warning(self, name: str, run: Unawaited) -> SignalWarning | None:

@@ -15,7 +15,7 @@ from stepwell.kernel.instants import instant
 from stepwell.store.database import Row, Session
 from stepwell.store.ids import hashed, new_credential, new_run_id
 
-_TRUSTED_MS = 1000
+_CACHE_TTL_MS = 1000
 """How long a verified token is cached, and so how long it may work after another process revokes it."""
 
 
@@ -31,7 +31,7 @@ class _TokenRow(Row):
 class Tokens(Namespace):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
-        self._trusted: dict[str, tuple[Token, int]] = {}
+        self._cache: dict[str, tuple[Token, int]] = {}
 
     async def create(
         self, name: str, role: Role, *, database: str | None = None, idempotency_key: str | None = None
@@ -49,9 +49,9 @@ class Tokens(Namespace):
             if earlier_id := await creation.recall(sql):
                 if not await sql.execute("delete_token", earlier_id):
                     raise ConflictError("the token that this request created has been revoked")
-            elif namesakes := await _namesakes(sql, name, db):
+            elif clashing := await _same_name_tokens(sql, name, db):
                 raise ConflictError(
-                    f"there is already a token named {name!r} (id {namesakes[0].token_id}), and approvals "
+                    f"there is already a token named {name!r} (id {clashing[0].token_id}), and approvals "
                     "are recorded by name; choose another name, or revoke that token first"
                 )
             created = await _insert(sql, name, role, db, earlier_id)
@@ -71,7 +71,7 @@ class Tokens(Namespace):
         id = check_name(id, "a token's id")
         if not await self._core.write(lambda sql: sql.execute("delete_token", id)):
             raise NotFoundError("there is no token with that id; the list of tokens shows their ids")
-        self._trusted = {}
+        self._cache = {}
 
     async def ensure_admin(self) -> NewToken | None:
         """Create an admin token that is valid for all databases, unless one exists."""
@@ -80,7 +80,7 @@ class Tokens(Namespace):
             if await sql.fetch(_TokenRow, "find_admin_token"):
                 return None
             name, numbers = "admin", itertools.count(2)
-            while await _namesakes(sql, name, None):
+            while await _same_name_tokens(sql, name, None):
                 name = f"admin{next(numbers)}"
             return await _insert(sql, name, "admin", None)
 
@@ -88,19 +88,19 @@ class Tokens(Namespace):
 
     async def identify(self, token: str) -> Token | None:
         """Look up a token by its value. Return None if it is unknown or revoked."""
-        database, hash, trusted = self._core.node.database, hashed(token), self._trusted
+        database, hash, cache = self._core.node.database, hashed(token), self._cache
         now_ms = database.now_ms()
-        if hash in trusted and 0 <= now_ms - trusted[hash][1] < _TRUSTED_MS:
-            return trusted[hash][0]
+        if hash in cache and 0 <= now_ms - cache[hash][1] < _CACHE_TTL_MS:
+            return cache[hash][0]
         for row in await database.read(lambda sql: sql.fetch(_TokenRow, "find_token", hash)):
             # After a concurrent revocation, this dict is no longer the cache.
-            trusted[hash] = _view(row), now_ms
+            cache[hash] = _view(row), now_ms
             return _view(row)
-        trusted.pop(hash, None)
+        cache.pop(hash, None)
         return None
 
 
-async def _namesakes(sql: Session, name: str, db: str | None) -> list[_TokenRow]:
+async def _same_name_tokens(sql: Session, name: str, db: str | None) -> list[_TokenRow]:
     """Return the tokens of that name whose databases overlap with those of a token for `db`."""
     rows = await sql.fetch(_TokenRow, "find_tokens_named", name)
     return [row for row in rows if db is None or row.db in (None, db)]

@@ -21,7 +21,7 @@ from stepwell.store.database import Session
 from stepwell.store.ids import new_lineage, new_run_id
 from stepwell.store.pipelines import find_pin
 from stepwell.triggers.deliveries import Delivery, DeliveryLog, Kind, Outcome, list_deliveries
-from stepwell.triggers.signatures import SCHEMES, Claim
+from stepwell.triggers.signatures import SCHEMES, SignatureClaim
 from stepwell.triggers.webhooks import dedupe_key, is_ping, read_trigger
 
 _WARN_EVERY_MS = 60_000
@@ -58,7 +58,7 @@ class Webhooks(Namespace):
         headers = {header.lower(): value for header, value in headers.items()}
         with self.logging_refusals(pipeline, db):
             outcome, run_id, reason = await self._take(db, pipeline, body, headers, query)
-        self._note(db, "taken", pipeline, outcome, run_id, reason)
+        self._log_delivery(db, "taken", pipeline, outcome, run_id, reason)
         return WebhookReceipt(run_id)
 
     async def deliveries(
@@ -86,7 +86,7 @@ class Webhooks(Namespace):
         except StepwellError as error:
             reason = storable("; ".join(getattr(error, "__notes__", ())) or str(error), _MAX_REASON_LENGTH)
             kind: Kind = "misaddressed" if isinstance(error, NotFoundError) else "refused"
-            self._note(db, kind, pipeline, "refused", None, reason)
+            self._log_delivery(db, kind, pipeline, "refused", None, reason)
             raise
 
     async def close(self) -> None:
@@ -131,18 +131,18 @@ class Webhooks(Namespace):
             raise started
         return ("duplicate", started, None) if isinstance(started, str) else ("started", run_id, None)
 
-    def _note(
+    def _log_delivery(
         self, db: str, kind: Kind, pipeline: str, outcome: Outcome, run_id: str | None, reason: str | None
     ) -> None:
         self._log = self._log or DeliveryLog(self._core.node.database)
         self._log.add(db, kind, Delivery(pipeline, instant(self._core.now_ms()), outcome, run_id, reason))
 
-    def _read_claim(self, webhook: WebhookTrigger, headers: Mapping[str, str]) -> Claim | None:
+    def _read_claim(self, webhook: WebhookTrigger, headers: Mapping[str, str]) -> SignatureClaim | None:
         if webhook.verify == "none":
             return None
         return SCHEMES[webhook.verify].read_claim(headers, self._core.now_ms() // 1000)
 
-    async def _verify(self, db: str, webhook: WebhookTrigger, claim: Claim, body: bytes) -> None:
+    async def _verify(self, db: str, webhook: WebhookTrigger, claim: SignatureClaim, body: bytes) -> None:
         """Verify the signature.
 
         A missing or unusable secret matches nothing, and only the operator is told.

@@ -13,7 +13,7 @@ from stepwell.kernel.digests import digest
 from stepwell.kernel.operations import Effect, Success
 from stepwell.kernel.values import admit, decode, encode
 from stepwell.steps.base import Modified, SkipPipeline
-from stepwell.steps.handover import Carried, Held, store
+from stepwell.steps.handover import InMemory, StageValue, store
 from stepwell.steps.stages import Stage
 
 _RESULT = ()  # The key of a step's result. The keys of `ctx.checkpoint` are strings, so none collides.
@@ -21,14 +21,14 @@ _RESULT = ()  # The key of a step's result. The keys of `ctx.checkpoint` are str
 
 class StageCall(Effect):
     stage: Stage
-    input: Carried
+    input: StageValue
 
 
 class StageAction:
-    def __init__(self, services: Services, *, may_hold: bool = False) -> None:
-        """`may_hold` lets outputs pass as Python objects instead of JSON, for a run that is never stored."""
+    def __init__(self, services: Services, *, in_memory_ok: bool = False) -> None:
+        """`in_memory_ok` passes outputs as Python objects instead of JSON, for a run that is never stored."""
         self._services = services
-        self._may_hold = may_hold
+        self._in_memory_ok = in_memory_ok
 
     def timeout_s(self, effect: StageCall, requested_s: float | None) -> float:
         return requested_s or math.inf
@@ -39,11 +39,11 @@ class StageAction:
         value, call.metrics.input_size = effect.input.load_for(stage, services.limits)
         context = StepContext(call, services, stage.plugin, lambda: self._identity(effect))
         if stage.checkpoint_ttl_ms is None:
-            return await self._run(stage, value, context, call, may_hold=self._may_hold)
+            return await self._run(stage, value, context, call, in_memory_ok=self._in_memory_ok)
         checkpoints = self._checkpoints(effect, call)
-        if outcome := await _recall(checkpoints, stage, call):
+        if outcome := await _read_checkpoint(checkpoints, stage, call):
             return outcome
-        outcome = await self._run(stage, value, context, call, may_hold=False)
+        outcome = await self._run(stage, value, context, call, in_memory_ok=False)
         if outcome.skips is None:
             try:
                 await checkpoints.set(
@@ -57,13 +57,13 @@ class StageAction:
         """Return the checkpointed result that `perform` would use, if there is one."""
         if effect.stage.checkpoint_ttl_ms is None:
             return None
-        return await _recall(self._checkpoints(effect, call), effect.stage, call)
+        return await _read_checkpoint(self._checkpoints(effect, call), effect.stage, call)
 
     def _checkpoints(self, effect: StageCall, call: Call) -> ScopedCache:
         return checkpoints_of(call, self._services, effect.stage.plugin, self._identity(effect))
 
     async def _run(
-        self, stage: Stage, value: object, context: StepContext, call: Call, *, may_hold: bool
+        self, stage: Stage, value: object, context: StepContext, call: Call, *, in_memory_ok: bool
     ) -> Success:
         try:
             result = await self._services.invoke(
@@ -73,22 +73,22 @@ class StageAction:
             return Success(*safe_text(str(skip) or "there is nothing to do", call), skips="rest")
         call.in_doubt = True  # The stage has had its effect, even if its result cannot be stored.
         if not stage.is_modifier:
-            return store(result, stage, call, self._services.limits, may_hold=may_hold)
+            return store(result, stage, call, self._services.limits, in_memory_ok=in_memory_ok)
         if not isinstance(result, Modified):
             raise InvalidError(f"{stage} returned {type(result).__name__}; it must return Modified(output)")
-        outcome = store(result.output, stage, call, self._services.limits, may_hold=may_hold)
+        outcome = store(result.output, stage, call, self._services.limits, in_memory_ok=in_memory_ok)
         outcome.skips = "next" if result.skip_next else None
         return outcome
 
     def _identity(self, effect: StageCall) -> object:
         stored = effect.input.stored
         # Identify the input by value. By class alone, it could match another input's checkpoint.
-        if isinstance(stored, Held):
+        if isinstance(stored, InMemory):
             stored = admit(stored.value, "the input of a step that keeps checkpoints", self._services.limits)
         return effect.stage.version, effect.stage.code.partition(".")[0], digest(stored, 64)
 
 
-async def _recall(checkpoints: ScopedCache, stage: Stage, call: Call) -> Success | None:
+async def _read_checkpoint(checkpoints: ScopedCache, stage: Stage, call: Call) -> Success | None:
     try:
         if (text := await checkpoints.get_text(_RESULT)) is None:
             return None

@@ -15,7 +15,7 @@ from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState, Step, StepStatus
 from stepwell.kernel.values import Json, storable
 from stepwell.steps.action import StageCall
-from stepwell.steps.handover import Carried
+from stepwell.steps.handover import StageValue
 from stepwell.steps.pipeline import StepPipeline
 from stepwell.steps.resuming import stage_recipe
 from stepwell.steps.shapes import shape_of
@@ -26,7 +26,7 @@ _NO_CODE = Policy("step")
 
 class SequenceDriver:
     def __init__(self, pipeline: StepPipeline, catalog: Catalog, state: RunState) -> None:
-        self.carried = Carried(state.input, _ANY, None, hints=state.origin.input_hints)
+        self.value = StageValue(state.input, _ANY, None, hints=state.origin.input_hints)
         self._pipeline = pipeline
         self._catalog = catalog
         self._state = state
@@ -53,7 +53,7 @@ class SequenceDriver:
             except InvalidError as error:
                 run.end(None, storable(str(error)))
                 return
-        while pinned := self._pass_settled():
+        while pinned := self._next_stage():
             has_begun = pinned.key in state.steps
             if not has_begun and (reason := self._skip_reason(pinned)):
                 run.skip(pinned.key, reason)
@@ -67,7 +67,7 @@ class SequenceDriver:
         run.pin(self._pipeline.plan(self._catalog, self._state.origin))
 
     def begin(self, run: Run, key: str) -> None:
-        pinned = self._pass_settled()
+        pinned = self._next_stage()
         assert pinned is not None
         if (stage := self._pipeline.stage(pinned)) is None:
             kind, name = ("modifier", pinned.modifier) if pinned.modifier else ("step", pinned.step)
@@ -75,18 +75,18 @@ class SequenceDriver:
             return
         if self._is_recovered:
             try:
-                self.carried.load()
+                self.value.load()
             except msgspec.ValidationError as error:
                 fault = explain_mismatch(error)
                 reason = (
-                    f"the logged output of {self.carried.source} does not fit its type in this code: {fault}"
+                    f"the logged output of {self.value.source} does not fit its type in this code: {fault}"
                 )
                 run.await_code(key, storable(reason))
                 return
         self._policy, self._is_due, self._is_recovered = stage.policy, False, False
         if self._state.inheritance and key not in self._state.steps:
-            run.resume_step(key, stage_recipe(self._state, key, self.carried.stored, stage.code))
-        run.step(key, StageCall(stage, self.carried))
+            run.resume_step(key, stage_recipe(self._state, key, self.value.stored, stage.code))
+        run.step(key, StageCall(stage, self.value))
 
     def on_ready(self, key: str) -> None:
         self._is_due = True
@@ -100,7 +100,7 @@ class SequenceDriver:
     def keys(self) -> Iterable[str]:
         return ()
 
-    def _pass_settled(self) -> PinnedStage | None:
+    def _next_stage(self) -> PinnedStage | None:
         """Move to the first stage that has not ended, and return it."""
         stages, steps = self._state.stages, self._state.steps
         while self._position < len(stages):
@@ -111,14 +111,14 @@ class SequenceDriver:
             if step.status is StepStatus.FAILED or step.skips == "rest":
                 self._ending = pinned.key, step
             elif step.status is StepStatus.COMPLETED:
-                self._carry(pinned, step)
+                self._take_output(pinned, step)
         return None
 
-    def _carry(self, pinned: PinnedStage, step: Step) -> None:
-        stage, before = self._pipeline.stage(pinned), self.carried
-        self.carried = Carried(step.output, stage.gives if stage else _ANY, stage, hints=step.hints)
-        if pinned.hook in ("before", "after") and self.carried.shape.is_any:
-            self.carried.likely = before.likely or before.shape
+    def _take_output(self, pinned: PinnedStage, step: Step) -> None:
+        stage, before = self._pipeline.stage(pinned), self.value
+        self.value = StageValue(step.output, stage.gives if stage else _ANY, stage, hints=step.hints)
+        if pinned.hook in ("before", "after") and self.value.shape.is_any:
+            self.value.likely = before.likely or before.shape
         if step.skips == "next":
             later = (each.step for each in self._state.stages[self._position :] if each.step != pinned.step)
             self._skipped_step = pinned.step if pinned.hook == "before" else next(later, None)
@@ -133,7 +133,7 @@ class SequenceDriver:
 
     def _end(self, run: Run) -> None:
         if self._ending is None:
-            run.end(self.carried.stored)
+            run.end(self.value.stored)
         elif (step := self._ending[1]).status is StepStatus.FAILED:
             run.end(None, f"step '{self._ending[0]}' failed: {step.error}")
         else:
@@ -155,7 +155,7 @@ class TypedProgram:
     def check_input(self, input: Json, origin: Origin, limits: Limits) -> None:
         for pinned in self.pipeline.plan(self._catalog, origin)[:1]:
             if stage := self.pipeline.stage(pinned):
-                Carried(input, _ANY, None, hints=origin.input_hints).load_for(stage, limits)
+                StageValue(input, _ANY, None, hints=origin.input_hints).load_for(stage, limits)
 
     def load(self, run_id: str, lineage: str, state: RunState, limits: Limits, earlier: Driver | None) -> Run:
         return Run(state, SequenceDriver(self.pipeline, self._catalog, state), RunPolicy())

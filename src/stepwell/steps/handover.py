@@ -21,16 +21,16 @@ from stepwell.steps.shapes import Shape
 from stepwell.steps.stages import Stage
 
 
-class Held(msgspec.Struct, gc=False):
+class InMemory(msgspec.Struct, gc=False):
     """A Python object that is passed on as it is, in place of its JSON."""
 
     value: object
 
 
-class Carried(msgspec.Struct, gc=False):
+class StageValue(msgspec.Struct, gc=False):
     """The value that the next stage will take: the latest output, or the run's input."""
 
-    stored: Json | Held
+    stored: Json | InMemory
     shape: Shape
     source: Stage | None
     """The stage that produced the value, or None for the run's input."""
@@ -40,7 +40,7 @@ class Carried(msgspec.Struct, gc=False):
 
     def load(self) -> tuple[object, int | None]:
         """Return the value and its size. Raises `msgspec.ValidationError` if it no longer fits its type."""
-        if isinstance(self.stored, Held):
+        if isinstance(self.stored, InMemory):
             form = _json_form(self.stored.value)
             return self.stored.value, len(form) if form else None
         data = encode(self.stored)
@@ -54,20 +54,22 @@ class Carried(msgspec.Struct, gc=False):
 
     def load_for(self, stage: Stage, limits: Limits) -> tuple[object, int | None]:
         value, size = self.load()
-        takes, is_held = stage.takes, isinstance(self.stored, Held)
-        if takes.is_any or (takes is self.shape and not is_held):
+        takes, is_in_memory = stage.takes, isinstance(self.stored, InMemory)
+        if takes.is_any or (takes is self.shape and not is_in_memory):
             return value, size
-        if takes.holds(value) and (takes.is_loose if is_held else _is_subclass_kept(value, takes)):
+        if takes.holds(value) and (takes.is_loose if is_in_memory else _is_subclass_kept(value, takes)):
             return value, size
         if self.source is None and self.stored == {} and takes.classes == [type(None)]:
             return None, size  # An engine stores a missing input as {}.
         what = "the run's input" if self.source is None else f"the output of {self.source}"
         try:
-            if self.shape.is_any and not is_held:
+            if self.shape.is_any and not is_in_memory:
                 return takes.codec(validates=True).load(self.stored, self.hints), size
             return _converted(value, admit(value, what, limits), takes), size
         except (InvalidError, msgspec.ValidationError) as error:
-            raise _misfit(f"{stage} takes {takes}, which {what} does not fit", takes, value, error) from None
+            raise _mismatch_error(
+                f"{stage} takes {takes}, which {what} does not fit", takes, value, error
+            ) from None
 
 
 def _converted(value: object, stored: Json, takes: Shape) -> object:
@@ -82,22 +84,22 @@ def _converted(value: object, stored: Json, takes: Shape) -> object:
         return copy.deepcopy(value)  # The value fits, but a round trip through JSON would change it.
 
 
-def store(value: object, stage: Stage, call: Call, limits: Limits, *, may_hold: bool) -> Success:
+def store(value: object, stage: Stage, call: Call, limits: Limits, *, in_memory_ok: bool) -> Success:
     gives = stage.gives
-    if may_hold and gives.is_loose and gives.holds(value):
+    if in_memory_ok and gives.is_loose and gives.holds(value):
         data = _json_form(value)
         if not (data and call.secrets and call.secrets.scrub(text := data.decode()) != text):
             call.metrics.output_size = len(data) if data else None
-            return Success(Held(value))
+            return Success(InMemory(value))
     try:
         outcome = success(value, call, limits)
     except InvalidError as error:
-        raise _misfit(_must_give(stage), gives, value, error) from None
+        raise _mismatch_error(_must_give(stage), gives, value, error) from None
     call.metrics.output_size = len(encode(outcome.output))
     try:
         checked(outcome, value, gives.codec(), stage, call, limits)
     except msgspec.ValidationError as error:
-        raise _misfit(_must_give(stage), gives, value, error) from None
+        raise _mismatch_error(_must_give(stage), gives, value, error) from None
     if gives.is_any and outcome.output != value:  # The next stage may take it by type.
         outcome.hints = success(hints_for_any_type(value), call, limits).output
     return outcome
@@ -115,7 +117,7 @@ def _is_subclass_kept(value: object, takes: Shape) -> bool:
     return takes.classes == [takes.kind] and type(value).__module__ != "builtins"
 
 
-def _misfit(message: str, shape: Shape, value: object, error: Exception) -> Exception:
+def _mismatch_error(message: str, shape: Shape, value: object, error: Exception) -> Exception:
     """Build the error for a value that does not fit its type.
 
     If the class is right but the value cannot be stored, the original error is clearer and is kept.

@@ -56,7 +56,7 @@ class Listeners:
         self.by_event.setdefault(event, []).append(listener)
         return functools.partial(self._remove, event, listener)
 
-    def tell(self, event: e.Event, seen: RunState) -> None:
+    def notify(self, event: e.Event, seen: RunState) -> None:
         """Notify the listeners of an event, and apply it to `seen`, the state just before the event."""
         key = event.key if isinstance(event, e.StepEvent) else ""
         before = seen.steps[key].status if key in seen.steps else StepStatus.PENDING
@@ -76,10 +76,10 @@ class Listeners:
         ):
             self._emit(STATE_CHANGED, pipeline_state(seen))
 
-    async def finish(self, patience_s: float) -> None:
+    async def finish(self, timeout_s: float) -> None:
         """Wait a limited time for async listeners to handle the last events."""
         if tasks := {task for task in self._tasks if task.get_loop() is asyncio.get_running_loop()}:
-            await asyncio.wait(tasks, timeout=patience_s)
+            await asyncio.wait(tasks, timeout=timeout_s)
 
     def _emit(self, event: str, payload: object) -> None:
         for listener in tuple(self.by_event.get(event, ())):

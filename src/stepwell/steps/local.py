@@ -20,7 +20,7 @@ from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState, RunStatus
 from stepwell.steps.action import StageAction, StageCall
 from stepwell.steps.driver import SequenceDriver
-from stepwell.steps.handover import Held
+from stepwell.steps.handover import InMemory
 from stepwell.steps.listeners import Listeners
 from stepwell.steps.outcome import PipelineResult, result_of
 from stepwell.steps.pipeline import StepPipeline
@@ -45,41 +45,41 @@ class LocalRun(LiveRun):
     ) -> None:
         self._loop = asyncio.get_running_loop()
         self._epoch_s = time.time() - self._loop.time()
-        created = RunCreated(Held(input), {"type": "manual"}, origin, seq=1, at_ms=self._now_ms())
+        created = RunCreated(InMemory(input), {"type": "manual"}, origin, seq=1, at_ms=self._now_ms())
         state = RunState([created])
         self._driver = SequenceDriver(pipeline, services.catalog, state)
         super().__init__(Run(state, self._driver, RunPolicy()), "default", run_id, os.urandom(12).hex())
-        actions: dict[type[Effect], Action] = {StageCall: StageAction(services, may_hold=True)}
+        actions: dict[type[Effect], Action] = {StageCall: StageAction(services, in_memory_ok=True)}
         self._attempts = Attempts[LocalRun](
             actions, services.limits, self._now_ms, lambda: True, LocalRun._advance
         )
         self._listeners = listeners
         self._signal = signal
-        self._told = self._unheard = 0
+        self._events_handled = self._events_before_listeners = 0
         self._seen = RunState([created])
-        self._over = asyncio.Event()
+        self._ended = asyncio.Event()
         self._is_cancelled = False
-        self._alarm: asyncio.TimerHandle | None = None
+        self._timer: asyncio.TimerHandle | None = None
 
     def cancel(self) -> None:
         """Cancel the run, from any thread. No step begins afterwards."""
         self._is_cancelled = True
         with contextlib.suppress(RuntimeError):  # The loop has closed.
-            self._loop.call_soon_threadsafe(self._over.set)
+            self._loop.call_soon_threadsafe(self._ended.set)
 
     async def finish(self) -> PipelineResult:
         state = self.run.state
         watching = self._signal and asyncio.create_task(self._watch(self._signal))
         try:
             self._advance()
-            await self._over.wait()
+            await self._ended.wait()
         finally:
             if watching:
                 watching.cancel()
             if state.outcome is None:
                 await self._stop()
         if state.outcome is RunStatus.COMPLETED and not state.skipped:
-            return result_of(self.run_id, state, self._driver.carried.load()[0])
+            return result_of(self.run_id, state, self._driver.value.load()[0])
         trace = next((event.trace for event in self.run.events if isinstance(event, StepFailed)), None)
         return result_of(self.run_id, state, None, trace)
 
@@ -104,36 +104,37 @@ class LocalRun(LiveRun):
 
     def _advance(self) -> None:
         run = self.run
-        self._tell()  # Listeners go first, so that one which cancels stops the next step from beginning.
+        # Listeners go first, so that a listener which cancels the run stops the next step from beginning.
+        self._notify_listeners()
         if self._signal and self._signal.is_set():
             self.cancel()
         run.now_ms, run.paused = self._now_ms(), self._is_cancelled
         run.advance()
         attempts, run.attempts = run.attempts, []
-        self._tell()
-        if self._alarm:
-            self._alarm.cancel()
+        self._notify_listeners()
+        if self._timer:
+            self._timer.cancel()
         if run.state.outcome is not None:
             self._attempts.cut_off(self)
-            self._over.set()
+            self._ended.set()
         elif not self._is_cancelled:
             self._attempts.launch(self, attempts, run.now_ms)
             if run.state.waits and (wake_ms := run.wake_ms):
-                self._alarm = self._loop.call_later((wake_ms - run.now_ms) / 1000, self._ring, wake_ms)
+                self._timer = self._loop.call_later((wake_ms - run.now_ms) / 1000, self._on_timer, wake_ms)
 
-    def _tell(self) -> None:
+    def _notify_listeners(self) -> None:
         events = self.run.events
         if not self._listeners.by_event:
-            self._unheard = len(events)
+            self._events_before_listeners = len(events)
             return
-        while self._told < len(events):
-            event, self._told = events[self._told], self._told + 1
-            if self._told > self._unheard:
-                self._listeners.tell(event, self._seen)
+        while self._events_handled < len(events):
+            event, self._events_handled = events[self._events_handled], self._events_handled + 1
+            if self._events_handled > self._events_before_listeners:
+                self._listeners.notify(event, self._seen)
             else:
                 self._seen.apply(event)
 
-    def _ring(self, wake_ms: int) -> None:
+    def _on_timer(self, wake_ms: int) -> None:
         self.run.now_ms = self._now_ms()
         self.run.tick(wake_ms)
         self._advance()

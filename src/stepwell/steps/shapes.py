@@ -20,7 +20,7 @@ _PROMOTIONS = {(int, float), (int, complex), (float, complex)}
 
 class Shape:
     def __init__(self, kind: Any) -> None:
-        self.kind = Any if _says_nothing(kind) else kind
+        self.kind = Any if _is_unconstrained(kind) else kind
         self.is_any = self.kind is Any
         self.classes = [_outer(member) for member in members(self.kind)]
         """The outermost class of each alternative."""
@@ -85,7 +85,7 @@ def _may_fit(given: Any, taken: Any) -> bool:
 
 
 def _member_may_fit(given: Any, taken: Any) -> bool:
-    if _says_nothing(given) or _says_nothing(taken):
+    if _is_unconstrained(given) or _is_unconstrained(taken):
         return True
     if typing.get_origin(given) is typing.Literal and typing.get_origin(taken) is typing.Literal:
         return bool(given == taken)
@@ -112,7 +112,7 @@ def _outer(member: Any) -> Any:
     return dict if typing.is_typeddict(member) else typing.get_origin(member) or member
 
 
-def _says_nothing(kind: Any) -> bool:
+def _is_unconstrained(kind: Any) -> bool:
     return kind is Any or kind is object or isinstance(kind, typing.TypeVar)
 
 

@@ -16,14 +16,14 @@ from stepwell.store.database import Session
 from stepwell.store.pipelines import get_pipeline
 from stepwell.store.schedules import Line, Schedule, find_schedule, put_schedule
 from stepwell.triggers.cron import instants_after
-from stepwell.triggers.scheduler import instant_key, stamp
+from stepwell.triggers.scheduler import instant_key, set_cron_trigger
 from stepwell.triggers.targets import scheduled_run
 
 MAX_INSTANTS = 10_000
 INSTANTS_PER_COMMIT = 100
 
 
-class Progress(Struct):
+class BackfillProgress(Struct):
     created: int = 0
     existing: int = 0
     refusal: QueueFullError | None = None
@@ -62,17 +62,19 @@ def instants_between(lines: list[Line], start: date, end: date, now_ms: int) -> 
     if len(instants_ms) > MAX_INSTANTS:
         raise InvalidError(f"a backfill may cover {MAX_INSTANTS:,} instants, and this has more; split it")
     if not instants_ms:
-        spelt = " and ".join(f"'{line.schedule}' in {line.timezone}" for line in lines)
-        raise InvalidError(f"no instant of {spelt} from {start} to {end} has passed; check the dates")
+        described = " and ".join(f"'{line.schedule}' in {line.timezone}" for line in lines)
+        raise InvalidError(f"no instant of {described} from {start} to {end} has passed; check the dates")
     return instants_ms
 
 
-async def fill(commit: Commit, db: str, name: str, windows: list[tuple[int | None, int]]) -> Progress:
+async def start_windows(
+    commit: Commit, db: str, name: str, windows: list[tuple[int | None, int]]
+) -> BackfillProgress:
     """Start a run for each window that has none, and stop when the queue is full.
 
     A window is a pair: the previous instant, and the instant to run.
     """
-    sql, progress = commit.sql, Progress()
+    sql, progress = commit.sql, BackfillProgress()
     schedule = await schedule_of(sql, db, name)
     keys = [(instant_key(schedule, instant_ms),) for _, instant_ms in windows]
     taken = dict(await sql.fetch_tuples("runs_with_keys", db, workflow_name_of(name), keys))
@@ -81,7 +83,9 @@ async def fill(commit: Commit, db: str, name: str, windows: list[tuple[int | Non
             progress.existing += 1
             continue
         run, last_ms = await scheduled_run(sql, schedule, None, only_enabled=False), schedule.previous_ms
-        stamp(run, schedule, instant_ms, last_ms if last_ms and last_ms < instant_ms else before_ms)
+        set_cron_trigger(
+            run, schedule, instant_ms, last_ms if last_ms and last_ms < instant_ms else before_ms
+        )
         if isinstance(started := (await commit.start([run]))[0], QueueFullError):
             progress.refusal = started
             break

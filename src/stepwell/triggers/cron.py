@@ -13,7 +13,7 @@ from stepwell.store.schedules import Line, Schedule
 
 LATE_MS = 60_000
 """An instant counts as missed if the scheduler finds it at least this late."""
-_BARREN_YEARS = 50  # A line may name only times that its zone's clocks skip.
+_MAX_YEARS_WITHOUT_INSTANT = 50  # A line may name only times that its zone's clocks skip.
 _NEVER = 2**62
 _CADENCES = {
     "hourly": "{now.minute} * * * *",
@@ -85,15 +85,15 @@ def take_due(lines: list[Line], now_ms: int) -> Iterator[Due]:
     The lines advance past an instant only when the caller asks for the next, so the instant at which the
     caller stops stays due.
     """
-    owing = [(line, instants_after(line, line.next_ms)) for line in lines if line.next_ms is not None]
+    active = [(line, instants_after(line, line.next_ms)) for line in lines if line.next_ms is not None]
     is_catch_up = False
     while (instant_ms := min((line.next_ms or _NEVER for line in lines), default=_NEVER)) <= now_ms:
-        passing = [(line, next(later, None)) for line, later in owing if line.next_ms == instant_ms]
+        advancing = [(line, next(later, None)) for line, later in active if line.next_ms == instant_ms]
         is_late = now_ms - instant_ms >= LATE_MS
         is_catch_up |= is_late
-        fires = any(_fires(line, is_late, is_latest=(then or _NEVER) > now_ms) for line, then in passing)
+        fires = any(_fires(line, is_late, is_latest=(then or _NEVER) > now_ms) for line, then in advancing)
         yield Due(instant_ms, fires, is_catch_up)
-        for line, then in passing:
+        for line, then in advancing:
             line.next_ms = then
 
 
@@ -117,18 +117,18 @@ def _instants_from_about(line: Line, start_ms: int) -> Iterator[int]:
     zone, schedule = zoneinfo.ZoneInfo(line.timezone), standard_line(line.schedule)
     is_fixed = not any(field.startswith("*") for field in schedule.split()[:2])
 
-    def passes_ms(wall: datetime) -> tuple[int, int]:
+    def occurrences_ms(wall: datetime) -> tuple[int, int]:
         """Return when the clock first and last shows `wall`. For a skipped time, the order is reversed."""
         first, last = wall.replace(tzinfo=zone, fold=0), wall.replace(tzinfo=zone, fold=1)
         return round(first.timestamp()) * 1000, round(last.timestamp()) * 1000
 
     start = datetime.fromtimestamp(start_ms // 1000, zone).replace(tzinfo=None)
-    first_ms, last_ms = passes_ms(start)  # Within a repeated hour, earlier readings may come round again.
+    first_ms, last_ms = occurrences_ms(start)  # In a repeated hour, earlier times may occur again.
     repeats, year = deque[int](), start.year
     for wall in cronsim.CronSim(schedule, start - timedelta(milliseconds=last_ms - first_ms)):
-        first_ms, last_ms = passes_ms(wall)
+        first_ms, last_ms = occurrences_ms(wall)
         while is_fixed and first_ms > last_ms:
-            first_ms, last_ms = passes_ms(wall := wall + timedelta(minutes=1))
+            first_ms, last_ms = occurrences_ms(wall := wall + timedelta(minutes=1))
         while repeats and repeats[0] < first_ms:
             yield repeats.popleft()
         if first_ms < last_ms and not is_fixed:
@@ -136,5 +136,5 @@ def _instants_from_about(line: Line, start_ms: int) -> Iterator[int]:
         if first_ms <= last_ms:
             year = wall.year
             yield first_ms
-        elif wall.year > year + _BARREN_YEARS:
+        elif wall.year > year + _MAX_YEARS_WITHOUT_INSTANT:
             return

@@ -21,7 +21,7 @@ from stepwell.store.starts import admit, check_descent
 Write: TypeAlias = Action | Literal["upsert"]
 
 
-class Address(Struct, frozen=True):
+class RecordAddress(Struct, frozen=True):
     db: str
     collection: str
     id: str
@@ -40,12 +40,12 @@ class Author(Struct, frozen=True):
     """The step's idempotency key."""
 
 
-async def find_record(sql: Session, at: Address) -> Json:
+async def find_record(sql: Session, at: RecordAddress) -> Json:
     found = await sql.fetch_tuples("get_record", at.db, at.collection, at.id)
     return decode(found[0][0]) if found else None
 
 
-async def get_record(sql: Session, at: Address) -> Json:
+async def get_record(sql: Session, at: RecordAddress) -> Json:
     if (record := await find_record(sql, at)) is None:
         raise _unknown(at)
     return record
@@ -54,7 +54,7 @@ async def get_record(sql: Session, at: Address) -> Json:
 async def write_record(
     commit: Commit,
     write: Write,
-    at: Address,
+    at: RecordAddress,
     fields: Json,
     limits: Limits,
     author: Author | None,
@@ -93,7 +93,7 @@ async def write_record(
 
 
 async def _triggered_runs(
-    commit: Commit, action: Action, at: Address, record: Json, author: Author | None
+    commit: Commit, action: Action, at: RecordAddress, record: Json, author: Author | None
 ) -> list[NewRun]:
     sql, runs = commit.sql, []
     trigger = {
@@ -117,5 +117,5 @@ async def _triggered_runs(
     return runs
 
 
-def _unknown(at: Address, fix: str = "") -> NotFoundError:
+def _unknown(at: RecordAddress, fix: str = "") -> NotFoundError:
     return NotFoundError(f"there is no {at} of the database '{at.db}'{fix}")

@@ -47,13 +47,13 @@ async def save_schedule(sql: Session, schedule: Schedule, lines: list[Line], *, 
     A line that was already enabled keeps its next instant, so an edit loses none. Instants that passed while
     the schedule was disabled never fire.
     """
-    places = {(line.schedule, line.timezone): line.next_ms for line in schedule.lines}
+    saved_next_ms = {(line.schedule, line.timezone): line.next_ms for line in schedule.lines}
     for line in lines:
-        place_ms = places.get((line.schedule, line.timezone))
-        line.next_ms = (place_ms or next(instants_after(line, sql.now_ms), None)) if enabled else None
+        kept_ms = saved_next_ms.get((line.schedule, line.timezone))
+        line.next_ms = (kept_ms or next(instants_after(line, sql.now_ms), None)) if enabled else None
     schedule.lines, schedule.enabled = lines, enabled
-    is_under_review = schedule.kind == "work" and schedule.last_run_id  # That run may have just ended.
-    await put_schedule(sql, schedule, sql.now_ms if is_under_review else None)
+    has_unrecorded_run = schedule.kind == "work" and schedule.last_run_id  # That run may have just ended.
+    await put_schedule(sql, schedule, sql.now_ms if has_unrecorded_run else None)
 
 
 async def rewind_schedules(sql: Session) -> None:
@@ -76,7 +76,7 @@ async def fire_due(commit: Commit, verdicts: Verdicts, retries: WorkRetries) -> 
     effort = 0
     for schedule in await due_schedules(commit.sql, _SCHEDULES_PER_PASS):
         if schedule.kind == "work":
-            await _review_work(commit, schedule)
+            await _record_work_outcome(commit, schedule)
         if (effort := effort + await _advance(commit, schedule, verdicts, retries)) >= _EFFORT_PER_PASS:
             return
 
@@ -141,7 +141,7 @@ async def _fire(
         previous_ms = schedule.previous_ms
         if previous_ms is not None and previous_ms >= due.instant_ms:  # A backfill ran a later instant.
             previous_ms = instant_before(schedule.lines, due.instant_ms)
-        stamp(run, schedule, due.instant_ms, previous_ms)
+        set_cron_trigger(run, schedule, due.instant_ms, previous_ms)
     run.verdicts = verdicts if schedule.kind == "job" else None
     (started,) = await commit.start([run])
     if isinstance(started, UncheckedError) or (isinstance(started, QueueFullError) and due.is_catch_up):
@@ -156,17 +156,17 @@ async def _fire(
     return Fire(at, "started", schedule.last_run_id, f"a retry of {failed.run_id}" if failed else None)
 
 
-def stamp(run: NewRun, schedule: Schedule, instant_ms: int, previous_ms: int | None) -> None:
-    previous_at = None if previous_ms is None else _spelt(previous_ms)
-    run.trigger = {"type": "cron", "scheduledAt": _spelt(instant_ms), "previousAt": previous_at}
+def set_cron_trigger(run: NewRun, schedule: Schedule, instant_ms: int, previous_ms: int | None) -> None:
+    previous_at = None if previous_ms is None else _format_instant(previous_ms)
+    run.trigger = {"type": "cron", "scheduledAt": _format_instant(instant_ms), "previousAt": previous_at}
     run.idempotency_key = instant_key(schedule, instant_ms)
 
 
 def instant_key(schedule: Schedule, instant_ms: int) -> str:
-    return f"cron:{schedule.kind}:{schedule.name}:{_spelt(instant_ms)}"
+    return f"cron:{schedule.kind}:{schedule.name}:{_format_instant(instant_ms)}"
 
 
-async def _review_work(commit: Commit, schedule: Schedule) -> None:
+async def _record_work_outcome(commit: Commit, schedule: Schedule) -> None:
     """Record, once, how a work's last scheduled run ended. A skip or a cancellation is not a failure."""
     sql = commit.sql
     if schedule.retry_ms is not None or not (run := await _last_run(sql, schedule)) or run.ended_ms is None:
@@ -179,8 +179,8 @@ async def _review_work(commit: Commit, schedule: Schedule) -> None:
             schedule.retry_ms = run.ended_ms + RETRY_AFTER_MS
             return
         schedule.paused = f"{schedule.failures} runs in a row failed, the last with: {error_of(run)}"
-        news = "the work '%s' is paused until it is scheduled again: %s"
-        commit.afterwards(functools.partial(logger.warning, news, schedule.name, schedule.paused))
+        message = "the work '%s' is paused until it is scheduled again: %s"
+        commit.afterwards(functools.partial(logger.warning, message, schedule.name, schedule.paused))
         await save_schedule(sql, schedule, schedule.lines, enabled=False)
     schedule.last_run_id = None
 
@@ -189,5 +189,5 @@ async def _last_run(sql: Session, schedule: Schedule) -> RunRow | None:
     return await find_run(sql, (schedule.db, schedule.last_run_id)) if schedule.last_run_id else None
 
 
-def _spelt(instant_ms: int) -> str:
+def _format_instant(instant_ms: int) -> str:
     return rfc3339(instant(instant_ms), "seconds")

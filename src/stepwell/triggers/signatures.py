@@ -17,7 +17,7 @@ TOLERANCE_S = 300
 """How far a signed timestamp may differ from this node's clock, in either direction."""
 
 
-class Claim(Struct, frozen=True):
+class SignatureClaim(Struct, frozen=True):
     """The signature data in a request's headers, not yet verified."""
 
     signatures: list[str]
@@ -29,18 +29,18 @@ class Claim(Struct, frozen=True):
 
 
 class Scheme(Struct, frozen=True):
-    read_claim: Callable[[Mapping[str, str], int], Claim]
+    read_claim: Callable[[Mapping[str, str], int], SignatureClaim]
     """Reads the claim, given the headers with lower-case names and the time in seconds."""
     read_key: Callable[[str], bytes]
     """Derives the key from a secret. The key is empty if the secret is not valid for this scheme."""
-    spell: Callable[[bytes], str]
+    encode_mac: Callable[[bytes], str]
 
-    def verify(self, claim: Claim, keys: Iterable[bytes], body: bytes) -> None:
+    def verify(self, claim: SignatureClaim, keys: Iterable[bytes], body: bytes) -> None:
         given = [signature.encode(errors="replace") for signature in claim.signatures]
         for key in keys:
             mac = hmac.new(key, claim.preamble.encode(errors="replace"), "sha256")
             mac.update(body)
-            expected = self.spell(mac.digest()).encode()
+            expected = self.encode_mac(mac.digest()).encode()
             if any(hmac.compare_digest(expected, signature) for signature in given):
                 return
         raise UnauthorizedError(
@@ -49,13 +49,13 @@ class Scheme(Struct, frozen=True):
         )
 
 
-def _standard_claim(headers: Mapping[str, str], now_s: int) -> Claim:
+def _standard_claim(headers: Mapping[str, str], now_s: int) -> SignatureClaim:
     """Read the Standard Webhooks headers. Svix sends the same headers under its own name."""
     brand = "svix" if "svix-signature" in headers and "webhook-signature" not in headers else "webhook"
     signatures = _after("v1,", _header(headers, f"{brand}-signature").split())
     message_id = _header(headers, f"{brand}-id")
     time_s = _recent(_header(headers, f"{brand}-timestamp"), now_s)
-    return Claim(signatures, f"{message_id}.{time_s}.", message_id)
+    return SignatureClaim(signatures, f"{message_id}.{time_s}.", message_id)
 
 
 def _standard_key(secret: str) -> bytes:
@@ -66,13 +66,13 @@ def _standard_key(secret: str) -> bytes:
         return b""
 
 
-def _github_claim(headers: Mapping[str, str], now_s: int) -> Claim:
-    return Claim(_after("sha256=", [_header(headers, "x-hub-signature-256")]))
+def _github_claim(headers: Mapping[str, str], now_s: int) -> SignatureClaim:
+    return SignatureClaim(_after("sha256=", [_header(headers, "x-hub-signature-256")]))
 
 
-def _stripe_claim(headers: Mapping[str, str], now_s: int) -> Claim:
+def _stripe_claim(headers: Mapping[str, str], now_s: int) -> SignatureClaim:
     parts = [part.strip() for part in _header(headers, "stripe-signature").split(",")]
-    return Claim(_after("v1=", parts), f"{_recent(_after('t=', parts)[0], now_s)}.")
+    return SignatureClaim(_after("v1=", parts), f"{_recent(_after('t=', parts)[0], now_s)}.")
 
 
 def _header(headers: Mapping[str, str], name: str) -> str:
