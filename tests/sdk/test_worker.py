@@ -248,6 +248,17 @@ async def test_a_retry_reuses_the_workers_steps_and_signals(node, engine):
     assert (again.output, {step.reused for step in again.steps.values()}) == (first.output, {True})
 
 
+@pytest.mark.parametrize(("by_id", "keys"), [(False, 5), (True, 3)])
+async def test_a_retry_on_another_path_gives_no_order_the_key_of_another(node, engine, by_id, keys):
+    node.worker()
+    await engine.workflow.start("orders", {"first": "r", "byId": by_id}, run_id="r")
+    await engine.workflow.wait("r", timeout=60)
+
+    await engine.workflow.wait((await engine.workflow.retry("r")).run_id, timeout=60)
+
+    assert len({line.split()[1] for line in node.ledger()}) == len(set(node.ledger())) == keys
+
+
 async def test_a_retry_keeps_the_key_of_a_step_whose_request_was_not_answered(node, engine):
     node.worker()
     first = await outcome(engine, "hungUp")

@@ -172,6 +172,21 @@ const bodies = {
     });
   },
 
+  async orders(ctx, { first, byId }) {
+    for (const order of ["a", "b", "c"]) {
+      const lookup = () => {
+        if (order === "a" && ctx.runId === first) throw new Error("not found");
+      };
+      const charge = ({ idempotencyKey }) => note(`${order} ${idempotencyKey}`);
+      try {
+        await ctx.step("lookup", order, lookup);
+      } catch {
+        continue;
+      }
+      await (byId ? ctx.step("charge", order, (_, step) => charge(step)) : ctx.step("charge", charge));
+    }
+  },
+
   async bulky(ctx) {
     const parts = Array.from({ length: 40 }, (_, n) => ctx.step("part", n, () => "é".repeat(20_000)));
     const deep = ({ report }) => {

@@ -66,12 +66,8 @@ export class WorkflowContext {
     const perform = (step: StepContext) => (hasInput ? body(parse(text), step) : body(step));
     const code = createHash("sha256").update(String(body)).digest("hex").slice(0, 10);
     // A closure may read anything, so it counts as following every step before it.
-    return this.#execution.perform({ type: "step", name, code, isOrdered: true }, [name, parse(text)], {
-      perform,
-      code,
-      retries,
-      timeoutMs,
-    });
+    const ask = { type: "step", name, code, isOrdered: true, hasArguments: hasInput } as const;
+    return this.#execution.perform(ask, [name, parse(text)], { perform, code, retries, timeoutMs });
   }
 
   /** Sleeps durably: the timer survives restarts, and the run holds no worker meanwhile. */

@@ -116,7 +116,9 @@ class Relay(Run):
         self._open_steps.add(key)
         assert isinstance(effect, FunctionCall) and isinstance(self.driver, ReplayDriver)
         depends = self._is_retry and is_ordered(effect, self.driver.function)
-        self.commands.append(p.AskStep(digest, policy.name or "", effect.callee.code, depends))
+        self.commands.append(
+            p.AskStep(digest, policy.name or "", effect.callee.code, depends, effect.has_arguments)
+        )
 
     def timer(self, key: str, duration: str | float, duration_ms: int) -> None:
         self.commands.append(p.AskSleep(self._begin(key)[1], duration))

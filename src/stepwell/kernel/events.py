@@ -57,6 +57,8 @@ class EarlierResult(msgspec.Struct, frozen=True, array_like=True, gc=False):
     hints: Json = None
     follows_change: bool = False
     """Whether something before it has changed since, in a retry that never reached it."""
+    history: str = ""
+    """What had ended before a workflow's operation began. See `kernel.history`."""
 
 
 class EarlierChild(msgspec.Struct, frozen=True, rename="camel"):
@@ -79,6 +81,7 @@ class Resumable(msgspec.Struct, frozen=True, rename="camel", omit_defaults=True)
     idempotency_key: str | None = None
     child: EarlierChild | None = None
     follows_change: bool = False
+    history: str = ""
 
 
 Offer = TypeVar("Offer", EarlierResult, Resumable)

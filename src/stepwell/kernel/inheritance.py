@@ -16,6 +16,7 @@ from stepwell.kernel.events import (
     StepCompleted,
     key_and_groups,
 )
+from stepwell.kernel.history import History, without_count
 
 
 def without_code(recipe: Recipe) -> Recipe:
@@ -48,6 +49,10 @@ class Offers(Generic[Offer]):
         offer = self.by_key[key]
         return offer if structs.replace(offer.recipe, place=recipe.place, code=None) == recipe else None
 
+    def at(self, digest: str) -> list[Offer]:
+        """Those for a workflow's operation."""
+        return [self.by_key[key] for key in self._keys_by_recipe.get(Recipe(digest, "", digest), ())]
+
     def take(self, key: str) -> Offer:
         offer = self.by_key.pop(key)
         del self._keys_by_recipe[without_code(offer.recipe)][key]
@@ -68,12 +73,23 @@ class Inheritance:
         """The keys that have had an attempt of their own, and the groups around them."""
         self.has_diverged = False
         """Whether a step that had completed has run again, and given something else."""
+        self.has_other_outcome = False
+        """Whether a workflow's operation has ended as it did not before, which may change the path."""
+        self._history = History()
+        self._histories = {self._history.in_order, self._history.in_any_order}
+        self._repeated: set[str] = set()
         self._have_keys_shifted = False
         self._results_by_place: dict[str, EarlierResult] = {}
         self._children_by_place: dict[str, dict[str, None]] = {}
 
     def add(self, event: RunInherited) -> None:
         self.seed, self.events, self.has_other_input = event.seed, self.events + 1, event.has_other_input
+        places = [each.recipe.place for each in event.results] + [
+            each.recipe.place for each in event.resumables
+        ]
+        self._repeated.update(
+            without_count(each) for each in places if each.partition(".")[2] not in ("", "1")
+        )
         for result in event.results:
             self.results.add(result)
             self._results_by_place[result.recipe.place] = result
@@ -86,6 +102,18 @@ class Inheritance:
                     )
                     each = structs.replace(each, child=child)
             self.resumables.add(each)
+
+    def may_be_another(self, digest: str, *, has_arguments: bool) -> bool:
+        """Whether the earlier closure with this digest may have been for another item.
+
+        Unless its arguments set it apart, only the path that led to it shows that it is the same one.
+        """
+        if has_arguments and without_count(digest) not in self._repeated:
+            return False
+        offers: list[EarlierResult | Resumable] = [*self.results.at(digest), *self.resumables.at(digest)]
+        return any(
+            each.history not in self._histories if each.history else self.has_other_outcome for each in offers
+        )
 
     def find_result(
         self, key: str, recipe: Recipe, *, is_ordered: bool, follows_fresh: bool
@@ -118,6 +146,13 @@ class Inheritance:
         return resumable.idempotency_key
 
     def note_end(self, event: AttemptEnded, digest: str | None) -> None:
+        if digest and self._history.add(digest, event):
+            self._histories |= {self._history.in_order, self._history.in_any_order}
+            before = self._results_by_place.get(digest)
+            if isinstance(event, StepCompleted):
+                self.has_other_outcome |= before is None or before.output != event.output
+            else:
+                self.has_other_outcome |= before is not None
         if isinstance(event, StepCompleted):
             if event.reused is not None:
                 self.results.take(event.reused)

@@ -6,6 +6,7 @@ from msgspec import Raw, structs
 
 from stepwell.kernel import events as e
 from stepwell.kernel.digests import idempotency_key
+from stepwell.kernel.history import NO_HISTORY
 from stepwell.kernel.inheritance import without_code
 from stepwell.kernel.state import RunState, StepStatus
 from stepwell.kernel.values import encode
@@ -53,6 +54,7 @@ def unused_offers(
         return [], []
     redone = {each.place: without_code(each) for key, each in acted.items() if not state.steps[key].is_reused}
     taken_keys = {*acted, *inheritance.results.by_key, *inheritance.resumables.by_key}
+    unknown_history = NO_HISTORY if inheritance.has_other_outcome else ""
 
     def is_replaced(offer: e.Offer) -> bool:
         recipe = redone.get(offer.recipe.place)
@@ -63,7 +65,10 @@ def unused_offers(
         key = offer.key
         while offer.key in acted and key in taken_keys:
             key += _DISPLACED
-        return structs.replace(offer, key=key, follows_change=offer.follows_change or follows_change)
+        history = offer.history or unknown_history
+        return structs.replace(
+            offer, key=key, follows_change=offer.follows_change or follows_change, history=history
+        )
 
     steps = (state.steps[key] for key in acted)
     has_run = any(step.status is StepStatus.COMPLETED and not step.is_reused for step in steps)

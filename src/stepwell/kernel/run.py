@@ -311,6 +311,9 @@ class Run(Rules):
         self.resolve(key, Success(earlier.output, code=recipe.code, reused=earlier.key, hints=earlier.hints))
         return True
 
+    def decline_reuse(self, key: str) -> None:
+        """For a retry: the step that begins next may not be the earlier one. Only a dry run notes that."""
+
     def resume_step(self, key: str, recipe: e.Recipe, *, is_ordered: bool = False) -> None:
         """For a retry: give the step that begins next its earlier idempotency key or child, if it has one."""
         assert self.state.inheritance is not None

@@ -61,6 +61,10 @@ class FunctionCall(Effect):
     returned: list[tuple[Json, object]]
     """The output of an attempt that succeeded here, and the copy of it that was checked."""
 
+    @property
+    def has_arguments(self) -> bool:
+        return bool(self.args or self.kwargs)
+
     def result(self, output: Json, hints: Json) -> object:
         """A logged output, as the workflow is handed it. Raises `msgspec.ValidationError`."""
         if self.returned and self.returned[-1][0] is output:

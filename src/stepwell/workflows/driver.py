@@ -185,7 +185,8 @@ class ReplayDriver:
     def _reuse(self, run: Run, key: str, operation: Operation) -> bool:
         call = operation.call
         depends = is_ordered(call, self.function) if call else not operation.takes_slot
-        return reuse(run, key, operation.digest, call.callee.code if call else None, is_ordered=depends)
+        code, has_arguments = (call.callee.code, call.has_arguments) if call else (None, False)
+        return reuse(run, key, operation.digest, code, is_ordered=depends, has_arguments=has_arguments)
 
     def _end(self, run: Run, main: asyncio.Task[Any]) -> None:
         """As under `asyncio.run`, whatever the function leaves unfinished is cancelled."""

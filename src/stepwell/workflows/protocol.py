@@ -75,6 +75,11 @@ class AskStep(_Command, tag="step"):
     """Of its function. A retry reuses the step only if this is what its `finish` gave."""
     is_ordered: bool = True
     """Whether it may read more than its digest covers. If so, it is not reused after a step that is not."""
+    has_arguments: bool = False
+    """Whether its digest covers arguments, by which a retry can tell it from others of its name.
+
+    If so, the digests of repeats with the same arguments must differ only in a suffix: `.2`, `.3` and so on.
+    """
 
 
 class AskSleep(_Command, tag="sleep"):

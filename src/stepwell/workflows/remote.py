@@ -126,7 +126,10 @@ class RemoteDriver:
 
         def is_reused(begun: str, code: str | None = None, *, is_ordered: bool = True) -> bool:
             may_be = key is None and self._state.inheritance is not None
-            return may_be and reuse(run, begun, ask.digest, code, is_ordered=is_ordered)
+            has_arguments = isinstance(ask, p.AskStep) and ask.has_arguments
+            return may_be and reuse(
+                run, begun, ask.digest, code, is_ordered=is_ordered, has_arguments=has_arguments
+            )
 
         try:
             match ask:

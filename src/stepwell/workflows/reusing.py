@@ -27,12 +27,17 @@ def misfit_signal(name: str) -> str:
     return f"the data of the signal '{name}' does not fit"
 
 
-def reuse(run: Run, key: str, digest: str, code: str | None, *, is_ordered: bool) -> bool:
+def reuse(
+    run: Run, key: str, digest: str, code: str | None, *, is_ordered: bool, has_arguments: bool
+) -> bool:
     """Code does not say what depends on what, so a step follows all that have ended before it.
 
     A wait, which has no `code`, also follows the steps that are still running.
     """
     assert run.state.inheritance is not None
+    if code and is_ordered and run.state.inheritance.may_be_another(digest, has_arguments=has_arguments):
+        run.decline_reuse(key)
+        return False
     follows_fresh = bool(run.state.inheritance.fresh or (code is None and run.running))
     return run.reuse(key, recipe_of(digest, code), is_ordered=is_ordered, follows_fresh=follows_fresh)
 

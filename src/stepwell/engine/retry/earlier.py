@@ -14,6 +14,7 @@ from stepwell.graph.driver import GraphDriver
 from stepwell.graph.paths import RunInfo
 from stepwell.graph.plan import Plan
 from stepwell.kernel import events as e
+from stepwell.kernel.history import histories
 from stepwell.kernel.limits import WIDEST
 from stepwell.kernel.operations import Failure, Success
 from stepwell.kernel.resuming import kept_keys, unknown_outcomes, unused_offers
@@ -44,6 +45,7 @@ class Earlier:
             for key in [f"{each.key}[{each.index}]"]
         }
         """By keys such as `each[3]`. `read_pipeline` finds their values."""
+        self._histories: dict[str, str] = {}
         self._codes = {event.key: event.code for event in log if isinstance(event, e.StepCompleted)}
 
     async def read_pipeline(self, plan: Plan, info: RunInfo) -> None:
@@ -67,10 +69,13 @@ class Earlier:
 
     def read_workflow(self) -> None:
         """Its log does not say which were ordered, so any may have been."""
+        self._histories = histories(self.log)
         for key, step in self.state.steps.items():
             if step.digest and step.status is StepStatus.COMPLETED:
                 recipe = recipe_of(step.digest, self._codes[key])
-                self.results[key] = e.EarlierResult(key, recipe, step.output, True, step.hints)
+                self.results[key] = e.EarlierResult(
+                    key, recipe, step.output, True, step.hints, history=self._histories.get(key, "")
+                )
             elif step.digest:
                 self.unfinished[key] = recipe_of(step.digest, None)
         last_signals = {event.name: event.key for event in self.log if isinstance(event, e.SignalReceived)}
@@ -122,7 +127,10 @@ class Earlier:
         keyed = {key: recipe for key, recipe in unfinished.items() if key in unknown}
         # A workflow's step may run again only because it is a closure, which must not repeat its effect.
         keyed |= {key: recipe for key, recipe in completed.items() if recipe.code and state.steps[key].digest}
-        own = kept_keys(state, self.row.lineage, keyed)
+        own = [
+            structs.replace(each, history=self._histories.get(each.key, ""))
+            for each in kept_keys(state, self.row.lineage, keyed)
+        ]
         own += [
             e.Resumable(key, recipe, child=unstarted[key])
             for key, recipe in unfinished.items()

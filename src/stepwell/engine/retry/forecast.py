@@ -21,6 +21,10 @@ from stepwell.steps.driver import TypedProgram
 from stepwell.store.ids import new_run_id
 
 _IF_SAME = "it is reused if the steps before it give what they gave"
+_NEW_KEY = "it runs with a new idempotency key, since it may not be the step that ran before"
+_NEW_KEY_IF = (
+    "a closure that no argument sets apart gets a new idempotency key if a step before it ends differently"
+)
 _PURE = ("set", "fail")
 
 
@@ -50,7 +54,10 @@ class Forecast:
         elif isinstance(program, TypedProgram):
             await self._of_stages(self._load(program))
         else:
-            await Rehearsal(self._state, self._load(program).driver, self._answer).go_through()
+            rehearsal = Rehearsal(self._state, self._load(program).driver, self._answer)
+            await rehearsal.go_through()
+            for key in rehearsal.declined:
+                self._list(key, True, "").reason = _NEW_KEY
             self._list_unreached([key for key in self._before if key not in self._state.steps])
         steps, used = list(self._steps.values()), StepMetrics()
         for step in steps:
@@ -151,7 +158,10 @@ class Forecast:
         for key in keys:
             offer = self._inheritance.results.by_key.get(key)
             is_offered = (offer and not offer.follows_change) or not self._fault(key)
-            self._list(key, not is_offered, _IF_SAME)
+            step = self._list(key, not is_offered, _IF_SAME)
+            keyed = self._inheritance.resumables.by_key.get(key)
+            if keyed and keyed.idempotency_key and key in self._before and self._before[key].digest:
+                step.reason += f"; {_NEW_KEY_IF}"
 
     def _list(self, key: str, is_certain: bool, why: str) -> RetryStep:
         metrics = step_state(self._before.get(key)).metrics

@@ -39,6 +39,8 @@ class Rehearsal(Run):
     ) -> None:
         """`on_item` is given the key of each item, such as `each[3]`, as that ends."""
         super().__init__(state, driver, RunPolicy(max_events=2**62))
+        self.declined: list[str] = []
+        """The closures that may not be the earlier run's, and so take nothing from it."""
         self._answer = answer
         self._on_item = on_item
         self._asked: set[str] = set()
@@ -50,6 +52,9 @@ class Rehearsal(Run):
         if outcome is not None:
             self.resolve(key, outcome)
         return outcome is not None
+
+    def decline_reuse(self, key: str) -> None:
+        self.declined.append(key)
 
     def resolve(self, key: str, outcome: Outcome) -> None:
         if key not in self._asked and isinstance(outcome, Failure):  # Its templates cannot be read.

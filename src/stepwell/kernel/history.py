@@ -1,0 +1,66 @@
+"""How a workflow's operations have ended so far, by which a retry tells that it is on the same path."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from stepwell.kernel import events as e
+from stepwell.kernel.digests import digest
+
+NO_HISTORY = "none"
+"""No run has this history, so an offer that needs it is never taken."""
+
+
+class History:
+    def __init__(self) -> None:
+        self.in_order = "start"
+        self.in_any_order = "0"
+        """Each is a digest of every operation that has ended, with its outcome."""
+
+    def add(self, operation: str, event: e.Event) -> bool:
+        """Returns whether the event ended the operation."""
+        if isinstance(event, e.StepCompleted):
+            ending = digest((operation, "completed", event.output))
+        elif isinstance(event, e.StepFailed):  # A message may differ each time, so only the class counts.
+            ending = digest((operation, "failed", event.timed_out, event.cause and event.cause.classes[:1]))
+        elif isinstance(event, e.StepCancelled):
+            ending = digest((operation, "cancelled"))
+        else:
+            return False
+        self.in_order = digest((self.in_order, ending))
+        self.in_any_order = str(int(self.in_any_order) + int(ending, 16))
+        return True
+
+
+def without_count(operation: str) -> str:
+    """An operation's digest ends with how often its name and arguments have been asked for."""
+    return operation.partition(".")[0]
+
+
+def histories(log: Iterable[e.Event]) -> dict[str, str]:
+    """By key, the history that a retry must have had before it takes a closure for that operation.
+
+    Order matters only to namesakes, since the order of earlier results can decide which is numbered first.
+    An operation with no namesake that began beside others has no entry, since their timing is arbitrary.
+    """
+    history, open_keys, concurrent = History(), set[str](), set[str]()
+    begun: dict[str, tuple[str, str, str]] = {}
+    for event in log:
+        if isinstance(event, e.StepStarted) and event.digest and event.key not in begun:
+            begun[event.key] = event.digest, history.in_order, history.in_any_order
+            if open_keys:
+                concurrent.add(event.key)
+            open_keys.add(event.key)
+        elif (
+            isinstance(event, e.AttemptEnded)
+            and event.key in begun
+            and history.add(begun[event.key][0], event)
+        ):
+            open_keys.discard(event.key)
+    counts = Counter(without_count(operation) for operation, _, _ in begun.values())
+    needed = {}
+    for key, (operation, in_order, in_any_order) in begun.items():
+        if counts[without_count(operation)] > 1:
+            needed[key] = in_order
+        elif key not in concurrent:
+            needed[key] = in_any_order
+    return needed
