@@ -45,7 +45,12 @@ async def test_a_wait_with_a_schema_has_data_that_does_not_fit_refused(node, eng
 
 async def test_runs_that_move_together_share_requests(node, engine, monkeypatch):
     sizes, exchange = [], Leases.exchange
-    monkeypatch.setattr(Leases, "exchange", lambda *args: sizes.append(len(args[-1])) or exchange(*args))
+
+    def counted(*args, **options):
+        sizes.append(len(options["exchanges"]))
+        return exchange(*args, **options)
+
+    monkeypatch.setattr(Leases, "exchange", counted)
     for n in range(10):
         await engine.workflow.start("values", {"big": 2**64 + n}, run_id=str(n))
         await engine.workflow.send_signal(str(n), "go")

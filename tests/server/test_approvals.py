@@ -22,7 +22,8 @@ async def test_the_answer_is_recorded_under_the_tokens_name_whatever_the_request
 
     for body in ({"approved": True, "by": "director"}, {"approved": "false"}, {}):
         assert (await ask(asked, f"POST {GATE}", token=token, json=body)).status == 400
-    answer = await ask(asked, f"POST {GATE}?by=director", token=token, json={"approved": True})
+    assert (await ask(asked, f"POST {GATE}?by=director", token=token, json={"approved": True})).status == 400
+    answer = await ask(asked, f"POST {GATE}", token=token, json={"approved": True})
     again = await ask(asked, f"POST {GATE}", json={"approved": False})
 
     assert (answer.json["status"], answer.json["by"]) == ("approved", "finance")
