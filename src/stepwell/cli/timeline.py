@@ -9,6 +9,7 @@ from stepwell.cli.track import Track
 from stepwell.cli.tracks import Tracks, id_width
 from stepwell.engine.views import Run
 from stepwell.kernel.durations import format_duration
+from stepwell.kernel.instants import instant
 from stepwell.kernel.values import encode
 
 _CELLS = {"running": "█", "failed": "▓", "waiting": "░", "interrupted": "╌", "group": "━"}
@@ -43,6 +44,10 @@ def draw_run(run: Run, tracks: Tracks, terminal: Terminal) -> Iterator[str]:
         yield f"skipped  {one_line(run.skipped)}"
     if run.error:
         yield f"error    {one_line(run.error)}"
+    if rewind := tracks.rewind:
+        before, after = local_time(rewind.created_at), local_time(instant(rewind.data["toMs"]))
+        yield f"clock    the database's clock went back from {before} to {after}"
+        yield "         times stand still until it catches up, and short waits end sooner than shown"
 
     if run.waiting_on:  # No process is working on the run.
         tracks.interrupt()

@@ -70,6 +70,8 @@ class Tracks:
         self.by_id = {step_id: Track(step_id) for step_id in run.steps}
         """The tracks of the run's top-level steps."""
         self.seq = 0
+        self.rewind: Event | None = None
+        """The last `clock_moved_back` event."""
         self._run = run
         self._is_json = run.execution_context.definition is not None
         """Whether the run is a JSON pipeline's. Only then do step keys show groups and undos."""
@@ -87,6 +89,8 @@ class Tracks:
         self.seq, key = event.seq, event.correlation_id
         if event.type == "run_planned":
             self.by_id |= {stage["key"]: Track(stage["key"]) for stage in event.data["stages"]}
+        if event.type == "clock_moved_back":
+            self.rewind = event
         if key is not None and event.type == "item_ended":
             return self._end_item(key, event)
         if key is None or event.type not in MEANINGS:

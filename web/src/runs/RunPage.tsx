@@ -9,7 +9,7 @@ import { linkTo, pipelineLink, pipelineOf, useSegments } from "../app/links";
 import { fromPlain, get } from "../json/value";
 import { Choice } from "../ui/Button";
 import { JsonView } from "../ui/Editor";
-import { formatCount, formatDuration } from "../ui/format";
+import { formatCount, formatDuration, formatInstant } from "../ui/format";
 import { Failure, Fault, Notice, Pending } from "../ui/Notice";
 import { Facts, Page } from "../ui/Page";
 import { useQueryText } from "../ui/place";
@@ -120,6 +120,13 @@ function Run({ runId }: { runId: string }) {
       />
       <Fault error={error} />
       <Outcome run={run} log={log} />
+      {log.rewind && (
+        <Notice status="waiting">
+          The database's clock went back from {formatInstant(log.rewind.createdAt)} to{" "}
+          {formatInstant(new Date(log.rewind.data.toMs as number).toISOString())}. This run's times stand
+          still until the clock catches up, and its short waits end sooner than shown.
+        </Notice>
+      )}
       {!run.completedAt && <Waits run={run} log={log} seq={seq} />}
       <Choice
         look="tabs"

@@ -80,6 +80,8 @@ export class RunLog {
   /** The run has failed or been cancelled, and ends once its steps are undone. */
   unwinding: Event | undefined;
   end: Event | undefined;
+  /** The last time that the database's clock went back. */
+  rewind: Event | undefined;
   readonly #indexes = new Map<string, number>();
   readonly #justEnded: number[] = [];
   #after: number[] = [];
@@ -89,6 +91,7 @@ export class RunLog {
     if (event.correlationId !== null) this.#addToStep(this.#step(event.correlationId), event);
     else if (event.type === "run_started") this.start = event;
     else if (event.type === "run_unwinding") this.unwinding = event;
+    else if (event.type === "clock_moved_back") this.rewind = event;
     else if (RUN_ENDS.includes(event.type)) this.end = event;
     else if (event.type === "run_planned")
       this.stages = (event.data.stages as { key: string }[]).map(({ key }) => key);
