@@ -1,4 +1,4 @@
-// One draft, on a canvas or as text, and all that can be done with it.
+// The builder: edits one draft on a canvas or as text, and saves, validates and runs it.
 
 import "./builder.css";
 import type { Schemas } from "@sdk/types";

@@ -1,4 +1,4 @@
-// Which draft the address stands for, and what the builder needs before it opens.
+// Works out which draft the URL refers to, and loads what the builder needs before it opens.
 
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
@@ -12,7 +12,7 @@ import { Builder } from "./Builder";
 import { EXAMPLES, STARTER } from "./examples";
 import { readStored } from "./stored";
 
-/** A new address is a new draft, unless a first save put it in place of the old one. */
+/** Opens a new draft for each new URL, unless the draft's first save replaced the URL. */
 export function BuilderPage() {
   const { pathname, search } = useLocation();
   const isReplaced = useNavigationType() === "REPLACE";

@@ -1,4 +1,4 @@
-// The list of steps that is in focus, with the toolbar that adds to it.
+// The canvas: the graph of the list of steps that is in focus, and the toolbar that adds steps to it.
 
 import { ChevronRight } from "lucide-react";
 import { Fragment, useMemo } from "react";
@@ -83,7 +83,7 @@ export function Canvas({ catalog, draft, focus: { block, selected }, setFocus, f
   );
 }
 
-/** A map or a loop counts those of the steps inside it. */
+/** Counts each step's issues and warnings. A map or a loop includes those of the steps inside it. */
 function withFindings(steps: GraphStep[], block: Path, findings: Finding[]): GraphStep[] {
   for (const { path, isWarning } of findings) {
     const step = startsWith(path, [...block, "steps"]) && steps[path[block.length + 1] as number];

@@ -1,4 +1,4 @@
-// The fields of the selected step, or else of what is on the canvas: the pipeline, a map or a loop.
+// The inspector: the fields of the selected step, or else of the pipeline, map or loop on the canvas.
 
 import { CopyPlus, Trash2, X } from "lucide-react";
 import { useLayoutEffect, useRef, useState } from "react";
@@ -30,7 +30,7 @@ interface InspectorProps extends Parts {
 export function Inspector({ text, noteHeldInput, ...parts }: InspectorProps) {
   const { catalog, draft, focus, findings } = parts;
   const path = pathOf(focus);
-  // An editor keeps the completion that it was made with, which must see the draft as it is by then.
+  // An editor keeps its first completion function, so that function reads the current draft through a ref.
   const latest = useRef(text);
   useLayoutEffect(() => {
     latest.current = text;
@@ -94,7 +94,7 @@ function StepFields({ catalog, draft, focus, setFocus, isOpen }: Parts & { isOpe
   const types = stepTypes(catalog);
   const step = get(draft.value, ...path) ?? null;
   const type = asText(get(step, "type"));
-  // A step of no known type shows only what would mend that.
+  // A step of an unknown type gets a schema with only the `type` field, so that the user can correct it.
   const schema = types.get(type) ?? { properties: { type: { enum: [...types.keys()] } } };
   const has = (name: string) => name in (schema.properties ?? {});
   const own = Object.keys(schema.properties ?? {}).filter(
@@ -158,7 +158,7 @@ interface SectionProps {
   startsOpen?: boolean;
 }
 
-/** It starts open if any of its fields is set, and opens when one is at fault. */
+/** A collapsible group of fields. It starts open if any of them is set, and opens when one has a finding. */
 function Section({ title, startsOpen, ...fields }: SectionProps) {
   const { value, findings } = useForm();
   const paths = fields.names.map((name) => [...fields.path, name]);

@@ -1,4 +1,4 @@
-// What the builder must say of the stored pipeline and of the user's token.
+// The builder's notices about the stored pipeline and about the user's token.
 
 import { useMe } from "../api/queries";
 import { Button } from "../ui/Button";

@@ -1,4 +1,4 @@
-// The Runs button, with a dot while any is active, and the last ten.
+// The Runs button, which shows a dot while any run is active and opens a list of the last ten runs.
 
 import { Activity } from "lucide-react";
 import { Link } from "react-router";

@@ -15,7 +15,7 @@ import { nameOf } from "./stored";
 
 interface RunDialogProps {
   definition: Value;
-  /** Given if it must be saved first. It waits for any conflict, and says whether that was settled. */
+  /** Saves the draft, if it needs saving first. It resolves to false if a conflict is left unsettled. */
   save?: () => Promise<boolean>;
   /** A version that someone else has stored since the draft was opened. */
   newerVersion?: number;

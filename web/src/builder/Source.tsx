@@ -1,4 +1,4 @@
-// The draft as JSON or YAML. Whatever can be read goes into the draft as it is typed.
+// Edits the draft as JSON or YAML. Text that parses goes into the draft as it is typed.
 
 import type { Diagnostic } from "@codemirror/lint";
 import { useQuery } from "@tanstack/react-query";
@@ -84,7 +84,7 @@ export function Source({ draft, findings, format, setFormat }: SourceProps) {
   );
 }
 
-/** Of a fault in YAML, the server's message gives only the line. */
+/** Locates a syntax error in the text. For YAML, the server's message gives only the line. */
 function locateFault(fault: Error, text: string): Diagnostic[] {
   const line = Number(/ at line (\d+)/.exec(fault.message)?.[1] ?? 1);
   const lineStart = text.split("\n", line - 1).reduce((offset, each) => offset + each.length + 1, 0);
@@ -92,7 +92,7 @@ function locateFault(fault: Error, text: string): Diagnostic[] {
   return [{ from, to: Math.min(from + 1, text.length), severity: "error", message: fault.message }];
 }
 
-/** A field that is missing is marked at the start of the object that lacks it. */
+/** Locates findings in the text. A missing field is marked at the start of the object that lacks it. */
 function locateFindings(findings: Finding[], text: string): Diagnostic[] {
   const tree = findings.length ? parseTree(withPlainSpaces(text)) : undefined;
   if (!tree) return [];

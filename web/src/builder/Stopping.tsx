@@ -1,4 +1,4 @@
-// Turning a pipeline off or deleting it. Neither stops its runs, so both say how many there are.
+// Controls that turn a pipeline off or delete it. Neither stops its runs, so both say how many there are.
 
 import { NotFoundError } from "@sdk/errors";
 import { type ReactNode, useState } from "react";
@@ -33,7 +33,7 @@ async function cancelQueued(name: string): Promise<void> {
   toast(`Cancelled ${plural(count, "queued run")}`);
 }
 
-/** It asks before turning off a pipeline that has queued runs. */
+/** The on/off switch. It asks before turning off a pipeline that has queued runs. */
 export function PipelineSwitch({ name, isOn }: { name: string; isOn: boolean }) {
   const [isAsking, setIsAsking] = useState(false);
   const flip = useChange(async () => {
@@ -63,7 +63,7 @@ export function PipelineSwitch({ name, isOn }: { name: string; isOn: boolean }) 
 }
 
 export function DeleteDialog({ name, jobs }: { name: string; jobs: string[] }) {
-  // It is already gone if the reply to an earlier press was lost.
+  // The pipeline is already gone if the reply to an earlier click was lost.
   const remove = () =>
     call("DELETE /api/pipelines/{name}", { path: { name } }).catch((error) => {
       if (!(error instanceof NotFoundError)) throw error;

@@ -9,7 +9,7 @@ import type { Parts } from "./parts";
 import { nameOf } from "./stored";
 import { sampleCommand, webhookAddress } from "./webhooks";
 
-/** Both the schedule and its time zone. */
+/** The input for both a trigger's schedule and its time zone. */
 export function Schedule({ path }: FieldProps) {
   const form = useForm();
   const at = path.slice(0, -1);

@@ -1,4 +1,4 @@
-// Comparing versions: old ones, to restore one, and someone else's, to choose between it and the draft.
+// Dialogs that compare versions: to restore an old one, or to choose between someone else's and the draft.
 
 import { unifiedMergeView } from "@codemirror/merge";
 import { useQuery } from "@tanstack/react-query";

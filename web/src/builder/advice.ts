@@ -1,4 +1,4 @@
-// Findings that depend on what is stored, which validating a definition alone cannot make.
+// Warnings that depend on what is stored, and so cannot come from validating the definition alone.
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";

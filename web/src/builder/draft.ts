@@ -14,11 +14,11 @@ export interface Typed {
   text: string;
   /** True until the text has been read into the draft's value. */
   isUnread: boolean;
-  /** Why it cannot be read. */
+  /** Why the text cannot be parsed. */
   fault?: Error;
 }
 
-/** The text is a part of the state, so that Undo and Redo never part it from its fault. */
+/** One entry of the history. It includes the typed text, so that Undo and Redo keep it with its error. */
 interface State {
   value: Value;
   typed?: Typed;
@@ -67,7 +67,7 @@ function withValue(state: State, value: Value): State {
   return value === state.value ? state : { value };
 }
 
-/** With no outcome, the text has not been read yet. */
+/** The state after text is typed. An undefined outcome means that the text has not been parsed yet. */
 function withText({ value }: State, format: Format, text: string, outcome?: Value | Error): State {
   return outcome === undefined || outcome instanceof Error
     ? { value, typed: { format, text, isUnread: true, fault: outcome } }
@@ -88,7 +88,7 @@ export function useDraft(initial: Value) {
     /** Changes with one `topic` and no pause between them, such as typing, are undone as one. */
     change: (change: (value: Value) => Value, topic?: string) =>
       record((state) => withValue(state, change(state.value)), topic),
-    /** For a change that is not the user's to undo. It applies to the whole history. */
+    /** Applies a change that the user cannot undo, by making it in every entry of the history. */
     amend: (change: (value: Value) => Value) =>
       dispatch({
         amend: (state) =>
@@ -98,7 +98,7 @@ export function useDraft(initial: Value) {
       }),
     type: (format: Format, text: string, outcome?: Value | Error) =>
       record((state) => withText(state, format, text, outcome), "text"),
-    /** Gives the outcome of text that was typed earlier. It is ignored if that text has been typed over. */
+    /** Records the result of parsing text that was typed earlier, unless that text has been typed over. */
     resolve: (typed: Typed, outcome: Value | Error) =>
       dispatch({
         amend: (state) =>

@@ -18,7 +18,10 @@ function without(step: Value, dependency: string): Value {
   return kept.length === all.length ? step : set(step, ["dependsOn"], kept.length ? kept : undefined);
 }
 
-/** It goes last, under an id that is free there and not `reserved`, and depends on the step at `after`. */
+/**
+ * Appends a step, under an id that is free in the block and not `reserved`. It depends on the step at
+ * `after`.
+ */
 export function addStep(block: Value, step: Value, reserved: string[], after?: number): Value {
   const steps = stepsOf(block);
   const ids = new Set([...steps.map(idOf), ...reserved]);
@@ -49,7 +52,7 @@ export function disconnect(block: Value, [from, to]: Link): Value {
   );
 }
 
-/** With no positions, it takes out those that were kept. Whatever else is in a step's `ui` stays. */
+/** Stores the steps' positions, or removes them if none are given. The rest of a step's `ui` stays. */
 export function placeSteps(block: Value, positions?: readonly Point[]): Value {
   return changeSteps(block, (step, index) => {
     const place = (ui: Value, axis: "x" | "y") => {

@@ -1,4 +1,4 @@
-// What a new pipeline may begin as: a starter, or one of the project's examples that needs no plugin.
+// The templates for a new pipeline: a starter, and the project's examples that need no plugin.
 
 import enrichment from "../../../examples/ai-enrichment.yaml";
 import sync from "../../../examples/api-sync.yaml";

@@ -1,4 +1,4 @@
-// Where in the definition the builder is: which list of steps is on the canvas, and which one is selected.
+// The builder's focus: which list of steps is on the canvas, and which step is selected.
 
 import { get, type Path, type Value } from "../json/value";
 import { stepsOf } from "./edits";
@@ -9,7 +9,7 @@ export interface Focus {
   selected?: number;
 }
 
-/** On the innermost step that holds the path. */
+/** The focus that selects the innermost step which contains the path. */
 export function focusOn(path: Path): Focus {
   let depth = 0;
   while (path[depth] === "steps" && typeof path[depth + 1] === "number") depth += 2;
@@ -20,7 +20,7 @@ export function pathOf({ block, selected }: Focus): Path {
   return selected === undefined ? block : [...block, "steps", selected];
 }
 
-/** An undo, or an edit of the JSON, may have taken away what was in focus. */
+/** Adjusts a focus to the definition, since an undo or a text edit may have removed what was in focus. */
 export function within(definition: Value, focus: Focus): Focus {
   const block = get(definition, ...focus.block);
   if (focus.block.length && get(block, "steps") === undefined) return { block: [] };

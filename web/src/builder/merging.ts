@@ -1,9 +1,9 @@
-// Keeping two people's work on one definition, where one of them only moved steps.
+// Merges two people's edits to one definition, when one of them only moved steps.
 
 import { equal, get, set, type Value } from "../json/value";
 import { changeSteps, idOf, stepsOf } from "./edits";
 
-/** What two versions are compared by. */
+/** The block without its steps' positions, which is the form in which two versions are compared. */
 export function withoutLayout(block: Value): Value {
   if (!(block instanceof Map)) return block;
   const bare = set(block, ["ui"], undefined);
@@ -18,7 +18,7 @@ export function withMoves(block: Value, base: Value | undefined, other: Value | 
   const [before, after] = [stepsById(base), stepsById(other)];
   const kept = stepsById(block);
   return changeSteps(moved, (step, index) => {
-    // A new id in the place of one that has gone is a renaming.
+    // A new id at the index of a removed id counts as a rename.
     const former = idOf(stepsOf(base)[index]);
     const id = before.has(idOf(step)) || kept.has(former) ? idOf(step) : former;
     return withMoves(step, before.get(id), after.get(id));
@@ -27,7 +27,7 @@ export function withMoves(block: Value, base: Value | undefined, other: Value | 
 
 const stepsById = (block: Value) => new Map(stepsOf(block).map((step) => [idOf(step), step]));
 
-/** Whether `theirs` only moved steps, and none to another place than `mine` did. */
+/** Whether `theirs` only moved steps, and no step was moved to different places by `theirs` and `mine`. */
 export function canMerge(base: Value, mine: Value, theirs: Value): boolean {
   const both = (first: Value, second: Value) => withMoves(withMoves(base, base, first), base, second);
   return equal(withoutLayout(base), withoutLayout(theirs)) && equal(both(mine, theirs), both(theirs, mine));

@@ -1,4 +1,4 @@
-// Changing a step's id, so that every template goes on meaning the step that it meant.
+// Renames a step, so that every template still refers to the same step as before.
 
 import { get, mapFields, type Path, set, type Value } from "../json/value";
 import { changeSteps, idOf, stepsOf } from "./edits";
@@ -8,14 +8,14 @@ const idsOf = (block: Value | undefined) => stepsOf(block).map(idOf);
 const idsInside = (block: Value | undefined): string[] =>
   stepsOf(block).flatMap((step) => [idOf(step), ...idsInside(step)]);
 
-/** The ids of the lists around a block. A step inside it with one of them would hide that step. */
+/** The step ids in the lists that enclose a block. An inner step with such an id would hide the outer one. */
 export function idsAround(definition: Value, block: Path): string[] {
   return block.flatMap((key, depth) =>
     key === "steps" ? idsOf(get(definition, ...block.slice(0, depth))) : [],
   );
 }
 
-/** Why a step of that block cannot take this id, if another step is the reason. */
+/** The message to show if this id clashes with another step's, for a step in that block. */
 export function clashOf(definition: Value, block: Path, id: string): string | undefined {
   const holder = get(definition, ...block);
   if (idsOf(holder).includes(id)) return `Another step here is called ${id}.`;
@@ -26,7 +26,7 @@ export function clashOf(definition: Value, block: Path, id: string): string | un
   return place ? `A step ${place} is called ${id}, and a template could not tell the two apart.` : undefined;
 }
 
-/** The dependencies and templates that named it follow. */
+/** Renames a step, and updates the dependencies and templates that refer to it. */
 export function renameStep(block: Value, index: number, to: string): Value {
   const from = idOf(stepsOf(block)[index]);
   const renamed = set(block, ["steps", index, "id"], to);

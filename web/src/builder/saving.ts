@@ -1,4 +1,4 @@
-// Storing the draft, and noticing what others store meanwhile.
+// Saves the draft, and notices what other people save meanwhile.
 //
 // A save names the revision that it replaces. If another is stored, moves of steps are merged, and any other
 // change is a conflict for the user to settle. A save that gets no reply is remembered, and counts as done
@@ -19,7 +19,7 @@ const WATCH_MS = 5000;
 
 export interface Conflict {
   theirs: Stored;
-  /** Whether a run will start once it is settled. */
+  /** Whether a run will start once the conflict is settled. */
   holdsRun: boolean;
   end: (isSettled: boolean) => void;
 }
@@ -29,7 +29,7 @@ export type Saving = ReturnType<typeof useSaving>;
 export const nameTaken = (name: string) => `a pipeline called ${name} already exists; choose another name`;
 
 export function useSaving(initial: Stored | undefined, draft: Draft) {
-  /** What the draft is a change to. */
+  /** The stored version that the draft is based on. */
   const [stored, setStored] = useState(initial);
   const [conflict, setConflict] = useState<Conflict>();
   const unanswered = useRef<Value[]>([]);
@@ -58,7 +58,7 @@ export function useSaving(initial: Stored | undefined, draft: Draft) {
     toast(version === stored?.version ? `Saved. It is still version ${version}` : `Saved version ${version}`);
     adopt(saved);
   }
-  /** Gives `found` if one of the saves that got no reply stored it. */
+  /** Returns `found` if it was stored by one of our saves that got no reply. */
   function asOwn(found: Stored | null | undefined): Stored | undefined {
     if (!found || found.revision === stored?.revision) return undefined;
     const definition = unanswered.current.find((sent) => equal(sent, found.definition));
@@ -77,7 +77,7 @@ export function useSaving(initial: Stored | undefined, draft: Draft) {
   });
   useEffect(() => void (latest && !isBusy && follow(latest)), [latest, isBusy]);
 
-  /** Gives what someone else has stored, if that is in the way. */
+  /** Tries to save. Returns someone else's stored version if that conflicts with the save. */
   async function attempt(mine: Value, over: Stored | undefined): Promise<Stored | undefined> {
     try {
       return confirm(await writeStored(mine, over));
@@ -118,14 +118,14 @@ export function useSaving(initial: Stored | undefined, draft: Draft) {
   return {
     stored,
     conflict,
-    /** Someone else has deleted it, so a save creates it again. */
+    /** Whether someone else has deleted the pipeline, so that a save will create it again. */
     isDeleted,
     /** Whether the stored pipeline is on. */
     isEnabled: stored && !isDeleted ? (latest ?? stored).enabled : undefined,
     isNameTaken: !stored && !isBusy && latest?.name === nameOf(draft.value),
     newer: stored && latest && latest.version > stored.version && !isBusy ? latest : undefined,
     compare: (theirs: Stored) => void ask(theirs),
-    /** It waits for any conflict to be settled, and gives false if the user leaves that unsettled. */
+    /** Saves, and waits for any conflict to be settled. Returns false if the user leaves one unsettled. */
     async save(mine: Value, holdsRun = false): Promise<boolean> {
       if (stored && nameOf(mine) !== stored.name) throw new Error(cannotRename(stored.name));
       const theirs = await attempt(mine, isDeleted ? undefined : stored);
@@ -137,7 +137,9 @@ export function useSaving(initial: Stored | undefined, draft: Draft) {
       setConflict({ ...open, theirs });
       throw new Error("yet another change has been saved; it is shown now");
     },
-    /** The user's own moves stay in the draft, unless a run is about to leave the page. */
+    /**
+     * Adopts the other person's version. The user's own moves stay, unless a run is about to leave the page.
+     */
     takeTheirs({ theirs, holdsRun, end }: Conflict) {
       const keepsMoves = !holdsRun && theirs.version !== stored?.version;
       draft.change((mine) =>

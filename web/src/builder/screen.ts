@@ -12,7 +12,7 @@ import { SETTLE_MS } from "./settled";
 export function useScreen(draft: Draft) {
   const { noteHeldInput, isHeld, refusal } = useHeldInputs();
 
-  /** Only the server reads YAML, so that it means here what it means in a file. */
+  /** Has the server parse the YAML, so that it means the same here as in a file. */
   async function read(typed: Typed): Promise<Value | Error> {
     const body = oneLine({ text: typed.text });
     const outcome = await callExactly("POST /api/pipelines/from-yaml", { body }).catch((error) => {
@@ -33,10 +33,10 @@ export function useScreen(draft: Draft) {
 
   return {
     noteHeldInput,
-    /** Why a name that is on screen cannot be taken. */
+    /** Why a name that is being typed cannot be used. */
     refusal,
     isAheadOfDraft: isHeld || !!typed?.isUnread,
-    /** The definition that the screen shows. If the screen shows none, it throws the reason. */
+    /** Returns the definition that the screen shows, or throws if a name or the text is invalid. */
     async definition(): Promise<Value> {
       if (refusal) throw new Error(`Fix the name first. ${refusal}`);
       if (!typed?.isUnread) return draft.value;

@@ -1,4 +1,4 @@
-// Waiting for a pause in typing before the server is asked.
+// Debounces typing, so that the server is asked only after a pause.
 
 import { useEffect, useState } from "react";
 

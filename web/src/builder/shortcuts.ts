@@ -2,7 +2,10 @@
 
 import { useEffect, useEffectEvent } from "react";
 
-/** A capital letter needs Shift. A key with no action for now is still kept from the browser. */
+/**
+ * Binds keys to actions. A capital letter needs Shift. A key whose action is undefined still does not reach
+ * the browser.
+ */
 export function useShortcuts(actions: Record<string, (() => void) | undefined>): void {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     // AltGr, which types letters such as ś and ż, may come as Ctrl and Alt.

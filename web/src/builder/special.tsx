@@ -1,4 +1,4 @@
-// The inspector's fields that know more than the schema: of other steps, of plugins, of stored pipelines.
+// The inspector's fields that need more than the schema: other steps, plugins or stored pipelines.
 
 import { ArrowRight, X } from "lucide-react";
 import type { ReactNode } from "react";
@@ -45,7 +45,7 @@ export function specialField(field: FieldProps, parts: Parts): ReactNode {
     );
   }
   if (name === "headers" || name === "query") {
-    // These are sent as text, so 1.10 must not become a number. A list repeats a query's parameter.
+    // These values are sent as text, so 1.10 must not become a number. A list repeats a query parameter.
     const additionalProperties = name === "query" ? { type: ["string", "array"], items: TEXT } : TEXT;
     return <Ordinary {...field} schema={{ ...field.schema, additionalProperties }} />;
   }
@@ -69,7 +69,7 @@ function Ordinary(field: FieldProps) {
   );
 }
 
-/** A definition that does not say leaves the stored pipeline as it is, so the field shows that state. */
+/** The `enabled` field. A definition that omits it leaves the stored state alone, so that state is shown. */
 function Enabled({ field, parts: { saving } }: Props) {
   const { value, edit } = useForm();
   const isOn = (get(value, ...field.path) ?? saving.isEnabled ?? true) === true;
@@ -103,7 +103,7 @@ function PipelineName({ field }: Props) {
   );
 }
 
-/** The server takes a method in either case. One is enough to offer. */
+/** The HTTP method's field. The server accepts upper and lower case, but only upper case is offered. */
 function Method({ field }: Props) {
   const schema = { ...field.schema, enum: field.schema.enum?.map((method) => String(method).toUpperCase()) };
   return (

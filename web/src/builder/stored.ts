@@ -1,4 +1,4 @@
-// Reading and writing a stored pipeline, with its definition exactly as it was written.
+// Reads and writes a stored pipeline, keeping its definition exactly as it was written.
 
 import { NotFoundError } from "@sdk/errors";
 import { call, callExactly } from "../api/calls";
@@ -26,7 +26,7 @@ export async function readStored(name: string, version?: number): Promise<Stored
   };
 }
 
-/** Null if there is no such pipeline. */
+/** Returns the stored pipeline, or null if there is none of that name. */
 export function findStored(name: string): Promise<Stored | null> {
   return readStored(name).catch((error) => {
     if (error instanceof NotFoundError) return null;
@@ -34,7 +34,7 @@ export function findStored(name: string): Promise<Stored | null> {
   });
 }
 
-/** With nothing to write `over`, it creates the pipeline. */
+/** Replaces the stored version `over`, or creates the pipeline if that is undefined. */
 export async function writeStored(definition: Value, over: Stored | undefined): Promise<Stored> {
   const { name, version, revision, enabled } = await (over
     ? update(definition, over)
@@ -44,7 +44,7 @@ export async function writeStored(definition: Value, over: Stored | undefined): 
 
 async function update(definition: Value, over: Stored) {
   const path = { name: over.name };
-  // The switch may have been flipped since. A definition that spells it out must not flip it back.
+  // The pipeline may have been switched on or off since. An unchanged `enabled` must not switch it back.
   const written = get(definition, "enabled");
   const keepsSwitch = written !== undefined && written === get(over.definition, "enabled");
   const enabled = keepsSwitch ? (await call("GET /api/pipelines/{name}", { path })).enabled : undefined;

@@ -1,4 +1,4 @@
-// Finding the steps and secrets that templates name, in any spelling that the server takes.
+// Finds the steps and secrets that templates refer to, in any syntax that the server accepts.
 
 import { tryParse } from "../json/text";
 import { asFields, asList, type Path, type Value } from "../json/value";

@@ -1,4 +1,4 @@
-// What the server finds in the draft, a moment after each change. No rule is known here.
+// Has the server validate the draft, a moment after each change. The web app knows no rules itself.
 
 import { InvalidError } from "@sdk/errors";
 import type { Issue } from "@sdk/types";
@@ -12,7 +12,7 @@ import { useSettled } from "./settled";
 
 export type Validation = ReturnType<typeof useValidation>;
 
-/** `advice` is listed with what the server finds. */
+/** Validates the text, and lists `advice` together with the server's findings. */
 export function useValidation(text: string, advice: Finding[]) {
   const body = useSettled(text);
   const query = useQuery({
@@ -46,7 +46,7 @@ async function validate(body: string): Promise<Finding[]> {
   }
 }
 
-/** What a template in that field may read. With no answer, nothing is offered. */
+/** The paths that a template in that field may read. The list is empty if the server does not answer. */
 export function pathsAt(body: string, path: Path): Promise<string[]> {
   return call("POST /api/pipelines/paths", { body, options: { at: spellPath(path) } }).catch(() => []);
 }

@@ -31,7 +31,7 @@ export function webhookAddress(pipeline: string): string {
   return `${location.origin}${prefix}/api/webhooks/${encodeURIComponent(pipeline)}${query}`;
 }
 
-/** It takes the secret from the shell's variable `SECRET`. An unknown scheme has no command. */
+/** A command that sends a sample, signed with the shell's `SECRET`. It is undefined for an unknown scheme. */
 export function sampleCommand(address: string, verify: string): string | undefined {
   const scheme = SCHEMES.get(verify);
   if (!scheme) return undefined;

@@ -1,4 +1,4 @@
-// A form for any schema. So a new step type or field needs nothing written here.
+// Builds a form from any schema, so a new step type or field needs no code here.
 
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
@@ -14,7 +14,7 @@ import { kindsOf, resolve, type Schema, variantsOf } from "./schema";
 interface FieldsProps {
   schema: Schema;
   path: Path;
-  /** By default, all. */
+  /** The fields to show. The default is all of them. */
   names?: string[];
 }
 
@@ -31,7 +31,7 @@ export function Fields({ schema, path, names = Object.keys(schema.properties ?? 
   ));
 }
 
-/** What an object holds that its schema has no field for, and what was found wrong with that. */
+/** Shows an object's keys that its schema does not define, with their findings. */
 export function Strays({ schema, path }: FieldsProps) {
   const form = useForm();
   const isStray = (key: string) => !Object.hasOwn(schema.properties ?? {}, key);
@@ -85,7 +85,7 @@ function Remove({ label, path }: { label: string; path: Path }) {
   return <Button icon={X} tone="quiet" label={`Remove ${label}`} onClick={() => edit(path, undefined)} />;
 }
 
-/** An object with fields of its own, or one of several such. It has none until it is added. */
+/** The field for a nested object, or for a union of objects. An absent object shows only an Add button. */
 function Group(field: FieldProps) {
   const { label, path, schema } = field;
   const form = useForm();

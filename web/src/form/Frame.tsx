@@ -1,4 +1,4 @@
-// What is around an input: its label, its help, and what validation found there.
+// The frame around an input: its label, its help text and its validation findings.
 
 import "./form.css";
 import { type ReactNode, useId } from "react";
@@ -6,7 +6,7 @@ import { spellPath } from "../json/paths";
 import { startsWith } from "../json/value";
 import { type FieldProps, type Finding, useForm } from "./context";
 
-/** What an input needs to be announced with its frame. */
+/** What an input needs so that screen readers announce it with its frame. */
 export interface Wiring {
   label: string;
   describedBy: string;
@@ -20,7 +20,7 @@ export const aria = ({ label, describedBy, isInvalid }: Wiring) => ({
 });
 
 interface FrameProps extends FieldProps {
-  /** If so, the fields inside show their own findings. */
+  /** Whether the frame holds other fields, which show their own findings. */
   isGroup?: boolean;
   actions?: ReactNode;
   children: (wiring: Wiring) => ReactNode;
@@ -47,7 +47,7 @@ export function Frame({ label, path, schema, isRequired, isGroup, actions, child
   );
 }
 
-/** Each is named by the part of its path below `depth`. */
+/** Lists findings, each labelled with the part of its path below `depth`. */
 export function Findings({ findings, depth }: { findings: Finding[]; depth: number }) {
   return findings.map(({ path, message, isWarning }) => (
     <p key={`${path}${message}`} className="finding" data-status={isWarning ? "waiting" : "failed"}>

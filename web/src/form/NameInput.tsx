@@ -15,15 +15,16 @@ import { aria, type Wiring } from "./Frame";
 interface NameInputProps {
   name: string;
   rename: (name: string) => void;
-  /** Why it cannot be given that name, if it cannot. */
+  /** Returns why that name cannot be used, or undefined if it can. */
   refusalOf: (name: string) => string | undefined;
   wiring: Wiring;
-  /** If so, it takes the focus, with its name selected to be typed over. */
+  /** Whether the name is new. If so, the input takes the focus, with its text selected to be typed over. */
   isNew?: boolean;
 }
 
 /**
- * It renames only when it is left, since a name half typed may be another's. A name that is refused stays on
+ * The input renames only when the user leaves it, since a half-typed name may be taken. A refused name stays
+ * on
  * screen with the reason, and keeps its form from being submitted or saved.
  */
 export function NameInput({ name, rename, refusalOf, wiring, isNew }: NameInputProps) {
@@ -47,19 +48,20 @@ export function NameInput({ name, rename, refusalOf, wiring, isNew }: NameInputP
     if (isHeld) rename(text);
     setTyped(undefined);
   }
-  // A name that was left while another had it is taken as soon as it is free.
+  // If the user left the input while its name was taken, the rename happens as soon as the name is free.
   const commitIfLeft = useEffectEvent(() => document.activeElement === input.current || commit());
   useLayoutEffect(() => void (isHeld && !refusal && commitIfLeft()), [isHeld, refusal]);
 
   function onKeyDown(event: KeyboardEvent) {
     const shortcut = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
-    if (event.key === "Enter") event.preventDefault(); // It would submit a form whose row has no value yet.
+    // Enter would submit a form whose row has no value yet.
+    if (event.key === "Enter") event.preventDefault();
     if (event.key === "Enter" || shortcut === "s") commit();
     else if (event.key === "Escape" && isHeld) {
-      event.preventDefault(); // It would close a dialog.
+      event.preventDefault(); // Escape would also close a dialog.
       setTyped(undefined);
     }
-    // What is typed is not in the draft yet, so it is the input's own to undo.
+    // The typed text is not in the draft yet, so Undo must act on the input and not on the draft.
     else if (shortcut && isHeld) event.stopPropagation();
   }
   return (

@@ -1,4 +1,4 @@
-// An object whose keys are the user's to choose, as rows.
+// Edits an object whose keys the user chooses, as rows of keys and values.
 
 import { Plus, X } from "lucide-react";
 import { useEffect, useRef, useState } from "react";

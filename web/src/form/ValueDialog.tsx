@@ -6,7 +6,7 @@ interface ValueDialogProps extends Asking, Omit<ActionProps, "submit"> {
   submit: (value: Value) => Promise<unknown>;
 }
 
-/** Asks for a value, and does something with it. */
+/** A dialog that asks for a value and passes it to `submit`. */
 export function ValueDialog({ title, action, submit, children, ...asking }: ValueDialogProps) {
   const [value, form] = useValueForm(asking);
   return (

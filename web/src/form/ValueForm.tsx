@@ -16,12 +16,12 @@ export interface Asking {
   initial?: Value;
   /** What the value is called. With it, a form can also be filled in as JSON. */
   label?: string;
-  /** Whoever takes the value fills in no defaults, so the form begins with them. */
+  /** Whether the value's receiver fills in no defaults. If so, the form starts with them filled in. */
   lacksDefaults?: boolean;
   special?: Form["special"];
 }
 
-/** The value is undefined while its text is not JSON, or one of its keys is refused. */
+/** Returns a value and its form. The value is undefined while its text is not JSON or a key is refused. */
 export function useValueForm({
   schema,
   label,

@@ -13,25 +13,25 @@ export interface Finding {
 export interface FieldProps {
   label: string;
   path: Path;
-  /** Resolved. */
+  /** The field's schema, with its references resolved. */
   schema: Schema;
   isRequired?: boolean;
 }
 
-/** Called while an input holds typing that is not in the value. What it returns is called when that ends. */
+/** An input calls this while it holds text that is not in the value, and calls the result when that ends. */
 export type NoteHeldInput = (refusal: string | undefined) => () => void;
 
 export interface Form {
   value: Value;
-  /** Where references lead. */
+  /** The schema against which references are resolved. */
   root: Schema;
   edit: (path: Path, value: Value | undefined) => void;
   findings: Finding[];
-  /** If so, a field that is left empty does not get its default, and must not seem to. */
+  /** Whether an empty field goes without its default. If so, the form must not suggest that it gets one. */
   lacksDefaults?: boolean;
-  /** What a template there may read. A form without it takes no templates. */
+  /** Lists the paths that a template in a field may read. A form without this function takes no templates. */
   pathsAt?: (path: Path) => Promise<string[]>;
-  /** An input that knows more than the schema does, or undefined for the usual one. */
+  /** Returns a custom input for a field that needs more than its schema, or undefined for the usual input. */
   special?: (field: FieldProps) => ReactNode;
   noteHeldInput: NoteHeldInput;
 }

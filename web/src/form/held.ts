@@ -1,4 +1,4 @@
-// Which inputs of a form hold typing that is not in its value yet.
+// Tracks which inputs of a form hold typed text that is not in the form's value yet.
 
 import { useCallback, useState } from "react";
 import type { NoteHeldInput } from "./context";

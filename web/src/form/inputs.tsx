@@ -26,7 +26,10 @@ const KIND_NAMES = {
   null: "null",
 };
 
-/** Emptying it removes the field, unless it is given a `blank` to leave. */
+/**
+ * An input for a value that is typed as text. Emptying it removes the field, or sets it to `blank` if that is
+ * given.
+ */
 export function TypedInput({ path, schema, wiring, blank }: InputProps & { blank?: Value }) {
   const form = useForm();
   const value = get(form.value, ...path);
@@ -49,7 +52,7 @@ export function TypedInput({ path, schema, wiring, blank }: InputProps & { blank
       : `${sample === schema.default ? "" : "e.g. "}${show(fromPlain(sample))}`;
   const miss = nearMiss(text, kinds);
   const { pathsAt } = form;
-  // The editor keeps its first completion, and outlives a change of path such as its row's renaming.
+  // The editor keeps its first completion function, but its path can change, as when its row is renamed.
   const latestPath = useRef(path);
   useLayoutEffect(() => {
     latestPath.current = path;

@@ -1,4 +1,4 @@
-// As much of JSON Schema as it takes to choose an input for a field. Judging a value is left to the server.
+// Reads as much of JSON Schema as is needed to choose a field's input. The server validates values.
 
 import { asFields, fromPlain, type Kind, NO_FIELDS, type Value } from "../json/value";
 
@@ -24,7 +24,7 @@ const MAX_REFERENCES = 8; // A schema may refer to itself.
 const BLANKS = asFields(fromPlain({ array: [], string: "", boolean: false, number: 0 }));
 const LISTS = ["enum", "allOf", "anyOf", "oneOf", "required", "examples"];
 
-/** A draft's schema may hold anything. A keyword whose value is of the wrong kind is passed over. */
+/** Drops keywords whose value is of the wrong kind, because a draft's schema may hold anything. */
 function usable(given: unknown): Schema {
   const fits = ([keyword, value]: [string, unknown]) => {
     if (keyword === "properties") return typeof value === "object" && value !== null;
@@ -34,7 +34,7 @@ function usable(given: unknown): Schema {
   return Object.fromEntries(Object.entries(given ?? {}).filter(fits));
 }
 
-/** Follows references, and passes over the choice of null. What the field says of itself comes first. */
+/** Follows references, and ignores null in a union. The field's own keywords override its target's. */
 export function resolve(given: Schema | undefined, root: Schema, depth = 0): Schema {
   const { $ref, allOf, ...own } = usable(given);
   if (depth > MAX_REFERENCES) return {};
@@ -54,7 +54,7 @@ export function resolve(given: Schema | undefined, root: Schema, depth = 0): Sch
   return resolved.length === 1 ? { ...resolved[0], ...rest } : { ...rest, anyOf: resolved };
 }
 
-/** The kinds of value that a resolved schema names. None means any. */
+/** The kinds of value that a resolved schema names. An empty list means any kind. */
 export function kindsOf(schema: Schema): Kind[] {
   const named = (schema.anyOf ?? [schema]).flatMap((choice) => choice.type ?? []);
   const kinds = named.filter((type) => type !== "null").map((type) => (type === "integer" ? "number" : type));
@@ -67,7 +67,7 @@ export function variantsOf(schema: Schema): Map<string, Schema> {
   return new Map(tagged.filter((entry): entry is [string, Schema] => typeof entry[0] === "string"));
 }
 
-/** What a form begins with: the defaults, and those inside the objects that it requires. */
+/** A form's initial value: the schema's defaults, including those inside its required objects. */
 export function startingValue(given: Schema | undefined, root: Schema, depth = 0): Value {
   const schema = resolve(given, root);
   if (schema.default !== undefined) return fromPlain(schema.default);

@@ -1,4 +1,4 @@
-// Between what is typed into a field and its value. No text is refused, so none is lost.
+// Converts between the text typed into a field and its value. No text is refused, so none is lost.
 
 import { JsonError, print, tryParse } from "../json/text";
 import { Digits, fromPlain, type Kind, kindOf, type Value } from "../json/value";
@@ -6,7 +6,7 @@ import { parseAmount } from "./amounts";
 
 const takesOnlyText = (kinds: Kind[]) => kinds.length === 1 && kinds[0] === "string";
 
-/** JSON of a kind that the field takes is that value, as is a number such as $1,000. Anything else is text. */
+/** Parses JSON of a kind that the field takes, or a number such as $1,000. Anything else stays text. */
 export function valueOfTyped(text: string, kinds: Kind[]): Value {
   const value = takesOnlyText(kinds) ? text : tryParse(text);
   if (value instanceof JsonError && kinds.includes("number") && !kinds.includes("string")) {
@@ -27,12 +27,12 @@ export function withTextItems(value: Value): Value {
   return Array.isArray(value) ? value.map((item) => (item instanceof Digits ? item.text : item)) : value;
 }
 
-/** Text is in quotes only where it would otherwise be read as something else. */
+/** The text that shows a value. A string is quoted only if it would otherwise be read as something else. */
 export function typedOfValue(value: Value, kinds: Kind[]): string {
   return typeof value === "string" && valueOfTyped(value, kinds) === value ? value : print(value);
 }
 
-/** Why text that was evidently meant as a list or an object is not one. */
+/** The message for text that looks like a list or an object, but is not valid JSON. */
 export function nearMiss(text: string, kinds: Kind[]): string | undefined {
   const value = !takesOnlyText(kinds) && /^\s*(\[|\{(?!\{))/.test(text) && tryParse(text);
   return value instanceof JsonError ? `This is not JSON, so it is kept as text. ${value.message}` : undefined;

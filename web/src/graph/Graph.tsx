@@ -18,11 +18,11 @@ import { type GraphStep, positionsOf } from "./steps";
 export interface Editing {
   connect: (link: Link) => void;
   disconnect: (link: Link) => void;
-  /** With none, they go back to the automatic layout. */
+  /** Stores the steps' positions. With none, the steps go back to the automatic layout. */
   place: (positions?: readonly Point[]) => void;
   remove: (index: number) => void;
   open: (index: number) => void;
-  /** Enter was pressed on the step that is already selected. */
+  /** Called when Enter is pressed on the step that is already selected. */
   inspect: () => void;
 }
 
@@ -105,7 +105,7 @@ function Flow({ steps, selected, onSelect, editing }: GraphProps) {
   }
 
   function onKeyDown({ key, target }: KeyboardEvent) {
-    // A click on a link puts the focus on the whole graph, so keys are heard there. The tools keep their own.
+    // A click on a link focuses the whole graph, so keys are handled there, except those in the toolbar.
     if ((target as HTMLElement).closest(".graph-tools")) return;
     if (key === "Enter" && (target as HTMLElement).dataset.id === String(selected)) editing?.inspect();
     if (key !== "Delete" && key !== "Backspace") return;

@@ -1,4 +1,4 @@
-// A large graph from afar: a box for each step, and a sample of the links, on one canvas.
+// Draws a large, zoomed-out graph on one canvas: a box for each step, and a sample of the links.
 
 import { useViewport } from "@xyflow/react";
 import { useLayoutEffect, useRef } from "react";

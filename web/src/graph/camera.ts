@@ -1,4 +1,4 @@
-// What part of the graph is in view, and moving it.
+// Tracks and moves the part of the graph that is in view.
 
 import { useReactFlow, type Viewport } from "@xyflow/react";
 import { type RefObject, useMemo } from "react";
@@ -15,7 +15,9 @@ export function useCamera(frame: RefObject<HTMLElement | null>) {
   return useMemo(() => {
     const size = () => ({ width: frame.current?.clientWidth ?? 0, height: frame.current?.clientHeight ?? 0 });
 
-    /** A long, narrow graph is shown from its top, since all of it would be a thread. */
+    /**
+     * Fits the graph in view. A long, narrow graph is shown from its top, as all of it would be too small.
+     */
     function fit(positions: readonly Point[]): void {
       if (!positions.length) return;
       const [left, right] = extent(positions, "x", STEP.width);
@@ -29,7 +31,7 @@ export function useCamera(frame: RefObject<HTMLElement | null>) {
       flow.setViewport({ x: (width - (left + right) * zoom) / 2, y, zoom });
     }
 
-    /** It moves only if the step cannot be read where it is. */
+    /** Brings a step into view. The view moves only if the step cannot be read where it is. */
     function reveal(at: Point): void {
       const { x, y, zoom } = flow.getViewport();
       const { width, height } = size();
@@ -43,7 +45,7 @@ export function useCamera(frame: RefObject<HTMLElement | null>) {
       flow.setCenter(at.x + STEP.width / 2, at.y + STEP.height / 2, { zoom: Math.max(zoom, READABLE_ZOOM) });
     }
 
-    /** Rounded outwards, so that it stays the same through a small move. */
+    /** The area in view, rounded outwards so that it stays the same through a small move. */
     function areaOf({ x, y, zoom }: Viewport): Area {
       const { width, height } = size();
       const grid = 2 ** Math.round(Math.log2(GRID_PX / zoom));

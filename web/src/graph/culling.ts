@@ -1,4 +1,4 @@
-// Which part of a large graph gets elements of its own. The rest is out of view, or too small to read.
+// Chooses which steps and links of a large graph get DOM elements. The rest are out of view or too small.
 
 import { type Point, STEP } from "./layout";
 import type { GraphStep } from "./steps";
@@ -26,7 +26,10 @@ export function isWithin({ x, y }: Point, [left, top, right, bottom]: Area): boo
   return x + STEP.width > left && x < right && y + STEP.height > top && y < bottom;
 }
 
-/** Of too many links it keeps the selected step's, and then those with both ends in view. */
+/**
+ * Chooses what to draw. If there are too many links, the selected step's come first, and then those with both
+ * ends in view.
+ */
 export function sceneOf(positions: readonly Point[], links: Link[], area: Area, selected?: number): Scene {
   const inView = new Set([...positions.keys()].filter((index) => isWithin(positions[index] as Point, area)));
   if (inView.size > MAX_NODES) return { steps: [], links: [], isSketch: true };

@@ -1,4 +1,4 @@
-// From steps and links to React Flow's nodes and edges.
+// Converts steps and links to React Flow's nodes and edges.
 
 import { type Edge, Position } from "@xyflow/react";
 import { plural } from "../ui/format";
@@ -7,7 +7,7 @@ import { type Point, STEP } from "./layout";
 import type { FlowNode } from "./StepNode";
 import type { GraphStep } from "./steps";
 
-// With these given, a link can be drawn to a step that is out of view, and so was never measured.
+// Fixed handles let a link be drawn to a step that is out of view, and so was never measured.
 const HANDLES: FlowNode["handles"] = [
   { type: "target", position: Position.Top, x: STEP.width / 2, y: 0, width: 1, height: 1 },
   { type: "source", position: Position.Bottom, x: STEP.width / 2, y: STEP.height, width: 1, height: 1 },

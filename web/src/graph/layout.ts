@@ -52,7 +52,10 @@ export function layOut(parents: readonly (readonly number[])[]): Point[] {
   return steps.map(({ x, y }) => ({ x: Math.round(x), y }));
 }
 
-/** Each step's longest way from a root. Where a cycle holds everything up, its first step goes next. */
+/**
+ * Each step's longest distance from a root. When a cycle blocks every step, the first blocked one is ranked
+ * next.
+ */
 function rank(parents: readonly (readonly number[])[]): number[] {
   const children = parents.map((): number[] => []);
   for (const [step, each] of parents.entries()) for (const parent of each) children[parent]?.push(step);
@@ -78,7 +81,7 @@ function rank(parents: readonly (readonly number[])[]): number[] {
   return ranks;
 }
 
-/** Each slot goes as near to the middle of its neighbours as it can. Those that collide move as one block. */
+/** Places each slot as near to the middle of its neighbours as it can. Slots that collide move as a block. */
 function place(layer: Slot[], side: "above" | "below"): void {
   for (const slot of layer) {
     if (slot[side].length) slot.x = slot[side].reduce((sum, { x }) => sum + x, 0) / slot[side].length;
@@ -107,7 +110,9 @@ function place(layer: Slot[], side: "above" | "below"): void {
   for (const [index, slot] of layer.entries()) slot.x = places[index] as number;
 }
 
-/** Gives the layer its last place, and returns the top of the next. A very wide one is folded into rows. */
+/**
+ * Gives a layer its final positions, and returns the top of the next. A very wide layer is folded into rows.
+ */
 function stack(layer: Slot[], top: number): number {
   place(layer, "above");
   const steps = layer.filter(({ isStep }) => isStep);

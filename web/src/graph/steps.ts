@@ -1,4 +1,4 @@
-// A list of steps as the graph shows it. A step goes by its index, since a draft's ids may repeat.
+// A list of steps as the graph shows it. A step is identified by its index, since a draft's ids may repeat.
 
 import { asList, asText, get, type Value } from "../json/value";
 import { plural } from "../ui/format";
@@ -10,7 +10,7 @@ export interface GraphStep {
   type: string;
   detail: string;
   parents: number[];
-  /** Where its author put it. */
+  /** The position that the step's author gave it, if any. */
   position?: Point;
   isConditional?: boolean;
   status?: string;
@@ -43,7 +43,10 @@ function detailOf(step: Value): string {
   return detail.replace(/^https?:\/\//, "").slice(0, 80);
 }
 
-/** Once some steps have been placed by hand, each other goes in the nearest free place under its parents. */
+/**
+ * Every step's position. Once any step is placed by hand, the others take the nearest free place under their
+ * parents.
+ */
 export function positionsOf(steps: readonly GraphStep[], automatic: readonly Point[]): readonly Point[] {
   const positions = steps.map(({ position }) => position);
   const placed = positions.filter((position) => position !== undefined);

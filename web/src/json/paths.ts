@@ -1,4 +1,4 @@
-// Paths as the server spells them, such as `steps[2].headers["X Y"]`.
+// Reads and writes paths in the server's notation, such as `steps[2].headers["X Y"]`.
 
 import type { Path } from "./value";
 

@@ -1,9 +1,9 @@
-// Between values and JSON text, with nothing lost either way.
+// Converts between values and JSON text, with nothing lost either way.
 
 import { type ParseErrorCode, printParseErrorCode, visit } from "jsonc-parser";
 import { Digits, fromPlain, type Value } from "./value";
 
-const MAX_NESTING = 300; // Above any server's limit, and well within the stack.
+const MAX_NESTING = 300; // This is above any server's limit, and well within the stack.
 const INLINE_LENGTH = 72;
 const ODD_SPACE = /[\u00a0\u2000-\u200b\u2028\u2029\u202f\u2060\u3000\ufeff]/;
 
@@ -17,7 +17,7 @@ export class JsonError extends Error {
   }
 }
 
-/** Outside strings, the spaces and marks that a web page, a chat or an editor adds are plain spaces. */
+/** Replaces the unusual spaces that a web page, a chat or an editor adds with plain ones, outside strings. */
 export function withPlainSpaces(text: string): string {
   if (!ODD_SPACE.test(text)) return text;
   let isInString = false;
@@ -85,7 +85,7 @@ export function tryParse(text: string): Value | JsonError {
   }
 }
 
-/** Indented, with short lists and objects on one line. */
+/** Prints a value as indented JSON, with short lists and objects on one line. */
 export function print(value: Value, indent = "", inlineLength = INLINE_LENGTH): string {
   if (value instanceof Digits) return value.text;
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
@@ -100,7 +100,7 @@ export function print(value: Value, indent = "", inlineLength = INLINE_LENGTH): 
   return `${left}\n${deeper}${parts.join(`,\n${deeper}`)}\n${indent}${right}`;
 }
 
-/** On one line. It takes plain values too, and values among them. */
+/** Prints JSON on one line. It accepts a `Value`, a plain JavaScript value, or a mix of the two. */
 export function oneLine(value: unknown): string {
   return print(fromPlain(value), "", Infinity);
 }

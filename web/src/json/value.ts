@@ -17,7 +17,7 @@ export function kindOf(value: Value): Kind {
   return value instanceof Digits ? "number" : value instanceof Map ? "object" : "array";
 }
 
-// A draft may hold anything anywhere, so these read what is of another kind as empty.
+// A draft may hold anything anywhere, so these functions treat a value of another kind as empty.
 export const asFields = (value?: Value): Fields => (value instanceof Map ? value : NO_FIELDS);
 export const asList = (value?: Value): readonly Value[] => (Array.isArray(value) ? value : []);
 export const asText = (value?: Value): string =>
@@ -27,7 +27,7 @@ export function get(value: Value | undefined, ...path: Path): Value | undefined 
   return path.reduce((at, key) => (typeof key === "number" ? asList(at)[key] : asFields(at).get(key)), value);
 }
 
-/** A copy that shares all that it can. `undefined` removes the part. */
+/** Returns a copy with `part` at the path, sharing all that is unchanged. `undefined` removes the part. */
 export function set(value: Value | undefined, path: Path, part: Value | undefined): Value {
   const [key, ...rest] = path;
   if (key === undefined) return part ?? null;
@@ -40,7 +40,7 @@ export function set(value: Value | undefined, path: Path, part: Value | undefine
 /** For an object that has lost a field, the order of its keys with that field still among them. */
 const formerOrders = new WeakMap<Fields, string[]>();
 
-/** A field that is emptied and typed again goes back to its place. */
+/** Sets or removes a field. A field that is emptied and typed again goes back to its former position. */
 function withField(old: Fields, key: string, part: Value | undefined): Fields {
   const former = formerOrders.get(old);
   if (!former && part !== undefined) return new Map(old).set(key, part);
@@ -54,7 +54,7 @@ function withField(old: Fields, key: string, part: Value | undefined): Fields {
   return fields;
 }
 
-/** The order of keys counts. A fraction's spelling does not, since the server stores 1.10 as 1.1. */
+/** Whether two values are equal. Key order counts, but 1.10 equals 1.1, since the server stores it so. */
 export function equal(a: Value | undefined, b: Value | undefined): boolean {
   if (a === b) return true;
   if (a instanceof Digits && b instanceof Digits) {
@@ -74,7 +74,7 @@ export function startsWith(path: Path, start: Path): boolean {
   return start.every((key, index) => key === path[index]);
 }
 
-/** From what the SDK parsed, or a literal. A field that is `undefined` is left out. */
+/** Converts a plain JavaScript value to a `Value`. A field that is `undefined` is left out. */
 export function fromPlain(plain: unknown): Value {
   if (typeof plain === "number" || typeof plain === "bigint") return new Digits(String(plain));
   if (typeof plain !== "object" || plain === null) return (plain ?? null) as Value;
