@@ -39,7 +39,7 @@ class TooLargeError(InvalidError):
 
 
 class NoProviderError(InvalidError):
-    """Nobody chose a provider for a capability, and none is available. A step may do without."""
+    """No provider was chosen for a capability, and none is available. A step may catch this and go on."""
 
 
 class NotFoundError(StepwellError):
@@ -65,7 +65,7 @@ class ForbiddenError(StepwellError):
 
 
 class UnreachableError(StepwellError):
-    """A server did not answer, or is stopping. What was asked may or may not have been done."""
+    """A server did not answer, or is stopping. The request may or may not have been carried out."""
 
     code = "unreachable"
 
@@ -77,7 +77,7 @@ class QueueFullError(StepwellError):
 
 
 class StorageError(StepwellError):
-    """The database cannot be opened, read or written. What it acknowledged earlier is intact."""
+    """The database cannot be opened, read or written. Changes that it acknowledged earlier are intact."""
 
     code = "storage"
 
@@ -96,6 +96,6 @@ class StepFailedError(Exception):
     """What a workflow catches when a step, a wait or a child fails. It reads as the step's own exception."""
 
     failed_step: str
-    """The key."""
+    """The key of the step that failed."""
     step_error: str
-    """As the run's log has it."""
+    """The step's error, as the run's log records it."""

@@ -1,1 +1,1 @@
-"""HTTP out: the engine's methods on a server, and a worker that runs workflows for one."""
+"""The HTTP client, which calls an engine's methods on a server, and the worker that runs its workflows."""

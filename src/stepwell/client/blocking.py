@@ -1,4 +1,4 @@
-"""`Blocking`: a `Client` or an `Engine`, for code that has no event loop."""
+"""`Blocking` wraps a `Client` or an `Engine` for code that has no event loop."""
 
 import asyncio
 import atexit
@@ -19,15 +19,16 @@ _T = TypeVar("_T")
 class Blocking:
     """`with Blocking(Client(url)) as client:` has the same namespaces, with plain methods and iterators.
 
-    The real one has a thread of its own, so any thread may call, and an engine keeps running between calls.
-    A forked child has no copy of that thread, so its first call opens the real one again for itself.
+    The wrapped object runs on its own thread, so any thread may call it and an engine runs between calls.
+    A forked child has no copy of that thread, so its first call opens the wrapped object again.
     """
 
     def __init__(self, wrapped: AbstractAsyncContextManager[object]) -> None:
         self._wrapped = wrapped
         self._thread: _LoopThread | None = None
         self._reopening: dict[int, threading.Lock] = {}
-        """By process id, since a lock that another thread held during a fork is never released."""
+        """A lock for each process id, since a lock that another thread held during a fork is never released.
+        """
 
     def __enter__(self) -> Self:
         thread = _LoopThread()
@@ -106,7 +107,7 @@ class _LoopThread:
         try:
             return future.result()
         finally:
-            future.cancel()  # As after Ctrl-C.
+            future.cancel()  # This stops the call if the wait was interrupted, as by Ctrl-C.
 
     def stop(self) -> None:
         self.run(_wind_down)
@@ -135,7 +136,7 @@ async def _next(items: AsyncGenerator[_T, None]) -> _T | None:
 
 
 async def _wind_down() -> None:
-    """Calls that other threads still wait on are cancelled, so that none waits for ever."""
+    """Cancel the calls that other threads are still waiting on, so that no thread waits for ever."""
     others = asyncio.all_tasks() - {asyncio.current_task()}
     for task in others:
         task.cancel()

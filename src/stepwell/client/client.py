@@ -1,4 +1,4 @@
-"""`Client`: an `Engine`'s namespaces, on a server."""
+"""`Client` offers an `Engine`'s namespaces by calling a server."""
 
 from typing import Self
 
@@ -29,7 +29,7 @@ class Client:
         self.tokens = remote.RemoteTokens(transport)
 
     async def ping(self) -> None:
-        """Raises unless the server and its database answer."""
+        """Raise an error unless the server and its database answer."""
         await self._transport.call(health)
 
     async def close(self) -> None:

@@ -1,7 +1,7 @@
-"""Carries a worker's exchanges. Small ones that are made at the same moment share a request.
+"""The request batcher, which sends a worker's exchanges. Small ones made together share a request.
 
-Nothing waits for a timer or for another request. Whatever goes wrong with a shared request, each of its
-exchanges is sent again alone, so every refusal is one run's own.
+No exchange waits for a timer or for another request. If a shared request fails for any reason, each of its
+exchanges is sent again alone, so that an error reaches only the run that caused it.
 """
 
 import asyncio
@@ -13,7 +13,7 @@ from stepwell.errors import StepwellError
 from stepwell.workflows.protocol import EXCHANGES_PER_REQUEST, Exchange, News
 
 SHARED_BYTES = 2**13
-"""The most that a shared exchange's commands may take, so that a full request is under a megabyte."""
+"""The largest size of a batched exchange's commands, which keeps a full request under a megabyte."""
 
 
 class _Bundle:

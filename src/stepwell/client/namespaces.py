@@ -59,7 +59,7 @@ def _remote(
 def _like(
     method: Callable[Concatenate[Any, _P], Awaitable[_T]],
 ) -> Callable[[Callable[..., Any]], Callable[Concatenate[_Remote, _P], Coroutine[Any, Any, _T]]]:
-    """For a method whose route takes its arguments in another shape."""
+    """Give a hand-written method the engine's signature, where its route takes other arguments."""
     return lambda given: functools.update_wrapper(given, method)
 
 
@@ -80,7 +80,7 @@ class RemotePipelines(_Remote):
     async def validate(self, definition: object) -> Validation:
         try:
             validation: Validation = await self._transport.call(Pipelines.validate, definition)
-        except InvalidError as error:  # It could not even be sent.
+        except InvalidError as error:  # The definition could not even be sent.
             return Validation(False, [Issue(None, "", str(error))], [])
         return validation
 
@@ -128,7 +128,7 @@ class RemoteWorkflow(_Remote):
         return await self._transport.call(retry_run, run_id, from_=from_step, dry_run=True, **options)
 
     async def wait(self, run_id: str, *, timeout: float | None = None, db_name: str | None = None) -> Run:
-        """It rides out a restart of the server."""
+        """Wait for the run to end, even through a restart of the server."""
         clock = asyncio.get_running_loop().time
         give_up_s = clock() + (math.inf if timeout is None else timeout)
         patience = Patience(give_up_s)
@@ -153,7 +153,10 @@ class RemoteWorkflow(_Remote):
     async def watch(
         self, run_id: str, *, after: int = 0, db_name: str | None = None
     ) -> AsyncGenerator[Event, None]:
-        """It resumes a broken stream, and so misses and repeats nothing."""
+        """Yield the run's events as they happen.
+
+        A broken stream resumes, and no event is lost or repeated.
+        """
         patience = Patience()
         while True:
             given = {"run_id": run_id, "cursor": str(after), "db_name": db_name}
@@ -174,7 +177,7 @@ class RemoteWorkflow(_Remote):
 
 
 async def _lines(chunks: AsyncIterable[bytes]) -> AsyncGenerator[bytes, None]:
-    """Whole lines only, of any length."""
+    """Split the chunks into lines of any length, and drop an unfinished last line."""
     unfinished = bytearray()
     async for chunk in chunks:
         *lines, rest = chunk.split(b"\n")

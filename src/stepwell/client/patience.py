@@ -1,4 +1,4 @@
-"""Trying again through a server's restart or a full queue, for calls that are safe to repeat."""
+"""Retries calls that are safe to repeat, so that they survive a server's restart or a full queue."""
 
 import asyncio
 import math
@@ -13,10 +13,13 @@ _LONGEST_NAP_S = 1.0
 
 
 class Patience:
-    """Inside a loop, `async with` swallows a passing error and naps, until an outage has lasted too long."""
+    """A retry window, for use with `async with` inside a loop.
+
+    It swallows a transient error and backs off, until the outage has lasted too long.
+    """
 
     def __init__(self, give_up_s: float = math.inf, outage_s: float = _OUTAGE_S) -> None:
-        """`give_up_s` is by the loop's clock."""
+        """`give_up_s` is a deadline on the event loop's clock."""
         self._give_up_s = give_up_s
         self._outage_s = outage_s
         self.renew()

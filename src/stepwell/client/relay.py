@@ -1,6 +1,7 @@
-"""Stands in for the kernel on a remote worker: what a workflow asks for becomes a command for the server.
+"""The command buffer, which stands in for the kernel on a remote worker.
 
-Its state mirrors the server's, so the same driver replays a workflow here as on a node.
+Each operation that a workflow asks for becomes a command for the server. The buffer's state mirrors the
+server's, so the same driver replays a workflow here as on a node.
 """
 
 from collections import deque
@@ -21,27 +22,30 @@ class Relay(Run):
         self._is_retry = is_retry
         self.commands: deque[p.Command] = deque()
         self.is_over = False
-        """Whether the function has ended, or does not fit the log."""
+        """Whether the function has ended or has had a replay mismatch."""
         self.refusal: p.Misfit | None = None
-        """Set if it does not fit. It is sent once the attempts in flight have finished."""
+        """The replay mismatch, if there is one. It is sent once the running attempts have finished."""
         self.interrupted: set[str] = set()
-        """The keys that an earlier owner left in flight, until they are asked for again."""
+        """The keys that an earlier owner left running, until the code asks for them again."""
         self.size_bytes = len(encode(state.input))
-        """Roughly, of what it holds in memory."""
+        """The approximate size of the run's data in memory."""
         self._unlaunched: dict[str, tuple[Effect, Policy]] = {}
-        """Steps that have a slot, in the order that they were asked for."""
+        """The steps that have a slot but have not been launched, in the order that they were asked for."""
         self._attempts: dict[str, int] = {}
-        """By key, the number of the latest attempt that the server has called for."""
+        """The number of the latest attempt that the server has called for, by key."""
         self._retries: dict[str, int] = {}
         self._open_steps: set[str] = set()
-        """The keys that have not ended, and are not known to be mere waits."""
+        """The keys that have not ended, and are not known to be waits."""
 
     def is_current(self, job: p.Job) -> bool:
-        """Whether results are all that it can have missed. Another worker may have left a retry in flight."""
+        """Whether this copy of the run can be missing nothing but results.
+
+        If a step is open, another worker may have left a retry of it running.
+        """
         return job.logged == len(self.state.steps) and not self._open_steps
 
     def hear(self, news: p.News) -> bool:
-        """Returns whether a retry has become due."""
+        """Apply the server's answer to the mirrored state, and return whether a retry has become due."""
         for result in news.results:
             step = self._mirror(result.key, result.digest)
             step.status, step.output, step.error = result.status, result.output, result.error
@@ -62,7 +66,7 @@ class Relay(Run):
         return bool(retries)
 
     def resume(self, news: p.News) -> None:
-        """Catch up with what others have logged, from the answer to an exchange that held."""
+        """Catch up with what others have logged, from the answer to an exchange that had `hold` set."""
         assert isinstance(self.driver, ReplayDriver)
         self.driver.resume()
         self.hear(news)
@@ -71,7 +75,7 @@ class Relay(Run):
             self.driver.on_ready(key)
 
     def due(self, news: p.News) -> list[Attempt]:
-        """The attempts to launch now: each has a slot here, and a start in the log."""
+        """Return the attempts to launch now, which have a slot on this worker and a start in the log."""
         numbers, new = {due.key: due.attempt for due in news.attempts}, []
         if self._is_retry:
             self.state.kept_keys |= {due.key: due.idempotency_key for due in news.attempts}
@@ -81,10 +85,10 @@ class Relay(Run):
             new.append(Attempt(key, numbers[key], effect, policy.timeout_s))
         return new
 
-    # What attempts tell it
+    # The methods that attempts call
 
     def finish(self, key: str, outcome: Outcome) -> None:
-        """Unless a retry follows, it keeps its slot until the code has been handed its result."""
+        """Queue an attempt's outcome. Unless a retry follows, its slot is held until the code gets it."""
         end = p.Finish(key, self._attempts[key], metrics=self._used(key))
         if isinstance(outcome, Success):
             end.output, end.scrubbed, end.code = outcome.output, outcome.scrubbed, outcome.code
@@ -100,7 +104,7 @@ class Relay(Run):
     def report(self, key: str, line: str, scrubbed: bool, data: Json = None) -> None:
         self.commands.append(p.Report(key, line, data, scrubbed))
 
-    # What the driver asks of it
+    # The methods that the driver calls
 
     def step(self, key: str, effect: Effect) -> None:
         policy, digest = self._begin(key)
@@ -142,7 +146,7 @@ class Relay(Run):
         self.commands.append(p.End(output, error, hints))
 
     def _begin(self, key: str) -> tuple[Policy, str]:
-        """The driver names a new key just as the server will."""
+        """Record that a key has begun. The driver chooses the same new key as the server will."""
         policy = self.driver.policy(key)
         self.interrupted.discard(key)
         if key not in self.state.steps:

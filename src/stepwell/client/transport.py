@@ -1,4 +1,4 @@
-"""One call to a server: from a route and its arguments to its result, or the error that the engine raised."""
+"""Makes one HTTP call to a server, and returns the route's result or raises the engine's error."""
 
 import contextlib
 import functools
@@ -43,7 +43,7 @@ class Transport:
         self._headers = {"Authorization": f"Bearer {token}"} if token else {}
         self._db_name = None if db_name is None else check_name(db_name, "a database's name")
         self._sessions: dict[int, aiohttp.ClientSession] = {}
-        """By process id: a forked child must not use its parent's connections."""
+        """A session for each process id, since a forked child must not use its parent's connections."""
 
     async def close(self) -> None:
         if session := self._sessions.pop(os.getpid(), None):
@@ -122,7 +122,7 @@ class Transport:
     def _refusal(self, status: int, body: bytes) -> StepwellError:
         try:
             return msgspec.json.decode(body, type=Refusal).as_error()
-        except ValueError:  # A proxy's page, or another program's.
+        except ValueError:  # The response came from a proxy or another program.
             kind = _BY_PROXY_STATUS.get(status, StepwellError)
             return kind(
                 f"{self.url} answered HTTP {status}, but not as Stepwell does; check the URL and any proxy"
@@ -160,7 +160,7 @@ def _checked_url(url: str) -> str:
 
 
 def _cause(error: Exception) -> str:
-    """The library's own messages may quote the URL, which may hold a hook's token."""
+    """Describe a connection error without aiohttp's message, which may quote a URL with a hook's token."""
     if isinstance(error, TimeoutError):
         return "it timed out"
     cause = error.__cause__

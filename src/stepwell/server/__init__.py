@@ -1,1 +1,1 @@
-"""HTTP in: who may ask, how much, and how a request becomes a call. The rules of runs are the engine's."""
+"""The HTTP server, which authenticates and limits requests and turns each into a call on the engine."""

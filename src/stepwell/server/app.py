@@ -1,4 +1,4 @@
-"""The ASGI app."""
+"""The ASGI app, which routes each request to an API endpoint or to a page of the web app."""
 
 from collections.abc import Iterable
 from urllib.parse import quote, urlsplit
@@ -46,7 +46,10 @@ class App:
         self.service.holding.close()
 
     def _locate(self, scope: Scope) -> Scope:
-        """The public URL may have a path. Most proxies strip it, but a request may also come with it."""
+        """Work out the request's path prefix.
+
+        The public URL may have a path. Most proxies strip that prefix, but a request may also arrive with it.
+        """
         located, prefix = _as_sent(scope), _prefix_of(self.service.engine)
         has_prefix = prefix and not located["root_path"] and f"{located['path']}/".startswith(f"{prefix}/")
         if has_prefix and not self._is_route_as_it_stands(located):
@@ -57,7 +60,10 @@ class App:
         return located
 
     def _is_route_as_it_stands(self, scope: Scope) -> bool:
-        """Under the prefix /workflows, /workflows/healthz is a run's page only if a browser asks for it."""
+        """Whether the path matches a route with no prefix removed.
+
+        Under the prefix /workflows, /workflows/healthz is a run's page only if a browser asks for it.
+        """
         paths = self._all_paths if wants_page(Request(scope)) else self._non_pages
         return any(path.matches(scope)[0] is not routing.Match.NONE for path in paths)
 
@@ -79,11 +85,11 @@ def create_app(
     allowed_origins: Iterable[str] = (),
     replica: bool = False,
 ) -> App:
-    """The API and web app of an engine, to serve or to mount. The engine must be open, on the requests' loop.
+    """Make an engine's API and web app, to serve or to mount.
 
-    It answers to `localhost`, to addresses, to the engine's `public_url` and to `allowed_hosts`. Pages from
-    other origins than its own may call it only if they are in `allowed_origins`. A `replica` refuses every
-    change.
+    The engine must be open on the event loop that handles the requests. The app answers to `localhost`, to IP
+    addresses, to the host of the engine's `public_url` and to `allowed_hosts`. Pages from other origins may
+    call it only if they are in `allowed_origins`. A `replica` refuses every change.
     """
     if replica and engine.dispatch:
         raise InvalidError("a replica must not run anything; give its engine dispatch=False")
@@ -95,12 +101,13 @@ def _prefix_of(engine: Engine) -> str:
 
 
 def _as_sent(scope: Scope) -> Scope:
-    """Routes match the path before it is decoded, since an id may hold a slash."""
+    """Put the undecoded path in the scope. Routes must match that form, since an id may hold a slash."""
     path = scope["raw_path"].decode("latin-1") if scope.get("raw_path") else quote(scope["path"])
     path, prefix = path.partition("?")[0], scope.get("root_path", "")
     if prefix and scope["path"].startswith(prefix):
         prefix = "/".join(path.split("/")[: prefix.count("/") + 1])
-    if path.startswith(f"{prefix}/api/"):  # Not a redirect, which webhook senders do not follow.
+    # The trailing slash is dropped here because webhook senders do not follow redirects.
+    if path.startswith(f"{prefix}/api/"):
         path = path.removesuffix("/")
     return {**scope, "path": path, "root_path": prefix}
 

@@ -1,4 +1,4 @@
-"""From a request to the arguments of its route's function."""
+"""Reads the arguments of a route's function from a request's path, query, headers and body."""
 
 import json
 from typing import Any, Literal, get_args, get_origin
@@ -29,7 +29,11 @@ def read_query(request: Request) -> dict[str, str]:
 
 
 def read_segment(request: Request, name: str) -> str:
-    """A browser cannot send the segment "." or "..", so it may follow a DEL, which no id can hold."""
+    """Decode a path parameter.
+
+    A browser cannot send the segment "." or "..", so a client may put a DEL character before either. No id
+    can contain a DEL.
+    """
     text = _as_text(unquote_to_bytes(request.path_params[name]), name)
     return text[1:] if text in ("\x7f.", "\x7f..") else text
 
@@ -37,7 +41,7 @@ def read_segment(request: Request, name: str) -> str:
 def read_arguments(
     route: Route, request: Request, query: dict[str, str], body: bytearray, limits: Limits
 ) -> tuple[dict[str, Any], list[Issue]]:
-    """Also returns the keys that a definition among them has twice."""
+    """Return the arguments, and an issue for each key that is repeated in a definition among them."""
     if route.access is not Access.PUBLIC:  # Mailers and probes add parameters of their own to public URLs.
         _refuse_unknown_parameters(route, query)
     arguments, repeats = _read_body(route, body, limits) if route.body or route.fields else ({}, [])
@@ -57,7 +61,7 @@ def read_arguments(
 
 
 def _refuse_unknown_parameters(route: Route, query: dict[str, str]) -> None:
-    """Ignoring one may do harm, as `?dryRun=true` would on a route that reads it from the body."""
+    """Ignoring a parameter may do harm, as with `?dryRun=true` on a route that reads it from the body."""
     places = {argument.wire_name: argument.place for argument in route.arguments.values()} | {
         "dbName": "query"
     }
@@ -91,7 +95,10 @@ def _read_parameter(argument: Argument, text: str, limits: Limits) -> object:
 
 
 def _read_body(route: Route, body: bytearray, limits: Limits) -> tuple[dict[str, Any], list[Issue]]:
-    """It is JSON whatever its Content-Type says, so `curl -d` works. An empty one leaves the defaults."""
+    """Read the body as JSON whatever its Content-Type, so that `curl -d` works.
+
+    An empty body leaves the arguments at their defaults.
+    """
     try:
         text = body.decode(json.detect_encoding(body))
     except UnicodeError:

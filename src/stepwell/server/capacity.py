@@ -1,4 +1,4 @@
-"""How much a server takes on at once. Past that it refuses, so its memory has a bound."""
+"""Limits the number of open requests and the size of their bodies, which bounds the server's memory."""
 
 import asyncio
 from types import TracebackType
@@ -24,7 +24,7 @@ class Capacity:
 
 
 class Seat:
-    """One request's share, from its first byte to its answer."""
+    """One request's share of the server's capacity, held from its first byte until it is answered."""
 
     def __init__(self, capacity: Capacity) -> None:
         self._capacity = capacity
@@ -47,7 +47,10 @@ class Seat:
         self._capacity.held_bytes -= self._held_bytes
 
     async def read_body(self, request: Request) -> bytearray:
-        """A declared length is set aside at once, so that many large bodies do not all stall half read."""
+        """Read the body, within the limits on size and speed.
+
+        A declared length is reserved at once, so that many large bodies do not all stall half read.
+        """
         if (encoding := request.headers.get("content-encoding", "identity")) != "identity":
             raise InvalidError(f"a body cannot have the Content-Encoding {encoding[:40]!a}; send it as it is")
         self._hold(int(request.headers.get("content-length", 0)))
@@ -58,7 +61,8 @@ class Seat:
                 async for chunk in request.stream():
                     self._hold(len(body) + len(chunk))
                     body += chunk
-                    if chunk and not deadline.expired():  # Time is earned by sending, so a trickle gets none.
+                    # The deadline moves in proportion to the bytes received, so a trickle times out.
+                    if chunk and not deadline.expired():
                         earned_s = began_s + len(body) / _SLOWEST_BYTES_PER_S
                         deadline.reschedule(min(earned_s, clock()) + _SILENCE_S)
         except TimeoutError:
@@ -69,7 +73,10 @@ class Seat:
         return body
 
     def _hold(self, size_bytes: int) -> None:
-        """Small bodies are bounded by their number, so large ones cannot crowd them out."""
+        """Reserve memory for a body of this size, or raise.
+
+        Small bodies count only against the limit on open requests, so large ones cannot crowd them out.
+        """
         capacity, more_bytes = self._capacity, size_bytes - _SMALL_BYTES - self._held_bytes
         if size_bytes > capacity.max_body_bytes:
             raise TooLargeError(

@@ -1,4 +1,4 @@
-"""One request, from its checks to its answer. Every route goes this one way."""
+"""Handles one API request, from its checks to its response. Every route is served by this code."""
 
 import asyncio
 import contextlib
@@ -53,7 +53,7 @@ logger = logging.getLogger("stepwell")
 
 
 class Service:
-    """What the endpoints of one app share."""
+    """The state that all the endpoints of one app share."""
 
     def __init__(self, engine: Engine, guard: Guard, *, replica: bool) -> None:
         self.engine = engine
@@ -61,13 +61,13 @@ class Service:
         self.replica = replica
         self.capacity = Capacity(engine.limits)
         self.public_capacity = Capacity(engine.limits)
-        """Apart, so that strangers cannot use up the share of those who have tokens."""
+        """Public routes have their own capacity, so anonymous callers cannot crowd out token holders."""
         self.intake = Intake(engine, guard)
         self.holding = Holding()
         self.outflow = Outflow(engine.limits)
         self.streams = Streams(engine, self.outflow)
         self.observers: list[Callable[[Route, int, float], None]] = []
-        """Each is told of every answer: its route, its status and the seconds that it took."""
+        """Each observer is called after every response, with its route, status and duration in seconds."""
 
 
 class Endpoint:
@@ -127,9 +127,13 @@ class Endpoint:
             await self._send(request, send, self._answer(_with_repeats(await work, repeats), caller))
 
     async def _admit(self, request: Request, db: str) -> Token | None:
-        """Before the body is read, so that a stranger holds no seat and no memory."""
+        """Check that the request is allowed, and return its token unless the route is public.
+
+        This runs before the body is read, so that a refused request uses no capacity and no memory.
+        """
         service, route, caller = self._service, self._route, None
-        if route.function not in (health, Webhooks.receive):  # A probe or a sender may use any name for us.
+        # Health probes and webhook senders may reach the server under any host name.
+        if route.function not in (health, Webhooks.receive):
             service.guard.check_site(request.headers)
         if route.access is not Access.PUBLIC:
             caller = await service.guard.identify(request.headers)
@@ -142,7 +146,10 @@ class Endpoint:
         return caller
 
     async def _read(self, request: Request, arguments: dict[str, Any]) -> object:
-        """A route's reads queue here and not at the database, where they would hold up all others."""
+        """Serve a read.
+
+        A route's reads queue here and not at the database, where they would delay every other route's.
+        """
         service = self._service
         if self._route.function is Workflow.get and arguments.get("wait", 0) > 0:
             ending = service.engine.workflow.wait_for_end(
@@ -166,7 +173,7 @@ class Endpoint:
     async def _long_poll(self, request: Request, arguments: dict[str, Any]) -> object:
         service = self._service
         if self._route.function is run_pipeline and arguments["wait"] > 0:
-            # The run has begun even if the server then stops. A refusal would invite a second one.
+            # The run has started even if the server then stops. An error would make the caller start another.
             result = await self._call(**arguments | {"wait": 0})
             db_name, wait_s = arguments.get("db_name"), arguments["wait"]
             with contextlib.suppress(UnreachableError):
@@ -211,7 +218,8 @@ class Endpoint:
             logger.error("%s %s failed", self._route.verb, self._route.path, exc_info=error)
             return refusal(StepwellError("the server failed; its log has the cause"))
         if isinstance(error, StorageError) and self._route.access is Access.PUBLIC:
-            return refusal(StorageError("the database cannot be used"))  # The message says where it is.
+            # The original message gives the database's location.
+            return refusal(StorageError("the database cannot be used"))
         return refusal(error)
 
 

@@ -1,4 +1,4 @@
-"""A run's events as a stream sends them. Streams of one run share each read, and its encoding."""
+"""Encodes a run's events as server-sent events. The streams of one run share each read and its encoding."""
 
 import asyncio
 import contextlib
@@ -19,11 +19,11 @@ _BYTES_PER_ENTRY = 300
 class Chunk(Struct, frozen=True):
     frames: bytes
     reached: int | None
-    """The `seq` of its last event, or None at the run's end."""
+    """The `seq` of the chunk's last event, or None at the run's end."""
 
 
 class Tail:
-    """What has lately been read of one run, by the `seq` that each chunk follows."""
+    """The recently read chunks of one run's events, keyed by the `seq` that each chunk follows."""
 
     def __init__(self, workflow: Workflow, key: RunKey, budget: "Frames") -> None:
         self.readers = 0
@@ -34,7 +34,7 @@ class Tail:
         self._reads: dict[int, asyncio.Event] = {}
 
     async def read(self, after: int) -> Chunk:
-        """Once there is something to send."""
+        """Return the events that follow `after`, waiting until there is something to send."""
         while after not in self.chunks and after in self._reads:
             await self._reads[after].wait()
         if after not in self.chunks:
@@ -69,7 +69,10 @@ class Frames:
 
     @contextlib.contextmanager
     def tail(self, key: RunKey) -> Iterator[Tail]:
-        """It lasts only while a stream is open, since a pruned run's id may be used again."""
+        """Share a run's tail among its open streams.
+
+        The tail is dropped when the last stream closes, since a pruned run's id may be used again.
+        """
         tail = self._tails[key] = self._tails.get(key) or Tail(self._workflow, key, self)
         tail.readers += 1
         try:

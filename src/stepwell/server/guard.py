@@ -1,4 +1,4 @@
-"""Who may make a request: by its Host and Origin, and then by its token."""
+"""Decides who may make a request, first by its Host and Origin headers and then by its token."""
 
 import hmac
 import ipaddress
@@ -35,7 +35,8 @@ class Guard:
         self._hosts.add(_host_of(engine.public_url))
         self.origins = set(map(_listed_origin, _or_variable(origins, "STEPWELL_ALLOWED_ORIGINS")))
         self._trusted_origins = set(self.origins)
-        if engine.public_url != DEFAULT_PUBLIC_URL:  # It is the server's own, though a proxy rewrites Host.
+        # The public URL is the server's own origin, even when a proxy rewrites Host.
+        if engine.public_url != DEFAULT_PUBLIC_URL:
             self._trusted_origins.add("://".join(urlsplit(engine.public_url.lower())[:2]))
         preset = os.environ.get(ADMIN_VARIABLE, "").strip()
         if 0 < len(preset) < _SHORTEST_PRESET:
@@ -46,7 +47,7 @@ class Guard:
         self._preset_hash = hashed(preset) if preset else ""
 
     def check_site(self, headers: Headers) -> None:
-        """A page elsewhere must not reach this server through a browser, even by rebinding its own name."""
+        """Keep other sites' pages from reaching this server through a browser, even by DNS rebinding."""
         host = headers.get("host", "")
         if (name := _host_of(f"//{host}")) not in self._hosts and not _is_address(name):
             raise ForbiddenError(
@@ -73,7 +74,7 @@ class Guard:
 
 
 def authorize(caller: Token, access: Access, db: str | None) -> None:
-    """`db` is None for what concerns every database."""
+    """Raise unless the token grants this access. `db` is None for a route that spans every database."""
     if ACCESS[caller.role] < access:
         needed = " or ".join(role for role, allowed in ACCESS.items() if allowed >= access)
         raise ForbiddenError(f"this needs the role {needed}, and the token's is {caller.role}")
@@ -83,7 +84,10 @@ def authorize(caller: Token, access: Access, db: str | None) -> None:
 
 
 def check_triggers(caller: Token, definition: Json, db: str) -> None:
-    """A trigger reads the records of the database that it watches."""
+    """Refuse a trigger on another database, unless the caller is an admin of every database.
+
+    A trigger reads the records of the database that it watches.
+    """
     triggers = definition.get("triggers") if type(definition) is dict else None
     if (caller.role, caller.database) == ("admin", None) or type(triggers) is not list:
         return
@@ -114,7 +118,7 @@ def _host_of(url: str) -> str:
 
 
 def _is_address(name: str) -> bool:
-    """No page can rebind an address."""
+    """Whether the host is an IP address, which DNS rebinding cannot affect."""
     try:
         return name == "127.0.0.1" or bool(ipaddress.ip_address(name))
     except ValueError:

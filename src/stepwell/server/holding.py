@@ -1,4 +1,4 @@
-"""Long polls and streams, which are held open until their caller leaves or the server stops."""
+"""Holds long polls and streams open until they finish, their client disconnects or the server stops."""
 
 import asyncio
 from collections.abc import Awaitable

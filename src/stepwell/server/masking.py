@@ -1,4 +1,4 @@
-"""What a token that cannot change a definition sees of it: no credential that its author wrote out."""
+"""Hides the credentials written in a definition from tokens that cannot change definitions."""
 
 from stepwell.documents.credentials import USER, replace_credentials
 from stepwell.engine.views import Pipeline, Run
@@ -9,7 +9,7 @@ _HIDDEN = "[hidden]"
 
 
 def mask_definitions(result: object) -> None:
-    """In place: each view has a copy of its own."""
+    """Mask the result's definition in place, which is safe because each view has its own copy."""
     if isinstance(result, Pipeline):
         replace_credentials(result.definition, _shown)
     elif isinstance(result, Run):

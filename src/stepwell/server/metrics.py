@@ -1,4 +1,4 @@
-"""`GET /metrics`: what this server has done, for Prometheus. No caller can make its labels grow for ever."""
+"""Serves `GET /metrics` for Prometheus. No caller can make the number of label values grow without bound."""
 
 import functools
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ def metrics_route(service: Service) -> Route:
         headers = {"cache-control": "no-store"}
         return Response(generate_latest(collector), headers=headers, media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
-    metrics.__qualname__ = "metrics"  # A route takes a dotted name for a method of the engine's.
+    metrics.__qualname__ = "metrics"  # `Route` would treat a dotted name as a method of the engine.
     return Route("GET", "/metrics", metrics, Access.READ, spans_databases=True)
 
 
@@ -37,7 +37,7 @@ class _Metrics:
         request_times = timer("http_request_duration_seconds", "Time to answer.", ["method", "route"])
         attempts = timer("attempt_duration_seconds", "Attempts at steps here.", ["type", "outcome"])
         runs = counter("runs_ended", "Runs that ended here.", ["workflow", "status"])
-        # Finding a series takes longer than adding to it.
+        # The series are cached because looking one up takes longer than updating it.
         self._requests = functools.cache(requests.labels)
         self._request_times = functools.cache(request_times.labels)
         self._attempts = functools.cache(attempts.labels)
@@ -57,7 +57,10 @@ class _Metrics:
         engine.observers.runs.append(self._ended)
 
     def collect(self) -> Iterator[Metric]:
-        """Without the `_created` series, which the library can turn off only for the whole process."""
+        """Yield the metrics without their `_created` series.
+
+        The library can turn those series off only for the whole process.
+        """
         for metric in self._registry.collect():
             metric.samples = [sample for sample in metric.samples if not sample.name.endswith("_created")]
             yield metric

@@ -1,4 +1,4 @@
-"""Sending bodies at their readers' pace. Large ones that wait to be read share one budget of memory."""
+"""Sends response bodies at their clients' pace. Large bodies still being sent share one memory budget."""
 
 import asyncio
 
@@ -19,29 +19,35 @@ class Outflow:
         self.max_held_bytes = max(8 * limits.max_value_bytes, _LEAST_BUDGET_BYTES)
         self.held_bytes = 0
         self._refused: set[int] = set()
-        """The reads whose answers were found to be large since the budget was last used up."""
+        """Hashes of the reads that were refused for a large response since the budget last filled up."""
 
     @property
     def is_full(self) -> bool:
         return self.held_bytes >= self.max_held_bytes
 
     def has_room(self, body: bytes) -> bool:
-        """Small bodies are bounded by their number, so large ones cannot crowd them out."""
+        """Whether the body may be sent now.
+
+        Small bodies count only against the limit on open requests, so large ones cannot crowd them out.
+        """
         return len(body) <= _SMALL_BYTES or not self.is_full
 
     def admit(self, request: Request, body: bytes = b"") -> None:
-        """Refuse a read whose answer has no room. A repeat is refused before any work is done on it."""
+        """Refuse a read whose response does not fit the budget.
+
+        If the same read is repeated, it is refused before any work is done on it.
+        """
         if not self.is_full:
             self._refused.clear()
             return
         read = hash((request.method, request.scope["path"], request.scope["query_string"]))
         if read in self._refused or not self.has_room(body):
-            if request.method != "POST":  # Its answer depends on its body.
+            if request.method != "POST":  # A POST's response depends on its body, which the hash omits.
                 self._refused.add(read)
             raise QueueFullError("the server is busy with other large answers; try again shortly")
 
     async def write(self, send: Send, body: bytes) -> None:
-        """In slices, since the server would buffer a whole body for as long as nobody reads it."""
+        """Send the body in slices, since the server would buffer a whole body for as long as it is unread."""
         held_bytes = len(body) if len(body) > _SMALL_BYTES else 0
         self.held_bytes += held_bytes
         try:

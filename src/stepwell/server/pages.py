@@ -1,4 +1,4 @@
-"""The web app. Its pages and files hold no data: they ask the API, with their visitor's token."""
+"""Serves the web app. Its pages and files hold no data: they call the API with the visitor's token."""
 
 import html
 import mimetypes
@@ -34,7 +34,8 @@ _HEADERS = {
 
 
 async def page(request: Request, status: int = 200) -> Response:
-    template = (BUNDLE / "index.html").read_text("utf-8")  # Afresh: it names its build's files.
+    # The template is read on every request, since it names the files of the current build.
+    template = (BUNDLE / "index.html").read_text("utf-8")
     nonce, base = secrets.token_urlsafe(16), html.escape(f"{request.scope[PREFIX]}/")
     return HTMLResponse(
         template.replace("{{nonce}}", nonce).replace("{{base}}", base),
@@ -51,7 +52,8 @@ def wants_page(request: Request) -> bool:
 
 
 def page_routes() -> list[BaseRoute]:
-    # Windows takes these from its registry, where they are often text/plain, and a browser then runs nothing.
+    # Windows reads these types from its registry, where they are often text/plain. A browser would then
+    # refuse to use the files.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
     assets = GZipMiddleware(StaticFiles(directory=BUNDLE / "assets"), compresslevel=1)

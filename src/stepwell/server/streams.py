@@ -18,7 +18,7 @@ _KEEP_ALIVE = b":\n\n"
 _KEEP_ALIVE_S = 15
 _BUSY_S = 1
 _REST_PER_STREAM_S = 0.002
-"""After sending, a stream rests this long for each busy one. So they take a bounded share of time."""
+"""After sending, a stream pauses this long for each busy stream. That bounds the streams' share of time."""
 
 
 class Streams:
@@ -37,7 +37,7 @@ class Streams:
         db_name: str | None,
         recheck: Callable[[], Awaitable[object]],
     ) -> None:
-        """`recheck` raises once the caller's token has been revoked."""
+        """Stream the events that follow `after`. `recheck` raises once the caller's token is revoked."""
         if await self._engine.workflow.has_ended_by(run_id, after, db_name=db_name):
             await send({"type": "http.response.start", "status": 204})
             await send({"type": "http.response.body"})
@@ -57,7 +57,7 @@ class Streams:
     async def _send_more(
         self, send: Send, tail: Tail, after: int, recheck: Callable[[], Awaitable[object]]
     ) -> int | None:
-        """Returns the `seq` that has now been reached, or None at the run's end."""
+        """Send the next chunk, and return the `seq` reached, or None at the run's end."""
         try:
             async with asyncio.timeout(_KEEP_ALIVE_S):
                 chunk = await tail.read(after)

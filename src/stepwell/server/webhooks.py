@@ -1,4 +1,7 @@
-"""Taking in a webhook. Anyone may send one, and its signature cannot be checked until all of it has come."""
+"""Receives webhooks.
+
+Anyone may send one, and its signature cannot be checked until the whole body is read.
+"""
 
 import asyncio
 import contextlib
@@ -12,13 +15,13 @@ from stepwell.server.arguments import read_segment
 from stepwell.server.capacity import Capacity, Seat
 from stepwell.server.guard import Guard
 
-_BODY_S = 15  # Senders give up about then.
+_BODY_S = 15  # Webhook senders time out after about this long.
 
 
 class Intake:
     def __init__(self, engine: Engine, guard: Guard) -> None:
         self.capacity = Capacity(engine.limits)
-        """Its own, so that a flood keeps out neither tokens, hooks nor probes."""
+        """Webhooks have their own capacity, so a flood cannot block token holders, hooks or health probes."""
         self._webhooks = engine.webhooks
         self._guard = guard
 
@@ -27,7 +30,8 @@ class Intake:
         with contextlib.ExitStack() as stack:
             with self._webhooks.logging_refusals(pipeline, db):
                 seat = stack.enter_context(Seat(self.capacity))
-                # The check of Host and Origin keeps out web pages. So does a signature, under any name.
+                # The Host and Origin check keeps out web pages. A signature does too, so a signed webhook may
+                # use any host name.
                 if not await self._webhooks.screen(pipeline, headers, db_name=db):
                     self._guard.check_site(request.headers)
                 body = await self._read_body(seat, request)
@@ -42,9 +46,12 @@ class Intake:
             raise InvalidError(f"a webhook's body must arrive within {_BODY_S} s") from None
 
     def _without_reservation(self, request: Request) -> Request:
-        """A seat sets a declared length aside. A stranger must send bytes to hold any, not just name them."""
+        """Drop the Content-Length header, so that no memory is reserved ahead of the body.
+
+        An anonymous sender must then send bytes to hold any memory, and not merely declare them.
+        """
         if int(request.headers.get("content-length", 0)) > self.capacity.max_body_bytes:
-            return request  # It is refused unread.
+            return request  # The declared length gets the request refused before its body is read.
         headers = [header for header in request.headers.raw if header[0] != b"content-length"]
         return Request({**request.scope, "headers": headers}, request.receive)
 

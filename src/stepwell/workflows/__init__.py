@@ -1,1 +1,1 @@
-"""Async functions as durable runs. Start at `driver`, which replays one from its log."""
+"""Runs async functions as durable workflows. Start reading at `driver`, which replays a run from its log."""

@@ -1,4 +1,4 @@
-"""Says what went wrong in a workflow's own code, and on which line."""
+"""Explains what went wrong in a workflow's own code, and on which line."""
 
 import asyncio
 import traceback
@@ -61,7 +61,7 @@ def _waiting_frames(loop: ReplayLoop) -> Iterator[tuple[FrameType, int]]:
 
 
 def _where(frames: _Frames, file: str) -> str:
-    """The innermost line in the workflow's own file, or else in any that is not plumbing."""
+    """Name the innermost line in the workflow's own file, or else one outside asyncio and Stepwell."""
     lines = [(frame.f_code.co_filename, number) for frame, number in frames]
     lines = [line for line in lines if line[0] == file] or [
         line for line in lines if not line[0].startswith(_PLUMBING)

@@ -1,4 +1,4 @@
-"""A workflow's step: what is known of its function, and the action that calls it."""
+"""Inspects the function that a workflow's step calls, and provides the action that calls it."""
 
 import collections.abc
 import copy
@@ -37,17 +37,18 @@ class Callee(msgspec.Struct, frozen=True):
     module: str
     is_async: bool
     codec: Codec
-    """For its result."""
+    """The codec of the function's result."""
     code: str
     parameters: tuple[str, ...] = ()
-    """Those that a caller can give by position."""
+    """The parameters that a caller can pass by position."""
     context: str | None = None
     is_context_first: bool = False
     takes: frozenset[str] | None = None
-    """The keywords that it takes, if those are known."""
+    """The keyword arguments that the function accepts, or None if they are not known."""
 
 
-# By how many parameters are bound. Weak, or each lambda would keep alive whatever it captured.
+# There is one cache for each number of bound parameters. The keys are weak, so that a cached lambda does not
+# keep alive whatever it captured.
 _CALLEES = [weakref.WeakKeyDictionary[Any, Callee]() for _ in range(2)]
 
 
@@ -59,14 +60,14 @@ class FunctionCall(Effect):
     plugin: str
     may_repeat: bool
     returned: list[tuple[Json, object]]
-    """The output of an attempt that succeeded here, and the copy of it that was checked."""
+    """The output of an attempt that succeeded in this process, and the copy of it that was checked."""
 
     @property
     def has_arguments(self) -> bool:
         return bool(self.args or self.kwargs)
 
     def result(self, output: Json, hints: Json) -> object:
-        """A logged output, as the workflow is handed it. Raises `msgspec.ValidationError`."""
+        """Turn a logged output into the value that the workflow gets. Raises `msgspec.ValidationError`."""
         if self.returned and self.returned[-1][0] is output:
             return self.returned.pop()[1]
         return self.callee.codec.load(output, hints)
@@ -93,7 +94,7 @@ class FunctionAction:
                 else (args, kwargs | {callee.context: context})
             )
         result = await services.invoke(effect.function, callee.is_async, args, kwargs)
-        call.in_doubt = True  # It is done, even if its result cannot be kept.
+        call.in_doubt = True  # The function has had its effect, even if its result cannot be stored.
         outcome = success(result, call, services.limits)
         try:
             copy = checked(outcome, result, callee.codec, callee.name, call, services.limits)
@@ -155,7 +156,7 @@ def _describe(function: Any, bound: int) -> Callee:
 
 
 def _module_name(function: object) -> str:
-    """By its file, since a script's module has one name when it is run and another when it is loaded."""
+    """Name the module after its file, since a script's `__name__` differs when it is run and imported."""
     module = sys.modules.get(getattr(function, "__module__", None) or "")
     file = PurePath(getattr(module, "__file__", None) or "builtins")
     return file.parent.name if file.stem == "__init__" else file.stem
@@ -179,7 +180,10 @@ def _is_context(parameter: inspect.Parameter, function: Callable[..., Any]) -> b
 
 
 def copied(value: Any) -> Any:
-    """Data is copied, since a replay would not see what a step did to it. A client or the like is shared."""
+    """Copy a step's arguments, since a replay would not see the changes that the step made to them.
+
+    Only data is copied. Other objects, such as clients, are shared.
+    """
     kind = type(value)
     if kind in SCALARS:
         return value

@@ -1,4 +1,4 @@
-"""What a workflow is handed: the only things that it may await."""
+"""The `ctx` that a workflow receives. Its operations are the only things that a workflow may await."""
 
 import functools
 from collections.abc import Awaitable, Callable, Coroutine
@@ -87,7 +87,7 @@ class WorkflowContext(Steps):
         self.run_id = run_id
 
     def options(self, *, retries: int = 0, timeout: Duration | None = None, name: str | None = None) -> Steps:
-        """For the steps made through what it returns. `name` stands for the function's in the log."""
+        """Return an object whose steps use these options. `name` replaces the function's name in the log."""
         if name is not None:
             check_step_name(name)
         return Steps(
@@ -97,7 +97,7 @@ class WorkflowContext(Steps):
         )
 
     async def sleep(self, duration: Duration) -> None:
-        """Through restarts, and with the run out of memory meanwhile."""
+        """Wait for `duration`. The wait survives restarts, and the run need not stay in memory."""
         duration_ms = parse_duration_ms(duration)
         written = duration if type(duration) in (str, int, float) else duration_ms / 1000
         assert not isinstance(written, timedelta)
@@ -111,9 +111,10 @@ class WorkflowContext(Steps):
     async def wait_for_signal(self, name: str, kind: type[_T], *, timeout: Duration | None = None) -> _T: ...
 
     async def wait_for_signal(self, name: str, kind: Any = Any, *, timeout: Duration | None = None) -> Any:
-        """The data of the oldest signal of that name, as `kind`. Raises `TimeoutError` after `timeout`.
+        """Return the data of the oldest signal of that name, as `kind`.
 
-        While it waits, data that does not fit `kind` is refused to its sender.
+        Raises `TimeoutError` after `timeout`. During the wait, a signal whose data does not fit `kind` is
+        refused to its sender.
         """
         execution, name = self._execution, check_signal(name, "a signal's name")
         if unclaimed := execution.unclaimed.get(name):
@@ -141,25 +142,28 @@ class WorkflowContext(Steps):
     async def child(
         self, child: "WorkflowFunction[Any] | str", input: object = UNSET, *, timeout: Duration | None = None
     ) -> Any:
-        """Run a workflow, or `pipeline.<name>`, and return its output. Giving up the wait cancels it."""
+        """Run a workflow, or `pipeline.<name>`, and return its output.
+
+        If the wait is cancelled or times out, the child run is cancelled too.
+        """
         codec = codec_of(Any) if isinstance(child, str) else child.result_codec
         return await self._child(
             child, input, True, timeout, lambda ended, hints: codec.load(ended["output"], hints)
         )
 
     async def start_child(self, child: "WorkflowFunction[Any] | str", input: object = UNSET) -> str:
-        """Start a run that goes on by itself, and return its id."""
+        """Start a child run without waiting for it, and return its id."""
         return str(await self._child(child, input, False, None, lambda started, _: started["runId"]))
 
     def now(self) -> datetime:
-        """When the workflow's latest result was logged, or else when the run started."""
+        """The time when the workflow's latest result was logged, or else when the run started."""
         return datetime.fromtimestamp(self._execution.now_ms / 1000, UTC)
 
     def uuid(self) -> UUID:
         return UUID(bytes=self._execution.draw()[:16], version=4)
 
     def random(self) -> float:
-        """From 0 up to 1."""
+        """A random number from 0 up to but not including 1. It is the same in every replay."""
         return (int.from_bytes(self._execution.draw()[:8]) >> 11) / 2**53
 
     def _child(
@@ -183,7 +187,7 @@ def _nothing(output: Json, hints: Json) -> None:
 
 
 def _arguments(callee: Callee, args: tuple[object, ...], kwargs: dict[str, object]) -> object:
-    """The same whether an argument is given by position or by name."""
+    """Normalize the arguments, so that passing one by position or by name gives the same digest."""
     for option in ("retries", "timeout"):
         if option in kwargs and callee.takes is not None and option not in callee.takes:
             raise InvalidError(

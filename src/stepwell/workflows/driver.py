@@ -1,8 +1,8 @@
-"""Drives a run by its workflow's function. A live run and a replay are one procedure:
+"""Drives a run by executing its workflow's function. A live run and a replay follow the same procedure:
 
 1. Hand back each logged result in the order of the log, and let the function run until it waits again.
-2. Check that it has asked for everything in the log. If not, the code has changed, and nothing begins.
-3. Begin whatever else it has asked for.
+2. Check that the function has asked for everything in the log. If not, its code changed and nothing begins.
+3. Begin any other operations that the function has asked for.
 
 The function runs only in `advance` and `begin` of a run that is not paused, so never inside a transaction.
 """
@@ -30,7 +30,7 @@ from stepwell.workflows.execution import Execution, Operation
 from stepwell.workflows.keys import Keys
 from stepwell.workflows.reusing import is_ordered, reuse
 
-_BEFORE_REPLAY = Policy("step")  # Only waits can end before then, and those have no retries.
+_BEFORE_REPLAY = Policy("step")  # Only waits can end before the replay, and waits have no retries.
 
 
 class ReplayDriver:
@@ -60,7 +60,7 @@ class ReplayDriver:
         self._unwind = weakref.finalize(self, execution.loop.close)
 
     def resume(self) -> None:
-        """Others have added to the log since this driver last saw it."""
+        """Check the code against the log again, since others have added to the log in the meantime."""
         self._is_checked = False
         self._again.clear()
 
@@ -87,7 +87,7 @@ class ReplayDriver:
         self._again.append(key)
 
     def on_settled(self, key: str) -> None:
-        """`state.settled` has it."""
+        """Do nothing, since the driver reads settled keys from `state.settled`."""
 
     def policy(self, key: str) -> Policy:
         step = self._state.steps.get(key)
@@ -98,7 +98,7 @@ class ReplayDriver:
         return ()
 
     def _catch_up(self, run: Run) -> bool:
-        """Returns whether the code fits the log."""
+        """Hand the function each new result, and return whether the code matches the log."""
         execution, settled, misfit = self._execution, self._state.settled, None
         with execution.loop:
             if self._main is None:
@@ -132,7 +132,7 @@ class ReplayDriver:
         return self._catch_up(run)
 
     def _hand_back(self, key: str) -> tuple[str, str] | None:
-        """Returns the key and the reason, if the code does not fit."""
+        """Give the function one logged result. On a replay mismatch, return the key and the reason."""
         execution, step = self._execution, self._state.steps[key]
         if (operation := execution.open.pop(step.digest or "", None)) is None:
             return self._unasked(key)
@@ -189,7 +189,7 @@ class ReplayDriver:
         return reuse(run, key, operation.digest, code, is_ordered=depends, has_arguments=has_arguments)
 
     def _end(self, run: Run, main: asyncio.Task[Any]) -> None:
-        """As under `asyncio.run`, whatever the function leaves unfinished is cancelled."""
+        """End the run. As under `asyncio.run`, whatever the function leaves unfinished is cancelled."""
         execution, output, hints, error = self._execution, None, None, None
         if execution.loop.fault:
             error = explain_fault(execution.loop.fault, execution.loop, self._file)

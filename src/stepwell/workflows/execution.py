@@ -1,6 +1,7 @@
 """One pass through a workflow's function: its tasks, and the operations that they wait for.
 
-It holds neither its driver nor the kernel, so a run that is dropped from memory can be unwound afterwards.
+An execution refers to neither its driver nor the kernel, so its tasks can still be unwound after the run is
+dropped from memory.
 """
 
 import asyncio
@@ -22,7 +23,7 @@ from stepwell.workflows.calls import FunctionCall
 from stepwell.workflows.loop import ReplayLoop
 
 Signal: TypeAlias = tuple[Json, Json]
-"""Its data and its hints."""
+"""A signal's data and its type hints."""
 
 
 class Operation(Struct):
@@ -30,11 +31,11 @@ class Operation(Struct):
     policy: Policy
     begin: Callable[[Run, str], None]
     load: Callable[[Json, Json], object]
-    """From its logged output and hints to a result that shares nothing with that."""
+    """Builds the operation's result from its logged output and hints. The result shares no data with them."""
     future: asyncio.Future[Any]
     takes_slot: bool
     call: FunctionCall | None
-    """Only a step has one."""
+    """The function call, if the operation is a step."""
     is_withdrawn: bool = False
 
 
@@ -43,13 +44,13 @@ class Execution:
         self.loop = ReplayLoop()
         self.limits = limits
         self.now_ms = state.started_ms or 0
-        """When the latest result that the workflow has been handed was logged."""
+        """The time when the latest result handed to the workflow was logged."""
         self.open: dict[str, Operation] = {}
-        """By digest, those asked for whose end has not been handed back."""
+        """The operations that the workflow has asked for and whose results it has not received, by digest."""
         self.asked: deque[Operation] = deque()
         self.withdrawn: list[Operation] = []
         self.unclaimed: dict[str, deque[Signal]] = {}
-        """By name, signals that were taken by a wait which the workflow had just given up."""
+        """Signals that were consumed by a wait which the workflow had just cancelled, by name."""
         self._seed = seed
         self._state = state
         self._times_asked: dict[str, int] = {}
@@ -57,7 +58,10 @@ class Execution:
         self._draws = 0
 
     def identify(self, type: str, name: str, arguments: object, module: str = "") -> str:
-        """What is asked for, and how often that has been. Replay goes by this, and never by position."""
+        """Return an operation's digest, made from what it asks for and how many times that was asked.
+
+        Replay matches operations by this digest, and never by position.
+        """
         if self.loop.has_closed:
             return ""
         if asyncio._get_running_loop() is not self.loop:  # type: ignore[comparison-overlap]
@@ -66,7 +70,7 @@ class Execution:
             asked = digest((type, name, arguments))
         except RecursionError:
             raise InvalidError(f"an argument of {name} contains itself, or is nested too deeply") from None
-        # A function may move to another module, but its namesake there must not be taken for it.
+        # A function may move to another module, but two functions with one name must not be confused.
         if module and self._modules.setdefault(name, module) != module:
             asked = digest((asked, module))
         times = self._times_asked[asked] = self._times_asked.get(asked, 0) + 1
@@ -88,21 +92,22 @@ class Execution:
         future: asyncio.Future[Any] = asyncio.Future(loop=cast(asyncio.AbstractEventLoop, self.loop))
         operation = Operation(policy.digest or "", policy, begin, load, future, takes_slot, call)
         if self.loop.has_closed:
-            return await future  # The loop cancels it, even where that is caught again and again.
+            # The closed loop cancels this wait, even if the workflow keeps catching that.
+            return await future
         self.open[operation.digest] = operation
         self.asked.append(operation)
         self.loop.idle_callbacks = 0
         try:
             return await future
         except asyncio.CancelledError:
-            if operation.is_withdrawn:  # It had just been passed another wait's signal.
+            if operation.is_withdrawn:  # This wait had just been passed another wait's signal.
                 self._pass_on(policy.name or "", future.result())
             else:
                 self._withdraw(operation)
             raise
 
     def draw(self) -> bytes:
-        """Random to everyone else, and the same in every replay."""
+        """Return bytes that look random, but are the same in every replay."""
         self._draws += 1
         return hashlib.sha256(f"{self._seed}#{self._draws}".encode()).digest()
 
@@ -117,7 +122,10 @@ class Execution:
             self._pass_on(operation.policy.name or "", (step.output, step.hints))
 
     def _pass_on(self, signal: str, data: Signal) -> None:
-        """To the longest waiter, which may have asked before the cancellation took effect, or to the next."""
+        """Give a cancelled wait's signal to the oldest other wait, or else keep it for the next one.
+
+        Another wait may have begun before the cancellation took effect.
+        """
         for other in self.open.values():
             if (other.policy.type, other.policy.name) == ("signal", signal) and not other.future.done():
                 other.future.set_result(data)

@@ -1,4 +1,4 @@
-"""`@workflow`: an async function, and the name and limits of its runs."""
+"""The `@workflow` decorator, which gives an async function a name and limits for its runs."""
 
 import functools
 import inspect
@@ -42,7 +42,7 @@ class WorkflowFunction(Generic[_T]):
         self.policy = policy
 
     async def __call__(self, ctx: WorkflowContext, /, *args: Any, **kwargs: Any) -> _T:
-        """Inside another workflow, its operations become part of that run."""
+        """Call the function directly. Inside another workflow, its operations become part of that run."""
         result: _T = await self.function(ctx, *args, **kwargs)
         return result
 
@@ -51,7 +51,7 @@ class WorkflowFunction(Generic[_T]):
         return result_codec(self.function, inspect.signature(self.function).return_annotation)
 
     def hints_of(self, result: object, output: Json) -> Json:
-        """For a parent that takes the result by its type. Any other reader gets the JSON, which is right."""
+        """Return the hints with which a parent restores the result's type. Other readers get plain JSON."""
         try:
             return (
                 self.result_codec.check(result, output, "result")[1]

@@ -17,7 +17,7 @@ class Keys:
         self._last_numbers: dict[str, int] = {}
 
     def free(self, name: str) -> str:
-        """An operation's key is its name, and from the second of that name on, its number too."""
+        """Return an unused key: the name at first, and then the name with a number, as in `fetch:2`."""
         key = name
         while key in self._state.steps:
             number = self._last_numbers[name] = self._last_numbers.get(name, 1) + 1
@@ -26,7 +26,10 @@ class Keys:
 
 
 def open_keys(state: RunState) -> list[str]:
-    """Those that have begun and not ended, oldest first. They are mostly recent, so it looks backwards."""
+    """Return the keys that have begun and not ended, oldest first.
+
+    Open keys are mostly recent, so the search goes backwards.
+    """
     unsettled = (key for key, step in reversed(state.steps.items()) if step.ended_ms is None)
     return list(islice(unsettled, len(state.steps) - len(state.settled)))[::-1]
 
@@ -38,7 +41,7 @@ def check_step_name(name: str) -> str:
 
 
 def child_effect(name: str, input: object, awaited: bool, limits: Limits) -> Child:
-    """`name` is a workflow's, or `pipeline.<name>`."""
+    """Build the effect that starts a child run. `name` is a workflow's name, or `pipeline.<name>`."""
     bare = check_name(bare_name(name), "a child's name")
     stored, hints = admit_sent(input, "the child's input", limits)
     if bare != name:

@@ -22,17 +22,20 @@ _FIXES = {"time": _SLEEP, "call_later": _SLEEP, "call_at": _SLEEP}
 
 
 class ForeignAwait(BaseException):
-    """The workflow reached for something that a replay could not repeat. `except Exception` lets it by."""
+    """Raised when a workflow uses something that a replay could not repeat.
+
+    It is a `BaseException`, so that `except Exception` does not catch it.
+    """
 
 
 class ReplayLoop:
     def __init__(self) -> None:
         self.tasks: dict[int, NumberedTask] = {}
-        """Some that have ended may still be here."""
+        """The loop's tasks by number, which may include some that have ended."""
         self.fault: ForeignAwait | None = None
-        """It stands even if the workflow catches it."""
+        """The first `ForeignAwait`. It fails the run even if the workflow catches it."""
         self.idle_callbacks = 0
-        """Since the workflow last asked for or gave up an operation."""
+        """The number of callbacks run since the workflow last asked for or cancelled an operation."""
         self.is_turning = False
         self.has_closed = False
         self._ready: deque[tuple[Callable[..., object], tuple[object, ...], contextvars.Context]] = deque()
@@ -44,7 +47,7 @@ class ReplayLoop:
         self._outer_task: asyncio.Task[Any] | None = None
 
     def __enter__(self: Any) -> None:
-        """Stand in for this thread's loop and task."""
+        """Become this thread's running loop, and set aside the real loop and its current task."""
         self._outer = asyncio._get_running_loop()
         self._outer_task = self._outer and asyncio.current_task(self._outer)
         if self._outer and self._outer_task:
@@ -79,7 +82,11 @@ class ReplayLoop:
                 return
 
     def close(self) -> None:
-        """Unwind every task now. The garbage collector would warn, and a `TaskGroup` would resist it."""
+        """Cancel and unwind every task now.
+
+        Leaving them to the garbage collector would cause warnings, and a `TaskGroup` would resist being
+        closed.
+        """
         self.has_closed = True
         with self:
             for _ in range(_CLOSING_ROUNDS):
@@ -88,7 +95,7 @@ class ReplayLoop:
                 self.drain()
         self.tasks.clear()
 
-    # What asyncio's tasks and futures ask of a loop
+    # The methods that asyncio's tasks and futures call on a loop
 
     def call_soon(
         self, callback: Callable[..., object], *args: object, context: contextvars.Context | None = None
@@ -120,7 +127,7 @@ class ReplayLoop:
         return False
 
     def call_exception_handler(self, context: object) -> None:
-        """A failure that no task looked at is in the run's log already."""
+        """Ignore a failure that no task retrieved, since it is already in the run's log."""
 
     def _refuse(self, reason: str) -> NoReturn:
         error = ForeignAwait(reason)
@@ -136,7 +143,7 @@ class ReplayLoop:
         return task
 
     def _close_generator(self, generator: AsyncGenerator[Any, Any]) -> None:
-        """As asyncio does, for one that was left before its end."""
+        """Close an async generator that was abandoned before its end, as asyncio does."""
         if self.is_turning:
             self._new_task(generator.aclose())
 
@@ -146,6 +153,6 @@ def _refusing(name: str) -> Callable[..., NoReturn]:
     return lambda loop, *_, **__: loop._refuse(f"it uses the event loop's {name}; {fix}")
 
 
-# The rest of a loop's methods. A `__getattr__` would slow the reading of every other attribute.
+# Every other loop method raises. A `__getattr__` could do this, but would slow all attribute reads.
 for _name in set(dir(asyncio.AbstractEventLoop)).difference(dir(ReplayLoop)):
     setattr(ReplayLoop, _name, _refusing(_name))

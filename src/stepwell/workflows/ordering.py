@@ -1,4 +1,7 @@
-"""Makes asyncio's sets repeatable. They go by memory address, which differs in a replay."""
+"""Makes the order of asyncio's sets repeatable.
+
+Tasks and futures normally hash by memory address, which differs in a replay. These hash by a serial number.
+"""
 
 import asyncio
 import asyncio.tasks
@@ -15,7 +18,7 @@ class _Numbered:
 
     @classmethod
     def numbered(cls, number: int, *args: object, **options: object) -> Self:
-        """A task hashes itself while it is being made, so the number comes first."""
+        """Make an instance. Its number is set first, because a task hashes itself in `__init__`."""
         made: Any = cls.__new__(cls)
         made.number = number
         made.__init__(*args, **options)
@@ -32,7 +35,10 @@ class NumberedFuture(_Numbered, asyncio.Future[Any]):
 
 
 def given_to_as_completed(frame: FrameType | None) -> Iterable[Any] | None:
-    """Its argument, if it is what creates a task from `frame`. It starts coroutines in a set's order."""
+    """Return the argument of `as_completed`, if that function is creating a task from `frame`.
+
+    `as_completed` starts coroutines in the order of a set, which a replay could not repeat.
+    """
     while frame and frame.f_code.co_filename == asyncio.tasks.__file__:
         if frame.f_code.co_qualname in ("as_completed", "_AsCompletedIterator.__init__"):
             awaitables: Iterable[Any] = frame.f_locals.get("fs") or frame.f_locals["aws"]

@@ -1,6 +1,6 @@
 """Drives a run by a remote worker's commands. The rules stay here, so a worker in any language is thin.
 
-It keeps nothing between exchanges that it cannot rebuild from the log, so any server can take the next one.
+The driver keeps only state that it can rebuild from the log, so any server can handle the next exchange.
 """
 
 from collections.abc import Iterable, Sequence
@@ -36,7 +36,7 @@ class RemoteProgram:
         )
 
     def check_input(self, input: Json, origin: Origin, limits: Limits) -> None:
-        """Only the worker can tell."""
+        """Accept any input, since only the worker knows the workflow's parameters."""
 
     def load(self, run_id: str, lineage: str, state: RunState, limits: Limits, earlier: Driver | None) -> Run:
         keys = earlier._keys if isinstance(earlier, RemoteDriver) else Keys(state)
@@ -46,7 +46,7 @@ class RemoteProgram:
 class RemoteDriver:
     def __init__(self, state: RunState, keys: Keys, limits: Limits) -> None:
         self.seen: int | None = None
-        """How many results the code had been handed when it said all that it had to say, if it has."""
+        """The number of results consumed when the workflow last blocked. None while it is running."""
         self.commands: Sequence[p.Command] = ()
         self._state = state
         self._limits = limits
@@ -76,7 +76,7 @@ class RemoteDriver:
             run.step(key, _ON_THE_WORKER)
 
     def on_ready(self, key: str) -> None:
-        """An interrupted key waits until the code asks for it again, which shows that the code fits."""
+        """Queue a retry. An interrupted key instead waits for the code to ask again, proving a match."""
         if self._state.steps[key].status is StepStatus.WAITING:
             self._retries.append(key)
 
@@ -84,7 +84,7 @@ class RemoteDriver:
         self._policies.pop(key, None)
 
     def policy(self, key: str) -> Policy:
-        """Whichever command needs a policy brings it, so one that is forgotten is not missed."""
+        """Return the key's policy. Each command that needs a policy brings one, so none has to be stored."""
         return self._policies.get(key, _NO_POLICY)
 
     def keys(self) -> Iterable[str]:
@@ -108,7 +108,7 @@ class RemoteDriver:
             case p.End():
                 self._end(run, command)
             case p.Misfit():
-                run.running.clear()  # Its worker stops these, so they wait for other code too.
+                run.running.clear()  # The worker stops these steps, so they too wait for matching code.
                 run.recover(False)
                 run.await_code(storable(command.key, 300), storable(command.reason))
             case _:
@@ -117,7 +117,7 @@ class RemoteDriver:
                     self._ask(run, command, key)
 
     def _ask(self, run: Run, ask: p.Ask, key: str | None) -> None:
-        """One that cannot be done fails like any operation, where the code can catch it."""
+        """Begin an operation. An invalid one fails like any other, so the workflow can catch the error."""
 
         def name(type: str, name: str, timeout: str | float | None = None) -> str:
             policy = Policy(type, 0, timeout_s(timeout), False, name, ask.digest)

@@ -23,16 +23,17 @@ def recipe_of(digest: str, code: str | None) -> Recipe:
 
 
 def misfit_signal(name: str) -> str:
-    """How the error begins when a signal that came early does not fit. A retry looks for it."""
+    """The start of the error for an early signal whose data has the wrong type. A retry looks for it."""
     return f"the data of the signal '{name}' does not fit"
 
 
 def reuse(
     run: Run, key: str, digest: str, code: str | None, *, is_ordered: bool, has_arguments: bool
 ) -> bool:
-    """Code does not say what depends on what, so a step follows all that have ended before it.
+    """Reuse the operation's earlier result if that is safe, and return whether it was reused.
 
-    A wait, which has no `code`, also follows the steps that are still running.
+    Code does not declare its dependencies, so a step is taken to depend on all that ended before it. A wait,
+    which has no `code`, also depends on the steps that are still running.
     """
     assert run.state.inheritance is not None
     if code and is_ordered and run.state.inheritance.may_be_another(digest, has_arguments=has_arguments):
@@ -45,7 +46,7 @@ def reuse(
 def is_ordered(call: FunctionCall, workflow: Callable[..., Any]) -> bool:
     """Whether a step may be given earlier results in a way that the digest of its arguments does not show.
 
-    A closure may hold them, and so may an object that the workflow made and that counts by its class alone.
+    A closure may hold such results. So may an object that the workflow made, if only its class is digested.
     """
     for each in [call.function, *_opaque_parts((call.args, call.kwargs))]:
         each = each.__self__ if inspect.ismethod(each) else each
@@ -66,7 +67,7 @@ def _opaque_parts(value: object) -> list[object]:
 
     try:
         msgspec.msgpack.encode(value, enc_hook=note)
-    except (OverflowError, ValueError, TypeError):  # It stopped short, so the rest may hold anything.
+    except (OverflowError, ValueError, TypeError):  # Encoding stopped early, so the rest may hold anything.
         parts.append(value)
     return parts
 
@@ -79,7 +80,11 @@ def _is_inner_closure(function: Any, workflow: Callable[..., Any]) -> bool:
 
 
 def _surroundings(workflow: Callable[..., Any]) -> Iterator[object]:
-    """What is there before any run: its globals, what it has captured, and their attributes that it names."""
+    """Yield the objects that exist before any run of the workflow.
+
+    These are its globals, the variables that it has captured, and any of their attributes that its code
+    names.
+    """
     if not isinstance(workflow := getattr(workflow, "__func__", workflow), FunctionType):
         return
     yield from list(workflow.__globals__.values())

@@ -1,4 +1,4 @@
-"""One SQLite connection, and how a transaction runs on it: at once, on the calling thread."""
+"""One SQLite connection, which runs each transaction synchronously on the calling thread."""
 
 import time
 from collections.abc import Callable
@@ -41,7 +41,7 @@ def storage_error(name: str, error: Exception) -> StorageError:
 
 
 class Connection:
-    """Serves as the `Session` of the transaction that it is running."""
+    """A connection to SQLite, which also serves as the `Session` of the transaction that it is running."""
 
     def __init__(self, path: str, clock: Callable[[], int], is_alive: Callable[[str], bool]) -> None:
         try:
@@ -70,12 +70,19 @@ class Connection:
         return result
 
     def close(self, *, clean_up: bool) -> None:
-        """To clean up, the last connection of all processes copies the WAL and deletes it and its index."""
+        """Close the connection.
+
+        With `clean_up`, the last connection of any process checkpoints the WAL, then deletes the WAL and its
+        index.
+        """
         self.sqlite.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, int(not clean_up))
         self.sqlite.close(force=True)
 
     def needs_migration(self) -> bool:
-        """Raises for a database that is not ours, or is newer, and leaves it untouched."""
+        """Whether the schema is out of date.
+
+        A database from another program or a newer Stepwell raises an error and is left untouched.
+        """
         return bool(self.run(lambda _: self.find_pending(), write=False))
 
     async def find_pending(self) -> list[str]:
@@ -125,7 +132,7 @@ async def migrate(sql: Session) -> None:
 
 
 def _complete(transaction: Transaction[T], session: Connection) -> T:
-    """Nothing that a transaction awaits here ever suspends, so it needs no event loop."""
+    """Run a transaction to its end without an event loop. Nothing that it awaits here ever suspends."""
     try:
         next(transaction(session).__await__())
     except StopIteration as stop:

@@ -39,7 +39,7 @@ class Connections:
         self._explaining = _Explaining(str(path))
         self._guard: Guard | None = None
         self._open: list[Connection] = []
-        """The writer and the reader, or neither."""
+        """The writing connection and then the reading one. The list is empty while the files are closed."""
         self._monitor = Monitor()
         self._checkpoints = Checkpoints(path)
         self._space = DiskSpace(path)
@@ -92,9 +92,9 @@ class Connections:
         self.write(transaction)
 
     def poll(self) -> bool:
-        """Do the upkeep that is due. Returns whether another node may have committed or died."""
+        """Do the maintenance that is due, and return whether another node may have committed or died."""
         has_news = False
-        # A failure here is the next transaction's to report.
+        # A failure here is ignored, and left for the next transaction to report.
         with self.writing, contextlib.suppress(apsw.Error, OSError, StorageError):
             if self._open and not self.guard.are_files_in_place():
                 self._leave_displaced_files()
@@ -125,7 +125,7 @@ class Connections:
                 self.guard.check_generation()
                 try:
                     return self._connect()
-                except DiskFullError:  # There is no room for the shm.
+                except DiskFullError:  # The disk has no room for the shared-memory index.
                     with self._space.lending_reserve():
                         return self._connect()
 
@@ -147,7 +147,7 @@ class Connections:
 
     @contextlib.contextmanager
     def paused(self) -> Iterator[None]:
-        with self.writing, self._reading:  # Always in this order.
+        with self.writing, self._reading:  # The locks are always taken in this order.
             yield
 
     def disown(self) -> list[Connection]:
@@ -189,7 +189,8 @@ class Connections:
             try:
                 guard.pin_write_lock()
             except LockedError:
-                # It has written nothing. A rollback would take the pages in its cache for up to date.
+                # The transaction has written nothing, so it is safe to commit. After a rollback, SQLite would
+                # treat its cached pages as up to date.
                 writer.sqlite.execute("COMMIT")
                 raise
             result = await transaction(sql)
@@ -203,7 +204,7 @@ class Connections:
             guard.end_write()
 
     def _commit_on_full_disk(self, transaction: Transaction[T]) -> T:
-        """Try with the space that the WAL took, and then with the reserve's too."""
+        """Retry the commit after freeing the WAL's space, and then after freeing the reserve file's too."""
         self._space.measure()
         self._empty_wal_if_free()
         with contextlib.suppress(DiskFullError):
@@ -224,7 +225,7 @@ class Connections:
             self._empty_wal()
 
     def _leave_displaced_files(self) -> None:
-        """Copy the WAL into the database, wherever each now is, and close them to make way for new ones."""
+        """Checkpoint and close files that were moved or removed, so that new ones can be opened."""
         if not self._is_displaced:
             self._is_displaced = True
             if self.guard.is_database_in_place():
@@ -234,7 +235,9 @@ class Connections:
             else:
                 logger.error(self._displaced_error())
         with self._reading, self._explaining, self.guard.opening():
-            if not self._open[0].sqlite.readonly("main"):  # Or it would never leave, and keep writers out.
+            # A read-only connection cannot checkpoint. It would never get to close the files, and so would
+            # keep writers out.
+            if not self._open[0].sqlite.readonly("main"):
                 self._empty_wal()
             self._disconnect()
 
@@ -249,7 +252,7 @@ class Connections:
 
 
 class _Explaining:
-    """Raises a failure of SQLite or of the system as a `StorageError`."""
+    """A context manager that re-raises an error from SQLite or the operating system as a `StorageError`."""
 
     def __init__(self, name: str) -> None:
         self._name = name
@@ -265,7 +268,7 @@ class _Explaining:
 def _new_guard(path: Path) -> Guard:
     is_new = not os.path.exists(path)  # noqa: PTH110 (it never raises)
     apsw.Connection(str(path)).close()  # This creates the file, or says why it cannot.
-    if is_new:  # It will hold every run's data. SQLite gives its other files the same mode.
+    if is_new:  # The file will hold every run's data. SQLite gives its other files the same mode.
         with contextlib.suppress(OSError):  # Some file systems have no modes.
             path.chmod(0o600)
     if locks.are_available():

@@ -1,4 +1,4 @@
-"""The shared SQL, as SQLite spells it. Many rows go in one statement, and come back as one string."""
+"""Adapts the shared SQL to SQLite. Many rows are sent in one statement, and are returned as one string."""
 
 import functools
 import re
@@ -22,9 +22,11 @@ def bind(params: tuple[Any, ...]) -> list[Any]:
 
 
 def bind_changes(query: str, params: tuple[Any, ...]) -> list[tuple[str, list[Any]]]:
-    """Rows that carry payloads are bound as they are, since SQLite would parse and rewrite them as JSON.
+    """Return the statements, with their values, that carry out a write.
 
-    Null rows pad them to a power of two, so that a few prepared statements serve every count.
+    Rows that carry payloads are bound value by value, since SQLite would parse and rewrite them if they were
+    sent as JSON. Null rows pad their number to a power of two, so that a few prepared statements serve every
+    count.
     """
     if not _takes_payloads(query):
         return [(statement_of(query), bind(params))]
@@ -66,7 +68,10 @@ def _rows_from_json(rows: re.Match[str]) -> str:
 
 @functools.cache
 def aggregate(query: str, row: type[Row]) -> tuple[str, Callable[[str], Any]]:
-    """Return all rows as one string: a thread must win the interpreter's lock back for each row it reads."""
+    """Build a statement that returns all the query's rows as one JSON string, and its decoder.
+
+    Reading rows one at a time is slower, since the thread must reacquire the GIL for each.
+    """
     columns = ", ".join(row.__struct_fields__)
     statement = f"SELECT json_group_array(json_array({columns})) FROM ({statement_of(query)})"
     return statement, msgspec.json.Decoder(list[row]).decode  # type: ignore[valid-type]

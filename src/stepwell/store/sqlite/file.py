@@ -1,7 +1,8 @@
 """A SQLite file that several processes share: one thread writes to it and another reads.
 
 Handing a commit to a thread and back costs as much as a fast disk's sync. So while commits are taking a few
-milliseconds and the lock is free, a small one is made on the event loop. One slow commit ends that.
+milliseconds and the lock is free, a small one is made on the event loop. After a slow commit, the next one
+goes to the thread again.
 """
 
 import asyncio
@@ -20,7 +21,7 @@ from stepwell.store.sqlite.connections import Connections
 from stepwell.store.sqlite.guard import OtherGenerationError
 from stepwell.store.sqlite.worker import Worker
 
-_QUICK_S = 0.004  # Less than a busy thread may keep the interpreter's lock.
+_QUICK_S = 0.004  # This is less than a busy thread may hold the GIL.
 _LOCK_NAP_S = 0.001
 _NAPS_BEFORE_WARNING = 5000
 
@@ -50,7 +51,7 @@ class FileDatabase:
 
     async def close(self) -> None:
         self._closing = True
-        await self._reader.submit(lambda: None)  # The reads that were asked for come first.
+        await self._reader.submit(lambda: None)  # Reads that are already queued finish first.
         self._reader.stop()
         await self._writer.submit(self._connections.close)
         self._writer.stop()
@@ -94,7 +95,10 @@ class FileDatabase:
         return worker.submit(lambda: self._retry_while_locked(job))
 
     def _retry_while_locked(self, job: Callable[[], T]) -> T:
-        """Wait for as long as it takes, in short naps: a growing back-off would starve this process."""
+        """Retry the job while another process holds the lock.
+
+        The sleeps stay short, because a growing back-off would starve this process.
+        """
         naps = 0
         while True:
             try:

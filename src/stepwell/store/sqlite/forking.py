@@ -15,10 +15,10 @@ from stepwell.store.sqlite.connection import Connection
 
 class OpenFile(Protocol):
     def paused(self) -> contextlib.AbstractContextManager[None]:
-        """Wait for its transactions to end, and keep others from beginning."""
+        """Wait for the file's transactions to end, and keep new ones from beginning."""
 
     def disown(self) -> list[Connection]:
-        """Mark it as closed without touching SQLite, and give the connections that it had."""
+        """Mark the file as closed without calling SQLite, and return the connections that it had."""
 
 
 _forking = threading.RLock()
@@ -33,7 +33,10 @@ def register(file: OpenFile) -> None:
 
 
 def close_inherited() -> None:
-    """Not done at the fork, since a child that never uses SQLite must not wait on a mutex of SQLite's."""
+    """Close the connections inherited from the parent process.
+
+    This is not done at the fork, since a child that never uses SQLite must not wait on SQLite's mutexes.
+    """
     with contextlib.suppress(IndexError):
         while True:
             _inherited.pop().close(clean_up=False)

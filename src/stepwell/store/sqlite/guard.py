@@ -7,8 +7,8 @@ and which every SQLite program respects. https://sqlite.org/walformat.html lists
 
 The database, its WAL and its shared-memory index (shm) are only valid together. Call three such files a
 *generation*. Each process marks its three files with a lock that names their generation, and no process opens
-a file that bears another mark. So after one file is removed or renamed, newcomers wait until those who have
-the old generation have saved its WAL and closed it.
+a file that bears another mark. So after one file is removed or renamed, other processes wait until all that
+have the old generation open have saved its WAL and closed it.
 """
 
 import contextlib
@@ -23,13 +23,13 @@ from stepwell.store.sqlite.connection import LockedError, storage_error
 from stepwell.store.sqlite.leases import FileLeases, RangeLeases
 from stepwell.store.sqlite.locks import EXCLUSIVE, SHARED, SPAN, LockedFile, byte_for
 
-# SQLite's own locks: the first in the database, and the rest in the shm.
+# These are SQLite's own locks. The first is in the database file, and the rest are in the shm.
 _IN_USE = (2**30 + 2, 510)
 _WRITE = 120
 _READ_MARK_0, _READ_MARK_1 = 123, 124
 _SHM_IN_USE = 128
 
-# Stepwell's locks, far past any that SQLite uses. Each of the last three is the start of a range.
+# These are Stepwell's locks, far past any byte that SQLite uses. Each of the last three starts a range.
 _WRITING, _OPENING, _CHECKPOINTING = range(SPAN, SPAN + 3)
 _GENERATIONS, _LEASES, _CANARIES = 2 * SPAN, 3 * SPAN, 4 * SPAN
 
@@ -41,7 +41,7 @@ class OtherGenerationError(LockedError):
 
 
 class Guard:
-    """Knows which files are open. That is enough on Windows, where a lock belongs to its handle.
+    """Tracks which files are open. That is enough on Windows, where a lock belongs to its handle.
 
     A method that needs a lock which is taken raises `LockedError`, and does not wait.
     """
@@ -55,18 +55,18 @@ class Guard:
         return _is_at(self._paths[0], self._opened[0])
 
     def are_commits_in_place(self) -> bool:
-        """Whether a restart would find what was committed. It needs the database and the WAL, but no shm."""
+        """Whether a restart would find the commits, for which it needs the database and WAL but no shm."""
         return self.is_database_in_place() and _is_at(self._paths[1], self._opened[1])
 
     def are_files_in_place(self) -> bool:
         return all(map(_is_at, self._paths, self._opened))
 
     def opening(self) -> contextlib.AbstractContextManager[None]:
-        """Held while SQLite opens or closes the files, since it then creates or deletes some."""
+        """Hold this lock while SQLite opens or closes the files, since it then creates or deletes some."""
         return contextlib.nullcontext()
 
     def check_generation(self) -> None:
-        """Call before SQLite first reads the database."""
+        """Raise if another generation of the files is in use. Call before SQLite first reads them."""
 
     def attach(self) -> None:
         """Call once SQLite has opened the WAL and the shm."""
@@ -83,14 +83,14 @@ class Guard:
         """Call before a transaction that writes, and call `end_write` after it."""
 
     def pin_write_lock(self) -> None:
-        """Call once SQLite has begun that transaction."""
+        """Keep the write lock from being dropped. Call once SQLite has begun the write transaction."""
 
     def end_write(self) -> None:
         pass
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
-        """Held for a checkpoint. A commit makes the two calls itself, which is quicker."""
+        """Hold the write lock for a checkpoint. A commit makes the two calls directly, which is quicker."""
         self.begin_write()
         try:
             yield
@@ -98,7 +98,7 @@ class Guard:
             self.end_write()
 
     def holding_readers_back(self) -> contextlib.AbstractContextManager[None]:
-        """Held inside `writing` by a checkpoint that must finish, so that new readers do not starve it."""
+        """Delay new readers so that they do not starve a checkpoint that must finish. Use in `writing`."""
         return contextlib.nullcontext()
 
     def close(self) -> None:
@@ -153,8 +153,8 @@ class LockingGuard(Guard):
     def reading(self) -> Iterator[None]:
         """A lock on read mark 0 keeps any checkpoint from beginning, and so the WAL from restarting.
 
-        While a checkpoint is under way, mark 1 serves. That is never later than a snapshot taken after it
-        was locked, and no checkpoint passes a locked mark.
+        While a checkpoint is under way, mark 1 is locked instead. It is never later than a snapshot taken
+        after it was locked, and no checkpoint passes a locked mark.
         """
         for _ in range(_GIVE_WAY_MS):
             if not self._database.is_locked(_CHECKPOINTING):
@@ -167,7 +167,7 @@ class LockingGuard(Guard):
             self._shm.unlock(_READ_MARK_0, 2)
 
     def begin_write(self) -> None:
-        """Stepwell's processes take turns by their own lock. `pin_write_lock` keeps other programs out."""
+        """Take the lock that serializes Stepwell's writers. `pin_write_lock` keeps other programs out."""
         self._shm.take_posix_lock(self._canary)
         self._lock_alone(_WRITING)
 
@@ -176,7 +176,7 @@ class LockingGuard(Guard):
         self._database.unlock(_WRITING)
 
     def pin_write_lock(self) -> None:
-        """Make SQLite's exclusive lock a shared one, and take a second beside it. Either keeps writers out.
+        """Downgrade SQLite's exclusive lock to shared, and add a lock of our own. Either keeps writers out.
 
         The canary is a POSIX lock taken before SQLite's. If it is gone then SQLite's was dropped too, and
         another program may have written in between.

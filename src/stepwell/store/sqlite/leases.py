@@ -1,6 +1,6 @@
 """A node on SQLite is alive while it holds an operating-system lock of its own.
 
-So a restart waits for nothing, and a laptop's sleep is no crash.
+A restart therefore need not wait for a lease to expire, and a sleeping laptop is not taken for a crashed one.
 """
 
 import contextlib
@@ -30,7 +30,7 @@ class RangeLeases:
 
 
 class FileLeases:
-    """For Windows, where an open file cannot be removed. Each lease is a file, locked through SQLite."""
+    """Leases for Windows, where an open file cannot be removed. Each is a file, locked through SQLite."""
 
     def __init__(self, database: Path) -> None:
         self._database = database
@@ -61,7 +61,8 @@ class FileLeases:
                 probe.pragma("schema_version")
         except apsw.BusyError:
             return True
-        except apsw.CantOpenError:  # A file that is there but will not open proves no death.
+        # A file that exists but cannot be opened does not prove that the node died.
+        except apsw.CantOpenError:
             return self._path(node).exists()
         self._remove(node)
         return False

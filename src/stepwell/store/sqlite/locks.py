@@ -45,7 +45,7 @@ def _request(kind: int, start: int, length: int) -> bytes:
 
 @functools.cache
 def _fcntl() -> Any:
-    """Unlike the `fcntl` module, this keeps the interpreter's lock, which a thread is slow to win back."""
+    """Load libc's `fcntl`. Unlike Python's module, it keeps the GIL, which a thread is slow to reacquire."""
     library = ctypes.PyDLL(None, use_errno=True)
     function = getattr(library, "fcntl64", library.fcntl)
     function.argtypes = (ctypes.c_int, ctypes.c_int)  # The third argument is variadic.
@@ -80,7 +80,7 @@ class LockedFile:
         withhold_from_children(self._file)
 
     def lock(self, kind: int, start: int, length: int = 1) -> bool:
-        """Returns whether it was granted."""
+        """Try to lock the range, and return whether the lock was granted."""
         return self._control(_SET, _request(kind, start, length))
 
     def unlock(self, start: int, length: int = 1) -> None:

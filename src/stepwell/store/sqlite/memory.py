@@ -9,7 +9,7 @@ from stepwell.store.sqlite.connection import Connection, migrate, wall_clock_ms
 
 
 class MemoryDatabase:
-    """Pass one to each `Engine` that should share it. It lasts until the last reference to it goes."""
+    """An in-memory database that engines can share. It lasts until the last reference to it is dropped."""
 
     def __init__(self, clock: Callable[[], int] = wall_clock_ms) -> None:
         self.now_ms = clock

@@ -15,7 +15,10 @@ class Monitor:
         self._probed_s = 0.0
 
     def has_news(self, writer: Connection) -> bool:
-        """It takes the writing connection, whose `data_version` moves only with others' commits."""
+        """Whether another process has committed, a node has died or the clock has jumped.
+
+        Pass the writing connection, whose `data_version` changes only when another connection commits.
+        """
         now_s = time.monotonic()
         version, self._data_version = self._data_version, writer.sqlite.execute("PRAGMA data_version").get
         offset_s, self._clock_offset_s = self._clock_offset_s, time.time() - now_s

@@ -29,14 +29,14 @@ class DiskSpace:
         self._is_low = shutil.disk_usage(self._database.parent).free < _LOW_BYTES
 
     def allocate(self, writer: apsw.Connection) -> None:
-        """Call just before a commit. Raises `apsw.FullError` if the database cannot grow as that needs."""
+        """Extend the file just before a commit. Raises `apsw.FullError` if it cannot grow enough."""
         if not self._is_low:
             return
         page_bytes = writer.pragma("page_size")
         needed_bytes = writer.pragma("page_count") * page_bytes
         if needed_bytes <= self._database.stat().st_size:
             return
-        # SQLite takes a hint of the size only for a file that has a chunk size.
+        # SQLite acts on a size hint only for a file that has a chunk size.
         chunk, size = ctypes.c_int(page_bytes), ctypes.c_int64(needed_bytes)
         writer.file_control("main", apsw.SQLITE_FCNTL_CHUNK_SIZE, ctypes.addressof(chunk))
         if self._fill_reserve():
@@ -46,14 +46,14 @@ class DiskSpace:
         raise apsw.FullError
 
     def _fill_reserve(self) -> bool:
-        """Fill the reserve as far as the disk allows. Returns whether it is whole."""
+        """Fill the reserve file as far as the disk allows, and return whether it reached its full size."""
         size_bytes = self._database.stat().st_size // 16
         wanted_bytes = min(max(size_bytes, _LEAST_RESERVE_BYTES), _MOST_RESERVE_BYTES)
         try:
             with self._reserve.open("ab") as reserve:
                 reserve.write(os.urandom(max(wanted_bytes - reserve.tell(), 0)))  # Zeros may be compressed.
         except PermissionError:
-            return True  # It is another user's, or the folder takes no new file. The disk is not full.
+            return True  # The file is another user's, or the folder is read-only. The disk is not full.
         except OSError:
             return False
         return True

@@ -20,24 +20,27 @@ class Checkpoints:
         self._copy_at_s = math.inf
 
     def is_idle(self) -> bool:
-        """Whether commits have stopped. They are then copied, so that removing an old WAL loses nothing."""
+        """Whether commits have stopped. A checkpoint is then due, so removing an old WAL loses nothing."""
         if (modified_ns := self._wal.stat().st_mtime_ns) != self._modified_ns:
             self._modified_ns, self._copy_at_s = modified_ns, time.monotonic() + _IDLE_S
         return time.monotonic() > self._copy_at_s
 
     def is_too_long(self) -> bool:
-        """SQLite restarts the WAL only when no reader is in it, which may be never."""
+        """Whether the WAL is over its limit.
+
+        SQLite restarts the WAL only when no reader is using it, which may never happen.
+        """
         return time.monotonic() > self._resting_until_s and self._wal.stat().st_size > MAX_WAL_BYTES
 
     def copy(self, writer: apsw.Connection) -> None:
-        """Copy what the readers of the moment allow, and wait for none."""
+        """Checkpoint as much of the WAL as the current readers allow, without waiting for them."""
         self._copy_at_s = time.monotonic() + _IDLE_S
         frames, copied = writer.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_PASSIVE)
         if copied == frames:
             self._copy_at_s = math.inf
 
     def empty(self, writer: apsw.Connection) -> None:
-        """Hold writers back until the readers of the moment have finished, then copy and truncate it."""
+        """Block writers until the current readers have finished, then checkpoint and truncate the WAL."""
         give_up_s = time.monotonic() + _WAIT_S
 
         def wait(_naps: int) -> bool:
