@@ -1,4 +1,4 @@
-"""JSON pipelines: what a definition may say, and how it drives a run. Pure, like the kernel.
+"""Compiles JSON pipelines and drives their runs. Like the kernel, this package does no I/O.
 
 `compiler` turns a definition into a `Plan` or a list of issues, once per version. `driver` walks a plan.
 """

@@ -1,4 +1,4 @@
-"""What is decided about a run before it exists: whether its input fits, and whom it takes turns with.
+"""Checks a run's input against its schema and picks its concurrency group, before the run is created.
 
 These rules are stored beside the definition, so starting a run need not compile the rest.
 """
@@ -18,7 +18,7 @@ from stepwell.kernel.values import Json, decode, encode
 
 
 def compile_rules(input_schema: Json, concurrency_key: str | None, top: Place) -> str:
-    """Empty if there are none."""
+    """Return the admission rules as JSON text, or an empty string if the definition has none."""
     check_schema(input_schema, top / "inputSchema")
     try:
         _compile_key(concurrency_key or "")
@@ -29,9 +29,9 @@ def compile_rules(input_schema: Json, concurrency_key: str | None, top: Place) -
 
 
 def admit_run(rules: str, input: Json, trigger: Json, verdicts: Verdicts | None) -> str:
-    """Returns what its key adds to its lane's name. Runs that have no key share one.
+    """Check the input, and return the suffix that the concurrency key adds to the group's name.
 
-    Without `verdicts` the run is never refused.
+    Runs that have no key share one concurrency group. Without `verdicts` the run is never refused.
     """
     schema, read_key = _load(rules)
     if schema is not None and verdicts:

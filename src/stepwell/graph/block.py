@@ -1,4 +1,4 @@
-"""Compiled steps: those of a pipeline, or those within one of its maps or loops. Nothing here changes."""
+"""The immutable, compiled form of a list of steps: a pipeline's own, or the body of a map or a loop."""
 
 from collections.abc import Callable
 from typing import Literal, TypeAlias
@@ -18,7 +18,7 @@ Join: TypeAlias = Literal["all", "any", "always"]
 
 
 class Each(Struct, frozen=True):
-    """What a map does."""
+    """A compiled map step."""
 
     block: "Block"
     items: Render
@@ -27,7 +27,7 @@ class Each(Struct, frozen=True):
 
 
 class Until(Struct, frozen=True):
-    """What a loop does."""
+    """A compiled loop step."""
 
     block: "Block"
     condition: Render | None
@@ -45,14 +45,14 @@ class PlannedStep(Struct, frozen=True):
     work: Work
     takes_slot: bool
     spec: Struct
-    """As it was written."""
+    """The step as the definition states it."""
     inputs: list[Render]
-    """What its templates read, besides its condition."""
+    """The readers of every template in the step, except those in its condition."""
     dependents: list[int] = []
     join: Join = "all"
 
     def check_condition(self, scope: Scope) -> str | Failure | None:
-        """None if the step may begin, the reason to skip it, or its failure if the condition has no value."""
+        """Return None if the step may begin, a reason to skip it, or a failure if the condition raised."""
         try:
             return None if self.condition is None or self.condition(scope) else "condition"
         except StepwellError as error:
@@ -63,10 +63,10 @@ class Block(Struct, frozen=True):
     steps: list[PlannedStep]
     by_id: dict[str, PlannedStep]
     undos: dict[str, PlannedStep]
-    """By their own ids, such as `charge:undo`."""
+    """The undo steps, by ids such as `charge:undo`."""
     dependency_counts: list[int]
     roots: list[int]
     output: Render
     has_groups: bool
     has_undo: bool
-    """At any depth."""
+    """Whether any step has an undo, including the steps of nested blocks."""

@@ -1,4 +1,4 @@
-"""From a list of steps, at the top of a definition or inside a map or a loop, to a `Block`."""
+"""Compiles a list of steps, at the top of a definition or inside a map or a loop, into a `Block`."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -27,7 +27,7 @@ from stepwell.kernel.values import Json
 
 _USUAL_BACKOFF = Backoff()
 MAX_GROUP_DEPTH = 16
-"""Deeper, compiling could overflow the stack, and a step's key would not fit an index."""
+"""With deeper nesting, compiling could overflow the stack, and a step's key would not fit an index."""
 
 
 class Blocks:
@@ -53,7 +53,10 @@ class Blocks:
         outer: Site | None = None,
         names: Collection[str] = (),
     ) -> tuple[Block, Site]:
-        """Also returns the site of its output, which reads every step. `names` are such as `item`."""
+        """Return the block and the compile context of its output, which may read every step.
+
+        `names` are the local names that the steps may read, such as `item`.
+        """
         specs, places = _read_steps(() if (at / "steps").is_refused else raw_steps, at / "steps")
         topology = _link(specs, places)
         variables = [
@@ -144,7 +147,7 @@ class Blocks:
 
 
 def count_steps(raw_steps: Json) -> int:
-    """At any depth, before anything is checked."""
+    """Count the steps of a definition that has not been validated, including nested steps."""
     if type(raw_steps) is not list:
         return 0
     return len(raw_steps) + sum(count_steps(raw.get("steps")) for raw in raw_steps if type(raw) is dict)
@@ -160,7 +163,8 @@ def _read_steps(raw_steps: Sequence[Json], at: Place) -> tuple[list[StepSpec], l
         kind = find_kind(raw, STEP_TYPES, "step", place)
         if type(raw) is dict:
             spec = read_part(raw, kind or StepSpec, place, ignore_unknown=kind is None)
-            spec.id = place.path if place.step is None else place.step  # Never the stand-in for a bad id.
+            # A bad id must not become the example id.
+            spec.id = place.path if place.step is None else place.step
             specs.append(spec)
             places.append(place)
     return specs, places
@@ -195,11 +199,11 @@ def _compile_condition(condition: str | bool | None, site: Site) -> Render | Non
 
 
 def _compile_output(output: Json, steps: Sequence[PlannedStep], site: Site) -> Render:
-    def excuse(error: MissingPathError, scope: Scope) -> bool:
+    def null_if(error: MissingPathError, scope: Scope) -> bool:
         return error.unreached or scope.failure is not None
 
     if output is not None:
-        return site.template("output", output, excuse=excuse)
+        return site.template("output", output, null_if=null_if)
     terminals = [step.id for step in steps if not step.dependents]
 
     def terminal_outputs(scope: Scope) -> Json:

@@ -1,7 +1,7 @@
 """Finds steps on different sides of an if/else, and so a join that needs both and can never run.
 
-It looks inside only conditions that are one comparison or one operand. Of any other, it knows only that its
-negation rules it out. So it may miss such a join, but it blames no other.
+The analysis looks inside a condition only if it is one comparison or one operand. Any other condition
+excludes only its own negation. So a join that cannot run may be missed, but a valid one is never reported.
 """
 
 from collections import defaultdict
@@ -17,13 +17,13 @@ from stepwell.graph.steps.base import StepSpec
 from stepwell.graph.topology import Topology
 
 _Fact = tuple[str, str, object, bool]
-"""That `left op right` is true, or false."""
+"""A claim that `left op right` is true, or that it is false."""
 
 _EXCLUDED = {"<": (">", ">="), ">": ("<", "<="), "<=": (">",), ">=": ("<",)}
 
 
 class Branches(Struct):
-    """By step, bit masks of the facts that must hold for it to run, and of those that then cannot."""
+    """For each step, bit masks of the facts that must hold for it to run, and of those that they exclude."""
 
     needs: list[int]
     forbids: list[int]
@@ -65,7 +65,11 @@ def find_branches(
 
 
 def _fact(condition: str, setters: int) -> _Fact | None:
-    """`setters` is the mask of the set steps before it. Steps see the same variables if that is the same."""
+    """Return the fact that a condition states.
+
+    `setters` is the mask of the set steps that run before the condition. Two steps see the same variables if
+    their masks are equal.
+    """
     try:
         tokens = [token.replace(" ", "") if token[:2] == "{{" else token for token in tokenize(condition)]
         holds = True

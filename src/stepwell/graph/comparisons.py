@@ -1,4 +1,4 @@
-"""Finding a comparison whose result does not depend on the run's data."""
+"""Finds comparisons whose result does not depend on the run's data."""
 
 from stepwell.graph.conditions import Comparison
 from stepwell.graph.expressions import Constant, Expression, paths_in

@@ -1,4 +1,4 @@
-"""From a definition to a `Plan`, or to every issue in it. Validating and compiling are one pass."""
+"""Compiles a definition into a `Plan`, or lists all its issues. Validation happens in the same pass."""
 
 import re
 from collections.abc import Mapping
@@ -30,14 +30,14 @@ _MAX_FIELDS_EACH = 200
 
 class Compiled(Struct, frozen=True):
     plan: Plan | None
-    """None if there are issues."""
+    """The plan, or None if the definition has issues."""
     issues: list[Issue]
     warnings: list[Issue]
     survey: Survey | None = None
-    """None unless the data flow was checked."""
+    """The result of the flow check, or None if the data flow was not checked."""
 
     def paths(self, at: str) -> list[str]:
-        """What a template may read in the field with that path, each followed by its known fields."""
+        """List the paths that a template in the field `at` may read, each followed by its known fields."""
         if self.survey is None:
             return ["input", "trigger"]
         sites, roots = self.survey.outline.sites, list[Path]([("input",), ("trigger",)])
@@ -67,7 +67,7 @@ def compile_definition(
     *,
     is_stored: bool = False,
 ) -> Compiled:
-    """`document` has been admitted. `max_timeouts_s` has an entry for each known plugin function.
+    """`document` has already passed `admit`. `max_timeouts_s` has an entry for each known plugin function.
 
     The data flow is checked only with `describe`. A stored definition must compile whatever plugins now say.
     """
@@ -78,7 +78,7 @@ def compile_definition(
 
 
 def _position(finding: Issue) -> int:
-    """Findings come from several passes, but are read step by step."""
+    """The sort key that puts the findings of all passes in the order of their steps."""
     step = _STEP_PATH.match(finding.path)
     return int(step[1]) if step else -1
 
@@ -127,7 +127,10 @@ def _compile(
 
 
 def _check_concurrency(document: Json, limits: Limits, place: Place) -> None:
-    """Only a written value is refused. The driver keeps to its node's limit, so every node has one plan."""
+    """Refuse an explicit concurrency that is over the limit.
+
+    The default is never refused. The driver applies its node's limit, so every node compiles the same plan.
+    """
     match document:
         case {"options": {"concurrency": int(concurrency)}} if concurrency > limits.max_concurrency:
             place.refuse(f"is over the limit (max_concurrency); use 1 to {limits.max_concurrency}")

@@ -1,4 +1,4 @@
-"""Conditions. The text is parsed first and each `{{path}}` is an operand, so data never becomes syntax.
+"""Compiles conditions. The text is parsed before any `{{path}}` is read, so data never becomes syntax.
 
 either     = both ("or" both)*
 both       = negation ("and" negation)*
@@ -55,11 +55,11 @@ class Comparison(NamedTuple):
 
 
 def compile_condition(text: str, bind: Binder, note: Callable[[Comparison], object]) -> Render:
-    """The result is read for its truth, which for JSON values is Python's.
+    """Return a function whose result is tested for truth by Python's rules.
 
-    It raises a `NonRetryableError` for values that cannot be ordered, or that a filter cannot take.
+    That function raises `NonRetryableError` for values that cannot be ordered, or that a filter rejects.
 
-    `note` is told of each comparison of two templates or literals.
+    `note` is called with each comparison of two templates or literals.
     """
     parser = _Parser(text, bind, note)
     if not parser.tokens:

@@ -1,4 +1,4 @@
-"""The spellings of a cron line that Stepwell takes, and why a line cannot be used."""
+"""Normalises and validates cron expressions."""
 
 import re
 from datetime import UTC, datetime

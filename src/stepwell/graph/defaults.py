@@ -1,4 +1,4 @@
-"""Reading the `default` of an `inputSchema` where the input lacks a value. The input is not changed."""
+"""Reads the `default` of an `inputSchema` where the input lacks a value. The input is not changed."""
 
 import contextlib
 
@@ -8,7 +8,7 @@ from stepwell.kernel.values import Json
 
 
 def with_defaults(read: Render, path: Path, schema: Json) -> Render:
-    """`read` reads `path`, which begins with `input`."""
+    """Wrap `read`, the reader of a `path` into `input`, so that it falls back on the schema's defaults."""
     defaults, node = list[tuple[int, Json]](), _referred(schema, schema)
     for length, key in enumerate(path[1:], 2):
         if type(properties := node.get("properties")) is not dict:

@@ -100,7 +100,7 @@ class Definition(Part, kw_only=True):
 
 
 def without_layout(part: Json) -> Json:
-    """A valid definition, or one of its steps, less what is only for editors."""
+    """Return a valid definition, or one of its steps, without the `ui` fields that only editors use."""
     if type(part) is not dict:
         return part
     kept = {key: value for key, value in part.items() if key != "ui"}

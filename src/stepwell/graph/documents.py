@@ -1,4 +1,4 @@
-"""JSON as people write it, in a file or a request, with messages that say what to mend."""
+"""Parses hand-written JSON from a file or a request, with errors that say what to fix."""
 
 import json
 import re
@@ -24,7 +24,7 @@ _JSON_HINTS = {
 class Document(Struct):
     value: Json
     repeats: dict[int, tuple[dict[str, Json], list[str]]] = {}
-    """By identity, each object in which a key was written twice, and those keys. The last value won."""
+    """Each object that has duplicate keys, and those keys, by the object's `id`. The last value wins."""
 
     def make_object(self, pairs: list[tuple[str, Json]]) -> dict[str, Json]:
         made = dict(pairs)
@@ -36,7 +36,7 @@ class Document(Struct):
         return made
 
     def repeated_keys(self) -> list[Issue]:
-        """The repeats, as issues of a definition."""
+        """Return an issue for each duplicate key."""
         issues = []
         pending: list[tuple[Json, str, str | None]] = [(self.value, "", None)] if self.repeats else []
         while pending:

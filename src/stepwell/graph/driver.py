@@ -1,4 +1,4 @@
-"""Drives a run through a plan: its own frame, and a frame for each item that a map or a loop has in hand."""
+"""Drives a run through a plan, with one frame for the run and one for each active item of a map or a loop."""
 
 from collections import deque
 from collections.abc import Iterable
@@ -29,11 +29,11 @@ class GraphDriver:
         self._limits = limits
         top = self._top = Frame(plan.block, Scope(run, state), Slots(plan.options.concurrency), None)
         self._frames = {"": top}
-        """By the prefix of their keys. One that has ended stays only if it has something to undo."""
+        """The frames by key prefix. A frame that has ended is kept only if it has steps to undo."""
         self._usher = Usher(limits.max_concurrency)
-        self._stirred: deque[Frame] = deque()
-        self._hungry: deque[Group] = deque()
-        """Groups that may have room for an item, or have none left."""
+        self._ready_frames: deque[Frame] = deque()
+        self._ready_groups: deque[Group] = deque()
+        """The maps and loops that may have room to start an item, or may have finished."""
         self._undoing: Undoing | None = None
         self._due_undos: set[str] = set()
         self._recall = Recall(state.inheritance) if state.inheritance else None
@@ -41,17 +41,19 @@ class GraphDriver:
             self._restore(top)
             for key in [key for key in state.steps if _prefix(key) not in self._frames]:
                 del state.steps[key]
-        self._stir(top)
+        self._queue_frame(top)
 
     @property
     def has_ready(self) -> bool:
         if self._state.unwinding:
             return bool(self._due_undos) or not self._state.waits
-        return bool(self._stirred or self._hungry or any(slots.line for slots in self._usher.lines))
+        return bool(
+            self._ready_frames or self._ready_groups or any(slots.waiting for slots in self._usher.contended)
+        )
 
     def advance(self, run: Run) -> None:
         if not self._state.unwinding:
-            self._go_on(run)
+            self._advance_queues(run)
         if self._state.unwinding and not run.running and not self._awaits_child():
             self._undoing = self._undoing or Undoing(self._state, self._frames.values())
             self._undoing.advance(run, self.begin, self._due_undos)
@@ -65,7 +67,7 @@ class GraphDriver:
             return
         frame, step = self._find(key)
         frame.make_ready(step)
-        self._stir(frame)
+        self._queue_frame(frame)
 
     def on_settled(self, key: str) -> None:
         if not self._state.unwinding:
@@ -73,7 +75,7 @@ class GraphDriver:
             frame.settle(step, self._state.steps[key])
             if self._recall:
                 self._recall.spread(frame, step)
-            self._stir(frame)
+            self._queue_frame(frame)
 
     def policy(self, key: str) -> Policy:
         return (self._top.block.by_id.get(key) or self._find(key)[1]).policy
@@ -82,7 +84,7 @@ class GraphDriver:
         return self._top.block.by_id
 
     def item_of(self, key: str) -> Json:
-        """The value of an item that is in hand, by a key such as `each[3]`."""
+        """Return the value of an active item, by a key such as `each[3]`."""
         return self._frames[f"{key}."].scope.item
 
     def _find(self, key: str) -> tuple[Frame, PlannedStep]:
@@ -95,35 +97,35 @@ class GraphDriver:
     def _awaits_child(self) -> bool:
         return any(wait.type == "child" for wait in self._state.waits.values())
 
-    def _stir(self, frame: Frame) -> None:
-        if not frame.is_stirred and frame.has_work:
-            frame.is_stirred = True
-            self._stirred.append(frame)
+    def _queue_frame(self, frame: Frame) -> None:
+        if not frame.is_queued and frame.has_work:
+            frame.is_queued = True
+            self._ready_frames.append(frame)
 
-    def _go_on(self, run: Run) -> None:
-        """Items in hand come before new ones, so that none begins once too many have failed."""
-        stirred, usher = self._stirred, self._usher
+    def _advance_queues(self, run: Run) -> None:
+        """Advance active items before starting new ones, so that no item starts once too many have failed."""
+        ready_frames, usher = self._ready_frames, self._usher
         usher.free_all_but(run.running)
         if run.paused:
-            self._stirred = deque(frame for frame in stirred if frame.unsettled)
-            for frame in stirred:
+            self._ready_frames = deque(frame for frame in ready_frames if frame.unsettled)
+            for frame in ready_frames:
                 if not frame.unsettled:
                     self._end_frame(run, frame)
             return
-        while stirred or usher.lines or self._hungry:
+        while ready_frames or usher.contended or self._ready_groups:
             if run.wants_more or (self._top.block.has_groups and run.must_breathe()):
                 return
-            if stirred:
-                self._advance_frame(run, stirred.popleft())
-            elif called := usher.call_next():
-                self._advance_frame(run, called)
-            elif self._hungry:
-                self._feed(run, self._hungry.popleft())
+            if ready_frames:
+                self._advance_frame(run, ready_frames.popleft())
+            elif waiting_frame := usher.next_waiting():
+                self._advance_frame(run, waiting_frame)
+            elif self._ready_groups:
+                self._advance_group(run, self._ready_groups.popleft())
             else:
                 return
 
     def _advance_frame(self, run: Run, frame: Frame) -> None:
-        frame.is_stirred = True  # What settles meanwhile is seen to here.
+        frame.is_queued = True  # This loop handles steps that settle meanwhile, so do not queue the frame.
         while (frame.ready or frame.awaiting_slot) and (
             due := frame.take_next(self._usher.has_room(frame.slots))
         ):
@@ -135,13 +137,13 @@ class GraphDriver:
             else:
                 self._begin(run, frame, step, frame.scope.prefix + step.id)
             if frame.ready and run.must_breathe():
-                self._stirred.appendleft(frame)
+                self._ready_frames.appendleft(frame)
                 return
-        frame.is_stirred = False
+        frame.is_queued = False
         if frame.awaiting_slot:
-            self._usher.line_up(frame)
-        elif frame.slots.line:
-            frame.slots.line.pop(frame, None)
+            self._usher.enqueue(frame)
+        elif frame.slots.waiting:
+            frame.slots.waiting.pop(frame, None)
         if not frame.unsettled:
             self._end_frame(run, frame)
 
@@ -159,22 +161,22 @@ class GraphDriver:
             run.resolve(key, Failure(str(error), retryable=False))
             return
         run.open(key, group.total)
-        self._make_hungry(group)
+        self._queue_group(group)
 
     # Maps and loops
 
-    def _make_hungry(self, group: Group) -> None:
-        if not group.is_hungry:
-            group.is_hungry = True
-            self._hungry.append(group)
+    def _queue_group(self, group: Group) -> None:
+        if not group.is_queued:
+            group.is_queued = True
+            self._ready_groups.append(group)
 
-    def _feed(self, run: Run, group: Group) -> None:
-        group.is_hungry = False
-        goes_on = not group.is_stopped or (run.is_rehearsal and isinstance(group, Map))
-        for index in group.next_indexes() if goes_on else ():
-            group.in_hand += 1
-            self._stir(self._open(group, group.scope(index)))
-        if not group.in_hand:
+    def _advance_group(self, run: Run, group: Group) -> None:
+        group.is_queued = False
+        may_start = not group.is_stopped or (run.is_rehearsal and isinstance(group, Map))
+        for index in group.next_indexes() if may_start else ():
+            group.active_items += 1
+            self._queue_frame(self._open(group, group.scope(index)))
+        if not group.active_items:
             run.close(group.key, group.outcome())
             if not group.block.has_undo:
                 group.items.outputs = {}
@@ -209,8 +211,8 @@ class GraphDriver:
             for key in keys:
                 del self._state.steps[key]
             group.drop_outputs()
-        group.in_hand -= 1
-        self._make_hungry(group)
+        group.active_items -= 1
+        self._queue_group(group)
 
     def _restore(self, frame: Frame) -> None:
         for step, state in frame.restore():
@@ -229,16 +231,16 @@ class GraphDriver:
                 if not group.is_stopped or any(
                     scope.prefix + key in self._state.steps for key in group.block.by_id
                 ):
-                    group.in_hand += 1
+                    group.active_items += 1
                     self._restore(item := self._open(group, scope))
                     if state.ended_ms is None:
-                        self._stir(item)
+                        self._queue_frame(item)
             if state.ended_ms is None:
-                self._make_hungry(group)
+                self._queue_group(group)
 
     def _end(self, run: Run) -> None:
         block, scope, limits = self._top.block, self._top.scope, self._limits
-        if block.has_groups:  # The limit is on each of a map's items, and not on their list.
+        if block.has_groups:  # The size limit applies to each item of a map, not to the whole list.
             limits = structs.replace(limits, max_value_bytes=WIDEST.max_value_bytes)
         output = evaluate(block.output, scope, "output", limits)
         if isinstance(output, Success):

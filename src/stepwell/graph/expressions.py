@@ -1,4 +1,4 @@
-"""What stands between `{{` and `}}`: a path, then any `?? operand` and `| filter`, read left to right."""
+"""Compiles the text inside `{{ }}`: a path, then any `?? operand` and `| filter`, left to right."""
 
 import math
 import re
@@ -23,12 +23,12 @@ class Constant(Struct, frozen=True):
 
 
 Expression: TypeAlias = Sequence[Path | Constant | Filter]
-"""It begins with an operand. A filter applies to the value of everything before it."""
+"""An expression begins with an operand. A filter applies to the value of everything before it."""
 
 
 class Binder(Protocol):
     def __call__(self, expression: Expression, /) -> Render:
-        """Check that its paths may be read here, and return its reader."""
+        """Check that the expression's paths may be read here, and return a function that evaluates it."""
 
 
 def parse_expression(text: str) -> Expression:
@@ -79,7 +79,7 @@ def paths_in(expression: Expression) -> list[Path]:
 
 
 def has_fallback(expression: Expression) -> bool:
-    """Whether it has a `??`."""
+    """Whether the expression has a `??`."""
     return any(not isinstance(part, Filter) for part in expression[1:])
 
 
@@ -88,7 +88,7 @@ def reads_secret(expression: Expression) -> bool:
 
 
 def compile_expression(expression: Expression, bind_path: Callable[[Path], Render]) -> Render:
-    """An operand is read only while the value so far is missing or null, and a filter passes over both."""
+    """An operand is read only while the value so far is missing or null. Filters skip such a value."""
     parts = [
         bind_path(part)
         if isinstance(part, tuple)

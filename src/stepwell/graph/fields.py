@@ -1,4 +1,4 @@
-"""Reading an object into its declared type one field at a time, so that every fault is reported at once."""
+"""Reads an object into its declared type field by field, so that all its errors are reported at once."""
 
 import functools
 import re
@@ -33,7 +33,7 @@ def tag_of(part: type[Part]) -> str:
 
 
 def read_part(raw: Json, kind: type[_P], place: Place, *, ignore_unknown: bool = False) -> _P:
-    """Report each fault of `raw`, and return what is sound in it so that checking can go on."""
+    """Report each error in `raw`, and return its valid fields so that checking can continue."""
     try:
         return msgspec.convert(raw, kind)
     except msgspec.ValidationError:
@@ -62,7 +62,7 @@ def read_part(raw: Json, kind: type[_P], place: Place, *, ignore_unknown: bool =
 
 
 def find_kind(raw: Json, kinds: dict[str, type[_P]], what: str, place: Place) -> type[_P] | None:
-    """The one of `kinds` that the `type` of `raw` names."""
+    """Return the class in `kinds` that the `type` field of `raw` names, or report an issue."""
     if type(raw) is not dict:
         place.refuse(f"{_a(what)} must be an object with a type, not {kind_of(raw)}")
         return None
@@ -115,7 +115,7 @@ def _advice(field: msgspec.structs.FieldInfo) -> str:
 def _complaint(raw: Json, error: msgspec.ValidationError) -> str:
     shown = encode(raw).decode()
     complaint = f"cannot be {shown if len(shown) <= 70 else f'{shown[:70]} (cut)'}"
-    # Of the library's own wording, only a type or a range adds to the field's description.
+    # From msgspec's message, keep only the expected type or range. The field's description says the rest.
     if expected := re.match(r"Expected `([^`]+)`( [<>]=? [\d.e+]+)?(, got|$| - at)", str(error)):
         names = expected[1].split(" | ")
         words = {"str": "a string"} | (

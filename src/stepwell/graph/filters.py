@@ -18,7 +18,7 @@ _DECIMAL = re.compile(
 class Filter(Struct, frozen=True):
     name: str
     apply: Callable[[Json], Json]
-    """It is never given null. For a value that it cannot take, it raises a `ValueError` that says why."""
+    """The filter's function. It is never given null, and raises `ValueError` for a value that it rejects."""
     gives: Shape
 
 

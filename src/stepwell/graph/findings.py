@@ -1,4 +1,4 @@
-"""Collecting issues and warnings, each with its step, its path and a fix."""
+"""Collects a definition's issues and warnings, each with its step, its path and a fix."""
 
 from collections.abc import Collection, Iterable
 
@@ -10,7 +10,7 @@ from stepwell.kernel.values import extend_path
 _MAX_LISTED = 1000
 _LIKENESS = 0.6
 _SUGGESTION_BUDGET = 500_000
-"""Characters of the mistaken words, each counted once for every choice that it is compared with."""
+"""The most work to spend on suggestions: each misspelt word's length times its number of choices."""
 
 
 class Findings:
@@ -26,7 +26,7 @@ class Findings:
         return _ask(self.closest(word, choices), otherwise)
 
     def closest(self, word: str, choices: Collection[str], likeness: float = _LIKENESS) -> str | None:
-        """Within a budget, since many mistakes among many steps would be quadratic."""
+        """Find the closest choice, within a budget, since many typos in many steps take quadratic time."""
         cost = len(choices) * (len(word[:100]) + 1)
         if self._spent + cost > _SUGGESTION_BUDGET:
             return None
@@ -35,7 +35,7 @@ class Findings:
 
 
 class Place(Struct, frozen=True):
-    """A position in a definition, at which findings are reported."""
+    """A location in a definition, at which findings are reported."""
 
     findings: Findings
     step: str | None = None
@@ -46,7 +46,7 @@ class Place(Struct, frozen=True):
 
     @property
     def is_refused(self) -> bool:
-        """If so, what was read here is only a stand-in, and deserves no further remark."""
+        """Whether an issue was reported here. The value is then a placeholder and needs no more findings."""
         return self.path in self.findings.refused_paths
 
     def refuse(self, message: str) -> None:
@@ -58,7 +58,10 @@ class Place(Struct, frozen=True):
 
 
 def _note(found: list[Issue], finding: Issue) -> None:
-    """A finding is many times as long as its cause, so a list of them all could fill the memory."""
+    """Add a finding, up to a limit.
+
+    A finding is far longer than its cause, so an unbounded list could exhaust memory.
+    """
     if len(found) < _MAX_LISTED:
         found.append(finding)
     elif len(found) == _MAX_LISTED:

@@ -1,8 +1,8 @@
-"""Checked data flow: following shapes from step to step, to find what a template or a parameter gets wrong.
+"""The flow check: follows shapes from step to step, to find templates and parameters that cannot work.
 
-The steps are surveyed once, trusting every annotation and reading every schema as it was probably meant.
-If that finds anything, they are surveyed again, assuming only what is enforced and passing over whatever
-a run can survive. What the second survey finds is an issue, and the rest is a warning.
+The first pass is *trusting*: it believes every annotation and reads every schema as it was probably meant.
+If that pass finds anything, a strict pass follows, which assumes only what is enforced and ignores errors
+that a run can survive. The strict pass's findings are issues, and the other findings are warnings.
 """
 
 import itertools
@@ -52,27 +52,27 @@ _STEP_FIELDS = {
     "timedOut": BOOLEAN,
 }
 _UNCHECKED_INPUTS = [record({}), record({"run": OBJECT, "error": ANY})]
-"""Those of a triggered run, and of one that handles a failure. No schema refuses them."""
+"""The inputs of a triggered run and of a failure handler, which are not checked against the schema."""
 
 
 class Contract(Struct, frozen=True):
-    """What a function takes and gives."""
+    """The shapes of a plugin function's parameters and output."""
 
     params: Shape
     output: Shape
     fault: Callable[[str, Json], str | None]
-    """Why that parameter cannot have that very value."""
+    """Given a parameter's name and a literal value, returns why the value is invalid, or None."""
 
 
 Describe: TypeAlias = Callable[[str, bool], Contract | None]
-"""From a target, and whether to trust what is not enforced. None for a function that is not here."""
+"""Returns a target's contract for a trusting or a strict pass, or None if this node lacks the function."""
 
 
 class Outline(Struct, frozen=True):
-    """What compiling leaves to survey. Each is by its path in the definition."""
+    """What the compiler records for the flow check. Each mapping is keyed by path in the definition."""
 
     sites: dict[str, Site] = {}
-    """Of each step, undo and output."""
+    """The compile context of each step, undo and output."""
     specs: "dict[str, StepSpec]" = {}
     lists: dict[str, tuple[Sequence[Place], Topology]] = {}
 
@@ -84,7 +84,7 @@ def check_flow(
     describe: Describe,
     top: Place,
 ) -> "Survey":
-    """Returns the trusting survey, which knows the most."""
+    """Report the findings of the flow check, and return its trusting pass, which knows the most shapes."""
 
     def survey(trusting: bool) -> Survey:
         made = Survey(outline, describe, top, trusting)
@@ -92,7 +92,7 @@ def check_flow(
         roots = {"input": input, "trigger": _trigger_shape(triggers)}
         if not trusting:
             roots = {"input": either([input, *_UNCHECKED_INPUTS]), "trigger": OBJECT}
-        made.follow(top, definition.output, roots | {"secrets": record({}, STRING)}, is_sheltered=False)
+        made.follow(top, definition.output, roots | {"secrets": record({}, STRING)}, is_optional=False)
         return made
 
     likely = survey(trusting=True)
@@ -109,43 +109,43 @@ class Survey:
         self.describe = describe
         self.judge = Judge(top.findings, trusting)
         self.roots: dict[References, Mapping[str, Shape]] = {}
-        """For each list of steps, such as `input` and `item`."""
+        """For each list of steps, the shapes of the names that start a path, such as `input` and `item`."""
         self.outline = outline
         self._outputs: dict[tuple[References, str], Shape] = {}
-        self._unsure: set[tuple[References, str]] = set()
-        """The steps that need not complete for their run to."""
+        self._optional_steps: set[tuple[References, str]] = set()
+        """The steps that may be skipped, or may fail, in a run that completes."""
 
-    def follow(self, at: Place, output: Json, roots: Mapping[str, Shape], is_sheltered: bool) -> Shape:
+    def follow(self, at: Place, output: Json, roots: Mapping[str, Shape], is_optional: bool) -> Shape:
         """Check the list of steps at `at`, in order, and return the shape of its output."""
         sites, specs = self.outline.sites, self.outline.specs
         (places, topology), end = self.outline.lists[at.path], sites[(at / "output").path]
         self.roots[end.references] = roots
-        skippable, unsure, terminals = set[int](), set[int](), {}
+        skippable, optional, terminals = set[int](), set[int](), {}
         for index in topology.order:
             spec, site = specs[places[index].path], sites[places[index].path]
             key, parents = (site.references, spec.id), topology.parents[index]
             if (
                 spec.condition not in (None, True)
                 or (spec.join == "all" and not skippable.isdisjoint(parents))
-                or (spec.join == "any" and parents and unsure.issuperset(parents))
+                or (spec.join == "any" and parents and optional.issuperset(parents))
             ):
                 skippable.add(index)
             if index in skippable or spec.on_error == "continue":
-                unsure.add(index)
-                self._unsure.add(key)
-            self._outputs[key] = spec.gives(self._visit(site, is_sheltered or index in unsure))
+                optional.add(index)
+                self._optional_steps.add(key)
+            self._outputs[key] = spec.gives(self._visit(site, is_optional or index in optional))
             if undo := sites.get((site.place / "undo").path) if spec.undo else None:
-                specs[undo.place.path].gives(self._visit(undo, is_sheltered=True))
+                specs[undo.place.path].gives(self._visit(undo, is_optional=True))
             if not topology.children[index]:
                 terminals[spec.id] = self._outputs[key]
-        ending = self._visit(end, is_sheltered)
+        ending = self._visit(end, is_optional)
         return one_of(Form("an object", terminals)) if output is None else ending.shape(output)
 
     def schema(self, schema: Json, place: Place) -> Shape:
         return ANY if schema is None or place.is_refused else schema_shape(schema, trusting=self.trusting)
 
     def start(self, path: Path, site: Site) -> tuple[Shape, int]:
-        """The shape that the first keys of `path` lead to, and how many they are."""
+        """Return the shape that the first keys of `path` lead to, and the number of those keys."""
         match path:
             case ("steps", _, "output", *_):
                 return either(self._outputs.get(step, ANY) for step in self._sources(path, site)), 3
@@ -159,32 +159,32 @@ class Survey:
         return self.roots[site.references].get(str(path[0]), ANY), 1
 
     def reach(self, path: Path, site: Site) -> Shape:
-        """Unknown past a dead end, so that one mistake is reported once."""
+        """Return the shape at `path`. An invalid path gives `ANY`, so that one mistake is reported once."""
         shape, start = self.start(path, site)
         for key in path[start:]:
             shape = shape.part(key) or ANY
         return shape
 
-    def is_excused(self, path: Path, site: Site) -> bool:
-        """In an output, a path into a step that did not complete is null."""
+    def may_read_null(self, path: Path, site: Site) -> bool:
+        """Whether the path may read as null, as an output's path into an incomplete step does."""
         if site.step is not None or path[0] not in ("steps", "vars") or len(path) == 1:
             return False
-        return not (sources := self._sources(path, site)) or not self._unsure.isdisjoint(sources)
+        return not (sources := self._sources(path, site)) or not self._optional_steps.isdisjoint(sources)
 
     def _sources(self, path: Path, site: Site) -> list[tuple[References, str]]:
-        """None, if there are too many to follow."""
+        """Return the steps that `path` may read from, or an empty list if there are too many to follow."""
         steps = site.references.sources(path, site.step, site.is_undo)
         found = list(itertools.islice(steps, MAX_FORMS + 1))
         return found if len(found) <= MAX_FORMS else []
 
-    def _visit(self, site: Site, is_sheltered: bool) -> "Flow":
-        flow = Flow(self, site, is_sheltered)
+    def _visit(self, site: Site, is_optional: bool) -> "Flow":
+        flow = Flow(self, site, is_optional)
         for place, expression, is_condition in site.expressions:
             for path in paths_in(expression):
                 shape, start = self.start(path, site)
-                if (fault := self.judge.dead_end(shape, path, start)) and (
+                if (fault := self.judge.path_error(shape, path, start)) and (
                     self.trusting
-                    or not (is_condition or has_fallback(expression) or self.is_excused(path, site))
+                    or not (is_condition or has_fallback(expression) or self.may_read_null(path, site))
                 ):
                     flow.report(place, path, f"cannot read {{{{{spell(path)}}}}}: {fault}")
         for place, comparison in site.comparisons if self.trusting else ():
@@ -193,15 +193,15 @@ class Survey:
 
 
 class Flow(Struct, frozen=True):
-    """A survey, as one step sees it."""
+    """One step's view of a pass of the flow check."""
 
     survey: Survey
     site: Site
-    is_sheltered: bool
+    is_optional: bool
     """Whether a run can complete though this step cannot."""
 
     def shape(self, value: Json) -> Shape:
-        """Of what `value` comes to, once its templates are filled in."""
+        """Return the shape of `value` once its templates are rendered."""
         if type(value) is dict:
             return record({key: self.shape(part) for key, part in value.items()})
         if type(value) is list:
@@ -219,21 +219,21 @@ class Flow(Struct, frozen=True):
         return self.survey.schema(schema, self.site.place / "schema")
 
     def nest(self, output: Json, names: Mapping[str, Shape], *, may_fail: bool = False) -> Shape:
-        """Check this step's own steps, which see `names`, and return the shape of one pass's output."""
+        """Check the nested steps, which may read `names`, and return the shape of one item's output."""
         roots = {**self.survey.roots[self.site.references], **names}
-        return self.survey.follow(self.site.place, output, roots, self.is_sheltered or may_fail)
+        return self.survey.follow(self.site.place, output, roots, self.is_optional or may_fail)
 
     def expect(self, field: str, value: Json, wanted: Shape, lead: str = "") -> set[str | int]:
-        """Report where `value`, which is written in `field`, cannot be what is wanted. Returns those keys."""
+        """Report where `value`, written in `field`, cannot fit `wanted`, and return the keys at fault."""
         if (self.site.place / field).is_refused:
             return set()
-        misfits = self.survey.judge.misfits(self.shape(value), wanted)
-        for path, fault in misfits:
+        mismatches = self.survey.judge.mismatches(self.shape(value), wanted)
+        for path, fault in mismatches:
             place = self.site.place / field
             if path and type(value) is dict and path[0] in value:
                 place /= path[0]
             self.report(place, path, f"{lead}{spell((field, *path))} {fault}")
-        return {path[0] for path, _ in misfits if path}
+        return {path[0] for path, _ in mismatches if path}
 
     def check_comparison(self, place: Place, comparison: Comparison) -> None:
         """Nothing is coerced, so a comparison of unlike values would quietly skip the step, or fail it."""
@@ -242,11 +242,11 @@ class Flow(Struct, frozen=True):
             self.report(place, (*itertools.chain(*paths_in([*left, *right])), sign), message)
 
     def report(self, place: Place, about: Path, message: str) -> None:
-        if not place.is_refused and (self.survey.trusting or not self.is_sheltered):
+        if not place.is_refused and (self.survey.trusting or not self.is_optional):
             self.survey.found.setdefault((place.path, about), (place, message))
 
     def _evaluate(self, expression: Expression) -> Shape:
-        """The shape of its value."""
+        """Return the shape of the expression's value."""
         shapes: list[Shape] = []
         for part in expression:
             if isinstance(part, Filter):
@@ -257,7 +257,7 @@ class Flow(Struct, frozen=True):
                 shapes[-1] = one_of(*(form for form in shapes[-1].forms if form.kind != "null"))
             if isinstance(part, Constant):
                 shapes.append(like(part.value))
-            elif self.survey.is_excused(part, self.site):
+            elif self.survey.may_read_null(part, self.site):
                 shapes.append(either([self.survey.reach(part, self.site), NULL]))
             else:
                 shapes.append(self.survey.reach(part, self.site))
@@ -265,7 +265,10 @@ class Flow(Struct, frozen=True):
 
 
 def _trigger_shape(triggers: "Sequence[TriggerSpec]") -> Shape:
-    """A sample trigger may hold any other key too. Under these keys it is taken to be like a real one."""
+    """Return the shape of `trigger`.
+
+    A sample trigger may have extra keys, but is assumed to match a real one under the known keys.
+    """
     fields: dict[str, list[Shape]] = {"type": [STRING]}
     for trigger in triggers:
         for key, shape in trigger.gives().items():

@@ -1,4 +1,4 @@
-"""Which keys of a JSON pipeline's run are a given step, lie within it, or come after it."""
+"""Selects the step keys that a retry runs again: a given step, its nested steps and its descendants."""
 
 import re
 from collections.abc import Callable
@@ -12,7 +12,7 @@ _SEGMENT = re.compile(r"([^.\[]*)(?:\[(\d{1,18})\])?\.?(.*)", re.DOTALL)
 
 
 def following(block: Block, start: str) -> Callable[[str], bool]:
-    """`start` is such as `fetch`, `each[3]`, `each[3].resize`, or `each.resize` for that of every item."""
+    """`start` is a key such as `fetch`, `each[3]` or `each[3].resize`. `each.resize` covers every item."""
     step_id, index, inner = _split(start)
     if (step := block.by_id.get(step_id)) is None:
         fix = suggest(step_id, block.by_id, f"the steps are {list_some(block.by_id)}")

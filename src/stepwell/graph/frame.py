@@ -1,4 +1,4 @@
-"""One pass through a block: the run's own, or one item's. It counts unmet dependencies and never rescans."""
+"""Tracks one execution of a block, for the run or for an item, by counting unmet dependencies."""
 
 from heapq import heapify, heappop, heappush
 from typing import TYPE_CHECKING
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 class Frame:
     __slots__ = (
-        *("block", "scope", "slots", "group", "unsettled", "is_stirred"),
+        *("block", "scope", "slots", "group", "unsettled", "is_queued"),
         *("_unmet", "ready", "awaiting_slot", "_after_skip", "_after_failure", "_completed_parents"),
     )
 
@@ -25,13 +25,13 @@ class Frame:
         self.slots = slots
         self.group = group
         self.unsettled = len(block.steps)
-        self.is_stirred = False
+        self.is_queued = False
         self._unmet = block.dependency_counts.copy()
         # Two heaps of step indexes, so that steps begin in definition order.
         self.ready = block.roots.copy()
         self.awaiting_slot: list[int] = []
         self._after_skip: dict[int, str] = {}
-        """For steps that have a dependency which does not satisfy them, the reason to skip them."""
+        """The reason to skip each step that has a failed or skipped dependency."""
         self._after_failure: set[int] = set()
         """Steps that a failure has reached, directly or through the steps that it skipped."""
         self._completed_parents: set[int] = set()
@@ -41,7 +41,7 @@ class Frame:
         return bool(self.ready) or not self.unsettled
 
     def restore(self) -> list[tuple[PlannedStep, Step]]:
-        """Catch up with the log. Returns the steps that it knows of, those that ended first, in order."""
+        """Catch up with the log, and return the logged steps, with the ended ones first and in order."""
         states, prefix = self.scope.state.steps, self.scope.prefix
         known = [(step, states[prefix + step.id]) for step in self.block.steps if prefix + step.id in states]
         known.sort(key=lambda pair: (pair[1].ended_ms is None, pair[1].ended_seq))
@@ -74,7 +74,7 @@ class Frame:
     def settle(self, step: PlannedStep, state: Step) -> None:
         self.unsettled -= 1
         if state.status is not StepStatus.COMPLETED and not state.continued:
-            self._spread(step, state)
+            self._propagate_skip(step, state)
         unmet, steps = self._unmet, self.block.steps
         for dependent in step.dependents:
             if steps[dependent].join == "any" and state.status is StepStatus.COMPLETED:
@@ -83,7 +83,7 @@ class Frame:
             if not unmet[dependent]:
                 heappush(self.ready, dependent)
 
-    def _spread(self, step: PlannedStep, state: Step) -> None:
+    def _propagate_skip(self, step: PlannedStep, state: Step) -> None:
         has_failed = state.status is StepStatus.FAILED
         if has_failed and self.scope.failure is None:
             self.scope.failure = f"step '{self.scope.prefix}{step.id}' failed: {state.error}"

@@ -1,7 +1,7 @@
-"""A map or a loop under way: which item comes next, what it sees, and how the whole ends.
+"""A running map or loop: which item starts next, what that item may read, and the step's outcome.
 
-Items begin in order. So those in hand are always the first few that have not ended, and a recovered run
-finds them with no record of its own.
+Items start in order. So the active items are always the first few that have not ended, and a recovered run
+can find them without a separate record.
 """
 
 import itertools
@@ -26,16 +26,16 @@ class Group:
     block: Block
     slots: Slots
     width: int
-    """How many items it has in hand at once."""
+    """The most items that may be active at once."""
     total: int | None
 
     def __init__(self, step: PlannedStep, frame: Frame) -> None:
         self.step = step
         self.frame = frame
-        """The one that it is a step of."""
+        """The frame that contains this map or loop."""
         self.key = frame.scope.prefix + step.id
-        self.in_hand = 0
-        self.is_hungry = False
+        self.active_items = 0
+        self.is_queued = False
         self._outer = frame.scope
         self._upcoming: Iterator[int] | None = None
 
@@ -46,9 +46,9 @@ class Group:
         return items
 
     def next_indexes(self) -> list[int]:
-        """As many as there is room for."""
+        """Return the indexes of the next items to start, as many as there is room for."""
         self._upcoming = self._upcoming or self._unended()
-        return list(itertools.islice(self._upcoming, self.width - self.in_hand))
+        return list(itertools.islice(self._upcoming, self.width - self.active_items))
 
     def scope(self, index: int) -> Scope:
         outer = self._outer
@@ -65,7 +65,7 @@ class Group:
         return False
 
     def drop_outputs(self) -> None:
-        """Those that it will not need again."""
+        """Free the items' outputs that will not be needed again."""
 
     def outcome(self) -> Success | Failure:
         raise NotImplementedError
@@ -76,7 +76,7 @@ class Group:
 
 class Map(Group):
     def __init__(self, each: Each, step: PlannedStep, outer: Frame) -> None:
-        """Raises if its items cannot be read."""
+        """Raises `StepwellError` if the `items` template fails or does not give a list."""
         super().__init__(step, outer)
         if type(values := each.items(outer.scope)) is not list:
             raise InvalidError(f"items must be a list, not {kind_of(values)}")

@@ -1,4 +1,4 @@
-"""Warnings: what a definition may say, but probably does not mean."""
+"""Warns about parts of a definition that are valid but probably mistaken."""
 
 from collections.abc import Collection, Mapping, Sequence
 
@@ -22,7 +22,7 @@ def lint_options(options: Options, place: Place) -> None:
 
 
 class Lints:
-    """For all the steps of one definition."""
+    """Checks all the steps of one definition for warnings."""
 
     def __init__(self, pipeline: str, holds_turn: bool, max_timeouts_s: Mapping[str, float]) -> None:
         self._pipeline = pipeline

@@ -1,4 +1,4 @@
-"""Saying why a path cannot be followed through a shape, or why one shape cannot be given for another."""
+"""The type checker: explains why a shape has no such path, or why one shape does not fit another."""
 
 from collections.abc import Iterator
 from typing import TypeAlias
@@ -7,58 +7,61 @@ from stepwell.graph.findings import Findings
 from stepwell.graph.paths import Path, list_some, spell
 from stepwell.graph.shapes import ANY, Form, Shape
 
-Misfit: TypeAlias = tuple[Path, str]
+Mismatch: TypeAlias = tuple[Path, str]
 
 _MAX_COMPARISONS = 1000
 _MAX_DEPTH = 16
-_SLIP_LIKENESS = 0.75
-_MIN_SLIP_LENGTH = 3
+_TYPO_SIMILARITY = 0.75
+_MIN_TYPO_LENGTH = 3
 
 
 class Judge:
     def __init__(self, findings: Findings, trusting: bool) -> None:
-        """If `trusting`, it also objects to what is possible but hardly meant."""
+        """If `trusting`, the checker also reports what is possible but probably a mistake, such as a typo."""
         self._findings = findings
         self._trusting = trusting
         self._comparisons_left = 0
 
-    def dead_end(self, shape: Shape, path: Path, start: int) -> str | None:
-        """What is wrong with following `path[start:]` from `shape`."""
+    def path_error(self, shape: Shape, path: Path, start: int) -> str | None:
+        """Return why `path[start:]` cannot be followed from `shape`, or None if it can."""
         for at in range(start, len(path)):
             if shape is ANY:
                 break
             key, holders, part = path[at], shape.holders(path[at]), shape.part(path[at])
             if part is None:
                 return f"{spell(path[:at])} {_lacks(shape, key, self._findings)}"
-            if not any(key in form.parts for form in holders) and (meant := self._slip(key, holders)):
+            if not any(key in form.parts for form in holders) and (meant := self._intended_key(key, holders)):
                 return f"{spell(path[:at])} lists no '{key!s:.64}'; did you mean '{meant}'?"
             shape = part
         return None
 
-    def misfits(self, given: Shape, wanted: Shape) -> list[Misfit]:
-        """Empty if some value could have both shapes."""
+    def mismatches(self, given: Shape, wanted: Shape) -> list[Mismatch]:
+        """List where `given` does not fit `wanted`.
+
+        The list is empty if some value could have both shapes.
+        """
         self._comparisons_left = _MAX_COMPARISONS
         return self._compare(given, wanted, ())
 
-    def _slip(self, key: str | int, forms: list[Form]) -> str | None:
-        """The listed key that is so like `key` that it was probably meant."""
+    def _intended_key(self, key: str | int, forms: list[Form]) -> str | None:
+        """Return the declared key that `key` is probably a misspelling of."""
         for form in forms if self._trusting and type(key) is str else ():
-            meant = self._findings.closest(str(key), form.parts, _SLIP_LIKENESS)
-            if meant and len(meant) >= _MIN_SLIP_LENGTH:
+            meant = self._findings.closest(str(key), form.parts, _TYPO_SIMILARITY)
+            if meant and len(meant) >= _MIN_TYPO_LENGTH:
                 return meant
         return None
 
-    def _compare(self, given: Shape, wanted: Shape, path: Path) -> list[Misfit]:
+    def _compare(self, given: Shape, wanted: Shape, path: Path) -> list[Mismatch]:
         if ANY in (given, wanted) or len(path) > _MAX_DEPTH:
             return []
         found = []
         for pair in ((a, b) for a in given.forms for b in wanted.forms if a.kind == b.kind):
-            if not (misfits := list(self._compare_parts(*pair, path))):
+            if not (mismatches := list(self._compare_parts(*pair, path))):
                 return []
-            found.append(misfits)
+            found.append(mismatches)
         return min(found, key=len, default=[(path, f"must be {wanted.kinds}, but is {given.kinds}")])
 
-    def _compare_parts(self, given: Form, wanted: Form, path: Path) -> Iterator[Misfit]:
+    def _compare_parts(self, given: Form, wanted: Form, path: Path) -> Iterator[Mismatch]:
         missing = [key for key in wanted.required if key not in given.parts and not given.rest]
         keys = given.required
         if self._trusting and given.kind == "a list" and given.rest:
@@ -72,7 +75,11 @@ class Judge:
                 missing = [name for name in missing if name != meant]
                 fix = f"did you mean '{meant}'?" if meant else f"it takes {list_some(wanted.parts) or 'none'}"
                 yield (*path, key), f"is unknown; {fix}"
-            elif key in wanted.parts or not (meant := self._slip(key, [wanted])) or meant in given.parts:
+            elif (
+                key in wanted.parts
+                or not (meant := self._intended_key(key, [wanted]))
+                or meant in given.parts
+            ):
                 yield from self._compare(given.parts.get(key) or given.rest or ANY, part, (*path, key))
             elif meant not in missing:
                 yield (*path, key), f"is not listed; did you mean '{meant}'?"

@@ -1,4 +1,4 @@
-"""The names and ids that callers pass: checks on each, and the name that a pipeline's runs go by."""
+"""Validates the names and ids that callers pass, and converts between pipeline and workflow names."""
 
 import re
 from collections.abc import Callable
@@ -16,7 +16,7 @@ def workflow_name_of(pipeline: str) -> str:
 
 
 def bare_name(workflow_name: str) -> str:
-    """A pipeline's own name. A workflow's comes back as it is."""
+    """Remove the `pipeline.` prefix. A workflow's name is returned unchanged."""
     return workflow_name.removeprefix(PIPELINE_PREFIX)
 
 

@@ -1,4 +1,4 @@
-"""Finding steps in a definition, however deep in maps and loops they lie."""
+"""Finds steps in a definition, including those nested in maps and loops."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ def every_step(holder: Json) -> Iterator[Json]:
 
 
 def signal_warning(definition: Json, name: str) -> str | None:
-    """Says so if this pipeline has no step that takes the signal."""
+    """Return a warning if the pipeline has no step that waits for this signal."""
     steps = list(every_step(definition))
     names = sorted({step["name"] for step in steps if step["type"] == "signal"})
     if not steps or name in names:
@@ -26,7 +26,7 @@ def signal_warning(definition: Json, name: str) -> str | None:
 
 
 def step_at(definition: Json, key: str) -> Json:
-    """The step behind a key such as `each[3].ask`. A workflow's has no fields."""
+    """Return the step that a key such as `each[3].ask` names. For a workflow, the result is empty."""
     found = definition or {}
     for step_id in re.split(r"\[\d+\]\.", key):
         found = next((step for step in found.get("steps", ()) if step["id"] == step_id), {})

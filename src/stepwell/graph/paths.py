@@ -24,29 +24,32 @@ class RunInfo(msgspec.Struct, frozen=True, gc=False):
     db: str = "default"
     public_url: str = DEFAULT_PUBLIC_URL
     code_of: Callable[[str], str | None] = lambda target: None
-    """The digest of a plugin function, if this node has it."""
+    """Returns the code digest of a plugin function, or None if this node lacks the function."""
 
     def approval_link(self, key: str) -> str:
-        """It names the page and is no credential, so opening it decides nothing."""
+        """Return the URL of the approval's page.
+
+        The URL is not a credential, and opening it decides nothing.
+        """
         query = "" if self.db == "default" else f"?dbName={self.db}"
         return f"{self.public_url}/approvals/{quote(self.id, safe='')}/{quote(key, safe='')}{query}"
 
 
 class Scope(msgspec.Struct, gc=False):
-    """What paths are read from."""
+    """The values that templates read at run time."""
 
     run: RunInfo
     state: RunState
     secret: Callable[[str], str] | None = None
-    """Present only while an effect is being sent."""
+    """Resolves a secret by name. It is set only while an attempt renders its request or parameters."""
     prefix: str = ""
-    """What the keys of its steps begin with, such as `each[41].`."""
+    """The prefix of the step keys in this scope, such as `each[41].`."""
     outer: "Scope | None" = None
     item: Json = None
     index: int = 0
     previous: Json = None
     failure: str | None = None
-    """The first among its own steps that was not continued."""
+    """The first failure among this scope's steps, not counting those with `onError: continue`."""
 
     def step(self, step_id: str) -> Step:
         return self.state.steps[self.prefix + step_id]
@@ -92,7 +95,7 @@ def unquote(quoted: str) -> str:
 
 
 def spell(path: Sequence[str | int]) -> str:
-    """For messages: a long path is cut."""
+    """Format a path for a message. A long path is cut."""
     text = ""
     for key in path:
         if len(text) > 300:

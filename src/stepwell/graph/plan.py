@@ -1,4 +1,4 @@
-"""A compiled definition: all that runs of one version share. Nothing in it changes."""
+"""The immutable, compiled form of a definition, which all runs of one version share."""
 
 from msgspec import Struct
 
@@ -18,7 +18,7 @@ class Plan(Struct, frozen=True):
     policy: RunPolicy
     triggers: list[TriggerSpec]
     admission: str
-    """Its rules, as `admission` stores them."""
+    """The admission rules, as `admission.compile_rules` returns them."""
     on_failure: str | None
     targets: frozenset[str]
-    """The plugin functions that a node needs in order to run it."""
+    """The plugin functions that a node needs in order to run the pipeline."""

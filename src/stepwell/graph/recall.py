@@ -1,4 +1,4 @@
-"""For a retry of a JSON pipeline: each step's recipe, and what comes after a step that ran afresh."""
+"""Decides which results a retry of a JSON pipeline may reuse, by computing each step's cache key."""
 
 import msgspec
 
@@ -12,11 +12,21 @@ from stepwell.kernel.inheritance import Inheritance
 from stepwell.kernel.run import Run
 
 _LENGTH = 24
-_HOW = ("retries", "retryOn", "backoff", "timeout", "onError", "undo", "rateLimit", "description", "ui")
-_WHEN = ("dependsOn", "join", "condition")
-"""Neither of these changes what a step gives."""
+_POLICY_FIELDS = (
+    "retries",
+    "retryOn",
+    "backoff",
+    "timeout",
+    "onError",
+    "undo",
+    "rateLimit",
+    "description",
+    "ui",
+)
+_ORDERING_FIELDS = ("dependsOn", "join", "condition")
+"""The fields in these two lists do not affect a step's output, so its cache key leaves them out."""
 _WAITS = ("approval", "signal", "delay")
-"""These answer for all that came before them, though they read none of it."""
+"""The cache key of a waiting step covers all its ancestors, although it reads none of them."""
 
 
 class Recall:
@@ -36,7 +46,7 @@ class Recall:
             return False
         try:
             inputs = digest([read(frame.scope) for read in step.inputs], _LENGTH)
-        except StepwellError:  # The step will say so.
+        except StepwellError:  # The step reports this error when it runs.
             return False
         is_wait = step.policy.type in _WAITS
         definition = self._ancestry(frame, step) if is_wait else self._definition(step)
@@ -54,11 +64,11 @@ class Recall:
 
     def _definition(self, step: PlannedStep) -> str:
         if id(step) not in self._definitions:
-            self._definitions[id(step)] = digest(_written(step, _HOW + _WHEN), _LENGTH)
+            self._definitions[id(step)] = digest(_written(step, _POLICY_FIELDS + _ORDERING_FIELDS), _LENGTH)
         return self._definitions[id(step)]
 
     def _ancestry(self, frame: Frame, step: PlannedStep) -> str:
-        """Of its definition, and those of all the steps before it."""
+        """Return a digest of the definitions of the step and of all its ancestors."""
         if id(frame.block) not in self._ancestries:
             self._ancestries[id(frame.block)] = _ancestries(frame.block)
         own, group = self._ancestries[id(frame.block)][step.index], frame.group
@@ -77,12 +87,15 @@ def _written(step: PlannedStep, ignored: tuple[str, ...]) -> object:
 
 
 def _ancestries(block: Block) -> list[str]:
-    """A group's own steps count for the steps after the group, but not for those within it."""
+    """Return each step's ancestry digest.
+
+    The body of a map or a loop counts for the steps that follow it, but not for the steps inside it.
+    """
     before: list[list[str]] = [[] for _ in block.steps]
     digests, ready = [""] * len(block.steps), block.roots.copy()
     for index in ready:
         step = block.steps[index]
-        digests[index] = digest([_written(step, (*_HOW, "steps")), sorted(before[index])], _LENGTH)
+        digests[index] = digest([_written(step, (*_POLICY_FIELDS, "steps")), sorted(before[index])], _LENGTH)
         whole = digest([digests[index], _within(step)], _LENGTH)
         for dependent in step.dependents:
             before[dependent].append(whole)
@@ -93,4 +106,4 @@ def _ancestries(block: Block) -> list[str]:
 
 def _within(step: PlannedStep) -> dict[str, object]:
     inner = () if callable(step.work) else step.work.block.steps
-    return {each.id: [_written(each, (*_HOW, "steps")), _within(each)] for each in inner}
+    return {each.id: [_written(each, (*_POLICY_FIELDS, "steps")), _within(each)] for each in inner}

@@ -1,4 +1,4 @@
-"""What a path may read from where it stands, and the reader that each one compiles to.
+"""Checks what each template path may read, and compiles the path into a function that reads it.
 
 A step reads only its ancestors, and those of the maps and loops around it. They have all settled before
 it begins, so a reader gives the same answer whenever it is called, however the steps interleaved.
@@ -22,7 +22,7 @@ _LOCALS = {"item": "a map", "index": "a map or a loop", "previous": "a loop"}
 
 
 class Level(Struct, frozen=True):
-    """What one list of steps offers to read."""
+    """The steps, variables and local names that templates can read in one list of steps."""
 
     ids: Sequence[str]
     variables: Sequence[Sequence[str]]
@@ -54,7 +54,7 @@ class References:
                 self._setters[name] = self._setters[name] | bit if name in self._setters else bit
 
     def bind(self, path: Path, reader: int | None, *, secrets: bool = False, is_undo: bool = False) -> Render:
-        """The reader of `path` for the step with the index `reader` or its undo, or for the output."""
+        """Compile `path` for the step with index `reader` or its undo, or for the output if it is None."""
         visible = self._visible(reader, is_undo)
         match path:
             case ("input", *_):
@@ -96,7 +96,7 @@ class References:
         raise _unreadable(path, fix)
 
     def offered(self, reader: int | None, is_undo: bool = False) -> Iterator[Path]:
-        """The paths that only this level and those around it give a meaning to, nearest first."""
+        """Yield the readable paths that this level and the enclosing levels define, nearest first."""
         visible = self._visible(reader, is_undo)
         yield from ((name,) for name in sorted(self._locals))
         yield from (("steps", key, field) for key in self._latest_first(visible) for field in _STEP_FIELDS)

@@ -57,7 +57,7 @@ def unevaluated_cost(schema: Json) -> float:
 
 
 def _rootless(schema: Json) -> Json:
-    """Without its own id. Only an inner one changes what references point to."""
+    """Return the schema without its top-level id. Only a nested id changes what references point to."""
     return (
         {key: part for key, part in schema.items() if key not in ("$id", "id")}
         if type(schema) is dict
@@ -90,7 +90,7 @@ class _Estimate:
             return self.cost(follow(value, self._root), depth)
         if word == "pattern" and type(value) is str:
             return pattern_cost(value)
-        if word == "properties" and type(value) is dict:  # Each part of a value meets only one of them.
+        if word == "properties" and type(value) is dict:  # Only one of these applies to each part.
             return len(value) + max((self.cost(part, depth - 1) for part in value.values()), default=0)
         if word in _BY_NAME and type(value) is dict:
             return sum(pattern_cost(name) + self.cost(part, depth) for name, part in value.items())

@@ -1,4 +1,4 @@
-"""Finding one's way around a JSON Schema without the validator."""
+"""Walks a JSON Schema and resolves its references, without the validator."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""From a JSON Schema to a shape. A keyword that is not read here can only narrow what fits."""
+"""Converts a JSON Schema to a shape. Ignoring a keyword is safe, since keywords only narrow what fits."""
 
 from collections.abc import Sequence
 
@@ -25,7 +25,7 @@ _BRANCHING = ("anyOf", "oneOf", "allOf")
 
 
 def schema_shape(schema: Json, *, trusting: bool) -> Shape:
-    """`schema` has been checked. If `trusting`, one that lists properties is taken to mean an object."""
+    """`schema` must be valid. If `trusting`, a schema that lists properties is taken to mean an object."""
     return _Reader(schema, trusting).shape(schema)
 
 

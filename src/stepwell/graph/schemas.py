@@ -1,4 +1,4 @@
-"""The JSON Schemas that definitions hold. None can fetch anything, and no pattern can take long.
+"""Compiles the JSON Schemas in definitions. A schema cannot fetch anything or use a slow pattern.
 
 Nothing here bounds the work of checking a value, so other modules do that through `stepwell.schema_checks`.
 """
@@ -20,7 +20,10 @@ if TYPE_CHECKING:
     import jsonschema_rs
 
 _MAX_PARTS = 1000
-"""Objects in a schema that has references. The library follows those on the stack, whose end is a crash."""
+"""The most objects in a schema that has references.
+
+The library recurses on them and could overflow its stack.
+"""
 _MAX_PATTERNS_COST = 1_000_000
 _MAX_UNEVALUATED_COST = 50_000
 _FAULTS_SHOWN = 20
@@ -52,7 +55,7 @@ def check_schema(schema: Json, place: Place) -> None:
 
 
 def findings_of(value: Json, schema: bytes, what: str) -> Iterator[list[Issue]]:
-    """The faults of `value`, in ever more detail and at ever more cost. The last list is the best."""
+    """Yield lists of the value's errors, each more detailed and more costly than the one before."""
     import jsonschema_rs
 
     def issue(error: jsonschema_rs.ValidationError) -> Issue:

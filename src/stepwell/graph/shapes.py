@@ -1,7 +1,7 @@
-"""What is known of a value before any run: the forms that it may take.
+"""Shapes: the static types of JSON values. A shape is a union of forms, such as a string or an object.
 
-A shape errs only by allowing too much, so what it rules out cannot happen. Its forms are worked out when
-first asked for, so one may contain itself, and only the parts that a definition reads cost anything.
+A shape may allow too much but never too little, so what it rules out cannot happen. Its forms are computed
+lazily, so a shape may be recursive, and only the parts that a definition reads cost anything.
 """
 
 import functools
@@ -13,21 +13,21 @@ from msgspec import Struct
 from stepwell.graph.paths import Path
 
 MAX_FORMS = 32
-"""A value that could take more is treated as unknown, which keeps the work for each read constant."""
+"""A value with more forms than this is treated as unknown, which keeps the work for each read constant."""
 _MAX_OFFERED_DEPTH = 5
 
 
 class Form(Struct, frozen=True, eq=False):
     kind: str
-    """As `kind_of` words it."""
+    """The kind of value, in the words of `kind_of`, such as "a string"."""
     parts: Mapping[Any, "Shape"] = {}
-    """By key, or by index."""
+    """The shapes of the known parts, by key or by index."""
     rest: "Shape | None" = None
-    """Any other part. None if there can be none."""
+    """The shape of any other part, or None if there can be no other."""
     required: Collection[str | int] = ()
     """The parts that are always there."""
     choices: Sequence[object] = ()
-    """The only values that it may have. Empty if they are not known."""
+    """The only values that are allowed. It is empty if they are not known."""
 
 
 class Shape:
@@ -43,17 +43,17 @@ class Shape:
         return " or ".join(dict.fromkeys(form.kind for form in self.forms))
 
     def holders(self, key: str | int) -> list[Form]:
-        """The forms that have keys of that sort."""
+        """Return the object forms for a string key, or the list forms for an index."""
         kind = "an object" if type(key) is str else "a list"
         return [form for form in self.forms if form.kind == kind]
 
     def part(self, key: str | int) -> "Shape | None":
-        """None if it cannot be there."""
+        """Return the shape of the part under `key`, or None if there can be no such part."""
         found = [part for form in self.holders(key) if (part := form.parts.get(key, form.rest))]
         return either(found) if found else None
 
     def item(self) -> "Shape":
-        """Any one item of a list."""
+        """Return the shape of an item of this list."""
         return either(part for form in self.holders(0) for part in (*form.parts.values(), form.rest) if part)
 
 
@@ -95,12 +95,12 @@ _BY_TYPE = {
 
 
 def like(value: object) -> Shape:
-    """Any value of the same kind."""
+    """Return the shape of any value of the same kind as `value`."""
     return _BY_TYPE.get(type(value), ANY)
 
 
 def choice_of(values: Iterable[object]) -> Shape:
-    """One of these very values."""
+    """Return the shape that allows only these values."""
     by_kind: dict[Shape, list[object]] = {}
     for value in values:
         by_kind.setdefault(like(value), []).append(value)

@@ -1,4 +1,4 @@
-"""Where templates are compiled: one step, or the pipeline's output."""
+"""The compile context, in which the templates of one step or of one output are compiled."""
 
 import re
 from collections import Counter
@@ -24,7 +24,7 @@ _T = TypeVar("_T")
 _FEW_READS = 16
 _TEMPLATE_AS_KEY = re.compile(r"\{\{\s*(input|trigger|steps|vars|item|index|previous|run|secrets)\b")
 
-Excuse: TypeAlias = Callable[[MissingPathError, Scope], bool]
+NullIfMissing: TypeAlias = Callable[[MissingPathError, Scope], bool]
 """Decides whether a missing path reads as null."""
 
 
@@ -32,12 +32,12 @@ class Site(Struct, frozen=True):
     place: Place
     references: References
     step: int | None
-    """The step's index. None for the output, which may read every step."""
+    """The step's index, or None for the output, which may read every step."""
     pipeline: str
     execution_timeout_ms: int
     limits: Limits
     nest: "Callable[[Site, Sequence[Json], Json, Collection[str]], tuple[Block, Site]]"
-    """Compiles a step's own steps and output, which see the given names. Returns the output's site too."""
+    """Compiles nested steps that may read the given names. Returns the block and its output's context."""
     targets: Counter[str]
     """How many steps of the whole definition call each plugin function, once it has been compiled."""
     input_schema: Json
@@ -45,10 +45,10 @@ class Site(Struct, frozen=True):
     reads: list[Render] = []
     """The readers that have been bound here."""
     expressions: list[tuple[Place, Expression, bool]] = []
-    """All that the step reads: where, what, and whether in a condition."""
+    """Each expression in the step, with its location and whether it is part of a condition."""
     comparisons: list[tuple[Place, Comparison]] = []
     inputs: list[Render] = []
-    """As `reads`, but of all the step's fields together."""
+    """The readers of all the step's fields together, whereas `reads` covers one field."""
 
     def check_wait(self, field: str, wait_ms: float) -> None:
         if wait_ms > self.execution_timeout_ms and not (self.place / field).is_refused:
@@ -58,16 +58,19 @@ class Site(Struct, frozen=True):
             )
 
     def template(
-        self, field: str, value: Json, *, secrets: bool = False, excuse: Excuse | None = None
+        self, field: str, value: Json, *, secrets: bool = False, null_if: NullIfMissing | None = None
     ) -> Render:
-        """Compile every string in `value`. What it renders may share parts with the run's state."""
+        """Compile every string in `value`. The rendered value may share parts with the run's state."""
         place = self.place / field
         return self.bounded(
-            field, lambda site: _compile(value, place, site, secrets, excuse) or (lambda _: value)
+            field, lambda site: _compile(value, place, site, secrets, null_if) or (lambda _: value)
         )
 
     def bounded(self, field: str, build: Callable[["Site"], Callable[[Scope], _T]]) -> Callable[[Scope], _T]:
-        """Many reads of one large value could fill the memory before the whole is measured: add them up."""
+        """Compile a field so that the total size of its reads is checked before it is rendered.
+
+        Otherwise many reads of one large value could exhaust memory.
+        """
         site = structs.replace(self, reads=[])
         render = build(site)
 
@@ -86,13 +89,13 @@ class Site(Struct, frozen=True):
     def condition(self, text: str, field: str = "condition") -> Render | None:
         place = self.place / field
         try:
-            bind = self.binder(place, excuse=_always)
+            bind = self.binder(place, null_if=_always)
             return compile_condition(text, bind, lambda found: self.comparisons.append((place, found)))
         except InvalidError as error:
             place.refuse(str(error))
             return None
 
-    def binder(self, place: Place, *, secrets: bool = False, excuse: Excuse | None = None) -> Binder:
+    def binder(self, place: Place, *, secrets: bool = False, null_if: NullIfMissing | None = None) -> Binder:
         def bind_path(path: Path) -> Render:
             try:
                 return self.references.bind(path, self.step, secrets=secrets, is_undo=self.is_undo)
@@ -107,19 +110,21 @@ class Site(Struct, frozen=True):
         def bind(expression: Expression) -> Render:
             has_default = self.input_schema is not None and not has_fallback(expression)
             read = compile_expression(expression, bind_with_defaults if has_default else bind_path)
-            self.expressions.append((place, expression, excuse is _always))
-            self.reads.append(read if excuse is None else _excusing(read, excuse))
+            self.expressions.append((place, expression, null_if is _always))
+            self.reads.append(read if null_if is None else _null_when_missing(read, null_if))
             self.inputs.append(self.reads[-1])
             return self.reads[-1]
 
         return bind
 
 
-def _compile(value: Json, place: Place, site: Site, secrets: bool, excuse: Excuse | None) -> Render | None:
-    """None stands for a value with no template in it."""
+def _compile(
+    value: Json, place: Place, site: Site, secrets: bool, null_if: NullIfMissing | None
+) -> Render | None:
+    """Return None if the value contains no template."""
     if type(value) is str and "{{" in value:
         try:
-            return compile_text(value, site.binder(place, secrets=secrets, excuse=excuse))
+            return compile_text(value, site.binder(place, secrets=secrets, null_if=null_if))
         except InvalidError as error:
             place.refuse(str(error))
     if type(value) not in (dict, list):
@@ -129,7 +134,7 @@ def _compile(value: Json, place: Place, site: Site, secrets: bool, excuse: Excus
         if type(key) is str and _TEMPLATE_AS_KEY.search(key):
             (place / key).warn("is a key, so its template is not filled in and is sent as it is written")
         may_vary = type(part) in (dict, list) or (type(part) is str and "{{" in part)
-        if may_vary and (render_part := _compile(part, place / key, site, secrets, excuse)):
+        if may_vary and (render_part := _compile(part, place / key, site, secrets, null_if)):
             dynamic.append((key, render_part))
 
     def render(scope: Scope) -> Json:
@@ -145,12 +150,12 @@ def _always(error: MissingPathError, scope: Scope) -> bool:
     return True
 
 
-def _excusing(read: Render, excuse: Excuse) -> Render:
+def _null_when_missing(read: Render, null_if: NullIfMissing) -> Render:
     def read_or_null(scope: Scope) -> Json:
         try:
             return read(scope)
         except MissingPathError as error:
-            if excuse(error, scope):
+            if null_if(error, scope):
                 return None
             raise
 

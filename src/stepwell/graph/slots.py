@@ -1,4 +1,4 @@
-"""Which frame may begin an attempt. The cost of a decision does not grow with the number that wait."""
+"""Allocates a run's concurrency slots to its frames, at a cost that does not grow with the number waiting."""
 
 from collections import OrderedDict
 from typing import TYPE_CHECKING
@@ -8,29 +8,29 @@ if TYPE_CHECKING:
 
 
 class Slots:
-    """The attempts that may be in flight for the run's own steps, or within one map."""
+    """The concurrency slots of the run's top-level steps, or of one map."""
 
-    __slots__ = ("free", "line", "size")
+    __slots__ = ("free", "size", "waiting")
 
     def __init__(self, size: int) -> None:
         self.size = self.free = size
-        self.line: OrderedDict[Frame, None] = OrderedDict()
-        """The frames that wait for one."""
+        self.waiting: OrderedDict[Frame, None] = OrderedDict()
+        """The frames that are waiting for a slot, in order."""
 
 
 class Usher:
-    """Hands out all the slots of one run, and never more than `most` at once."""
+    """The slot allocator of one run. It never lets more than `limit` slots be taken at once."""
 
-    __slots__ = ("_most", "_taken", "lines")
+    __slots__ = ("_limit", "_taken", "contended")
 
-    def __init__(self, most: int) -> None:
-        self.lines: OrderedDict[Slots, None] = OrderedDict()
-        """Those that may have both a free slot and a frame that waits."""
-        self._most = most
+    def __init__(self, limit: int) -> None:
+        self.contended: OrderedDict[Slots, None] = OrderedDict()
+        """The sets of slots that may have both a free slot and a waiting frame."""
+        self._limit = limit
         self._taken: dict[str, Slots] = {}
 
     def has_room(self, slots: Slots) -> bool:
-        return slots.free > 0 and len(self._taken) < self._most
+        return slots.free > 0 and len(self._taken) < self._limit
 
     def take(self, slots: Slots, key: str) -> None:
         if key not in self._taken:
@@ -41,20 +41,20 @@ class Usher:
         for key in [key for key in self._taken if key not in running] if running else [*self._taken]:
             slots = self._taken.pop(key)
             slots.free += 1
-            if slots.line:
-                self.lines[slots] = None
+            if slots.waiting:
+                self.contended[slots] = None
 
-    def line_up(self, frame: "Frame") -> None:
-        frame.slots.line[frame] = None
+    def enqueue(self, frame: "Frame") -> None:
+        frame.slots.waiting[frame] = None
         if frame.slots.free > 0:
-            self.lines[frame.slots] = None
+            self.contended[frame.slots] = None
 
-    def call_next(self) -> "Frame | None":
-        """A frame that waited, and now has room. Maps take it in turns."""
-        while self.lines and len(self._taken) < self._most:
-            slots = next(iter(self.lines))
-            if slots.free > 0 and slots.line:
-                self.lines.move_to_end(slots)
-                return slots.line.popitem(last=False)[0]
-            del self.lines[slots]
+    def next_waiting(self) -> "Frame | None":
+        """Return a waiting frame that now has a free slot. Maps are served in round-robin order."""
+        while self.contended and len(self._taken) < self._limit:
+            slots = next(iter(self.contended))
+            if slots.free > 0 and slots.waiting:
+                self.contended.move_to_end(slots)
+                return slots.waiting.popitem(last=False)[0]
+            del self.contended[slots]
         return None

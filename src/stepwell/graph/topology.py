@@ -1,4 +1,4 @@
-"""The shape of a graph whose steps are numbered in definition order: order, ancestry and cycles."""
+"""Computes the order, ancestry and cycles of a graph whose steps are numbered in definition order."""
 
 import heapq
 from collections import deque
@@ -15,33 +15,39 @@ class Topology:
             for parent in its_parents:
                 self.children[parent].append(step)
         self.order = self._canonical_order()
-        """Keep taking the first listed step whose dependencies are placed. Steps on a cycle come last."""
-        self._tangled = sorted(set(range(len(parents))).difference(self.order))
+        """The topological order, with ties broken by definition order.
+
+        Steps on or after a cycle come last.
+        """
+        self._unordered = sorted(set(range(len(parents))).difference(self.order))
         self.everything = (1 << len(parents)) - 1
         self.ancestors = [self.everything] * len(parents)
         self.rank = [0] * len(parents)
-        for rank, step in enumerate(self.order + self._tangled):
+        for rank, step in enumerate(self.order + self._unordered):
             self.rank[step] = rank
         for step in self.order:
             mask = 0
             for parent in parents[step]:
                 mask |= self.ancestors[parent] | 1 << self.rank[parent]
             self.ancestors[step] = mask
-        self.order += self._tangled
+        self.order += self._unordered
 
     def is_ancestor(self, step: int, of: int) -> bool:
         return bool(self.ancestors[of] >> self.rank[step] & 1)
 
     def cycles(self) -> Iterator[list[int]]:
-        """One cycle per knot, from its first listed member and back, each step depending on the next."""
-        for knot in sorted(self._knots(), key=min):
-            first = min(knot)
+        """Yield one cycle for each strongly connected component.
+
+        A cycle starts and ends at the component's first step, and each step depends on the next.
+        """
+        for component in sorted(self._components(), key=min):
+            first = min(component)
             came_from: dict[int, int] = {}
             frontier = deque([first])
             while frontier and first not in came_from:
                 step = frontier.popleft()
                 for child in self.children[step]:
-                    if child in knot and child not in came_from:
+                    if child in component and child not in came_from:
                         came_from[child] = step
                         frontier.append(child)
             if first in came_from:
@@ -62,10 +68,10 @@ class Topology:
                     heapq.heappush(ready, child)
         return order
 
-    def _knots(self) -> Iterator[set[int]]:
+    def _components(self) -> Iterator[set[int]]:
         """The strongly connected components of the unplaced steps, by Kosaraju's two passes."""
-        unseen, finished = set(self._tangled), []
-        stack = [(step, False) for step in self._tangled]
+        unseen, finished = set(self._unordered), []
+        stack = [(step, False) for step in self._unordered]
         while stack:
             step, leaving = stack.pop()
             if leaving:
@@ -74,13 +80,13 @@ class Topology:
                 unseen.remove(step)
                 stack.append((step, True))
                 stack.extend((child, False) for child in self.children[step])
-        unassigned = set(self._tangled)
+        unassigned = set(self._unordered)
         for root in reversed(finished):
-            knot, pending = set(), [root]
+            component, pending = set(), [root]
             while pending:
                 if (step := pending.pop()) in unassigned:
                     unassigned.remove(step)
-                    knot.add(step)
+                    component.add(step)
                     pending.extend(self.parents[step])
-            if knot:
-                yield knot
+            if component:
+                yield component

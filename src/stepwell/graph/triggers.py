@@ -33,15 +33,15 @@ class TriggerSpec(Part, kw_only=True, tag_field="type"):
 
     @property
     def label(self) -> str:
-        """It in a few words, for lists."""
+        """A short description of the trigger, for lists."""
         raise NotImplementedError
 
     def gives(self) -> Mapping[str, Shape]:
-        """What its runs find in `trigger`, besides its type."""
+        """Return the shapes of the fields that a run finds in `trigger`, besides `type`."""
         raise NotImplementedError
 
     def check(self, place: Place) -> None:
-        """Report what the fields' types cannot."""
+        """Report the issues that the fields' types do not catch."""
 
 
 class CollectionTrigger(TriggerSpec, kw_only=True, tag="collection"):
@@ -124,7 +124,7 @@ class WebhookTrigger(TriggerSpec, kw_only=True, tag="webhook"):
 
     @property
     def secret_names(self) -> list[str]:
-        """Empty unless every entry is one secret's template."""
+        """The names of the signing secrets. The list is empty unless every entry is one secret's template."""
         texts = [self.secret] if isinstance(self.secret, str) else self.secret or []
         names = [found[1] for text in texts if (found := _SECRET.fullmatch(text))]
         return names if len(names) == len(texts) else []
@@ -166,7 +166,10 @@ class WebhookTrigger(TriggerSpec, kw_only=True, tag="webhook"):
 
 @functools.lru_cache(maxsize=256)
 def compile_dedupe_key(template: str) -> Callable[[Json], str]:
-    """Its reader raises if a part is missing, null or empty, which would make unrelated events one."""
+    """Return a function that computes a request's dedupe key.
+
+    It raises if a part is missing, null or empty, since unrelated events would then share a key.
+    """
 
     def bind_path(path: Path) -> Render:
         def read(scope: Scope) -> Json:
@@ -190,7 +193,7 @@ class _Triggered(msgspec.Struct):
 
 
 def stored_triggers(definition: str) -> Sequence[TriggerSpec]:
-    """Those of a valid definition, whose steps are left unread."""
+    """Return the triggers of a valid definition, without parsing its steps."""
     return read_triggers(msgspec.json.decode(definition, type=_Triggered).triggers, Place(Findings()))
 
 
@@ -206,7 +209,7 @@ def read_triggers(raw_triggers: Sequence[Json], place: Place) -> list[TriggerSpe
 
 
 def check_cron(schedule: object, timezone: object, catch_up: object = "latest") -> CronTrigger:
-    """For a schedule outside a definition."""
+    """Validate a schedule that is not part of a definition."""
     place = Place(Findings())
     raw = {"schedule": schedule, "timezone": timezone, "catchUp": catch_up}
     trigger = read_part(admit(raw, "the schedule", Limits()), CronTrigger, place)
@@ -218,7 +221,10 @@ def check_cron(schedule: object, timezone: object, catch_up: object = "latest") 
 
 @functools.cache
 def _time_zones() -> frozenset[str]:
-    """Names are looked up here, never opened as files. `localtime` would differ from node to node."""
+    """Return the valid time zone names, so that a user's text is never opened as a file.
+
+    `localtime` is left out, since it differs from node to node.
+    """
     import zoneinfo
 
     return frozenset(zoneinfo.available_timezones() - {"localtime"})

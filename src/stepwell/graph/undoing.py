@@ -1,4 +1,4 @@
-"""Undoing a run's steps, one at a time and latest first, once it has failed or been cancelled."""
+"""Undoes a run's steps, one at a time and latest first, once the run has failed or been cancelled."""
 
 from collections.abc import Callable, Iterable
 
@@ -13,21 +13,25 @@ from stepwell.kernel.values import storable
 
 class Undoing:
     def __init__(self, state: RunState, frames: Iterable[Frame]) -> None:
-        """Every step has settled."""
+        """Call this only once every step has settled."""
         self._states = state.steps
         self._failed: list[str] = []
         self._stack: list[tuple[int, Frame, PlannedStep]] = []
         for frame in frames:
             for undo in frame.block.undos.values():
                 done = state.steps.get(key := frame.scope.prefix + undo.id.removesuffix(UNDO))
-                # What a retry only reused belongs to the run that did it.
+                # A retry does not undo a result that it reused from an earlier run.
                 is_own = state.inheritance is None or key in state.inheritance.fresh
                 if done and (done.in_doubt or (done.status is StepStatus.COMPLETED and is_own)):
                     self._stack.append((done.ended_seq, frame, undo))
         self._stack.sort(key=lambda entry: entry[0])
 
     def advance(self, run: Run, begin: Callable[[Run, str], None], due: set[str]) -> None:
-        """One that fails is reported, and the rest still run. `due` are owed another attempt."""
+        """Start the next undo.
+
+        An undo that fails is reported, and the rest still run. `due` holds the undos that are ready for
+        another attempt.
+        """
         while self._stack:
             _, frame, undo = self._stack[-1]
             state = self._states.get(key := frame.scope.prefix + undo.id)
@@ -44,9 +48,9 @@ class Undoing:
             else:
                 due.discard(key)
                 begin(run, key)
-        run.end_unwinding(self._trouble())
+        run.end_unwinding(self._failure_message())
 
-    def _trouble(self) -> str | None:
+    def _failure_message(self) -> str | None:
         if not self._failed:
             return None
         first, others = self._failed[0], len(self._failed) - 1

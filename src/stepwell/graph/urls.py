@@ -1,4 +1,4 @@
-"""URL templates. Data is percent-encoded into the path and query, and chooses the host only by leave."""
+"""URL templates. Data is percent-encoded into the path and query, and picks a host only from `allowHosts`."""
 
 import re
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ class Url(Struct, frozen=True):
     target: str
     """Path and query, percent-encoded."""
     named: bool
-    """Whether the author named this very host. If not, it must be public."""
+    """Whether the definition names this exact host. Any other host must have a public address."""
 
 
 class UrlTemplate:
@@ -35,7 +35,7 @@ class UrlTemplate:
         self._first_data: int | None = None
         """The index of the first part that is neither literal nor a secret."""
         sample: list[str] = []
-        """The URL with a stand-in for each template, to be checked now."""
+        """The URL with a placeholder for each template, so that it can be checked at compile time."""
         in_origin, origin_varies, data_chooses_host = True, False, False
         for part in split_template(text.strip()):
             if isinstance(part, str):
@@ -65,7 +65,7 @@ class UrlTemplate:
             raise InvalidError(
                 "an empty value is a whole segment of the URL, which could reach another resource"
             )
-        # Judged again on the real text, since a secret may hold less of the origin than it seemed to.
+        # Check the rendered text too, since a secret may hold only a part of the origin.
         if self._first_data is None or len(origin) < sum(map(len, parts[: self._first_data])):
             return Url(origin, target, named=True)
         if host in self._allow_hosts:

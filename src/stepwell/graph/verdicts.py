@@ -1,4 +1,4 @@
-"""The results of schema checks, for code that runs in a transaction and so must not make one itself.
+"""Holds the results of schema checks for code in a transaction, which must not run a slow check itself.
 
 Such code asks for a verdict. If there is none yet, the question is noted and an `UncheckedError` is raised
 before anything is written. Its caller answers the questions outside the transaction, and tries again.
@@ -14,7 +14,7 @@ _KEPT = 1000
 
 
 class UncheckedError(StepwellError):
-    """A value has yet to be checked against its schema. It never reaches a user."""
+    """A value has not yet been checked against its schema. This error never reaches a user."""
 
 
 class Question(NamedTuple):
@@ -28,7 +28,7 @@ class Verdicts:
         self.open: dict[bytes, Question] = {}
         """The questions that have no verdict, by their digests."""
         self.refusals: dict[bytes, StepwellError | None] = {}
-        """By the same digests. None for a value that fits."""
+        """The error of each checked value, or None if the value fits, by the same digests."""
         self.last_required: bytes | None = None
         """The schema that a transaction last asked about."""
 
@@ -39,7 +39,7 @@ class Verdicts:
         return key
 
     def forget_old(self) -> None:
-        """For a holder that lives long. A refusal may have come from a passing shortage, so none is kept."""
+        """Bound the memory of a long-lived instance. Refusals are dropped, since they may be transient."""
         fitting = [key for key, refusal in self.refusals.items() if refusal is None]
         self.refusals = dict.fromkeys(fitting[-_KEPT:])
 

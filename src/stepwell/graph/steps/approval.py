@@ -69,7 +69,7 @@ class ApprovalStep(StepSpec, kw_only=True, tag="approval"):
 
 
 def _names(value: Json) -> Json:
-    """Data that names nobody must not open the gate to everybody."""
+    """Validate the rendered approvers. An empty list is an error, since it would let anyone approve."""
     names = [value] if type(value) is str else value
     if type(names) is not list or not names or not all(type(name) is str and name for name in names):
         raise InvalidError(f"approvers must come to {_NAMES}, not {as_text(value)[:100]}")

@@ -1,4 +1,4 @@
-"""What every step has, and what a step type must supply."""
+"""The base classes of step types: the fields of every step, and the methods that a type implements."""
 
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any, ClassVar, Literal, TypeAlias
@@ -82,11 +82,11 @@ class StepSpec(Part, kw_only=True, tag_field="type"):
     ui: Ui = None
 
     def compile(self, site: Site) -> Work:
-        """Report this type's own issues at `site`, and return how the step begins."""
+        """Report this type's own issues, and return the compiled work that begins the step."""
         raise NotImplementedError
 
     def gives(self, flow: Flow) -> Shape:
-        """Report what this type can tell from the shapes that it is given, and return that of its output."""
+        """Check the shapes of the step's inputs, and return the shape of its output."""
         return ANY
 
     def timeout_s(self, site: Site) -> float | None:
@@ -107,7 +107,7 @@ class EffectStep(StepSpec, kw_only=True):
     ] = None
 
     def effect(self, site: Site) -> Prepare:
-        """Report this type's own issues at `site`, and return how an attempt is made."""
+        """Report this type's own issues, and return the function that builds an attempt's effect."""
         raise NotImplementedError
 
     def compile(self, site: Site) -> Work:
@@ -151,7 +151,7 @@ class GroupStep(StepSpec, kw_only=True):
 
 
 def evaluate(template: Render, scope: Scope, what: str, limits: Limits) -> Success | Failure:
-    """Render a value that is to be stored. Trying again could not change a failure."""
+    """Render a value that is to be stored. A failure is not retryable, since it would only recur."""
     try:
         return Success(admit(template(scope), what, limits))
     except StepwellError as error:

@@ -123,11 +123,11 @@ class HttpStep(EffectStep, kw_only=True, tag="http"):
         return record({"status": NUMBER, "body": ANY} | ({"headers": record(headers)} if headers else {}))
 
     def _check_body(self, site: Site) -> None:
-        """Text takes data unescaped, so a quote or an & in it would add fields."""
+        """Refuse a JSON or form body written as text, where a quote or an & in the data would add fields."""
         types = [str(value) for name, value in (self.headers or {}).items() if name.lower() == "content-type"]
         if type(self.body) is not str or not any(map(_HAS_FIELDS.match, types)):
             return
-        with contextlib.suppress(InvalidError):  # It is reported when the body is compiled.
+        with contextlib.suppress(InvalidError):  # The error is reported when the body is compiled.
             parts = list(split_template(self.body))
             if len(parts) > 1 and not all(isinstance(part, str) for part in parts):
                 (site.place / "body").refuse(

@@ -17,7 +17,7 @@ class MapStep(GroupStep, kw_only=True, tag="map"):
     items: Annotated[list[Any] | str, doc("A list, or one template that gives a list.", "{{input.rows}}")]
     concurrency: Annotated[
         Annotated[int, doc("From 1 up.", ge=1)] | None,
-        doc("The items in hand at once, and their steps in flight. The default is that around it.", 16),
+        doc("The most items, and steps of items, to run at once. The default is the enclosing limit.", 16),
     ] = None
     max_failures: Annotated[int, doc("How many items may fail, each giving null.", 10, ge=0)] = 0
 

@@ -19,7 +19,7 @@ MIN_TIMEOUT_S = 1.0
 MAX_TIMEOUT_S = 120.0
 TARGET_PATTERN = r"^[\w.-]+/[\w.-]+$(?!\n)"
 RECORDS_TARGETS = tuple(f"records/{name}" for name in ("get", "list", "create", "update", "delete"))
-"""Every node has these."""
+"""The built-in functions, which every node has."""
 
 
 class PluginCall(Effect):
@@ -28,7 +28,7 @@ class PluginCall(Effect):
     scope: Scope
     reads_secrets: bool
     targets: Counter[str]
-    """How many steps of its pipeline call each function."""
+    """How many steps of the pipeline call each function."""
 
 
 class RecordsCall(PluginCall):
@@ -66,9 +66,13 @@ class PluginStep(EffectStep, kw_only=True, tag="plugin"):
     def gives(self, flow: Flow) -> Shape:
         if (contract := flow.survey.describe(self.target, flow.survey.trusting)) is None:
             return ANY
-        misfits = flow.expect("params", self.params or {}, contract.params, f"for {self.target}, ")
+        mismatches = flow.expect("params", self.params or {}, contract.params, f"for {self.target}, ")
         for name, value in self.params.items() if isinstance(self.params, dict) else ():
-            if name not in misfits and b"{{" not in encode(value) and (fault := contract.fault(name, value)):
+            if (
+                name not in mismatches
+                and b"{{" not in encode(value)
+                and (fault := contract.fault(name, value))
+            ):
                 flow.report(
                     flow.site.place / "params" / name, (name,), f"does not fit {self.target}: {fault}"
                 )

@@ -42,7 +42,8 @@ class RateLimit(Part, kw_only=True):
         str | None,
         doc("Steps with one key share a limit. It takes templates. By default, the step's own.", "crm"),
     ] = None
-    limit: Annotated[int, doc("How many attempts.", 10, ge=1, le=10_000)]  # A permit costs a look at so many.
+    # Each permit scans up to this many earlier permits.
+    limit: Annotated[int, doc("How many attempts.", 10, ge=1, le=10_000)]
     per: Annotated[str | int | float, doc("In how long.", "1s")]
 
 
