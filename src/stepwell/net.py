@@ -33,7 +33,7 @@ _LARGE_BYTES = 2**20
 
 
 class RefusedAddressError(OSError):
-    """`strerror` says why."""
+    """The address may not be connected to. `strerror` says why."""
 
     def __str__(self) -> str:
         # When a host's addresses fail with different texts, aiohttp merges them into a plain OSError.
@@ -52,7 +52,7 @@ def networks_from_environment() -> list[Network]:
 
 
 def refusal(address: str, *, named: bool, allowed: Sequence[Network]) -> str | None:
-    """Why `address` may not be reached, if it may not. `named` says that the author wrote its host."""
+    """Return why `address` is refused, or None. `named` says that the author wrote the host's name."""
     ip = ipaddress.ip_address(address)
     if isinstance(ip, ipaddress.IPv6Address):
         embedded = ipaddress.IPv4Address(int(ip) & 0xFFFFFFFF) if ip in _NAT64 else None
@@ -98,7 +98,7 @@ async def read_up_to(response: "aiohttp.ClientResponse", max_bytes: int) -> tupl
 
 
 class HttpClient:
-    """Keeps no cookies, follows no redirects, and never repeats a request."""
+    """An HTTP client that keeps no cookies, follows no redirects, and never repeats a request."""
 
     def __init__(self, allowed: Sequence[Network]) -> None:
         self._allowed = allowed
@@ -106,13 +106,13 @@ class HttpClient:
         self._slots: FairSemaphore | None = None
 
     def session(self, *, named: bool) -> "aiohttp.ClientSession":
-        """Each level of trust has its own pool, or one would borrow the other's connections."""
+        """Named and other hosts have separate pools, since a reused connection skips the address check."""
         if named not in self._sessions:
             self._sessions[named] = self._open(named)
         return self._sessions[named]
 
     async def connect(self, host: str, port: int) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
-        """A bare TCP connection, to a host that nobody vouches for."""
+        """Open a plain TCP connection to an untrusted host, whose address must be public or allowed."""
         failure = OSError(f"{host} has no address")
         for *_, address in await asyncio.get_running_loop().getaddrinfo(host, port, type=socket.SOCK_STREAM):
             try:
@@ -152,5 +152,6 @@ class HttpClient:
             max_headers=_MAX_HEADERS,
             requote_redirect_url=False,
         )
-        session._retry_connection = False  # It has no public switch. A test holds it to this.
+        # aiohttp has no public option for this. A test checks that it works.
+        session._retry_connection = False
         return session

@@ -1,4 +1,4 @@
-"""Checking a value against a user's JSON Schema, in bounded time and memory, outside any transaction.
+"""Checks a value against a user's JSON Schema, in bounded time and memory, outside any transaction.
 
 A check that is sure to be quick is made at once. Any other runs in a short-lived process with limits, since
 the validator cannot be interrupted. That process runs this module. If it cannot run, through no fault of the
@@ -35,7 +35,10 @@ _T = TypeVar("_T")
 _QUICK_TO_ACCEPT = 20_000_000
 _QUICK_TO_EXPLAIN = 100_000
 _SAFE_WITHOUT_LIMITS = 1_000_000_000
-"""All three are in the units of `work_per_byte`. An error costs far more than a test."""
+"""These three thresholds are in the units of `work_per_byte`.
+
+Explaining an error costs far more than finding that there is one.
+"""
 _MAX_CPU_S = 5
 _MAX_WALL_S = 25 if sys.platform == "win32" else 300
 """Only Windows needs this as a limit on the check. Elsewhere it allows for a very busy machine."""
@@ -46,7 +49,7 @@ _PROCESSES = 2
 
 
 async def require_fit(value: Json, schema: bytes, what: str) -> None:
-    """Raise an `InvalidError` unless the value fits. It has been admitted, and the schema checked."""
+    """Raise `InvalidError` unless the value fits. The value has passed `admit`, and the schema is valid."""
     import asyncio
 
     data = encode(value)
@@ -63,7 +66,7 @@ async def require_fit(value: Json, schema: bytes, what: str) -> None:
 
 
 async def settle(verdicts: Verdicts) -> None:
-    """Give a verdict on each open question."""
+    """Run each schema check that `verdicts` is waiting for, and record its result."""
     for key, question in verdicts.open.copy().items():
         try:
             await require_fit(*question)
@@ -74,7 +77,7 @@ async def settle(verdicts: Verdicts) -> None:
 
 
 async def with_verdicts(attempt: Callable[[Verdicts], Awaitable[_T]]) -> _T:
-    """Try a transaction again until it has each verdict that it asks for."""
+    """Retry a transaction until every schema check that it asks for has been run."""
     verdicts = Verdicts()
     while True:
         try:
@@ -95,7 +98,7 @@ def _depth(value: Json) -> int:
 
 @functools.cache
 def _threads(pid: int) -> "Executor":
-    """Each waits for one process. A forked process has none of its parent's threads, so it gets its own."""
+    """Return the threads that wait for checking processes. A fork inherits no threads, hence `pid`."""
     from concurrent.futures import ThreadPoolExecutor
 
     return ThreadPoolExecutor(_PROCESSES, "stepwell-schema")
@@ -114,7 +117,7 @@ def _check_slowly(data: bytes, schema: bytes, what: str, work: float) -> list[Is
                 f"the {what} needs a process of its own to be checked, but {error}"
             ) from None
         logger.warning("a schema is checked without a process of its own, since %s", error)
-    # The first finding says only whether it fits. The second locates a fault, which costs more.
+    # The first finding says only whether the value fits. The second locates an error, which costs more.
     findings = findings_of(decode(data), schema, what)
     *_, issues = itertools.islice(findings, 2 if work <= _QUICK_TO_ACCEPT else 1)
     return issues
@@ -135,15 +138,15 @@ def _check_in_subprocess(data: bytes, schema: bytes, what: str) -> list[Issue]:
             timeout=_MAX_WALL_S,
             start_new_session=True,  # Ctrl-C is meant for this process alone.
         )
-        said, complaint = ended.stdout, ended.stderr.decode(errors="replace").strip()[-300:]
+        stdout, problem = ended.stdout, ended.stderr.decode(errors="replace").strip()[-300:]
         was_stopped = sys.platform != "win32" and -ended.returncode in (signal.SIGTERM, signal.SIGKILL)
     except subprocess.TimeoutExpired as error:
-        said, complaint, was_stopped = error.stdout or b"", "it took too long", sys.platform != "win32"
+        stdout, problem, was_stopped = error.stdout or b"", "it took too long", sys.platform != "win32"
     except OSError as error:
-        said, complaint, was_stopped = b"", str(error), False
-    _, is_ready, findings = said.partition(_READY)  # A `sitecustomize` may have printed before it.
+        stdout, problem, was_stopped = b"", str(error), False
+    _, is_ready, findings = stdout.partition(_READY)  # A `sitecustomize` may have printed before it.
     if not is_ready:
-        raise _ProcessError(f"that process did not start: {complaint}")
+        raise _ProcessError(f"that process did not start: {problem}")
     lines = [line for line in findings.split(b"\n")[:-1] if line.startswith(b"[")]
     if not lines and was_stopped:
         raise _ProcessError("that process was stopped")

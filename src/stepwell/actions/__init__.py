@@ -1,1 +1,1 @@
-"""Effects: one action for each kind that a step can ask for."""
+"""Actions, which perform steps' effects, and the conversion of typed values to and from JSON."""

@@ -1,4 +1,4 @@
-"""The JSON that a pydantic model reads, where that differs from what it writes."""
+"""Rewrites the JSON of a pydantic model that is read under other field names than it is written."""
 
 import dataclasses
 from typing import Any
@@ -10,7 +10,7 @@ from stepwell.kernel.values import Json, decode, encode
 
 
 def readable_json(value: object) -> Json:
-    """The value's JSON, with each model's fields also under the names that it reads them by."""
+    """Return the value's JSON, with each model's fields also under their validation aliases."""
     return _rekeyed(value, decode(encode(value)))
 
 
@@ -49,7 +49,7 @@ def _model(model: Any, written: Json) -> Json:
                 holder[step] = holder = dict(inner) if type(inner) is dict else {}
             part = _rekeyed(getattr(model, name), written[key])
             is_text = any(type(note).__name__ == "Json" for note in cls.model_fields[name].metadata)
-            holder[last] = encode(part).decode() if is_text else part  # As `pydantic.Json` takes it.
+            holder[last] = encode(part).decode() if is_text else part  # `pydantic.Json` expects text.
     return result
 
 

@@ -1,4 +1,4 @@
-"""Reading a function's annotations one by one, so that one which only a type checker sees does no harm."""
+"""Resolves annotations one at a time, so that one that exists only for type checkers does no harm."""
 
 import functools
 import inspect
@@ -9,7 +9,7 @@ from typing import Any
 
 
 def resolve(annotation: object, call: object) -> Any:
-    """The type that `call` means by `annotation`. A string is any expression, so may raise anything."""
+    """Return the type that `annotation` names in `call`. Evaluating a string may raise anything."""
     if annotation is inspect.Parameter.empty:
         return Any
     holder = types.SimpleNamespace(__annotations__={"value": annotation})
@@ -18,7 +18,7 @@ def resolve(annotation: object, call: object) -> Any:
 
 
 def _globals(call: Any) -> dict[str, Any]:
-    """The names that the annotations of `call` were written among."""
+    """Return the global namespace in which the annotations of `call` were written."""
     call = inspect.unwrap(call)
     if isinstance(call, functools.partial):
         return _globals(call.func)

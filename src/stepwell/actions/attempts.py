@@ -1,4 +1,4 @@
-"""The attempts in flight on a node or a runner: a task for each, one outcome at most, and nothing after."""
+"""Runs each attempt in a task, and records at most one outcome for it and no events after that."""
 
 import asyncio
 import contextlib
@@ -38,7 +38,7 @@ _LARGE_REPLIES = 32
 
 
 class LiveRun:
-    """A run in memory, and who it is."""
+    """A run that is loaded in memory, with its identifiers and its running attempts."""
 
     def __init__(self, run: Run, db: str, run_id: str, lineage: str, lane: str | None = None) -> None:
         self.run = run
@@ -74,7 +74,7 @@ class Flight(Call):
 
     @contextlib.contextmanager
     def off_the_clock(self, *, afresh: bool = True) -> Iterator[None]:
-        """Once the last such wait is over, its time-out starts afresh, or else goes on from where it was."""
+        """Pause the time-out. When the last pause ends, it restarts if `afresh`, or else resumes."""
         stopwatch = self.attempts.stopwatch
         if not self._waits:
             self._left_s, self.deadline_s = self.deadline_s - stopwatch.start(), math.inf
@@ -93,7 +93,7 @@ class Flight(Call):
         return self.attempts.large_replies
 
     def give_up(self, outcome: Outcome) -> None:
-        """End it from within, in a way that its own code cannot catch."""
+        """End the attempt with this outcome, in a way that the step's code cannot catch."""
         self.attempts.interrupt(self, outcome)
 
     def stop(self) -> None:
@@ -112,7 +112,7 @@ class Attempts(Generic[_L]):
         observers: Observers | None = None,
     ) -> None:
         self.webhook_logs: list[tuple[str, str, Raw]] = []
-        """For the next batch."""
+        """The HTTP request logs to write in the next commit."""
         self._actions = actions
         self._limits = limits
         self._clock = clock
@@ -161,7 +161,7 @@ class Attempts(Generic[_L]):
             flight.stop()
 
     def time_out(self, now_s: float) -> bool:
-        """End those that are overdue by the stopwatch. Returns whether any is left."""
+        """End the attempts that are past their deadline, and return whether any are still running."""
         for flight in [flight for flight in self._flights if flight.deadline_s <= now_s]:
             error, wait_ms = f"timed out after {flight.timeout_s:g} s", flight.retry_after_ms
             flight.has_timed_out = True
@@ -194,7 +194,7 @@ class Attempts(Generic[_L]):
         try:
             try:
                 result = await action.perform(effect, flight)
-                flight.in_doubt = True  # It is done, even if its result cannot be kept.
+                flight.in_doubt = True  # The effect has happened, even if its result cannot be stored.
             finally:
                 if flight.facades and not self._loop.is_closed():
                     await _close_facades(flight)
@@ -208,12 +208,12 @@ class Attempts(Generic[_L]):
             ):
                 raise
             outcome = failure(error, flight)
-        ATTEMPT.reset(token)  # Or the task and its attempt would form a cycle, for the collector to find.
+        ATTEMPT.reset(token)  # This avoids a reference cycle between the task and its attempt.
         if flight in self._flights:
             self._finish(flight, outcome)
 
     async def _await_lease(self, flight: Flight) -> None:
-        """After a long pause the step may be another node's, or done. If so, this task will be cancelled."""
+        """Wait for the lease to be renewed. If another node has taken the run, this task is cancelled."""
         self._lease_warning.log("steps wait to begin, since the lease has not been renewed in time")
         with flight.off_the_clock():
             while not self._holds_lease():
@@ -221,18 +221,20 @@ class Attempts(Generic[_L]):
 
     def _finish(self, flight: Flight, outcome: Outcome) -> None:
         if isinstance(outcome, Failure):
-            self._land(flight, "timed_out" if outcome.timed_out else "failed", outcome.error)
+            self._end_attempt(flight, "timed_out" if outcome.timed_out else "failed", outcome.error)
         else:
-            self._land(flight, "completed" if isinstance(outcome, (Success, Spawned)) else "throttled", None)
+            self._end_attempt(
+                flight, "completed" if isinstance(outcome, (Success, Spawned)) else "throttled", None
+            )
         run, on_success = flight.run, flight.on_success if flight.key in flight.run.running else None
         run.now_ms = self._clock()
         run.finish(flight.key, outcome)
-        # Logging it may have hit a limit.
+        # Logging the outcome may have hit a limit and failed the step.
         if on_success and run.state.steps[flight.key].error is None and type(outcome) is not OverBudget:
             on_success()
         self._on_change(flight.live)
 
-    def _land(self, flight: Flight, ending: Ending, error: str | None) -> None:
+    def _end_attempt(self, flight: Flight, ending: Ending, error: str | None) -> None:
         del self._flights[flight], flight.live.flights[flight.key]
         flight.is_wanted = False
         if flight.span:
@@ -245,7 +247,7 @@ class Attempts(Generic[_L]):
             self.webhook_logs.append((flight.db, flight.run_id, Raw(encode(log))))
 
     def _abandon(self, flight: Flight) -> None:
-        self._land(flight, "abandoned", "abandoned before it finished")
+        self._end_attempt(flight, "abandoned", "abandoned before it finished")
         flight.stop()
 
 

@@ -21,7 +21,7 @@ _T = TypeVar("_T")
 class WebhookLog(Struct, rename="camel", kw_only=True):
     """One attempt of an `http` step. It holds no request header value or query string.
 
-    Nor does it hold the reply, which may echo them. That is the step's output.
+    It does not hold the reply either, which may echo those values. The reply is the step's output.
     """
 
     run_id: str
@@ -46,18 +46,18 @@ class Call:
     attempt: int
     run: Run
     is_wanted = True
-    """Until its outcome is recorded, or it is abandoned."""
+    """True until the attempt's outcome is recorded or the attempt is abandoned."""
     secrets: Secrets | None = None
-    """Those that the attempt has resolved."""
+    """The secrets that the attempt has resolved."""
     webhook_log: WebhookLog | None = None
     facades: Mapping[str, object] = {}
-    """By capability, those that it has used."""
+    """The facades that the attempt has used, by capability."""
     code: str | None = None
-    """The digest of the function that it calls."""
+    """The digest of the function that the attempt calls."""
     keeps_cause = False
     """Whether a failure is logged in enough detail to be raised again."""
     in_doubt = False
-    """Whether its effect may have happened, should it fail now."""
+    """Whether the effect may already have happened if the attempt fails now."""
     retry_after_ms = 0
     on_success: Callable[[], None] | None = None
     await_permit: Callable[[], Awaitable[None]] | None = None
@@ -69,7 +69,7 @@ class Call:
 
     @property
     def budget_ids(self) -> tuple[str, ...]:
-        """Of every budget that it is under, innermost last."""
+        """The ids of all the budgets that cover the attempt, innermost last."""
         return budget_ids(self.run, self.lineage)
 
     @property
@@ -102,7 +102,7 @@ class Call:
         return rendered
 
     def hide(self, secret: Json) -> None:
-        """Mask it, or each text in it, in whatever the attempt leaves behind."""
+        """Mask the secret, or each string in it, in the attempt's output, errors and reports."""
         if isinstance(secret, dict | list):
             for part in secret.values() if isinstance(secret, dict) else secret:
                 self.hide(part)

@@ -16,7 +16,7 @@ DEFAULT_TTL = "24h"
 
 class CacheStore(Protocol):
     async def get(self, key: str) -> str | None:
-        """None if there is no entry, or it has expired."""
+        """Return the entry, or None if there is none or it has expired."""
 
     async def put(self, key: str, text: str, ttl_ms: int) -> None: ...
 
@@ -39,7 +39,7 @@ class MemoryStore:
 
 
 class ScopedCache:
-    """One attempt's view of the entries under one scope. What it stores is free of the attempt's secrets."""
+    """One attempt's view of the entries under one scope. Secrets are masked in what it stores."""
 
     def __init__(self, store: CacheStore, scope: object, call: Call, limits: Limits) -> None:
         self._store = store

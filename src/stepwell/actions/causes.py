@@ -1,7 +1,7 @@
-"""A step's exception as its log keeps it, and the exception that a workflow then catches.
+"""Records a step's exception in the log, and rebuilds from the log the exception that a workflow catches.
 
-The workflow always gets one that was rebuilt from the log, so it cannot tell a first execution from a replay.
-Nothing is imported or unpickled for that: a class that is not loaded is one that no `except` can name.
+A workflow always gets a rebuilt exception, so it cannot tell a first execution from a replay.
+Nothing is imported or unpickled, because no `except` clause can name a class that is not loaded.
 """
 
 import contextlib
@@ -42,7 +42,7 @@ def describe(error: BaseException, message: str, scrub: Callable[[Json], Json]) 
 
 
 def _attributes(error: BaseException) -> Iterator[tuple[str, object]]:
-    """Its public attributes and its notes. A built-in slot that was never filled is left out."""
+    """Yield the exception's public attributes and notes, except built-in slots that were never set."""
     yield "args", list(error.args)
     members = [(base, *member) for base in type(error).__mro__ for member in vars(base).items()]
     for base, name, member in members:
@@ -56,7 +56,7 @@ def _attributes(error: BaseException) -> Iterator[tuple[str, object]]:
 
 
 def rebuild(key: str, step: Step) -> StepFailedError:
-    """It is also an instance of the step's own exception class, or of the nearest base that is loaded."""
+    """Return an error that also has the original exception's class, or its nearest loaded base."""
     cause = step.cause or Cause(_TIMED_OUT if step.timed_out else (), step.error or "")
     return _rebuilt(cause, {"failed_step": key, "step_error": step.error or ""})
 
@@ -78,8 +78,8 @@ def _rebuilt(cause: Cause, own: dict[str, object]) -> StepFailedError:
 
 
 def _instance(kind: type[Exception]) -> StepFailedError | None:
-    """Made without `__init__`, whose arguments are not known. None for a class that cannot be extended."""
-    if issubclass(kind, StopIteration):  # A future cannot carry one: it would be taken for a result.
+    """Make an instance without calling `__init__`, or return None if the class cannot be extended."""
+    if issubclass(kind, StopIteration):  # A future would mistake this exception for a result.
         return None
     try:
         made_by: Any = next(base for base in kind.__mro__ if base.__module__ == "builtins")
@@ -98,7 +98,7 @@ def _extend(kind: type[Exception]) -> type:
 
 
 class _RebuiltError(StepFailedError):
-    """It replaces special methods, since those of the class may need attributes that were not kept."""
+    """Overrides special methods, since the original class's may need attributes that were not stored."""
 
     _cause: Cause
     _text: str
@@ -109,7 +109,7 @@ class _RebuiltError(StepFailedError):
     __hash__ = object.__hash__
 
     def __getattribute__(self, name: str) -> Any:
-        """A default of its class must not stand in for a value that was lost."""
+        """Raise for an attribute that was not stored, instead of returning the class's default."""
         state = object.__getattribute__(self, "__dict__")
         if "_cause" in state and name in state["_cause"].lost and name not in state and name != "args":
             raise AttributeError(name)
@@ -135,7 +135,7 @@ class _RebuiltError(StepFailedError):
         return True
 
     def __del__(self) -> None:
-        """It owns nothing that its class may want to close."""
+        """Skip the original class's finaliser, since a rebuilt exception owns no resources."""
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
         return _copied, (self._cause, self.args), vars(self)
@@ -150,7 +150,7 @@ def _copied(cause: Cause, args: tuple[object, ...]) -> StepFailedError:
 
 
 def _name(kind: type) -> str:
-    """A script's module has one name when it is run and another when it is loaded, so here it has none."""
+    """Name a class. A script's module is left out, since its name depends on how it was loaded."""
     is_script = kind.__module__ in ("__main__", "__mp_main__") or kind.__module__.startswith(
         "stepwell_plugin_"
     )

@@ -1,8 +1,8 @@
 """A digest of what a function does, so that a retry can tell that it was fixed.
 
-It is taken from the compiled form. That is what really ran, whatever the file says by now, and it is the
-same after a change to comments or layout. It covers the functions that this one holds, its object's
-methods that it names, and those of its own module that it names, but no other data.
+The digest covers bytecode, which is what really ran even if the file has changed, and which stays the
+same after a change to comments or layout. It includes the functions in the closure, and the methods and
+same-module functions that the code names, but no other data.
 """
 
 import contextlib
@@ -20,7 +20,7 @@ _FUNCTIONS = (FunctionType, staticmethod, classmethod)
 
 
 def code_digest(call: Any) -> str:
-    """It ends in the minor version of Python, since each compiles the same function differently."""
+    """The digest ends with Python's minor version, since each version compiles code differently."""
     return f"{_digest(call)}.{sys.implementation.cache_tag}"
 
 
@@ -34,7 +34,9 @@ def _digest(call: Any) -> str:
         return digest(getattr(call, "__qualname__", ""), _LENGTH)
     for each in found:
         found += [helper for helper in dict.fromkeys(_used_by(each, owner)) if helper not in found]
-    parts = [(_spelt(each.__code__, each.__doc__), each.__defaults__, each.__kwdefaults__) for each in found]
+    parts = [
+        (_code_parts(each.__code__, each.__doc__), each.__defaults__, each.__kwdefaults__) for each in found
+    ]
     return digest(parts, _LENGTH)
 
 
@@ -47,7 +49,7 @@ def _used_by(function: FunctionType, owner: object) -> list[FunctionType]:
 
 def captured_by(function: FunctionType) -> Iterator[object]:
     for cell in function.__closure__ or ():
-        with contextlib.suppress(ValueError):  # It has not been assigned yet.
+        with contextlib.suppress(ValueError):  # The variable has not been assigned yet.
             yield cell.cell_contents
 
 
@@ -63,9 +65,9 @@ def names_in(code: CodeType) -> Iterator[str]:
             yield from names_in(constant)
 
 
-def _spelt(code: CodeType, docstring: str | None = None) -> object:
+def _code_parts(code: CodeType, docstring: str | None = None) -> object:
     constants = [
-        _spelt(each) if isinstance(each, CodeType) else None if each is docstring else _literal(each)
+        _code_parts(each) if isinstance(each, CodeType) else None if each is docstring else _literal(each)
         for each in code.co_consts
     ]
     return code.co_code, code.co_names, constants

@@ -1,8 +1,8 @@
-"""How a typed value crosses a boundary: it arrives the same, or is refused with the name of the field.
+"""Converts typed values to and from JSON. A value arrives unchanged, or the error names the field.
 
 A value is stored as its plain JSON, with `hints` beside it. A result is decoded at once and compared with the
-original. The sender of an input or a signal does not know the receiver's type, so it does that for each
-record by the record's own class, and the receiver judges what it found.
+original. The sender of an input or a signal does not know the receiver's type, so it checks each record
+against the record's own class and leaves the findings in the hints, for the receiver to act on.
 """
 
 import collections.abc
@@ -53,24 +53,24 @@ class Codec:
         classes = [parts.class_of(each) for each in within if not parts.is_union(each)]
         self.is_plain = all(isinstance(cls, collections.abc.Hashable) and cls in _PLAIN for cls in classes)
         self.is_plain &= not any(map(_has_mixed_keys, within))
-        """Whether it declares nothing but JSON, so that there is nothing to compare."""
+        """Whether the type holds only plain JSON, so that there is nothing to compare."""
         self.records = {cls.__name__ for cls in classes if parts.is_record_class(cls)}
         self._names = {cls.__name__ for cls in classes if isinstance(cls, type)}
         self._has_models = any(map(parts.is_model_class, classes))
         ambiguous = [cls for each in within for cls in _alternatives(each)]
         self._ambiguous_names = {cls.__name__ for cls in ambiguous}
         self._ambiguous = tuple(ambiguous)
-        if collections.abc.Sequence in classes:  # It is decoded as a list, but a tuple is one too.
+        if collections.abc.Sequence in classes:  # A sequence decodes as a list, but may have been a tuple.
             self._ambiguous, self._ambiguous_names = (*ambiguous, tuple), {*self._ambiguous_names, "Sequence"}
 
     def load(self, stored: Json, hints: Hints | None = None) -> object:
         """Raises `msgspec.ValidationError`, which is a `ChangedError` if the value fits but has changed."""
         if not hints or self.is_plain:
             return self.decode(encode(stored))
-        with _distrusting():
+        with _rejecting_bad_hints():
             stored = json_to_decode(stored, hints, self._names) if affect_decoding(hints) else stored
         copy = self.decode(encode(stored))
-        with _distrusting():
+        with _rejecting_bad_hints():
             return uncollected(lambda each: restored(each, hints, stored, self._ambiguous_names), copy)
 
     def check(
@@ -82,9 +82,9 @@ class Codec:
         *,
         converts: bool = False,
     ) -> tuple[object, Hints | None]:
-        """The copy that `load` will give, and the hints that it needs. Raises as `load` does.
+        """Return the copy that `load` will give, and the hints that it needs. Raises as `load` does.
 
-        `stored` is the value's JSON. `mask` is what has replaced secrets in that, if anything has. The other
+        `stored` is the value's JSON. `mask` is the function that masked secrets in it, if any. The other
         arguments are those of `compare`.
         """
         if self.is_plain:
@@ -116,12 +116,12 @@ def codec_of(kind: Any) -> Codec:
 
 @functools.lru_cache(maxsize=1024)
 def _cached_codec(kind: Any, spelling: str) -> Codec:
-    """`A | B` equals `B | A`, but their members are tried in another order."""
+    """`spelling` is in the cache key because `A | B` equals `B | A` but is decoded in another order."""
     return Codec(kind)
 
 
 def admit_sent(value: object, what: str, limits: Limits) -> tuple[Json, Hints | None]:
-    """The JSON and the hints of a value for a receiver whose type is not known. It may be `wrapped`."""
+    """Return the JSON and hints of a value, possibly `wrapped`, for a receiver whose type is unknown."""
     if type(value) is dict and _HINTS in value:
         value, hints = unwrapped(value)
         return admit(value, what, limits), admit_hints(hints, limits)
@@ -140,7 +140,7 @@ def admit_hints(hints: object, limits: Limits) -> Hints | None:
 
 
 def wrapped(stored: Json, hints: Hints | None) -> Json:
-    """One value that holds both, for where there is no room beside it: a request, or a checkpoint."""
+    """Combine a value and its hints, for a request or a checkpoint, which has no field for hints."""
     return {_VALUE: stored, _HINTS: hints} if hints else stored
 
 
@@ -150,7 +150,7 @@ def unwrapped(value: Json) -> tuple[Json, Hints | None]:
 
 
 def hints_for_any_type(value: Any) -> Hints | None:
-    """`value` has been admitted."""
+    """Return the hints that a receiver of any type may need. `value` has already passed `admit`."""
     cls: type = type(value)
     if cls in SCALARS:
         return None
@@ -170,7 +170,7 @@ def hints_for_any_type(value: Any) -> Hints | None:
         has_more = has_more or (bool(getattr(value, "__dict__", None)) and not isinstance(value, enum.Enum))
         return hints | (_own_hints(value, cls) or {}) if has_more else hints
     own = _own_hints(value, cls)
-    if own is None or "fault" in own or "value" in own:  # Its receiver may take its fields one by one.
+    if own is None or "fault" in own or "value" in own:  # The receiver may take separate fields.
         fields = ((name, getattr(value, name, None)) for name in layout.fields)
         own = (own or {}) | (_hints_of_parts(fields) or {})
     return hints | own
@@ -206,13 +206,13 @@ def _hints_of_members(members: Iterable[object]) -> Hints:
 
 
 def _own_hints(value: object, kind: Any) -> Hints | None:
-    """What its own type needs in order to read it back. None if that type cannot tell."""
+    """Return the hints that the value's own type needs to decode it, or None if that is unknown."""
     name, codec = kind.__name__, _own_codec(kind)
     try:
         return None if codec is None else codec.check(value, decode(encode(value)), name)[1] or {}
     except ChangedError as error:
         return {"fault": str(error)}
-    except Exception as error:  # Its validators may raise anything, and its receiver may not need them.
+    except Exception as error:  # Validators may raise anything, and the receiver may not run them.
         fault = without_secrets(f"{name} cannot be read back from its JSON: {error}")
         return {"fault": storable(fault, 500)}
 
@@ -223,7 +223,7 @@ def _hints_of_parts(named: Iterable[tuple[str | int, object]]) -> Hints | None:
 
 @functools.lru_cache(maxsize=1024)
 def _own_codec(cls: type) -> Codec | None:
-    """None for a class that does not say all that its fields hold, such as a generic one."""
+    """Return None for a class whose fields' types are not fully known, such as a generic class."""
     try:
         return None if getattr(cls, "__parameters__", ()) else Codec(cls)
     except Exception:  # An annotation in a string is any expression at all.
@@ -246,8 +246,8 @@ def _alternatives(kind: Any) -> list[type]:
 
 
 @contextlib.contextmanager
-def _distrusting() -> Iterator[None]:
-    """Hints may come from outside, or from older code."""
+def _rejecting_bad_hints() -> Iterator[None]:
+    """Turn errors from malformed hints, which a client or older code may send, into validation errors."""
     try:
         yield
     except ChangedError:

@@ -1,4 +1,4 @@
-"""A quick proof that many values equal their copies, which spares `differences` a walk through each one.
+"""A fast check that many values equal their copies, so that `differences` need not walk each one.
 
 Records are compared a field at a time across the whole list, so that the loops run in C.
 """
@@ -20,7 +20,7 @@ fields_set_of = operator.attrgetter("__pydantic_fields_set__")
 
 
 def are_same(values: list[Any], copies: list[Any], depth: int = 0) -> bool:
-    """False if that is not certain. The caller compares the unset fields of the outermost models."""
+    """Return True only if the lists are surely the same. The caller compares top-level unset fields."""
     types = list(map(type, values))
     if depth > _MAX_DEPTH or types != list(map(type, copies)):
         return False

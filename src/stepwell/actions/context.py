@@ -1,4 +1,4 @@
-"""What a running step is handed, in any style of pipeline. Each part is made when it is first used."""
+"""The context that a running step receives, in any style of pipeline. Each part is made on first use."""
 
 import copy
 import logging
@@ -39,7 +39,7 @@ _T = TypeVar("_T")
 
 
 class _Facade(Generic[_T]):
-    """The facade of the capability that names the attribute, from the provider that the run resolves to."""
+    """A descriptor that gives the run's facade for the capability that the attribute is named after."""
 
     def __set_name__(self, owner: type, capability: Capability) -> None:
         self._capability = capability
@@ -49,7 +49,11 @@ class _Facade(Generic[_T]):
 
 
 class StepContext:
-    """Typed steps and modifiers are passed one. Any other function gets one by annotating a parameter."""
+    """A running step's context.
+
+    Typed steps and modifiers always receive it. Any other function receives it by annotating a parameter with
+    this class.
+    """
 
     ai: _Facade["AiFacade"] = _Facade()
     search: _Facade["SearchFacade"] = _Facade()
@@ -60,31 +64,32 @@ class StepContext:
     def __init__(
         self, call: Call, services: Services, plugin: str, identity: Callable[[], object] | None = None
     ) -> None:
-        """`identity` gives what, besides its run and its key, makes this step's checkpoints its own."""
+        """`identity` returns what scopes the step's checkpoints, besides its run and its key."""
         self.run_id = call.run_id
         self.step_id = call.key
         self.attempt = call.attempt
-        """Counts from 1. An attempt that a crash cut off runs again under the same number."""
+        """The attempt's number, from 1. An attempt that a crash cut off runs again under the same number."""
         self._call = call
         self._services = services
         self._plugin = plugin
         self._identity = identity
-        # Even if it never reads them: a step may have kept a client from an earlier run.
+        # Mask the plugin's secrets even if the step never reads them, since it may reuse an earlier run's
+        # client.
         _hide_secrets(plugin, call, services)
 
     @property
     def idempotency_key(self) -> str:
-        """The same for every attempt of this step, and in a retry of the run if its outcome was unknown."""
+        """A key shared by all attempts of this step, and by a retry of the run if the outcome was unknown."""
         return self._call.idempotency_key
 
     @property
     def signal(self) -> CancelSignal:
-        """Set once the result is no longer wanted. A thread cannot be stopped, so it should look."""
+        """An event that is set once the result is no longer wanted. Code in a thread should check it."""
         return self._call.signal
 
     @property
     def metrics(self) -> StepMetrics:
-        """What this attempt has used. Facades add their own calls."""
+        """The resources that this attempt has used. Facades add their own calls."""
         return self._call.metrics
 
     @property
@@ -123,7 +128,7 @@ class StepContext:
     async def restore(self, key: str, kind: type[_T]) -> _T | None: ...
 
     async def restore(self, key: str, kind: Any = Any) -> object:
-        """What an earlier attempt stored, as `kind`. None if it stored nothing, or that no longer fits."""
+        """Return an earlier attempt's checkpoint as `kind`, or None if there is none or it does not fit."""
         if (text := await self._checkpoints.get_text(key)) is None:
             return None
         codec = codec_of(kind)
@@ -137,8 +142,8 @@ class StepContext:
     async def start_child(self, name: str, input: object = UNSET) -> str:
         """Queue a run of a typed pipeline or a workflow, with this run's settings and providers.
 
-        It is created in the commit that completes this step: once, and never by an attempt that fails.
-        Returns its id.
+        The child is created in the commit that completes this step: once, and never by a failed attempt.
+        Returns the child's run id.
         """
         if (start := self._services.start_child) is None:
             raise NonRetryableError(f"only an Engine can start the child '{name}'; run this pipeline on one")
@@ -162,7 +167,7 @@ class StepContext:
 
 
 class PluginContext:
-    """What belongs to the plugin that the step came from."""
+    """The settings, logger, cache and HTTP client of the plugin that defines the step."""
 
     def __init__(self, name: str, call: Call, services: Services) -> None:
         self.name = name
@@ -171,7 +176,11 @@ class PluginContext:
 
     @cached_property
     def settings(self) -> Mapping[str, Any]:
-        """From the work, the user, the admin, the environment or the default, whichever first has each."""
+        """The plugin's settings.
+
+        Each comes from the first source that has it: the work, the user, the admin, the environment or the
+        default.
+        """
         return MappingProxyType(self._services.catalog.settings(self.name, self._call.run.state.origin))
 
     @property
@@ -180,7 +189,7 @@ class PluginContext:
 
     @cached_property
     def cache(self) -> Cache:
-        """Shared by all of the plugin's runs in this database."""
+        """A cache that all the plugin's runs in this database share."""
         return ScopedCache(self._services.store, ["cache", self.name], self._call, self._services.limits)
 
     @property
@@ -195,7 +204,7 @@ class PluginContext:
 def supply(
     capability: Capability, call: Call, services: Services, catalog: Catalog
 ) -> tuple[Provider, Supplies]:
-    """The provider that the run resolves to, and what its facade is made from."""
+    """Return the run's provider for the capability, and the supplies that its facade is made from."""
     origin = call.run.state.origin
     name = catalog.choose(capability, origin)
     _hide_secrets(name, call, services, has_placeholders=capability == "ai")
@@ -206,7 +215,7 @@ def supply(
 
 
 def _purse(provider: Provider, call: Call, services: Services) -> Purse:
-    """A cap that cannot be kept is an error, and is never passed over."""
+    """Return the attempt's budget account. A budget that cannot be enforced is an error."""
     if services.purse_of is None:
         raise NonRetryableError(
             "a remote worker cannot keep to a run's budget; give the worker --db, not --url"
@@ -217,17 +226,21 @@ def _purse(provider: Provider, call: Call, services: Services) -> Purse:
 
 
 def _hide_secrets(owner: str, call: Call, services: Services, *, has_placeholders: bool = False) -> None:
-    """A local model's short key, such as "none", is a placeholder, and may well be the model's answer."""
+    """Mask the owner's secret settings.
+
+    With `has_placeholders`, short ones are skipped: a local model's key, such as "none", is a placeholder and
+    may well be the model's answer.
+    """
     for secret in services.catalog.secrets(owner):
         if not (has_placeholders and isinstance(secret, str) and is_short(secret)):
             call.hide(decode(encode(secret)))
 
 
 def checkpoints_of(call: Call, services: Services, plugin: str, identity: object) -> ScopedCache:
-    """Anything that could change the step's result is part of the scope, so a stale one is never found."""
+    """Return the step's checkpoints, scoped by all that could change its result, so none is stale."""
     origin = call.run.state.origin
     if identity is None:
-        scope: object = idempotency_key(call.lineage, call.key)  # Never a kept key: the code may differ.
+        scope: object = idempotency_key(call.lineage, call.key)  # Not an inherited key: the code may differ.
     else:
         settings = services.catalog.bearing_on(plugin, origin)
         work = origin.work and structs.replace(origin.work, budget=None)

@@ -1,4 +1,4 @@
-"""From a function's annotations to the shapes of what it takes and gives."""
+"""Derives the shapes of a function's parameters and output from its annotations."""
 
 import enum
 import inspect
@@ -33,7 +33,7 @@ _PLAIN: dict[type, Shape] = {
 
 
 def contract(function: Function, trusting: bool) -> Contract:
-    signature, taken = function.signature, _Taken(trusting)
+    signature, taken = function.signature, _ParameterShapes(trusting)
     kinds = {name: _parameter_type(kind) for name, kind in signature.kinds.items()}
     params = {name: taken.shape(kind) for name, kind in kinds.items()}
     required = [name for name in params if name in signature.required]
@@ -49,12 +49,12 @@ def contract(function: Function, trusting: bool) -> Contract:
         return None
 
     wanted = one_of(Form("an object", params, ANY if signature.other else None, required))
-    output = _Given(trusting).shape(_returned(function)) if trusting else _binding_output(function)
+    output = _ResultShapes(trusting).shape(_returned(function)) if trusting else _certain_output(function)
     return Contract(wanted, output, fault)
 
 
 def _parameter_type(kind: Any) -> info.Type:
-    """Unknown if pydantic converts a part of it, by rules and validators that are not read here."""
+    """Return the parameter's type, or any type if pydantic converts a part of it by its own rules."""
     return (
         info.AnyType()
         if any(map(is_pydantic_type, types_within(kind, into_models=False)))
@@ -62,12 +62,12 @@ def _parameter_type(kind: Any) -> info.Type:
     )
 
 
-def _binding_output(function: Function) -> Shape:
-    """Only the keys of records are certain, and not behind a decorator, which may change the result."""
+def _certain_output(function: Function) -> Shape:
+    """Return the output shape that is certain: the keys of records, unless a decorator may change them."""
     kind = _returned(function)
     has_record = any(isinstance(each, RECORDS) or is_model(each) for each in types_in(kind))
     return (
-        _Given(trusting=False).shape(kind)
+        _ResultShapes(trusting=False).shape(kind)
         if has_record and not hasattr(function.call, "__wrapped__")
         else ANY
     )
@@ -126,8 +126,8 @@ class _Shapes:
         raise NotImplementedError
 
 
-class _Taken(_Shapes):
-    """What a parameter accepts."""
+class _ParameterShapes(_Shapes):
+    """Builds the shapes that parameters accept."""
 
     def _declared(self, kind: info.Type) -> Shape:
         is_decimal = isinstance(kind, info.DecimalType)
@@ -156,8 +156,8 @@ class _Taken(_Shapes):
         return one_of(Form("an object", dict.fromkeys(fields, ANY), rest, required))
 
 
-class _Given(_Shapes):
-    """What a function returns. It may be of a subclass, and, unless trusted, of any other kind."""
+class _ResultShapes(_Shapes):
+    """Builds the shapes of results. A result may be of a subclass or, unless trusting, of any kind."""
 
     def _forms(self, kind: info.Type) -> Sequence[Form]:
         declared = self._declared(kind).forms
@@ -170,9 +170,9 @@ class _Given(_Shapes):
             # A dict with more keys is still of its type, as a service's reply often is.
             is_open = has_extras or not (self._trusting or getattr(kind.cls, "__closed__", False))
             return self._fields(kind, is_open=is_open, requires=self._trusting)
-        heirs = (getattr(kind.cls, "__origin__", kind.cls)).__subclasses__()
+        subclasses = (getattr(kind.cls, "__origin__", kind.cls)).__subclasses__()
         own = self._fields(kind, is_open=False, requires=self._trusting)
-        return either([own, *(self._declared(read_type(heir)) for heir in heirs)])
+        return either([own, *(self._declared(read_type(subclass)) for subclass in subclasses)])
 
     def _model(self, model: Any) -> Shape:
         decorators = model.__pydantic_decorators__
@@ -197,7 +197,7 @@ def _choices(kind: info.Type) -> list[str]:
 
 
 def _is_customised(model: Any, *methods: str) -> bool:
-    """Whether its JSON need not be an object of its fields."""
+    """Whether the model's JSON may be something other than an object of its fields."""
     modules = [getattr(model, name).__module__ for name in (*methods, "__get_pydantic_core_schema__")]
     return model.__pydantic_root_model__ or not all(module.startswith("pydantic.") for module in modules)
 
@@ -213,7 +213,7 @@ def _is_reshaped(field: Any, model: Any) -> bool:
 
 def _returned(function: Function) -> info.Type:
     try:
-        if inspect.isclass(function.call):  # Its signature is that of its `__init__`.
+        if inspect.isclass(function.call):  # A class has the signature of its `__init__`.
             return info.AnyType()
         return read_type(resolve(inspect.signature(function.call).return_annotation, function.call))
     except Exception:  # An annotation in a string is any expression at all.

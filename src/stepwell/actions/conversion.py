@@ -1,4 +1,4 @@
-"""From an annotation to a decoder that checks JSON and converts it to that type.
+"""Builds, from an annotation, a decoder that checks JSON and converts it to that type.
 
 msgspec decodes whatever it can. Where it cannot, as for a union whose members look alike in JSON, that part
 of the type is replaced by a placeholder class, for which msgspec calls back.
@@ -25,7 +25,7 @@ Decode: TypeAlias = Callable[[bytes], object]
 def decoder(kind: Any, *, validates: bool = True) -> Decode:
     """Raises `TypeError` for a type that cannot be decoded.
 
-    Without `validates`, as for a result that its own code has made, pydantic is used only where it is needed.
+    If `validates` is false, as for a step's own result, pydantic is used only where msgspec cannot decode.
     """
     return _Builder(validates).decoder(kind)
 
@@ -41,7 +41,7 @@ class _Builder:
     def __init__(self, validates: bool) -> None:
         self._validates = validates
         self._placeholders: list[tuple[Any, _Placeholder]] = []
-        """Of records and aliases, which may contain themselves."""
+        """The placeholder made for each type, kept because records and aliases may be recursive."""
         self._loaders: dict[Any, Load] = {}
 
     def decoder(self, kind: Any) -> Decode:
@@ -148,4 +148,4 @@ def _load_part(decode: Decode, value: Json) -> object:
     try:
         return decode(encode(value))
     except msgspec.ValidationError as error:
-        raise ValueError(str(error)) from None  # As a plain one, so that msgspec adds the part's path.
+        raise ValueError(str(error)) from None  # msgspec adds the part's path only to a plain ValueError.

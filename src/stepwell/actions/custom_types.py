@@ -1,4 +1,4 @@
-"""Decoding the classes that msgspec does not know: pydantic's, numpy's, and subclasses of known types."""
+"""Decodes the classes that msgspec does not know: pydantic's, numpy's, and subclasses of known types."""
 
 import collections
 import datetime as dt
@@ -22,7 +22,7 @@ _CONTAINERS = (dict, list, set, frozenset, tuple, collections.deque)
 
 
 def has_json_form(cls: Any) -> bool:
-    """For a class that msgspec does not know."""
+    """Whether a class that msgspec does not know can still be stored as JSON."""
     cls = class_of(cls)
     is_known = hasattr(cls, "model_validate_json") or is_pydantic_type(cls) or issubclass(cls, PurePath)
     return cls is object or is_known or stored_type(cls) is not None
@@ -47,7 +47,7 @@ def stored_type(kind: Any) -> Any:
 
 
 def from_stored(kind: Any, value: Any) -> object:
-    """An instance of `kind`, from one of its `stored_type`."""
+    """Make an instance of `kind` from a value of its `stored_type`."""
     if (cls := class_of(kind)) is collections.defaultdict:
         return cls(class_of(arguments[-1]) if (arguments := _item_types(kind)) else None, value)
     try:
@@ -57,7 +57,7 @@ def from_stored(kind: Any, value: Any) -> object:
 
 
 def pydantic_loader(kind: Any) -> Load | None:
-    """None if pydantic cannot convert some part of the type."""
+    """Return a loader that uses pydantic, or None if pydantic cannot convert some part of the type."""
     validate: Callable[[bytes], object]
     if hasattr(kind, "model_validate_json"):
         validate = kind.model_validate_json
@@ -74,18 +74,18 @@ def pydantic_loader(kind: Any) -> Load | None:
 
 
 def _validated(validate: Callable[[bytes], object], value: Json) -> object:
-    """From JSON text, since a strict model takes a date or an enum only from that."""
+    """Validate the value as JSON text, since a strict model accepts a date or an enum only that way."""
     try:
         return validate(encode(value))
     except ValueError as error:
         if not hasattr(error, "errors"):
             raise
-        # Its own message quotes the input with the middle cut out, which would hide a secret from the mask.
+        # Pydantic's message quotes the input with its middle cut out, so a secret would not be masked.
         faults = [(".".join(map(str, fault["loc"])), fault["msg"]) for fault in error.errors()]
         raise ValueError("; ".join(f"{path}: {text}" if path else text for path, text in faults)) from None
 
 
 def _item_types(kind: Any) -> tuple[Any, ...]:
-    """Those that it is given, or else those that it gives its base, as in `class Cart(list[Item])`."""
+    """Return the type's arguments, or else those of its base, as in `class Cart(list[Item])`."""
     aliases = [kind, *getattr(class_of(kind), "__orig_bases__", ())]
     return next(filter(None, map(typing.get_args, aliases)), ())

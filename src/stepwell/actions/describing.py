@@ -1,4 +1,4 @@
-"""From a function's annotations to JSON Schemas, for those who write the steps that call it."""
+"""Derives a JSON Schema of a function's parameters, for the authors of steps that call it."""
 
 import inspect
 from typing import Any
@@ -28,7 +28,7 @@ def params_schema(function: Function) -> Json:
 
 
 def _schema(kind: Any) -> Json:
-    """A type that no schema can be made for might take anything."""
+    """Return the type's schema, or one that allows anything if none can be made."""
     try:
         return decode(encode(msgspec.json.schema(kind, schema_hook=lambda kind: {"title": kind.__name__})))
     except (TypeError, ValueError):

@@ -1,6 +1,6 @@
-"""Comparing a value with the copy that its JSON decodes to, in all that code can observe.
+"""Compares a value with the copy that its JSON decodes to, in every way that code can observe.
 
-What a hint can put back becomes a hint (see `hints`). Any other difference is a `ChangedError`. Its message
+A difference that can be restored becomes a hint (see `hints`). Any other is a `ChangedError`, whose message
 names the field and never shows a value, since a field may be left out of the JSON for being secret.
 """
 
@@ -95,11 +95,11 @@ class _Comparer:
             return None
         if self._converts and (type(value) in SCALARS or type(value) in (list, dict)):
             return None
-        is_binding = is_strict or isinstance(value, self._ambiguous)
+        must_keep_class = is_strict or isinstance(value, self._ambiguous)
         classes = {type(value), type(copy)}
-        if is_binding and classes == {list, tuple}:
+        if must_keep_class and classes == {list, tuple}:
             return (self._sequence(value, copy, is_strict) or {}) | {"container": type(value).__name__}
-        if is_binding and classes == {set, frozenset}:
+        if must_keep_class and classes == {set, frozenset}:
             return (self._set(value, copy, is_strict) or {}) | {"container": type(value).__name__}
         if type(value) is int and type(copy) is Decimal and value == copy and int not in self._ambiguous:
             return None  # As in `total: Decimal = 0`.
@@ -109,7 +109,7 @@ class _Comparer:
             raise _DifferenceError(
                 change, "declare that class" if is_subclass else "give each a field that tells them apart"
             )
-        if is_binding and not self._is_secret(copy):
+        if must_keep_class and not self._is_secret(copy):
             raise _DifferenceError(change, "declare its type, and none beside it that has the same JSON")
         if isinstance(value, _SEQUENCES) and isinstance(copy, _SEQUENCES):
             return self._sequence(list(value), list(copy), is_strict)

@@ -1,9 +1,9 @@
-"""Whether an attempt that failed may still have had its effect, which makes its step's outcome unknown."""
+"""Decides whether a failed attempt may still have had its effect, so that its outcome is unknown."""
 
 from stepwell.errors import StepwellError
 
 _CAUSES_SEARCHED = 10
-_HANG_UPS = ("ServerDisconnectedError", "ClientPayloadError", "RemoteProtocolError", "IncompleteRead")
+_DISCONNECTS = ("ServerDisconnectedError", "ClientPayloadError", "RemoteProtocolError", "IncompleteRead")
 """What aiohttp, httpx and http.client raise for a lost connection, with no `ConnectionError` behind it."""
 _BUGS = (LookupError, AttributeError, TypeError, NameError, ArithmeticError, MemoryError, RecursionError)
 """What Python raises for a fault in the code, which may come after the effect as well as before it."""
@@ -14,24 +14,27 @@ _STATUS_ATTRIBUTES = ("status", "status_code", "http_status")
 
 
 def status_leaves_doubt(status: int) -> bool:
-    """A server may fail after it has acted, and a gateway cannot know. A form redirects once it has acted."""
+    """Whether the request may have taken effect.
+
+    A server or gateway may fail after the server has acted, and a form redirects once it has acted.
+    """
     return 500 <= status <= 599 or status in (302, 303)
 
 
 def error_leaves_doubt(error: BaseException | None) -> bool:
-    """Whether the code broke, or the other side stopped answering or broke."""
+    """Whether the error shows a bug in the step, or a server that failed or stopped answering."""
     if isinstance(error, _BUGS) or type(error).__name__ in _UNREADABLE:
         return True
     # Libraries wrap a failed request in errors of their own.
     for _ in range(_CAUSES_SEARCHED):
         if error is None or isinstance(error, ConnectionRefusedError):
             break
-        if isinstance(error, TimeoutError | ConnectionError) or type(error).__name__ in _HANG_UPS:
+        if isinstance(error, TimeoutError | ConnectionError) or type(error).__name__ in _DISCONNECTS:
             return True
         if status_leaves_doubt(_status_of(error)):
             return True
-        is_judged = isinstance(error, StepwellError) and error.__suppress_context__  # Raised `from None`.
-        error = error.__cause__ or (None if is_judged else error.__context__)
+        hides_context = isinstance(error, StepwellError) and error.__suppress_context__  # Raised `from None`.
+        error = error.__cause__ or (None if hides_context else error.__context__)
     return False
 
 

@@ -46,7 +46,7 @@ class _StepExecutor(ThreadPoolExecutor):
 
 
 def install_executor() -> None:
-    """Once for each loop. It stays after the engine has closed, and then only passes work on."""
+    """Install the executor once per loop. After the engine closes, it only passes work on."""
     loop = asyncio.get_running_loop()
     if loop not in _loops_served:
         _loops_served.add(loop)

@@ -1,4 +1,4 @@
-"""A function that is called with JSON: turning an object into its arguments, by its annotations."""
+"""Converts a JSON object into a function's arguments, according to its annotations."""
 
 import functools
 import inspect
@@ -25,7 +25,7 @@ class Signature(msgspec.Struct):
     codecs: dict[str, Codec] = {}
     required: set[str] = set()
     other: Codec | None = None
-    """For `**kwargs`."""
+    """The codec for `**kwargs`, if the function takes them."""
     context: str | None = None
 
 
@@ -42,7 +42,7 @@ class Function:
 
     @functools.cached_property
     def signature(self) -> Signature:
-        """Read on first use, when the names in the annotations have been defined."""
+        """The signature is read on first use, by when the names in the annotations have been defined."""
         try:
             parameters = inspect.signature(self.call).parameters
         except ValueError:
@@ -74,7 +74,7 @@ class Function:
         return signature
 
     def arguments(self, params: Json, limits: Limits, hints: Json = None) -> dict[str, object]:
-        """Checked copies, so that the function cannot change the run's own data."""
+        """Return validated copies of the parameters, so that the function cannot change the run's data."""
         if type(params) is not dict:
             raise InvalidError(f"{self._noun} must be an object, not {kind_of(params)}")
         signature, arguments, size = self.signature, {}, 0

@@ -1,4 +1,4 @@
-"""Hints: what a typed value has that its JSON does not show. They are logged beside it.
+"""Hints record what a typed value has that its JSON does not show. They are logged beside the JSON.
 
 Hints are an object that mirrors the value. These keys hold the hints of its parts:
 
@@ -7,7 +7,7 @@ Hints are an object that mirrors the value. These keys hold the hints of its par
 - `shared`: a list of pairs, each of some hints and the names or indexes of the parts that share them.
 - `members`: those of a set's members or a dict's keys, each under a digest of its JSON.
 
-These hold its own:
+These keys describe the value itself:
 
 - `zone`, `zoneName`, `fold`: those of a datetime or a time.
 - `unset`: the fields of a pydantic model that were left at their defaults.
@@ -37,14 +37,14 @@ Hints: TypeAlias = dict[str, Json]
 
 _MAX_SHARED_BYTES = 1000
 _MIN_PARTS_TO_GROUP = 16
-_OF_A_WHOLE_RECORD = frozenset(["unset", "classes"])
+_RECORD_LEVEL_HINTS = frozenset(["unset", "classes"])
 _CONVERSIONS: dict[tuple[type, str], type] = {
     (list, "tuple"): tuple,
     (tuple, "list"): list,
     (set, "frozenset"): frozenset,
     (frozenset, "set"): set,
 }
-"""By the class of a copy and its `container` hint."""
+"""The class to convert to, by the class of the decoded copy and its `container` hint."""
 
 
 class ChangedError(msgspec.ValidationError):
@@ -60,7 +60,7 @@ def member_key(member: object) -> str:
 
 
 def shortened(hints: Hints | None, length: int | None = None) -> Hints | None:
-    """The hints of a value's parts, with those that recur written once. `length` is that of a list."""
+    """Compress the hints of a value's parts by writing repeats once. `length` is given for a list."""
     if not hints or len(hints) == 1:
         return hints
     each = list(hints.values())
@@ -81,7 +81,7 @@ def shortened(hints: Hints | None, length: int | None = None) -> Hints | None:
 
 
 def _may_be_shared(hints: Hints) -> bool:
-    """Otherwise a little JSON could make much work."""
+    """Only small hints may be shared, or a little JSON could cause a great deal of work."""
     return len(data := encode(hints)) <= _MAX_SHARED_BYTES and b'"value":' not in data
 
 
@@ -126,7 +126,7 @@ def affect_decoding(hints: Hints) -> bool:
 
 
 def json_to_decode(stored: Json, hints: Hints, declared: Collection[str]) -> Json:
-    """With each `value` in its place. `declared` has the names of the classes in the receiver's type."""
+    """Apply each `value` hint to the JSON. `declared` names the classes in the receiver's type."""
     if "classes" not in hints or hints["classes"][0] in declared:
         if "fault" in hints:
             raise ChangedError(str(hints["fault"]))
@@ -142,7 +142,7 @@ def json_to_decode(stored: Json, hints: Hints, declared: Collection[str]) -> Jso
 
 
 def restored(copy: Any, hints: Hints, stored: Json, ambiguous: Collection[str]) -> Any:
-    """A decoded value, with what the hints put back. A hint that does not suit its type is passed over.
+    """Apply the hints to a decoded value. A hint that does not suit the value's type is ignored.
 
     `ambiguous` has the names of the classes that the receiver's type has in unions, and `Sequence`
     if it has that.
@@ -158,7 +158,7 @@ def restored(copy: Any, hints: Hints, stored: Json, ambiguous: Collection[str]) 
         if "unset" in hints and layout.is_model:
             copy.__pydantic_fields_set__.update(layout.fields)
             copy.__pydantic_fields_set__.difference_update(hints["unset"])
-        if not _OF_A_WHOLE_RECORD.issuperset(hints):
+        if not _RECORD_LEVEL_HINTS.issuperset(hints):
             _restore_fields(copy, hints, stored, ambiguous)
         return copy
     if isinstance(copy, dt.datetime | dt.time):
@@ -222,7 +222,7 @@ def _with_members_restored(copy: Any, hints: dict[str, Hints]) -> Any:
 
 
 def _keys(holder: Any) -> dict[str | int, Any]:
-    """From the name or position that hints give a part to its key in `holder`."""
+    """Map the name or position that hints use for each part to its key in `holder`."""
     if not isinstance(holder, dict):
         return dict(enumerate(range(len(holder))))
     return dict[str | int, Any](enumerate(holder)) | {key: key for key in holder if type(key) is str}

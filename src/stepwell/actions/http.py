@@ -96,7 +96,7 @@ class HttpAction:
 
 
 async def _snippet(response: "ClientResponse", request: Request, call: Call) -> str:
-    """The start of an error's body. It reaches the webhook log, so what it echoes of `request` is hidden."""
+    """Return the start of an error's body for the log, with any echo of `request` masked."""
     text = await read_error_text(response)
     echoes = Mask("[hidden]")
     path, _, query = request.target.partition("?")
@@ -142,7 +142,7 @@ def _failure(error: Exception, request: Request, call: Call) -> StepError:
 
 
 def _reason(error: Exception) -> str:
-    """The library's own messages quote the host, the URL or raw lines of the reply."""
+    """Describe the error without aiohttp's message, which may quote the host, the URL or the reply."""
     import aiohttp
 
     if isinstance(error, aiohttp.ServerDisconnectedError):
@@ -162,6 +162,6 @@ def _scrubbed(text: str, call: Call) -> str:
 
 
 def _shown(url: str, call: Call) -> str:
-    """Without its secrets, query, fragment and credentials."""
+    """Return the URL without its secrets, query, fragment and credentials."""
     public = _scrubbed(url, call).partition("?")[0].partition("#")[0]
     return storable(_CREDENTIALS.sub("", public), _SNIPPET_LENGTH)

@@ -1,4 +1,4 @@
-"""Encoding an `http` step's body as its `Content-Type` says, or refusing it unsent."""
+"""Encodes an `http` step's body as its `Content-Type` says, or refuses it before anything is sent."""
 
 import hashlib
 import re

@@ -1,4 +1,4 @@
-"""Reading a reply into an `http` step's output. A body that cannot be kept as it came fails the step."""
+"""Reads a reply into an `http` step's output. A body that cannot be stored intact fails the step."""
 
 import json
 import re
@@ -66,7 +66,7 @@ async def _body(response: "ClientResponse", read_as: str | None, limits: Limits)
 
 
 def _header(response: "ClientResponse", name: str) -> str | None:
-    """Whole, since part of a secret would not be recognised."""
+    """Return the header uncut, since the mask would not recognise part of a secret."""
     text = ", ".join(response.headers.getall(name, ()))
     return storable(text, len(text)) if name in response.headers else None
 
@@ -77,7 +77,11 @@ def _charset(data: bytes, response: "ClientResponse") -> str:
 
 
 def _text(data: bytes, response: "ClientResponse", errors: str) -> str:
-    """Some servers add a charset to every type, and any bytes pass for Latin-1, so that is not enough."""
+    """Decode the body.
+
+    The charset of a binary type is ignored, since some servers add one to every type and any bytes are valid
+    Latin-1.
+    """
     if _BINARY_TYPE.fullmatch(response.content_type):
         return data.decode(errors=errors)
     codec = codec_of(_charset(data, response))

@@ -1,4 +1,4 @@
-"""Turning an `http` step's templates into the bytes of one request."""
+"""Renders an `http` step's templates into one request."""
 
 import base64
 import re

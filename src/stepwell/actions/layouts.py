@@ -1,4 +1,4 @@
-"""Where the instances of a class keep their state."""
+"""Finds where the instances of a class keep their state."""
 
 import dataclasses
 import functools
@@ -32,7 +32,7 @@ class Layout:
         )
 
     def state(self, record: Any) -> dict[str, Any]:
-        """Its attributes, without those that are only cached."""
+        """Return the record's attributes, except cached properties."""
         state: dict[str, Any] = getattr(record, "__dict__", {})
         if not self._cached.isdisjoint(state):
             state = {name: part for name, part in state.items() if name not in self._cached}
@@ -43,7 +43,7 @@ class Layout:
         return state
 
     def hold_only_fields(self, records: list[Any]) -> bool:
-        """Whether all their state is in fields that their JSON has."""
+        """Whether all the state of these records is in fields that their JSON includes."""
         if not self.fields or self._hides_state or (self.is_model and any(map(_EXTRAS, records))):
             return False
         return not self._has_dict or set().union(*map(vars, records)).issubset(self.fields)

@@ -1,4 +1,4 @@
-"""Hiding known texts inside a value, however they were escaped or encoded on the way there."""
+"""Masks known texts inside a value, including their escaped and encoded forms."""
 
 import base64
 import functools
@@ -11,7 +11,7 @@ from stepwell.kernel.values import Json
 from stepwell.sharing import ATTEMPT
 
 MIN_MASKED_LENGTH = 8
-"""Anything shorter turns up in ordinary data."""
+"""Shorter texts are not searched for, since they turn up in ordinary data."""
 
 _HTML_SAFE_JSON = str.maketrans({character: f"\\u{ord(character):04x}" for character in "<>&"})
 
@@ -26,19 +26,19 @@ class Mask:
         """The texts to replace only where they are a whole value, and what to show for each."""
 
     def add(self, *texts: str) -> None:
-        """Passes over those that are too short to be looked for."""
+        """Mask these texts wherever they occur, except those shorter than `MIN_MASKED_LENGTH`."""
         for text in set(texts):
             if len(text) >= MIN_MASKED_LENGTH:
                 self._parts |= dict.fromkeys(_known_forms(text), self._replacement)
 
     def add_whole(self, text: str) -> None:
-        """Mask it as a whole value, which it also is as a member of an object in JSON text."""
+        """Mask the text where it is a whole value, including a member of an object in JSON text."""
         self._wholes[text] = self._replacement
         for colon in ('":', '": '):
             self._parts[colon + json.dumps(text)] = f'{colon}"{self._replacement}"'
 
     def add_quoted(self, text: str) -> None:
-        """Mask it between any quotes. That suits an error's message, but would change ordinary data."""
+        """Mask the text between quotes. This suits an error message, but would change ordinary data."""
         for quoted in (json.dumps(text), json.dumps(text, ensure_ascii=False), repr(text)):
             self._parts[quoted] = quoted[0] + self._replacement + quoted[0]
 
@@ -66,7 +66,7 @@ class Mask:
         if not (found := [part for part in self._parts if part in text]):
             return value
         self.has_masked = True
-        for part in sorted(found, key=lambda part: (-len(part), part)):  # One may hold another.
+        for part in sorted(found, key=lambda part: (-len(part), part)):  # One text may contain another.
             text = text.replace(part, self._parts[part])
         return text
 
@@ -79,12 +79,12 @@ def without_secrets(text: str) -> str:
 
 @functools.lru_cache(maxsize=64)
 def _known_forms(text: str) -> frozenset[str]:
-    """Every step of a plugin hides the same few secrets."""
+    """The forms are cached, since every step of a plugin masks the same few secrets."""
     return frozenset(_forms(text))
 
 
 def _forms(text: str) -> Iterator[str]:
-    import html  # So that a run with no secret starts without its table of entities.
+    import html  # Imported late, so that a run with no secret does not load the table of entities.
 
     data = text.encode()
     yield from (text, repr(text)[1:-1], repr(data)[2:-1], html.escape(text), data.hex(), data.hex().upper())

@@ -1,4 +1,4 @@
-"""Who is told of attempts and runs as they end, for metrics and logs. By default, nobody."""
+"""Callbacks for metrics and logs, which are called as attempts and runs end. There are none by default."""
 
 from collections.abc import Callable
 from typing import Literal, TypeAlias
@@ -17,20 +17,20 @@ class EndedRun(Struct, frozen=True):
     workflow_name: str
     status: RunStatus
     duration_ms: int
-    """From its creation."""
+    """The time from the run's creation to its end."""
 
 
 class Observers(Struct):
-    """They are called on the node's loop, so they must be quick and must not raise."""
+    """The callbacks run on the node's event loop, so they must be quick and must not raise."""
 
     attempts: list[Callable[[str, Ending, float], None]] = []
-    """Each is given an attempt's type, how it ended, and the seconds that it took."""
+    """Each callback gets an attempt's type, how it ended, and the seconds that it took."""
     runs: list[Callable[[EndedRun], None]] = []
-    """Each is told once a run's end has been committed by this node."""
+    """Each callback is called once this node has committed a run's end."""
 
 
 def type_of(effect: Effect) -> str:
-    """Such as `http`, `plugin` or `child`."""
+    """Return the effect's type as a label, such as `http`, `plugin` or `child`."""
     if isinstance(effect, Throttled):
         effect = effect.effect
     return type(effect).__name__.removesuffix("Call").lower()

@@ -1,4 +1,4 @@
-"""From what an action returned or raised to an outcome within the limits and free of secrets."""
+"""Turns what an action returned or raised into an outcome that is within the limits and masked."""
 
 import itertools
 import os
@@ -35,7 +35,8 @@ def checked(
 ) -> object:
     """Give the outcome its hints, and return the result as its receiver will get it.
 
-    Raises `msgspec.ValidationError` if it does not fit its type, and `InvalidError` if it would change.
+    Raises `msgspec.ValidationError` if the result does not fit its type, or `InvalidError` if it would
+    change.
     """
     mask = call.secrets.scrub if call.secrets and outcome.scrubbed else None
     try:
@@ -71,7 +72,10 @@ def failure(error: BaseException, call: Call) -> Failure:
 
 
 def safe_text(text: str, call: Call) -> tuple[str, bool]:
-    """Also says whether a secret was masked. That comes first, since part of one would not be recognised."""
+    """Mask and then cut the text, and say whether a secret was masked.
+
+    Masking comes first, since part of a secret would not be recognised.
+    """
     scrubbed = text if call.secrets is None else call.secrets.scrub(text)
     return storable(scrubbed), scrubbed != text
 

@@ -40,13 +40,13 @@ class PluginAction:
         if name := function.signature.context:
             arguments[name] = StepContext(call, services, effect.target.partition("/")[0])
         result = await services.invoke(function.call, function.is_async, (), arguments, effect.target)
-        return self._for_others(result, effect, call)
+        return self._checked_for_later_steps(result, effect, call)
 
-    def _for_others(self, result: object, effect: PluginCall, call: Call) -> object:
-        """Templates pass on only JSON. So a record that another step takes by its class must survive that."""
+    def _checked_for_later_steps(self, result: object, effect: PluginCall, call: Call) -> object:
+        """Check that records which other steps take by class survive JSON, which is all templates pass on."""
         if not (taken := self._records_taken(effect)):
             return result
-        call.in_doubt = True  # It is done, even if its result cannot be kept.
+        call.in_doubt = True  # The effect has happened, even if its result cannot be stored.
         stored, hints = admit_sent(result, "output", self._services.limits)
         if not hints:
             return stored
@@ -60,17 +60,19 @@ class PluginAction:
     def _records_taken(self, effect: PluginCall) -> set[str]:
         """The names of the record classes in the parameters of the steps that may read this one's output."""
         names = set[str]()
-        for target in self._takers.keys() & effect.targets.keys() if self._takers else ():
+        for target in (
+            self._records_by_function.keys() & effect.targets.keys() if self._records_by_function else ()
+        ):
             if target != effect.target or effect.targets[target] > 1 or effect.scope.prefix:
-                names |= self._takers[target]
+                names |= self._records_by_function[target]
         return names
 
     @functools.cached_property
-    def _takers(self) -> dict[str, set[str]]:
+    def _records_by_function(self) -> dict[str, set[str]]:
         """For each function that takes records, the names of their classes."""
-        takers = {}
+        records = {}
         for target, function in self._functions.items():
-            with contextlib.suppress(InvalidError):  # A step that calls it will say so.
+            with contextlib.suppress(InvalidError):  # A step that calls the function reports this.
                 if names := set[str]().union(*(each.records for each in function.signature.codecs.values())):
-                    takers[target] = names
-        return takers
+                    records[target] = names
+        return records

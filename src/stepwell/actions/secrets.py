@@ -1,4 +1,4 @@
-"""Secrets: resolved when an attempt is sent, and scrubbed from whatever that attempt leaves behind."""
+"""Resolves the secrets that an attempt uses, and masks them in its output, errors and reports."""
 
 import os
 import re
@@ -15,7 +15,7 @@ from stepwell.kernel.values import Json, storable
 
 _URL = re.compile(r"(\w+://)(?:([^/?#]*)@)?([^/?#]*)([^?#]*)")
 _MASK = "[secret]"
-_STAND_IN = "0stepwell0secret0"
+_PLACEHOLDER = "0stepwell0secret0"
 """Rendered in place of a short secret, to find where that goes. No encoding changes it."""
 
 
@@ -24,11 +24,11 @@ Reveal: TypeAlias = Callable[[str, str], Awaitable[str | None]]
 
 
 class UnloadedSecretError(Exception):
-    """Templates cannot wait for the store, so they stop with this and are rendered again."""
+    """Rendering needs a stored secret. Templates cannot await, so the caller loads it and tries again."""
 
 
 def variable_of(db: str, name: str) -> str | None:
-    """The environment's variable that holds this secret, if one does."""
+    """Return the name of the environment variable that holds this secret, or None."""
     variable = f"STEPWELL_SECRET_{name}"
     return variable if db == "default" and variable in os.environ else None
 
@@ -48,7 +48,7 @@ class Secrets(Mask):
 
     def resolve(self, name: str) -> str:
         if variable := variable_of(self._db, name):
-            value = os.environ[variable].removesuffix("\r")  # As a shell leaves of a Windows .env file.
+            value = os.environ[variable].removesuffix("\r")  # A Windows .env file leaves this behind.
             if value != storable(value, len(value)):
                 raise NonRetryableError(f"{variable} is not UTF-8 text")
         elif name in self._loaded:
@@ -83,19 +83,19 @@ class Secrets(Mask):
     def hide_placed(self, render: Render, scope: Scope) -> None:
         """Hide each text that `render` puts a short secret into, since the secret alone is not looked for."""
 
-        def stand_in(name: str) -> str:
-            return _STAND_IN if is_short(value := self.resolve(name)) else value
+        def placeholder(name: str) -> str:
+            return _PLACEHOLDER if is_short(value := self.resolve(name)) else value
 
         texts = list(_texts(render(structs.replace(scope, secret=self.resolve))))
         try:
-            marked = list(_texts(render(structs.replace(scope, secret=stand_in))))
+            marked = list(_texts(render(structs.replace(scope, secret=placeholder))))
         except StepwellError:  # The secret is a part that must have a certain form, such as a URL's port.
             self.add(*(text for text in texts if any(short in text for short in self._shorts)))
             return
         for text, shown in zip(texts, marked, strict=False):
-            if _STAND_IN in shown:
-                self.add_shown_as(text, str(self.scrub(shown)).replace(_STAND_IN, _MASK))
-            elif text != shown:  # It was encoded, as in Basic credentials.
+            if _PLACEHOLDER in shown:
+                self.add_shown_as(text, str(self.scrub(shown)).replace(_PLACEHOLDER, _MASK))
+            elif text != shown:  # The secret was encoded, as in Basic credentials.
                 self.add_shown_as(text, _MASK)
 
 
@@ -112,7 +112,7 @@ def _texts(value: Json) -> Iterator[str]:
 
 
 def _url_parts(secret: str) -> list[str]:
-    """A URL is taken apart to be sent, and messages quote it without its credentials or query."""
+    """Return the parts of a secret URL that may appear alone: its address and its password."""
     if not (url := _URL.match(secret)):
         return []
     scheme, credentials, host, path = url.groups("")

@@ -27,12 +27,12 @@ class Services:
         self.limits = limits
         self.http = HttpClient(networks)
         self.start_child: Callable[[str, Json, Json, Call], Awaitable[str]] | None = None
-        """An engine's. A runner has nowhere to keep a child."""
+        """Only an engine sets this, since a runner has nowhere to store a child run."""
         self.purse_of: Callable[[Call], Purse] | None = None
-        """An engine's too."""
+        """Returns an attempt's budget account. Only an engine sets this."""
         self._threads = Threads(limits.max_threads)
         self._executor_threads = Threads(limits.max_threads)
-        """For `asyncio.to_thread`. A pool of its own, since a plain function may wait for an async one."""
+        """A separate pool for `asyncio.to_thread`, since a plain function may wait for an async one."""
         install_executor()
         protect_signals_from_forks()
 

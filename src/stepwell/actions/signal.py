@@ -9,7 +9,7 @@ _POLL_S = 0.01
 
 class CancelSignal(threading.Event):
     def wait(self, timeout: float | None = None) -> Any:
-        """In a thread it blocks, as any event's does. On an event loop, await it."""
+        """In a thread, block like `threading.Event.wait`. On an event loop, return an awaitable."""
         try:
             asyncio.get_running_loop()
         except RuntimeError:

@@ -13,7 +13,7 @@ from stepwell.kernel.digests import digest
 
 
 def signature_digest(function: Callable[..., Any]) -> str:
-    """It covers the parameters' names and types, and those types' fields. It does not cover the body."""
+    """The digest covers the parameters' names and types, and those types' fields, but not the body."""
     parts: list[str] = []
     with contextlib.suppress(ValueError):  # Some built-ins have no signature.
         for name, parameter in inspect.signature(function).parameters.items():

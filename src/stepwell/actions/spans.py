@@ -20,7 +20,7 @@ logger = logging.getLogger("stepwell")
 
 
 def find_tracer() -> "Tracer | None":
-    """Whoever set up a provider has imported the library, so nobody else pays for it."""
+    """Return a tracer if a provider is set up. OpenTelemetry is not imported unless the host has done so."""
     if "opentelemetry.trace" not in sys.modules:
         return None
     from opentelemetry import trace
@@ -30,7 +30,7 @@ def find_tracer() -> "Tracer | None":
 
 
 def begin_span(tracer: "Tracer", call: Call, step_type: str) -> "Span | None":
-    """It is current for the rest of the calling task, and in the threads that this hands work to."""
+    """Start a span that is current for the rest of the calling task, and in the threads that it uses."""
     from opentelemetry import context, trace
 
     attributes: dict[str, str | int] = {

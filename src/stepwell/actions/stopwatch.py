@@ -1,4 +1,4 @@
-"""The time by which attempts time out: it stands still while the event loop is blocked.
+"""The clock for attempts' time-outs, which stands still while the event loop is blocked.
 
 Otherwise one step that blocks the loop would make the steps of other runs time out. It also spares each
 attempt a timer of its own.

@@ -1,4 +1,4 @@
-"""Taking an annotation apart: the members of a union, the fields of a record, and every type within it."""
+"""Takes an annotation apart: the members of a union, the fields of a record, and every type within it."""
 
 import contextlib
 import dataclasses
@@ -54,7 +54,7 @@ def substituted(kinds: tuple[Any, ...], alias: object) -> tuple[Any, ...]:
 
 
 def class_of(kind: Any) -> Any:
-    """Without its type arguments."""
+    """Return the type without its type arguments."""
     return typing.get_origin(kind) or kind
 
 
@@ -63,7 +63,7 @@ def is_model_class(cls: object) -> bool:
 
 
 def is_record_class(cls: Any) -> bool:
-    """Whether its instances are objects with named fields."""
+    """Whether the class's instances are objects with named fields."""
     return isinstance(cls, type) and (
         hasattr(cls, "__dataclass_fields__")
         or issubclass(cls, msgspec.Struct)
@@ -73,7 +73,7 @@ def is_record_class(cls: Any) -> bool:
 
 
 def is_typed_dict(cls: object) -> bool:
-    """That of `typing_extensions` too."""
+    """Whether the class is a `TypedDict`, from `typing` or from `typing_extensions`."""
     return isinstance(cls, type) and hasattr(cls, "__required_keys__")
 
 
@@ -82,7 +82,7 @@ def is_named_tuple(cls: object) -> bool:
 
 
 def field_types(kind: Any) -> dict[str, Any]:
-    """Those of a record, a `TypedDict` or a named tuple. Any other type has none."""
+    """Return the field types of a record, a `TypedDict` or a named tuple. Any other type has none."""
     cls = class_of(kind)
     if is_model_class(cls):
         return {name: field.annotation for name, field in cls.model_fields.items()}
@@ -95,7 +95,7 @@ def field_types(kind: Any) -> dict[str, Any]:
 
 
 def types_within(top: Any, *, into_models: bool) -> Iterator[Any]:
-    """The type itself, and each that is a part of it at any depth."""
+    """Yield the type and every type within it, at any depth."""
     pending, seen = [top], dict[int, Any]()
     while pending:
         if id(kind := pending.pop()) in seen or (typing.get_origin(kind) and kind in seen.values()):
@@ -112,7 +112,7 @@ def types_within(top: Any, *, into_models: bool) -> Iterator[Any]:
 
 
 def is_pydantic_type(kind: Any) -> bool:
-    """Whether it has rules that only pydantic applies, though it is no model."""
+    """Whether the type has rules that only pydantic applies, although it is not a model."""
     if "pydantic" not in sys.modules:
         return False
     if typing.get_origin(kind) is typing.Annotated:

@@ -1,4 +1,4 @@
-"""An annotation as msgspec's tree of types, in which whatever cannot be read is unknown."""
+"""Reads an annotation as msgspec's tree of types. A part that cannot be read becomes `AnyType`."""
 
 import dataclasses
 import enum
@@ -24,7 +24,7 @@ def read_type(kind: Any, within: tuple[object, ...] = ()) -> info.Type:
 
 
 def _read_by_parts(kind: Any, within: tuple[object, ...]) -> info.Type:
-    """msgspec reads nothing that holds a union whose members look alike in JSON."""
+    """Read a type part by part, since msgspec rejects any union whose members look alike in JSON."""
     origin, members = typing.get_origin(kind), typing.get_args(kind)
     if origin in (typing.Union, types.UnionType):
         return info.UnionType(tuple(read_type(member, within) for member in members))

@@ -1,4 +1,4 @@
-"""Decoding a union whose members look alike in JSON, by trying each of them."""
+"""Decodes a union whose members look alike in JSON, by trying each member."""
 
 import hashlib
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ from stepwell.kernel.values import Json, decode, encode
 _Decode = Callable[[bytes], object]
 
 _CHOICES: ContextVar[dict[tuple[int, bytes], _Decode | str]] = ContextVar("union_choices")
-"""For each part of the value in hand, the member that it takes or why it takes none.
+"""For each part of the value being decoded, the member that fits it, or the error if none does.
 
 Every member of a recursive union decodes the same parts again, which would otherwise take exponential time.
 """

@@ -1,1 +1,1 @@
-"""Definitions and tests as files: reading them, writing them, and hiding their credentials."""
+"""Reads and writes the files that hold definitions and tests, and hides their credentials."""

@@ -1,4 +1,4 @@
-"""The places in a definition where an author may have written out a credential."""
+"""Finds the fields of a definition in which an author may have written a credential."""
 
 import re
 from collections.abc import Callable
@@ -13,7 +13,7 @@ _PARAMETER = re.compile(r"(?<![^&])([^&=]*+)=([^&]+)")
 
 
 def replace_credentials(value: Json, shown: Callable[[str, Json], Json]) -> None:
-    """In place. `shown` gets the name and value of each header and query parameter of every http step."""
+    """Replace, in place, each header and query parameter of every http step with `shown(name, value)`."""
     if type(value) is dict and value.get("type") == "http":
         for field in ("headers", "query"):
             if type(value.get(field)) is dict:

@@ -1,4 +1,4 @@
-"""Reading a JSON or YAML file that a person wrote."""
+"""Reads a hand-written JSON or YAML file."""
 
 import json
 import os
@@ -13,7 +13,7 @@ _WHITESPACE_ALLOWANCE = 8  # A file is indented, and may spend two bytes or more
 
 
 def read_definition(file: str | os.PathLike[str]) -> Json:
-    """Read a JSON or YAML file as the command line does. Whatever it is then given to validates it."""
+    """Read a JSON or YAML file as the command line does. The definition is validated when it is used."""
     document = read_file(name := os.fspath(file), WIDEST)
     if issues := document.repeated_keys():
         raise InvalidError(f"{name} is not a valid definition", issues)
@@ -21,7 +21,7 @@ def read_definition(file: str | os.PathLike[str]) -> Json:
 
 
 def read_file(name: str, limits: Limits) -> Document:
-    """YAML if its name ends in .yaml or .yml, and otherwise JSON."""
+    """Read the file as YAML if its name ends in .yaml or .yml, and otherwise as JSON."""
     if not name:
         raise InvalidError("a file's name is empty; if it came from a shell variable, check that it is set")
     max_bytes = limits.max_value_bytes * _WHITESPACE_ALLOWANCE

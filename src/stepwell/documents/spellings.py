@@ -1,7 +1,7 @@
-"""Unquoted YAML scalars whose text would be rewritten, as `3.10` would be to `3.1`.
+"""Handles unquoted YAML scalars whose text parsing would change, as it turns `3.10` into `3.1`.
 
-Where a definition sends one as text, it is sent as it was written. Where it would reach text through a
-template, nobody can tell which was meant, so the file is refused. Anywhere else it is a number or a boolean.
+A scalar that a step sends as text is sent as it was written. If it would reach text through a template,
+its meaning is ambiguous, so the file is refused. Anywhere else it is a number or a boolean.
 """
 
 import contextlib
@@ -22,7 +22,7 @@ _TEXT_FIELDS = ("url", "message", "prompt", "system")
 
 
 class Spelling(NamedTuple):
-    """It stands in for its value until the whole file has been read."""
+    """A scalar with its original text, which replaces the value until the whole file has been read."""
 
     value: Json
     text: str
@@ -58,7 +58,7 @@ def _refuse_those_read_as_text(document: Json) -> None:
 
 
 def _refuse_defaults(schema: Json, path: Path, in_text: set[Path]) -> None:
-    """A schema that asks for a number has said which was meant."""
+    """Refuse ambiguous defaults. A default is not ambiguous if its schema asks for a number."""
     if type(schema) is dict and schema.get("type") not in ("number", "integer"):
         _refuse_any_in(schema.get("default"), [path], in_text)
         for name, inner in _parts(schema.get("properties")):
@@ -77,7 +77,7 @@ def _refuse_any_in(value: Json, paths: list[Path], in_text: set[Path]) -> None:
 
 
 def _paths_in_text(value: Json, is_text: bool) -> Iterator[Path]:
-    """Those of the templates whose values become text."""
+    """Yield the paths of the templates whose values become text."""
     if type(value) is str and "{{" in value:
         with contextlib.suppress(InvalidError):  # Validation reports it.
             parts = list(split_template(value))
@@ -92,7 +92,7 @@ def _paths_in_text(value: Json, is_text: bool) -> Iterator[Path]:
 
 
 def _text_fields(step: dict[str, Json]) -> list[str]:
-    """Those fields of an http step whose parts are all sent as text."""
+    """Return the fields of an http step whose parts are all sent as text."""
     headers = step["headers"] if type(step.get("headers")) is dict else {}
     is_form = any(name.lower() == "content-type" and _FORM_TYPE.match(str(headers[name])) for name in headers)
     return [field for field in ("query", "headers", *["body"] * is_form) if field in step]

@@ -1,7 +1,7 @@
-"""YAML as a way to write JSON: the library parses it, and this gives its events JSON's meanings.
+"""Reads YAML as JSON values, from the events of PyYAML's parser.
 
 Scalars follow YAML 1.2, so `on`, `no`, dates and `12:30` are text. So are keys, and digits with a leading
-zero, which a number would lose. Working from events lets depth and aliases be refused before they cost.
+zero, which a number would lose. Reading events lets deep nesting and large aliases be refused early.
 """
 
 import copy
@@ -31,7 +31,7 @@ _TEXT_TAGS = ("!", "tag:yaml.org,2002:str")
 _TAGS = (None, *_TEXT_TAGS, *(f"tag:yaml.org,2002:{name}" for name in ("map", "seq", "bool", "null")))
 _PLAIN_SPACE = "replace the non-breaking space with a plain one, or put the text in quotes"
 # Where a space was meant as syntax, YAML would quietly take this one for text.
-_FALSE_SPACE = re.compile(r"\A(-|\S+:)?\xa0")
+_MISPLACED_NBSP = re.compile(r"\A(-|\S+:)?\xa0")
 _QUOTE_IT = 'this value with {{ needs quotes, as in "{{input.name}}"'
 
 
@@ -58,7 +58,7 @@ def parse_yaml(text: str, name: str, limits: Limits, make_object: _MakeObject) -
 
 
 def _diagnose(text: str, number: int) -> str | None:
-    """The usual causes of a syntax error, which the parser's own words do not name."""
+    """Recognise the common causes of a syntax error, which the parser's messages do not name."""
     *earlier, line = ["", *text.splitlines()[: number + 1]]
     if line.startswith("```"):
         return "remove the Markdown fence (```) around it"
@@ -80,7 +80,7 @@ class _Reader:
         self._make_object = make_object
         self._anchors: dict[str | None, tuple[Json, int]] = {}
         self._size = 0
-        """About the bytes of JSON so far, with aliases spelt out."""
+        """The approximate size of the JSON so far, in bytes, with aliases expanded."""
         self.has_spellings = False
 
     def read(self, event: yaml.Event, depth: int, *, as_key: bool = False) -> Json:
@@ -93,12 +93,12 @@ class _Reader:
                 )
             value, size = self._anchors[event.anchor]
             self._grow(size, event)
-            return copy.deepcopy(value) if self.has_spellings else value  # Each use is resolved apart.
+            return copy.deepcopy(value) if self.has_spellings else value  # Uses resolve separately.
         assert isinstance(event, yaml.ScalarEvent | yaml.CollectionStartEvent)
         if event.tag not in _TAGS:
             raise _fault(event, f"the tag {event.tag} is not supported; remove it, or put the text in quotes")
         if isinstance(event, yaml.ScalarEvent):
-            if not event.style and _FALSE_SPACE.match(event.value):
+            if not event.style and _MISPLACED_NBSP.match(event.value):
                 raise _fault(event, _PLAIN_SPACE)
             self._grow(len(event.value) + 1, event)
             value = event.value if as_key or event.style or event.tag in _TEXT_TAGS else self._scalar(event)

@@ -1,4 +1,4 @@
-"""JSON as YAML that `yaml_reader` reads back as the same value."""
+"""Writes a JSON value as YAML that `yaml_reader` reads back as the same value."""
 
 import contextlib
 
@@ -16,14 +16,17 @@ class _Dumper(yaml.SafeDumper):
         return True
 
     def represent_str(self, data: str) -> yaml.ScalarNode:
-        """The library follows YAML 1.1, in which `1e3` is text and so needs no quotes."""
+        """Quote whatever the reader would not take for text.
+
+        PyYAML follows YAML 1.1, in which `1e3` is text, so it would leave that unquoted.
+        """
         is_plain = data.isprintable() and type(scalar(data)) is str
         return self.represent_scalar("tag:yaml.org,2002:str", data, None if is_plain else '"')
 
 
 class _TemplateDumper(_Dumper):
     def represent_float(self, data: float) -> yaml.ScalarNode:
-        """As a template would write it, since the reader may send any other spelling as it stands."""
+        """Write a float as a template would, since the reader may send any other spelling as text."""
         tag = self.resolve(yaml.ScalarNode, text := as_text(data), (True, False))
         return self.represent_scalar(tag, text)
 
@@ -33,7 +36,7 @@ _TemplateDumper.add_representer(float, _TemplateDumper.represent_float)
 
 
 def write_yaml(value: Json) -> str:
-    """`1.0` stays as it is, unless the reader would take some such number for text, or refuse it."""
+    """Floats such as `1.0` keep their spelling, unless the reader would take one for text or refuse it."""
     text = _dump(value, _Dumper)
     with contextlib.suppress(InvalidError):
         if parse_yaml(text, "the YAML", WIDEST, dict) == value:
