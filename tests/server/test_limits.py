@@ -144,7 +144,7 @@ async def test_a_stalled_stream_of_a_large_log_holds_little_and_holds_up_no_run(
     sent = head(f"GET {RUNS}/r/events", small.token, "Accept: text/event-stream")
     with traced() as peak_bytes:
         async with connected(small, sent) as (reader, _):
-            await until(lambda: small.app.service.outflow.held_bytes)
+            await until(lambda: small.app.service.responses.held_bytes)
             assert (await ask(small, f"{START}?wait=100")).json["status"] == "completed"
             read_bytes = 0
             while read_bytes < 20 * MIB:
@@ -167,8 +167,8 @@ async def test_a_page_of_large_events_is_cut_short_and_loses_none(server):
 @sqlite_only
 async def test_unread_answers_share_a_budget_and_streams_wait_for_it(server, monkeypatch):
     monkeypatch.setattr("stepwell.server.streams._BUSY_S", 0.01)
-    outflow, workflow = server.app.service.outflow, server.client.workflow
-    outflow.max_held_bytes = MIB
+    responses, workflow = server.app.service.responses, server.client.workflow
+    responses.max_held_bytes = MIB
     for run_id, size in (("huge", 12 * MIB), ("large", MIB), ("tiny", 1)):
         await server.engine.pipelines.run(pipeline(step("a", "set", values={})), "x" * size, run_id=run_id)
         await server.engine.workflow.wait(run_id)
@@ -177,7 +177,7 @@ async def test_unread_answers_share_a_budget_and_streams_wait_for_it(server, mon
         return [event async for event in workflow.watch(run_id)]
 
     async with connected(server, head(f"GET {RUNS}/huge", server.token)):
-        await until(lambda: outflow.held_bytes)
+        await until(lambda: responses.held_bytes)
         watching = asyncio.create_task(watch("large"))
         with pytest.raises(QueueFullError, match="large answers"):
             await workflow.get("large")
@@ -185,7 +185,7 @@ async def test_unread_answers_share_a_budget_and_streams_wait_for_it(server, mon
         assert not watching.done()
 
     assert await watching == await workflow.events("large")
-    assert outflow.held_bytes == 0
+    assert responses.held_bytes == 0
 
 
 @sqlite_only
@@ -193,16 +193,16 @@ async def test_unread_answers_share_a_budget_and_streams_wait_for_it(server, mon
 async def test_a_crowd_of_reads_that_have_no_room_is_refused_without_reading_for_each(
     server, monkeypatch, target
 ):
-    outflow, reads = server.app.service.outflow, []
+    responses, reads = server.app.service.responses, []
     await server.engine.pipelines.run(pipeline(step("a", "set", values={})), "x" * MIB, run_id="large")
     await server.engine.workflow.wait("large")
     monkeypatch.setattr(logs, "decode_log", lambda page, real=logs.decode_log: reads.append(1) or real(page))
     assert (await ask(server, f"GET {RUNS}/{target}")).status == 200
     per_answer = len(reads)
 
-    outflow.held_bytes += outflow.max_held_bytes
+    responses.held_bytes += responses.max_held_bytes
     answers = await asyncio.gather(*(ask(server, f"GET {RUNS}/{target}") for _ in range(30)))
-    outflow.held_bytes -= outflow.max_held_bytes
+    responses.held_bytes -= responses.max_held_bytes
 
     assert {answer.status for answer in answers} == {429}
     assert per_answer < len(reads) <= 5 * per_answer

@@ -183,7 +183,7 @@ async def test_a_moved_database_is_whole_and_work_resumes_when_it_is_put_back(db
 
 
 async def test_a_database_in_use_is_refused_under_a_second_name(db, engine, monkeypatch):
-    monkeypatch.setattr(file, "_NAPS_BEFORE_WARNING", 3)
+    monkeypatch.setattr(file, "_RETRIES_BEFORE_WARNING", 3)
     os.link(db, second := db.with_name("second.db"))
 
     with pytest.raises(StorageError, match="under another name"):
@@ -191,7 +191,7 @@ async def test_a_database_in_use_is_refused_under_a_second_name(db, engine, monk
 
 
 async def test_the_refusal_comes_after_a_wait_for_another_lock(db, database, monkeypatch, caplog):
-    monkeypatch.setattr(file, "_NAPS_BEFORE_WARNING", 3)
+    monkeypatch.setattr(file, "_RETRIES_BEFORE_WARNING", 3)
     os.link(db, second := db.with_name("second.db"))
 
     with database._connections.guard.opening():

@@ -185,7 +185,7 @@ async def test_a_request_that_its_headers_condemn_is_refused_before_its_body(ser
 @sqlite_only
 async def test_senders_that_stall_hold_no_memory_and_are_soon_dropped(server, monkeypatch):
     await server.engine.pipelines.create(triggered(webhook("github")))
-    capacity, body = server.app.service.intake.capacity, b"x" * 100_000
+    capacity, body = server.app.service.webhook_receiver.capacity, b"x" * 100_000
     stalled = head("POST /api/webhooks/p", "", "X-Hub-Signature-256: sha256=0", f"Content-Length: {2**24}")
 
     async with contextlib.AsyncExitStack() as stack:

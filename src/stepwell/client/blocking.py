@@ -110,7 +110,7 @@ class _LoopThread:
             future.cancel()  # This stops the call if the wait was interrupted, as by Ctrl-C.
 
     def stop(self) -> None:
-        self.run(_wind_down)
+        self.run(_cancel_pending)
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self._loop.close()
@@ -135,7 +135,7 @@ async def _next(items: AsyncGenerator[_T, None]) -> _T | None:
     return await anext(items, None)
 
 
-async def _wind_down() -> None:
+async def _cancel_pending() -> None:
     """Cancel the calls that other threads are still waiting on, so that no thread waits for ever."""
     others = asyncio.all_tasks() - {asyncio.current_task()}
     for task in others:

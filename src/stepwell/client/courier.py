@@ -16,7 +16,7 @@ SHARED_BYTES = 2**13
 """The largest size of a batched exchange's commands, which keeps a full request under a megabyte."""
 
 
-class _Bundle:
+class _Batch:
     def __init__(self, transport: Transport) -> None:
         self.exchanges: list[Exchange] = []
         self.is_open = True
@@ -35,7 +35,7 @@ class _Bundle:
 class Courier:
     def __init__(self, transport: Transport) -> None:
         self._transport = transport
-        self._bundle: _Bundle | None = None
+        self._batch: _Batch | None = None
 
     async def exchange(self, exchange: Exchange, *, may_share: bool) -> News:
         news: News = (may_share and await self._share(exchange)) or await self._transport.call(
@@ -49,16 +49,16 @@ class Courier:
         return news
 
     async def _share(self, exchange: Exchange) -> News | None:
-        bundle = self._bundle
-        if bundle is None or not bundle.is_open or len(bundle.exchanges) == EXCHANGES_PER_REQUEST:
-            bundle = self._bundle = _Bundle(self._transport)
-        position = len(bundle.exchanges)
-        bundle.exchanges.append(exchange)
-        bundle.waiters += 1
+        batch = self._batch
+        if batch is None or not batch.is_open or len(batch.exchanges) == EXCHANGES_PER_REQUEST:
+            batch = self._batch = _Batch(self._transport)
+        position = len(batch.exchanges)
+        batch.exchanges.append(exchange)
+        batch.waiters += 1
         try:
-            return (await asyncio.shield(bundle.answers))[position]
+            return (await asyncio.shield(batch.answers))[position]
         finally:
-            bundle.waiters -= 1
-            if not bundle.waiters:
-                bundle.is_open = False
-                bundle.answers.cancel()
+            batch.waiters -= 1
+            if not batch.waiters:
+                batch.is_open = False
+                batch.answers.cancel()

@@ -8,8 +8,8 @@ from stepwell.errors import QueueFullError, StorageError, UnreachableError
 
 PASSING = (UnreachableError, StorageError, QueueFullError)
 _OUTAGE_S = 60.0
-_FIRST_NAP_S = 0.05
-_LONGEST_NAP_S = 1.0
+_FIRST_DELAY_S = 0.05
+_MAX_DELAY_S = 1.0
 
 
 class Patience:
@@ -26,7 +26,7 @@ class Patience:
 
     def renew(self) -> None:
         self.failing_since_s: float | None = None
-        self._nap_s = _FIRST_NAP_S
+        self._delay_s = _FIRST_DELAY_S
 
     async def __aenter__(self) -> None:
         pass
@@ -41,6 +41,6 @@ class Patience:
         self.failing_since_s = self.failing_since_s or now_s
         if now_s >= min(self._give_up_s, self.failing_since_s + self._outage_s):
             return False
-        await asyncio.sleep(self._nap_s)
-        self._nap_s = min(self._nap_s * 2, _LONGEST_NAP_S)
+        await asyncio.sleep(self._delay_s)
+        self._delay_s = min(self._delay_s * 2, _MAX_DELAY_S)
         return True

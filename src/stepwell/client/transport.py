@@ -70,7 +70,7 @@ class Transport:
         import aiohttp
         from yarl import URL
 
-        target, headers, body = self._spell(route, given)
+        target, headers, body = self._encode_request(route, given)
         if body:
             headers["Content-Type"] = "application/json"
         if (session := self._sessions.get(os.getpid())) is None:
@@ -95,7 +95,9 @@ class Transport:
         except aiohttp.ClientError as error:
             raise UnreachableError(f"no answer from {self.url}: {_cause(error)}") from None
 
-    def _spell(self, route: Route, given: Mapping[str, Any]) -> tuple[str, dict[str, str], bytes | None]:
+    def _encode_request(
+        self, route: Route, given: Mapping[str, Any]
+    ) -> tuple[str, dict[str, str], bytes | None]:
         path, query, headers, fields, body = route.path, {}, {}, {}, None
         if self._db_name is not None:
             query["dbName"] = self._db_name

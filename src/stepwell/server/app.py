@@ -17,8 +17,8 @@ from stepwell.api.routes import ROUTES
 from stepwell.engine.engine import Engine
 from stepwell.errors import InvalidError, NotFoundError
 from stepwell.kernel.values import Json
-from stepwell.server.endpoint import Endpoint, Service, refusal
-from stepwell.server.guard import Guard
+from stepwell.server.endpoint import RouteEndpoint, Service, refusal
+from stepwell.server.guard import AccessGuard
 from stepwell.server.metrics import metrics_route
 from stepwell.server.pages import PAGES, PREFIX, page, page_routes, wants_page
 
@@ -28,7 +28,7 @@ class App:
         self.service = service
         described = Route("GET", "/openapi.json", describe, Access.READ)
         self.routes = [*ROUTES, described, metrics_route(service)]
-        api = [routing.Route(r.path, Endpoint(service, r), methods=[r.verb]) for r in self.routes]
+        api = [routing.Route(r.path, RouteEndpoint(service, r), methods=[r.verb]) for r in self.routes]
         paths = self._all_paths = [*api, *page_routes()]
         self._non_pages = [path for path in paths if getattr(path, "path", None) not in PAGES]
         self._paths = [path for path in paths if isinstance(path, routing.Route)]
@@ -43,23 +43,23 @@ class App:
 
     def close(self) -> None:
         """End long polls and streams, which would otherwise hold up a graceful stop. Their clients resume."""
-        self.service.holding.close()
+        self.service.long_requests.close()
 
     def _locate(self, scope: Scope) -> Scope:
         """Work out the request's path prefix.
 
         The public URL may have a path. Most proxies strip that prefix, but a request may also arrive with it.
         """
-        located, prefix = _as_sent(scope), _prefix_of(self.service.engine)
+        located, prefix = _with_raw_path(scope), _prefix_of(self.service.engine)
         has_prefix = prefix and not located["root_path"] and f"{located['path']}/".startswith(f"{prefix}/")
-        if has_prefix and not self._is_route_as_it_stands(located):
-            located = _as_sent({**scope, "root_path": prefix})
+        if has_prefix and not self._matches_without_prefix(located):
+            located = _with_raw_path({**scope, "root_path": prefix})
             if located["path"] == prefix:
                 located["path"] += "/"
         located[PREFIX] = prefix or located["root_path"]
         return located
 
-    def _is_route_as_it_stands(self, scope: Scope) -> bool:
+    def _matches_without_prefix(self, scope: Scope) -> bool:
         """Whether the path matches a route with no prefix removed.
 
         Under the prefix /workflows, /workflows/healthz is a run's page only if a browser asks for it.
@@ -93,14 +93,14 @@ def create_app(
     """
     if replica and engine.dispatch:
         raise InvalidError("a replica must not run anything; give its engine dispatch=False")
-    return App(Service(engine, Guard(engine, allowed_hosts, allowed_origins), replica=replica))
+    return App(Service(engine, AccessGuard(engine, allowed_hosts, allowed_origins), replica=replica))
 
 
 def _prefix_of(engine: Engine) -> str:
     return quote(urlsplit(engine.public_url).path, safe="/%~:@!$&'()*+,;=")
 
 
-def _as_sent(scope: Scope) -> Scope:
+def _with_raw_path(scope: Scope) -> Scope:
     """Put the undecoded path in the scope. Routes must match that form, since an id may hold a slash."""
     path = scope["raw_path"].decode("latin-1") if scope.get("raw_path") else quote(scope["path"])
     path, prefix = path.partition("?")[0], scope.get("root_path", "")

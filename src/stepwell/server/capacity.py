@@ -14,7 +14,7 @@ _SILENCE_S = 10
 _SLOWEST_BYTES_PER_S = 2**15
 
 
-class Capacity:
+class RequestCapacity:
     def __init__(self, limits: Limits) -> None:
         self.max_requests = limits.max_open_requests
         self.max_body_bytes = limits.max_value_bytes + _ENVELOPE_BYTES
@@ -23,14 +23,14 @@ class Capacity:
         self.held_bytes = 0
 
 
-class Seat:
+class Reservation:
     """One request's share of the server's capacity, held from its first byte until it is answered."""
 
-    def __init__(self, capacity: Capacity) -> None:
+    def __init__(self, capacity: RequestCapacity) -> None:
         self._capacity = capacity
         self._held_bytes = 0
 
-    def __enter__(self) -> "Seat":
+    def __enter__(self) -> "Reservation":
         capacity = self._capacity
         if capacity.requests >= capacity.max_requests:
             raise QueueFullError(

@@ -31,13 +31,13 @@ from stepwell.errors import (
 )
 from stepwell.kernel.values import encode
 from stepwell.server.arguments import read_arguments, read_query, read_segment
-from stepwell.server.capacity import Capacity, Seat
-from stepwell.server.guard import ACCESS, Guard, authorize, check_triggers
-from stepwell.server.holding import Holding
+from stepwell.server.capacity import RequestCapacity, Reservation
+from stepwell.server.guard import ACCESS, AccessGuard, authorize, check_triggers
+from stepwell.server.holding import LongRequests
 from stepwell.server.masking import mask_definitions
-from stepwell.server.outflow import SLICE_BYTES, Outflow
+from stepwell.server.outflow import SLICE_BYTES, ResponseWriter
 from stepwell.server.streams import Streams
-from stepwell.server.webhooks import Intake
+from stepwell.server.webhooks import WebhookReceiver
 
 _HEADERS = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
 _HEADERS_BY_STATUS = {
@@ -55,22 +55,22 @@ logger = logging.getLogger("stepwell")
 class Service:
     """The state that all the endpoints of one app share."""
 
-    def __init__(self, engine: Engine, guard: Guard, *, replica: bool) -> None:
+    def __init__(self, engine: Engine, guard: AccessGuard, *, replica: bool) -> None:
         self.engine = engine
         self.guard = guard
         self.replica = replica
-        self.capacity = Capacity(engine.limits)
-        self.public_capacity = Capacity(engine.limits)
+        self.capacity = RequestCapacity(engine.limits)
+        self.public_capacity = RequestCapacity(engine.limits)
         """Public routes have their own capacity, so anonymous callers cannot crowd out token holders."""
-        self.intake = Intake(engine, guard)
-        self.holding = Holding()
-        self.outflow = Outflow(engine.limits)
-        self.streams = Streams(engine, self.outflow)
+        self.webhook_receiver = WebhookReceiver(engine, guard)
+        self.long_requests = LongRequests()
+        self.responses = ResponseWriter(engine.limits)
+        self.streams = Streams(engine, self.responses)
         self.observers: list[Callable[[Route, int, float], None]] = []
         """Each observer is called after every response, with its route, status and duration in seconds."""
 
 
-class Endpoint:
+class RouteEndpoint:
     def __init__(self, service: Service, route: Route) -> None:
         self._service = service
         self._route = route
@@ -80,18 +80,22 @@ class Endpoint:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         began_s, status = time.perf_counter(), 0
 
-        async def noting(message: Message) -> None:
+        async def send_and_record_status(message: Message) -> None:
             nonlocal status
             status = message.get("status", status)
             await send(message)
 
         try:
-            await self._serve(Request(scope, receive), noting)
+            await self._serve(Request(scope, receive), send_and_record_status)
         except ClientDisconnect:
             status = status or _CLIENT_LEFT
         except Exception as error:
             response = self._refuse(error)
-            await (send({"type": "http.response.body"}) if status else response(scope, receive, noting))
+            await (
+                send({"type": "http.response.body"})
+                if status
+                else response(scope, receive, send_and_record_status)
+            )
         for observe in self._service.observers:
             observe(self._route, status, time.perf_counter() - began_s)
 
@@ -101,11 +105,11 @@ class Endpoint:
         caller = await self._admit(request, db)
         if route.function is Webhooks.receive:
             await self._send(
-                request, send, self._answer(await service.intake.receive(request, query, db), None)
+                request, send, self._answer(await service.webhook_receiver.receive(request, query, db), None)
             )
             return
-        with Seat(service.capacity if caller else service.public_capacity) as seat:
-            body = await seat.read_body(request) if route.body or route.fields else bytearray()
+        with Reservation(service.capacity if caller else service.public_capacity) as reservation:
+            body = await reservation.read_body(request) if route.body or route.fields else bytearray()
             arguments, repeats = read_arguments(route, request, query, body, service.engine.limits)
             del body
             if route.function is list_events and _wants_stream(request):
@@ -155,7 +159,7 @@ class Endpoint:
             ending = service.engine.workflow.wait_for_end(
                 arguments["run_id"], arguments.pop("wait"), db_name=arguments.get("db_name")
             )
-            await service.holding.hold(ending, request.receive)
+            await service.long_requests.hold(ending, request.receive)
             await service.guard.identify(request.headers)  # The token may have been revoked meanwhile.
         try:
             async with asyncio.timeout(_READ_QUEUE_S):
@@ -165,7 +169,7 @@ class Endpoint:
                 "the server is busy with other reads of this kind; try again shortly"
             ) from None
         try:
-            service.outflow.admit(request)
+            service.responses.admit(request)
             return await self._call(**arguments)
         finally:
             self._reads.release()
@@ -178,9 +182,9 @@ class Endpoint:
             db_name, wait_s = arguments.get("db_name"), arguments["wait"]
             with contextlib.suppress(UnreachableError):
                 ending = service.engine.workflow.get(result.run_id, wait=wait_s, db_name=db_name)
-                result = await service.holding.hold(ending, request.receive)
+                result = await service.long_requests.hold(ending, request.receive)
         else:
-            result = await service.holding.hold(self._call(**arguments), request.receive)
+            result = await service.long_requests.hold(self._call(**arguments), request.receive)
         await service.guard.identify(request.headers)  # The token may have been revoked meanwhile.
         return result
 
@@ -189,19 +193,19 @@ class Endpoint:
         after = seq_cursor(request.headers.get("last-event-id") or arguments.get("cursor"))
         recheck = functools.partial(service.guard.identify, request.headers)
         stream = service.streams.serve(send, arguments["run_id"], after, arguments.get("db_name"), recheck)
-        await service.holding.hold(stream, request.receive)
+        await service.long_requests.hold(stream, request.receive)
 
     async def _send(self, request: Request, send: Send, response: Response) -> None:
-        outflow, body = self._service.outflow, bytes(response.body)
+        responses, body = self._service.responses, bytes(response.body)
         if len(body) <= SLICE_BYTES:
             await response(request.scope, request.receive, send)
             return
         if not self._route.writes:  # A change that was made must be answered.
-            outflow.admit(request, body)
+            responses.admit(request, body)
         await send(
             {"type": "http.response.start", "status": response.status_code, "headers": response.raw_headers}
         )
-        await outflow.write(send, body)
+        await responses.write(send, body)
         await send({"type": "http.response.body"})
 
     def _answer(self, result: object, caller: Token | None) -> Response:

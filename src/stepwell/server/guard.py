@@ -28,7 +28,7 @@ _SHORTEST_PRESET = 16
 _PRESET = Token("preset", ADMIN_VARIABLE, "admin", None, datetime.fromtimestamp(0, UTC))
 
 
-class Guard:
+class AccessGuard:
     def __init__(self, engine: Engine, hosts: Iterable[str], origins: Iterable[str]) -> None:
         self._engine = engine
         self._hosts = {"localhost", *map(_listed_host, _or_variable(hosts, "STEPWELL_ALLOWED_HOSTS"))}

@@ -12,7 +12,7 @@ from stepwell.errors import UnreachableError
 _T = TypeVar("_T")
 
 
-class Holding:
+class LongRequests:
     def __init__(self) -> None:
         self.is_closing = False
         self._deadlines: set[asyncio.Timeout] = set()

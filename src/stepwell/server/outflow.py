@@ -14,7 +14,7 @@ _LEAST_BUDGET_BYTES = 2**26
 _STALL_S = 120
 
 
-class Outflow:
+class ResponseWriter:
     def __init__(self, limits: Limits) -> None:
         self.max_held_bytes = max(8 * limits.max_value_bytes, _LEAST_BUDGET_BYTES)
         self.held_bytes = 0

@@ -7,7 +7,7 @@ from starlette.types import Send
 
 from stepwell.engine.engine import Engine
 from stepwell.server.frames import Chunk, Frames, Tail
-from stepwell.server.outflow import Outflow
+from stepwell.server.outflow import ResponseWriter
 
 _HEADERS = [
     (b"content-type", b"text/event-stream; charset=utf-8"),
@@ -17,17 +17,17 @@ _HEADERS = [
 _KEEP_ALIVE = b":\n\n"
 _KEEP_ALIVE_S = 15
 _BUSY_S = 1
-_REST_PER_STREAM_S = 0.002
+_PAUSE_PER_STREAM_S = 0.002
 """After sending, a stream pauses this long for each busy stream. That bounds the streams' share of time."""
 
 
 class Streams:
-    def __init__(self, engine: Engine, outflow: Outflow) -> None:
+    def __init__(self, engine: Engine, responses: ResponseWriter) -> None:
         self.open = 0
         self._engine = engine
-        self._outflow = outflow
+        self._responses = responses
         self._frames = Frames(engine.workflow)
-        self._resting = 0
+        self._pausing = 0
 
     async def serve(
         self,
@@ -45,11 +45,11 @@ class Streams:
         await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
         self.open += 1
         try:
-            await self._outflow.write(send, b"retry: 1000\n\n")
+            await self._responses.write(send, b"retry: 1000\n\n")
             with self._frames.tail((db_name or self._engine.db_name, run_id)) as tail:
                 while (reached := await self._send_more(send, tail, after, recheck)) is not None:
                     after = reached
-                    await self._rest()
+                    await self._pause()
         finally:
             self.open -= 1
         await send({"type": "http.response.body"})
@@ -64,21 +64,21 @@ class Streams:
         except TimeoutError:
             chunk = Chunk(_KEEP_ALIVE, after)
         await recheck()
-        if not self._outflow.has_room(chunk.frames):
+        if not self._responses.has_room(chunk.frames):
             del chunk
             await self._wait_for_room(send)
             return after
-        await self._outflow.write(send, chunk.frames)
+        await self._responses.write(send, chunk.frames)
         return chunk.reached
 
     async def _wait_for_room(self, send: Send) -> None:
-        while self._outflow.is_full:
-            await self._outflow.write(send, _KEEP_ALIVE)
+        while self._responses.is_full:
+            await self._responses.write(send, _KEEP_ALIVE)
             await asyncio.sleep(_BUSY_S)
 
-    async def _rest(self) -> None:
-        self._resting += 1
+    async def _pause(self) -> None:
+        self._pausing += 1
         try:
-            await asyncio.sleep(self._resting * _REST_PER_STREAM_S)
+            await asyncio.sleep(self._pausing * _PAUSE_PER_STREAM_S)
         finally:
-            self._resting -= 1
+            self._pausing -= 1

@@ -12,15 +12,15 @@ from stepwell.engine.engine import Engine
 from stepwell.engine.webhooks import WebhookReceipt
 from stepwell.errors import InvalidError
 from stepwell.server.arguments import read_segment
-from stepwell.server.capacity import Capacity, Seat
-from stepwell.server.guard import Guard
+from stepwell.server.capacity import RequestCapacity, Reservation
+from stepwell.server.guard import AccessGuard
 
 _BODY_S = 15  # Webhook senders time out after about this long.
 
 
-class Intake:
-    def __init__(self, engine: Engine, guard: Guard) -> None:
-        self.capacity = Capacity(engine.limits)
+class WebhookReceiver:
+    def __init__(self, engine: Engine, guard: AccessGuard) -> None:
+        self.capacity = RequestCapacity(engine.limits)
         """Webhooks have their own capacity, so a flood cannot block token holders, hooks or health probes."""
         self._webhooks = engine.webhooks
         self._guard = guard
@@ -29,19 +29,19 @@ class Intake:
         pipeline, headers = read_segment(request, "pipeline"), _read_headers(request)
         with contextlib.ExitStack() as stack:
             with self._webhooks.logging_refusals(pipeline, db):
-                seat = stack.enter_context(Seat(self.capacity))
+                reservation = stack.enter_context(Reservation(self.capacity))
                 # The Host and Origin check keeps out web pages. A signature does too, so a signed webhook may
                 # use any host name.
                 if not await self._webhooks.screen(pipeline, headers, db_name=db):
                     self._guard.check_site(request.headers)
-                body = await self._read_body(seat, request)
+                body = await self._read_body(reservation, request)
             query = {name: value for name, value in query.items() if name != "dbName"}
             return await self._webhooks.receive(pipeline, body, headers, query, db_name=db)
 
-    async def _read_body(self, seat: Seat, request: Request) -> bytes:
+    async def _read_body(self, reservation: Reservation, request: Request) -> bytes:
         try:
             async with asyncio.timeout(_BODY_S):
-                return bytes(await seat.read_body(self._without_reservation(request)))
+                return bytes(await reservation.read_body(self._without_reservation(request)))
         except TimeoutError:
             raise InvalidError(f"a webhook's body must arrive within {_BODY_S} s") from None
 

@@ -15,7 +15,7 @@ from stepwell.workflows.loop import ForeignAwait, ReplayLoop
 
 _Frames: TypeAlias = Iterable[tuple[FrameType, int]]
 
-_PLUMBING = (str(Path(asyncio.__file__).parent), str(Path(__file__).parents[1]))
+_LIBRARY_FOLDERS = (str(Path(asyncio.__file__).parent), str(Path(__file__).parents[1]))
 _RULE = "a workflow may await only the operations of its ctx"
 
 
@@ -36,7 +36,7 @@ def explain_stall(loop: ReplayLoop, file: str) -> str:
     return f"{_RULE}, but it awaits something that none of them will end{_where(_waiting_frames(loop), file)}"
 
 
-def explain_misfit(key: str, execution: Execution, main: asyncio.Task[Any], file: str) -> str:
+def explain_replay_mismatch(key: str, execution: Execution, main: asyncio.Task[Any], file: str) -> str:
     unlogged = [each for each in execution.open.values() if execution.logged(each.digest) is None]
     names = dict.fromkeys(each.policy.name or "" for each in unlogged or execution.open.values())
     if execution.loop.fault:
@@ -64,6 +64,6 @@ def _where(frames: _Frames, file: str) -> str:
     """Name the innermost line in the workflow's own file, or else one outside asyncio and Stepwell."""
     lines = [(frame.f_code.co_filename, number) for frame, number in frames]
     lines = [line for line in lines if line[0] == file] or [
-        line for line in lines if not line[0].startswith(_PLUMBING)
+        line for line in lines if not line[0].startswith(_LIBRARY_FOLDERS)
     ]
     return f" ({lines[-1][0]}, line {lines[-1][1]})" if lines else ""

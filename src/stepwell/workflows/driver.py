@@ -25,7 +25,7 @@ from stepwell.kernel.operations import Policy
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState, StepStatus
 from stepwell.kernel.values import Json, admit, storable
-from stepwell.workflows.blame import explain_fault, explain_misfit, explain_raise, explain_stall
+from stepwell.workflows.blame import explain_fault, explain_raise, explain_replay_mismatch, explain_stall
 from stepwell.workflows.execution import Execution, Operation
 from stepwell.workflows.keys import Keys
 from stepwell.workflows.reusing import is_ordered, reuse
@@ -53,7 +53,7 @@ class ReplayDriver:
         self._main: asyncio.Task[Any] | None = None
         self._handed_back = 0
         self._is_checked = False
-        self._again: deque[str] = deque()
+        self._retry_keys: deque[str] = deque()
         self._awaiting_slot: deque[Operation] = deque()
         self._beginning: Operation | None = None
         self._keys = Keys(state)
@@ -62,12 +62,12 @@ class ReplayDriver:
     def resume(self) -> None:
         """Check the code against the log again, since others have added to the log in the meantime."""
         self._is_checked = False
-        self._again.clear()
+        self._retry_keys.clear()
 
     @property
     def has_ready(self) -> bool:
         is_behind = not self._is_checked or self._handed_back < len(self._state.settled)
-        return is_behind or bool(self._again or self._awaiting_slot or self._execution.asked)
+        return is_behind or bool(self._retry_keys or self._awaiting_slot or self._execution.asked)
 
     def advance(self, run: Run) -> None:
         while not run.paused and self._catch_up(run):
@@ -84,7 +84,7 @@ class ReplayDriver:
             self._operation(key).begin(run, key)
 
     def on_ready(self, key: str) -> None:
-        self._again.append(key)
+        self._retry_keys.append(key)
 
     def on_settled(self, key: str) -> None:
         """Do nothing, since the driver reads settled keys from `state.settled`."""
@@ -99,19 +99,19 @@ class ReplayDriver:
 
     def _catch_up(self, run: Run) -> bool:
         """Hand the function each new result, and return whether the code matches the log."""
-        execution, settled, misfit = self._execution, self._state.settled, None
+        execution, settled, mismatch = self._execution, self._state.settled, None
         with execution.loop:
             if self._main is None:
                 execution.now_ms = self._state.started_ms or 0
                 self._main = execution.loop.create_task(self._body())
                 execution.loop.drain()
-            while misfit is None and self._handed_back < len(settled):
-                misfit = self._hand_back(settled[self._handed_back])
+            while mismatch is None and self._handed_back < len(settled):
+                mismatch = self._hand_back(settled[self._handed_back])
                 self._handed_back += 1
                 execution.loop.drain()
-        if not self._is_checked and misfit is None:
+        if not self._is_checked and mismatch is None:
             unsettled = (key for key, step in self._state.steps.items() if step.ended_ms is None)
-            misfit = next(
+            mismatch = next(
                 (
                     self._unasked(key)
                     for key in unsettled
@@ -119,8 +119,8 @@ class ReplayDriver:
                 ),
                 None,
             )
-        if misfit is not None:
-            run.await_code(misfit[0], storable(misfit[1]))
+        if mismatch is not None:
+            run.await_code(mismatch[0], storable(mismatch[1]))
             self._unwind()
             return False
         self._is_checked = True
@@ -156,15 +156,15 @@ class ReplayDriver:
 
     def _unasked(self, key: str) -> tuple[str, str]:
         assert self._main is not None
-        return key, explain_misfit(key, self._execution, self._main, self._file)
+        return key, explain_replay_mismatch(key, self._execution, self._main, self._file)
 
     def _operation(self, key: str) -> Operation:
         return self._execution.open[self._state.steps[key].digest or ""]
 
     def _begin_ready(self, run: Run) -> None:
         asked, awaiting_slot, steps = self._execution.asked, self._awaiting_slot, self._state.steps
-        while self._again and len(run.running) < self._slots:
-            if steps[key := self._again.popleft()].ended_ms is None:
+        while self._retry_keys and len(run.running) < self._slots:
+            if steps[key := self._retry_keys.popleft()].ended_ms is None:
                 self._operation(key).begin(run, key)
         while asked:
             if (operation := asked.popleft()).takes_slot:

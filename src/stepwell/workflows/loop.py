@@ -36,11 +36,11 @@ class ReplayLoop:
         """The first `ForeignAwait`. It fails the run even if the workflow catches it."""
         self.idle_callbacks = 0
         """The number of callbacks run since the workflow last asked for or cancelled an operation."""
-        self.is_turning = False
+        self._is_entered = False
         self.has_closed = False
         self._ready: deque[tuple[Callable[..., object], tuple[object, ...], contextvars.Context]] = deque()
         self._numbers = itertools.count()
-        self._tidy_at = 64
+        self._prune_at = 64
         self._made_early: dict[object, NumberedTask] = {}
         self._outer_hooks = sys.get_asyncgen_hooks()
         self._outer: asyncio.AbstractEventLoop | None = None
@@ -55,10 +55,10 @@ class ReplayLoop:
         asyncio._set_running_loop(self)
         self._outer_hooks = sys.get_asyncgen_hooks()
         sys.set_asyncgen_hooks(None, self._close_generator)
-        self.is_turning = True
+        self._is_entered = True
 
     def __exit__(self, *_: object) -> None:
-        self.is_turning = False
+        self._is_entered = False
         sys.set_asyncgen_hooks(*self._outer_hooks)
         asyncio._set_running_loop(self._outer)
         if self._outer and self._outer_task:
@@ -100,7 +100,7 @@ class ReplayLoop:
     def call_soon(
         self, callback: Callable[..., object], *args: object, context: contextvars.Context | None = None
     ) -> None:
-        if not self.is_turning:
+        if not self._is_entered:
             self.fault = self.fault or ForeignAwait(
                 "something outside it set a future, event or lock of its own"
             )
@@ -135,16 +135,16 @@ class ReplayLoop:
         raise error
 
     def _new_task(self, coroutine: object, **options: Any) -> NumberedTask:
-        if len(self.tasks) >= self._tidy_at:
+        if len(self.tasks) >= self._prune_at:
             self.tasks = {number: task for number, task in list(self.tasks.items()) if not task.done()}
-            self._tidy_at = 2 * len(self.tasks) + 64
+            self._prune_at = 2 * len(self.tasks) + 64
         task = NumberedTask.numbered(next(self._numbers), coroutine, loop=self, **options)
         self.tasks[task.number] = task
         return task
 
     def _close_generator(self, generator: AsyncGenerator[Any, Any]) -> None:
         """Close an async generator that was abandoned before its end, as asyncio does."""
-        if self.is_turning:
+        if self._is_entered:
             self._new_task(generator.aclose())
 
 

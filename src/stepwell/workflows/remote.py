@@ -62,7 +62,7 @@ class RemoteDriver:
         commands, self.commands = self.commands, ()
         for command in commands:
             if self._state.outcome is None and run.misfit is None:
-                self._obey(run, command)
+                self._apply(run, command)
         if self.seen is None or self._state.outcome or run.misfit:
             return
         while self._retries:
@@ -90,7 +90,7 @@ class RemoteDriver:
     def keys(self) -> Iterable[str]:
         return ()
 
-    def _obey(self, run: Run, command: p.Command) -> None:
+    def _apply(self, run: Run, command: p.Command) -> None:
         state = self._state
         match command:
             case p.Finish():

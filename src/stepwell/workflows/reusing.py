@@ -53,7 +53,7 @@ def is_ordered(call: FunctionCall, workflow: Callable[..., Any]) -> bool:
         if inspect.isroutine(each) or inspect.isclass(each) or inspect.ismodule(each):
             if _is_inner_closure(each, workflow):
                 return True
-        elif not any(each is other for other in _surroundings(workflow)):
+        elif not any(each is other for other in _preexisting_objects(workflow)):
             return True
     return False
 
@@ -79,7 +79,7 @@ def _is_inner_closure(function: Any, workflow: Callable[..., Any]) -> bool:
     return not getattr(workflow, "__qualname__", "").startswith(scope)
 
 
-def _surroundings(workflow: Callable[..., Any]) -> Iterator[object]:
+def _preexisting_objects(workflow: Callable[..., Any]) -> Iterator[object]:
     """Yield the objects that exist before any run of the workflow.
 
     These are its globals, the variables that it has captured, and any of their attributes that its code

@@ -19,7 +19,7 @@ from stepwell.store.forks import preserve_in_children
 from stepwell.store.queries import older_node_error
 from stepwell.store.sqlite import forking, locks
 from stepwell.store.sqlite.connection import Connection, LockedError, migrate, storage_error, wall_clock_ms
-from stepwell.store.sqlite.guard import Guard, LockingGuard
+from stepwell.store.sqlite.guard import FileGuard, LockingGuard
 from stepwell.store.sqlite.leases import FileLeases
 from stepwell.store.sqlite.monitor import Monitor
 from stepwell.store.sqlite.space import DiskSpace
@@ -36,8 +36,8 @@ class Connections:
         self.writing = threading.RLock()
         self._reading = threading.RLock()
         self._path = path
-        self._explaining = _Explaining(str(path))
-        self._guard: Guard | None = None
+        self._storage_errors = _StorageErrors(str(path))
+        self._guard: FileGuard | None = None
         self._open: list[Connection] = []
         """The writing connection and then the reading one. The list is empty while the files are closed."""
         self._monitor = Monitor()
@@ -47,21 +47,21 @@ class Connections:
         forking.register(self)
 
     @property
-    def guard(self) -> Guard:
+    def guard(self) -> FileGuard:
         if self._guard is None:
             raise self._closed_error()
         return self._guard
 
     def read(self, transaction: Transaction[T]) -> T:
         while True:
-            with self._reading, self._explaining:
+            with self._reading, self._storage_errors:
                 if self._open:
                     with self.guard.reading():
                         return self._open[1].run(transaction, write=False)
             self.connect()
 
     def write(self, transaction: Transaction[T]) -> T:
-        with self.writing, self._explaining:
+        with self.writing, self._storage_errors:
             if self._open and self._is_displaced:
                 self._leave_displaced_files()
             if not self._open:
@@ -93,7 +93,7 @@ class Connections:
 
     def poll(self) -> bool:
         """Do the maintenance that is due, and return whether another node may have committed or died."""
-        has_news = False
+        has_changes = False
         # A failure here is ignored, and left for the next transaction to report.
         with self.writing, contextlib.suppress(apsw.Error, OSError, StorageError):
             if self._open and not self.guard.are_files_in_place():
@@ -101,18 +101,18 @@ class Connections:
             if not self._open:
                 self.connect()
                 return True
-            has_news = self._monitor.has_news(self._open[0])
+            has_changes = self._monitor.has_changes(self._open[0])
             self._space.measure()
             if self._checkpoints.is_too_long():
                 self._empty_wal()
             elif self._checkpoints.is_idle():
                 with self.guard.writing():
                     self._checkpoints.copy(self._open[0].sqlite)
-        return has_news
+        return has_changes
 
     def connect(self) -> bool:
         """Open the files unless they are open. Returns whether it opened a database that needs migrating."""
-        with self.paused(), self._explaining:
+        with self.paused(), self._storage_errors:
             if self._is_closed:
                 raise self._closed_error()
             if self._open:
@@ -133,7 +133,7 @@ class Connections:
         with self.paused():
             self._is_closed = True
             if self._open and not self.guard.are_files_in_place():
-                with contextlib.suppress(StorageError), self._explaining:
+                with contextlib.suppress(StorageError), self._storage_errors:
                     self._leave_displaced_files()
             if self._open:
                 try:
@@ -234,7 +234,7 @@ class Connections:
                 )
             else:
                 logger.error(self._displaced_error())
-        with self._reading, self._explaining, self.guard.opening():
+        with self._reading, self._storage_errors, self.guard.opening():
             # A read-only connection cannot checkpoint. It would never get to close the files, and so would
             # keep writers out.
             if not self._open[0].sqlite.readonly("main"):
@@ -251,7 +251,7 @@ class Connections:
         return StorageError(f"the database {self._path} has been closed")
 
 
-class _Explaining:
+class _StorageErrors:
     """A context manager that re-raises an error from SQLite or the operating system as a `StorageError`."""
 
     def __init__(self, name: str) -> None:
@@ -265,7 +265,7 @@ class _Explaining:
             raise storage_error(self._name, error) from error
 
 
-def _new_guard(path: Path) -> Guard:
+def _new_guard(path: Path) -> FileGuard:
     is_new = not os.path.exists(path)  # noqa: PTH110 (it never raises)
     apsw.Connection(str(path)).close()  # This creates the file, or says why it cannot.
     if is_new:  # The file will hold every run's data. SQLite gives its other files the same mode.
@@ -279,4 +279,4 @@ def _new_guard(path: Path) -> Guard:
             "may remove its -node- files; PostgreSQL has no such limit",
             path,
         )
-    return Guard(path)
+    return FileGuard(path)

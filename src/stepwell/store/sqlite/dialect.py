@@ -46,14 +46,14 @@ def _takes_payloads(query: str) -> bool:
 
 @functools.cache
 def _with_bound_rows(query: str, count: int) -> str:
-    def spell(rows: re.Match[str]) -> str:
+    def to_sql(rows: re.Match[str]) -> str:
         *names, payload = [name for name, _ in columns_of(rows)]
         picks, last = [f"column{n} AS {name}" for n, name in enumerate(names, 1)], f"column{len(names) + 1}"
         values = ",".join([f"({'?,' * len(names)}?)"] * count)
         picks.append(f"CAST({last} AS TEXT) AS {payload}")
         return f"(SELECT {', '.join(picks)} FROM (VALUES {values}) WHERE {last} IS NOT NULL)"
 
-    return ROWS.sub(spell, _queries()[query])
+    return ROWS.sub(to_sql, _queries()[query])
 
 
 @functools.cache

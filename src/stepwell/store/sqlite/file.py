@@ -22,8 +22,8 @@ from stepwell.store.sqlite.guard import OtherGenerationError
 from stepwell.store.sqlite.worker import Worker
 
 _QUICK_S = 0.004  # This is less than a busy thread may hold the GIL.
-_LOCK_NAP_S = 0.001
-_NAPS_BEFORE_WARNING = 5000
+_LOCK_RETRY_S = 0.001
+_RETRIES_BEFORE_WARNING = 5000
 
 logger = logging.getLogger("stepwell")
 
@@ -99,19 +99,19 @@ class FileDatabase:
 
         The sleeps stay short, because a growing back-off would starve this process.
         """
-        naps = 0
+        retries = 0
         while True:
             try:
                 return job()
             except LockedError as error:
-                naps += 1
+                retries += 1
                 if self._closing or (
-                    naps >= _NAPS_BEFORE_WARNING and isinstance(error, OtherGenerationError)
+                    retries >= _RETRIES_BEFORE_WARNING and isinstance(error, OtherGenerationError)
                 ):
                     raise
-                if naps == _NAPS_BEFORE_WARNING:
+                if retries == _RETRIES_BEFORE_WARNING:
                     logger.warning("waiting for another process, which holds the write lock of %s", self.path)
-            time.sleep(_LOCK_NAP_S)
+            time.sleep(_LOCK_RETRY_S)
 
     def _poll(self) -> None:
         if self._connections.poll():

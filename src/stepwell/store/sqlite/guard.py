@@ -33,14 +33,14 @@ _SHM_IN_USE = 128
 _WRITING, _OPENING, _CHECKPOINTING = range(SPAN, SPAN + 3)
 _GENERATIONS, _LEASES, _CANARIES = 2 * SPAN, 3 * SPAN, 4 * SPAN
 
-_GIVE_WAY_MS = 50
+_CHECKPOINT_WAIT_MS = 50
 
 
 class OtherGenerationError(LockedError):
     """Another process has one of the files open together with files that are no longer beside it."""
 
 
-class Guard:
+class FileGuard:
     """Tracks which files are open. That is enough on Windows, where a lock belongs to its handle.
 
     A method that needs a lock which is taken raises `LockedError`, and does not wait.
@@ -105,7 +105,7 @@ class Guard:
         pass
 
 
-class LockingGuard(Guard):
+class LockingGuard(FileGuard):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         self._database = LockedFile(path)
@@ -115,7 +115,7 @@ class LockingGuard(Guard):
         self.leases = RangeLeases(self._database, _LEASES)
 
     def opening(self) -> contextlib.AbstractContextManager[None]:
-        return self._alone(_OPENING)
+        return self._exclusively(_OPENING)
 
     def check_generation(self) -> None:
         with contextlib.ExitStack() as stack:
@@ -156,7 +156,7 @@ class LockingGuard(Guard):
         While a checkpoint is under way, mark 1 is locked instead. It is never later than a snapshot taken
         after it was locked, and no checkpoint passes a locked mark.
         """
-        for _ in range(_GIVE_WAY_MS):
+        for _ in range(_CHECKPOINT_WAIT_MS):
             if not self._database.is_locked(_CHECKPOINTING):
                 break
             time.sleep(0.001)
@@ -169,7 +169,7 @@ class LockingGuard(Guard):
     def begin_write(self) -> None:
         """Take the lock that serializes Stepwell's writers. `pin_write_lock` keeps other programs out."""
         self._shm.take_posix_lock(self._canary)
-        self._lock_alone(_WRITING)
+        self._lock_exclusively(_WRITING)
 
     def end_write(self) -> None:
         self._shm.unlock(_WRITE)
@@ -187,7 +187,7 @@ class LockingGuard(Guard):
         )
 
     def holding_readers_back(self) -> contextlib.AbstractContextManager[None]:
-        return self._alone(_CHECKPOINTING)
+        return self._exclusively(_CHECKPOINTING)
 
     def close(self) -> None:
         self._database.close()
@@ -197,14 +197,14 @@ class LockingGuard(Guard):
         return self._sidecars[1]
 
     @contextlib.contextmanager
-    def _alone(self, byte: int) -> Iterator[None]:
-        self._lock_alone(byte)
+    def _exclusively(self, byte: int) -> Iterator[None]:
+        self._lock_exclusively(byte)
         try:
             yield
         finally:
             self._database.unlock(byte)
 
-    def _lock_alone(self, byte: int) -> None:
+    def _lock_exclusively(self, byte: int) -> None:
         # An exclusive lock needs the right to write. A process without it can change nothing anyway.
         self._require(self._database.lock(EXCLUSIVE if self._database.is_writable else SHARED, byte))
 

@@ -14,7 +14,7 @@ class Monitor:
         self._clock_offset_s = time.time() - time.monotonic()
         self._probed_s = 0.0
 
-    def has_news(self, writer: Connection) -> bool:
+    def has_changes(self, writer: Connection) -> bool:
         """Whether another process has committed, a node has died or the clock has jumped.
 
         Pass the writing connection, whose `data_version` changes only when another connection commits.

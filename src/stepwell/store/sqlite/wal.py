@@ -8,14 +8,14 @@ import apsw
 
 MAX_WAL_BYTES = 16 * 2**20
 _WAIT_S = 1.0
-_REST_S = 10
+_BACK_OFF_S = 10
 _IDLE_S = 5.0
 
 
 class Checkpoints:
     def __init__(self, database: Path) -> None:
         self._wal = database.with_name(f"{database.name}-wal")
-        self._resting_until_s = 0.0
+        self._backing_off_until_s = 0.0
         self._modified_ns = 0
         self._copy_at_s = math.inf
 
@@ -30,7 +30,7 @@ class Checkpoints:
 
         SQLite restarts the WAL only when no reader is using it, which may never happen.
         """
-        return time.monotonic() > self._resting_until_s and self._wal.stat().st_size > MAX_WAL_BYTES
+        return time.monotonic() > self._backing_off_until_s and self._wal.stat().st_size > MAX_WAL_BYTES
 
     def copy(self, writer: apsw.Connection) -> None:
         """Checkpoint as much of the WAL as the current readers allow, without waiting for them."""
@@ -43,7 +43,7 @@ class Checkpoints:
         """Block writers until the current readers have finished, then checkpoint and truncate the WAL."""
         give_up_s = time.monotonic() + _WAIT_S
 
-        def wait(_naps: int) -> bool:
+        def wait(_retries: int) -> bool:
             time.sleep(0.001)
             return time.monotonic() < give_up_s
 
@@ -53,4 +53,4 @@ class Checkpoints:
         finally:
             writer.set_busy_handler(None)
             if time.monotonic() >= give_up_s:  # A long reader, such as a backup, is in the way.
-                self._resting_until_s = time.monotonic() + _REST_S
+                self._backing_off_until_s = time.monotonic() + _BACK_OFF_S

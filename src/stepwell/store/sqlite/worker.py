@@ -33,12 +33,12 @@ class Worker:
         self._jobs.put(None)
 
     def _work(self) -> None:
-        due_s, patience_s = 0.0, None
+        due_s, timeout_s = 0.0, None
         while not self._loop.is_closed():
             with contextlib.suppress(queue.Empty):
-                if (job := self._jobs.get(timeout=patience_s)) is None:
+                if (job := self._jobs.get(timeout=timeout_s)) is None:
                     return
-                patience_s = IDLE_S if self._between_jobs else None
+                timeout_s = IDLE_S if self._between_jobs else None
                 self._run(*job)
                 del job
             if self._between_jobs and time.monotonic() >= due_s:
