@@ -69,7 +69,7 @@ async def test_a_long_error_from_reading_a_record_back_shows_no_part_of_a_secret
         login.user = ""
         return login if use == "output" else await ctx.checkpoint("login", login)
 
-    await host.load(leaking("settings", typed("a", give, checkpoint=True), typed("b", takes=Login)))
+    await host.load(leaking("settings", typed("a", give), typed("b", takes=Login)))
 
     told = (await host.start()).told
 

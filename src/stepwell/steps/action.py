@@ -36,8 +36,9 @@ class StageAction:
     async def perform(self, effect: StageCall, call: Call) -> Success:
         stage, services = effect.stage, self._services
         call.code = stage.code
-        value, call.metrics.input_size = effect.input.load_for(stage, services.limits)
+        # The context registers the secrets to mask, so it is made before decoding the input can fail.
         context = StepContext(call, services, stage.plugin, lambda: self._identity(effect))
+        value, call.metrics.input_size = effect.input.load_for(stage, services.limits)
         if stage.checkpoint_ttl_ms is None:
             return await self._run(stage, value, context, call, in_memory_ok=self._in_memory_ok)
         checkpoints = self._checkpoints(effect, call)
