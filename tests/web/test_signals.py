@@ -1,6 +1,8 @@
 """The dialog that sends a signal."""
 
 from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
 
 import pytest
 from playwright.async_api import expect
@@ -22,13 +24,20 @@ async def order(ctx):
     return [agreed, await ctx.wait_for_signal("paid", Payment)]
 
 
+@workflow
+async def survey(ctx):
+    kinds = {"ping": None, "tags": list[str], "count": int, "price": Decimal, "due": datetime}
+    return [str(await ctx.wait_for_signal(name, kind)) for name, kind in kinds.items()]
+
+
 @pytest.fixture
 async def engine(db_file):
-    async with Engine(db_file, workflows=[order]) as engine:
+    async with Engine(db_file, workflows=[order, survey]) as engine:
         yield engine
 
 
 async def open_dialog(page, awaited):
+    await expect(page.get_by_role("dialog")).to_have_count(0)
     await expect(field(page, "What it waits for")).to_contain_text(f"signal '{awaited}'")
     await button(page, "Send a signal").click()
     await expect(field(page, "Name")).to_have_value(awaited)
@@ -60,6 +69,24 @@ async def test_a_signal_is_sent_from_a_form_for_the_awaited_type(page, server):
 
     await expect(heading(page)).to_contain_text("completed")
     assert (await server.engine.workflow.get("r")).output == [True, {"payer": "Ann", "cents": 250}]
+
+
+async def test_empty_values_numbers_and_times_arrive_as_they_were_meant(page, server):
+    await server.engine.workflow.start(survey, run_id="r")
+    await visit(page, server, "/workflows/r")
+
+    price = "12345678901234567.10"
+    for name, text in {"ping": "", "tags": "", "count": "5.0", "price": price, "due": "tomorrow"}.items():
+        await open_dialog(page, name)
+        await type_keys(page, text)
+        await button(page, "Send").click()
+    await expect(dialog(page).get_by_role("alert")).to_contain_text('not written like "2030-01-31T09:30:00Z"')
+    await field(page, "Data").click()
+    await type_keys(page, "2030-02-01 10:00:00")
+    await button(page, "Send").click()
+
+    await expect(heading(page)).to_contain_text("completed")
+    assert (await server.engine.workflow.get("r")).output == ["None", "[]", "5", price, "2030-02-01 10:00:00"]
 
 
 async def test_a_name_that_nothing_awaits_is_warned_of_before_and_after_sending(page, server):

@@ -57,6 +57,8 @@ KINDS = [
 VALUES = [
     *(None, True, 1, 2, 2.5, "s", "word", "2.5", "2030-01-31", "09:30:00", "2030-01-31T09:30:00", "PT90S"),
     *("2030-01-31 09:30:00Z", str(UUID(int=7)), [], [1, 1], [1, "s"], {}, {"n": 1}, {"N": 1}, {"s": "s"}),
+    *("2030-13-01T09:30:00", "2030-04-31T09:30:00", "2030-01-31T09:30:00 pm", "25:00:00", "09:30:00 pm"),
+    *("2030-12-31t23:59:59.123456789+02:00", "09:30:00-0200", "Please", "-P1DT0.5S", "1.2.3", ".5", "1E+3"),
     *({"N": 1, "n": 1}, {"n": 1, "kids": [{"n": "s"}]}, {"part": {"s": "s"}}, [{"part": {"s": 1}}]),
 ]
 
@@ -80,6 +82,15 @@ class Renamed(pydantic.BaseModel, populate_by_name=True):
     sent_at: datetime = pydantic.Field(alias="sentAt")
 
 
+class Access(enum.Flag):
+    READ = 1
+    WRITE = 2
+
+
+def holding(kind):
+    return pydantic.create_model("Holder", value=(kind, ...))
+
+
 class Parsed(pydantic.BaseModel):
     n: int
 
@@ -95,11 +106,25 @@ class Parsed(pydantic.BaseModel):
         (Renamed, {"sentAt": "2030-01-31T09:30:00"}),
         (Renamed, {"sent_at": "2030-01-31T09:30:00Z"}),
         (list[Parsed], [1]),
+        (holding(datetime), {"value": 1_700_000_000}),
+        (holding(timedelta), {"value": 90}),
+        (holding(set[str]), {"value": ["a", "a"]}),
+        (holding(Access), {"value": 3}),
     ],
 )
 def test_a_model_takes_what_its_own_schema_would_refuse(kind, value):
     assert decodes(kind, value)
     assert validator(encode(schema_of(kind))).is_valid(value)
+
+
+@pytest.mark.parametrize(
+    "kind", [bytes, Access, *map(holding, (datetime, time, timedelta, UUID))], ids=lambda kind: kind.__name__
+)
+def test_a_sentence_is_refused_where_it_would_fail_the_run(kind):
+    value = {"value": "next week"} if issubclass(kind, pydantic.BaseModel) else "next week"
+
+    assert not decodes(kind, value)
+    assert not validator(encode(schema_of(kind))).is_valid(value)
 
 
 def test_any_data_needs_no_schema():

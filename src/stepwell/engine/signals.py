@@ -9,10 +9,11 @@ import msgspec
 from stepwell.actions.codecs import admit_sent
 from stepwell.engine.core import Core, Namespace
 from stepwell.engine.views import SignalWarning
-from stepwell.errors import ConflictError, InvalidError
+from stepwell.errors import ConflictError, InvalidError, Issue
 from stepwell.graph.names import check_id, check_signal
 from stepwell.graph.outline import signal_warning
 from stepwell.graph.paths import list_some
+from stepwell.graph.schema_parts import objects_in
 from stepwell.kernel.digests import digest
 from stepwell.kernel.events import SignalArrived
 from stepwell.kernel.state import RunState, Wait
@@ -96,8 +97,9 @@ class WorkflowSignals(Namespace):
             try:
                 await require_fit(signal.data, posted.schema.encode(), "data")
             except InvalidError as mismatch:
+                issues = [_with_example(issue, posted.schema) for issue in mismatch.issues]
                 why = f"the data does not fit the wait for '{signal.name}', which goes on"
-                raise InvalidError(why if mismatch.issues else mismatch.message, mismatch.issues) from None
+                raise InvalidError(why if mismatch.issues else mismatch.message, issues) from None
         return posted
 
     async def _warning(self, name: str, run: Unawaited) -> SignalWarning | None:
@@ -116,6 +118,16 @@ class WorkflowSignals(Namespace):
         return SignalWarning(
             f"this run is not waiting for '{name}'{instead}; the signal is kept in case it does"
         )
+
+
+def _with_example(issue: Issue, schema: str) -> Issue:
+    """Show the sender an example in place of the pattern that the data missed, if the schema has one."""
+    for part in objects_in(decode(schema.encode())):
+        match part:
+            case {"pattern": str(pattern), "examples": [str(example), *_]}:
+                missed, plain = f'does not match "{pattern}"', f'is not written like "{example}"'
+                issue = msgspec.structs.replace(issue, message=issue.message.replace(missed, plain))
+    return issue
 
 
 @functools.lru_cache(maxsize=32)

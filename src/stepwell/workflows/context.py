@@ -1,5 +1,6 @@
 """The `ctx` that a workflow receives. Its operations are the only things that a workflow may await."""
 
+import contextlib
 import functools
 from collections.abc import Awaitable, Callable, Coroutine
 from datetime import UTC, datetime, timedelta
@@ -22,7 +23,7 @@ from stepwell.workflows.calls import Callee, FunctionCall, copied, describe
 from stepwell.workflows.execution import Execution
 from stepwell.workflows.keys import check_step_name, child_effect
 from stepwell.workflows.reusing import misfit_signal
-from stepwell.workflows.signal_schemas import schema_of
+from stepwell.workflows.signal_schemas import schema_of, with_whole_numbers
 
 if TYPE_CHECKING:
     from stepwell.workflows.function import WorkflowFunction
@@ -126,8 +127,11 @@ class WorkflowContext(Steps):
             data = await execution.perform(
                 policy, lambda run, key: run.signal(key, name, schema_of(kind)), lambda *signal: signal
             )
+        codec, (value, hints) = codec_of(kind), data
+        with contextlib.suppress(msgspec.ValidationError):
+            return codec.load(value, hints)
         try:
-            return codec_of(kind).load(*data)
+            return codec.load(with_whole_numbers(value), hints)
         except msgspec.ValidationError as error:
             raise InvalidError(f"{misfit_signal(name)}: {explain_mismatch(error)}") from None
 

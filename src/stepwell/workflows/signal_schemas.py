@@ -4,6 +4,7 @@ The schema must take whatever the type's decoder takes. msgspec's own schemas de
 they would refuse a number for a `Decimal`, and pass any text for a `datetime`.
 """
 
+import enum
 import functools
 import re
 from typing import Any
@@ -21,28 +22,43 @@ MAX_SCHEMA_BYTES = 16_384
 """A schema is logged with each wait. A type's is cut to fewer levels until it fits."""
 _DEPTHS = (8, 4, 2, 1, 0)
 
-_DATE, _TIME = r"\d{4}-\d\d-\d\d", r"\d\d:\d\d:\d\d"
+_DATE = r"\d{4}-(02-[0-2]\d|(0[469]|11)-([0-2]\d|30)|(0[13578]|1[02])-([0-2]\d|3[01]))"
+_TIME = r"([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d+)?([Zz]|[-+]\d\d(:?\d\d)?)?"
+_UUID = "123e4567-e89b-42d3-a456-426614174000"
+_DECIMAL = r"(?i)^\s*[-+]?(([\d_]+\.?[\d_]*|\.[\d_]+)(e[-+]?\d+)?|inf|infinity|s?nan)\s*$"
 _PLAIN: dict[type[info.Type], dict[str, Json]] = {
     info.NoneType: {"type": "null"},
     info.BoolType: {"type": "boolean"},
     info.IntType: {"type": "integer"},
     info.FloatType: {"type": "number"},
     info.StrType: {"type": "string"},
-    info.BytesType: {"type": "string", "description": "In base64."},
+    info.BytesType: {"type": "string", "pattern": "^[A-Za-z0-9+/]*={0,2}$", "description": "In base64."},
     info.DecimalType: {
         "type": ["string", "number"],
-        "pattern": r"(?i)^\s*[-+]?([\d_.]+(e[-+]?\d+)?|inf|infinity|s?nan)\s*$",
+        "format": "decimal",
+        "pattern": _DECIMAL,
+        "examples": ["19.90"],
     },
     info.DateType: {"type": "string", "format": "date", "examples": ["2030-01-31"]},
-    info.TimeType: {"type": "string", "pattern": f"^{_TIME}", "examples": ["09:30:00"]},
+    info.TimeType: {"type": "string", "pattern": f"^{_TIME}$", "examples": ["09:30:00"]},
     info.DateTimeType: {
         "type": "string",
-        "pattern": f"^{_DATE}.{_TIME}",
+        "pattern": f"^{_DATE}[Tt ]{_TIME}$",
         "examples": ["2030-01-31T09:30:00Z"],
     },
-    info.TimeDeltaType: {"type": "string", "pattern": "^[-+]?[Pp]", "examples": ["PT90S"]},
-    info.UUIDType: {"type": "string", "pattern": "^(-?[0-9a-fA-F]){32}$"},
+    info.TimeDeltaType: {"type": "string", "pattern": r"(?i)^[-+]?P[\d.TDHMS]+$", "examples": ["PT90S"]},
+    info.UUIDType: {"type": "string", "pattern": "^(-?[0-9a-fA-F]){32}$", "examples": [_UUID]},
 }
+_MODEL_FORMATS: dict[str, dict[str, Json]] = {
+    "date-time": _PLAIN[info.DateTimeType]
+    | {"type": ["string", "number"], "pattern": rf"^({_DATE}|[-+]?[\d.]+$)"},
+    "time": _PLAIN[info.TimeType] | {"type": ["string", "number"], "pattern": r"^([01]\d|2[0-3]):[0-5]\d"},
+    "duration": _PLAIN[info.TimeDeltaType] | {"type": ["string", "number"], "pattern": r"\d"},
+    "uuid": _PLAIN[info.UUIDType] | {"pattern": r"^(urn:uuid:|\{)?(-?[0-9a-fA-F]){32}\}?$"},
+    "uri": {},
+    "email": {},
+}
+"""Rules for the formats that are stricter than pydantic, which takes a Unix time or a `|` in a URL."""
 _BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
 _TEXT_BOUNDS = {"min_length": "minLength", "max_length": "maxLength", "pattern": "pattern"}
 
@@ -61,6 +77,15 @@ def schema_fault(schema: Json) -> str | None:
         return f"is over {MAX_SCHEMA_BYTES:,} bytes"
     check_schema(schema, Place(findings := Findings()))
     return findings.issues[0].message if findings.issues else None
+
+
+def with_whole_numbers(data: Json) -> Json:
+    """The data with 5 in place of 5.0. A schema takes either as an integer, but a decoder does not."""
+    if isinstance(data, dict):
+        return {key: with_whole_numbers(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return [with_whole_numbers(item) for item in data]
+    return int(data) if isinstance(data, float) and data.is_integer() else data
 
 
 @functools.lru_cache(maxsize=256)
@@ -88,6 +113,8 @@ def _describe(kind: info.Type, depth: int, models: dict[str, Json]) -> dict[str,
             return {"anyOf": [_describe(member, depth, models) for member in kind.types]}
         case info.LiteralType():
             return {"enum": list(kind.values)}
+        case info.EnumType() if issubclass(kind.cls, enum.Flag):
+            return {"type": "integer"}
         case info.EnumType() if not runs_code(kind):
             return {"enum": [member.value for member in kind.cls]}
         case info.CollectionType():
@@ -117,7 +144,8 @@ def _describe(kind: info.Type, depth: int, models: dict[str, Json]) -> dict[str,
 
 def _describe_model(model: Any, models: dict[str, Json]) -> dict[str, Json]:
     """Pydantic's own schema, without the rules that are stricter than the model."""
-    classes = [each for each in types_within(model, into_models=True) if is_model_class(each)]
+    parts = list(types_within(model, into_models=True))
+    classes = [each for each in parts if is_model_class(each)]
     if any(map(_rewrites_input, classes)):
         return {}
     prefix = re.sub(r"\W", "_", f"{model.__module__}_{model.__qualname__}_")
@@ -125,11 +153,15 @@ def _describe_model(model: Any, models: dict[str, Json]) -> dict[str, Json]:
         schema: dict[str, Json] = model.model_json_schema(ref_template=f"#/$defs/{prefix}{{model}}")
     except RuntimeError:  # It has a field that no schema describes.
         return {}
+    open_enums = [each.__name__ for each in parts if _takes_unlisted_values(each)]
     has_other_names = any(map(_reads_other_names, classes))
     for node in list(objects_in(schema)):
-        # Pydantic takes more than these formats do: no offset, a fraction of a second, a `|` in a URL.
-        if node.get("format") in ("date-time", "time", "duration", "uri", "email", "uuid"):
-            del node["format"]
+        if isinstance(node.get("format"), str) and node["format"] in _MODEL_FORMATS:
+            node |= _MODEL_FORMATS[node.pop("format")]
+        if node.get("uniqueItems") is True:  # A set takes a list with repeats.
+            del node["uniqueItems"]
+        if node.get("title") in open_enums:
+            node.pop("enum", None)
         if node.get("contentMediaType") == "application/json":  # A `Json` field is sent parsed, with a hint.
             node.pop("type", None)
         if has_other_names and node.get("type") == "object" and "properties" in node:
@@ -137,6 +169,13 @@ def _describe_model(model: Any, models: dict[str, Json]) -> dict[str, Json]:
             node.pop("additionalProperties", None)
     models |= {prefix + name: part for name, part in schema.pop("$defs", {}).items()}
     return schema
+
+
+def _takes_unlisted_values(kind: Any) -> bool:
+    """Whether it is an enum with a `_missing_` of its own, as every `Flag` is."""
+    return isinstance(kind, enum.EnumType) and any(
+        "_missing_" in vars(base) for base in kind.__mro__ if base is not enum.Enum
+    )
 
 
 def _rewrites_input(model: Any) -> bool:

@@ -75,7 +75,8 @@ export function Field(field: FieldProps): ReactNode {
   if (mayBeObject && (schema.properties || variantsOf(schema).size)) return <Group {...field} />;
   if (mayBeObject && takesOnly("object") && !/schema$/i.test(String(path.at(-1))))
     return <Pairs {...field} />;
-  const isLine = takesOnly("string") && "pattern" in schema;
+  // A decimal is sent as text, since a JSON number would lose digits.
+  const isLine = (takesOnly("string") && "pattern" in schema) || schema.format === "decimal";
   const Input = schema.enum || takesOnly("boolean") ? SelectInput : isLine ? LineInput : TypedInput;
   return <Frame {...field}>{(wiring) => <Input path={path} schema={schema} wiring={wiring} />}</Frame>;
 }

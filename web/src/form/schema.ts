@@ -17,6 +17,7 @@ export interface Schema {
   default?: unknown;
   examples?: unknown[];
   pattern?: string;
+  format?: string;
 }
 
 const MAX_REFERENCES = 8; // A schema may refer to itself.

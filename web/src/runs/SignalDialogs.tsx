@@ -7,13 +7,15 @@ import { Suggestions } from "../form/inputs";
 import type { Schema } from "../form/schema";
 import { useValueForm } from "../form/ValueForm";
 import { oneLine } from "../json/text";
-import { get, NO_FIELDS } from "../json/value";
+import { get, NO_FIELDS, type Value } from "../json/value";
 import { ActionDialog } from "../ui/Dialog";
 import { Notice } from "../ui/Notice";
 import { toast } from "../ui/Toasts";
 import type { RunLog } from "./log";
 
 const ANY_DATA = { description: "Optional. Text is sent as text, and JSON as that value." };
+/** By the awaited type, what an empty field sends. Any other type has to be filled in. */
+const BLANKS: Record<string, Value> = { null: null, string: "", array: [], object: NO_FIELDS };
 
 interface SignalProps {
   runId: string;
@@ -80,14 +82,15 @@ interface SignalDataProps {
 
 /** An object's fields make up the form. Any other type is the form's one field. */
 function SignalData({ schema, onChange }: SignalDataProps) {
-  const required = schema?.type || schema?.enum ? ["data"] : [];
+  const blank = schema?.enum || schema?.pattern ? undefined : BLANKS[String(schema?.type ?? "null")];
+  const required = blank === undefined ? ["data"] : [];
   const oneField = { $defs: schema?.$defs, properties: { data: schema ?? ANY_DATA }, required };
   const [value, form] = useValueForm(
     schema?.properties
       ? { schema, label: "Data", lacksDefaults: true }
       : { schema: oneField, initial: NO_FIELDS },
   );
-  const data = schema?.properties ? value : (get(value, "data") ?? (required.length ? undefined : null));
+  const data = schema?.properties ? value : (get(value, "data") ?? blank);
   const body = data === undefined ? undefined : oneLine(data);
   useLayoutEffect(() => onChange(body), [body, onChange]);
   return form;
