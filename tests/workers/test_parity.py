@@ -300,6 +300,26 @@ async def test_code_that_does_not_fit_lets_steps_finish_and_waits_for_code_that_
     assert performed == [("work", 1)]
 
 
+async def test_in_a_deploy_an_old_worker_leaves_to_the_new_one_the_input_that_it_does_not_fit():
+    @workflow("send")
+    async def old(ctx, to: str):
+        return "old"
+
+    @workflow("send")
+    async def new(ctx, to: str, cc: str = ""):
+        return "new"
+
+    async with Engine(MemoryDatabase(loop_clock())) as engine, wired(engine, new):
+        async with wired(engine, old):
+            for _ in range(10):
+                run = await engine.workflow.start("send", {"to": "a", "cc": "b"})
+                assert (await engine.workflow.wait(run.run_id, timeout=60)).output == "new"
+            await engine.workflow.start("send", {"bcc": "a"}, run_id="bad")
+            await parked(engine, "bad", on="code")
+
+        assert "has no parameter 'bcc'" in (await engine.workflow.wait("bad", timeout=600)).error
+
+
 async def test_bad_input_fails_the_run_since_the_server_cannot_check_it():
     async with remote_engine(MemoryDatabase(loop_clock()), workflows=[leaf]) as engine:
         await engine.workflow.start("leaf", {"second": 1}, run_id="r")

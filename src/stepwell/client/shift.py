@@ -17,7 +17,7 @@ from stepwell.actions.services import Services
 from stepwell.client.courier import SHARED_BYTES, Courier
 from stepwell.client.patience import Patience
 from stepwell.client.relay import Relay
-from stepwell.errors import StepwellError, TooLargeError, UnreachableError
+from stepwell.errors import InvalidError, StepwellError, TooLargeError, UnreachableError
 from stepwell.kernel.origin import Origin
 from stepwell.kernel.state import RunState
 from stepwell.kernel.values import encode
@@ -90,7 +90,13 @@ class Shift:
         if job.has_budget:  # Then its steps are refused a model, since only a node can keep the count.
             state.origin = Origin(covered_by=(job.run_id,))
         driver = self._workflow.driver(job.run_id, job.draw_seed, state, self._limits)
-        return Relay(state, driver, is_retry=job.draw_seed != job.seed)
+        relay = Relay(state, driver, is_retry=job.draw_seed != job.seed)
+        if job.has_other_code and not job.logged:
+            try:
+                self._workflow.parameters.arguments(job.input, self._limits, job.hints)
+            except InvalidError as refusal:
+                relay.await_code("", f"{refusal}; a worker with other code may take it")
+        return relay
 
     async def _converse(self, relay: Relay, live: LiveRun) -> str:
         is_split = False

@@ -8,6 +8,7 @@ from typing import Self
 
 from stepwell.actions.caches import MemoryStore
 from stepwell.actions.services import Services
+from stepwell.actions.signature_digest import signature_digest
 from stepwell.client.courier import Courier
 from stepwell.client.patience import PASSING, Patience
 from stepwell.client.relay import Relay
@@ -62,6 +63,7 @@ class Worker:
                 w.policy.max_events,
                 w.policy.execution_timeout_ms,
                 w.policy.budget,
+                signature_digest(w.parameters.call),
             )
             for name, w in self._registry.workflows.items()
         }

@@ -13,6 +13,7 @@ from stepwell.graph.verdicts import UncheckedError, Verdicts
 from stepwell.kernel.values import admit
 from stepwell.runtime.board import Board
 from stepwell.runtime.jobs import Leases
+from stepwell.runtime.worker_signatures import WorkerSignatures
 from stepwell.schema_checks import settle
 from stepwell.store.claims import EVERY_RUN
 from stepwell.store.commit import Commit
@@ -37,6 +38,7 @@ class Jobs:
         self._core = core
         self._leases = Leases(core.limits, lambda owned: core.node.watchers.committed(owned))
         self._board = Board(lambda: core.node)
+        self._signatures = WorkerSignatures()
 
     async def take(
         self,
@@ -56,6 +58,7 @@ class Jobs:
         db, queues = self._core.db(db_name), [WORKFLOW_QUEUE_PREFIX + terms.name for terms in workflows]
         node, give_up_s = self._core.node, asyncio.get_running_loop().time() + wait
         named = ticket or new_credential("ticket")
+        self._signatures.hear(db, workflows)
 
         async def take(commit: Commit) -> list[Job]:
             if is_new:
@@ -68,6 +71,9 @@ class Jobs:
         while True:
             try:
                 if is_worth_a_commit and (jobs := await node.transact(take)):
+                    terms = {each.name: each for each in workflows}
+                    for job in jobs:
+                        job.has_other_code = self._signatures.has_other(db, terms[job.workflow_name])
                     return jobs
             except asyncio.CancelledError:  # The caller has left, but the errand runs even so.
                 with contextlib.suppress(StepwellError):
@@ -122,6 +128,7 @@ class Jobs:
         for exchange in exchanges:
             exchange.commands[:] = map(self._checked, exchange.commands)
         pending = dict(enumerate(exchanges))
+        self._signatures.hear(db, (each.workflow for each in exchanges))  # A full worker does not poll.
         while pending:
             await settle(verdicts)
             send = partial(self._leases.exchange, db=db, exchanges=list(pending.values()), verdicts=verdicts)

@@ -5,7 +5,6 @@ to `events` and `attempts`. The runtime commits the events, and only then perfor
 """
 
 import functools
-import heapq
 import math
 from collections import deque
 from collections.abc import Callable
@@ -71,10 +70,9 @@ class Run(Rules):
     @property
     def wake_ms(self) -> int | None:
         """When `tick` next has something to do."""
-        if not self._timers or not (timer := self._next_timer()):
+        if (timer_ms := self._timers.next_ms(self.now_ms)) is None:
             return self.deadline_ms
-        early = self._next_early_timer() if self._early_timers else None
-        return min(timer[0], self.deadline_ms or timer[0], (early or timer)[0])
+        return min(timer_ms, self.deadline_ms or timer_ms)
 
     @property
     def suspect_crashes(self) -> int:
@@ -161,15 +159,8 @@ class Run(Rules):
     def tick(self, until_ms: int) -> None:
         """Fire every timer due by `until_ms`. All mail sent before then must have been received."""
         deadline_ms = self.deadline_ms or math.inf
-        while (early := self._next_early_timer()) and early[0] <= min(until_ms, self.now_ms):
-            self._early_timers.pop()
-            self._timers = [timer for timer in self._timers if timer[1] != early[1].key]
-            heapq.heapify(self._timers)
-            self._fire(early[1])
-        while (timer := self._next_timer()) and timer[0] <= min(until_ms, deadline_ms):
-            while self._timers and self._timers[0] == timer:  # A wait that ended early may have left a twin.
-                heapq.heappop(self._timers)
-            self._fire(self.state.waits[timer[1]])
+        while wait := self._timers.pop_due(min(until_ms, deadline_ms), self.now_ms):
+            self._fire(wait)
         if deadline_ms <= until_ms:
             limit_ms = self.policy.execution_timeout_ms
             self.abort(f"the run timed out after {limit_ms:,} ms (options.executionTimeout)")
@@ -212,6 +203,8 @@ class Run(Rules):
             self.suspects.popleft()
             self.paused = False
             self.advance()
+            if 0 < self.suspect_crashes < CRASHES_BEFORE_ISOLATION:
+                self.isolate()  # Until a step starts, the log would blame the run's own code for any death.
 
     def leave_isolation(self) -> bool:
         """For an owner that runs the whole run alone by itself. Returns whether it must."""

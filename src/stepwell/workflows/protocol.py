@@ -41,6 +41,8 @@ class Terms(_Message):
     max_events: Annotated[int, Meta(ge=1)] = _DEFAULTS.max_events
     execution_timeout_ms: Annotated[int, Meta(ge=0, le=MAX_DURATION_MS)] = _DEFAULTS.execution_timeout_ms
     budget: Budget | None = None
+    signature: Digest | None = None
+    """A digest of the input that the workflow takes. Only a worker that checks its input needs one."""
 
 
 class Job(_Message):
@@ -62,6 +64,8 @@ class Job(_Message):
     has_budget: bool
     hints: Json = None
     """Only for Python's types. Other workers leave it out, or ignore it."""
+    has_other_code: bool = False
+    """Another worker has a different `signature`. If the input does not fit, send `misfit` and not `end`."""
 
 
 class _Command(_Message, tag_field="type"):
