@@ -3,12 +3,19 @@
 import asyncio
 import errno
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import aiohttp
 from aiohttp.connector import Connection
 
-from stepwell.sharing import FairSemaphore, RareWarning, timeout_paused
+from stepwell.sharing import (
+    FairSemaphore,
+    RareWarning,
+    current_attempt,
+    request_timeout_paused,
+    timeout_paused,
+)
 
 _MOST_CONNECTIONS = 16_384
 _RETRY_S = 0.25
@@ -43,6 +50,7 @@ class BoundedConnector(aiohttp.TCPConnector):
             release()
             raise
         connection.add_callback(release)
+        _release_with_attempt(connection, release)
         return connection
 
     async def _connect_when_possible(self, *args: Any, **kwargs: Any) -> Connection:
@@ -54,5 +62,22 @@ class BoundedConnector(aiohttp.TCPConnector):
                 if error.errno not in (errno.EMFILE, errno.ENFILE):
                     raise
             self._warning.log("requests wait, since the process has too many open files; see ulimit -n")
-            with timeout_paused():
+            with timeout_paused(), request_timeout_paused():
                 await asyncio.sleep(_RETRY_S)
+
+
+def _release_with_attempt(connection: Connection, release: Callable[[], None]) -> None:
+    """A step may end without closing its reply. Only the garbage collector would then free the slot."""
+    if attempt := current_attempt():
+        task = attempt.task
+
+        def on_end(_: object) -> None:
+            if task.cancelling():
+                connection.close()
+            release()  # A request that a finished step left to a task of its own goes on.
+
+        def forget() -> None:
+            task.remove_done_callback(on_end)
+
+        task.add_done_callback(on_end)
+        connection.add_callback(forget)

@@ -9,7 +9,7 @@ import logging
 import math
 import time
 from collections import Counter, OrderedDict, deque
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextvars import ContextVar
 from typing import Protocol
 
@@ -32,6 +32,7 @@ class RunningAttempt(Protocol):
 
 
 ATTEMPT: ContextVar[RunningAttempt] = ContextVar("attempt")
+_REQUEST_TIMEOUT: ContextVar[asyncio.Timeout] = ContextVar("request_timeout")
 
 
 def current_attempt() -> RunningAttempt | None:
@@ -46,6 +47,47 @@ def timeout_paused() -> contextlib.AbstractContextManager[None]:
     """Stop the current attempt's time-out for the length of the block, if there is an attempt."""
     attempt = current_attempt()
     return attempt.off_the_clock(afresh=False) if attempt else contextlib.nullcontext()
+
+
+@contextlib.contextmanager
+def timeout_paused_after(delay_s: float) -> Iterator[None]:
+    """For a wait that is normally short. If none of it counted, a loop of them would never time out."""
+    with contextlib.ExitStack() as pause:
+        timer = asyncio.get_running_loop().call_later(delay_s, lambda: pause.enter_context(timeout_paused()))
+        try:
+            yield
+        finally:
+            timer.cancel()
+
+
+@contextlib.asynccontextmanager
+async def request_timeout(seconds: float) -> AsyncIterator[asyncio.Timeout]:
+    """`asyncio.timeout` for one request to a service. A wait for what steps share does not count."""
+    async with asyncio.timeout(seconds) as timeout:
+        token = _REQUEST_TIMEOUT.set(timeout)
+        try:
+            yield timeout
+        finally:
+            _REQUEST_TIMEOUT.reset(token)
+
+
+@contextlib.contextmanager
+def request_timeout_paused() -> Iterator[None]:
+    timeout, loop = _REQUEST_TIMEOUT.get(None), asyncio.get_running_loop()
+    if timeout is None or (deadline_s := timeout.when()) is None:
+        yield
+        return
+    left_s = deadline_s - loop.time()
+    _reschedule(timeout, None)
+    try:
+        yield
+    finally:
+        _reschedule(timeout, loop.time() + left_s)
+
+
+def _reschedule(timeout: asyncio.Timeout, deadline_s: float | None) -> None:
+    with contextlib.suppress(RuntimeError):  # It has expired, or this task has outlived the request.
+        timeout.reschedule(deadline_s)
 
 
 class RareWarning:
@@ -103,7 +145,8 @@ class FairSemaphore:
         self._queues.setdefault(attempt.run_id if attempt else "", deque()).append(turn)
         self._count(self._waiting, attempt, 1)
         try:
-            await turn
+            with request_timeout_paused():
+                await turn
         except asyncio.CancelledError:
             if not turn.cancelled():
                 self._pass_on()

@@ -3,15 +3,18 @@
 import asyncio
 import errno
 import functools
+import gc
+import re
 import socket
 import sys
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from aiohttp import web
 
-from stepwell import Engine, Limits, Plugin, WorkflowContext, connector, workflow
+from stepwell import Engine, Limits, Plugin, StepContext, WorkflowContext, connector, workflow
 from stepwell.actions import attempts, threads
 from stepwell.sharing import FairSemaphore
 from tests.building import call, finish, pipeline, step, until
@@ -79,8 +82,8 @@ async def test_a_function_whose_threads_keep_hanging_fails_at_once_and_spares_ot
 ):
     wide = await finish(threaded, each(6, call("a", f"t/{hanging}", timeout=1)))
 
-    assert len(threaded.calls) == 4
-    assert f"{hanging} was not called, since 4 of its earlier calls are still running" in wide.error
+    assert len(threaded.calls) in (4, 5)  # A fifth begins if the third times out before the fourth.
+    assert re.search(rf"{hanging} was not called, since \d of its earlier calls are still", wide.error)
     assert (await finish(threaded, pipeline(call("a", f"t/{healthy}")))).output == {"a": "done"}
     url = mock.url.replace("127.0.0.1", "localhost") + "/text"
     assert (await finish(threaded, pipeline(step("a", "http", url=url)))).error is None
@@ -122,6 +125,28 @@ async def test_a_step_waits_while_the_system_gives_no_thread(threaded, monkeypat
     assert not refusals
 
 
+async def test_what_ended_threads_kept_open_is_freed_before_new_threads_start(monkeypatch):
+    monkeypatch.setattr(threads, "_IDLE_S", 0.01)
+    pool, local, connections = threads.Threads(1), threading.local(), weakref.WeakSet()
+
+    class Connection:
+        def __init__(self):
+            self.cycle = self
+            connections.add(self)
+
+    def connect():
+        local.connection = Connection()
+        return threading.current_thread()
+
+    gc.disable()
+    try:
+        for _ in range(20):
+            await asyncio.to_thread((await pool.run(connect, connect)).join)
+        assert len(connections) <= 8
+    finally:
+        gc.enable()
+
+
 async def test_the_hosts_own_executor_still_gets_the_hosts_work(db_file):
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(thread_name_prefix="host"))
     async with Engine(db_file):
@@ -156,6 +181,37 @@ async def test_requests_wait_for_a_connection_without_timing_out(db_file, mock, 
     assert run.error is None
     assert (run.completed_at - run.started_at).total_seconds() >= 3
     assert "all 2 connections for steps are in use" in caplog.text
+
+
+@pytest.mark.parametrize("is_closed_properly", [True, False])
+async def test_a_step_that_times_out_while_it_holds_a_connection_frees_it(
+    db_file, mock, monkeypatch, gate, is_closed_properly
+):
+    monkeypatch.setattr(connector, "_MOST_CONNECTIONS", 1)
+    t = Plugin("t")
+
+    async def endless(request):
+        await (reply := web.StreamResponse()).prepare(request)
+        await until(gate.is_set)
+        return reply
+
+    @t.function
+    async def download(ctx: StepContext) -> None:
+        request = ctx.plugin.http.request("GET", f"{mock.url}/endless", private=True)
+        if is_closed_properly:
+            async with request as reply:
+                await reply.read()
+        else:
+            reply = await request
+            await asyncio.Event().wait()
+
+    mock.routes["endless"] = endless
+    async with Engine(db_file, plugins=[t]) as engine:
+        assert "timed out" in (await finish(engine, pipeline(call("a", "t/download", timeout=1)))).error
+        run = await engine.pipelines.run(pipeline(step("a", "http", url=f"{mock.url}/text")))
+
+        assert (await engine.workflow.wait(run.run_id, timeout=10)).status == "completed"
+    gate.set()
 
 
 async def test_a_request_waits_while_other_code_holds_every_descriptor(db_file, mock, monkeypatch):

@@ -5,8 +5,10 @@ import zlib
 import pytest
 from aiohttp import web
 
+from stepwell import connector
 from stepwell.errors import NonRetryableError
 from stepwell.facades.extractor import Link, LinkStatus, Page, Unread
+from stepwell.sharing import FairSemaphore
 from tests.facades.sites import in_turn, reply, serving
 
 PAGE = '<title>Tea</title><p>Try <a href="green">green</a> tea.</p>'
@@ -26,6 +28,15 @@ async def test_a_page_is_read_where_its_redirects_end(extractor, site, make):
     assert (page.url, page.title) == (f"{site.url}/new/", "Tea")
     assert page.links == (Link(f"{site.url}/new/green", "green"),)
     assert make.metrics.http_requests == len(site.requests) == 3
+
+
+async def test_waiting_for_a_connection_does_not_count_towards_the_time_out(make, site, monkeypatch):
+    slots = FairSemaphore(1, "short")
+    monkeypatch.setattr(connector, "connection_slots", lambda: slots)
+    site.pages = {"/old": reply(301, Location="new/"), "/new/": PAGE}
+    asyncio.get_running_loop().call_later(1.2, await slots.acquire())
+
+    assert (await make("trafilatura", timeout="1s").extract(f"{site.url}/old")).title == "Tea"
 
 
 async def test_markdown_served_as_plain_text_keeps_its_links_and_charset(extractor, site):

@@ -9,6 +9,7 @@ import asyncio
 import contextlib
 import contextvars
 import functools
+import gc
 import inspect
 import queue
 import threading
@@ -26,6 +27,7 @@ _CANCELLED_GRACE_S = 30
 _HUNG_PER_FUNCTION = 2
 _HUNG_IN_ALL = 8
 """Both are multiples of the pool's size."""
+_EXITS_PER_COLLECTION = 8
 
 _Result: TypeAlias = tuple[object, BaseException | None]
 
@@ -53,6 +55,7 @@ class Threads:
         self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
         self._idle: list[None] = []
         """An entry for each thread that no job is meant for. A semaphore costs more than a short job."""
+        self._exits = 0
         self._hung: Counter[str] = Counter()
         self._hang_warning, self._start_warning = RareWarning(), RareWarning()
 
@@ -109,6 +112,11 @@ class Threads:
             )
 
     async def _start_thread(self) -> None:
+        if self._exits >= _EXITS_PER_COLLECTION:
+            # What a library keeps for each thread, such as Django's connection, may be in a reference cycle.
+            # It would stay open beside the new thread's until the collector happened to run.
+            self._exits = 0
+            gc.collect()
         while True:
             try:
                 return threading.Thread(target=self._work, name="stepwell-step", daemon=True).start()
@@ -132,11 +140,12 @@ class Threads:
                 job = self._jobs.get(timeout=_IDLE_S)
             except queue.Empty:
                 if self._take_idle():
-                    return
+                    break
                 continue
             if job is None or not self._perform(job):
-                return
+                break
             del job
+        self._exits += 1
 
     def _perform(self, job: _Job) -> bool:
         """Returns whether the thread stays in the pool. A hung one has been replaced."""

@@ -7,11 +7,13 @@ from typing import Any, Protocol, TypeAlias, TypeVar
 from msgspec import Struct
 
 from stepwell.errors import StorageError
-from stepwell.sharing import RareWarning, timeout_paused
+from stepwell.sharing import RareWarning, timeout_paused_after
 
 T = TypeVar("T")
 
 _RETRY_S = 0.5
+_ORDINARY_S = 0.1
+"""This much of each wait for the database counts towards a step's time-out."""
 _outage_warning = RareWarning()
 
 
@@ -102,8 +104,8 @@ class Database(Protocol):
 
 
 async def patiently(attempt: Callable[[], Awaitable[T]]) -> T:
-    """For a step: an outage is not the step's failure, so it uses none of its retries or its time-out."""
-    with timeout_paused():
+    """For a step: an outage is not the step's failure, so it uses no retry and does not time it out."""
+    with timeout_paused_after(_ORDINARY_S):
         while True:
             try:
                 return await attempt()

@@ -4,7 +4,6 @@ The client calls pydantic-ai's models directly, which avoids the banner, version
 agents.
 """
 
-import asyncio
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
@@ -37,6 +36,7 @@ from stepwell.facades.provider import Spend, Supplies
 from stepwell.facades.retrying import PassingError
 from stepwell.kernel.durations import format_duration
 from stepwell.kernel.metrics import AiUsage
+from stepwell.sharing import request_timeout
 
 
 class ModelClient:
@@ -81,7 +81,7 @@ class ModelClient:
         self._metrics.unanswered_calls += 1
         is_answered = False
         try:
-            async with asyncio.timeout(timeout_ms / 1000):
+            async with request_timeout(timeout_ms / 1000):
                 reply = await self._exchange(request)
             is_answered = True
         except TimeoutError:

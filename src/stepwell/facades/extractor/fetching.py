@@ -4,7 +4,6 @@ Redirects are followed here, one at a time, so that the address rule and robots.
 """
 
 import asyncio
-import time
 from collections import defaultdict
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeAlias
@@ -20,6 +19,7 @@ from stepwell.facades.urls import origin, web_url
 from stepwell.kernel.durations import format_duration, parse_duration_ms
 from stepwell.kernel.values import storable
 from stepwell.net import RefusedAddressError, exact_url, read_up_to
+from stepwell.sharing import request_timeout
 
 if TYPE_CHECKING:
     from protego import Protego
@@ -124,9 +124,8 @@ class Fetcher:
     async def _request(self, url: str, limit: BodyLimit, is_trusted: bool, timeout_s: float) -> Fetched:
         if self.is_closed:
             raise used_late("extractor")
-        started_s = time.monotonic()
         try:
-            async with asyncio.timeout(timeout_s):
+            async with request_timeout(timeout_s) as timeout:
                 try:
                     fetched = await self._exchange(url, limit, is_trusted)
                 # A server may close a kept-alive connection at any time.
@@ -142,7 +141,7 @@ class Fetcher:
             raise FetchError(
                 storable(f"it could not be fetched: {error or type(error).__name__}", 300)
             ) from None
-        fetched.took_s = time.monotonic() - started_s
+        fetched.took_s = timeout_s - ((timeout.when() or 0) - asyncio.get_running_loop().time())
         return fetched
 
     async def _exchange(self, url: str, limit: BodyLimit, is_trusted: bool) -> Fetched:

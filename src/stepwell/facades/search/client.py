@@ -21,6 +21,7 @@ from stepwell.facades.urls import web_url
 from stepwell.kernel.durations import format_duration, parse_duration_ms
 from stepwell.kernel.values import storable
 from stepwell.net import read_up_to
+from stepwell.sharing import request_timeout
 
 _T = TypeVar("_T")
 
@@ -116,7 +117,7 @@ class HostedSearch(ABC):
         session = self._supplies.http.session(named=True)
         try:
             async with (
-                asyncio.timeout(self._timeout_ms / 1000),
+                request_timeout(self._timeout_ms / 1000),
                 # A redirect would carry the key to another host.
                 session.request(method, self._base_url + path, allow_redirects=False, **options) as response,
             ):
