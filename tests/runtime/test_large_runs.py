@@ -2,13 +2,16 @@
 
 import asyncio
 import itertools
+import math
 
 import pytest
 
 from stepwell import Engine, Limits, MemoryDatabase, Plugin, StorageError
-from stepwell.runtime import adoption
+from stepwell.runtime import adoption, deferred
 from stepwell.runtime.owned import OwnedRun
 from stepwell.runtime.requests import Requests
+from stepwell.store.claims import read_claims
+from stepwell.testing.virtual_loop import loop_clock
 from tests.building import call, event_types, finish, parked, pipeline, step, until
 from tests.kernel.harness import queued
 
@@ -168,17 +171,78 @@ async def test_one_huge_run_leaves_room_for_others(db):
         held.release.set()
 
 
-async def test_a_large_run_that_cannot_be_read_is_set_aside_and_says_why(monkeypatch):
-    async def refuse(*_):
-        raise StorageError("the statement timed out")
+class Reads:
+    """Counts the reads of deferred runs, and makes them slow or refuses them."""
 
-    monkeypatch.setattr(adoption, "read_claims", refuse)
-    async with Engine(MemoryDatabase()) as engine:
-        definition = pipeline(step("a", "set", values={"x": 1}))
-        large = await parked(engine, (await engine.pipelines.run(definition, LARGE)).run_id, on="code")
+    def __init__(self, monkeypatch):
+        self.count, self.refusals, self.delay_s = 0, 0, 0
+        self._read_some = deferred.DeferredClaims.read_some
+        monkeypatch.setattr(deferred, "read_claims", self._read_claims)
+        monkeypatch.setattr(deferred.DeferredClaims, "read_some", lambda *a, **k: self._delayed(*a, **k))
 
-        assert "the statement timed out" in large.waiting_on[0].message
-        assert (await finish(engine, definition)).status == "completed"
+    async def _delayed(self, *args, **options):
+        await asyncio.sleep(self.delay_s)
+        await self._read_some(*args, **options)
+
+    async def _read_claims(self, *args):
+        self.count += 1
+        if self.count <= self.refusals:
+            raise StorageError("the statement timed out")
+        return await read_claims(*args)
+
+
+@pytest.fixture
+def reads(monkeypatch):
+    return Reads(monkeypatch)
+
+
+SET = pipeline(step("a", "set", values={"x": 1}))
+
+
+@pytest.mark.virtual_time
+async def test_a_large_run_whose_read_fails_once_goes_on_soon_and_keeps_its_turn(reads):
+    reads.refusals = 1
+    async with Engine(MemoryDatabase(loop_clock())) as engine:
+        await engine.pipelines.apply(SET)
+        runs = [await engine.pipelines.run("p", input) for input in (LARGE, {})]
+        large, small = [await engine.workflow.wait(run.run_id, timeout=10) for run in runs]
+
+    assert (large.status, small.status) == ("completed", "completed")
+    assert large.completed_at <= small.started_at
+
+
+@pytest.mark.virtual_time
+async def test_a_large_run_that_can_never_be_read_is_set_aside_and_says_why(reads):
+    reads.refusals = math.inf
+    async with Engine(MemoryDatabase(loop_clock())) as engine:
+        run = await engine.pipelines.run(SET, LARGE)
+        await asyncio.sleep(120)
+
+        assert "the statement timed out" in (await engine.workflow.get(run.run_id)).waiting_on[0].message
+        assert (await finish(engine, SET)).status == "completed"
+    assert reads.count < 15
+
+
+@pytest.mark.virtual_time
+async def test_a_slow_read_does_not_shorten_the_delay_that_follows_it(reads):
+    reads.delay_s = 20
+    async with Engine(MemoryDatabase(loop_clock())) as engine:
+        run = await engine.pipelines.run(pipeline(step("a", "delay", duration="1m")), LARGE)
+        await asyncio.sleep(21)
+        reads.delay_s = 0
+        await engine.workflow.wait(run.run_id)
+
+    assert asyncio.get_running_loop().time() >= 80
+
+
+async def test_runs_that_are_claimed_together_share_a_read(db, reads):
+    async with Engine(db, dispatch=False) as starter:
+        await starter.pipelines.apply(SET | {"options": WIDE})
+        runs = [await starter.pipelines.run("p", LARGE) for _ in range(10)]
+    async with Engine(db) as engine:
+        assert {(await engine.workflow.wait(run.run_id)).status for run in runs} == {"completed"}
+
+    assert reads.count == 1
 
 
 async def test_a_batch_of_requests_is_bounded_in_bytes():

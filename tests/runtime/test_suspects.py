@@ -4,11 +4,20 @@ import asyncio
 
 import pytest
 
-from stepwell import Engine, MemoryDatabase, Plugin
+from stepwell import Engine, MemoryDatabase, Plugin, workflow
 from stepwell.testing.virtual_loop import loop_clock
 from tests.building import call, pipeline
 
 pytestmark = pytest.mark.virtual_time
+
+
+async def crash(engine):
+    """Its node's runs are freed as a takeover frees them."""
+    database, node = engine._core.node.database, engine._core.node._journal.node
+    await database.write(lambda sql: sql.execute("free_runs", node, 1, sql.now_ms))
+    await database.write(lambda sql: sql.execute("mark_dead", node))
+    await engine._core.node.sweep()
+    await asyncio.sleep(0.5)
 
 
 @pytest.mark.parametrize(("crashes", "at_once"), [(1, 30), (2, 30), (3, 16), (4, 1)])
@@ -25,15 +34,6 @@ async def test_the_steps_that_crashes_cut_off_begin_again_in_groups_that_shrink(
         finally:
             running.pop()
 
-    async def crash():
-        """Its node's runs are freed as a takeover frees them."""
-        node = engine._core.node._journal.node
-        await database.write(lambda sql: sql.execute("free_runs", node, 1, sql.now_ms))
-        await database.write(lambda sql: sql.execute("mark_dead", node))
-        counts.clear()
-        await engine._core.node.sweep()
-        await asyncio.sleep(0.5)
-
     async with Engine(database, plugins=[t]) as engine:
         await engine.pipelines.apply(
             pipeline(call("a", "t/nap", timeout=120), options={"maxConcurrentRuns": 30})
@@ -41,8 +41,30 @@ async def test_the_steps_that_crashes_cut_off_begin_again_in_groups_that_shrink(
         runs = [await engine.pipelines.run("p") for _ in range(30)]
         await asyncio.sleep(0.5)
         for _ in range(crashes):
-            await crash()
+            counts.clear()
+            await crash(engine)
 
         assert max(counts) == at_once
         seconds = 1
         assert {(await engine.workflow.wait(run.run_id)).status for run in runs} == {"completed"}
+
+
+async def test_a_workflow_that_waits_behind_other_suspects_is_not_blamed_for_their_deaths():
+    seconds = 100
+
+    async def nap() -> None:
+        await asyncio.sleep(seconds)
+
+    @workflow
+    async def naps(ctx):
+        await ctx.step(nap)
+
+    async with Engine(MemoryDatabase(loop_clock()), workflows=[naps]) as engine:
+        runs = [await engine.workflow.start("naps") for _ in range(50)]
+        await asyncio.sleep(0.5)
+        for _ in range(100):
+            await crash(engine)
+        seconds = 1
+        errors = [(await engine.workflow.wait(run.run_id)).error or "" for run in runs]
+
+    assert not [error for error in errors if "its own code" in error]

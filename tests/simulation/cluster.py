@@ -88,7 +88,11 @@ class Member:
         engine = Engine(
             self.link,
             dispatch=machine.dispatch,
-            limits=Limits(max_active_runs=machine.capacity, max_value_bytes=MAX_VALUE_BYTES),
+            limits=Limits(
+                max_active_runs=machine.capacity,
+                max_active_bytes=world.sizes.max_active_bytes,
+                max_value_bytes=MAX_VALUE_BYTES,
+            ),
             shutdown_grace=world.rng.choice((0, 0.1, 5)),
             **world.spending.with_model(code),
         )

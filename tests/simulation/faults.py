@@ -56,6 +56,8 @@ class Fault(StrEnum):
     RETRY_OUTLIVES_ITS_SOURCE = auto()
     NODE_FULL = auto()
     NODE_LACKS_CODE = auto()
+    CLAIM_DEFERRED = auto()
+    RUN_HELD_BACK = auto()
 
 
 COMMIT_FAULTS = (

@@ -18,6 +18,7 @@ from tests.simulation.faults import Weather
 from tests.simulation.history import History
 from tests.simulation.processes import ProcessLoop, SpinningError
 from tests.simulation.retries import Retries
+from tests.simulation.sizes import Sizes
 from tests.simulation.spending import Spending
 from tests.simulation.storm import storm
 from tests.simulation.tally import tally
@@ -41,6 +42,7 @@ class World:
         self.triggers = Triggers(self, seed)
         self.spending = Spending(self, seed)
         self.retries = Retries(self, seed)
+        self.sizes = Sizes(history, seed)
 
     async def run(self):
         self.database = RecordedDatabase(self.history)
@@ -62,6 +64,7 @@ def simulate(seed):
     world = World(seed, history)
     with (
         _errors_into(history.errors, loop),
+        world.sizes.applied(),
         mock.patch("os.urandom", random.Random(f"ids {seed}").randbytes),
         mock.patch.object(discovery, "_installed", tuple),  # A seed must not depend on what is installed.
     ):

@@ -4,7 +4,6 @@ Invariants: every change of state is an event; nothing is logged after the event
 that has settled never begins again.
 """
 
-import heapq
 from collections import deque
 from collections.abc import Callable
 
@@ -24,6 +23,7 @@ from stepwell.kernel.operations import (
 )
 from stepwell.kernel.snapshot import UNDO
 from stepwell.kernel.state import RunState, StepStatus, Wait
+from stepwell.kernel.timers import Timers
 
 CRASHES_BEFORE_SUSPICION = 2
 CRASHES_BEFORE_ISOLATION = 4
@@ -67,9 +67,7 @@ class Rules:
         self._resuming: dict[str, str] = {}
         """For keys that are about to begin, the key in the earlier run that each resumes."""
         self._seed = seed
-        self._timers = [(w.until_ms, w.key) for w in state.waits.values() if w.until_ms is not None]
-        heapq.heapify(self._timers)
-        self._early_timers = self._list_early_timers() if state.rewind else []
+        self._timers = Timers(state)
         self._yield_at_ms = 0
 
     # Attempts
@@ -175,36 +173,13 @@ class Rules:
     def _wait(self, event: e.StepEvent) -> None:
         self._log(event)
         if (until_ms := self.state.waits[event.key].until_ms) is not None:
-            heapq.heappush(self._timers, (until_ms, event.key))
-
-    def _next_timer(self) -> tuple[int, str] | None:
-        while self._timers:
-            until_ms, key = self._timers[0]
-            if (wait := self.state.waits.get(key)) and wait.until_ms == until_ms:
-                return until_ms, key
-            heapq.heappop(self._timers)  # Its wait ended early.
-        return None
+            self._timers.add(until_ms, event.key)
 
     def _notice_rewind(self) -> None:
         """`now_ms` may just be stale, so this reads the clock afresh."""
         if self.clock and (now_ms := self.clock()) < self.state.clock_ms - CLOCK_JUMP_MS:
             self._append(e.ClockMovedBack(now_ms))
-            self._early_timers = self._list_early_timers()
-
-    def _list_early_timers(self) -> list[tuple[int, Wait]]:
-        """Latest first."""
-        rewind = self.state.rewind
-        assert rewind is not None
-        early = [(due_ms, wait) for wait, due_ms in rewind.early_ms.items() if due_ms < rewind.from_ms]
-        return sorted(early, key=lambda timer: -timer[0])
-
-    def _next_early_timer(self) -> tuple[int, Wait] | None:
-        rewind, timers = self.state.rewind, self._early_timers
-        while rewind and timers and self.now_ms < rewind.from_ms:
-            if self.state.waits.get(timers[-1][1].key) == timers[-1][1]:
-                return timers[-1]
-            timers.pop()  # Its wait has ended.
-        return None
+            self._timers.rewind()
 
     def _fire(self, wait: Wait) -> None:
         assert wait.until_ms is not None
@@ -225,7 +200,7 @@ class Rules:
         woken = self.state.waits_at_cap()
         self._log(e.BudgetChanged())
         for wait in woken:
-            heapq.heappush(self._timers, (self.state.at_ms, wait.key))
+            self._timers.add(self.state.at_ms, wait.key)
 
     def _match_signal(self, name: str) -> None:
         """Give the oldest signal to the longest waiter."""

@@ -9,7 +9,6 @@ import logging
 from collections.abc import Callable, Iterable, Mapping
 
 from stepwell.actions.base import budget_ids
-from stepwell.errors import StorageError
 from stepwell.graph.driver import GraphDriver
 from stepwell.graph.plan import Plan
 from stepwell.kernel.limits import Limits
@@ -21,13 +20,13 @@ from stepwell.runtime.caches import ParkedRuns, Plans
 from stepwell.runtime.owned import Loaded, OwnedRun, set_aside
 from stepwell.store.batch import Placement, Writes
 from stepwell.store.budgets import new_budget
-from stepwell.store.claims import MEASURED_EVENTS, Capacity, Claim, ClaimRow, MeasuredRow, read_claims
-from stepwell.store.database import Database
+from stepwell.store.claims import MEASURED_EVENTS, Capacity, Claim, ClaimRow, MeasuredRow
 from stepwell.store.logs import decode_pages
 
 _QUICK_BYTES = 2**17
 _QUICK_MS = 100
 """A transaction advances no further run once it has spent this long on those that it claims."""
+_RETRY_MS = 1000
 
 logger = logging.getLogger("stepwell")
 
@@ -46,7 +45,7 @@ class Adoption:
         clock: Callable[[], int],
     ) -> None:
         self.capacity = capacity
-        self.deferred: list[tuple[ClaimRow, bool]] = []
+        self.deferred: list[tuple[MeasuredRow, bool]] = []
         """Runs that are owned and not yet read, and whether each was claimed only to cancel it."""
         self._clock = clock
         self._began_ms: int | None = None
@@ -69,24 +68,14 @@ class Adoption:
             return False
         return row.mail_bytes + (known.size_bytes if known.plan else 0) <= _QUICK_BYTES
 
-    def defer(self, row: ClaimRow, only_to_cancel: bool, writes: Writes) -> None:
+    def defer(self, row: MeasuredRow, only_to_cancel: bool, writes: Writes) -> None:
         status = RunStatus.PENDING if row.started_ms is None else RunStatus.RUNNING
         writes.placements.append(Placement(row.id, status, row.started_ms, owner=self._node, turn=row.turn))
         self.deferred.append((row, only_to_cancel))
 
-    async def adopt_deferred(
-        self, database: Database, row: ClaimRow, only_to_cancel: bool, claimed_ms: int, writes: Writes
-    ) -> None:
-        """Its timers fire only up to `claimed_ms`, since all mail sent before then is sure to be read."""
-        row.has_mail = 1  # Some may have come since.
-        try:
-            (claim,) = await database.read(
-                lambda sql: read_claims(sql, self, [row], [row.id] if only_to_cancel else [])
-            )
-        except StorageError as error:
-            self._set_aside(row, error, claimed_ms, writes)
-        else:
-            self._adopt(claim, claimed_ms, writes)
+    def adopt_read(self, claim: Claim, claimed_ms: int, writes: Writes) -> None:
+        """For a deferred run. Timers fire only up to `claimed_ms`, since later mail may be unread."""
+        self._adopt(claim, self._clock(), claimed_ms, writes)
 
     def remembers(self, row: ClaimRow) -> int:
         loaded = self._parked.pop(row.lineage) or self._remembered.pop(row.id, None)
@@ -103,21 +92,21 @@ class Adoption:
     def adopt(self, claim: Claim, now_ms: int, writes: Writes) -> None:
         self._began_ms = self._began_ms or self._clock()
         if self._clock() - self._began_ms <= _QUICK_MS:
-            self._adopt(claim, now_ms, writes)
+            self._adopt(claim, now_ms, now_ms, writes)
             return
         if remembered := self._remembered.pop(claim.row.id, None):
             self._parked.put(claim.row.lineage, remembered)
         self.defer(claim.row, claim.only_to_cancel, writes)
 
-    def _adopt(self, claim: Claim, now_ms: int, writes: Writes) -> None:
+    def _adopt(self, claim: Claim, now_ms: int, mail_read_ms: int, writes: Writes) -> None:
         row = claim.row
         try:
             owned = OwnedRun(row, self._load(claim, now_ms), self._node)
             owned.run.now_ms = now_ms
             owned.deliver(claim.mail)
-            owned.run.tick(now_ms)
+            owned.run.tick(mail_read_ms)
         except Exception as error:
-            self._set_aside(row, error, now_ms, writes)
+            self.set_aside(row, error, now_ms, writes)
         else:
             if row.turn == "held" and not claim.only_to_cancel:
                 owned.run.start()
@@ -128,18 +117,16 @@ class Adoption:
                 (owned, owned.flush(now_ms, writes, paused=paused, draining=claim.only_to_cancel))
             )
 
-    def _set_aside(self, row: ClaimRow, error: Exception, now_ms: int, writes: Writes) -> None:
+    def set_aside(self, row: ClaimRow, error: Exception, now_ms: int, writes: Writes) -> None:
         logger.error("run %s cannot be resumed, and is set aside: %s", row.run_id, error)
-        status = RunStatus.PENDING if row.started_ms is None else RunStatus.WAITING
-        writes.placements.append(placement := Placement(row.id, status, row.started_ms))
-        set_aside(
-            placement,
-            self._node,
-            Wait("code", "", None, storable(f"it cannot be resumed: {error}")),
-            now_ms,
-            0,
-        )
-        writes.freed_lanes.update(filter(None, [row.lane]))
+        reason = Wait("code", "", None, storable(f"it cannot be resumed: {error}"))
+        set_aside(_release(row, writes), self._node, reason, now_ms, 0)
+
+    def hand_back(self, row: ClaimRow, now_ms: int, writes: Writes) -> None:
+        """Leave an unread run as it was, with its turn. Other nodes get the first chance to claim it."""
+        placement = _release(row, writes)
+        placement.turn, placement.waits = row.turn, row.waits
+        placement.misfit, placement.wake_ms = self._node, now_ms + _RETRY_MS
 
     def _load(self, claim: Claim, now_ms: int) -> Loaded:
         row, remembered = claim.row, self._remembered.pop(claim.row.id, None)
@@ -162,6 +149,13 @@ class Adoption:
         run.recover(bool(row.crashed))
         known = remembered or Loaded(run, plan, 0)
         return Loaded(run, plan, known.log_bytes + log.size_bytes, known.inner_bytes + log.inner_bytes)
+
+
+def _release(row: ClaimRow, writes: Writes) -> Placement:
+    status = RunStatus.PENDING if row.started_ms is None else RunStatus.WAITING
+    writes.placements.append(placement := Placement(row.id, status, row.started_ms))
+    writes.freed_lanes.update(filter(None, [row.lane]))
+    return placement
 
 
 class _AbsentCode:

@@ -22,13 +22,14 @@ from stepwell.kernel.values import encode
 from stepwell.runtime.adoption import Adoption
 from stepwell.runtime.caches import Plans
 from stepwell.runtime.chores import Chores
+from stepwell.runtime.deferred import DeferredClaims
 from stepwell.runtime.journal import Journal
 from stepwell.runtime.lookout import Lookout
 from stepwell.runtime.requests import Requests
 from stepwell.runtime.roster import Roster
 from stepwell.runtime.watchers import Watchers
 from stepwell.store.batch import Batch, Errand, Letter, NewRun, Posted, Started
-from stepwell.store.claims import NO_RUN, Capacity, ClaimRow, Outlook
+from stepwell.store.claims import NO_RUN, Capacity, Outlook
 from stepwell.store.commit import Commit
 from stepwell.store.database import Database, T, patiently
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunRow
@@ -171,9 +172,7 @@ class Node:
         journal = self._journal = Journal(self.database, self._limits.max_queued_runs)
         clock, on_change = self.database.now_ms, self._wanted.set
         self.roster = Roster(self.actions, self._limits, clock, journal.holds_lease, self.watchers, on_change)
-        self._unread: list[tuple[ClaimRow, bool]] = []
-        """Large runs that the latest commit claimed, and whether each only to cancel it."""
-        self._claimed_ms = 0
+        self._deferred = DeferredClaims(self.database)
 
     def _ask(self) -> None:
         if self._leaving:
@@ -194,13 +193,10 @@ class Node:
         node, parked, clock = self._journal.node, self.roster.parked, self.database.now_ms
         return Adoption(node, capacity, self.plans, self._programs, parked, self._limits, clock)
 
-    async def _read_claimed_runs(self) -> None:
-        """Between batches, so that no batch reads their mail before it has been logged."""
+    async def _read_deferred(self) -> None:
         roster, adoption = self.roster, self._adoption(self._capacity())
-        while self._unread and not self._leaving:
-            row, only_to_cancel = self._unread.pop(0)
-            paused = only_to_cancel or roster.draining
-            await adoption.adopt_deferred(self.database, row, paused, self._claimed_ms, roster.writes)
+        while self._deferred and not self._leaving:
+            await self._deferred.read_some(adoption, roster.writes, draining=roster.draining)
         roster.add_loaded(adoption.adopted)
 
     async def _look(self) -> Outlook:
@@ -222,8 +218,8 @@ class Node:
         while True:
             await self._wanted.wait()
             self._wanted.clear()
-            if self._unread:
-                await self._read_claimed_runs()
+            if self._deferred:
+                await self._read_deferred()
             batch = unsaved or self._gather()
             if batch.leave and batch.number == 1 and not (batch.starts or batch.letters or batch.errands):
                 return  # It never joined.
@@ -241,7 +237,7 @@ class Node:
                 if batch.leave:
                     return
                 is_asked = self._starts.waiting or self._letters.waiting or self._errands.waiting
-                if unsaved or self._leaving or self._more or is_asked or self._unread:
+                if unsaved or self._leaving or self._more or is_asked or self._deferred:
                     self._wanted.set()
                 if unsaved:
                     logger.warning("this node can commit again")
@@ -289,7 +285,7 @@ class Node:
             await self._rejoin(batch)
             return
         adoption = landed.adoption
-        self._unread, self._claimed_ms = adoption.deferred, landed.receipt.now_ms
+        self._deferred.take_from(adoption, landed.receipt.now_ms)
         if batch.signatures:
             self.chores.newer_nodes = adoption.capacity.newer_nodes
         for wake_ms in (roster.committed(landed.receipt, adoption.adopted), landed.receipt.wake_ms):
@@ -301,7 +297,7 @@ class Node:
         if not roster.room:
             self._was_full = True
             roster.log_if_full()
-        self._sweeps.answer_all(not (roster.owned or self._more or self._unread))
+        self._sweeps.answer_all(not (roster.owned or self._more or self._deferred))
 
     async def _rejoin(self, batch: Batch) -> None:
         """Another node has this one's runs. Stop their attempts, and carry on under a new id."""

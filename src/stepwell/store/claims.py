@@ -51,7 +51,7 @@ class MeasuredRow(ClaimRow):
 
 
 class Claim(Struct, gc=False):
-    row: ClaimRow
+    row: MeasuredRow
     pages: list[str]
     """The part of the log that the claimant does not remember."""
     definition: str | None
@@ -68,7 +68,7 @@ class Claimant(Protocol):
     def is_quick(self, row: MeasuredRow) -> bool:
         """Whether the run is small enough to be read and advanced inside the transaction."""
 
-    def defer(self, row: ClaimRow, only_to_cancel: bool, writes: Writes) -> None:
+    def defer(self, row: MeasuredRow, only_to_cancel: bool, writes: Writes) -> None:
         """Own the run, and leave reading it until the transaction has committed. Must place it."""
 
     def remembers(self, row: ClaimRow) -> int:
@@ -154,7 +154,7 @@ async def claim_runs(
     for row in await sql.fetch(
         MeasuredRow, "claim_runs", [(run,) for run in [*due, *uninvited]], MEASURED_EVENTS
     ):
-        if room_bytes <= 0 and row.id not in uninvited:
+        if room_bytes <= 0 and row.id not in cancelled:
             left_some = True
             continue
         room_bytes -= row.size_bytes
@@ -169,7 +169,7 @@ async def claim_runs(
 
 
 async def read_claims(
-    sql: Session, claimant: Claimant, rows: Sequence[ClaimRow], only_to_cancel: Container[int]
+    sql: Session, claimant: Claimant, rows: Sequence[MeasuredRow], only_to_cancel: Container[int]
 ) -> list[Claim]:
     pages = await read_pages(
         sql, [(row.id, seq) for row in rows if (seq := claimant.remembers(row)) < row.seq]

@@ -66,6 +66,8 @@ class Commit:
             await sql.send("place_runs", writes.placements, sql.now_ms)
             if ended := [(run.id,) for run in writes.placements if run.ended_ms is not None]:
                 await sql.send("delete_mail_of_ended", ended)
+            if any(run.misfit for run in writes.placements):
+                self.expect(sql.now_ms)  # A run that could not be loaded has no other way to set its timer.
         if writes.idle_works and await sql.execute("nudge_schedules", writes.idle_works, sql.now_ms):
             self.expect(sql.now_ms)
         self.made_due |= await self.turns.grant(writes.freed_lanes)

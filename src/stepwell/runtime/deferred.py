@@ -1,0 +1,74 @@
+"""Runs that a node has claimed and not yet read, because they were too large to read inside the claim.
+
+They are read between two batches, so that no batch reads their mail before it has been logged.
+"""
+
+from collections import deque
+
+from stepwell.errors import StorageError
+from stepwell.runtime.adoption import Adoption
+from stepwell.runtime.caches import Cache
+from stepwell.sharing import RareWarning
+from stepwell.store.batch import Writes
+from stepwell.store.claims import MeasuredRow, read_claims
+from stepwell.store.database import Database
+
+_GROUP_BYTES = 2**22
+_PATIENCE_MS = 60_000
+"""A run whose reads have failed for this long is set aside. Until then an outage is the likelier cause."""
+
+
+class DeferredClaims:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._rows: deque[MeasuredRow] = deque()
+        self._only_to_cancel: set[int] = set()
+        self._claimed_ms = 0
+        self._failing_since_ms: Cache[int] = Cache(max_entries=1024, max_bytes=0)
+        """By lineage."""
+        self._warning = RareWarning()
+
+    def __bool__(self) -> bool:
+        return bool(self._rows)
+
+    def take_from(self, adoption: Adoption, claimed_ms: int) -> None:
+        """Call once the claim has committed. Those of the claim before must have been read."""
+        self._rows.extend(row for row, _ in adoption.deferred)
+        self._only_to_cancel = {row.id for row, only_to_cancel in adoption.deferred if only_to_cancel}
+        self._claimed_ms = claimed_ms
+
+    async def read_some(self, adoption: Adoption, writes: Writes, *, draining: bool) -> None:
+        """Read the next few runs, and have `adoption` take them over."""
+        rows = self._next_group()
+        paused = {row.id for row in rows} if draining else self._only_to_cancel
+        try:
+            claims = await self._database.read(lambda sql: read_claims(sql, adoption, rows, paused))
+        except Exception as error:
+            for row in rows:
+                self._give_up(row, error, adoption, writes)
+            return
+        for claim in claims:
+            self._failing_since_ms.pop(claim.row.lineage)
+            adoption.adopt_read(claim, self._claimed_ms, writes)
+
+    def _next_group(self) -> list[MeasuredRow]:
+        """Runs share a read, to save round trips. One whose last read failed is read by itself."""
+        rows = [self._rows.popleft()]
+        size_bytes = rows[0].size_bytes
+        while self._rows and (size_bytes := size_bytes + self._rows[0].size_bytes) <= _GROUP_BYTES:
+            if any(self._failing_since_ms.get(row.lineage) for row in (rows[0], self._rows[0])):
+                break
+            rows.append(self._rows.popleft())
+        for row in rows:
+            row.has_mail = 1  # Some may have come since the claim.
+        return rows
+
+    def _give_up(self, row: MeasuredRow, error: Exception, adoption: Adoption, writes: Writes) -> None:
+        now_ms = self._database.now_ms()
+        since_ms = self._failing_since_ms.get(row.lineage) or now_ms
+        self._failing_since_ms.put(row.lineage, since_ms, 0)
+        if isinstance(error, StorageError) and now_ms - since_ms < _PATIENCE_MS:
+            self._warning.log("run %s could not be read, and will be tried again: %s", row.run_id, error)
+            adoption.hand_back(row, now_ms, writes)
+        else:
+            adoption.set_aside(row, error, now_ms, writes)

@@ -1,0 +1,50 @@
+"""Simulated runs are small, so some seeds shrink what counts as large. Their runs then take those paths."""
+
+import contextlib
+import random
+from unittest import mock
+
+from stepwell import Limits
+from stepwell.runtime import adoption, memory, roster
+from stepwell.store import claims
+from tests.simulation.faults import Fault
+
+
+class Sizes:
+    def __init__(self, history, seed):
+        self._history = history
+        self._rng = rng = random.Random(f"sizes {seed}")
+        self._are_shrunk = rng.random() < 0.4
+        self.max_active_bytes = Limits().max_active_bytes
+        if self._are_shrunk:
+            self.max_active_bytes = rng.choice((4, 1000, 3000, self.max_active_bytes))
+
+    @contextlib.contextmanager
+    def applied(self):
+        with contextlib.ExitStack() as patches:
+            for owner, name, value in self._changes() if self._are_shrunk else ():
+                patches.enter_context(mock.patch.object(owner, name, value))
+            yield
+
+    def _changes(self):
+        choice, faults = self._rng.choice, self._history.faults
+        defer, review = adoption.Adoption.defer, memory.MemoryBudget.review
+
+        def counted_defer(*arguments):
+            faults[Fault.CLAIM_DEFERRED] += 1
+            defer(*arguments)
+
+        def counted_review(budget):
+            earlier, released = budget.held_back, review(budget)
+            faults[Fault.RUN_HELD_BACK] += len(budget.held_back - earlier)
+            return released
+
+        return [
+            (adoption, "_QUICK_BYTES", choice((0, 300, 1500))),
+            (adoption, "_QUICK_MS", choice((-1, 100, 100))),
+            (claims, "_LONG_LOG_BYTES", 1000),
+            (memory, "_SMALL_BYTES", choice((0, 300))),
+            (roster, "PAGE_BYTES", choice((0, 500, roster.PAGE_BYTES))),
+            (adoption.Adoption, "defer", counted_defer),
+            (memory.MemoryBudget, "review", counted_review),
+        ]
