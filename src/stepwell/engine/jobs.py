@@ -52,8 +52,8 @@ class Jobs:
     ) -> list[Job]:
         """Lease due runs of these workflows, waiting up to `wait` seconds for one.
 
-        A worker that `is_new` also tries the runs that other code did not fit. One that gives a random
-        `ticket` can release that, to hand back the jobs of an answer that never reached it.
+        With `is_new`, the worker also tries runs that are parked on a replay mismatch. A worker that gives a
+        random `ticket` can release that ticket, to hand back the jobs of a response that it never received.
         """
         db, queues = self._core.db(db_name), [WORKFLOW_QUEUE_PREFIX + terms.name for terms in workflows]
         node, give_up_s = self._core.node, asyncio.get_running_loop().time() + wait
@@ -63,7 +63,8 @@ class Jobs:
         async def take(commit: Commit) -> list[Job]:
             if is_new:
                 await commit.sql.execute("wake_misfits", commit.sql.now_ms, EVERY_RUN)
-                await commit.turns.wake_timers(EVERY_RUN, named)  # Now, before the old code can take them.
+                # Wake them now, before a worker with the old code can take them.
+                await commit.turns.wake_timers(EVERY_RUN, named)
                 commit.expect(commit.sql.now_ms)
             return await self._leases.take(commit, db, workflows, limit, named)
 
@@ -75,7 +76,7 @@ class Jobs:
                     for job in jobs:
                         job.has_other_code = self._signatures.has_other(db, terms[job.workflow_name])
                     return jobs
-            except asyncio.CancelledError:  # The caller has left, but the errand runs even so.
+            except asyncio.CancelledError:  # The caller has left, but the batch operation still runs.
                 with contextlib.suppress(StepwellError):
                     await self.release(named, db_name=db)
                 raise
@@ -100,7 +101,7 @@ class Jobs:
     ) -> News:
         """Renew a lease, record the commands, and get the results after the first `seen`.
 
-        To `hold` is to say that the code has more to say, so the run does not park and takes no mail.
+        `hold` means that more commands will follow, so the run neither parks nor reads inbox messages.
         """
         (answer,) = await self._exchange([Exchange(lease, workflow, seen, commands, hold)], db_name)
         if isinstance(answer, StepwellError):
@@ -113,16 +114,22 @@ class Jobs:
         *,
         db_name: str | None = None,
     ) -> list[News | None]:
-        """Several runs' exchanges. One that is refused gets null: send it alone to learn why."""
+        """Make several runs' exchanges at once. A refused exchange gets null: send it alone to learn why."""
         return [each if isinstance(each, News) else None for each in await self._exchange(exchanges, db_name)]
 
     async def release(self, lease: str, *, db_name: str | None = None) -> None:
-        """Hand back a lease's run, or a ticket's. Attempts in flight run again, but count as no crash."""
+        """Release the runs of a lease or a ticket.
+
+        Unfinished attempts run again, and do not count as crashes.
+        """
         db = self._core.db(db_name)
         await self._core.node.transact(lambda commit: self._leases.release(commit, db, lease))
 
     async def _exchange(self, exchanges: list[Exchange], db_name: str | None) -> list[News | StepwellError]:
-        """One that starts a child is sent again, once the child's input has been checked."""
+        """Apply the exchanges.
+
+        An exchange that starts a child is repeated once the child's input is checked.
+        """
         db, verdicts = self._core.db(db_name), Verdicts()
         answers: dict[int, News | StepwellError] = {}
         for exchange in exchanges:
