@@ -1,4 +1,4 @@
-# A server on PostgreSQL. docs/production.md has the command that writes its three secrets to .env.
+# A server on PostgreSQL. docs/guides/production.md has the command that writes its three secrets to .env.
 name: stepwell
 
 services:

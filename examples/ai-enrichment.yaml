@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../docs/pipeline.schema.json
 #
-#   export STEPWELL_AI_MODEL=gpt-4o-mini OPENAI_API_KEY=...     # or another provider: see docs/ai.md
+#   export STEPWELL_AI_MODEL=gpt-4o-mini OPENAI_API_KEY=...     # or another provider: see docs/guides/ai.md
 #   stepwell run ai-enrichment.yaml --input '{"rows": [{"id": 1, "text": "The kettle leaks."}]}'
 name: ai-enrichment
 description: Have a model label each row of customer feedback

@@ -12,7 +12,7 @@ import pytest
 from stepwell import Engine, Limits
 from tests.manual import ROOT, blocks
 
-PAGES = [*sorted(ROOT.glob("*.md")), ROOT / "examples" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), ROOT / "examples" / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def examples(language):
@@ -33,8 +33,8 @@ async def test_json_examples_are_valid_definitions(text):
     assert (validation.issues, validation.warnings) == ([], [])
 
 
-def test_the_quickstart_works_to_the_letter(tmp_path):
-    page = ROOT / "docs" / "quickstart.md"
+def test_the_tutorial_works_to_the_letter(tmp_path):
+    page = ROOT / "docs/tutorial.md"
     (tmp_path / "plugins").mkdir()
     (tmp_path / "plugins" / "words.py").write_text(blocks(page, "python")[0])
     (tmp_path / "summary.yaml").write_text(blocks(page, "yaml")[0])
@@ -72,7 +72,7 @@ def test_the_files_that_contributors_are_sent_to_exist(page):
 
 def test_every_limit_is_documented():
     documented = re.findall(
-        r"^\| `(max_\w+)`", (ROOT / "docs" / "python.md").read_text("utf-8"), re.MULTILINE
+        r"^\| `(max_\w+)`", (ROOT / "docs/reference/python.md").read_text("utf-8"), re.MULTILINE
     )
 
     assert tuple(documented) == Limits.__struct_fields__

@@ -111,7 +111,7 @@ def test_the_drill_finds_the_double_credit_and_passes_its_fix(shell):
 
 
 def test_the_guide_to_testing_shows_a_real_test_and_a_real_drill(shell):
-    page = EXAMPLES.parent / "docs" / "testing.md"
+    page = EXAMPLES.parent / "docs/guides/testing.md"
     assert blocks(page, "yaml") == [(EXAMPLES / "tests" / "expense-approval.test.yaml").read_text()]
     command, _, printed = blocks(page, "console")[0].partition("\n")
     assert shell(*command.split()[2:], status=1, cwd=EXAMPLES.parent).out == printed

@@ -34,7 +34,7 @@ async def db(kind, tmp_path, postgres, admin, schema):
 
 async def as_documented(text, db, folder):
     """Run the one block of the manual that holds `text`."""
-    (commands,) = [block for block in blocks(ROOT / "docs" / "production.md", "sh") if text in block]
+    (commands,) = [block for block in blocks(ROOT / "docs/guides/production.md", "sh") if text in block]
     path = f"{Path(servers.program('pg_dump')).parent}{os.pathsep}{os.environ['PATH']}"
     environment = {**os.environ, "STEPWELL_DB": str(db), "PATH": path}
     shell = await asyncio.create_subprocess_exec("sh", "-ec", commands, cwd=folder, env=environment)

@@ -1,4 +1,4 @@
-"""The examples of docs/typescript.md, against the installed package."""
+"""The examples of docs/guides/typescript.md, against the installed package."""
 
 import re
 
@@ -54,7 +54,7 @@ workflow("parent", async (ctx) => {
 
 
 async def test_the_examples_type_check_and_print_what_their_comments_say_and_mistakes_do_not(node, server):
-    examples = blocks(ROOT / "docs" / "typescript.md", "ts")
+    examples = blocks(ROOT / "docs/guides/typescript.md", "ts")
     sources = [code.replace("http://127.0.0.1:8750", server.url) for code in examples]
 
     assert await node.type_errors(*sources, MISTAKES) == ""
