@@ -44,7 +44,7 @@ class Relay(Run):
         """
         return job.logged == len(self.state.steps) and not self._open_steps
 
-    def hear(self, news: p.News) -> bool:
+    def apply_news(self, news: p.News) -> bool:
         """Apply the server's answer to the mirrored state, and return whether a retry has become due."""
         for result in news.results:
             step = self._mirror(result.key, result.digest)
@@ -69,7 +69,7 @@ class Relay(Run):
         """Catch up with what others have logged, from the answer to an exchange that had `hold` set."""
         assert isinstance(self.driver, ReplayDriver)
         self.driver.resume()
-        self.hear(news)
+        self.apply_news(news)
         self.interrupted = set(news.interrupted)
         for key in news.interrupted:
             self.driver.on_ready(key)

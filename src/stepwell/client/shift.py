@@ -1,7 +1,7 @@
-"""One lease on a remote worker: exchange with the server, hand results to the code, perform what is due.
+"""A lease session, which runs one leased job: it exchanges with the server and performs the due attempts.
 
-The server parks a run when an exchange does not hold and no result is new. So every exchange holds unless
-the code has been handed all the results heard so far, and all that it then said has been sent.
+The server parks a run when an exchange lacks `hold` and no result is new. So every exchange sets `hold`
+unless the code has been handed all the results received so far, and all of its commands have been sent.
 """
 
 import asyncio
@@ -40,11 +40,11 @@ class Shift:
         self._terms = terms
         self._workflow = workflow
         self._is_leaving = False
-        self._stirred = asyncio.Event()
+        self._wake = asyncio.Event()
         self._safe_until_s = math.inf
-        self._room_bytes = job.max_value_bytes
-        """For the commands of one exchange."""
-        # Alone, it runs one step at a time, so that a further death counts against that step only.
+        self._max_exchange_bytes = job.max_value_bytes
+        """The size limit for the commands of one exchange."""
+        # A job that runs alone takes one step at a time, so that another crash counts against one step only.
         slots = 1 if job.alone else services.limits.max_concurrency
         self._limits = structs.replace(
             services.limits, max_value_bytes=job.max_value_bytes, max_concurrency=slots
@@ -54,21 +54,21 @@ class Shift:
             self._limits,
             lambda: time.time_ns() // 1_000_000,
             lambda: time.monotonic() < self._safe_until_s,
-            lambda _: self._stirred.set(),
+            lambda _: self._wake.set(),
         )
 
     def leave(self) -> None:
         """Begin nothing more, and stop once the attempts in flight have finished."""
         self._is_leaving = True
-        self._stirred.set()
+        self._wake.set()
 
     async def wait_for(self, others: "Collection[asyncio.Task[None]]") -> None:
-        """Only renew the lease meanwhile."""
+        """Wait for other sessions to finish, and meanwhile do nothing but renew the lease."""
         while others and (await asyncio.wait(others, timeout=self._terms.lease_ms / 4000))[1]:
             await self._exchange([], 0, hold=True)
 
     async def work(self, parked: Relay | None) -> tuple[bool, Relay | None]:
-        """Returns whether the lease is over, and the run if it may be kept for its next job.
+        """Work on the job. Return whether the lease is over, and the run if it may be kept for its next job.
 
         `parked` is the run as this worker last left it, which saves a replay.
         """
@@ -78,7 +78,7 @@ class Shift:
         try:
             if not self._is_leaving and not relay.is_current(job):
                 relay.resume(await self._exchange([], len(relay.state.settled), hold=True))
-            status = await self._converse(relay, live)
+            status = await self._exchange_until_done(relay, live)
         finally:
             self._attempts.close()
         return status != "working", relay if status == "parked" and not (relay.is_over or job.alone) else None
@@ -87,7 +87,7 @@ class Shift:
         job, state = self.job, RunState()
         state.input, state.started_ms = job.input, job.started_at_ms
         state.origin = Origin(input_hints=job.hints)
-        if job.has_budget:  # Then its steps are refused a model, since only a node can keep the count.
+        if job.has_budget:  # Its steps may then not call a model, since only a node can track spending.
             state.origin = Origin(covered_by=(job.run_id,))
         driver = self._workflow.driver(job.run_id, job.draw_seed, state, self._limits)
         relay = Relay(state, driver, is_retry=job.draw_seed != job.seed)
@@ -98,10 +98,10 @@ class Shift:
                 relay.await_code("", f"{refusal}; a worker with other code may take it")
         return relay
 
-    async def _converse(self, relay: Relay, live: LiveRun) -> str:
+    async def _exchange_until_done(self, relay: Relay, live: LiveRun) -> str:
         is_split = False
         while not self._is_leaving or live.flights or relay.commands:
-            self._stirred.clear()
+            self._wake.clear()
             # Code that ran ahead of its unsent commands could give up a wait that then takes a signal.
             is_paused = relay.is_over or self._is_leaving or is_split
             if not is_paused:
@@ -112,12 +112,13 @@ class Shift:
             news, is_split = await self._send(relay, hold=is_paused or relay.refusal is not None)
             if news.status != "working":
                 return "ended" if relay.commands else news.status
-            has_retry = relay.hear(news)
+            has_retry = relay.apply_news(news)
             self._attempts.cut_off(live)
             if not (self._is_leaving or relay.is_over):
                 self._attempts.launch(live, relay.due(news), 0)
                 if self.job.alone and live.flights and not relay.interrupted:
-                    self.leave()  # That is the last suspect, and the rest of the run needs no one to wait.
+                    # This is the last step suspected of the crashes, so the rest need not run alone.
+                    self.leave()
             if self._is_leaving or relay.is_over:
                 is_idle = bool(live.flights)
             else:
@@ -125,16 +126,17 @@ class Shift:
             if is_idle and not relay.commands:
                 with contextlib.suppress(TimeoutError):
                     async with asyncio.timeout(news.next_in_ms / 1000):
-                        await self._stirred.wait()
+                        await self._wake.wait()
         return "working"
 
     async def _send(self, relay: Relay, *, hold: bool) -> tuple[p.News, bool]:
-        """As many commands as fit one exchange. Also returns whether that left some."""
+        """Send as many commands as fit in one exchange. Return the answer and whether any are left."""
         waiting = relay.commands
         while True:
             commands, size_bytes = list[p.Command](), 0
             while waiting and (
-                (size_bytes := size_bytes + len(encode(waiting[0])) + 1) <= self._room_bytes or not commands
+                (size_bytes := size_bytes + len(encode(waiting[0])) + 1) <= self._max_exchange_bytes
+                or not commands
             ):
                 commands.append(waiting.popleft())
             is_split = bool(waiting)
@@ -143,9 +145,10 @@ class Shift:
                 return await self._exchange(
                     commands, seen, hold=hold or is_split, may_share=is_small
                 ), is_split
-            except TooLargeError as refusal:  # By a proxy, whose limit is lower than the server's.
+            # This comes from a proxy whose limit is lower than the server's.
+            except TooLargeError as refusal:
                 if len(commands) > 1:
-                    self._room_bytes = len(encode(commands)) // 2
+                    self._max_exchange_bytes = len(encode(commands)) // 2
                 elif not commands or [smaller := _without_value(commands[0], str(refusal))] == commands:
                     raise
                 else:
@@ -155,9 +158,9 @@ class Shift:
     async def _exchange(
         self, commands: list[p.Command], seen: int, *, hold: bool, may_share: bool = False
     ) -> p.News:
-        """It is tried until the server answers, for the lease may outlast an outage."""
+        """Send an exchange, and retry until the server answers, since the lease may outlast an outage."""
         patience, lease_s = Patience(outage_s=math.inf), self._terms.lease_ms / 1000
-        limit_s = lease_s / 2  # An answer that is lost in silence must not cost the lease.
+        limit_s = lease_s / 2  # The request times out early, so that a lost answer does not cost the lease.
         exchange = p.Exchange(self.job.lease, self._terms, seen, commands, hold)
         while True:
             async with patience:
@@ -175,7 +178,7 @@ class Shift:
 
 
 def passing_if_unexplained(error: StepwellError) -> StepwellError:
-    """A 500, or a proxy's page during a deploy, refuses nothing, so the call is worth repeating."""
+    """Treat a 500, or a proxy's error page during a deploy, as a transient error that is worth a retry."""
     return UnreachableError(str(error)) if type(error) is StepwellError else error
 
 

@@ -1,4 +1,4 @@
-"""`Worker`: runs workflows for a server, over HTTP and with no database."""
+"""`Worker` runs workflows for a server, over HTTP and with no database."""
 
 import asyncio
 import contextlib
@@ -31,10 +31,10 @@ logger = logging.getLogger("stepwell")
 
 
 class Worker:
-    """While it is open, takes the jobs of `workflows`, which holds `@workflow` functions and folders of them.
+    """While open, takes and runs the jobs of `workflows`: `@workflow` functions and folders of them.
 
-    It works on up to `max_runs` at once. If it is silent for `lease`, its runs go to other workers. On a
-    normal exit, steps in flight get `shutdown_grace` seconds to finish.
+    A worker handles up to `max_runs` runs at once. If it sends no heartbeat for `lease`, its runs go to other
+    workers. On a normal exit, running steps get `shutdown_grace` seconds to finish.
     """
 
     def __init__(
@@ -71,10 +71,10 @@ class Worker:
         self._shifts: dict[asyncio.Task[None], Shift] = {}
         self._parked: Cache[Relay] = Cache(max_entries=1024, max_bytes=32 * 2**20)
         self._unanswered: str | None = None
-        """The ticket of a request for jobs, which may have leased some, until its answer comes."""
+        """The ticket of a request for jobs that has had no answer yet, and so may have leased some."""
 
     async def __aenter__(self) -> Self:
-        """Raises if the server refuses this worker. One that does not answer yet is waited for."""
+        """Start taking jobs. Raises if the server refuses this worker, but retries if it is unreachable."""
         limits, networks = limits_from_environment(), networks_from_environment()
         self._services = Services(self._registry.catalog, MemoryStore(), limits, networks)
         self._courier = Courier(self._transport)
@@ -94,7 +94,7 @@ class Worker:
         return self
 
     async def wait(self) -> None:
-        """Until the server refuses this worker, as when its token is revoked. Raises that refusal."""
+        """Wait until the server refuses this worker, as when its token is revoked, and raise that error."""
         await self._stopped.wait()
         if self._refusal:
             raise self._refusal
@@ -123,7 +123,7 @@ class Worker:
         self._polling.cancel()
 
     async def _poll(self, jobs: list[Job] | None) -> None:
-        """`jobs` is None until the server has answered once."""
+        """Take and start jobs until cancelled. `jobs` is None until the server has answered once."""
         patience = Patience(outage_s=math.inf)
         while True:
             tasks = {self._begin(job): job for job in jobs or ()}
@@ -153,7 +153,7 @@ class Worker:
         return jobs
 
     async def _release(self, lease: str | None) -> None:
-        """If this fails, the lease runs out instead."""
+        """Release a lease. If the request fails, the lease expires instead."""
         if lease:
             with contextlib.suppress(StepwellError, TimeoutError):
                 await asyncio.wait_for(self._transport.call(Jobs.release, lease), _RELEASE_S)
@@ -161,7 +161,8 @@ class Worker:
     def _begin(self, job: Job) -> asyncio.Task[None]:
         name = job.workflow_name
         shift = Shift(self._courier, self._services, job, self._terms[name], self._registry.workflows[name])
-        # A run's next job can overtake the answer that parked it, which brings the run to be kept.
+        # A run's next job can arrive before the answer that parked the run. It waits for the earlier session,
+        # so that it can use the cached run.
         earlier = [task for task, other in self._shifts.items() if job.alone or other.job.seed == job.seed]
         if job.alone:
             for other in self._shifts.values():

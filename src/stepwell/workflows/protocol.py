@@ -1,4 +1,4 @@
-"""What a remote worker and a server say to each other.
+"""The messages that a remote worker and a server exchange.
 
 A worker runs a workflow's code and nothing else. It sends what the code asks for and how its steps ended.
 The server answers with the results to hand back, in order, and the attempts that should be in flight. Both
@@ -23,10 +23,10 @@ EXCHANGES_PER_REQUEST = 100
 _DEFAULTS = RunPolicy()
 
 Digest: TypeAlias = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_.-]{1,100}$(?!\n)")]
-"""Names an operation by what it asks for, and is the same in every replay."""
+"""Identifies an operation by what it asks for, and is the same in every replay."""
 
 Ticket: TypeAlias = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{16,100}$(?!\n)")]
-"""A random name for one request for jobs. Releasing it hands them back, if the answer was lost."""
+"""A random id for one request for jobs. If the answer is lost, releasing the ticket returns those jobs."""
 
 
 class _Message(Struct, rename="camel"):
@@ -34,7 +34,7 @@ class _Message(Struct, rename="camel"):
 
 
 class Terms(_Message):
-    """A workflow that a worker has."""
+    """A workflow that a worker can run, with the lease and limits of its runs."""
 
     name: Annotated[str, Meta(pattern=NAME_PATTERN)]
     lease_ms: Annotated[int, Meta(ge=1000, le=3_600_000)] = DEFAULT_LEASE_MS
@@ -46,24 +46,24 @@ class Terms(_Message):
 
 
 class Job(_Message):
-    """A run, leased to a worker. If it has `logged` operations, begin with an exchange that holds."""
+    """A run that is leased to a worker. If it has `logged` operations, set `hold` in the first exchange."""
 
     lease: str
     run_id: str
     workflow_name: str
     input: Json
     seed: str
-    """The same for every job of this run, and for no other's."""
+    """A value that is the same for every job of this run, and differs between runs."""
     started_at_ms: int
     logged: int
     alone: bool
-    """Workers keep dying with this run. Finish other jobs first, and take no more until this one is over."""
+    """Set when workers keep dying on this run. Finish other jobs first, and take no more until it ends."""
     max_value_bytes: int
     draw_seed: str
-    """For its random values. A retry has that of the run that it retries."""
+    """The seed of the run's random values. A retry has the same seed as the run that it retries."""
     has_budget: bool
     hints: Json = None
-    """Only for Python's types. Other workers leave it out, or ignore it."""
+    """Type hints that restore Python's types. Workers in other languages omit or ignore this field."""
     has_other_code: bool = False
     """Another worker has a different `signature`. If the input does not fit, send `misfit` and not `end`."""
 
@@ -76,11 +76,14 @@ class AskStep(_Command, tag="step"):
     digest: Digest
     name: str
     code: Digest | None = None
-    """Of its function. A retry reuses the step only if this is what its `finish` gave."""
+    """The digest of the step's function. A retry reuses the step only if its `finish` gave the same one."""
     is_ordered: bool = True
-    """Whether it may read more than its digest covers. If so, it is not reused after a step that is not."""
+    """Whether the step may read more than its digest covers.
+
+    Such a step is not reused once an earlier step has had to run again.
+    """
     has_arguments: bool = False
-    """Whether its digest covers arguments, by which a retry can tell it from others of its name.
+    """Whether the digest covers arguments, by which a retry can tell the step from others of its name.
 
     If so, the digests of repeats with the same arguments must differ only in a suffix: `.2`, `.3` and so on.
     """
@@ -112,7 +115,7 @@ class AskChild(_Command, tag="child"):
     awaited: bool
     timeout: str | int | float | None = None
     hints: Json = None
-    """Only for Python's types. Other workers leave it out, or ignore it."""
+    """Type hints that restore Python's types. Workers in other languages omit or ignore this field."""
 
 
 class Withdraw(_Command, tag="withdraw"):
@@ -136,7 +139,7 @@ class Finish(_Command, tag="finish"):
     output: Json = None
     error: str | None = None
     retries: Annotated[int, Meta(ge=0, le=MAX_RETRIES)] = 0
-    """How many the step is allowed in all. 0 for an error that no retry would cure."""
+    """The total number of retries that the step is allowed. It is 0 for an error that no retry would cure."""
     timed_out: bool = False
     trace: str | None = None
     cause: Cause | None = None
@@ -144,9 +147,9 @@ class Finish(_Command, tag="finish"):
     metrics: StepMetrics | None = None
     code: Digest | None = None
     in_doubt: bool = False
-    """Whether its effect may have happened despite the error. A retry of the run then keeps its key."""
+    """Whether the effect may have happened despite the error. A retry then keeps the idempotency key."""
     hints: Json = None
-    """Only for Python's types. Other workers leave it out, or ignore it."""
+    """Type hints that restore Python's types. Workers in other languages omit or ignore this field."""
 
 
 class End(_Command, tag="end"):
@@ -155,11 +158,14 @@ class End(_Command, tag="end"):
     output: Json = None
     error: str | None = None
     hints: Json = None
-    """Only for Python's types. Other workers leave it out, or ignore it."""
+    """Type hints that restore Python's types. Workers in other languages omit or ignore this field."""
 
 
 class Misfit(_Command, tag="misfit"):
-    """The log has an operation that this code did not ask for. The run waits for other code."""
+    """A replay mismatch: the log has an operation that this code did not ask for.
+
+    The run waits for code that matches its log.
+    """
 
     key: str
     reason: str
@@ -170,7 +176,7 @@ Command: TypeAlias = Ask | Withdraw | Report | Finish | End | Misfit
 
 
 class Exchange(_Message):
-    """One of several that share a request."""
+    """One run's exchange, in a request that carries several."""
 
     lease: str
     workflow: Terms
@@ -189,7 +195,7 @@ class Result(_Message):
     timed_out: bool
     ended_at_ms: int
     hints: Json = None
-    """Only for Python's types. Other workers leave it out, or ignore it."""
+    """Type hints that restore Python's types. Workers in other languages omit or ignore this field."""
 
 
 class Begun(_Message):
@@ -206,14 +212,14 @@ class DueAttempt(Begun):
 
 class News(_Message):
     status: Literal["working", "parked", "ended"]
-    """Unless it is `working`, the lease is over."""
+    """The run's status. Any status but `working` ends the lease."""
     results: list[Result]
-    """Those after the first `seen`, in the order of the log."""
+    """The results after the first `seen`, in the order of the log."""
     attempts: list[DueAttempt]
-    """Start those not yet started, and stop any other."""
+    """The attempts that should be running. Start any that are not, and stop all others."""
     open: list[Begun]
-    """Given only to an exchange that holds and has no commands."""
+    """The operations that have not ended. They are sent only for an exchange with `hold` and no commands."""
     next_in_ms: int
-    """When to exchange again, even with nothing to say."""
+    """The time until the next exchange is due, even if the worker has no commands to send."""
     interrupted: list[str] = []
-    """The keys in `open` that begin again only when the code asks for them. The rest need no asking."""
+    """The keys in `open` that restart only when the code asks for them. The rest go on by themselves."""

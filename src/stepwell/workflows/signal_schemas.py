@@ -1,8 +1,4 @@
-"""From the type that a workflow waits for to the JSON Schema that senders are held to.
-
-The schema must take whatever the type's decoder takes. msgspec's own schemas describe what it writes, so
-they would refuse a number for a `Decimal`, and pass any text for a `datetime`.
-"""
+"""Derives a JSON Schema from the type of signal that a workflow waits for, to check what senders send."""
 
 import enum
 import functools
@@ -19,7 +15,7 @@ from stepwell.graph.schemas import check_schema
 from stepwell.kernel.values import Json, decode, encode
 
 MAX_SCHEMA_BYTES = 16_384
-"""A schema is logged with each wait. A type's is cut to fewer levels until it fits."""
+"""A schema is logged with each wait. A schema derived from a type is cut to fewer levels until it fits."""
 _DEPTHS = (8, 4, 2, 1, 0)
 
 _DATE = r"\d{4}-(02-[0-2]\d|(0[469]|11)-([0-2]\d|30)|(0[13578]|1[02])-([0-2]\d|3[01]))"
@@ -64,7 +60,7 @@ _TEXT_BOUNDS = {"min_length": "minLength", "max_length": "maxLength", "pattern":
 
 
 def schema_of(kind: Any) -> Json:
-    """None if any data may do."""
+    """Return the JSON Schema for a type, or None if any data should be accepted."""
     try:
         return _cached_schema(kind)
     except TypeError:  # An annotation need not be hashable.
@@ -72,7 +68,7 @@ def schema_of(kind: Any) -> Json:
 
 
 def schema_fault(schema: Json) -> str | None:
-    """Why a wait cannot have this schema, if it cannot."""
+    """Return the reason why a wait cannot use this schema, or None if it can."""
     if len(encode(schema)) > MAX_SCHEMA_BYTES:
         return f"is over {MAX_SCHEMA_BYTES:,} bytes"
     check_schema(schema, Place(findings := Findings()))
@@ -100,7 +96,7 @@ def _cached_schema(kind: Any) -> Json:
 
 
 def _describe(kind: info.Type, depth: int, models: dict[str, Json]) -> dict[str, Json]:
-    """Parts that are more than `depth` levels down may be anything. `models` gathers pydantic's parts."""
+    """Build a schema that checks `depth` levels of the type. `models` collects pydantic's definitions."""
 
     def part(inner: info.Type) -> dict[str, Json]:
         return _describe(inner, depth - 1, models) if depth else {}
@@ -143,7 +139,7 @@ def _describe(kind: info.Type, depth: int, models: dict[str, Json]) -> dict[str,
 
 
 def _describe_model(model: Any, models: dict[str, Json]) -> dict[str, Json]:
-    """Pydantic's own schema, without the rules that are stricter than the model."""
+    """Return pydantic's own schema, without the rules that are stricter than the model."""
     parts = list(types_within(model, into_models=True))
     classes = [each for each in parts if is_model_class(each)]
     if any(map(_rewrites_input, classes)):
