@@ -1,7 +1,6 @@
 """Node workers that die, stall, stop, or lose their server."""
 
 import signal
-import time
 
 import aiohttp
 import pytest
@@ -12,17 +11,13 @@ from tests.serving import served
 
 
 @pytest.fixture
-def outlast_leases(engine, monkeypatch):
-    """Puts the server's clock forward until run r is free, so that the test need not sit through a lease."""
-    real_ns, ahead_ns = time.time_ns, 0
-    monkeypatch.setattr(time, "time_ns", lambda: real_ns() + ahead_ns)
+def outlast_leases(engine):
+    """Ends every lease until run r is free, so that the test need not sit through one."""
 
     async def is_free():
-        nonlocal ahead_ns
         run = await engine.workflow.get("r")
         if run.status == "running":
-            ahead_ns += 3600 * 10**9
-            engine._core.node._lookout.poke()  # It sleeps by a clock that has not moved.
+            await engine._core.write(lambda sql: sql.execute("restart_job_leases", 1))
         return run.status != "running"
 
     return lambda: until(is_free)
