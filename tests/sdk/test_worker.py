@@ -264,6 +264,15 @@ async def test_a_retry_on_another_path_gives_no_order_the_key_of_another(node, e
     assert len({line.split()[1] for line in node.ledger()}) == len(set(node.ledger())) == keys
 
 
+async def test_a_retry_reuses_closures_after_steps_that_ended_out_of_order(node, engine):
+    node.worker()
+    first = await outcome(engine, "outOfOrder")
+
+    await engine.workflow.wait((await engine.workflow.retry(first.run_id)).run_id, timeout=60)
+
+    assert node.ledger() == ["a", "b"]
+
+
 async def test_a_retry_keeps_the_key_of_a_step_whose_request_was_not_answered(node, engine):
     node.worker()
     first = await outcome(engine, "hungUp")

@@ -187,6 +187,14 @@ const bodies = {
     }
   },
 
+  async outOfOrder(ctx) {
+    await Promise.all([
+      ctx.sleep("200ms").then(() => ctx.step("late", () => 1)),
+      ctx.step("early", () => 2).then(() => ctx.step("next", () => 3)),
+    ]);
+    for (const order of ["a", "b"]) await ctx.step("charge", () => note(order));
+  },
+
   async bulky(ctx) {
     const parts = Array.from({ length: 40 }, (_, n) => ctx.step("part", n, () => "é".repeat(20_000)));
     const deep = ({ report }) => {

@@ -59,6 +59,8 @@ class EarlierResult(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """Whether something before it has changed since, in a retry that never reached it."""
     history: str = ""
     """What had ended before a workflow's operation began. See `kernel.history`."""
+    position: int = 0
+    """Where a workflow's operation completed in its run's log. See `kernel.reuse_queue`."""
 
 
 class EarlierChild(msgspec.Struct, frozen=True, rename="camel"):
@@ -195,6 +197,10 @@ class StepStarted(StepEvent):
     """What a workflow asked for. Replay goes by it."""
     resumes: str | None = None
     """Its key in the earlier run, if a retry keeps its idempotency key or resumes its child."""
+    reuses: str | None = None
+    """Its key in the earlier run, if a retried workflow's operation will complete with that result."""
+    code: str | None = None
+    """The digest of its function, if it reuses a result."""
 
 
 class AttemptEnded(StepEvent, kw_only=True):

@@ -17,6 +17,7 @@ from stepwell.kernel.events import (
     key_and_groups,
 )
 from stepwell.kernel.history import History, without_count
+from stepwell.kernel.reuse_queue import ReuseQueue
 
 
 def without_code(recipe: Recipe) -> Recipe:
@@ -67,6 +68,7 @@ class Inheritance:
         self.has_other_input = False
         self.results = Offers[EarlierResult]()
         self.resumables = Offers[Resumable]()
+        self.queue = ReuseQueue()
         self.children: dict[str, EarlierChild] = {}
         """By this run's keys, the children that its steps resume and have not yet started."""
         self.fresh: set[str] = set()
@@ -146,6 +148,7 @@ class Inheritance:
         return resumable.idempotency_key
 
     def note_end(self, event: AttemptEnded, digest: str | None) -> None:
+        self.queue.discard(event.key)
         if digest and self._history.add(digest, event):
             self._histories |= {self._history.in_order, self._history.in_any_order}
             before = self._results_by_place.get(digest)

@@ -72,15 +72,31 @@ class Rules:
 
     # Attempts
 
-    def _start(self, key: str) -> tuple[int, Policy]:
+    def _start(self, key: str, reuses: str | None = None, code: str | None = None) -> tuple[int, Policy]:
         step, number = self.state.steps.get(key), 1
         if step is not None:
             assert step.ended_ms is None, f"{key} has settled"
             number = step.attempt + (key in self.state.waits and self.state.waits[key].type == "retry")
         policy = self.driver.policy(key)
         resumes = self._resuming.pop(key, None)
-        self._log(e.StepStarted(key, number, policy.name or key, policy.type, policy.digest, resumes))
+        name = policy.name or key
+        self._log(e.StepStarted(key, number, name, policy.type, policy.digest, resumes, reuses, code))
         return number, policy
+
+    def complete_next_reused(self) -> None:
+        """Complete the operations that are next in the reuse queue, if there are any.
+
+        A driver calls this once the workflow has seen every result and asked for all that it can.
+        """
+        if self.state.inheritance:
+            for key in self.state.inheritance.queue.pop_next():
+                self._complete_reused(key)
+
+    def _complete_reused(self, key: str) -> None:
+        assert self.state.inheritance is not None
+        start = self.state.inheritance.queue.starts[key]
+        earlier = self.state.inheritance.results.by_key[start.reuses or ""]
+        self._settle(key, Success(earlier.output, code=start.code, reused=earlier.key, hints=earlier.hints))
 
     def _settle(self, key: str, outcome: Outcome) -> None:
         used = self._used(key) if self.meters else None
@@ -132,6 +148,9 @@ class Rules:
         return False
 
     def _cancel(self, key: str) -> None:
+        if self.state.is_queued_for_reuse(key):  # Its effect has already happened.
+            self._complete_reused(key)
+            return
         self._let_go(key)
         self._log(e.StepCancelled(key, metrics=self._used(key)))
         self.driver.on_settled(key)

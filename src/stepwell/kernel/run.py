@@ -107,6 +107,8 @@ class Run(Rules):
             if self.state.crashes >= CRASHES_BEFORE_ISOLATION:
                 self.suspects.append(_OWN_CODE)
         for key, step in unsettled:
+            if self.state.is_queued_for_reuse(key):  # It has no attempt to interrupt.
+                continue
             if step.status is StepStatus.RUNNING:
                 self._log(e.StepInterrupted(key, step.attempt, crashed))
             elif step.status is StepStatus.WAITING and key not in self.state.waits:
@@ -301,7 +303,10 @@ class Run(Rules):
             return False
         if earlier.key in inheritance.resumables.by_key:  # A later retry may have to run it again.
             self._resuming[key] = earlier.key
-        self.resolve(key, Success(earlier.output, code=recipe.code, reused=earlier.key, hints=earlier.hints))
+        if self.driver.policy(key).digest:  # A workflow's operation waits for `complete_next_reused`.
+            self._start(key, earlier.key, recipe.code)
+        else:
+            self.resolve(key, Success(earlier.output, code=recipe.code, reused=earlier.key))
         return True
 
     def decline_reuse(self, key: str) -> None:

@@ -230,6 +230,9 @@ class RunState:
                     step.digest, self.keys_by_digest[event.digest] = event.digest, key
                 if event.resumes is not None:
                     self._resume(key, event.resumes)
+                if event.reuses is not None and self.inheritance:
+                    step.is_reused = True
+                    self.inheritance.queue.add(event, self.inheritance.results.by_key[event.reuses].position)
         elif isinstance(event, e.AttemptEnded):
             self._end_attempt(step, event)
         elif isinstance(event, e.ItemEnded):
@@ -266,6 +269,9 @@ class RunState:
         elif isinstance(event, e.GroupProgressed) and (items := step.items):
             items.completed, items.failed = event.completed, event.failed
             items.told, step.metrics = items.ended, event.metrics and event.metrics.copy()
+
+    def is_queued_for_reuse(self, key: str) -> bool:
+        return self.inheritance is not None and key in self.inheritance.queue.starts
 
     def _resume(self, key: str, earlier_key: str) -> None:
         if self.inheritance and (kept := self.inheritance.note_resumed(key, earlier_key)):

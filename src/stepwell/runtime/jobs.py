@@ -196,7 +196,8 @@ class Leases:
         for event in log.events:
             state.apply(event)
         run = program.load(row.run_id, row.lineage, state, self._limits, known.run.driver if known else None)
-        run.running = {key for key in open_keys(state) if state.steps[key].status is StepStatus.RUNNING}
+        begun = (key for key in open_keys(state) if not state.is_queued_for_reuse(key))
+        run.running = {key for key in begun if state.steps[key].status is StepStatus.RUNNING}
         return Loaded(run, None, log.size_bytes + (known.log_bytes if known else 0))
 
     def _children(self, commands: Sequence[p.Command]) -> Iterator[Child]:

@@ -77,6 +77,8 @@ class ReplayDriver:
                 return
             self._begin_ready(run)
             if self._handed_back == len(self._state.settled):
+                run.complete_next_reused()
+            if self._handed_back == len(self._state.settled):
                 return
 
     def begin(self, run: Run, key: str) -> None:
@@ -171,8 +173,12 @@ class ReplayDriver:
                 awaiting_slot.append(operation)
             else:
                 self._begin_new(run, operation)
-        while awaiting_slot and len(run.running) < self._slots:
+        while awaiting_slot and self._slots_used(run) < self._slots:
             self._begin_new(run, awaiting_slot.popleft())
+
+    def _slots_used(self, run: Run) -> int:
+        inheritance = self._state.inheritance
+        return len(run.running) + (inheritance.queue.slots_used if inheritance else 0)
 
     def _begin_new(self, run: Run, operation: Operation) -> None:
         if operation.is_withdrawn or operation.digest in self._state.keys_by_digest:

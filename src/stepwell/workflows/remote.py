@@ -67,6 +67,8 @@ class RemoteDriver:
             return
         while self._retries:
             self.begin(run, self._retries.pop())
+        if self.seen == len(self._state.settled):
+            run.complete_next_reused()
         if not (self.has_ready or run.running or self._state.waits):
             self._end(run, p.End(error=_STALLED))
 

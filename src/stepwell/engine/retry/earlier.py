@@ -18,6 +18,7 @@ from stepwell.kernel.history import histories
 from stepwell.kernel.limits import WIDEST
 from stepwell.kernel.operations import Failure, Success
 from stepwell.kernel.resuming import kept_keys, unknown_outcomes, unused_offers
+from stepwell.kernel.reuse_queue import positions
 from stepwell.kernel.snapshot import UNDO
 from stepwell.kernel.state import RunState, Step, StepStatus
 from stepwell.steps.resuming import resumable_stages
@@ -70,11 +71,18 @@ class Earlier:
     def read_workflow(self) -> None:
         """Its log does not say which were ordered, so any may have been."""
         self._histories = histories(self.log)
+        position = positions(self.log)
         for key, step in self.state.steps.items():
             if step.digest and step.status is StepStatus.COMPLETED:
                 recipe = recipe_of(step.digest, self._codes[key])
                 self.results[key] = e.EarlierResult(
-                    key, recipe, step.output, True, step.hints, history=self._histories.get(key, "")
+                    key,
+                    recipe,
+                    step.output,
+                    True,
+                    step.hints,
+                    history=self._histories.get(key, ""),
+                    position=position[key],
                 )
             elif step.digest:
                 self.unfinished[key] = recipe_of(step.digest, None)

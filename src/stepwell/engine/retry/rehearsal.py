@@ -49,7 +49,9 @@ class Rehearsal(Run):
     def reuse(self, key: str, recipe: Recipe, *, is_ordered: bool, follows_fresh: bool) -> bool:
         self._asked.add(key)
         outcome = self._answer(Ask(key, self.driver.policy(key).type, recipe, is_ordered, follows_fresh))
-        if outcome is not None:
+        if isinstance(outcome, Success) and outcome.reused and self.driver.policy(key).digest:
+            self._start(key, outcome.reused, recipe.code)
+        elif outcome is not None:
             self.resolve(key, outcome)
         return outcome is not None
 
