@@ -1,4 +1,4 @@
-// Calls to the API, through the SDK. Each one tells the session what it learnt of the token and the server.
+// Calls the API through the SDK, and updates the session when a token is refused or the server is unreachable.
 
 import { UnauthorizedError, UnreachableError } from "@sdk/errors";
 import { type Call, type Reply, type Route, Transport } from "@sdk/transport";
@@ -6,7 +6,7 @@ import { parse } from "../json/text";
 import type { Value } from "../json/value";
 import { dbName, isReachable, keepToken, prefix, token } from "./session";
 
-/** For a change that may be repeated after a lost answer. `randomUUID` does not exist over plain HTTP. */
+/** Makes an idempotency key. It avoids `randomUUID`, which does not exist over plain HTTP. */
 export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 export function transportFor(given: string): Transport {
@@ -30,7 +30,7 @@ export function call<R extends Route>(route: R, request: Call<R> = {}): Promise<
   return withTransport((transport) => transport.call(route, request));
 }
 
-/** For what will be edited and sent back. */
+/** Calls a route and keeps the reply's JSON exact, for data that will be edited and sent back. */
 export function callExactly<R extends Route>(route: R, request: Call<R>): Promise<Value> {
   return withTransport(async (transport) => {
     let text = "";

@@ -1,4 +1,4 @@
-// Reads a list's pages again, at a cost that depends on the rows in view and not on the rows loaded.
+// Refreshes a paged list, at a cost that depends on the rows in view and not on the rows loaded.
 
 export interface Page<T> {
   data: T[];

@@ -1,4 +1,4 @@
-// Reads that are cached and kept fresh, and changes that refresh them.
+// Hooks for cached API queries, and for the mutations that refresh them.
 
 import { isTransient } from "@sdk/retryWindow";
 import type { Call, Reply, Route } from "@sdk/transport";
@@ -8,7 +8,7 @@ import { toast } from "../ui/Toasts";
 import { call } from "./calls";
 import { type Page, type RowRange, reread } from "./paging";
 
-/** Only a run has a stream. Lists ask for the rows in view this often, while their tab is shown. */
+/** How often a list polls for the rows in view while its tab is visible. Only runs have an event stream. */
 export const POLL_MS = 2000;
 
 export const queries = new QueryClient({
@@ -37,13 +37,13 @@ export interface Pages<T> {
   error: Error | null;
   /** Loads one more page. Undefined at the end. */
   more: (() => void) | undefined;
-  /** Says which rows are in view, so that only those are kept up to date. Until then, all are. */
+  /** Sets the rows in view, so that only those are refreshed. Until it is called, all rows are refreshed. */
   watch: (range: RowRange) => void;
 }
 
 export function usePages<R extends Route>(route: R, request: Call<R> = {}, pollMs = POLL_MS): Pages<Item<R>> {
   const queryKey = [route, request, "pages"];
-  // biome-ignore lint/correctness/useExhaustiveDependencies: each list has its own
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each list needs its own range
   const wanted = useMemo(() => ({ range: [0, Infinity] as RowRange, addsPage: false }), [hashKey(queryKey)]);
   const read = (cursor: string | null) => {
     const paged = { ...request, options: { ...request.options, cursor } };
@@ -75,7 +75,7 @@ export function usePages<R extends Route>(route: R, request: Call<R> = {}, pollM
   return { items, error, more: data?.at(-1)?.cursor ? more : undefined, watch };
 }
 
-/** A failure is a toast, unless the caller shows it. */
+/** Wraps a mutation. A failure is shown as a toast, unless the caller shows the error itself. */
 export function useChange<A = void>(change: (argument: A) => Promise<unknown>, { showsError = false } = {}) {
   return useMutation({
     mutationFn: change,

@@ -1,15 +1,15 @@
-// Which server and database this page speaks to, and with which token.
+// The server, database and token that this page uses.
 
 import { Store } from "./store";
 
 /** The path under which the app is mounted, with no slash at its end. */
 export const prefix = new URL(document.baseURI).pathname.slice(0, -1);
-/** Fixed for the life of the page. */
+/** The database's name, which is fixed for the life of the page. */
 export const dbName = new URLSearchParams(location.search).get("dbName") ?? undefined;
 
 const KEY = `stepwell:token:${prefix}`;
 
-/** Null once the server has refused it. */
+/** The API token. It is null once the server has refused it. */
 export const token = new Store(localStorage.getItem(KEY));
 export const isReachable = new Store(true);
 
@@ -19,7 +19,7 @@ export function keepToken(given: string | null): void {
   token.set(given);
 }
 
-/** Takes up a token that another tab keeps or drops. */
+/** Updates the token when another tab stores or removes one. */
 export function followStoredToken(): void {
   addEventListener("storage", () => token.set(localStorage.getItem(KEY)));
 }

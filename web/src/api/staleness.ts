@@ -1,4 +1,4 @@
-// Whether the page still shows the truth. It does not while a read that it repeats fails or gets no answer.
+// Tracks whether the page is stale, which it is while a polled query fails or gets no reply.
 
 import type { Query } from "@tanstack/react-query";
 import { queries } from "./queries";
@@ -15,7 +15,7 @@ export interface Staleness {
 /** Undefined while the page is up to date. */
 export const staleness = new Store<Staleness | undefined>(undefined);
 
-/** The reads that have not succeeded since they were last asked for. */
+/** The queries that have not succeeded since they were last sent. */
 const unanswered = new Map<Query, { askedMs: number; error?: Error }>();
 
 function judge(): void {

@@ -27,7 +27,7 @@ export function Axis({
   shown: Window;
   onZoom: (to: Window) => void;
 }) {
-  /** The shares of its width at which a drag began and now is. */
+  /** Where a drag began and where it is now, as fractions of the axis's width. */
   const [drag, setDrag] = useState<[number, number]>();
   const startMs = shown.fromMs - originMs;
   const lengthMs = shown.toMs - shown.fromMs;
@@ -61,7 +61,7 @@ export function Axis({
         .filter((tickMs) => tickMs < startMs + lengthMs * 0.94)
         .map((tickMs) => (
           <span key={tickMs} style={{ left: `${(100 * (tickMs - startMs)) / lengthMs}%` }}>
-            {/* Far into a long run, near ticks would all round to one label. */}
+            {/* Far into a long run, neighbouring ticks would all round to the same label. */}
             {tickMs === ticks[0] || startMs < 100 * pitchMs
               ? tickMs
                 ? formatDuration(tickMs)

@@ -1,4 +1,4 @@
-// A budget in words, and the dialog that changes a run's.
+// Formats budgets, and has the dialog that changes a run's budget.
 
 import type { Schemas } from "@sdk/types";
 import { useQuery } from "@tanstack/react-query";
@@ -40,7 +40,7 @@ export const BUDGET_FIELDS = {
   tokens: { type: "integer", description: "Input and output tokens together.", examples: [1000000] },
 };
 
-/** Each cap, after what is spent of it if that is given. */
+/** Formats each of a budget's caps, preceded by the amount spent if `spent` is given. */
 export function formatBudget({ dollars, tokens }: Schemas["Budget"], spent?: Spending): string {
   const caps = [
     typeof dollars === "number" && [spent && formatCost(spent.dollars), formatCost(dollars)],
@@ -49,7 +49,7 @@ export function formatBudget({ dollars, tokens }: Schemas["Budget"], spent?: Spe
   return caps.flatMap((cap) => (cap ? cap.filter(Boolean).join(" of ") : [])).join(" · ");
 }
 
-/** A run gets its budget as it starts. Its children spend of that with no event of its own. */
+/** Polls a run's spending, because its children spend from its budget without adding to its log. */
 export function useSpending(runId: string, { start, end }: RunLog): Spending | null | undefined {
   const { data, refetch } = useQuery({
     queryKey: [READ, { path: { runId } }],
@@ -87,7 +87,7 @@ export function BudgetFact({
   );
 }
 
-/** `runId` is the run whose budget it is. Only the caps that were typed are sent, so others' changes stay. */
+/** `runId` owns the budget. Only the edited caps are sent, so that other users' changes are kept. */
 export function BudgetDialog({ runId }: { runId: string }) {
   const path = { runId };
   const { data: spending, error } = useApi(READ, { path }, { gcTime: 0, refetchInterval: POLL_MS });

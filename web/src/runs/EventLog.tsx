@@ -1,4 +1,4 @@
-// A run's log as it was written.
+// Lists a run's raw events.
 
 import type { Event } from "@sdk/types";
 import { useMemo } from "react";

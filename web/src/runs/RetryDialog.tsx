@@ -1,4 +1,4 @@
-// How to retry a run, with the server's dry run of that choice.
+// The dialog that chooses how to retry a run, and shows the server's dry run of that choice.
 
 import "./retry.css";
 import { InvalidError } from "@sdk/errors";
@@ -40,7 +40,7 @@ export function RetryDialog({ runId, log }: RetryProps) {
   const keys = log.steps.map(({ key }) => key).filter((key) => key.includes(from) && !key.endsWith(":undo"));
 
   async function retry() {
-    // A retry that is asked for again is a new request, even if this dialog made the first.
+    // Retrying again on purpose needs a new idempotency key, even if this dialog made the first retry.
     const options = { idempotencyKey: again ? `${idempotencyKey}-again` : idempotencyKey };
     const request = { path: { runId }, body: oneLine({ ...how, again }), options };
     navigate(runLink(((await call(RETRY, request)) as Schemas["Run"]).runId));
@@ -98,7 +98,7 @@ export function RetryDialog({ runId, log }: RetryProps) {
   );
 }
 
-/** The last plan stays until the next has come, which is asked for a moment after each change. */
+/** Fetches the retry's plan shortly after each change. The previous plan is kept until the new one arrives. */
 function usePlan(runId: string, how: Schemas["RetryRunRequest"] | undefined) {
   const wanted = how && oneLine({ ...how, dryRun: true });
   const [body, setBody] = useState(wanted);

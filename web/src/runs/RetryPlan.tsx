@@ -1,4 +1,4 @@
-// What a retry would run, why, and what that cost last time.
+// Shows which steps a retry would run, why, and what they cost last time.
 
 import type { Schemas } from "@sdk/types";
 import { oneLine } from "../json/text";

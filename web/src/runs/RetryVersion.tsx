@@ -1,4 +1,4 @@
-// The choice between the version that a run ran and a newer one, with their difference.
+// Offers a choice between the pipeline version that a run used and a newer one, and shows their diff.
 
 import { NotFoundError } from "@sdk/errors";
 import { useQuery } from "@tanstack/react-query";

@@ -1,4 +1,4 @@
-// What can be done to a run: cancel it, signal it, let another signal it, or run it again.
+// The buttons that cancel a run, signal it, create a hook for it, or run it again.
 
 import type { RunSummary } from "@sdk/types";
 import { Ban, RadioTower, RotateCw, Webhook } from "lucide-react";

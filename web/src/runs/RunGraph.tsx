@@ -1,4 +1,4 @@
-// A run's steps, coloured by their status. Code has no definition, so its graph is the order of its log.
+// Draws a run's steps, coloured by status. A workflow has no definition, so its graph follows its log.
 
 import { useMemo } from "react";
 import { Graph } from "../graph/Graph";
@@ -9,7 +9,7 @@ import type { ViewProps } from "./view";
 
 const MAX_PARENTS = 50; // Two wide batches of steps would otherwise have a link for each pair.
 
-/** By the status of a step's undo. One that was skipped leaves the step as it was. */
+/** How a step is shown for each status of its undo. A skipped undo does not change how it is shown. */
 const UNDONE: Record<string, { status: string; detail: string }> = {
   running: { status: "running", detail: "being undone" },
   waiting: { status: "waiting", detail: "being undone" },

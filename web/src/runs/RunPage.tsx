@@ -1,4 +1,4 @@
-// One run, of any style. Its log comes by the stream, and only its one-line summary is ever read again.
+// The page of one run, of any style. The run's log is streamed, and only its summary is polled.
 
 import "./runs.css";
 import type { RunSummary, Schemas } from "@sdk/types";
@@ -29,7 +29,7 @@ import { usageFacts } from "./usage";
 import { Waits } from "./Waits";
 
 const VIEWS = ["Timeline", "Graph", "Events", "Input and output", "Children"] as const;
-/** A view's name in the page's address. */
+/** Returns a view's name as it appears in the URL. */
 const nameOf = (view: string) => view.toLowerCase().replaceAll(" ", "-");
 
 interface Created {

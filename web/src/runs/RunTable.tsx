@@ -6,10 +6,10 @@ import { Status } from "../ui/Status";
 import { type Column, Table } from "../ui/Table";
 import { Elapsed, Time } from "../ui/Time";
 
-/** A run's summary lists no more of its waits than this. */
+/** The largest number of waits that a run's summary lists. */
 const WAITS_LISTED = 20;
 
-/** Which run retried it, and why it failed or what it waits for. */
+/** Returns a note that says which run retried this run, and why it failed or what it waits for. */
 export function noteOf({ error, waitingOn, retriedBy }: RunSummary): string {
   const [first, ...others] = waitingOn ?? [];
   const more = others.length
@@ -19,7 +19,7 @@ export function noteOf({ error, waitingOn, retriedBy }: RunSummary): string {
   return [retriedBy && `Retried by ${retriedBy}`, why].filter(Boolean).join(" · ").slice(0, 300);
 }
 
-/** The server words a deadline in UTC, and gives it apart too. */
+/** Removes the UTC deadline from a wait's message. The server also sends the deadline as a field. */
 export const withoutTime = (message: string) => message.replace(/, (at|until) [\d-]+T[\d:.]+Z$/, "");
 
 export function RunLink({ runId }: { runId: string }) {

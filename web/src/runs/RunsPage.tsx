@@ -1,4 +1,4 @@
-// Every run, newest first, with counts that are also the filters.
+// Lists every run, newest first. The counts by status also act as filters.
 
 import "./runs.css";
 import type { RunSummary } from "@sdk/types";

@@ -1,4 +1,4 @@
-// Sending a run a signal, in a form made for the type that it awaits, and making a hook that sends one.
+// The dialogs that send a run a signal, in a form built from the awaited type, and that create a hook.
 
 import { useId, useLayoutEffect, useState } from "react";
 import { call, newKey } from "../api/calls";
@@ -14,7 +14,7 @@ import { toast } from "../ui/Toasts";
 import type { RunLog } from "./log";
 
 const ANY_DATA = { description: "Optional. Text is sent as text, and JSON as that value." };
-/** By the awaited type, what an empty field sends. Any other type has to be filled in. */
+/** The value that an empty field sends, for each awaited type. A field of any other type is required. */
 const BLANKS: Record<string, Value> = { null: null, string: "", array: [], object: NO_FIELDS };
 
 interface SignalProps {
@@ -22,7 +22,7 @@ interface SignalProps {
   log: RunLog;
 }
 
-/** The signal's name, its field, and the schema of the wait for that name. */
+/** Returns the signal's name, the input for that name, and the schema that the run awaits for it. */
 function useSignalName(log: RunLog) {
   const waits = [...log.waits.values()].filter(({ type }) => type === "signal_waiting");
   const awaited = [...new Set(waits.map(({ data }) => data.name as string))];
@@ -56,7 +56,8 @@ function useSignalName(log: RunLog) {
 export function SignalDialog({ runId, log }: SignalProps) {
   const [name, nameField, schema] = useSignalName(log);
   const [body, setBody] = useState<string>();
-  // A repeat after a lost reply has the same key, and so is delivered once. A changed signal has its own.
+  // Resending after a lost reply reuses the idempotency key, so the signal is delivered once. A changed signal gets a
+  // new key.
   const [keys] = useState(new Map<string, string>());
   async function send() {
     const idempotencyKey = keys.get(`${name}\n${body}`) ?? newKey();
@@ -76,11 +77,11 @@ export function SignalDialog({ runId, log }: SignalProps) {
 
 interface SignalDataProps {
   schema: (Schema & { $defs?: unknown }) | undefined;
-  /** Given the data as JSON, or undefined while there is nothing that could be sent. */
+  /** Receives the data as JSON, or undefined while the form has no valid data. */
   onChange: (body: string | undefined) => void;
 }
 
-/** An object's fields make up the form. Any other type is the form's one field. */
+/** The form for a signal's data. It has a field for each property of an object, or one field for any other type. */
 function SignalData({ schema, onChange }: SignalDataProps) {
   const blank = schema?.enum || schema?.pattern ? undefined : BLANKS[String(schema?.type ?? "null")];
   const required = blank === undefined ? ["data"] : [];

@@ -1,4 +1,4 @@
-// One step of a run: its result, what it used, its attempts and what it reported.
+// Shows one step of a run: its result, its usage, its attempts and the events that it reported.
 
 import type { Event } from "@sdk/types";
 import { oneLine } from "../json/text";

@@ -23,7 +23,7 @@ export function Timeline({ log, seq, selected, onSelect }: ViewProps) {
   const onlyTrouble = only === "failed";
   const [opened, setOpened] = useState(new Map<string, boolean>());
   const [zoom, setZoom] = useState<Window>();
-  // A map's size is known when it begins, so one that is being watched never folds by itself.
+  // A map's size is known when it begins, so a map never collapses while the user is watching it.
   const isOpen = (step: StepLog) => opened.get(step.key) ?? (step.items?.total ?? 0) <= OPEN_UP_TO_ITEMS;
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: the log grows in place
@@ -37,7 +37,7 @@ export function Timeline({ log, seq, selected, onSelect }: ViewProps) {
     return withFailedItems(log, [...log.byKey.values()]).filter(fits);
   }, [log, seq, sought, onlyTrouble, opened]);
 
-  // The server's clock may be ahead of this one.
+  // The server's clock may be ahead of the browser's.
   const [fromMs = 0, lastMs = 0] = [log.start ?? log.events[0], log.events.at(-1)].map(
     (event) => event && Date.parse(event.createdAt),
   );
@@ -148,7 +148,7 @@ export function Timeline({ log, seq, selected, onSelect }: ViewProps) {
   );
 }
 
-/** The row already names the item, and has little room. */
+/** Removes the step's key from an error, because the row already names the item and has little room. */
 const withoutKey = (error: string) => error.replace(/^(step|the output of) '[^']*' failed: /, "");
 
 function itemPreview({ failure }: StepLog): string {

@@ -1,4 +1,4 @@
-// Why a run is not moving, in plain words, with the way to answer it.
+// Explains what a run is waiting for, and offers the action that ends each wait.
 
 import type { RunSummary, Schemas } from "@sdk/types";
 import { CirclePause, Wallet } from "lucide-react";
@@ -27,7 +27,7 @@ export function Waits({
   log: RunLog;
   seq: number;
 }) {
-  // One branch may wait for an approval while another runs, and so the run as a whole waits for nothing.
+  // Approvals are fetched separately, because a run reports no waits while any of its branches is running.
   const { data, refetch } = useApi(
     "GET /api/approvals",
     { options: { runId, limit: MAX_SHOWN } },
@@ -37,7 +37,8 @@ export function Waits({
   const approvals = data?.data ?? [];
   const others = (waitingOn ?? []).filter(({ type }) => type !== "approval").slice(0, MAX_SHOWN);
   if (!approvals.length && !others.length) return null;
-  // The summary lists only the first waits, so the rest are counted in the log. A budget's share one line.
+  // The summary lists only the first waits, so the rest are counted from the log. All waits for a budget share one
+  // line.
   const shown = new Set([...approvals, ...others].map(({ step }) => step));
   const showsBudget = others.some(({ type }) => type === "budget");
   const rest = [...log.waits.values()].filter(
@@ -92,7 +93,7 @@ function Wait({ wait: { type, message, until, runIds = [] } }: { wait: Schemas["
   );
 }
 
-/** The server names the runs in order, after the word "run". */
+/** Turns the runs that a message names into links. The server names them in order, after the word "run". */
 function withLinks(message: string, runIds: string[]): ReactNode {
   const [before, ...after] = message.split(`run ${runIds.join(", ")}`);
   if (!runIds.length || !after.length) return message;

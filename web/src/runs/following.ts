@@ -1,4 +1,4 @@
-// Follows a run's stream, through outages and new tokens, from where it left off.
+// Follows a run's event stream, and resumes it after an outage or a change of token.
 
 import { UnauthorizedError } from "@sdk/errors";
 import { isTransient, sleep, transientIfUnexplained } from "@sdk/retryWindow";
@@ -17,7 +17,7 @@ function onVisibilityChange(listener: () => void) {
   return () => document.removeEventListener("visibilitychange", listener);
 }
 
-/** The log grows in place. `seq` says how far it has come, and is what to depend on. */
+/** Streams a run's log. The log is mutated in place, so hooks must depend on `seq`, its latest event's number. */
 export function useRunLog(runId: string): { log: RunLog; seq: number; error?: Error } {
   const [log] = useState(() => new RunLog());
   const [{ seq, error }, setState] = useState<{ seq: number; error?: Error }>({ seq: 0 });
@@ -38,7 +38,7 @@ export function useRunLog(runId: string): { log: RunLog; seq: number; error?: Er
       for await (const event of runs.watch(runId, { after: reached(), signal: stop.signal })) {
         if (stop.signal.aborted) return;
         log.add(event);
-        // The longer the log, the more a paint costs.
+        // Rendering costs more as the log grows, so a long log is rendered less often.
         painting ??= window.setTimeout(
           paint,
           event.seq === 1 ? 0 : PAINT_MS + Math.min(event.seq / 100, 900),

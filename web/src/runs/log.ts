@@ -1,13 +1,13 @@
-// A run's events, gathered by step into what the timeline and the graph show.
+// Groups a run's events by step, for the timeline and the graph.
 
 import type { Event, Schemas } from "@sdk/types";
 
-/** A stretch of one step's time. */
+/** An interval in one step's timeline. */
 export interface Span {
   kind: "running" | "completed" | "failed" | "cancelled" | "backoff" | "waiting";
   label: string;
   fromMs: number;
-  /** Undefined while it lasts. */
+  /** When the span ended. It is undefined while the span is open. */
   toMs?: number;
 }
 
@@ -24,15 +24,15 @@ export interface StepLog {
   inner: StepLog[];
   depth: number;
   items?: { total: number | null; ended: number; failed: number };
-  /** Only an item that failed has this. A run from an older release did not log the value. */
+  /** Only a failed map item has a failure. Runs from older releases did not log the item's value. */
   failure?: { error: string; value: unknown };
-  /** The indexes of the top-level steps that ended last before it began. */
+  /** The indexes of the top-level steps that ended most recently before this step began. */
   after: number[];
 }
 
 interface Meaning {
   status: Status;
-  /** What becomes of an attempt that the event ends. */
+  /** The outcome of the attempt that this event ends. */
   outcome?: Span["kind"];
   begins?: Span["kind"];
   label?: string;
@@ -66,21 +66,21 @@ const RUN_ENDS = ["run_completed", "run_failed", "run_cancelled"];
 export class RunLog {
   readonly events: Event[] = [];
   readonly byKey = new Map<string, StepLog>();
-  /** Those at the top level, in the order in which they began. */
+  /** The top-level steps, in the order in which they began. */
   readonly steps: StepLog[] = [];
-  /** By keys such as `each[3]`. An item can fail although all its steps completed, in the map's `output`. */
+  /** Failed map items, by keys such as `each[3]`. An item can fail in the map's `output` after its steps completed. */
   readonly failedItems = new Map<string, StepLog>();
-  /** By key, the event with which each step that is waiting began its wait. */
+  /** The event that began each waiting step's wait, by step key. */
   readonly waits = new Map<string, Event>();
-  /** What each attempt used. */
+  /** The usage of each attempt. */
   readonly metrics: Schemas["StepMetrics"][] = [];
-  /** A typed pipeline's keys. */
+  /** The step keys of a typed pipeline. */
   stages: string[] | undefined;
   start: Event | undefined;
-  /** The run has failed or been cancelled, and ends once its steps are undone. */
+  /** The event that began undoing the run's steps, after a failure or a cancellation. */
   unwinding: Event | undefined;
   end: Event | undefined;
-  /** The last time that the database's clock went back. */
+  /** The latest event that recorded the database's clock going back. */
   rewind: Event | undefined;
   readonly #indexes = new Map<string, number>();
   readonly #justEnded: number[] = [];
@@ -142,7 +142,7 @@ export class RunLog {
     if (last && last.toMs === undefined) {
       last.toMs = atMs;
       if (last.kind === "running" && outcome) last.kind = outcome;
-      else if (last.kind === "running") step.spans.pop(); // It only began a wait, or took an earlier result.
+      else if (last.kind === "running") step.spans.pop(); // The attempt only began a wait or reused a result.
     }
     if (begins) step.spans.push({ kind: begins, label, fromMs: atMs });
     step.status = status;
@@ -157,7 +157,7 @@ function newStep(key: string, depth: number, after: number[]): StepLog {
   return { key, type: "", status: "pending", attempts: 0, spans: [], events: [], inner: [], depth, after };
 }
 
-/** The steps, with each failed item just before the first of its own. */
+/** Returns the steps, with each failed map item inserted before that item's first step. */
 export function withFailedItems({ failedItems }: RunLog, steps: StepLog[]): StepLog[] {
   if (!failedItems.size) return steps;
   const itemOf = ({ key }: StepLog) => failedItems.get(key.slice(0, key.lastIndexOf("]") + 1));
@@ -172,7 +172,7 @@ export function metricsOf(step: StepLog): Schemas["StepMetrics"][] {
   return [...step.events.flatMap(usedBy), ...step.inner.flatMap(metricsOf)];
 }
 
-/** Undefined for a step that never began, or was reused. */
+/** Returns a step's duration, or undefined if the step never began or was reused. */
 export function durationMsOf({ spans }: StepLog, nowMs: number): number | undefined {
   return spans[0] && (spans.at(-1)?.toMs ?? nowMs) - spans[0].fromMs;
 }

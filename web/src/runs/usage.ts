@@ -1,4 +1,4 @@
-// What attempts used, added up.
+// Adds up the usage of attempts.
 
 import type { Schemas } from "@sdk/types";
 import { formatBytes, formatCost, formatCount } from "../ui/format";
@@ -7,14 +7,14 @@ type Metrics = Schemas["StepMetrics"];
 
 const sum = (numbers: (number | undefined)[]) => numbers.reduce<number>((total, each = 0) => total + each, 0);
 
-/** Undefined if no model was called, and null if a price is not known. */
+/** Returns the total cost. It is undefined if no model was called, and null if a price is not known. */
 export function costOf(metrics: Metrics[]): number | null | undefined {
   const costs = metrics.flatMap(({ aiUsage = [] }) => aiUsage.map(({ cost }) => cost));
   if (costs.includes(null) || metrics.some(({ unansweredCalls }) => unansweredCalls)) return null;
   return costs.length ? sum(costs as number[]) : undefined;
 }
 
-/** For `Facts`. What is nothing is left out. */
+/** Formats usage for the `Facts` component, leaving out amounts that are zero. */
 export function usageFacts(metrics: Metrics[]): Record<string, string | false> {
   const calls = metrics.flatMap(({ aiUsage = [] }) => aiUsage);
   const cost = costOf(metrics);

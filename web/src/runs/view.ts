@@ -1,4 +1,4 @@
-// What the timeline and the graph are both given.
+// The props that the timeline and the graph share.
 
 import type { Value } from "../json/value";
 import type { RunLog } from "./log";
@@ -6,9 +6,9 @@ import type { RunLog } from "./log";
 export interface ViewProps {
   log: RunLog;
   seq: number;
-  /** A JSON pipeline's steps. */
+  /** The definition, if the run is of a JSON pipeline. */
   definition: Value | undefined;
-  /** A step's key. */
+  /** The key of the selected step. */
   selected: string | undefined;
   onSelect: (key: string | undefined) => void;
 }

@@ -4,7 +4,7 @@ import type { ComponentProps } from "react";
 export interface ButtonProps extends ComponentProps<"button"> {
   icon?: LucideIcon;
   tone?: "primary" | "danger" | "quiet";
-  /** Names a button that shows only its icon. */
+  /** The accessible name of a button that shows only its icon. */
   label?: string;
   isBusy?: boolean;
 }
@@ -50,7 +50,7 @@ interface ChoiceProps<T> {
   counts?: Partial<Record<string, string>>;
 }
 
-/** One of a few views. */
+/** A row of buttons that selects one of a few options. */
 export function Choice<T extends string>({ label, options, chosen, onChoose, look, counts }: ChoiceProps<T>) {
   return (
     <fieldset className={look ?? "segments"} aria-label={label}>

@@ -7,7 +7,7 @@ import { CopyButton } from "./Editor";
 interface CredentialProps {
   label: string;
   text: string;
-  /** What it is good for. */
+  /** An explanation of what the credential allows. */
   children?: ReactNode;
 }
 

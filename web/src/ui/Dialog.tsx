@@ -17,10 +17,10 @@ import { useChange, useMe } from "../api/queries";
 import { Button, type ButtonProps } from "./Button";
 import { Fault } from "./Notice";
 
-/** Closes the dialog. One that is given none cannot be dismissed. */
+/** Provides the function that closes a dialog. A dialog without this function cannot be dismissed. */
 export const Close = createContext<(() => void) | undefined>(undefined);
 
-/** Keeps the list around a dialog as it is, until what it returns is called. */
+/** Provides a function that freezes the list around a dialog, and returns a function that unfreezes it. */
 export const Hold = createContext<(() => () => void) | undefined>(undefined);
 
 interface DialogProps {
@@ -36,9 +36,9 @@ export function Dialog({ title, isWide, children }: DialogProps) {
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
-    // Editors are made in effects of their own, which have run by now.
+    // Editors are created in their own effects, which have run by now.
     dialog?.querySelector<HTMLElement>("input, select, textarea, [contenteditable=true]")?.focus();
-    return () => dialog?.close(); // Gives the focus back.
+    return () => dialog?.close(); // Closing the dialog restores the focus.
   }, []);
   return createPortal(
     <dialog
@@ -63,14 +63,14 @@ export function Dialog({ title, isWide, children }: DialogProps) {
 
 export interface ActionProps extends DialogProps {
   action: string;
-  /** The text of the button that closes it and does nothing. */
+  /** The label of the button that closes the dialog without submitting it. */
   dismissal?: string;
   tone?: ButtonProps["tone"];
   disabled?: boolean;
   submit: () => Promise<unknown>;
 }
 
-/** It closes once `submit` has succeeded, and otherwise says why not. */
+/** A dialog with a form. It closes when `submit` succeeds, and otherwise shows the error. */
 export function ActionDialog({
   action,
   dismissal = "Cancel",
@@ -83,7 +83,7 @@ export function ActionDialog({
   const close = use(Close);
   const change = useChange(() => submit().then(close), { showsError: true });
   const footer = useRef<HTMLElement>(null);
-  // In a dialog that scrolls, the reason would appear out of sight.
+  // In a dialog that scrolls, the error could appear out of view.
   useEffect(() => {
     if (change.error) footer.current?.scrollIntoView();
   }, [change.error]);
@@ -107,7 +107,7 @@ export function ActionDialog({
             tone={tone}
             disabled={disabled}
             isBusy={change.isPending}
-            // By a double click's second half, the button may have become a confirmation.
+            // The second click of a double click is ignored, because the button may now be a confirmation.
             onClick={(event) => event.detail > 1 && event.preventDefault()}
           >
             {action}
@@ -120,7 +120,7 @@ export function ActionDialog({
 
 interface OpenerProps extends ButtonProps {
   text?: ReactNode;
-  /** If so, a read-only token cannot press it. */
+  /** Whether the action changes data. Such a button is disabled for a read-only token. */
   writes?: boolean;
 }
 
@@ -144,12 +144,12 @@ interface RemoverProps {
   what: string;
   verb?: string;
   remove: () => Promise<unknown>;
-  /** What follows from it. */
+  /** An explanation of the action's consequences. */
   children: ReactNode;
 }
 
 export function Remover({ what, verb = "Delete", remove, children }: RemoverProps) {
-  // It may be gone already: someone else removed it, or the reply to an earlier press was lost.
+  // The item may already be gone, if someone else removed it or the reply to an earlier request was lost.
   const submit = () =>
     remove().catch((error) => {
       if (!(error instanceof NotFoundError)) throw error;

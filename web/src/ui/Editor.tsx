@@ -16,9 +16,9 @@ interface EditorProps {
   label: string;
   text: string;
   onChange?: (text: string) => void;
-  /** Those of the first render are kept. */
+  /** Only the extensions given at the first render are used. */
   extensions: Extension;
-  /** Unlike `extensions`, it may change. */
+  /** Unlike `extensions`, the language may change between renders. */
   language?: Extension;
   look?: "input" | "prose" | "document" | "view";
   example?: string;
@@ -35,7 +35,7 @@ export function Editor(props: EditorProps) {
   const { label, text, example = "", describedBy, isInvalid = false, diagnostics, language } = props;
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
-  // At once, or the next key could come before `text` has caught up, and be overwritten by it.
+  // The update is synchronous. Otherwise a stale `text` could overwrite the next keystroke.
   const report = useEffectEvent((typed: string) => flushSync(() => props.onChange?.(typed)));
   const create = useEffectEvent(() => {
     const reporting = EditorView.updateListener.of(({ docChanged, state, transactions }) => {

@@ -1,4 +1,4 @@
-// What a page says besides its data.
+// Notices, error messages and loading placeholders.
 
 import { CircleAlert, Info, LoaderCircle, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
@@ -14,7 +14,7 @@ export function Notice(props: { status?: string; icon?: LucideIcon; role?: "aler
   );
 }
 
-/** It gets a capital, unless it opens with a quotation of the user's own text. */
+/** Shows a message with a capital first letter, unless it opens with a quotation of the user's text. */
 export function Message({ text }: { text: string }) {
   return <p className={/^\w/.test(text) ? "verbatim grow sentence" : "verbatim grow"}>{text}</p>;
 }
@@ -28,11 +28,11 @@ export function Fault({ error }: { error: Error | null | undefined }) {
   );
 }
 
-/** A run's or a step's error, to the letter. */
+/** Shows a run's or a step's error verbatim. */
 export function Failure({ text }: { text: string }) {
   return (
     <Notice status="failed">
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long one scrolls */}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long error scrolls */}
       <p className="verbatim" tabIndex={0}>
         {text}
       </p>
@@ -40,7 +40,7 @@ export function Failure({ text }: { text: string }) {
   );
 }
 
-/** In place of what has not been read, or could not be. */
+/** The placeholder for data that is loading or failed to load. */
 export function Pending({ error }: { error?: Error | null }) {
   if (error) return <Fault error={error} />;
   return (

@@ -7,11 +7,11 @@ import { Stale } from "./Stale";
 
 interface PageProps {
   title: string;
-  /** The list that this page is one of. */
+  /** The list page that this page belongs to. */
   parent?: { label: string; to: string };
   badges?: ReactNode;
   actions?: ReactNode;
-  /** If so, its children share the window's height and scroll by themselves. */
+  /** Whether the page's children share the window's height and scroll separately. */
   fills?: boolean;
   children: ReactNode;
 }
@@ -39,7 +39,7 @@ export function Page({ title, parent, badges, actions, fills, children }: PagePr
   );
 }
 
-/** Labelled values. One that is absent is left out. */
+/** Shows labelled values, and leaves out those that are absent. */
 export function Facts({ facts }: { facts: Record<string, ReactNode> }) {
   return (
     <dl className="facts">
@@ -63,10 +63,10 @@ interface PanelProps {
   children: ReactNode;
 }
 
-/** Beside a list or a graph: the details of what is selected there. */
+/** A side panel with the details of the item that is selected in a list or a graph. */
 export function Panel({ label, title, badge, onClose, children }: PanelProps) {
   const reveal = useCallback((panel: HTMLElement) => {
-    panel.scrollIntoView({ block: "nearest" }); // On a phone it is beneath the list, and might not be noticed.
+    panel.scrollIntoView({ block: "nearest" }); // On a phone the panel is below the list, out of view.
     const opener = document.activeElement as HTMLElement;
     return () => {
       if (panel.contains(document.activeElement)) opener.focus();

@@ -1,4 +1,4 @@
-// A list of any length, of which only the rows in view exist.
+// A virtualised list, which renders only the rows in view.
 
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowUp } from "lucide-react";
@@ -15,12 +15,12 @@ interface RowsProps<T> {
   label: string;
   items: readonly T[];
   heightPx: number;
-  /** Its rows hold nothing to focus, so it takes the focus itself, for the keys that scroll. */
+  /** Whether the rows contain nothing focusable. The list then takes the focus, so that keys can scroll it. */
   isPlain?: boolean;
   children: (item: T) => ReactNode;
-  /** Where the items come from, if the server gives them a page at a time. */
+  /** The source of the items, if the server sends them a page at a time. */
   pages?: Pages<T>;
-  /** With it, the row that a person is looking at stays where it is while others come and go above it. */
+  /** Identifies a row, so that the row in view stays still while rows are added or removed above it. */
   keyOf?: (item: T) => string;
 }
 
@@ -42,7 +42,7 @@ export function Rows<T>({ label, items, heightPx, isPlain, children, pages, keyO
     if (last + MARGIN > items.length) pages?.more?.();
   });
 
-  const pointerPx = useRef<number>(undefined); // From the top of the list's box.
+  const pointerPx = useRef<number>(undefined); // This is measured from the top of the list's box.
   const [arrivals, setArrivals] = useState(0);
   const shown = useRef(items);
   useLayoutEffect(() => {
@@ -102,7 +102,7 @@ export function Rows<T>({ label, items, heightPx, isPlain, children, pages, keyO
   );
 }
 
-/** How many places the row at `index` has moved down. If it has gone, the next row that remains stands for it. */
+/** Returns how far the row at `index` has moved down. If that row is gone, the next remaining row is used. */
 function shiftOf(before: string[], after: string[], index: number): number {
   const places = new Map(after.map((key, place) => [key, place]));
   const survivor = before.findIndex((key, place) => place >= index && places.has(key));

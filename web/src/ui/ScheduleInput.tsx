@@ -1,4 +1,4 @@
-// A cron line and its time zone, with the next times at which they would fire.
+// Inputs for a cron expression and its time zone, with a preview of the next times it would fire.
 
 import "./schedule.css";
 import { InvalidError } from "@sdk/errors";
@@ -12,9 +12,9 @@ const PREVIEW_MS = 30_000;
 
 interface ScheduleInputProps {
   schedule: string;
-  /** Without one, a schedule that is already written is in UTC, and a new one is in the browser's zone. */
+  /** If the time zone is absent, an existing schedule uses UTC and a new one uses the browser's zone. */
   timezone?: string;
-  /** It always gives both, so that the zone on screen is the one that is stored. */
+  /** Receives both values on every change, so that the zone on screen is the one that is stored. */
   onChange: (changed: { schedule: string; timezone: string }) => void;
   /** The work whose schedule this is. A work also takes a cadence, such as daily. */
   work?: string;

@@ -1,4 +1,4 @@
-// A box to search with, and what counts as a match.
+// A search box, and the function that matches text against its query.
 
 import type { ComponentProps } from "react";
 

@@ -1,4 +1,4 @@
-// A status, by its shape as well as its colour.
+// Shows a status by shape as well as by colour.
 
 import {
   Ban,

@@ -7,7 +7,7 @@ import { Pending } from "./Notice";
 export interface Column<T> {
   title: string;
   cell: (item: T) => ReactNode;
-  /** `minor` is left out on a phone. `actions` shows no title. */
+  /** A `minor` column is hidden on a phone. An `actions` column shows no title. */
   kind?: "minor" | "number" | "actions" | "wide";
 }
 
@@ -51,7 +51,7 @@ interface PagedProps<T> {
   empty: ReactNode;
 }
 
-/** A row's dialog would go with its row, so the rows stay as they are while one is open. */
+/** A table of paged rows. The rows are frozen while a row's dialog is open, since removing the row would close it. */
 export function Paged<T>({
   pages,
   empty,

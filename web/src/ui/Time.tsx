@@ -1,4 +1,4 @@
-// Times that keep up with the clock.
+// Shows times and durations that update as the clock runs.
 
 import { staleness } from "../api/staleness";
 import { Store, useStore } from "../api/store";
@@ -12,7 +12,7 @@ function useClockMs(): number {
   return Date.now();
 }
 
-/** Until when things are known to have gone on. It stands still while the page is stale. */
+/** Returns the current time or, while the page is stale, the time at which its data was read. */
 export function useNowMs(): number {
   const clockMs = useClockMs();
   return useStore(staleness)?.asOfMs ?? clockMs;

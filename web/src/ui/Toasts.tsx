@@ -1,4 +1,4 @@
-// The outcome of what was just done. A failure or a warning stays until it is dismissed.
+// Toasts report the outcome of an action. A failure or a warning stays until it is dismissed.
 
 import { X } from "lucide-react";
 import { Store, useStore } from "../api/store";

@@ -61,11 +61,11 @@ export const LINE = keymap.of([
   },
 ]);
 
-/** A carriage return stays in the text, in sight. The clipboard's line ends are only the system's habit. */
+/** Keeps carriage returns in the text and shows them. Pasted line endings are normalised, as they vary by system. */
 export const VERBATIM: Extension = [
   EditorState.lineSeparator.of("\n"),
   highlightSpecialChars({
-    // Many fonts lack the usual pictures of control characters.
+    // Many fonts lack the Unicode symbols for control characters.
     render: (code) =>
       Object.assign(document.createElement("span"), {
         className: "unprintable",

@@ -1,4 +1,4 @@
-// Numbers, times and names, for people.
+// Formats numbers, times and names for display.
 
 const UNITS = [
   ["d", 86_400_000],
@@ -36,7 +36,7 @@ export function formatDuration(durationMs: number, maxUnits = 2): string {
   return parts.join(" ").trim();
 }
 
-/** Null is a cost that is not known, which is not the same as none. */
+/** Formats a cost. Null means that the cost is unknown, which differs from zero. */
 export function formatCost(dollars: number | null): string {
   if (dollars === null) return "unknown";
   if (dollars >= 0.1) return `$${dollars.toFixed(2)}`;
@@ -48,14 +48,14 @@ export function formatBytes(bytes: number): string {
   return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
-/** From a name in camelCase or snake_case. */
+/** Turns a camelCase or snake_case name into words. */
 export function formatName(name: string): string {
   if (/^(id|url)$/.test(name)) return name.toUpperCase();
   const words = name.replace(/(?<=[a-z])[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replaceAll("_", " ");
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
-/** The stem, with a number after it if that is taken. */
+/** Returns the stem, with a number appended if the stem is taken. */
 export function freeName(stem: string, isTaken: (name: string) => boolean): string {
   let name = stem;
   for (let number = 2; isTaken(name); number++) name = `${stem}${number}`;

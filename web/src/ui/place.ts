@@ -1,15 +1,15 @@
-// Keeps a person's place on a page, through Back and a reload: its filters, its tab and how far it is scrolled.
+// Restores a page's filters, tab and scroll position after Back or a reload.
 
 import { type RefObject, useEffect, useLayoutEffect, useRef, useState } from "react";
 import { useLocation, useNavigate, useNavigationType } from "react-router";
 
-/** Text that is kept in the address's query, where a change to it makes no step in the history. */
+/** Keeps text in the URL's query string. Changing the text adds no history entry. */
 export function useQueryText(name: string): [string, (text: string) => void] {
   const { search, key, state } = useLocation();
   const navigate = useNavigate();
   const isReplaced = useNavigationType() === "REPLACE";
   const given = new URLSearchParams(search).get(name) ?? "";
-  // The router answers too late for a field that is being typed in, so the text has state of its own.
+  // The router updates too slowly for a field that is being typed in, so the text is also kept in state.
   const [kept, setKept] = useState({ text: given, key });
   if (kept.key !== key) setKept({ text: isReplaced ? kept.text : given, key });
 
@@ -26,20 +26,20 @@ export function useQueryText(name: string): [string, (text: string) => void] {
 const lastSearches = new Map<string, string>();
 const offsetsPx = new Map<string, number>();
 
-/** Notes this page's query, for `returnTo`. */
+/** Remembers this page's query string, for `returnTo`. */
 export function useRememberedQuery(): void {
   const { pathname, search } = useLocation();
   useEffect(() => void lastSearches.set(pathname, search), [pathname, search]);
 }
 
-/** The props of a link back to a list, as that list was left. */
+/** Returns the props of a link back to a list, in the state in which the user left it. */
 export function returnTo(address: string) {
   const [pathname = ""] = address.split("?");
   const search = lastSearches.get(pathname);
   return { to: search === undefined ? address : pathname + search, state: { isReturn: true } };
 }
 
-/** Scrolls an element to where it was, on a return to its page. Returns that offset. */
+/** Restores an element's scroll position when the user returns to its page, and returns that offset. */
 export function useScrollMemory(name: string, element: RefObject<HTMLElement | null>): number {
   const { pathname, search, state } = useLocation();
   const isReturn = useNavigationType() === "POP" || state?.isReturn;

@@ -1,4 +1,4 @@
-// The server words a refusal for a program. This rewords it for a person who has filled in a form.
+// Rewords the server's validation errors, which are written for programs, for a person filling in a form.
 
 const BODY_FAULT = /^the body does not fit: (.*); its fields are .*$/;
 const MISSING_FIELD = /^ {2}(?:data|input)(?:\.(\S+))?: "(.*)" is a required property$/gm;
