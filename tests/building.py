@@ -1,4 +1,4 @@
-"""Short ways to write definitions, and to wait for a condition."""
+"""Shorthand for writing pipeline definitions, and for waiting on a condition."""
 
 import asyncio
 import inspect
@@ -24,7 +24,7 @@ async def finish(engine, definition, *input):
 
 
 async def until(condition, timeout=60):
-    """Poll until `condition()`, which may be async, gives something true, and return that."""
+    """Poll until `condition()`, which may be async, returns a true value, and return that value."""
     async with asyncio.timeout(timeout):
         while True:
             result = condition()
@@ -34,7 +34,7 @@ async def until(condition, timeout=60):
 
 
 async def parked(engine, run_id, on="signal"):
-    """The run, once it waits for something of that type."""
+    """Return the run once it has a wait of the type `on`."""
 
     async def waiting():
         run = await engine.workflow.get(run_id)

@@ -23,7 +23,10 @@ _schemas = itertools.count()
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collection():
-    """What is imported and collected lasts to the end, so the collector need never walk it."""
+    """Freeze the objects made during collection.
+
+    They live to the end, so garbage collection can skip them.
+    """
     gc.disable()
     try:
         return (yield)
@@ -85,7 +88,7 @@ def db_url(postgres, schema):
 
 @pytest.fixture
 async def role(admin, db_url, schema):
-    """A role that can do nothing but log in, with its password."""
+    """A PostgreSQL role that can only log in. The fixture has its name, password and URL."""
     name, password = f"role_{schema}", "hunter2"
     await admin.execute(f"CREATE ROLE {name} LOGIN PASSWORD '{password}'")
     return SimpleNamespace(
@@ -95,7 +98,10 @@ async def role(admin, db_url, schema):
 
 @pytest.fixture(params=["db_file", "db_url"], ids=["sqlite", "postgres"])
 def db(request):
-    """An empty database of each kind in turn. For a schema that has no tables yet, ask for `db_url`."""
+    """An empty SQLite database, then an empty PostgreSQL one.
+
+    For a schema with no tables yet, use `db_url`.
+    """
     if request.param == "db_url":
         request.getfixturevalue("schemas").pass_on(request.getfixturevalue("schema"))
     return request.getfixturevalue(request.param)

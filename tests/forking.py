@@ -1,7 +1,8 @@
-"""Starts Python processes by forking one that has imported the engine: most of what a short one costs.
+"""Starts Python processes quickly, by forking a parent that has already imported the engine.
 
-Each is still a process of its own, with its own arguments, environment, folder, output and status. Run as a
-script, this is their parent, and answers each line of JSON on its standard input with another.
+Imports are most of the cost of a short process. Each child still has its own arguments, environment, folder,
+output and exit status. Run as a script, this module is the parent: it reads JSON requests from standard
+input, one to a line, and prints a JSON reply to each.
 """
 
 import atexit
@@ -25,7 +26,7 @@ _READ_AT_START = ("PYTHON", "LANG", "LC_", "TZ", "SSL_")
 
 
 def start(words, *, env, **options):
-    """Like `Popen`, for a Python script or for Python with `-c` or `-m`. What a fork cannot be is started."""
+    """Like `Popen`, for a Python script or `python -c` or `-m`. It uses `Popen` when a fork would differ."""
     env = {"PYTHONUTF8": "1", **env}
     differences = [name for name, _ in env.items() ^ _PARENT.env.items() if name.startswith(_READ_AT_START)]
     if differences or not hasattr(os, "fork") or options.keys() != {"cwd", "stdout", "stderr"}:
@@ -93,7 +94,7 @@ _PARENT = _Parent()
 
 
 def _serve():
-    """Returns its request in each child, and None in the parent once the tests are over."""
+    """Serve requests. A forked child returns its request, and the parent returns None when its input ends."""
     for line in sys.stdin:
         request = json.loads(line)
         if "pid" in request:

@@ -9,7 +9,7 @@ from aiohttp import web
 
 
 class MockServer:
-    """Add a reply of your own with `routes["name"] = handler`; it answers at /name and below."""
+    """Add a route with `routes["name"] = handler`. The handler serves /name and the paths below it."""
 
     def __init__(self):
         self.url = ""

@@ -1,4 +1,4 @@
-"""Hands each test the last one's PostgreSQL tables, emptied, since making them costs more than most tests."""
+"""Reuses the previous test's PostgreSQL tables, emptied, because creating them costs more than most tests."""
 
 import asyncio
 
@@ -25,14 +25,16 @@ class Schemas:
         self._last = None
 
     def pass_on(self, schema):
-        """Under a new name, so that a node which outlived its test cannot reach them."""
+        """Empty the previous test's schema and rename it, so that a node which outlived that test cannot
+        reach it.
+        """
         last, self._last = self._last, schema
         if last:
             self._loop.run_until_complete(self._execute(_PASS_ON.format(old=last, new=schema)))
 
     def close(self):
         self._connection.terminate()
-        self._loop.run_until_complete(asyncio.sleep(0))  # For the socket to close.
+        self._loop.run_until_complete(asyncio.sleep(0))  # This lets the socket close.
         self._loop.close()
 
     async def _execute(self, statement):

@@ -1,4 +1,4 @@
-"""A real server on loopback, in this process."""
+"""Runs a real Stepwell server on loopback, in this process."""
 
 import contextlib
 import itertools
@@ -10,7 +10,7 @@ from stepwell.server.listener import bind, serving
 
 @contextlib.asynccontextmanager
 async def served(engine, port=0, **options):
-    """Gives its `url`, an admin `token`, a `client` with that token, and the `app` and open `engine`."""
+    """Yield the server's `url`, an admin `token`, a `client` with that token, the `app` and the `engine`."""
     taken = {token.name for token in await engine.tokens.list(limit=1000)}
     name = next(name for number in itertools.count() if (name := f"test{number or ''}") not in taken)
     app, token = create_app(engine, **options), (await engine.tokens.create(name, "admin")).token

@@ -6,7 +6,7 @@ import sys
 import time
 
 from tests.simulation.faults import Fault
-from tests.simulation.survey import survey
+from tests.simulation.seeds import run_seeds
 from tests.simulation.transcript import transcript
 from tests.simulation.world import simulate
 
@@ -24,7 +24,7 @@ def main(arguments):
         parser.error("--seeds and --jobs must be at least 1")
     if options.seed is not None:
         return _replay(options.seed)
-    return _survey(range(options.first, options.first + options.seeds), options.jobs)
+    return _run_and_report(range(options.first, options.first + options.seeds), options.jobs)
 
 
 def _replay(seed):
@@ -35,9 +35,9 @@ def _replay(seed):
     return int(bool(violations))
 
 
-def _survey(seeds, jobs):
+def _run_and_report(seeds, jobs):
     began_s = time.monotonic()
-    found = survey(seeds, jobs)
+    found = run_seeds(seeds, jobs)
     took_s = time.monotonic() - began_s
     for fault in Fault:
         print(f"{found.faults[fault]:>10,}  {fault}")

@@ -1,6 +1,7 @@
-"""Callers that start, answer, cancel, watch and prune runs through any node, and note what they are told.
+"""Simulated callers that start, answer, cancel, watch and prune runs through any node, and record the
+replies.
 
-They take their cues from the committed log, so they serve any workload, and child runs too.
+They react to the committed log, so they work with any workload, and with child runs too.
 """
 
 import asyncio
@@ -10,16 +11,16 @@ import itertools
 
 from stepwell import ConflictError, NotFoundError
 from stepwell.kernel.events import ApprovalRequested, RunCreated, SignalArrived, SignalWaiting
+from tests.simulation.fault_phase import FAULT_PHASE_S
 from tests.simulation.faults import Fault
 from tests.simulation.processes import spawn_outside
-from tests.simulation.storm import STORM_S
 from tests.simulation.workloads.base import TIMED_SIGNAL, UNTIMED_SIGNAL
 
 
 class Clients:
     def __init__(self, world):
         self.waiting = {}
-        """What each caller that has not finished is there to do."""
+        """A description of each unfinished caller, by its task."""
         self._world = world
         self._rng, self._history, self._ask = world.rng, world.history, world.cluster.ask
         self._tokens = itertools.count()
@@ -28,7 +29,7 @@ class Clients:
 
     def begin(self):
         rng, starts = self._rng, []
-        spread_s = rng.choice((0, 0.5, STORM_S * 0.7))
+        spread_s = rng.choice((0, 0.5, FAULT_PHASE_S * 0.7))
         for number in range(rng.randint(3, 8)):
             start, at_s = self._world.workload.new_start(), rng.uniform(0, spread_s)
             start = functools.partial(start, budget=self._world.spending.new_budget())
@@ -67,23 +68,26 @@ class Clients:
                 self.later(max(0, at_s - 0.002), self._cancel, run_id)
 
     def _around(self, deadline_ms):
-        """A delay that ends before the deadline, often only just, or just after it."""
+        """Return a delay that ends before the deadline, often only just, or ends just after it."""
         rng, left_s = self._rng, (deadline_ms - self._world.database.now_ms()) / 1000
         early_s = rng.choice((rng.uniform(-0.01, 0.05), rng.randint(-1, 2) / 1000, rng.uniform(0, 1)))
         return max(0, left_s - early_s)
 
-    def later(self, delay_s, errand, *arguments):
+    def later(self, delay_s, action, *arguments):
         async def run():
             await asyncio.sleep(delay_s)
-            await errand(*arguments)
+            await action(*arguments)
             del self.waiting[task]
 
         task = spawn_outside(run())
-        self.waiting[task] = f"{errand.__name__.lstrip('_')}{arguments}"
+        self.waiting[task] = f"{action.__name__.lstrip('_')}{arguments}"
         return task
 
     async def about(self, run_id, request, *, retry=True):
-        """Ask about a run, which may have ended or been pruned by now. Returns whether it was refused."""
+        """Send a request about a run that may have ended or been pruned.
+
+        Return whether the request was refused.
+        """
         run = self._history.runs[run_id]
         try:
             await self._ask(request, retry=retry)
@@ -106,7 +110,10 @@ class Clients:
         await self._ask(request)
 
     async def _signal(self, run_id, name, has_key):
-        """Only a signal with a key is safe to send again, whether after an error or for no reason."""
+        """Send a signal.
+
+        Only a signal with an idempotency key is resent, after an error or as a duplicate.
+        """
         token = f"s{next(self._tokens)}"
         signal = SignalArrived(name, token, token if has_key else None)
 
@@ -145,7 +152,7 @@ class Clients:
             self._history.count(Fault.CANCEL_TOO_LATE, run_id)
 
     async def _attend(self, run_id):
-        with contextlib.suppress(ConflictError):  # Its node may be attending another run.
+        with contextlib.suppress(ConflictError):  # The chosen node may be attending another run.
             await self.about(run_id, lambda engine: engine.workflow.attend(run_id))
 
     async def _get(self, run_id):
@@ -177,7 +184,8 @@ class Clients:
         await self.about(run_id, request)
 
     async def _prune(self, starts):
-        # Pruning frees a run's id and key, so a repeat that came later would rightly make a second run.
+        # Pruning frees a run's id and idempotency key, so a duplicate start after it would validly create a
+        # second run.
         await asyncio.wait(starts)
         for _ in range(3):
             await asyncio.sleep(self._rng.uniform(0, 1.5))

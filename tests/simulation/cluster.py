@@ -1,4 +1,4 @@
-"""The machines of one seed. Each runs a real `Engine` in a process, and starts another when that one ends."""
+"""The simulated machines. Each runs a real `Engine` in a simulated process, and restarts it when it ends."""
 
 import asyncio
 import itertools
@@ -22,12 +22,12 @@ class Machine(NamedTuple):
 class Member:
     """One process of a machine, from its start to its death or exit."""
 
-    def __init__(self, world, machine, life):
+    def __init__(self, world, machine, generation):
         self.machine = machine
-        self.process = Process(f"{machine.name}{life}")
+        self.process = Process(f"{machine.name}{generation}")
         self.link = Link(world, self)
         self.engine = None
-        """While it is open to callers."""
+        """The engine, while it accepts requests. Otherwise None."""
         self._world = world
         self._stop = asyncio.Event()
         self.process.spawn(self._serve())
@@ -42,7 +42,7 @@ class Member:
             self._exit()
 
     async def crash_here(self):
-        """For the process's own tasks. It never returns."""
+        """Crash the process from one of its own tasks. This never returns."""
         self.crash()
         await asyncio.Event().wait()
 
@@ -53,24 +53,26 @@ class Member:
 
     def pause(self, duration_s):
         self.process.pause(duration_s)
-        self.link.leases.fall_silent(duration_s)
-        self._judge(duration_s, Fault.PAUSE_WITHIN_LEASE, Fault.PAUSE_PAST_LEASE, lambda: self.process.held)
+        self.link.leases.suspend_renewal(duration_s)
+        self._count_silence(
+            duration_s, Fault.PAUSE_WITHIN_LEASE, Fault.PAUSE_PAST_LEASE, lambda: self.process.held
+        )
 
     def stall(self, duration_s):
         before = self.link.held_back
         self.link.stall(duration_s)
-        self._judge(
+        self._count_silence(
             duration_s + 0.001,
             Fault.STALL_WITHIN_LEASE,
             Fault.STALL_PAST_LEASE,
             lambda: self.link.held_back > before,
         )
 
-    def _judge(self, duration_s, within, past, held_back):
-        """A silence counts as past the lease only if the process comes back to find its runs taken."""
+    def _count_silence(self, duration_s, within, past, held_back):
+        """Count a pause or stall as past the lease only if the node has been marked dead by the time it ends."""
         history, node = self._world.history, self.link.node
 
-        def judge():
+        def count_if_hit():
             if self.process.ended.done():
                 return
             if node in history.evictions:
@@ -80,7 +82,7 @@ class Member:
 
         history.note(f"{self.process.name} falls silent for {duration_s:.3f} s")
         if self.owns_runs():
-            outside(duration_s - 0.0005, judge)
+            outside(duration_s - 0.0005, count_if_hit)
 
     async def _serve(self):
         world, machine = self._world, self.machine
@@ -120,9 +122,9 @@ class Cluster:
             for name in "bcd"[: rng.choice((0, 1, 1, 2, 2, 3))]
         ]
         self.members = {}
-        """The latest of each machine."""
+        """The latest process of each machine, by machine name."""
         self.machine_of = {}
-        """By process name."""
+        """The machine of each process, by process name."""
         self._world = world
         for machine in self.machines:
             world.history.note(str(machine))
@@ -137,7 +139,10 @@ class Cluster:
                 member.link.hint()
 
     async def ask(self, request, *, retry=True):
-        """Await `request(engine)` in some process. If that fails or dies, ask another, as a client would."""
+        """Await `request(engine)` in a random process.
+
+        If it fails or the process dies, retry as a client would.
+        """
         while True:
             if members := [member for member in self.living() if member.engine]:
                 member = self._world.rng.choice(members)
@@ -155,10 +160,10 @@ class Cluster:
 
     async def _supervise(self, machine):
         history = self._world.history
-        for life in itertools.count(1):
-            member = self.members[machine.name] = Member(self._world, machine, life)
+        for generation in itertools.count(1):
+            member = self.members[machine.name] = Member(self._world, machine, generation)
             self.machine_of[member.process.name] = machine
-            if life > 1 and any(run.ended is None for run in history.runs.values()):
+            if generation > 1 and any(run.ended is None for run in history.runs.values()):
                 history.count(Fault.RESTART, member.process.name)
             await asyncio.shield(member.process.ended)
             await asyncio.sleep(self._world.rng.choice((0, 0.1, 1, 2.5)))

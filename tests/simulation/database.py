@@ -1,4 +1,4 @@
-"""The database that the nodes share. SQLite itself reports each changed row, so the history misses none."""
+"""The database that the nodes share. A SQLite hook reports every changed row, so the history is complete."""
 
 import msgspec
 
@@ -6,7 +6,16 @@ from stepwell import MemoryDatabase
 from stepwell.kernel.events import AnyEvent, decode_mail
 from stepwell.store.schedules import Fire
 from stepwell.testing.virtual_loop import loop_clock
-from tests.simulation.history import Commit, Entry, Eviction, Logged, Placed, Posted, RunRecord, Write
+from tests.simulation.history import (
+    Commit,
+    Eviction,
+    InboxEntry,
+    LoggedEvent,
+    RowVersion,
+    RunRecord,
+    TokenEntry,
+    Write,
+)
 
 _decode_event = msgspec.json.Decoder(AnyEvent).decode
 
@@ -21,12 +30,15 @@ class RecordedDatabase(MemoryDatabase):
         super().__init__(lambda: clock() + self._ahead_ms)
         self.on_event = lambda run, event: None
         self.died = set()
-        """Nodes whose process is gone. PostgreSQL can tell those from the ones that are only silent."""
+        """The nodes whose process has died.
+
+        PostgreSQL can tell these from nodes that are only unresponsive.
+        """
         self._history = history
-        self._asker = None
+        self._current_node = None
         self._changes = []
         self._runs = {}
-        self._mail = {}
+        self._inbox = {}
         self._definitions = {}
         sqlite = self.connection.sqlite
         self._columns = {
@@ -52,7 +64,7 @@ class RecordedDatabase(MemoryDatabase):
         return result, self._changed_runs()
 
     def roll_back(self, transaction, node):
-        """Run it to its end and undo it. Returns whether it would have changed any run."""
+        """Run the transaction to its end and roll it back. Return whether it would have changed any run."""
 
         async def doomed(sql):
             await transaction(sql)
@@ -64,16 +76,21 @@ class RecordedDatabase(MemoryDatabase):
             return self._changed_runs()
 
     def _run(self, transaction, node, *, write):
-        self._asker, self._changes = node, []
+        self._current_node, self._changes = node, []
         return self.connection.run(transaction, write=write)
 
     def _changed_runs(self):
         return any(table in ("runs", "events", "inbox") for table, _, _ in self._changes)
 
     async def _lapsed_nodes(self):
-        """Like the real drivers, it never names the node that asks."""
+        """Return the nodes whose lease has expired.
+
+        Like the real drivers, this leaves out the node that asks.
+        """
         return {
-            node: node in self.died for node in self.connection.find_lapsed_nodes() if node != self._asker
+            node: node in self.died
+            for node in self.connection.find_lapsed_nodes()
+            if node != self._current_node
         }
 
     def _named(self, table, values):
@@ -82,11 +99,11 @@ class RecordedDatabase(MemoryDatabase):
     def _record_budgets(self, old, new):
         if new:
             row = self._named("budgets", new)
-            self._history.charges.append(Entry(self._history.now, row["run_id"], row["tokens"]))
+            self._history.charges.append(TokenEntry(self._history.now, row["run_id"], row["tokens"]))
 
     def _record_nodes(self, old, new):
         history = self._history
-        if old and new and new[2] and not old[2] and new[0] != self._asker:
+        if old and new and new[2] and not old[2] and new[0] != self._current_node:
             history.evictions[new[0]] = Eviction(history.now, had_lease=new[0] in self.leases)
 
     def _record_definitions(self, old, new):
@@ -105,7 +122,7 @@ class RecordedDatabase(MemoryDatabase):
                 row["run_id"], self._definitions.get(row["queue"])
             )
         run = self._runs[row["id"]]
-        run.rows.append(Placed(now, row))
+        run.rows.append(RowVersion(now, row))
         if run.ended is None and row["ended_ms"] is not None:
             run.ended = now
 
@@ -114,7 +131,7 @@ class RecordedDatabase(MemoryDatabase):
             self._runs[old[0]].erasures.append(self._history.now)
             return
         run, event = self._runs[new[0]], _decode_event(new[3])
-        run.log.append(Logged(self._history.now, event, run.row["owner"]))
+        run.log.append(LoggedEvent(self._history.now, event, run.row["owner"]))
         run.state.apply(event)
         self.on_event(run, event)
 
@@ -129,7 +146,7 @@ class RecordedDatabase(MemoryDatabase):
 
     def _record_inbox(self, old, new):
         if old:
-            self._mail.pop(old[0]).removed = self._history.now
+            self._inbox.pop(old[0]).removed = self._history.now
         if new:
-            self._mail[new[0]] = Posted(self._history.now, decode_mail(new[2]))
-            self._runs[new[1]].inbox.append(self._mail[new[0]])
+            self._inbox[new[0]] = InboxEntry(self._history.now, decode_mail(new[2]))
+            self._runs[new[1]].inbox.append(self._inbox[new[0]])

@@ -1,4 +1,4 @@
-"""The body of every step that has an effect: it writes the ledger, then behaves as its script says."""
+"""The body of every step that has an effect. It records the call in the history, then follows its script."""
 
 import asyncio
 import math
@@ -9,7 +9,7 @@ from tests.simulation.history import Effect
 
 MAX_VALUE_BYTES = 50_000
 TIMEOUT_S = 1
-"""For workloads to give their steps. Only `HANG` should ever reach it."""
+"""The timeout that workloads give their steps. Only `HANG` should ever reach it."""
 
 
 class Act(StrEnum):
@@ -39,7 +39,7 @@ _WEIGHTS = (70, 14, 3, 2, 2, 2, 2, 2)
 
 
 def random_script(rng, attempts):
-    """An act for each attempt."""
+    """Return a random `Act` for each attempt."""
     return rng.choices(list(Act), _WEIGHTS, k=attempts)
 
 
@@ -49,7 +49,10 @@ class Performer:
         self._member = member
 
     async def perform(self, ctx, script, given):
-        """Returns its number in the ledger, so that a result shows which call it came from."""
+        """Perform the attempt's act.
+
+        The result is the effect's number, which identifies the call that produced it.
+        """
         effect = self._record(ctx, Act(script[ctx.attempt - 1]), given)
         try:
             await asyncio.sleep(self._world.rng.choice((0, 0.005, 0.05, 0.3)))
@@ -69,7 +72,7 @@ class Performer:
                 return math.nan
             case Act.RETURN_TOO_MUCH:
                 return "x" * MAX_VALUE_BYTES
-            case Act.BLOCK:  # Leases are renewed off the loop, so they outlast this.
+            case Act.BLOCK:  # Leases are renewed outside the event loop, so they survive this.
                 self._member.process.pause(2 * TIMEOUT_S)
                 await asyncio.sleep(0)
             case Act.KILL | Act.KILL_ONCE:

@@ -1,4 +1,4 @@
-"""The kinds of fault, and which of them one seed meets. Each is counted only where it hit something."""
+"""The kinds of fault, and their rates under one seed. A fault is counted only when it affects something."""
 
 from enum import StrEnum, auto
 
@@ -72,13 +72,19 @@ COMMIT_FAULTS = (
 )
 
 
-class Weather:
-    """Each seed leaves some faults out and has a rate of its own for the rest, so none drowns the others."""
+class Conditions:
+    """One seed's latency and fault rates.
+
+    Each seed disables some faults, so that no fault masks the others.
+    """
 
     def __init__(self, rng):
-        self.is_stormy = False
+        self.faults_enabled = False
         self.leases_lapse = rng.random() < 0.7
-        """As on PostgreSQL, which also polls. Otherwise as on SQLite, where only death ends a lease."""
+        """If true, leases expire and nodes poll, as on PostgreSQL.
+
+        If false, only death ends a lease, as on SQLite.
+        """
         self.latency_s = rng.choice(_LATENCIES_S)
         self._rng = rng
         self._rates = {fault: rng.choice((0, 0, 0.01, 0.04)) for fault in COMMIT_FAULTS}
@@ -86,7 +92,7 @@ class Weather:
         self._rates[Fault.LOST_HINT] = rng.choice((0, 0.3, 1)) if self.leases_lapse else 0
 
     def draw(self, *faults):
-        """The one of these that strikes now, if any does."""
-        if not self.is_stormy:
+        """Return one of these faults to inject now, or None."""
+        if not self.faults_enabled:
             return None
         return next((fault for fault in faults if self._rng.random() < self._rates[fault]), None)

@@ -1,7 +1,7 @@
-"""What happened under one seed: all that the checkers may look at.
+"""The record of what happened under one seed. It is the checkers' only input.
 
-The clock here is the number of commits so far. A record's `commit` is the one that made it, or the last one
-before it, so `a.commit <= b.commit` says that what `a` wrote was durable when `b` happened.
+Time is measured in commits. A record's `commit` is the commit that wrote it, or the last commit before it
+happened. So `a.commit <= b.commit` means that what `a` wrote was durable when `b` happened.
 """
 
 from collections import Counter
@@ -20,35 +20,35 @@ class Commit(NamedTuple):
     node: str | None
 
 
-class Logged(NamedTuple):
+class LoggedEvent(NamedTuple):
     commit: int
     event: Event
     owner: str | None
-    """The node that the run's row named as the event went in."""
+    """The run's owner when the event was inserted."""
 
 
-class Placed(NamedTuple):
+class RowVersion(NamedTuple):
     commit: int
     row: dict
 
 
 @dataclass
-class Posted:
+class InboxEntry:
     commit: int
-    mail: Mail
+    message: Mail
     removed: int | None = None
 
 
 @dataclass
 class RunRecord:
-    """A run's rows, log and inbox as they were committed. Pruning takes nothing away here."""
+    """A run's rows, log and inbox as they were committed. The record is kept when the run is pruned."""
 
     run_id: str
     definition: dict | None
-    """Only a JSON pipeline has one."""
-    rows: list[Placed] = field(default_factory=list)
-    log: list[Logged] = field(default_factory=list)
-    inbox: list[Posted] = field(default_factory=list)
+    """The definition of a JSON pipeline, or None for other styles."""
+    rows: list[RowVersion] = field(default_factory=list)
+    log: list[LoggedEvent] = field(default_factory=list)
+    inbox: list[InboxEntry] = field(default_factory=list)
     state: RunState = field(default_factory=RunState)
     erasures: list[int] = field(default_factory=list)
     """The commits that deleted or rewrote an event."""
@@ -64,7 +64,7 @@ class RunRecord:
         return (self.state.error or "").startswith(("the run reached its limit", "the run timed out"))
 
     def spec(self, key):
-        """The part of its definition that a key such as `each[1].call:undo` stands for."""
+        """Return the part of the definition that a key such as `each[1].call:undo` refers to."""
         path, _, undo = key.partition(":")
         found = self.definition
         for part in path.split("."):
@@ -72,7 +72,7 @@ class RunRecord:
         return found["undo"] if undo else found
 
     def row_at(self, commit):
-        return next((placed.row for placed in reversed(self.rows) if placed.commit <= commit), None)
+        return next((version.row for version in reversed(self.rows) if version.commit <= commit), None)
 
     def state_at(self, commit):
         return RunState(logged.event for logged in self.log if logged.commit <= commit)
@@ -82,13 +82,15 @@ class RunRecord:
 
 
 def visible(steps, reader, step_id):
-    """The step that one with the key `reader` means by an id: that of its own item, or one further out."""
+    """Return the step that `step_id` refers to from the step `reader`: in the same item, or in an outer
+    block.
+    """
     prefixes = ["", *(reader[: at + 1] for at, letter in enumerate(reader) if letter == ".")]
     return next((steps[prefix + step_id] for prefix in prefixes if prefix + step_id in steps), None)
 
 
 class Effect(NamedTuple):
-    """One call of a step's function, noted as it began."""
+    """One call of a step's function, recorded when it began."""
 
     commit: int
     number: int
@@ -100,11 +102,14 @@ class Effect(NamedTuple):
     idempotency_key: str
     act: str
     given: dict
-    """The outputs of other steps that it was handed, by key, or in a JSON pipeline by id."""
+    """The outputs of other steps that the call received, by step key, or by step id in a JSON pipeline."""
 
 
 class Ack(NamedTuple):
-    """What a caller was told: `started`, `signalled`, `decided`, `cancelled`, `shown` or `streamed`."""
+    """A reply to a caller.
+
+    Its kind is `started`, `signalled`, `decided`, `cancelled`, `shown` or `streamed`.
+    """
 
     commit: int
     kind: str
@@ -113,7 +118,7 @@ class Ack(NamedTuple):
 
 
 class Write(NamedTuple):
-    """Of a record. A deletion has no token."""
+    """A write to a record in a collection. A deletion has no token."""
 
     action: str
     record: str
@@ -124,7 +129,7 @@ class Write(NamedTuple):
         return cls(action, record["id"], None if action == "delete" else record["token"])
 
 
-class Entry(NamedTuple):
+class TokenEntry(NamedTuple):
     commit: int
     run_id: str
     tokens: int
@@ -141,31 +146,33 @@ class History:
     runs: dict[str, RunRecord] = field(default_factory=dict)
     effects: list[Effect] = field(default_factory=list)
     cut_short: set[int] = field(default_factory=set)
-    """The effects that were told to stop before they had done anything."""
+    """The numbers of the effects that were cancelled before they had done anything."""
     acks: list[Ack] = field(default_factory=list)
     evictions: dict[str, Eviction] = field(default_factory=dict)
-    """The nodes that another marked dead."""
+    """The nodes that another node marked dead."""
     killers: dict[str, Effect] = field(default_factory=dict)
-    """By process, the effect that killed it."""
+    """The effect that killed each process, by process name."""
     errors: list[str] = field(default_factory=list)
     """Exceptions that escaped, and callers that were never answered."""
     expected: dict = field(default_factory=dict)
-    """By run id, the workload's `Result` for each run that ended by itself."""
+    """The expected `Result` of each run that ended without a cancellation or a limit, by run id."""
     writes: list[tuple[int, Write]] = field(default_factory=list)
     acknowledged_writes: list[tuple[int, Write]] = field(default_factory=list)
     instants_ms: list[int] = field(default_factory=list)
-    """Those that the cron trigger has under this seed."""
+    """The instants at which the cron trigger is due under this seed."""
     fires: list[tuple[int, Fire]] = field(default_factory=list)
     retries: dict[str, dict] = field(default_factory=dict)
-    """By the id of the run to retry, what the caller asked for."""
-    bill: list[Entry] = field(default_factory=list)
-    """The model's own: the most that a call could cost as it is sent, less the change as it is answered."""
-    owed: list[Entry] = field(default_factory=list)
-    """The same, but from when a step asks to pay until it is told that it has."""
-    charges: list[Entry] = field(default_factory=list)
-    """Each total that a run's budget was committed with."""
-    rises: list[Entry] = field(default_factory=list)
-    """Each cap that a caller asked for."""
+    """The options of each requested retry, by the id of the run to retry."""
+    bill: list[TokenEntry] = field(default_factory=list)
+    """The model's own bill. Sending a call adds its maximum cost, and its reply subtracts the unused part."""
+    owed: list[TokenEntry] = field(default_factory=list)
+    """Like `bill`, but the maximum counts from before the step reserves it until after the step has settled
+    it.
+    """
+    charges: list[TokenEntry] = field(default_factory=list)
+    """Each committed total of a run's budget."""
+    cap_raises: list[TokenEntry] = field(default_factory=list)
+    """Each higher cap that a caller requested."""
     faults: Counter = field(default_factory=Counter)
     notes: list[tuple[int, str]] = field(default_factory=list)
 
@@ -180,14 +187,19 @@ class History:
         return [run for run in self.runs.values() if node is not None and run.row["owner"] == node]
 
     def payer_of(self, run_id):
-        """Only the runs that callers start have budgets."""
+        """Return the top-level run whose budget pays for this run.
+
+        Only runs that callers start have budgets.
+        """
         run = self.runs[run_id]
         return self.payer_of(parent) if (parent := run.row["parent_run_id"]) else run
 
     def cap_at(self, payer, commit):
-        """The highest that anyone had asked for."""
-        rises = [each.tokens for each in self.rises if each.run_id == payer.run_id and each.commit <= commit]
-        return max([payer.state.origin.budget.tokens, *rises])
+        """Return the highest cap that had been requested by this commit."""
+        cap_raises = [
+            each.tokens for each in self.cap_raises if each.run_id == payer.run_id and each.commit <= commit
+        ]
+        return max([payer.state.origin.budget.tokens, *cap_raises])
 
     def acknowledge(self, kind, run_id, value):
         self.acks.append(Ack(self.now, kind, run_id, value))

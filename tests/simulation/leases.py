@@ -1,4 +1,4 @@
-"""One process's leases: kept while it can reach the database, or on SQLite for as long as it lives."""
+"""Simulates one process's leases. They last while it can reach the database or, on SQLite, while it lives."""
 
 from tests.simulation.faults import LEASE_S
 from tests.simulation.processes import outside
@@ -15,7 +15,7 @@ class Leases:
     def acquire(self, node):
         self._nodes.append(node)
         self._valid.add(node)
-        if self._silences:  # Back, but not yet renewing.
+        if self._silences:  # The process is back, but has not resumed renewing.
             self._expiry.cancel()
             self._expiry = outside(LEASE_S, self._lapse)
 
@@ -27,15 +27,15 @@ class Leases:
     def holds(self, node):
         return node in self._valid
 
-    def fall_silent(self, duration_s):
-        if self._world.weather.leases_lapse:
+    def suspend_renewal(self, duration_s):
+        if self._world.conditions.leases_lapse:
             self._stop_renewing()
-            # The renewal races whatever else the process does on its return.
+            # The renewal races with whatever else the process does when it resumes.
             outside(duration_s + self._world.rng.uniform(0.001, 0.1), self._renew)
 
     def die(self):
         self._world.database.died.update(self._nodes)
-        if self._world.weather.leases_lapse:
+        if self._world.conditions.leases_lapse:
             self._stop_renewing()
         else:
             self._lapse()

@@ -1,4 +1,4 @@
-"""One process's way to the shared database: the `Database` that its engine is given, faults and all."""
+"""One process's connection to the shared database. It is the engine's `Database`, and it injects faults."""
 
 import asyncio
 
@@ -16,7 +16,7 @@ class Link:
         self.now_ms = world.database.now_ms
         self.leases = Leases(world)
         self.node = None
-        """The id that the engine goes by."""
+        """The engine's current node id."""
         self.held_back = 0
         self._world = world
         self._member = member
@@ -26,18 +26,21 @@ class Link:
         self._outage, self._outage_until_s = None, 0
 
     def stall(self, duration_s):
-        """Cut the process off. Its steps go on, but no request, reply or renewal gets through."""
+        """Partition the process from the database.
+
+        Its steps continue, but no request, reply or renewal passes.
+        """
         self._stalled_until_s = max(self._stalled_until_s, _time_s() + duration_s)
-        self.leases.fall_silent(duration_s)
+        self.leases.suspend_renewal(duration_s)
 
     def fail(self, fault, duration_s):
-        """Every commit meets this fault for a while."""
+        """Make every commit fail with this fault for `duration_s`."""
         self._outage, self._outage_until_s = fault, _time_s() + duration_s
 
     def hint(self):
         if self._hint is None or self._is_hinted:
             return
-        if self._world.weather.draw(Fault.LOST_HINT):
+        if self._world.conditions.draw(Fault.LOST_HINT):
             self._count(Fault.LOST_HINT)
         else:
             self._is_hinted = True
@@ -50,37 +53,37 @@ class Link:
         pass
 
     async def read(self, transaction):
-        await self._travel()
-        if self._world.weather.draw(Fault.REFUSED_READ):
+        await self._network_delay()
+        if self._world.conditions.draw(Fault.REFUSED_READ):
             self._count(Fault.REFUSED_READ)
             raise StorageError("the read was refused")
         result = self._world.database.snapshot(transaction, self.node)
-        await self._travel()
+        await self._network_delay()
         return result
 
     async def write(self, transaction, *, small=False, exclusive=True):
         world, member = self._world, self._member
-        fault = self._outage if _time_s() < self._outage_until_s else world.weather.draw(*COMMIT_FAULTS)
-        self.held_back += await self._travel()
+        fault = self._outage if _time_s() < self._outage_until_s else world.conditions.draw(*COMMIT_FAULTS)
+        self.held_back += await self._network_delay()
         if fault is Fault.CRASH_BEFORE_COMMIT:
-            await self._strike(fault, hit=member.owns_runs())
+            await self._inject(fault, hit=member.owns_runs())
         elif fault in (Fault.CRASH_DURING_COMMIT, Fault.LOST_REPLY_NOT_LANDED, Fault.REFUSED_COMMIT):
-            await self._strike(fault, hit=world.database.roll_back(transaction, self.node))
+            await self._inject(fault, hit=world.database.roll_back(transaction, self.node))
         result, hit = world.database.commit(transaction, member.process.name, self.node)
-        if exclusive or not world.weather.leases_lapse:
+        if exclusive or not world.conditions.leases_lapse:
             world.cluster.hint(sender=member)
         if fault:
-            await self._strike(fault, hit=hit)
-        self.held_back += await self._travel()
+            await self._inject(fault, hit=hit)
+        self.held_back += await self._network_delay()
         return result
 
     async def acquire_lease(self, node):
-        await self._travel()
+        await self._network_delay()
         self.node = node
         self.leases.acquire(node)
 
     async def release_lease(self, node):
-        await self._travel()
+        await self._network_delay()
         self.leases.release(node)
 
     def holds_lease(self, node):
@@ -88,13 +91,13 @@ class Link:
 
     def listen(self, hint):
         self._hint = hint
-        if self._world.weather.leases_lapse:
+        if self._world.conditions.leases_lapse:
             self._member.process.call_later(_POLL_S, self._poll)
         return lambda: setattr(self, "_hint", None)
 
-    async def _strike(self, fault, *, hit):
+    async def _inject(self, fault, *, hit):
         rng = self._world.rng
-        if fault is Fault.PAUSE_PAST_LEASE:  # With a reply in hand that will be stale when it is read.
+        if fault is Fault.PAUSE_PAST_LEASE:  # The commit's reply will be stale when the process reads it.
             self._member.pause(LEASE_S * rng.uniform(1, 2))
             return
         if hit:
@@ -106,14 +109,14 @@ class Link:
                 raise StorageError("the commit was refused")
             case Fault.LOST_REPLY_LANDED | Fault.LOST_REPLY_NOT_LANDED:
                 await asyncio.sleep(rng.uniform(0.001, 0.05))
-                await self._travel()
+                await self._network_delay()
                 raise LostReplyError("the reply was lost")
             case _:
                 await self._member.crash_here()
 
-    async def _travel(self):
-        """Returns whether a stall held it back."""
-        await asyncio.sleep(self._world.rng.uniform(0, self._world.weather.latency_s))
+    async def _network_delay(self):
+        """Wait for the network's latency and for any stall. Return whether a stall delayed the message."""
+        await asyncio.sleep(self._world.rng.uniform(0, self._world.conditions.latency_s))
         was_held = False
         while (wait_s := self._stalled_until_s - _time_s()) > 1e-5:
             was_held = True

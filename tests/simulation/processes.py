@@ -1,6 +1,7 @@
-"""Processes on one virtual loop. Every callback belongs to one, and runs only while that one does.
+"""Simulates processes on one virtual event loop. A callback runs only while the process that owns it is
+running.
 
-So a pause or a death stops tasks and timers alike, wherever they are, and no `finally` gets a say.
+A pause or a crash therefore stops tasks and timers wherever they are, and no `finally` block runs.
 """
 
 import asyncio
@@ -13,7 +14,7 @@ _MAX_CALLBACKS = 400_000
 
 
 class SpinningError(Exception):
-    """Something is so busy that virtual time would never reach its limit."""
+    """Too many callbacks have run, which means that something is looping without letting virtual time pass."""
 
 
 class Process:
@@ -21,7 +22,7 @@ class Process:
         self.name = name
         self.ended = asyncio.get_running_loop().create_future()
         self.held = []
-        """The callbacks that fell due while it was not running."""
+        """The callbacks that became due while the process was not running."""
         self._pauses = 0
         self._context = contextvars.Context()
         self._context.run(_CURRENT.set, self)
@@ -56,7 +57,7 @@ class Process:
 
 
 def outside(delay_s, callback, *args):
-    """Schedule a callback that belongs to no process, and so outlives its caller's."""
+    """Schedule a callback that belongs to no process, so it runs even if the caller's process has stopped."""
     loop, context = asyncio.get_running_loop(), contextvars.Context()
     if delay_s:
         return loop.call_later(delay_s, callback, *args, context=context)
@@ -71,7 +72,10 @@ class ProcessLoop(VirtualLoop):
     def __init__(self):
         super().__init__()
         self.tasks = []
-        """All that it ever made, so that none is left to the garbage collector, whose timing is no seed's."""
+        """Every task created.
+
+        Keeping them stops garbage collection, whose timing varies, from affecting a seed.
+        """
         self._processes = {}
         self._callbacks = 0
         self._is_over = False
@@ -95,7 +99,7 @@ class ProcessLoop(VirtualLoop):
             raise
 
     def dismantle(self):
-        """Let every task unwind, those of dead processes too, and close."""
+        """Cancel every task, including those of dead processes, and close the loop."""
 
         async def unwind():
             for process in self._processes:
@@ -109,7 +113,8 @@ class ProcessLoop(VirtualLoop):
         unwinding = self.create_task(unwind())
         self.run_until_complete(unwinding)
         self.close()
-        self.tasks.clear()  # A workflow's finalizer keeps this loop, and through these would keep itself.
+        # A workflow's finalizer references this loop, so these tasks would keep the workflow alive.
+        self.tasks.clear()
         self._processes.clear()
 
     def _gated(self, schedule, when, callback, args, context):

@@ -1,4 +1,4 @@
-"""Callers that retry ended runs, and the retries of those."""
+"""Simulated callers that retry ended runs, including runs that are themselves retries."""
 
 import random
 

@@ -1,4 +1,6 @@
-"""Simulated runs are small, so some seeds shrink what counts as large. Their runs then take those paths."""
+"""Lowers the engine's size thresholds under some seeds, so that small runs take the code paths for large
+runs.
+"""
 
 import contextlib
 import random

@@ -1,4 +1,4 @@
-"""The simulation can fail: break one safeguard of the engine, and the checker that answers for it says so."""
+"""Mutation tests: each breaks one safeguard of the engine, and expects the matching checker to report it."""
 
 import asyncio
 import math
@@ -39,11 +39,14 @@ ONLY_GRAPHS = (world, "WORKLOADS", [graphs.Graphs])
 MOSTLY_CALLS = (graphs, "_KINDS", {"plugin": 60, "delay": 15})
 
 
-def caught_by(checker, saying, *settings):
-    """Each setting is a module of the simulation, a name and a value, which make more seeds bear on it."""
+def caught_by(checker, expected_text, *settings):
+    """Register a mutation.
+
+    Each setting is a (module, name, value) patch that makes more seeds exercise it.
+    """
 
     def register(mutate):
-        MUTATIONS.append(pytest.param(mutate, checker, saying, settings, id=mutate.__name__))
+        MUTATIONS.append(pytest.param(mutate, checker, expected_text, settings, id=mutate.__name__))
         return mutate
 
     return register
@@ -80,7 +83,7 @@ def steps_begin_without_a_lease(patch):
 
 
 @caught_by("durability", "without being logged")
-def the_inbox_is_emptied_of_mail_not_yet_read(patch):
+def unread_messages_are_deleted_from_the_inbox(patch):
     rewrite_query(patch, "delete_mail", "WHERE id IN", "WHERE true OR id IN")
 
 
@@ -111,7 +114,7 @@ def steps_begin_before_the_commit(patch):
 
 
 @caught_by("barrier", "which no commit had made it")
-def watchers_hear_before_the_commit(patch):
+def watchers_are_notified_before_the_commit(patch):
     follow(patch, Roster, "_let_go", lambda _, roster, owned: roster._watchers.committed(owned))
 
 
@@ -172,7 +175,7 @@ def a_replay_hands_results_back_in_the_order_that_steps_began(patch):
 
 
 @caught_by("turns", "overlap")
-def back_off_gives_up_the_turn(patch):
+def backoff_releases_the_concurrency_slot(patch):
     patch.setattr(kernel.Run, "keeps_turn", False)
 
 
@@ -218,7 +221,7 @@ def an_undo_does_not_wait_for_the_attempt(patch):
 
 
 @caught_by("approvals", "took 2 answers")
-def an_answer_leaves_its_gate_open(patch):
+def an_answered_approval_stays_open(patch):
     rewrite_query(patch, "answer_approval", "WHERE id", "WHERE false AND id")
 
 
@@ -250,7 +253,7 @@ def a_failure_starts_its_handler_twice(patch):
 
 
 @caught_by("keys", "which came first with its key")
-def a_keyed_run_gives_up_its_turn_while_it_waits(patch):
+def a_keyed_run_releases_its_slot_while_it_waits(patch):
     def let_go(_, run, crashed):
         run.policy = structs.replace(run.policy, holds_turn=False)
 
@@ -258,10 +261,12 @@ def a_keyed_run_gives_up_its_turn_while_it_waits(patch):
 
 
 def start_after_the_cause(patch, trigger_type):
-    """Such runs get a commit of their own, so only a fault between the two commits loses one."""
+    """Start triggered runs in a separate commit from their cause, so that a fault between the two loses a
+    run.
+    """
     transact = Node.transact
 
-    async def in_two_commits(node, errand):
+    async def in_two_commits(node, operation):
         async def cause(commit):
             start, put_off = commit.start, []
 
@@ -272,7 +277,7 @@ def start_after_the_cause(patch, trigger_type):
                 return ["later"] * len(runs)
 
             with mock.patch.object(commit, "start", start_or_put_off):
-                return await errand(commit), put_off
+                return await operation(commit), put_off
 
         answer, runs = await transact(node, cause)
         await asyncio.gather(*map(node.start, runs))
@@ -292,8 +297,8 @@ def a_schedule_moves_on_before_its_run_commits(patch):
     start_after_the_cause(patch, "cron")
 
 
-def caught_under_budgets(checker, saying):
-    return caught_by(checker, saying, (spending, "_SHARE_OF_SEEDS", 1))
+def caught_under_budgets(checker, expected_text):
+    return caught_by(checker, expected_text, (spending, "_SHARE_OF_SEEDS", 1))
 
 
 @caught_under_budgets("budgets", "past its cap")
@@ -307,7 +312,7 @@ def a_call_need_not_quite_fit_under_the_cap(patch):
 
 
 @caught_under_budgets("budgets", "with only")
-def the_calls_that_a_crash_cut_off_are_forgiven(patch):
+def calls_interrupted_by_a_crash_are_not_charged(patch):
     lost = "SELECT budget FROM reservations WHERE node NOT IN (SELECT id FROM nodes WHERE dead = 0)"
     rewrite_query(patch, "charge_budget", "tokens = tokens +", f"tokens = tokens * (id NOT IN ({lost})) +")
 
@@ -323,7 +328,7 @@ def a_call_is_sent_before_its_charge_is_committed(patch):
 
 
 @caught_under_budgets("budgets", "owes at most")
-def no_change_is_given(patch):
+def an_unused_reservation_is_not_refunded(patch):
     rewrite_query(patch, "charge_budget", "tokens + ?3", "tokens + max(?3, 0)")
 
 
@@ -332,8 +337,8 @@ def a_higher_cap_wakes_nobody(patch):
     rewrite_query(patch, "budget_waiters", "WHERE", "WHERE false AND")
 
 
-def caught_in_retries(saying):
-    return caught_by("reuse", saying, (retries, "_SHARE_OF_SEEDS", 1), ONLY_GRAPHS, MOSTLY_CALLS)
+def caught_in_retries(expected_text):
+    return caught_by("reuse", expected_text, (retries, "_SHARE_OF_SEEDS", 1), ONLY_GRAPHS, MOSTLY_CALLS)
 
 
 @caught_in_retries("although its definition changed")
@@ -352,7 +357,7 @@ def a_retry_reuses_what_was_undone(patch):
 
 
 @caught_in_retries("which ran again")
-def a_wait_stands_for_steps_that_ran_again(patch):
+def a_wait_is_reused_after_its_dependencies_ran_again(patch):
     patch.setattr(recall, "_WAITS", ())
 
 
@@ -376,19 +381,22 @@ def a_retry_forgets_its_children(patch):
 
 
 @pytest.fixture(autouse=True)
-def short_calm(monkeypatch):
-    """A broken engine often leaves runs stuck, and each such seed would sit out the whole calm."""
-    monkeypatch.setattr(world, "_CALM_S", 30)
+def short_recovery_phase(monkeypatch):
+    """Shorten the recovery phase.
+
+    A broken engine often leaves runs stuck, and such a seed waits for all of it.
+    """
+    monkeypatch.setattr(world, "_RECOVERY_PHASE_S", 30)
 
 
-@pytest.mark.parametrize(("mutate", "checker", "saying", "settings"), MUTATIONS)
-def test_a_broken_safeguard_is_reported_by_its_checker(monkeypatch, mutate, checker, saying, settings):
+@pytest.mark.parametrize(("mutate", "checker", "expected_text", "settings"), MUTATIONS)
+def test_a_broken_safeguard_is_reported_by_its_checker(monkeypatch, mutate, checker, expected_text, settings):
     mutate(monkeypatch)
     for setting in settings:
         monkeypatch.setattr(*setting)
     violations = (violation for seed in range(SEEDS) for violation in world.simulate(seed).violations)
 
-    assert any(found.checker == checker and saying in found.message for found in violations)
+    assert any(found.checker == checker and expected_text in found.message for found in violations)
 
 
 def test_every_checker_has_a_mutation_that_it_must_catch():

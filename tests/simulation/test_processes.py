@@ -25,20 +25,20 @@ async def tick(seen):
 
 
 @pytest.mark.parametrize(
-    ("blow", "times"),
+    ("fault", "times"),
     [(Process.end, [1]), (lambda process: process.pause(3), [1, 4.5, 5.5])],
     ids=["crash", "pause"],
 )
-def test_a_process_that_is_not_running_neither_advances_nor_cleans_up(loop, blow, times):
-    async def strike():
+def test_a_process_that_is_not_running_neither_advances_nor_cleans_up(loop, fault, times):
+    async def inject():
         process, seen = Process("a"), []
         process.spawn(tick(seen))
         await asyncio.sleep(1.5)
-        blow(process)
+        fault(process)
         await asyncio.sleep(4.5)
         return seen
 
-    assert loop.run_until_complete(strike()) == times
+    assert loop.run_until_complete(inject()) == times
 
 
 def test_a_process_that_spins_without_letting_time_pass_is_stopped(loop, monkeypatch):

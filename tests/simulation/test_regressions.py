@@ -1,4 +1,4 @@
-"""Faults of the engine at the commit, each shown directly, with no seed."""
+"""Regression tests for engine bugs around commits. Each reproduces its bug directly, without a seed."""
 
 import asyncio
 
@@ -110,7 +110,7 @@ async def test_an_answer_past_the_runs_time_limit_is_told_so_even_if_no_node_has
             await caller.approvals.decide("r", "gate", True, by="me")
 
 
-async def test_unstored_runs_that_are_taken_up_again_keep_their_keys_apart(memory):
+async def test_resumed_unstored_runs_keep_their_concurrency_keys_apart(memory):
     keyed = pipeline(step("gate", "signal", name="go"), options={"concurrencyKey": "{{input}}"})
     async with Engine(memory) as engine:
         for key in "ab":
@@ -160,7 +160,7 @@ async def test_loops_with_long_logs_are_not_read_again_after_each_wait(memory, m
     assert len(reads) == 2
 
 
-async def test_a_lone_node_sets_a_timer_for_a_run_that_its_own_code_did_not_fit(memory):
+async def test_a_lone_node_times_out_a_run_that_has_a_replay_mismatch(memory):
     async def before(ctx):
         await ctx.wait_for_signal("go")
 

@@ -1,4 +1,4 @@
-"""The seeds that CI runs, and the command that runs more."""
+"""Runs CI's sample of seeds, and tests the command that runs more."""
 
 import os
 import subprocess
@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.simulation.__main__ import main
-from tests.simulation.survey import survey
+from tests.simulation.seeds import run_seeds
 from tests.simulation.transcript import transcript
 from tests.simulation.world import simulate
 
@@ -21,7 +21,7 @@ for seed in range(10):
 
 @pytest.mark.timeout(600)
 def test_a_sample_of_seeds_meets_every_kind_of_fault_and_breaks_no_promise():
-    found = survey(range(120))
+    found = run_seeds(range(120))
 
     assert found.violations == {}
     assert found.missing_faults == []

@@ -1,4 +1,4 @@
-"""A history as text, in the order in which it happened."""
+"""Formats a history as text, in chronological order."""
 
 from stepwell.kernel.values import encode
 from stepwell.testing.virtual_loop import EPOCH_MS
@@ -11,7 +11,9 @@ def transcript(history):
     for run in history.runs.values():
         written += [(commit, f"{run.run_id} logs {encode(event).decode()}") for commit, event, _ in run.log]
         written += [(commit, f"{run.run_id} is {_shown(row)}") for commit, row in run.rows]
-        written += [(each.commit, f"{run.run_id} is sent {encode(each.mail).decode()}") for each in run.inbox]
+        written += [
+            (each.commit, f"{run.run_id} is sent {encode(each.message).decode()}") for each in run.inbox
+        ]
         written += [(run.pruned, f"{run.run_id} is pruned")] if run.pruned else []
     written += [(eviction.commit, f"{node} is marked dead") for node, eviction in history.evictions.items()]
     written += [(commit, encode(fire).decode()) for commit, fire in history.fires]

@@ -8,8 +8,8 @@ import random
 from stepwell import ConflictError, NotFoundError
 from stepwell.testing.virtual_loop import EPOCH_MS
 from tests.building import pipeline, step
+from tests.simulation.fault_phase import FAULT_PHASE_S
 from tests.simulation.history import Write
-from tests.simulation.storm import STORM_S
 
 _NAME = "triggered"
 _SHARE_OF_SEEDS = 0.25
@@ -26,7 +26,10 @@ class Triggers:
         self._tokens = itertools.count()
 
     async def begin(self, clients):
-        """The clock jumps, so that the line's last instant falls in the storm and any others are owed."""
+        """Create the pipeline, and advance the clock so that its last cron instant falls in the fault phase.
+
+        Any earlier instants are then overdue, and must be caught up.
+        """
         world, rng = self._world, self._rng
         if rng.random() >= _SHARE_OF_SEEDS:
             return
@@ -38,27 +41,31 @@ class Triggers:
         definition = pipeline(step("a", "set", values={}), name=_NAME, triggers=triggers)
         await world.cluster.ask(lambda engine: engine.pipelines.create(definition))
         self._history.instants_ms = [EPOCH_MS + 60_000 * (minute + 1) for minute in range(minutes)]
-        world.database.jump_to(self._history.instants_ms[-1] - rng.randint(1, int(STORM_S * 800)))
+        world.database.jump_to(self._history.instants_ms[-1] - rng.randint(1, int(FAULT_PHASE_S * 800)))
         world.cluster.hint()
 
-        clients.later(STORM_S, self._await_instants)
+        clients.later(FAULT_PHASE_S, self._await_instants)
         for record in "ab":
-            clients.later(rng.uniform(0, STORM_S * 0.7), self._live, record)
+            clients.later(rng.uniform(0, FAULT_PHASE_S * 0.7), self._create_update_delete, record)
 
     async def _await_instants(self):
         while len(self._history.fires) < len(self._history.instants_ms):
             await asyncio.sleep(0.25)
 
-    async def _live(self, record):
+    async def _create_update_delete(self, record):
         for action in ("create", "update", "delete"):
-            with contextlib.suppress(ConflictError, NotFoundError):  # A try that got no answer had landed.
+            # An earlier try may have committed without a reply.
+            with contextlib.suppress(ConflictError, NotFoundError):
                 await self._world.cluster.ask(
                     lambda engine, action=action: self._write(engine, action, record)
                 )
             await asyncio.sleep(self._rng.expovariate(3))
 
     async def _write(self, engine, action, record):
-        """Each try has a token of its own, so that one which lands twice is told from two that land."""
+        """Write a record.
+
+        Each try has a unique token, to tell one try applied twice from two tries applied once.
+        """
         token = None if action == "delete" else next(self._tokens)
         if action == "create":
             await engine.records.create("notes", {"id": record, "token": token})

@@ -1,4 +1,4 @@
-"""One seed from end to end: a storm, a calm in which everything must finish, and the checks."""
+"""Runs one seed: a fault phase, then a recovery phase in which every run must finish, then the checkers."""
 
 import asyncio
 import contextlib
@@ -14,18 +14,18 @@ from tests.simulation.checkers import check
 from tests.simulation.clients import Clients
 from tests.simulation.cluster import Cluster
 from tests.simulation.database import RecordedDatabase
-from tests.simulation.faults import Weather
+from tests.simulation.fault_phase import run_fault_phase
+from tests.simulation.faults import Conditions
 from tests.simulation.history import History
 from tests.simulation.processes import ProcessLoop, SpinningError
 from tests.simulation.retries import Retries
 from tests.simulation.sizes import Sizes
 from tests.simulation.spending import Spending
-from tests.simulation.storm import storm
-from tests.simulation.tally import tally
+from tests.simulation.timing_faults import count_timing_faults
 from tests.simulation.triggers import Triggers, is_triggered
 from tests.simulation.workloads import WORKLOADS
 
-_CALM_S = 600
+_RECOVERY_PHASE_S = 600
 
 
 class Verdict(NamedTuple):
@@ -37,7 +37,7 @@ class World:
     def __init__(self, seed, history):
         self.rng = random.Random(seed)
         self.history = history
-        self.weather = Weather(self.rng)
+        self.conditions = Conditions(self.rng)
         self.workload = self.rng.choice(WORKLOADS)(self.rng)
         self.triggers = Triggers(self, seed)
         self.spending = Spending(self, seed)
@@ -51,12 +51,12 @@ class World:
         clients = Clients(self)
         await self.triggers.begin(clients)
         clients.begin()
-        await storm(self)
-        for _ in range(_CALM_S * 4):
+        await run_fault_phase(self)
+        for _ in range(_RECOVERY_PHASE_S * 4):
             if not clients.waiting and all(run.ended for run in self.history.runs.values()):
                 break
             await asyncio.sleep(0.25)
-        self.history.errors += [f"{errand} was never answered" for errand in clients.waiting.values()]
+        self.history.errors += [f"{caller} was never answered" for caller in clients.waiting.values()]
 
 
 def simulate(seed):
@@ -73,29 +73,34 @@ def simulate(seed):
                 loop.run_until_complete(world.run())
             except SpinningError as error:
                 history.errors.append(str(error))
-            return _judge(world, loop)
+            return _check_history(world, loop)
         finally:
             world.database.connection.sqlite.close()
             loop.dismantle()
 
 
-def _judge(world, loop):
+def _check_history(world, loop):
     history = world.history
     for task in loop.tasks:
         error = task.exception() if task.done() and not task.cancelled() else None
-        if error and not isinstance(error, StepwellError | TimeoutError):  # Those are answers to callers.
+        if error and not isinstance(
+            error, StepwellError | TimeoutError
+        ):  # Those errors are normal replies to callers.
             history.errors.append("".join(traceback.format_exception(error)))
     for run in history.runs.values():
         has_result = run.state.outcome in (RunStatus.COMPLETED, RunStatus.FAILED) and not run.hit_limit
         if has_result and not is_triggered(run):
             history.expected[run.run_id] = world.workload.expected(run, history)
-    tally(world)
+    count_timing_faults(world)
     return Verdict(history, check(history))
 
 
 @contextlib.contextmanager
 def _errors_into(errors, loop):
-    """Warnings are expected in a storm. What the engine logs as an error, or a callback raises, is not."""
+    """Collect logged errors and exceptions from callbacks.
+
+    Warnings are expected during faults, and are ignored.
+    """
 
     def keep(record):
         if record.levelno >= logging.ERROR:

@@ -8,8 +8,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.soak.checks import judge
-from tests.soak.soaking import soak
+from tests.soak.checks import run_checks
+from tests.soak.runner import soak
 
 
 def main():
@@ -30,7 +30,7 @@ def main():
     folder, began_s = Path(tempfile.mkdtemp(prefix="stepwell-soak-")), time.monotonic()
     print(f"The workers' output is in {folder}, which is kept if the soak fails", flush=True)
     evidence, counts = asyncio.run(soak(folder, **vars(args)))
-    findings = judge(evidence)
+    findings = run_checks(evidence)
     for name, count in counts.items():
         print(f"{count:>9,}  {name}")
     for name, found in findings.items():

@@ -1,4 +1,4 @@
-"""Judges a soak by comparing three records: what was acknowledged, what was committed and what ran."""
+"""Checks a soak by comparing three records: what was acknowledged, what was committed and what ran."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from itertools import pairwise
 class Evidence:
     acknowledged: list
     runs: dict
-    """Summaries, by id."""
+    """The summary of each run, by run id."""
     logs: dict
     executions: dict
 
@@ -30,7 +30,7 @@ def stuck_or_failed_runs(evidence):
 
 
 def broken_logs(evidence):
-    """A gap, or anything but one ending, which comes last."""
+    """Find logs that have a gap, or that do not have exactly one `run_completed` as their last event."""
     return [
         run_id
         for run_id, log in evidence.logs.items()
@@ -48,7 +48,7 @@ def lost_or_doubled_signals(evidence):
 
 
 def repeated_steps(evidence):
-    """Each execution needs a start of its own in the log, before the step's one completion."""
+    """Find steps with more executions than logged starts, or without exactly one completion after the starts."""
     found = []
     for (run_id, key), executions in evidence.executions.items():
         starts = evidence.events(run_id, "step_started", key)
@@ -59,7 +59,10 @@ def repeated_steps(evidence):
 
 
 def replaced_results(evidence):
-    """A completion that was lost and made again leaves a sound log, but a successor saw the other token."""
+    """Find results that were lost and recomputed.
+
+    The log then looks valid, but a later step saw the old token.
+    """
     found = []
     for (run_id, key), executions in evidence.executions.items():
         parent = getattr(evidence.runs.get(run_id), "parent_run_id", None)
@@ -110,6 +113,6 @@ CHECKS = [
 ]
 
 
-def judge(evidence):
-    """What each check found, by its name."""
+def run_checks(evidence):
+    """Return the findings of each check, by the check's name."""
     return {check.__name__.replace("_", " "): check(evidence) for check in CHECKS}

@@ -1,4 +1,4 @@
-"""Three workers, and what the soak does to them. A fault lands only on a worker with steps in flight."""
+"""Runs three workers and injects faults. A fault is injected only into a worker that is running steps."""
 
 import asyncio
 import signal
@@ -12,11 +12,11 @@ _PLUGINS = str(Path(__file__).with_name("plugins"))
 
 
 class Fleet:
-    def __init__(self, processes, trail, rng, server, lease_s):
+    def __init__(self, processes, execution_log, rng, server, lease_s):
         """`server` is None on SQLite."""
         self.counts = Counter()
         self._processes = processes
-        self._trail = trail
+        self._execution_log = execution_log
         self._rng = rng
         self._server = server
         self._lease_s = lease_s
@@ -26,14 +26,16 @@ class Fleet:
         while len(self._workers) < _NODES:
             self._workers.append(await self._processes.worker("--max-runs", "16", plugins=_PLUGINS))
 
-    async def strike(self, fault):
-        """Returns False, having done nothing, if it caught no worker at work."""
+    async def inject(self, fault):
+        """Inject the fault into a busy worker. Return False, having done nothing, if no worker was busy."""
         for worker in self._rng.sample(self._workers, _NODES):
             assert worker.poll() is None, f"a worker exited: {self._processes.output(worker, 'err')}"
-            if not self._trail.in_flight(worker.pid):
+            if not self._execution_log.in_flight(worker.pid):
                 continue
-            await self._processes.pause(worker)  # Held still, so that what it has in flight is known exactly.
-            if in_flight := self._trail.in_flight(worker.pid):
+            await self._processes.pause(
+                worker
+            )  # Pausing the worker fixes the set of steps that it is running.
+            if in_flight := self._execution_log.in_flight(worker.pid):
                 await getattr(self, f"_{fault}")(worker, in_flight)
                 self.counts.update({f"{fault}s": 1, f"steps in flight at {fault}s": len(in_flight)})
                 return True
@@ -58,7 +60,7 @@ class Fleet:
     async def _pause(self, worker, in_flight):
         await asyncio.sleep(self._lease_s * 1.1)
         if self._server:  # On SQLite a paused process keeps its runs.
-            await until(lambda: any(map(self._trail.ran_elsewhere, in_flight)))
+            await until(lambda: any(map(self._execution_log.ran_elsewhere, in_flight)))
         worker.send_signal(signal.SIGCONT)
 
     async def _restart(self, worker, _in_flight):

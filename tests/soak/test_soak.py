@@ -1,12 +1,12 @@
-"""A small soak on each database, and proof that each of its checks can fail."""
+"""Runs a small soak on each database, and shows that each of its checks can fail."""
 
 import asyncio
 import copy
 
 import pytest
 
-from tests.soak.checks import CHECKS, judge
-from tests.soak.soaking import soak
+from tests.soak.checks import CHECKS, run_checks
+from tests.soak.runner import soak
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +17,7 @@ def on_sqlite(tmp_path_factory):
 
 
 def failures(evidence):
-    return {name: found for name, found in judge(evidence).items() if found}
+    return {name: found for name, found in run_checks(evidence).items() if found}
 
 
 def test_kills_and_pauses_lose_and_repeat_nothing_on_sqlite(on_sqlite):

@@ -12,7 +12,7 @@ _SPREAD_S = 1.0
 
 
 def _work(id, after, seconds, given):
-    """Each step is given its predecessor's token, which shows what result it was built on."""
+    """Return a step that receives its predecessor's token, which shows which result it was built on."""
     return call(id, "soak/work", after, params={"seconds": seconds, "given": given}, timeout=120)
 
 
@@ -43,7 +43,7 @@ class Client:
         self._rng = rng
 
     async def feed(self, count):
-        """Returns when each of these runs has had its start and its signal acknowledged."""
+        """Start and signal `count` runs, and return when every request has been acknowledged."""
         numbers = range(len(self.run_ids), len(self.run_ids) + count)
         self.run_ids += map(str, numbers)
         await asyncio.gather(*map(self._start_and_signal, numbers))
@@ -52,12 +52,14 @@ class Client:
         engine, run_id = self._engine, str(number)
         name = "parent-of-leaf" if number % _SERIAL_EVERY else "parent-of-serial"
         await asyncio.sleep(self._rng.random() * _SPREAD_S)
-        await _insist(lambda: engine.pipelines.run(name, run_id=run_id))
+        await _retry_until_stored(lambda: engine.pipelines.run(name, run_id=run_id))
         await asyncio.sleep(self._rng.random() * 0.3)  # Some signals find the run busy, and some parked.
-        await _insist(lambda: engine.workflow.send_signal(run_id, "go", run_id, idempotency_key="once"))
+        await _retry_until_stored(
+            lambda: engine.workflow.send_signal(run_id, "go", run_id, idempotency_key="once")
+        )
 
 
-async def _insist(request):
+async def _retry_until_stored(request):
     while True:
         with contextlib.suppress(StorageError):
             return await request()

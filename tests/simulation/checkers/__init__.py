@@ -1,4 +1,7 @@
-"""The checkers. Each reads a `History`, knows no workload, and yields a sentence for each violation."""
+"""The checkers.
+
+Each reads a `History`, is independent of the workload, and yields a message per violation.
+"""
 
 from typing import NamedTuple
 
@@ -26,7 +29,7 @@ PROMISES = {
     "finality": finality.check,
     "isolation": isolation.check,
 }
-"""The six, in their order."""
+"""The checkers of the engine's six promises, in the promises' order."""
 
 CHECKERS = PROMISES | {
     "liveness": progress.liveness,

@@ -1,4 +1,4 @@
-"""A gate takes one answer. One that was acknowledged counts, and nothing else passes or closes the gate."""
+"""An approval accepts one answer. An acknowledged answer takes effect, and nothing else decides the step."""
 
 from stepwell.kernel import events as e
 
@@ -7,11 +7,11 @@ def check(history):
     for ack in history.acks:
         inbox = history.runs[ack.run_id].inbox if ack.kind == "decided" else None
         if inbox is not None and not any(
-            each.commit <= ack.commit and getattr(each.mail, "data", None) == ack.value for each in inbox
+            each.commit <= ack.commit and getattr(each.message, "data", None) == ack.value for each in inbox
         ):
             yield f"the answer {ack.value} to {ack.run_id} was acknowledged but not committed"
     for run in history.runs.values():
-        answers = [each.mail for each in run.inbox if isinstance(each.mail, e.ApprovalDecided)]
+        answers = [each.message for each in run.inbox if isinstance(each.message, e.ApprovalDecided)]
         for key in dict.fromkeys(logged.event.key for logged in run.logged(e.ApprovalRequested)):
             yield from _gate(run, key, [answer for answer in answers if answer.key == key])
 
@@ -25,7 +25,7 @@ def _gate(run, key, answers):
             yield f"{name} was decided with no answer"
     elif run.ended and not (
         run.hit_limit and "maxEvents" in run.state.error
-    ):  # Nobody can foresee that limit.
+    ):  # The event limit cannot be foreseen when an answer is accepted.
         (answer,) = answers
         said = (step.output or {}).get("data") if answer.approved else step.error
         if said != (answer.data if answer.approved else f'rejected by {answer.by}: "{answer.data}"'):

@@ -1,4 +1,7 @@
-"""Promise 3: an effect begins only after its start and inputs are committed, and callers see only what is."""
+"""Promise 3: an effect begins only after its start and inputs are committed.
+
+Callers see only committed state.
+"""
 
 from stepwell.engine.reading import event_view
 from stepwell.kernel.events import StepStarted

@@ -1,4 +1,4 @@
-"""A run and its descendants never spend past their cap. Each call is charged before it is sent, and once."""
+"""A run and its descendants never spend past their cap. Each call is charged once, before it is sent."""
 
 from collections import Counter
 

@@ -1,4 +1,4 @@
-"""Promise 1: what was acknowledged is committed, and stays so."""
+"""Promise 1: whatever was acknowledged is committed, and is never lost."""
 
 from collections import Counter
 
@@ -12,7 +12,7 @@ def check(history):
             yield f"the log of {run.run_id} has a gap"
         if set(run.erasures) - {run.pruned} or (run.pruned and not run.ended):
             yield f"{run.run_id} lost events, other than by being pruned after its end"
-        yield from _mail(run)
+        yield from _inbox(run)
         yield from _timeouts(run)
 
 
@@ -23,7 +23,7 @@ def _acknowledgements(history):
         if run is None or run.row_at(ack.commit) is None:
             yield f"{ack.run_id} was {ack.kind} before it was committed"
             continue
-        sent = [posted.mail for posted in run.inbox if posted.commit <= ack.commit]
+        sent = [entry.message for entry in run.inbox if entry.commit <= ack.commit]
         if ack.kind == "started" and started.setdefault(str(ack.value), ack.run_id) != ack.run_id:
             yield f"{ack.value} started two runs"
         if ack.kind == "signalled" and ack.value.data not in map(_identity, sent):
@@ -32,14 +32,14 @@ def _acknowledgements(history):
             yield f"the cancellation of {ack.run_id} was acknowledged but not committed"
 
 
-def _mail(run):
-    """It leaves the inbox only for the log, or as the run ends or hits its limit, and is logged once."""
+def _inbox(run):
+    """A message is logged once, and leaves the inbox only when it is logged or the run ends or hits a limit."""
     arrivals = run.logged(e.SignalArrived)
     stops = [run.ended, *(logged.commit for logged in run.logged(e.RunUnwinding) if run.hit_limit)]
-    for posted in run.inbox:
-        token = _identity(posted.mail)
-        if posted.removed not in (None, *stops) and not _is_logged(
-            posted.mail, run.state_at(posted.removed), arrivals, posted.removed
+    for entry in run.inbox:
+        token = _identity(entry.message)
+        if entry.removed not in (None, *stops) and not _is_logged(
+            entry.message, run.state_at(entry.removed), arrivals, entry.removed
         ):
             yield f"{token or 'a cancellation'} left the inbox of {run.run_id} without being logged"
     for token, times in Counter(logged.event.data for logged in arrivals).items():
@@ -47,20 +47,20 @@ def _mail(run):
             yield f"the signal {token} reached {run.run_id} {times} times"
 
 
-def _is_logged(mail, state, arrivals, commit):
-    if isinstance(mail, e.ChildEnded):
-        return mail.key not in state.waits or state.waits[mail.key].name != mail.run_id
-    if isinstance(mail, e.ApprovalDecided):
-        return state.steps[mail.key].ended_ms is not None
-    if isinstance(mail, e.BudgetChanged):
+def _is_logged(message, state, arrivals, commit):
+    if isinstance(message, e.ChildEnded):
+        return message.key not in state.waits or state.waits[message.key].name != message.run_id
+    if isinstance(message, e.ApprovalDecided):
+        return state.steps[message.key].ended_ms is not None
+    if isinstance(message, e.BudgetChanged):
         return state.budget_changes > 0
-    if isinstance(mail, e.RunCancelled):
+    if isinstance(message, e.RunCancelled):
         return state.unwinding is not None
-    return any(logged.event.data == _identity(mail) and logged.commit <= commit for logged in arrivals)
+    return any(logged.event.data == _identity(message) and logged.commit <= commit for logged in arrivals)
 
 
 def _timeouts(run):
-    """A signal counts from when it was sent, however late its run's owner reads it."""
+    """A signal sent before a timeout must be received, however late the run's owner reads it."""
     waits, taken = {}, Counter()
     for _, event, _ in run.log:
         wait = waits.pop(event.key, None) if isinstance(event, e.StepEvent) else None
@@ -73,17 +73,19 @@ def _timeouts(run):
             and isinstance(event, e.StepFailed | e.StepRetrying)
             and not event.error.startswith("the run ")
         ):
-            sent = [posted.mail for posted in run.inbox if isinstance(posted.mail, e.SignalArrived)]
+            sent = [entry.message for entry in run.inbox if isinstance(entry.message, e.SignalArrived)]
             timely = {
-                mail.data for mail in sent if mail.name == wait.name and mail.at_ms < wait.timeout_at_ms
+                message.data
+                for message in sent
+                if message.name == wait.name and message.at_ms < wait.timeout_at_ms
             }
             if len(timely) > taken[wait.name]:
                 yield f"{run.run_id}/{event.key} timed out although its signal was sent in time"
 
 
-def _identity(mail):
-    if isinstance(mail, e.ChildEnded | e.ApprovalDecided):
-        return mail.key
-    if isinstance(mail, e.BudgetChanged):
+def _identity(message):
+    if isinstance(message, e.ChildEnded | e.ApprovalDecided):
+        return message.key
+    if isinstance(message, e.BudgetChanged):
         return "a new cap"
-    return mail.data if isinstance(mail, e.SignalArrived) else None
+    return message.data if isinstance(message, e.SignalArrived) else None

@@ -1,4 +1,4 @@
-"""Promise 6: a step fails only for a cause of its own. Other runs and the database may only delay it."""
+"""Promise 6: a step fails only through its own fault. Other runs and the database may only delay it."""
 
 import math
 
@@ -7,7 +7,7 @@ from tests.simulation.effects import FATAL, RETRIED
 from tests.simulation.workloads.base import given_up
 
 _SHARED_DEATHS = 4
-"""After so many a step runs alone, and no other can take it down."""
+"""After this many process deaths a step runs alone, so no other step can crash it."""
 
 
 def check(history):
@@ -27,7 +27,7 @@ def _failures(history, run):
             continue
         is_overdue = (getattr(before, "timeout_at_ms", None) or math.inf) <= event.at_ms
         if run.definition and run.spec(event.key)["type"] in ("fail", "map", "loop"):
-            has_cause = True  # The reference judges these.
+            has_cause = True  # The reference implementation checks these step types.
         elif is_overdue or _is_over_a_limit(run, event):
             has_cause = True
         elif isinstance(before, e.ApprovalRequested):

@@ -1,4 +1,4 @@
-"""Promise 2: a completed step never runs again. An interrupted one does, with the same idempotency key."""
+"""Promise 2: a completed step never runs again. An interrupted step reruns with the same idempotency key."""
 
 from collections import Counter
 
@@ -29,7 +29,10 @@ def check(history):
 
 
 def _first_run(history, run_id):
-    """A retry may keep a step's key. The checker of reuse says when."""
+    """Return the first run in a chain of retries.
+
+    They may share idempotency keys, as the reuse checker verifies.
+    """
     run = history.runs.get(run_id)
     return (run and run.state.origin.first_run_id) or run_id
 

@@ -1,4 +1,4 @@
-"""When work may begin: within its rate limit, after its back-off, and in the order of its key."""
+"""Checks that work respects its rate limit, its backoff and the order of its concurrency key."""
 
 from collections import defaultdict
 from itertools import combinations
@@ -7,7 +7,10 @@ from stepwell.kernel import events as e
 
 
 def rates(history):
-    """A pause may put an effect off, so all that is known is that it got its permit between two instants."""
+    """Check rate limits.
+
+    A pause can delay an effect, so its permit is only known to lie between two instants.
+    """
     spans = defaultdict(list)
     for effect in history.effects:
         run = history.runs.get(effect.run_id)
@@ -47,7 +50,7 @@ def _wait_ms(backoff, failures):
 
 
 def keys(history):
-    """Runs of one key share a lane, begin in order, and keep their turn from start to end."""
+    """Runs with the same concurrency key share a group, start in order, and hold their slot until they end."""
     lanes = defaultdict(list)
     for run in history.runs.values():
         if run.definition and "concurrencyKey" in run.definition.get("options", ()):
@@ -58,7 +61,7 @@ def keys(history):
         names = {row["lane"] for run in runs for _, row in run.rows} - {None}
         if len(names) > 1 or any(owners.setdefault(name, key) != key for name in names):
             yield f"the runs of the key {key[-1]} have no one lane of their own: {sorted(names)}"
-        # An unstored run leaves its lane with the process that started it.
+        # A run of an unstored pipeline leaves its concurrency group when the process that started it ends.
         yield from _order([run for run in runs if all(row["lane"] for _, row in run.rows)])
 
 

@@ -1,4 +1,4 @@
-"""Beyond the promises: all work ends, children come once, turns do not overlap, and results are right."""
+"""Checks that all work ends, each child starts once, concurrency limits hold, and results are right."""
 
 import math
 from collections import Counter, defaultdict
@@ -13,24 +13,26 @@ def liveness(history):
     for run in history.runs.values():
         if run.ended is None:
             yield f"{run.run_id} never ended: {run.row}"
-        if any(posted.removed is None for posted in run.inbox):
-            yield f"mail was left in the inbox of {run.run_id}"
+        if any(entry.removed is None for entry in run.inbox):
+            yield f"a message was left in the inbox of {run.run_id}"
         yield from _parking(history, run)
 
 
 def _parking(history, run):
-    """Something else often wakes the run in the end, and would hide a lost wake-up."""
+    """Detect a lost wake-up at the commit that parks the run, because a later wake-up would often hide it."""
     for (_, before), (commit, after) in pairwise(run.rows):
         if before["owner"] and not after["owner"] and after["ended_ms"] is None:
             row = run.row_at(commit)
             is_due = row["due_ms"] is not None or (row["wake_ms"] or math.inf) <= history.writer(commit).at_ms
-            has_mail = any(each.commit <= commit < (each.removed or math.inf) for each in run.inbox)
-            if has_mail and not (is_due or row["owner"] or row["ended_ms"]):
+            has_message = any(each.commit <= commit < (each.removed or math.inf) for each in run.inbox)
+            if has_message and not (is_due or row["owner"] or row["ended_ms"]):
                 yield f"{run.run_id} was parked with mail at commit {commit}, and no time to read it"
 
 
 def children(history):
-    """Each is made in the commit that completes its step or begins its wait, and each such step makes one."""
+    """Each step that starts a child creates exactly one, in the commit that completes the step or begins its
+    wait.
+    """
     made, promised = Counter(), Counter()
     for run in history.runs.values():
         if (parent := run.row["parent_run_id"]) and not _is_handler(run):
@@ -49,7 +51,10 @@ def children(history):
 
 
 def _awaited(parent, wait, child):
-    """The attempt ends as its child did. If it stops waiting, the child is told by that same commit."""
+    """An attempt's outcome matches its child's.
+
+    If it stops waiting early, the same commit cancels the child.
+    """
     name = f"{parent.run_id}/{wait.key}"
     later = (each for each in parent.logged(StepEvent) if each.event.seq > wait.seq)
     ended, event, _ = next(each for each in later if each.event.key == wait.key)
@@ -62,13 +67,16 @@ def _awaited(parent, wait, child):
         if child.ended > ended or child.state.outcome == "completed":
             yield f"{name} failed, which its child's end does not bear out"
     elif child.ended > ended and not any(
-        isinstance(posted.mail, RunCancelled) and posted.commit <= ended for posted in child.inbox
+        isinstance(entry.message, RunCancelled) and entry.commit <= ended for entry in child.inbox
     ):
         yield f"{name} was cancelled, and its child was not"
 
 
 def handlers(history):
-    """A failed run starts its `onFailure` once, in the commit that ends it. A handler starts none."""
+    """A failed run starts its `onFailure` handler once, in its last commit.
+
+    A failed handler starts no handler.
+    """
     made = defaultdict(list)
     for run in filter(_is_handler, history.runs.values()):
         told = (run.state.input["run"]["runId"], run.state.input["error"])
@@ -86,7 +94,7 @@ def _is_handler(run):
 
 
 def turns(history):
-    """Judged by the logs, not by the `turn` column on which the engine itself relies."""
+    """Check concurrency limits from the event logs, independently of the `turn` column that the engine uses."""
     changes = defaultdict(list)
     for run in history.runs.values():
         for commit, event, _ in run.log:
@@ -96,8 +104,8 @@ def turns(history):
         for run, event in changes[commit]:
             states[run.run_id].apply(event)
             busy[run.run_id] = run
-        busy = {run_id: run for run_id, run in busy.items() if _needs_turn(run, states[run_id])}
-        rows = [run.row_at(commit) for run in busy.values() if not _is_back_in_line(run, commit)]
+        busy = {run_id: run for run_id, run in busy.items() if _needs_slot(run, states[run_id])}
+        rows = [run.row_at(commit) for run in busy.values() if not _is_requeued(run, commit)]
         for row in rows:
             rivals = [other["run_id"] for other in rows if other["lane"] == row["lane"]]
             if row["lane"] and len(rivals) > row["max_turns"]:
@@ -114,14 +122,14 @@ def results(history):
             yield f"{run_id} came to {actual}, not {expected}"
 
 
-def _is_back_in_line(run, commit):
-    """An unstored run leaves its lane with the process that started it. Taken up again, it queues anew."""
-    has_left = any(row["lane"] is None for placed, row in run.rows if placed <= commit)
+def _is_requeued(run, commit):
+    """Whether a run of an unstored pipeline left its concurrency group with its process, and is queued again."""
+    has_left = any(row["lane"] is None for written, row in run.rows if written <= commit)
     return has_left and run.row_at(commit)["owner"] is None
 
 
-def _needs_turn(run, state):
-    """Whether an effect is in flight, or is to be tried again. A wait times out with no turn."""
+def _needs_slot(run, state):
+    """Whether an attempt is running or will be retried. A wait that timed out is retried without a slot."""
     waits = {logged.event.key for logged in run.log if hasattr(logged.event, "timeout_at_ms")}
     in_flight = any(step.status in ("running", "pending") and not step.items for step in state.steps.values())
     return in_flight or any(

@@ -1,4 +1,7 @@
-"""Each write of a record has exactly one run. So has each instant of a schedule, unless rightly skipped."""
+"""Each write of a record starts exactly one run.
+
+So does each scheduled instant, unless it is validly skipped.
+"""
 
 from collections import Counter
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""A failed or cancelled run undoes what it may have done: once, latest first, and after the attempt."""
+"""A failed or cancelled run undoes each step that may have had an effect: once, latest first, after it ends."""
 
 from itertools import pairwise
 
@@ -20,7 +20,9 @@ def check(history):
 
 
 def _coverage(history, run, spans, undone):
-    """What was done is taken from the ledger of effects, and not from the engine's doubts."""
+    """Check which steps were undone against the recorded effects, not against the engine's own `in_doubt`
+    flags.
+    """
     for key in [key for key in spans if not key.endswith(_UNDO) and "undo" in run.spec(key)]:
         name, events = f"{run.run_id}/{key}", [logged.event for logged in spans[key]]
         acts = [each.act for each in history.effects if (each.run_id, each.key) == (run.run_id, key)]

@@ -1,4 +1,4 @@
-"""What the nodes are given to run. To add a kind, write a `Workload` and list it here."""
+"""The workloads that the nodes run. To add one, implement `Workload` and list it here."""
 
 from tests.simulation.workloads.graphs import Graphs
 from tests.simulation.workloads.sequences import Sequences

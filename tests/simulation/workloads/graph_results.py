@@ -1,4 +1,4 @@
-"""What a run of a random pipeline should come to: a recursive reading, apart from the engine's driver."""
+"""Computes the expected result of a random pipeline recursively, independently of the engine's driver."""
 
 import contextlib
 from collections import ChainMap
@@ -10,7 +10,10 @@ _FAILS = object()
 
 
 class Reference:
-    """A `scope` has the values that templates read, with each step under its id, which is unique."""
+    """The reference implementation.
+
+    A `scope` holds the values that templates read, by step ids, which are unique.
+    """
 
     def __init__(self, run, history):
         self._run, self._history = run, history
@@ -64,7 +67,10 @@ class Reference:
         return logged.output if logged and not given_up(logged) and self._succeeds(step, key) else _FAILS
 
     def _map(self, step, key, scope):
-        """Once too many have failed, timing decides which of the next few items were already in hand."""
+        """Evaluate a map.
+
+        After too many failures, timing decides which later items began, so the log is consulted.
+        """
         outputs, failures = [], 0
         for index, item in enumerate(step["items"]):
             prefix = f"{key}[{index}]."
@@ -98,7 +104,7 @@ class Reference:
             case "signal" if "timeout" in step:
                 return any(logged.event.key == key for logged in run.logged(SignalReceived))
             case "approval":
-                answers = [each.mail for each in run.inbox if isinstance(each.mail, ApprovalDecided)]
+                answers = [each.message for each in run.inbox if isinstance(each.message, ApprovalDecided)]
                 return any(answer.key == key and answer.approved for answer in answers)
             case "pipeline" if "wait" in step:
                 children = [each.event.run_id for each in run.logged(ChildStarted) if each.event.key == key]

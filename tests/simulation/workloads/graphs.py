@@ -57,7 +57,10 @@ class Graphs:
         return Reference(run, history).result()
 
     def _pipeline(self, name):
-        """It starts only earlier ones, so there is no cycle."""
+        """Return a random pipeline.
+
+        It starts only pipelines that were defined earlier, so there is no cycle.
+        """
         rng = self._rng
         options = {"concurrency": rng.choice((1, 2, 4)), "maxConcurrentRuns": rng.choice((1, 1, 2, 10))}
         if rng.random() < 0.3:
@@ -71,7 +74,9 @@ class Graphs:
         return definition
 
     def _steps(self, depth, outside, names):
-        """`outside` are the ids that they may read from around them, and `names` are such as `item`."""
+        """Return random steps, which may read the outer step ids in `outside` and variables such as `item` in
+        `names`.
+        """
         rng, steps = self._rng, []
         for _ in range(rng.randint(1, (5, 2, 2)[depth])):
             after = rng.sample(steps, min(len(steps), rng.choice((0, 1, 1, 2))))
@@ -132,14 +137,14 @@ class Graphs:
                 return {"message": "on purpose"}
             case "pipeline":
                 input = {"flag": "{{input.flag ?? false}}", "key": "{{input.key ?? 'y'}}"}
-                waits = {"wait": True, **self._patience(0.3)} if rng.random() < 0.7 else {}
+                waits = {"wait": True, **self._wait_options(0.3)} if rng.random() < 0.7 else {}
                 return {"name": rng.choice(list(self._pipelines)), "input": input, **waits}
             case "approval":
-                return {"message": "Go on?", **self._patience(0.6)}
+                return {"message": "Go on?", **self._wait_options(0.6)}
             case _ if rng.random() < 0.4:
                 return {"name": UNTIMED_SIGNAL}
             case _:
-                return {"name": TIMED_SIGNAL, **self._patience(1)}
+                return {"name": TIMED_SIGNAL, **self._wait_options(1)}
 
     def _call(self, readable):
         rng, retries = self._rng, self._rng.choice((0, 1, 2))
@@ -157,7 +162,7 @@ class Graphs:
             fields["rateLimit"] = rng.choice(self._rates)
         return fields
 
-    def _patience(self, share_timed):
+    def _wait_options(self, share_timed):
         rng = self._rng
         timeout = {"timeout": rng.choice((0.1, 0.5, 1, 1.5))} if rng.random() < share_timed else {}
         return {"retries": rng.choice((0, 0, 1)), **timeout}
@@ -170,7 +175,7 @@ class Graphs:
 
 
 def _fixed(spec, rng):
-    """A pipeline or a step with most of its faults mended, and a few other changes."""
+    """Return a copy of a pipeline or step with most of its failures fixed, and a few other changes."""
     if "steps" in spec:
         return spec | {"steps": [_fixed(each, rng) for each in spec["steps"]]}
     if spec["type"] == "plugin":

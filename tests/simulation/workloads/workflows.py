@@ -1,7 +1,7 @@
-"""Random workflows: rounds of gathered steps, waits and children, and races between a step and a sleep.
+"""Random workflows: rounds of concurrent steps, waits and children, and races between a step and a sleep.
 
-A workflow notes each result as it gets it, and hands those notes to every later step. So a replay in another
-order asks for steps that the log does not have, and its run never ends.
+A workflow records results in the order in which they arrive, and passes that list to every later step. A
+replay in a different order therefore asks for steps that are not in the log, and its run never ends.
 """
 
 import asyncio
@@ -13,7 +13,7 @@ from stepwell.kernel.events import SignalReceived
 from tests.simulation.effects import TIMEOUT_S, random_script
 from tests.simulation.workloads.base import TIMED_SIGNAL, UNTIMED_SIGNAL, Result, given_up, succeeds
 
-_NAPS = ("1ms", "40ms", "500ms", "2s")
+_SLEEPS = ("1ms", "40ms", "500ms", "2s")
 
 
 class Operation(NamedTuple):
@@ -64,7 +64,7 @@ class Workflows:
 
     def expected(self, run, history):
         state, statuses, losers = run.state, {}, set()
-        if state.outcome != "completed":  # It catches every failure.
+        if state.outcome != "completed":  # The workflow catches every failure, so it must complete.
             return Result("completed", None, {})
         for branches, is_race in self._programs[run.row["workflow_name"]]:
             for operation in [operation for branch in branches for operation in branch]:
@@ -78,17 +78,20 @@ class Workflows:
         return Result("completed", notes, statuses)
 
     def _round(self):
-        """No two operations of one round share a name, so that each one's key is known beforehand."""
+        """Return a random round.
+
+        Its operations have distinct names, so that their keys are known in advance.
+        """
         rng = self._rng
         if rng.random() < 0.25:
-            return Round([[self._step()], [self._operation("sleep", "sleep", rng.choice(_NAPS))]], True)
+            return Round([[self._step()], [self._operation("sleep", "sleep", rng.choice(_SLEEPS))]], True)
         branches = [[self._step() for _ in range(rng.randint(1, 2))] for _ in range(rng.randint(1, 2))]
         waits = [
-            ("sleep", "sleep", rng.choice(_NAPS)),
+            ("sleep", "sleep", rng.choice(_SLEEPS)),
             ("signal", UNTIMED_SIGNAL, None),
             ("signal", TIMED_SIGNAL, rng.choice((0.1, 0.5, 1.5))),
         ]
-        if self._programs:  # Only earlier ones are started, so there is no cycle.
+        if self._programs:  # Only earlier workflows are started, so there is no cycle.
             name = rng.choice(list(self._programs))
             waits.append((rng.choice(("child", "child", "start")), name, name))
         branches += [[self._operation(*wait)] for wait in waits if rng.random() < 0.35]
@@ -111,7 +114,8 @@ def _function(rounds, call):
             match kind:
                 case "step":
                     steps = ctx.options(name=key, retries=len(detail) - 1, timeout=TIMEOUT_S)
-                    now = ctx.now() if len(detail) > 1 else None  # A retry can reuse only the others.
+                    # A retry of the run cannot reuse a step whose arguments include the time.
+                    now = ctx.now() if len(detail) > 1 else None
                     given[key] = await steps.step(call, detail, given, [notes, now, ctx.uuid()])
                 case "sleep":
                     await ctx.sleep(detail)

@@ -1,4 +1,4 @@
-"""What the steps really did, read from the file that plugins/tokens.py writes."""
+"""Reads which steps really executed from the file that plugins/tokens.py writes."""
 
 import json
 from collections import defaultdict
@@ -14,10 +14,10 @@ class Execution(NamedTuple):
     given: str
 
 
-class Trail:
+class ExecutionLog:
     def __init__(self, folder):
         self.executions = defaultdict(list)
-        """By run and step."""
+        """The executions of each step, by run id and step key."""
         self.size_bytes = 0
         self._file = folder / "trail.jsonl"
         self._unended = {}
@@ -28,7 +28,7 @@ class Trail:
             lines = file.read().split(b"\n")[:-1]
         for line in lines:
             self.size_bytes += len(line) + 1
-            # A kill can cut a write short, and the next line then follows its stump.
+            # A kill can cut a write short, and the next entry then follows the partial one on the same line.
             entry = json.loads(line[line.rindex(b"[") :])
             if len(entry) == 1:
                 del self._unended[entry[0]]

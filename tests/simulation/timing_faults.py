@@ -1,4 +1,4 @@
-"""Counts the faults that are a matter of timing, which only the finished history can tell."""
+"""Counts the faults that depend on timing, which can only be recognised in the finished history."""
 
 from stepwell.kernel.events import (
     BudgetReached,
@@ -15,12 +15,12 @@ from tests.simulation.triggers import is_triggered
 _CLOSE_MS = 20
 
 
-def tally(world):
+def count_timing_faults(world):
     history = world.history
     unsettled = world.database.connection.sqlite.execute("SELECT id FROM reservations")
     history.faults.update(Fault.MODEL_CALL_UNSETTLED for _ in unsettled)
     for run in history.runs.values():
-        history.faults.update(_mail_faults(run))
+        history.faults.update(_inbox_faults(run))
         history.faults.update(_log_faults(run))
         history.faults.update(_retry_faults(history, run))
         history.faults.update(_placement_faults(world, run))
@@ -47,13 +47,13 @@ def _retry_faults(history, run):
             yield Fault.RETRY_OUTLIVES_ITS_SOURCE
 
 
-def _mail_faults(run):
-    for posted in run.inbox:
-        mail = posted.mail
-        if isinstance(mail, RunCancelled):
-            yield Fault(f"cancel_{(run.row_at(posted.commit - 1) or {'status': 'pending'})['status']}")
-        elif isinstance(mail, SignalArrived):
-            yield from _timing(run, mail)
+def _inbox_faults(run):
+    for entry in run.inbox:
+        message = entry.message
+        if isinstance(message, RunCancelled):
+            yield Fault(f"cancel_{(run.row_at(entry.commit - 1) or {'status': 'pending'})['status']}")
+        elif isinstance(message, SignalArrived):
+            yield from _timing(run, message)
 
 
 def _timing(run, signal):
@@ -74,7 +74,8 @@ def _placement_faults(world, run):
         yield Fault.PRUNE_BESIDE_LIVE_RUNS
     creator = history.writer(created)
     machine = world.cluster.machine_of[creator.process]
-    if machine.dispatch and run.row_at(created)["due_ms"] is not None:  # Its creator left it to others.
+    # The node that created the run left it for other nodes.
+    if machine.dispatch and run.row_at(created)["due_ms"] is not None:
         rows = filter(None, [other.row_at(created) for other in history.runs.values()])
         if sum(row["owner"] == creator.node for row in rows) >= machine.capacity:
             yield Fault.NODE_FULL

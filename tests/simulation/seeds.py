@@ -1,4 +1,4 @@
-"""Many seeds, and what they add up to."""
+"""Runs many seeds and adds up their results."""
 
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -11,19 +11,19 @@ _SEEDS_PER_JOB = 5
 
 
 @dataclass
-class Survey:
+class Summary:
     totals: Counter = field(default_factory=Counter)
     faults: Counter = field(default_factory=Counter)
     violations: dict[int, list] = field(default_factory=dict)
-    """By seed."""
+    """The violations of each failing seed."""
 
     @property
     def missing_faults(self):
         return [fault for fault in Fault if not self.faults[fault]]
 
 
-def survey(seeds, jobs=1):
-    found = Survey()
+def run_seeds(seeds, jobs=1):
+    found = Summary()
     if jobs == 1:
         for seed in seeds:
             history, violations = simulate(seed)
@@ -33,7 +33,7 @@ def survey(seeds, jobs=1):
         return found
     shares = [seeds[start : start + _SEEDS_PER_JOB] for start in range(0, len(seeds), _SEEDS_PER_JOB)]
     with ProcessPoolExecutor(jobs) as pool:
-        for part in pool.map(survey, shares):
+        for part in pool.map(run_seeds, shares):
             found.totals += part.totals
             found.faults += part.faults
             found.violations |= part.violations
