@@ -69,7 +69,7 @@ class Member:
         )
 
     def _count_silence(self, duration_s, within, past, held_back):
-        """Count a pause or stall as past the lease only if the node has been marked dead by the time it ends."""
+        """Count a pause or stall as past the lease only if the node is marked dead before it ends."""
         history, node = self._world.history, self.link.node
 
         def count_if_hit():

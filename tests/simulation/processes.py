@@ -14,7 +14,7 @@ _MAX_CALLBACKS = 400_000
 
 
 class SpinningError(Exception):
-    """Too many callbacks have run, which means that something is looping without letting virtual time pass."""
+    """Too many callbacks have run, so something is looping without letting virtual time pass."""
 
 
 class Process:

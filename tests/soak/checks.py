@@ -48,7 +48,7 @@ def lost_or_doubled_signals(evidence):
 
 
 def repeated_steps(evidence):
-    """Find steps with more executions than logged starts, or without exactly one completion after the starts."""
+    """Find steps that ran more often than they started, or did not complete exactly once, and last."""
     found = []
     for (run_id, key), executions in evidence.executions.items():
         starts = evidence.events(run_id, "step_started", key)

@@ -33,7 +33,7 @@ def _acknowledgements(history):
 
 
 def _inbox(run):
-    """A message is logged once, and leaves the inbox only when it is logged or the run ends or hits a limit."""
+    """A message is logged once. It leaves the inbox only when logged, or when the run ends or stops."""
     arrivals = run.logged(e.SignalArrived)
     stops = [run.ended, *(logged.commit for logged in run.logged(e.RunUnwinding) if run.hit_limit)]
     for entry in run.inbox:

@@ -50,7 +50,7 @@ def _wait_ms(backoff, failures):
 
 
 def keys(history):
-    """Runs with the same concurrency key share a group, start in order, and hold their slot until they end."""
+    """Runs with one concurrency key share a group, start in order, and hold their slot to the end."""
     lanes = defaultdict(list)
     for run in history.runs.values():
         if run.definition and "concurrencyKey" in run.definition.get("options", ()):

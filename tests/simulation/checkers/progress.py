@@ -94,7 +94,7 @@ def _is_handler(run):
 
 
 def turns(history):
-    """Check concurrency limits from the event logs, independently of the `turn` column that the engine uses."""
+    """Check concurrency limits from the event logs, not from the `turn` column that the engine uses."""
     changes = defaultdict(list)
     for run in history.runs.values():
         for commit, event, _ in run.log:
@@ -123,7 +123,7 @@ def results(history):
 
 
 def _is_requeued(run, commit):
-    """Whether a run of an unstored pipeline left its concurrency group with its process, and is queued again."""
+    """Whether an unstored run left its concurrency group when its process ended, and is queued again."""
     has_left = any(row["lane"] is None for written, row in run.rows if written <= commit)
     return has_left and run.row_at(commit)["owner"] is None
 

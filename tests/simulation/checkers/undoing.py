@@ -1,4 +1,4 @@
-"""A failed or cancelled run undoes each step that may have had an effect: once, latest first, after it ends."""
+"""A failed or cancelled run undoes each step that may have had an effect, once and latest first."""
 
 from itertools import pairwise
 
