@@ -171,6 +171,19 @@ async def test_one_huge_run_leaves_room_for_others(db):
         held.release.set()
 
 
+async def test_a_node_that_holds_its_limit_of_bytes_still_takes_small_runs(db):
+    held = Held()
+    async with Engine(db, plugins=[held.plugin], limits=Limits(max_active_bytes=100_000)) as engine:
+        await engine.pipelines.apply(pipeline(call("a", "t/hold"), name="huge", options=WIDE))
+        huge = [await engine.pipelines.run("huge", LARGE) for _ in range(6)]
+        await until(lambda: len(held.begun) == 4)
+
+        assert (await finish(engine, pipeline(step("a", "set", values={"x": 1})))).status == "completed"
+        assert len(held.begun) == 4
+        held.release.set()
+        assert {(await engine.workflow.wait(run.run_id)).status for run in huge} == {"completed"}
+
+
 class Reads:
     """Counts the reads of deferred runs, and makes them slow or refuses them."""
 

@@ -1,12 +1,13 @@
 """Keeps the data of the runs that a node owns within `max_active_bytes`.
 
-Past that limit the node claims nothing. Runs that it already owns can still grow, so the oldest go on, up to
-the limit, and later ones begin no step until those have ended or parked. Small runs are never held back.
+Past that limit the node claims no large run. Runs that it already owns can still grow, so the oldest go on,
+up to the limit, and later ones begin no step until those have ended or parked. Small runs are never held
+back.
 """
 
 from stepwell.runtime.owned import OwnedRun
+from stepwell.store.claims import SMALL_RUN_BYTES
 
-_SMALL_BYTES = 2**14
 _FEWEST_RUNS = 4
 """No run counts for more than a share of the limit, so that one huge run cannot fill a node."""
 
@@ -21,7 +22,7 @@ class MemoryBudget:
 
     def count(self, owned: OwnedRun) -> None:
         """Call when a run is claimed, has grown or is let go."""
-        if owned.loaded.log_bytes > _SMALL_BYTES:
+        if owned.loaded.log_bytes > SMALL_RUN_BYTES:
             self.room_bytes += self._sizes.get(owned, 0)
             if owned.released:
                 self._sizes.pop(owned, None)

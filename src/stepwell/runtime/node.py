@@ -204,7 +204,7 @@ class Node:
         if self.scope == NO_RUN:
             return Outlook(has_work=False, wake_ms=None)
         node, capacity = self._journal.node, self._capacity()
-        self._was_full |= not capacity.room
+        self._was_full |= self.roster.is_full
         if (self._programs or self._signatures) and self._tried_scope != self.scope:
             return Outlook(has_work=True, wake_ms=None)
         outlook = await self.chores.look(node, capacity)
@@ -249,8 +249,8 @@ class Node:
         if roster.draining and not roster.is_busy:
             self._drained.set()
         sweeps = self._sweeps.send()
-        has_room_again = self._was_full and roster.room > 0
-        self._was_full = not roster.room
+        has_room_again = self._was_full and not roster.is_full
+        self._was_full = roster.is_full
         has_new_code, self._tried_scope = self.scope != self._tried_scope, self.scope
         return Batch(
             journal.node,
@@ -294,7 +294,7 @@ class Node:
         for listener in self.listeners if self.listeners and not batch.only_appends else ():
             listener()
         self._more = landed.receipt.more
-        if not roster.room:
+        if roster.is_full:
             self._was_full = True
             roster.log_if_full()
         self._sweeps.answer_all(not (roster.owned or self._more or self._deferred))

@@ -53,12 +53,17 @@ class Roster:
 
     @property
     def room(self) -> int:
-        paused = self.draining or self._isolation.is_on or self.memory.room_bytes <= 0
+        paused = self.draining or self._isolation.is_on
         return 0 if paused else self._limits.max_active_runs - len(self.owned) - len(self.loaded)
+
+    @property
+    def is_full(self) -> bool:
+        """Whether some due runs may have been left unclaimed for want of room."""
+        return not self.room or self.memory.room_bytes <= 0
 
     def log_if_full(self) -> None:
         """A backlog fills a node's count of runs in the normal course of things, so that is no warning."""
-        full, limits = "this node holds its limit of %s, so any further runs wait", self._limits
+        full, limits = "this node holds its limit of %s, so further runs may wait", self._limits
         if self.memory.room_bytes <= 0:
             self._memory_warning.log(full, f"{limits.max_active_bytes:,} bytes (STEPWELL_MAX_ACTIVE_BYTES)")
         elif len(self.owned) >= limits.max_active_runs:

@@ -19,6 +19,8 @@ NO_RUN = ""
 MEASURED_EVENTS = 128
 """A claim measures only so many of a log's last events, so that its cost does not grow with the log."""
 _LONG_LOG_BYTES = 2**20
+SMALL_RUN_BYTES = 2**14
+"""A node that holds its limit of bytes still claims and advances runs that are no larger than this."""
 
 
 class Capacity(Struct, frozen=True):
@@ -125,10 +127,14 @@ async def find_due(sql: Session, capacity: Capacity, limit: int) -> list[int]:
         return []
     due: list[_Due] = []
     for queue in await sql.fetch(_Queue, "due_queues"):
-        if capacity.provides.issuperset(needs := queue.needs.split()):
+        if not capacity.provides.issuperset(needs := queue.needs.split()):
+            continue
+        wanted, is_outdated = (queue.queue, capacity.scope, limit), capacity.newer_nodes.will_take(needs)
+        if capacity.room_bytes > 0:
             # An old node still takes the runs that the new code does not fit.
-            query = "due_misfits" if capacity.newer_nodes.will_take(needs) else "due_runs"
-            due += await sql.fetch(_Due, query, queue.queue, capacity.scope, limit)
+            due += await sql.fetch(_Due, "due_misfits" if is_outdated else "due_runs", *wanted)
+        elif not is_outdated:
+            due += await sql.fetch(_Due, "due_small_runs", *wanted, MEASURED_EVENTS, SMALL_RUN_BYTES)
     return _oldest(due, limit)
 
 
@@ -154,7 +160,7 @@ async def claim_runs(
     for row in await sql.fetch(
         MeasuredRow, "claim_runs", [(run,) for run in [*due, *uninvited]], MEASURED_EVENTS
     ):
-        if room_bytes <= 0 and row.id not in cancelled:
+        if room_bytes <= 0 and row.size_bytes > SMALL_RUN_BYTES and row.id not in cancelled:
             left_some = True
             continue
         room_bytes -= row.size_bytes

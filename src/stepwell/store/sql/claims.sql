@@ -13,6 +13,16 @@ FROM hop WHERE queue IS NOT NULL;
 SELECT due_ms, id FROM runs WHERE queue = ?1 AND due_ms IS NOT NULL AND lineage LIKE ?2
 ORDER BY due_ms, id LIMIT ?3;
 
+-- name: due_small_runs
+-- Among the first runs of a queue, those with at most ?4 events and ?5 bytes of log and inbox.
+SELECT due_ms, id FROM (
+    SELECT due_ms, id FROM runs WHERE queue = ?1 AND due_ms IS NOT NULL AND lineage LIKE ?2
+    ORDER BY due_ms, id LIMIT ?3
+) AS head
+WHERE NOT EXISTS (SELECT 1 FROM events WHERE run = head.id AND seq > ?4)
+  AND (SELECT sum(octet_length(body)) FROM events WHERE run = head.id AND seq <= ?4)
+      + (SELECT coalesce(sum(octet_length(body)), 0) FROM inbox WHERE run = head.id) <= ?5;
+
 -- name: due_misfits
 SELECT due_ms, id FROM runs WHERE misfit IS NOT NULL AND id > 0 AND queue || '' = ?1 AND due_ms + 0 > 0 AND lineage LIKE ?2
 ORDER BY id LIMIT ?3;
