@@ -51,7 +51,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description The list, with each pipeline's triggers and its last ten runs.
+         * @description List the pipelines, each with what starts it and its last ten runs.
          *
          *     Needs any role.
          */
@@ -93,7 +93,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description By name.
+         * @description List the pipelines by name.
          *
          *     Needs any role.
          */
@@ -105,7 +105,7 @@ export interface paths {
          */
         put: operations["pipelinesApply"];
         /**
-         * @description Store a new pipeline, as version 1, or as the next after a deleted one of its name.
+         * @description Store a new pipeline. It starts at version 1, or continues from a deleted pipeline of that name.
          *
          *     Needs the workflows role, or admin.
          */
@@ -126,7 +126,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Every issue and warning. It reads no database, so the engine need not be open.
+         * @description Report a definition's issues and warnings. No database is read, so the engine need not be open.
          *
          *     Needs any role.
          */
@@ -147,11 +147,76 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description What a template may read in the field `at`, such as `steps[2].url`. Faults do no harm.
+         * @description List the paths that a template may read in the field `at`, such as `steps[2].url`.
+         *
+         *     The definition need not be valid.
          *
          *     Needs any role.
          */
         post: operations["pipelinesPaths"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipelines/from-yaml": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Read a definition's YAML as the command reads a file. The result has not been validated.
+         *
+         *     Needs any role.
+         */
+        post: operations["fromYaml"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipelines/to-yaml": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description A definition, valid or not, as YAML that reads back as the same value.
+         *
+         *     Needs any role.
+         */
+        post: operations["toYaml"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipelines/missing-secrets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Return the given names that are neither stored nor in this node's environment.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        post: operations["secretsMissing"];
         delete?: never;
         options?: never;
         head?: never;
@@ -187,7 +252,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description With its definition.
+         * @description Get a pipeline with its definition.
          *
          *     Needs any role.
          */
@@ -195,7 +260,9 @@ export interface paths {
         put?: never;
         post?: never;
         /**
-         * @description Runs that are queued or under way finish on the definition that they pinned.
+         * @description Delete a pipeline, unless another pipeline starts it.
+         *
+         *     Its runs finish on their pinned definition.
          *
          *     Needs the workflows role, or admin.
          */
@@ -203,7 +270,10 @@ export interface paths {
         options?: never;
         head?: never;
         /**
-         * @description A changed definition makes a version. `expected_version` makes a concurrent edit a conflict.
+         * @description Update a pipeline. A changed definition creates a new version.
+         *
+         *     With `expected_revision`, any concurrent edit is a conflict, and a call whose reply was lost can be
+         *     repeated. With `expected_version`, only an edit that created a version is a conflict.
          *
          *     Needs the workflows role, or admin.
          */
@@ -218,13 +288,36 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description Newest first.
+         * @description List a pipeline's versions, newest first.
          *
          *     Needs any role.
          */
         get: operations["pipelinesVersions"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipelines/{name}/cancel-queued": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Cancel a pipeline's runs that have not started, and return how many.
+         *
+         *     The pipeline may be deleted.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        post: operations["pipelinesCancelQueued"];
         delete?: never;
         options?: never;
         head?: never;
@@ -265,7 +358,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Start a run for each past instant of its cron triggers that has none, oldest first.
+         * @description Start a run for each past instant of the pipeline's cron triggers that has none, oldest first.
          *
          *     Both ends are included. Each is a day or a time, in the trigger's zone unless it has an offset.
          *
@@ -301,6 +394,27 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/webhook-deliveries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description The latest requests to webhook triggers, newest first, each with its run or why it has none.
+         *
+         *     Needs any role.
+         */
+        get: operations["webhooksDeliveries"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/workflows/runs": {
         parameters: {
             query?: never;
@@ -309,14 +423,16 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description Newest first.
+         * @description List the runs, newest first.
          *
          *     Needs any role.
          */
         get: operations["workflowList"];
         put?: never;
         /**
-         * @description Start a workflow or a typed pipeline. It waits on `__wkf_workflow_<name>` for a node with it.
+         * @description Start a workflow or a typed pipeline.
+         *
+         *     The run waits on the queue `__wkf_workflow_<name>` for a node that has its code.
          *
          *     Needs the workflows role, or admin.
          */
@@ -335,7 +451,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description The run as it is now, or once it has ended or `wait` seconds have passed.
+         * @description Get a run. With `wait`, first wait up to that many seconds for the run to end.
          *
          *     Needs any role.
          */
@@ -356,7 +472,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description Its status, and what it waits for. Unlike `get`, this reads none of its log.
+         * @description Get a run's status and what it waits for. Unlike `get`, this method reads none of the log.
          *
          *     Needs any role.
          */
@@ -403,7 +519,10 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Returns once the signal is on disk. A repeated `idempotency_key` delivers nothing more.
+         * @description Send a signal, and return once it is on disk. The result is a warning if nothing awaits that name.
+         *
+         *     Data that does not fit the wait in progress is refused. A repeat under one `idempotency_key` delivers
+         *     nothing more, and another signal under that key is a conflict.
          *
          *     Needs the workflows role, or admin.
          */
@@ -424,7 +543,9 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Returns the ended run. If its node is stalled, returns it unended, with the request on disk.
+         * @description Cancel a run, and return it once it has ended.
+         *
+         *     If the run's node is stalled, the run is returned unfinished, and the cancellation stays on disk.
          *
          *     Needs the workflows role, or admin.
          */
@@ -448,7 +569,8 @@ export interface paths {
          * @description Start an ended run again, as a new run that reuses each result which still holds.
          *
          *     `from` runs that step again in any case, with all that follow it. With `dryRun` nothing starts, and the
-         *     answer is a 200 that says what would run, why, and what that cost last time.
+         *     answer is a 200 that says what would run, why, and what that cost last time. A run that already has a
+         *     retry is refused with a 409, unless `again` is given.
          *
          *     Needs the workflows role, or admin.
          */
@@ -467,13 +589,15 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description Its own, or else the nearest that it is under, with what has been spent of that.
+         * @description Get the run's budget and its spending. A run with no budget gives that of its nearest ancestor.
          *
          *     Needs any role.
          */
         get: operations["workflowBudget"];
         /**
-         * @description Replace the given caps of the budget that `budget` gives. Steps that wait for it try again.
+         * @description Replace the given caps of the budget that `budget` returns. Steps that wait for it try again.
+         *
+         *     A cap in dollars is refused once the run has asked for a model that has no known price.
          *
          *     Needs the workflows role, or admin.
          */
@@ -495,7 +619,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description A token with which anyone can send this run the signal `name`, and do nothing else.
+         * @description Create a token with which anyone can send this run the signal `name`, and do nothing else.
          *
          *     Needs the workflows role, or admin.
          */
@@ -514,14 +638,16 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description Changes nothing, so a link scanner decides nothing.
+         * @description Get a hook's state. This changes nothing, so a link scanner cannot use the hook up.
          *
          *     Needs no token.
          */
         get: operations["workflowGetHook"];
         put?: never;
         /**
-         * @description Send the hook's signal. A single-use hook then refuses, and says what its answer was.
+         * @description Send the hook's signal. A single-use hook refuses later calls, and reports its first answer.
+         *
+         *     Data that does not fit the wait in progress is refused, and does not use the hook up.
          *
          *     Needs no token.
          */
@@ -603,7 +729,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description Those that wait for an answer, oldest first.
+         * @description List the approvals that wait for an answer, oldest first.
          *
          *     Needs any role.
          */
@@ -624,14 +750,14 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description `step` is its key, such as `approve` or `each[3].approve`. Reading it decides nothing.
+         * @description Get one approval, without deciding it. `step` is a key, such as `approve` or `each[3].approve`.
          *
          *     Needs any role.
          */
         get: operations["approvalsGet"];
         put?: never;
         /**
-         * @description Approve or reject. The first answer in time stands, and any other is told what happened.
+         * @description Approve or reject. The first answer before the timeout wins, and a later one is a conflict.
          *
          *     Over HTTP, `by` is always the name of the caller's token.
          *
@@ -656,8 +782,8 @@ export interface paths {
         /**
          * @description Lease due runs of these workflows, waiting up to `wait` seconds for one.
          *
-         *     A worker that `is_new` also tries the runs that other code did not fit. One that gives a random
-         *     `ticket` can release that, to hand back the jobs of an answer that never reached it.
+         *     With `is_new`, the worker also tries runs that are parked on a replay mismatch. A worker that gives a
+         *     random `ticket` can release that ticket, to hand back the jobs of a response that it never received.
          *
          *     Needs the workflows role, or admin.
          */
@@ -680,13 +806,15 @@ export interface paths {
         /**
          * @description Renew a lease, record the commands, and get the results after the first `seen`.
          *
-         *     To `hold` is to say that the code has more to say, so the run does not park and takes no mail.
+         *     `hold` means that more commands will follow, so the run neither parks nor reads inbox messages.
          *
          *     Needs the workflows role, or admin.
          */
         post: operations["jobsExchange"];
         /**
-         * @description Hand back a lease's run, or a ticket's. Attempts in flight run again, but count as no crash.
+         * @description Release the runs of a lease or a ticket.
+         *
+         *     Unfinished attempts run again, and do not count as crashes.
          *
          *     Needs the workflows role, or admin.
          */
@@ -706,7 +834,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Several runs' exchanges. One that is refused gets null: send it alone to learn why.
+         * @description Make several runs' exchanges at once. A refused exchange gets null: send it alone to learn why.
          *
          *     Needs the workflows role, or admin.
          */
@@ -725,7 +853,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description By name.
+         * @description List the collections by name.
          *
          *     Needs any role.
          */
@@ -746,7 +874,10 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description Oldest first. A page of large records may hold fewer than `limit`.
+         * @description List a collection's records, oldest first. A page of large records may hold fewer than `limit`.
+         *
+         *     `search` keeps only the records in which a value contains that text, ignoring case. A search may read
+         *     every record.
          *
          *     Needs any role.
          */
@@ -772,7 +903,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description One record.
+         * @description Get one record.
          *
          *     Needs any role.
          */
@@ -780,7 +911,7 @@ export interface paths {
         put?: never;
         post?: never;
         /**
-         * @description Its triggers see the record as it last was.
+         * @description Delete a record. Triggers see the record as it was before the deletion.
          *
          *     Needs the workflows role, or admin.
          */
@@ -795,6 +926,27 @@ export interface paths {
         patch: operations["recordsUpdate"];
         trace?: never;
     };
+    "/api/collections/{collection}/records/{id}/edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description An update that can also `remove` fields. It is a conflict if a field is no longer as `expected`.
+         *
+         *     Needs the workflows role, or admin.
+         */
+        post: operations["recordsEdit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/cron": {
         parameters: {
             query?: never;
@@ -803,14 +955,17 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description By name.
+         * @description List the cron jobs by name.
          *
          *     Needs any role.
          */
         get: operations["cronList"];
         put?: never;
         /**
-         * @description `command` is `pipeline://NAME` or `plugin://PLUGIN/FUNCTION`, and `input` its input or params.
+         * @description Create a cron job.
+         *
+         *     `command` is `pipeline://NAME` or `plugin://PLUGIN/FUNCTION`. `input` is the pipeline's input or the
+         *     function's params.
          *
          *     Needs the workflows role, or admin.
          */
@@ -829,7 +984,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description One cron job.
+         * @description Get one cron job.
          *
          *     Needs any role.
          */
@@ -837,7 +992,7 @@ export interface paths {
         put?: never;
         post?: never;
         /**
-         * @description Its runs finish.
+         * @description Delete a cron job. The runs that it has started continue.
          *
          *     Needs the workflows role, or admin.
          */
@@ -845,7 +1000,7 @@ export interface paths {
         options?: never;
         head?: never;
         /**
-         * @description Replace the parts that are given.
+         * @description Replace the parts that are given. It is a conflict if a field is no longer as `expected`.
          *
          *     Needs the workflows role, or admin.
          */
@@ -860,11 +1015,34 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description By kind, and then name.
+         * @description List the schedules by kind, and then by name.
          *
          *     Needs any role.
          */
         get: operations["schedulesList"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedules/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description Get the next five instants of a cron line. Nothing is stored.
+         *
+         *     If `work` names a work, `schedule` may also be a cadence, as in `works.schedule`.
+         *
+         *     Needs any role.
+         */
+        get: operations["schedulesPreview"];
         put?: never;
         post?: never;
         delete?: never;
@@ -881,7 +1059,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description That of one pipeline, cron job or work.
+         * @description Get the schedule of one pipeline, cron job or work.
          *
          *     Needs any role.
          */
@@ -902,7 +1080,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description Whether each of its latest instants started a run, was skipped or was missed. Newest first.
+         * @description List a schedule's latest instants, newest first. Each started a run, was skipped or was missed.
          *
          *     Needs any role.
          */
@@ -923,7 +1101,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description By name.
+         * @description List the works by name.
          *
          *     Needs any role.
          */
@@ -953,7 +1131,7 @@ export interface paths {
         put?: never;
         post?: never;
         /**
-         * @description Its runs stay, and one under way finishes.
+         * @description Delete a work and its schedule. Its runs are kept, and a run in progress finishes.
          *
          *     Needs the workflows role, or admin.
          */
@@ -961,9 +1139,9 @@ export interface paths {
         options?: never;
         head?: never;
         /**
-         * @description Replace the parts that are given. A run under way keeps the work as it was.
+         * @description Replace the parts that are given. A run in progress keeps the work as it was.
          *
-         *     An empty `budget` removes it.
+         *     An empty `budget` removes the budget. It is a conflict if a field is no longer as `expected`.
          *
          *     Needs the workflows role, or admin.
          */
@@ -980,7 +1158,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Start its pipeline, by default on its prompt. If one is under way, this run is skipped.
+         * @description Start a work's pipeline, by default on its prompt. The run is skipped if another is in progress.
          *
          *     Needs the workflows role, or admin.
          */
@@ -999,7 +1177,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description Its runs, newest first.
+         * @description List a work's runs, newest first.
          *
          *     Needs any role.
          */
@@ -1020,7 +1198,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description The changelogs of its last `limit` runs as one log, newest first.
+         * @description Get the changelogs of a work's last `limit` runs as one log, newest first.
          *
          *     Needs any role.
          */
@@ -1042,16 +1220,17 @@ export interface paths {
         };
         get?: never;
         /**
-         * @description Run it hourly, daily, weekly, monthly or by a cron line. This also resumes a paused schedule.
+         * @description Run a work hourly, daily, weekly, monthly or by a cron line. This also resumes a paused schedule.
          *
-         *     `overrides` chooses providers for the scheduled runs alone.
+         *     `overrides` chooses providers for the scheduled runs alone. It is a conflict if a field of the
+         *     schedule is no longer as `expected`.
          *
          *     Needs the workflows role, or admin.
          */
         put: operations["worksSchedule"];
         post?: never;
         /**
-         * @description A run under way finishes, and is not retried.
+         * @description Remove a work's schedule. A run in progress finishes, and is not retried.
          *
          *     Needs the workflows role, or admin.
          */
@@ -1069,7 +1248,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description The names of those stored, in order.
+         * @description List the stored secrets by name, without their values.
          *
          *     Needs the admin role.
          */
@@ -1089,16 +1268,24 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /**
+         * @description Get the time when a secret was last set. The value is never returned.
+         *
+         *     Needs the admin role.
+         */
+        get: operations["secretsGet"];
         /**
          * @description Store or replace a secret. The next attempt that reads it gets this value.
+         *
+         *     It is a conflict if `updatedAt` is no longer as `expected`. An expected null means that the secret
+         *     must not exist yet.
          *
          *     Needs the admin role.
          */
         put: operations["secretsSet"];
         post?: never;
         /**
-         * @description Steps that read it then fail.
+         * @description Delete a secret. Steps that read it afterwards fail.
          *
          *     Needs the admin role.
          */
@@ -1116,14 +1303,16 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description Oldest first.
+         * @description List the tokens, oldest first.
          *
          *     Needs the admin role.
          */
         get: operations["tokensList"];
         put?: never;
         /**
-         * @description `name` says whose it is. With a `database`, it serves no other.
+         * @description Create a token. `name` identifies its holder and must be unique. `database` limits it to one.
+         *
+         *     A token's value is not stored, so a repeated `idempotency_key` gives the same token a new value.
          *
          *     Needs the admin role.
          */
@@ -1145,7 +1334,7 @@ export interface paths {
         put?: never;
         post?: never;
         /**
-         * @description It stops working here at once, and on other servers within a second.
+         * @description Revoke a token. It stops working on this server at once, and on others within a second.
          *
          *     Needs the admin role.
          */
@@ -1193,7 +1382,7 @@ export interface components {
         };
         /**
          * PipelineOverviewPage
-         * @description Pass `cursor` to the same method for the next page.
+         * @description One page of a list. Pass `cursor` to the same method for the next page.
          */
         PipelineOverviewPage: {
             data: components["schemas"]["PipelineOverview"][];
@@ -1205,6 +1394,7 @@ export interface components {
             name: string;
             description: string | null;
             version: number;
+            revision: string;
             enabled: boolean;
             createdAt: string;
             updatedAt: string;
@@ -1232,6 +1422,7 @@ export interface components {
             startedAt: string | null;
             completedAt: string | null;
             waitingOn: components["schemas"]["Waiting"][] | null;
+            retriedBy: string | null;
         };
         /**
          * RunStatus
@@ -1254,6 +1445,8 @@ export interface components {
             until?: string | null;
             /** @default [] */
             runIds?: string[];
+            /** @default null */
+            schema?: unknown;
         };
         /**
          * Catalog
@@ -1272,7 +1465,7 @@ export interface components {
         };
         /**
          * PipelinePage
-         * @description Pass `cursor` to the same method for the next page.
+         * @description One page of a list. Pass `cursor` to the same method for the next page.
          */
         PipelinePage: {
             data: components["schemas"]["Pipeline"][];
@@ -1284,6 +1477,7 @@ export interface components {
             name: string;
             description: string | null;
             version: number;
+            revision: string;
             enabled: boolean;
             createdAt: string;
             updatedAt: string;
@@ -1294,6 +1488,14 @@ export interface components {
             valid: boolean;
             issues: components["schemas"]["Issue"][];
             warnings: components["schemas"]["Issue"][];
+        };
+        /** FromYamlRequest */
+        FromYamlRequest: {
+            text: string;
+        };
+        /** SecretsMissingRequest */
+        SecretsMissingRequest: {
+            names: string[];
         };
         /** RunDefinitionRequest */
         RunDefinitionRequest: {
@@ -1319,6 +1521,7 @@ export interface components {
             startedAt: string | null;
             completedAt: string | null;
             waitingOn: components["schemas"]["Waiting"][] | null;
+            retriedBy: string | null;
             input: unknown;
             output: unknown;
             steps: {
@@ -1450,10 +1653,12 @@ export interface components {
             enabled?: boolean | null;
             /** @default null */
             expectedVersion?: number | null;
+            /** @default null */
+            expectedRevision?: string | null;
         };
         /**
          * PipelineVersionPage
-         * @description Pass `cursor` to the same method for the next page.
+         * @description One page of a list. Pass `cursor` to the same method for the next page.
          */
         PipelineVersionPage: {
             data: components["schemas"]["PipelineVersion"][];
@@ -1479,11 +1684,36 @@ export interface components {
         };
         /** WebhookReceipt */
         WebhookReceipt: {
-            runId: string;
+            runId: string | null;
+        };
+        /**
+         * DeliveryPage
+         * @description One page of a list. Pass `cursor` to the same method for the next page.
+         */
+        DeliveryPage: {
+            data: components["schemas"]["Delivery"][];
+            cursor: string | null;
+            hasMore: boolean;
+        };
+        /**
+         * Delivery
+         * @description The outcome of one request to a webhook trigger, or of several identical requests.
+         */
+        Delivery: {
+            pipeline: string;
+            receivedAt: string;
+            /** @enum {unknown} */
+            outcome: "duplicate" | "ignored" | "refused" | "started";
+            /** @default null */
+            runId?: string | null;
+            /** @default null */
+            reason?: string | null;
+            /** @default 1 */
+            count?: number;
         };
         /**
          * RunSummaryPage
-         * @description Pass `cursor` to the same method for the next page.
+         * @description One page of a list. Pass `cursor` to the same method for the next page.
          */
         RunSummaryPage: {
             data: components["schemas"]["RunSummary"][];
@@ -1503,7 +1733,7 @@ export interface components {
         };
         /**
          * EventPage
-         * @description Pass `cursor` to the same method for the next page.
+         * @description One page of a list. Pass `cursor` to the same method for the next page.
          */
         EventPage: {
             data: components["schemas"]["Event"][];
@@ -1518,6 +1748,13 @@ export interface components {
             data: Record<string, unknown>;
             createdAt: string;
         };
+        /**
+         * SignalWarning
+         * @description The signal was sent and is kept, but no step was waiting for it.
+         */
+        SignalWarning: {
+            warning: string;
+        };
         /** RetryRunRequest */
         RetryRunRequest: {
             /** @default false */
@@ -1527,6 +1764,8 @@ export interface components {
             from?: string | null;
             /** @default true */
             reuse?: boolean;
+            /** @default false */
+            again?: boolean;
             /** @default false */
             dryRun?: boolean;
             /** @default null */
@@ -1542,6 +1781,8 @@ export interface components {
             reused: number;
             cost: number | null;
             isCodeKnown: boolean;
+            failedItems: components["schemas"]["FailedItem"][];
+            retriedBy: string | null;
         };
         /** RetryStep */
         RetryStep: {
@@ -1550,10 +1791,23 @@ export interface components {
             reason: string;
             cost: number | null;
             durationMs: number | null;
+            /** @default false */
+            keepsKey?: boolean;
+            /** @default null */
+            resumesRunId?: string | null;
+        };
+        /**
+         * FailedItem
+         * @description An item of a map that failed, in one of its steps or in the map's `output`.
+         */
+        FailedItem: {
+            key: string;
+            item: unknown;
+            error: string;
         };
         /**
          * Spending
-         * @description A call in flight, or one that was cut off, counts at the most that it could cost.
+         * @description A budget and its spending. A call that is running or was interrupted counts at its maximum cost.
          */
         Spending: {
             runId: string;
@@ -1576,7 +1830,7 @@ export interface components {
         };
         /**
          * Hook
-         * @description Its token is shown this once.
+         * @description A newly created hook. Its token is never shown again.
          */
         Hook: {
             name: string;
@@ -1615,7 +1869,7 @@ export interface components {
         };
         /**
          * WebhookLogPage
-         * @description Pass `cursor` to the same method for the next page.
+         * @description One page of a list. Pass `cursor` to the same method for the next page.
          */
         WebhookLogPage: {
             data: components["schemas"]["WebhookLog"][];
@@ -1626,7 +1880,7 @@ export interface components {
          * WebhookLog
          * @description One attempt of an `http` step. It holds no request header value or query string.
          *
-         *     Nor does it hold the reply, which may echo them. That is the step's output.
+         *     It does not hold the reply either, which may echo those values. The reply is the step's output.
          */
         WebhookLog: {
             runId: string;
@@ -1648,7 +1902,7 @@ export interface components {
         };
         /**
          * ApprovalPage
-         * @description Pass `cursor` to the same method for the next page.
+         * @description One page of a list. Pass `cursor` to the same method for the next page.
          */
         ApprovalPage: {
             data: components["schemas"]["Approval"][];
@@ -1691,7 +1945,7 @@ export interface components {
         };
         /**
          * Terms
-         * @description A workflow that a worker has.
+         * @description A workflow that a worker can run, with the lease and limits of its runs.
          */
         Terms: {
             name: string;
@@ -1703,10 +1957,12 @@ export interface components {
             executionTimeoutMs?: number;
             /** @default null */
             budget?: components["schemas"]["Budget"] | null;
+            /** @default null */
+            signature?: string | null;
         };
         /**
          * Job
-         * @description A run, leased to a worker. If it has `logged` operations, begin with an exchange that holds.
+         * @description A run that is leased to a worker. If it has `logged` operations, set `hold` in the first exchange.
          */
         Job: {
             lease: string;
@@ -1720,6 +1976,10 @@ export interface components {
             maxValueBytes: number;
             drawSeed: string;
             hasBudget: boolean;
+            /** @default null */
+            hints?: unknown;
+            /** @default false */
+            hasOtherCode?: boolean;
         };
         /** JobsExchangeRequest */
         JobsExchangeRequest: {
@@ -1739,6 +1999,8 @@ export interface components {
             code?: string | null;
             /** @default true */
             isOrdered?: boolean;
+            /** @default false */
+            hasArguments?: boolean;
         };
         /** AskSleep */
         AskSleep: {
@@ -1755,6 +2017,8 @@ export interface components {
             name: string;
             /** @default null */
             timeout?: string | number | null;
+            /** @default null */
+            schema?: Record<string, unknown> | null;
         };
         /** AskChild */
         AskChild: {
@@ -1766,6 +2030,8 @@ export interface components {
             awaited: boolean;
             /** @default null */
             timeout?: string | number | null;
+            /** @default null */
+            hints?: unknown;
         };
         /**
          * Withdraw
@@ -1814,6 +2080,10 @@ export interface components {
             metrics?: components["schemas"]["StepMetrics"] | null;
             /** @default null */
             code?: string | null;
+            /** @default false */
+            inDoubt?: boolean;
+            /** @default null */
+            hints?: unknown;
         };
         /**
          * Cause
@@ -1824,6 +2094,8 @@ export interface components {
             message: string;
             /** @default {} */
             fields?: Record<string, unknown>;
+            /** @default [] */
+            lost?: string[];
         };
         /**
          * End
@@ -1836,10 +2108,14 @@ export interface components {
             output?: unknown;
             /** @default null */
             error?: string | null;
+            /** @default null */
+            hints?: unknown;
         };
         /**
          * Misfit
-         * @description The log has an operation that this code did not ask for. The run waits for other code.
+         * @description A replay mismatch: the log has an operation that this code did not ask for.
+         *
+         *     The run waits for code that matches its log.
          */
         Misfit: {
             /** @enum {unknown} */
@@ -1868,6 +2144,8 @@ export interface components {
             cause: components["schemas"]["Cause"] | null;
             timedOut: boolean;
             endedAtMs: number;
+            /** @default null */
+            hints?: unknown;
         };
         /** DueAttempt */
         DueAttempt: {
@@ -1890,7 +2168,7 @@ export interface components {
         };
         /**
          * Exchange
-         * @description One of several that share a request.
+         * @description One run's exchange, in a request that carries several.
          */
         Exchange: {
             lease: string;
@@ -1902,7 +2180,7 @@ export interface components {
         };
         /**
          * CollectionPage
-         * @description Pass `cursor` to the same method for the next page.
+         * @description One page of a list. Pass `cursor` to the same method for the next page.
          */
         CollectionPage: {
             data: components["schemas"]["Collection"][];
@@ -1916,16 +2194,27 @@ export interface components {
         };
         /**
          * RecordPage
-         * @description Pass `cursor` to the same method for the next page.
+         * @description One page of a list. Pass `cursor` to the same method for the next page.
          */
         RecordPage: {
             data: Record<string, unknown>[];
             cursor: string | null;
             hasMore: boolean;
         };
+        /** RecordsEditRequest */
+        RecordsEditRequest: {
+            /** @default {} */
+            fields?: Record<string, unknown>;
+            /** @default [] */
+            remove?: string[];
+            /** @default null */
+            expected?: Record<string, unknown> | null;
+            /** @default false */
+            upsert?: boolean;
+        };
         /**
          * CronJobPage
-         * @description Pass `cursor` to the same method for the next page.
+         * @description One page of a list. Pass `cursor` to the same method for the next page.
          */
         CronJobPage: {
             data: components["schemas"]["CronJob"][];
@@ -1944,6 +2233,8 @@ export interface components {
             enabled: boolean;
             nextAt: string | null;
             previousAt: string | null;
+            /** @default null */
+            warning?: string | null;
         };
         /** CronCreateRequest */
         CronCreateRequest: {
@@ -1974,10 +2265,12 @@ export interface components {
             catchUp?: ("all" | "latest" | "none") | null;
             /** @default null */
             enabled?: boolean | null;
+            /** @default null */
+            expected?: Record<string, unknown> | null;
         };
         /**
          * SchedulePage
-         * @description Pass `cursor` to the same method for the next page.
+         * @description One page of a list. Pass `cursor` to the same method for the next page.
          */
         SchedulePage: {
             data: components["schemas"]["Schedule"][];
@@ -2001,10 +2294,18 @@ export interface components {
             overrides: {
                 [key: string]: string;
             };
+            /** @default null */
+            schedule?: string | null;
+            /** @default null */
+            timezone?: string | null;
+        };
+        /** SchedulePreview */
+        SchedulePreview: {
+            instants: string[];
         };
         /**
          * FirePage
-         * @description Pass `cursor` to the same method for the next page.
+         * @description One page of a list. Pass `cursor` to the same method for the next page.
          */
         FirePage: {
             data: components["schemas"]["Fire"][];
@@ -2028,7 +2329,7 @@ export interface components {
         };
         /**
          * WorkPage
-         * @description Pass `cursor` to the same method for the next page.
+         * @description One page of a list. Pass `cursor` to the same method for the next page.
          */
         WorkPage: {
             data: components["schemas"]["Work"][];
@@ -2069,6 +2370,8 @@ export interface components {
             budget?: {
                 [key: string]: number;
             } | null;
+            /** @default null */
+            expected?: Record<string, unknown> | null;
         };
         /** WorksRunRequest */
         WorksRunRequest: {
@@ -2084,7 +2387,7 @@ export interface components {
         };
         /**
          * HistoryEntryPage
-         * @description Pass `cursor` to the same method for the next page.
+         * @description One page of a list. Pass `cursor` to the same method for the next page.
          */
         HistoryEntryPage: {
             data: components["schemas"]["HistoryEntry"][];
@@ -2134,7 +2437,7 @@ export interface components {
         };
         /**
          * ActivityPage
-         * @description Pass `cursor` to the same method for the next page.
+         * @description One page of a list. Pass `cursor` to the same method for the next page.
          */
         ActivityPage: {
             data: components["schemas"]["Activity"][];
@@ -2150,10 +2453,12 @@ export interface components {
             overrides?: {
                 [key: string]: string;
             } | null;
+            /** @default null */
+            expected?: Record<string, unknown> | null;
         };
         /**
          * SecretPage
-         * @description Pass `cursor` to the same method for the next page.
+         * @description One page of a list. Pass `cursor` to the same method for the next page.
          */
         SecretPage: {
             data: components["schemas"]["Secret"][];
@@ -2168,10 +2473,12 @@ export interface components {
         /** SecretsSetRequest */
         SecretsSetRequest: {
             value: string;
+            /** @default null */
+            expected?: Record<string, unknown> | null;
         };
         /**
          * TokenPage
-         * @description Pass `cursor` to the same method for the next page.
+         * @description One page of a list. Pass `cursor` to the same method for the next page.
          */
         TokenPage: {
             data: components["schemas"]["Token"][];
@@ -2188,7 +2495,7 @@ export interface components {
         };
         /**
          * NewToken
-         * @description Its `token` is shown this once.
+         * @description A newly created token. Its value, `token`, is never shown again.
          */
         NewToken: {
             id: string;
@@ -2547,7 +2854,7 @@ export interface components {
              */
             query?: Record<string, unknown> | null;
             /**
-             * @description A string is sent as text and anything else as JSON.
+             * @description A string is sent as text, and anything else as JSON or as Content-Type says.
              * @default null
              */
             body?: unknown;
@@ -2589,6 +2896,11 @@ export interface components {
              *     ]
              */
             responseHeaders?: string[];
+            /**
+             * @description How to read the reply. By default, as its Content-Type says.
+             * @default null
+             */
+            response?: ("json" | "text") | null;
         };
         /**
          * AiStep
@@ -3420,7 +3732,7 @@ export interface components {
              */
             items: unknown[] | string;
             /**
-             * @description The items in hand at once, and their steps in flight. The default is that around it.
+             * @description The most items, and steps of items, to run at once. The default is the enclosing limit.
              * @default null
              * @example 16
              */
@@ -3655,10 +3967,10 @@ export interface components {
              */
             collection: string;
             /**
-             * @description The collection's database: 1 to 64 letters, digits, _ or -.
-             * @default default
+             * @description The collection's database, if it is not the pipeline's own: 1 to 64 letters, digits, _ or -.
+             * @default null
              */
-            database?: string;
+            database?: string | null;
             /**
              * @description One or more of create, update and delete.
              * @default [
@@ -3688,7 +4000,7 @@ export interface components {
              */
             description?: string | null;
             /**
-             * @description Five fields: minute, hour, day of month, month, weekday.
+             * @description Minute, hour, day of month, month and weekday, or a shorthand such as @daily.
              * @example 0 9 * * 1-5
              */
             schedule: string;
@@ -3900,7 +4212,7 @@ export interface components {
              */
             query?: Record<string, unknown> | null;
             /**
-             * @description A string is sent as text and anything else as JSON.
+             * @description A string is sent as text, and anything else as JSON or as Content-Type says.
              * @default null
              */
             body?: unknown;
@@ -3942,6 +4254,11 @@ export interface components {
              *     ]
              */
             responseHeaders?: string[];
+            /**
+             * @description How to read the reply. By default, as its Content-Type says.
+             * @default null
+             */
+            response?: ("json" | "text") | null;
         };
         /** @description Any undo. */
         Undo: components["schemas"]["PluginUndo"] | components["schemas"]["HttpUndo"];
@@ -4390,6 +4707,104 @@ export interface operations {
             503: components["responses"]["Refused503"];
         };
     };
+    fromYaml: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FromYamlRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    toYaml: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": unknown;
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string;
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    secretsMissing: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SecretsMissingRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string[];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
     runDefinition: {
         parameters: {
             query?: {
@@ -4559,6 +4974,38 @@ export interface operations {
             503: components["responses"]["Refused503"];
         };
     };
+    pipelinesCancelQueued: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": number;
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
     runPipeline: {
         parameters: {
             query?: {
@@ -4661,6 +5108,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["WebhookReceipt"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
+    webhooksDeliveries: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+                dbName?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeliveryPage"];
                 };
             };
             400: components["responses"]["Refused400"];
@@ -4874,6 +5353,15 @@ export interface operations {
         };
         responses: {
             /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignalWarning"];
+                };
+            };
+            /** @description Done. */
             204: {
                 headers: {
                     [name: string]: unknown;
@@ -4988,8 +5476,15 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Spending"] | null;
+                    "application/json": components["schemas"]["Spending"];
                 };
+            };
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             400: components["responses"]["Refused400"];
             401: components["responses"]["Refused401"];
@@ -5505,6 +6000,7 @@ export interface operations {
     recordsList: {
         parameters: {
             query?: {
+                search?: string;
                 limit?: number;
                 cursor?: string;
                 dbName?: string;
@@ -5541,7 +6037,9 @@ export interface operations {
             query?: {
                 dbName?: string;
             };
-            header?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
             path: {
                 collection: string;
             };
@@ -5674,6 +6172,43 @@ export interface operations {
             503: components["responses"]["Refused503"];
         };
     };
+    recordsEdit: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                collection: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["RecordsEditRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": Record<string, unknown>;
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
     cronList: {
         parameters: {
             query?: {
@@ -5711,7 +6246,9 @@ export interface operations {
             query?: {
                 dbName?: string;
             };
-            header?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -5870,6 +6407,39 @@ export interface operations {
             503: components["responses"]["Refused503"];
         };
     };
+    schedulesPreview: {
+        parameters: {
+            query: {
+                schedule: string;
+                timezone?: string;
+                work?: string;
+                dbName?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SchedulePreview"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
     schedulesGet: {
         parameters: {
             query?: {
@@ -5975,7 +6545,9 @@ export interface operations {
             query?: {
                 dbName?: string;
             };
-            header?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -6306,6 +6878,38 @@ export interface operations {
             503: components["responses"]["Refused503"];
         };
     };
+    secretsGet: {
+        parameters: {
+            query?: {
+                dbName?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Secret"];
+                };
+            };
+            400: components["responses"]["Refused400"];
+            401: components["responses"]["Refused401"];
+            403: components["responses"]["Refused403"];
+            404: components["responses"]["Refused404"];
+            409: components["responses"]["Refused409"];
+            413: components["responses"]["Refused413"];
+            429: components["responses"]["Refused429"];
+            503: components["responses"]["Refused503"];
+        };
+    };
     secretsSet: {
         parameters: {
             query?: {
@@ -6406,7 +7010,9 @@ export interface operations {
     tokensCreate: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
