@@ -2,14 +2,15 @@
 
 from typing import TYPE_CHECKING
 
-from stepwell.kernel.exports import exported
+from stepwell.core.exports import exported
 
 if TYPE_CHECKING:
-    from stepwell.actions.base import WebhookLog as WebhookLog
-    from stepwell.actions.context import StepContext as StepContext
+    from stepwell.actions.attempts.call import WebhookLog as WebhookLog
+    from stepwell.actions.attempts.context import StepContext as StepContext
     from stepwell.client.blocking import Blocking as Blocking
     from stepwell.client.client import Client as Client
     from stepwell.client.worker import Worker as Worker
+    from stepwell.core.limits import Limits as Limits
     from stepwell.documents.files import read_definition as read_definition
     from stepwell.engine.engine import Engine as Engine
     from stepwell.engine.views import Activity as Activity
@@ -50,7 +51,6 @@ if TYPE_CHECKING:
     from stepwell.facades.provider import Setting as Setting
     from stepwell.facades.provider import Spend as Spend
     from stepwell.facades.provider import Supplies as Supplies
-    from stepwell.kernel.limits import Limits as Limits
     from stepwell.kernel.origin import User as User
     from stepwell.kernel.origin import Work as Work
     from stepwell.kernel.state import RunStatus as RunStatus

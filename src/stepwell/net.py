@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from urllib.parse import urlsplit
 
 from stepwell.errors import InvalidError
-from stepwell.graph.urls import escape_target
+from stepwell.graph.expressions.urls import escape_target
 from stepwell.sharing import FairSemaphore, current_attempt
 
 if TYPE_CHECKING:

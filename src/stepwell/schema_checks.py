@@ -19,11 +19,11 @@ from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
+from stepwell.core.schemas.costs import work_per_byte
+from stepwell.core.schemas.validation import findings_of, validator
+from stepwell.core.schemas.verdicts import UncheckedError, Verdicts
+from stepwell.core.values import Json, decode, encode
 from stepwell.errors import InvalidError, Issue, QueueFullError, StepwellError, TooLargeError
-from stepwell.graph.schema_costs import work_per_byte
-from stepwell.graph.schemas import findings_of, validator
-from stepwell.graph.verdicts import UncheckedError, Verdicts
-from stepwell.kernel.values import Json, decode, encode
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from stepwell.actions.code import code_digest
-from stepwell.kernel.digests import is_same_code
+from stepwell.actions.signatures.code import code_digest
+from stepwell.core.digests import is_same_code
 
 SOURCE = """
 def helper(n):

@@ -15,7 +15,8 @@ import pytest
 from aiohttp import web
 
 from stepwell import Engine, Limits, Plugin, StepContext, WorkflowContext, connector, workflow
-from stepwell.actions import attempts, threads
+from stepwell.actions.attempts import running as attempts
+from stepwell.actions.attempts import threads
 from stepwell.sharing import FairSemaphore
 from tests.building import call, finish, pipeline, step, until
 

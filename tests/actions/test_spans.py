@@ -120,7 +120,7 @@ def test_a_run_loads_no_telemetry_unless_a_plugin_sets_it_up(tmp_path):
         return subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
 
     modules = set(run().stderr.split())
-    assert "stepwell.actions.spans" in modules
+    assert "stepwell.actions.attempts.spans" in modules
     assert modules.isdisjoint({"opentelemetry", "prometheus_client", "starlette", "stepwell.client"})
     (tmp_path / "tracing.py").write_text(
         "from opentelemetry import trace\nfrom opentelemetry.sdk.trace import TracerProvider, export\n"

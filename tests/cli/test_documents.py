@@ -6,10 +6,10 @@ import pytest
 
 from stepwell import read_definition
 from stepwell.cli.documents import read_file
+from stepwell.core.limits import Limits
+from stepwell.core.values import encode
 from stepwell.documents.yaml_writer import write_yaml
 from stepwell.errors import InvalidError, Issue
-from stepwell.kernel.limits import Limits
-from stepwell.kernel.values import encode
 
 SAMPLES = {
     "a.json": '{\n\t"name": "Zoë 😀",\n\t"lines": "one\\ntwo\\n"\n}\n',

@@ -3,7 +3,7 @@
 import re
 
 from stepwell import Engine, Plugin
-from stepwell.cli.tracks import Tracks
+from stepwell.cli.render.tracks import Tracks
 from tests.building import call, finish, parked, pipeline, step
 from tests.cli.shell import PLUGINS
 from tests.cli.window import Window

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stepwell.errors import InvalidError
-from stepwell.graph.conditions import compile_condition
+from stepwell.graph.expressions.conditions import compile_condition
 from tests.building import step
 from tests.kernel.harness import compiled, start, work
 from tests.kernel.strategies import json_values

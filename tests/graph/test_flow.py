@@ -5,9 +5,9 @@ import time
 import pytest
 
 from stepwell import Engine
+from stepwell.core.limits import Limits
+from stepwell.graph.check.flow import Flow
 from stepwell.graph.compiler import compile_definition
-from stepwell.graph.flow import Flow
-from stepwell.kernel.limits import Limits
 from tests.building import call, pipeline, step
 from tests.graph.definitions import shipped
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from stepwell.graph import groups
+from stepwell.core.limits import WIDEST, Limits
 from stepwell.graph.blocks import MAX_GROUP_DEPTH
-from stepwell.graph.frame import Frame
-from stepwell.kernel.limits import WIDEST, Limits
+from stepwell.graph.run import groups
+from stepwell.graph.run.frame import Frame
 from tests.graph.test_groups import each, loop, value
 from tests.kernel.harness import Driven, compiled, queued, start, work
 

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
+from stepwell.core.limits import Limits
 from stepwell.kernel import events as e
-from stepwell.kernel.limits import Limits
 from stepwell.kernel.metrics import StepMetrics
 from tests.building import step
 from tests.kernel.harness import compiled, start, work

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from stepwell import Engine, InvalidError, QueueFullError, schema_checks
-from stepwell.kernel.values import encode
+from stepwell.core.values import encode
 from stepwell.schema_checks import require_fit
 from tests.building import pipeline, step
 

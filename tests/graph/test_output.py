@@ -2,7 +2,7 @@
 
 import pytest
 
-from stepwell.kernel.limits import Limits
+from stepwell.core.limits import Limits
 from tests.building import step
 from tests.kernel.harness import start, work
 

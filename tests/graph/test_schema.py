@@ -4,8 +4,8 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from stepwell.graph.compiler import compile_definition
-from stepwell.graph.definition import json_schema
-from stepwell.graph.steps import STEP_TYPES
+from stepwell.graph.definition.steps import STEP_TYPES
+from stepwell.graph.definition.top_level import json_schema
 from tests.graph.definitions import EVERY_FIELD, ROOT, changed, positions, shipped
 from tests.kernel.harness import LIMITS
 

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stepwell.errors import InvalidError
-from stepwell.graph.paths import parse_path, spell
-from stepwell.graph.templates import split_template
+from stepwell.graph.expressions.paths import parse_path, spell
+from stepwell.graph.expressions.templates import split_template
 from tests.building import step
 from tests.kernel.harness import compiled, start
 from tests.kernel.strategies import json_values

@@ -5,7 +5,7 @@ from itertools import pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stepwell.graph.topology import Topology
+from stepwell.graph.definition.topology import Topology
 
 
 @st.composite

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stepwell.errors import InvalidError, StepwellError
-from stepwell.graph.expressions import reads_secret
-from stepwell.graph.urls import Url, UrlTemplate
+from stepwell.graph.expressions.expression import reads_secret
+from stepwell.graph.expressions.urls import Url, UrlTemplate
 from tests.building import step
 from tests.kernel.harness import compiled
 

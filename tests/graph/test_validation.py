@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from stepwell.core.limits import Limits
+from stepwell.core.values import encode
 from stepwell.errors import InvalidError
 from stepwell.graph.compiler import compile_definition
-from stepwell.kernel.limits import Limits
-from stepwell.kernel.values import encode
 from tests.building import step
 from tests.graph.definitions import EVERY_FIELD, changed, positions
 from tests.kernel.harness import LIMITS, compiled, work

@@ -1,14 +1,14 @@
 """Drives one run by hand, as the runtime would: time and outcomes are whatever the test says."""
 
+from stepwell.core.limits import Limits
+from stepwell.core.values import encode
 from stepwell.graph.compiler import compile_definition
-from stepwell.graph.driver import GraphDriver
-from stepwell.graph.paths import RunInfo
+from stepwell.graph.expressions.paths import RunInfo
+from stepwell.graph.run.driver import GraphDriver
 from stepwell.kernel import events as e
-from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Failure, Spawned, Success
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState
-from stepwell.kernel.values import encode
 from tests.building import call, pipeline
 
 LIMITS = Limits()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pydantic
 
-from stepwell.kernel.digests import digest
+from stepwell.core.digests import digest
 
 
 @dataclass(frozen=True)

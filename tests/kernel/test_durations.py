@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from stepwell.core.durations import MAX_DURATION_MS, format_duration, parse_duration_ms
 from stepwell.errors import InvalidError
-from stepwell.kernel.durations import MAX_DURATION_MS, format_duration, parse_duration_ms
 
 
 @pytest.mark.parametrize(

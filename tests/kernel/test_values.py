@@ -12,9 +12,9 @@ import pydantic
 import pytest
 from hypothesis import given
 
+from stepwell.core.limits import Limits
+from stepwell.core.values import admit, decode, encode, equal, extend_path, storable
 from stepwell.errors import InvalidError, TooLargeError
-from stepwell.kernel.limits import Limits
-from stepwell.kernel.values import admit, decode, encode, equal, extend_path, storable
 from tests.kernel.strategies import json_values
 
 ACCEPTED = Path(__file__).parents[3] / "shared" / "data" / "json-accepted.tar.gz"

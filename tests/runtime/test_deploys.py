@@ -8,7 +8,7 @@ import pydantic
 import pytest
 
 from stepwell import Engine, Plugin, WorkflowContext, workflow
-from stepwell.actions.signature_digest import signature_digest
+from stepwell.actions.signatures.digest import signature_digest
 from tests.building import call, finish, parked, pipeline, until
 
 

@@ -7,7 +7,8 @@ import math
 import pytest
 
 from stepwell import Engine, Limits, MemoryDatabase, Plugin, StorageError
-from stepwell.runtime import adoption, deferred
+from stepwell.runtime import deferred
+from stepwell.runtime import run_loader as adoption
 from stepwell.runtime.owned import OwnedRun
 from stepwell.runtime.requests import Requests
 from stepwell.store.claims import read_claims

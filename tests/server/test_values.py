@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from aiohttp import web
 
+from stepwell.core.values import equal
 from stepwell.errors import InvalidError
-from stepwell.kernel.values import equal
 from tests.building import pipeline, step
 from tests.server.asking import ASKS, ECHO, RUNS, ask, asking, sqlite_only
 

@@ -7,7 +7,9 @@ import random
 from unittest import mock
 
 from stepwell import Limits
-from stepwell.runtime import adoption, memory, roster
+from stepwell.runtime import active_runs as roster
+from stepwell.runtime import memory
+from stepwell.runtime import run_loader as adoption
 from stepwell.store import claims
 from tests.simulation.faults import Fault
 

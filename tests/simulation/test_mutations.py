@@ -7,24 +7,25 @@ from unittest import mock
 import pytest
 from msgspec import structs
 
-from stepwell.actions import stopwatch
-from stepwell.actions.attempts import Attempts, Flight
-from stepwell.actions.base import Call
+from stepwell.actions.attempts import stopwatch
+from stepwell.actions.attempts.call import Call
+from stepwell.actions.attempts.running import Attempts, Flight
 from stepwell.engine import approvals
 from stepwell.engine.retry.earlier import Earlier
-from stepwell.graph import recall
-from stepwell.graph.groups import Map
-from stepwell.graph.undoing import Undoing
+from stepwell.graph.run import reuse as recall
+from stepwell.graph.run.groups import Map
+from stepwell.graph.run.undoing import Undoing
 from stepwell.kernel import rules
 from stepwell.kernel import run as kernel
 from stepwell.kernel.events import Recipe
 from stepwell.kernel.operations import Success
 from stepwell.kernel.state import RunState, StepStatus
-from stepwell.runtime import journal, throttling
+from stepwell.runtime import committer as journal
+from stepwell.runtime import throttling
+from stepwell.runtime.active_runs import Roster
+from stepwell.runtime.budget_accounts import Purses
 from stepwell.runtime.node import Node
 from stepwell.runtime.owned import OwnedRun
-from stepwell.runtime.purses import Purses
-from stepwell.runtime.roster import Roster
 from stepwell.store import budgets
 from stepwell.store.sqlite import connection, dialect
 from tests.simulation import effects, faults, retries, spending, triggers, world

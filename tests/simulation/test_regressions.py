@@ -16,7 +16,8 @@ from stepwell import (
 )
 from stepwell.facades.provider import Spend
 from stepwell.kernel.events import RunCancelled
-from stepwell.runtime import adoption, throttling
+from stepwell.runtime import run_loader as adoption
+from stepwell.runtime import throttling
 from stepwell.store.batch import Letter
 from stepwell.store.database import LostReplyError
 from stepwell.testing.virtual_loop import loop_clock

@@ -1,6 +1,6 @@
 """Formats a history as text, in chronological order."""
 
-from stepwell.kernel.values import encode
+from stepwell.core.values import encode
 from stepwell.testing.virtual_loop import EPOCH_MS
 
 _COLUMNS = ("status", "owner", "lane", "turn", "due_ms", "wake_ms")

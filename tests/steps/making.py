@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from stepwell import Engine, PipelineBuilder, Plugin, Work
-from stepwell.kernel.values import decode, encode
+from stepwell.core.values import decode, encode
 from stepwell.steps import BasePipelineStep, Modified, Modifier
 
 

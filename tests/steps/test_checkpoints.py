@@ -146,7 +146,7 @@ async def test_an_entry_that_no_longer_decodes_is_a_reported_miss(durable, gives
 @pytest.mark.virtual_time
 @pytest.mark.parametrize(("attributes", "ttl_s"), [({}, 86_400), ({"checkpoint_ttl": "10m"}, 600)])
 async def test_a_checkpoint_expires(host, monkeypatch, attributes, ttl_s):
-    monkeypatch.setattr("stepwell.actions.caches.monotonic", asyncio.get_running_loop().time)
+    monkeypatch.setattr("stepwell.actions.attempts.caches.monotonic", asyncio.get_running_loop().time)
     await host.load(shop(**attributes))
     first = await host.start()
 

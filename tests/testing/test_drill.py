@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from stepwell import Plugin, StepContext, workflow
-from stepwell.actions.attempts import Flight
+from stepwell.actions.attempts.running import Flight
 from stepwell.testing import Scenario
 from tests.building import call, pipeline, step
 from tests.testing.samples import buy, each, http, shop, words

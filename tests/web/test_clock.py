@@ -7,10 +7,10 @@ import pytest
 from playwright.async_api import expect
 
 from stepwell import Engine, MemoryDatabase
-from stepwell.cli.terminal import local_time
-from stepwell.cli.timeline import draw_run
-from stepwell.cli.tracks import Tracks
-from stepwell.kernel.instants import instant
+from stepwell.cli.render.terminal import local_time
+from stepwell.cli.render.timeline import draw_run
+from stepwell.cli.render.tracks import Tracks
+from stepwell.core.instants import instant
 from tests.building import parked, pipeline, step, until
 from tests.web.browser import row, visit
 

@@ -14,7 +14,7 @@ from stepwell import (
     UnreachableError,
     workflow,
 )
-from stepwell.kernel.values import encode
+from stepwell.core.values import encode
 from stepwell.testing.virtual_loop import loop_clock
 from stepwell.workflows.protocol import Terms
 from tests.building import until

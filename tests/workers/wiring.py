@@ -7,7 +7,7 @@ import msgspec
 
 from stepwell import Engine, Worker
 from stepwell.api.routes import BY_FUNCTION
-from stepwell.kernel.values import encode
+from stepwell.core.values import encode
 
 
 class Wire:

@@ -12,7 +12,7 @@ import pydantic
 import pytest
 
 from stepwell import StepFailedError, workflow
-from stepwell.actions.causes import describe, rebuild
+from stepwell.actions.attempts.causes import describe, rebuild
 from stepwell.kernel.events import Cause
 from stepwell.kernel.state import Step, StepStatus
 from tests.workflows.running import undisturbed

@@ -11,9 +11,9 @@ import msgspec
 import pydantic
 import pytest
 
-from stepwell.actions.conversion import decoder
-from stepwell.graph.schemas import validator
-from stepwell.kernel.values import encode
+from stepwell.actions.types.conversion import decoder
+from stepwell.core.schemas.validation import validator
+from stepwell.core.values import encode
 from stepwell.workflows.signal_schemas import MAX_SCHEMA_BYTES, schema_of
 
 

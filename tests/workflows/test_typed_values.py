@@ -11,9 +11,9 @@ import pydantic
 import pytest
 
 from stepwell import Engine, InvalidError, MemoryDatabase, Plugin, StepContext, workflow
-from stepwell.actions.codecs import Codec, admit_sent
-from stepwell.kernel.limits import Limits
-from stepwell.kernel.values import encode
+from stepwell.actions.types.codecs import Codec, admit_sent
+from stepwell.core.limits import Limits
+from stepwell.core.values import encode
 from stepwell.steps import PipelineRunner
 from stepwell.testing.virtual_loop import loop_clock
 from tests.building import call, finish, parked, pipeline

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote, quote_plus
 
-from stepwell.kernel.values import Json
+from stepwell.core.values import Json
 from stepwell.sharing import ATTEMPT
 
 MIN_MASKED_LENGTH = 8

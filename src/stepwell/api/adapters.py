@@ -5,11 +5,11 @@ from typing import Any
 
 from msgspec import UNSET, Struct
 
+from stepwell.core.values import Json, admit
 from stepwell.engine.engine import Engine
 from stepwell.engine.paging import PAGE_SIZE
 from stepwell.engine.views import Event, Page, RetryPlan, Run, Token
 from stepwell.errors import InvalidError
-from stepwell.kernel.values import Json, admit
 
 
 class Health(Struct):

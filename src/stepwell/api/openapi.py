@@ -15,8 +15,8 @@ from stepwell.api.adapters import list_events
 from stepwell.api.refusals import Refusal
 from stepwell.api.route import Access, Argument, Route, camel_case
 from stepwell.api.routes import ROUTES
-from stepwell.graph.definition import json_schema
-from stepwell.kernel.values import Json, decode, encode
+from stepwell.core.values import Json, decode, encode
+from stepwell.graph.definition.top_level import json_schema
 
 _SCHEMAS = "#/components/schemas/"
 _REFUSALS = {

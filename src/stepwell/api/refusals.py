@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from stepwell import errors
+from stepwell.core.values import storable
 from stepwell.errors import InvalidError, Issue, StepwellError
-from stepwell.kernel.values import storable
 
 STATUSES: dict[type[StepwellError], int] = {
     errors.TooLargeError: 413,

@@ -4,7 +4,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from stepwell.cli.commands import add_commands
+from stepwell.cli.command_tree import add_commands
 from stepwell.cli.parser import UsageError, parse
 
 

@@ -2,11 +2,11 @@
 
 import os
 
+from stepwell.core.json_text import parse_json
+from stepwell.core.limits import Limits
+from stepwell.core.values import Json
 from stepwell.documents.files import read_file as read_file
 from stepwell.errors import InvalidError
-from stepwell.graph.documents import parse_json
-from stepwell.kernel.limits import Limits
-from stepwell.kernel.values import Json
 
 
 def read_argument(argument: str, option: str, limits: Limits) -> Json:

@@ -6,12 +6,12 @@ from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from stepwell.cli.terminal import Terminal
+from stepwell.cli.render.terminal import Terminal
+from stepwell.core.limits import WIDEST, Limits
 from stepwell.engine.databases import check_db
 from stepwell.engine.engine import Engine
 from stepwell.engine.views import Event, Page
 from stepwell.errors import InvalidError
-from stepwell.kernel.limits import WIDEST, Limits
 
 if TYPE_CHECKING:
     from stepwell.client.client import Client
@@ -59,7 +59,7 @@ def make_engine(args: Namespace, *, dispatch: bool = False, **options: Any) -> E
     except UnicodeEncodeError:
         raise InvalidError(f"cannot use the database {args.db}: its full path must be UTF-8") from None
     if root := vars(args).get("directories"):
-        from stepwell.cli.directory.setup import serving
+        from stepwell.cli.commands.directory.setup import serving
 
         options |= serving(root)
     plugins = [*(args.plugins or ()), *options.pop("plugins", ())]

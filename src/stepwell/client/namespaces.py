@@ -12,8 +12,9 @@ from msgspec import UNSET
 
 from stepwell.api.adapters import list_events, retry_run, run_definition, run_pipeline
 from stepwell.api.routes import BY_FUNCTION
-from stepwell.client.patience import Patience
+from stepwell.client.retrying import Patience
 from stepwell.client.transport import Transport
+from stepwell.core.values import Json
 from stepwell.engine.approvals import Approvals
 from stepwell.engine.cron import Cron
 from stepwell.engine.pipelines import Pipelines
@@ -27,7 +28,6 @@ from stepwell.engine.webhooks import Webhooks
 from stepwell.engine.workflow import Workflow
 from stepwell.engine.works import Works
 from stepwell.errors import InvalidError, Issue, UnreachableError
-from stepwell.kernel.values import Json
 from stepwell.workflows.function import WorkflowFunction
 
 _P = ParamSpec("_P")

@@ -10,15 +10,15 @@ from urllib.parse import quote, urlencode, urlsplit
 
 import msgspec
 
-from stepwell.actions.codecs import admit_sent, wrapped
+from stepwell.actions.types.codecs import admit_sent, wrapped
 from stepwell.api.refusals import Refusal
 from stepwell.api.route import Route
 from stepwell.api.routes import BY_FUNCTION
+from stepwell.core.garbage import sparing
+from stepwell.core.limits import WIDEST
+from stepwell.core.names import check_id, check_name
+from stepwell.core.values import admit, encode
 from stepwell.errors import InvalidError, QueueFullError, StepwellError, TooLargeError, UnreachableError
-from stepwell.graph.names import check_id, check_name
-from stepwell.kernel.garbage import sparing
-from stepwell.kernel.limits import WIDEST
-from stepwell.kernel.values import admit, encode
 from stepwell.store.forks import preserve_in_children
 
 if TYPE_CHECKING:

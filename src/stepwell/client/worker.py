@@ -6,13 +6,13 @@ import logging
 import math
 from typing import Self
 
-from stepwell.actions.caches import MemoryStore
-from stepwell.actions.services import Services
-from stepwell.actions.signature_digest import signature_digest
-from stepwell.client.courier import Courier
-from stepwell.client.patience import PASSING, Patience
-from stepwell.client.relay import Relay
-from stepwell.client.shift import Shift, passing_if_unexplained
+from stepwell.actions.attempts.caches import MemoryStore
+from stepwell.actions.attempts.services import Services
+from stepwell.actions.signatures.digest import signature_digest
+from stepwell.client.command_buffer import Relay
+from stepwell.client.lease_session import Shift, passing_if_unexplained
+from stepwell.client.request_batcher import Courier
+from stepwell.client.retrying import PASSING, Patience
 from stepwell.client.transport import Transport
 from stepwell.engine.jobs import Jobs
 from stepwell.engine.settings import lease_ms, limits_from_environment

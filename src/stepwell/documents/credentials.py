@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from stepwell.kernel.values import Json
+from stepwell.core.values import Json
 
 USER = "user:password"
 """The name under which a URL's own credentials are offered."""

@@ -4,10 +4,10 @@ import json
 import os
 from pathlib import Path
 
+from stepwell.core.json_text import Document, parse_json
+from stepwell.core.limits import WIDEST, Limits
+from stepwell.core.values import Json
 from stepwell.errors import InvalidError, TooLargeError
-from stepwell.graph.documents import Document, parse_json
-from stepwell.kernel.limits import WIDEST, Limits
-from stepwell.kernel.values import Json
 
 _WHITESPACE_ALLOWANCE = 8  # A file is indented, and may spend two bytes or more on a character.
 

@@ -9,11 +9,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from stepwell.core.values import Json
 from stepwell.errors import InvalidError
-from stepwell.graph.expressions import paths_in
-from stepwell.graph.paths import Path
-from stepwell.graph.templates import as_text, split_template
-from stepwell.kernel.values import Json
+from stepwell.graph.expressions.expression import paths_in
+from stepwell.graph.expressions.paths import Path
+from stepwell.graph.expressions.templates import as_text, split_template
 
 _FORM_TYPE = re.compile(r"\s*(application/x-www-form-urlencoded|multipart/form-data)", re.IGNORECASE)
 _CODE = re.compile(r"\+[0-9]{7,}|(?=.{6})[0-9]{2,}[eE][0-9]+|0x[0-9a-fA-F]{17,}")

@@ -11,11 +11,11 @@ from typing import TypeAlias
 
 import yaml
 
+from stepwell.core.limits import Limits
+from stepwell.core.values import Json
 from stepwell.documents.spellings import Spelling, resolve_spellings
 from stepwell.errors import InvalidError
-from stepwell.graph.templates import as_text
-from stepwell.kernel.limits import Limits
-from stepwell.kernel.values import Json
+from stepwell.graph.expressions.templates import as_text
 
 _MakeObject: TypeAlias = Callable[[list[tuple[str, Json]]], dict[str, Json]]
 

@@ -4,11 +4,11 @@ import contextlib
 
 import yaml
 
+from stepwell.core.limits import WIDEST
+from stepwell.core.values import Json
 from stepwell.documents.yaml_reader import parse_yaml, scalar
 from stepwell.errors import InvalidError
-from stepwell.graph.templates import as_text
-from stepwell.kernel.limits import WIDEST
-from stepwell.kernel.values import Json
+from stepwell.graph.expressions.templates import as_text
 
 
 class _Dumper(yaml.SafeDumper):

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import msgspec
 
+from stepwell.core.instants import instant, instant_or_none, rfc3339
+from stepwell.core.names import check_id, check_key
+from stepwell.core.schemas.verdicts import Verdicts
+from stepwell.core.values import admit, encode
+from stepwell.core.wording import list_some
 from stepwell.engine.core import Namespace
 from stepwell.engine.paging import PAGE_SIZE, check_limit, numeric_cursor, paged
 from stepwell.engine.views import Approval, Page
 from stepwell.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError
-from stepwell.graph.names import check_id, check_key
-from stepwell.graph.paths import list_some
-from stepwell.graph.verdicts import Verdicts
 from stepwell.kernel.events import ApprovalDecided, ApprovalRequested, RunCancelled
-from stepwell.kernel.instants import instant, instant_or_none, rfc3339
-from stepwell.kernel.values import admit, encode
 from stepwell.schema_checks import with_verdicts
 from stepwell.store.batch import Letter
 from stepwell.store.claims import read_mail

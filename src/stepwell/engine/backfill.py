@@ -2,10 +2,10 @@
 
 import functools
 
+from stepwell.core.instants import instant
 from stepwell.engine.core import Core
 from stepwell.engine.views import Backfill
 from stepwell.errors import QueueFullError
-from stepwell.kernel.instants import instant
 from stepwell.triggers import backfill as backfills
 from stepwell.triggers.cron import instant_before
 

@@ -2,14 +2,14 @@
 
 import functools
 
+from stepwell.core.values import admit, decode, encode
 from stepwell.engine.core import Core
 from stepwell.engine.record_steps import record_functions
 from stepwell.errors import InvalidError, Issue
+from stepwell.graph.check.flow import Contract
 from stepwell.graph.compiler import Compiled, compile_definition
-from stepwell.graph.flow import Contract
+from stepwell.graph.definition.steps.plugin import RECORDS_TARGETS
 from stepwell.graph.plan import Plan
-from stepwell.graph.steps.plugin import RECORDS_TARGETS
-from stepwell.kernel.values import admit, decode, encode
 
 
 class Compiler:
@@ -39,6 +39,8 @@ class Compiler:
         functions = record_functions(self._core) if target in RECORDS_TARGETS else self._core.functions
         if target not in functions:
             return None
-        from stepwell.actions.contracts import contract  # This import is slow, and only plugin steps need it.
+        from stepwell.actions.signatures.contracts import (
+            contract,  # This import is slow, and only plugin steps need it.
+        )
 
         return contract(functions[target], trusting)

@@ -7,22 +7,22 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from msgspec import UNSET, Raw, structs
 
-from stepwell.actions.codecs import admit_sent
-from stepwell.actions.function import Function
+from stepwell.actions.signatures.function import Function
+from stepwell.actions.types.codecs import admit_sent
+from stepwell.core.limits import Limits
+from stepwell.core.names import check_id, check_name
+from stepwell.core.schemas.verdicts import UncheckedError, Verdicts
+from stepwell.core.values import Json, admit, equal
+from stepwell.core.wording import list_some
 from stepwell.engine.reading import run_view
 from stepwell.engine.views import Run
 from stepwell.engine.waiting import explain
 from stepwell.errors import ConflictError, StepwellError
 from stepwell.facades.catalog import Catalog
-from stepwell.graph.names import check_id, check_name
-from stepwell.graph.paths import list_some
 from stepwell.graph.plan import Plan
-from stepwell.graph.verdicts import UncheckedError, Verdicts
-from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Program
 from stepwell.kernel.origin import NO_ORIGIN, Origin
 from stepwell.kernel.state import RunState
-from stepwell.kernel.values import Json, admit, equal
 from stepwell.runtime.node import Node
 from stepwell.schema_checks import settle
 from stepwell.store.batch import Definition, NewRun, Pin, Started

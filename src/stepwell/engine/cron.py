@@ -4,6 +4,8 @@ from collections.abc import Awaitable, Callable, Mapping
 
 from msgspec import UNSET
 
+from stepwell.core.names import check_name
+from stepwell.core.values import Json
 from stepwell.engine.core import Core, Namespace
 from stepwell.engine.cron_targets import CronTargets
 from stepwell.engine.edits import Creation, Expectation
@@ -11,9 +13,7 @@ from stepwell.engine.paging import PAGE_SIZE, check_limit, name_cursor, paged
 from stepwell.engine.schedules import get_schedule, next_and_previous, unknown_schedule
 from stepwell.engine.views import CronJob, Page
 from stepwell.errors import ConflictError, InvalidError
-from stepwell.graph.names import check_name
-from stepwell.graph.triggers import CatchUp, check_cron
-from stepwell.kernel.values import Json
+from stepwell.graph.definition.triggers import CatchUp, check_cron
 from stepwell.store import schedules as store
 from stepwell.store.commit import Commit
 from stepwell.store.schedules import Line, Schedule

@@ -2,17 +2,17 @@
 
 from collections.abc import Collection, Sequence
 
+from stepwell.core.digests import digest
+from stepwell.core.schemas.verdicts import Verdicts
+from stepwell.core.values import Json, storable
+from stepwell.core.wording import suggest
 from stepwell.engine.core import Core
 from stepwell.engine.record_steps import record_functions
 from stepwell.errors import InvalidError, QueueFullError
 from stepwell.graph.admission import admit_run
-from stepwell.graph.findings import suggest
-from stepwell.graph.steps.plugin import RECORDS_TARGETS
-from stepwell.graph.verdicts import Verdicts
-from stepwell.kernel.digests import digest
+from stepwell.graph.definition.steps.plugin import RECORDS_TARGETS
 from stepwell.kernel.events import RunCancelled
 from stepwell.kernel.state import RunStatus
-from stepwell.kernel.values import Json, storable
 from stepwell.schema_checks import with_verdicts
 from stepwell.store.batch import Letter
 from stepwell.store.commit import Commit

@@ -8,13 +8,12 @@ from collections.abc import Mapping
 
 from msgspec import Struct, structs
 
+from stepwell.core.digests import digest
+from stepwell.core.limits import Limits
+from stepwell.core.names import check_id
+from stepwell.core.values import Json, admit, decode, encode, equal
+from stepwell.core.wording import list_some, suggest
 from stepwell.errors import ConflictError, InvalidError
-from stepwell.graph.findings import suggest
-from stepwell.graph.names import check_id
-from stepwell.graph.paths import list_some
-from stepwell.kernel.digests import digest
-from stepwell.kernel.limits import Limits
-from stepwell.kernel.values import Json, admit, decode, encode, equal
 from stepwell.store.database import Session
 
 _KEY_TTL_MS = 86_400_000

@@ -8,13 +8,14 @@ from collections.abc import Mapping
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
-from stepwell.actions.ai import AiAction
-from stepwell.actions.base import Action
-from stepwell.actions.http import HttpAction
-from stepwell.actions.observers import Observers
-from stepwell.actions.plugin_call import PluginAction
-from stepwell.actions.services import Services
-from stepwell.actions.signature_digest import signature_digest
+from stepwell.actions.attempts.call import Action
+from stepwell.actions.attempts.observers import Observers
+from stepwell.actions.attempts.services import Services
+from stepwell.actions.effects.ai import AiAction
+from stepwell.actions.effects.http import HttpAction
+from stepwell.actions.effects.plugin_call import PluginAction
+from stepwell.actions.signatures.digest import signature_digest
+from stepwell.core.limits import Limits
 from stepwell.engine.compiling import Compiler
 from stepwell.engine.core import Core
 from stepwell.engine.databases import database_after_fork, database_at, master_key
@@ -31,17 +32,16 @@ from stepwell.engine.settings import (
 from stepwell.engine.workflow import Workflow
 from stepwell.errors import StepwellError
 from stepwell.facades.catalog import Settings
-from stepwell.graph.steps.ai import AiCall
-from stepwell.graph.steps.http import HttpCall
-from stepwell.graph.steps.plugin import PluginCall, RecordsCall
-from stepwell.kernel.limits import Limits
+from stepwell.graph.definition.steps.ai import AiCall
+from stepwell.graph.definition.steps.http import HttpCall
+from stepwell.graph.definition.steps.plugin import PluginCall, RecordsCall
 from stepwell.kernel.operations import Child, Effect, Program, Throttled
 from stepwell.net import networks_from_environment
 from stepwell.plugins.registry import Registry, Sources, listed
+from stepwell.runtime.budget_accounts import Purses
 from stepwell.runtime.caches import Plans
 from stepwell.runtime.children import ChildAction
 from stepwell.runtime.node import Node
-from stepwell.runtime.purses import Purses
 from stepwell.runtime.retention import retain
 from stepwell.runtime.throttling import ThrottledAction
 from stepwell.steps.action import StageAction, StageCall

@@ -1,8 +1,8 @@
 """Builds a work's history from its runs' logs. No separate copy is stored, so the two cannot disagree."""
 
+from stepwell.core.instants import instant
 from stepwell.engine.views import Activity, HistoryEntry
 from stepwell.kernel import events as e
-from stepwell.kernel.instants import instant
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.snapshot import step_state, step_states
 from stepwell.kernel.state import RunState

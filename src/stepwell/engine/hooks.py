@@ -1,13 +1,13 @@
 """Hooks: tokens that each send one signal to one run. Only a hash of each is stored."""
 
-from stepwell.actions.codecs import admit_sent
+from stepwell.actions.types.codecs import admit_sent
+from stepwell.core.instants import instant, instant_or_none, rfc3339
+from stepwell.core.names import check_signal
+from stepwell.core.values import encode, storable
 from stepwell.engine.signals import WorkflowSignals
 from stepwell.engine.views import Hook, HookState
 from stepwell.errors import ConflictError, NotFoundError
-from stepwell.graph.names import check_signal
 from stepwell.kernel.events import SignalArrived
-from stepwell.kernel.instants import instant, instant_or_none, rfc3339
-from stepwell.kernel.values import encode, storable
 from stepwell.store.batch import Letter, Posted, was_sent
 from stepwell.store.commit import Commit
 from stepwell.store.database import Row, Session

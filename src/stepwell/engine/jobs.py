@@ -7,11 +7,11 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from stepwell.core.schemas.verdicts import UncheckedError, Verdicts
+from stepwell.core.values import admit
 from stepwell.engine.core import Core
 from stepwell.errors import InvalidError, StepwellError
-from stepwell.graph.verdicts import UncheckedError, Verdicts
-from stepwell.kernel.values import admit
-from stepwell.runtime.board import Board
+from stepwell.runtime.job_poller import Board
 from stepwell.runtime.jobs import Leases
 from stepwell.runtime.worker_signatures import WorkerSignatures
 from stepwell.schema_checks import settle

@@ -4,13 +4,13 @@ from datetime import datetime
 
 from msgspec import structs
 
+from stepwell.core.instants import instant, instant_or_none
+from stepwell.core.names import workflow_name_of
 from stepwell.engine.paging import PAST_LAST
 from stepwell.engine.reading import pipeline_view, summary_view
 from stepwell.engine.views import PipelineOverview, TriggerSummary
-from stepwell.graph.fields import tag_of
-from stepwell.graph.names import workflow_name_of
-from stepwell.graph.triggers import CronTrigger, TriggerSpec, stored_triggers
-from stepwell.kernel.instants import instant, instant_or_none
+from stepwell.graph.definition.fields import tag_of
+from stepwell.graph.definition.triggers import CronTrigger, TriggerSpec, stored_triggers
 from stepwell.store.database import Session
 from stepwell.store.pipelines import PipelineRow, find_callers
 from stepwell.store.runs import latest_runs

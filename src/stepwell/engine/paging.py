@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
+from stepwell.core.names import check_id
 from stepwell.engine.views import Page
 from stepwell.errors import InvalidError
-from stepwell.graph.names import check_id
 
 _T = TypeVar("_T")
 _V = TypeVar("_V")

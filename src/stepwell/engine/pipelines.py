@@ -7,6 +7,9 @@ from functools import partial
 
 from msgspec import UNSET, structs
 
+from stepwell.core.instants import instant
+from stepwell.core.names import check_name, workflow_name_of
+from stepwell.core.values import Json, admit
 from stepwell.engine.compiling import Compiler
 from stepwell.engine.core import Core, Namespace
 from stepwell.engine.paging import PAGE_SIZE, PAST_LAST, check_limit, name_cursor, numeric_cursor, paged
@@ -23,13 +26,10 @@ from stepwell.engine.views import (
     Validation,
 )
 from stepwell.errors import ConflictError, InvalidError, NotFoundError
-from stepwell.graph.names import check_name, workflow_name_of
 from stepwell.graph.plan import Plan
 from stepwell.kernel.events import RunCancelled
-from stepwell.kernel.instants import instant
 from stepwell.kernel.origin import budgeted
 from stepwell.kernel.state import RunStatus
-from stepwell.kernel.values import Json, admit
 from stepwell.store import pipelines as store
 from stepwell.store.batch import Definition, Letter
 from stepwell.store.commit import Commit
@@ -55,7 +55,7 @@ class Pipelines(Namespace):
 
     async def catalog(self) -> Catalog:
         """The fields of a definition, and the plugin functions and workflows that this node has."""
-        from stepwell.engine.offers import catalog  # Imported late, because only editors need it.
+        from stepwell.engine.catalog import catalog  # Imported late, because only editors need it.
 
         return catalog(self._core)
 

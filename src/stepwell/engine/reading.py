@@ -2,13 +2,13 @@
 
 import msgspec
 
+from stepwell.core.instants import instant, instant_or_none, rfc3339
+from stepwell.core.values import decode
 from stepwell.engine.views import Event, ExecutionContext, Pipeline, Run, RunSummary, Waiting
 from stepwell.graph.plan import Plan
 from stepwell.kernel import events
-from stepwell.kernel.instants import instant, instant_or_none, rfc3339
 from stepwell.kernel.snapshot import step_states
 from stepwell.kernel.state import RunState, RunStatus
-from stepwell.kernel.values import decode
 from stepwell.store.pipelines import PipelineRow
 from stepwell.store.rows import RunRow, error_of, stored_error
 

@@ -3,16 +3,21 @@
 import contextlib
 from typing import Any
 
-from stepwell.actions.attempts import Flight
-from stepwell.actions.base import Call
-from stepwell.actions.function import Function
+from stepwell.actions.attempts.call import Call
+from stepwell.actions.attempts.running import Flight
+from stepwell.actions.signatures.function import Function
+from stepwell.core.values import Json
 from stepwell.engine.core import Core
 from stepwell.engine.paging import PAGE_SIZE
 from stepwell.engine.records import Records
 from stepwell.engine.views import Page
 from stepwell.errors import ConflictError, NonRetryableError, NotFoundError
-from stepwell.graph.steps.plugin import MAX_TIMEOUT_S, RECORDS_TARGETS, RecordsCall, clamp_timeout_s
-from stepwell.kernel.values import Json
+from stepwell.graph.definition.steps.plugin import (
+    MAX_TIMEOUT_S,
+    RECORDS_TARGETS,
+    RecordsCall,
+    clamp_timeout_s,
+)
 from stepwell.runtime.owned import OwnedRun
 from stepwell.store.database import patiently
 from stepwell.triggers.records import Author

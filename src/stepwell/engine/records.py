@@ -3,14 +3,14 @@
 import itertools
 from collections.abc import Mapping, Sequence
 
+from stepwell.core.names import check_id, check_name
+from stepwell.core.values import Json, admit, decode, encode
+from stepwell.core.wording import kind_of
 from stepwell.engine.core import Core, Namespace
 from stepwell.engine.edits import Creation, Expectation
 from stepwell.engine.paging import PAGE_SIZE, check_limit, name_cursor, numeric_cursor, paged
 from stepwell.engine.views import Collection, Page
 from stepwell.errors import InvalidError
-from stepwell.graph.names import check_id, check_name
-from stepwell.graph.paths import kind_of
-from stepwell.kernel.values import Json, admit, decode, encode
 from stepwell.store.commit import Commit
 from stepwell.store.database import Session
 from stepwell.store.ids import new_run_id

@@ -6,13 +6,13 @@ from typing import get_args
 
 from msgspec import Struct
 
+from stepwell.core.instants import instant, instant_or_none
+from stepwell.core.names import check_name
 from stepwell.engine.core import Namespace
 from stepwell.engine.paging import PAGE_SIZE, check_limit, name_cursor, numeric_cursor, paged
 from stepwell.engine.views import Page, Schedule
 from stepwell.errors import InvalidError, NotFoundError
-from stepwell.graph.names import check_name
-from stepwell.graph.triggers import check_cron
-from stepwell.kernel.instants import instant, instant_or_none
+from stepwell.graph.definition.triggers import check_cron
 from stepwell.store import schedules as store
 from stepwell.store.database import Session
 from stepwell.store.schedules import Fire, Kind, Line

@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 
+from stepwell.actions.attempts.secrets import variable_of
 from stepwell.actions.masking import MIN_MASKED_LENGTH
-from stepwell.actions.secrets import variable_of
+from stepwell.core.instants import instant
+from stepwell.core.names import check_name
+from stepwell.core.values import Json, storable
 from stepwell.engine.core import Namespace
 from stepwell.engine.edits import Expectation
 from stepwell.engine.paging import PAGE_SIZE, check_limit, name_cursor, paged
 from stepwell.engine.views import Page, Secret
 from stepwell.errors import ConflictError, InvalidError, NotFoundError, TooLargeError
-from stepwell.graph.names import check_name
-from stepwell.kernel.instants import instant
-from stepwell.kernel.values import Json, storable
 from stepwell.store.database import Session
 
 _NAME = "a secret's name"

@@ -4,10 +4,10 @@ import os
 import re
 from collections.abc import Callable
 
+from stepwell.core.durations import parse_duration_ms
+from stepwell.core.limits import Limits
 from stepwell.errors import InvalidError
-from stepwell.graph.paths import DEFAULT_PUBLIC_URL
-from stepwell.kernel.durations import parse_duration_ms
-from stepwell.kernel.limits import Limits
+from stepwell.graph.expressions.paths import DEFAULT_PUBLIC_URL
 
 
 def limits_from_environment() -> Limits:

@@ -6,18 +6,18 @@ from collections.abc import Awaitable, Callable
 
 import msgspec
 
-from stepwell.actions.codecs import admit_sent
+from stepwell.actions.types.codecs import admit_sent
+from stepwell.core.digests import digest
+from stepwell.core.names import check_id, check_signal
+from stepwell.core.schemas.parts import objects_in
+from stepwell.core.values import decode
+from stepwell.core.wording import list_some
 from stepwell.engine.core import Core, Namespace
 from stepwell.engine.views import SignalWarning
 from stepwell.errors import ConflictError, InvalidError, Issue
-from stepwell.graph.names import check_id, check_signal
-from stepwell.graph.outline import signal_warning
-from stepwell.graph.paths import list_some
-from stepwell.graph.schema_parts import objects_in
-from stepwell.kernel.digests import digest
+from stepwell.graph.definition.outline import signal_warning
 from stepwell.kernel.events import SignalArrived
 from stepwell.kernel.state import RunState, Wait
-from stepwell.kernel.values import decode
 from stepwell.schema_checks import require_fit
 from stepwell.store.batch import Letter, Posted, Unawaited, Unchecked
 from stepwell.store.database import Session

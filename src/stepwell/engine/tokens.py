@@ -5,13 +5,13 @@ from typing import get_args
 
 from msgspec import structs
 
+from stepwell.core.instants import instant
+from stepwell.core.names import check_id, check_name
 from stepwell.engine.core import Core, Namespace
 from stepwell.engine.edits import Creation
 from stepwell.engine.paging import PAGE_SIZE, check_limit, name_cursor, paged
 from stepwell.engine.views import NewToken, Page, Role, Token
 from stepwell.errors import ConflictError, InvalidError, NotFoundError
-from stepwell.graph.names import check_id, check_name
-from stepwell.kernel.instants import instant
 from stepwell.store.database import Row, Session
 from stepwell.store.ids import hashed, new_credential, new_run_id
 

@@ -2,12 +2,12 @@
 
 from msgspec import structs
 
+from stepwell.core.values import Json, decode, encode, equal
 from stepwell.engine.reading import pipeline_view
 from stepwell.engine.views import Pipeline
 from stepwell.errors import InvalidError, Issue
-from stepwell.graph.definition import called_pipelines, without_layout
+from stepwell.graph.definition.top_level import called_pipelines, without_layout
 from stepwell.graph.plan import Plan
-from stepwell.kernel.values import Json, decode, encode, equal
 from stepwell.store import pipelines as store
 from stepwell.store.batch import Definition
 from stepwell.store.database import Session

@@ -6,14 +6,14 @@ from typing import Generic, Literal, TypeVar
 
 from msgspec import UNSET, Struct, UnsetType
 
+from stepwell.core.values import Json
 from stepwell.errors import Issue
-from stepwell.graph.triggers import CatchUp
+from stepwell.graph.definition.triggers import CatchUp
 from stepwell.kernel.budget import Budget
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.origin import User, Work
 from stepwell.kernel.snapshot import StepState
 from stepwell.kernel.state import RunStatus
-from stepwell.kernel.values import Json
 from stepwell.steps.outcome import PipelineOutcome
 from stepwell.store.schedules import Kind
 

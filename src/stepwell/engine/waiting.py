@@ -4,9 +4,9 @@ from collections.abc import Container
 
 import msgspec
 
+from stepwell.core.instants import instant_or_none, rfc3339
+from stepwell.core.wording import list_some
 from stepwell.engine.views import Run, Waiting
-from stepwell.graph.paths import list_some
-from stepwell.kernel.instants import instant_or_none, rfc3339
 from stepwell.kernel.state import Wait
 from stepwell.store.database import Session
 from stepwell.store.pipelines import get_needs

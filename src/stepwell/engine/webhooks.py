@@ -7,15 +7,15 @@ from collections.abc import Iterator, Mapping
 import msgspec
 from msgspec import Struct
 
-from stepwell.actions.secrets import Secrets, UnloadedSecretError
+from stepwell.actions.attempts.secrets import Secrets, UnloadedSecretError
+from stepwell.core.instants import instant
+from stepwell.core.names import check_name, workflow_name_of
+from stepwell.core.values import storable
 from stepwell.engine.core import Core, Namespace
 from stepwell.engine.paging import PAGE_SIZE, check_limit, numeric_cursor, paged
 from stepwell.engine.views import Page
 from stepwell.errors import NonRetryableError, NotFoundError, StepwellError, StorageError, UnauthorizedError
-from stepwell.graph.names import check_name, workflow_name_of
-from stepwell.graph.triggers import WebhookTrigger
-from stepwell.kernel.instants import instant
-from stepwell.kernel.values import storable
+from stepwell.graph.definition.triggers import WebhookTrigger
 from stepwell.store.batch import NewRun, Pin
 from stepwell.store.database import Session
 from stepwell.store.ids import new_lineage, new_run_id

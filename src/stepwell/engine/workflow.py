@@ -9,7 +9,8 @@ from typing import Any
 import msgspec
 from msgspec import UNSET
 
-from stepwell.actions.base import WebhookLog
+from stepwell.actions.attempts.call import WebhookLog
+from stepwell.core.names import check_id, check_name
 from stepwell.engine.budgets import WorkflowBudgets
 from stepwell.engine.compiling import Compiler
 from stepwell.engine.core import Core
@@ -22,7 +23,6 @@ from stepwell.engine.settings import age_ms
 from stepwell.engine.views import Page, Run, RunSummary, Stats
 from stepwell.engine.waiting import explain, require_end
 from stepwell.errors import ConflictError, InvalidError
-from stepwell.graph.names import check_id, check_name
 from stepwell.kernel.events import RunCancelled
 from stepwell.kernel.origin import budgeted
 from stepwell.kernel.state import RunStatus

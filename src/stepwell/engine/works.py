@@ -5,6 +5,9 @@ from collections.abc import Mapping
 import msgspec
 from msgspec import UNSET, structs
 
+from stepwell.core.mismatch import explain_mismatch
+from stepwell.core.names import check_name
+from stepwell.core.values import Json, admit
 from stepwell.engine.core import Namespace
 from stepwell.engine.edits import Creation, Expectation
 from stepwell.engine.history import history_entry
@@ -13,11 +16,8 @@ from stepwell.engine.schedules import schedule_view, unknown_schedule
 from stepwell.engine.views import Activity, HistoryEntry, Page, Run, Schedule
 from stepwell.errors import ConflictError, InvalidError
 from stepwell.facades.catalog import PIPELINE, Settings
-from stepwell.graph.names import check_name
 from stepwell.kernel.budget import check_budget
-from stepwell.kernel.mismatch import explain_mismatch
 from stepwell.kernel.origin import Origin, User, Work
-from stepwell.kernel.values import Json, admit
 from stepwell.store import works as store
 from stepwell.store.database import Session
 from stepwell.store.logs import read_events

@@ -1,7 +1,7 @@
 """Checks that a provider's API key can be sent, and keeps the key out of error messages."""
 
+from stepwell.core.values import storable
 from stepwell.errors import NonRetryableError
-from stepwell.kernel.values import storable
 
 _MIN_KEY_LENGTH = 8  # Anything shorter is a placeholder, and turns up in ordinary words.
 

@@ -13,13 +13,12 @@ from typing import Any, TypeAlias, get_args
 import msgspec
 from msgspec import UNSET
 
+from stepwell.core.mismatch import explain_mismatch
+from stepwell.core.values import Json, encode
+from stepwell.core.wording import list_some, suggest
 from stepwell.errors import InvalidError, NoProviderError
 from stepwell.facades.provider import Capability, Provider, Setting
-from stepwell.graph.findings import suggest
-from stepwell.graph.paths import list_some
-from stepwell.kernel.mismatch import explain_mismatch
 from stepwell.kernel.origin import NO_ORIGIN, Origin, User, Work
-from stepwell.kernel.values import Json, encode
 
 Settings: TypeAlias = Mapping[str, Mapping[str, Json]]
 """Settings, grouped by the name of the plugin or provider that takes them."""

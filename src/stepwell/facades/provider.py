@@ -6,9 +6,9 @@ from typing import Any, Literal, Protocol, TypeAlias
 
 from msgspec import UNSET, Struct
 
+from stepwell.core.values import Json
 from stepwell.errors import NonRetryableError
 from stepwell.kernel.metrics import StepMetrics
-from stepwell.kernel.values import Json
 from stepwell.net import HttpClient
 
 Capability: TypeAlias = Literal["ai", "search", "extractor", "git", "screenshot"]

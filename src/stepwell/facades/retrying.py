@@ -6,9 +6,9 @@ from asyncio import sleep
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
+from stepwell.core.durations import format_duration
 from stepwell.errors import StepError
 from stepwell.facades.retry_after import meant_wait_s
-from stepwell.kernel.durations import format_duration
 
 _T = TypeVar("_T")
 

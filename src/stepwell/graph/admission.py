@@ -5,16 +5,16 @@ These rules are stored beside the definition, so starting a run need not compile
 
 import functools
 
+from stepwell.core.digests import digest
+from stepwell.core.schemas.verdicts import Verdicts
+from stepwell.core.values import Json, decode, encode
 from stepwell.errors import InvalidError, StepwellError
-from stepwell.graph.expressions import Expression, compile_expression
-from stepwell.graph.findings import Place
-from stepwell.graph.paths import Path, Render, RunInfo, Scope, spell, walk
-from stepwell.graph.schemas import check_schema
-from stepwell.graph.templates import as_text, compile_text
-from stepwell.graph.verdicts import Verdicts
-from stepwell.kernel.digests import digest
+from stepwell.graph.definition.findings import Place
+from stepwell.graph.definition.schemas import check_schema
+from stepwell.graph.expressions.expression import Expression, compile_expression
+from stepwell.graph.expressions.paths import Path, Render, RunInfo, Scope, spell, walk
+from stepwell.graph.expressions.templates import as_text, compile_text
 from stepwell.kernel.state import RunState
-from stepwell.kernel.values import Json, decode, encode
 
 
 def compile_rules(input_schema: Json, concurrency_key: str | None, top: Place) -> str:

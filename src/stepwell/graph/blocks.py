@@ -5,25 +5,26 @@ from collections.abc import Collection, Sequence
 
 from msgspec import structs
 
-from stepwell.graph.block import Block, PlannedStep
-from stepwell.graph.fields import find_kind, read_part, tag_of
-from stepwell.graph.findings import Place
-from stepwell.graph.flow import Outline
-from stepwell.graph.lints import Lints
-from stepwell.graph.paths import MissingPathError, Render, Scope, list_some
-from stepwell.graph.references import Level, References
-from stepwell.graph.site import Site
-from stepwell.graph.steps import STEP_TYPES, UNDO_TYPES
-from stepwell.graph.steps.approval import ApprovalStep
-from stepwell.graph.steps.base import NOT_IN_UNDO, StepSpec
-from stepwell.graph.steps.plugin import PluginStep
-from stepwell.graph.topology import Topology
+from stepwell.core.limits import Limits
+from stepwell.core.values import Json
+from stepwell.core.wording import list_some
+from stepwell.graph.check.flow import Outline
+from stepwell.graph.check.lints import Lints
+from stepwell.graph.definition.block import Block, PlannedStep
+from stepwell.graph.definition.context import Site
+from stepwell.graph.definition.fields import find_kind, read_part, tag_of
+from stepwell.graph.definition.findings import Place
+from stepwell.graph.definition.references import Level, References
+from stepwell.graph.definition.steps import STEP_TYPES, UNDO_TYPES
+from stepwell.graph.definition.steps.approval import ApprovalStep
+from stepwell.graph.definition.steps.base import NOT_IN_UNDO, StepSpec
+from stepwell.graph.definition.steps.plugin import PluginStep
+from stepwell.graph.definition.topology import Topology
+from stepwell.graph.expressions.paths import MissingPathError, Render, Scope
 from stepwell.kernel.backoff import Backoff
-from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Policy
 from stepwell.kernel.snapshot import UNDO
 from stepwell.kernel.state import StepStatus
-from stepwell.kernel.values import Json
 
 _USUAL_BACKOFF = Backoff()
 MAX_GROUP_DEPTH = 16

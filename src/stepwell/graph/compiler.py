@@ -6,22 +6,22 @@ from itertools import islice
 
 from msgspec import Struct
 
+from stepwell.core.limits import Limits
+from stepwell.core.values import Json, encode
 from stepwell.errors import InvalidError, Issue
 from stepwell.graph.admission import compile_rules
 from stepwell.graph.blocks import Blocks, count_steps
-from stepwell.graph.definition import Definition
-from stepwell.graph.fields import read_part
-from stepwell.graph.findings import Findings, Place
-from stepwell.graph.flow import Describe, Survey, check_flow
-from stepwell.graph.lints import Lints, lint_options
-from stepwell.graph.paths import Path, spell
+from stepwell.graph.check.flow import Describe, Survey, check_flow
+from stepwell.graph.check.lints import Lints, lint_options
+from stepwell.graph.definition.fields import read_part
+from stepwell.graph.definition.findings import Findings, Place
+from stepwell.graph.definition.steps.plugin import RECORDS_TARGETS
+from stepwell.graph.definition.top_level import Definition
+from stepwell.graph.definition.triggers import read_triggers
+from stepwell.graph.expressions.paths import Path, spell
+from stepwell.graph.expressions.shapes import known_paths
 from stepwell.graph.plan import Plan
-from stepwell.graph.shapes import known_paths
-from stepwell.graph.steps.plugin import RECORDS_TARGETS
-from stepwell.graph.triggers import read_triggers
-from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import RunPolicy
-from stepwell.kernel.values import Json, encode
 
 _STEP_PATH = re.compile(r"steps\[([0-9]+)")
 _MAX_FIELDS = 2000

@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from stepwell.graph.block import Block
-from stepwell.graph.definition import Options
-from stepwell.graph.triggers import TriggerSpec
+from stepwell.graph.definition.block import Block
+from stepwell.graph.definition.top_level import Options
+from stepwell.graph.definition.triggers import TriggerSpec
 from stepwell.kernel.operations import RunPolicy
 
 

@@ -4,7 +4,7 @@ import hashlib
 
 from msgspec import Struct
 
-from stepwell.kernel.durations import MAX_DURATION_MS
+from stepwell.core.durations import MAX_DURATION_MS
 
 
 class Backoff(Struct, frozen=True, gc=False):

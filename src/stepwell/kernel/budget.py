@@ -5,9 +5,9 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from stepwell.core.digests import digest
+from stepwell.core.mismatch import explain_mismatch
 from stepwell.errors import InvalidError
-from stepwell.kernel.digests import digest
-from stepwell.kernel.mismatch import explain_mismatch
 
 Dollars = Annotated[float, Meta(description="US dollars.", ge=0, le=1_000_000_000)]
 Tokens = Annotated[int, Meta(description="Input and output together.", ge=0, le=10**15)]

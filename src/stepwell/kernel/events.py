@@ -9,10 +9,10 @@ from typing import Literal, TypeAlias, TypeVar
 
 import msgspec
 
-from stepwell.kernel.garbage import sparing
+from stepwell.core.garbage import sparing
+from stepwell.core.values import Json
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.origin import NO_ORIGIN, Origin
-from stepwell.kernel.values import Json
 
 Hook: TypeAlias = Literal["before", "after", "replace"]
 Skips: TypeAlias = Literal["next", "rest"]

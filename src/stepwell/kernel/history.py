@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from stepwell.core.digests import digest
 from stepwell.kernel import events as e
-from stepwell.kernel.digests import digest
 
 NO_HISTORY = "none"
 """No run has this history, so an offer that needs it is never taken."""

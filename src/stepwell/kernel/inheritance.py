@@ -4,7 +4,7 @@ from typing import Generic
 
 from msgspec import structs
 
-from stepwell.kernel.digests import is_same_code
+from stepwell.core.digests import is_same_code
 from stepwell.kernel.events import (
     AttemptEnded,
     EarlierChild,

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
 
 from msgspec import Struct
 
+from stepwell.core.durations import Duration, parse_duration_ms
+from stepwell.core.limits import Limits
+from stepwell.core.values import Json
 from stepwell.errors import InvalidError
 from stepwell.kernel.backoff import Backoff
 from stepwell.kernel.budget import Budget
-from stepwell.kernel.durations import Duration, parse_duration_ms
 from stepwell.kernel.events import Cause, Skips
-from stepwell.kernel.limits import Limits
 from stepwell.kernel.origin import Origin
 from stepwell.kernel.state import RunState
-from stepwell.kernel.values import Json
 
 if TYPE_CHECKING:
     from stepwell.kernel.run import Run

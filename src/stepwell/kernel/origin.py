@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
+from stepwell.core.values import Json
 from stepwell.kernel.budget import Budget, check_budget
-from stepwell.kernel.values import Json
 
 
 class Work(Struct, frozen=True):

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Raw, structs
 
+from stepwell.core.digests import idempotency_key
+from stepwell.core.values import encode
 from stepwell.kernel import events as e
-from stepwell.kernel.digests import idempotency_key
 from stepwell.kernel.history import NO_HISTORY
 from stepwell.kernel.inheritance import without_code
 from stepwell.kernel.state import RunState, StepStatus
-from stepwell.kernel.values import encode
 
 _BYTES_PER_EVENT = 2**20
 _DISPLACED = ".~"

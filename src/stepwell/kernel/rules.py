@@ -7,8 +7,8 @@ that has settled never begins again.
 from collections import deque
 from collections.abc import Callable
 
+from stepwell.core.durations import parse_duration_ms
 from stepwell.kernel import events as e
-from stepwell.kernel.durations import parse_duration_ms
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.operations import (
     Attempt,

@@ -10,9 +10,10 @@ from collections import deque
 from collections.abc import Callable
 from typing import TypeVarTuple
 
+from stepwell.core.instants import instant, rfc3339
+from stepwell.core.values import Json, encode, storable
 from stepwell.kernel import events as e
 from stepwell.kernel.budget import Budget
-from stepwell.kernel.instants import instant, rfc3339
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.operations import Attempt, Effect, Failure, Outcome, Success
 from stepwell.kernel.rules import (
@@ -23,7 +24,6 @@ from stepwell.kernel.rules import (
     Rules,
 )
 from stepwell.kernel.state import StepStatus, Wait
-from stepwell.kernel.values import Json, encode, storable
 
 _EVENTS_PER_BREATH = 2000
 _ITEM_LENGTH = 2000

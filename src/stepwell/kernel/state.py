@@ -10,11 +10,11 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
+from stepwell.core.values import Json, encode
 from stepwell.kernel import events as e
 from stepwell.kernel.inheritance import Inheritance
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.origin import NO_ORIGIN
-from stepwell.kernel.values import Json, encode
 
 
 class RunStatus(StrEnum):

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from stepwell.actions.caches import CacheStore, MemoryStore
+from stepwell.actions.attempts.caches import CacheStore, MemoryStore
+from stepwell.core.limits import Limits
 from stepwell.facades.catalog import PIPELINE, Settings
-from stepwell.kernel.limits import Limits
 from stepwell.kernel.origin import Origin, User, Work
 from stepwell.plugins.registry import Registry, Sources
 from stepwell.steps.local import CancellationSignal

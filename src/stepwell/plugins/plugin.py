@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar, overload
 
-from stepwell.actions.function import Function
+from stepwell.actions.signatures.function import Function
 from stepwell.errors import InvalidError
 from stepwell.facades.provider import Provider, Setting
-from stepwell.graph.steps.plugin import MAX_TIMEOUT_S, MIN_TIMEOUT_S
+from stepwell.graph.definition.steps.plugin import MAX_TIMEOUT_S, MIN_TIMEOUT_S
 from stepwell.steps.base import BasePipelineStep, Modifier
 from stepwell.steps.stages import WholePipeline
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
-from stepwell.actions.function import Function
+from stepwell.actions.signatures.function import Function
 from stepwell.errors import InvalidError
 from stepwell.facades.catalog import Catalog, Settings
 from stepwell.facades.provider import Setting

@@ -5,11 +5,11 @@ from collections import OrderedDict
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
+from stepwell.core.limits import WIDEST
+from stepwell.core.values import decode
 from stepwell.graph.compiler import compile_definition
-from stepwell.graph.paths import RunInfo
+from stepwell.graph.expressions.paths import RunInfo
 from stepwell.graph.plan import Plan
-from stepwell.kernel.limits import WIDEST
-from stepwell.kernel.values import decode
 from stepwell.runtime.owned import Loaded
 from stepwell.store.batch import definition_digest
 

@@ -5,18 +5,18 @@ from collections.abc import Awaitable, Iterable
 
 from msgspec import structs
 
-from stepwell.actions.attempts import Flight, LiveRun
-from stepwell.actions.base import Call, budget_ids
+from stepwell.actions.attempts.call import Call, budget_ids
+from stepwell.actions.attempts.running import Flight, LiveRun
+from stepwell.core.digests import digest
+from stepwell.core.limits import Limits
+from stepwell.core.names import workflow_name_of
+from stepwell.core.schemas.verdicts import UncheckedError, Verdicts
+from stepwell.core.values import Json
 from stepwell.errors import NonRetryableError, NotFoundError
 from stepwell.graph.admission import input_schema
-from stepwell.graph.names import workflow_name_of
-from stepwell.graph.verdicts import UncheckedError, Verdicts
-from stepwell.kernel.digests import digest
 from stepwell.kernel.events import EarlierChild
-from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Child, Spawned, Success
 from stepwell.kernel.resuming import encode_inherited
-from stepwell.kernel.values import Json
 from stepwell.schema_checks import with_verdicts
 from stepwell.store.batch import NewRun, Pin
 from stepwell.store.database import Database, Session, patiently

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 
-from stepwell.kernel.durations import format_duration
+from stepwell.core.durations import format_duration
 from stepwell.kernel.rules import CLOCK_JUMP_MS
 from stepwell.store.commit import Commit
 from stepwell.store.database import Session

@@ -6,8 +6,8 @@ They are read between two batches, so that no batch reads their mail before it h
 from collections import deque
 
 from stepwell.errors import StorageError
-from stepwell.runtime.adoption import Adoption
 from stepwell.runtime.caches import Cache
+from stepwell.runtime.run_loader import Adoption
 from stepwell.sharing import RareWarning
 from stepwell.store.batch import Writes
 from stepwell.store.claims import MeasuredRow, read_claims

@@ -10,17 +10,17 @@ from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct, structs
 
-from stepwell.actions.base import budget_ids
+from stepwell.actions.attempts.call import budget_ids
+from stepwell.core.limits import Limits
+from stepwell.core.schemas.verdicts import Verdicts
 from stepwell.errors import ConflictError, InvalidError, StepwellError
-from stepwell.graph.verdicts import Verdicts
-from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Child, Failure
 from stepwell.kernel.resuming import idempotency_key_of
 from stepwell.kernel.state import RunState, StepStatus
-from stepwell.runtime.adoption import Adoption
 from stepwell.runtime.caches import ParkedRuns, Plans
 from stepwell.runtime.children import prepare_child, require_verdicts
 from stepwell.runtime.owned import Loaded, OwnedRun
+from stepwell.runtime.run_loader import Adoption
 from stepwell.store.batch import Writes
 from stepwell.store.claims import EVERY_RUN, Capacity, ClaimRow, MeasuredRow, claim_runs, find_jobs, read_mail
 from stepwell.store.commit import Commit

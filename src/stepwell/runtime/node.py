@@ -13,20 +13,20 @@ from typing import cast
 
 from msgspec import structs
 
-from stepwell.actions.base import Action
-from stepwell.actions.observers import Observers
+from stepwell.actions.attempts.call import Action
+from stepwell.actions.attempts.observers import Observers
+from stepwell.core.limits import Limits
+from stepwell.core.values import encode
 from stepwell.errors import ConflictError, StepwellError, StorageError
-from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Effect, Program
-from stepwell.kernel.values import encode
-from stepwell.runtime.adoption import Adoption
+from stepwell.runtime.active_runs import Roster
 from stepwell.runtime.caches import Plans
 from stepwell.runtime.chores import Chores
+from stepwell.runtime.committer import Journal
 from stepwell.runtime.deferred import DeferredClaims
-from stepwell.runtime.journal import Journal
-from stepwell.runtime.lookout import Lookout
+from stepwell.runtime.poller import Lookout
 from stepwell.runtime.requests import Requests
-from stepwell.runtime.roster import Roster
+from stepwell.runtime.run_loader import Adoption
 from stepwell.runtime.watchers import Watchers
 from stepwell.store.batch import Batch, Errand, Letter, NewRun, Posted, Started
 from stepwell.store.claims import NO_RUN, Capacity, Outlook

@@ -6,9 +6,10 @@ from itertools import islice
 
 from msgspec import Raw, Struct
 
-from stepwell.actions.attempts import LiveRun
-from stepwell.actions.base import budget_ids
-from stepwell.graph.names import workflow_name_of
+from stepwell.actions.attempts.call import budget_ids
+from stepwell.actions.attempts.running import LiveRun
+from stepwell.core.names import workflow_name_of
+from stepwell.core.values import encode, storable
 from stepwell.graph.plan import Plan
 from stepwell.kernel.events import (
     ApprovalRequested,
@@ -22,7 +23,6 @@ from stepwell.kernel.events import (
 from stepwell.kernel.operations import Attempt
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunStatus, Wait
-from stepwell.kernel.values import encode, storable
 from stepwell.store.batch import PAGE_BYTES, Delivery, Letter, NewRun, Placement, Writes
 from stepwell.store.ids import new_lineage, new_run_id
 from stepwell.store.rows import RunRow, Turn, stored_error

@@ -4,8 +4,8 @@ import asyncio
 import functools
 from collections.abc import Callable, Mapping
 
-from stepwell.actions.attempts import Flight
-from stepwell.actions.base import Action, Call
+from stepwell.actions.attempts.call import Action, Call
+from stepwell.actions.attempts.running import Flight
 from stepwell.kernel.operations import Deferred, Effect, Throttled
 from stepwell.runtime.node import Node
 from stepwell.store.commit import Commit

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import Container, Iterator
 
-from stepwell.actions.observers import EndedRun, Observers
+from stepwell.actions.attempts.observers import EndedRun, Observers
 from stepwell.runtime.owned import OwnedRun
 from stepwell.store.database import Database
 from stepwell.store.rows import RunKey

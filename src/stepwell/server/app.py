@@ -14,9 +14,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from stepwell.api.openapi import openapi
 from stepwell.api.route import Access, Route
 from stepwell.api.routes import ROUTES
+from stepwell.core.values import Json
 from stepwell.engine.engine import Engine
 from stepwell.errors import InvalidError, NotFoundError
-from stepwell.kernel.values import Json
 from stepwell.server.endpoint import RouteEndpoint, Service, refusal
 from stepwell.server.guard import AccessGuard
 from stepwell.server.metrics import metrics_route

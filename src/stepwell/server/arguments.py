@@ -8,12 +8,12 @@ import msgspec
 from starlette.requests import Request
 
 from stepwell.api.route import IDEMPOTENCY_HEADER, Access, Argument, Route, camel_case
+from stepwell.core.json_text import Document, parse_json
+from stepwell.core.limits import Limits
+from stepwell.core.mismatch import explain_mismatch
+from stepwell.core.values import Json
+from stepwell.core.wording import suggest
 from stepwell.errors import InvalidError, Issue
-from stepwell.graph.documents import Document, parse_json
-from stepwell.graph.findings import suggest
-from stepwell.kernel.limits import Limits
-from stepwell.kernel.mismatch import explain_mismatch
-from stepwell.kernel.values import Json
 
 _MAX_WAIT_S = 300
 

@@ -5,8 +5,8 @@ from types import TracebackType
 
 from starlette.requests import Request
 
+from stepwell.core.limits import Limits
 from stepwell.errors import InvalidError, QueueFullError, TooLargeError
-from stepwell.kernel.limits import Limits
 
 _ENVELOPE_BYTES = 2**16  # A body may wrap a value of the largest size.
 _SMALL_BYTES = 2**14

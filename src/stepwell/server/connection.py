@@ -5,8 +5,8 @@ import asyncio
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
 from stepwell.api.refusals import Refusal, status_of
+from stepwell.core.values import encode
 from stepwell.errors import InvalidError, StepwellError, TooLargeError
-from stepwell.kernel.values import encode
 from stepwell.store.forks import withhold_from_children
 
 IDLE_S = 75  # Longer than most proxies and clients keep a connection, so that they close it first.

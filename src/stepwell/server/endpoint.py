@@ -15,6 +15,7 @@ from starlette.types import Message, Receive, Scope, Send
 from stepwell.api.adapters import health, identity, list_events, run_pipeline
 from stepwell.api.refusals import Refusal, status_of
 from stepwell.api.route import Access, Route
+from stepwell.core.values import encode
 from stepwell.engine.engine import Engine
 from stepwell.engine.paging import seq_cursor
 from stepwell.engine.views import Token, Validation
@@ -29,13 +30,12 @@ from stepwell.errors import (
     StorageError,
     UnreachableError,
 )
-from stepwell.kernel.values import encode
 from stepwell.server.arguments import read_arguments, read_query, read_segment
 from stepwell.server.capacity import RequestCapacity, Reservation
 from stepwell.server.guard import ACCESS, AccessGuard, authorize, check_triggers
-from stepwell.server.holding import LongRequests
+from stepwell.server.long_requests import LongRequests
 from stepwell.server.masking import mask_definitions
-from stepwell.server.outflow import SLICE_BYTES, ResponseWriter
+from stepwell.server.responses import SLICE_BYTES, ResponseWriter
 from stepwell.server.streams import Streams
 from stepwell.server.webhooks import WebhookReceiver
 

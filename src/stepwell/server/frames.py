@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from stepwell.core.values import encode
 from stepwell.engine.views import Event
 from stepwell.engine.workflow import Workflow
-from stepwell.kernel.values import encode
 from stepwell.store.rows import RunKey
 
 _KEPT_BYTES = 16 * 2**20

@@ -10,11 +10,11 @@ from urllib.parse import urlsplit
 from starlette.datastructures import Headers
 
 from stepwell.api.route import Access
+from stepwell.core.values import Json
 from stepwell.engine.engine import Engine
 from stepwell.engine.views import Role, Token
 from stepwell.errors import ForbiddenError, InvalidError, UnauthorizedError
-from stepwell.graph.paths import DEFAULT_PUBLIC_URL
-from stepwell.kernel.values import Json
+from stepwell.graph.expressions.paths import DEFAULT_PUBLIC_URL
 from stepwell.store.ids import hashed
 
 ADMIN_VARIABLE = "STEPWELL_ADMIN_TOKEN"

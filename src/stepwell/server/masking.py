@@ -1,9 +1,9 @@
 """Hides the credentials written in a definition from tokens that cannot change definitions."""
 
+from stepwell.core.values import Json
 from stepwell.documents.credentials import USER, replace_credentials
 from stepwell.engine.views import Pipeline, Run
-from stepwell.graph.templates import is_one_template
-from stepwell.kernel.values import Json
+from stepwell.graph.expressions.templates import is_one_template
 
 _HIDDEN = "[hidden]"
 

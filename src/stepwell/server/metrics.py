@@ -7,7 +7,7 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Metr
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from starlette.responses import Response
 
-from stepwell.actions.observers import EndedRun, Ending
+from stepwell.actions.attempts.observers import EndedRun, Ending
 from stepwell.api.route import Access, Route
 from stepwell.engine.engine import Engine
 from stepwell.server.endpoint import Service

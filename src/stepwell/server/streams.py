@@ -7,7 +7,7 @@ from starlette.types import Send
 
 from stepwell.engine.engine import Engine
 from stepwell.server.frames import Chunk, Frames, Tail
-from stepwell.server.outflow import ResponseWriter
+from stepwell.server.responses import ResponseWriter
 
 _HEADERS = [
     (b"content-type", b"text/event-stream; charset=utf-8"),

@@ -1,7 +1,7 @@
 """Typed step pipelines: a sequence of step classes, with modifiers and checkpoints. No database is needed."""
 
-from stepwell.actions.caches import CacheStore
-from stepwell.actions.context import PluginContext, StepContext
+from stepwell.actions.attempts.caches import CacheStore
+from stepwell.actions.attempts.context import PluginContext, StepContext
 from stepwell.kernel.metrics import AiUsage, StepMetrics
 from stepwell.kernel.origin import User, Work
 from stepwell.kernel.snapshot import PipelineState, StepState

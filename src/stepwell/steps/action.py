@@ -2,16 +2,16 @@
 
 import math
 
-from stepwell.actions.base import Call
-from stepwell.actions.caches import ScopedCache
-from stepwell.actions.codecs import unwrapped, wrapped
-from stepwell.actions.context import StepContext, checkpoints_of
-from stepwell.actions.outcomes import error_message, safe_text
-from stepwell.actions.services import Services
+from stepwell.actions.attempts.caches import ScopedCache
+from stepwell.actions.attempts.call import Call
+from stepwell.actions.attempts.context import StepContext, checkpoints_of
+from stepwell.actions.attempts.outcomes import error_message, safe_text
+from stepwell.actions.attempts.services import Services
+from stepwell.actions.types.codecs import unwrapped, wrapped
+from stepwell.core.digests import digest
+from stepwell.core.values import admit, decode, encode
 from stepwell.errors import InvalidError
-from stepwell.kernel.digests import digest
 from stepwell.kernel.operations import Effect, Success
-from stepwell.kernel.values import admit, decode, encode
 from stepwell.steps.base import Modified, SkipPipeline
 from stepwell.steps.handover import InMemory, StageValue, store
 from stepwell.steps.stages import Stage

@@ -5,9 +5,9 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from stepwell.actions.caches import DEFAULT_TTL
-from stepwell.actions.context import StepContext
-from stepwell.kernel.durations import Duration
+from stepwell.actions.attempts.caches import DEFAULT_TTL
+from stepwell.actions.attempts.context import StepContext
+from stepwell.core.durations import Duration
 from stepwell.kernel.events import Hook
 
 In = TypeVar("In")

@@ -4,16 +4,16 @@ from collections.abc import Iterable
 
 import msgspec
 
+from stepwell.core.limits import Limits
+from stepwell.core.mismatch import explain_mismatch
+from stepwell.core.values import Json, storable
 from stepwell.errors import InvalidError
 from stepwell.facades.catalog import Catalog
 from stepwell.kernel.events import PinnedStage
-from stepwell.kernel.limits import Limits
-from stepwell.kernel.mismatch import explain_mismatch
 from stepwell.kernel.operations import Driver, Policy, RunPolicy
 from stepwell.kernel.origin import Origin
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState, Step, StepStatus
-from stepwell.kernel.values import Json, storable
 from stepwell.steps.action import StageCall
 from stepwell.steps.handover import StageValue
 from stepwell.steps.pipeline import StepPipeline

@@ -8,15 +8,15 @@ import copy
 
 import msgspec
 
-from stepwell.actions.base import Call
-from stepwell.actions.codecs import hints_for_any_type
-from stepwell.actions.hints import ChangedError
-from stepwell.actions.outcomes import checked, success
+from stepwell.actions.attempts.call import Call
+from stepwell.actions.attempts.outcomes import checked, success
+from stepwell.actions.types.codecs import hints_for_any_type
+from stepwell.actions.types.hints import ChangedError
+from stepwell.core.limits import Limits
+from stepwell.core.mismatch import explain_mismatch
+from stepwell.core.values import Json, admit, decode, encode
 from stepwell.errors import InvalidError
-from stepwell.kernel.limits import Limits
-from stepwell.kernel.mismatch import explain_mismatch
 from stepwell.kernel.operations import Success
-from stepwell.kernel.values import Json, admit, decode, encode
 from stepwell.steps.shapes import Shape
 from stepwell.steps.stages import Stage
 

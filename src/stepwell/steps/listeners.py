@@ -11,12 +11,12 @@ from typing import Any, TypeAlias
 
 from msgspec import Struct
 
+from stepwell.core.values import Json
 from stepwell.errors import InvalidError
 from stepwell.kernel import events as e
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.snapshot import pipeline_state, step_state
 from stepwell.kernel.state import RunState, StepStatus
-from stepwell.kernel.values import Json
 
 STATE_CHANGED = "pipeline:state-changed"
 STEP_STATUS_CHANGED = "pipeline:step-status-changed"

@@ -10,9 +10,9 @@ import threading
 import time
 from typing import TypeAlias
 
-from stepwell.actions.attempts import Attempts, LiveRun
-from stepwell.actions.base import Action
-from stepwell.actions.services import Services
+from stepwell.actions.attempts.call import Action
+from stepwell.actions.attempts.running import Attempts, LiveRun
+from stepwell.actions.attempts.services import Services
 from stepwell.kernel.events import RunCancelled, RunCreated, StepFailed
 from stepwell.kernel.operations import Effect, RunPolicy
 from stepwell.kernel.origin import Origin

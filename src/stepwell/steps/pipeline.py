@@ -7,11 +7,10 @@ from typing import Any
 
 from msgspec import structs
 
+from stepwell.core.names import check_name
+from stepwell.core.wording import list_some, suggest
 from stepwell.errors import InvalidError
 from stepwell.facades.catalog import Catalog
-from stepwell.graph.findings import suggest
-from stepwell.graph.names import check_name
-from stepwell.graph.paths import list_some
 from stepwell.kernel.events import PinnedStage
 from stepwell.kernel.origin import Origin
 from stepwell.steps.base import EVERY_STEP, BasePipelineStep, Modifier

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from stepwell.kernel.digests import digest
+from stepwell.core.digests import digest
 from stepwell.kernel.events import Event, Recipe, Resumable, StepCompleted
 from stepwell.kernel.resuming import kept_keys, unknown_outcomes, unused_offers
 from stepwell.kernel.state import RunState, StepStatus

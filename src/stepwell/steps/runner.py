@@ -5,10 +5,10 @@ import threading
 from collections.abc import Callable, Iterable
 from typing import Any, Self
 
-from stepwell.actions.caches import CacheStore, MemoryStore
-from stepwell.actions.services import Services
+from stepwell.actions.attempts.caches import CacheStore, MemoryStore
+from stepwell.actions.attempts.services import Services
+from stepwell.core.limits import Limits
 from stepwell.facades.catalog import Catalog
-from stepwell.kernel.limits import Limits
 from stepwell.kernel.origin import Origin, User, Work
 from stepwell.net import networks_from_environment
 from stepwell.steps.base import BasePipelineStep, Modifier

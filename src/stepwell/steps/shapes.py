@@ -10,9 +10,9 @@ from typing import Any
 import msgspec
 from msgspec import inspect as described
 
-from stepwell.actions.codecs import Codec
-from stepwell.actions.custom_types import has_json_form
-from stepwell.actions.type_parts import class_of, members, substituted, types_within
+from stepwell.actions.types.codecs import Codec
+from stepwell.actions.types.custom_types import has_json_form
+from stepwell.actions.types.parts import class_of, members, substituted, types_within
 from stepwell.errors import InvalidError
 
 _PROMOTIONS = {(int, float), (int, complex), (float, complex)}

@@ -8,14 +8,14 @@ from typing import Any
 
 from msgspec import Struct
 
-from stepwell.actions.annotations import resolve
-from stepwell.actions.code import code_digest
-from stepwell.actions.context import StepContext
-from stepwell.actions.services import is_async
-from stepwell.actions.type_parts import substituted
+from stepwell.actions.attempts.context import StepContext
+from stepwell.actions.attempts.services import is_async
+from stepwell.actions.signatures.code import code_digest
+from stepwell.actions.types.annotations import resolve
+from stepwell.actions.types.parts import substituted
+from stepwell.core.durations import parse_duration_ms
+from stepwell.core.names import check_name
 from stepwell.errors import InvalidError
-from stepwell.graph.names import check_name
-from stepwell.kernel.durations import parse_duration_ms
 from stepwell.kernel.events import Hook
 from stepwell.kernel.operations import Policy, check_retries, timeout_s
 from stepwell.steps.base import BasePipelineStep, Modified, Modifier

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from msgspec import Raw, Struct, field
 
+from stepwell.core.schemas.verdicts import Verdicts
+from stepwell.core.values import Json
 from stepwell.errors import StepwellError
-from stepwell.graph.verdicts import Verdicts
 from stepwell.kernel.events import Mail
 from stepwell.kernel.origin import NO_ORIGIN, Origin
 from stepwell.kernel.state import RunStatus
-from stepwell.kernel.values import Json
 from stepwell.store.rows import RunKey, RunRow, Turn
 
 if TYPE_CHECKING:

@@ -10,9 +10,9 @@ from operator import attrgetter
 
 from msgspec import Raw, structs
 
+from stepwell.core.values import encode
 from stepwell.errors import StepwellError
 from stepwell.kernel.events import RunCancelled, SignalArrived
-from stepwell.kernel.values import encode
 from stepwell.store.batch import Batch, Letter, NewRun, Posted, Receipt, Started, Writes, was_sent
 from stepwell.store.claims import EVERY_RUN, Claimant, claim_runs, find_due, read_mail
 from stepwell.store.database import Row, Session

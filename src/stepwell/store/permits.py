@@ -4,7 +4,7 @@ An attempt that finds the window full is given a place in line, so that waiters 
 When its time comes it is checked against the attempts that really began, so late ones cannot bunch up.
 """
 
-from stepwell.kernel.digests import digest
+from stepwell.core.digests import digest
 from stepwell.kernel.operations import Throttled
 from stepwell.kernel.rules import CLOCK_JUMP_MS
 from stepwell.store.database import Session

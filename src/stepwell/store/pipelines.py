@@ -4,10 +4,10 @@ from collections.abc import Collection
 
 from msgspec import structs
 
+from stepwell.core.values import decode
+from stepwell.core.wording import list_some
 from stepwell.errors import ConflictError, NotFoundError
-from stepwell.graph.definition import called_pipelines
-from stepwell.graph.paths import list_some
-from stepwell.kernel.values import decode
+from stepwell.graph.definition.top_level import called_pipelines
 from stepwell.store.batch import Definition, Pin
 from stepwell.store.database import Row, Session
 from stepwell.store.turns import lane_of

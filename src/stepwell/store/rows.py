@@ -2,8 +2,8 @@
 
 from typing import Literal, TypeAlias
 
+from stepwell.core.values import decode, encode
 from stepwell.kernel.state import RunStatus
-from stepwell.kernel.values import decode, encode
 from stepwell.store.database import Row
 
 Turn: TypeAlias = Literal["wanted", "held"] | None

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from stepwell.core.values import Json, equal
 from stepwell.errors import NotFoundError
 from stepwell.kernel.events import RunCreated, decode_log
 from stepwell.kernel.state import RunStatus
-from stepwell.kernel.values import Json, equal
 from stepwell.store.database import Row, Session
 from stepwell.store.rows import RunKey, RunRow
 

@@ -6,8 +6,8 @@ from typing import Literal, TypeAlias
 import msgspec
 from msgspec import Raw, Struct, structs
 
-from stepwell.graph.triggers import CatchUp
-from stepwell.kernel.values import Json, encode
+from stepwell.core.values import Json, encode
+from stepwell.graph.definition.triggers import CatchUp
 from stepwell.store.database import Session
 
 FIRES_KEPT = 1000

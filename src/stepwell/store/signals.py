@@ -7,9 +7,9 @@ that would take the signal has another, the sender is given that one to check, a
 from collections import Counter
 from itertools import islice
 
+from stepwell.core.values import encode
 from stepwell.kernel.events import SignalArrived
 from stepwell.kernel.state import RunState
-from stepwell.kernel.values import encode
 from stepwell.store.batch import Letter, Posted, SignalWaits, Unawaited, Unchecked
 from stepwell.store.database import Row, Session
 

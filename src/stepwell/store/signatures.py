@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 import msgspec
 
-from stepwell.kernel.values import encode
+from stepwell.core.values import encode
 from stepwell.store.database import Session
 
 Signatures: TypeAlias = dict[str, tuple[str, int]]

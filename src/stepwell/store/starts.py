@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 from msgspec import Raw, structs
 
+from stepwell.core.limits import Limits
+from stepwell.core.names import bare_name
+from stepwell.core.schemas.verdicts import Verdicts
+from stepwell.core.values import Json, encode
 from stepwell.errors import NonRetryableError, StepwellError
 from stepwell.graph.admission import admit_run
-from stepwell.graph.names import bare_name
-from stepwell.graph.verdicts import Verdicts
 from stepwell.kernel.events import RunCompleted, RunCreated
-from stepwell.kernel.limits import Limits
 from stepwell.kernel.origin import Origin
 from stepwell.kernel.state import RunState, RunStatus
-from stepwell.kernel.values import Json, encode
 from stepwell.store.batch import PAGE_BYTES, Definition, EventRow, NewRun, Pin, Placement, Started
 from stepwell.store.database import Row, Session
 from stepwell.store.logs import insert_bodies, read_events

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from stepwell.kernel.exports import exported
+from stepwell.core.exports import exported
 
 if TYPE_CHECKING:
     from stepwell.testing.drill import DrillReport as DrillReport

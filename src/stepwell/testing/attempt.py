@@ -7,14 +7,14 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from stepwell.actions.attempts import Flight
-from stepwell.actions.causes import describe
+from stepwell.actions.attempts.causes import describe
+from stepwell.actions.attempts.running import Flight
+from stepwell.core.names import bare_name
+from stepwell.core.values import Json, encode
 from stepwell.errors import NonRetryableError
-from stepwell.graph.findings import Findings, Place
-from stepwell.graph.names import bare_name
+from stepwell.graph.definition.findings import Findings, Place
 from stepwell.kernel.events import Cause
 from stepwell.kernel.operations import Failure
-from stepwell.kernel.values import Json, encode
 from stepwell.testing.names import names_of
 from stepwell.testing.recorder import Recorder
 from stepwell.testing.spec import REAL, Answer, Call, Mock, Spec, read_mock

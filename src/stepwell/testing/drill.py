@@ -7,10 +7,10 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from stepwell.core.values import Json, decode, encode
 from stepwell.errors import InvalidError
-from stepwell.graph.paths import spell
+from stepwell.graph.expressions.paths import spell
 from stepwell.kernel.snapshot import UNDO
-from stepwell.kernel.values import Json, decode, encode
 from stepwell.testing.matching import INSTANT, differences, show
 from stepwell.testing.mocked_engine import Crash
 from stepwell.testing.names import CHILDREN, without_indexes

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from msgspec import UNSET
 
+from stepwell.core.instants import rfc3339
+from stepwell.core.names import bare_name
+from stepwell.core.values import Json, decode, encode
 from stepwell.engine.views import Event, Run
 from stepwell.errors import ConflictError, InvalidError
-from stepwell.graph.names import bare_name
-from stepwell.graph.paths import spell
-from stepwell.kernel.instants import rfc3339
-from stepwell.kernel.values import Json, decode, encode
+from stepwell.graph.expressions.paths import spell
 from stepwell.plugins.registry import Sources
 from stepwell.testing.matching import ANY, INSTANT, differences
 from stepwell.testing.redaction import redact

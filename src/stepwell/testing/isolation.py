@@ -8,8 +8,8 @@ from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from typing import Any, NoReturn
 
-from stepwell.actions.secrets import Secrets
-from stepwell.actions.services import Services
+from stepwell.actions.attempts.secrets import Secrets
+from stepwell.actions.attempts.services import Services
 from stepwell.errors import NonRetryableError
 from stepwell.net import HttpClient
 from stepwell.testing.virtual_loop import VirtualLoop

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from msgspec import UNSET
 
-from stepwell.graph.paths import Path, spell
-from stepwell.kernel.values import Json, encode, equal, storable
+from stepwell.core.values import Json, encode, equal, storable
+from stepwell.graph.expressions.paths import Path, spell
 
 ANY = "<any>"
 """A wildcard. Alone it matches any value, and inside a string it matches any text."""

@@ -10,19 +10,19 @@ from typing import Any
 import msgspec
 from msgspec import structs
 
-from stepwell.actions.attempts import Flight
-from stepwell.actions.base import Action, Call
-from stepwell.actions.context import StepContext
-from stepwell.actions.function import Function
-from stepwell.actions.plugin_call import PluginAction
-from stepwell.actions.secrets import Reveal
-from stepwell.actions.services import Services, is_async
-from stepwell.graph.fields import read_part
-from stepwell.graph.steps.ai import AiCall
-from stepwell.graph.steps.http import HttpCall
-from stepwell.graph.steps.plugin import PluginCall, RecordsCall
+from stepwell.actions.attempts.call import Action, Call
+from stepwell.actions.attempts.context import StepContext
+from stepwell.actions.attempts.running import Flight
+from stepwell.actions.attempts.secrets import Reveal
+from stepwell.actions.attempts.services import Services, is_async
+from stepwell.actions.effects.plugin_call import PluginAction
+from stepwell.actions.signatures.function import Function
+from stepwell.core.values import Json, decode, encode
+from stepwell.graph.definition.fields import read_part
+from stepwell.graph.definition.steps.ai import AiCall
+from stepwell.graph.definition.steps.http import HttpCall
+from stepwell.graph.definition.steps.plugin import PluginCall, RecordsCall
 from stepwell.kernel.operations import Child, Effect
-from stepwell.kernel.values import Json, decode, encode
 from stepwell.schema_checks import require_fit
 from stepwell.steps.action import StageCall
 from stepwell.steps.base import Modified, SkipPipeline

@@ -4,12 +4,12 @@ import asyncio
 from collections.abc import Callable
 from typing import NamedTuple
 
-from stepwell.actions.base import Action, Call
-from stepwell.actions.services import Services
-from stepwell.actions.stopwatch import Stopwatch
+from stepwell.actions.attempts.call import Action, Call
+from stepwell.actions.attempts.services import Services
+from stepwell.actions.attempts.stopwatch import Stopwatch
+from stepwell.core.digests import digest
 from stepwell.engine.engine import Engine
 from stepwell.engine.record_steps import record_functions
-from stepwell.kernel.digests import digest
 from stepwell.kernel.operations import Child, Effect, Spawned, Success, Throttled
 from stepwell.kernel.state import RunState
 from stepwell.runtime.children import ChildAction

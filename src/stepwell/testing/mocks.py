@@ -4,11 +4,11 @@ import inspect
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
-from stepwell.actions.context import StepContext
+from stepwell.actions.attempts.context import StepContext
+from stepwell.core.wording import list_some
 from stepwell.errors import InvalidError
 from stepwell.facades.catalog import PIPELINE, Catalog, Settings
 from stepwell.facades.provider import Capability, Provider
-from stepwell.graph.paths import list_some
 from stepwell.kernel.origin import Origin
 from stepwell.plugins.builder import PipelineBuilder
 from stepwell.plugins.plugin import Plugin

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Collection, Iterator
 
-from stepwell.graph.findings import suggest
-from stepwell.graph.paths import list_some
+from stepwell.core.values import Json
+from stepwell.core.wording import list_some, suggest
 from stepwell.kernel.snapshot import UNDO
-from stepwell.kernel.values import Json
 
 CHILDREN = ("pipeline", "workflow")
 EFFECTS = ("http", "plugin", "ai", "step", "modifier", *CHILDREN)

@@ -4,9 +4,9 @@ import re
 from urllib.parse import unquote
 
 from stepwell.actions.masking import Mask
+from stepwell.core.values import Json, encode
 from stepwell.documents.credentials import USER, replace_credentials
-from stepwell.graph.templates import TEMPLATE
-from stepwell.kernel.values import Json, encode
+from stepwell.graph.expressions.templates import TEMPLATE
 from stepwell.testing.names import steps_of
 
 HIDDEN = "hidden"

@@ -5,9 +5,9 @@ import io
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import TYPE_CHECKING, Any, Self, cast
 
-from stepwell.actions.http import HttpAction
-from stepwell.actions.http_request import Request
-from stepwell.kernel.values import Json, decode, encode
+from stepwell.actions.effects.http import HttpAction
+from stepwell.actions.effects.http_request import Request
+from stepwell.core.values import Json, decode, encode
 from stepwell.testing.spec import Reply
 
 if TYPE_CHECKING:

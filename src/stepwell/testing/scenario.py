@@ -5,11 +5,11 @@ import re
 from pathlib import Path
 from typing import Any, Self
 
+from stepwell.core.values import Json
 from stepwell.documents.files import read_file
 from stepwell.engine.settings import limits_from_environment
 from stepwell.errors import InvalidError
-from stepwell.graph.findings import Findings, Place
-from stepwell.kernel.values import Json
+from stepwell.graph.definition.findings import Findings, Place
 from stepwell.plugins.registry import Sources, listed
 from stepwell.testing.drill import MAX_POINTS, DrillReport, drill
 from stepwell.testing.spec import read_spec

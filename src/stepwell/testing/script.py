@@ -7,11 +7,11 @@ import asyncio
 import itertools
 from collections.abc import AsyncIterator, Callable, Iterator
 
+from stepwell.core.names import bare_name
+from stepwell.core.wording import suggest
 from stepwell.engine.engine import Engine
 from stepwell.engine.views import Event, RunSummary
 from stepwell.errors import ConflictError, StepwellError
-from stepwell.graph.findings import suggest
-from stepwell.graph.names import bare_name
 from stepwell.testing.names import names_of
 from stepwell.testing.recorder import Recorder
 from stepwell.testing.spec import Approval, Cancel, ScriptedEvent, Signal, Spec

@@ -7,13 +7,13 @@ from typing import Annotated, Any, Literal, TypeAlias, TypeVar
 
 from msgspec import UNSET, Struct, field
 
+from stepwell.core.durations import parse_duration_ms
+from stepwell.core.values import Json
 from stepwell.errors import InvalidError
-from stepwell.graph.fields import Part, doc, read_part
-from stepwell.graph.findings import Place
-from stepwell.kernel.durations import parse_duration_ms
+from stepwell.graph.definition.fields import Part, doc, read_part
+from stepwell.graph.definition.findings import Place
 from stepwell.kernel.events import Cause, Skips
 from stepwell.kernel.state import StepStatus
-from stepwell.kernel.values import Json
 
 REAL = "real"
 

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from stepwell.core.values import Json, admit
+from stepwell.core.wording import list_some, suggest
 from stepwell.documents.files import read_file
 from stepwell.engine.settings import limits_from_environment
 from stepwell.errors import InvalidError
 from stepwell.graph.compiler import compile_definition
-from stepwell.graph.definition import handlers_first
-from stepwell.graph.findings import Place, suggest
-from stepwell.graph.paths import list_some
+from stepwell.graph.definition.findings import Place
+from stepwell.graph.definition.top_level import handlers_first
 from stepwell.kernel.origin import NO_ORIGIN
-from stepwell.kernel.values import Json, admit
 from stepwell.plugins.plugin import Plugin
 from stepwell.plugins.registry import Registry, Source
 from stepwell.steps.runner import PipelineRunner

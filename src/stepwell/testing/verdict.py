@@ -5,11 +5,11 @@ from datetime import timedelta
 
 from msgspec import UNSET, Struct
 
+from stepwell.core.durations import format_duration
+from stepwell.core.values import decode, encode
 from stepwell.engine.views import Run
-from stepwell.graph.findings import Findings, Place
-from stepwell.graph.paths import Path, spell
-from stepwell.kernel.durations import format_duration
-from stepwell.kernel.values import decode, encode
+from stepwell.graph.definition.findings import Findings, Place
+from stepwell.graph.expressions.paths import Path, spell
 from stepwell.testing.matching import ANY, Difference, differences, show
 from stepwell.testing.names import no_such_step
 from stepwell.testing.script import unsent

@@ -9,8 +9,8 @@ from itertools import groupby, islice, takewhile
 
 from msgspec import Struct
 
+from stepwell.core.names import workflow_name_of
 from stepwell.errors import InvalidError, NotFoundError, QueueFullError
-from stepwell.graph.names import workflow_name_of
 from stepwell.store.commit import Commit
 from stepwell.store.database import Session
 from stepwell.store.pipelines import get_pipeline

@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 from itertools import chain, takewhile
 from typing import NamedTuple
 
+from stepwell.core.cron_lines import standard_line
 from stepwell.errors import InvalidError
-from stepwell.graph.cron_lines import standard_line
-from stepwell.graph.triggers import check_cron
+from stepwell.graph.definition.triggers import check_cron
 from stepwell.store.schedules import Line, Schedule
 
 LATE_MS = 60_000

@@ -13,8 +13,8 @@ from typing import Literal, TypeAlias
 import msgspec
 from msgspec import Raw, Struct
 
+from stepwell.core.values import encode
 from stepwell.errors import StorageError
-from stepwell.kernel.values import encode
 from stepwell.store.database import Database, Session
 
 Outcome: TypeAlias = Literal["started", "duplicate", "ignored", "refused"]

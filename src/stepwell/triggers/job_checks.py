@@ -2,7 +2,7 @@
 
 import asyncio
 
-from stepwell.graph.verdicts import Verdicts
+from stepwell.core.schemas.verdicts import Verdicts
 from stepwell.schema_checks import settle
 
 _WAIT_S = 0.2

@@ -5,12 +5,12 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from stepwell.core.instants import instant, rfc3339
+from stepwell.core.limits import Limits
+from stepwell.core.names import workflow_name_of
+from stepwell.core.values import Json, check_size, decode, encode
 from stepwell.errors import ConflictError, NotFoundError
-from stepwell.graph.names import workflow_name_of
-from stepwell.graph.triggers import Action
-from stepwell.kernel.instants import instant, rfc3339
-from stepwell.kernel.limits import Limits
-from stepwell.kernel.values import Json, check_size, decode, encode
+from stepwell.graph.definition.triggers import Action
 from stepwell.store.batch import NewRun
 from stepwell.store.commit import Commit
 from stepwell.store.database import Session

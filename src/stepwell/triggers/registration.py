@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
+from stepwell.core.values import encode
 from stepwell.errors import InvalidError, Issue
-from stepwell.graph.triggers import (
+from stepwell.graph.definition.triggers import (
     CollectionTrigger,
     CronTrigger,
     TriggerSpec,
     WebhookTrigger,
     stored_triggers,
 )
-from stepwell.kernel.values import encode
 from stepwell.store.database import Session
 from stepwell.store.schedules import Line, Schedule, delete_schedule, find_schedule
 from stepwell.triggers.scheduler import save_schedule

@@ -7,9 +7,9 @@ run's idempotency key names the instant, so each fires once on any number of nod
 import functools
 import logging
 
+from stepwell.core.instants import instant, rfc3339
+from stepwell.core.schemas.verdicts import UncheckedError, Verdicts
 from stepwell.errors import QueueFullError, StepwellError
-from stepwell.graph.verdicts import UncheckedError, Verdicts
-from stepwell.kernel.instants import instant, rfc3339
 from stepwell.kernel.state import RunStatus
 from stepwell.store.batch import NewRun
 from stepwell.store.commit import Commit

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Mapping
 from msgspec import Struct
 
 from stepwell.errors import UnauthorizedError
-from stepwell.graph.triggers import Verify
+from stepwell.graph.definition.triggers import Verify
 
 TOLERANCE_S = 300
 """How far a signed timestamp may differ from this node's clock, in either direction."""

@@ -2,12 +2,11 @@
 
 import re
 
+from stepwell.core.names import NAME_PATTERN, workflow_name_of
+from stepwell.core.values import Json, encode
 from stepwell.errors import InvalidError
-from stepwell.graph.fields import NAME_PATTERN
-from stepwell.graph.names import workflow_name_of
-from stepwell.graph.steps.plugin import RECORDS_TARGETS, TARGET_PATTERN
+from stepwell.graph.definition.steps.plugin import RECORDS_TARGETS, TARGET_PATTERN
 from stepwell.kernel.origin import Origin
-from stepwell.kernel.values import Json, encode
 from stepwell.store.batch import Definition, NewRun, Pin, definition_digest
 from stepwell.store.database import Session
 from stepwell.store.ids import new_lineage, new_run_id

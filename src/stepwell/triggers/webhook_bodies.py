@@ -6,11 +6,11 @@ import re
 from typing import TYPE_CHECKING
 from urllib.parse import parse_qsl
 
+from stepwell.core.json_text import parse_json
+from stepwell.core.limits import Limits
+from stepwell.core.values import Json
 from stepwell.errors import InvalidError, TooLargeError
-from stepwell.graph.documents import parse_json
-from stepwell.graph.triggers import Verify
-from stepwell.kernel.limits import Limits
-from stepwell.kernel.values import Json
+from stepwell.graph.definition.triggers import Verify
 
 if TYPE_CHECKING:
     from multipart import MultipartPart

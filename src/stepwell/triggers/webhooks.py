@@ -5,11 +5,11 @@ import logging
 import re
 from collections.abc import Mapping
 
+from stepwell.core.digests import digest
+from stepwell.core.limits import Limits
+from stepwell.core.values import Json, admit
 from stepwell.errors import StepwellError
-from stepwell.graph.triggers import Verify, WebhookTrigger, compile_dedupe_key
-from stepwell.kernel.digests import digest
-from stepwell.kernel.limits import Limits
-from stepwell.kernel.values import Json, admit
+from stepwell.graph.definition.triggers import Verify, WebhookTrigger, compile_dedupe_key
 from stepwell.triggers.webhook_bodies import read_body
 
 _CREDENTIAL = re.compile(

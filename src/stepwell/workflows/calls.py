@@ -14,20 +14,20 @@ from typing import Any
 
 import msgspec
 
-from stepwell.actions.annotations import resolve
-from stepwell.actions.base import Call
-from stepwell.actions.code import code_digest
-from stepwell.actions.codecs import Codec
-from stepwell.actions.context import StepContext
-from stepwell.actions.layouts import SCALARS
-from stepwell.actions.outcomes import checked, success
-from stepwell.actions.services import Services, is_async
+from stepwell.actions.attempts.call import Call
+from stepwell.actions.attempts.context import StepContext
+from stepwell.actions.attempts.outcomes import checked, success
+from stepwell.actions.attempts.services import Services, is_async
+from stepwell.actions.signatures.code import code_digest
+from stepwell.actions.types.annotations import resolve
+from stepwell.actions.types.codecs import Codec
+from stepwell.actions.types.layouts import SCALARS
+from stepwell.core.digests import field_names
+from stepwell.core.mismatch import explain_mismatch
+from stepwell.core.values import Json
 from stepwell.errors import InvalidError
-from stepwell.graph.steps.plugin import DEFAULT_TIMEOUT_S
-from stepwell.kernel.digests import field_names
-from stepwell.kernel.mismatch import explain_mismatch
+from stepwell.graph.definition.steps.plugin import DEFAULT_TIMEOUT_S
 from stepwell.kernel.operations import Effect
-from stepwell.kernel.values import Json
 
 _WRAPPERS = (collections.abc.Awaitable, collections.abc.Coroutine)
 

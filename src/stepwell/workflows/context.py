@@ -10,15 +10,15 @@ from uuid import UUID
 import msgspec
 from msgspec import UNSET
 
-from stepwell.actions.codecs import codec_of
-from stepwell.actions.context import StepContext
+from stepwell.actions.attempts.context import StepContext
+from stepwell.actions.types.codecs import codec_of
+from stepwell.core.durations import Duration, parse_duration_ms
+from stepwell.core.garbage import uncollected
+from stepwell.core.mismatch import explain_mismatch
+from stepwell.core.names import check_signal
+from stepwell.core.values import Json
 from stepwell.errors import InvalidError
-from stepwell.graph.names import check_signal
-from stepwell.kernel.durations import Duration, parse_duration_ms
-from stepwell.kernel.garbage import uncollected
-from stepwell.kernel.mismatch import explain_mismatch
 from stepwell.kernel.operations import Policy, check_retries, timeout_s
-from stepwell.kernel.values import Json
 from stepwell.workflows.calls import Callee, FunctionCall, copied, describe
 from stepwell.workflows.execution import Execution
 from stepwell.workflows.keys import check_step_name, child_effect

@@ -16,17 +16,17 @@ from typing import Any
 
 import msgspec
 
-from stepwell.actions.causes import rebuild
-from stepwell.actions.codecs import admit_hints
-from stepwell.actions.hints import ChangedError
+from stepwell.actions.attempts.causes import rebuild
+from stepwell.actions.types.codecs import admit_hints
+from stepwell.actions.types.hints import ChangedError
+from stepwell.core.mismatch import explain_mismatch
+from stepwell.core.values import Json, admit, storable
 from stepwell.errors import InvalidError
-from stepwell.kernel.mismatch import explain_mismatch
 from stepwell.kernel.operations import Policy
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState, StepStatus
-from stepwell.kernel.values import Json, admit, storable
-from stepwell.workflows.blame import explain_fault, explain_raise, explain_replay_mismatch, explain_stall
 from stepwell.workflows.execution import Execution, Operation
+from stepwell.workflows.explaining import explain_fault, explain_raise, explain_replay_mismatch, explain_stall
 from stepwell.workflows.keys import Keys
 from stepwell.workflows.reusing import is_ordered, reuse
 

@@ -12,13 +12,13 @@ from typing import Any, TypeAlias, cast
 
 from msgspec import Struct
 
+from stepwell.core.digests import digest
+from stepwell.core.limits import Limits
+from stepwell.core.values import Json
 from stepwell.errors import InvalidError
-from stepwell.kernel.digests import digest
-from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Policy
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState, Step, StepStatus
-from stepwell.kernel.values import Json
 from stepwell.workflows.calls import FunctionCall
 from stepwell.workflows.loop import ReplayLoop
 

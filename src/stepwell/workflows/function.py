@@ -5,19 +5,19 @@ import inspect
 from collections.abc import Callable, Coroutine, Mapping
 from typing import Any, Concatenate, Generic, TypeAlias, TypeVar, overload
 
-from stepwell.actions.codecs import Codec
-from stepwell.actions.function import Function
-from stepwell.actions.hints import ChangedError
+from stepwell.actions.signatures.function import Function
+from stepwell.actions.types.codecs import Codec
+from stepwell.actions.types.hints import ChangedError
+from stepwell.core.durations import Duration, parse_duration_ms
+from stepwell.core.limits import Limits
+from stepwell.core.names import check_name
+from stepwell.core.values import Json
 from stepwell.errors import InvalidError
-from stepwell.graph.names import check_name
 from stepwell.kernel.budget import check_budget
-from stepwell.kernel.durations import Duration, parse_duration_ms
-from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Driver, RunPolicy
 from stepwell.kernel.origin import Origin
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState
-from stepwell.kernel.values import Json
 from stepwell.workflows.calls import result_codec
 from stepwell.workflows.context import WorkflowContext
 from stepwell.workflows.driver import ReplayDriver

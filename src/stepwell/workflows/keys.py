@@ -3,10 +3,10 @@
 import re
 from itertools import islice
 
-from stepwell.actions.codecs import admit_sent
+from stepwell.actions.types.codecs import admit_sent
+from stepwell.core.limits import Limits
+from stepwell.core.names import bare_name, check_name
 from stepwell.errors import InvalidError
-from stepwell.graph.names import bare_name, check_name
-from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Child
 from stepwell.kernel.state import RunState
 

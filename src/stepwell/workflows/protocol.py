@@ -9,14 +9,14 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
-from stepwell.graph.fields import NAME_PATTERN
+from stepwell.core.durations import MAX_DURATION_MS
+from stepwell.core.names import NAME_PATTERN
+from stepwell.core.values import Json
 from stepwell.kernel.budget import Budget
-from stepwell.kernel.durations import MAX_DURATION_MS
 from stepwell.kernel.events import Cause
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.operations import MAX_RETRIES, RunPolicy
 from stepwell.kernel.state import StepStatus
-from stepwell.kernel.values import Json
 
 DEFAULT_LEASE_MS = 15_000
 EXCHANGES_PER_REQUEST = 100

@@ -7,17 +7,17 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import convert
 
-from stepwell.actions.codecs import admit_hints, wrapped
+from stepwell.actions.types.codecs import admit_hints, wrapped
+from stepwell.core.durations import parse_duration_ms
+from stepwell.core.limits import Limits
+from stepwell.core.names import check_signal
+from stepwell.core.values import Json, admit, storable
 from stepwell.errors import InvalidError
-from stepwell.graph.names import check_signal
-from stepwell.kernel.durations import parse_duration_ms
 from stepwell.kernel.events import Cause
-from stepwell.kernel.limits import Limits
 from stepwell.kernel.operations import Driver, Effect, Failure, Policy, RunPolicy, Success, timeout_s
 from stepwell.kernel.origin import Origin
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState, StepStatus
-from stepwell.kernel.values import Json, admit, storable
 from stepwell.workflows import protocol as p
 from stepwell.workflows.keys import Keys, check_step_name, child_effect, open_keys
 from stepwell.workflows.reusing import reuse

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from stepwell.actions.code import captured_by, names_in
+from stepwell.actions.signatures.code import captured_by, names_in
 from stepwell.kernel.events import Recipe
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState

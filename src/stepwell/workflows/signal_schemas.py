@@ -7,12 +7,12 @@ from typing import Any
 
 import msgspec.inspect as info
 
-from stepwell.actions.type_parts import is_model_class, types_within
-from stepwell.actions.type_trees import RECORDS, is_model, read_type, runs_code
-from stepwell.graph.findings import Findings, Place
-from stepwell.graph.schema_parts import objects_in
-from stepwell.graph.schemas import check_schema
-from stepwell.kernel.values import Json, decode, encode
+from stepwell.actions.types.parts import is_model_class, types_within
+from stepwell.actions.types.trees import RECORDS, is_model, read_type, runs_code
+from stepwell.core.schemas.parts import objects_in
+from stepwell.core.values import Json, decode, encode
+from stepwell.graph.definition.findings import Findings, Place
+from stepwell.graph.definition.schemas import check_schema
 
 MAX_SCHEMA_BYTES = 16_384
 """A schema is logged with each wait. A schema derived from a type is cut to fewer levels until it fits."""

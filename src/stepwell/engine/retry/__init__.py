@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from stepwell.core.values import Json
 from stepwell.engine.compiling import Compiler
 from stepwell.engine.core import Namespace
 from stepwell.engine.views import RetryPlan, Run
 from stepwell.kernel.resuming import encode_inherited
-from stepwell.kernel.values import Json
 
 if TYPE_CHECKING:
     from stepwell.engine.retry.request import Retry

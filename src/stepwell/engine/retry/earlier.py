@@ -8,14 +8,14 @@ from collections.abc import Callable
 
 from msgspec import structs
 
-from stepwell.engine.retry.rehearsal import UNKNOWN, Ask, Rehearsal, heir
+from stepwell.core.limits import WIDEST
+from stepwell.engine.retry.dry_run import UNKNOWN, Ask, Rehearsal, heir
 from stepwell.engine.views import FailedItem
-from stepwell.graph.driver import GraphDriver
-from stepwell.graph.paths import RunInfo
+from stepwell.graph.expressions.paths import RunInfo
 from stepwell.graph.plan import Plan
+from stepwell.graph.run.driver import GraphDriver
 from stepwell.kernel import events as e
 from stepwell.kernel.history import histories
-from stepwell.kernel.limits import WIDEST
 from stepwell.kernel.operations import Failure, Success
 from stepwell.kernel.resuming import kept_keys, unknown_outcomes, unused_offers
 from stepwell.kernel.reuse_queue import positions

@@ -7,10 +7,10 @@ Children are read in batches, since a map may have thousands and each read costs
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from stepwell.core.digests import digest
 from stepwell.engine.core import Core
 from stepwell.engine.retry.earlier import Earlier
 from stepwell.errors import ConflictError
-from stepwell.kernel.digests import digest
 from stepwell.kernel.events import EarlierChild, Resumable, RunInherited
 from stepwell.kernel.resuming import in_events
 from stepwell.store.logs import decode_pages, read_pages

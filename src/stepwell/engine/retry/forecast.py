@@ -2,20 +2,20 @@
 
 from msgspec import structs
 
-from stepwell.actions.base import Call
+from stepwell.actions.attempts.call import Call
+from stepwell.core.digests import is_same_code
+from stepwell.core.values import storable
 from stepwell.engine.core import Core
-from stepwell.engine.retry.rehearsal import UNKNOWN, Ask, Rehearsal, heir
+from stepwell.engine.retry.dry_run import UNKNOWN, Ask, Rehearsal, heir
 from stepwell.engine.retry.request import Retry
 from stepwell.engine.views import RetryPlan, RetryStep
-from stepwell.graph.driver import GraphDriver
 from stepwell.graph.plan import Plan
-from stepwell.kernel.digests import is_same_code
+from stepwell.graph.run.driver import GraphDriver
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.operations import Failure, Program, Success
 from stepwell.kernel.run import Run
 from stepwell.kernel.snapshot import step_state
 from stepwell.kernel.state import StepStatus
-from stepwell.kernel.values import storable
 from stepwell.steps.action import StageAction, StageCall
 from stepwell.steps.driver import TypedProgram
 from stepwell.store.ids import new_run_id

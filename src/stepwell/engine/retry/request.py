@@ -4,15 +4,14 @@ from collections.abc import Callable
 
 from msgspec import Struct, structs
 
+from stepwell.core.names import bare_name
+from stepwell.core.wording import list_some, suggest
 from stepwell.engine.core import Core
 from stepwell.engine.retry.earlier import Earlier
 from stepwell.engine.retry.family import Family
 from stepwell.errors import ConflictError, InvalidError, NotFoundError
-from stepwell.graph.findings import suggest
-from stepwell.graph.following import following
-from stepwell.graph.names import bare_name
-from stepwell.graph.paths import list_some
 from stepwell.graph.plan import Plan
+from stepwell.graph.run.following import following
 from stepwell.kernel.events import RunCreated, RunInherited
 from stepwell.store.batch import Definition, Pin
 from stepwell.store.database import Session

@@ -19,6 +19,7 @@ from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.usage import RequestUsage
 
+from stepwell.core.durations import format_duration
 from stepwell.errors import NonRetryableError, StepError
 from stepwell.facades.ai.failures import (
     classify,
@@ -34,7 +35,6 @@ from stepwell.facades.ai.transport import EXCHANGE, Exchange, GuardedTransport
 from stepwell.facades.api_keys import check_api_key, without_key
 from stepwell.facades.provider import Spend, Supplies
 from stepwell.facades.retrying import PassingError
-from stepwell.kernel.durations import format_duration
 from stepwell.kernel.metrics import AiUsage
 from stepwell.sharing import request_timeout
 

@@ -14,14 +14,14 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from msgspec.structs import replace
 
+from stepwell.core.durations import parse_duration_ms
+from stepwell.core.values import Json, encode, storable
 from stepwell.errors import InvalidError, NonRetryableError
 from stepwell.facades.ai import TIERS, AskOptions, NoAnswerError, ShapeOf, T
 from stepwell.facades.ai.requests import Endpoint, Request
 from stepwell.facades.ai.shapes import Shape, shape_of
 from stepwell.facades.provider import Supplies, used_late
 from stepwell.facades.retrying import with_retries
-from stepwell.kernel.durations import parse_duration_ms
-from stepwell.kernel.values import Json, encode, storable
 
 if TYPE_CHECKING:
     from stepwell.facades.ai.client import ModelClient

@@ -5,9 +5,9 @@ from genai_prices.data_snapshot import get_snapshot
 from pydantic_ai.messages import ModelResponse
 from pydantic_ai.usage import RequestUsage
 
+from stepwell.core.values import encode
 from stepwell.facades.ai.requests import Endpoint, Request
 from stepwell.facades.provider import Spend
-from stepwell.kernel.values import encode
 
 BUDGETED_MAX_TOKENS = 4096
 _FRAMING_TOKENS = 1000  # What a provider adds to a prompt: roles, and its own instructions about a schema.

@@ -4,10 +4,10 @@ from functools import partial
 
 from msgspec import UNSET
 
+from stepwell.core.values import Json
 from stepwell.facades.ai import TIERS
 from stepwell.facades.ai.facade import ModelFacade
 from stepwell.facades.provider import Provider, Setting
-from stepwell.kernel.values import Json
 
 
 def _provider(name: str, key_env: str, url_env: str, url: Json = UNSET, *, key: Json = UNSET) -> Provider:

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from stepwell.kernel.values import Json
+from stepwell.core.values import Json
 
 
 class Endpoint(Struct, frozen=True):

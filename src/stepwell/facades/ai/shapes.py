@@ -7,12 +7,12 @@ from typing import Any, Generic
 
 import msgspec
 
+from stepwell.core.limits import Limits
+from stepwell.core.values import Json, admit, decode, encode
 from stepwell.errors import InvalidError
 from stepwell.facades.ai import ShapeOf, T
-from stepwell.graph.findings import Findings, Place
-from stepwell.graph.schemas import check_schema
-from stepwell.kernel.limits import Limits
-from stepwell.kernel.values import Json, admit, decode, encode
+from stepwell.graph.definition.findings import Findings, Place
+from stepwell.graph.definition.schemas import check_schema
 from stepwell.schema_checks import require_fit
 
 _FENCED = re.compile(r"^```(?:json)?[ \t\r]*\n(.*?)^```", re.DOTALL | re.MULTILINE | re.IGNORECASE)

@@ -12,12 +12,12 @@ from urllib.parse import urljoin
 import aiohttp
 from msgspec import Struct
 
+from stepwell.core.durations import format_duration, parse_duration_ms
+from stepwell.core.values import storable
 from stepwell.errors import NonRetryableError
 from stepwell.facades.provider import Supplies, used_late
 from stepwell.facades.retry_after import retry_after_ms
 from stepwell.facades.urls import origin, web_url
-from stepwell.kernel.durations import format_duration, parse_duration_ms
-from stepwell.kernel.values import storable
 from stepwell.net import RefusedAddressError, exact_url, read_up_to
 from stepwell.sharing import request_timeout
 

@@ -10,8 +10,8 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
+from stepwell.core.values import storable
 from stepwell.errors import NonRetryableError, StepError
-from stepwell.kernel.values import storable
 
 _MIN_VERSION = (2, 31)  # An older git would ignore the settings below.
 _TIMEOUT_S = 600

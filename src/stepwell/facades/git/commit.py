@@ -17,12 +17,12 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from stepwell.core.wording import list_some
 from stepwell.errors import ConflictError, InvalidError, NonRetryableError
 from stepwell.facades.git import Commit
 from stepwell.facades.git.paths import check_additions, check_path
 from stepwell.facades.git.repository import Repository, Tree, TreeEntry, clear_unfinished
 from stepwell.facades.git.work_tree import WorkTree, differing
-from stepwell.graph.paths import list_some
 
 _UNDER_WAY = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
 _LOCK_WAIT_S = 2

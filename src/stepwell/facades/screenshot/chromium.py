@@ -11,12 +11,12 @@ import os
 import shutil
 from typing import TYPE_CHECKING, NoReturn
 
+from stepwell.core.durations import parse_duration_ms
 from stepwell.errors import InvalidError, NonRetryableError, StepError
 from stepwell.facades.provider import Supplies, used_late
 from stepwell.facades.screenshot import Screenshot
 from stepwell.facades.screenshot.socks_proxy import socks_proxy
 from stepwell.facades.urls import web_url
-from stepwell.kernel.durations import parse_duration_ms
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser, BrowserContext, ProxySettings

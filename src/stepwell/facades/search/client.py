@@ -11,6 +11,8 @@ import aiohttp
 import msgspec
 from msgspec import Struct
 
+from stepwell.core.durations import format_duration, parse_duration_ms
+from stepwell.core.values import storable
 from stepwell.errors import NonRetryableError, StepError
 from stepwell.facades.api_keys import check_api_key, without_key
 from stepwell.facades.provider import Supplies, used_late
@@ -18,8 +20,6 @@ from stepwell.facades.retry_after import retry_after_ms
 from stepwell.facades.retrying import PassingError, with_retries
 from stepwell.facades.search import SearchResult
 from stepwell.facades.urls import web_url
-from stepwell.kernel.durations import format_duration, parse_duration_ms
-from stepwell.kernel.values import storable
 from stepwell.net import read_up_to
 from stepwell.sharing import request_timeout
 

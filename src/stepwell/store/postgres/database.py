@@ -18,7 +18,7 @@ from stepwell.store.handoff import Hints
 from stepwell.store.postgres.address import parse_address
 from stepwell.store.postgres.connection import Connection
 from stepwell.store.postgres.dialect import queries, translate_schema
-from stepwell.store.postgres.keeper import Keeper
+from stepwell.store.postgres.heartbeat import Keeper
 from stepwell.store.postgres.pool import Pool
 from stepwell.store.postgres.server import Server, renewal_s
 from stepwell.store.queries import older_node_error, pending_migrations

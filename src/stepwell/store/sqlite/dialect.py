@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from stepwell.kernel.values import encode
+from stepwell.core.values import encode
 from stepwell.store.database import Row
 from stepwell.store.queries import ROWS, columns_of, load_queries
 

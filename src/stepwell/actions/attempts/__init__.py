@@ -1,0 +1,1 @@
+"""Running an attempt: its time-out, thread, secrets, context and outcome."""

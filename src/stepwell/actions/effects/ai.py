@@ -1,0 +1,47 @@
+"""The action of an `ai` step: one question to the run's AI provider."""
+
+from typing import cast
+
+from msgspec import structs
+
+from stepwell.actions.attempts.call import Call
+from stepwell.actions.attempts.context import supply
+from stepwell.actions.attempts.services import Services
+from stepwell.errors import InvalidError
+from stepwell.facades.ai import TIERS, AiFacade, AskOptions
+from stepwell.graph.definition.steps.ai import DEFAULT_TIMEOUT_S, AiCall
+
+
+class AiAction:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+
+    def timeout_s(self, effect: AiCall, requested_s: float | None) -> float:
+        return requested_s or DEFAULT_TIMEOUT_S
+
+    async def warm_up(self, effect: AiCall, call: Call) -> None:
+        if load := getattr(self._facade(effect, call), "load", None):
+            await load()
+
+    async def perform(self, effect: AiCall, call: Call) -> object:
+        ai = self._facade(effect, call)
+        options = AskOptions(instructions=effect.system or None, max_tokens=effect.max_tokens)
+        if effect.model in TIERS:
+            options["tier"] = effect.model
+        if effect.schema is None:
+            return await ai.ask(effect.prompt, **options)
+        return await ai.ask_for(effect.schema, effect.prompt, **options)
+
+    def _facade(self, effect: AiCall, call: Call) -> AiFacade:
+        if "ai" not in call.facades:
+            is_named, catalog = effect.model not in TIERS, self._services.catalog
+            if is_named:
+                catalog = catalog.overriding({"model": effect.model, "medium_model": effect.model})
+            provider, supplies = supply("ai", call, self._services, catalog)
+            if is_named and "model" not in supplies.settings:
+                raise InvalidError(
+                    f"the ai provider '{provider.name}' takes no model's name; use one of {', '.join(TIERS)}"
+                )
+            supplies = structs.replace(supplies, may_retry=not effect.has_retries, pace=call.await_permit)
+            call.facades = {"ai": provider.make(supplies)}
+        return cast(AiFacade, call.facades["ai"])

@@ -1,0 +1,167 @@
+"""The action of an `http` step: one request per attempt, besides any redirects that it was told to follow."""
+
+import functools
+import os
+import re
+from typing import TYPE_CHECKING
+
+from stepwell.actions.attempts.call import Call, WebhookLog
+from stepwell.actions.attempts.doubt import status_leaves_doubt
+from stepwell.actions.attempts.secrets import Reveal
+from stepwell.actions.effects.http_reply import read_error_text, read_output
+from stepwell.actions.effects.http_request import Request, build_request, sent_texts
+from stepwell.actions.masking import Mask
+from stepwell.core.limits import Limits
+from stepwell.core.values import storable
+from stepwell.errors import InvalidError, NonRetryableError, StepError
+from stepwell.facades.redirects import REDIRECTS, becomes_get, is_same_origin, redirect_harm
+from stepwell.facades.retry_after import retry_after_ms
+from stepwell.graph.definition.steps.http import DEFAULT_TIMEOUT_S, HttpCall
+from stepwell.net import HttpClient, RefusedAddressError, exact_url
+
+if TYPE_CHECKING:
+    from aiohttp import ClientResponse
+
+MAX_REDIRECTS = 10
+_SNIPPET_LENGTH = 500
+_QUOTATION = re.compile(r"\n|b?['\"]")
+_CREDENTIALS = re.compile(r"(?<=//)[^/?#]*@")
+
+
+class HttpAction:
+    def __init__(self, client: HttpClient, limits: Limits, reveal: Reveal) -> None:
+        self._reveal = reveal
+        self._client = client
+        self._limits = limits
+
+    def timeout_s(self, effect: HttpCall, requested_s: float | None) -> float:
+        return requested_s or DEFAULT_TIMEOUT_S
+
+    async def warm_up(self, effect: HttpCall, call: Call) -> None:
+        self._client.session(named=True)
+
+    async def perform(self, effect: HttpCall, call: Call) -> object:
+        import aiohttp
+
+        log = call.webhook_log = WebhookLog(
+            run_id=call.run_id, step_id=call.key, attempt=call.attempt, method=effect.request.method
+        )
+        build = functools.partial(build_request, effect.request, call, self._limits)
+        sent = functools.partial(sent_texts, effect.request, build)
+        request = first = await call.render(build, effect.scope, self._reveal, sent)
+        log.url, log.request_headers = _shown(request.origin + request.target, call), list(request.headers)
+        was_in_doubt = False
+        try:
+            for _ in range(MAX_REDIRECTS + 1):
+                was_in_doubt, call.in_doubt = call.in_doubt, True
+                async with await self._send(request) as response:
+                    log.status = response.status
+                    location = response.headers.get("Location") if response.status in REDIRECTS else None
+                    if 200 <= response.status < 300 or response.status in effect.request.accepted:
+                        return await read_output(response, effect.request, self._limits)
+                    call.in_doubt = was_in_doubt or status_leaves_doubt(response.status)
+                    retried = effect.request.retried
+                    fail = StepError if retried is None or response.status in retried else NonRetryableError
+                    if location is None:
+                        call.retry_after_ms = retry_after_ms(response.headers)
+                        snippet = await _snippet(response, first, call)
+                        raise fail(f"HTTP {response.status}: {snippet}".removesuffix(": "))
+                    if not effect.request.follows_redirects:
+                        raise fail(
+                            f"HTTP {response.status}: a redirect to {_shown(location, call)}; "
+                            "use that URL, or set followRedirects"
+                        )
+                    request = _redirected(request, response, location, call)
+        except (aiohttp.ClientError, UnicodeError) as error:
+            if isinstance(error, aiohttp.ClientConnectorError | aiohttp.InvalidURL | UnicodeError):
+                call.in_doubt = was_in_doubt  # This request was never sent.
+            raise _failure(error, request, call) from None
+        raise StepError(f"gave up after {MAX_REDIRECTS} redirects")
+
+    async def _send(self, request: Request) -> "ClientResponse":
+        from yarl import URL
+
+        try:
+            url = URL(f"{URL(request.origin).origin()}{request.target}", encoded=True)
+        except ValueError:
+            raise InvalidError("the URL has a bad host or port") from None
+        return await self._client.session(named=request.named).request(
+            request.method,
+            url,
+            headers=request.headers,
+            data=request.body,
+            allow_redirects=False,
+            skip_auto_headers=["Content-Type"],
+        )
+
+
+async def _snippet(response: "ClientResponse", request: Request, call: Call) -> str:
+    """Return the start of an error's body for the log, with any echo of `request` masked."""
+    text = await read_error_text(response)
+    echoes = Mask("[hidden]")
+    path, _, query = request.target.partition("?")
+    echoes.add(query)
+    if not _scrubbed(request.origin + path, call).endswith(path):  # The path is part of a secret URL.
+        echoes.add(path)
+    for name, value in request.headers.items():
+        if name.lower() not in ("accept", "content-type"):
+            echoes.add(value, value.rpartition(" ")[2])  # A token is often quoted without its scheme.
+    return storable(echoes.scrub(_scrubbed(text, call))[:_SNIPPET_LENGTH])
+
+
+def _redirected(request: Request, response: "ClientResponse", location: str, call: Call) -> Request:
+    status, before = response.status, response.url
+    try:
+        url = before.join(exact_url(location))
+        if url.scheme not in ("http", "https"):
+            raise ValueError
+        origin = url.origin()
+    except ValueError:
+        raise NonRetryableError(f"HTTP {status}: a redirect to something other than a web URL") from None
+    if harm := redirect_harm(status, request.method, request.body is not None, before, url):
+        raise NonRetryableError(f"HTTP {status}: a redirect to {_shown(location, call)}, {harm}")
+    same_origin = is_same_origin(before, url)
+    method, body = ("GET", None) if becomes_get(status, request.method) else (request.method, request.body)
+    headers = {
+        name: value
+        for name, value in request.headers.items()
+        if (body is not None if name.lower() == "content-type" else same_origin)
+    }
+    return Request(method, str(origin), url.raw_path_qs, request.named and same_origin, headers, body)
+
+
+def _failure(error: Exception, request: Request, call: Call) -> StepError:
+    import aiohttp
+
+    url = _shown(request.origin + request.target, call)
+    if isinstance(error.__cause__, RefusedAddressError):
+        return NonRetryableError(f"refused to connect to {url}: {error.__cause__.strerror}")
+    if isinstance(error, aiohttp.InvalidURL | UnicodeError):
+        return NonRetryableError(f"{url} has a bad host")
+    return StepError(f"the request to {url} failed: {_shown(_reason(error), call) or type(error).__name__}")
+
+
+def _reason(error: Exception) -> str:
+    """Describe the error without aiohttp's message, which may quote the host, the URL or the reply."""
+    import aiohttp
+
+    if isinstance(error, aiohttp.ServerDisconnectedError):
+        return "the server closed the connection"
+    if isinstance(error, aiohttp.ClientResponseError):
+        return f"the reply is not valid HTTP ({_QUOTATION.split(error.message)[0].strip(' :.')})"
+    if isinstance(error, aiohttp.ClientSSLError | aiohttp.ClientConnectorDNSError):
+        return str(error.__cause__)
+    if isinstance(error, OSError) and error.errno:
+        return os.strerror(error.errno)
+    return str(error)
+
+
+def _scrubbed(text: str, call: Call) -> str:
+    """Scrub before cutting, since part of a secret would no longer be recognised."""
+    return str(call.secrets.scrub(text)) if call.secrets else text
+
+
+def _shown(url: str, call: Call) -> str:
+    """Return the URL without its secrets, query, fragment and credentials."""
+    public = _scrubbed(url, call).partition("?")[0].partition("#")[0]
+    return storable(_CREDENTIALS.sub("", public), _SNIPPET_LENGTH)

@@ -1,0 +1,71 @@
+"""Renders an `http` step's templates into one request."""
+
+import base64
+import re
+from collections.abc import Callable
+from urllib.parse import quote, unquote_to_bytes, urlencode
+
+from msgspec import Struct
+
+from stepwell.actions.attempts.call import Call
+from stepwell.actions.effects.http_body import encode_body, repeated_fields
+from stepwell.core.limits import Limits
+from stepwell.core.values import Json, check_size
+from stepwell.errors import InvalidError
+from stepwell.graph.definition.steps.http import RequestTemplate
+from stepwell.graph.expressions.paths import Scope
+from stepwell.graph.expressions.templates import as_text
+
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
+
+
+class Request(Struct):
+    method: str
+    origin: str
+    """Scheme, host and port."""
+    target: str
+    named: bool
+    headers: dict[str, str]
+    body: bytes | None
+
+
+def build_request(template: RequestTemplate, call: Call, limits: Limits, scope: Scope) -> Request:
+    url = template.url(scope)
+    headers = {name: as_text(value) for name, value in template.headers(scope).items()}
+    for name, value in headers.items():
+        if _CONTROL.search(value):
+            raise InvalidError(f"the header {name} holds a line break or control character; nothing was sent")
+    given = {name.lower(): value for name, value in headers.items()}
+    defaults = {"Idempotency-Key": call.idempotency_key}
+
+    scheme, _, authority = url.origin.partition("://")
+    credentials, _, host = authority.rpartition("@")
+    if credentials:
+        user, _, password = credentials.partition(":")
+        pair = unquote_to_bytes(f"{user}:{password}")
+        defaults["Authorization"] = f"Basic {base64.b64encode(pair).decode()}"
+    body = None
+    if template.body is not None:
+        body, defaults["Content-Type"] = encode_body(template.body(scope), given.get("content-type"))
+        # A multipart body adds its boundary to the type that was given.
+        headers |= {name: defaults["Content-Type"] for name in headers if name.lower() == "content-type"}
+        check_size(len(body), "the request body", limits)
+    headers |= {name: value for name, value in defaults.items() if name.lower() not in given}
+    target = _with_query(url.target, template.query(scope)) if template.query else url.target
+    return Request(template.method, f"{scheme}://{host}", target, url.named, headers, body)
+
+
+def sent_texts(template: RequestTemplate, build: Callable[[Scope], Request], scope: Scope) -> Json:
+    """The parts of a request that a log, an error or a reply may repeat."""
+    request = build(scope)
+    path, _, query = request.target.partition("?")
+    url = [request.origin + path, request.target, path, query]
+    values = [render(scope) for render in (template.query, template.body) if render]
+    return [url, request.headers, (request.body or b"").decode(errors="replace"), values]
+
+
+def _with_query(target: str, values: dict[str, Json]) -> str:
+    path, _, written = target.partition("?")
+    fields = [(name, as_text(item)) for name, item in repeated_fields(values) if item is not None]
+    query = "&".join(filter(None, [written.removesuffix("&"), urlencode(fields, quote_via=quote)]))
+    return f"{path}?{query}" if query else path

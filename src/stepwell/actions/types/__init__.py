@@ -1,0 +1,1 @@
+"""Converting typed Python values to JSON and back, by their annotations."""

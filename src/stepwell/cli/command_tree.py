@@ -1,0 +1,220 @@
+"""The commands and their options. A handler is named as `module:function`, and loaded when it is chosen."""
+
+from argparse import SUPPRESS
+
+from stepwell.cli.commands.directory.commands import add_directory
+from stepwell.cli.parser import Add, Commands, add_budget
+
+_STATUSES = ("pending", "running", "waiting", "completed", "failed", "cancelled")
+
+
+def add_commands(commands: Commands) -> None:
+    add = commands.add("run", "run:run", "run a pipeline to its end, or resume its interrupted run")
+    add(
+        "pipeline",
+        metavar="FILE|NAME",
+        help="a JSON or YAML definition, or the name of a stored pipeline or a workflow",
+    )
+    add("--input", metavar="JSON|@FILE", help="the run's input (default: {})")
+    add("--trigger", metavar="JSON|@FILE", help="a sample trigger, to try a triggered pipeline by hand")
+    add("--run-id", metavar="ID", help="name the run; the same id again resumes it or prints its result")
+    add("--workflow", action="store_true", help="NAME is a workflow, even one that a server has never run")
+    add_budget(add)
+    add("--new", action="store_true", help="start another run, even if an interrupted one matches")
+    _plugins(add)
+
+    add = commands.add("validate", "validate:validate", "report every issue in definitions")
+    add("files", metavar="FILE", nargs="+")
+    _plugins(add)
+
+    add = commands.add("test", "testing:test", "run pipelines with mocked steps, in virtual time")
+    add("files", metavar="FILE|FOLDER", nargs="+", help="a test, or a folder with *.test.yaml or *.test.json")
+    _plugins(add)
+
+    add = commands.add("drill", "testing:drill", "crash a test's run at every commit, and see what repeats")
+    add("file", metavar="TEST")
+    add(
+        "--max-points", type=int, default=100, metavar="N", help="past so many commits, sample (default: 100)"
+    )
+    _plugins(add)
+
+    commands.add("schema", "validate:schema", "print the JSON Schema of a definition, for editors")
+
+    add = commands.add("signal", "runs:signal", "send a signal to a run")
+    add("run", metavar="RUN")
+    add("name", metavar="NAME")
+    add("--data", metavar="JSON|@FILE", help="the signal's data (default: null)")
+    add("--idempotency-key", metavar="KEY", help="a repeat with the same key delivers nothing more")
+
+    add = commands.add(
+        "worker", "worker:worker", "work on a database's or a server's runs until it is stopped"
+    )
+    add("--max-runs", type=int, metavar="N", help="runs to work on at once (default: 1024; 64 with --url)")
+    _service(add)
+
+    add = commands.add("serve", "serve:serve", "answer HTTP, work on runs and fire triggers")
+    add("--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)")
+    add("--port", type=int, default=8750, help="0 takes any that is free (default: 8750)")
+    add("--allow-host", action="append", default=[], metavar="NAME", help="a name by which clients reach it")
+    add("--allow-origin", action="append", default=[], metavar="URL", help="a site whose pages may call it")
+    add("--behind-tls", action="store_true", help="a proxy encrypts its traffic, so do not warn of that")
+    add("--replica", action="store_true", help="serve only reads; run nothing and fire no trigger")
+    _service(add)
+
+    commands.group("runs", "list, show, cancel, retry, export and prune runs", _add_runs)
+    commands.group("approvals", "list, approve and reject what runs ask of people", _add_approvals)
+    commands.group("pipelines", "store and manage pipelines", _add_pipelines)
+    commands.group("cron", "start a pipeline or call a function on a schedule", _add_cron)
+    commands.group("schedules", "see when triggers, cron jobs and works fire", _add_schedules)
+    commands.group("directory", "make a curated directory, and keep it up to date", add_directory)
+    commands.group("secrets", "store values for {{secrets.NAME}}", _add_secrets)
+    commands.group("tokens", "say who may call a server", _add_tokens)
+
+
+def _add_runs(commands: Commands) -> None:
+    add = commands.add("list", "runs:list_runs", "list runs, newest first")
+    _runs_of(add)
+    add("--status", choices=_STATUSES)
+    add("--parent", metavar="RUN", help="only this run's children")
+    _paging(add)
+    _runs_of(commands.add("stats", "runs:stats", "count runs by status"))
+    commands.add("show", "runs:show", "show a run and its timeline")("run", metavar="RUN")
+    add = commands.add("events", "runs:events", "print a run's log")
+    add("run", metavar="RUN")
+    add("--follow", action="store_true", help="keep printing until the run ends")
+    add = commands.add("export", "testing:export", "print an ended run as a test, without its secrets")
+    add("run", metavar="RUN")
+    _plugins(add)
+    commands.add("cancel", "runs:cancel", "cancel a run")("run", metavar="RUN")
+    add = commands.add("retry", "retry:retry", "start an ended run again, and reuse what is unchanged")
+    add("run", metavar="RUN")
+    add("--latest", action="store_true", help="use the pipeline's current version")
+    add("--file", metavar="FILE", help="use this definition")
+    add("--from", dest="from_step", metavar="STEP", help="run this step again, and all that follow it")
+    add("--no-reuse", action="store_true", help="run every step again")
+    add("--again", action="store_true", help="retry it although it already has a retry")
+    add("--dry-run", action="store_true", help="only list what would run, why, and what that cost before")
+    _plugins(add)
+    add = commands.add("budget", "budget:budget", "show what a run has spent of its budget, or change that")
+    add("run", metavar="RUN")
+    add_budget(add)
+    add = commands.add("hook", "runs:hook", "make a URL with which anyone can send a run one signal")
+    add("run", metavar="RUN")
+    add("name", metavar="NAME", help="the signal's")
+    add("--reusable", action="store_true", help="let it be used more than once")
+    add = commands.add("prune", "runs:prune", "delete runs that ended long ago, with their logs")
+    add("--older-than", required=True, metavar="DURATION", help="how long ago, such as 30d")
+    add("--dry-run", action="store_true", help="only count them")
+    _paging(commands.add("deliveries", "runs:deliveries", "list incoming webhooks, newest first"))
+    add = commands.add("webhooks", "runs:webhooks", "list the requests of http steps, newest first")
+    add("run", metavar="RUN", nargs="?")
+    _paging(add)
+
+
+def _add_approvals(commands: Commands) -> None:
+    add = commands.add("list", "approvals:list_approvals", "list the approvals that wait, oldest first")
+    add("run", metavar="RUN", nargs="?", help="only this run's")
+    _paging(add)
+    for name, summary in [("approve", "say yes to an approval"), ("reject", "say no, which fails its step")]:
+        add = commands.add(name, f"approvals:{name}", summary)
+        add("run", metavar="RUN")
+        add("step", metavar="STEP", help="its key, such as gate or 'each[3].gate'")
+        add("--data", metavar="JSON|@FILE", help="sent with the answer (default: null)")
+        add("--by", metavar="NAME", help="with --db, who decides (default: your user name)")
+
+
+def _add_pipelines(commands: Commands) -> None:
+    _paging(commands.add("list", "pipelines:list_pipelines", "list stored pipelines"))
+    add = commands.add("show", "pipelines:show", "print a stored pipeline's definition")
+    add("name", metavar="NAME")
+    add("--version", type=int, metavar="N", help="an earlier version")
+    add = commands.add("apply", "pipelines:apply", "store definitions; a change makes a new version")
+    add("files", metavar="FILE", nargs="+")
+    _plugins(add)
+    add = commands.add("backfill", "pipelines:backfill", "start a run for each past instant that has none")
+    add("name", metavar="NAME")
+    add("--from", dest="start", required=True, metavar="WHEN", help="a day or a time, in the trigger's zone")
+    add("--to", dest="end", required=True, metavar="WHEN", help="the last day or time, which is included")
+    for name, summary in [
+        ("delete", "delete a pipeline; its runs finish"),
+        ("enable", "let triggers and other pipelines start it"),
+        ("disable", "stop triggers and other pipelines from starting it"),
+    ]:
+        add = commands.add(name, f"pipelines:{name}", summary)
+        add("name", metavar="NAME")
+        if name != "enable":
+            add("--cancel-queued", action="store_true", help="also cancel its runs that have not started")
+
+
+def _add_cron(commands: Commands) -> None:
+    add = commands.add("create", "cron:create", "create a cron job")
+    add("name", metavar="NAME")
+    add("schedule", metavar="SCHEDULE", help="in quotes, such as '0 9 * * 1-5'")
+    add("command", metavar="TARGET", help="pipeline://NAME or plugin://PLUGIN/FUNCTION")
+    add("--input", metavar="JSON|@FILE", help="the pipeline's input, or the function's params")
+    add("--timezone", default="UTC", metavar="ZONE", help="such as Europe/Paris (default: UTC)")
+    add(
+        "--catch-up",
+        default="latest",
+        metavar="RULE",
+        help="which missed instants run: latest, all, none (default: latest)",
+    )
+    _paging(commands.add("list", "cron:list_jobs", "list cron jobs"))
+    for name, summary in [
+        ("delete", "delete a cron job; its runs finish"),
+        ("enable", "let a cron job fire"),
+        ("disable", "stop a cron job from firing"),
+    ]:
+        commands.add(name, f"cron:{name}", summary)("name", metavar="NAME")
+
+
+def _add_schedules(commands: Commands) -> None:
+    _paging(commands.add("list", "schedules:list_schedules", "list schedules, and when each fires next"))
+    add = commands.add("fires", "schedules:fires", "list what became of a schedule's instants, newest first")
+    add("kind", choices=("pipeline", "job", "work"))
+    add("name", metavar="NAME")
+    _paging(add)
+
+
+def _add_secrets(commands: Commands) -> None:
+    add = commands.add("set", "secrets:set_secret", "store a secret, read from standard input or a prompt")
+    add("name", metavar="NAME")
+    add("misplaced", nargs="*", help=SUPPRESS)  # A usage error would print the value.
+    _paging(commands.add("list", "secrets:list_secrets", "list the names of secrets"))
+    commands.add("delete", "secrets:delete", "delete a secret")("name", metavar="NAME")
+
+
+def _add_tokens(commands: Commands) -> None:
+    add = commands.add("create", "tokens:create", "make a token, and print it this once")
+    add("name", metavar="NAME", help="whose it is")
+    add("--role", required=True, choices=("admin", "workflows", "approver", "read-only"))
+    add("--database", metavar="NAME", help="the only namespace that it serves (default: --db-name, or all)")
+    _paging(commands.add("list", "tokens:list_tokens", "list tokens, without their values"))
+    commands.add("revoke", "tokens:revoke", "revoke a token")("id", metavar="ID")
+
+
+def _service(add: Add) -> None:
+    add("--directories", metavar="ROOT", help="also update the directories under this folder")
+    add("--grace", default="25s", metavar="DURATION", help="how long a stop waits for steps (default: 25s)")
+    add("--log-format", choices=("text", "json"), default="text", help="(default: text)")
+    add("--log-level", choices=("debug", "info", "warning", "error"), default="info", help="(default: info)")
+    _plugins(add)
+
+
+def _runs_of(add: Add) -> None:
+    add("--pipeline", metavar="NAME", help="only this pipeline's runs")
+    add("--workflow", metavar="NAME", help="only this workflow's or typed pipeline's runs")
+
+
+def _plugins(add: Add) -> None:
+    add(
+        "--plugins",
+        metavar="DIR",
+        action="append",
+        help="load the plugins and workflows of each *.py here; may be repeated",
+    )
+
+
+def _paging(add: Add) -> None:
+    add("--limit", type=int, default=50, metavar="N", help="rows to a page (default: 50)")
+    add("--cursor", help="continue from the last page")

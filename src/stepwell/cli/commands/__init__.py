@@ -1,0 +1,1 @@
+"""The handlers of the commands, one module for each group."""

@@ -1,0 +1,167 @@
+"""The command buffer, which stands in for the kernel on a remote worker.
+
+Each operation that a workflow asks for becomes a command for the server. The buffer's state mirrors the
+server's, so the same driver replays a workflow here as on a node.
+"""
+
+from collections import deque
+
+from stepwell.core.values import Json, encode
+from stepwell.kernel.operations import Attempt, Child, Effect, Failure, Outcome, Policy, RunPolicy, Success
+from stepwell.kernel.run import Run
+from stepwell.kernel.state import RunState, Step, StepStatus
+from stepwell.workflows import protocol as p
+from stepwell.workflows.calls import FunctionCall
+from stepwell.workflows.driver import ReplayDriver
+from stepwell.workflows.reusing import is_ordered
+
+
+class Relay(Run):
+    def __init__(self, state: RunState, driver: ReplayDriver, *, is_retry: bool) -> None:
+        super().__init__(state, driver, RunPolicy())
+        self._is_retry = is_retry
+        self.commands: deque[p.Command] = deque()
+        self.is_over = False
+        """Whether the function has ended or has had a replay mismatch."""
+        self.refusal: p.Misfit | None = None
+        """The replay mismatch, if there is one. It is sent once the running attempts have finished."""
+        self.interrupted: set[str] = set()
+        """The keys that an earlier owner left running, until the code asks for them again."""
+        self.size_bytes = len(encode(state.input))
+        """The approximate size of the run's data in memory."""
+        self._unlaunched: dict[str, tuple[Effect, Policy]] = {}
+        """The steps that have a slot but have not been launched, in the order that they were asked for."""
+        self._attempts: dict[str, int] = {}
+        """The number of the latest attempt that the server has called for, by key."""
+        self._retries: dict[str, int] = {}
+        self._open_steps: set[str] = set()
+        """The keys that have not ended, and are not known to be waits."""
+
+    def is_current(self, job: p.Job) -> bool:
+        """Whether this copy of the run can be missing nothing but results.
+
+        If a step is open, another worker may have left a retry of it running.
+        """
+        return job.logged == len(self.state.steps) and not self._open_steps
+
+    def apply_news(self, news: p.News) -> bool:
+        """Apply the server's answer to the mirrored state, and return whether a retry has become due."""
+        for result in news.results:
+            step = self._mirror(result.key, result.digest)
+            step.status, step.output, step.error = result.status, result.output, result.error
+            step.cause, step.timed_out, step.ended_ms = result.cause, result.timed_out, result.ended_at_ms
+            step.hints = result.hints
+            self.state.settled.append(result.key)
+            self.size_bytes += len(encode(result))
+            self._forget(result.key)
+        for begun in news.open:
+            if begun.key not in self.state.steps:
+                self._open_steps.add(begun.key)
+            self._mirror(begun.key, begun.digest)
+        new = {due.key: due.attempt for due in news.attempts if self._attempts.get(due.key) != due.attempt}
+        self._attempts |= new
+        retries = [key for key in new if key not in self.running]
+        for key in retries:  # Each needs a slot again.
+            self.driver.on_ready(key)
+        return bool(retries)
+
+    def resume(self, news: p.News) -> None:
+        """Catch up with what others have logged, from the answer to an exchange that had `hold` set."""
+        assert isinstance(self.driver, ReplayDriver)
+        self.driver.resume()
+        self.apply_news(news)
+        self.interrupted = set(news.interrupted)
+        for key in news.interrupted:
+            self.driver.on_ready(key)
+
+    def due(self, news: p.News) -> list[Attempt]:
+        """Return the attempts to launch now, which have a slot on this worker and a start in the log."""
+        numbers, new = {due.key: due.attempt for due in news.attempts}, []
+        if self._is_retry:
+            self.state.kept_keys |= {due.key: due.idempotency_key for due in news.attempts}
+        for key in [key for key in self._unlaunched if key in numbers]:
+            effect, policy = self._unlaunched.pop(key)
+            self._retries[key] = policy.retries
+            new.append(Attempt(key, numbers[key], effect, policy.timeout_s))
+        return new
+
+    # The methods that attempts call
+
+    def finish(self, key: str, outcome: Outcome) -> None:
+        """Queue an attempt's outcome. Unless a retry follows, its slot is held until the code gets it."""
+        end = p.Finish(key, self._attempts[key], metrics=self._used(key))
+        if isinstance(outcome, Success):
+            end.output, end.scrubbed, end.code = outcome.output, outcome.scrubbed, outcome.code
+            end.hints = outcome.hints
+        elif isinstance(outcome, Failure):
+            end.error, end.trace, end.cause = outcome.error, outcome.trace, outcome.cause
+            end.scrubbed, end.timed_out, end.in_doubt = outcome.scrubbed, outcome.timed_out, outcome.in_doubt
+            end.retries = self._retries[key] if outcome.retryable else 0
+            if end.attempt <= end.retries:
+                self.running.remove(key)
+        self.commands.append(end)
+
+    def report(self, key: str, line: str, scrubbed: bool, data: Json = None) -> None:
+        self.commands.append(p.Report(key, line, data, scrubbed))
+
+    # The methods that the driver calls
+
+    def step(self, key: str, effect: Effect) -> None:
+        policy, digest = self._begin(key)
+        if isinstance(effect, Child):
+            self.commands.append(
+                p.AskChild(
+                    digest, policy.name or "", effect.input, effect.awaited, policy.timeout_s, effect.hints
+                )
+            )
+            return
+        self._unlaunched[key] = effect, policy
+        self.running.add(key)
+        self._open_steps.add(key)
+        assert isinstance(effect, FunctionCall) and isinstance(self.driver, ReplayDriver)
+        depends = self._is_retry and is_ordered(effect, self.driver.function)
+        self.commands.append(
+            p.AskStep(digest, policy.name or "", effect.callee.code, depends, effect.has_arguments)
+        )
+
+    def timer(self, key: str, duration: str | float, duration_ms: int) -> None:
+        self.commands.append(p.AskSleep(self._begin(key)[1], duration))
+
+    def signal(self, key: str, name: str, schema: Json = None) -> None:
+        policy, digest = self._begin(key)
+        self.commands.append(p.AskSignal(digest, name, policy.timeout_s, schema))
+
+    def cancel(self, key: str) -> None:
+        self._let_go(key)
+        self._unlaunched.pop(key, None)
+        self.commands.append(p.Withdraw(self.state.steps[key].digest or ""))
+
+    def await_code(self, key: str, reason: str) -> None:
+        self.is_over, self.refusal = True, p.Misfit(key, reason)
+
+    def end(
+        self, output: Json, error: str | None = None, *, skipped: str | None = None, hints: Json = None
+    ) -> None:
+        self.is_over = True
+        self.commands.append(p.End(output, error, hints))
+
+    def _begin(self, key: str) -> tuple[Policy, str]:
+        """Record that a key has begun. The driver chooses the same new key as the server will."""
+        policy = self.driver.policy(key)
+        self.interrupted.discard(key)
+        if key not in self.state.steps:
+            self._mirror(key, policy.digest or "").status = StepStatus.RUNNING
+        return policy, policy.digest or ""
+
+    def _forget(self, key: str) -> None:
+        self._let_go(key)
+        self.interrupted.discard(key)
+        self._open_steps.discard(key)
+        for by_key in (self._unlaunched, self._attempts, self._retries):
+            by_key.pop(key, None)
+
+    def _mirror(self, key: str, digest: str) -> Step:
+        self.state.keys_by_digest[digest] = key
+        return self.state.steps.setdefault(
+            key, Step(StepStatus.PENDING, self.state.started_ms, digest=digest)
+        )

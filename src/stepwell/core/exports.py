@@ -1,0 +1,20 @@
+"""A package's public names, each of which is loaded when it is first used."""
+
+import importlib
+from collections.abc import Callable, Mapping
+
+from stepwell.core.garbage import uncollected
+
+
+def exported(
+    package: str, names_by_module: Mapping[str, str]
+) -> tuple[list[str], Callable[[str], object], Callable[[], list[str]]]:
+    """Its `__all__`, `__getattr__` and `__dir__`."""
+    homes = {name: module for module, names in names_by_module.items() for name in names.split()}
+
+    def load(name: str) -> object:
+        if name not in homes:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        return getattr(uncollected(importlib.import_module, f"{package}.{homes[name]}"), name)
+
+    return sorted(homes), load, lambda: sorted(homes)

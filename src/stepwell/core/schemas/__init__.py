@@ -1,0 +1,1 @@
+"""JSON Schema: reading one, bounding its cost, and checking values against it."""

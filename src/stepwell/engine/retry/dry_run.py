@@ -1,0 +1,97 @@
+"""Takes a run through its real driver in memory, performing nothing and storing nothing."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeAlias
+
+from stepwell.core.values import Json
+from stepwell.kernel.events import Recipe, RunCreated, RunInherited, StepSkipped
+from stepwell.kernel.metrics import StepMetrics
+from stepwell.kernel.operations import Driver, Effect, Failure, Outcome, RunPolicy, Success
+from stepwell.kernel.run import Run
+from stepwell.kernel.state import RunState
+
+UNKNOWN = Failure("its result is not known", retryable=False)
+
+
+class Ask(NamedTuple):
+    key: str
+    type: str
+    recipe: Recipe
+    is_ordered: bool
+    follows_fresh: bool
+
+
+Answer: TypeAlias = Callable[[Ask], Success | Failure | None]
+"""How a step is taken to end. With None it begins as usual, though no effect is performed."""
+
+
+def heir(created: RunCreated, inherited: Sequence[RunInherited]) -> RunState:
+    """The state of a retry that has yet to start."""
+    return RunState([created, *(inherited or [RunInherited((), "")])])
+
+
+class Rehearsal(Run):
+    is_rehearsal = True
+
+    def __init__(
+        self, state: RunState, driver: Driver, answer: Answer, on_item: Callable[[str], None] | None = None
+    ) -> None:
+        """`on_item` is given the key of each item, such as `each[3]`, as that ends."""
+        super().__init__(state, driver, RunPolicy(max_events=2**62))
+        self.declined: list[str] = []
+        """The closures that may not be the earlier run's, and so take nothing from it."""
+        self._answer = answer
+        self._on_item = on_item
+        self._asked: set[str] = set()
+        self._unreached: list[str] = []
+
+    def reuse(self, key: str, recipe: Recipe, *, is_ordered: bool, follows_fresh: bool) -> bool:
+        self._asked.add(key)
+        outcome = self._answer(Ask(key, self.driver.policy(key).type, recipe, is_ordered, follows_fresh))
+        if isinstance(outcome, Success) and outcome.reused and self.driver.policy(key).digest:
+            self._start(key, outcome.reused, recipe.code)
+        elif outcome is not None:
+            self.resolve(key, outcome)
+        return outcome is not None
+
+    def decline_reuse(self, key: str) -> None:
+        self.declined.append(key)
+
+    def resolve(self, key: str, outcome: Outcome) -> None:
+        if key not in self._asked and isinstance(outcome, Failure):  # Its templates cannot be read.
+            self._unreached.append(key)
+        super().resolve(key, outcome)
+
+    def end_item(
+        self,
+        key: str,
+        index: int,
+        outcome: Success | Failure,
+        used: StepMetrics | None,
+        is_last: bool,
+        item: Json = None,
+    ) -> None:
+        if self._on_item:
+            self._on_item(f"{key}[{index}]")
+        super().end_item(key, index, outcome, used, is_last, item)
+
+    def step(self, key: str, effect: Effect) -> None:
+        """A JSON pipeline's step comes here only if its templates cannot be read."""
+        if self.driver.policy(key).digest is None:
+            self.resolve(key, UNKNOWN)
+        else:
+            super().step(key, effect)
+
+    async def go_through(self) -> list[str]:
+        """As far as it goes. Returns the keys that it could not ask about, for what was not known."""
+        while self.state.outcome is None:
+            self.advance()
+            self._unreached += [
+                e.key for e in self.events if isinstance(e, StepSkipped) and e.reason == "dependency_failed"
+            ]
+            self.events.clear()
+            if not self.wants_more:
+                break
+            await asyncio.sleep(0)
+        return self._unreached

@@ -1,0 +1,1 @@
+"""Checks that look at a whole definition: its data flow, and the warnings."""

@@ -1,0 +1,276 @@
+"""The flow check: follows shapes from step to step, to find templates and parameters that cannot work.
+
+The first pass is *trusting*: it believes every annotation and reads every schema as it was probably meant.
+If that pass finds anything, a strict pass follows, which assumes only what is enforced and ignores errors
+that a run can survive. The strict pass's findings are issues, and the other findings are warnings.
+"""
+
+import itertools
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, TypeAlias
+
+from msgspec import Struct
+
+from stepwell.core.values import Json
+from stepwell.errors import InvalidError
+from stepwell.graph.check.comparisons import why_constant
+from stepwell.graph.check.mismatches import Judge
+from stepwell.graph.check.schema_shapes import schema_shape
+from stepwell.graph.definition.context import Site
+from stepwell.graph.definition.findings import Place
+from stepwell.graph.definition.references import References
+from stepwell.graph.definition.topology import Topology
+from stepwell.graph.expressions.conditions import Comparison
+from stepwell.graph.expressions.expression import Constant, Expression, has_fallback, paths_in
+from stepwell.graph.expressions.filters import Filter
+from stepwell.graph.expressions.paths import Path, spell
+from stepwell.graph.expressions.shapes import (
+    ANY,
+    BOOLEAN,
+    MAX_FORMS,
+    NULL,
+    OBJECT,
+    STRING,
+    Form,
+    Shape,
+    choice_of,
+    either,
+    like,
+    one_of,
+    record,
+)
+from stepwell.graph.expressions.templates import split_template
+
+if TYPE_CHECKING:
+    from stepwell.graph.definition.steps.base import StepSpec
+    from stepwell.graph.definition.top_level import Definition
+    from stepwell.graph.definition.triggers import TriggerSpec
+
+_STEP_FIELDS = {
+    "status": choice_of(["completed", "failed", "skipped", "cancelled"]),
+    "error": either([STRING, NULL]),
+    "timedOut": BOOLEAN,
+}
+_UNCHECKED_INPUTS = [record({}), record({"run": OBJECT, "error": ANY})]
+"""The inputs of a triggered run and of a failure handler, which are not checked against the schema."""
+
+
+class Contract(Struct, frozen=True):
+    """The shapes of a plugin function's parameters and output."""
+
+    params: Shape
+    output: Shape
+    fault: Callable[[str, Json], str | None]
+    """Given a parameter's name and a literal value, returns why the value is invalid, or None."""
+
+
+Describe: TypeAlias = Callable[[str, bool], Contract | None]
+"""Returns a target's contract for a trusting or a strict pass, or None if this node lacks the function."""
+
+
+class Outline(Struct, frozen=True):
+    """What the compiler records for the flow check. Each mapping is keyed by path in the definition."""
+
+    sites: dict[str, Site] = {}
+    """The compile context of each step, undo and output."""
+    specs: "dict[str, StepSpec]" = {}
+    lists: dict[str, tuple[Sequence[Place], Topology]] = {}
+
+
+def check_flow(
+    outline: Outline,
+    definition: "Definition",
+    triggers: "Sequence[TriggerSpec]",
+    describe: Describe,
+    top: Place,
+) -> "Survey":
+    """Report the findings of the flow check, and return its trusting pass, which knows the most shapes."""
+
+    def survey(trusting: bool) -> Survey:
+        made = Survey(outline, describe, top, trusting)
+        input = made.schema(definition.input_schema, top / "inputSchema")
+        roots = {"input": input, "trigger": _trigger_shape(triggers)}
+        if not trusting:
+            roots = {"input": either([input, *_UNCHECKED_INPUTS]), "trigger": OBJECT}
+        made.follow(top, definition.output, roots | {"secrets": record({}, STRING)}, is_optional=False)
+        return made
+
+    likely = survey(trusting=True)
+    certain = survey(trusting=False).found if likely.found else {}
+    for key, (place, message) in (certain | likely.found).items():
+        (place.refuse if key in certain else place.warn)(message)
+    return likely
+
+
+class Survey:
+    def __init__(self, outline: Outline, describe: Describe, top: Place, trusting: bool) -> None:
+        self.found: dict[tuple[str, Path], tuple[Place, str]] = {}
+        self.trusting = trusting
+        self.describe = describe
+        self.judge = Judge(top.findings, trusting)
+        self.roots: dict[References, Mapping[str, Shape]] = {}
+        """For each list of steps, the shapes of the names that start a path, such as `input` and `item`."""
+        self.outline = outline
+        self._outputs: dict[tuple[References, str], Shape] = {}
+        self._optional_steps: set[tuple[References, str]] = set()
+        """The steps that may be skipped, or may fail, in a run that completes."""
+
+    def follow(self, at: Place, output: Json, roots: Mapping[str, Shape], is_optional: bool) -> Shape:
+        """Check the list of steps at `at`, in order, and return the shape of its output."""
+        sites, specs = self.outline.sites, self.outline.specs
+        (places, topology), end = self.outline.lists[at.path], sites[(at / "output").path]
+        self.roots[end.references] = roots
+        skippable, optional, terminals = set[int](), set[int](), {}
+        for index in topology.order:
+            spec, site = specs[places[index].path], sites[places[index].path]
+            key, parents = (site.references, spec.id), topology.parents[index]
+            if (
+                spec.condition not in (None, True)
+                or (spec.join == "all" and not skippable.isdisjoint(parents))
+                or (spec.join == "any" and parents and optional.issuperset(parents))
+            ):
+                skippable.add(index)
+            if index in skippable or spec.on_error == "continue":
+                optional.add(index)
+                self._optional_steps.add(key)
+            self._outputs[key] = spec.gives(self._visit(site, is_optional or index in optional))
+            if undo := sites.get((site.place / "undo").path) if spec.undo else None:
+                specs[undo.place.path].gives(self._visit(undo, is_optional=True))
+            if not topology.children[index]:
+                terminals[spec.id] = self._outputs[key]
+        ending = self._visit(end, is_optional)
+        return one_of(Form("an object", terminals)) if output is None else ending.shape(output)
+
+    def schema(self, schema: Json, place: Place) -> Shape:
+        return ANY if schema is None or place.is_refused else schema_shape(schema, trusting=self.trusting)
+
+    def start(self, path: Path, site: Site) -> tuple[Shape, int]:
+        """Return the shape that the first keys of `path` lead to, and the number of those keys."""
+        match path:
+            case ("steps", _, "output", *_):
+                return either(self._outputs.get(step, ANY) for step in self._sources(path, site)), 3
+            case ("steps", _, str(field), *_):
+                return _STEP_FIELDS.get(field, ANY), 3
+            case ("vars", name, *_):
+                outputs = [self._outputs.get(step, ANY) for step in self._sources(path, site)]
+                return either(output.part(name) or ANY for output in outputs), 2
+            case ("run" | "links", _):
+                return STRING, 2
+        return self.roots[site.references].get(str(path[0]), ANY), 1
+
+    def reach(self, path: Path, site: Site) -> Shape:
+        """Return the shape at `path`. An invalid path gives `ANY`, so that one mistake is reported once."""
+        shape, start = self.start(path, site)
+        for key in path[start:]:
+            shape = shape.part(key) or ANY
+        return shape
+
+    def may_read_null(self, path: Path, site: Site) -> bool:
+        """Whether the path may read as null, as an output's path into an incomplete step does."""
+        if site.step is not None or path[0] not in ("steps", "vars") or len(path) == 1:
+            return False
+        return not (sources := self._sources(path, site)) or not self._optional_steps.isdisjoint(sources)
+
+    def _sources(self, path: Path, site: Site) -> list[tuple[References, str]]:
+        """Return the steps that `path` may read from, or an empty list if there are too many to follow."""
+        steps = site.references.sources(path, site.step, site.is_undo)
+        found = list(itertools.islice(steps, MAX_FORMS + 1))
+        return found if len(found) <= MAX_FORMS else []
+
+    def _visit(self, site: Site, is_optional: bool) -> "Flow":
+        flow = Flow(self, site, is_optional)
+        for place, expression, is_condition in site.expressions:
+            for path in paths_in(expression):
+                shape, start = self.start(path, site)
+                if (fault := self.judge.path_error(shape, path, start)) and (
+                    self.trusting
+                    or not (is_condition or has_fallback(expression) or self.may_read_null(path, site))
+                ):
+                    flow.report(place, path, f"cannot read {{{{{spell(path)}}}}}: {fault}")
+        for place, comparison in site.comparisons if self.trusting else ():
+            flow.check_comparison(place, comparison)
+        return flow
+
+
+class Flow(Struct, frozen=True):
+    """One step's view of a pass of the flow check."""
+
+    survey: Survey
+    site: Site
+    is_optional: bool
+    """Whether a run can complete though this step cannot."""
+
+    def shape(self, value: Json) -> Shape:
+        """Return the shape of `value` once its templates are rendered."""
+        if type(value) is dict:
+            return record({key: self.shape(part) for key, part in value.items()})
+        if type(value) is list:
+            items = dict(enumerate(map(self.shape, value)))
+            return one_of(Form("a list", items, None, items))
+        if type(value) is not str or "{{" not in value:
+            return like(value)
+        try:
+            first, *others = split_template(value)
+        except InvalidError:
+            return ANY
+        return STRING if others or isinstance(first, str) else self._evaluate(first)
+
+    def schema(self, schema: Json) -> Shape:
+        return self.survey.schema(schema, self.site.place / "schema")
+
+    def nest(self, output: Json, names: Mapping[str, Shape], *, may_fail: bool = False) -> Shape:
+        """Check the nested steps, which may read `names`, and return the shape of one item's output."""
+        roots = {**self.survey.roots[self.site.references], **names}
+        return self.survey.follow(self.site.place, output, roots, self.is_optional or may_fail)
+
+    def expect(self, field: str, value: Json, wanted: Shape, lead: str = "") -> set[str | int]:
+        """Report where `value`, written in `field`, cannot fit `wanted`, and return the keys at fault."""
+        if (self.site.place / field).is_refused:
+            return set()
+        mismatches = self.survey.judge.mismatches(self.shape(value), wanted)
+        for path, fault in mismatches:
+            place = self.site.place / field
+            if path and type(value) is dict and path[0] in value:
+                place /= path[0]
+            self.report(place, path, f"{lead}{spell((field, *path))} {fault}")
+        return {path[0] for path, _ in mismatches if path}
+
+    def check_comparison(self, place: Place, comparison: Comparison) -> None:
+        """Nothing is coerced, so a comparison of unlike values would quietly skip the step, or fail it."""
+        left, sign, right = comparison
+        if message := why_constant(comparison, self._evaluate(left), self._evaluate(right)):
+            self.report(place, (*itertools.chain(*paths_in([*left, *right])), sign), message)
+
+    def report(self, place: Place, about: Path, message: str) -> None:
+        if not place.is_refused and (self.survey.trusting or not self.is_optional):
+            self.survey.found.setdefault((place.path, about), (place, message))
+
+    def _evaluate(self, expression: Expression) -> Shape:
+        """Return the shape of the expression's value."""
+        shapes: list[Shape] = []
+        for part in expression:
+            if isinstance(part, Filter):
+                may_be_null = any(form.kind == "null" for shape in shapes for form in shape.forms)
+                shapes = [part.gives, NULL] if may_be_null else [part.gives]
+                continue
+            if shapes and shapes[-1] is not ANY:
+                shapes[-1] = one_of(*(form for form in shapes[-1].forms if form.kind != "null"))
+            if isinstance(part, Constant):
+                shapes.append(like(part.value))
+            elif self.survey.may_read_null(part, self.site):
+                shapes.append(either([self.survey.reach(part, self.site), NULL]))
+            else:
+                shapes.append(self.survey.reach(part, self.site))
+        return either(shapes)
+
+
+def _trigger_shape(triggers: "Sequence[TriggerSpec]") -> Shape:
+    """Return the shape of `trigger`.
+
+    A sample trigger may have extra keys, but is assumed to match a real one under the known keys.
+    """
+    fields: dict[str, list[Shape]] = {"type": [STRING]}
+    for trigger in triggers:
+        for key, shape in trigger.gives().items():
+            fields.setdefault(key, []).append(shape)
+    return one_of(Form("an object", {key: either(shapes) for key, shapes in fields.items()}, ANY, ["type"]))

@@ -1,0 +1,162 @@
+"""The compile context, in which the templates of one step or of one output are compiled."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from typing import TypeAlias, TypeVar
+
+from msgspec import Struct, structs
+
+from stepwell.core.durations import format_duration
+from stepwell.core.limits import Limits
+from stepwell.core.values import Json, encode
+from stepwell.errors import InvalidError, TooLargeError
+from stepwell.graph.definition.block import Block
+from stepwell.graph.definition.findings import Place
+from stepwell.graph.definition.references import References
+from stepwell.graph.expressions.conditions import Comparison, compile_condition
+from stepwell.graph.expressions.defaults import with_defaults
+from stepwell.graph.expressions.expression import Binder, Expression, compile_expression, has_fallback
+from stepwell.graph.expressions.paths import MissingPathError, Path, Render, Scope
+from stepwell.graph.expressions.templates import compile_text
+
+_T = TypeVar("_T")
+_FEW_READS = 16
+_TEMPLATE_AS_KEY = re.compile(r"\{\{\s*(input|trigger|steps|vars|item|index|previous|run|secrets)\b")
+
+NullIfMissing: TypeAlias = Callable[[MissingPathError, Scope], bool]
+"""Decides whether a missing path reads as null."""
+
+
+class Site(Struct, frozen=True):
+    place: Place
+    references: References
+    step: int | None
+    """The step's index, or None for the output, which may read every step."""
+    pipeline: str
+    execution_timeout_ms: int
+    limits: Limits
+    nest: "Callable[[Site, Sequence[Json], Json, Collection[str]], tuple[Block, Site]]"
+    """Compiles nested steps that may read the given names. Returns the block and its output's context."""
+    targets: Counter[str]
+    """How many steps of the whole definition call each plugin function, once it has been compiled."""
+    input_schema: Json
+    is_undo: bool = False
+    reads: list[Render] = []
+    """The readers that have been bound here."""
+    expressions: list[tuple[Place, Expression, bool]] = []
+    """Each expression in the step, with its location and whether it is part of a condition."""
+    comparisons: list[tuple[Place, Comparison]] = []
+    inputs: list[Render] = []
+    """The readers of all the step's fields together, whereas `reads` covers one field."""
+
+    def check_wait(self, field: str, wait_ms: float) -> None:
+        if wait_ms > self.execution_timeout_ms and not (self.place / field).is_refused:
+            (self.place / field).warn(
+                f"is longer than the run may last ({format_duration(self.execution_timeout_ms)}); "
+                "raise options.executionTimeout"
+            )
+
+    def template(
+        self, field: str, value: Json, *, secrets: bool = False, null_if: NullIfMissing | None = None
+    ) -> Render:
+        """Compile every string in `value`. The rendered value may share parts with the run's state."""
+        place = self.place / field
+        return self.bounded(
+            field, lambda site: _compile(value, place, site, secrets, null_if) or (lambda _: value)
+        )
+
+    def bounded(self, field: str, build: Callable[["Site"], Callable[[Scope], _T]]) -> Callable[[Scope], _T]:
+        """Compile a field so that the total size of its reads is checked before it is rendered.
+
+        Otherwise many reads of one large value could exhaust memory.
+        """
+        site = structs.replace(self, reads=[])
+        render = build(site)
+
+        def measure_and_render(scope: Scope) -> _T:
+            room = self.limits.max_value_bytes
+            for read in site.reads:
+                if (room := room - len(encode(read(scope))) + len('""')) < 0:
+                    raise TooLargeError(
+                        f"the templates in {field} come to more than {self.limits.max_value_bytes:,} bytes "
+                        "(max_value_bytes); store the data elsewhere and pass a reference"
+                    )
+            return render(scope)
+
+        return render if len(site.reads) <= _FEW_READS else measure_and_render
+
+    def condition(self, text: str, field: str = "condition") -> Render | None:
+        place = self.place / field
+        try:
+            bind = self.binder(place, null_if=_always)
+            return compile_condition(text, bind, lambda found: self.comparisons.append((place, found)))
+        except InvalidError as error:
+            place.refuse(str(error))
+            return None
+
+    def binder(self, place: Place, *, secrets: bool = False, null_if: NullIfMissing | None = None) -> Binder:
+        def bind_path(path: Path) -> Render:
+            try:
+                return self.references.bind(path, self.step, secrets=secrets, is_undo=self.is_undo)
+            except InvalidError as error:
+                place.refuse(str(error))
+                return lambda _: None
+
+        def bind_with_defaults(path: Path) -> Render:
+            read = bind_path(path)
+            return with_defaults(read, path, self.input_schema) if path[0] == "input" else read
+
+        def bind(expression: Expression) -> Render:
+            has_default = self.input_schema is not None and not has_fallback(expression)
+            read = compile_expression(expression, bind_with_defaults if has_default else bind_path)
+            self.expressions.append((place, expression, null_if is _always))
+            self.reads.append(read if null_if is None else _null_when_missing(read, null_if))
+            self.inputs.append(self.reads[-1])
+            return self.reads[-1]
+
+        return bind
+
+
+def _compile(
+    value: Json, place: Place, site: Site, secrets: bool, null_if: NullIfMissing | None
+) -> Render | None:
+    """Return None if the value contains no template."""
+    if type(value) is str and "{{" in value:
+        try:
+            return compile_text(value, site.binder(place, secrets=secrets, null_if=null_if))
+        except InvalidError as error:
+            place.refuse(str(error))
+    if type(value) not in (dict, list):
+        return None
+    dynamic = []
+    for key, part in value.items() if type(value) is dict else enumerate(value):
+        if type(key) is str and _TEMPLATE_AS_KEY.search(key):
+            (place / key).warn("is a key, so its template is not filled in and is sent as it is written")
+        may_vary = type(part) in (dict, list) or (type(part) is str and "{{" in part)
+        if may_vary and (render_part := _compile(part, place / key, site, secrets, null_if)):
+            dynamic.append((key, render_part))
+
+    def render(scope: Scope) -> Json:
+        rendered = value.copy()
+        for key, render_part in dynamic:
+            rendered[key] = render_part(scope)
+        return rendered
+
+    return render if dynamic else None
+
+
+def _always(error: MissingPathError, scope: Scope) -> bool:
+    return True
+
+
+def _null_when_missing(read: Render, null_if: NullIfMissing) -> Render:
+    def read_or_null(scope: Scope) -> Json:
+        try:
+            return read(scope)
+        except MissingPathError as error:
+            if null_if(error, scope):
+                return None
+            raise
+
+    return read_or_null

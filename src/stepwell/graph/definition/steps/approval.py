@@ -1,0 +1,76 @@
+"""The `approval` step: wait for a person to say yes."""
+
+from typing import Annotated, Any
+
+from stepwell.core.limits import Limits
+from stepwell.core.values import Json
+from stepwell.errors import InvalidError
+from stepwell.graph.check.flow import Flow
+from stepwell.graph.definition.block import Work
+from stepwell.graph.definition.context import Site
+from stepwell.graph.definition.fields import doc
+from stepwell.graph.definition.schemas import check_schema
+from stepwell.graph.definition.steps.base import StepSpec, evaluate
+from stepwell.graph.definition.steps.policies import read_duration_ms
+from stepwell.graph.expressions.paths import Scope
+from stepwell.graph.expressions.shapes import ANY, BOOLEAN, NULL, STRING, Shape, either, record
+from stepwell.graph.expressions.templates import as_text, is_one_template
+from stepwell.kernel.operations import Success
+from stepwell.kernel.run import Run
+
+_NAMES = "one or more names, as text"
+
+
+class ApprovalStep(StepSpec, kw_only=True, tag="approval"):
+    """Waits for a decision on this step alone. A no fails it. The output is {approved, by, at, data}."""
+
+    message: Annotated[str, doc("What the approver is asked.", "Refund {{input.amount}}?", min_length=1)]
+    approvers: Annotated[
+        list[str] | str | None,
+        doc("The names of the tokens that may decide, or one template that gives them.", ["finance"]),
+    ] = None
+    schema: Annotated[dict[str, Any] | None, doc("A JSON Schema for the data that comes with a yes.")] = None
+    timeout: Annotated[
+        str | Annotated[float, doc("Seconds.", gt=0)] | None,
+        doc("How long it waits: seconds, or a duration.", "2d"),
+    ] = None  # type: ignore[assignment]
+
+    def timeout_s(self, site: Site) -> float | None:
+        if self.timeout is None:
+            return None
+        site.check_wait("timeout", timeout_ms := read_duration_ms(self.timeout, site.place / "timeout"))
+        return timeout_ms / 1000
+
+    def compile(self, site: Site) -> Work:
+        check_schema(self.schema, site.place / "schema")
+        if self.approvers == [] or (isinstance(self.approvers, str) and not is_one_template(self.approvers)):
+            (site.place / "approvers").refuse(
+                f"must be a list of {_NAMES}; leave it out to let anyone decide"
+            )
+        message, approvers = (
+            site.template("message", self.message),
+            site.template("approvers", self.approvers),
+        )
+
+        def question(scope: Scope) -> Json:
+            return [as_text(message(scope)), [] if self.approvers is None else _names(approvers(scope))]
+
+        def begin(run: Run, key: str, scope: Scope, limits: Limits) -> None:
+            if isinstance(asked := evaluate(question, scope, "message", limits), Success):
+                run.approval(key, asked.output[0], tuple(asked.output[1]), self.schema)
+            else:
+                run.resolve(key, asked)
+
+        return begin
+
+    def gives(self, flow: Flow) -> Shape:
+        data = ANY if self.schema is None else either([flow.schema(self.schema), NULL])
+        return record({"approved": BOOLEAN, "by": either([STRING, NULL]), "at": STRING, "data": data})
+
+
+def _names(value: Json) -> Json:
+    """Validate the rendered approvers. An empty list is an error, since it would let anyone approve."""
+    names = [value] if type(value) is str else value
+    if type(names) is not list or not names or not all(type(name) is str and name for name in names):
+        raise InvalidError(f"approvers must come to {_NAMES}, not {as_text(value)[:100]}")
+    return names

@@ -1,0 +1,33 @@
+"""The `fail` step: fail on purpose."""
+
+from typing import Annotated, ClassVar
+
+from stepwell.core.limits import Limits
+from stepwell.core.values import storable
+from stepwell.graph.definition.block import Work
+from stepwell.graph.definition.context import Site
+from stepwell.graph.definition.fields import doc
+from stepwell.graph.definition.steps.base import StepSpec, evaluate
+from stepwell.graph.expressions.paths import Scope
+from stepwell.graph.expressions.templates import as_text
+from stepwell.kernel.operations import Failure, Success
+from stepwell.kernel.run import Run
+
+
+class FailStep(StepSpec, kw_only=True, tag="fail"):
+    """Fails with a message. Give it a condition."""
+
+    can_retry: ClassVar[bool] = False
+
+    message: Annotated[str, doc("The step's error.", "{{input.sku}} is out of stock", min_length=1)]
+
+    def compile(self, site: Site) -> Work:
+        message = site.template("message", self.message)
+
+        def begin(run: Run, key: str, scope: Scope, limits: Limits) -> None:
+            said = evaluate(message, scope, "message", limits)
+            run.resolve(
+                key, Failure(storable(as_text(said.output)), False) if isinstance(said, Success) else said
+            )
+
+        return begin

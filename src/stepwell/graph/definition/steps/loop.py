@@ -1,0 +1,36 @@
+"""The `loop` step: run some steps again and again."""
+
+from typing import Annotated
+
+from stepwell.graph.check.flow import Flow
+from stepwell.graph.definition.block import Until, Work
+from stepwell.graph.definition.context import Site
+from stepwell.graph.definition.fields import doc
+from stepwell.graph.definition.steps.base import GroupStep
+from stepwell.graph.expressions.shapes import ANY, NULL, NUMBER, Shape, either, record
+
+DEFAULT_MAX_ITERATIONS = 10_000
+
+
+class LoopStep(GroupStep, kw_only=True, tag="loop"):
+    """Repeats its steps, which read index and previous. The output is that of the last pass."""
+
+    until: Annotated[
+        str | None, doc("A condition, checked after each pass.", "{{steps.page.output.body.next}} == null")
+    ] = None
+    max_iterations: Annotated[
+        Annotated[int, doc("From 1 up.", ge=1, le=1_000_000_000)] | None,
+        doc("With until, the passes after which it fails (10,000). Without, how many it makes.", 100),
+    ] = None
+
+    def compile(self, site: Site) -> Work:
+        is_faulty = (site.place / "until").is_refused or (site.place / "maxIterations").is_refused
+        if self.until is None and self.max_iterations is None and not is_faulty:
+            (site.place / "until").refuse("a loop must end; give it until, maxIterations or both")
+        block, after_pass = site.nest(site, self.steps, self.output, {"index", "previous"})
+        until = None if self.until is None else after_pass.condition(self.until, "until")
+        return Until(block, until, self.max_iterations or DEFAULT_MAX_ITERATIONS)
+
+    def gives(self, flow: Flow) -> Shape:
+        last = record(dict.fromkeys(self.output, ANY)) if type(self.output) is dict else ANY
+        return flow.nest(self.output, {"index": NUMBER, "previous": either([last, NULL])})

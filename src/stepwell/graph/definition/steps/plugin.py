@@ -1,0 +1,84 @@
+"""The `plugin` step: call a Python function."""
+
+from collections import Counter
+from typing import Annotated, Any
+
+from stepwell.core.values import encode
+from stepwell.graph.check.flow import Flow
+from stepwell.graph.definition.context import Site
+from stepwell.graph.definition.fields import doc
+from stepwell.graph.definition.steps.base import EffectStep, Prepare
+from stepwell.graph.expressions.expression import reads_secret
+from stepwell.graph.expressions.paths import Render, Scope
+from stepwell.graph.expressions.shapes import ANY, Shape
+from stepwell.graph.expressions.templates import is_one_template
+from stepwell.kernel.operations import Effect
+
+DEFAULT_TIMEOUT_S = 30.0
+MIN_TIMEOUT_S = 1.0
+MAX_TIMEOUT_S = 120.0
+TARGET_PATTERN = r"^[\w.-]+/[\w.-]+$(?!\n)"
+RECORDS_TARGETS = tuple(f"records/{name}" for name in ("get", "list", "create", "update", "delete"))
+"""The built-in functions, which every node has."""
+
+
+class PluginCall(Effect):
+    target: str
+    params: Render
+    scope: Scope
+    reads_secrets: bool
+    targets: Counter[str]
+    """How many steps of the pipeline call each function."""
+
+
+class RecordsCall(PluginCall):
+    pass
+
+
+class PluginStep(EffectStep, kw_only=True, tag="plugin"):
+    """Calls a plugin function. What it returns is the step's output."""
+
+    target: Annotated[str, doc("The function, as plugin/function.", "reports/weekly", pattern=TARGET_PATTERN)]
+    params: Annotated[
+        dict[str, Any] | str | None,
+        doc(
+            "The keyword arguments: an object, or one template that gives an object.", {"id": "{{input.id}}"}
+        ),
+    ] = None
+
+    def effect(self, site: Site) -> Prepare:
+        if isinstance(self.params, str) and not is_one_template(self.params):
+            (site.place / "params").refuse('must be an object, or one template such as "{{input}}"')
+        target, is_built_in = self.target, self.target.startswith("records/")
+        if is_built_in and target not in RECORDS_TARGETS:
+            (site.place / "target").refuse(f"is not built in; use one of {', '.join(RECORDS_TARGETS)}")
+        params = site.template("params", self.params or {}, secrets=True)
+        reads_secrets = any(
+            reads_secret(each) for _, each, is_condition in site.expressions if not is_condition
+        )
+        if reads_secrets and is_built_in:
+            (site.place / "params").refuse(
+                "a record is not encrypted, so it cannot hold a secret; store its name"
+            )
+        kind, targets = RecordsCall if is_built_in else PluginCall, site.targets
+        return lambda scope, _: kind(target, params, scope, reads_secrets, targets)
+
+    def gives(self, flow: Flow) -> Shape:
+        if (contract := flow.survey.describe(self.target, flow.survey.trusting)) is None:
+            return ANY
+        mismatches = flow.expect("params", self.params or {}, contract.params, f"for {self.target}, ")
+        for name, value in self.params.items() if isinstance(self.params, dict) else ():
+            if (
+                name not in mismatches
+                and b"{{" not in encode(value)
+                and (fault := contract.fault(name, value))
+            ):
+                flow.report(
+                    flow.site.place / "params" / name, (name,), f"does not fit {self.target}: {fault}"
+                )
+        return contract.output
+
+
+def clamp_timeout_s(timeout_s: float | None, max_timeout_s: float) -> float:
+    wanted_s = DEFAULT_TIMEOUT_S if timeout_s is None else timeout_s
+    return MIN_TIMEOUT_S if wanted_s < MIN_TIMEOUT_S else min(wanted_s, max_timeout_s)

@@ -1,0 +1,236 @@
+"""The trigger types of a definition. A new one is a class here and an entry in `TRIGGER_TYPES`."""
+
+import functools
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Annotated, Literal, get_args
+
+import msgspec
+
+from stepwell.core.cron_lines import fault_of_line
+from stepwell.core.limits import Limits
+from stepwell.core.names import NAME_PATTERN, NAME_RULE
+from stepwell.core.values import Json, admit
+from stepwell.errors import InvalidError
+from stepwell.graph.definition.fields import Part, doc, find_kind, read_part, tag_of
+from stepwell.graph.definition.findings import Findings, Place
+from stepwell.graph.definition.steps.base import Description
+from stepwell.graph.expressions.expression import compile_expression, paths_in
+from stepwell.graph.expressions.paths import MissingPathError, Path, Render, RunInfo, Scope, spell, walk
+from stepwell.graph.expressions.shapes import ANY, NULL, STRING, Shape, choice_of, either, record
+from stepwell.graph.expressions.templates import as_text, compile_text, split_template
+from stepwell.kernel.state import RunState
+
+Action = Literal["create", "update", "delete"]
+CatchUp = Literal["latest", "all", "none"]
+Verify = Literal["standard", "github", "stripe", "none"]
+
+_SECRET = re.compile(r"\{\{ *secrets\.([A-Za-z0-9_-]+) *\}\}")
+_SIGNED_HEADERS = [("headers", "webhook-id"), ("headers", "svix-id")]
+
+
+class TriggerSpec(Part, kw_only=True, tag_field="type"):
+    description: Description = None
+
+    @property
+    def label(self) -> str:
+        """A short description of the trigger, for lists."""
+        raise NotImplementedError
+
+    def gives(self) -> Mapping[str, Shape]:
+        """Return the shapes of the fields that a run finds in `trigger`, besides `type`."""
+        raise NotImplementedError
+
+    def check(self, place: Place) -> None:
+        """Report the issues that the fields' types do not catch."""
+
+
+class CollectionTrigger(TriggerSpec, kw_only=True, tag="collection"):
+    """Starts a run when a record is written."""
+
+    collection: Annotated[str, doc(f"The collection to watch: {NAME_RULE}.", "notes", pattern=NAME_PATTERN)]
+    database: Annotated[
+        Annotated[str, msgspec.Meta(pattern=NAME_PATTERN)] | None,
+        doc(f"The collection's database, if it is not the pipeline's own: {NAME_RULE}."),
+    ] = None
+    actions: Annotated[
+        tuple[Action, ...], doc("One or more of create, update and delete.", ["create"], min_length=1)
+    ] = ("create", "update", "delete")
+
+    @property
+    def label(self) -> str:
+        return f"{self.collection}: {', '.join(self.actions)}"
+
+    def gives(self) -> Mapping[str, Shape]:
+        texts = dict.fromkeys(("database", "collection", "id", "timestamp"), STRING)
+        return texts | {"action": choice_of(get_args(Action)), "record": record({"id": STRING}, ANY)}
+
+
+class CronTrigger(TriggerSpec, kw_only=True, tag="cron"):
+    """Starts a run on a schedule."""
+
+    schedule: Annotated[
+        str,
+        doc("Minute, hour, day of month, month and weekday, or a shorthand such as @daily.", "0 9 * * 1-5"),
+    ]
+    timezone: Annotated[str, doc("An IANA time zone.", "Europe/Berlin")] = "UTC"
+    catch_up: Annotated[
+        CatchUp,
+        doc("Which missed instants fire after downtime: latest, all or none."),
+    ] = "latest"
+
+    @property
+    def label(self) -> str:
+        return f"{self.schedule} {self.timezone}"
+
+    def gives(self) -> Mapping[str, Shape]:
+        return {"scheduledAt": STRING, "previousAt": either([STRING, NULL])}
+
+    def check(self, place: Place) -> None:
+        if fault := fault_of_line(self.schedule):
+            (place / "schedule").refuse(
+                f'{fault}; write minute, hour, day of month, month and weekday, such as "0 9 * * 1-5"'
+            )
+        if self.timezone != "UTC" and self.timezone not in _time_zones():
+            fix = place.findings.suggest(
+                self.timezone, _time_zones(), "use an IANA name, such as Europe/Berlin"
+            )
+            (place / "timezone").refuse(f"unknown time zone; {fix}")
+
+
+class WebhookTrigger(TriggerSpec, kw_only=True, tag="webhook"):
+    """Starts a run for each POST to /api/webhooks/<pipeline>."""
+
+    verify: Annotated[
+        Verify,
+        doc(
+            "How the sender signs: standard, github or stripe. With none, anyone can start a run.", "standard"
+        ),
+    ]
+    secret: Annotated[
+        str | list[str] | None,
+        doc("The signing secret, or a list of them while it is rotated.", "{{secrets.WEBHOOK_SECRET}}"),
+    ] = None
+    dedupe_key: Annotated[
+        str | None,
+        doc("A template over trigger. Requests with one key make one run.", "{{trigger.body.id}}"),
+    ] = None
+
+    @property
+    def label(self) -> str:
+        return "unsigned" if self.verify == "none" else f"{self.verify} signature"
+
+    def gives(self) -> Mapping[str, Shape]:
+        return {"body": ANY, "headers": record({}, STRING), "query": record({}, STRING)}
+
+    @property
+    def secret_names(self) -> list[str]:
+        """The names of the signing secrets. The list is empty unless every entry is one secret's template."""
+        texts = [self.secret] if isinstance(self.secret, str) else self.secret or []
+        names = [found[1] for text in texts if (found := _SECRET.fullmatch(text))]
+        return names if len(names) == len(texts) else []
+
+    def check(self, place: Place) -> None:
+        if self.verify == "none" and self.secret is not None:
+            (place / "secret").refuse('is never checked with "verify": "none"; name the scheme, or remove it')
+        elif self.verify != "none" and not self.secret_names and not (place / "verify").is_refused:
+            (place / "secret").refuse(
+                'must be "{{secrets.NAME}}", or a list of those, where NAME is a stored secret'
+            )
+        if self.dedupe_key is not None:
+            try:
+                self._check_key(self.dedupe_key, place / "dedupeKey")
+            except InvalidError as error:
+                (place / "dedupeKey").refuse(str(error))
+
+    def _check_key(self, template: str, place: Place) -> None:
+        expressions = [part for part in split_template(template) if not isinstance(part, str)]
+        paths = [path for expression in expressions for path in paths_in(expression)]
+        if not paths:
+            place.refuse("is the same for every request; read the request, as in {{trigger.body.id}}")
+        for path in paths:
+            if path[:2] not in (("trigger", "body"), ("trigger", "headers"), ("trigger", "query")):
+                place.refuse(f"cannot read {spell(path)}; use trigger.body, trigger.headers or trigger.query")
+            elif path[1] == "headers" and (name := spell(path[2:3])) != name.lower():
+                place.refuse(f"the names of headers are in lower case; write {name.lower()}")
+            elif not self._signs(path):
+                place.warn(
+                    f"{spell(path)} is not signed, so whoever has a copy of a request can change it and "
+                    "start another run; read trigger.body, or remove dedupeKey"
+                )
+
+    def _signs(self, path: Path) -> bool:
+        if self.verify == "none" or path[1] == "body":
+            return True
+        return self.verify == "standard" and path[1:] in _SIGNED_HEADERS
+
+
+@functools.lru_cache(maxsize=256)
+def compile_dedupe_key(template: str) -> Callable[[Json], str]:
+    """Return a function that computes a request's dedupe key.
+
+    It raises if a part is missing, null or empty, since unrelated events would then share a key.
+    """
+
+    def bind_path(path: Path) -> Render:
+        def read(scope: Scope) -> Json:
+            if (value := walk(scope.state.trigger, path, 1)) in (None, ""):
+                raise MissingPathError(path, "it is null or empty")
+            return value
+
+        return read
+
+    def read_key(trigger: Json) -> str:
+        state = RunState()
+        state.trigger = trigger
+        return as_text(render(Scope(RunInfo(""), state)))
+
+    render = compile_text(template, lambda expression: compile_expression(expression, bind_path))
+    return read_key
+
+
+class _Triggered(msgspec.Struct):
+    triggers: list[Json] = []
+
+
+def stored_triggers(definition: str) -> Sequence[TriggerSpec]:
+    """Return the triggers of a valid definition, without parsing its steps."""
+    return read_triggers(msgspec.json.decode(definition, type=_Triggered).triggers, Place(Findings()))
+
+
+def read_triggers(raw_triggers: Sequence[Json], place: Place) -> list[TriggerSpec]:
+    triggers: list[TriggerSpec] = []
+    for index, raw in enumerate(raw_triggers):
+        if kind := find_kind(raw, TRIGGER_TYPES, "trigger", place / index):
+            if kind is WebhookTrigger and kind in map(type, triggers):
+                (place / index).refuse("a pipeline has one URL, so one webhook trigger; secret may be a list")
+            triggers.append(read_part(raw, kind, place / index))
+            triggers[-1].check(place / index)
+    return triggers
+
+
+def check_cron(schedule: object, timezone: object, catch_up: object = "latest") -> CronTrigger:
+    """Validate a schedule that is not part of a definition."""
+    place = Place(Findings())
+    raw = {"schedule": schedule, "timezone": timezone, "catchUp": catch_up}
+    trigger = read_part(admit(raw, "the schedule", Limits()), CronTrigger, place)
+    trigger.check(place)
+    if place.findings.issues:
+        raise InvalidError("the schedule is not valid", place.findings.issues)
+    return trigger
+
+
+@functools.cache
+def _time_zones() -> frozenset[str]:
+    """Return the valid time zone names, so that a user's text is never opened as a file.
+
+    `localtime` is left out, since it differs from node to node.
+    """
+    import zoneinfo
+
+    return frozenset(zoneinfo.available_timezones() - {"localtime"})
+
+
+TRIGGER_TYPES: dict[str, type[TriggerSpec]] = {
+    tag_of(kind): kind for kind in (CollectionTrigger, CronTrigger, WebhookTrigger)
+}

@@ -1,0 +1,1 @@
+"""The driver that takes a run through a compiled definition."""

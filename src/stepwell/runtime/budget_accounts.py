@@ -1,0 +1,110 @@
+"""Keeps an attempt's model calls within its budgets: reserve, call, settle. At a cap, it gives way."""
+
+import asyncio
+import contextlib
+import weakref
+from collections.abc import AsyncIterator, Callable
+from typing import Any
+
+import msgspec
+from msgspec import structs
+
+from stepwell.actions.attempts.call import Call
+from stepwell.actions.attempts.outcomes import error_message, safe_text
+from stepwell.actions.attempts.running import Flight
+from stepwell.errors import NonRetryableError, StepwellError
+from stepwell.facades.provider import Purse, Spend
+from stepwell.kernel.budget import Dollars, Tokens
+from stepwell.kernel.operations import OverBudget
+from stepwell.runtime.node import Node
+from stepwell.store.budgets import Reservation, Shortfall, reserve, settle
+from stepwell.store.ids import new_lineage
+
+_POLL_S = 0.25  # For calls that other nodes settle.
+
+
+class Purses:
+    def __init__(self, node: Callable[[], Node]) -> None:
+        self._node = node
+        self._settling: set[asyncio.Task[None]] = set()
+        self._settled = asyncio.Event()
+        self._lines = weakref.WeakValueDictionary[str, asyncio.Lock]()
+        """By budget. Of the calls that wait for change, only the first keeps asking."""
+
+    def purse_of(self, call: Call) -> Purse:
+        assert isinstance(call, Flight)
+        return _Purse(self, call)
+
+    async def reserve(self, wanted: Reservation, call: Flight, last_error: str | None) -> None:
+        """Returns only once it is granted."""
+        node, changes = self._node(), call.run.state.budget_changes
+
+        async def ask() -> object:
+            return await node.transact_patiently(lambda commit: reserve(commit.sql, commit.node, wanted))
+
+        if (answer := await ask()) == "busy":
+            async with self._lines.setdefault(wanted.budgets[0], asyncio.Lock()):
+                while (answer := await ask()) == "busy":
+                    self._settled.clear()
+                    with contextlib.suppress(TimeoutError):
+                        await asyncio.wait_for(self._settled.wait(), _POLL_S)
+        if isinstance(answer, Shortfall):
+            call.give_up(OverBudget(*answer, changes, last_error))
+            raise asyncio.CancelledError
+
+    def settle(self, reservation: Reservation, spent: Spend) -> asyncio.Task[None]:
+        """In a task of its own, since the attempt may be being cancelled."""
+
+        async def write() -> None:
+            with contextlib.suppress(StepwellError):  # The engine has closed, so it stays charged in full.
+                await self._node().transact_patiently(lambda commit: settle(commit.sql, reservation, spent))
+            self._settled.set()
+
+        self._settling.add(task := asyncio.create_task(write()))
+        task.add_done_callback(self._settling.discard)
+        return task
+
+    def close(self) -> None:
+        for task in self._settling:
+            task.cancel()
+
+
+class _Purse:
+    def __init__(self, purses: Purses, call: Flight) -> None:
+        self._purses = purses
+        self._call = call
+        self._last_error: str | None = None
+
+    @contextlib.asynccontextmanager
+    async def paying(self, most: Spend, model: str) -> AsyncIterator[Spend]:
+        if not (_fits(most.dollars, Dollars | None) and _fits(most.tokens, Tokens)):
+            raise NonRetryableError(f"the {model} is to cost {most!r:.80}; give amounts from 0 up")
+        call, most, spent = self._call, structs.replace(most), Spend(0, 0)
+        reservation = Reservation(new_lineage(), call.budget_ids, call.run_id, model, most)
+        try:
+            with call.off_the_clock(afresh=False):
+                await self._purses.reserve(reservation, call, self._last_error)
+            spent = structs.replace(most)
+            yield spent
+            self._last_error = None
+        except Exception as error:
+            self._last_error, _ = safe_text(error_message(error), call)
+            if spent == most:
+                call.report(f"a call failed, and counts in full against the budget: {self._last_error}")
+            raise
+        finally:
+            dollars = spent.dollars if _fits(spent.dollars, Dollars) else most.dollars
+            tokens = spent.tokens if _fits(spent.tokens, Tokens) else most.tokens
+            settled = self._purses.settle(reservation, Spend(dollars, tokens))
+            if call.is_wanted:
+                with call.off_the_clock(afresh=False):  # Or a slow commit loses a reply that is paid for.
+                    await asyncio.shield(settled)
+
+
+def _fits(amount: object, kind: Any) -> bool:
+    """Amounts come from providers' code and replies. A bad one would fail a commit that other runs share."""
+    try:
+        msgspec.convert(amount, kind)
+    except msgspec.ValidationError:
+        return False
+    return True

@@ -1,0 +1,75 @@
+"""One life of a node: its id, its lease, and its numbered batches, each of which lands exactly once."""
+
+import logging
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from stepwell.runtime.run_loader import Adoption
+from stepwell.store.batch import Batch, Receipt
+from stepwell.store.commit import commit_batch, fence
+from stepwell.store.database import Database, LostReplyError, Session, UnmetError
+from stepwell.store.ids import new_node_id
+
+_LOST_REPLIES = 5
+
+logger = logging.getLogger("stepwell")
+
+
+class Landed(Struct):
+    receipt: Receipt
+    adoption: Adoption
+
+
+class Journal:
+    def __init__(self, database: Database, max_queued_runs: int) -> None:
+        self.node = new_node_id()
+        self.batches = 0
+        self.is_dead = False
+        """Whether another node has taken this one's runs. Nothing more can be written under this id."""
+        self._database = database
+        self._max_queued_runs = max_queued_runs
+        self._has_lease = False
+        self._sent: Landed | None = None
+
+    async def commit(self, batch: Batch, new_adoption: Callable[[], Adoption]) -> Landed | None:
+        """None means that the node is dead and the batch wrote nothing.
+
+        After an error it may have landed even so. Pass the same writes again, and the fence will tell.
+        """
+        is_first_try = self._sent is None
+
+        async def transaction(sql: Session) -> tuple[Landed | None, bool]:
+            nonlocal is_first_try
+            presume, is_first_try = is_first_try, False
+            if standing := await fence(sql, batch, presume=presume):
+                return self._sent if standing.batch == batch.number else None, bool(standing.dead)
+            adoption = new_adoption()
+            self._sent = Landed(await commit_batch(sql, batch, adoption, self._max_queued_runs), adoption)
+            return self._sent, False
+
+        if not self._has_lease:
+            await self._database.acquire_lease(self.node)
+            self._has_lease = True
+        small, exclusive, lost_replies = batch.is_small, not batch.only_appends, 0
+        while True:
+            try:
+                landed, is_dead = await self._database.write(transaction, small=small, exclusive=exclusive)
+                break
+            except UnmetError:
+                pass  # The next try learns why.
+            except LostReplyError:
+                if (lost_replies := lost_replies + 1) == _LOST_REPLIES:
+                    raise
+            except Exception as error:
+                if not batch.refuse_culprit(error):
+                    raise
+                logger.error("one change failed, so its batch is committed without it", exc_info=error)
+        self.batches, self.is_dead, self._sent = batch.number, is_dead or landed is None, None
+        return landed
+
+    def holds_lease(self) -> bool:
+        return self._database.holds_lease(self.node)
+
+    async def release(self) -> None:
+        await self._database.release_lease(self.node)

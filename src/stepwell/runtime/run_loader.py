@@ -1,0 +1,182 @@
+"""Taking over claimed runs: small ones inside the transaction that claims them, and the rest after it.
+
+A transaction holds a lock that every node needs, so it may do only work whose size is known to be small.
+This may run on the database's thread. It touches only runs that the loop does not hold, and what it made
+counts only if the transaction commits.
+"""
+
+import logging
+from collections.abc import Callable, Iterable, Mapping
+
+from stepwell.actions.attempts.call import budget_ids
+from stepwell.core.limits import Limits
+from stepwell.core.values import storable
+from stepwell.graph.plan import Plan
+from stepwell.graph.run.driver import GraphDriver
+from stepwell.kernel.operations import Attempt, Policy, Program, RunPolicy
+from stepwell.kernel.run import Run
+from stepwell.kernel.state import RunState, RunStatus, Wait
+from stepwell.runtime.caches import ParkedRuns, Plans
+from stepwell.runtime.owned import Loaded, OwnedRun, set_aside
+from stepwell.store.batch import Placement, Writes
+from stepwell.store.budgets import new_budget
+from stepwell.store.claims import MEASURED_EVENTS, Capacity, Claim, ClaimRow, MeasuredRow
+from stepwell.store.logs import decode_pages
+
+_QUICK_BYTES = 2**17
+_QUICK_MS = 100
+"""A transaction advances no further run once it has spent this long on those that it claims."""
+_RETRY_MS = 1000
+
+logger = logging.getLogger("stepwell")
+
+
+class Adoption:
+    """The claimant of one batch."""
+
+    def __init__(
+        self,
+        node: str,
+        capacity: Capacity,
+        plans: Plans,
+        programs: Mapping[str, Program],
+        parked: ParkedRuns,
+        limits: Limits,
+        clock: Callable[[], int],
+    ) -> None:
+        self.capacity = capacity
+        self.deferred: list[tuple[MeasuredRow, bool]] = []
+        """Runs that are owned and not yet read, and whether each was claimed only to cancel it."""
+        self._clock = clock
+        self._began_ms: int | None = None
+        self.adopted: list[tuple[OwnedRun, list[Attempt]]] = []
+        self._node = node
+        self._plans = plans
+        self._programs = programs
+        self._parked = parked
+        self._limits = limits
+        self._remembered: dict[int, Loaded] = {}
+        self._known_plans: dict[str, Plan] = {}
+
+    def is_quick(self, row: MeasuredRow) -> bool:
+        if row.definition_bytes > _QUICK_BYTES and not self.has_plan(row.queue):
+            return False
+        if row.seq <= MEASURED_EVENTS:
+            return row.size_bytes <= _QUICK_BYTES
+        known = self._parked.peek(row.lineage)  # A long run of small steps takes each signal in one commit.
+        if known is None or known.run.state.seq != row.seq:
+            return False
+        return row.mail_bytes + (known.size_bytes if known.plan else 0) <= _QUICK_BYTES
+
+    def defer(self, row: MeasuredRow, only_to_cancel: bool, writes: Writes) -> None:
+        status = RunStatus.PENDING if row.started_ms is None else RunStatus.RUNNING
+        writes.placements.append(Placement(row.id, status, row.started_ms, owner=self._node, turn=row.turn))
+        self.deferred.append((row, only_to_cancel))
+
+    def adopt_read(self, claim: Claim, claimed_ms: int, writes: Writes) -> None:
+        """For a deferred run. Timers fire only up to `claimed_ms`, since later mail may be unread."""
+        self._adopt(claim, self._clock(), claimed_ms, writes)
+
+    def remembers(self, row: ClaimRow) -> int:
+        loaded = self._parked.pop(row.lineage) or self._remembered.pop(row.id, None)
+        if loaded is None or loaded.run.state.seq > row.seq:
+            return 0
+        self._remembered[row.id] = loaded
+        return loaded.run.state.seq
+
+    def has_plan(self, digest: str) -> bool:
+        if digest not in self._known_plans and (plan := self._plans.get(digest)):
+            self._known_plans[digest] = plan
+        return digest in self._known_plans
+
+    def adopt(self, claim: Claim, now_ms: int, writes: Writes) -> None:
+        self._began_ms = self._began_ms or self._clock()
+        if self._clock() - self._began_ms <= _QUICK_MS:
+            self._adopt(claim, now_ms, now_ms, writes)
+            return
+        if remembered := self._remembered.pop(claim.row.id, None):
+            self._parked.put(claim.row.lineage, remembered)
+        self.defer(claim.row, claim.only_to_cancel, writes)
+
+    def _adopt(self, claim: Claim, now_ms: int, mail_read_ms: int, writes: Writes) -> None:
+        row = claim.row
+        try:
+            owned = OwnedRun(row, self._load(claim, now_ms), self._node)
+            owned.run.now_ms = now_ms
+            owned.deliver(claim.mail)
+            owned.run.tick(mail_read_ms)
+        except Exception as error:
+            self.set_aside(row, error, now_ms, writes)
+        else:
+            if row.turn == "held" and not claim.only_to_cancel:
+                owned.run.start()
+            if budget := owned.run.budget:
+                writes.budgets.append(new_budget(budget_ids(owned.run, row.lineage)[-1], row, budget))
+            paused = claim.only_to_cancel or owned.waits_for_loop
+            self.adopted.append(
+                (owned, owned.flush(now_ms, writes, paused=paused, draining=claim.only_to_cancel))
+            )
+
+    def set_aside(self, row: ClaimRow, error: Exception, now_ms: int, writes: Writes) -> None:
+        logger.error("run %s cannot be resumed, and is set aside: %s", row.run_id, error)
+        reason = Wait("code", "", None, storable(f"it cannot be resumed: {error}"))
+        set_aside(_release(row, writes), self._node, reason, now_ms, 0)
+
+    def hand_back(self, row: ClaimRow, now_ms: int, writes: Writes) -> None:
+        """Leave an unread run as it was, with its turn. Other nodes get the first chance to claim it."""
+        placement = _release(row, writes)
+        placement.turn, placement.waits = row.turn, row.waits
+        placement.misfit, placement.wake_ms = self._node, now_ms + _RETRY_MS
+
+    def _load(self, claim: Claim, now_ms: int) -> Loaded:
+        row, remembered = claim.row, self._remembered.pop(claim.row.id, None)
+        if remembered and not claim.pages and not row.crashed:
+            return remembered
+        log, state = decode_pages(claim.pages), remembered.run.state if remembered else RunState()
+        for event in log.events:
+            state.apply(event)
+        if claim.definition is not None and row.queue not in self._known_plans:
+            self._known_plans[row.queue] = self._plans.compile(row.queue, claim.definition)
+        if plan := self._known_plans.get(row.queue):
+            info = self._plans.info(row.run_id, row.db)
+            run = Run(state, GraphDriver(plan, info, state, self._limits), plan.policy, row.lineage)
+        elif program := self._programs.get(row.queue):
+            earlier = remembered.run.driver if remembered and not remembered.run.misfit else None
+            run = program.load(row.run_id, row.lineage, state, self._limits, earlier)
+        else:
+            run = Run(state, _AbsentCode(), RunPolicy())
+        run.now_ms, run.clock = now_ms, self._clock
+        run.recover(bool(row.crashed))
+        known = remembered or Loaded(run, plan, 0)
+        return Loaded(run, plan, known.log_bytes + log.size_bytes, known.inner_bytes + log.inner_bytes)
+
+
+def _release(row: ClaimRow, writes: Writes) -> Placement:
+    status = RunStatus.PENDING if row.started_ms is None else RunStatus.WAITING
+    writes.placements.append(placement := Placement(row.id, status, row.started_ms))
+    writes.freed_lanes.update(filter(None, [row.lane]))
+    return placement
+
+
+class _AbsentCode:
+    """The driver of a workflow that this node does not have. Such a run can only be cancelled."""
+
+    has_ready = True
+
+    def advance(self, run: Run) -> None:
+        pass
+
+    def begin(self, run: Run, key: str) -> None:
+        pass
+
+    def on_ready(self, key: str) -> None:
+        pass
+
+    def on_settled(self, key: str) -> None:
+        pass
+
+    def policy(self, key: str) -> Policy:
+        return Policy("workflow")
+
+    def keys(self) -> Iterable[str]:
+        return ()
