@@ -18,7 +18,7 @@ _WARN_EVERY_S = 60
 logger = logging.getLogger("stepwell")
 
 
-class RunningAttempt(Protocol):
+class PausableAttempt(Protocol):
     run_id: str
     is_wanted: bool
     has_timed_out: bool
@@ -31,11 +31,11 @@ class RunningAttempt(Protocol):
         """Bounds how many large replies its node reads into memory at once."""
 
 
-ATTEMPT: ContextVar[RunningAttempt] = ContextVar("attempt")
+ATTEMPT: ContextVar[PausableAttempt] = ContextVar("attempt")
 _REQUEST_TIMEOUT: ContextVar[asyncio.Timeout] = ContextVar("request_timeout")
 
 
-def current_attempt() -> RunningAttempt | None:
+def current_attempt() -> PausableAttempt | None:
     """The attempt that this code is part of. A task that outlives its step, or a thread, is part of none."""
     attempt = ATTEMPT.get(None)
     if attempt and attempt.is_wanted and attempt.task.get_loop() is asyncio._get_running_loop():
@@ -117,9 +117,9 @@ class FairSemaphore:
         self._warning = RareWarning()
         self._queues: OrderedDict[str, deque[asyncio.Future[None]]] = OrderedDict()
         """The waiters of each run."""
-        self._held: Counter[RunningAttempt | None] = Counter()
-        self._waiting: Counter[RunningAttempt | None] = Counter()
-        self._pauses: dict[RunningAttempt, contextlib.ExitStack] = {}
+        self._held: Counter[PausableAttempt | None] = Counter()
+        self._waiting: Counter[PausableAttempt | None] = Counter()
+        self._pauses: dict[PausableAttempt, contextlib.ExitStack] = {}
 
     async def acquire(self) -> Callable[[], None]:
         """Returns the function that releases the slot. Calling that again does nothing."""
@@ -139,7 +139,7 @@ class FairSemaphore:
 
         return release
 
-    async def _wait(self, attempt: RunningAttempt | None) -> None:
+    async def _wait(self, attempt: PausableAttempt | None) -> None:
         self._warning.log(self._shortage)
         turn = asyncio.get_running_loop().create_future()
         self._queues.setdefault(attempt.run_id if attempt else "", deque()).append(turn)
@@ -165,7 +165,9 @@ class FairSemaphore:
                 return
         self._free += 1
 
-    def _count(self, counts: Counter[RunningAttempt | None], attempt: RunningAttempt | None, by: int) -> None:
+    def _count(
+        self, counts: Counter[PausableAttempt | None], attempt: PausableAttempt | None, by: int
+    ) -> None:
         if count := counts.pop(attempt, 0) + by:
             counts[attempt] = count
         if attempt in self._waiting and attempt not in self._held:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from stepwell.facades.catalog import Catalog
+from stepwell.facades.catalog import ProviderCatalog
 from stepwell.facades.provider import Supplies
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.origin import NO_ORIGIN
@@ -10,7 +10,7 @@ from stepwell.net import HttpClient, parse_networks
 
 
 def facade_of(name, http=None, metrics=None, **settings):
-    catalog = Catalog(settings={name: settings})
+    catalog = ProviderCatalog(settings={name: settings})
     supplies = Supplies(catalog.settings(name, NO_ORIGIN), metrics or StepMetrics(), None, http)
     return catalog.providers[name].make(supplies)
 

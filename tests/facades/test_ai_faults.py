@@ -9,7 +9,7 @@ from aiohttp import web
 
 from stepwell.errors import NonRetryableError, StepError
 from stepwell.facades.ai import NoAnswerError
-from stepwell.facades.retrying import PassingError
+from stepwell.facades.retrying import TransientError
 from tests.facades.dialects import DIALECTS
 from tests.facades.model_server import KEY, speaking
 
@@ -54,7 +54,7 @@ async def test_a_fault_that_persists_is_tried_four_times_and_no_more(ai, server,
 
     error = await failure(ai.ask("Hi"))
 
-    assert type(error) is PassingError
+    assert type(error) is TransientError
     assert str(error).startswith("after 4 tries")
     assert f"HTTP {status}: It went wrong." in str(error)
     assert server.metrics.http_requests == len(server.requests) == 4
@@ -91,7 +91,7 @@ async def test_a_wait_beyond_the_cap_is_reported_and_not_taken(ai, server, waits
 
     error = await failure(ai.ask("Hi"))
 
-    assert (type(error), waits) == (PassingError, [])
+    assert (type(error), waits) == (TransientError, [])
     assert "asks for a wait of 1h" in str(error)
 
 
@@ -101,7 +101,7 @@ async def test_an_error_inside_a_200_is_an_error(ai, server, dialect):
 
     error = await failure(ai.ask("Hi"))
 
-    assert (type(error), len(server.requests)) == (PassingError, 4)
+    assert (type(error), len(server.requests)) == (TransientError, 4)
     assert "The model is down." in str(error)
 
 
@@ -111,7 +111,7 @@ async def test_dropped_connections_are_named(ai, server):
 
     error = await failure(ai.ask("Hi"))
 
-    assert (type(error), len(server.requests)) == (PassingError, 4)
+    assert (type(error), len(server.requests)) == (TransientError, 4)
     assert "dropped the connection (" in str(error)
 
 
@@ -120,7 +120,7 @@ async def test_a_server_that_never_answers_times_out(server):
 
     error = await failure(server.facade(timeout="50ms").ask("Hi"))
 
-    assert type(error) is PassingError
+    assert type(error) is TransientError
     assert "did not answer within 50ms" in str(error)
 
 
@@ -134,7 +134,7 @@ async def test_a_reply_that_is_not_the_providers_is_never_an_answer(ai, server, 
 
     error = await failure(ai.ask("Hi"))
 
-    assert type(error) is PassingError
+    assert type(error) is TransientError
     assert str(error).startswith(f"after 4 tries, {dialect.name} model")
 
 
@@ -167,14 +167,14 @@ async def test_an_unfinished_answer_fails_at_once_and_is_paid_for(ai, server, di
         for name, ending, kind in [
             ("openai-compatible", "model_length", NoAnswerError),
             ("openai-compatible", "guardrail_intervened", NoAnswerError),
-            ("openai-compatible", "insufficient_system_resource", PassingError),
-            ("openai-compatible", None, PassingError),
+            ("openai-compatible", "insufficient_system_resource", TransientError),
+            ("openai-compatible", None, TransientError),
             ("openai", "tool_calls", NoAnswerError),
-            ("openrouter", None, PassingError),
+            ("openrouter", None, TransientError),
             ("google", "OTHER", NoAnswerError),
-            ("google", None, PassingError),
+            ("google", None, TransientError),
             ("anthropic", "model_context_window_exceeded", NoAnswerError),
-            ("anthropic", None, PassingError),
+            ("anthropic", None, TransientError),
         ]
     ],
 )

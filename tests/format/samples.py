@@ -12,7 +12,7 @@ from stepwell.actions.attempts.call import WebhookLog
 from stepwell.kernel.events import AnyEvent, Mail
 from stepwell.kernel.rules import Rules
 from stepwell.kernel.state import Wait
-from stepwell.store.schedules import Fire, Schedule
+from stepwell.store.schedules import Fire, StoredSchedule
 
 SCHEMA = "stepwell_sample"
 _KEEP_CHECKPOINTS = f"UPDATE {{}}.cache_entries SET expires_ms = {2**50}"
@@ -51,7 +51,7 @@ async def restore_postgres(folder, url, schema):
 
 def document_schemas():
     """The JSON Schema of each kind of stored document, since the samples hold only some."""
-    _, schemas = msgspec.json.schema_components([AnyEvent, Mail, Wait, Schedule, Fire, WebhookLog])
+    _, schemas = msgspec.json.schema_components([AnyEvent, Mail, Wait, StoredSchedule, Fire, WebhookLog])
     for schema in schemas.values():
         schema.pop("description", None)
     return msgspec.json.decode(msgspec.json.encode(schemas))

@@ -8,7 +8,7 @@ import pytest
 
 from stepwell import Engine, Limits, MemoryDatabase, Plugin, StorageError
 from stepwell.runtime import deferred
-from stepwell.runtime import run_loader as adoption
+from stepwell.runtime import run_loader as loader
 from stepwell.runtime.owned import OwnedRun
 from stepwell.runtime.requests import Requests
 from stepwell.store.claims import read_claims
@@ -81,7 +81,7 @@ async def test_only_a_small_run_is_advanced_inside_the_transaction_that_claims_i
 async def test_a_transaction_that_has_spent_its_time_leaves_the_remaining_runs_until_after_it(
     engine, advanced_in_transaction, monkeypatch
 ):
-    monkeypatch.setattr(adoption, "_QUICK_MS", -1)
+    monkeypatch.setattr(loader, "_QUICK_MS", -1)
 
     assert (await finish(engine, pipeline(step("a", "set", values={"x": 1})))).output == {"a": {"x": 1}}
     assert not advanced_in_transaction

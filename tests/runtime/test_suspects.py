@@ -13,7 +13,7 @@ pytestmark = pytest.mark.virtual_time
 
 async def crash(engine):
     """Its node's runs are freed as a takeover frees them."""
-    database, node = engine._core.node.database, engine._core.node._journal.node
+    database, node = engine._core.node.database, engine._core.node._committer.node
     await database.write(lambda sql: sql.execute("free_runs", node, 1, sql.now_ms))
     await database.write(lambda sql: sql.execute("mark_dead", node))
     await engine._core.node.sweep()

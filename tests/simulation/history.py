@@ -85,7 +85,7 @@ def visible(steps, reader, step_id):
     """Return the step that `step_id` refers to from the step `reader`: in the same item, or in an outer
     block.
     """
-    prefixes = ["", *(reader[: at + 1] for at, letter in enumerate(reader) if letter == ".")]
+    prefixes = ["", *(reader[: at + 1] for at, message in enumerate(reader) if message == ".")]
     return next((steps[prefix + step_id] for prefix in prefixes if prefix + step_id in steps), None)
 
 

@@ -7,9 +7,9 @@ import random
 from unittest import mock
 
 from stepwell import Limits
-from stepwell.runtime import active_runs as roster
+from stepwell.runtime import active_runs as active
 from stepwell.runtime import memory
-from stepwell.runtime import run_loader as adoption
+from stepwell.runtime import run_loader as loader
 from stepwell.store import claims
 from tests.simulation.faults import Fault
 
@@ -32,7 +32,7 @@ class Sizes:
 
     def _changes(self):
         choice, faults = self._rng.choice, self._history.faults
-        defer, review = adoption.Adoption.defer, memory.MemoryBudget.review
+        defer, review = loader.RunLoader.defer, memory.MemoryBudget.review
 
         def counted_defer(*arguments):
             faults[Fault.CLAIM_DEFERRED] += 1
@@ -44,11 +44,11 @@ class Sizes:
             return released
 
         return [
-            (adoption, "_QUICK_BYTES", choice((0, 300, 1500))),
-            (adoption, "_QUICK_MS", choice((-1, 100, 100))),
+            (loader, "_QUICK_BYTES", choice((0, 300, 1500))),
+            (loader, "_QUICK_MS", choice((-1, 100, 100))),
             (claims, "_LONG_LOG_BYTES", 1000),
             (memory, "_SMALL_BYTES", choice((0, 300))),
-            (roster, "PAGE_BYTES", choice((0, 500, roster.PAGE_BYTES))),
-            (adoption.Adoption, "defer", counted_defer),
+            (active, "PAGE_BYTES", choice((0, 500, active.PAGE_BYTES))),
+            (loader.RunLoader, "defer", counted_defer),
             (memory.MemoryBudget, "review", counted_review),
         ]

@@ -9,7 +9,7 @@ from msgspec import structs
 
 from stepwell.actions.attempts import stopwatch
 from stepwell.actions.attempts.call import Call
-from stepwell.actions.attempts.running import Attempts, Flight
+from stepwell.actions.attempts.running import Attempts, RunningAttempt
 from stepwell.engine import approvals
 from stepwell.engine.retry.earlier import Earlier
 from stepwell.graph.run import reuse as recall
@@ -20,10 +20,10 @@ from stepwell.kernel import run as kernel
 from stepwell.kernel.events import Recipe
 from stepwell.kernel.operations import Success
 from stepwell.kernel.state import RunState, StepStatus
-from stepwell.runtime import committer as journal
+from stepwell.runtime import committer as committer
 from stepwell.runtime import throttling
-from stepwell.runtime.active_runs import Roster
-from stepwell.runtime.budget_accounts import Purses
+from stepwell.runtime.active_runs import ActiveRuns
+from stepwell.runtime.budget_accounts import BudgetAccounts
 from stepwell.runtime.node import Node
 from stepwell.runtime.owned import OwnedRun
 from stepwell.store import budgets
@@ -80,7 +80,7 @@ def the_fence_lets_a_dead_node_through(patch):
 
 @caught_by("ownership", "began")
 def steps_begin_without_a_lease(patch):
-    patch.setattr(journal.Journal, "holds_lease", lambda self: True)
+    patch.setattr(committer.BatchCommitter, "holds_lease", lambda self: True)
 
 
 @caught_by("durability", "without being logged")
@@ -95,28 +95,28 @@ def the_inbox_does_not_wake_a_run_that_is_parking(patch):
 
 @caught_by("durability", "sent in time", ONLY_GRAPHS, SLOW_COMMITS)
 def timers_fire_before_the_inbox_is_read(patch):
-    follow(patch, Roster, "_ring", lambda _, roster, owned: owned.run.tick(owned.run.wake_ms or 0))
+    follow(patch, ActiveRuns, "_ring", lambda _, active, owned: owned.run.tick(owned.run.wake_ms or 0))
     patch.setitem(graphs._KINDS, "signal", 40)
 
 
 @caught_by("durability", "acknowledged but not committed")
 def signals_are_answered_before_the_commit(patch):
-    follow(patch, Node, "_gather", lambda _, node: node._letters.answer_all("sent"))
+    follow(patch, Node, "_gather", lambda _, node: node._messages.answer_all("sent"))
 
 
 @caught_by("barrier", "before its step_started was committed")
 def steps_begin_before_the_commit(patch):
-    def launch(_, roster, now_ms):
-        for owned, attempts in roster._flushed:
-            roster.attempts.launch(owned, attempts, now_ms)
+    def launch(_, active, now_ms):
+        for owned, attempts in active._flushed:
+            active.attempts.launch(owned, attempts, now_ms)
             attempts.clear()
 
-    follow(patch, Roster, "flush", launch)
+    follow(patch, ActiveRuns, "flush", launch)
 
 
 @caught_by("barrier", "which no commit had made it")
 def watchers_are_notified_before_the_commit(patch):
-    follow(patch, Roster, "_let_go", lambda _, roster, owned: roster._watchers.committed(owned))
+    follow(patch, ActiveRuns, "_let_go", lambda _, active, owned: active._watchers.committed(owned))
 
 
 @caught_by("once", "ran after its end was committed")
@@ -135,7 +135,9 @@ def recovery_repeats_completed_steps(patch):
 @caught_by("once", "another idempotency key")
 def each_launch_has_its_own_idempotency_key(patch):
     key = Call.idempotency_key.fget
-    patch.setattr(Flight, "idempotency_key", property(lambda flight: f"{key(flight)}{flight.started_ms}"))
+    patch.setattr(
+        RunningAttempt, "idempotency_key", property(lambda running: f"{key(running)}{running.started_ms}")
+    )
 
 
 @caught_by("finality", "changed after its end")
@@ -155,8 +157,8 @@ def time_outs_count_while_the_process_is_blocked(patch):
 
 @caught_by("children", "is a child that no step")
 def a_child_is_made_twice(patch):
-    def double(_, attempts, flight, outcome):
-        if flight.on_success and (children := flight.live.children):
+    def double(_, attempts, running, outcome):
+        if running.on_success and (children := running.live.children):
             children.append(structs.replace(children[-1], run_id=f"{children[-1].run_id}-twin"))
 
     follow(patch, Attempts, "_finish", double)
@@ -320,12 +322,12 @@ def calls_interrupted_by_a_crash_are_not_charged(patch):
 
 @caught_under_budgets("budgets", "with only")
 def a_call_is_sent_before_its_charge_is_committed(patch):
-    reserve = Purses.reserve
+    reserve = BudgetAccounts.reserve
 
     async def meanwhile(*arguments):
         await asyncio.wait([asyncio.create_task(reserve(*arguments))], timeout=0.02)
 
-    patch.setattr(Purses, "reserve", meanwhile)
+    patch.setattr(BudgetAccounts, "reserve", meanwhile)
 
 
 @caught_under_budgets("budgets", "owes at most")
@@ -344,7 +346,7 @@ def caught_in_retries(expected_text):
 
 @caught_in_retries("although its definition changed")
 def a_retry_overlooks_the_fix(patch):
-    patch.setattr(recall.Recall, "_definition", lambda self, step: "")
+    patch.setattr(recall.StepReuse, "_definition", lambda self, step: "")
 
 
 @caught_in_retries("although its inputs changed")

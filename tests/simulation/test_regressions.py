@@ -16,9 +16,9 @@ from stepwell import (
 )
 from stepwell.facades.provider import Spend
 from stepwell.kernel.events import RunCancelled
-from stepwell.runtime import run_loader as adoption
+from stepwell.runtime import run_loader as loader
 from stepwell.runtime import throttling
-from stepwell.store.batch import Letter
+from stepwell.store.batch import InboxMessage
 from stepwell.store.database import LostReplyError
 from stepwell.testing.virtual_loop import loop_clock
 from tests.building import call, finish, parked, pipeline, step
@@ -90,7 +90,7 @@ async def test_an_answer_that_comes_after_an_unread_cancellation_is_told_so(memo
         await owner.idle()
 
         async def cancel(commit):
-            await commit.post([Letter(("default", "r"), RunCancelled())])
+            await commit.post([InboxMessage(("default", "r"), RunCancelled())])
 
         node = caller._core.node
         answers = await asyncio.gather(
@@ -149,8 +149,8 @@ async def test_a_step_whose_node_loses_its_lease_while_it_gets_a_permit_does_not
 
 
 async def test_loops_with_long_logs_are_not_read_again_after_each_wait(memory, monkeypatch):
-    reads, decode_pages = [], adoption.decode_pages
-    monkeypatch.setattr(adoption, "decode_pages", lambda pages: reads.append(1) or decode_pages(pages))
+    reads, decode_pages = [], loader.decode_pages
+    monkeypatch.setattr(loader, "decode_pages", lambda pages: reads.append(1) or decode_pages(pages))
     steps = [step("page", "set", values={"v": "x" * 2**19}), step("nap", "delay", ["page"], duration=1)]
     pages = step("pages", "loop", steps=steps, maxIterations=40, output=0)
     async with Engine(memory) as engine:

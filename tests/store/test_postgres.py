@@ -124,11 +124,11 @@ async def test_a_node_that_freezes_holding_the_lock_is_made_to_let_go(db_url, in
 async def test_closing_just_as_a_commit_is_announced_does_not_hang(db_url):
     database = PostgresDatabase(db_url, lease_s=10)
     await database.open()
-    keeper = database._keeper
-    await until(lambda: keeper._has_news._waiters)
-    keeper._thread.loop.call_soon_threadsafe(time.sleep, 0.3)  # So that it hears of both in one turn.
+    heartbeat = database._heartbeat
+    await until(lambda: heartbeat._has_news._waiters)
+    heartbeat._thread.loop.call_soon_threadsafe(time.sleep, 0.3)  # So that it hears of both in one turn.
     await asyncio.sleep(0.05)
-    keeper.announce()
+    heartbeat.announce()
 
     async with asyncio.timeout(20):
         await database.close()

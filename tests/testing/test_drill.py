@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from stepwell import Plugin, StepContext, workflow
-from stepwell.actions.attempts.running import Flight
+from stepwell.actions.attempts.running import RunningAttempt
 from stepwell.testing import Scenario
 from tests.building import call, pipeline, step
 from tests.testing.samples import buy, each, http, shop, words
@@ -64,7 +64,7 @@ def test_one_key_for_every_item_is_a_fault():
     ("effect", "mock"), [(http("a"), {}), (call("a", "shop/pay", params={"cents": 1}), "real")]
 )
 def test_a_repeat_with_another_key_is_a_fault(effect, mock, monkeypatch):
-    monkeypatch.setattr(Flight, "idempotency_key", property(lambda _: f"key-{next(serials)}"))
+    monkeypatch.setattr(RunningAttempt, "idempotency_key", property(lambda _: f"key-{next(serials)}"))
     report = drill(pipeline(effect, output={}), mocks={"a": mock}, plugins=shop)
     assert [(repeat.step, repeat.key) for repeat in report.repeats] == [("a", "unstable")]
     assert "step 'a' was repeated with another idempotency key" in report.problems[0]

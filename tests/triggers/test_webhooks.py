@@ -159,14 +159,14 @@ async def test_a_replica_takes_none_and_forgeries_and_copies_cost_no_commit(db_f
     async with Engine(db_file, dispatch=False) as engine, served(engine) as server:
         await engine.pipelines.create(triggered(webhook("github")))
         await deliver(server, b"{}", signed("github", b"{}"))
-        journal = engine.workflow._core.node._journal
-        batches = journal.batches
+        committer = engine.workflow._core.node._committer
+        batches = committer.batches
 
         assert (await deliver(server, b"{}", signed("github", b"{}", OTHER_SECRET))).status == 401
         assert (await deliver(server, b"{}", signed("github", b"{}"))).status == 200
         async with served(engine, replica=True) as replica:
             assert (await deliver(replica, b"[]", signed("github", b"[]"))).status == 403
-        assert journal.batches == batches
+        assert committer.batches == batches
 
 
 @sqlite_only

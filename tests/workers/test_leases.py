@@ -227,10 +227,10 @@ async def test_no_more_than_max_runs_are_worked_on_at_once(engine):
 async def test_an_idle_worker_causes_no_commit(engine):
     async with wired(engine, job):
         await asyncio.sleep(1)
-        batches = engine._core.node._journal.batches
+        batches = engine._core.node._committer.batches
         await asyncio.sleep(3600)
 
-        assert engine._core.node._journal.batches == batches
+        assert engine._core.node._committer.batches == batches
 
 
 @pytest.mark.parametrize("at_once", [False, True])

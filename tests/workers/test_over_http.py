@@ -162,12 +162,12 @@ async def test_two_servers_take_turns_behind_a_proxy_that_loses_answers(db):
 
 
 async def test_several_results_of_the_largest_size_arrive_at_once(alone):
-    async def pad(letter: str) -> str:
-        return letter * (alone.engine.limits.max_value_bytes - 2)
+    async def pad(message: str) -> str:
+        return message * (alone.engine.limits.max_value_bytes - 2)
 
     @workflow
     async def large(ctx):
-        return [text[-1] for text in await asyncio.gather(*(ctx.step(pad, letter) for letter in "abc"))]
+        return [text[-1] for text in await asyncio.gather(*(ctx.step(pad, message) for message in "abc"))]
 
     async with Worker(alone.url, alone.token, workflows=[large], lease="1m"):
         assert (await outcome(alone.engine, large)).output == ["a", "b", "c"]
@@ -204,7 +204,7 @@ async def test_revoking_its_token_stops_a_worker_that_is_busy(alone):
 
 
 async def test_a_long_poll_whose_caller_has_gone_takes_no_job(alone):
-    engine, waiting = alone.engine, alone.engine.jobs._board._waiting
+    engine, waiting = alone.engine, alone.engine.jobs._job_poller._waiting
     async with aiohttp.ClientSession(headers={"Authorization": f"Bearer {alone.token}"}) as session:
         body = {"workflows": [{"name": "job"}], "wait": 100}
         poll = asyncio.ensure_future(session.post(f"{alone.url}/api/workflows/jobs", json=body))

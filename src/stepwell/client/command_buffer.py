@@ -16,7 +16,7 @@ from stepwell.workflows.driver import ReplayDriver
 from stepwell.workflows.reusing import is_ordered
 
 
-class Relay(Run):
+class CommandBuffer(Run):
     def __init__(self, state: RunState, driver: ReplayDriver, *, is_retry: bool) -> None:
         super().__init__(state, driver, RunPolicy())
         self._is_retry = is_retry

@@ -14,9 +14,9 @@ from msgspec import structs
 
 from stepwell.actions.attempts.running import Attempts, LiveRun
 from stepwell.actions.attempts.services import Services
-from stepwell.client.command_buffer import Relay
-from stepwell.client.request_batcher import SHARED_BYTES, Courier
-from stepwell.client.retrying import Patience
+from stepwell.client.command_buffer import CommandBuffer
+from stepwell.client.request_batcher import SHARED_BYTES, RequestBatcher
+from stepwell.client.retrying import RetryWindow
 from stepwell.core.values import encode
 from stepwell.errors import InvalidError, StepwellError, TooLargeError, UnreachableError
 from stepwell.kernel.origin import Origin
@@ -26,17 +26,17 @@ from stepwell.workflows.calls import FunctionAction, FunctionCall
 from stepwell.workflows.function import WorkflowFunction
 
 
-class Shift:
+class LeaseSession:
     def __init__(
         self,
-        courier: Courier,
+        batcher: RequestBatcher,
         services: Services,
         job: p.Job,
         terms: p.Terms,
         workflow: WorkflowFunction[object],
     ) -> None:
         self.job = job
-        self._courier = courier
+        self._batcher = batcher
         self._terms = terms
         self._workflow = workflow
         self._is_leaving = False
@@ -67,71 +67,73 @@ class Shift:
         while others and (await asyncio.wait(others, timeout=self._terms.lease_ms / 4000))[1]:
             await self._exchange([], 0, hold=True)
 
-    async def work(self, parked: Relay | None) -> tuple[bool, Relay | None]:
+    async def work(self, parked: CommandBuffer | None) -> tuple[bool, CommandBuffer | None]:
         """Work on the job. Return whether the lease is over, and the run if it may be kept for its next job.
 
         `parked` is the run as this worker last left it, which saves a replay.
         """
         job = self.job
-        relay = self._new_relay() if parked is None or job.alone else parked
-        live = LiveRun(relay, "default", job.run_id, job.seed)
+        buffer = self._new_buffer() if parked is None or job.alone else parked
+        live = LiveRun(buffer, "default", job.run_id, job.seed)
         try:
-            if not self._is_leaving and not relay.is_current(job):
-                relay.resume(await self._exchange([], len(relay.state.settled), hold=True))
-            status = await self._exchange_until_done(relay, live)
+            if not self._is_leaving and not buffer.is_current(job):
+                buffer.resume(await self._exchange([], len(buffer.state.settled), hold=True))
+            status = await self._exchange_until_done(buffer, live)
         finally:
             self._attempts.close()
-        return status != "working", relay if status == "parked" and not (relay.is_over or job.alone) else None
+        return status != "working", buffer if status == "parked" and not (
+            buffer.is_over or job.alone
+        ) else None
 
-    def _new_relay(self) -> Relay:
+    def _new_buffer(self) -> CommandBuffer:
         job, state = self.job, RunState()
         state.input, state.started_ms = job.input, job.started_at_ms
         state.origin = Origin(input_hints=job.hints)
         if job.has_budget:  # Its steps may then not call a model, since only a node can track spending.
             state.origin = Origin(covered_by=(job.run_id,))
         driver = self._workflow.driver(job.run_id, job.draw_seed, state, self._limits)
-        relay = Relay(state, driver, is_retry=job.draw_seed != job.seed)
+        buffer = CommandBuffer(state, driver, is_retry=job.draw_seed != job.seed)
         if job.has_other_code and not job.logged:
             try:
                 self._workflow.parameters.arguments(job.input, self._limits, job.hints)
             except InvalidError as refusal:
-                relay.await_code("", f"{refusal}; a worker with other code may take it")
-        return relay
+                buffer.await_code("", f"{refusal}; a worker with other code may take it")
+        return buffer
 
-    async def _exchange_until_done(self, relay: Relay, live: LiveRun) -> str:
+    async def _exchange_until_done(self, buffer: CommandBuffer, live: LiveRun) -> str:
         is_split = False
-        while not self._is_leaving or live.flights or relay.commands:
+        while not self._is_leaving or live.in_flight or buffer.commands:
             self._wake.clear()
             # Code that ran ahead of its unsent commands could give up a wait that then takes a signal.
-            is_paused = relay.is_over or self._is_leaving or is_split
+            is_paused = buffer.is_over or self._is_leaving or is_split
             if not is_paused:
-                relay.driver.advance(relay)
+                buffer.driver.advance(buffer)
                 self._attempts.cut_off(live)
-            if relay.refusal and not live.flights:
-                relay.commands.append(relay.refusal)
-            news, is_split = await self._send(relay, hold=is_paused or relay.refusal is not None)
+            if buffer.refusal and not live.in_flight:
+                buffer.commands.append(buffer.refusal)
+            news, is_split = await self._send(buffer, hold=is_paused or buffer.refusal is not None)
             if news.status != "working":
-                return "ended" if relay.commands else news.status
-            has_retry = relay.apply_news(news)
+                return "ended" if buffer.commands else news.status
+            has_retry = buffer.apply_news(news)
             self._attempts.cut_off(live)
-            if not (self._is_leaving or relay.is_over):
-                self._attempts.launch(live, relay.due(news), 0)
-                if self.job.alone and live.flights and not relay.interrupted:
+            if not (self._is_leaving or buffer.is_over):
+                self._attempts.launch(live, buffer.due(news), 0)
+                if self.job.alone and live.in_flight and not buffer.interrupted:
                     # This is the last step suspected of the crashes, so the rest need not run alone.
                     self.leave()
-            if self._is_leaving or relay.is_over:
-                is_idle = bool(live.flights)
+            if self._is_leaving or buffer.is_over:
+                is_idle = bool(live.in_flight)
             else:
                 is_idle = not (news.results or has_retry or is_paused)
-            if is_idle and not relay.commands:
+            if is_idle and not buffer.commands:
                 with contextlib.suppress(TimeoutError):
                     async with asyncio.timeout(news.next_in_ms / 1000):
                         await self._wake.wait()
         return "working"
 
-    async def _send(self, relay: Relay, *, hold: bool) -> tuple[p.News, bool]:
+    async def _send(self, buffer: CommandBuffer, *, hold: bool) -> tuple[p.News, bool]:
         """Send as many commands as fit in one exchange. Return the answer and whether any are left."""
-        waiting = relay.commands
+        waiting = buffer.commands
         while True:
             commands, size_bytes = list[p.Command](), 0
             while waiting and (
@@ -141,7 +143,7 @@ class Shift:
                 commands.append(waiting.popleft())
             is_split = bool(waiting)
             try:
-                seen, is_small = len(relay.state.settled), size_bytes <= SHARED_BYTES
+                seen, is_small = len(buffer.state.settled), size_bytes <= SHARED_BYTES
                 return await self._exchange(
                     commands, seen, hold=hold or is_split, may_share=is_small
                 ), is_split
@@ -159,7 +161,7 @@ class Shift:
         self, commands: list[p.Command], seen: int, *, hold: bool, may_share: bool = False
     ) -> p.News:
         """Send an exchange, and retry until the server answers, since the lease may outlast an outage."""
-        patience, lease_s = Patience(outage_s=math.inf), self._terms.lease_ms / 1000
+        patience, lease_s = RetryWindow(outage_s=math.inf), self._terms.lease_ms / 1000
         limit_s = lease_s / 2  # The request times out early, so that a lost answer does not cost the lease.
         exchange = p.Exchange(self.job.lease, self._terms, seen, commands, hold)
         while True:
@@ -167,17 +169,17 @@ class Shift:
                 asked_s = time.monotonic()
                 try:
                     async with asyncio.timeout(limit_s):
-                        news = await self._courier.exchange(exchange, may_share=may_share)
+                        news = await self._batcher.exchange(exchange, may_share=may_share)
                 except TimeoutError:
                     limit_s, may_share = limit_s * 2, False
                     continue
                 except StepwellError as error:
-                    raise passing_if_unexplained(error) from None
+                    raise transient_if_unexplained(error) from None
                 self._safe_until_s = asked_s + lease_s
                 return news
 
 
-def passing_if_unexplained(error: StepwellError) -> StepwellError:
+def transient_if_unexplained(error: StepwellError) -> StepwellError:
     """Treat a 500, or a proxy's error page during a deploy, as a transient error that is worth a retry."""
     return UnreachableError(str(error)) if type(error) is StepwellError else error
 

@@ -12,7 +12,7 @@ from msgspec import UNSET
 
 from stepwell.api.adapters import list_events, retry_run, run_definition, run_pipeline
 from stepwell.api.routes import BY_FUNCTION
-from stepwell.client.retrying import Patience
+from stepwell.client.retrying import RetryWindow
 from stepwell.client.transport import Transport
 from stepwell.core.values import Json
 from stepwell.engine.approvals import Approvals
@@ -131,7 +131,7 @@ class RemoteWorkflow(_Remote):
         """Wait for the run to end, even through a restart of the server."""
         clock = asyncio.get_running_loop().time
         give_up_s = clock() + (math.inf if timeout is None else timeout)
-        patience = Patience(give_up_s)
+        patience = RetryWindow(give_up_s)
         while True:
             async with patience:
                 run = await self.get(run_id, wait=min(max(give_up_s - clock(), 0), _POLL_S), db_name=db_name)
@@ -157,7 +157,7 @@ class RemoteWorkflow(_Remote):
 
         A broken stream resumes, and no event is lost or repeated.
         """
-        patience = Patience()
+        patience = RetryWindow()
         while True:
             given = {"run_id": run_id, "cursor": str(after), "db_name": db_name}
             async with (

@@ -32,7 +32,7 @@ class _Batch:
         return answers
 
 
-class Courier:
+class RequestBatcher:
     def __init__(self, transport: Transport) -> None:
         self._transport = transport
         self._batch: _Batch | None = None

@@ -6,13 +6,13 @@ from types import TracebackType
 
 from stepwell.errors import QueueFullError, StorageError, UnreachableError
 
-PASSING = (UnreachableError, StorageError, QueueFullError)
+TRANSIENT = (UnreachableError, StorageError, QueueFullError)
 _OUTAGE_S = 60.0
 _FIRST_DELAY_S = 0.05
 _MAX_DELAY_S = 1.0
 
 
-class Patience:
+class RetryWindow:
     """A retry window, for use with `async with` inside a loop.
 
     It swallows a transient error and backs off, until the outage has lasted too long.
@@ -34,7 +34,7 @@ class Patience:
     async def __aexit__(
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> bool:
-        if not isinstance(error, PASSING):
+        if not isinstance(error, TRANSIENT):
             self.renew()
             return False
         now_s = asyncio.get_running_loop().time()

@@ -9,17 +9,17 @@ from typing import Self
 from stepwell.actions.attempts.caches import MemoryStore
 from stepwell.actions.attempts.services import Services
 from stepwell.actions.signatures.digest import signature_digest
-from stepwell.client.command_buffer import Relay
-from stepwell.client.lease_session import Shift, passing_if_unexplained
-from stepwell.client.request_batcher import Courier
-from stepwell.client.retrying import PASSING, Patience
+from stepwell.client.command_buffer import CommandBuffer
+from stepwell.client.lease_session import LeaseSession, transient_if_unexplained
+from stepwell.client.request_batcher import RequestBatcher
+from stepwell.client.retrying import TRANSIENT, RetryWindow
 from stepwell.client.transport import Transport
 from stepwell.engine.jobs import Jobs
 from stepwell.engine.settings import lease_ms, limits_from_environment
 from stepwell.errors import ConflictError, ForbiddenError, InvalidError, StepwellError, UnauthorizedError
 from stepwell.net import networks_from_environment
 from stepwell.plugins.registry import Registry, Sources
-from stepwell.runtime.caches import Cache
+from stepwell.runtime.caches import LruCache
 from stepwell.store.ids import new_credential
 from stepwell.workflows.protocol import DEFAULT_LEASE_MS, Job, Terms
 
@@ -68,8 +68,8 @@ class Worker:
             for name, w in self._registry.workflows.items()
         }
         self._grace_s = shutdown_grace
-        self._shifts: dict[asyncio.Task[None], Shift] = {}
-        self._parked: Cache[Relay] = Cache(max_entries=1024, max_bytes=32 * 2**20)
+        self._shifts: dict[asyncio.Task[None], LeaseSession] = {}
+        self._parked: LruCache[CommandBuffer] = LruCache(max_entries=1024, max_bytes=32 * 2**20)
         self._unanswered: str | None = None
         """The ticket of a request for jobs that has had no answer yet, and so may have leased some."""
 
@@ -77,12 +77,12 @@ class Worker:
         """Start taking jobs. Raises if the server refuses this worker, but retries if it is unreachable."""
         limits, networks = limits_from_environment(), networks_from_environment()
         self._services = Services(self._registry.catalog, MemoryStore(), limits, networks)
-        self._courier = Courier(self._transport)
+        self._batcher = RequestBatcher(self._transport)
         self._stopped = asyncio.Event()
         self._refusal: BaseException | None = None
         jobs: list[Job] | None = None
         try:
-            with contextlib.suppress(*PASSING):
+            with contextlib.suppress(*TRANSIENT):
                 jobs = await self._take(0, is_new=True)
         except BaseException:
             await self._transport.close()
@@ -124,7 +124,7 @@ class Worker:
 
     async def _poll(self, jobs: list[Job] | None) -> None:
         """Take and start jobs until cancelled. `jobs` is None until the server has answered once."""
-        patience = Patience(outage_s=math.inf)
+        patience = RetryWindow(outage_s=math.inf)
         while True:
             tasks = {self._begin(job): job for job in jobs or ()}
             if alone := [task for task, job in tasks.items() if job.alone]:
@@ -136,8 +136,8 @@ class Worker:
                 try:
                     jobs = await self._take(_POLL_S, is_new=jobs is None)
                 except StepwellError as error:
-                    failure = passing_if_unexplained(error)
-                    if isinstance(failure, PASSING) and patience.failing_since_s is None:
+                    failure = transient_if_unexplained(error)
+                    if isinstance(failure, TRANSIENT) and patience.failing_since_s is None:
                         logger.warning("%s; trying again", error)
                     raise failure from None
 
@@ -160,7 +160,9 @@ class Worker:
 
     def _begin(self, job: Job) -> asyncio.Task[None]:
         name = job.workflow_name
-        shift = Shift(self._courier, self._services, job, self._terms[name], self._registry.workflows[name])
+        shift = LeaseSession(
+            self._batcher, self._services, job, self._terms[name], self._registry.workflows[name]
+        )
         # A run's next job can arrive before the answer that parked the run. It waits for the earlier session,
         # so that it can use the cached run.
         earlier = [task for task, other in self._shifts.items() if job.alone or other.job.seed == job.seed]
@@ -172,7 +174,7 @@ class Worker:
         task.add_done_callback(self._shifts.pop)
         return task
 
-    async def _work(self, shift: Shift, earlier: list[asyncio.Task[None]]) -> None:
+    async def _work(self, shift: LeaseSession, earlier: list[asyncio.Task[None]]) -> None:
         job = shift.job
         try:
             await shift.wait_for(earlier)

@@ -16,9 +16,9 @@ from stepwell.engine.views import Approval, Page
 from stepwell.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError
 from stepwell.kernel.events import ApprovalDecided, ApprovalRequested, RunCancelled
 from stepwell.schema_checks import with_verdicts
-from stepwell.store.batch import Letter
+from stepwell.store.batch import InboxMessage
 from stepwell.store.claims import read_mail
-from stepwell.store.commit import Commit
+from stepwell.store.commit import BatchTransaction
 from stepwell.store.database import Session
 from stepwell.store.rows import RunKey
 from stepwell.store.runs import get_run
@@ -82,13 +82,13 @@ class Approvals(Namespace):
             step, approved, check_id(by, "who decides (by)"), admit(data, "data", self._core.limits)
         )
 
-        async def decide(commit: Commit, verdicts: Verdicts) -> Approval:
+        async def decide(commit: BatchTransaction, verdicts: Verdicts) -> Approval:
             sql, answer.at_ms = commit.sql, commit.sql.now_ms
             row = await _find(sql, key, step)
             _check(_view(row, sql.now_ms), answer, verdicts)
             row = row._replace(answer=encode(answer).decode())
             await sql.execute("answer_approval", row.id, row.answer)
-            await commit.post([Letter(key, answer)])
+            await commit.post([InboxMessage(key, answer)])
             return _view(row, sql.now_ms)
 
         return await with_verdicts(

@@ -6,9 +6,9 @@ from stepwell.errors import InvalidError, NotFoundError
 from stepwell.kernel.budget import Budget, budget_id, check_budget
 from stepwell.kernel.events import BudgetChanged
 from stepwell.kernel.state import RunState
-from stepwell.store.batch import Letter
+from stepwell.store.batch import InboxMessage
 from stepwell.store.budgets import NANOS, BudgetRow, caps_of, find_budget, no_price
-from stepwell.store.commit import Commit
+from stepwell.store.commit import BatchTransaction
 from stepwell.store.database import Session
 from stepwell.store.logs import read_events
 from stepwell.store.rows import RunKey
@@ -37,7 +37,7 @@ class WorkflowBudgets(Namespace):
         key = self._core.key(run_id, db_name)
         max_nanos, max_tokens = caps_of(check_budget(Budget(dollars, tokens)) or Budget())
 
-        async def change(commit: Commit) -> Spending:
+        async def change(commit: BatchTransaction) -> Spending:
             sql = commit.sql
             if (row := await _nearest(sql, key)) is None:
                 raise NotFoundError(
@@ -54,7 +54,7 @@ class WorkflowBudgets(Namespace):
             await sql.execute("set_budget", row.id, row.max_nanos, row.max_tokens, row.has_late_dollars)
             waiters = await sql.fetch_tuples("budget_waiters", row.id)
             await sql.execute("delete_budget_waiters", [(row.id,)])
-            await commit.post([Letter((key[0], run_id), BudgetChanged()) for (run_id,) in waiters])
+            await commit.post([InboxMessage((key[0], run_id), BudgetChanged()) for (run_id,) in waiters])
             return _view(row)
 
         return await self._core.node.transact(change)

@@ -18,14 +18,14 @@ from stepwell.engine.reading import run_view
 from stepwell.engine.views import Run
 from stepwell.engine.waiting import explain
 from stepwell.errors import ConflictError, StepwellError
-from stepwell.facades.catalog import Catalog
+from stepwell.facades.catalog import ProviderCatalog
 from stepwell.graph.plan import Plan
 from stepwell.kernel.operations import Program
 from stepwell.kernel.origin import NO_ORIGIN, Origin
 from stepwell.kernel.state import RunState
 from stepwell.runtime.node import Node
 from stepwell.schema_checks import settle
-from stepwell.store.batch import Definition, NewRun, Pin, Started
+from stepwell.store.batch import NewRun, Pin, Started, StoredDefinition
 from stepwell.store.claims import EVERY_RUN
 from stepwell.store.database import Session, T, Transaction
 from stepwell.store.forks import preserve_in_children
@@ -53,7 +53,7 @@ class Core:
         limits: Limits,
         functions: Mapping[str, Function],
         programs: Mapping[str, Program],
-        catalog: Catalog,
+        catalog: ProviderCatalog,
     ) -> None:
         self.limits = limits
         self.programs = programs
@@ -110,9 +110,9 @@ class Core:
     def admit_input(self, input: object) -> Json:
         return {} if input is UNSET else admit(input, "input", self.limits)
 
-    def definition(self, plan: Plan) -> Definition:
+    def definition(self, plan: Plan) -> StoredDefinition:
         digest, needs = self.node.plans.add(plan), " ".join(sorted(plan.targets))
-        return Definition(
+        return StoredDefinition(
             digest, plan.options.max_concurrent_runs, needs, plan.source.decode(), plan.admission
         )
 
@@ -142,7 +142,7 @@ class Core:
         self,
         db: str,
         workflow_name: str,
-        source: str | Definition | Pin,
+        source: str | StoredDefinition | Pin,
         input: object,
         trigger: Json,
         run_id: str | None,

@@ -15,8 +15,8 @@ from stepwell.engine.views import CronJob, Page
 from stepwell.errors import ConflictError, InvalidError
 from stepwell.graph.definition.triggers import CatchUp, check_cron
 from stepwell.store import schedules as store
-from stepwell.store.commit import Commit
-from stepwell.store.schedules import Line, Schedule
+from stepwell.store.commit import BatchTransaction
+from stepwell.store.schedules import Line, StoredSchedule
 from stepwell.triggers.scheduler import save_schedule
 from stepwell.triggers.targets import parse_command
 
@@ -50,13 +50,13 @@ class Cron(Namespace):
         request = name, schedule, command, input, timezone, catch_up, enabled
         creation = Creation(idempotency_key, db, "cron job", request)
 
-        async def create(commit: Commit) -> Schedule:
+        async def create(commit: BatchTransaction) -> StoredSchedule:
             sql = commit.sql
             if await creation.recall(sql):
                 return await get_schedule(sql, db, "job", name)
             if await store.find_schedule(sql, db, "job", name):
                 raise ConflictError(f"the cron job '{name}' already exists; update it")
-            job = Schedule(db, "job", name, target=command, input=input)
+            job = StoredSchedule(db, "job", name, target=command, input=input)
             line = Line(schedule, timezone, catch_up)
             _check(line, command, input)
             await self._targets.cancel_blocking_calls(commit, job)  # A deleted job may have had its name.
@@ -83,7 +83,7 @@ class Cron(Namespace):
         db, admitted = self._core.db(db_name), self._core.admit_input(input)
         expectation = Expectation(expected, self._core.limits, CronJob)
 
-        async def update(commit: Commit) -> Schedule:
+        async def update(commit: BatchTransaction) -> StoredSchedule:
             job = await get_schedule(commit.sql, db, "job", name)
             expectation.check(_view(job), f"the cron job '{name}'")
             (old,) = job.lines
@@ -126,12 +126,12 @@ class Cron(Namespace):
         if not await self._core.write(lambda sql: store.delete_schedule(sql, db, "job", name)):
             raise unknown_schedule(db, "job", name)
 
-    async def _save(self, change: Callable[[Commit], Awaitable[Schedule]]) -> CronJob:
+    async def _save(self, change: Callable[[BatchTransaction], Awaitable[StoredSchedule]]) -> CronJob:
         job = await self._core.node.transact(change)
         self._core.node.look_again()
         return await self._shown(job)
 
-    async def _shown(self, job: Schedule) -> CronJob:
+    async def _shown(self, job: StoredSchedule) -> CronJob:
         (warning,) = await self._targets.warnings(job.db, [job])
         return _view(job, warning)
 
@@ -144,7 +144,7 @@ def _check(line: Line, command: str, input: Json) -> None:
         )
 
 
-def _view(job: Schedule, warning: str | None = None) -> CronJob:
+def _view(job: StoredSchedule, warning: str | None = None) -> CronJob:
     (line,) = job.lines
     what = (job.name, line.schedule, job.target, job.input)
     return CronJob(*what, line.timezone, line.catch_up, job.enabled, *next_and_previous(job), warning)

@@ -14,10 +14,10 @@ from stepwell.graph.definition.steps.plugin import RECORDS_TARGETS
 from stepwell.kernel.events import RunCancelled
 from stepwell.kernel.state import RunStatus
 from stepwell.schema_checks import with_verdicts
-from stepwell.store.batch import Letter
-from stepwell.store.commit import Commit
+from stepwell.store.batch import InboxMessage
+from stepwell.store.commit import BatchTransaction
 from stepwell.store.database import Session
-from stepwell.store.schedules import Schedule
+from stepwell.store.schedules import StoredSchedule
 from stepwell.triggers.targets import call_name, parse_command
 
 _MAX_CANCELLED = 1000
@@ -34,7 +34,7 @@ class CronTargets:
         Lists are read often, and a check may be slow.
         """
 
-    async def warnings(self, db: str, jobs: Sequence[Schedule]) -> list[str | None]:
+    async def warnings(self, db: str, jobs: Sequence[StoredSchedule]) -> list[str | None]:
         """Return why each job cannot run now, or None for a job that can. All jobs share one read."""
         commands = [parse_command(job.target) for job in jobs]
         names = [(target,) for scheme, target in set(commands) if scheme == "pipeline"]
@@ -45,7 +45,7 @@ class CronTargets:
         rows, functions_run = await self._core.read(read)
         pipelines = {name: (enabled, admission) for name, enabled, admission in rows}
 
-        async def warning(job: Schedule, scheme: str, target: str) -> str | None:
+        async def warning(job: StoredSchedule, scheme: str, target: str) -> str | None:
             if scheme == "plugin":
                 return self._call_fault(target, job.input, (call_name(job), target) in functions_run)
             if target not in pipelines:
@@ -57,7 +57,7 @@ class CronTargets:
 
         return [await warning(job, *command) for job, command in zip(jobs, commands, strict=True)]
 
-    async def cancel_blocking_calls(self, commit: Commit, job: Schedule) -> None:
+    async def cancel_blocking_calls(self, commit: BatchTransaction, job: StoredSchedule) -> None:
         """Cancel the queued calls that would block the job's new command.
 
         A job's calls run one at a time, so a call of a mistyped function would block the corrected job
@@ -70,7 +70,7 @@ class CronTargets:
         known.update(function for _, function in await _functions_run(sql, job.db, [job]))
         waiting = await sql.fetch_tuples("waiting_calls", job.db, name, RunStatus.PENDING, _MAX_CANCELLED)
         blocking = [run_id for run_id, function in waiting if function and function not in known]
-        await commit.post([Letter((job.db, run_id), RunCancelled()) for run_id in blocking])
+        await commit.post([InboxMessage((job.db, run_id), RunCancelled()) for run_id in blocking])
 
     def _call_fault(self, target: str, params: Json, has_run: bool) -> str | None:
         functions = record_functions(self._core) if target in RECORDS_TARGETS else self._core.functions
@@ -106,7 +106,7 @@ class CronTargets:
         return self._input_faults[key]
 
 
-async def _functions_run(sql: Session, db: str, jobs: Collection[Schedule]) -> set[tuple[str, str]]:
+async def _functions_run(sql: Session, db: str, jobs: Collection[StoredSchedule]) -> set[tuple[str, str]]:
     """Return a (`call_name`, function) pair for each function that a node recently started for these jobs."""
     wanted = [(call_name(job), status) for job in jobs for status in _BEGUN]
     return {(name, function) for name, function in await sql.fetch_tuples("latest_calls", db, wanted)}

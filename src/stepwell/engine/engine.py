@@ -38,7 +38,7 @@ from stepwell.graph.definition.steps.plugin import PluginCall, RecordsCall
 from stepwell.kernel.operations import Child, Effect, Program, Throttled
 from stepwell.net import networks_from_environment
 from stepwell.plugins.registry import Registry, Sources, listed
-from stepwell.runtime.budget_accounts import Purses
+from stepwell.runtime.budget_accounts import BudgetAccounts
 from stepwell.runtime.caches import Plans
 from stepwell.runtime.children import ChildAction
 from stepwell.runtime.node import Node
@@ -115,7 +115,7 @@ class Engine:
         self.targets = frozenset(registry.functions)
         """The plugin functions that this engine can call."""
         self.observers = Observers()
-        self._purses = Purses(lambda: self._core.node)
+        self._budget_accounts = BudgetAccounts(lambda: self._core.node)
         compiler = Compiler(self._core)
         self.pipelines = Pipelines(self._core, compiler)
         self.workflow = Workflow(self._core, compiler)
@@ -174,7 +174,7 @@ class Engine:
     @property
     def active_runs(self) -> int:
         """How many runs this engine is working on now. Parked and queued runs do not count."""
-        return len(self._core.node.roster.owned)
+        return len(self._core.node.active.owned)
 
     async def idle(self) -> None:
         """Wait until this engine has nothing to do for now: its runs have ended, parked or queued."""
@@ -201,7 +201,7 @@ class Engine:
         await database.open()
         scope = EVERY_RUN if self.dispatch else NO_RUN
         self._plugin_action = PluginAction(self._registry.functions, services, vault.reveal)
-        services.purse_of = self._purses.purse_of
+        services.purse_of = self._budget_accounts.purse_of
         node = Node(
             database,
             self._actions(database, services, vault),
@@ -230,7 +230,7 @@ class Engine:
             stack.callback(setattr, self._core, "open_node", None)
             stack.push_async_callback(node.database.close)
             stack.push_async_callback(self._services.close)
-            stack.callback(self._purses.close)
+            stack.callback(self._budget_accounts.close)
             if "webhooks" in vars(self):
                 stack.push_async_callback(self.webhooks.close)
             await node.close(self._shutdown_grace_s if error is None else 0)
@@ -265,7 +265,7 @@ class Engine:
         """In a forked child, drop what belongs to the parent's event loop."""
         import multiprocessing
 
-        self._purses, self._retaining = Purses(lambda: self._core.node), None
+        self._budget_accounts, self._retaining = BudgetAccounts(lambda: self._core.node), None
         for namespace in ("jobs", "webhooks"):
             vars(self).pop(namespace, None)
         # A multiprocessing child exits without warning, so it must not claim runs.

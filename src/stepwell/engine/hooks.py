@@ -8,8 +8,8 @@ from stepwell.engine.signals import WorkflowSignals
 from stepwell.engine.views import Hook, HookState
 from stepwell.errors import ConflictError, NotFoundError
 from stepwell.kernel.events import SignalArrived
-from stepwell.store.batch import Letter, Posted, was_sent
-from stepwell.store.commit import Commit
+from stepwell.store.batch import InboxMessage, Posted, was_sent
+from stepwell.store.commit import BatchTransaction
 from stepwell.store.database import Row, Session
 from stepwell.store.ids import hashed, new_credential
 from stepwell.store.runs import get_run
@@ -65,13 +65,13 @@ class WorkflowHooks(WorkflowSignals):
         data, hints = admit_sent(data, "data", self._core.limits)
         answer = storable(encode(data).decode(), _ANSWER_LENGTH)
 
-        async def use(commit: Commit, letter: Letter) -> Posted:
+        async def use(commit: BatchTransaction, message: InboxMessage) -> Posted:
             if (hook := await _find(commit.sql, token)).is_spent:
                 when = rfc3339(instant(hook.used_ms or 0))
                 raise ConflictError(
                     f"this hook was already answered at {when}, with {hook.answer}; that stands"
                 )
-            (posted,) = await commit.post([letter])
+            (posted,) = await commit.post([message])
             if was_sent(posted):
                 await commit.sql.execute("use_hook", hashed(token), commit.sql.now_ms, answer)
             return posted
@@ -79,7 +79,7 @@ class WorkflowHooks(WorkflowSignals):
         await self._post_signal(
             (found.db, found.run_id),
             SignalArrived(found.name, data, hints=hints),
-            lambda letter: self._core.node.transact(lambda commit: use(commit, letter)),
+            lambda message: self._core.node.transact(lambda commit: use(commit, message)),
         )
 
 

@@ -11,12 +11,12 @@ from stepwell.core.schemas.verdicts import UncheckedError, Verdicts
 from stepwell.core.values import admit
 from stepwell.engine.core import Core
 from stepwell.errors import InvalidError, StepwellError
-from stepwell.runtime.job_poller import Board
+from stepwell.runtime.job_poller import JobPoller
 from stepwell.runtime.jobs import Leases
 from stepwell.runtime.worker_signatures import WorkerSignatures
 from stepwell.schema_checks import settle
 from stepwell.store.claims import EVERY_RUN
-from stepwell.store.commit import Commit
+from stepwell.store.commit import BatchTransaction
 from stepwell.store.ids import new_credential
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX
 from stepwell.workflows.protocol import (
@@ -37,7 +37,7 @@ class Jobs:
     def __init__(self, core: Core) -> None:
         self._core = core
         self._leases = Leases(core.limits, lambda owned: core.node.watchers.committed(owned))
-        self._board = Board(lambda: core.node)
+        self._job_poller = JobPoller(lambda: core.node)
         self._signatures = WorkerSignatures()
 
     async def take(
@@ -60,7 +60,7 @@ class Jobs:
         named = ticket or new_credential("ticket")
         self._signatures.hear(db, workflows)
 
-        async def take(commit: Commit) -> list[Job]:
+        async def take(commit: BatchTransaction) -> list[Job]:
             if is_new:
                 await commit.sql.execute("wake_misfits", commit.sql.now_ms, EVERY_RUN)
                 # Wake them now, before a worker with the old code can take them.
@@ -68,7 +68,7 @@ class Jobs:
                 commit.expect(commit.sql.now_ms)
             return await self._leases.take(commit, db, workflows, limit, named)
 
-        is_worth_a_commit = is_new or await self._board.has_jobs(db, queues)
+        is_worth_a_commit = is_new or await self._job_poller.has_jobs(db, queues)
         while True:
             try:
                 if is_worth_a_commit and (jobs := await node.transact(take)):
@@ -85,7 +85,7 @@ class Jobs:
             is_new, is_worth_a_commit = False, True
             try:
                 async with asyncio.timeout_at(give_up_s):
-                    await self._board.wait(db, queues)
+                    await self._job_poller.wait(db, queues)
             except TimeoutError:
                 return []
 

@@ -14,7 +14,7 @@ from stepwell.graph.definition.triggers import CronTrigger, TriggerSpec, stored_
 from stepwell.store.database import Session
 from stepwell.store.pipelines import PipelineRow, find_callers
 from stepwell.store.runs import latest_runs
-from stepwell.store.schedules import Line, Schedule, list_schedules
+from stepwell.store.schedules import Line, StoredSchedule, list_schedules
 from stepwell.triggers.cron import instants_after
 
 _RECENT_RUNS = 10
@@ -26,7 +26,7 @@ async def overviews(sql: Session, db: str, rows: list[PipelineRow]) -> dict[str,
     definitions = dict(await sql.fetch_tuples("definitions_with_triggers", [(row.digest,) for row in rows]))
     callers = await find_callers(sql, db, names)
     runs = await latest_runs(sql, db, list(map(workflow_name_of, names)), PAST_LAST, _RECENT_RUNS)
-    jobs: dict[str, list[Schedule]] = {}
+    jobs: dict[str, list[StoredSchedule]] = {}
     for job in await list_schedules(sql, db, ("job", ""), "job", PAST_LAST):
         jobs.setdefault(job.target, []).append(job)
 

@@ -31,8 +31,8 @@ from stepwell.kernel.events import RunCancelled
 from stepwell.kernel.origin import budgeted
 from stepwell.kernel.state import RunStatus
 from stepwell.store import pipelines as store
-from stepwell.store.batch import Definition, Letter
-from stepwell.store.commit import Commit
+from stepwell.store.batch import InboxMessage, StoredDefinition
+from stepwell.store.commit import BatchTransaction
 from stepwell.store.database import Session
 from stepwell.store.rows import RunRow
 from stepwell.store.runs import list_runs
@@ -152,9 +152,9 @@ class Pipelines(Namespace):
         queued = RunStatus.PENDING, workflow_name_of(check_name(name, _NAME)), None
 
         # Runs start only in a transaction like this one, so none can start between the read and the post.
-        async def cancel(commit: Commit, before: int) -> builtins.list[RunRow]:
+        async def cancel(commit: BatchTransaction, before: int) -> builtins.list[RunRow]:
             rows = await list_runs(commit.sql, db, *queued, before, _CANCELS_AT_ONCE)
-            await commit.post([Letter((db, row.run_id), RunCancelled()) for row in rows])
+            await commit.post([InboxMessage((db, row.run_id), RunCancelled()) for row in rows])
             return rows
 
         # The newest go first, because a cancellation at the head of the queue would start the next run.
@@ -248,7 +248,7 @@ class Pipelines(Namespace):
             if not isinstance(trigger, Mapping):
                 raise InvalidError("a sample trigger must be an object")
             context |= admit(dict(trigger), "trigger", self._core.limits)
-        source: str | Definition
+        source: str | StoredDefinition
         if isinstance(pipeline, str):
             name = source = check_name(pipeline, _NAME)
         else:
@@ -287,6 +287,6 @@ class Pipelines(Namespace):
         """The plugin functions that a valid definition calls and this engine does not have."""
         return sorted(self._plan_of_run(definition).targets.difference(self._core.functions))
 
-    def _compile(self, definition: object) -> tuple[Plan, Definition]:
+    def _compile(self, definition: object) -> tuple[Plan, StoredDefinition]:
         plan = self._check(definition).require()
         return plan, self._core.definition(plan)

@@ -4,7 +4,7 @@ import contextlib
 from typing import Any
 
 from stepwell.actions.attempts.call import Call
-from stepwell.actions.attempts.running import Flight
+from stepwell.actions.attempts.running import RunningAttempt
 from stepwell.actions.signatures.function import Function
 from stepwell.core.values import Json
 from stepwell.engine.core import Core
@@ -19,7 +19,7 @@ from stepwell.graph.definition.steps.plugin import (
     clamp_timeout_s,
 )
 from stepwell.runtime.owned import OwnedRun
-from stepwell.store.database import patiently
+from stepwell.store.database import retry_through_outage
 from stepwell.triggers.records import Author
 
 
@@ -38,13 +38,13 @@ class RecordsAction:
         return clamp_timeout_s(requested_s, MAX_TIMEOUT_S)
 
     async def perform(self, effect: RecordsCall, call: Call) -> object:
-        assert isinstance(call, Flight) and isinstance(call.live, OwnedRun)
+        assert isinstance(call, RunningAttempt) and isinstance(call.live, OwnedRun)
         arguments = self._signatures[effect.target].arguments(effect.params(effect.scope), self._core.limits)
         author = Author(call.live.row.id, call.run_id, call.lineage, call.idempotency_key)
         function = _RecordFunctions(Records(self._core, author), call.db).function(effect.target)
         with call.off_the_clock():
             try:
-                return await patiently(lambda: function(**arguments))
+                return await retry_through_outage(lambda: function(**arguments))
             except (ConflictError, NotFoundError) as error:
                 raise NonRetryableError(str(error)) from None
 

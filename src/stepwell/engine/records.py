@@ -11,7 +11,7 @@ from stepwell.engine.edits import Creation, Expectation
 from stepwell.engine.paging import PAGE_SIZE, check_limit, name_cursor, numeric_cursor, paged
 from stepwell.engine.views import Collection, Page
 from stepwell.errors import InvalidError
-from stepwell.store.commit import Commit
+from stepwell.store.commit import BatchTransaction
 from stepwell.store.database import Session
 from stepwell.store.ids import new_run_id
 from stepwell.triggers.records import Author, RecordAddress, Write, get_record, write_record
@@ -43,7 +43,7 @@ class Records(Namespace):
         at, limits = self._address(collection, id, db_name), self._core.limits
         creation = Creation(idempotency_key, at.db, "record", [collection, fields])
 
-        async def create(commit: Commit) -> Json:
+        async def create(commit: BatchTransaction) -> Json:
             if earlier_id := await creation.recall(commit.sql):
                 return {"id": earlier_id, **fields}
             created = await write_record(commit, "create", at, fields, limits, self._author)

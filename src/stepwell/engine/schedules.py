@@ -75,7 +75,7 @@ class Schedules(Namespace):
         return await self._core.read(read)
 
 
-async def get_schedule(sql: Session, db: str, kind: Kind, name: str) -> store.Schedule:
+async def get_schedule(sql: Session, db: str, kind: Kind, name: str) -> store.StoredSchedule:
     if kind not in get_args(Kind):
         raise InvalidError(f"{kind!a:.80} is not a kind of schedule; use one of {', '.join(get_args(Kind))}")
     if (schedule := await store.find_schedule(sql, db, kind, check_name(name, f"a {kind}'s name"))) is None:
@@ -88,11 +88,11 @@ def unknown_schedule(db: str, kind: Kind, name: str) -> NotFoundError:
     return NotFoundError(f"there is no {what} '{name}' in the database '{db}'")
 
 
-def next_and_previous(row: store.Schedule) -> tuple[datetime | None, datetime | None]:
+def next_and_previous(row: store.StoredSchedule) -> tuple[datetime | None, datetime | None]:
     return instant_or_none(row.next_ms), instant_or_none(row.previous_ms)
 
 
-def schedule_view(row: store.Schedule) -> Schedule:
+def schedule_view(row: store.StoredSchedule) -> Schedule:
     lines = [f"{line.schedule} {line.timezone}" for line in row.lines]
     status = row.enabled, *next_and_previous(row), row.failures, row.paused
     view = Schedule(row.kind, row.name, lines, *status, row.overrides)

@@ -19,7 +19,7 @@ from stepwell.graph.definition.outline import signal_warning
 from stepwell.kernel.events import SignalArrived
 from stepwell.kernel.state import RunState, Wait
 from stepwell.schema_checks import require_fit
-from stepwell.store.batch import Letter, Posted, Unawaited, Unchecked
+from stepwell.store.batch import InboxMessage, Posted, Unawaited, Unchecked
 from stepwell.store.database import Session
 from stepwell.store.logs import read_events
 from stepwell.store.rows import RunKey
@@ -80,20 +80,20 @@ class WorkflowSignals(Namespace):
         return None
 
     async def _post_signal(
-        self, run: RunKey, signal: SignalArrived, post: Callable[[Letter], Awaitable[Posted]]
+        self, run: RunKey, signal: SignalArrived, post: Callable[[InboxMessage], Awaitable[Posted]]
     ) -> Posted:
         """Post the signal, and repeat until its data has been checked against the current wait's schema."""
-        letter = Letter(run, signal)
+        message = InboxMessage(run, signal)
         if signal.idempotency_key is not None:
-            letter.digest = digest((signal.name, signal.data), 32)
+            message.digest = digest((signal.name, signal.data), 32)
         if likely := self._last_schemas.get(signal.name):
             with contextlib.suppress(InvalidError):
                 await require_fit(signal.data, likely.encode(), "data")
-                letter.fits = likely
-        while isinstance(posted := await post(letter), Unchecked):
+                message.fits = likely
+        while isinstance(posted := await post(message), Unchecked):
             if len(self._last_schemas) >= _NAMES_REMEMBERED:
                 self._last_schemas.clear()
-            self._last_schemas[signal.name] = letter.fits = posted.schema
+            self._last_schemas[signal.name] = message.fits = posted.schema
             try:
                 await require_fit(signal.data, posted.schema.encode(), "data")
             except InvalidError as mismatch:

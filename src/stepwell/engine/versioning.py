@@ -9,7 +9,7 @@ from stepwell.errors import InvalidError, Issue
 from stepwell.graph.definition.top_level import called_pipelines, without_layout
 from stepwell.graph.plan import Plan
 from stepwell.store import pipelines as store
-from stepwell.store.batch import Definition
+from stepwell.store.batch import StoredDefinition
 from stepwell.store.database import Session
 from stepwell.store.pipelines import PipelineRow
 from stepwell.triggers.registration import register
@@ -21,7 +21,12 @@ def unknown_handler(name: str, handler: str) -> InvalidError:
 
 
 async def save_pipeline(
-    sql: Session, db: str, old: PipelineRow | None, plan: Plan, definition: Definition, enabled: bool | None
+    sql: Session,
+    db: str,
+    old: PipelineRow | None,
+    plan: Plan,
+    definition: StoredDefinition,
+    enabled: bool | None,
 ) -> Pipeline:
     if plan.on_failure and not await store.find_pipeline(sql, db, plan.on_failure):
         raise unknown_handler(plan.name, plan.on_failure)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 import msgspec
 from msgspec import Struct
 
-from stepwell.actions.attempts.secrets import Secrets, UnloadedSecretError
+from stepwell.actions.attempts.secrets import AttemptSecrets, UnloadedSecretError
 from stepwell.core.instants import instant
 from stepwell.core.names import check_name, workflow_name_of
 from stepwell.core.values import storable
@@ -165,7 +165,7 @@ class Webhooks(Namespace):
             raise
 
     async def _secret(self, db: str, name: str) -> str:
-        secrets = Secrets(db)
+        secrets = AttemptSecrets(db)
         try:
             return secrets.resolve(name)
         except UnloadedSecretError:

@@ -26,7 +26,7 @@ from stepwell.errors import ConflictError, InvalidError
 from stepwell.kernel.events import RunCancelled
 from stepwell.kernel.origin import budgeted
 from stepwell.kernel.state import RunStatus
-from stepwell.store.batch import Letter
+from stepwell.store.batch import InboxMessage
 from stepwell.store.database import Session
 from stepwell.store.pruning import count_prunable, prune_leftovers, prune_runs
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunKey
@@ -144,7 +144,7 @@ class Workflow(WorkflowEvents, WorkflowRetries, WorkflowBudgets, WorkflowHooks):
         key = self._core.key(run_id, db_name)
         # This frees the run if its owner has died, so that this node can end it.
         await self._core.node.sweep()
-        if (posted := await self._core.node.post(Letter(key, RunCancelled()))) == "unknown":
+        if (posted := await self._core.node.post(InboxMessage(key, RunCancelled()))) == "unknown":
             raise unknown_run(key)
         with contextlib.suppress(TimeoutError):
             run = await self.wait(run_id, timeout=_CANCEL_WAIT_S, db_name=db_name)
@@ -205,7 +205,7 @@ class Workflow(WorkflowEvents, WorkflowRetries, WorkflowBudgets, WorkflowHooks):
             return None if row.ended_ms is None else await self._core.view(sql, row)
 
         with node.watchers.watch(key) as ending:
-            is_elsewhere = not (ending.done() or node.roster.will_tell(key))
+            is_elsewhere = not (ending.done() or node.active.will_tell(key))
             if is_elsewhere and (run := await node.database.read(read_if_ended)):
                 return run
             if owned := await ending:

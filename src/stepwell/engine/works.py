@@ -21,7 +21,7 @@ from stepwell.kernel.origin import Origin, User, Work
 from stepwell.store import works as store
 from stepwell.store.database import Session
 from stepwell.store.logs import read_events
-from stepwell.store.schedules import Schedule as ScheduleRow
+from stepwell.store.schedules import StoredSchedule as ScheduleRow
 from stepwell.store.schedules import delete_schedule, find_schedule, put_schedule
 from stepwell.triggers.cron import work_line
 from stepwell.triggers.scheduler import save_schedule

@@ -28,7 +28,7 @@ PIPELINE = "pipeline"
 CAPABILITIES: tuple[Capability, ...] = get_args(Capability)
 
 
-class Catalog:
+class ProviderCatalog:
     def __init__(
         self,
         providers: Iterable[Provider] = (),
@@ -67,7 +67,7 @@ class Catalog:
                 )
         return providers
 
-    def overriding(self, settings: Mapping[str, Json]) -> "Catalog":
+    def overriding(self, settings: Mapping[str, Json]) -> "ProviderCatalog":
         """Return a copy of the catalog in which a step's own settings come first, for any provider."""
         _ = self.providers  # Fill the cached property now, so that the copies share it.
         catalog = copy.copy(self)

@@ -16,7 +16,7 @@ _BACKOFFS_S = (1, 4, 16)
 _MAX_RETRY_AFTER_S = 60
 
 
-class PassingError(StepError):
+class TransientError(StepError):
     """The same request may succeed later."""
 
     def __init__(self, message: str, retry_after_s: float | None = None) -> None:
@@ -29,12 +29,12 @@ async def with_retries(send: Callable[[], Awaitable[_T]]) -> _T:
     while True:
         try:
             return await send()
-        except PassingError as fault:
+        except TransientError as fault:
             asked_s = fault.retry_after_s or 0
             if (backoff_s := next(backoffs_s, None)) is None:
-                raise PassingError(f"after {len(_BACKOFFS_S) + 1} tries, {fault}", asked_s) from None
+                raise TransientError(f"after {len(_BACKOFFS_S) + 1} tries, {fault}", asked_s) from None
             if asked_s > _MAX_RETRY_AFTER_S:
                 wait = format_duration(asked_s * 1000)
-                raise PassingError(f"{fault} (it asks for a wait of {wait})", asked_s) from None
+                raise TransientError(f"{fault} (it asks for a wait of {wait})", asked_s) from None
         # Jitter keeps calls that were refused together from coming back together.
         await sleep(max(asked_s, backoff_s) + random.uniform(0, backoff_s / 2))

@@ -9,7 +9,7 @@ from stepwell.core.digests import digest
 from stepwell.core.schemas.verdicts import Verdicts
 from stepwell.core.values import Json, decode, encode
 from stepwell.errors import InvalidError, StepwellError
-from stepwell.graph.definition.findings import Place
+from stepwell.graph.definition.findings import Location
 from stepwell.graph.definition.schemas import check_schema
 from stepwell.graph.expressions.expression import Expression, compile_expression
 from stepwell.graph.expressions.paths import Path, Render, RunInfo, Scope, spell, walk
@@ -17,7 +17,7 @@ from stepwell.graph.expressions.templates import as_text, compile_text
 from stepwell.kernel.state import RunState
 
 
-def compile_rules(input_schema: Json, concurrency_key: str | None, top: Place) -> str:
+def compile_rules(input_schema: Json, concurrency_key: str | None, top: Location) -> str:
     """Return the admission rules as JSON text, or an empty string if the definition has none."""
     check_schema(input_schema, top / "inputSchema")
     try:

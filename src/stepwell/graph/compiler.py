@@ -11,10 +11,10 @@ from stepwell.core.values import Json, encode
 from stepwell.errors import InvalidError, Issue
 from stepwell.graph.admission import compile_rules
 from stepwell.graph.blocks import Blocks, count_steps
-from stepwell.graph.check.flow import Describe, Survey, check_flow
+from stepwell.graph.check.flow import Describe, FlowCheck, check_flow
 from stepwell.graph.check.lints import Lints, lint_options
 from stepwell.graph.definition.fields import read_part
-from stepwell.graph.definition.findings import Findings, Place
+from stepwell.graph.definition.findings import Findings, Location
 from stepwell.graph.definition.steps.plugin import RECORDS_TARGETS
 from stepwell.graph.definition.top_level import Definition
 from stepwell.graph.definition.triggers import read_triggers
@@ -33,22 +33,24 @@ class Compiled(Struct, frozen=True):
     """The plan, or None if the definition has issues."""
     issues: list[Issue]
     warnings: list[Issue]
-    survey: Survey | None = None
+    survey: FlowCheck | None = None
     """The result of the flow check, or None if the data flow was not checked."""
 
     def paths(self, at: str) -> list[str]:
         """List the paths that a template in the field `at` may read, each followed by its known fields."""
         if self.survey is None:
             return ["input", "trigger"]
-        sites, roots = self.survey.outline.sites, list[Path]([("input",), ("trigger",)])
-        holders = [path for path in sites if f"{at}.".startswith((f"{path}.", f"{path}["))]
-        site = sites[max(holders, key=len, default="output")]
+        contexts, roots = self.survey.outline.contexts, list[Path]([("input",), ("trigger",)])
+        holders = [path for path in contexts if f"{at}.".startswith((f"{path}.", f"{path}["))]
+        context = contexts[max(holders, key=len, default="output")]
         offered = (
-            [*site.references.offered(site.step, site.is_undo), *roots, ("run", "id")] if holders else roots
+            [*context.references.offered(context.step, context.is_undo), *roots, ("run", "id")]
+            if holders
+            else roots
         )
         fields, room = dict[Path, list[Path]](), _MAX_FIELDS
         for root in dict.fromkeys([*roots, *offered]):
-            known = known_paths(self.survey.reach(root, site), root) if room else ()
+            known = known_paths(self.survey.reach(root, context), root) if room else ()
             fields[root] = list(islice(known, min(room, _MAX_FIELDS_EACH)))
             room -= len(fields[root])
         return list(dict.fromkeys(spell(path) for root in offered for path in (root, *fields[root])))
@@ -72,7 +74,7 @@ def compile_definition(
     The data flow is checked only with `describe`. A stored definition must compile whatever plugins now say.
     """
     findings = Findings(is_stored=is_stored)
-    plan, survey = _compile(document, limits, max_timeouts_s, describe, Place(findings))
+    plan, survey = _compile(document, limits, max_timeouts_s, describe, Location(findings))
     issues, warnings = (sorted(found, key=_position) for found in (findings.issues, findings.warnings))
     return Compiled(None if issues else plan, issues, warnings, survey)
 
@@ -84,8 +86,12 @@ def _position(finding: Issue) -> int:
 
 
 def _compile(
-    document: Json, limits: Limits, max_timeouts_s: Mapping[str, float], describe: Describe | None, top: Place
-) -> tuple[Plan | None, Survey | None]:
+    document: Json,
+    limits: Limits,
+    max_timeouts_s: Mapping[str, float],
+    describe: Describe | None,
+    top: Location,
+) -> tuple[Plan | None, FlowCheck | None]:
     definition = read_part(document, Definition, top)
     options = definition.options
     _check_concurrency(document, limits, top / "options" / "concurrency")
@@ -126,11 +132,11 @@ def _compile(
     return plan, check_flow(blocks.outline, definition, triggers, describe, top) if describe else None
 
 
-def _check_concurrency(document: Json, limits: Limits, place: Place) -> None:
+def _check_concurrency(document: Json, limits: Limits, location: Location) -> None:
     """Refuse an explicit concurrency that is over the limit.
 
     The default is never refused. The driver applies its node's limit, so every node compiles the same plan.
     """
     match document:
         case {"options": {"concurrency": int(concurrency)}} if concurrency > limits.max_concurrency:
-            place.refuse(f"is over the limit (max_concurrency); use 1 to {limits.max_concurrency}")
+            location.refuse(f"is over the limit (max_concurrency); use 1 to {limits.max_concurrency}")

@@ -7,7 +7,7 @@ from msgspec import Struct
 from stepwell.core.durations import MAX_DURATION_MS
 
 
-class Backoff(Struct, frozen=True, gc=False):
+class BackoffPolicy(Struct, frozen=True, gc=False):
     is_exponential: bool = False
     delay_ms: int = 1000
     max_ms: int = MAX_DURATION_MS

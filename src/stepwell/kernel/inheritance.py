@@ -60,7 +60,7 @@ class Offers(Generic[Offer]):
         return offer
 
 
-class Inheritance:
+class ReusableResults:
     def __init__(self) -> None:
         self.seed = ""
         self.events = 0

@@ -14,7 +14,7 @@ from stepwell.core.durations import Duration, parse_duration_ms
 from stepwell.core.limits import Limits
 from stepwell.core.values import Json
 from stepwell.errors import InvalidError
-from stepwell.kernel.backoff import Backoff
+from stepwell.kernel.backoff import BackoffPolicy
 from stepwell.kernel.budget import Budget
 from stepwell.kernel.events import Cause, Skips
 from stepwell.kernel.origin import Origin
@@ -36,7 +36,7 @@ class Policy(Struct, frozen=True, gc=False):
     name: str | None = None
     """What is called, where that is not the key."""
     digest: str | None = None
-    backoff: Backoff = Backoff()
+    backoff: BackoffPolicy = BackoffPolicy()
     undoable: bool = False
 
 

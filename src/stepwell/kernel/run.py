@@ -25,9 +25,9 @@ from stepwell.kernel.rules import (
 )
 from stepwell.kernel.state import StepStatus, Wait
 
-_EVENTS_PER_BREATH = 2000
+_EVENTS_PER_SLICE = 2000
 _ITEM_LENGTH = 2000
-_MS_PER_BREATH = 50
+_MS_PER_SLICE = 50
 _OWN_CODE = ""  # As a suspect: the driver itself.
 
 _Arguments = TypeVarTuple("_Arguments")
@@ -52,7 +52,7 @@ def _input(method: Callable[["Run", *_Arguments], None]) -> Callable[["Run", *_A
 
 
 class Run(Rules):
-    is_rehearsal = False
+    is_dry_run = False
     """If so, nothing is performed, and a map goes through all its items however many fail."""
 
     # What the runtime asks
@@ -273,16 +273,16 @@ class Run(Rules):
         self._tell_progress(key)
         self._settle(key, outcome)
 
-    def must_breathe(self) -> bool:
+    def must_yield(self) -> bool:
         """Whether a driver that could go on with no effect should let this much be committed first.
 
         It is bounded in time as well as in events, since a condition on large values can be slow.
         """
         if self.clock and not self.wants_more:
             now_ms = self.clock()
-            self._yield_at_ms = self._yield_at_ms or now_ms + _MS_PER_BREATH
+            self._yield_at_ms = self._yield_at_ms or now_ms + _MS_PER_SLICE
             self.wants_more = now_ms > self._yield_at_ms
-        self.wants_more |= len(self.events) >= _EVENTS_PER_BREATH
+        self.wants_more |= len(self.events) >= _EVENTS_PER_SLICE
         return self.wants_more
 
     def resolve(self, key: str, outcome: Outcome) -> None:

@@ -12,7 +12,7 @@ from msgspec import Struct, structs
 
 from stepwell.core.values import Json, encode
 from stepwell.kernel import events as e
-from stepwell.kernel.inheritance import Inheritance
+from stepwell.kernel.inheritance import ReusableResults
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.origin import NO_ORIGIN
 
@@ -148,7 +148,7 @@ class RunState:
         """By name, the signals that no step has taken, oldest first."""
         self.has_approvals = False
         self.signal_keys: set[str] = set()
-        self.inheritance: Inheritance | None = None
+        self.inheritance: ReusableResults | None = None
         """Only a retry has one."""
         self.kept_keys: dict[str, str] = {}
         """By step, the idempotency keys that a retry has kept from an earlier run."""
@@ -197,7 +197,7 @@ class RunState:
             if event.idempotency_key is not None:
                 self.signal_keys.add(event.idempotency_key)
         elif isinstance(event, e.RunInherited):
-            self.inheritance = self.inheritance or Inheritance()
+            self.inheritance = self.inheritance or ReusableResults()
             self.inheritance.add(event)
         elif isinstance(event, e.BudgetChanged):
             self.budget_changes += 1

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from stepwell.actions.signatures.function import Function
 from stepwell.errors import InvalidError
-from stepwell.facades.catalog import Catalog, Settings
+from stepwell.facades.catalog import ProviderCatalog, Settings
 from stepwell.facades.provider import Setting
 from stepwell.plugins.discovery import Offer, discover
 from stepwell.plugins.plugin import Plugin
@@ -50,7 +50,7 @@ class Registry:
                     raise InvalidError(f"two plugins with settings are called '{plugin.name}'; rename one")
                 declared[plugin.name] = own
         added = [provider for plugin in plugins for provider in plugin.providers]
-        self.catalog = Catalog(added, declared, self.pipelines, settings, providers)
+        self.catalog = ProviderCatalog(added, declared, self.pipelines, settings, providers)
 
     def _add(self, offer: Offer, plugins: list[Plugin]) -> None:
         if isinstance(offer, WorkflowFunction):

@@ -18,7 +18,7 @@ from stepwell.store.batch import PAGE_BYTES, Receipt, Writes
 from stepwell.store.rows import RunKey
 
 
-class Roster:
+class ActiveRuns:
     def __init__(
         self,
         actions: Mapping[type[Effect], Action],
@@ -69,9 +69,9 @@ class Roster:
         elif len(self.owned) >= limits.max_active_runs:
             self._full_notice.log(full, f"{limits.max_active_runs:,} runs (--max-runs)")
 
-    def add_loaded(self, adopted: list[tuple[OwnedRun, list[Attempt]]]) -> None:
-        self.loaded += adopted
-        for owned, _ in adopted:
+    def add_loaded(self, claimed: list[tuple[OwnedRun, list[Attempt]]]) -> None:
+        self.loaded += claimed
+        for owned, _ in claimed:
             self.memory.count(owned)
 
     @property
@@ -115,12 +115,12 @@ class Roster:
         self._rung.clear()
         return bool(self._to_tick)
 
-    def committed(self, receipt: Receipt, adopted: list[tuple[OwnedRun, list[Attempt]]]) -> int | None:
+    def committed(self, receipt: Receipt, claimed: list[tuple[OwnedRun, list[Attempt]]]) -> int | None:
         """Act on what is now durable. Returns the earliest timer among the runs that it parked."""
         flushed, self._flushed, self.writes = self._flushed, [], Writes()
-        adopted, self.loaded = self.loaded + adopted, []
+        claimed, self.loaded = self.loaded + claimed, []
         self._leaving.clear()
-        for owned, _ in adopted:
+        for owned, _ in claimed:
             if not owned.released:
                 self.owned[owned.key] = owned
                 self.memory.count(owned)
@@ -131,7 +131,7 @@ class Roster:
         if receipt.mail or self._to_tick:
             self._deliver(receipt)
         wakes_ms = []
-        for owned, attempts in flushed + adopted:
+        for owned, attempts in flushed + claimed:
             if attempts:
                 self.attempts.launch(owned, attempts, receipt.now_ms)
             if (wake_ms := owned.wake_ms if owned.released else owned.run.wake_ms) is not None:

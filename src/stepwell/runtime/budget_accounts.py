@@ -11,7 +11,7 @@ from msgspec import structs
 
 from stepwell.actions.attempts.call import Call
 from stepwell.actions.attempts.outcomes import error_message, safe_text
-from stepwell.actions.attempts.running import Flight
+from stepwell.actions.attempts.running import RunningAttempt
 from stepwell.errors import NonRetryableError, StepwellError
 from stepwell.facades.provider import Purse, Spend
 from stepwell.kernel.budget import Dollars, Tokens
@@ -23,7 +23,7 @@ from stepwell.store.ids import new_lineage
 _POLL_S = 0.25  # For calls that other nodes settle.
 
 
-class Purses:
+class BudgetAccounts:
     def __init__(self, node: Callable[[], Node]) -> None:
         self._node = node
         self._settling: set[asyncio.Task[None]] = set()
@@ -32,15 +32,15 @@ class Purses:
         """By budget. Of the calls that wait for change, only the first keeps asking."""
 
     def purse_of(self, call: Call) -> Purse:
-        assert isinstance(call, Flight)
+        assert isinstance(call, RunningAttempt)
         return _Purse(self, call)
 
-    async def reserve(self, wanted: Reservation, call: Flight, last_error: str | None) -> None:
+    async def reserve(self, wanted: Reservation, call: RunningAttempt, last_error: str | None) -> None:
         """Returns only once it is granted."""
         node, changes = self._node(), call.run.state.budget_changes
 
         async def ask() -> object:
-            return await node.transact_patiently(lambda commit: reserve(commit.sql, commit.node, wanted))
+            return await node.transact_through_outage(lambda commit: reserve(commit.sql, commit.node, wanted))
 
         if (answer := await ask()) == "busy":
             async with self._lines.setdefault(wanted.budgets[0], asyncio.Lock()):
@@ -57,7 +57,9 @@ class Purses:
 
         async def write() -> None:
             with contextlib.suppress(StepwellError):  # The engine has closed, so it stays charged in full.
-                await self._node().transact_patiently(lambda commit: settle(commit.sql, reservation, spent))
+                await self._node().transact_through_outage(
+                    lambda commit: settle(commit.sql, reservation, spent)
+                )
             self._settled.set()
 
         self._settling.add(task := asyncio.create_task(write()))
@@ -70,8 +72,8 @@ class Purses:
 
 
 class _Purse:
-    def __init__(self, purses: Purses, call: Flight) -> None:
-        self._purses = purses
+    def __init__(self, purses: BudgetAccounts, call: RunningAttempt) -> None:
+        self._budget_accounts = purses
         self._call = call
         self._last_error: str | None = None
 
@@ -83,7 +85,7 @@ class _Purse:
         reservation = Reservation(new_lineage(), call.budget_ids, call.run_id, model, most)
         try:
             with call.off_the_clock(afresh=False):
-                await self._purses.reserve(reservation, call, self._last_error)
+                await self._budget_accounts.reserve(reservation, call, self._last_error)
             spent = structs.replace(most)
             yield spent
             self._last_error = None
@@ -95,7 +97,7 @@ class _Purse:
         finally:
             dollars = spent.dollars if _fits(spent.dollars, Dollars) else most.dollars
             tokens = spent.tokens if _fits(spent.tokens, Tokens) else most.tokens
-            settled = self._purses.settle(reservation, Spend(dollars, tokens))
+            settled = self._budget_accounts.settle(reservation, Spend(dollars, tokens))
             if call.is_wanted:
                 with call.off_the_clock(afresh=False):  # Or a slow commit loses a reply that is paid for.
                     await asyncio.shield(settled)

@@ -18,7 +18,7 @@ _V = TypeVar("_V")
 _LONG_LOG_BYTES = 2**14
 
 
-class Cache(Generic[_V]):
+class LruCache(Generic[_V]):
     """Drops the least recently used, to stay within a count and, but for the latest, a size. Thread-safe."""
 
     def __init__(self, max_entries: int, max_bytes: int) -> None:
@@ -56,8 +56,8 @@ class ParkedRuns:
     """By lineage. Long logs have room of their own: replaying one after each wait takes quadratic time."""
 
     def __init__(self) -> None:
-        self._short: Cache[Loaded] = Cache(max_entries=256, max_bytes=2**22)
-        self._long: Cache[Loaded] = Cache(max_entries=2**20, max_bytes=32 * 2**20)
+        self._short: LruCache[Loaded] = LruCache(max_entries=256, max_bytes=2**22)
+        self._long: LruCache[Loaded] = LruCache(max_entries=2**20, max_bytes=32 * 2**20)
 
     def put(self, lineage: str, loaded: Loaded) -> None:
         self.pop(lineage)
@@ -73,7 +73,7 @@ class ParkedRuns:
         return self._short.pop(lineage) or self._long.pop(lineage)
 
 
-class Plans(Cache[Plan]):
+class Plans(LruCache[Plan]):
     """By the digest of their definition."""
 
     def __init__(self, public_url: str = "", code_of: Callable[[str], str | None] = lambda _: None) -> None:

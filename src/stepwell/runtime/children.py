@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Iterable
 from msgspec import structs
 
 from stepwell.actions.attempts.call import Call, budget_ids
-from stepwell.actions.attempts.running import Flight, LiveRun
+from stepwell.actions.attempts.running import LiveRun, RunningAttempt
 from stepwell.core.digests import digest
 from stepwell.core.limits import Limits
 from stepwell.core.names import workflow_name_of
@@ -19,7 +19,7 @@ from stepwell.kernel.operations import Child, Spawned, Success
 from stepwell.kernel.resuming import encode_inherited
 from stepwell.schema_checks import with_verdicts
 from stepwell.store.batch import NewRun, Pin
-from stepwell.store.database import Database, Session, patiently
+from stepwell.store.database import Database, Session, retry_through_outage
 from stepwell.store.ids import new_lineage, new_run_id
 from stepwell.store.pipelines import find_pin
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX
@@ -47,14 +47,14 @@ class ChildAction:
 
     async def spawn(self, effect: Child, call: Call) -> tuple[NewRun, Success | Spawned]:
         """The child is created only if the attempt succeeds."""
-        assert isinstance(call, Flight)
+        assert isinstance(call, RunningAttempt)
 
         def prepare(verdicts: Verdicts) -> Awaitable[tuple[NewRun, Success | Spawned]]:
             return self._database.read(
                 lambda sql: prepare_child(sql, effect, call.live, call.key, self._limits, verdicts)
             )
 
-        child, outcome = await patiently(lambda: with_verdicts(prepare))
+        child, outcome = await retry_through_outage(lambda: with_verdicts(prepare))
         earlier = call.on_success
 
         def create() -> None:

@@ -5,9 +5,9 @@ from collections.abc import Awaitable, Callable
 from msgspec import structs
 
 from stepwell.runtime.clock import ClockWatch, mend_after_jump
-from stepwell.store.batch import Errand
-from stepwell.store.claims import Capacity, Outlook, look_ahead
-from stepwell.store.commit import Commit
+from stepwell.store.batch import BatchOperation
+from stepwell.store.claims import ClaimCapacity, PollResult, look_ahead
+from stepwell.store.commit import BatchTransaction
 from stepwell.store.database import Database, Session
 from stepwell.store.signatures import NewerNodes
 from stepwell.triggers.job_checks import JobChecks
@@ -19,7 +19,7 @@ class Chores:
     def __init__(
         self,
         database: Database,
-        transact: Callable[[Errand], Awaitable[object]],
+        transact: Callable[[BatchOperation], Awaitable[object]],
         on_jump: Callable[[], None],
         has_signatures: bool,
     ) -> None:
@@ -32,26 +32,26 @@ class Chores:
         self._job_checks = JobChecks()
         self._work_retries = WorkRetries(database)
 
-    async def look(self, node: str, capacity: Capacity) -> Outlook:
-        async def read(sql: Session) -> Outlook:
+    async def look(self, node: str, capacity: ClaimCapacity) -> PollResult:
+        async def read(sql: Session) -> PollResult:
             await self._clock.look_at_runs(sql)
             if self._has_signatures:
                 self.newer_nodes = await self.newer_nodes.refreshed(sql, node)
             return await look_ahead(sql, node, structs.replace(capacity, newer_nodes=self.newer_nodes))
 
-        outlook = await self._database.read(read)
+        polled = await self._database.read(read)
         if jump_ms := self._clock.jump_ms():
             await self._transact(lambda commit: mend_after_jump(commit, jump_ms))
             self._clock.mended(jump_ms)
             self._on_jump()
-            return Outlook(has_work=True, wake_ms=None)
-        return outlook
+            return PollResult(has_work=True, wake_ms=None)
+        return polled
 
     async def do(self) -> None:
         """Call when the outlook has chores."""
         from stepwell.runtime.jobs import free_lapsed_jobs
 
-        async def chores(commit: Commit) -> None:
+        async def chores(commit: BatchTransaction) -> None:
             await free_lapsed_jobs(commit, self._clock.checked_ms)
             await fire_due(commit, self._job_checks.verdicts, self._work_retries)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from stepwell.core.durations import format_duration
 from stepwell.kernel.rules import CLOCK_JUMP_MS
-from stepwell.store.commit import Commit
+from stepwell.store.commit import BatchTransaction
 from stepwell.store.database import Session
 from stepwell.triggers.scheduler import rewind_schedules
 
@@ -51,7 +51,7 @@ class ClockWatch:
         return self._clock() - self._loop.time() * 1000
 
 
-async def mend_after_jump(commit: Commit, jump_ms: int) -> None:
+async def mend_after_jump(commit: BatchTransaction, jump_ms: int) -> None:
     """Every node does this, and doing it twice changes nothing more."""
     sql = commit.sql
     await sql.execute("restart_job_leases", sql.now_ms + _LEASE_GRACE_MS)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from stepwell.runtime.run_loader import Adoption
+from stepwell.runtime.run_loader import RunLoader
 from stepwell.store.batch import Batch, Receipt
 from stepwell.store.commit import commit_batch, fence
 from stepwell.store.database import Database, LostReplyError, Session, UnmetError
@@ -16,12 +16,12 @@ _LOST_REPLIES = 5
 logger = logging.getLogger("stepwell")
 
 
-class Landed(Struct):
+class CommittedBatch(Struct):
     receipt: Receipt
-    adoption: Adoption
+    loader: RunLoader
 
 
-class Journal:
+class BatchCommitter:
     def __init__(self, database: Database, max_queued_runs: int) -> None:
         self.node = new_node_id()
         self.batches = 0
@@ -30,22 +30,22 @@ class Journal:
         self._database = database
         self._max_queued_runs = max_queued_runs
         self._has_lease = False
-        self._sent: Landed | None = None
+        self._sent: CommittedBatch | None = None
 
-    async def commit(self, batch: Batch, new_adoption: Callable[[], Adoption]) -> Landed | None:
+    async def commit(self, batch: Batch, new_loader: Callable[[], RunLoader]) -> CommittedBatch | None:
         """None means that the node is dead and the batch wrote nothing.
 
         After an error it may have landed even so. Pass the same writes again, and the fence will tell.
         """
         is_first_try = self._sent is None
 
-        async def transaction(sql: Session) -> tuple[Landed | None, bool]:
+        async def transaction(sql: Session) -> tuple[CommittedBatch | None, bool]:
             nonlocal is_first_try
             presume, is_first_try = is_first_try, False
             if standing := await fence(sql, batch, presume=presume):
                 return self._sent if standing.batch == batch.number else None, bool(standing.dead)
-            adoption = new_adoption()
-            self._sent = Landed(await commit_batch(sql, batch, adoption, self._max_queued_runs), adoption)
+            loader = new_loader()
+            self._sent = CommittedBatch(await commit_batch(sql, batch, loader, self._max_queued_runs), loader)
             return self._sent, False
 
         if not self._has_lease:

@@ -6,8 +6,8 @@ They are read between two batches, so that no batch reads their mail before it h
 from collections import deque
 
 from stepwell.errors import StorageError
-from stepwell.runtime.caches import Cache
-from stepwell.runtime.run_loader import Adoption
+from stepwell.runtime.caches import LruCache
+from stepwell.runtime.run_loader import RunLoader
 from stepwell.sharing import RareWarning
 from stepwell.store.batch import Writes
 from stepwell.store.claims import MeasuredRow, read_claims
@@ -24,32 +24,32 @@ class DeferredClaims:
         self._rows: deque[MeasuredRow] = deque()
         self._only_to_cancel: set[int] = set()
         self._claimed_ms = 0
-        self._failing_since_ms: Cache[int] = Cache(max_entries=1024, max_bytes=0)
+        self._failing_since_ms: LruCache[int] = LruCache(max_entries=1024, max_bytes=0)
         """By lineage."""
         self._warning = RareWarning()
 
     def __bool__(self) -> bool:
         return bool(self._rows)
 
-    def take_from(self, adoption: Adoption, claimed_ms: int) -> None:
+    def take_from(self, loader: RunLoader, claimed_ms: int) -> None:
         """Call once the claim has committed. Those of the claim before must have been read."""
-        self._rows.extend(row for row, _ in adoption.deferred)
-        self._only_to_cancel = {row.id for row, only_to_cancel in adoption.deferred if only_to_cancel}
+        self._rows.extend(row for row, _ in loader.deferred)
+        self._only_to_cancel = {row.id for row, only_to_cancel in loader.deferred if only_to_cancel}
         self._claimed_ms = claimed_ms
 
-    async def read_some(self, adoption: Adoption, writes: Writes, *, draining: bool) -> None:
-        """Read the next few runs, and have `adoption` take them over."""
+    async def read_some(self, loader: RunLoader, writes: Writes, *, draining: bool) -> None:
+        """Read the next few runs, and have `loader` take them over."""
         rows = self._next_group()
         paused = {row.id for row in rows} if draining else self._only_to_cancel
         try:
-            claims = await self._database.read(lambda sql: read_claims(sql, adoption, rows, paused))
+            claims = await self._database.read(lambda sql: read_claims(sql, loader, rows, paused))
         except Exception as error:
             for row in rows:
-                self._give_up(row, error, adoption, writes)
+                self._give_up(row, error, loader, writes)
             return
         for claim in claims:
             self._failing_since_ms.pop(claim.row.lineage)
-            adoption.adopt_read(claim, self._claimed_ms, writes)
+            loader.adopt_read(claim, self._claimed_ms, writes)
 
     def _next_group(self) -> list[MeasuredRow]:
         """Runs share a read, to save round trips. One whose last read failed is read by itself."""
@@ -63,12 +63,12 @@ class DeferredClaims:
             row.has_mail = 1  # Some may have come since the claim.
         return rows
 
-    def _give_up(self, row: MeasuredRow, error: Exception, adoption: Adoption, writes: Writes) -> None:
+    def _give_up(self, row: MeasuredRow, error: Exception, loader: RunLoader, writes: Writes) -> None:
         now_ms = self._database.now_ms()
         since_ms = self._failing_since_ms.get(row.lineage) or now_ms
         self._failing_since_ms.put(row.lineage, since_ms, 0)
         if isinstance(error, StorageError) and now_ms - since_ms < _PATIENCE_MS:
             self._warning.log("run %s could not be read, and will be tried again: %s", row.run_id, error)
-            adoption.hand_back(row, now_ms, writes)
+            loader.hand_back(row, now_ms, writes)
         else:
-            adoption.set_aside(row, error, now_ms, writes)
+            loader.set_aside(row, error, now_ms, writes)

@@ -4,17 +4,17 @@ import asyncio
 from collections.abc import Callable, Iterable
 
 from stepwell.runtime.node import Node
-from stepwell.runtime.poller import Lookout
-from stepwell.store.claims import Outlook
+from stepwell.runtime.poller import Poller
+from stepwell.store.claims import PollResult
 
 _REST_S = 0.005  # A busy node commits far more often than it is worth looking.
 
 
-class Board:
+class JobPoller:
     def __init__(self, node: Callable[[], Node]) -> None:
         self._node = node
         self._waiting: dict[asyncio.Future[None], set[tuple[str, str]]] = {}
-        self._looking: tuple[Lookout, asyncio.Task[None]] | None = None
+        self._looking: tuple[Poller, asyncio.Task[None]] | None = None
 
     async def has_jobs(self, db: str, queues: Iterable[str]) -> bool:
         return bool(await self._with_jobs([(db, queue) for queue in queues]))
@@ -24,27 +24,27 @@ class Board:
         node, future = self._node(), asyncio.get_running_loop().create_future()
         self._waiting[future] = {(db, queue) for queue in queues}
         if self._looking is None:
-            lookout = Lookout(node.database, self._look, node.sweep)
-            self._looking = lookout, asyncio.create_task(lookout.run())
-            node.listeners.append(lookout.poke)
-        lookout, looking = self._looking
-        lookout.poke()
+            poller = Poller(node.database, self._look, node.sweep)
+            self._looking = poller, asyncio.create_task(poller.run())
+            node.listeners.append(poller.poke)
+        poller, looking = self._looking
+        poller.poke()
         try:
             await future
         finally:
             del self._waiting[future]
             if not self._waiting:
-                node.listeners.remove(lookout.poke)
+                node.listeners.remove(poller.poke)
                 looking.cancel()
                 self._looking = None
 
-    async def _look(self) -> Outlook:
+    async def _look(self) -> PollResult:
         found = await self._with_jobs(sorted(set[tuple[str, str]]().union(*self._waiting.values())))
         for future, queues in self._waiting.items():
             if not future.done() and not queues.isdisjoint(found):
                 future.set_result(None)
         await asyncio.sleep(_REST_S)
-        return Outlook(has_work=False, wake_ms=None)
+        return PollResult(has_work=False, wake_ms=None)
 
     async def _with_jobs(self, wanted: list[tuple[str, str]]) -> set[tuple[str, str]]:
         found = await self._node().database.read(lambda sql: sql.fetch_tuples("queues_with_jobs", wanted))

@@ -20,10 +20,18 @@ from stepwell.kernel.state import RunState, StepStatus
 from stepwell.runtime.caches import ParkedRuns, Plans
 from stepwell.runtime.children import prepare_child, require_verdicts
 from stepwell.runtime.owned import Loaded, OwnedRun
-from stepwell.runtime.run_loader import Adoption
+from stepwell.runtime.run_loader import RunLoader
 from stepwell.store.batch import Writes
-from stepwell.store.claims import EVERY_RUN, Capacity, ClaimRow, MeasuredRow, claim_runs, find_jobs, read_mail
-from stepwell.store.commit import Commit
+from stepwell.store.claims import (
+    EVERY_RUN,
+    ClaimCapacity,
+    ClaimRow,
+    MeasuredRow,
+    claim_runs,
+    find_jobs,
+    read_mail,
+)
+from stepwell.store.commit import BatchTransaction
 from stepwell.store.database import Session
 from stepwell.store.ids import hashed, new_credential
 from stepwell.store.logs import decode_pages, read_pages
@@ -41,14 +49,14 @@ _LEASE_IS_OVER = "this lease is over, so nothing was written; its run has parked
 logger = logging.getLogger("stepwell")
 
 
-async def free_lapsed_jobs(commit: Commit, by_ms: int) -> None:
+async def free_lapsed_jobs(commit: BatchTransaction, by_ms: int) -> None:
     """To the run it is a crash, since a server cannot tell a dead worker from a silent one."""
     sql = commit.sql
     for (owner,) in await sql.fetch_tuples("lapsed_jobs", min(by_ms, sql.now_ms), _LAPSES_PER_PASS):
         commit.made_due |= bool(await sql.execute("free_runs", owner, 1, sql.now_ms))
 
 
-class _Taking(Adoption):
+class _Taking(RunLoader):
     def is_quick(self, row: MeasuredRow) -> bool:
         """A remote worker runs the code, so taking its run is only a matter of reading it."""
         return True
@@ -68,7 +76,7 @@ class _Changes(Struct):
     renewals: list[tuple[int, int]] = []
     """Runs, and when their leases now end."""
 
-    async def save(self, commit: Commit) -> None:
+    async def save(self, commit: BatchTransaction) -> None:
         await commit.write_all(self.writes)
         if self.renewals:
             await commit.sql.send("renew_jobs", self.renewals)
@@ -83,16 +91,16 @@ class Leases:
         self._remembered = ParkedRuns()
 
     async def take(
-        self, commit: Commit, db: str, workflows: Sequence[p.Terms], limit: int, ticket: str
+        self, commit: BatchTransaction, db: str, workflows: Sequence[p.Terms], limit: int, ticket: str
     ) -> list[p.Job]:
         """A run that ends as it is taken, by its mail or its time-out, makes no job."""
         by_queue = {WORKFLOW_QUEUE_PREFIX + terms.name: terms for terms in workflows}
         programs = {queue: RemoteProgram(terms) for queue, terms in by_queue.items()}
-        capacity, taken = Capacity(EVERY_RUN, frozenset(programs), limit), []
+        capacity, taken = ClaimCapacity(EVERY_RUN, frozenset(programs), limit), []
         room_bytes = self._limits.max_active_bytes
         for row_id in await find_jobs(commit.sql, db, by_queue, limit):
             lease = new_credential(f"{ticket}.lease")
-            adoption = _Taking(
+            loader = _Taking(
                 _owner(lease),
                 capacity,
                 Plans(),
@@ -101,11 +109,11 @@ class Leases:
                 self._limits,
                 lambda: commit.sql.now_ms,
             )
-            writes, _ = await claim_runs(commit.sql, adoption, [row_id], [])
-            if not adoption.adopted:  # It could not be read, and has been set aside.
+            writes, _ = await claim_runs(commit.sql, loader, [row_id], [])
+            if not loader.claimed:  # It could not be read, and has been set aside.
                 await commit.write(writes)
                 continue
-            ((owned, _),) = adoption.adopted
+            ((owned, _),) = loader.claimed
             terms, job = by_queue[owned.row.queue], None if owned.released else self._job(owned, lease)
             self._flush(commit, owned, terms, changes := _Changes(writes))
             del writes.placements[:-1]
@@ -117,7 +125,7 @@ class Leases:
         return taken
 
     async def exchange(
-        self, commit: Commit, db: str, exchanges: Sequence[p.Exchange], verdicts: Verdicts
+        self, commit: BatchTransaction, db: str, exchanges: Sequence[p.Exchange], verdicts: Verdicts
     ) -> list[p.News | StepwellError]:
         """They share their statements. One that is refused writes nothing."""
         owners = [_owner(each.lease) for each in exchanges]
@@ -134,7 +142,12 @@ class Leases:
         return answers
 
     async def _exchange(
-        self, commit: Commit, row: ClaimRow, exchange: p.Exchange, changes: _Changes, verdicts: Verdicts
+        self,
+        commit: BatchTransaction,
+        row: ClaimRow,
+        exchange: p.Exchange,
+        changes: _Changes,
+        verdicts: Verdicts,
     ) -> p.News:
         """Commands come before mail and timers, since the code gave them without knowing of either."""
         sql, (_, terms, seen, commands, hold) = commit.sql, structs.astuple(exchange)
@@ -163,7 +176,7 @@ class Leases:
         driver.seen = None
         return _news(owned, terms, seen, hold=hold, tell_open=hold and not commands)
 
-    async def release(self, commit: Commit, db: str, lease: str) -> None:
+    async def release(self, commit: BatchTransaction, db: str, lease: str) -> None:
         """Or, given a ticket, whatever is held under it."""
         sql = commit.sql
         if "." not in lease:
@@ -220,7 +233,7 @@ class Leases:
                 if run.state.outcome is None:
                     owned.children.append(child)
 
-    def _flush(self, commit: Commit, owned: OwnedRun, terms: p.Terms, changes: _Changes) -> None:
+    def _flush(self, commit: BatchTransaction, owned: OwnedRun, terms: p.Terms, changes: _Changes) -> None:
         now_ms = commit.sql.now_ms
         if not owned.released:
             owned.flush(now_ms, changes.writes, paused=False)

@@ -19,25 +19,25 @@ from stepwell.core.limits import Limits
 from stepwell.core.values import encode
 from stepwell.errors import ConflictError, StepwellError, StorageError
 from stepwell.kernel.operations import Effect, Program
-from stepwell.runtime.active_runs import Roster
+from stepwell.runtime.active_runs import ActiveRuns
 from stepwell.runtime.caches import Plans
 from stepwell.runtime.chores import Chores
-from stepwell.runtime.committer import Journal
+from stepwell.runtime.committer import BatchCommitter
 from stepwell.runtime.deferred import DeferredClaims
-from stepwell.runtime.poller import Lookout
+from stepwell.runtime.poller import Poller
 from stepwell.runtime.requests import Requests
-from stepwell.runtime.run_loader import Adoption
+from stepwell.runtime.run_loader import RunLoader
 from stepwell.runtime.watchers import Watchers
-from stepwell.store.batch import Batch, Errand, Letter, NewRun, Posted, Started
-from stepwell.store.claims import NO_RUN, Capacity, Outlook
-from stepwell.store.commit import Commit
-from stepwell.store.database import Database, T, patiently
+from stepwell.store.batch import Batch, BatchOperation, InboxMessage, NewRun, Posted, Started
+from stepwell.store.claims import NO_RUN, ClaimCapacity, PollResult
+from stepwell.store.commit import BatchTransaction
+from stepwell.store.database import Database, T, retry_through_outage
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunRow
 from stepwell.store.runs import find_run
 
 _RETRY_S = 0.5
 _LEAVE_S = 5.0
-_ERRANDS_PER_BATCH = 100  # Each takes several statements.
+_OPERATIONS_PER_BATCH = 100  # Each takes several statements.
 
 logger = logging.getLogger("stepwell")
 
@@ -75,57 +75,57 @@ class Node:
         self._attended: RunRow | None = None
         self._limits = limits
         self._starts: Requests[NewRun, Started] = Requests()
-        self._letters: Requests[Letter, Posted] = Requests()
-        self._errands: Requests[Errand, object] = Requests(_ERRANDS_PER_BATCH)
+        self._messages: Requests[InboxMessage, Posted] = Requests()
+        self._operations: Requests[BatchOperation, object] = Requests(_OPERATIONS_PER_BATCH)
         self._sweeps: Requests[RunRow | None, bool] = Requests()
         self._wanted = asyncio.Event()
         self._more = self._was_full = self._leaving = False
         self._drained = asyncio.Event()
-        self.chores = Chores(database, self.transact, lambda: self.roster.touch_all(), bool(signatures))
+        self.chores = Chores(database, self.transact, lambda: self.active.touch_all(), bool(signatures))
         self._begin_life()
-        self._lookout = Lookout(database, self._look, self.sweep)
+        self._poller = Poller(database, self._look, self.sweep)
         self._committing = asyncio.create_task(self._commit_forever())
         self._committing.add_done_callback(self._report_if_stopped)
-        self._looking = asyncio.create_task(self._lookout.run())
+        self._looking = asyncio.create_task(self._poller.run())
 
     async def start(self, run: NewRun) -> Started:
         self._ask()
         return await self._starts.add(run, len(encode(run.input)))
 
-    async def post(self, letter: Letter) -> Posted:
+    async def post(self, message: InboxMessage) -> Posted:
         self._ask()
-        return await self._letters.add(letter, len(encode(letter.mail)))
+        return await self._messages.add(message, len(encode(message.mail)))
 
-    async def transact(self, errand: Callable[[Commit], Awaitable[T]]) -> T:
+    async def transact(self, operation: Callable[[BatchTransaction], Awaitable[T]]) -> T:
         """Run it exactly once, as part of the next batch. It may be tried on any thread, and tried again."""
         self._ask()
-        if isinstance(answer := await self._errands.add(errand), StepwellError):
+        if isinstance(answer := await self._operations.add(operation), StepwellError):
             raise answer
         return cast(T, answer)
 
-    async def transact_patiently(self, errand: Callable[[Commit], Awaitable[T]]) -> T:
+    async def transact_through_outage(self, operation: Callable[[BatchTransaction], Awaitable[T]]) -> T:
         """For a step. After a pause past the lease, the answer is stale and the step may be another's."""
 
         async def attempt() -> T:
             if self.holds_lease():
-                answer = await self.transact(errand)
+                answer = await self.transact(operation)
                 if self.holds_lease():
                     return answer
             raise StorageError("this node's lease has run out")
 
-        return await patiently(attempt)
+        return await retry_through_outage(attempt)
 
     def holds_lease(self) -> bool:
-        return self._journal.holds_lease()
+        return self._committer.holds_lease()
 
     def look_again(self) -> None:
         """After a write outside the batches that may have set a timer."""
-        self._lookout.poke()
+        self._poller.poke()
 
-    async def sweep(self, readopt: RunRow | None = None) -> bool:
+    async def sweep(self, reattach: RunRow | None = None) -> bool:
         """Take over from dead nodes, fire timers and claim runs. Returns whether that left nothing to do."""
         self._ask()
-        return await self._sweeps.add(readopt)
+        return await self._sweeps.add(reattach)
 
     async def attend(self, row: RunRow) -> None:
         """Work on this run and its descendants, if not already. An earlier one must have ended."""
@@ -139,39 +139,41 @@ class Node:
                 self._attended, self.scope = row, f"{row.lineage}%"
         unstored = row.version is None and not row.queue.startswith(WORKFLOW_QUEUE_PREFIX)
         await self.sweep(row if unstored else None)
-        self._lookout.poke()
+        self._poller.poke()
 
     async def idle(self) -> None:
         while not await self.sweep():
-            if owned := next(iter(self.roster.owned.values()), None):
+            if owned := next(iter(self.active.owned.values()), None):
                 with self.watchers.watch(owned.key, owned.seq) as moved:
                     await moved
 
     async def close(self, grace_s: float) -> None:
         """Hand each run back as its attempts finish, and after `grace_s` hand back the rest."""
-        self.roster.drain()
+        self.active.drain()
         try:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(grace_s):
-                    if self.roster.is_busy:
+                    if self.active.is_busy:
                         await self._drained.wait()
         finally:
             self._looking.cancel()
-            self.roster.attempts.close()
+            self.active.attempts.close()
             self._leaving = True
             self._wanted.set()
             try:
                 await asyncio.wait([self._committing], timeout=_LEAVE_S)
             finally:
                 self._committing.cancel()
-                self.roster.abandon()
+                self.active.abandon()
                 self._fail_callers(StepwellError("the engine has been closed"))
-                await self._journal.release()
+                await self._committer.release()
 
     def _begin_life(self) -> None:
-        journal = self._journal = Journal(self.database, self._limits.max_queued_runs)
+        committer = self._committer = BatchCommitter(self.database, self._limits.max_queued_runs)
         clock, on_change = self.database.now_ms, self._wanted.set
-        self.roster = Roster(self.actions, self._limits, clock, journal.holds_lease, self.watchers, on_change)
+        self.active = ActiveRuns(
+            self.actions, self._limits, clock, committer.holds_lease, self.watchers, on_change
+        )
         self._deferred = DeferredClaims(self.database)
 
     def _ask(self) -> None:
@@ -183,35 +185,35 @@ class Node:
         found = await self.database.read(lambda sql: find_run(sql, (row.db, row.run_id)))
         return found is None or found.ended_ms is not None
 
-    def _capacity(self) -> Capacity:
-        room = 0 if self.scope == NO_RUN else self.roster.room
-        return Capacity(
-            self.scope, self.provides, room, self.roster.memory.room_bytes, self.chores.newer_nodes
+    def _capacity(self) -> ClaimCapacity:
+        room = 0 if self.scope == NO_RUN else self.active.room
+        return ClaimCapacity(
+            self.scope, self.provides, room, self.active.memory.room_bytes, self.chores.newer_nodes
         )
 
-    def _adoption(self, capacity: Capacity) -> Adoption:
-        node, parked, clock = self._journal.node, self.roster.parked, self.database.now_ms
-        return Adoption(node, capacity, self.plans, self._programs, parked, self._limits, clock)
+    def _new_loader(self, capacity: ClaimCapacity) -> RunLoader:
+        node, parked, clock = self._committer.node, self.active.parked, self.database.now_ms
+        return RunLoader(node, capacity, self.plans, self._programs, parked, self._limits, clock)
 
     async def _read_deferred(self) -> None:
-        roster, adoption = self.roster, self._adoption(self._capacity())
+        active, loader = self.active, self._new_loader(self._capacity())
         while self._deferred and not self._leaving:
-            await self._deferred.read_some(adoption, roster.writes, draining=roster.draining)
-        roster.add_loaded(adoption.adopted)
+            await self._deferred.read_some(loader, active.writes, draining=active.draining)
+        active.add_loaded(loader.claimed)
 
-    async def _look(self) -> Outlook:
-        await self.watchers.check(self.roster.owned)
+    async def _look(self) -> PollResult:
+        await self.watchers.check(self.active.owned)
         if self.scope == NO_RUN:
-            return Outlook(has_work=False, wake_ms=None)
-        node, capacity = self._journal.node, self._capacity()
-        self._was_full |= self.roster.is_full
+            return PollResult(has_work=False, wake_ms=None)
+        node, capacity = self._committer.node, self._capacity()
+        self._was_full |= self.active.is_full
         if (self._programs or self._signatures) and self._tried_scope != self.scope:
-            return Outlook(has_work=True, wake_ms=None)
-        outlook = await self.chores.look(node, capacity)
-        if outlook.has_chores and not self._leaving:
+            return PollResult(has_work=True, wake_ms=None)
+        polled = await self.chores.look(node, capacity)
+        if polled.has_chores and not self._leaving:
             await self.chores.do()
-            self._lookout.poke()
-        return outlook
+            self._poller.poke()
+        return polled
 
     async def _commit_forever(self) -> None:
         unsaved: Batch | None = None
@@ -221,7 +223,7 @@ class Node:
             if self._deferred:
                 await self._read_deferred()
             batch = unsaved or self._gather()
-            if batch.leave and batch.number == 1 and not (batch.starts or batch.letters or batch.errands):
+            if batch.leave and batch.number == 1 and not (batch.starts or batch.messages or batch.operations):
                 return  # It never joined.
             try:
                 await self._commit(batch)
@@ -230,13 +232,13 @@ class Node:
                 if self._leaving:
                     return
                 # Callers have been told. What runs have logged is kept, and tried until it is written.
-                unsaved = structs.replace(batch, starts=[], letters=[], errands=[], readopted=[])
+                unsaved = structs.replace(batch, starts=[], messages=[], operations=[], reattached=[])
                 await asyncio.sleep(_RETRY_S)
                 self._wanted.set()
             else:
                 if batch.leave:
                     return
-                is_asked = self._starts.waiting or self._letters.waiting or self._errands.waiting
+                is_asked = self._starts.waiting or self._messages.waiting or self._operations.waiting
                 if unsaved or self._leaving or self._more or is_asked or self._deferred:
                     self._wanted.set()
                 if unsaved:
@@ -244,71 +246,71 @@ class Node:
                 unsaved = self.trouble = None
 
     def _gather(self) -> Batch:
-        roster, journal = self.roster, self._journal
-        has_timers = roster.flush(self.database.now_ms())
-        if roster.draining and not roster.is_busy:
+        active, committer = self.active, self._committer
+        has_timers = active.flush(self.database.now_ms())
+        if active.draining and not active.is_busy:
             self._drained.set()
         sweeps = self._sweeps.send()
-        has_room_again = self._was_full and not roster.is_full
-        self._was_full = roster.is_full
+        has_room_again = self._was_full and not active.is_full
+        self._was_full = active.is_full
         has_new_code, self._tried_scope = self.scope != self._tried_scope, self.scope
         return Batch(
-            journal.node,
-            journal.batches + 1,
-            roster.writes,
+            committer.node,
+            committer.batches + 1,
+            active.writes,
             self._starts.send(),
-            self._letters.send(),
-            self._errands.send(),
-            readopted=[row for row in sweeps if row],
+            self._messages.send(),
+            self._operations.send(),
+            reattached=[row for row in sweeps if row],
             sweep=bool(sweeps)
             or has_timers
             or has_room_again
             or self._more
-            or not journal.batches
+            or not committer.batches
             or has_new_code,
             has_new_code=has_new_code,
             leave=self._leaving,
-            signatures={} if journal.batches else self._signatures,
-            request_bytes=self._starts.sent_bytes + self._letters.sent_bytes,
+            signatures={} if committer.batches else self._signatures,
+            request_bytes=self._starts.sent_bytes + self._messages.sent_bytes,
         )
 
     async def _commit(self, batch: Batch) -> None:
-        roster, journal, capacity = self.roster, self._journal, self._capacity()
-        landed = await journal.commit(batch, lambda: self._adoption(capacity))
+        active, committer, capacity = self.active, self._committer, self._capacity()
+        landed = await committer.commit(batch, lambda: self._new_loader(capacity))
         if landed:
             self._starts.answer(landed.receipt.starts)
-            self._letters.answer(landed.receipt.letters)
-            self._errands.answer(landed.receipt.errands)
+            self._messages.answer(landed.receipt.messages)
+            self._operations.answer(landed.receipt.operations)
             for callback in landed.receipt.callbacks:
                 callback()
-        if landed is None or journal.is_dead:
+        if landed is None or committer.is_dead:
             await self._rejoin(batch)
             return
-        adoption = landed.adoption
-        self._deferred.take_from(adoption, landed.receipt.now_ms)
+        loader = landed.loader
+        self._deferred.take_from(loader, landed.receipt.now_ms)
         if batch.signatures:
-            self.chores.newer_nodes = adoption.capacity.newer_nodes
-        for wake_ms in (roster.committed(landed.receipt, adoption.adopted), landed.receipt.wake_ms):
+            self.chores.newer_nodes = loader.capacity.newer_nodes
+        for wake_ms in (active.committed(landed.receipt, loader.claimed), landed.receipt.wake_ms):
             if wake_ms is not None:
-                self._lookout.expect(wake_ms)
+                self._poller.expect(wake_ms)
         for listener in self.listeners if self.listeners and not batch.only_appends else ():
             listener()
         self._more = landed.receipt.more
-        if roster.is_full:
+        if active.is_full:
             self._was_full = True
-            roster.log_if_full()
-        self._sweeps.answer_all(not (roster.owned or self._more or self._deferred))
+            active.log_if_full()
+        self._sweeps.answer_all(not (active.owned or self._more or self._deferred))
 
     async def _rejoin(self, batch: Batch) -> None:
         """Another node has this one's runs. Stop their attempts, and carry on under a new id."""
         if not batch.leave:
             logger.warning("this node lost its lease, so it leaves its runs to their new owner and rejoins")
-        roster, journal = self.roster, self._journal
-        roster.abandon()
+        active, committer = self.active, self._committer
+        active.abandon()
         self._begin_life()
-        self.roster.draining, self._more = roster.draining, True
-        self._lookout.poke()
-        await journal.release()
+        self.active.draining, self._more = active.draining, True
+        self._poller.poke()
+        await committer.release()
 
     def _report(self, error: Exception) -> None:
         if not isinstance(error, StorageError):
@@ -326,5 +328,5 @@ class Node:
             self._fail_callers(self.trouble)
 
     def _fail_callers(self, error: Exception) -> None:
-        for waiting in (self._starts, self._letters, self._errands, self._sweeps, self.watchers):
+        for waiting in (self._starts, self._messages, self._operations, self._sweeps, self.watchers):
             waiting.fail(error)

@@ -23,7 +23,7 @@ from stepwell.kernel.events import (
 from stepwell.kernel.operations import Attempt
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunStatus, Wait
-from stepwell.store.batch import PAGE_BYTES, Delivery, Letter, NewRun, Placement, Writes
+from stepwell.store.batch import PAGE_BYTES, InboxMessage, InboxRow, NewRun, Placement, Writes
 from stepwell.store.ids import new_lineage, new_run_id
 from stepwell.store.rows import RunRow, Turn, stored_error
 from stepwell.store.signals import index_signal_waits
@@ -80,7 +80,7 @@ class OwnedRun(LiveRun):
     def has_unflushed_mail(self) -> bool:
         return bool(self._unflushed_mail)
 
-    def deliver(self, mail: Iterable[Delivery]) -> None:
+    def deliver(self, mail: Iterable[InboxRow]) -> None:
         """Mail is read once: the batch that logs it deletes it before reading the inbox again."""
         for delivery in mail:
             self.run.receive(delivery.mail)
@@ -116,7 +116,7 @@ class OwnedRun(LiveRun):
             writes.logged_mail += self._unflushed_mail
             self.children, self._unflushed_mail = [], []
         if run.orphans:
-            writes.letters += [Letter((self.db, child), RunCancelled()) for child in run.orphans]
+            writes.messages += [InboxMessage((self.db, child), RunCancelled()) for child in run.orphans]
             run.orphans.clear()
         if not run.running or self._placed is not RunStatus.RUNNING:
             self._place(writes, draining)
@@ -141,7 +141,7 @@ class OwnedRun(LiveRun):
             if state.origin.work:
                 writes.idle_works.append((row.db, state.origin.work.name))
             if row.parent_run_id and (key := state.origin.awaited_by):
-                writes.letters.append(Letter((row.db, row.parent_run_id), self._ending(key)))
+                writes.messages.append(InboxMessage((row.db, row.parent_run_id), self._ending(key)))
             self._release(
                 Placement(row.id, state.outcome, state.started_ms, state.at_ms, stored_error(state.error)),
                 writes,

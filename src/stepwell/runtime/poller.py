@@ -9,17 +9,17 @@ from collections.abc import Awaitable, Callable
 
 from stepwell.errors import StepwellError
 from stepwell.sharing import RareWarning
-from stepwell.store.claims import Outlook
+from stepwell.store.claims import PollResult
 from stepwell.store.database import Database
 
 _RETRY_S = 1.0
 
 
-class Lookout:
+class Poller:
     def __init__(
         self,
         database: Database,
-        look: Callable[[], Awaitable[Outlook]],
+        look: Callable[[], Awaitable[PollResult]],
         sweep: Callable[[], Awaitable[object]],
     ) -> None:
         self._database = database
@@ -53,11 +53,11 @@ class Lookout:
     async def _watch_once(self) -> None:
         self._poked.clear()
         self._wake_ms = None
-        outlook = await self._look()
-        if outlook.has_work:
+        polled = await self._look()
+        if polled.has_work:
             await self._sweep()
             return
-        wake_ms = self._wake_ms = outlook.wake_ms
+        wake_ms = self._wake_ms = polled.wake_ms
         wait_s = None if wake_ms is None else max(wake_ms - self._database.now_ms(), 1) / 1000
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(wait_s):

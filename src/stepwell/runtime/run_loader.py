@@ -20,7 +20,7 @@ from stepwell.runtime.caches import ParkedRuns, Plans
 from stepwell.runtime.owned import Loaded, OwnedRun, set_aside
 from stepwell.store.batch import Placement, Writes
 from stepwell.store.budgets import new_budget
-from stepwell.store.claims import MEASURED_EVENTS, Capacity, Claim, ClaimRow, MeasuredRow
+from stepwell.store.claims import MEASURED_EVENTS, Claim, ClaimCapacity, ClaimRow, MeasuredRow
 from stepwell.store.logs import decode_pages
 
 _QUICK_BYTES = 2**17
@@ -31,13 +31,13 @@ _RETRY_MS = 1000
 logger = logging.getLogger("stepwell")
 
 
-class Adoption:
+class RunLoader:
     """The claimant of one batch."""
 
     def __init__(
         self,
         node: str,
-        capacity: Capacity,
+        capacity: ClaimCapacity,
         plans: Plans,
         programs: Mapping[str, Program],
         parked: ParkedRuns,
@@ -49,7 +49,7 @@ class Adoption:
         """Runs that are owned and not yet read, and whether each was claimed only to cancel it."""
         self._clock = clock
         self._began_ms: int | None = None
-        self.adopted: list[tuple[OwnedRun, list[Attempt]]] = []
+        self.claimed: list[tuple[OwnedRun, list[Attempt]]] = []
         self._node = node
         self._plans = plans
         self._programs = programs
@@ -75,7 +75,7 @@ class Adoption:
 
     def adopt_read(self, claim: Claim, claimed_ms: int, writes: Writes) -> None:
         """For a deferred run. Timers fire only up to `claimed_ms`, since later mail may be unread."""
-        self._adopt(claim, self._clock(), claimed_ms, writes)
+        self._load_claim(claim, self._clock(), claimed_ms, writes)
 
     def remembers(self, row: ClaimRow) -> int:
         loaded = self._parked.pop(row.lineage) or self._remembered.pop(row.id, None)
@@ -89,16 +89,16 @@ class Adoption:
             self._known_plans[digest] = plan
         return digest in self._known_plans
 
-    def adopt(self, claim: Claim, now_ms: int, writes: Writes) -> None:
+    def load_claim(self, claim: Claim, now_ms: int, writes: Writes) -> None:
         self._began_ms = self._began_ms or self._clock()
         if self._clock() - self._began_ms <= _QUICK_MS:
-            self._adopt(claim, now_ms, now_ms, writes)
+            self._load_claim(claim, now_ms, now_ms, writes)
             return
         if remembered := self._remembered.pop(claim.row.id, None):
             self._parked.put(claim.row.lineage, remembered)
         self.defer(claim.row, claim.only_to_cancel, writes)
 
-    def _adopt(self, claim: Claim, now_ms: int, mail_read_ms: int, writes: Writes) -> None:
+    def _load_claim(self, claim: Claim, now_ms: int, mail_read_ms: int, writes: Writes) -> None:
         row = claim.row
         try:
             owned = OwnedRun(row, self._load(claim, now_ms), self._node)
@@ -113,7 +113,7 @@ class Adoption:
             if budget := owned.run.budget:
                 writes.budgets.append(new_budget(budget_ids(owned.run, row.lineage)[-1], row, budget))
             paused = claim.only_to_cancel or owned.waits_for_loop
-            self.adopted.append(
+            self.claimed.append(
                 (owned, owned.flush(now_ms, writes, paused=paused, draining=claim.only_to_cancel))
             )
 

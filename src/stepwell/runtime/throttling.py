@@ -5,10 +5,10 @@ import functools
 from collections.abc import Callable, Mapping
 
 from stepwell.actions.attempts.call import Action, Call
-from stepwell.actions.attempts.running import Flight
+from stepwell.actions.attempts.running import RunningAttempt
 from stepwell.kernel.operations import Deferred, Effect, Throttled
 from stepwell.runtime.node import Node
-from stepwell.store.commit import Commit
+from stepwell.store.commit import BatchTransaction
 from stepwell.store.permits import take_permit
 
 
@@ -21,7 +21,7 @@ class ThrottledAction:
         return self._actions[type(effect.effect)].timeout_s(effect.effect, requested_s)
 
     async def perform(self, effect: Throttled, call: Call) -> object:
-        assert isinstance(call, Flight)
+        assert isinstance(call, RunningAttempt)
         action = self._actions[type(effect.effect)]
         with call.off_the_clock():
             call.await_permit = functools.partial(self._await_permit, effect, call)
@@ -31,7 +31,7 @@ class ThrottledAction:
             until_ms, _ = await self._ask(effect, call)
         return await action.perform(effect.effect, call) if until_ms is None else Deferred(until_ms)
 
-    async def _await_permit(self, effect: Throttled, call: Flight) -> None:
+    async def _await_permit(self, effect: Throttled, call: RunningAttempt) -> None:
         """For an attempt's further requests. It has begun, so it cannot be parked."""
         with call.off_the_clock():
             while True:
@@ -40,11 +40,11 @@ class ThrottledAction:
                     return
                 await asyncio.sleep((until_ms - now_ms) / 1000)
 
-    async def _ask(self, effect: Throttled, call: Flight) -> tuple[int | None, int]:
+    async def _ask(self, effect: Throttled, call: RunningAttempt) -> tuple[int | None, int]:
         """When to ask again, unless it got a permit, and the database's time."""
 
-        async def ask(commit: Commit) -> tuple[int | None, int]:
+        async def ask(commit: BatchTransaction) -> tuple[int | None, int]:
             sql = commit.sql
             return await take_permit(sql, call.db, call.live.row.id, call.key, effect), sql.now_ms
 
-        return await self._node().transact_patiently(ask)
+        return await self._node().transact_through_outage(ask)

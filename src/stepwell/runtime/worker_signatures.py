@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterable
 
-from stepwell.runtime.caches import Cache
+from stepwell.runtime.caches import LruCache
 from stepwell.workflows.protocol import Terms
 
 _REMEMBERED_S = 60
@@ -12,7 +12,7 @@ _REMEMBERED_S = 60
 
 class WorkerSignatures:
     def __init__(self) -> None:
-        self._latest: Cache[list[tuple[str, float]]] = Cache(max_entries=4096, max_bytes=0)
+        self._latest: LruCache[list[tuple[str, float]]] = LruCache(max_entries=4096, max_bytes=0)
         """For each workflow, the last two different signatures, and when each was last heard."""
 
     def hear(self, db: str, workflows: Iterable[Terms]) -> None:

@@ -8,7 +8,7 @@ from stepwell.core.limits import Limits
 from stepwell.core.mismatch import explain_mismatch
 from stepwell.core.values import Json, storable
 from stepwell.errors import InvalidError
-from stepwell.facades.catalog import Catalog
+from stepwell.facades.catalog import ProviderCatalog
 from stepwell.kernel.events import PinnedStage
 from stepwell.kernel.operations import Driver, Policy, RunPolicy
 from stepwell.kernel.origin import Origin
@@ -25,7 +25,7 @@ _NO_CODE = Policy("step")
 
 
 class SequenceDriver:
-    def __init__(self, pipeline: StepPipeline, catalog: Catalog, state: RunState) -> None:
+    def __init__(self, pipeline: StepPipeline, catalog: ProviderCatalog, state: RunState) -> None:
         self.value = StageValue(state.input, _ANY, None, hints=state.origin.input_hints)
         self._pipeline = pipeline
         self._catalog = catalog
@@ -143,7 +143,7 @@ class SequenceDriver:
 class TypedProgram:
     """A typed pipeline, as an engine runs it."""
 
-    def __init__(self, pipeline: StepPipeline, catalog: Catalog) -> None:
+    def __init__(self, pipeline: StepPipeline, catalog: ProviderCatalog) -> None:
         self.name = pipeline.name
         self.pipeline = pipeline
         self._catalog = catalog

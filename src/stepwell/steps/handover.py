@@ -17,7 +17,7 @@ from stepwell.core.mismatch import explain_mismatch
 from stepwell.core.values import Json, admit, decode, encode
 from stepwell.errors import InvalidError
 from stepwell.kernel.operations import Success
-from stepwell.steps.shapes import Shape
+from stepwell.steps.shapes import StageType
 from stepwell.steps.stages import Stage
 
 
@@ -31,10 +31,10 @@ class StageValue(msgspec.Struct, gc=False):
     """The value that the next stage will take: the latest output, or the run's input."""
 
     stored: Json | InMemory
-    shape: Shape
+    shape: StageType
     source: Stage | None
     """The stage that produced the value, or None for the run's input."""
-    likely: Shape | None = None
+    likely: StageType | None = None
     """The probable type of an untyped modifier's output, which is the type of its input."""
     hints: Json = None
 
@@ -72,7 +72,7 @@ class StageValue(msgspec.Struct, gc=False):
             ) from None
 
 
-def _converted(value: object, stored: Json, takes: Shape) -> object:
+def _converted(value: object, stored: Json, takes: StageType) -> object:
     """Convert a decoded value to the type that a stage takes."""
     if stored == value:
         return takes.codec(validates=True).load(stored)
@@ -109,7 +109,7 @@ def _must_give(stage: Stage) -> str:
     return f"{stage} must give {stage.gives}, which its output does not fit"
 
 
-def _is_subclass_kept(value: object, takes: Shape) -> bool:
+def _is_subclass_kept(value: object, takes: StageType) -> bool:
     """Whether to pass the value on as it is, because the stage takes a plain user-defined class.
 
     Decoding the value again as that class would check nothing more, and would drop a subclass's fields.
@@ -117,7 +117,7 @@ def _is_subclass_kept(value: object, takes: Shape) -> bool:
     return takes.classes == [takes.kind] and type(value).__module__ != "builtins"
 
 
-def _mismatch_error(message: str, shape: Shape, value: object, error: Exception) -> Exception:
+def _mismatch_error(message: str, shape: StageType, value: object, error: Exception) -> Exception:
     """Build the error for a value that does not fit its type.
 
     If the class is right but the value cannot be stored, the original error is clearer and is kept.

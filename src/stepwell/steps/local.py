@@ -90,7 +90,7 @@ class LocalRun(LiveRun):
 
     async def _stop(self) -> None:
         self._is_cancelled = True
-        tasks = [flight.task for flight in self.flights.values()]
+        tasks = [running.task for running in self.in_flight.values()]
         self._attempts.close()
         try:
             if tasks:

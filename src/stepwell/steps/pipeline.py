@@ -10,7 +10,7 @@ from msgspec import structs
 from stepwell.core.names import check_name
 from stepwell.core.wording import list_some, suggest
 from stepwell.errors import InvalidError
-from stepwell.facades.catalog import Catalog
+from stepwell.facades.catalog import ProviderCatalog
 from stepwell.kernel.events import PinnedStage
 from stepwell.kernel.origin import Origin
 from stepwell.steps.base import EVERY_STEP, BasePipelineStep, Modifier
@@ -44,7 +44,7 @@ class StepPipeline:
     def stages(self) -> list[Stage]:
         return [*self._steps.values(), *self._modifier_stages.values()]
 
-    def plan(self, catalog: Catalog, origin: Origin) -> tuple[PinnedStage, ...]:
+    def plan(self, catalog: ProviderCatalog, origin: Origin) -> tuple[PinnedStage, ...]:
         """The stages for a new run, with the modifiers of the plugins that are enabled for it."""
         plugins = {plugin for _, plugin, _ in self._modifiers if plugin != self.name}
         plugins = {plugin for plugin in plugins if ENABLED in catalog.declared(plugin)}

@@ -8,7 +8,7 @@ from typing import Any, Self
 from stepwell.actions.attempts.caches import CacheStore, MemoryStore
 from stepwell.actions.attempts.services import Services
 from stepwell.core.limits import Limits
-from stepwell.facades.catalog import Catalog
+from stepwell.facades.catalog import ProviderCatalog
 from stepwell.kernel.origin import Origin, User, Work
 from stepwell.net import networks_from_environment
 from stepwell.steps.base import BasePipelineStep, Modifier
@@ -44,13 +44,13 @@ class PipelineRunner:
         self.is_named, name = name is not None, name or "steps"
         pipeline = StepPipeline(name, steps, [(modifier, name) for modifier in modifiers])
         store = MemoryStore() if checkpoints is None else checkpoints
-        self._set_up(pipeline, Catalog(), Origin(work, user), store, cancellation_signal, limits)
+        self._set_up(pipeline, ProviderCatalog(), Origin(work, user), store, cancellation_signal, limits)
 
     @classmethod
     def of(
         cls,
         pipeline: StepPipeline,
-        catalog: Catalog,
+        catalog: ProviderCatalog,
         origin: Origin,
         checkpoints: CacheStore,
         cancellation_signal: CancellationSignal | None,
@@ -94,7 +94,7 @@ class PipelineRunner:
     def _set_up(
         self,
         pipeline: StepPipeline,
-        catalog: Catalog,
+        catalog: ProviderCatalog,
         origin: Origin,
         checkpoints: CacheStore,
         cancellation_signal: CancellationSignal | None,

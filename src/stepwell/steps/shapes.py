@@ -18,7 +18,7 @@ from stepwell.errors import InvalidError
 _PROMOTIONS = {(int, float), (int, complex), (float, complex)}
 
 
-class Shape:
+class StageType:
     def __init__(self, kind: Any) -> None:
         self.kind = Any if _is_unconstrained(kind) else kind
         self.is_any = self.kind is Any
@@ -54,19 +54,19 @@ class Shape:
         """Whether the value's outermost class fits this type."""
         return self.is_any or any(_may_be(type(value), cls) for cls in self.classes)
 
-    def may_fit(self, other: "Shape") -> bool:
+    def may_fit(self, other: "StageType") -> bool:
         """Whether a value of this type might fit `other`. False only if none can."""
         return _may_fit(self.kind, other.kind)
 
 
-def shape_of(kind: Any) -> Shape:
+def shape_of(kind: Any) -> StageType:
     try:
         return _cached_shape(kind)
     except TypeError:  # The type has metadata that cannot be hashed.
-        return Shape(kind)
+        return StageType(kind)
 
 
-_cached_shape = functools.lru_cache(maxsize=1024)(Shape)
+_cached_shape = functools.lru_cache(maxsize=1024)(StageType)
 
 
 def generic_arguments(cls: type, base: type) -> tuple[Any, ...]:

@@ -19,7 +19,7 @@ from stepwell.errors import InvalidError
 from stepwell.kernel.events import Hook
 from stepwell.kernel.operations import Policy, check_retries, timeout_s
 from stepwell.steps.base import BasePipelineStep, Modified, Modifier
-from stepwell.steps.shapes import Shape, generic_arguments, shape_of
+from stepwell.steps.shapes import StageType, generic_arguments, shape_of
 
 
 class Stage(Struct, frozen=True, dict=True):
@@ -27,8 +27,8 @@ class Stage(Struct, frozen=True, dict=True):
     plugin: str
     function: Callable[..., Any]
     is_async: bool
-    takes: Shape
-    gives: Shape
+    takes: StageType
+    gives: StageType
     policy: Policy
     is_modifier: bool = False
     version: int | str = 1

@@ -15,7 +15,7 @@ from stepwell.kernel.state import RunStatus
 from stepwell.store.rows import RunKey, RunRow, Turn
 
 if TYPE_CHECKING:
-    from stepwell.store.commit import Commit
+    from stepwell.store.commit import BatchTransaction
 
 PAGE_BYTES = 32 * 2**20
 """A log's events are numbered into pages of about this size."""
@@ -26,7 +26,7 @@ EventRow: TypeAlias = tuple[int, int, int, Raw]
 SignalWaits: TypeAlias = dict[tuple[int, str], tuple[int, str]]
 """By run and signal name, how many steps wait for it, and their schemas."""
 
-Errand: TypeAlias = Callable[["Commit"], Awaitable[object]]
+BatchOperation: TypeAlias = Callable[["BatchTransaction"], Awaitable[object]]
 """Any other change that must commit with the runs that it moves. It may refuse, but only before it writes."""
 
 
@@ -34,7 +34,7 @@ def definition_digest(source: bytes) -> str:
     return hashlib.sha256(source).hexdigest()[:32]
 
 
-class Definition(Struct, frozen=True):
+class StoredDefinition(Struct, frozen=True):
     digest: str
     max_turns: int
     needs: str
@@ -60,7 +60,7 @@ class NewRun(Struct, gc=False):
     lineage: str
     input: Json
     trigger: Json
-    source: str | Definition | Pin
+    source: str | StoredDefinition | Pin
     """A stored pipeline's name, a definition to run without storing it, or either one resolved."""
     idempotency_key: str | None = None
     parent_run_id: str | None = None
@@ -73,7 +73,7 @@ class NewRun(Struct, gc=False):
     """For a retry, the ids of the runs whose work it takes over. It is refused if one already has a retry."""
 
 
-class Letter(Struct, gc=False):
+class InboxMessage(Struct, gc=False):
     run: RunKey
     mail: Mail
     digest: str = ""
@@ -104,7 +104,7 @@ class Writes(Struct):
     placements: list[Placement] = []
     logged_mail: list[tuple[int]] = []
     children: list[NewRun] = []
-    letters: list[Letter] = []
+    messages: list[InboxMessage] = []
     """Between parents and the children that they await."""
     webhook_logs: list[tuple[str, str, Raw]] = []
     freed_lanes: set[str] = set()
@@ -125,9 +125,9 @@ class Batch(Struct):
     """Counts from 1. The first batch joins the node."""
     writes: Writes = field(default_factory=Writes)
     starts: list[NewRun] = []
-    letters: list[Letter] = []
-    errands: list[Errand] = []
-    readopted: list[RunRow] = []
+    messages: list[InboxMessage] = []
+    operations: list[BatchOperation] = []
+    reattached: list[RunRow] = []
     sweep: bool = False
     """Whether to look for dead nodes, due timers, due runs and mail."""
     has_new_code: bool = False
@@ -145,28 +145,28 @@ class Batch(Struct):
         if self.last_fault is None or self.last_fault[0] is not error:  # A driver wraps the database's.
             return False
 
-        async def refuse(_: "Commit") -> None:
+        async def refuse(_: "BatchTransaction") -> None:
             raise StepwellError(f"this could not be done, and changed nothing: {error!a:.300}")
 
-        self.errands[self.last_fault[1]] = refuse
+        self.operations[self.last_fault[1]] = refuse
         return True
 
     @property
     def only_appends(self) -> bool:
         """Whether it just adds to the logs of runs that the node keeps, which concerns no other node."""
         writes = self.writes
-        moves = writes.placements or writes.children or writes.letters or self.starts or self.letters
-        return not (moves or writes.stopped or self.errands or self.sweep or self.leave)
+        moves = writes.placements or writes.children or writes.messages or self.starts or self.messages
+        return not (moves or writes.stopped or self.operations or self.sweep or self.leave)
 
     @property
     def is_small(self) -> bool:
         events = self.writes.events
-        count = len(events) + len(self.starts) + len(self.letters) + len(self.errands)
+        count = len(events) + len(self.starts) + len(self.messages) + len(self.operations)
         size_bytes = self.request_bytes + sum([len(event[3]) for event in events])
         return count <= 256 and not self.sweep and size_bytes <= 64 * 1024
 
 
-class Delivery(Struct, gc=False):
+class InboxRow(Struct, gc=False):
     id: int
     mail: Mail
 
@@ -201,10 +201,10 @@ def was_sent(posted: Posted) -> bool:
 class Receipt(Struct):
     now_ms: int
     starts: list[Started] = []
-    letters: list[Posted] = []
-    errands: list[object] = []
+    messages: list[Posted] = []
+    operations: list[object] = []
     callbacks: list[Callable[[], None]] = []
-    mail: dict[int, list[Delivery]] = {}
+    mail: dict[int, list[InboxRow]] = {}
     """Waiting for runs that the node already owned."""
     more: bool = False
     """Whether another sweep would find work."""

@@ -1,6 +1,6 @@
 """Checkpoints and cached values. Each write clears away some that have expired."""
 
-from stepwell.store.database import Database, Session, patiently
+from stepwell.store.database import Database, Session, retry_through_outage
 
 _EXPIRED_PER_WRITE = 20
 
@@ -10,7 +10,7 @@ class DatabaseStore:
         self._database = database
 
     async def get(self, key: str) -> str | None:
-        found = await patiently(
+        found = await retry_through_outage(
             lambda: self._database.read(lambda sql: sql.fetch_tuples("get_entry", key, sql.now_ms))
         )
         return str(found[0][0]) if found else None
@@ -20,4 +20,4 @@ class DatabaseStore:
             await sql.execute("put_entry", key, sql.now_ms + ttl_ms, text)
             await sql.execute("delete_expired_entries", sql.now_ms, _EXPIRED_PER_WRITE)
 
-        await patiently(lambda: self._database.write(put, exclusive=False))
+        await retry_through_outage(lambda: self._database.write(put, exclusive=False))

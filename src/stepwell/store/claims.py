@@ -6,11 +6,11 @@ from typing import Protocol
 from msgspec import Struct, structs
 
 from stepwell.kernel.events import decode_mail
-from stepwell.store.batch import Delivery, Writes
+from stepwell.store.batch import InboxRow, Writes
 from stepwell.store.database import Row, Session
 from stepwell.store.logs import read_pages
 from stepwell.store.pipelines import get_definition
-from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, Id, RunRow, Standing
+from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, Id, NodeRow, RunRow
 from stepwell.store.signatures import NewerNodes
 
 EVERY_RUN = "%"
@@ -23,7 +23,7 @@ SMALL_RUN_BYTES = 2**14
 """A node that holds its limit of bytes still claims and advances runs that are no larger than this."""
 
 
-class Capacity(Struct, frozen=True):
+class ClaimCapacity(Struct, frozen=True):
     """Which runs a node takes, and how many."""
 
     scope: str
@@ -58,14 +58,14 @@ class Claim(Struct, gc=False):
     """The part of the log that the claimant does not remember."""
     definition: str | None
     """Unless the claimant has its plan, or the run has no definition."""
-    mail: list[Delivery]
+    mail: list[InboxRow]
     only_to_cancel: bool
 
 
 class Claimant(Protocol):
     """Called inside the transaction, so that a claim and the first events under it share one commit."""
 
-    capacity: Capacity
+    capacity: ClaimCapacity
 
     def is_quick(self, row: MeasuredRow) -> bool:
         """Whether the run is small enough to be read and advanced inside the transaction."""
@@ -78,11 +78,11 @@ class Claimant(Protocol):
 
     def has_plan(self, digest: str) -> bool: ...
 
-    def adopt(self, claim: Claim, now_ms: int, writes: Writes) -> None:
+    def load_claim(self, claim: Claim, now_ms: int, writes: Writes) -> None:
         """Take the run as far as it goes without an effect. Must place it, and must not raise."""
 
 
-class Outlook(Struct):
+class PollResult(Struct):
     has_work: bool
     wake_ms: int | None
     has_chores: bool = False
@@ -105,7 +105,7 @@ class _Wake(Row):
     lease_ms: int | None
 
 
-async def look_ahead(sql: Session, node: str, capacity: Capacity) -> Outlook:
+async def look_ahead(sql: Session, node: str, capacity: ClaimCapacity) -> PollResult:
     """Whether a sweep would find anything, learnt without taking the write lock."""
     (next_wake,) = await sql.fetch(_Wake, "next_wake", sql.now_ms, capacity.scope, node)
     has_work = bool(
@@ -113,16 +113,16 @@ async def look_ahead(sql: Session, node: str, capacity: Capacity) -> Outlook:
         or await find_due(sql, capacity, min(capacity.room, 1))
         or await sql.fetch(Id, "owned_runs_with_mail", node)
         or await sql.lapsed_nodes()
-        or any(row.dead for row in await sql.fetch(Standing, "node_standing", node))
+        or any(row.dead for row in await sql.fetch(NodeRow, "node_standing", node))
     )
     chores_ms = (
         [*filter(None, [next_wake.fire_ms, next_wake.lease_ms])] if capacity.scope == EVERY_RUN else []
     )
     wake_ms = min(filter(None, [next_wake.wake_ms, *chores_ms]), default=None)
-    return Outlook(has_work, wake_ms, any(chore_ms <= sql.now_ms for chore_ms in chores_ms))
+    return PollResult(has_work, wake_ms, any(chore_ms <= sql.now_ms for chore_ms in chores_ms))
 
 
-async def find_due(sql: Session, capacity: Capacity, limit: int) -> list[int]:
+async def find_due(sql: Session, capacity: ClaimCapacity, limit: int) -> list[int]:
     if limit <= 0:
         return []
     due: list[_Due] = []
@@ -169,7 +169,7 @@ async def claim_runs(
         else:
             claimant.defer(row, row.id in uninvited, writes)
     for claim in await read_claims(sql, claimant, quick, uninvited):
-        claimant.adopt(claim, sql.now_ms, writes)
+        claimant.load_claim(claim, sql.now_ms, writes)
         await sql.keep_alive()
     return writes, left_some
 
@@ -198,8 +198,8 @@ async def read_claims(
     ]
 
 
-async def read_mail(sql: Session, runs: list[int]) -> dict[int, list[Delivery]]:
-    mail: dict[int, list[Delivery]] = {}
+async def read_mail(sql: Session, runs: list[int]) -> dict[int, list[InboxRow]]:
+    mail: dict[int, list[InboxRow]] = {}
     for mail_id, run, body in await sql.fetch_tuples("read_mail", [(run,) for run in runs]) if runs else ():
-        mail.setdefault(run, []).append(Delivery(mail_id, decode_mail(body)))
+        mail.setdefault(run, []).append(InboxRow(mail_id, decode_mail(body)))
     return mail

@@ -13,11 +13,11 @@ from msgspec import Raw, structs
 from stepwell.core.values import encode
 from stepwell.errors import StepwellError
 from stepwell.kernel.events import RunCancelled, SignalArrived
-from stepwell.store.batch import Batch, Letter, NewRun, Posted, Receipt, Started, Writes, was_sent
+from stepwell.store.batch import Batch, InboxMessage, NewRun, Posted, Receipt, Started, Writes, was_sent
 from stepwell.store.claims import EVERY_RUN, Claimant, claim_runs, find_due, read_mail
 from stepwell.store.database import Row, Session
 from stepwell.store.logs import insert_bodies
-from stepwell.store.rows import Id, Standing
+from stepwell.store.rows import Id, NodeRow
 from stepwell.store.signals import Address, SignalScreen, write_signal_waits
 from stepwell.store.signatures import NewerNodes, publish_signatures
 from stepwell.store.starts import start_runs, unstored_lane
@@ -33,7 +33,7 @@ class _Lane(Row):
     lane: str
 
 
-class Commit:
+class BatchTransaction:
     """What a batch and its errands can do to runs, and what the batch must follow up."""
 
     def __init__(self, sql: Session, node: str, max_queued: int) -> None:
@@ -75,7 +75,7 @@ class Commit:
     async def write_all(self, writes: Writes) -> None:
         await self.write(writes)
         await self.start(writes.children)
-        await self.post(writes.letters)
+        await self.post(writes.messages)
 
     async def start(self, runs: list[NewRun]) -> list[Started]:
         if not runs:
@@ -87,22 +87,24 @@ class Commit:
                 logger.error("the onFailure of run %s was not started: %s", run.parent_run_id, answer)
         return started
 
-    async def post(self, letters: list[Letter]) -> list[Posted]:
+    async def post(self, messages: list[InboxMessage]) -> list[Posted]:
         """Put letters in the inbox, and make due the runs that get one and have no owner."""
-        if not letters:
+        if not messages:
             return []
-        answers: list[Posted] = ["unknown"] * len(letters)
-        wanted = [(position, *letter.run, *_name_and_key(letter)) for position, letter in enumerate(letters)]
+        answers: list[Posted] = ["unknown"] * len(messages)
+        wanted = [
+            (position, *message.run, *_name_and_key(message)) for position, message in enumerate(messages)
+        ]
         screen, mail = SignalScreen(), []
         for run in sorted(await self.sql.fetch(Address, "address_mail", wanted), key=attrgetter("position")):
-            letter = letters[run.position]
+            message = messages[run.position]
             answer: Posted = "sent" if run.ended_ms is None else "ended"
-            if isinstance(letter.mail, SignalArrived):
-                answer = screen.judge(letter, letter.mail, run)
+            if isinstance(message.mail, SignalArrived):
+                answer = screen.judge(message, message.mail, run)
             answers[run.position] = answer
             if was_sent(answer):
-                event = structs.replace(letter.mail, at_ms=self.sql.now_ms)
-                mail.append((run.id, _name_and_key(letter)[0], Raw(encode(event))))
+                event = structs.replace(message.mail, at_ms=self.sql.now_ms)
+                mail.append((run.id, _name_and_key(message)[0], Raw(encode(event))))
                 if isinstance(event, RunCancelled):
                     self.cancelled.append(run.id)
         await insert_bodies(self.sql, "insert_mail", mail)
@@ -135,13 +137,13 @@ class Commit:
         self.receipt.mail, self.reached_owned = await read_mail(self.sql, [run.id for run in owned]), False
 
 
-def _name_and_key(letter: Letter) -> tuple[str | None, str | None]:
+def _name_and_key(message: InboxMessage) -> tuple[str | None, str | None]:
     """A signal's name and idempotency key. Other messages have neither."""
-    mail = letter.mail
+    mail = message.mail
     return (mail.name, mail.idempotency_key) if isinstance(mail, SignalArrived) else (None, None)
 
 
-async def fence(sql: Session, batch: Batch, *, presume: bool) -> Standing | None:
+async def fence(sql: Session, batch: Batch, *, presume: bool) -> NodeRow | None:
     """Opens every batch. If the batch may not be written, returns the node's row, which says why.
 
     To presume that it may saves a round trip. If it may not, the transaction then ends in `UnmetError`.
@@ -152,22 +154,22 @@ async def fence(sql: Session, batch: Batch, *, presume: bool) -> Standing | None
         return None
     if await sql.execute(query, batch.node, batch.number):
         return None
-    return next(iter(await sql.fetch(Standing, "node_standing", batch.node)), Standing(batch=0, dead=1))
+    return next(iter(await sql.fetch(NodeRow, "node_standing", batch.node)), NodeRow(batch=0, dead=1))
 
 
 async def commit_batch(sql: Session, batch: Batch, claimant: Claimant, max_queued: int) -> Receipt:
-    commit, writes = Commit(sql, batch.node, max_queued), batch.writes
+    commit, writes = BatchTransaction(sql, batch.node, max_queued), batch.writes
     receipt = commit.receipt
     await commit.write(writes)
     if batch.sweep:
         await _sweep(commit, batch, claimant)
     receipt.starts = (await commit.start(writes.children + batch.starts))[len(writes.children) :]
-    receipt.letters = (await commit.post(batch.letters + writes.letters))[: len(batch.letters)]
-    for position, errand in enumerate(batch.errands):
+    receipt.messages = (await commit.post(batch.messages + writes.messages))[: len(batch.messages)]
+    for position, operation in enumerate(batch.operations):
         try:
-            receipt.errands.append(await errand(commit))
+            receipt.operations.append(await operation(commit))
         except StepwellError as refusal:
-            receipt.errands.append(refusal)
+            receipt.operations.append(refusal)
         except Exception as error:
             batch.last_fault = error, position
             raise
@@ -182,7 +184,7 @@ async def commit_batch(sql: Session, batch: Batch, claimant: Claimant, max_queue
     return receipt
 
 
-async def _sweep(commit: Commit, batch: Batch, claimant: Claimant) -> None:
+async def _sweep(commit: BatchTransaction, batch: Batch, claimant: Claimant) -> None:
     sql, scope = commit.sql, claimant.capacity.scope
     for node, died in (await sql.lapsed_nodes()).items():
         await commit.retire(node, crashed=died)
@@ -195,14 +197,14 @@ async def _sweep(commit: Commit, batch: Batch, claimant: Claimant) -> None:
     if batch.has_new_code:
         await sql.execute("wake_misfits", sql.now_ms, scope)
     commit.receipt.more = await commit.turns.wake_timers(scope, batch.node)
-    for row in batch.readopted:
+    for row in batch.reattached:
         lane = await unstored_lane(sql, row)
         await sql.execute("take_patronage", row.id, batch.node)
         await sql.execute("readopt_run", row.id, batch.node, lane)
         await commit.turns.grant({lane})
 
 
-async def _claim(commit: Commit, claimant: Claimant, *, may_find_due: bool) -> None:
+async def _claim(commit: BatchTransaction, claimant: Claimant, *, may_find_due: bool) -> None:
     limit = min(claimant.capacity.room, _CLAIMS_PER_BATCH)
     due = await find_due(commit.sql, claimant.capacity, limit) if may_find_due else []
     commit.receipt.more |= 0 < len(due) == limit

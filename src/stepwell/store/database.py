@@ -103,7 +103,7 @@ class Database(Protocol):
         """Call `hint` on the loop when another node may have committed or died. Returns how to stop."""
 
 
-async def patiently(attempt: Callable[[], Awaitable[T]]) -> T:
+async def retry_through_outage(attempt: Callable[[], Awaitable[T]]) -> T:
     """For a step: an outage is not the step's failure, so it uses no retry and does not time it out."""
     with timeout_paused_after(_ORDINARY_S):
         while True:

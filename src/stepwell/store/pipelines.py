@@ -8,7 +8,7 @@ from stepwell.core.values import decode
 from stepwell.core.wording import list_some
 from stepwell.errors import ConflictError, NotFoundError
 from stepwell.graph.definition.top_level import called_pipelines
-from stepwell.store.batch import Definition, Pin
+from stepwell.store.batch import Pin, StoredDefinition
 from stepwell.store.database import Row, Session
 from stepwell.store.turns import lane_of
 
@@ -39,7 +39,7 @@ class _PinRow(Row):
     enabled: int
 
 
-async def put_definition(sql: Session, definition: Definition) -> None:
+async def put_definition(sql: Session, definition: StoredDefinition) -> None:
     await sql.execute("insert_definition", *structs.astuple(definition), sql.now_ms)
 
 

@@ -21,7 +21,7 @@ class Count(Row):
     count: int
 
 
-class Standing(Row):
+class NodeRow(Row):
     """A node's row."""
 
     batch: int

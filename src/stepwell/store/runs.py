@@ -10,7 +10,7 @@ from stepwell.store.database import Row, Session
 from stepwell.store.rows import RunKey, RunRow
 
 
-class Progress(Row):
+class RunPosition(Row):
     position: int
     ended_ms: int | None
     seq: int
@@ -90,8 +90,8 @@ async def find_unfinished(
     return found
 
 
-async def get_progress(sql: Session, keys: Sequence[RunKey]) -> list[Progress]:
-    return await sql.fetch(Progress, "last_seqs", [(position, *key) for position, key in enumerate(keys)])
+async def get_progress(sql: Session, keys: Sequence[RunKey]) -> list[RunPosition]:
+    return await sql.fetch(RunPosition, "last_seqs", [(position, *key) for position, key in enumerate(keys)])
 
 
 async def turn_holders(sql: Session, lane: str) -> list[str]:

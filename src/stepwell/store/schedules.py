@@ -25,7 +25,7 @@ class Line(Struct):
     next_ms: int | None = None
 
 
-class Schedule(Struct, omit_defaults=True):
+class StoredSchedule(Struct, omit_defaults=True):
     db: str
     kind: Kind
     name: str
@@ -65,29 +65,29 @@ class Fire(Struct, rename="camel"):
     """The instants that it stands for, from `scheduledAt` on."""
 
 
-_decode = msgspec.json.Decoder(Schedule).decode
+_decode = msgspec.json.Decoder(StoredSchedule).decode
 
 
-async def find_schedule(sql: Session, db: str, kind: Kind, name: str) -> Schedule | None:
+async def find_schedule(sql: Session, db: str, kind: Kind, name: str) -> StoredSchedule | None:
     return next(iter(await _fetch(sql, "get_schedule", db, kind, name)), None)
 
 
 async def list_schedules(
     sql: Session, db: str, after: tuple[str, str], last_kind: Kind, limit: int
-) -> list[Schedule]:
+) -> list[StoredSchedule]:
     """By kind, and then name."""
     return await _fetch(sql, "list_schedules", db, *after, last_kind, limit)
 
 
-async def due_schedules(sql: Session, limit: int) -> list[Schedule]:
+async def due_schedules(sql: Session, limit: int) -> list[StoredSchedule]:
     return await _fetch(sql, "due_schedules", sql.now_ms, limit)
 
 
-async def schedules_due_after(sql: Session, after_ms: int) -> list[Schedule]:
+async def schedules_due_after(sql: Session, after_ms: int) -> list[StoredSchedule]:
     return await _fetch(sql, "schedules_due_after", after_ms)
 
 
-async def put_schedule(sql: Session, schedule: Schedule, due_ms: int | None = None) -> None:
+async def put_schedule(sql: Session, schedule: StoredSchedule, due_ms: int | None = None) -> None:
     due_ms = due_ms or schedule.next_ms or -1
     await sql.execute("put_schedule", *_key(schedule), due_ms, encode(schedule).decode())
 
@@ -97,7 +97,7 @@ async def delete_schedule(sql: Session, db: str, kind: Kind, name: str) -> bool:
     return bool(await sql.execute("delete_schedule", db, kind, name))
 
 
-async def log_fires(sql: Session, schedule: Schedule, fires: list[Fire]) -> None:
+async def log_fires(sql: Session, schedule: StoredSchedule, fires: list[Fire]) -> None:
     """A stretch of missed instants stays one entry, however many passes it takes to count."""
     if fires and fires[0].outcome == "missed":
         for row_id, last in await list_fires(sql, schedule, _NEWEST, 1):
@@ -109,14 +109,16 @@ async def log_fires(sql: Session, schedule: Schedule, fires: list[Fire]) -> None
         await sql.execute("trim_fires", *_key(schedule), FIRES_KEPT)
 
 
-async def list_fires(sql: Session, schedule: Schedule, before: int, limit: int) -> list[tuple[int, Fire]]:
+async def list_fires(
+    sql: Session, schedule: StoredSchedule, before: int, limit: int
+) -> list[tuple[int, Fire]]:
     rows = await sql.fetch_tuples("list_fires", *_key(schedule), before, limit)
     return [(row_id, msgspec.json.decode(body, type=Fire)) for row_id, body in rows]
 
 
-async def _fetch(sql: Session, query: str, *params: object) -> list[Schedule]:
+async def _fetch(sql: Session, query: str, *params: object) -> list[StoredSchedule]:
     return [_decode(body) for (body,) in await sql.fetch_tuples(query, *params)]
 
 
-def _key(schedule: Schedule) -> tuple[str, str, str]:
+def _key(schedule: StoredSchedule) -> tuple[str, str, str]:
     return schedule.db, schedule.kind, schedule.name

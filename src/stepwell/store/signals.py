@@ -10,7 +10,7 @@ from itertools import islice
 from stepwell.core.values import encode
 from stepwell.kernel.events import SignalArrived
 from stepwell.kernel.state import RunState
-from stepwell.store.batch import Letter, Posted, SignalWaits, Unawaited, Unchecked
+from stepwell.store.batch import InboxMessage, Posted, SignalWaits, Unawaited, Unchecked
 from stepwell.store.database import Row, Session
 
 _SCHEMAS_KEPT = 20
@@ -40,20 +40,20 @@ class SignalScreen:
         """By run and idempotency key, the digests of the signals that were let through."""
         self._passed: Counter[tuple[int, str]] = Counter()
 
-    def judge(self, letter: Letter, signal: SignalArrived, run: Address) -> Posted:
+    def judge(self, message: InboxMessage, signal: SignalArrived, run: Address) -> Posted:
         key = (run.id, signal.idempotency_key)
         if first := run.digest or self.keys.get(key):
-            return "repeated" if first == letter.digest else "key_reused"
+            return "repeated" if first == message.digest else "key_reused"
         if run.ended_ms is not None:
             return "ended"
         place = run.ahead + self._passed[run.id, signal.name]
         if run.schemas and place < run.waiters:
             schemas = run.schemas.split("\n")
-            if (schema := schemas[min(place, len(schemas) - 1)]) not in (_UNTYPED, letter.fits):
+            if (schema := schemas[min(place, len(schemas) - 1)]) not in (_UNTYPED, message.fits):
                 return Unchecked(schema)
         self._passed[run.id, signal.name] += 1
         if signal.idempotency_key is not None:
-            self.keys[key] = letter.digest
+            self.keys[key] = message.digest
         return "sent" if run.waiters else Unawaited(run.queue, run.parked_on, run.other_name)
 
 

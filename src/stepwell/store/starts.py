@@ -14,7 +14,7 @@ from stepwell.graph.admission import admit_run
 from stepwell.kernel.events import RunCompleted, RunCreated
 from stepwell.kernel.origin import Origin
 from stepwell.kernel.state import RunState, RunStatus
-from stepwell.store.batch import PAGE_BYTES, Definition, EventRow, NewRun, Pin, Placement, Started
+from stepwell.store.batch import PAGE_BYTES, EventRow, NewRun, Pin, Placement, Started, StoredDefinition
 from stepwell.store.database import Row, Session
 from stepwell.store.logs import insert_bodies, read_events
 from stepwell.store.pipelines import find_pin, put_definition
@@ -106,7 +106,7 @@ async def start_runs(
         if run.supersedes and (conflict := await retried.admit(run)):
             answers[position] = conflict
             continue
-        patron = node if isinstance(run.source, Definition) else None
+        patron = node if isinstance(run.source, StoredDefinition) else None
         identity = (run.db, run.run_id, run.workflow_name, run.idempotency_key, pin.queue, pin.version)
         family = (run.lineage, run.parent_run_id, root, ordinal)
         turn = await turns.request(pin.lane, pin.max_turns)
@@ -165,7 +165,7 @@ async def _resolve(sql: Session, run: NewRun) -> Pin:
     source = run.source
     if isinstance(source, Pin):
         return source
-    if isinstance(source, Definition):
+    if isinstance(source, StoredDefinition):
         await put_definition(sql, source)
         lane = lane_of(run.db, bare_name(run.workflow_name), stored=False)
         return Pin(source.digest, None, lane, source.max_turns, source.admission)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stepwell.errors import ConflictError, InvalidError, NonRetryableError
-from stepwell.store.database import Database, patiently
+from stepwell.store.database import Database, retry_through_outage
 
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.ciphers.aead import AESGCM
@@ -31,7 +31,7 @@ class Vault:
         return (nonce + cipher.encrypt(nonce, value.encode(), f"{db}/{name}".encode())).hex()
 
     async def reveal(self, db: str, name: str) -> str | None:
-        found = await patiently(
+        found = await retry_through_outage(
             lambda: self._database.read(lambda sql: sql.fetch_tuples("get_secret", db, name))
         )
         if not found:

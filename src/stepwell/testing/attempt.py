@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from stepwell.actions.attempts.causes import describe
-from stepwell.actions.attempts.running import Flight
+from stepwell.actions.attempts.running import RunningAttempt
 from stepwell.core.names import bare_name
 from stepwell.core.values import Json, encode
 from stepwell.errors import NonRetryableError
-from stepwell.graph.definition.findings import Findings, Place
+from stepwell.graph.definition.findings import Findings, Location
 from stepwell.kernel.events import Cause
 from stepwell.kernel.operations import Failure
 from stepwell.testing.names import names_of
@@ -23,24 +23,24 @@ _T = TypeVar("_T")
 
 
 class MockedAttempt:
-    def __init__(self, spec: Spec, recorder: Recorder, flight: Flight, callee: str | None) -> None:
-        self.flight = flight
+    def __init__(self, spec: Spec, recorder: Recorder, running: RunningAttempt, callee: str | None) -> None:
+        self.running = running
         self._recorder = recorder
-        self._policy = flight.run.driver.policy(flight.key)
-        is_child = flight.run_id != spec.run_id
-        child = bare_name(flight.live.row.workflow_name) if is_child else None
-        self._names = names_of(flight.key, child, callee, self._policy.name)
+        self._policy = running.run.driver.policy(running.key)
+        is_child = running.run_id != spec.run_id
+        child = bare_name(running.live.row.workflow_name) if is_child else None
+        self._names = names_of(running.key, child, callee, self._policy.name)
         self.step = self._names[0]
         answers = next((spec.mocks[name] for name in self._names if name in spec.mocks), [None])
-        self._answer: Answer | None = answers[min(flight.attempt, len(answers)) - 1]
+        self._answer: Answer | None = answers[min(running.attempt, len(answers)) - 1]
         self.is_real = self._answer == REAL
         self.given: Mock | None = None
         """The mock that answered the attempt, or None until one has."""
         recorder.names.update(self._names)
 
     def record_call(self, input: Json) -> Call:
-        flight = self.flight
-        call = Call(self.step, self._policy.type, flight.attempt, input, flight.run_id, self._names)
+        running = self.running
+        call = Call(self.step, self._policy.type, running.attempt, input, running.run_id, self._names)
         self._recorder.calls.append(call)
         return call
 
@@ -49,9 +49,9 @@ class MockedAttempt:
         self._recorder.halt(problem := f"step '{self.step}' {why}")
         return NonRetryableError(problem)
 
-    def read(self, reader: Callable[[Place], _T]) -> _T:
+    def read(self, reader: Callable[[Location], _T]) -> _T:
         """Read a mock's part that is checked only once the step's type or a function's answer is known."""
-        read = reader(Place(findings := Findings()))
+        read = reader(Location(findings := Findings()))
         if findings.issues:
             raise self.refuse(f"has a bad mock: {'; '.join(map(str, findings.issues))}")
         return read
@@ -68,14 +68,14 @@ class MockedAttempt:
         if isinstance(self._answer, Exception):
             raise self._answer
         mock = self._answer if isinstance(self._answer, Mock) else await self._ask(self._answer, call)
-        if mock.timeout and self.flight.deadline_s == math.inf:
+        if mock.timeout and self.running.deadline_s == math.inf:
             self._recorder.hints.append(f"step '{self.step}' never answers, and has no timeout of its own")
         if mock.takes:
             await asyncio.sleep(mock.takes / 1000)
         if mock.fails:  # A raised exception could not carry every field of a logged failure.
             error = ": ".join(filter(None, [mock.raises, mock.error]))
             cause = mock.cause or self._cause(mock.raises or "Exception", mock.error or "")
-            self.flight.give_up(Failure(error, mock.retryable, cause=cause, in_doubt=mock.in_doubt))
+            self.running.give_up(Failure(error, mock.retryable, cause=cause, in_doubt=mock.in_doubt))
         if mock.fails or mock.timeout:
             await asyncio.Future()  # Wait until the attempt is cancelled.
         self.given = mock

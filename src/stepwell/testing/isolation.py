@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from typing import Any, NoReturn
 
-from stepwell.actions.attempts.secrets import Secrets
+from stepwell.actions.attempts.secrets import AttemptSecrets
 from stepwell.actions.attempts.services import Services
 from stepwell.errors import NonRetryableError
 from stepwell.net import HttpClient
@@ -60,7 +60,7 @@ class IsolatedLoop(VirtualLoop):
         return asyncio.wrap_future(result, loop=self)
 
 
-class FakeSecrets(Secrets):
+class FakeSecrets(AttemptSecrets):
     """Secrets for a test. Every name has a value, and none comes from the environment or a database."""
 
     def __init__(self, db: str, given: Mapping[str, str]) -> None:

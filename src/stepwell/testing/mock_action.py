@@ -12,7 +12,7 @@ from msgspec import structs
 
 from stepwell.actions.attempts.call import Action, Call
 from stepwell.actions.attempts.context import StepContext
-from stepwell.actions.attempts.running import Flight
+from stepwell.actions.attempts.running import RunningAttempt
 from stepwell.actions.attempts.secrets import Reveal
 from stepwell.actions.attempts.services import Services, is_async
 from stepwell.actions.effects.plugin_call import PluginAction
@@ -50,7 +50,7 @@ class MockAction(msgspec.Struct):
         return self.real[type(effect)].timeout_s(effect, requested_s)
 
     async def perform(self, effect: Effect, call: Call) -> object:
-        assert isinstance(call, Flight)
+        assert isinstance(call, RunningAttempt)
         attempt = MockedAttempt(
             self.spec, self.recorder, call, getattr(effect, "target", getattr(effect, "name", None))
         )
@@ -65,14 +65,16 @@ class MockAction(msgspec.Struct):
     async def _http(self, effect: HttpCall, attempt: MockedAttempt) -> object:
         async def serve(request: Json, key: str | None) -> Reply:
             (call := attempt.record_call(request)).sent_key = key
-            attempt.flight.in_doubt = False  # An exception's class says whether the request may have arrived.
+            attempt.running.in_doubt = (
+                False  # An exception's class says whether the request may have arrived.
+            )
             mock = await attempt.answer(call, f"send {request['method']} {request['url'].partition('?')[0]}")
             reply = {} if mock.output is None else mock.output
             return attempt.read(lambda place: read_part(reply, Reply, place / "output"))
 
         action = MockedHttp(self.services.http, self.services.limits, self.reveal)
         action.server = serve
-        return await action.perform(effect, attempt.flight)
+        return await action.perform(effect, attempt.running)
 
     async def _ai(self, effect: AiCall, attempt: MockedAttempt) -> object:
         asked = {"prompt": effect.prompt, "system": effect.system, "model": effect.model}
@@ -83,16 +85,16 @@ class MockAction(msgspec.Struct):
     async def _child(self, effect: Child, attempt: MockedAttempt) -> object:
         call = attempt.record_call(effect.input)
         if attempt.is_real:
-            return await self.real[Child].perform(effect, attempt.flight)
+            return await self.real[Child].perform(effect, attempt.running)
         mock = await attempt.answer(call, f"start the {effect.kind} '{effect.name}'")
-        started = {"runId": mock.run_id or attempt.flight.idempotency_key}
+        started = {"runId": mock.run_id or attempt.running.idempotency_key}
         return started | {"output": mock.output} if effect.awaited else started
 
     async def _records(self, effect: RecordsCall, attempt: MockedAttempt) -> object:
         if not attempt.is_real:
-            return await self._plugin(effect, attempt, key=attempt.flight.idempotency_key)
-        attempt.record_call(effect.params(effect.scope)).sent_key = attempt.flight.idempotency_key
-        return await self.real[RecordsCall].perform(effect, attempt.flight)
+            return await self._plugin(effect, attempt, key=attempt.running.idempotency_key)
+        attempt.record_call(effect.params(effect.scope)).sent_key = attempt.running.idempotency_key
+        return await self.real[RecordsCall].perform(effect, attempt.running)
 
     async def _plugin(self, effect: PluginCall, attempt: MockedAttempt, key: str | None = None) -> object:
         is_absent = effect.target in self.under_test.absent
@@ -104,13 +106,13 @@ class MockAction(msgspec.Struct):
         function.is_async = True
         return await _PluginActionWithoutDigest(
             {effect.target: function}, self.services, self.reveal
-        ).perform(effect, attempt.flight)
+        ).perform(effect, attempt.running)
 
     async def _function(self, effect: FunctionCall, attempt: MockedAttempt) -> object:
         callee = structs.replace(effect.callee, is_async=True)
         function = _substitute(attempt, effect.function, callee.name, _by_name(callee.parameters))
         effect = structs.replace(effect, function=function, callee=callee)
-        return await self.real[FunctionCall].perform(effect, attempt.flight)
+        return await self.real[FunctionCall].perform(effect, attempt.running)
 
     async def _stage(self, effect: StageCall, attempt: MockedAttempt) -> object:
         stage = effect.stage
@@ -124,7 +126,7 @@ class MockAction(msgspec.Struct):
             return Modified(output, mock.skips == "next") if stage.is_modifier and attempt.given else output
 
         effect = structs.replace(effect, stage=structs.replace(stage, function=run, is_async=True))
-        return await self.real[StageCall].perform(effect, attempt.flight)
+        return await self.real[StageCall].perform(effect, attempt.running)
 
 
 _PERFORMERS: dict[type[Effect], Callable[[MockAction, Any, MockedAttempt], Awaitable[object]]] = {

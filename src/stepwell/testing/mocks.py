@@ -7,7 +7,7 @@ from typing import Any
 from stepwell.actions.attempts.context import StepContext
 from stepwell.core.wording import list_some
 from stepwell.errors import InvalidError
-from stepwell.facades.catalog import PIPELINE, Catalog, Settings
+from stepwell.facades.catalog import PIPELINE, ProviderCatalog, Settings
 from stepwell.facades.provider import Capability, Provider
 from stepwell.kernel.origin import Origin
 from stepwell.plugins.builder import PipelineBuilder
@@ -77,10 +77,12 @@ class _Placeholder(BasePipelineStep[Any, Any]):
         return input
 
 
-class _MockCatalog(Catalog):
+class _MockCatalog(ProviderCatalog):
     """A catalog that gives the stub facade, whichever provider was chosen."""
 
-    def __init__(self, real: Catalog, facades: Mapping[Capability, object], *, is_all_stubs: bool) -> None:
+    def __init__(
+        self, real: ProviderCatalog, facades: Mapping[Capability, object], *, is_all_stubs: bool
+    ) -> None:
         vars(self).update(vars(real))
         self._real = real
         self._is_all_stubs = is_all_stubs

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import TYPE_CHECKING, Any, Self, cast
 
 from stepwell.actions.effects.http import HttpAction
-from stepwell.actions.effects.http_request import Request
+from stepwell.actions.effects.http_request import HttpRequest
 from stepwell.core.values import Json, decode, encode
 from stepwell.testing.spec import Reply
 
@@ -18,7 +18,7 @@ class MockedHttp(HttpAction):
     server: Callable[[Json, str | None], Awaitable[Reply]]
     """The mock server, which is called with the request and its idempotency key."""
 
-    async def _send(self, request: Request) -> "ClientResponse":
+    async def _send(self, request: HttpRequest) -> "ClientResponse":
         headers = {name.lower(): value for name, value in request.headers.items()}
         body: Json = None if request.body is None else request.body.decode(errors="replace")
         if body and "json" in headers.get("content-type", ""):

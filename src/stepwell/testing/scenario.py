@@ -9,7 +9,7 @@ from stepwell.core.values import Json
 from stepwell.documents.files import read_file
 from stepwell.engine.settings import limits_from_environment
 from stepwell.errors import InvalidError
-from stepwell.graph.definition.findings import Findings, Place
+from stepwell.graph.definition.findings import Findings, Location
 from stepwell.plugins.registry import Sources, listed
 from stepwell.testing.drill import MAX_POINTS, DrillReport, drill
 from stepwell.testing.spec import read_spec
@@ -60,7 +60,7 @@ class Scenario:
         return report
 
     def _read(self, raw: Json, folder: Path, plugins: Sources, name: str, findings: Findings) -> None:
-        self._spec = read_spec(raw, place := Place(findings))
+        self._spec = read_spec(raw, place := Location(findings))
         self.description = self._spec.description
         if not findings.issues:
             self._under_test = CodeUnderTest(self._spec, folder, listed(plugins), place)

@@ -11,7 +11,7 @@ from stepwell.core.durations import parse_duration_ms
 from stepwell.core.values import Json
 from stepwell.errors import InvalidError
 from stepwell.graph.definition.fields import Part, doc, read_part
-from stepwell.graph.definition.findings import Place
+from stepwell.graph.definition.findings import Location
 from stepwell.kernel.events import Cause, Skips
 from stepwell.kernel.state import StepStatus
 
@@ -145,7 +145,7 @@ class Call(Struct):
 Answer: TypeAlias = Mock | Literal["real"] | Exception | Callable[[Call], Any]
 
 
-def read_spec(raw: Json, place: Place) -> Spec:
+def read_spec(raw: Json, place: Location) -> Spec:
     spec = read_part(raw, Spec, place)
     if (spec.pipeline is None) == (spec.workflow is None) and not place.findings.issues:
         place.refuse("a test needs either a pipeline, as a definition or its file, or a workflow's name")
@@ -172,14 +172,14 @@ def read_spec(raw: Json, place: Place) -> Spec:
     return spec
 
 
-def read_mock(given: object, place: Place) -> Mock:
+def read_mock(given: object, place: Location) -> Mock:
     mock = _read(given, Mock, place)
     if (mock.output is not None) + mock.fails + mock.timeout > 1:
         place.refuse("takes only one of output, error and timeout; for several attempts, write a list")
     return mock
 
 
-def _answers(given: object, place: Place) -> list[Answer]:
+def _answers(given: object, place: Location) -> list[Answer]:
     if type(given) is not list:
         return [_answer(given, place)]
     if not given:
@@ -187,7 +187,7 @@ def _answers(given: object, place: Place) -> list[Answer]:
     return [_answer(each, place / index) for index, each in enumerate(given)]
 
 
-def _answer(given: Any, place: Place) -> Answer:
+def _answer(given: Any, place: Location) -> Answer:
     if isinstance(given, type) and issubclass(given, Exception):
         return given()
     if given == REAL or isinstance(given, Exception) or callable(given):
@@ -199,18 +199,18 @@ def _answer(given: Any, place: Place) -> Answer:
     return Mock()
 
 
-def _scripted_event(given: Json, kind: type[ScriptedEvent], place: Place) -> ScriptedEvent:
+def _scripted_event(given: Json, kind: type[ScriptedEvent], place: Location) -> ScriptedEvent:
     scripted = _read(given, kind, place)
     if scripted.at is not None and scripted.after is not None:
         place.refuse("takes at, from the run's start, or after, from its step's; remove one")
     return scripted
 
 
-def _read(raw: Json, kind: type[_P], place: Place) -> _P:
+def _read(raw: Json, kind: type[_P], place: Location) -> _P:
     return _timed(read_part(raw, kind, place), place)
 
 
-def _timed(part: _P, place: Place) -> _P:
+def _timed(part: _P, place: Location) -> _P:
     """Return a copy of the part with its durations in milliseconds."""
     part = copy.copy(part)
     for name, written in zip(part.__struct_fields__, part.__struct_encode_fields__, strict=True):

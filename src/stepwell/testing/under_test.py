@@ -12,7 +12,7 @@ from stepwell.documents.files import read_file
 from stepwell.engine.settings import limits_from_environment
 from stepwell.errors import InvalidError
 from stepwell.graph.compiler import compile_definition
-from stepwell.graph.definition.findings import Place
+from stepwell.graph.definition.findings import Location
 from stepwell.graph.definition.top_level import handlers_first
 from stepwell.kernel.origin import NO_ORIGIN
 from stepwell.plugins.plugin import Plugin
@@ -26,7 +26,7 @@ _LEADING_SECRET = re.compile(r"\{\{\s*secrets\.(\w+)")
 
 
 class CodeUnderTest:
-    def __init__(self, spec: Spec, folder: Path, plugins: list[Source], place: Place) -> None:
+    def __init__(self, spec: Spec, folder: Path, plugins: list[Source], place: Location) -> None:
         """The paths in `spec` are relative to `folder`."""
         self._folder, self._limits = folder, limits_from_environment()
         self.sources: list[Any] = [folder / each if type(each) is str else each for each in spec.plugins]
@@ -103,7 +103,7 @@ class CodeUnderTest:
             for stage in pipeline.plan(registry.catalog, NO_ORIGIN):
                 yield from names_of(stage.key, None if name == self.workflow else name, stage.modifier)
 
-    def _check_names(self, spec: Spec, registry: Registry, place: Place) -> None:
+    def _check_names(self, spec: Spec, registry: Registry, place: Location) -> None:
         for name, at in mentions(spec, place):
             if without_indexes(name) not in self.names and name.partition("/")[0] not in registry.workflows:
                 at.refuse(no_such_step(name, self.names))
@@ -115,7 +115,7 @@ def _handled_by(stored: list[Json], definition: Json) -> Json:
     return {name: part for name, part in definition.items() if is_listed or name != "onFailure"}
 
 
-def mentions(spec: Spec, place: Place) -> Iterator[tuple[str, Place]]:
+def mentions(spec: Spec, place: Location) -> Iterator[tuple[str, Location]]:
     """Yield each name of an effect that the test uses, with its location in the test."""
     yield from ((name, place / "mocks" / name) for name in spec.mocks)
     yield from ((name, place / "expect" / "calls" / name) for name in spec.expect.calls)

@@ -8,7 +8,7 @@ from msgspec import UNSET, Struct
 from stepwell.core.durations import format_duration
 from stepwell.core.values import decode, encode
 from stepwell.engine.views import Run
-from stepwell.graph.definition.findings import Findings, Place
+from stepwell.graph.definition.findings import Findings, Location
 from stepwell.graph.expressions.paths import Path, spell
 from stepwell.testing.matching import ANY, Difference, differences, show
 from stepwell.testing.names import no_such_step
@@ -105,7 +105,7 @@ def _unknown_names(spec: Spec, known: set[str], trial: Trial) -> Iterator[str]:
 
     A workflow's steps and a map's items are known only after the run.
     """
-    for name, place in mentions(spec, Place(Findings())):
+    for name, place in mentions(spec, Location(Findings())):
         is_unwanted = spec.expect.calls.get(name) in (0, []) and name in spec.mocks
         if name not in known and name not in trial.state.steps and not is_unwanted:
             problem = no_such_step(name, known, "step that the run reached")

@@ -11,10 +11,10 @@ from msgspec import Struct
 
 from stepwell.core.names import workflow_name_of
 from stepwell.errors import InvalidError, NotFoundError, QueueFullError
-from stepwell.store.commit import Commit
+from stepwell.store.commit import BatchTransaction
 from stepwell.store.database import Session
 from stepwell.store.pipelines import get_pipeline
-from stepwell.store.schedules import Line, Schedule, find_schedule, put_schedule
+from stepwell.store.schedules import Line, StoredSchedule, find_schedule, put_schedule
 from stepwell.triggers.cron import instants_after
 from stepwell.triggers.scheduler import instant_key, set_cron_trigger
 from stepwell.triggers.targets import scheduled_run
@@ -29,7 +29,7 @@ class BackfillProgress(Struct):
     refusal: QueueFullError | None = None
 
 
-async def schedule_of(sql: Session, db: str, name: str) -> Schedule:
+async def schedule_of(sql: Session, db: str, name: str) -> StoredSchedule:
     if schedule := await find_schedule(sql, db, "pipeline", name):
         return schedule
     await get_pipeline(sql, db, name)
@@ -68,7 +68,7 @@ def instants_between(lines: list[Line], start: date, end: date, now_ms: int) -> 
 
 
 async def start_windows(
-    commit: Commit, db: str, name: str, windows: list[tuple[int | None, int]]
+    commit: BatchTransaction, db: str, name: str, windows: list[tuple[int | None, int]]
 ) -> BackfillProgress:
     """Start a run for each window that has none, and stop when the queue is full.
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from stepwell.core.cron_lines import standard_line
 from stepwell.errors import InvalidError
 from stepwell.graph.definition.triggers import check_cron
-from stepwell.store.schedules import Line, Schedule
+from stepwell.store.schedules import Line, StoredSchedule
 
 LATE_MS = 60_000
 """An instant counts as missed if the scheduler finds it at least this late."""
@@ -46,7 +46,9 @@ def cadence_line(schedule: str, timezone: str, now_ms: int) -> str:
     return _CADENCES[schedule].format(now=now, weekday=now.isoweekday(), day=min(now.day, 28))
 
 
-def work_line(schedule: str, timezone: str, now_ms: int, saved: Schedule | None) -> tuple[Line, str | None]:
+def work_line(
+    schedule: str, timezone: str, now_ms: int, saved: StoredSchedule | None
+) -> tuple[Line, str | None]:
     """Return the cron line for a work's schedule, and the cadence that it was made from, if any.
 
     Setting the same cadence again keeps the saved line. Otherwise a program that sets "daily" at startup, and

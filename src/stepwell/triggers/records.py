@@ -12,7 +12,7 @@ from stepwell.core.values import Json, check_size, decode, encode
 from stepwell.errors import ConflictError, NotFoundError
 from stepwell.graph.definition.triggers import Action
 from stepwell.store.batch import NewRun
-from stepwell.store.commit import Commit
+from stepwell.store.commit import BatchTransaction
 from stepwell.store.database import Session
 from stepwell.store.ids import new_lineage, new_run_id
 from stepwell.store.pipelines import find_pin
@@ -52,7 +52,7 @@ async def get_record(sql: Session, at: RecordAddress) -> Json:
 
 
 async def write_record(
-    commit: Commit,
+    commit: BatchTransaction,
     write: Write,
     at: RecordAddress,
     fields: Json,
@@ -93,7 +93,7 @@ async def write_record(
 
 
 async def _triggered_runs(
-    commit: Commit, action: Action, at: RecordAddress, record: Json, author: Author | None
+    commit: BatchTransaction, action: Action, at: RecordAddress, record: Json, author: Author | None
 ) -> list[NewRun]:
     sql, runs = commit.sql, []
     trigger = {

@@ -12,7 +12,7 @@ from stepwell.graph.definition.triggers import (
     stored_triggers,
 )
 from stepwell.store.database import Session
-from stepwell.store.schedules import Line, Schedule, delete_schedule, find_schedule
+from stepwell.store.schedules import Line, StoredSchedule, delete_schedule, find_schedule
 from stepwell.triggers.scheduler import save_schedule
 
 
@@ -30,7 +30,7 @@ async def register(
             await sql.execute("insert_webhook", db, name, encode(trigger).decode())
 
     if lines := [Line(t.schedule, t.timezone, t.catch_up) for t in triggers if isinstance(t, CronTrigger)]:
-        new = Schedule(db, "pipeline", name, target=f"pipeline://{name}")
+        new = StoredSchedule(db, "pipeline", name, target=f"pipeline://{name}")
         await save_schedule(
             sql, await find_schedule(sql, db, "pipeline", name) or new, lines, enabled=enabled
         )

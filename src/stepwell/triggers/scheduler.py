@@ -12,14 +12,14 @@ from stepwell.core.schemas.verdicts import UncheckedError, Verdicts
 from stepwell.errors import QueueFullError, StepwellError
 from stepwell.kernel.state import RunStatus
 from stepwell.store.batch import NewRun
-from stepwell.store.commit import Commit
+from stepwell.store.commit import BatchTransaction
 from stepwell.store.database import Session
 from stepwell.store.rows import RunRow, error_of
 from stepwell.store.runs import find_run
 from stepwell.store.schedules import (
     Fire,
     Line,
-    Schedule,
+    StoredSchedule,
     due_schedules,
     log_fires,
     put_schedule,
@@ -41,7 +41,7 @@ _EFFORT_OF_FIRING = 50
 logger = logging.getLogger("stepwell")
 
 
-async def save_schedule(sql: Session, schedule: Schedule, lines: list[Line], *, enabled: bool) -> None:
+async def save_schedule(sql: Session, schedule: StoredSchedule, lines: list[Line], *, enabled: bool) -> None:
     """Store a schedule with new lines.
 
     A line that was already enabled keeps its next instant, so an edit loses none. Instants that passed while
@@ -68,7 +68,7 @@ async def rewind_schedules(sql: Session) -> None:
         await put_schedule(sql, schedule)
 
 
-async def fire_due(commit: Commit, verdicts: Verdicts, retries: WorkRetries) -> None:
+async def fire_due(commit: BatchTransaction, verdicts: Verdicts, retries: WorkRetries) -> None:
     """Make one pass over the due schedules.
 
     Whatever the pass does not reach stays due, and so does a job whose input has no result in `verdicts`.
@@ -81,7 +81,9 @@ async def fire_due(commit: Commit, verdicts: Verdicts, retries: WorkRetries) -> 
             return
 
 
-async def _advance(commit: Commit, schedule: Schedule, verdicts: Verdicts, retries: WorkRetries) -> int:
+async def _advance(
+    commit: BatchTransaction, schedule: StoredSchedule, verdicts: Verdicts, retries: WorkRetries
+) -> int:
     """Fire or log the schedule's due instants, up to the limit of a pass. Return the effort spent."""
     from zoneinfo import ZoneInfoNotFoundError
 
@@ -117,7 +119,11 @@ async def _advance(commit: Commit, schedule: Schedule, verdicts: Verdicts, retri
 
 
 async def _fire(
-    commit: Commit, schedule: Schedule, due: Due, verdicts: Verdicts, retries: WorkRetries | None = None
+    commit: BatchTransaction,
+    schedule: StoredSchedule,
+    due: Due,
+    verdicts: Verdicts,
+    retries: WorkRetries | None = None,
 ) -> Fire:
     """Start the run for one instant, or skip it. With `retries`, retry the schedule's last run.
 
@@ -156,17 +162,17 @@ async def _fire(
     return Fire(at, "started", schedule.last_run_id, f"a retry of {failed.run_id}" if failed else None)
 
 
-def set_cron_trigger(run: NewRun, schedule: Schedule, instant_ms: int, previous_ms: int | None) -> None:
+def set_cron_trigger(run: NewRun, schedule: StoredSchedule, instant_ms: int, previous_ms: int | None) -> None:
     previous_at = None if previous_ms is None else _format_instant(previous_ms)
     run.trigger = {"type": "cron", "scheduledAt": _format_instant(instant_ms), "previousAt": previous_at}
     run.idempotency_key = instant_key(schedule, instant_ms)
 
 
-def instant_key(schedule: Schedule, instant_ms: int) -> str:
+def instant_key(schedule: StoredSchedule, instant_ms: int) -> str:
     return f"cron:{schedule.kind}:{schedule.name}:{_format_instant(instant_ms)}"
 
 
-async def _record_work_outcome(commit: Commit, schedule: Schedule) -> None:
+async def _record_work_outcome(commit: BatchTransaction, schedule: StoredSchedule) -> None:
     """Record, once, how a work's last scheduled run ended. A skip or a cancellation is not a failure."""
     sql = commit.sql
     if schedule.retry_ms is not None or not (run := await _last_run(sql, schedule)) or run.ended_ms is None:
@@ -185,7 +191,7 @@ async def _record_work_outcome(commit: Commit, schedule: Schedule) -> None:
     schedule.last_run_id = None
 
 
-async def _last_run(sql: Session, schedule: Schedule) -> RunRow | None:
+async def _last_run(sql: Session, schedule: StoredSchedule) -> RunRow | None:
     return await find_run(sql, (schedule.db, schedule.last_run_id)) if schedule.last_run_id else None
 
 

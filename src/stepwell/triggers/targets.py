@@ -7,12 +7,12 @@ from stepwell.core.values import Json, encode
 from stepwell.errors import InvalidError
 from stepwell.graph.definition.steps.plugin import RECORDS_TARGETS, TARGET_PATTERN
 from stepwell.kernel.origin import Origin
-from stepwell.store.batch import Definition, NewRun, Pin, definition_digest
+from stepwell.store.batch import NewRun, Pin, StoredDefinition, definition_digest
 from stepwell.store.database import Session
 from stepwell.store.ids import new_lineage, new_run_id
 from stepwell.store.pipelines import find_pin, put_definition
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunRow
-from stepwell.store.schedules import Schedule
+from stepwell.store.schedules import StoredSchedule
 from stepwell.store.starts import as_retry
 from stepwell.store.turns import lane_of
 from stepwell.store.works import get_work
@@ -32,13 +32,13 @@ def parse_command(command: str) -> tuple[str, str]:
     return scheme, target
 
 
-def call_name(job: Schedule) -> str:
+def call_name(job: StoredSchedule) -> str:
     """The workflow name of the runs in which a job calls its function."""
     return f"cron.{job.name}"
 
 
 async def scheduled_run(
-    sql: Session, schedule: Schedule, failed: RunRow | None, *, only_enabled: bool = True
+    sql: Session, schedule: StoredSchedule, failed: RunRow | None, *, only_enabled: bool = True
 ) -> NewRun:
     """Build the schedule's next run.
 
@@ -63,13 +63,13 @@ async def scheduled_run(
     return NewRun(*who, input, trigger, pin, origin=origin)
 
 
-async def _pin_call(sql: Session, job: Schedule, target: str) -> Pin:
+async def _pin_call(sql: Session, job: StoredSchedule, target: str) -> Pin:
     """Wrap the job's function in a one-step pipeline, so that the call is durable and has a timeline."""
     step = {"id": "call", "type": "plugin", "target": target, "params": "{{input}}", "timeout": _A_YEAR_S}
     document: Json = {"name": job.name, "steps": [step]}
     source = encode(document)
     needs = "" if target in RECORDS_TARGETS else target
-    definition = Definition(definition_digest(source), 1, needs, source.decode())
+    definition = StoredDefinition(definition_digest(source), 1, needs, source.decode())
     await put_definition(sql, definition)
     # Without a version, the run would count as unstored, and its retry would stop when the process that asked
     # for the retry exits.

@@ -22,7 +22,7 @@ from stepwell.kernel.operations import Policy, check_retries, timeout_s
 from stepwell.workflows.calls import Callee, FunctionCall, copied, describe
 from stepwell.workflows.execution import Execution
 from stepwell.workflows.keys import check_step_name, child_effect
-from stepwell.workflows.reusing import misfit_signal
+from stepwell.workflows.reusing import signal_mismatch_message
 from stepwell.workflows.signal_schemas import schema_of, with_whole_numbers
 
 if TYPE_CHECKING:
@@ -133,7 +133,7 @@ class WorkflowContext(Steps):
         try:
             return codec.load(with_whole_numbers(value), hints)
         except msgspec.ValidationError as error:
-            raise InvalidError(f"{misfit_signal(name)}: {explain_mismatch(error)}") from None
+            raise InvalidError(f"{signal_mismatch_message(name)}: {explain_mismatch(error)}") from None
 
     @overload
     async def child(

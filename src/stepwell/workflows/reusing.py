@@ -22,7 +22,7 @@ def recipe_of(digest: str, code: str | None) -> Recipe:
     return Recipe(digest, "", digest, code)
 
 
-def misfit_signal(name: str) -> str:
+def signal_mismatch_message(name: str) -> str:
     """The start of the error for an early signal whose data has the wrong type. A retry looks for it."""
     return f"the data of the signal '{name}' does not fit"
 

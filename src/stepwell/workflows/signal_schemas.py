@@ -11,7 +11,7 @@ from stepwell.actions.types.parts import is_model_class, types_within
 from stepwell.actions.types.trees import RECORDS, is_model, read_type, runs_code
 from stepwell.core.schemas.parts import objects_in
 from stepwell.core.values import Json, decode, encode
-from stepwell.graph.definition.findings import Findings, Place
+from stepwell.graph.definition.findings import Findings, Location
 from stepwell.graph.definition.schemas import check_schema
 
 MAX_SCHEMA_BYTES = 16_384
@@ -71,7 +71,7 @@ def schema_fault(schema: Json) -> str | None:
     """Return the reason why a wait cannot use this schema, or None if it can."""
     if len(encode(schema)) > MAX_SCHEMA_BYTES:
         return f"is over {MAX_SCHEMA_BYTES:,} bytes"
-    check_schema(schema, Place(findings := Findings()))
+    check_schema(schema, Location(findings := Findings()))
     return findings.issues[0].message if findings.issues else None
 
 

@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct, structs
 
-from stepwell.actions.attempts.secrets import Reveal, Secrets, UnloadedSecretError
+from stepwell.actions.attempts.secrets import AttemptSecrets, Reveal, UnloadedSecretError
 from stepwell.actions.attempts.signal import CancelSignal
 from stepwell.core.values import Json
 from stepwell.graph.expressions.paths import Render, Scope
@@ -47,7 +47,7 @@ class Call:
     run: Run
     is_wanted = True
     """True until the attempt's outcome is recorded or the attempt is abandoned."""
-    secrets: Secrets | None = None
+    secrets: AttemptSecrets | None = None
     """The secrets that the attempt has resolved."""
     webhook_log: WebhookLog | None = None
     facades: Mapping[str, object] = {}
@@ -118,8 +118,8 @@ class Call:
         if signal := vars(self).get("_signal"):
             signal.set()
 
-    def _secrets(self) -> Secrets:
-        self.secrets = self.secrets or Secrets(self.db)
+    def _secrets(self) -> AttemptSecrets:
+        self.secrets = self.secrets or AttemptSecrets(self.db)
         return self.secrets
 
 

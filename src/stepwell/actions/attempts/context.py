@@ -21,7 +21,7 @@ from stepwell.core.mismatch import explain_mismatch
 from stepwell.core.names import check_name
 from stepwell.core.values import Json, decode, encode
 from stepwell.errors import InvalidError, NonRetryableError
-from stepwell.facades.catalog import Catalog
+from stepwell.facades.catalog import ProviderCatalog
 from stepwell.facades.provider import Cache, Capability, Provider, Purse, Supplies, used_late
 from stepwell.facades.web import Web
 from stepwell.kernel.metrics import StepMetrics
@@ -202,7 +202,7 @@ class PluginContext:
 
 
 def supply(
-    capability: Capability, call: Call, services: Services, catalog: Catalog
+    capability: Capability, call: Call, services: Services, catalog: ProviderCatalog
 ) -> tuple[Provider, Supplies]:
     """Return the run's provider for the capability, and the supplies that its facade is made from."""
     origin = call.run.state.origin

@@ -15,7 +15,7 @@ from stepwell.core.limits import Limits
 from stepwell.core.values import admit, storable
 from stepwell.errors import InvalidError, NonRetryableError, StepFailedError, StepwellError
 from stepwell.facades.retry_after import as_wait_ms
-from stepwell.facades.retrying import PassingError
+from stepwell.facades.retrying import TransientError
 from stepwell.kernel.operations import Failure, Success
 
 _PACKAGE = str(Path(__file__).parents[2]) + os.sep
@@ -64,7 +64,7 @@ def failure(error: BaseException, call: Call) -> Failure:
         cause = describe(errors[0], safe_text(_text(errors[0]), call)[0], scrub)
     scrubbed = bool(call.secrets and call.secrets.has_masked)  # The action may have masked its own message.
     in_doubt = call.in_doubt or any(map(error_leaves_doubt, errors))
-    asked_ms = [as_wait_ms(each.retry_after_s or 0) for each in errors if isinstance(each, PassingError)]
+    asked_ms = [as_wait_ms(each.retry_after_s or 0) for each in errors if isinstance(each, TransientError)]
     wait_ms = max([call.retry_after_ms, *asked_ms])
     return Failure(
         message, retryable, trace or None, scrubbed, cause, in_doubt=in_doubt, retry_after_ms=wait_ms

@@ -46,13 +46,13 @@ class LiveRun:
         self.run_id = run_id
         self.lineage = lineage
         self.lane = lane
-        self.flights: dict[str, Flight] = {}
+        self.in_flight: dict[str, RunningAttempt] = {}
 
 
 _L = TypeVar("_L", bound=LiveRun)
 
 
-class Flight(Call):
+class RunningAttempt(Call):
     task: asyncio.Task[None]
     timeout_s: float
     launched_s: float
@@ -127,7 +127,7 @@ class Attempts(Generic[_L]):
             _LARGE_REPLIES, f"{_LARGE_REPLIES} large replies are being read, so further ones wait"
         )
         self._lease_warning = RareWarning()
-        self._flights: dict[Flight, None] = {}
+        self._in_flight: dict[RunningAttempt, None] = {}
         self._closed = False
 
     def launch(self, live: _L, attempts: list[Attempt], now_ms: int) -> None:
@@ -137,121 +137,121 @@ class Attempts(Generic[_L]):
         for attempt in attempts:
             if attempt.key in live.run.running and not self._closed:
                 action = self._actions[type(attempt.effect)]
-                flight = Flight(self, live, attempt, now_ms)
-                flight.timeout_s = action.timeout_s(attempt.effect, attempt.timeout_s)
-                flight.launched_s, flight.deadline_s = launched_s, now_s + flight.timeout_s
-                flight.task = self._loop.create_task(self._perform(flight, action, attempt.effect))
-                self._flights[flight], live.flights[flight.key] = None, flight
+                running = RunningAttempt(self, live, attempt, now_ms)
+                running.timeout_s = action.timeout_s(attempt.effect, attempt.timeout_s)
+                running.launched_s, running.deadline_s = launched_s, now_s + running.timeout_s
+                running.task = self._loop.create_task(self._perform(running, action, attempt.effect))
+                self._in_flight[running], live.in_flight[running.key] = None, running
 
     def close(self) -> None:
         """Stop every attempt, and leave those not yet launched to their run's next owner."""
         self._closed = True
-        for flight in list(self._flights):
-            self._abandon(flight)
+        for running in list(self._in_flight):
+            self._abandon(running)
 
     def cut_off(self, live: _L) -> None:
         """Stop the attempts that the run no longer wants. Whatever they still return is discarded."""
         while live.run.cut_off:
-            if flight := live.flights.get(live.run.cut_off.pop()):
-                self._abandon(flight)
+            if running := live.in_flight.get(live.run.cut_off.pop()):
+                self._abandon(running)
 
-    def interrupt(self, flight: Flight, outcome: Outcome) -> None:
-        if flight in self._flights:
-            self._finish(flight, outcome)
-            flight.stop()
+    def interrupt(self, running: RunningAttempt, outcome: Outcome) -> None:
+        if running in self._in_flight:
+            self._finish(running, outcome)
+            running.stop()
 
     def time_out(self, now_s: float) -> bool:
         """End the attempts that are past their deadline, and return whether any are still running."""
-        for flight in [flight for flight in self._flights if flight.deadline_s <= now_s]:
-            error, wait_ms = f"timed out after {flight.timeout_s:g} s", flight.retry_after_ms
-            flight.has_timed_out = True
-            self.interrupt(flight, Failure(error, timed_out=True, in_doubt=True, retry_after_ms=wait_ms))
-        return bool(self._flights)
+        for running in [running for running in self._in_flight if running.deadline_s <= now_s]:
+            error, wait_ms = f"timed out after {running.timeout_s:g} s", running.retry_after_ms
+            running.has_timed_out = True
+            self.interrupt(running, Failure(error, timed_out=True, in_doubt=True, retry_after_ms=wait_ms))
+        return bool(self._in_flight)
 
-    def report(self, flight: Flight, line: str, data: object) -> None:
-        (line, masked), checked = safe_text(line, flight), success(data, flight, self._limits)
+    def report(self, running: RunningAttempt, line: str, data: object) -> None:
+        (line, masked), checked = safe_text(line, running), success(data, running, self._limits)
         if threading.get_ident() == self._thread:
-            self._log_report(flight, line, masked or checked.scrubbed, checked.output)
+            self._log_report(running, line, masked or checked.scrubbed, checked.output)
             return
         with contextlib.suppress(RuntimeError):  # The loop has closed.
             self._loop.call_soon_threadsafe(
-                self._log_report, flight, line, masked or checked.scrubbed, checked.output
+                self._log_report, running, line, masked or checked.scrubbed, checked.output
             )
 
-    def _log_report(self, flight: Flight, line: str, scrubbed: bool, data: Json) -> None:
-        if flight in self._flights:
-            flight.run.now_ms = self._clock()
-            flight.run.report(flight.key, line, scrubbed, data)
-            self._on_change(flight.live)
+    def _log_report(self, running: RunningAttempt, line: str, scrubbed: bool, data: Json) -> None:
+        if running in self._in_flight:
+            running.run.now_ms = self._clock()
+            running.run.report(running.key, line, scrubbed, data)
+            self._on_change(running.live)
 
-    async def _perform(self, flight: Flight, action: Action, effect: Effect) -> None:
+    async def _perform(self, running: RunningAttempt, action: Action, effect: Effect) -> None:
         if not self._holds_lease():
-            await self._await_lease(flight)
+            await self._await_lease(running)
         if self._tracer:
-            flight.span = begin_span(self._tracer, flight, type_of(effect))
+            running.span = begin_span(self._tracer, running, type_of(effect))
         outcome: Outcome
-        token = ATTEMPT.set(flight)
+        token = ATTEMPT.set(running)
         try:
             try:
-                result = await action.perform(effect, flight)
-                flight.in_doubt = True  # The effect has happened, even if its result cannot be stored.
+                result = await action.perform(effect, running)
+                running.in_doubt = True  # The effect has happened, even if its result cannot be stored.
             finally:
-                if flight.facades and not self._loop.is_closed():
-                    await _close_facades(flight)
-            outcome = result if isinstance(result, _OUTCOMES) else success(result, flight, self._limits)
+                if running.facades and not self._loop.is_closed():
+                    await _close_facades(running)
+            outcome = result if isinstance(result, _OUTCOMES) else success(result, running, self._limits)
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # Even sys.exit() in a function fails only its step.
             # A task that is cancelled or closed from outside, as when the loop is torn down, has not failed.
             if self._loop.is_closed() or (
-                isinstance(error, asyncio.CancelledError) and flight.task.cancelling()
+                isinstance(error, asyncio.CancelledError) and running.task.cancelling()
             ):
                 raise
-            outcome = failure(error, flight)
+            outcome = failure(error, running)
         ATTEMPT.reset(token)  # This avoids a reference cycle between the task and its attempt.
-        if flight in self._flights:
-            self._finish(flight, outcome)
+        if running in self._in_flight:
+            self._finish(running, outcome)
 
-    async def _await_lease(self, flight: Flight) -> None:
+    async def _await_lease(self, running: RunningAttempt) -> None:
         """Wait for the lease to be renewed. If another node has taken the run, this task is cancelled."""
         self._lease_warning.log("steps wait to begin, since the lease has not been renewed in time")
-        with flight.off_the_clock():
+        with running.off_the_clock():
             while not self._holds_lease():
                 await asyncio.sleep(0.05)
 
-    def _finish(self, flight: Flight, outcome: Outcome) -> None:
+    def _finish(self, running: RunningAttempt, outcome: Outcome) -> None:
         if isinstance(outcome, Failure):
-            self._end_attempt(flight, "timed_out" if outcome.timed_out else "failed", outcome.error)
+            self._end_attempt(running, "timed_out" if outcome.timed_out else "failed", outcome.error)
         else:
             self._end_attempt(
-                flight, "completed" if isinstance(outcome, (Success, Spawned)) else "throttled", None
+                running, "completed" if isinstance(outcome, (Success, Spawned)) else "throttled", None
             )
-        run, on_success = flight.run, flight.on_success if flight.key in flight.run.running else None
+        run, on_success = running.run, running.on_success if running.key in running.run.running else None
         run.now_ms = self._clock()
-        run.finish(flight.key, outcome)
+        run.finish(running.key, outcome)
         # Logging the outcome may have hit a limit and failed the step.
-        if on_success and run.state.steps[flight.key].error is None and type(outcome) is not OverBudget:
+        if on_success and run.state.steps[running.key].error is None and type(outcome) is not OverBudget:
             on_success()
-        self._on_change(flight.live)
+        self._on_change(running.live)
 
-    def _end_attempt(self, flight: Flight, ending: Ending, error: str | None) -> None:
-        del self._flights[flight], flight.live.flights[flight.key]
-        flight.is_wanted = False
-        if flight.span:
-            end_span(flight.span, ending)
+    def _end_attempt(self, running: RunningAttempt, ending: Ending, error: str | None) -> None:
+        del self._in_flight[running], running.live.in_flight[running.key]
+        running.is_wanted = False
+        if running.span:
+            end_span(running.span, ending)
         for observe in self._observers:
-            observe(type_of(flight.effect), ending, self._loop.time() - flight.launched_s)
-        if log := flight.webhook_log:
-            log.error, log.duration_ms = error, max(0, self._clock() - flight.started_ms)
-            log.created_at = datetime.fromtimestamp(flight.started_ms / 1000, UTC)
-            self.webhook_logs.append((flight.db, flight.run_id, Raw(encode(log))))
+            observe(type_of(running.effect), ending, self._loop.time() - running.launched_s)
+        if log := running.webhook_log:
+            log.error, log.duration_ms = error, max(0, self._clock() - running.started_ms)
+            log.created_at = datetime.fromtimestamp(running.started_ms / 1000, UTC)
+            self.webhook_logs.append((running.db, running.run_id, Raw(encode(log))))
 
-    def _abandon(self, flight: Flight) -> None:
-        self._end_attempt(flight, "abandoned", "abandoned before it finished")
-        flight.stop()
+    def _abandon(self, running: RunningAttempt) -> None:
+        self._end_attempt(running, "abandoned", "abandoned before it finished")
+        running.stop()
 
 
-async def _close_facades(flight: Flight) -> None:
-    for facade in flight.facades.values():
+async def _close_facades(running: RunningAttempt) -> None:
+    for facade in running.facades.values():
         if close := getattr(facade, "aclose", None):
             await close()

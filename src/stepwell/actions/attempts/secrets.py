@@ -33,7 +33,7 @@ def variable_of(db: str, name: str) -> str | None:
     return variable if db == "default" and variable in os.environ else None
 
 
-class Secrets(Mask):
+class AttemptSecrets(Mask):
     """The secrets of one attempt."""
 
     def __init__(self, db: str) -> None:

@@ -13,14 +13,14 @@ from stepwell.actions.attempts.forks import protect_signals_from_forks
 from stepwell.actions.attempts.threads import Threads
 from stepwell.core.limits import Limits
 from stepwell.core.values import Json
-from stepwell.facades.catalog import Catalog
+from stepwell.facades.catalog import ProviderCatalog
 from stepwell.facades.provider import Purse
 from stepwell.net import HttpClient, Network
 
 
 class Services:
     def __init__(
-        self, catalog: Catalog, store: CacheStore, limits: Limits, networks: Sequence[Network]
+        self, catalog: ProviderCatalog, store: CacheStore, limits: Limits, networks: Sequence[Network]
     ) -> None:
         self.catalog = catalog
         self.store = store

@@ -9,7 +9,7 @@ from stepwell.actions.attempts.call import Call, WebhookLog
 from stepwell.actions.attempts.doubt import status_leaves_doubt
 from stepwell.actions.attempts.secrets import Reveal
 from stepwell.actions.effects.http_reply import read_error_text, read_output
-from stepwell.actions.effects.http_request import Request, build_request, sent_texts
+from stepwell.actions.effects.http_request import HttpRequest, build_request, sent_texts
 from stepwell.actions.masking import Mask
 from stepwell.core.limits import Limits
 from stepwell.core.values import storable
@@ -78,7 +78,7 @@ class HttpAction:
             raise _failure(error, request, call) from None
         raise StepError(f"gave up after {MAX_REDIRECTS} redirects")
 
-    async def _send(self, request: Request) -> "ClientResponse":
+    async def _send(self, request: HttpRequest) -> "ClientResponse":
         from yarl import URL
 
         try:
@@ -95,7 +95,7 @@ class HttpAction:
         )
 
 
-async def _snippet(response: "ClientResponse", request: Request, call: Call) -> str:
+async def _snippet(response: "ClientResponse", request: HttpRequest, call: Call) -> str:
     """Return the start of an error's body for the log, with any echo of `request` masked."""
     text = await read_error_text(response)
     echoes = Mask("[hidden]")
@@ -109,7 +109,7 @@ async def _snippet(response: "ClientResponse", request: Request, call: Call) -> 
     return storable(echoes.scrub(_scrubbed(text, call))[:_SNIPPET_LENGTH])
 
 
-def _redirected(request: Request, response: "ClientResponse", location: str, call: Call) -> Request:
+def _redirected(request: HttpRequest, response: "ClientResponse", location: str, call: Call) -> HttpRequest:
     status, before = response.status, response.url
     try:
         url = before.join(exact_url(location))
@@ -127,10 +127,10 @@ def _redirected(request: Request, response: "ClientResponse", location: str, cal
         for name, value in request.headers.items()
         if (body is not None if name.lower() == "content-type" else same_origin)
     }
-    return Request(method, str(origin), url.raw_path_qs, request.named and same_origin, headers, body)
+    return HttpRequest(method, str(origin), url.raw_path_qs, request.named and same_origin, headers, body)
 
 
-def _failure(error: Exception, request: Request, call: Call) -> StepError:
+def _failure(error: Exception, request: HttpRequest, call: Call) -> StepError:
     import aiohttp
 
     url = _shown(request.origin + request.target, call)

@@ -19,7 +19,7 @@ from stepwell.graph.expressions.templates import as_text
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
 
 
-class Request(Struct):
+class HttpRequest(Struct):
     method: str
     origin: str
     """Scheme, host and port."""
@@ -29,7 +29,7 @@ class Request(Struct):
     body: bytes | None
 
 
-def build_request(template: RequestTemplate, call: Call, limits: Limits, scope: Scope) -> Request:
+def build_request(template: RequestTemplate, call: Call, limits: Limits, scope: Scope) -> HttpRequest:
     url = template.url(scope)
     headers = {name: as_text(value) for name, value in template.headers(scope).items()}
     for name, value in headers.items():
@@ -52,10 +52,10 @@ def build_request(template: RequestTemplate, call: Call, limits: Limits, scope: 
         check_size(len(body), "the request body", limits)
     headers |= {name: value for name, value in defaults.items() if name.lower() not in given}
     target = _with_query(url.target, template.query(scope)) if template.query else url.target
-    return Request(template.method, f"{scheme}://{host}", target, url.named, headers, body)
+    return HttpRequest(template.method, f"{scheme}://{host}", target, url.named, headers, body)
 
 
-def sent_texts(template: RequestTemplate, build: Callable[[Scope], Request], scope: Scope) -> Json:
+def sent_texts(template: RequestTemplate, build: Callable[[Scope], HttpRequest], scope: Scope) -> Json:
     """The parts of a request that a log, an error or a reply may repeat."""
     request = build(scope)
     path, _, query = request.target.partition("?")

@@ -31,8 +31,8 @@ def heir(created: RunCreated, inherited: Sequence[RunInherited]) -> RunState:
     return RunState([created, *(inherited or [RunInherited((), "")])])
 
 
-class Rehearsal(Run):
-    is_rehearsal = True
+class DryRun(Run):
+    is_dry_run = True
 
     def __init__(
         self, state: RunState, driver: Driver, answer: Answer, on_item: Callable[[str], None] | None = None

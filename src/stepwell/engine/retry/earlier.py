@@ -9,7 +9,7 @@ from collections.abc import Callable
 from msgspec import structs
 
 from stepwell.core.limits import WIDEST
-from stepwell.engine.retry.dry_run import UNKNOWN, Ask, Rehearsal, heir
+from stepwell.engine.retry.dry_run import UNKNOWN, Ask, DryRun, heir
 from stepwell.engine.views import FailedItem
 from stepwell.graph.expressions.paths import RunInfo
 from stepwell.graph.plan import Plan
@@ -23,7 +23,7 @@ from stepwell.kernel.snapshot import UNDO
 from stepwell.kernel.state import RunState, Step, StepStatus
 from stepwell.steps.resuming import resumable_stages
 from stepwell.store.rows import RunRow
-from stepwell.workflows.reusing import misfit_signal, recipe_of, seed_of
+from stepwell.workflows.reusing import recipe_of, seed_of, signal_mismatch_message
 
 _WAITS = (e.ChildStarted, e.WaitCreated, e.SignalWaiting, e.ApprovalRequested)
 """A step that logs one of these sends no idempotency key."""
@@ -66,7 +66,7 @@ class Earlier:
 
         state = heir(e.RunCreated(self.state.input, self.state.trigger), ())
         driver = GraphDriver(plan, info, state, WIDEST)
-        await Rehearsal(state, driver, as_logged, note_item).go_through()
+        await DryRun(state, driver, as_logged, note_item).go_through()
 
     def read_workflow(self) -> None:
         """Its log does not say which were ordered, so any may have been."""
@@ -88,7 +88,7 @@ class Earlier:
                 self.unfinished[key] = recipe_of(step.digest, None)
         last_signals = {event.name: event.key for event in self.log if isinstance(event, e.SignalReceived)}
         for name, key in last_signals.items():
-            if misfit_signal(name) in (self.state.error or ""):  # It would only fail the retry too.
+            if signal_mismatch_message(name) in (self.state.error or ""):  # It would only fail the retry too.
                 self.results.pop(key, None)
 
     def offers(self, is_forced: Callable[[str], bool]) -> tuple[list[e.EarlierResult], list[e.Resumable]]:

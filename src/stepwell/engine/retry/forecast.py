@@ -6,7 +6,7 @@ from stepwell.actions.attempts.call import Call
 from stepwell.core.digests import is_same_code
 from stepwell.core.values import storable
 from stepwell.engine.core import Core
-from stepwell.engine.retry.dry_run import UNKNOWN, Ask, Rehearsal, heir
+from stepwell.engine.retry.dry_run import UNKNOWN, Ask, DryRun, heir
 from stepwell.engine.retry.request import Retry
 from stepwell.engine.views import RetryPlan, RetryStep
 from stepwell.graph.plan import Plan
@@ -54,7 +54,7 @@ class Forecast:
         elif isinstance(program, TypedProgram):
             await self._of_stages(self._load(program))
         else:
-            rehearsal = Rehearsal(self._state, self._load(program).driver, self._answer)
+            rehearsal = DryRun(self._state, self._load(program).driver, self._answer)
             await rehearsal.go_through()
             for key in rehearsal.declined:
                 self._list(key, True, "").reason = _NEW_KEY
@@ -80,7 +80,7 @@ class Forecast:
     async def _of_pipeline(self, plan: Plan) -> None:
         info = self._core.node.plans.info(self._run_id, self._retry.row.db)
         driver = GraphDriver(plan, info, self._state, self._core.limits)
-        self._list_unreached(await Rehearsal(self._state, driver, self._answer).go_through())
+        self._list_unreached(await DryRun(self._state, driver, self._answer).go_through())
 
     def _answer(self, ask: Ask) -> Success | Failure | None:
         recipe, is_pipeline = ask.recipe, self._retry.plan is not None

@@ -13,7 +13,7 @@ from stepwell.errors import ConflictError, InvalidError, NotFoundError
 from stepwell.graph.plan import Plan
 from stepwell.graph.run.following import following
 from stepwell.kernel.events import RunCreated, RunInherited
-from stepwell.store.batch import Definition, Pin
+from stepwell.store.batch import Pin, StoredDefinition
 from stepwell.store.database import Session
 from stepwell.store.ids import new_run_id
 from stepwell.store.pipelines import find_pin
@@ -26,7 +26,7 @@ from stepwell.store.turns import lane_of
 class Retry(Struct):
     earlier: Earlier
     created: RunCreated
-    source: Definition | Pin
+    source: StoredDefinition | Pin
     plan: Plan | None
     is_forced: Callable[[str], bool]
     """Whether the caller asked for a key to run again."""
@@ -71,7 +71,7 @@ async def prepare(
 
 async def _source(
     core: Core, row: RunRow, pinned: Plan | None, latest: bool, given: Plan | None
-) -> tuple[Definition | Pin, Plan | None]:
+) -> tuple[StoredDefinition | Pin, Plan | None]:
     """Code is always the latest."""
     if given and (pinned is None or given.name != pinned.name):
         raise InvalidError(

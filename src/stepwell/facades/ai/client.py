@@ -34,7 +34,7 @@ from stepwell.facades.ai.sdks import SDKS
 from stepwell.facades.ai.transport import EXCHANGE, Exchange, GuardedTransport
 from stepwell.facades.api_keys import check_api_key, without_key
 from stepwell.facades.provider import Spend, Supplies
-from stepwell.facades.retrying import PassingError
+from stepwell.facades.retrying import TransientError
 from stepwell.kernel.metrics import AiUsage
 from stepwell.sharing import request_timeout
 
@@ -85,7 +85,7 @@ class ModelClient:
                 reply = await self._exchange(request)
             is_answered = True
         except TimeoutError:
-            raise PassingError(
+            raise TransientError(
                 f"{who} did not answer within {format_duration(timeout_ms)} (timeout)"
             ) from None
         except Exception as error:  # Given a reply of the wrong form, the SDKs may raise anything.
@@ -160,6 +160,6 @@ class ModelClient:
     def _explain(self, who: str, error: Exception) -> StepError:
         kind, cause = classify(error)
         message = f"{who} {cause.format(key_env=self._endpoint.key_env)} ({self.quotable(detail(error))})"
-        if kind is PassingError:
-            return PassingError(message, getattr(error, "retry_after", None))
+        if kind is TransientError:
+            return TransientError(message, getattr(error, "retry_after", None))
         return kind(message)

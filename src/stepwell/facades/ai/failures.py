@@ -9,13 +9,13 @@ from pydantic_ai.messages import ModelResponse
 from stepwell.errors import NonRetryableError, StepError
 from stepwell.facades.ai import NoAnswerError
 from stepwell.facades.ai.transport import Exchange
-from stepwell.facades.retrying import PassingError
+from stepwell.facades.retrying import TransientError
 
 FailureCause = tuple[type[StepError], str]
 
 _TOO_LONG: FailureCause = NoAnswerError, "cannot take so long a prompt; shorten it"
 _REFUSED: FailureCause = NoAnswerError, "refused to answer, or its answer was filtered"
-_BROKEN: FailureCause = PassingError, "sent an empty or broken answer"
+_BROKEN: FailureCause = TransientError, "sent an empty or broken answer"
 
 # The first row that matches is used.
 _CAUSES: list[tuple[type[Exception], type[StepError], str]] = [
@@ -26,8 +26,8 @@ _CAUSES: list[tuple[type[Exception], type[StepError], str]] = [
     (ai_errors.ModelRequestRejectedError, NonRetryableError, "rejected the request"),
     (ai_errors.UserError, NonRetryableError, "cannot take this request"),
     (Warning, NonRetryableError, "drew a warning, and warnings are set to be errors"),
-    (ai_errors.ModelRateLimitError, PassingError, "is rate-limited"),
-    (ai_errors.ModelConnectionError, PassingError, "could not be reached, or dropped the connection"),
+    (ai_errors.ModelRateLimitError, TransientError, "is rate-limited"),
+    (ai_errors.ModelConnectionError, TransientError, "could not be reached, or dropped the connection"),
 ]
 # Providers share no code for a prompt that their moderation turns down, so the error's text is searched.
 _MODERATION = re.compile(
@@ -62,7 +62,7 @@ def incomplete_answer_cause(reply: ModelResponse, exchange: Exchange) -> Failure
     if reason == "error" or said.lower() in _INTERRUPTED:
         return _BROKEN
     if not (said or exchange.has_finish_reason) or exchange.is_unfinished_stream:
-        return PassingError, "sent an answer without saying that it was finished"
+        return TransientError, "sent an answer without saying that it was finished"
     if reason != "stop" and said.lower() not in _WHOLE:
         return unfinished
     return None if reply.text and reply.text.strip() else _BROKEN
@@ -82,10 +82,10 @@ def classify(error: Exception) -> FailureCause:
     if status == 200 and isinstance(code := getattr(error.__cause__, "code", None), int):  # Google's SDK.
         status = code
     if status >= 500 or status in (409, _OUT_OF_CAPACITY):
-        return PassingError, "failed"
+        return TransientError, "failed"
     if status >= 300:
         return NonRetryableError, "is not served at this address; check base_url"
-    return PassingError, "sent a reply that cannot be read"
+    return TransientError, "sent a reply that cannot be read"
 
 
 def _without_echoes(body: object) -> object:

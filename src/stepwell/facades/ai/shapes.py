@@ -11,7 +11,7 @@ from stepwell.core.limits import Limits
 from stepwell.core.values import Json, admit, decode, encode
 from stepwell.errors import InvalidError
 from stepwell.facades.ai import ShapeOf, T
-from stepwell.graph.definition.findings import Findings, Place
+from stepwell.graph.definition.findings import Findings, Location
 from stepwell.graph.definition.schemas import check_schema
 from stepwell.schema_checks import require_fit
 
@@ -69,7 +69,7 @@ def _of_type(kind: Any) -> Shape[Any]:
 
 def _of_schema(schema: dict[str, Json]) -> Shape[Any]:
     findings = Findings()
-    check_schema(schema, Place(findings))
+    check_schema(schema, Location(findings))
     if findings.issues:
         raise InvalidError(f"the shape {findings.issues[0].message}")
     shown = decode(encode({key: part for key, part in schema.items() if key != "$schema"}))

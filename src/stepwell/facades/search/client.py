@@ -17,7 +17,7 @@ from stepwell.errors import NonRetryableError, StepError
 from stepwell.facades.api_keys import check_api_key, without_key
 from stepwell.facades.provider import Supplies, used_late
 from stepwell.facades.retry_after import retry_after_ms
-from stepwell.facades.retrying import PassingError, with_retries
+from stepwell.facades.retrying import TransientError, with_retries
 from stepwell.facades.search import SearchResult
 from stepwell.facades.urls import web_url
 from stepwell.net import read_up_to
@@ -108,7 +108,7 @@ class HostedSearch(ABC):
         try:
             return msgspec.json.decode(reply.body, type=shape)
         except (ValueError, msgspec.MsgspecError, RecursionError):
-            raise PassingError(
+            raise TransientError(
                 f"{self.name} sent something other than search results; check {self.address_setting}"
             ) from None
 
@@ -125,11 +125,11 @@ class HostedSearch(ABC):
                 return SearchReply(response.status, response.headers, body)
         except TimeoutError:
             wait = format_duration(self._timeout_ms)
-            raise PassingError(f"{self.name} did not answer within {wait}; try again later") from None
+            raise TransientError(f"{self.name} did not answer within {wait}; try again later") from None
         except ValueError:
             raise NonRetryableError(f"{self.name}'s {self.address_setting} is not a valid URL") from None
         except (aiohttp.ClientError, OSError) as error:
-            raise PassingError(
+            raise TransientError(
                 f"{self.name} could not be reached; check the network and {self.address_setting} "
                 f"({self._quotable(str(error))})"
             ) from None
@@ -137,9 +137,9 @@ class HostedSearch(ABC):
     def _common_refusal(self, reply: SearchReply) -> StepError:
         wait_s = retry_after_ms(reply.headers) / 1000
         if reply.status == 429:
-            return PassingError(self._explain(reply, "is rate-limited; try again later"), wait_s)
+            return TransientError(self._explain(reply, "is rate-limited; try again later"), wait_s)
         if reply.status >= 500 or reply.status == 408:
-            return PassingError(self._explain(reply, "is failing; try again later"), wait_s)
+            return TransientError(self._explain(reply, "is failing; try again later"), wait_s)
         if reply.status in (400, 422):
             return NonRetryableError(self._explain(reply, "rejected the request"))
         return NonRetryableError(self._explain(reply, f"is not served here; check {self.address_setting}"))

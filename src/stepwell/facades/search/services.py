@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from stepwell.errors import NonRetryableError, StepError
-from stepwell.facades.retrying import PassingError
+from stepwell.facades.retrying import TransientError
 from stepwell.facades.search.client import Hit, HostedSearch, SearchReply
 
 _MAX_PAGE_SIZE = 20  # For Tavily and Brave alike.
@@ -67,7 +67,7 @@ class Brave(HostedSearch):
         if reply.status in (401, 403) or b"SUBSCRIPTION_TOKEN_INVALID" in reply.body:
             return self._bad_key(reply)
         if reply.status == 429 and (wait_s := _brave_wait_s(reply)):
-            return PassingError(self._explain(reply, "is rate-limited; try again later"), wait_s)
+            return TransientError(self._explain(reply, "is rate-limited; try again later"), wait_s)
         return None
 
 
@@ -106,7 +106,7 @@ class Searxng(HostedSearch):
         if page.unresponsive_engines and not page.results and not index:
             # SearXNG answers 200 even when every engine is down, which must not look like "nothing matched".
             failed = self._quotable("; ".join(map(": ".join, page.unresponsive_engines)))
-            raise PassingError(f"SearXNG found nothing, and its engines are failing; check them ({failed})")
+            raise TransientError(f"SearXNG found nothing, and its engines are failing; check them ({failed})")
         return page.results, True
 
     def _refusal(self, reply: SearchReply) -> StepError | None:

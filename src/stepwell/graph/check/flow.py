@@ -14,10 +14,10 @@ from msgspec import Struct
 from stepwell.core.values import Json
 from stepwell.errors import InvalidError
 from stepwell.graph.check.comparisons import why_constant
-from stepwell.graph.check.mismatches import Judge
+from stepwell.graph.check.mismatches import TypeChecker
 from stepwell.graph.check.schema_shapes import schema_shape
-from stepwell.graph.definition.context import Site
-from stepwell.graph.definition.findings import Place
+from stepwell.graph.definition.context import CompileContext
+from stepwell.graph.definition.findings import Location
 from stepwell.graph.definition.references import References
 from stepwell.graph.definition.topology import Topology
 from stepwell.graph.expressions.conditions import Comparison
@@ -71,10 +71,10 @@ Describe: TypeAlias = Callable[[str, bool], Contract | None]
 class Outline(Struct, frozen=True):
     """What the compiler records for the flow check. Each mapping is keyed by path in the definition."""
 
-    sites: dict[str, Site] = {}
+    contexts: dict[str, CompileContext] = {}
     """The compile context of each step, undo and output."""
     specs: "dict[str, StepSpec]" = {}
-    lists: dict[str, tuple[Sequence[Place], Topology]] = {}
+    lists: dict[str, tuple[Sequence[Location], Topology]] = {}
 
 
 def check_flow(
@@ -82,12 +82,12 @@ def check_flow(
     definition: "Definition",
     triggers: "Sequence[TriggerSpec]",
     describe: Describe,
-    top: Place,
-) -> "Survey":
+    top: Location,
+) -> "FlowCheck":
     """Report the findings of the flow check, and return its trusting pass, which knows the most shapes."""
 
-    def survey(trusting: bool) -> Survey:
-        made = Survey(outline, describe, top, trusting)
+    def survey(trusting: bool) -> FlowCheck:
+        made = FlowCheck(outline, describe, top, trusting)
         input = made.schema(definition.input_schema, top / "inputSchema")
         roots = {"input": input, "trigger": _trigger_shape(triggers)}
         if not trusting:
@@ -97,17 +97,17 @@ def check_flow(
 
     likely = survey(trusting=True)
     certain = survey(trusting=False).found if likely.found else {}
-    for key, (place, message) in (certain | likely.found).items():
-        (place.refuse if key in certain else place.warn)(message)
+    for key, (location, message) in (certain | likely.found).items():
+        (location.refuse if key in certain else location.warn)(message)
     return likely
 
 
-class Survey:
-    def __init__(self, outline: Outline, describe: Describe, top: Place, trusting: bool) -> None:
-        self.found: dict[tuple[str, Path], tuple[Place, str]] = {}
+class FlowCheck:
+    def __init__(self, outline: Outline, describe: Describe, top: Location, trusting: bool) -> None:
+        self.found: dict[tuple[str, Path], tuple[Location, str]] = {}
         self.trusting = trusting
         self.describe = describe
-        self.judge = Judge(top.findings, trusting)
+        self.judge = TypeChecker(top.findings, trusting)
         self.roots: dict[References, Mapping[str, Shape]] = {}
         """For each list of steps, the shapes of the names that start a path, such as `input` and `item`."""
         self.outline = outline
@@ -115,15 +115,15 @@ class Survey:
         self._optional_steps: set[tuple[References, str]] = set()
         """The steps that may be skipped, or may fail, in a run that completes."""
 
-    def follow(self, at: Place, output: Json, roots: Mapping[str, Shape], is_optional: bool) -> Shape:
+    def follow(self, at: Location, output: Json, roots: Mapping[str, Shape], is_optional: bool) -> Shape:
         """Check the list of steps at `at`, in order, and return the shape of its output."""
-        sites, specs = self.outline.sites, self.outline.specs
-        (places, topology), end = self.outline.lists[at.path], sites[(at / "output").path]
+        contexts, specs = self.outline.contexts, self.outline.specs
+        (locations, topology), end = self.outline.lists[at.path], contexts[(at / "output").path]
         self.roots[end.references] = roots
         skippable, optional, terminals = set[int](), set[int](), {}
         for index in topology.order:
-            spec, site = specs[places[index].path], sites[places[index].path]
-            key, parents = (site.references, spec.id), topology.parents[index]
+            spec, context = specs[locations[index].path], contexts[locations[index].path]
+            key, parents = (context.references, spec.id), topology.parents[index]
             if (
                 spec.condition not in (None, True)
                 or (spec.join == "all" and not skippable.isdisjoint(parents))
@@ -133,70 +133,70 @@ class Survey:
             if index in skippable or spec.on_error == "continue":
                 optional.add(index)
                 self._optional_steps.add(key)
-            self._outputs[key] = spec.gives(self._visit(site, is_optional or index in optional))
-            if undo := sites.get((site.place / "undo").path) if spec.undo else None:
-                specs[undo.place.path].gives(self._visit(undo, is_optional=True))
+            self._outputs[key] = spec.gives(self._visit(context, is_optional or index in optional))
+            if undo := contexts.get((context.location / "undo").path) if spec.undo else None:
+                specs[undo.location.path].gives(self._visit(undo, is_optional=True))
             if not topology.children[index]:
                 terminals[spec.id] = self._outputs[key]
         ending = self._visit(end, is_optional)
         return one_of(Form("an object", terminals)) if output is None else ending.shape(output)
 
-    def schema(self, schema: Json, place: Place) -> Shape:
-        return ANY if schema is None or place.is_refused else schema_shape(schema, trusting=self.trusting)
+    def schema(self, schema: Json, location: Location) -> Shape:
+        return ANY if schema is None or location.is_refused else schema_shape(schema, trusting=self.trusting)
 
-    def start(self, path: Path, site: Site) -> tuple[Shape, int]:
+    def start(self, path: Path, context: CompileContext) -> tuple[Shape, int]:
         """Return the shape that the first keys of `path` lead to, and the number of those keys."""
         match path:
             case ("steps", _, "output", *_):
-                return either(self._outputs.get(step, ANY) for step in self._sources(path, site)), 3
+                return either(self._outputs.get(step, ANY) for step in self._sources(path, context)), 3
             case ("steps", _, str(field), *_):
                 return _STEP_FIELDS.get(field, ANY), 3
             case ("vars", name, *_):
-                outputs = [self._outputs.get(step, ANY) for step in self._sources(path, site)]
+                outputs = [self._outputs.get(step, ANY) for step in self._sources(path, context)]
                 return either(output.part(name) or ANY for output in outputs), 2
             case ("run" | "links", _):
                 return STRING, 2
-        return self.roots[site.references].get(str(path[0]), ANY), 1
+        return self.roots[context.references].get(str(path[0]), ANY), 1
 
-    def reach(self, path: Path, site: Site) -> Shape:
+    def reach(self, path: Path, context: CompileContext) -> Shape:
         """Return the shape at `path`. An invalid path gives `ANY`, so that one mistake is reported once."""
-        shape, start = self.start(path, site)
+        shape, start = self.start(path, context)
         for key in path[start:]:
             shape = shape.part(key) or ANY
         return shape
 
-    def may_read_null(self, path: Path, site: Site) -> bool:
+    def may_read_null(self, path: Path, context: CompileContext) -> bool:
         """Whether the path may read as null, as an output's path into an incomplete step does."""
-        if site.step is not None or path[0] not in ("steps", "vars") or len(path) == 1:
+        if context.step is not None or path[0] not in ("steps", "vars") or len(path) == 1:
             return False
-        return not (sources := self._sources(path, site)) or not self._optional_steps.isdisjoint(sources)
+        return not (sources := self._sources(path, context)) or not self._optional_steps.isdisjoint(sources)
 
-    def _sources(self, path: Path, site: Site) -> list[tuple[References, str]]:
+    def _sources(self, path: Path, context: CompileContext) -> list[tuple[References, str]]:
         """Return the steps that `path` may read from, or an empty list if there are too many to follow."""
-        steps = site.references.sources(path, site.step, site.is_undo)
+        steps = context.references.sources(path, context.step, context.is_undo)
         found = list(itertools.islice(steps, MAX_FORMS + 1))
         return found if len(found) <= MAX_FORMS else []
 
-    def _visit(self, site: Site, is_optional: bool) -> "Flow":
-        flow = Flow(self, site, is_optional)
-        for place, expression, is_condition in site.expressions:
+    def _visit(self, context: CompileContext, is_optional: bool) -> "Flow":
+        flow = Flow(self, context, is_optional)
+        for location, expression, is_condition in context.expressions:
             for path in paths_in(expression):
-                shape, start = self.start(path, site)
+                shape, start = self.start(path, context)
                 if (fault := self.judge.path_error(shape, path, start)) and (
                     self.trusting
-                    or not (is_condition or has_fallback(expression) or self.may_read_null(path, site))
+                    or not (is_condition or has_fallback(expression) or self.may_read_null(path, context))
                 ):
-                    flow.report(place, path, f"cannot read {{{{{spell(path)}}}}}: {fault}")
-        for place, comparison in site.comparisons if self.trusting else ():
-            flow.check_comparison(place, comparison)
+                    flow.report(location, path, f"cannot read {{{{{spell(path)}}}}}: {fault}")
+        for location, comparison in context.comparisons if self.trusting else ():
+            flow.check_comparison(location, comparison)
         return flow
 
 
 class Flow(Struct, frozen=True):
     """One step's view of a pass of the flow check."""
 
-    survey: Survey
-    site: Site
+    survey: FlowCheck
+    context: CompileContext
     is_optional: bool
     """Whether a run can complete though this step cannot."""
 
@@ -216,34 +216,34 @@ class Flow(Struct, frozen=True):
         return STRING if others or isinstance(first, str) else self._evaluate(first)
 
     def schema(self, schema: Json) -> Shape:
-        return self.survey.schema(schema, self.site.place / "schema")
+        return self.survey.schema(schema, self.context.location / "schema")
 
     def nest(self, output: Json, names: Mapping[str, Shape], *, may_fail: bool = False) -> Shape:
         """Check the nested steps, which may read `names`, and return the shape of one item's output."""
-        roots = {**self.survey.roots[self.site.references], **names}
-        return self.survey.follow(self.site.place, output, roots, self.is_optional or may_fail)
+        roots = {**self.survey.roots[self.context.references], **names}
+        return self.survey.follow(self.context.location, output, roots, self.is_optional or may_fail)
 
     def expect(self, field: str, value: Json, wanted: Shape, lead: str = "") -> set[str | int]:
         """Report where `value`, written in `field`, cannot fit `wanted`, and return the keys at fault."""
-        if (self.site.place / field).is_refused:
+        if (self.context.location / field).is_refused:
             return set()
         mismatches = self.survey.judge.mismatches(self.shape(value), wanted)
         for path, fault in mismatches:
-            place = self.site.place / field
+            location = self.context.location / field
             if path and type(value) is dict and path[0] in value:
-                place /= path[0]
-            self.report(place, path, f"{lead}{spell((field, *path))} {fault}")
+                location /= path[0]
+            self.report(location, path, f"{lead}{spell((field, *path))} {fault}")
         return {path[0] for path, _ in mismatches if path}
 
-    def check_comparison(self, place: Place, comparison: Comparison) -> None:
+    def check_comparison(self, location: Location, comparison: Comparison) -> None:
         """Nothing is coerced, so a comparison of unlike values would quietly skip the step, or fail it."""
         left, sign, right = comparison
         if message := why_constant(comparison, self._evaluate(left), self._evaluate(right)):
-            self.report(place, (*itertools.chain(*paths_in([*left, *right])), sign), message)
+            self.report(location, (*itertools.chain(*paths_in([*left, *right])), sign), message)
 
-    def report(self, place: Place, about: Path, message: str) -> None:
-        if not place.is_refused and (self.survey.trusting or not self.is_optional):
-            self.survey.found.setdefault((place.path, about), (place, message))
+    def report(self, location: Location, about: Path, message: str) -> None:
+        if not location.is_refused and (self.survey.trusting or not self.is_optional):
+            self.survey.found.setdefault((location.path, about), (location, message))
 
     def _evaluate(self, expression: Expression) -> Shape:
         """Return the shape of the expression's value."""
@@ -257,10 +257,10 @@ class Flow(Struct, frozen=True):
                 shapes[-1] = one_of(*(form for form in shapes[-1].forms if form.kind != "null"))
             if isinstance(part, Constant):
                 shapes.append(like(part.value))
-            elif self.survey.may_read_null(part, self.site):
-                shapes.append(either([self.survey.reach(part, self.site), NULL]))
+            elif self.survey.may_read_null(part, self.context):
+                shapes.append(either([self.survey.reach(part, self.context), NULL]))
             else:
-                shapes.append(self.survey.reach(part, self.site))
+                shapes.append(self.survey.reach(part, self.context))
         return either(shapes)
 
 

@@ -16,7 +16,7 @@ _TYPO_SIMILARITY = 0.75
 _MIN_TYPO_LENGTH = 3
 
 
-class Judge:
+class TypeChecker:
     def __init__(self, findings: Findings, trusting: bool) -> None:
         """If `trusting`, the checker also reports what is possible but probably a mistake, such as a typo."""
         self._findings = findings

@@ -12,7 +12,7 @@ from stepwell.core.limits import Limits
 from stepwell.core.values import Json, encode
 from stepwell.errors import InvalidError, TooLargeError
 from stepwell.graph.definition.block import Block
-from stepwell.graph.definition.findings import Place
+from stepwell.graph.definition.findings import Location
 from stepwell.graph.definition.references import References
 from stepwell.graph.expressions.conditions import Comparison, compile_condition
 from stepwell.graph.expressions.defaults import with_defaults
@@ -28,15 +28,15 @@ NullIfMissing: TypeAlias = Callable[[MissingPathError, Scope], bool]
 """Decides whether a missing path reads as null."""
 
 
-class Site(Struct, frozen=True):
-    place: Place
+class CompileContext(Struct, frozen=True):
+    location: Location
     references: References
     step: int | None
     """The step's index, or None for the output, which may read every step."""
     pipeline: str
     execution_timeout_ms: int
     limits: Limits
-    nest: "Callable[[Site, Sequence[Json], Json, Collection[str]], tuple[Block, Site]]"
+    nest: "Callable[[CompileContext, Sequence[Json], Json, Collection[str]], tuple[Block, CompileContext]]"
     """Compiles nested steps that may read the given names. Returns the block and its output's context."""
     targets: Counter[str]
     """How many steps of the whole definition call each plugin function, once it has been compiled."""
@@ -44,15 +44,15 @@ class Site(Struct, frozen=True):
     is_undo: bool = False
     reads: list[Render] = []
     """The readers that have been bound here."""
-    expressions: list[tuple[Place, Expression, bool]] = []
+    expressions: list[tuple[Location, Expression, bool]] = []
     """Each expression in the step, with its location and whether it is part of a condition."""
-    comparisons: list[tuple[Place, Comparison]] = []
+    comparisons: list[tuple[Location, Comparison]] = []
     inputs: list[Render] = []
     """The readers of all the step's fields together, whereas `reads` covers one field."""
 
     def check_wait(self, field: str, wait_ms: float) -> None:
-        if wait_ms > self.execution_timeout_ms and not (self.place / field).is_refused:
-            (self.place / field).warn(
+        if wait_ms > self.execution_timeout_ms and not (self.location / field).is_refused:
+            (self.location / field).warn(
                 f"is longer than the run may last ({format_duration(self.execution_timeout_ms)}); "
                 "raise options.executionTimeout"
             )
@@ -61,22 +61,24 @@ class Site(Struct, frozen=True):
         self, field: str, value: Json, *, secrets: bool = False, null_if: NullIfMissing | None = None
     ) -> Render:
         """Compile every string in `value`. The rendered value may share parts with the run's state."""
-        place = self.place / field
+        location = self.location / field
         return self.bounded(
-            field, lambda site: _compile(value, place, site, secrets, null_if) or (lambda _: value)
+            field, lambda context: _compile(value, location, context, secrets, null_if) or (lambda _: value)
         )
 
-    def bounded(self, field: str, build: Callable[["Site"], Callable[[Scope], _T]]) -> Callable[[Scope], _T]:
+    def bounded(
+        self, field: str, build: Callable[["CompileContext"], Callable[[Scope], _T]]
+    ) -> Callable[[Scope], _T]:
         """Compile a field so that the total size of its reads is checked before it is rendered.
 
         Otherwise many reads of one large value could exhaust memory.
         """
-        site = structs.replace(self, reads=[])
-        render = build(site)
+        context = structs.replace(self, reads=[])
+        render = build(context)
 
         def measure_and_render(scope: Scope) -> _T:
             room = self.limits.max_value_bytes
-            for read in site.reads:
+            for read in context.reads:
                 if (room := room - len(encode(read(scope))) + len('""')) < 0:
                     raise TooLargeError(
                         f"the templates in {field} come to more than {self.limits.max_value_bytes:,} bytes "
@@ -84,23 +86,25 @@ class Site(Struct, frozen=True):
                     )
             return render(scope)
 
-        return render if len(site.reads) <= _FEW_READS else measure_and_render
+        return render if len(context.reads) <= _FEW_READS else measure_and_render
 
     def condition(self, text: str, field: str = "condition") -> Render | None:
-        place = self.place / field
+        location = self.location / field
         try:
-            bind = self.binder(place, null_if=_always)
-            return compile_condition(text, bind, lambda found: self.comparisons.append((place, found)))
+            bind = self.binder(location, null_if=_always)
+            return compile_condition(text, bind, lambda found: self.comparisons.append((location, found)))
         except InvalidError as error:
-            place.refuse(str(error))
+            location.refuse(str(error))
             return None
 
-    def binder(self, place: Place, *, secrets: bool = False, null_if: NullIfMissing | None = None) -> Binder:
+    def binder(
+        self, location: Location, *, secrets: bool = False, null_if: NullIfMissing | None = None
+    ) -> Binder:
         def bind_path(path: Path) -> Render:
             try:
                 return self.references.bind(path, self.step, secrets=secrets, is_undo=self.is_undo)
             except InvalidError as error:
-                place.refuse(str(error))
+                location.refuse(str(error))
                 return lambda _: None
 
         def bind_with_defaults(path: Path) -> Render:
@@ -110,7 +114,7 @@ class Site(Struct, frozen=True):
         def bind(expression: Expression) -> Render:
             has_default = self.input_schema is not None and not has_fallback(expression)
             read = compile_expression(expression, bind_with_defaults if has_default else bind_path)
-            self.expressions.append((place, expression, null_if is _always))
+            self.expressions.append((location, expression, null_if is _always))
             self.reads.append(read if null_if is None else _null_when_missing(read, null_if))
             self.inputs.append(self.reads[-1])
             return self.reads[-1]
@@ -119,22 +123,22 @@ class Site(Struct, frozen=True):
 
 
 def _compile(
-    value: Json, place: Place, site: Site, secrets: bool, null_if: NullIfMissing | None
+    value: Json, location: Location, context: CompileContext, secrets: bool, null_if: NullIfMissing | None
 ) -> Render | None:
     """Return None if the value contains no template."""
     if type(value) is str and "{{" in value:
         try:
-            return compile_text(value, site.binder(place, secrets=secrets, null_if=null_if))
+            return compile_text(value, context.binder(location, secrets=secrets, null_if=null_if))
         except InvalidError as error:
-            place.refuse(str(error))
+            location.refuse(str(error))
     if type(value) not in (dict, list):
         return None
     dynamic = []
     for key, part in value.items() if type(value) is dict else enumerate(value):
         if type(key) is str and _TEMPLATE_AS_KEY.search(key):
-            (place / key).warn("is a key, so its template is not filled in and is sent as it is written")
+            (location / key).warn("is a key, so its template is not filled in and is sent as it is written")
         may_vary = type(part) in (dict, list) or (type(part) is str and "{{" in part)
-        if may_vary and (render_part := _compile(part, place / key, site, secrets, null_if)):
+        if may_vary and (render_part := _compile(part, location / key, context, secrets, null_if)):
             dynamic.append((key, render_part))
 
     def render(scope: Scope) -> Json:

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 
 from stepwell.core.values import Json, encode
 from stepwell.core.wording import kind_of
-from stepwell.graph.definition.findings import Place
+from stepwell.graph.definition.findings import Location
 
 
 class Part(Struct, kw_only=True, rename="camel", forbid_unknown_fields=True):
@@ -29,7 +29,7 @@ def tag_of(part: type[Part]) -> str:
     return str(part.__struct_config__.tag)
 
 
-def read_part(raw: Json, kind: type[_P], place: Place, *, ignore_unknown: bool = False) -> _P:
+def read_part(raw: Json, kind: type[_P], location: Location, *, ignore_unknown: bool = False) -> _P:
     """Report each error in `raw`, and return its valid fields so that checking can continue."""
     try:
         return msgspec.convert(raw, kind)
@@ -37,42 +37,42 @@ def read_part(raw: Json, kind: type[_P], place: Place, *, ignore_unknown: bool =
         pass
     fields = _fields_of(kind)
     if type(raw) is not dict:
-        place.refuse(f"must be an object, not {kind_of(raw)}; its fields are {', '.join(fields)}")
+        location.refuse(f"must be an object, not {kind_of(raw)}; its fields are {', '.join(fields)}")
         return kind(**{field.name: _example(field) for field in fields.values() if field.required})
     for key in raw:
         if key not in fields and key != kind.__struct_config__.tag_field and not ignore_unknown:
-            fix = place.findings.suggest(key, fields, f"remove it; the fields are {', '.join(fields)}")
-            (place / key).refuse(f"unknown field; {fix}")
+            fix = location.findings.suggest(key, fields, f"remove it; the fields are {', '.join(fields)}")
+            (location / key).refuse(f"unknown field; {fix}")
     values = {}
     for key, field in fields.items():
         if key in raw:
             try:
-                values[field.name] = _read_field(raw[key], field, place / key)
+                values[field.name] = _read_field(raw[key], field, location / key)
                 continue
             except msgspec.ValidationError as error:
-                (place / key).refuse(f"{_complaint(raw[key], error)}. {_advice(field)}")
+                (location / key).refuse(f"{_complaint(raw[key], error)}. {_advice(field)}")
         elif field.required:
-            (place / key).refuse(f"is required. {_advice(field)}")
+            (location / key).refuse(f"is required. {_advice(field)}")
         if field.required:
             values[field.name] = _example(field)
     return kind(**values)
 
 
-def find_kind(raw: Json, kinds: dict[str, type[_P]], what: str, place: Place) -> type[_P] | None:
+def find_kind(raw: Json, kinds: dict[str, type[_P]], what: str, location: Location) -> type[_P] | None:
     """Return the class in `kinds` that the `type` field of `raw` names, or report an issue."""
     if type(raw) is not dict:
-        place.refuse(f"{_a(what)} must be an object with a type, not {kind_of(raw)}")
+        location.refuse(f"{_a(what)} must be an object with a type, not {kind_of(raw)}")
         return None
     tag = raw.get("type")
     if type(tag) is str and tag in kinds:
         return kinds[tag]
     fix = f"use one of {', '.join(kinds)}"
     if type(tag) is str:
-        (place / "type").refuse(
-            f"unknown {what} type {tag[:64]!r}; {place.findings.suggest(tag, kinds, fix)}"
+        (location / "type").refuse(
+            f"unknown {what} type {tag[:64]!r}; {location.findings.suggest(tag, kinds, fix)}"
         )
     else:
-        (place / "type").refuse(f"{_a(what)} needs a type, as a string; {fix}")
+        (location / "type").refuse(f"{_a(what)} needs a type, as a string; {fix}")
     return None
 
 
@@ -85,11 +85,11 @@ def _fields_of(kind: type[Part]) -> dict[str, msgspec.structs.FieldInfo]:
     return {field.encode_name: field for field in msgspec.structs.fields(kind)}
 
 
-def _read_field(raw: Json, field: msgspec.structs.FieldInfo, place: Place) -> object:
+def _read_field(raw: Json, field: msgspec.structs.FieldInfo, location: Location) -> object:
     declared = get_args(field.type)[0]
     for kind in get_args(declared) if raw is not None and get_origin(declared) is UnionType else [declared]:
         if isinstance(kind, type) and issubclass(kind, Part):
-            return read_part(raw, kind, place)
+            return read_part(raw, kind, location)
     return msgspec.convert(raw, field.type)
 
 

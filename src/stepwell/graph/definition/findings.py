@@ -34,15 +34,15 @@ class Findings:
         return closest_word(word, choices, likeness) if choices else None
 
 
-class Place(Struct, frozen=True):
+class Location(Struct, frozen=True):
     """A location in a definition, at which findings are reported."""
 
     findings: Findings
     step: str | None = None
     path: str = ""
 
-    def __truediv__(self, key: str | int) -> "Place":
-        return Place(self.findings, self.step, extend_path(self.path, key))
+    def __truediv__(self, key: str | int) -> "Location":
+        return Location(self.findings, self.step, extend_path(self.path, key))
 
     @property
     def is_refused(self) -> bool:

@@ -11,7 +11,7 @@ from stepwell.core.durations import MAX_DURATION_MS
 from stepwell.core.names import NAME_PATTERN, NAME_RULE
 from stepwell.core.values import Json
 from stepwell.graph.definition.fields import Part, doc
-from stepwell.graph.definition.findings import Place
+from stepwell.graph.definition.findings import Location
 from stepwell.graph.definition.steps import STEP_TYPES, UNDO_TYPES
 from stepwell.graph.definition.steps.base import NOT_IN_UNDO, Description, Steps, Ui
 from stepwell.graph.definition.triggers import TRIGGER_TYPES
@@ -32,10 +32,10 @@ class BudgetOption(Part, kw_only=True):
     dollars: Annotated[Dollars | None, doc("In US dollars.", 5)] = None
     tokens: Annotated[Tokens | None, doc("Input and output tokens together.", 1_000_000)] = None
 
-    def compile(self, place: Place) -> Budget:
-        is_faulty = any(each.is_refused for each in (place, place / "dollars", place / "tokens"))
+    def compile(self, location: Location) -> Budget:
+        is_faulty = any(each.is_refused for each in (location, location / "dollars", location / "tokens"))
         if self.dollars is None and self.tokens is None and not is_faulty:
-            place.refuse('needs dollars, tokens or both, such as {"dollars": 5}')
+            location.refuse('needs dollars, tokens or both, such as {"dollars": 5}')
         return Budget(self.dollars, self.tokens)
 
 

@@ -13,7 +13,7 @@ from stepwell.core.names import NAME_PATTERN, NAME_RULE
 from stepwell.core.values import Json, admit
 from stepwell.errors import InvalidError
 from stepwell.graph.definition.fields import Part, doc, find_kind, read_part, tag_of
-from stepwell.graph.definition.findings import Findings, Place
+from stepwell.graph.definition.findings import Findings, Location
 from stepwell.graph.definition.steps.base import Description
 from stepwell.graph.expressions.expression import compile_expression, paths_in
 from stepwell.graph.expressions.paths import MissingPathError, Path, Render, RunInfo, Scope, spell, walk
@@ -41,7 +41,7 @@ class TriggerSpec(Part, kw_only=True, tag_field="type"):
         """Return the shapes of the fields that a run finds in `trigger`, besides `type`."""
         raise NotImplementedError
 
-    def check(self, place: Place) -> None:
+    def check(self, location: Location) -> None:
         """Report the issues that the fields' types do not catch."""
 
 
@@ -86,16 +86,16 @@ class CronTrigger(TriggerSpec, kw_only=True, tag="cron"):
     def gives(self) -> Mapping[str, Shape]:
         return {"scheduledAt": STRING, "previousAt": either([STRING, NULL])}
 
-    def check(self, place: Place) -> None:
+    def check(self, location: Location) -> None:
         if fault := fault_of_line(self.schedule):
-            (place / "schedule").refuse(
+            (location / "schedule").refuse(
                 f'{fault}; write minute, hour, day of month, month and weekday, such as "0 9 * * 1-5"'
             )
         if self.timezone != "UTC" and self.timezone not in _time_zones():
-            fix = place.findings.suggest(
+            fix = location.findings.suggest(
                 self.timezone, _time_zones(), "use an IANA name, such as Europe/Berlin"
             )
-            (place / "timezone").refuse(f"unknown time zone; {fix}")
+            (location / "timezone").refuse(f"unknown time zone; {fix}")
 
 
 class WebhookTrigger(TriggerSpec, kw_only=True, tag="webhook"):
@@ -130,31 +130,35 @@ class WebhookTrigger(TriggerSpec, kw_only=True, tag="webhook"):
         names = [found[1] for text in texts if (found := _SECRET.fullmatch(text))]
         return names if len(names) == len(texts) else []
 
-    def check(self, place: Place) -> None:
+    def check(self, location: Location) -> None:
         if self.verify == "none" and self.secret is not None:
-            (place / "secret").refuse('is never checked with "verify": "none"; name the scheme, or remove it')
-        elif self.verify != "none" and not self.secret_names and not (place / "verify").is_refused:
-            (place / "secret").refuse(
+            (location / "secret").refuse(
+                'is never checked with "verify": "none"; name the scheme, or remove it'
+            )
+        elif self.verify != "none" and not self.secret_names and not (location / "verify").is_refused:
+            (location / "secret").refuse(
                 'must be "{{secrets.NAME}}", or a list of those, where NAME is a stored secret'
             )
         if self.dedupe_key is not None:
             try:
-                self._check_key(self.dedupe_key, place / "dedupeKey")
+                self._check_key(self.dedupe_key, location / "dedupeKey")
             except InvalidError as error:
-                (place / "dedupeKey").refuse(str(error))
+                (location / "dedupeKey").refuse(str(error))
 
-    def _check_key(self, template: str, place: Place) -> None:
+    def _check_key(self, template: str, location: Location) -> None:
         expressions = [part for part in split_template(template) if not isinstance(part, str)]
         paths = [path for expression in expressions for path in paths_in(expression)]
         if not paths:
-            place.refuse("is the same for every request; read the request, as in {{trigger.body.id}}")
+            location.refuse("is the same for every request; read the request, as in {{trigger.body.id}}")
         for path in paths:
             if path[:2] not in (("trigger", "body"), ("trigger", "headers"), ("trigger", "query")):
-                place.refuse(f"cannot read {spell(path)}; use trigger.body, trigger.headers or trigger.query")
+                location.refuse(
+                    f"cannot read {spell(path)}; use trigger.body, trigger.headers or trigger.query"
+                )
             elif path[1] == "headers" and (name := spell(path[2:3])) != name.lower():
-                place.refuse(f"the names of headers are in lower case; write {name.lower()}")
+                location.refuse(f"the names of headers are in lower case; write {name.lower()}")
             elif not self._signs(path):
-                place.warn(
+                location.warn(
                     f"{spell(path)} is not signed, so whoever has a copy of a request can change it and "
                     "start another run; read trigger.body, or remove dedupeKey"
                 )
@@ -195,28 +199,30 @@ class _Triggered(msgspec.Struct):
 
 def stored_triggers(definition: str) -> Sequence[TriggerSpec]:
     """Return the triggers of a valid definition, without parsing its steps."""
-    return read_triggers(msgspec.json.decode(definition, type=_Triggered).triggers, Place(Findings()))
+    return read_triggers(msgspec.json.decode(definition, type=_Triggered).triggers, Location(Findings()))
 
 
-def read_triggers(raw_triggers: Sequence[Json], place: Place) -> list[TriggerSpec]:
+def read_triggers(raw_triggers: Sequence[Json], location: Location) -> list[TriggerSpec]:
     triggers: list[TriggerSpec] = []
     for index, raw in enumerate(raw_triggers):
-        if kind := find_kind(raw, TRIGGER_TYPES, "trigger", place / index):
+        if kind := find_kind(raw, TRIGGER_TYPES, "trigger", location / index):
             if kind is WebhookTrigger and kind in map(type, triggers):
-                (place / index).refuse("a pipeline has one URL, so one webhook trigger; secret may be a list")
-            triggers.append(read_part(raw, kind, place / index))
-            triggers[-1].check(place / index)
+                (location / index).refuse(
+                    "a pipeline has one URL, so one webhook trigger; secret may be a list"
+                )
+            triggers.append(read_part(raw, kind, location / index))
+            triggers[-1].check(location / index)
     return triggers
 
 
 def check_cron(schedule: object, timezone: object, catch_up: object = "latest") -> CronTrigger:
     """Validate a schedule that is not part of a definition."""
-    place = Place(Findings())
+    location = Location(Findings())
     raw = {"schedule": schedule, "timezone": timezone, "catchUp": catch_up}
-    trigger = read_part(admit(raw, "the schedule", Limits()), CronTrigger, place)
-    trigger.check(place)
-    if place.findings.issues:
-        raise InvalidError("the schedule is not valid", place.findings.issues)
+    trigger = read_part(admit(raw, "the schedule", Limits()), CronTrigger, location)
+    trigger.check(location)
+    if location.findings.issues:
+        raise InvalidError("the schedule is not valid", location.findings.issues)
     return trigger
 
 

@@ -14,8 +14,8 @@ from stepwell.graph.expressions.paths import RunInfo, Scope
 from stepwell.graph.plan import Plan
 from stepwell.graph.run.frame import Frame
 from stepwell.graph.run.groups import Group, Loop, Map
-from stepwell.graph.run.reuse import Recall
-from stepwell.graph.run.slots import Slots, Usher
+from stepwell.graph.run.reuse import StepReuse
+from stepwell.graph.run.slots import SlotAllocator, Slots
 from stepwell.graph.run.undoing import Undoing
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.operations import Failure, Policy, Success
@@ -30,13 +30,13 @@ class GraphDriver:
         top = self._top = Frame(plan.block, Scope(run, state), Slots(plan.options.concurrency), None)
         self._frames = {"": top}
         """The frames by key prefix. A frame that has ended is kept only if it has steps to undo."""
-        self._usher = Usher(limits.max_concurrency)
+        self._allocator = SlotAllocator(limits.max_concurrency)
         self._ready_frames: deque[Frame] = deque()
         self._ready_groups: deque[Group] = deque()
         """The maps and loops that may have room to start an item, or may have finished."""
         self._undoing: Undoing | None = None
         self._due_undos: set[str] = set()
-        self._recall = Recall(state.inheritance) if state.inheritance else None
+        self._recall = StepReuse(state.inheritance) if state.inheritance else None
         if state.steps:
             self._restore(top)
             for key in [key for key in state.steps if _prefix(key) not in self._frames]:
@@ -48,7 +48,9 @@ class GraphDriver:
         if self._state.unwinding:
             return bool(self._due_undos) or not self._state.waits
         return bool(
-            self._ready_frames or self._ready_groups or any(slots.waiting for slots in self._usher.contended)
+            self._ready_frames
+            or self._ready_groups
+            or any(slots.waiting for slots in self._allocator.contended)
         )
 
     def advance(self, run: Run) -> None:
@@ -104,20 +106,20 @@ class GraphDriver:
 
     def _advance_queues(self, run: Run) -> None:
         """Advance active items before starting new ones, so that no item starts once too many have failed."""
-        ready_frames, usher = self._ready_frames, self._usher
-        usher.free_all_but(run.running)
+        ready_frames, allocator = self._ready_frames, self._allocator
+        allocator.free_all_but(run.running)
         if run.paused:
             self._ready_frames = deque(frame for frame in ready_frames if frame.unsettled)
             for frame in ready_frames:
                 if not frame.unsettled:
                     self._end_frame(run, frame)
             return
-        while ready_frames or usher.contended or self._ready_groups:
-            if run.wants_more or (self._top.block.has_groups and run.must_breathe()):
+        while ready_frames or allocator.contended or self._ready_groups:
+            if run.wants_more or (self._top.block.has_groups and run.must_yield()):
                 return
             if ready_frames:
                 self._advance_frame(run, ready_frames.popleft())
-            elif waiting_frame := usher.next_waiting():
+            elif waiting_frame := allocator.next_waiting():
                 self._advance_frame(run, waiting_frame)
             elif self._ready_groups:
                 self._advance_group(run, self._ready_groups.popleft())
@@ -127,7 +129,7 @@ class GraphDriver:
     def _advance_frame(self, run: Run, frame: Frame) -> None:
         frame.is_queued = True  # This loop handles steps that settle meanwhile, so do not queue the frame.
         while (frame.ready or frame.awaiting_slot) and (
-            due := frame.take_next(self._usher.has_room(frame.slots))
+            due := frame.take_next(self._allocator.has_room(frame.slots))
         ):
             step, skip_reason = due
             if isinstance(skip_reason, Failure):
@@ -136,12 +138,12 @@ class GraphDriver:
                 run.skip(frame.scope.prefix + step.id, skip_reason)
             else:
                 self._begin(run, frame, step, frame.scope.prefix + step.id)
-            if frame.ready and run.must_breathe():
+            if frame.ready and run.must_yield():
                 self._ready_frames.appendleft(frame)
                 return
         frame.is_queued = False
         if frame.awaiting_slot:
-            self._usher.enqueue(frame)
+            self._allocator.enqueue(frame)
         elif frame.slots.waiting:
             frame.slots.waiting.pop(frame, None)
         if not frame.unsettled:
@@ -153,7 +155,7 @@ class GraphDriver:
                 return
             step.work(run, key, frame.scope, self._limits)
             if key in run.running:
-                self._usher.take(frame.slots, key)
+                self._allocator.take(frame.slots, key)
             return
         try:
             group = _group(step, frame)
@@ -172,7 +174,7 @@ class GraphDriver:
 
     def _advance_group(self, run: Run, group: Group) -> None:
         group.is_queued = False
-        may_start = not group.is_stopped or (run.is_rehearsal and isinstance(group, Map))
+        may_start = not group.is_stopped or (run.is_dry_run and isinstance(group, Map))
         for index in group.next_indexes() if may_start else ():
             group.active_items += 1
             self._queue_frame(self._open(group, group.scope(index)))

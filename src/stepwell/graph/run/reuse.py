@@ -8,7 +8,7 @@ from stepwell.graph.definition.block import Block, PlannedStep
 from stepwell.graph.run.frame import Frame
 from stepwell.graph.run.groups import Loop
 from stepwell.kernel.events import Recipe
-from stepwell.kernel.inheritance import Inheritance
+from stepwell.kernel.inheritance import ReusableResults
 from stepwell.kernel.run import Run
 
 _LENGTH = 24
@@ -29,8 +29,8 @@ _WAITS = ("approval", "signal", "delay")
 """The cache key of a waiting step covers all its ancestors, although it reads none of them."""
 
 
-class Recall:
-    def __init__(self, inheritance: Inheritance) -> None:
+class StepReuse:
+    def __init__(self, inheritance: ReusableResults) -> None:
         self._fresh = inheritance.fresh
         self._after_fresh: set[str] = set()
         self._definitions: dict[int, str] = {}

@@ -18,7 +18,7 @@ class Slots:
         """The frames that are waiting for a slot, in order."""
 
 
-class Usher:
+class SlotAllocator:
     """The slot allocator of one run. It never lets more than `limit` slots be taken at once."""
 
     __slots__ = ("_limit", "_taken", "contended")

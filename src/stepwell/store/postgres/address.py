@@ -19,7 +19,7 @@ _HOST_AND_PORT = re.compile(r"(\[.*\]|[^:]*):(\d*)")
 _TCP_OPTIONS = ("keepalives_idle", "keepalives_interval", "keepalives_count", "tcp_user_timeout")
 
 
-class Address(Struct, frozen=True):
+class PostgresAddress(Struct, frozen=True):
     dsns: list[str]
     """What to give the driver, in the order to try. Each has one host, which gets the whole time-out."""
     schema: str
@@ -39,7 +39,7 @@ class Address(Struct, frozen=True):
         return int.from_bytes(b"Stpw") << 32 | zlib.crc32(self.schema.encode())
 
 
-def parse_address(url: str) -> Address:
+def parse_address(url: str) -> PostgresAddress:
     parts = _URL.fullmatch(url)
     if not parts or not url.isprintable() or _BAD_PORT.match(re.sub(r"\[.*?\]", "", parts[3])):
         raise InvalidError(
@@ -56,7 +56,7 @@ def parse_address(url: str) -> Address:
         )
     harmless = "&".join(pair for pair in pairs if not re.match(r"(?i)\w*(password|pwd)=", pair))
     options = resolve_options(given)
-    return Address(
+    return PostgresAddress(
         schema=schema,
         shown=f"{scheme}{re.sub(':.*', '@', credentials)}{place}?{harmless}".removesuffix("?"),
         connect_timeout_s=take_number(options, "connect_timeout"),

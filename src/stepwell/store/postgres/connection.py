@@ -27,7 +27,7 @@ Mode: TypeAlias = Literal["read", "append", "write", "exclusive"]
 FAILURES = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError)
 # SQLSTATE prefixes that a new connection may cure: lost or refused connections, shutdowns, conflicts, a
 # standby that is not yet promoted, and the server's time-outs for locks and transactions.
-_PASSING_STATES = ("08", "57", "40", "53300", "25006", "25P03", "25P04", "55P03")
+_TRANSIENT_STATES = ("08", "57", "40", "53300", "25006", "25P03", "25P04", "55P03")
 
 # A plan made for a tiny table walks a whole index. A new one goes by the table's size on disk. This counts
 # time in transactions, so a bad plan costs little, and a quiet node does not plan each statement afresh.
@@ -41,7 +41,7 @@ class UnavailableError(StorageError):
     """The transaction did not commit, and may if it is tried again."""
 
 
-class Connection:
+class PostgresConnection:
     """Connects when it is first needed, and again after a failure. Serves as its transaction's `Session`."""
 
     def __init__(self, server: Server, timeout_s: float) -> None:
@@ -202,10 +202,10 @@ class Connection:
         elif isinstance(error, ConnectionRefusedError | socket.gaierror):
             message += "; check that the server is running, and its host and port"
         if isinstance(error, asyncpg.PostgresError):
-            is_passing = (error.sqlstate or "").startswith(_PASSING_STATES)
+            is_transient = (error.sqlstate or "").startswith(_TRANSIENT_STATES)
         else:
-            is_passing = not isinstance(error, ValueError)
-        if not is_passing:
+            is_transient = not isinstance(error, ValueError)
+        if not is_transient:
             return StorageError(message)
         if committing:
             return LostReplyError(f"{message}. The change may or may not have been saved")

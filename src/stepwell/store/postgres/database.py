@@ -16,10 +16,10 @@ from stepwell.errors import StorageError
 from stepwell.store.database import LostReplyError, Session, T, Transaction
 from stepwell.store.handoff import Hints
 from stepwell.store.postgres.address import parse_address
-from stepwell.store.postgres.connection import Connection
+from stepwell.store.postgres.connection import PostgresConnection
 from stepwell.store.postgres.dialect import queries, translate_schema
-from stepwell.store.postgres.heartbeat import Keeper
-from stepwell.store.postgres.pool import Pool
+from stepwell.store.postgres.heartbeat import Heartbeat
+from stepwell.store.postgres.pool import ConnectionPool
 from stepwell.store.postgres.server import Server, renewal_s
 from stepwell.store.queries import older_node_error, pending_migrations
 
@@ -33,13 +33,13 @@ class PostgresDatabase:
         self._leases: dict[str, float] = {}
         self._server = Server(parse_address(url), lease_s, self._leases)
         self._hints = Hints()
-        self._keeper: Keeper | None = None
+        self._heartbeat: Heartbeat | None = None
         self.now_ms = self._server.now_ms
         self.listen = self._hints.listen
 
     async def open(self) -> None:
-        self._writer = Pool("stepwell-writer", self._server, 1)
-        self._readers = Pool("stepwell-reader", self._server, _READERS)
+        self._writer = ConnectionPool("stepwell-writer", self._server, 1)
+        self._readers = ConnectionPool("stepwell-reader", self._server, _READERS)
         try:
             # The lock makes nodes that start together take turns, and is not needed when there is no work.
             if await self._writer.run(self._pending_migrations, "read", patient=False):
@@ -47,27 +47,29 @@ class PostgresDatabase:
         except BaseException:
             await self.close()
             raise
-        self._keeper = Keeper(self._server, self._leases, self._hints)
+        self._heartbeat = Heartbeat(self._server, self._leases, self._hints)
 
     async def close(self) -> None:
-        keeper, self._keeper = self._keeper, None
-        await asyncio.gather(self._writer.close(), self._readers.close(), *[keeper.close()] if keeper else [])
+        heartbeat, self._heartbeat = self._heartbeat, None
+        await asyncio.gather(
+            self._writer.close(), self._readers.close(), *[heartbeat.close()] if heartbeat else []
+        )
 
     async def read(self, transaction: Transaction[T]) -> T:
         return await self._readers.run(transaction, "read")
 
     async def write(self, transaction: Transaction[T], *, small: bool = False, exclusive: bool = True) -> T:
         result = await self._writer.run(transaction, "exclusive" if exclusive else "append")
-        if exclusive and self._keeper:
-            self._keeper.announce()
+        if exclusive and self._heartbeat:
+            self._heartbeat.announce()
         return result
 
     async def acquire_lease(self, node: str) -> None:
-        keeper = self._keeper
-        assert keeper is not None
+        heartbeat = self._heartbeat
+        assert heartbeat is not None
         while node not in self._leases:
             with contextlib.suppress(LostReplyError):
-                self._leases[node] = await self._writer.run(lambda sql: keeper.renew(sql, node), "write")
+                self._leases[node] = await self._writer.run(lambda sql: heartbeat.renew(sql, node), "write")
 
     async def release_lease(self, node: str) -> None:
         async def drop(sql: Session) -> None:
@@ -107,7 +109,7 @@ class PostgresDatabase:
         return pending_migrations(f"the schema {address.schema} of {address.shown}", version)
 
     async def _migrate(self, sql: Session) -> None:
-        assert isinstance(sql, Connection)
+        assert isinstance(sql, PostgresConnection)
         schema, pending = self._server.address.schema, await self._pending_migrations(sql)
         ((_, may_use, tables),) = await sql.fetch_tuples("survey", schema)
         if may_use is None:  # IF NOT EXISTS would need the right to create one even when it exists.

@@ -16,7 +16,7 @@ import asyncpg
 from stepwell.errors import StorageError
 from stepwell.store.database import Session
 from stepwell.store.handoff import Hints
-from stepwell.store.postgres.connection import FAILURES, Connection
+from stepwell.store.postgres.connection import FAILURES, PostgresConnection
 from stepwell.store.postgres.loop_thread import LoopThread
 from stepwell.store.postgres.server import Server, renewal_s
 
@@ -32,13 +32,13 @@ _FAILURES_BEFORE_WARNING = 2  # One broken connection is no outage.
 logger = logging.getLogger("stepwell")
 
 
-class Keeper:
+class Heartbeat:
     def __init__(self, server: Server, leases: dict[str, float], hints: Hints) -> None:
         """`leases` maps each node to renew to the monotonic time until which it is safe."""
         self._server = server
         self._leases = leases
         self._hints = hints
-        self._connection = Connection(server, timeout_s=server.lease_s / 3)
+        self._connection = PostgresConnection(server, timeout_s=server.lease_s / 3)
         self._listening: asyncpg.Connection | None = None
         self._token = os.urandom(8).hex()
         self._has_news = asyncio.Event()

@@ -9,7 +9,7 @@ from typing import Any
 import asyncpg
 
 from stepwell.store.forks import withhold_from_children
-from stepwell.store.postgres.address import Address
+from stepwell.store.postgres.address import PostgresAddress
 from stepwell.store.postgres.options import user_file
 
 _TCP_NAMES = {
@@ -30,7 +30,7 @@ class Link(asyncpg.Connection):
         return -1 if self.is_closed() else int(self.socket.fileno())
 
 
-async def open_link(address: Address, timeout_s: float, *, caches_statements: bool) -> Link:
+async def open_link(address: PostgresAddress, timeout_s: float, *, caches_statements: bool) -> Link:
     tls = None if address.system_tls is None else _trusting_the_system(address.system_tls)
 
     async def connect(dsn: str) -> Link:
@@ -53,7 +53,7 @@ async def open_link(address: Address, timeout_s: float, *, caches_statements: bo
     return await connect(address.dsns[-1])
 
 
-def _tune(connected: socket.socket, address: Address) -> None:
+def _tune(connected: socket.socket, address: PostgresAddress) -> None:
     """As in libpq, an option has no effect on a Unix socket, or on a system that lacks it."""
     with contextlib.suppress(OSError):
         connected.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, address.keeps_alive)

@@ -5,7 +5,7 @@ import time
 
 from stepwell.errors import StorageError
 from stepwell.store.database import T, Transaction
-from stepwell.store.postgres.connection import Connection, Mode, UnavailableError
+from stepwell.store.postgres.connection import Mode, PostgresConnection, UnavailableError
 from stepwell.store.postgres.loop_thread import LoopThread
 from stepwell.store.postgres.server import Server
 
@@ -14,11 +14,11 @@ _FIRST_NAP_S = 0.02
 _LONGEST_NAP_S = 0.5
 
 
-class Pool:
+class ConnectionPool:
     def __init__(self, name: str, server: Server, size: int) -> None:
         # Long enough to outwait the locks of a frozen node.
-        self._connections = [Connection(server, timeout_s=server.lease_s * 2) for _ in range(size)]
-        self._free: asyncio.LifoQueue[Connection] = asyncio.LifoQueue()
+        self._connections = [PostgresConnection(server, timeout_s=server.lease_s * 2) for _ in range(size)]
+        self._free: asyncio.LifoQueue[PostgresConnection] = asyncio.LifoQueue()
         for connection in self._connections:
             self._free.put_nowait(connection)
         self._thread: LoopThread | None = LoopThread(name)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Container
 
 from stepwell.kernel.rules import CLOCK_JUMP_MS
-from stepwell.store.postgres.address import Address
+from stepwell.store.postgres.address import PostgresAddress
 
 # Every query is written for one index. Statistics gathered while a table was small, or while all its runs
 # were in one state, would otherwise leave a cached plan that scans it.
@@ -18,7 +18,7 @@ def renewal_s(lease_s: float) -> float:
 
 
 class Server:
-    def __init__(self, address: Address, lease_s: float, own_nodes: Container[str]) -> None:
+    def __init__(self, address: PostgresAddress, lease_s: float, own_nodes: Container[str]) -> None:
         self.address = address
         self.lease_s = lease_s
         self.own_nodes = own_nodes

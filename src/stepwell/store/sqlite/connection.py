@@ -40,7 +40,7 @@ def storage_error(name: str, error: Exception) -> StorageError:
     return kind(f"cannot use the database {name}: {_CAUSES.get(type(error), error)}")
 
 
-class Connection:
+class SqliteConnection:
     """A connection to SQLite, which also serves as the `Session` of the transaction that it is running."""
 
     def __init__(self, path: str, clock: Callable[[], int], is_alive: Callable[[str], bool]) -> None:
@@ -123,7 +123,7 @@ class Connection:
 
 async def migrate(sql: Session) -> None:
     """The transaction that brings the schema up to date."""
-    assert isinstance(sql, Connection)
+    assert isinstance(sql, SqliteConnection)
     pending = await sql.find_pending()
     version = sql.sqlite.pragma("user_version") if sql.sqlite.pragma("application_id") else 0
     sql.sqlite.execute("".join(pending))
@@ -131,7 +131,7 @@ async def migrate(sql: Session) -> None:
     sql.sqlite.pragma("user_version", version + len(pending))
 
 
-def _complete(transaction: Transaction[T], session: Connection) -> T:
+def _complete(transaction: Transaction[T], session: SqliteConnection) -> T:
     """Run a transaction to its end without an event loop. Nothing that it awaits here ever suspends."""
     try:
         next(transaction(session).__await__())

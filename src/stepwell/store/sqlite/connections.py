@@ -18,7 +18,13 @@ from stepwell.store.database import DiskFullError, LostReplyError, Session, T, T
 from stepwell.store.forks import preserve_in_children
 from stepwell.store.queries import older_node_error
 from stepwell.store.sqlite import forking, locks
-from stepwell.store.sqlite.connection import Connection, LockedError, migrate, storage_error, wall_clock_ms
+from stepwell.store.sqlite.connection import (
+    LockedError,
+    SqliteConnection,
+    migrate,
+    storage_error,
+    wall_clock_ms,
+)
 from stepwell.store.sqlite.guard import FileGuard, LockingGuard
 from stepwell.store.sqlite.leases import FileLeases
 from stepwell.store.sqlite.monitor import Monitor
@@ -38,7 +44,7 @@ class Connections:
         self._path = path
         self._storage_errors = _StorageErrors(str(path))
         self._guard: FileGuard | None = None
-        self._open: list[Connection] = []
+        self._open: list[SqliteConnection] = []
         """The writing connection and then the reading one. The list is empty while the files are closed."""
         self._monitor = Monitor()
         self._checkpoints = Checkpoints(path)
@@ -150,7 +156,7 @@ class Connections:
         with self.writing, self._reading:  # The locks are always taken in this order.
             yield
 
-    def disown(self) -> list[Connection]:
+    def disown(self) -> list[SqliteConnection]:
         inherited, self._open, self._guard, self._is_closed = self._open, [], None, True
         return inherited
 
@@ -170,8 +176,8 @@ class Connections:
         self._is_displaced = False
         return needs_migration
 
-    def _add_connection(self) -> Connection:
-        connection = Connection(str(self._path), wall_clock_ms, self.guard.leases.is_alive)
+    def _add_connection(self) -> SqliteConnection:
+        connection = SqliteConnection(str(self._path), wall_clock_ms, self.guard.leases.is_alive)
         preserve_in_children(connection)
         self._open.append(connection)
         connection.sqlite.execute(_PRAGMAS).fetchall()

@@ -19,7 +19,7 @@ from stepwell.store.handoff import Hints
 from stepwell.store.sqlite.connection import LockedError, wall_clock_ms
 from stepwell.store.sqlite.connections import Connections
 from stepwell.store.sqlite.guard import OtherGenerationError
-from stepwell.store.sqlite.worker import Worker
+from stepwell.store.sqlite.worker import ConnectionThread
 
 _QUICK_S = 0.004  # This is less than a busy thread may hold the GIL.
 _LOCK_RETRY_S = 0.001
@@ -40,8 +40,8 @@ class FileDatabase:
         self._closing = False
 
     async def open(self) -> None:
-        self._writer = Worker("stepwell-writer", self._poll)
-        self._reader = Worker("stepwell-reader")
+        self._writer = ConnectionThread("stepwell-writer", self._poll)
+        self._reader = ConnectionThread("stepwell-reader")
         try:
             if await self._submit(self._writer, self._connections.connect):
                 await self._submit(self._writer, self._connections.migrate)
@@ -89,7 +89,7 @@ class FileDatabase:
         self._is_quick = time.monotonic() - start_s < _QUICK_S
         return result
 
-    def _submit(self, worker: Worker, job: Callable[[], T]) -> asyncio.Future[T]:
+    def _submit(self, worker: ConnectionThread, job: Callable[[], T]) -> asyncio.Future[T]:
         if self._closing:
             raise StorageError(f"the database {self.path} has been closed")
         return worker.submit(lambda: self._retry_while_locked(job))

@@ -10,21 +10,21 @@ import threading
 import weakref
 from typing import Protocol
 
-from stepwell.store.sqlite.connection import Connection
+from stepwell.store.sqlite.connection import SqliteConnection
 
 
 class OpenFile(Protocol):
     def paused(self) -> contextlib.AbstractContextManager[None]:
         """Wait for the file's transactions to end, and keep new ones from beginning."""
 
-    def disown(self) -> list[Connection]:
+    def disown(self) -> list[SqliteConnection]:
         """Mark the file as closed without calling SQLite, and return the connections that it had."""
 
 
 _forking = threading.RLock()
 _files: weakref.WeakSet[OpenFile] = weakref.WeakSet()
 _pauses = contextlib.ExitStack()
-_inherited: list[Connection] = []
+_inherited: list[SqliteConnection] = []
 
 
 def register(file: OpenFile) -> None:

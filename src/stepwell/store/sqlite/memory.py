@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 
 from stepwell.store.database import T, Transaction
 from stepwell.store.handoff import Hints
-from stepwell.store.sqlite.connection import Connection, migrate, wall_clock_ms
+from stepwell.store.sqlite.connection import SqliteConnection, migrate, wall_clock_ms
 
 
 class MemoryDatabase:
@@ -16,7 +16,7 @@ class MemoryDatabase:
         self.leases: set[str] = set()
         self._hints = Hints()
         self.listen = self._hints.listen
-        self.connection = Connection(":memory:", clock, self.holds_lease)
+        self.connection = SqliteConnection(":memory:", clock, self.holds_lease)
         self.connection.run(migrate, write=True)
 
     async def open(self) -> None:

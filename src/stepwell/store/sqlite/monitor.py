@@ -2,7 +2,7 @@
 
 import time
 
-from stepwell.store.sqlite.connection import Connection
+from stepwell.store.sqlite.connection import SqliteConnection
 
 _PROBE_S = 0.2
 _JUMP_S = 0.5
@@ -14,7 +14,7 @@ class Monitor:
         self._clock_offset_s = time.time() - time.monotonic()
         self._probed_s = 0.0
 
-    def has_changes(self, writer: Connection) -> bool:
+    def has_changes(self, writer: SqliteConnection) -> bool:
         """Whether another process has committed, a node has died or the clock has jumped.
 
         Pass the writing connection, whose `data_version` changes only when another connection commits.

@@ -14,7 +14,7 @@ from stepwell.store.handoff import hand_over
 IDLE_S = 0.05
 
 
-class Worker:
+class ConnectionThread:
     def __init__(self, name: str, between_jobs: Callable[[], None] | None = None) -> None:
         """`between_jobs` is called on the thread about every `IDLE_S`, but not before the first job."""
         self._loop = asyncio.get_running_loop()

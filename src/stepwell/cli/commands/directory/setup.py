@@ -21,7 +21,7 @@ from stepwell.directory import repository
 from stepwell.directory.settings import STORED
 from stepwell.errors import InvalidError, NoProviderError
 from stepwell.facades.ai.providers import AI_PROVIDERS
-from stepwell.facades.catalog import Catalog
+from stepwell.facades.catalog import ProviderCatalog
 from stepwell.facades.git.repository import create
 from stepwell.kernel.budget import check_budget
 from stepwell.kernel.origin import NO_ORIGIN, Origin, Work
@@ -213,7 +213,7 @@ class Setup:
     def _admin_settings(self) -> dict[str, dict[str, Any]]:
         return self.operator | {"local-git": {"root": str(self.folder)}}
 
-    def _catalog(self) -> Catalog:
+    def _catalog(self) -> ProviderCatalog:
         return Registry(
             [*(self._args.plugins or ()), *directory.plugins], self._admin_settings(), None
         ).catalog

@@ -6,7 +6,7 @@ from stepwell.core.limits import Limits
 from stepwell.core.values import Json, check_size
 from stepwell.errors import InvalidError
 from stepwell.graph.check.flow import Flow
-from stepwell.graph.definition.context import Site
+from stepwell.graph.definition.context import CompileContext
 from stepwell.graph.definition.fields import doc
 from stepwell.graph.definition.schemas import check_schema
 from stepwell.graph.definition.steps.base import EffectStep, Prepare
@@ -45,10 +45,13 @@ class AiStep(EffectStep, kw_only=True, tag="ai"):
         doc("The longest answer. By default, the provider's limit.", 1000),
     ] = None
 
-    def effect(self, site: Site) -> Prepare:
-        check_schema(self.schema, site.place / "schema")
-        prompt, system = site.template("prompt", self.prompt), site.template("system", self.system or "")
-        model = site.template("model", self.model)
+    def effect(self, context: CompileContext) -> Prepare:
+        check_schema(self.schema, context.location / "schema")
+        prompt, system = (
+            context.template("prompt", self.prompt),
+            context.template("system", self.system or ""),
+        )
+        model = context.template("model", self.model)
 
         def prepare(scope: Scope, limits: Limits) -> AiCall:
             asked, told = _text(prompt(scope)), _text(system(scope))

@@ -7,7 +7,7 @@ from stepwell.core.values import Json
 from stepwell.errors import InvalidError
 from stepwell.graph.check.flow import Flow
 from stepwell.graph.definition.block import Work
-from stepwell.graph.definition.context import Site
+from stepwell.graph.definition.context import CompileContext
 from stepwell.graph.definition.fields import doc
 from stepwell.graph.definition.schemas import check_schema
 from stepwell.graph.definition.steps.base import StepSpec, evaluate
@@ -35,21 +35,23 @@ class ApprovalStep(StepSpec, kw_only=True, tag="approval"):
         doc("How long it waits: seconds, or a duration.", "2d"),
     ] = None  # type: ignore[assignment]
 
-    def timeout_s(self, site: Site) -> float | None:
+    def timeout_s(self, context: CompileContext) -> float | None:
         if self.timeout is None:
             return None
-        site.check_wait("timeout", timeout_ms := read_duration_ms(self.timeout, site.place / "timeout"))
+        context.check_wait(
+            "timeout", timeout_ms := read_duration_ms(self.timeout, context.location / "timeout")
+        )
         return timeout_ms / 1000
 
-    def compile(self, site: Site) -> Work:
-        check_schema(self.schema, site.place / "schema")
+    def compile(self, context: CompileContext) -> Work:
+        check_schema(self.schema, context.location / "schema")
         if self.approvers == [] or (isinstance(self.approvers, str) and not is_one_template(self.approvers)):
-            (site.place / "approvers").refuse(
+            (context.location / "approvers").refuse(
                 f"must be a list of {_NAMES}; leave it out to let anyone decide"
             )
         message, approvers = (
-            site.template("message", self.message),
-            site.template("approvers", self.approvers),
+            context.template("message", self.message),
+            context.template("approvers", self.approvers),
         )
 
         def question(scope: Scope) -> Json:

@@ -12,7 +12,7 @@ from stepwell.core.values import admit
 from stepwell.errors import StepwellError
 from stepwell.graph.check.flow import Flow
 from stepwell.graph.definition.block import Join, Work
-from stepwell.graph.definition.context import Site
+from stepwell.graph.definition.context import CompileContext
 from stepwell.graph.definition.fields import Part, doc
 from stepwell.graph.definition.steps.policies import Backoff, RateLimit, read_duration_ms
 from stepwell.graph.expressions.paths import Render, Scope
@@ -82,7 +82,7 @@ class StepSpec(Part, kw_only=True, tag_field="type"):
     description: Description = None
     ui: Ui = None
 
-    def compile(self, site: Site) -> Work:
+    def compile(self, context: CompileContext) -> Work:
         """Report this type's own issues, and return the compiled work that begins the step."""
         raise NotImplementedError
 
@@ -90,7 +90,7 @@ class StepSpec(Part, kw_only=True, tag_field="type"):
         """Check the shapes of the step's inputs, and return the shape of its output."""
         return ANY
 
-    def timeout_s(self, site: Site) -> float | None:
+    def timeout_s(self, context: CompileContext) -> float | None:
         return self.timeout
 
     def variables(self) -> Sequence[str]:
@@ -107,12 +107,12 @@ class EffectStep(StepSpec, kw_only=True):
         RateLimit | None, doc("How often attempts may begin.", {"key": "crm", "limit": 10, "per": "1s"})
     ] = None
 
-    def effect(self, site: Site) -> Prepare:
+    def effect(self, context: CompileContext) -> Prepare:
         """Report this type's own issues, and return the function that builds an attempt's effect."""
         raise NotImplementedError
 
-    def compile(self, site: Site) -> Work:
-        prepare = self._throttled(self.effect(site), site)
+    def compile(self, context: CompileContext) -> Work:
+        prepare = self._throttled(self.effect(context), context)
 
         def begin(run: Run, key: str, scope: Scope, limits: Limits) -> None:
             try:
@@ -124,16 +124,16 @@ class EffectStep(StepSpec, kw_only=True):
 
         return begin
 
-    def _throttled(self, prepare: Prepare, site: Site) -> Prepare:
+    def _throttled(self, prepare: Prepare, context: CompileContext) -> Prepare:
         if (rate := self.rate_limit) is None:
             return prepare
-        site = structs.replace(site, place=site.place / "rateLimit")
-        key = site.template("key", f"{site.pipeline}/{self.id}" if rate.key is None else rate.key)
+        context = structs.replace(context, location=context.location / "rateLimit")
+        key = context.template("key", f"{context.pipeline}/{self.id}" if rate.key is None else rate.key)
         if (
-            not (per_ms := read_duration_ms(rate.per, site.place / "per"))
-            and not (site.place / "per").is_refused
+            not (per_ms := read_duration_ms(rate.per, context.location / "per"))
+            and not (context.location / "per").is_refused
         ):
-            (site.place / "per").refuse('must be longer than nothing, such as "1s"')
+            (context.location / "per").refuse('must be longer than nothing, such as "1s"')
         return lambda scope, limits: Throttled(
             prepare(scope, limits), as_text(key(scope)), rate.limit, per_ms
         )

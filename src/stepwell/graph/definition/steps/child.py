@@ -7,7 +7,7 @@ from msgspec import field
 from stepwell.core.names import NAME_PATTERN, NAME_RULE
 from stepwell.core.values import admit
 from stepwell.graph.check.flow import Flow
-from stepwell.graph.definition.context import Site
+from stepwell.graph.definition.context import CompileContext
 from stepwell.graph.definition.fields import doc
 from stepwell.graph.definition.steps.base import EffectStep, Prepare
 from stepwell.graph.expressions.shapes import ANY, STRING, Shape, record
@@ -23,8 +23,8 @@ class _ChildStep(EffectStep, kw_only=True):
         False
     )
 
-    def effect(self, site: Site) -> Prepare:
-        input = site.template("input", self.input)
+    def effect(self, context: CompileContext) -> Prepare:
+        input = context.template("input", self.input)
         return lambda scope, limits: Child(
             self.kind, self.name, admit(input(scope), "input", limits), self.wait
         )

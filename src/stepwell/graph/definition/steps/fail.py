@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 from stepwell.core.limits import Limits
 from stepwell.core.values import storable
 from stepwell.graph.definition.block import Work
-from stepwell.graph.definition.context import Site
+from stepwell.graph.definition.context import CompileContext
 from stepwell.graph.definition.fields import doc
 from stepwell.graph.definition.steps.base import StepSpec, evaluate
 from stepwell.graph.expressions.paths import Scope
@@ -21,8 +21,8 @@ class FailStep(StepSpec, kw_only=True, tag="fail"):
 
     message: Annotated[str, doc("The step's error.", "{{input.sku}} is out of stock", min_length=1)]
 
-    def compile(self, site: Site) -> Work:
-        message = site.template("message", self.message)
+    def compile(self, context: CompileContext) -> Work:
+        message = context.template("message", self.message)
 
         def begin(run: Run, key: str, scope: Scope, limits: Limits) -> None:
             said = evaluate(message, scope, "message", limits)

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from stepwell.errors import InvalidError
 from stepwell.graph.check.flow import Flow
-from stepwell.graph.definition.context import Site
+from stepwell.graph.definition.context import CompileContext
 from stepwell.graph.definition.fields import doc
 from stepwell.graph.definition.steps.base import EffectStep, Prepare
 from stepwell.graph.expressions.paths import Render, Scope
@@ -88,19 +88,21 @@ class HttpStep(EffectStep, kw_only=True, tag="http"):
         Literal["json", "text"] | None, doc("How to read the reply. By default, as its Content-Type says.")
     ] = None
 
-    def effect(self, site: Site) -> Prepare:
-        self._check_names(site)
-        self._check_statuses(site)
-        self._check_body(site)
-        headers = site.template("headers", self.headers or {}, secrets=True)
-        body = None if self.body is None else site.template("body", self.body, secrets=True)
-        query = site.template("query", self.query, secrets=True) if self.query else None
+    def effect(self, context: CompileContext) -> Prepare:
+        self._check_names(context)
+        self._check_statuses(context)
+        self._check_body(context)
+        headers = context.template("headers", self.headers or {}, secrets=True)
+        body = None if self.body is None else context.template("body", self.body, secrets=True)
+        query = context.template("query", self.query, secrets=True) if self.query else None
         method = (self.method or ("GET" if body is None else "POST")).upper()
-        place = site.place / "url"
+        location = context.location / "url"
         try:
-            url = site.bounded(
+            url = context.bounded(
                 "url",
-                lambda site: UrlTemplate(self.url, self.allow_hosts, site.binder(place, secrets=True)).render,
+                lambda context: (
+                    UrlTemplate(self.url, self.allow_hosts, context.binder(location, secrets=True)).render
+                ),
             )
             request = RequestTemplate(
                 method,
@@ -115,14 +117,14 @@ class HttpStep(EffectStep, kw_only=True, tag="http"):
                 self.response,
             )
         except InvalidError as error:
-            place.refuse(str(error))
+            location.refuse(str(error))
         return lambda scope, _: HttpCall(request, scope)
 
     def gives(self, flow: Flow) -> Shape:
         headers = dict.fromkeys(self.response_headers, either([STRING, NULL]))
         return record({"status": NUMBER, "body": ANY} | ({"headers": record(headers)} if headers else {}))
 
-    def _check_body(self, site: Site) -> None:
+    def _check_body(self, context: CompileContext) -> None:
         """Refuse a JSON or form body written as text, where a quote or an & in the data would add fields."""
         types = [str(value) for name, value in (self.headers or {}).items() if name.lower() == "content-type"]
         if type(self.body) is not str or not any(map(_HAS_FIELDS.match, types)):
@@ -130,33 +132,35 @@ class HttpStep(EffectStep, kw_only=True, tag="http"):
         with contextlib.suppress(InvalidError):  # The error is reported when the body is compiled.
             parts = list(split_template(self.body))
             if len(parts) > 1 and not all(isinstance(part, str) for part in parts):
-                (site.place / "body").refuse(
+                (context.location / "body").refuse(
                     "is JSON or a form written as text, in which data would become syntax; write it as an "
                     'object, such as {"name": "{{input.name}}"}'
                 )
 
-    def _check_statuses(self, site: Site) -> None:
+    def _check_statuses(self, context: CompileContext) -> None:
         if self.retry_on and not self.retries:
-            (site.place / "retryOn").warn("does nothing without retries; add them")
+            (context.location / "retryOn").warn("does nothing without retries; add them")
         for index, status in enumerate(self.retry_on or ()):
             if status < 300 or status in self.accept_status:
-                (site.place / "retryOn" / index).warn(
+                (context.location / "retryOn" / index).warn(
                     f"{status} is no failure here, so it is never retried; to poll, use a loop step"
                 )
 
-    def _check_names(self, site: Site) -> None:
+    def _check_names(self, context: CompileContext) -> None:
         for name in self.headers or ():
             if not _HEADER_NAME.fullmatch(name):
-                (site.place / "headers" / name).refuse("is not a header name; use letters, digits and -")
+                (context.location / "headers" / name).refuse(
+                    "is not a header name; use letters, digits and -"
+                )
             elif name.lower() in ("content-length", "transfer-encoding"):
-                (site.place / "headers" / name).refuse("is worked out from the body; remove it")
+                (context.location / "headers" / name).refuse("is worked out from the body; remove it")
         for index, name in enumerate(self.response_headers):
             if not _HEADER_NAME.fullmatch(name):
-                (site.place / "responseHeaders" / index).refuse(
+                (context.location / "responseHeaders" / index).refuse(
                     "is not a header name; use letters, digits and -"
                 )
         for index, host in enumerate(self.allow_hosts):
             if not _HOST.fullmatch(host):
-                (site.place / "allowHosts" / index).refuse(
+                (context.location / "allowHosts" / index).refuse(
                     "must be a host with no scheme, port or path, such as api.example.com, *.example.com or *"
                 )

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from stepwell.graph.check.flow import Flow
 from stepwell.graph.definition.block import Until, Work
-from stepwell.graph.definition.context import Site
+from stepwell.graph.definition.context import CompileContext
 from stepwell.graph.definition.fields import doc
 from stepwell.graph.definition.steps.base import GroupStep
 from stepwell.graph.expressions.shapes import ANY, NULL, NUMBER, Shape, either, record
@@ -23,11 +23,11 @@ class LoopStep(GroupStep, kw_only=True, tag="loop"):
         doc("With until, the passes after which it fails (10,000). Without, how many it makes.", 100),
     ] = None
 
-    def compile(self, site: Site) -> Work:
-        is_faulty = (site.place / "until").is_refused or (site.place / "maxIterations").is_refused
+    def compile(self, context: CompileContext) -> Work:
+        is_faulty = (context.location / "until").is_refused or (context.location / "maxIterations").is_refused
         if self.until is None and self.max_iterations is None and not is_faulty:
-            (site.place / "until").refuse("a loop must end; give it until, maxIterations or both")
-        block, after_pass = site.nest(site, self.steps, self.output, {"index", "previous"})
+            (context.location / "until").refuse("a loop must end; give it until, maxIterations or both")
+        block, after_pass = context.nest(context, self.steps, self.output, {"index", "previous"})
         until = None if self.until is None else after_pass.condition(self.until, "until")
         return Until(block, until, self.max_iterations or DEFAULT_MAX_ITERATIONS)
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from stepwell.graph.check.flow import Flow
 from stepwell.graph.definition.block import Each, Work
-from stepwell.graph.definition.context import Site
+from stepwell.graph.definition.context import CompileContext
 from stepwell.graph.definition.fields import doc
 from stepwell.graph.definition.steps.base import GroupStep
 from stepwell.graph.expressions.shapes import LIST, NULL, NUMBER, Shape, either, list_of
@@ -21,15 +21,15 @@ class MapStep(GroupStep, kw_only=True, tag="map"):
     ] = None
     max_failures: Annotated[int, doc("How many items may fail, each giving null.", 10, ge=0)] = 0
 
-    def compile(self, site: Site) -> Work:
+    def compile(self, context: CompileContext) -> Work:
         if isinstance(self.items, str) and not is_one_template(self.items):
-            (site.place / "items").refuse('must be a list, or one template such as "{{input.rows}}"')
-        if (self.concurrency or 0) > site.limits.max_concurrency:
-            (site.place / "concurrency").refuse(
-                f"is over the limit (max_concurrency); use 1 to {site.limits.max_concurrency}"
+            (context.location / "items").refuse('must be a list, or one template such as "{{input.rows}}"')
+        if (self.concurrency or 0) > context.limits.max_concurrency:
+            (context.location / "concurrency").refuse(
+                f"is over the limit (max_concurrency); use 1 to {context.limits.max_concurrency}"
             )
-        block, _ = site.nest(site, self.steps, self.output, {"item", "index"})
-        return Each(block, site.template("items", self.items), self.concurrency, self.max_failures)
+        block, _ = context.nest(context, self.steps, self.output, {"item", "index"})
+        return Each(block, context.template("items", self.items), self.concurrency, self.max_failures)
 
     def gives(self, flow: Flow) -> Shape:
         flow.expect("items", self.items, LIST)

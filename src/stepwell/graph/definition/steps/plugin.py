@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from stepwell.core.values import encode
 from stepwell.graph.check.flow import Flow
-from stepwell.graph.definition.context import Site
+from stepwell.graph.definition.context import CompileContext
 from stepwell.graph.definition.fields import doc
 from stepwell.graph.definition.steps.base import EffectStep, Prepare
 from stepwell.graph.expressions.expression import reads_secret
@@ -46,21 +46,21 @@ class PluginStep(EffectStep, kw_only=True, tag="plugin"):
         ),
     ] = None
 
-    def effect(self, site: Site) -> Prepare:
+    def effect(self, context: CompileContext) -> Prepare:
         if isinstance(self.params, str) and not is_one_template(self.params):
-            (site.place / "params").refuse('must be an object, or one template such as "{{input}}"')
+            (context.location / "params").refuse('must be an object, or one template such as "{{input}}"')
         target, is_built_in = self.target, self.target.startswith("records/")
         if is_built_in and target not in RECORDS_TARGETS:
-            (site.place / "target").refuse(f"is not built in; use one of {', '.join(RECORDS_TARGETS)}")
-        params = site.template("params", self.params or {}, secrets=True)
+            (context.location / "target").refuse(f"is not built in; use one of {', '.join(RECORDS_TARGETS)}")
+        params = context.template("params", self.params or {}, secrets=True)
         reads_secrets = any(
-            reads_secret(each) for _, each, is_condition in site.expressions if not is_condition
+            reads_secret(each) for _, each, is_condition in context.expressions if not is_condition
         )
         if reads_secrets and is_built_in:
-            (site.place / "params").refuse(
+            (context.location / "params").refuse(
                 "a record is not encrypted, so it cannot hold a secret; store its name"
             )
-        kind, targets = RecordsCall if is_built_in else PluginCall, site.targets
+        kind, targets = RecordsCall if is_built_in else PluginCall, context.targets
         return lambda scope, _: kind(target, params, scope, reads_secrets, targets)
 
     def gives(self, flow: Flow) -> Shape:
@@ -74,7 +74,7 @@ class PluginStep(EffectStep, kw_only=True, tag="plugin"):
                 and (fault := contract.fault(name, value))
             ):
                 flow.report(
-                    flow.site.place / "params" / name, (name,), f"does not fit {self.target}: {fault}"
+                    flow.context.location / "params" / name, (name,), f"does not fit {self.target}: {fault}"
                 )
         return contract.output
 

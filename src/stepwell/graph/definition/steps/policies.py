@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from stepwell.core.durations import MAX_DURATION_MS, parse_duration_ms
 from stepwell.errors import InvalidError
 from stepwell.graph.definition.fields import Part, doc
-from stepwell.graph.definition.findings import Place
+from stepwell.graph.definition.findings import Location
 from stepwell.kernel import backoff
 
 _HOUR_MS = 3_600_000
@@ -27,12 +27,17 @@ class Backoff(Part, kw_only=True):
         doc("The largest share of a wait to take off at random, from 0 to 1. true is 0.5.", 0.2),
     ] = False
 
-    def compile(self, place: Place) -> backoff.Backoff:
-        is_exponential, delay_ms = self.type == "exponential", read_duration_ms(self.delay, place / "delay")
+    def compile(self, location: Location) -> backoff.BackoffPolicy:
+        is_exponential, delay_ms = (
+            self.type == "exponential",
+            read_duration_ms(self.delay, location / "delay"),
+        )
         max_ms = max(_HOUR_MS, delay_ms) if is_exponential else MAX_DURATION_MS
         if self.max is not None:
-            max_ms = read_duration_ms(self.max, place / "max")
-        return backoff.Backoff(is_exponential, delay_ms, max_ms, 0.5 if self.jitter is True else self.jitter)
+            max_ms = read_duration_ms(self.max, location / "max")
+        return backoff.BackoffPolicy(
+            is_exponential, delay_ms, max_ms, 0.5 if self.jitter is True else self.jitter
+        )
 
 
 class RateLimit(Part, kw_only=True):
@@ -47,12 +52,12 @@ class RateLimit(Part, kw_only=True):
     per: Annotated[str | int | float, doc("In how long.", "1s")]
 
 
-def read_duration_ms(duration: str | float, place: Place) -> int:
+def read_duration_ms(duration: str | float, location: Location) -> int:
     try:
         return parse_duration_ms(duration)
     except InvalidError as error:
         is_template = isinstance(duration, str) and "{{" in duration
-        place.refuse(
+        location.refuse(
             'takes no templates; write the duration out, such as "30s"' if is_template else str(error)
         )
         return 0

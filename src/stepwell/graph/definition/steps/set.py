@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar
 from stepwell.core.limits import Limits
 from stepwell.graph.check.flow import Flow
 from stepwell.graph.definition.block import Work
-from stepwell.graph.definition.context import Site
+from stepwell.graph.definition.context import CompileContext
 from stepwell.graph.definition.fields import doc
 from stepwell.graph.definition.steps.base import StepSpec, evaluate
 from stepwell.graph.expressions.paths import Scope
@@ -21,8 +21,8 @@ class SetStep(StepSpec, kw_only=True, tag="set"):
 
     values: Annotated[dict[str, Any], doc("Names and their values.", {"count": "{{input.count}}"})]
 
-    def compile(self, site: Site) -> Work:
-        values = site.template("values", self.values)
+    def compile(self, context: CompileContext) -> Work:
+        values = context.template("values", self.values)
 
         def begin(run: Run, key: str, scope: Scope, limits: Limits) -> None:
             run.resolve(key, evaluate(values, scope, "values", limits))
