@@ -86,6 +86,7 @@ class Works(Namespace):
         return await self._core.write(update)
 
     async def get(self, name: str, *, db_name: str | None = None) -> Work:
+        """Get one work."""
         db, name = self._core.db(db_name), check_name(name, _NAME)
         return await self._core.read(lambda sql: store.get_work(sql, db, name))
 
