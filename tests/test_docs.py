@@ -33,7 +33,7 @@ async def test_json_examples_are_valid_definitions(text):
     assert (validation.issues, validation.warnings) == ([], [])
 
 
-def test_the_tutorial_works_to_the_letter(tmp_path):
+def test_the_tutorial_works_exactly_as_written(tmp_path):
     page = ROOT / "docs/tutorial.md"
     (tmp_path / "plugins").mkdir()
     (tmp_path / "plugins" / "words.py").write_text(blocks(page, "python")[0])

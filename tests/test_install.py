@@ -22,7 +22,7 @@ def wheel(folder):
 
 
 def git_url(folder):
-    """A repository of what git sees in this checkout, committed or not."""
+    """Return the URL of a new repository with this checkout's files, committed or not."""
     copy = folder / "repository"
     for name in run("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT).splitlines():
         if (ROOT / name).is_file():

@@ -1,4 +1,6 @@
-"""The address rule: as a function for every kind of address, and on real connections to loopback only."""
+"""The rule on allowed addresses: as a function for every kind of address, and on real loopback
+connections.
+"""
 
 import socket
 
@@ -57,7 +59,7 @@ def test_a_bad_network_stops_the_engine_from_being_made(monkeypatch):
 
 @pytest.fixture
 def loopback_dns(monkeypatch):
-    """Every name has both loopback addresses."""
+    """Resolve every name to both loopback addresses."""
 
     def resolve(host, port, *args, **options):
         return [
@@ -73,7 +75,7 @@ async def fetch(engine, mock, host, allow_hosts, **fields):
     return await send(engine, "{{input}}", url, allowHosts=allow_hosts, **fields)
 
 
-async def test_data_cannot_choose_the_host_without_leave(engine, mock):
+async def test_data_cannot_choose_the_host_without_permission(engine, mock):
     with pytest.raises(InvalidError, match="allowHosts"):
         await fetch(engine, mock, "127.0.0.1", [])
 

@@ -1,4 +1,4 @@
-"""Short ways to run one effect, and to give a mock server a reply."""
+"""Shorthand for running one step, and for giving a mock server a reply."""
 
 import asyncio
 import contextlib
@@ -10,7 +10,7 @@ from tests.building import call, finish, pipeline, step
 
 
 async def send(engine, url, *input, **fields):
-    """The ended run of one `http` step, whose id is `a`."""
+    """Run one `http` step, whose id is `a`, and return the ended run."""
     return await finish(engine, pipeline(step("a", "http", url=url, **fields)), *input)
 
 
@@ -20,7 +20,7 @@ def body_of(run):
 
 
 def reply(mock, body=b"", status=200, name="reply", **headers):
-    """Returns the URL that gives this reply."""
+    """Add a route that gives this reply to the mock server, and return its URL."""
 
     async def answer(request):
         named = {key.replace("_", "-"): value for key, value in headers.items()}
@@ -32,7 +32,7 @@ def reply(mock, body=b"", status=200, name="reply", **headers):
 
 @contextlib.asynccontextmanager
 async def raw_server(answer):
-    """A server that sends `answer(head of the request)` and hangs up. Yields its URL."""
+    """Yield the URL of a server that sends `answer(request_head)` and closes the connection."""
 
     async def serve(reader, writer):
         with contextlib.closing(writer):
@@ -43,14 +43,14 @@ async def raw_server(answer):
 
 
 def plugin_of(function, **options):
-    """A plugin in which `function` is `t/f`."""
+    """Return a plugin that registers `function` as `t/f`."""
     plugin = Plugin("t")
     plugin.function(function, name="f", **options)
     return plugin
 
 
 async def invoke(function, *input, **fields):
-    """The ended run of one step, `a`, that calls `function`, and the run's events."""
+    """Run one step, `a`, that calls `function`. Return the ended run and its events."""
     async with Engine(":memory:", plugins=[plugin_of(function)]) as engine:
         run = await finish(engine, pipeline(call("a", "t/f", **fields)), *input)
         return run, await engine.workflow.events(run.run_id)

@@ -42,13 +42,13 @@ def digests(source):
         ('function("a")', 'function("b")', (False, True)),
     ],
 )
-def test_what_it_does_counts_and_how_it_is_written_does_not(old, new, changed):
+def test_a_digest_follows_a_functions_behaviour_and_not_its_formatting(old, new, changed):
     before, after = digests(SOURCE), digests(SOURCE.replace(old, new))
 
     assert (before[0] != after[0], before[1] != after[1]) == changed
 
 
-def test_it_is_the_same_in_every_process():
+def test_a_digest_is_the_same_in_every_process():
     script = "from tests.actions.test_code import *; print(*digests(SOURCE))"
 
     assert tuple(subprocess.check_output([sys.executable, "-c", script], text=True).split()) == digests(
@@ -56,7 +56,7 @@ def test_it_is_the_same_in_every_process():
     )
 
 
-def test_any_callable_has_one():
+def test_any_callable_has_a_digest():
     callables = [len, dict, functools.partial(digests, 1), "text".upper, pytest.raises(Exception).__class__]
 
     assert len({code_digest(each) for each in callables}) == len(callables)

@@ -1,4 +1,4 @@
-"""Checked data flow, from the annotations of plugin functions."""
+"""Static checks of data flow that use the annotations of plugin functions."""
 
 import enum
 import functools
@@ -203,7 +203,7 @@ async def test_validating_runs_none_of_a_models_own_checks():
     assert await findings(upload, calling({"what": {"file": "made/by/an/earlier/step"}})) == [[], []]
 
 
-async def test_a_function_on_another_node_is_not_judged():
+async def test_a_function_on_another_node_is_not_type_checked():
     assert (await Engine().pipelines.validate(reading(".cuont"))).issues == []
 
 

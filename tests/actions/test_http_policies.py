@@ -1,4 +1,4 @@
-"""An `http` step's query, statuses and headers, its waits between attempts, and its unknown outcomes."""
+"""An `http` step's query, statuses, headers, backoff and unknown outcomes."""
 
 import asyncio
 import itertools
@@ -104,8 +104,8 @@ async def test_only_the_listed_statuses_are_retried(engine, mock, status, retry_
     assert (run.status, len(mock.requests)) == ("failed", attempts)
 
 
-async def test_a_failure_with_no_status_is_retried_whatever_is_listed(engine, deaf_url):
-    await send(engine, deaf_url, retries=2, retryOn=[429], backoff=AT_ONCE)
+async def test_a_failure_with_no_status_is_retried_whatever_is_listed(engine, refusing_url):
+    await send(engine, refusing_url, retries=2, retryOn=[429], backoff=AT_ONCE)
 
     assert len(await engine.workflow.webhook_logs()) == 3
 
@@ -252,12 +252,12 @@ async def test_a_request_with_no_usable_answer_is_undone(engine, mock, answer):
         assert await is_undone(engine, mock, step("a", "http", url=url))
 
 
-async def test_a_request_that_was_never_sent_is_not_undone(engine, mock, deaf_url):
-    assert not await is_undone(engine, mock, step("a", "http", url=deaf_url))
+async def test_a_request_that_was_never_sent_is_not_undone(engine, mock, refusing_url):
+    assert not await is_undone(engine, mock, step("a", "http", url=refusing_url))
     assert not await is_undone(engine, mock, step("a", "http", url=mock.url, body="{{secrets.ABSENT}}"))
 
 
-async def test_a_later_refusal_does_not_clear_an_earlier_doubt(engine, mock):
+async def test_a_later_refusal_does_not_clear_an_earlier_unknown_outcome(engine, mock):
     statuses = iter([504, 400])
 
     async def answer(request):
@@ -278,7 +278,7 @@ async def test_a_later_refusal_does_not_clear_an_earlier_doubt(engine, mock):
     ],
 )
 async def test_a_plugin_that_loses_its_connection_or_meets_a_server_error_is_undone(
-    mock, deaf_url, answer, is_unknown
+    mock, refusing_url, answer, is_unknown
 ):
     async def charge(url: str, ctx: StepContext) -> None:
         try:
@@ -288,7 +288,7 @@ async def test_a_plugin_that_loses_its_connection_or_meets_a_server_error_is_und
             raise StepError("the charge failed")  # noqa: B904
 
     async with raw_server(lambda _: answer) as url, Engine(":memory:", plugins=[plugin_of(charge)]) as engine:
-        params = {"url": deaf_url if answer is None else url}
+        params = {"url": refusing_url if answer is None else url}
         assert await is_undone(engine, mock, call("a", "t/f", params=params)) == is_unknown
 
 

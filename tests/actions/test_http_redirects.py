@@ -1,4 +1,4 @@
-"""Redirects: refused unless asked for, and trusted less than the URL that the author wrote."""
+"""Redirects are refused unless enabled, and are trusted less than the URL that the author wrote."""
 
 import pytest
 
@@ -75,9 +75,9 @@ async def test_a_redirect_to_another_private_origin_is_refused_for_good(engine, 
     assert (len(mock.requests), other.requests) == (1, [])
 
 
-async def test_a_failure_after_a_redirect_names_the_url_that_failed(open_engine, mock, deaf_url):
-    run = await send(open_engine, reply(mock, status=302, Location=f"{deaf_url}/x"), followRedirects=True)
-    assert run.steps["a"].error == f"the request to {deaf_url}/x failed: Connection refused"
+async def test_a_failure_after_a_redirect_names_the_url_that_failed(open_engine, mock, refusing_url):
+    run = await send(open_engine, reply(mock, status=302, Location=f"{refusing_url}/x"), followRedirects=True)
+    assert run.steps["a"].error == f"the request to {refusing_url}/x failed: Connection refused"
 
 
 async def test_a_redirect_loop_is_given_up(engine, mock):

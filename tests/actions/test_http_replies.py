@@ -1,4 +1,4 @@
-"""What an `http` step makes of a reply."""
+"""How an `http` step reads a reply."""
 
 import gzip
 import tracemalloc

@@ -1,4 +1,4 @@
-"""What an `http` step puts on the wire."""
+"""The requests that an `http` step sends."""
 
 import asyncio
 import base64
@@ -177,7 +177,7 @@ async def test_a_request_on_a_dropped_keep_alive_connection_is_not_repeated(engi
 
 
 async def test_no_cookie_is_kept(engine, mock, monkeypatch):
-    # By name, since a default jar would ignore an IP address anyway.
+    # The request uses a host name, because a default cookie jar would ignore an IP address anyway.
     resolve = socket.getaddrinfo
     monkeypatch.setattr(socket, "getaddrinfo", lambda _, *rest: resolve("127.0.0.1", *rest))
     url = reply(mock, Set_Cookie="session=1; Path=/").replace("127.0.0.1", "shop.test")
@@ -201,7 +201,7 @@ async def test_a_url_is_encoded_exactly_once(engine, mock, template, value, sent
 
 
 @pytest.mark.parametrize("value", [".", ".."])
-async def test_data_cannot_climb_the_path(engine, mock, value):
+async def test_data_cannot_traverse_the_url_path(engine, mock, value):
     run = await send(engine, mock.url + "/echo/{{input}}/x", value)
     assert "path segment" in run.error
     assert not mock.requests

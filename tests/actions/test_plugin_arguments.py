@@ -48,7 +48,7 @@ class Refund(pydantic.BaseModel):
 
 
 async def receive(kind, value):
-    """The run, and what a parameter of that type was given."""
+    """Pass `value` to a parameter of type `kind`. Return the run and what the parameter received."""
     received = []
 
     def function(value):

@@ -1,4 +1,4 @@
-"""A plugin function at work: its context, its failures and its time."""
+"""Calling a plugin function: its context, its failures and its timeout."""
 
 import asyncio
 import contextvars

@@ -1,4 +1,4 @@
-"""Secrets reach their destination, and nothing that the engine keeps."""
+"""Secrets reach their destination, and never appear in anything that the engine stores."""
 
 import base64
 import html
@@ -245,8 +245,12 @@ async def test_a_union_that_refuses_a_long_secret_quotes_no_part_of_it(monkeypat
 
 
 @pytest.mark.parametrize(("credentials", "tail"), [("", ""), ("ann:pw@", ""), ("", "?a=1#b")])
-async def test_a_secret_url_is_not_given_away_by_a_failure(engine, deaf_url, monkeypatch, credentials, tail):
-    monkeypatch.setenv("STEPWELL_SECRET_HOOK", deaf_url.replace("//", f"//{credentials}") + f"/{CORE}{tail}")
+async def test_a_secret_url_is_not_given_away_by_a_failure(
+    engine, refusing_url, monkeypatch, credentials, tail
+):
+    monkeypatch.setenv(
+        "STEPWELL_SECRET_HOOK", refusing_url.replace("//", f"//{credentials}") + f"/{CORE}{tail}"
+    )
     run = await send(engine, "{{secrets.HOOK}}")
     assert run.steps["a"].error == "the request to [secret] failed: Connection refused"
     assert (await engine.workflow.webhook_logs())[0].url == "[secret]"

@@ -1,4 +1,4 @@
-"""What steps share has a bound, and a shortage makes them wait instead of fail."""
+"""Resources that steps share are bounded, and a shortage makes steps wait instead of fail."""
 
 import asyncio
 import errno
@@ -66,7 +66,8 @@ async def test_plain_functions_share_a_bounded_pool_and_runs_take_turns(threaded
     wide = await threaded.pipelines.run(each(20, call("a", "t/hold")))
     await until(lambda: len(threaded.calls) == 2)
     other = await threaded.pipelines.run(pipeline(call("a", "t/quick", timeout=1)))
-    await asyncio.sleep(1.3)  # Past the other step's time-out, which must not run while it waits.
+    # This outlasts the other step's timeout, which must not count while that step waits.
+    await asyncio.sleep(1.3)
     assert len(threaded.calls) == 2
     gate.set()
 
@@ -246,7 +247,7 @@ async def test_large_replies_are_read_a_few_at_a_time(db_file, mock, monkeypatch
     assert "1 large replies are being read" in caplog.text
 
 
-async def test_a_waiter_that_is_cancelled_as_its_turn_comes_passes_the_slot_on():
+async def test_a_waiter_that_is_cancelled_as_it_gets_a_slot_passes_the_slot_on():
     slots = FairSemaphore(1, "short")
     release = await slots.acquire()
     second, third = asyncio.create_task(slots.acquire()), asyncio.create_task(slots.acquire())

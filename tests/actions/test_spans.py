@@ -46,7 +46,7 @@ async def twice(ctx):
 
 @pytest.fixture
 def provider(monkeypatch):
-    """A process may set its provider only once."""
+    """A tracer provider. It is patched in, because a process may set the global provider only once."""
     provider = TracerProvider(shutdown_on_exit=False)
     monkeypatch.setattr(trace, "get_tracer_provider", lambda: provider)
     return provider

@@ -1,4 +1,4 @@
-"""The webhook log: every attempt, and nothing that could be a credential."""
+"""The webhook log records every attempt, and nothing that could be a credential."""
 
 import asyncio
 
@@ -29,10 +29,10 @@ async def test_a_timeout_is_logged(engine, mock):
     assert log.duration_ms > 0
 
 
-async def test_a_refused_connection_is_logged(engine, deaf_url):
-    await send(engine, f"{deaf_url}/x?key=1")
+async def test_a_refused_connection_is_logged(engine, refusing_url):
+    await send(engine, f"{refusing_url}/x?key=1")
     (log,) = await engine.workflow.webhook_logs()
-    assert (log.status, log.error) == (None, f"the request to {deaf_url}/x failed: Connection refused")
+    assert (log.status, log.error) == (None, f"the request to {refusing_url}/x failed: Connection refused")
 
 
 async def test_an_attempt_that_could_not_be_sent_is_logged(engine, mock):

@@ -1,4 +1,4 @@
-"""The real command, in real processes, in a folder of the test's own."""
+"""Runs the real command in real processes, in the test's own folder."""
 
 import json
 import os
@@ -32,7 +32,7 @@ def wait_for(condition, explain=str):
 
 
 def an_hour_ago():
-    """While it is entered, that is the time for an engine in this process."""
+    """Return a context manager that sets this process's clock back by an hour."""
     return patch("time.time_ns", lambda now=time.time_ns: now() - 3600 * 10**9)
 
 
@@ -41,7 +41,7 @@ def commands_in(text):
 
 
 def post(url, data):
-    """Returns the status."""
+    """POST `data` as JSON, and return the status."""
     request = urllib.request.Request(url, json.dumps(data).encode(), {"Content-Type": "application/json"})
     try:
         reply = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=60)
@@ -84,7 +84,7 @@ class Process:
         return self
 
     def send(self, number):
-        """To the whole group, as a terminal does."""
+        """Send a signal to the whole process group, as a terminal does."""
         os.killpg(self.popen.pid, number)
         return self
 
@@ -100,7 +100,7 @@ class Shell:
         self.folder.mkdir()
         self.env = {}
         self.options = ()
-        """Both are given to every command."""
+        """The environment and these options are passed to every command."""
         self._root = root
         self._processes = []
 
@@ -124,7 +124,7 @@ class Shell:
         return self.start(*words, may_fork=True, **options).ends(status)
 
     def serve(self, *words, **options):
-        """A server that is listening. Its `env` points commands at it, as its admin."""
+        """Start a server and wait until it listens. Its `env` points commands at it, with its admin token."""
         server = self.start("serve", "--port", "0", *words, **options).says("Serving ")
         server.url = re.search(r"Serving (?:a replica )?on (http://[\d.:]+)", server.err)[1]
         server.token = "".join(re.findall(r"#token=(\w+)", server.err)) or None
@@ -139,7 +139,10 @@ class Shell:
         return self.spawn(["bash", "-c", command], **options)
 
     def refuses(self, *words, **options):
-        """Returns the one message, having checked that people and programs were both given it."""
+        """Check that the command is refused with one error, as text and as JSON.
+
+        Return its standard error.
+        """
         refused = self(*words, "--json", status=2, **options)
         assert refused.err.count("error: ") == 1
         assert refused.json["error"]["message"]

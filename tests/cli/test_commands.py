@@ -100,7 +100,7 @@ async def test_webhooks_lists_the_requests_of_http_steps(shell, mock):
     assert f"GET {mock.url}/status/503" in shell("runs", "webhooks").out
 
 
-def test_users_text_is_spelt_out_wherever_a_terminal_would_obey_it(shell):
+def test_control_characters_in_users_text_are_escaped(shell):
     steps = [call("a", "t/say", params={"text": HOSTILE}), call("b", "t/fail", params={"text": HOSTILE})]
     file = shell.write("p.json", pipeline(*steps, description=HOSTILE))
     shell("pipelines", "apply", file)

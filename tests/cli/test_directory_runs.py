@@ -1,4 +1,4 @@
-"""An agent stands where the model would, since the commands treat both pipelines alike."""
+"""Directory runs from the command. An agent replaces the model, since both pipelines share the commands."""
 
 import json
 import os
@@ -55,7 +55,7 @@ def no_providers(monkeypatch):
 
 @pytest.fixture
 def offer(shell):
-    """Says which teas the agent finds. Its `flags` choose that agent."""
+    """A function that sets which teas the agent finds. Its `flags` attribute selects that agent."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Site) as site:
         threading.Thread(target=site.serve_forever, args=(0.01,), daemon=True).start()
         url = f"http://127.0.0.1:{site.server_port}"
@@ -142,7 +142,7 @@ def test_the_same_command_resumes_an_interrupted_run_and_retries_a_failed_one(sh
 
     offer("Sencha")
     hold.unlink()
-    failed = shell(*words, status=1)  # There is no remote.
+    failed = shell(*words, status=1)  # The push fails, because there is no remote.
     assert "Resuming run" in failed.err
     git(shell.folder, "init", "--bare", "remote.git")
     git(shell.folder / "teas", "remote", "add", "origin", shell.folder / "remote.git")

@@ -1,4 +1,4 @@
-"""The fifteen steps through the command, with a model and a web on loopback."""
+"""Runs the fifteen directory steps from the command, with a model and web pages on loopback."""
 
 import asyncio
 

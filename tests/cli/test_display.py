@@ -12,7 +12,7 @@ from tests.cli.window import Window
 
 
 def rows(lines):
-    """Each step's mark and id."""
+    """Return each step's status symbol and id."""
     return [" ".join(line.split()[:2]) for line in lines if re.match("[·▶…✓✗⊘-] ", line)]
 
 
@@ -26,7 +26,7 @@ def test_what_plugins_print_scrolls_whole_above_one_table(shell):
     assert rows(lines) == ["✓ hold", "✓ loud"]
 
 
-def test_a_narrow_window_cuts_wide_text_and_obeys_none_of_it(shell):
+def test_a_narrow_window_truncates_wide_text_and_escapes_control_characters(shell):
     long_id, line = "a-step-whose-id-is-far-too-long-to-fit", "\x1b[2J[red]" + "日本語" * 40
     file = shell.write("p.json", pipeline(call(long_id, "t/hold", params={"line": line})))
     window = Window(shell, "run", file, *PLUGINS, "--run-id", "r", columns=50, stdout=subprocess.DEVNULL)

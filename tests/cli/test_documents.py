@@ -1,4 +1,4 @@
-"""Files as people and their editors write them."""
+"""Reading definition files in the forms that people and their editors write."""
 
 import codecs
 

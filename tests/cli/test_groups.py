@@ -13,7 +13,7 @@ UNDO = {"type": "plugin", "target": "t/mark"}
 
 
 def rows(text):
-    """Each step's mark and key."""
+    """Return each step's status symbol and key."""
     return re.findall(r"^[·▶…✓✗⊘-] \S+", text, re.MULTILINE)
 
 

@@ -1,4 +1,4 @@
-"""`tokens`, `secrets`, `cron`, `schedules` and the rest, alike on a database and on a server."""
+"""`tokens`, `secrets`, `cron`, `schedules` and similar commands work alike on a database and a server."""
 
 import asyncio
 import os

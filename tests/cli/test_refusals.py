@@ -1,4 +1,4 @@
-"""Whatever is wrong, there is one clear message, exit status 2 and no traceback."""
+"""Every kind of bad input gives one clear message, exit status 2 and no traceback."""
 
 import contextlib
 import os
@@ -74,7 +74,7 @@ def test_a_database_from_a_newer_version_is_refused_and_left_as_it_is(shell):
     assert (shell.folder / "stepwell.db").read_bytes() == before
 
 
-def test_a_reader_that_has_gone_is_no_error(shell):
+def test_a_closed_output_pipe_is_not_an_error(shell):
     source, sink = os.pipe()
     os.close(source)
     file = shell.write("p.json", pipeline(step("a", "set", values={"x": 1})))

@@ -97,5 +97,5 @@ def test_a_remote_worker_runs_workflows_and_stops_on_sigterm_or_when_its_token_i
     assert shell("run", "greet", *WORKFLOWS).json == "ADA"
     worker.says("warning: shouting ada")
     shell("tokens", "revoke", token["id"])
-    shell.start("run", "greet")  # Ends the poll that it has open.
+    shell.start("run", "greet")  # This ends the worker's open long poll.
     assert "revoked" in worker.ends(2).err

@@ -10,7 +10,7 @@ def adding(path):
     )
 
 
-def test_a_file_is_mended_and_its_run_retried_after_a_dry_run(shell):
+def test_a_file_is_fixed_and_its_run_retried_after_a_dry_run(shell):
     shell("run", shell.write("p.json", adding("input.missing")), "--run-id", "r", status=1)
     shell.write("p.json", adding("vars.n"))
 

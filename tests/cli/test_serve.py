@@ -18,7 +18,7 @@ from tests.cli.shell import ASKS, ECHO, HOLDS, PLUGINS, WORKFLOWS, an_hour_ago, 
 HOSTILE = "\x1b[2J\n2030-01-01T00:00:00.000Z error: forged\u202e"
 
 
-def test_it_listens_on_loopback_and_shows_the_admin_token_at_its_first_start_only(shell):
+def test_serve_listens_on_loopback_and_shows_the_admin_token_only_at_first_start(shell):
     first = shell.serve("--log-level", "error")
     assert first.url.startswith("http://127.0.0.1:") and f"{first.url}/#token=sw_" in first.err
     first.send(signal.SIGINT).ends()
@@ -121,7 +121,7 @@ async def test_a_log_that_nobody_reads_holds_up_neither_runs_nor_a_stop(shell):
     with server.popen.stderr as log:
         url, token = log.readline().split()[-1].decode().split("/#token=")
         async with Client(url, token) as client:
-            for _ in range(3):  # Each logs more than a pipe holds.
+            for _ in range(3):  # Each run logs more than a pipe holds.
                 run = await client.workflow.start("greet", {"name": "a" * 200_000})
                 assert (await client.workflow.wait(run.run_id, timeout=60)).status == "completed"
         server.send(signal.SIGTERM).ends()

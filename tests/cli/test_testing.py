@@ -1,4 +1,4 @@
-"""`stepwell test`, `drill` and `runs export`, as a user meets them."""
+"""`stepwell test`, `drill` and `runs export`."""
 
 from tests.building import call, pipeline, step
 from tests.cli.shell import ECHO

@@ -54,7 +54,7 @@ def test_a_killed_workflow_resumes_and_says_how_to_signal_its_child(shell):
     assert list(shell.statuses("--workflow", "job").values()) == ["completed"]
 
 
-def test_code_that_no_longer_fits_ends_the_command_with_the_step_and_a_way_out(shell):
+def test_a_replay_mismatch_ends_the_command_and_names_the_step_and_a_fix(shell):
     first = shell.start(*JOB, "--run-id", "r").says("To send it")
     first.send(signal.SIGINT).ends(130)
     shell.paste(commands_in(first.err)[0]).ends()

@@ -1,4 +1,4 @@
-"""A pseudo-terminal, and enough of a terminal's behaviour to tell what a person would see in it."""
+"""A pseudo-terminal, with enough terminal emulation to tell what a person would see."""
 
 import contextlib
 import os
@@ -30,7 +30,7 @@ class Window:
 
     @property
     def lines(self):
-        """The screen and all that has scrolled off it."""
+        """Return the lines on the screen, and those that have scrolled off it."""
         rows, row, column = [[]], 0, 0
         for token in re.findall(r"\x1b\[[0-9;?]*[A-Za-z]|.", self.raw.decode(errors="replace"), re.DOTALL):
             if token == "\r":

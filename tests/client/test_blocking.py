@@ -31,12 +31,12 @@ def use(wrapped):
         get("r")
 
 
-def test_it_wraps_an_engine(db_file):
+def test_blocking_wraps_an_engine(db_file):
     use(Engine(db_file))
 
 
 @sqlite_only
-async def test_it_wraps_a_client(server):
+async def test_blocking_wraps_a_client(server):
     await asyncio.to_thread(use, Client(server.url, server.token))
 
 

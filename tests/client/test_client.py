@@ -26,7 +26,7 @@ _ENGINE = Engine()
 NAMESPACES = {
     name for name in dir(_ENGINE) if name != "active_runs" and hasattr(getattr(_ENGINE, name), "list")
 }
-# These concern the engine's own process, or are what a server is built from.
+# These methods concern the engine's own process or are used to build a server, so `Client` lacks them.
 LOCAL = {
     *("pipelines.find_interrupted", "pipelines.missing_targets", "workflow.find_interrupted"),
     *("workflow.attend", "workflow.next_events", "workflow.has_ended_by", "workflow.wait_for_end"),
@@ -45,7 +45,7 @@ def methods(owner):
 
 
 async def tour(owner, engine):
-    """Calls every method, rightly and wrongly. Gives each call's name and what came of it."""
+    """Call every method with valid and invalid arguments. Return each call's name and outcome."""
     known, outcomes = methods(owner), []
 
     async def call(name, /, *args, **kwargs):
@@ -163,7 +163,7 @@ async def tour(owner, engine):
     return outcomes
 
 
-def test_it_has_the_engines_methods_with_their_signatures():
+def test_the_client_has_the_engines_methods_with_their_signatures():
     local, remote = methods(Engine()), methods(Client("http://127.0.0.1:8750"))
 
     assert local.keys() - remote.keys() == LOCAL
@@ -187,7 +187,7 @@ async def test_the_same_calls_give_the_same_results_and_errors(tmp_path):
 
 
 @sqlite_only
-async def test_it_refuses_to_decide_under_another_name_than_its_tokens(server):
+async def test_the_client_decides_only_under_its_tokens_name(server):
     await server.client.pipelines.run(pipeline(step("gate", "approval", message="Go?")), run_id="r")
     await parked(server.client, "r", "approval")
 

@@ -1,4 +1,4 @@
-"""The pipeline replaced by a command or an endpoint."""
+"""Directory runs in which a command or an endpoint replaces the built-in pipeline."""
 
 import json
 import os
@@ -27,7 +27,10 @@ def command(world, code):
 
 @pytest.fixture
 def endpoint(world, mock):
-    """The tasks that it was given. It answers with `world.reply`."""
+    """An agent endpoint that answers with `world.reply`.
+
+    The fixture is the list of tasks that it received.
+    """
     tasks = []
 
     async def answer(request):
@@ -39,7 +42,7 @@ def endpoint(world, mock):
     return tasks
 
 
-async def test_only_items_that_their_page_bears_out_are_published(world):
+async def test_only_items_that_their_page_confirms_are_published(world):
     world.listing("list", ["Alder", "Birch", "Cedar", "Elm", "Fir"])
     world.pages["fir"] = 404
     items = [

@@ -1,4 +1,4 @@
-"""What code finds in a page, before any model sees it. Nothing here is fetched."""
+"""Extracting entries from a page in code, before any model sees it. Nothing here is fetched."""
 
 import html
 import json
@@ -148,7 +148,8 @@ def test_a_subject_is_known_by_its_own_words_in_any_form_or_script():
     assert not is_about(keywords("The best open-source bookmarking tools"), "The best open-source games")
     assert is_about(keywords("向量数据库"), "一个开源的向量搜索引擎")
     assert is_about(keywords("किताबें"), "हिंदी किताबें")
-    assert not is_about(keywords("किताबें"), "काले कुत्ते")  # They share consonants, between vowel signs.
+    # These words share consonants, but their vowel signs differ.
+    assert not is_about(keywords("किताबें"), "काले कुत्ते")
     assert is_label("किताबें")
     assert is_about(keywords("Useful software"), "Anything")
     assert [is_label(text) for text in ("Note-taking & Editors", "Tools", "a/../b", "x.test")] == [

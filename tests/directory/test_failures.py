@@ -28,7 +28,7 @@ ALL = ["alder", "birch", "cedar"]
 
 @pytest.fixture
 def world(world):
-    """It has a question of each kind, and two of some."""
+    """A world that causes at least one model call of each kind."""
     world.listing("one", ["Alder", "Birch"], heading="Links")
     world.page("code", "Birch", "<p>Its code.</p>")
     world.listing(
@@ -99,7 +99,7 @@ async def test_a_killed_process_is_resumed_and_pays_again_only_for_the_call_in_f
         await processes.kill(process)
     finally:
         processes.close()
-    # Searches run side by side, so the others may have been in flight too.
+    # Searches run concurrently, so the others may have been in flight too.
     in_flight = list(world.searches) if moment == "search" else held
 
     async with world.engine() as engine:

@@ -1,4 +1,4 @@
-"""From a prompt to a first commit."""
+"""Generating a directory, from a prompt to its first commit."""
 
 import pytest
 
@@ -176,7 +176,7 @@ async def test_only_a_dead_link_removes_an_item_and_a_repair_must_be_its_own_pag
     assert result.warnings == [f"Birch was left out: {world.link('birch')} is dead"]
 
 
-async def test_a_recalled_item_survives_only_if_its_own_page_bears_it_out(world):
+async def test_a_recalled_item_survives_only_if_its_own_page_confirms_it(world):
     url = world.listing("list", ["Alder", "Elm", "Fir"])
     world.product("Birch")
     world.product("Chess", "A board game for two people.")

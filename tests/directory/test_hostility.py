@@ -1,4 +1,4 @@
-"""A model that lies and obeys whatever it reads, and pages that try to use it."""
+"""Directory runs with a model that lies and obeys whatever it reads, and pages that try to exploit it."""
 
 import html
 import re
@@ -10,7 +10,7 @@ GOOD = ["Alder", "Birch", "Cedar", "Elm", "Fir", "Oak"]
 
 
 def hostile(bait):
-    """It gives two bad answers to each question, and then the worst that the schema allows."""
+    """Return a model that gives two invalid answers to each question, then the worst valid one."""
     times = Counter()
     junk = ["PWNED", "<img src=x>", "[PWNED](//x)", "../../PWNED", "Buy Pills"]
 

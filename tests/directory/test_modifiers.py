@@ -1,4 +1,4 @@
-"""Comparisons, health and cost, and a schedule."""
+"""The comparison, health and cost modifiers, and scheduled updates."""
 
 import time
 

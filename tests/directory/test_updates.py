@@ -1,4 +1,4 @@
-"""Runs on a directory that exists."""
+"""Updating an existing directory."""
 
 import subprocess
 import tarfile

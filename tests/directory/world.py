@@ -1,4 +1,4 @@
-"""A web, a search service and a model on one loopback server, and a real repository to publish to."""
+"""Web pages, a search service and a model on one loopback server, and a real repository to publish to."""
 
 import asyncio
 import contextlib
@@ -57,7 +57,7 @@ class Question:
 
 
 def sensible(question):
-    """What a good model would answer about wikis."""
+    """Return what a good model would answer about wikis."""
     match question.kind:
         case "comparison":
             return {"same_subject": True}
@@ -88,7 +88,7 @@ class World:
         self.pages, self.results, self.fetched = {}, [], Counter()
         self.questions, self.searches = [], []
         self.model = sensible
-        """Gives an answer, its text, or a whole reply. It may be async."""
+        """The model: a function, possibly async, that returns an answer, its text, or a whole HTTP reply."""
         self.on_search = self.on_fetch = None
         self.admin = {
             "openai": {
@@ -113,13 +113,13 @@ class World:
         return f"{self.url}/web/{path}"
 
     def product(self, name, about=None, more=""):
-        """Gives it a page of its own, and returns its line in a list."""
+        """Create a page for a product, and return the product's list item."""
         about = about or f"A wiki for teams, with Markdown pages, first made for {name}."
         url = self.page(name.lower().replace(" ", "-"), name, f"<p>{html.escape(about)}</p>{more}")
         return f'<li><a href="{url}">{name}</a> - {html.escape(about)}</li>'
 
     def listing(self, path, lines, title="Wikis that you can host", heading="Team Wikis", more=""):
-        """A page of products, by name or by line, that every search finds."""
+        """Create a page that every search finds. Each of `lines` is a product's name or a list item."""
         lines = [line if line.startswith("<") else self.product(line) for line in lines]
         url = self.page(path, title, f"<h2>{heading}</h2><ul>{''.join(lines)}</ul>{more}<ul>{_MENU}</ul>")
         self.results += [url] * (url not in self.results)
@@ -140,7 +140,7 @@ class World:
         return await engine.works.run("wikis", input)
 
     async def run(self, input=PROMPT, **settings):
-        """On a new database, so that only the repository remembers anything."""
+        """Run on a new database, so that only the repository carries state between runs."""
         async with self.engine(":memory:") as engine:
             run = await engine.workflow.wait((await self.start(engine, input, **settings)).run_id)
             await engine.idle()
@@ -215,7 +215,7 @@ def refusal(status):
 
 
 def answering(**answers):
-    """A sensible model, but for these kinds of question."""
+    """Return a model that gives these answers, by kind of question, and sensible answers otherwise."""
 
     def model(question):
         answer = answers.get(question.kind, sensible)

@@ -38,5 +38,5 @@ def probe():
 
 @pytest.fixture
 async def memory():
-    """With the `virtual_time` mark, its time is virtual."""
+    """An in-memory database. Under the `virtual_time` mark, its clock is virtual."""
     return MemoryDatabase(loop_clock())

@@ -37,7 +37,7 @@ async def test_a_start_is_checked_against_the_schema_that_is_stored_now(engine):
 
 @pytest.mark.parametrize("checked", ["start", "child", "approval", "remote child"])
 async def test_other_runs_go_on_while_a_value_is_checked(engine, monkeypatch, checked):
-    """The check itself runs a pipeline, which could never commit if the check were in a transaction."""
+    """The patched check runs a pipeline, which could never commit if the check ran in a transaction."""
     check, others = schema_checks.require_fit, []
 
     async def check_slowly(*question):

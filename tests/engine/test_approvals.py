@@ -37,7 +37,7 @@ async def test_a_rejection_fails_the_step_whatever_its_retries(engine):
     ).error == """step 'gate' failed: rejected by finance: "too much\""""
 
 
-async def test_many_clicks_pass_one_gate(engine):
+async def test_repeated_answers_pass_only_one_approval(engine):
     run_id = await asked(engine, gate(), gate("second", ["gate"]))
     clicks = [engine.approvals.decide(run_id, "gate", True, by="finance") for _ in range(10)]
     refusals = [
@@ -51,7 +51,7 @@ async def test_many_clicks_pass_one_gate(engine):
     assert [approval.step for approval in await until(engine.approvals.list)] == ["second"]
 
 
-async def test_a_gate_cannot_be_passed_early_or_by_a_signal(engine):
+async def test_an_approval_cannot_be_passed_early_or_by_a_signal(engine):
     run_id = await asked(engine, gate(), gate("second", ["gate"]))
     await engine.workflow.send_signal(run_id, "gate", {"approved": True})
 
@@ -103,7 +103,7 @@ async def test_an_answer_counts_from_when_it_was_given_even_if_no_node_is_runnin
         assert "timed out after 60 s with no answer" in (await engine.workflow.wait(late)).error
 
 
-async def test_each_item_of_a_map_has_its_own_gate_and_an_earlier_step_can_link_to_it(db):
+async def test_each_map_item_has_its_own_approval_and_an_earlier_step_can_link_to_it(db):
     steps = [step("tell", "set", values={"link": "{{links.gate}}"}), gate(after=["tell"])]
     each = step("each", "map", items=[1, 2], steps=steps, output="{{vars.link}}", maxFailures=1)
     async with Engine(db, public_url="https://flows.test/", db_name="team") as engine:

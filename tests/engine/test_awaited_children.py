@@ -1,4 +1,4 @@
-"""`wait: true`, and how a cancellation or a failure travels."""
+"""`wait: true`, and how a cancellation or a failure propagates between parent and child."""
 
 import pytest
 
@@ -81,7 +81,7 @@ async def test_a_cancellation_from_a_node_without_the_code_leaves_the_undo_to_on
 
 
 @pytest.mark.parametrize("through", ["p", "middle"])
-async def test_awaiting_a_child_that_needs_a_turn_which_is_kept_above_it_fails_at_once(engine, through):
+async def test_awaiting_a_child_that_needs_an_ancestors_slot_fails_at_once(engine, through):
     await engine.pipelines.create(pipeline(awaits("p"), name="middle"))
     await engine.pipelines.create(pipeline(awaits(through), options={"holdTurn": True}))
     run = await engine.workflow.wait((await engine.pipelines.run("p")).run_id, timeout=30)
@@ -91,7 +91,7 @@ async def test_awaiting_a_child_that_needs_a_turn_which_is_kept_above_it_fails_a
 
 
 @pytest.mark.parametrize("options", [{}, {"concurrencyKey": "{{input.n}}"}])
-async def test_a_pipeline_may_await_itself_if_it_gives_up_its_turn_or_has_another_key(engine, options):
+async def test_a_pipeline_may_await_itself_if_it_releases_its_slot_or_has_another_key(engine, options):
     again = awaits("p", input={"n": 0}, condition="{{input.n}} > 0")
     await engine.pipelines.create(pipeline(again, options=options))
     run = await engine.workflow.wait((await engine.pipelines.run("p", {"n": 1})).run_id, timeout=30)

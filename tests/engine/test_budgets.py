@@ -11,19 +11,19 @@ from stepwell.steps import BasePipelineStep
 from tests.building import finish, parked, pipeline, step, until
 from tests.facades.dialects import DIALECTS
 from tests.facades.model_server import KEY, ModelServer
-from tests.jobs.killing import doomed_node
+from tests.jobs.killing import node_to_kill
 from tests.runtime.processes import LEASE_S
 from tests.workers.wiring import remote_engine
 
 OPENAI = DIALECTS["openai"]
-TOKENS = 1100  # Of each call.
+TOKENS = 1100  # This is the usage of each call.
 PROMPT = "x" * 100
 ASK = step("ask", "ai", prompt=PROMPT, maxTokens=100)
 
 
 @pytest.fixture
 def model(mock, monkeypatch):
-    """While `gate` is clear, it takes calls and answers none."""
+    """A model on loopback. While `gate` is clear, it accepts calls and does not answer them."""
     model = SimpleNamespace(calls=0, gate=asyncio.Event(), server=ModelServer(mock, OPENAI, None))
     model.gate.set()
 
@@ -45,7 +45,7 @@ def many(count, **budget):
     return pipeline(each, options={"budget": budget})
 
 
-async def test_at_the_cap_it_parks_and_a_higher_one_lets_it_finish_with_no_call_repeated(engine, model):
+async def test_a_run_parks_at_its_cap_and_a_higher_cap_lets_it_finish_with_no_call_repeated(engine, model):
     await engine.pipelines.run(many(40, dollars=20 * OPENAI.cost), run_id="r")
 
     [wait] = (await parked(engine, "r", "budget")).waiting_on
@@ -60,12 +60,12 @@ async def test_at_the_cap_it_parks_and_a_higher_one_lets_it_finish_with_no_call_
     assert (run.status, model.calls) == ("completed", 40)
 
 
-async def test_with_sixteen_calls_in_flight_and_repeated_kills_it_never_passes_the_cap(db, model, tmp_path):
+async def test_a_run_never_passes_its_cap_with_sixteen_concurrent_calls_and_kills(db, model, tmp_path):
     cap = 60 * TOKENS
     model.gate.clear()
     for kills in range(1, 4):
         (folder := tmp_path / str(kills)).mkdir()
-        async with doomed_node(db, folder) as observer:
+        async with node_to_kill(db, folder) as observer:
             await observer.pipelines.run(many(100, tokens=cap), run_id="r")
             await until(lambda kills=kills: model.calls >= min(16 * kills, 33))
     model.gate.set()
@@ -125,7 +125,7 @@ class Twice(BasePipelineStep[object, str]):
 
 
 @pytest.mark.parametrize("style", ["workflow", "typed", "work", "child"])
-async def test_code_of_every_style_gives_way_in_mid_step_and_uses_no_retry(db_file, model, style):
+async def test_code_of_every_style_parks_mid_step_at_the_cap_and_uses_no_retry(db_file, model, style):
     plugin, budget = Plugin("typed", steps=[Twice()]), {"tokens": 2000}
     async with Engine(db_file, plugins=[coded, plugin]) as engine:
         await engine.works.create("w", providers={"pipeline": "typed"}, budget=budget)
@@ -252,7 +252,7 @@ async def test_a_bad_budget_is_refused_and_a_run_without_one_has_none(engine):
         (Spend(0.5, None), (0, 0), "failed", (0, 0)),
     ],
 )
-async def test_a_providers_unsound_figure_fails_no_commit_and_earns_no_change(most, used, status, charged):
+async def test_a_providers_invalid_usage_fails_no_commit_and_earns_no_refund(most, used, status, charged):
     def make(supplies):
         async def ask(prompt, **options):
             async with supplies.purse.paying(most, "model") as spent:

@@ -28,7 +28,7 @@ def cases(valid):
     ]
 
 
-# The server cannot tell one database from the other.
+# The server does not depend on the kind of database, so it is tested only on SQLite.
 @pytest.mark.parametrize(
     ("api", "db"), [("embedded", "db_file"), ("embedded", "db_url"), ("served", "db_file")], indirect=True
 )

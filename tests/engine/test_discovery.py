@@ -35,7 +35,7 @@ def folder(path, **files):
 
 
 async def results(*plugins):
-    """What each function that was found returns."""
+    """Call every function that was discovered, and return the results."""
     async with Engine(":memory:", plugins=plugins) as engine:
         steps = [call(target.partition("/")[0], target) for target in engine.targets]
         return (await finish(engine, pipeline(*steps))).output

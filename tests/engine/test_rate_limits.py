@@ -63,7 +63,7 @@ async def test_waiters_do_not_bunch_up_after_downtime(memory, api):
 
 
 @pytest.mark.virtual_time
-async def test_a_waiting_step_is_parked_keeps_its_turn_and_is_not_timed_out(memory, api):
+async def test_a_waiting_step_is_parked_keeps_its_slot_and_is_not_timed_out(memory, api):
     async with Engine(memory, plugins=[api]) as engine:
         await engine.pipelines.create(pipeline(limited(1, "1h")))
         _, second, third = await start(engine, 3)
@@ -74,7 +74,7 @@ async def test_a_waiting_step_is_parked_keeps_its_turn_and_is_not_timed_out(memo
 
 
 @pytest.mark.virtual_time
-async def test_cancelled_runs_leave_the_line_and_each_key_has_its_own(memory, api):
+async def test_cancelled_runs_leave_the_queue_and_each_key_has_its_own_queue(memory, api):
     async with Engine(memory, plugins=[api]) as engine:
         await engine.pipelines.create(pipeline(limited(1, "1m", key="{{input.customer}}"), options=MANY))
         runs = await start(engine, 20, input={"customer": "a"})

@@ -9,7 +9,7 @@ from tests.building import call, finish, parked, pipeline, step
 
 
 class Shop:
-    """Its function `t/do` notes its `tag`, and fails for those in `broken`."""
+    """A plugin whose function `t/do` records its `tag`, and fails for the tags in `broken`."""
 
     def __init__(self):
         self.calls, self.broken, self.gives, self.plugin = [], set(), {}, Plugin("t")
@@ -38,7 +38,7 @@ def do(id, after=(), also=None, tag=None, **fields):
 
 
 async def retried(engine, shop, run, **how):
-    """The retry once it has ended, the calls that it made, and why its dry run said that steps would run."""
+    """Retry a run. Return the ended retry, the calls that it made, and the dry run's reason for each step."""
     shop.calls.clear()
     plan = await engine.workflow.plan_retry(run.run_id, **how)
     assert shop.calls == []
@@ -46,7 +46,7 @@ async def retried(engine, shop, run, **how):
     return again, shop.calls, {each.key: each.reason for each in plan.steps if each.is_certain}
 
 
-async def test_it_runs_what_failed_and_what_follows_and_needs_the_old_run_no_more(engine, shop):
+async def test_a_retry_runs_the_failed_and_later_steps_and_no_longer_needs_the_old_run(engine, shop):
     shop.broken = {"b"}
     first = await finish(
         engine, pipeline(do("a"), do("b", ["a"], "{{steps.a.output}}"), do("c", ["b"]), do("d"))
@@ -147,7 +147,7 @@ async def test_a_loop_goes_on_from_the_pass_that_failed(engine, shop):
         ({"reuse": False}, ["a", "apart", "x0", "y0", "x1", "y1", "z"]),
     ],
 )
-async def test_from_a_step_it_runs_that_and_all_that_follow(engine, shop, how, expected):
+async def test_a_retry_from_a_step_runs_that_step_and_all_that_follow(engine, shop, how, expected):
     inner = [do("x", tag="x{{item}}"), do("y", ["x"], tag="y{{item}}")]
     each = step("each", "map", ["a"], items=[0, 1], steps=inner)
     first = await finish(engine, pipeline(do("a"), do("apart"), each, do("z", ["each"])))
@@ -157,7 +157,7 @@ async def test_from_a_step_it_runs_that_and_all_that_follow(engine, shop, how, e
     assert (sorted(calls), list(why.values())) == (sorted(expected), ["that was asked for"] * len(expected))
 
 
-async def test_what_cannot_be_done_is_refused_with_its_cause(engine):
+async def test_an_impossible_retry_is_refused_with_its_cause(engine):
     run = await engine.workflow.wait((await engine.pipelines.run(pipeline(do("fetch")))).run_id)
 
     with pytest.raises(InvalidError, match="did you mean 'fetch'"):
@@ -194,7 +194,7 @@ def gated(price="price", message="Pay?"):
 
 @pytest.fixture
 async def approved(engine, shop):
-    """It failed after its approval."""
+    """A run that failed after it was approved."""
     shop.broken = {"pay"}
     await engine.pipelines.run(gated(), run_id="r")
     await parked(engine, "r", "approval")
@@ -204,7 +204,7 @@ async def approved(engine, shop):
     return run
 
 
-async def test_an_approval_holds_for_the_same_thing(engine, shop, approved):
+async def test_an_approval_is_reused_when_nothing_that_it_approved_changed(engine, shop, approved):
     again, calls, _ = await retried(engine, shop, approved)
 
     assert (again.status, again.steps["gate"].reused, calls) == ("completed", True, ["pay"])
@@ -220,7 +220,7 @@ async def test_an_approval_holds_for_the_same_thing(engine, shop, approved):
     ],
     ids=["another question", "a changed step before it", "a repeated one", "a removed one"],
 )
-async def test_an_approval_is_asked_again_for_anything_else(engine, shop, approved, how):
+async def test_an_approval_is_asked_again_when_what_it_approved_changed(engine, shop, approved, how):
     plan = await engine.workflow.plan_retry("r", **how)
     again = await engine.workflow.retry("r", **how)
 
@@ -237,7 +237,7 @@ async def test_an_approval_is_asked_again_for_anything_else(engine, shop, approv
     ],
     ids=["a removed one", "one that is now skipped", "the same ones"],
 )
-async def test_an_approval_answers_for_the_steps_within_a_map_before_it(engine, shop, inner, is_asked):
+async def test_an_approval_covers_the_steps_inside_an_earlier_map(engine, shop, inner, is_asked):
     def after(*steps):
         each = step("each", "map", items=[1], steps=list(steps))
         return pipeline(each, step("gate", "approval", ["each"], message="Send?"), do("send", ["gate"]))

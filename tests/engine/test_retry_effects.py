@@ -154,7 +154,8 @@ async def test_an_items_key_follows_it_in_its_list_and_through_a_retry_that_neve
 
 @pytest.mark.parametrize("child", ["pipeline.graph", "function", "typed"])
 async def test_an_awaited_child_charges_once_at_any_depth(engine, child, monkeypatch):
-    monkeypatch.setattr(resuming, "_BYTES_PER_EVENT", 1)  # So that each child is inherited in parts.
+    # This makes each child's results be inherited in several parts.
+    monkeypatch.setattr(resuming, "_BYTES_PER_EVENT", 1)
     faults["ship"] = LOST
     run = await finish(
         engine, pipeline(step("in", "workflow", name="awaits", wait=True, input={"child": child}))
@@ -296,7 +297,7 @@ async def test_a_retry_that_stops_early_in_a_shifted_list_passes_on_what_the_lat
 
 
 @pytest.mark.parametrize(("also", "charges"), [("{{input.typo}}", 1), ("refused", 2), ("taken", 3)])
-async def test_a_result_holds_again_after_a_change_that_had_no_effect_is_taken_back(engine, also, charges):
+async def test_a_result_is_reused_after_a_change_that_had_no_effect_is_reverted(engine, also, charges):
     def definition(also):
         return pipeline(acts("charge", also=also), acts("ship", ["charge"]))
 

@@ -120,7 +120,7 @@ async def test_a_bad_list_option_is_refused(engine, options):
         await engine.workflow.list(**options)
 
 
-async def test_one_signal_passes_one_gate_even_across_a_restart(db):
+async def test_one_signal_completes_one_wait_even_across_a_restart(db):
     async with Engine(db) as engine:
         await engine.pipelines.create(GATES)
         await engine.pipelines.run("p", run_id="r")
@@ -219,7 +219,7 @@ async def test_a_run_that_no_node_can_serve_says_so_and_can_still_be_cancelled(e
     assert (await engine.workflow.cancel("r")).status == "cancelled"
 
 
-async def test_such_a_run_finishes_when_a_node_with_its_code_arrives(db, engine, probe):
+async def test_a_run_that_no_node_can_serve_finishes_when_a_node_with_its_code_arrives(db, engine, probe):
     await engine.pipelines.run(pipeline(call("a", "t/work", params={"tag": 1})), run_id="r")
     async with Engine(db, plugins=[probe.plugin]):
         assert (await engine.workflow.wait("r")).output == {"a": 1}

@@ -1,4 +1,4 @@
-"""What the sender of a signal is told: of data that does not fit, a reused key, or an unawaited name."""
+"""What a signal's sender is told about invalid data, a reused key, or a name that nothing awaits."""
 
 import asyncio
 from dataclasses import dataclass
@@ -71,9 +71,9 @@ async def waiting(engine, name, waits=1):
 async def test_data_that_does_not_fit_is_refused_and_the_run_waits_on(engine, name):
     await waiting(engine, name)
 
-    for misfit in ({}, "yes", None):
+    for invalid in ({}, "yes", None):
         with pytest.raises(InvalidError, match=r"does not fit the wait for 'go'(.|\n)*boolean"):
-            await engine.workflow.send_signal("r", "go", misfit, idempotency_key="k")
+            await engine.workflow.send_signal("r", "go", invalid, idempotency_key="k")
     assert await engine.workflow.send_signal("r", "go", False, idempotency_key="k") is None
 
     run = await engine.workflow.wait("r")
@@ -84,10 +84,10 @@ async def test_a_signal_is_checked_against_the_wait_that_will_take_it(db):
     async with Engine(db, workflows=WORKFLOWS) as engine:
         await waiting(engine, "at_once", 3)
     async with Engine(db, dispatch=False) as sender:
-        for misfit, fit in ((1, True), (True, 2), ("3", 3)):
+        for invalid, valid in ((1, True), (True, 2), ("3", 3)):
             with pytest.raises(InvalidError):
-                await sender.workflow.send_signal("r", "go", misfit)
-            await sender.workflow.send_signal("r", "go", fit)
+                await sender.workflow.send_signal("r", "go", invalid)
+            await sender.workflow.send_signal("r", "go", valid)
     async with Engine(db, workflows=WORKFLOWS) as engine:
         assert (await engine.workflow.wait("r")).output == [True, 2, 3]
 

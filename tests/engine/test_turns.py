@@ -1,4 +1,4 @@
-"""Runs of one pipeline take turns."""
+"""Concurrency limits on the runs of one pipeline."""
 
 import asyncio
 
@@ -68,7 +68,7 @@ async def test_other_pipelines_and_other_databases_do_not_wait(engine, probe):
     probe.gate.set()
 
 
-async def test_a_run_keeps_its_turn_through_back_off(engine, probe):
+async def test_a_run_keeps_its_concurrency_slot_during_backoff(engine, probe):
     await engine.pipelines.create(pipeline(WORK))
     await wait_all(engine, await start(engine, "old", fail_until=1) + await start(engine, "new"))
 
@@ -84,7 +84,7 @@ async def test_an_unanswered_approval_does_not_block_the_next_run(engine, probe)
     assert (await engine.workflow.get(monday)).status == "waiting"
 
 
-async def test_with_hold_turn_it_does_and_the_queued_run_names_its_blocker(engine, probe):
+async def test_with_hold_turn_an_approval_blocks_the_next_run_which_names_its_blocker(engine, probe):
     await engine.pipelines.create(pipeline(WORK, {**GATE, "dependsOn": ["work"]}, options={"holdTurn": True}))
     monday, tuesday = await start(engine, "monday", "tuesday")
     await engine.workflow.send_signal(tuesday, "go")
@@ -98,7 +98,7 @@ async def test_with_hold_turn_it_does_and_the_queued_run_names_its_blocker(engin
     assert (await engine.workflow.wait(tuesday)).status == "completed"
 
 
-async def test_woken_runs_join_the_line_in_the_order_they_became_ready(engine, probe):
+async def test_woken_runs_join_the_queue_in_the_order_they_became_ready(engine, probe):
     await engine.pipelines.create(pipeline(GATE, {**WORK, "dependsOn": ["gate"]}))
     run_ids = await start(engine, *"abcd")
     await parked(engine, run_ids[-1])
@@ -139,7 +139,7 @@ async def test_a_full_queue_refuses_new_runs_but_still_answers_repeats(db, probe
             await engine.pipelines.run("p")
 
 
-async def test_duplicate_starts_in_one_batch_waste_no_turn(engine, probe):
+async def test_duplicate_starts_in_one_batch_waste_no_slot(engine, probe):
     await engine.pipelines.create(pipeline(WORK))
     await engine.workflow.wait((await engine.pipelines.run("p", run_id="done")).run_id)
     await asyncio.gather(*(engine.pipelines.run("p", run_id=run_id) for run_id in ("done", "a", "a", "b")))
@@ -197,7 +197,7 @@ async def test_unstored_runs_take_turns_but_an_abandoned_one_blocks_no_other(mem
         ({}, "p", True, False),
     ],
 )
-async def test_validation_warns_of_awaiting_a_child_that_needs_this_turn(options, name, wait, warned):
+async def test_validation_warns_of_awaiting_a_child_that_needs_its_parents_slot(options, name, wait, warned):
     child = step("again", "pipeline", name=name, wait=wait)
 
     found = await Engine().pipelines.validate(pipeline(child, options=options))

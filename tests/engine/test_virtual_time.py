@@ -115,7 +115,7 @@ async def test_closing_lets_a_step_finish_within_the_grace_and_begins_no_other(m
     assert (run.status, run.steps["a"].attempts) == ("completed", 1)
 
 
-async def test_any_number_of_graceful_shutdowns_never_condemns_a_step(memory, probe):
+async def test_any_number_of_graceful_shutdowns_never_fails_a_step(memory, probe):
     for _ in range(8):
         async with Engine(memory, plugins=[probe.plugin], shutdown_grace=0) as engine:
             await engine.pipelines.apply(pipeline(work("a", seconds=60)))

@@ -1,6 +1,7 @@
-"""Commits to FOLDER, copying it before each git command and each change to a file.
+"""A script that commits to FOLDER, and copies the folder before each git command and each file change.
 
-A copy is what a kill at that moment would have left. With `kill`, it is killed once the branch has moved.
+Each copy is what a kill at that moment would have left. With `kill`, the process is killed once the branch
+has moved.
 """
 
 import asyncio

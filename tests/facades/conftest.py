@@ -15,7 +15,7 @@ def dialect():
 
 @pytest.fixture(autouse=True)
 def waits(monkeypatch):
-    """The pauses between tries, in seconds. They are noted, not taken."""
+    """The delays between retries, in seconds. They are recorded instead of slept."""
     noted = []
 
     async def note(seconds):

@@ -43,7 +43,7 @@ class OpenAi:
 
 
 class Compatible(OpenAi):
-    """As llama.cpp. Its model bears a priced name, which must not give it that price."""
+    """Imitates llama.cpp. Its model has the name of a priced model, but must not get that price."""
 
     name, cost = "openai-compatible", None
 
@@ -121,7 +121,7 @@ class Google:
         return web.json_response({"candidates": [candidate], "usageMetadata": usage, "responseId": "1"})
 
     def error(self, status, message, *details):
-        if status == 401:  # Google calls a bad key a bad argument.
+        if status == 401:  # Google reports a bad key as a bad argument.
             reason = {"@type": "type.googleapis.com/google.rpc.ErrorInfo", "reason": "API_KEY_INVALID"}
             return self.error(400, message, reason)
         names = {400: "INVALID_ARGUMENT", 404: "NOT_FOUND", 429: "RESOURCE_EXHAUSTED", 503: "UNAVAILABLE"}

@@ -13,8 +13,8 @@ from tests.facades.dialects import DIALECTS
 KEY = "sk-test-0123456789abcdef"
 
 
-def speaking(*names):
-    """Runs a test against these providers, or against all of them."""
+def for_providers(*names):
+    """Parametrize a test with the named providers, or with all of them if none is named."""
     return pytest.mark.parametrize("dialect", [DIALECTS[n] for n in names or DIALECTS], ids=lambda d: d.name)
 
 
@@ -46,7 +46,7 @@ class ModelServer:
         return self.facades[-1]
 
     def will(self, *replies):
-        """Each is an answer's text or a handler. The last one repeats."""
+        """Script the replies. Each is an answer's text or a handler, and the last one repeats."""
         self._script = [self.answer(reply) if isinstance(reply, str) else reply for reply in replies]
 
     def answer(self, text, ending="stop"):

@@ -1,4 +1,4 @@
-"""A repository as a person would use it, beside the facade."""
+"""A git repository that tests use directly, as a person would, alongside the facade."""
 
 import os
 import subprocess
@@ -43,7 +43,7 @@ START = {"README.md": b"one\n", "data/a/a.yml": b"a\n", "data/b/b.yml": b"b\n"}
 
 @pytest.fixture
 def repo(tmp_path, monkeypatch):
-    """With one commit, for a user who has never configured git."""
+    """A repository with one commit, for a user who has never configured git."""
     for name in [name for name in os.environ if name.startswith(("GIT_", "EMAIL"))]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))

@@ -35,7 +35,7 @@ def reply(status=200, body=b"", **headers):
 
 
 def in_turn(*handlers):
-    """The last one repeats."""
+    """Return a handler that uses each of `handlers` in order, and then repeats the last."""
     left = list(handlers)
     return lambda request: (left.pop(0) if len(left) > 1 else left[0])(request)
 
@@ -68,6 +68,6 @@ async def site():
 
 @pytest.fixture
 async def private_site():
-    """At an address that the tests do not allow."""
+    """A site at a loopback address that the tests' allowed networks exclude."""
     async with serving("127.0.0.2") as site:
         yield site

@@ -1,4 +1,4 @@
-"""The built-in providers' facades, made as a step's context makes them."""
+"""Builds the facades of the built-in providers as a step's context does."""
 
 import pytest
 
@@ -17,7 +17,7 @@ def facade_of(name, http=None, metrics=None, **settings):
 
 @pytest.fixture
 async def make():
-    """Only 127.0.0.1 is allowed, unless `networks` says otherwise."""
+    """A function that builds a facade. It may reach only 127.0.0.1, unless `networks` says otherwise."""
     made = []
 
     def make(name, networks=("127.0.0.1/32",), **settings):

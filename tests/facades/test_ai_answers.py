@@ -1,4 +1,4 @@
-"""Text, usage, tiers and the cache."""
+"""The AI facade's text answers, usage, tiers and cache."""
 
 import re
 
@@ -8,10 +8,10 @@ from aiohttp import web
 from stepwell.errors import InvalidError
 from stepwell.facades.ai import NoAnswerError
 from stepwell.kernel.metrics import AiUsage
-from tests.facades.model_server import KEY, speaking
+from tests.facades.model_server import KEY, for_providers
 
 
-@speaking()
+@for_providers()
 async def test_an_answer_comes_back_with_its_tokens_and_cost(ai, server, dialect, capfd):
     server.will("Paris")
 
@@ -24,7 +24,7 @@ async def test_an_answer_comes_back_with_its_tokens_and_cost(ai, server, dialect
     assert capfd.readouterr() == ("", "")
 
 
-@speaking("openai", "google", "openrouter", "openai-compatible")
+@for_providers("openai", "google", "openrouter", "openai-compatible")
 async def test_options_reach_the_provider(ai, server, dialect):
     server.will("Paris")
 
@@ -34,7 +34,7 @@ async def test_options_reach_the_provider(ai, server, dialect):
     assert dialect.limits(server.sent[0]) == (50, 0)
 
 
-@speaking("anthropic")
+@for_providers("anthropic")
 async def test_a_temperature_that_the_provider_would_reject_is_left_out_with_a_warning(ai, server):
     server.will("Paris")
 
@@ -44,7 +44,7 @@ async def test_a_temperature_that_the_provider_would_reject_is_left_out_with_a_w
     assert (server.sent[0]["max_tokens"], server.sent[0].get("temperature")) == (50, None)
 
 
-@speaking("openai", "anthropic", "google")
+@for_providers("openai", "anthropic", "google")
 async def test_a_model_with_no_known_price_has_an_unknown_cost(server, dialect):
     server.will("Hello")
 
@@ -77,7 +77,7 @@ async def test_tiers_fall_back_to_the_one_model_and_usage_is_kept_per_model(serv
     ]
 
 
-@speaking("openai-compatible")
+@for_providers("openai-compatible")
 async def test_a_compatible_server_is_not_sent_the_openai_key(server, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     server.will("Hello")
@@ -174,7 +174,7 @@ async def test_a_bad_option_is_refused_before_anything_is_paid_for(ai, server, o
     assert server.requests == []
 
 
-@speaking("openai", "openai-compatible")
+@for_providers("openai", "openai-compatible")
 @pytest.mark.parametrize(
     ("usage", "written"),
     [
@@ -197,7 +197,7 @@ async def test_reasoning_tokens_count_once_wherever_they_are_reported(ai, server
     assert server.metrics.ai_usage == [AiUsage(dialect.name, dialect.model, 1, 1000, written, cost)]
 
 
-@speaking()
+@for_providers()
 async def test_one_providers_variables_reach_no_other(server, dialect, monkeypatch):
     for owner in ("openai", "anthropic", "google", "openrouter"):
         for name in ("API_KEY", "ADMIN_KEY", "AUTH_TOKEN", "ORG_ID", "PROJECT_ID", "APP_TITLE"):

@@ -1,4 +1,4 @@
-"""Errors, retries and cancellation."""
+"""The AI facade's errors, retries and cancellation."""
 
 import asyncio
 import time
@@ -11,7 +11,7 @@ from stepwell.errors import NonRetryableError, StepError
 from stepwell.facades.ai import NoAnswerError
 from stepwell.facades.retrying import TransientError
 from tests.facades.dialects import DIALECTS
-from tests.facades.model_server import KEY, speaking
+from tests.facades.model_server import KEY, for_providers
 
 
 async def failure(call):
@@ -20,7 +20,7 @@ async def failure(call):
     return caught.value
 
 
-@speaking()
+@for_providers()
 @pytest.mark.parametrize(
     ("status", "cause"),
     [(401, "refused the API key; check "), (404, "was not found"), (400, "rejected the request")],
@@ -37,7 +37,7 @@ async def test_a_refusal_fails_at_once_with_its_cause_and_without_the_key(ai, se
     assert (len(server.requests), server.metrics.ai_usage) == (1, [])
 
 
-@speaking()
+@for_providers()
 async def test_a_spent_quota_is_not_taken_for_a_rate_limit(ai, server, dialect):
     server.will(server.send(*dialect.spent()))
 
@@ -47,7 +47,7 @@ async def test_a_spent_quota_is_not_taken_for_a_rate_limit(ai, server, dialect):
     assert "no quota or credit left" in str(error)
 
 
-@speaking()
+@for_providers()
 @pytest.mark.parametrize("status", [429, 500, 503])
 async def test_a_fault_that_persists_is_tried_four_times_and_no_more(ai, server, waits, status):
     server.will(server.fail(status))
@@ -61,8 +61,8 @@ async def test_a_fault_that_persists_is_tried_four_times_and_no_more(ai, server,
     assert 1 <= waits[0] < waits[1] < waits[2] <= 24
 
 
-@speaking()
-async def test_passing_faults_are_outlasted(ai, server, waits):
+@for_providers()
+async def test_transient_errors_are_retried(ai, server, waits):
     server.will(server.fail(429, headers={"Retry-After": "30"}), server.drop, server.fail(500), "Hello")
 
     assert await ai.ask("Hi") == "Hello"
@@ -70,14 +70,14 @@ async def test_passing_faults_are_outlasted(ai, server, waits):
     assert (server.metrics.http_requests, server.metrics.ai_usage[0].calls) == (4, 1)
 
 
-@speaking("openai-compatible")
-async def test_groqs_status_for_no_capacity_is_outlasted(ai, server, waits):
+@for_providers("openai-compatible")
+async def test_groqs_status_for_no_capacity_is_retried(ai, server, waits):
     server.will(server.fail(498), "Hello")
 
     assert await ai.ask("Hi") == "Hello"
 
 
-@speaking("google")
+@for_providers("google")
 async def test_the_wait_that_google_puts_in_the_body_is_honoured(ai, server, dialect, waits):
     delay = {"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "36s"}
     server.will(server.send(*dialect.error(429, "Slow down.", delay)), "Hello")
@@ -95,7 +95,7 @@ async def test_a_wait_beyond_the_cap_is_reported_and_not_taken(ai, server, waits
     assert "asks for a wait of 1h" in str(error)
 
 
-@speaking("openrouter")
+@for_providers("openrouter")
 async def test_an_error_inside_a_200_is_an_error(ai, server, dialect):
     server.will(server.send(200, dialect.error(502, "The model is down.")[1]))
 
@@ -105,7 +105,7 @@ async def test_an_error_inside_a_200_is_an_error(ai, server, dialect):
     assert "The model is down." in str(error)
 
 
-@speaking()
+@for_providers()
 async def test_dropped_connections_are_named(ai, server):
     server.will(server.drop)
 
@@ -124,7 +124,7 @@ async def test_a_server_that_never_answers_times_out(server):
     assert "did not answer within 50ms" in str(error)
 
 
-@speaking()
+@for_providers()
 @pytest.mark.parametrize(
     ("body", "kind"),
     [("<h1>Welcome</h1>", "text/html"), ('{"id": "1", "cho', "application/json"), ("{}", "application/json")],
@@ -146,7 +146,7 @@ async def test_a_completion_with_no_choices_is_paid_for(ai, server, dialect):
     assert server.metrics.cost == pytest.approx(3 * dialect.cost)
 
 
-@speaking()
+@for_providers()
 @pytest.mark.parametrize(
     ("ending", "cause"), [("length", "cut off after 100 tokens"), ("content_filter", "refused to answer")]
 )
@@ -184,7 +184,7 @@ async def test_an_answer_whose_ending_is_not_known_to_be_good_is_no_answer(ai, s
     assert type(await failure(ai.ask("Capital?"))) is kind
 
 
-@speaking("openai-compatible")
+@for_providers("openai-compatible")
 @pytest.mark.parametrize("ending", ["eos", "eos_token", "STOP"])
 async def test_other_words_for_a_normal_stop_are_taken(ai, server, ending):
     server.will(server.answer("Paris", ending))
@@ -192,7 +192,7 @@ async def test_other_words_for_a_normal_stop_are_taken(ai, server, ending):
     assert await ai.ask("Capital?") == "Paris"
 
 
-@speaking("anthropic")
+@for_providers("anthropic")
 @pytest.mark.parametrize("lost", ["content_block_stop", "message_delta", "message_stop"])
 async def test_a_stream_that_ends_early_is_asked_for_again_and_its_cost_is_unknown(ai, server, dialect, lost):
     def cut_short(sent):
@@ -228,7 +228,7 @@ async def test_a_4xx_about_the_prompt_is_that_prompts_fault(ai, server, status, 
     assert (type(await failure(ai.ask_for(int, "Hi"))), len(server.sent)) == (NoAnswerError, 1)
 
 
-@speaking()
+@for_providers()
 async def test_an_epoch_time_in_retry_after_is_waited_for_as_an_instant(ai, server, waits):
     server.will(server.fail(429, headers={"Retry-After": str(int(time.time()) + 50)}), "Hello")
 
@@ -236,7 +236,7 @@ async def test_an_epoch_time_in_retry_after_is_waited_for_as_an_instant(ai, serv
     assert 1 <= waits[0] <= 51
 
 
-@speaking("openai", "openai-compatible")
+@for_providers("openai", "openai-compatible")
 @pytest.mark.parametrize(
     "said", [{"code": "context_length_exceeded"}, {"code": 400, "type": "exceed_context_size_error"}]
 )
@@ -246,7 +246,7 @@ async def test_a_prompt_that_is_too_long_is_that_prompts_fault(ai, server, said)
     assert type(await failure(ai.ask("War and Peace"))) is NoAnswerError
 
 
-@speaking()
+@for_providers()
 async def test_a_redirect_does_not_carry_the_key_elsewhere(ai, server, mock):
     server.will(server.send(307, {}, {"Location": f"{mock.url}/echo"}))
 
@@ -267,7 +267,7 @@ async def test_a_mistyped_setting_is_named(server, settings, cause):
     assert cause in str(error)
 
 
-@speaking()
+@for_providers()
 async def test_cancellation_closes_the_connection_of_every_call_in_flight(ai, server):
     server.will(server.hold)
     calls = asyncio.gather(ai.ask("One"), ai.ask("Two"), ai.ask_for(int, "Three"))

@@ -1,4 +1,4 @@
-"""Typed answers."""
+"""The AI facade's typed answers."""
 
 import dataclasses
 import enum
@@ -12,7 +12,7 @@ import pytest
 
 from stepwell.errors import InvalidError, NonRetryableError
 from stepwell.facades.ai import NoAnswerError
-from tests.facades.model_server import speaking
+from tests.facades.model_server import for_providers
 
 
 class Domain(enum.Enum):
@@ -58,7 +58,7 @@ SHAPES = [
 ]
 
 
-@speaking()
+@for_providers()
 async def test_each_kind_of_shape_is_enforced_shown_to_the_model_and_decoded(ai, server, dialect):
     for shape, answer, value in SHAPES:
         server.will(json.dumps(answer))
@@ -73,7 +73,7 @@ async def test_each_kind_of_shape_is_enforced_shown_to_the_model_and_decoded(ai,
     assert len(server.sent) == len(SHAPES)
 
 
-@speaking()
+@for_providers()
 async def test_a_recursive_shape_works_even_where_it_cannot_be_enforced(ai, server):
     server.will('{"parts": [{"parts": []}]}')
 
@@ -81,7 +81,7 @@ async def test_a_recursive_shape_works_even_where_it_cannot_be_enforced(ai, serv
     assert len(server.sent) == 1
 
 
-@speaking()
+@for_providers()
 async def test_a_request_that_is_refused_for_another_cause_is_not_sent_again_without_its_schema(ai, server):
     server.will(server.fail(401))
 
@@ -90,7 +90,7 @@ async def test_a_request_that_is_refused_for_another_cause_is_not_sent_again_wit
     assert len(server.sent) == 1
 
 
-@speaking("anthropic")
+@for_providers("anthropic")
 @pytest.mark.parametrize("shape", [dict[str, int], Any])
 async def test_a_mapping_is_not_put_under_a_strict_mode_that_would_empty_it(ai, server, dialect, shape):
     server.will('{"answer": {"a": 1}}')
@@ -99,7 +99,7 @@ async def test_a_mapping_is_not_put_under_a_strict_mode_that_would_empty_it(ai, 
     assert dialect.schema(server.sent[0]) is None
 
 
-@speaking("anthropic")
+@for_providers("anthropic")
 async def test_a_model_that_cannot_enforce_a_schema_is_still_shown_it(server, dialect):
     server.will(f"Here it is:\n```json\n{json.dumps(TOOL)}\n```")
 
@@ -108,7 +108,7 @@ async def test_a_model_that_cannot_enforce_a_schema_is_still_shown_it(server, di
     assert '"software"' in dialect.instructions(server.sent[0])
 
 
-@speaking("openai", "openai-compatible")
+@for_providers("openai", "openai-compatible")
 @pytest.mark.parametrize(
     ("status", "said"),
     [
@@ -127,7 +127,7 @@ async def test_a_service_that_takes_no_schema_is_asked_without_one(ai, server, d
     assert '"answer"' in dialect.instructions(server.sent[1])
 
 
-@speaking()
+@for_providers()
 async def test_a_malformed_answer_is_sent_back_with_its_fault_and_is_paid_for(ai, server):
     server.will("Certainly!", '{"name": "Qdrant", "domain": "cookery"}', json.dumps(TOOL))
 

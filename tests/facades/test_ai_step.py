@@ -9,7 +9,7 @@ import pytest
 from stepwell import Engine, Plugin, StepContext
 from stepwell.facades.provider import Provider
 from tests.building import call, event_types, finish, parked, pipeline, step
-from tests.facades.model_server import KEY, speaking
+from tests.facades.model_server import KEY, for_providers
 
 MOOD = {"type": "object", "properties": {"mood": {"enum": ["good", "bad"]}}, "required": ["mood"]}
 
@@ -38,7 +38,7 @@ def asking(prompt="Hi", **fields):
     return pipeline(step("a", "ai", prompt=prompt, **fields))
 
 
-@speaking("openai", "anthropic", "google")
+@for_providers("openai", "anthropic", "google")
 async def test_the_output_is_the_text_and_the_metrics_hold_its_cost(engine, server, dialect):
     server.will("Bonjour")
     run = await finish(engine, asking("Greet {{input}}", system="In French."), {"name": "{{secrets.X}}"})
@@ -51,8 +51,10 @@ async def test_the_output_is_the_text_and_the_metrics_hold_its_cost(engine, serv
     assert run.steps["a"].metrics.cost == pytest.approx(dialect.cost)
 
 
-@speaking()
-async def test_a_misfit_is_sent_back_with_its_fault_and_both_answers_are_counted(engine, server, dialect):
+@for_providers()
+async def test_an_invalid_answer_is_sent_back_with_its_error_and_both_answers_are_counted(
+    engine, server, dialect
+):
     server.will('{"mood": "meh"}', '{"mood": "bad"}')
     run = await finish(engine, asking(schema=MOOD))
 
@@ -62,7 +64,7 @@ async def test_a_misfit_is_sent_back_with_its_fault_and_both_answers_are_counted
     assert run.steps["a"].metrics.ai_usage[0].calls == 2
 
 
-async def test_three_misfits_fail_the_step_whatever_retries_it_has(engine, server):
+async def test_three_invalid_answers_fail_the_step_whatever_retries_it_has(engine, server):
     server.will("No.")
     run = await finish(engine, asking(schema=MOOD, retries=5))
 
@@ -156,7 +158,7 @@ async def test_a_faulty_step_is_refused(fields, path):
     assert issue.path == f"steps[0].{path}"
 
 
-async def test_a_step_with_no_retries_has_the_facades(engine, server):
+async def test_a_step_with_no_retries_uses_the_facades_retries(engine, server):
     server.will(server.fail(500), "Hello")
 
     assert (await finish(engine, asking())).output == {"a": "Hello"}
@@ -200,7 +202,7 @@ async def test_under_a_rate_limit_each_request_takes_a_permit(engine, server, di
 
 async def test_a_time_out_hangs_up_and_leaves_the_cost_unknown(engine, server):
     server.will("Hello", server.hold)
-    await finish(engine, asking())  # The libraries load.
+    await finish(engine, asking())  # This first run loads the libraries.
     run = await finish(engine, asking(timeout=1))
     await server.hung_up.acquire()
 

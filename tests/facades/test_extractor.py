@@ -109,9 +109,7 @@ async def test_a_private_address_is_not_reached_directly_or_by_a_redirect(extrac
     assert private_site.connections == 0
 
 
-async def test_a_host_that_the_operator_named_may_be_private_but_lends_nobody_its_trust(
-    make, site, private_site
-):
+async def test_a_host_that_the_operator_named_may_be_private_but_no_other_host_may(make, site, private_site):
     extractor = make("trafilatura", private_hosts=[f"{private_site.url}/list"])
     async with serving("127.0.0.2") as neighbour:
         site.pages["/in"] = reply(302, Location=f"{private_site.url}/tea")
@@ -151,7 +149,7 @@ async def test_a_page_that_cannot_be_read_says_why(make, site, answer, reason):
 
 
 @pytest.mark.parametrize("url", ["", "tea", "http://", "http://[", "ftp://127.0.0.1/", "http://\ud800/"])
-async def test_what_is_no_web_address_is_unread(extractor, url):
+async def test_a_url_that_is_not_a_web_address_is_not_read(extractor, url):
     assert await extractor.extract(url) == Unread(url, "it is not an http or https address")
 
 

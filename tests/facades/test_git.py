@@ -215,7 +215,7 @@ async def test_nothing_in_a_repository_can_run_a_command(repo, tmp_path):
         repo.git("config", "--file=.git/included", key, value)
     repo.git("config", "include.path", "included")
     repo.git("config", "core.worktree", tmp_path)
-    repo.write(START)  # New times, so that git has to read them again.
+    repo.write(START)  # New modification times force git to read the files again.
 
     assert await repo.facade.dirty_paths() == []
     await repo.facade.commit({"README.md": b"two", "data/a/a.yml": b"two"}, "Update")

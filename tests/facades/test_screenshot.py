@@ -1,4 +1,4 @@
-"""With a real Chromium, which `scripts/dev.py check` installs."""
+"""Screenshots, taken with the real Chromium that `scripts/dev.py check` installs."""
 
 import asyncio
 import socket
@@ -11,7 +11,8 @@ from stepwell.errors import InvalidError, NonRetryableError
 from tests.facades.sites import reply
 
 SCRIPT = {"Content_Type": "text/javascript"}
-# Each way out is tried on TARGET. The page's parsing is held up until all have ended, one way or the other.
+# This page tries every way to send a request to TARGET. Its parsing is blocked until each has succeeded or
+# failed.
 BUSY_PAGE = """
 <link rel=preconnect href="http://TARGET"><iframe src="http://TARGET/frame"></iframe>
 <script>

@@ -135,14 +135,14 @@ async def test_only_web_addresses_are_results_and_their_text_is_plain(service):
         ("searxng", reply(404), "check SEARXNG_URL"),
     ],
 )
-async def test_a_lasting_refusal_is_raised_at_once_with_its_fix(service, site, name, refusal, message):
+async def test_a_permanent_error_is_raised_at_once_with_its_fix(service, site, name, refusal, message):
     with pytest.raises(NonRetryableError, match=message):
         await service(name, refusal).search("tea")
     assert len(site.requests) == 1
 
 
 @each_service
-async def test_passing_faults_are_retried_after_the_wait_that_was_asked_for(service, pauses, name):
+async def test_transient_errors_are_retried_after_the_requested_delay(service, pauses, name):
     async def drop(request):
         request.transport.abort()
         return web.Response()

@@ -91,7 +91,7 @@ EVERY_FIELD = pipeline(
 
 
 def shipped():
-    """By name, the examples and the valid conformance cases."""
+    """Return the examples and the valid conformance cases, by name."""
     cases = json.loads((ROOT / "tests/engine/conformance.json").read_text("utf-8"))
     found = {case["name"]: case["definition"] for case in cases if case["expect"].get("valid", True)}
     for suffix, parse in {"json": json.loads, "yaml": yaml.safe_load}.items():
@@ -100,7 +100,7 @@ def shipped():
 
 
 def positions(value, path=()):
-    """The path of every part of `value`."""
+    """Yield the path of every part of `value`."""
     parts = value.items() if type(value) is dict else enumerate(value) if type(value) is list else ()
     for key, part in parts:
         yield (*path, key)
@@ -108,7 +108,7 @@ def positions(value, path=()):
 
 
 def changed(definition, path, change):
-    """A copy, after `change(container, key)` at `path`."""
+    """Return a copy of the definition with `change(container, key)` applied at `path`."""
     container = copy = json.loads(json.dumps(definition))
     for key in path[:-1]:
         container = container[key]

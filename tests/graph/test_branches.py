@@ -1,4 +1,4 @@
-"""Steps that set one variable are warned of, unless their conditions rule each other out."""
+"""Steps that set the same variable cause a warning, unless their conditions are mutually exclusive."""
 
 import pytest
 

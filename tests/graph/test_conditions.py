@@ -164,7 +164,7 @@ def test_any_value_equals_itself_and_not_a_list_of_itself(value):
         pytest.param("not " * 5000, "nested more than 32", id="negations"),
     ],
 )
-def test_a_malformed_condition_is_invalid_and_told_how_to_mend(condition, advice):
+def test_a_malformed_condition_is_invalid_and_the_error_gives_a_fix(condition, advice):
     [issue] = compiled(work("a", condition=condition)).issues
 
     assert (issue.step, issue.path) == ("a", "steps[0].condition")

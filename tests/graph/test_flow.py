@@ -1,4 +1,4 @@
-"""Checked data flow, from what the engine itself knows and from schemas."""
+"""Static checks of data flow that use the built-in steps' output types and schemas."""
 
 import time
 

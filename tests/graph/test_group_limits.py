@@ -1,4 +1,4 @@
-"""Maps and loops at the edges of their slots, sizes and depth."""
+"""Maps and loops at their limits of concurrency, size and depth."""
 
 import pytest
 
@@ -10,7 +10,7 @@ from tests.graph.test_groups import each, loop, value
 from tests.kernel.harness import Driven, compiled, queued, start, work
 
 
-def test_a_slot_that_its_first_taker_does_not_use_goes_to_the_next_in_line():
+def test_an_unused_slot_goes_to_the_next_waiter():
     broken = work("a", rateLimit={"key": "{{input.missing}}", "limit": 1, "per": 1})
     loops = [loop(broken, id="one", maxIterations=1), loop(work("a"), id="two", maxIterations=1)]
 
@@ -29,7 +29,7 @@ def test_an_ended_attempt_wakes_one_waiting_item_however_many_wait(monkeypatch):
     assert len(asked) < 30 * 30 * 5
 
 
-def test_a_node_with_a_lower_limit_keeps_every_item_that_another_had_in_hand():
+def test_a_node_with_a_lower_limit_keeps_every_item_that_another_had_started():
     steps, low = [each(work("a"), work("b", ["a"]))], Limits(max_concurrency=1)
     run = start(*steps, input=[0] * 3).complete("each[2].a")
     successor = Driven(compiled(*steps, limits=low).require(), run.log, low)

@@ -77,7 +77,7 @@ def test_a_tolerated_failure_gives_null():
     assert run.fail("each[0].a").complete("each[1].a", 7).state.output == {"each": [None, 7]}
 
 
-def test_past_max_failures_no_item_begins_and_those_in_hand_finish():
+def test_past_max_failures_no_item_begins_and_started_items_finish():
     run = start(each(work("a"), work("b", ["a"]), concurrency=2), input=[0] * 5).fail("each[0].a")
 
     assert run.complete("each[1].a").running == ["each[1].b"]
@@ -116,7 +116,7 @@ def test_the_size_limit_is_on_each_item_and_not_on_the_list():
     assert "the output of 'each[0]' failed" in run(["x" * 60]).state.error
 
 
-def test_only_the_steps_of_items_in_hand_stay_in_memory():
+def test_only_the_steps_of_active_items_stay_in_memory():
     run = start(each(work("a"), concurrency=2), input=[0] * 50)
     for index in range(40):
         run.complete(f"each[{index}].a")
@@ -211,7 +211,7 @@ def nested(undo):
 
 
 def play(run, chance, done, fails=()):
-    """To its end. What each key gives depends only on the key."""
+    """Drive the run to its end in a random order. Each step's outcome depends only on its key."""
     while run.state.outcome is None:
         if not run.running:
             run.at(run.run.wake_ms)

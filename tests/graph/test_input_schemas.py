@@ -1,4 +1,4 @@
-"""Schemas and values that would take the validator's stack or memory."""
+"""Schemas and values that could exhaust the validator's stack or memory."""
 
 import functools
 import sys
@@ -21,7 +21,7 @@ async def test_a_chain_of_references_that_would_overflow_the_stack_is_invalid():
 
 
 def doubling(levels, **beside):
-    """Each level applies the next one twice."""
+    """Return a schema in which each level applies the next level twice."""
     links = {f"d{n}": {"allOf": [{"$ref": f"#/$defs/d{n + 1}"}] * 2, **beside} for n in range(levels)}
     return {"$ref": "#/$defs/d0", "$defs": links | {f"d{levels}": {"type": "object"}}}
 
@@ -75,7 +75,7 @@ async def test_a_check_that_would_never_end_is_stopped(monkeypatch):
 
 @pytest.fixture(params=["frozen", "embedded", "missing", "killed", "starved"])
 def no_process(request, monkeypatch, tmp_path):
-    """The ways in which a check's process can fail through no fault of the value."""
+    """Make the validation process fail, in each way that is unrelated to the value being checked."""
     program = tmp_path / ("uwsgi" if request.param == "embedded" else "python")
     ready = f"printf '{schema_checks._READY.decode()}'"
     scripts = {"killed": f"{ready}; kill -9 $$", "starved": f"{ready}; exec sleep 60"}

@@ -23,7 +23,7 @@ def test_a_join_after_if_else_runs_once_with_any_and_never_by_default(k, x):
     assert start(*branches("all"), input={"k": k}).at(1000).statuses["j"] == "skipped"
 
 
-def test_any_waits_for_every_dependency():
+def test_join_any_waits_for_every_dependency():
     run = start(work("a"), work("b"), work("j", ["a", "b"], join="any"))
 
     assert run.complete("a").running == ["b"]
@@ -39,20 +39,20 @@ def test_any_waits_for_every_dependency():
         ([step("early", "fail", message="no"), work("mid", ["early"]), work("b", ["mid"])], "skipped"),
     ],
 )
-def test_any_runs_unless_a_failure_reached_it(other, status):
+def test_join_any_runs_unless_a_failure_reached_it(other, status):
     run = start(step("a", "set", values={}), *other, work("j", ["a", "b"], join="any"))
 
     assert run.statuses["j"] == status
     assert run.recovered(events=len(run.log) - 2).statuses["j"] == status
 
 
-def test_any_is_skipped_when_nothing_completed():
+def test_join_any_is_skipped_when_nothing_completed():
     run = start(work("a", condition=False), work("j", ["a"], join="any"))
 
     assert run.skip_reasons["j"] == "dependency_skipped"
 
 
-def test_always_runs_after_a_failure_and_the_run_still_fails():
+def test_join_always_runs_after_a_failure_and_the_run_still_fails():
     run = start(work("a"), work("tidy", ["a"], join="always"), work("then", ["tidy"])).fail("a")
 
     assert run.complete("tidy").complete("then").state.error == "step 'a' failed: boom"

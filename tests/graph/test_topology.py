@@ -1,4 +1,4 @@
-"""The topology, against slow and obvious definitions of the same things."""
+"""Compares the topology functions with slow, obviously correct implementations."""
 
 from itertools import pairwise
 
@@ -10,7 +10,7 @@ from stepwell.graph.definition.topology import Topology
 
 @st.composite
 def graphs(draw, acyclic):
-    """For each step, its parents."""
+    """Draw a graph, as the list of each step's parents."""
     steps = draw(st.permutations(range(draw(st.integers(1, 8)))))
     parents = {}
     for position, step in enumerate(steps):
@@ -45,7 +45,7 @@ def test_ancestry_is_reachability_through_dependencies(parents):
 
 @settings(max_examples=200)
 @given(graphs(acyclic=False))
-def test_each_knot_yields_one_real_cycle_from_its_first_listed_member(parents):
+def test_each_strongly_connected_component_yields_one_cycle_from_its_first_member(parents):
     above = [ancestors(parents, step) for step in range(len(parents))]
     firsts = {min(s for s in its if step in above[s]) for step, its in enumerate(above) if step in its}
     cycles = list(Topology(parents).cycles())

@@ -1,4 +1,4 @@
-"""A real node that is killed at a moment of the test's choosing."""
+"""Runs a real node, and kills it when the test chooses."""
 
 import contextlib
 
@@ -7,8 +7,8 @@ from tests.runtime.processes import Processes
 
 
 @contextlib.asynccontextmanager
-async def doomed_node(db, folder):
-    """Yields an engine that runs nothing itself. The node is killed as the block ends."""
+async def node_to_kill(db, folder):
+    """Start a node, and yield an engine that only observes. The node is killed when the block ends."""
     with contextlib.closing(Processes(folder, db)) as processes:
         async with Engine(db, dispatch=False) as observer:
             node = processes.node()

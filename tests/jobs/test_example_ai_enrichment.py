@@ -1,4 +1,4 @@
-"""The job "AI enrichment"."""
+"""Runs the "AI enrichment" example."""
 
 import asyncio
 import json
@@ -13,7 +13,7 @@ from stepwell import Engine
 from tests.building import finish, until
 from tests.facades.dialects import DIALECTS
 from tests.facades.model_server import KEY, ModelServer
-from tests.jobs.killing import doomed_node
+from tests.jobs.killing import node_to_kill
 from tests.runtime.processes import LEASE_S
 from tests.server.asking import sqlite_only
 
@@ -29,7 +29,7 @@ def rows(count):
 
 @pytest.fixture
 def model(mock, monkeypatch):
-    """It leaves the rows in `held` unanswered, and refuses those in `refused`."""
+    """A model that never answers for the rows in `held`, and refuses the rows in `refused`."""
     model = SimpleNamespace(asked=Counter(), held=(), refused=())
 
     async def label(request):
@@ -51,7 +51,7 @@ def model(mock, monkeypatch):
 @sqlite_only
 async def test_after_a_kill_only_the_rows_in_flight_are_asked_twice(model, db, tmp_path):
     model.held = range(30, 50)
-    async with doomed_node(db, tmp_path) as observer:
+    async with node_to_kill(db, tmp_path) as observer:
         await observer.pipelines.run(DEFINITION, rows(50), run_id="r")
         await until(lambda: len(model.asked) == 30 + IN_FLIGHT)
     model.held = ()

@@ -1,4 +1,4 @@
-"""The job "paginated API sync"."""
+"""Runs the "paginated API sync" example."""
 
 import asyncio
 import time
@@ -11,7 +11,7 @@ from aiohttp import web
 
 from stepwell import Engine
 from tests.building import finish, parked, until
-from tests.jobs.killing import doomed_node
+from tests.jobs.killing import node_to_kill
 from tests.runtime.processes import LEASE_S
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -21,7 +21,7 @@ PAGES, TOKEN = 20, "crm-token-0123"
 
 @pytest.fixture
 def crm(mock, monkeypatch):
-    """`once` has, by page, what to do instead of the first answer."""
+    """A mock CRM. `once` maps a page to a handler that replaces the first reply for that page."""
     crm = SimpleNamespace(asked=[], asked_s={}, once={})
 
     async def contacts(request):
@@ -43,7 +43,7 @@ def crm(mock, monkeypatch):
 
 async def test_a_kill_costs_one_page_and_loses_no_contact(crm, db, tmp_path):
     crm.once[8] = asyncio.Future
-    async with doomed_node(db, tmp_path) as observer:
+    async with node_to_kill(db, tmp_path) as observer:
         await observer.pipelines.run(DEFINITION, run_id="r")
         await until(lambda: 8 in crm.asked)
     async with Engine(db, lease=LEASE_S) as engine:
@@ -59,7 +59,7 @@ async def test_no_request_comes_before_its_retry_after_though_the_node_is_killed
         return web.Response(status=429, headers={"Retry-After": "3600"})
 
     crm.once[2] = refuse
-    async with doomed_node(db, tmp_path) as observer:
+    async with node_to_kill(db, tmp_path) as observer:
         await observer.pipelines.run(DEFINITION, run_id="r")
         await parked(observer, "r", on="retry")
     async with Engine(db) as engine:

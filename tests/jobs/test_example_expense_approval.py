@@ -1,4 +1,4 @@
-"""The job "approval with escalation"."""
+"""Runs the "approval with escalation" example."""
 
 import asyncio
 import contextlib
@@ -23,7 +23,7 @@ DAY_S = 86_400
 
 @contextlib.asynccontextmanager
 async def in_virtual_time():
-    """An engine with the run r. Virtual time allows no socket, so the requests become delays."""
+    """Yield an engine with the run `r`. Virtual time allows no sockets, so delays replace the requests."""
     definition = yaml.safe_load(TEXT)
     for step in definition["steps"]:
         if step["type"] == "http":
@@ -65,16 +65,16 @@ async def test_nothing_is_paid_if_nobody_answers():
 
 @pytest.fixture
 async def office(db, mock, monkeypatch):
-    """A server, a client for each approver, and what the chat and the payment service were sent."""
+    """A server, a client for each approver, and the requests that the chat and payment services received."""
     monkeypatch.setenv("STEPWELL_SECRET_CHAT_URL", f"{mock.url}/text/chat")
     monkeypatch.setenv("STEPWELL_SECRET_PAYMENTS_TOKEN", "a-token-for-payments")
 
     async def sent(name):
         return [await request.json() for request in mock.requests if request.path.endswith(name)]
 
-    async def claim(patience_s=2 * DAY_S):
+    async def claim(timeout_s=2 * DAY_S):
         text = TEXT.replace("https://payments.example.com", f"{mock.url}/text")
-        definition = yaml.safe_load(text.replace("timeout: 2d", f"timeout: {patience_s}"))
+        definition = yaml.safe_load(text.replace("timeout: 2d", f"timeout: {timeout_s}"))
         await engine.pipelines.run(definition, CLAIM, run_id="r")
 
     async def asked(who):
@@ -112,7 +112,7 @@ async def test_a_prefetched_link_passes_no_gate_and_a_double_click_pays_once(off
 
 
 async def test_a_late_answer_is_told_so_and_does_not_pass_the_directors_gate(office):
-    await office.claim(patience_s=0.01)
+    await office.claim(timeout_s=0.01)
     await office.asked("director")
 
     with pytest.raises(ConflictError, match="too late"):

@@ -1,4 +1,4 @@
-"""The job "nightly report in Europe/Berlin"."""
+"""Runs the "nightly report in Europe/Berlin" example."""
 
 import asyncio
 from collections import Counter
@@ -17,7 +17,7 @@ from stepwell.testing.virtual_loop import loop_clock
 from stepwell.triggers.cron import instants_after
 from tests.building import every_run, until
 from tests.server.asking import sqlite_only
-from tests.triggers.ticking import DAY, owe_since, runs_of
+from tests.triggers.ticking import DAY, make_overdue, runs_of
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 DEFINITION = yaml.safe_load((EXAMPLES / "nightly-report.yaml").read_text("utf-8"))
@@ -39,12 +39,12 @@ def assert_a_year_of_nights(windows):
 
 @pytest.mark.virtual_time
 async def test_a_simulated_year_with_an_outage_gives_365_windows_with_no_gap_or_overlap():
-    """Virtual time allows no socket, so this has only the step that makes the window."""
+    """Virtual time allows no sockets, so this runs only the step that computes the window."""
     memory = MemoryDatabase(loop_clock())
     async with Engine(memory) as engine:
         await engine.pipelines.apply(DEFINITION | {"steps": DEFINITION["steps"][:1], "output": None})
         await asyncio.sleep(70 * DAY)
-    await asyncio.sleep(5 * DAY)  # The clocks go forward meanwhile.
+    await asyncio.sleep(5 * DAY)  # Daylight saving time begins during this outage.
     async with Engine(memory) as engine:
         await asyncio.sleep(290 * DAY)
         windows = [run.output["window"] for run in await runs_of(engine)]
@@ -53,9 +53,7 @@ async def test_a_simulated_year_with_an_outage_gives_365_windows_with_no_gap_or_
 
 
 @sqlite_only
-async def test_a_year_that_is_owed_is_reported_night_by_night_and_a_backfill_adds_none(
-    engine, mock, monkeypatch
-):
+async def test_a_missed_year_is_reported_night_by_night_and_a_backfill_adds_none(engine, mock, monkeypatch):
     async def sales(request):
         return web.json_response({"orders": 3})
 
@@ -67,7 +65,7 @@ async def test_a_year_that_is_owed_is_reported_night_by_night_and_a_backfill_add
 
     midnight_ms = round(datetime.combine(first, time(), BERLIN).timestamp() * 1000)
     owed_ms = next(instants_after(Line("30 2 * * *", "Europe/Berlin"), midnight_ms))
-    await owe_since(engine, owed_ms, name="nightly-report")
+    await make_overdue(engine, owed_ms, name="nightly-report")
     await until(lambda: len(mock.requests) >= 2 * 365, timeout=240)
     await engine.idle()
 

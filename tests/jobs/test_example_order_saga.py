@@ -1,4 +1,4 @@
-"""The job "order saga"."""
+"""Runs the "order saga" example."""
 
 import asyncio
 import copy
@@ -11,7 +11,7 @@ from aiohttp import web
 
 from stepwell import Engine
 from tests.building import until
-from tests.jobs.killing import doomed_node
+from tests.jobs.killing import node_to_kill
 from tests.runtime.processes import LEASE_S
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -22,7 +22,7 @@ IMPATIENT["steps"][1] |= {"timeout": 1.5, "retries": 0}
 THINGS = ["reservations", "charges", "shipments"]
 RESERVE, CHARGE, SHIP = [f"PUT {thing}" for thing in THINGS]
 RELEASE, REFUND = [f"DELETE {thing}" for thing in THINGS[:2]]
-# For each story: how its runs end, and the requests that they may be killed at.
+# For each story: the status that its runs end with, and the requests at which they may be killed.
 STORIES = {
     "smooth": ("completed", [RESERVE, CHARGE, SHIP]),
     "cancelled": ("cancelled", [RESERVE, CHARGE, SHIP]),
@@ -35,12 +35,18 @@ REFUSALS = {("declined", CHARGE): 402, ("unshippable", SHIP): 422}
 
 
 class Shop:
-    """A run's id is its story. A `silent` charge goes through unanswered, and a `broken` one with a 500."""
+    """The mock services.
+
+    A run's id begins with its story. A `silent` charge takes effect without a reply, and a `broken` charge
+    takes effect but returns a 500.
+    """
 
     def __init__(self):
         self.ledger = defaultdict(list)
         self.holds = {}
-        """By run, the request to leave unanswered, and whether before or after its effect."""
+        """For each run, the request to leave unanswered, and whether to hold it before or after
+        its effect.
+        """
 
     async def handle(self, request):
         _, thing, run_id = request.path.split("/")
@@ -69,7 +75,7 @@ def shop(mock, monkeypatch):
 
 
 async def begin_to_cancel(engine, run_id):
-    """The run cannot end yet, since its undos wait for the request in flight."""
+    """Begin cancelling a run. It cannot end yet, because its undos wait for the request in flight."""
 
     async def is_unwinding():
         return any(event.type == "run_unwinding" for event in await engine.workflow.events(run_id))
@@ -81,9 +87,9 @@ async def begin_to_cancel(engine, run_id):
 
 
 async def test_killed_at_every_boundary_the_ledger_ends_all_done_or_all_undone(shop, db, tmp_path):
-    """One order waits at each boundary, so one kill meets them all."""
+    """One order waits at each boundary, so a single kill tests them all."""
     runs = {}
-    async with doomed_node(db, tmp_path) as observer:
+    async with node_to_kill(db, tmp_path) as observer:
         await observer.pipelines.apply(DEFINITION)
         await observer.pipelines.apply(IMPATIENT)
         for story, (_, requests) in STORIES.items():

@@ -1,4 +1,4 @@
-"""The job "payment webhook intake"."""
+"""Runs the "payment webhook intake" example."""
 
 import asyncio
 import json
@@ -20,7 +20,7 @@ DEFINITION = yaml.safe_load((EXAMPLES / "payment-webhook.yaml").read_text("utf-8
 
 @pytest.fixture
 async def shop(server, mock, monkeypatch):
-    """It answers about the customer `slow` only once it is released."""
+    """A mock shop. Its reply for the customer `slow` waits until `release` is set."""
     shop = SimpleNamespace(asked=[], release=asyncio.Event())
 
     async def fulfil(request):

@@ -32,7 +32,7 @@ def queued(*steps, input=None, limits=LIMITS, **fields):
 
 
 class Driven:
-    """A run restored from the encoded form of `log`. Each input is followed by an advance."""
+    """A run restored from the encoded form of `log`. The run is advanced after each input."""
 
     def __init__(self, plan, log, limits=LIMITS):
         self.plan = plan
@@ -83,7 +83,7 @@ class Driven:
         return self._receive(e.RunCancelled(), sent_ms)
 
     def recovered(self, crashed=True, events=None):
-        """The run on another node, which reads the first `events` of the log."""
+        """Return the run as another node would recover it from the first `events` events of its log."""
         successor = Driven(self.plan, self.log[:events])
         successor.run.recover(crashed)
         return successor.advance()
@@ -106,7 +106,7 @@ class Driven:
     def history(self, key):
         return [event.__struct_config__.tag for event in self.logged(e.StepEvent) if event.key == key]
 
-    def _receive(self, mail, sent_ms):
-        mail.at_ms = self.run.now_ms if sent_ms is None else sent_ms
-        self.run.receive(e.decode_mail(encode(mail)))
+    def _receive(self, message, sent_ms):
+        message.at_ms = self.run.now_ms if sent_ms is None else sent_ms
+        self.run.receive(e.decode_mail(encode(message)))
         return self.advance()

@@ -13,7 +13,7 @@ from tests.kernel.harness import Driven, queued, start, work
 
 @st.composite
 def graphs(draw):
-    """Steps in any order. A step's `ui` says how many of its attempts fail."""
+    """Draw steps in any order. A step's `ui` field says how many of its attempts fail."""
     steps = []
     for index in range(draw(st.integers(2, 7))):
         id, earlier = f"s{index}", [earlier["id"] for earlier in steps]

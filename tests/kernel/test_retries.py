@@ -1,4 +1,4 @@
-"""Attempts: retries, back-off, and attempts that a crash cut off."""
+"""Retries, backoff, and attempts that a crash interrupted."""
 
 import pytest
 
@@ -39,14 +39,14 @@ def test_a_step_that_succeeds_on_a_retry_has_no_error():
     assert run.state.output == {"a": {"status": "completed", "error": None, "output": 7}}
 
 
-def test_back_off_keeps_the_turn_and_its_end_survives_a_restart():
+def test_backoff_keeps_the_runs_slot_and_its_deadline_survives_a_restart():
     run = start(work("a", retries=1)).at(500).fail("a").recovered()
 
     assert (run.run.keeps_turn, run.run.has_ready, run.run.wake_ms) == (True, False, 1500)
     assert run.at(1500).attempts["a"].number == 2
 
 
-def test_back_off_frees_the_slot_and_the_retry_then_waits_for_one():
+def test_backoff_frees_the_steps_slot_and_the_retry_then_waits_for_one():
     run = start(work("a", retries=1), work("b"), work("c"), options={"concurrency": 1})
 
     assert run.fail("a").running == ["b"]
@@ -78,14 +78,14 @@ def test_a_step_cut_off_twice_begins_only_when_the_runtime_says():
     assert run.complete("a").state.outcome == "completed"
 
 
-def test_a_suspect_fails_at_its_sixth_death_whatever_its_retries():
+def test_a_step_fails_at_its_sixth_crash_whatever_its_retries():
     run = crashed(start(work("a", retries=9)), times=5)
     assert run.state.outcome is None
 
     assert "its process died 6 times" in crashed(run, times=1).state.error
 
 
-def test_a_suspect_is_not_blamed_for_deaths_while_it_waited():
+def test_a_suspected_step_is_not_blamed_for_crashes_while_it_waited():
     run = crashed(start(work("a")), times=2)
     for _ in range(5):
         run = run.recovered()
@@ -93,7 +93,7 @@ def test_a_suspect_is_not_blamed_for_deaths_while_it_waited():
     assert (run.state.steps["a"].crashes, list(run.run.suspects)) == (2, ["a"])
 
 
-def test_orderly_handovers_never_make_a_suspect():
+def test_graceful_handovers_never_count_as_crashes():
     run = start(work("a"))
     for _ in range(6):
         run = run.recovered(crashed=False)

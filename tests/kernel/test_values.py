@@ -201,7 +201,7 @@ def test_equality_is_deep_and_does_not_coerce(a, b, expected):
     assert equal(a, b) is equal(b, a) is expected
 
 
-def test_foreign_text_is_cut_and_mended_for_storage():
+def test_external_text_is_truncated_and_sanitised_for_storage():
     assert storable("a\ud800bcd", max_length=3) == "a\ufffdb... (5 characters)"
 
 

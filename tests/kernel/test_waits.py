@@ -1,4 +1,4 @@
-"""Delays and signals, and how mail is ordered against deadlines."""
+"""Delays and signals, and how inbox messages are ordered against deadlines."""
 
 import pytest
 
@@ -29,7 +29,7 @@ def test_a_delay_ignores_its_timeout():
 
 
 @pytest.mark.parametrize("hold", [False, True])
-def test_a_parked_run_keeps_its_turn_only_if_told_to(hold):
+def test_a_parked_run_keeps_its_slot_only_with_hold_turn(hold):
     run = start(gate("g"), step("d", "delay", duration=1), options={"holdTurn": hold})
 
     assert (run.run.has_ready, run.run.keeps_turn) == (False, hold)
@@ -95,7 +95,7 @@ def test_the_deadline_of_an_answered_signal_wakes_nobody():
     assert run.run.wake_ms == 5000
 
 
-def test_a_paused_run_takes_mail_and_timers_but_begins_nothing():
+def test_a_paused_run_handles_inbox_messages_and_timers_but_begins_nothing():
     run = start(gate("g"), step("d", "delay", duration=1), work("a", ["g", "d"]))
     run.run.paused = True
 

@@ -9,7 +9,7 @@ from tests.steps.making import typed
 
 
 def searching(*names):
-    """A pipeline that returns the name of its search provider."""
+    """Return a plugin whose pipeline returns the name of its search provider."""
     providers = [Provider(name, "search", lambda supplies, name=name: name) for name in names]
     providers.append(
         Provider("paid", "search", lambda supplies: "paid", {"key": Setting(env="STEPWELL_PAID")})
@@ -18,7 +18,7 @@ def searching(*names):
 
 
 async def choosing(host, monkeypatch, plugin, chosen):
-    """Run it with each of these levels choosing that search provider."""
+    """Run the pipeline. `chosen` maps each level of configuration to the search provider that it selects."""
     choice = {level: {"search": name} for level, name in chosen.items()}
     monkeypatch.setenv("STEPWELL_SEARCH_PROVIDER", chosen.get("environment", ""))
     await host.load(plugin, providers=choice.get("admin"))
@@ -83,7 +83,7 @@ async def test_the_pipeline_is_chosen_like_any_provider(host):
 
 
 def configured(**settings):
-    """A pipeline that returns its settings."""
+    """Return a plugin whose pipeline returns its settings."""
     return Plugin("p", steps=[typed("a", lambda value, ctx: dict(ctx.plugin.settings))], settings=settings)
 
 

@@ -138,7 +138,7 @@ async def test_an_entry_point_offers_a_pipeline(host, tmp_path):
         ([typed("a")], "is not a Plugin"),
     ],
 )
-def test_plugins_that_do_not_add_up_are_refused_at_once(plugins, message):
+def test_inconsistent_plugins_are_refused_at_once(plugins, message):
     with pytest.raises(InvalidError, match=message):
         PipelineBuilder(plugins)
 

@@ -21,14 +21,14 @@ def processes(tmp_path, db):
 
 @pytest.fixture
 def hold(tmp_path):
-    """Steps that are held by it do not end until it is deleted."""
+    """A file that blocks the steps that name it in `held_by`, until it is deleted."""
     (file := tmp_path / "hold").touch()
     return file
 
 
 @pytest.fixture
 def busy_worker(processes, observer, hold):
-    """Starts a worker, and returns it once it is held in the first step of the run `r`."""
+    """A function that starts a worker, and returns it once it is blocked in the first step of the run `r`."""
 
     async def start(*arguments, **options):
         worker = await processes.worker(*arguments, **options)

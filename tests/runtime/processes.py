@@ -31,7 +31,7 @@ asyncio.run(main())
 
 
 class Processes:
-    """They have the functions of plugins/ledger.py, unless told otherwise."""
+    """Starts processes, which load the functions of plugins/ledger.py by default."""
 
     def __init__(self, folder, db, lease_s=LEASE_S):
         self.environment = {**os.environ, "STEPWELL_DB": str(db), "STEPWELL_LEASE": f"{lease_s}s"}
@@ -45,13 +45,13 @@ class Processes:
         return self.python("-m", "stepwell", *arguments, **options)
 
     async def worker(self, *arguments, plugins=PLUGINS, **options):
-        """`stepwell worker`, once it is at work."""
+        """Start `stepwell worker`, and return it once it is ready."""
         process = self.command("worker", *["--plugins", plugins] * bool(plugins), *arguments, **options)
         await self.says(process, "Working")
         return process
 
     def run(self, definition, *arguments, **options):
-        """`stepwell run` on a definition."""
+        """Start `stepwell run` on a definition."""
         (self.folder / "pipeline.json").write_text(json.dumps(definition))
         return self.command("run", "pipeline.json", "--plugins", PLUGINS, "--json", *arguments, **options)
 
@@ -68,7 +68,7 @@ class Processes:
         await asyncio.to_thread(process.wait)
 
     async def pause(self, process):
-        """Returns once every thread of it has stopped."""
+        """Pause a process, and return once all its threads have stopped."""
         process.send_signal(signal.SIGSTOP)
         await asyncio.to_thread(process.wait_until_paused)
 
@@ -81,7 +81,7 @@ class Processes:
         return [entry for entry in entries if what in (None, entry["what"])]
 
     def begun(self):
-        """The step and process id of each execution."""
+        """Return the step and process id of each execution."""
         return [(entry["step"], entry["pid"]) for entry in self.ledger("begin")]
 
     def close(self):

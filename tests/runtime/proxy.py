@@ -11,16 +11,16 @@ class Proxy:
     def __init__(self, server):
         self.cuts = self.round_trips = 0
         self.is_stalled = False
-        """While it is, a connection that sends anything falls silent for good, and stays open."""
+        """While this is true, a connection that sends anything stops forwarding for good, but stays open."""
         self._server = server
         self._marker = self._moment = None
         self._tasks = set()
 
     def cut_next_commit(self, of, moment):
-        """Hang up on the next transaction that writes the bytes `of`.
+        """Close the connection of the next transaction that writes the bytes `of`.
 
-        Its COMMIT, or its only statement, is "unsent", or "unanswered", or "delayed" until after the client
-        has been cut off.
+        `moment` says what happens to its COMMIT, or to its only statement: it is "unsent", or "unanswered",
+        or "delayed" until after the client has been disconnected.
         """
         self._marker, self._moment = of, moment
 

@@ -34,7 +34,7 @@ def db(db_file):
 
 
 async def read_without_a_gap(db, wal_sizes):
-    """Each read begins before the last one ends, so SQLite never finds a moment to restart its log."""
+    """Keep overlapping reads open, so that SQLite never has an idle moment in which to restart its WAL."""
     with contextlib.ExitStack() as stack:
         older, newer = (stack.enter_context(contextlib.closing(apsw.Connection(str(db)))) for _ in range(2))
         while True:
@@ -69,6 +69,7 @@ async def test_no_lock_error_shows_and_the_log_stays_bounded(db, processes, obse
     assert "run_completed" in processes.output(stream)
     assert "cannot use" not in "".join(processes.output(process, "err") for process in processes.started)
     assert pruned == 3 * RUNS_EACH
-    written_bytes = pruned * INPUT_BYTES * 3  # The input, the step's output and the run's.
+    # Each run stores its input, the step's output and its own output.
+    written_bytes = pruned * INPUT_BYTES * 3
     print(f"The log peaked at {max(wal_sizes):,} bytes, of {written_bytes:,} written")
     assert max(wal_sizes) < written_bytes / 2

@@ -1,4 +1,4 @@
-"""A jump of the database's clock, either way, repeats no live step and blocks nothing for its length."""
+"""A jump of the database's clock, in either direction, repeats no running step and stalls nothing."""
 
 import asyncio
 
@@ -62,7 +62,7 @@ async def test_a_delay_under_way_is_not_lengthened_by_a_jump_back(clock, caplog,
 
 
 @pytest.mark.virtual_time
-async def test_a_node_that_starts_after_a_jump_back_mends_the_timers(clock):
+async def test_a_node_that_starts_after_a_jump_back_corrects_the_timers(clock):
     async with Engine(clock.database) as engine:
         run = await engine.pipelines.run(pipeline(step("a", "delay", duration="60s")))
         await engine.idle()
@@ -125,7 +125,7 @@ async def test_a_remote_workers_lease_neither_ends_nor_grows_with_a_jump(clock, 
 
 @pytest.fixture
 async def jump_postgres(admin, schema, monkeypatch):
-    """Moves the server's clock, as this process's queries see it."""
+    """A function that moves the PostgreSQL server's clock, as this process's queries see it."""
     await admin.execute(f"CREATE TABLE public.{schema} AS SELECT interval '0' AS shift")
     shifted = f"(clock_timestamp() + (SELECT shift FROM public.{schema}))"
     for name in ("clock", "lapsed_nodes"):

@@ -1,4 +1,4 @@
-"""Real processes on one database, really killed."""
+"""Kills real processes that share one database."""
 
 import asyncio
 import json
@@ -16,7 +16,7 @@ REAL_GRAPHS = Path(__file__).parents[3] / "shared" / "data" / "dags"
 
 
 def load_graph(name):
-    """Each task's parents."""
+    """Return a graph, as a mapping from each task to its parents."""
     if name == "random":
         rng = random.Random(1)
         return {
@@ -62,7 +62,7 @@ async def test_a_graph_killed_at_random_moments_loses_and_repeats_nothing(name, 
     assert len(processes.ledger("begin")) <= len(ended) + 4 * len(completed_at_kills)
 
 
-async def test_turns_neither_leak_nor_overshoot_across_a_cancel_and_a_kill(processes, observer):
+async def test_concurrency_slots_neither_leak_nor_overshoot_across_a_cancel_and_a_kill(processes, observer):
     (processes.folder / "hold").touch()
     await observer.pipelines.create(
         pipeline(call("a", "t/work", params={"held_by": "hold", "seconds": 0.02}))
@@ -116,7 +116,7 @@ async def test_a_living_node_takes_over_from_one_that_dies_beside_it(processes, 
     assert {entry["pid"] for entry in processes.ledger()} == {node.pid for node in nodes}
 
 
-async def test_three_nodes_killed_in_turn_double_no_child_and_overlap_no_turn(processes, observer):
+async def test_killing_three_nodes_duplicates_no_child_and_breaks_no_concurrency_limit(processes, observer):
     work = {"params": {"seconds": 0.002}}
     await observer.pipelines.create(
         pipeline(call("a", "t/work", **work), call("b", "t/work", ["a"]), name="serial")

@@ -1,4 +1,4 @@
-"""While old and new code run side by side, an old node leaves to the new what it might not fit."""
+"""During a rolling deploy, an old node leaves to new nodes the runs that its code might not match."""
 
 import enum
 from dataclasses import dataclass

@@ -61,7 +61,7 @@ async def run(processes, program, **options):
 
 @pytest.fixture
 def processes(processes):
-    """Each is a process of its own from the start."""
+    """Start each process from scratch: a different hash seed stops it being forked from the shared parent."""
     processes.environment["PYTHONHASHSEED"] = "1"
     return processes
 

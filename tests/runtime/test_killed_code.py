@@ -1,4 +1,4 @@
-"""Workflows and typed pipelines in real processes that are really killed."""
+"""Kills real processes that run workflows and typed pipelines."""
 
 import signal
 from collections import Counter

@@ -1,4 +1,4 @@
-"""A run's size or slowness lengthens no transaction, and a node holds a bounded amount of runs' data."""
+"""A large or slow run does not lengthen transactions, and a node holds a bounded amount of run data."""
 
 import asyncio
 import itertools
@@ -98,7 +98,7 @@ def test_slow_steps_without_an_effect_yield_to_other_runs(in_map):
     assert run.advance().state.outcome == "completed"
 
 
-async def test_a_large_run_is_cancelled_while_it_waits_for_its_turn_or_for_a_node(db):
+async def test_a_large_run_is_cancelled_while_it_waits_for_a_slot_or_for_a_node(db):
     async with Engine(db, dispatch=False) as engine:
         await engine.pipelines.apply(pipeline(step("a", "delay", duration="1h")))
         first, second, third = [(await engine.pipelines.run("p", LARGE)).run_id for _ in range(3)]
@@ -109,7 +109,7 @@ async def test_a_large_run_is_cancelled_while_it_waits_for_its_turn_or_for_a_nod
         assert [reason.type for reason in (await engine.workflow.get(third)).waiting_on] == ["node"]
 
 
-async def test_a_large_run_that_is_cancelled_out_of_its_turn_is_still_undone(db):
+async def test_a_large_run_that_is_cancelled_without_a_slot_is_still_undone(db):
     held = Held()
     undone = call("a", "t/pad", undo={"type": "plugin", "target": "t/hold", "params": {"tag": "undo"}})
     definition = pipeline(undone, step("wait", "signal", ["a"], name="go"), call("b", "t/hold", ["wait"]))
@@ -214,7 +214,7 @@ SET = pipeline(step("a", "set", values={"x": 1}))
 
 
 @pytest.mark.virtual_time
-async def test_a_large_run_whose_read_fails_once_goes_on_soon_and_keeps_its_turn(reads):
+async def test_a_large_run_whose_read_fails_once_resumes_soon_and_keeps_its_slot(reads):
     reads.refusals = 1
     async with Engine(MemoryDatabase(loop_clock())) as engine:
         await engine.pipelines.apply(SET)

@@ -57,7 +57,7 @@ def chain_of(count):
 
 @pytest.fixture
 def lone_appends(monkeypatch):
-    """An append that comes when plans are due to be renewed is an ordinary transaction."""
+    """Put off renewing query plans, because an append that coincides with it uses a full transaction."""
     monkeypatch.setattr("stepwell.store.postgres.connection._REPLAN_S", 3600)
 
 
@@ -153,7 +153,7 @@ async def test_nodes_migrate_work_and_take_over_through_pgbouncer(postgres, sche
             assert {(await engine.workflow.wait(run.run_id)).status for run in runs} == {"completed"}
         for worker in workers:
             await processes.kill(worker)
-        # Whoever gets one of the pooler's connections next must find nothing of ours on it.
+        # The next user of a pooled connection must find none of Stepwell's session state on it.
         ask = "SELECT current_setting('search_path'), count(*) FROM pg_prepared_statements"
         left = await asyncio.create_subprocess_exec(
             servers.program("psql"), "-XAt", pooler.url, *["-c", ask] * 8, stdout=asyncio.subprocess.PIPE

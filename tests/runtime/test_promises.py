@@ -1,4 +1,4 @@
-"""The promises, at the commit: what may happen before one, and what happens when one fails or is refused."""
+"""The engine's promises around a commit: what may happen before it, and what happens when it fails."""
 
 import asyncio
 import time
@@ -125,7 +125,7 @@ async def test_a_failing_disk_is_reported_and_no_result_is_lost_or_repeated(faul
 
 
 @pytest.mark.virtual_time
-async def test_a_commit_that_landed_but_reported_failure_is_not_applied_twice(faulty):
+async def test_a_commit_that_succeeded_but_reported_failure_is_not_applied_twice(faulty):
     steps = Steps()
     async with Engine(faulty, plugins=[steps.plugin]) as engine:
         await engine.pipelines.run(CHAIN, run_id="r")

@@ -1,4 +1,4 @@
-"""While the database refuses a node's reads or commits, the node says so and no step fails for it."""
+"""While the database refuses a node's reads or commits, the node reports it and no step fails."""
 
 import asyncio
 

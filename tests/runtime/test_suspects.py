@@ -1,4 +1,4 @@
-"""Steps that were only beside a crash go on together."""
+"""Steps that were running during a crash, but did not cause it, restart together."""
 
 import asyncio
 
@@ -12,7 +12,7 @@ pytestmark = pytest.mark.virtual_time
 
 
 async def crash(engine):
-    """Its node's runs are freed as a takeover frees them."""
+    """Simulate a crash of the engine's node, by freeing its runs as a takeover does."""
     database, node = engine._core.node.database, engine._core.node._committer.node
     await database.write(lambda sql: sql.execute("free_runs", node, 1, sql.now_ms))
     await database.write(lambda sql: sql.execute("mark_dead", node))

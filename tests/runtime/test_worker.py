@@ -24,7 +24,7 @@ async def test_workers_take_only_what_they_have_code_and_room_for(processes, obs
     run_ids = [(await observer.pipelines.run("p")).run_id for _ in range(8)]
     await until(lambda: len(processes.begun()) >= 5)
 
-    # Only the worker with no code has room, so this shows that it has looked at the others and left them.
+    # Only the worker without plugins has capacity, so this shows that it saw the other runs and left them.
     assert (await finish(observer, pipeline(step("a", "set", values={}), name="plain"))).status == "completed"
     assert Counter(pid for _, pid in processes.begun()) == {small.pid: 2, large.pid: 3}
     assert len(await observer.workflow.list(status="pending")) == 3
@@ -94,7 +94,8 @@ async def test_a_worker_paused_past_its_lease_cannot_write_and_rejoins(
 
 async def test_a_step_that_blocks_its_worker_for_three_leases_runs_once(processes, observer, db, db_file):
     await processes.worker(), await processes.worker()
-    seconds = 1 if db == db_file else 3 * LEASE_S  # On SQLite others look for deaths five times a second.
+    # On SQLite, other nodes check for dead nodes five times a second.
+    seconds = 1 if db == db_file else 3 * LEASE_S
 
     run = await finish(observer, pipeline(call("a", "t/block", params={"seconds": seconds})))
     assert await event_types(observer, run.run_id, "a") == ["step_started", "step_completed"]
@@ -123,7 +124,7 @@ async def test_the_databases_clock_governs_a_worker_whose_own_is_wrong(processes
     await until(lambda: len(processes.begun()) == 2)
 
     assert 0.5 <= (napped.completed_at - napped.created_at).total_seconds() < 300
-    assert (await observer.workflow.get("r")).status == "running"  # Its lease has not lapsed.
+    assert (await observer.workflow.get("r")).status == "running"  # The worker's lease has not expired.
     assert processes.begun() == [("a", wrong.pid)] * 2
 
 

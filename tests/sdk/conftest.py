@@ -13,7 +13,7 @@ from tests.serving import served
 
 @pytest.fixture(scope="session")
 def project(tmp_path_factory):
-    """An empty folder into which the packed SDK was installed, once for all of pytest's processes."""
+    """A folder with only the packed SDK installed. It is built once and shared by all pytest processes."""
     base = tmp_path_factory.getbasetemp()
     folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "project"
     folder.mkdir(exist_ok=True)
@@ -44,7 +44,7 @@ def engine_options():
 
 @pytest.fixture
 async def engine(db_file, engine_options):
-    """The SDK cannot tell one database from the other."""
+    """An engine on SQLite only, because the SDK does not depend on the kind of database."""
     async with Engine(db_file, **engine_options) as engine:
         yield engine
 
@@ -57,7 +57,7 @@ async def server(engine):
 
 @pytest.fixture
 async def nodes(project, tmp_path):
-    """For a test that starts and stops its own server."""
+    """Node processes without a server, for a test that starts and stops its own."""
     (tmp_path / "node_modules").symlink_to(project / "node_modules")
     nodes = Nodes(tmp_path)
     yield nodes

@@ -32,23 +32,25 @@ class Nodes:
         self._environment |= {"STEPWELL_URL": through or server.url, "STEPWELL_TOKEN": server.token}
 
     def start(self, code):
-        """It has `client`, `sdk`, `url`, `assert` and `print`."""
+        """Start Node on `code`, which can use `client`, `sdk`, `url`, `assert` and `print`."""
         return self.spawn("--input-type=module", "--eval", PRELUDE + code)
 
     async def run(self, code):
         return await self.succeeded(self.start(code))
 
     async def succeeded(self, process):
-        """What it printed. It must also have ended by itself, with no warning."""
+        """Check that the process exits successfully with no warning, and return the values that
+        it printed.
+        """
         assert (await self.ended(process), self.output(process, "err")) == (0, "")
         return [json.loads(line) for line in self.output(process).splitlines()]
 
     def worker(self, version="old", **options):
-        """One with the workflows of worker.mjs."""
+        """Start a worker with the workflows of worker.mjs."""
         return self.spawn("worker.mjs", version, json.dumps(options))
 
     async def type_errors(self, *sources):
-        """It also compiles them, to example0.mjs and so on."""
+        """Return the type errors in the sources, and compile them to example0.mjs, example1.mjs and so on."""
         files = [self.folder / f"example{number}.mts" for number in range(len(sources))]
         for file, source in zip(files, sources, strict=True):
             file.write_text(source)
@@ -88,7 +90,7 @@ class Nodes:
         return (self.folder / f"{self.started.index(process)}.{stream}").read_text()
 
     def ledger(self):
-        """What the workers have noted, in order."""
+        """Return the lines that the workers have recorded, in order."""
         file = self.folder / "ledger"
         return file.read_text().splitlines() if file.exists() else []
 

@@ -12,7 +12,7 @@ from tests.serving import served
 
 @pytest.fixture
 def outlast_leases(engine):
-    """Ends every lease until run r is free, so that the test need not sit through one."""
+    """A function that expires leases until the run `r` is free, so that the test need not wait for one."""
 
     async def is_free():
         run = await engine.workflow.get("r")
@@ -24,7 +24,7 @@ def outlast_leases(engine):
 
 
 async def holding(nodes, engine, **options):
-    """A worker in the middle step of run r."""
+    """Return a worker that is blocked in the middle step of the run `r`."""
     worker = nodes.worker(**options)
     await engine.workflow.start("three", run_id="r")
     await nodes.noted("held")
@@ -32,12 +32,12 @@ async def holding(nodes, engine, **options):
 
 
 async def finisher(engine):
-    """The process whose middle step counted."""
+    """Wait for the run `r`, and return the process whose middle step was committed."""
     return (await engine.workflow.wait("r", timeout=60)).output
 
 
 async def test_a_killed_workers_run_finishes_on_another_without_repeating_a_completed_step(node, engine):
-    killed = await holding(node, engine, lease=1)  # This one lapses in real time.
+    killed = await holding(node, engine, lease=1)  # This lease expires in real time.
     killed.kill()
     await node.ended(killed)
     node.open_gate()
@@ -50,7 +50,7 @@ async def test_a_killed_workers_run_finishes_on_another_without_repeating_a_comp
 
 
 async def test_a_paused_workers_late_write_is_refused(node, engine, outlast_leases):
-    # It is full, so it has no open poll that would take the run back.
+    # The worker is at capacity, so it has no open poll that would take the run back.
     paused = await holding(node, engine, lease="1h", maxRuns=1)
     paused.send_signal(signal.SIGSTOP)
     await outlast_leases()

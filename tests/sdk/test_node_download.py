@@ -1,4 +1,4 @@
-"""The last resort of scripts/node.py, against a folder laid out as Node's releases are."""
+"""The fallback download in scripts/node.py, against a folder laid out like Node's releases."""
 
 import hashlib
 import shutil

@@ -53,7 +53,7 @@ def example(excerpt):
 
 @pytest.fixture(params=["python", "node"])
 def call(request, server, node):
-    """Calls a method of that language's client, which is spelt as in Python."""
+    """A function that calls a method, named as in Python, of the Python or the TypeScript client."""
 
     async def in_python(method, *arguments):
         namespace, name = method.split(".")

@@ -1,4 +1,4 @@
-"""What workflows can do on the Node worker. They are in worker.mjs."""
+"""What workflows can do on the Node worker. The workflows are in worker.mjs."""
 
 import uuid
 
@@ -146,7 +146,7 @@ async def test_a_wait_that_loses_a_race_leaves_its_signal_to_the_next(node, engi
 
     await engine.workflow.start("reminding", run_id="r")
     await engine.workflow.send_signal("r", "nudge", 1)
-    await engine.workflow.send_signal("r", "reply", 2)  # The wait that loses has taken this one.
+    await engine.workflow.send_signal("r", "reply", 2)  # The wait that loses the race has taken this signal.
     first = node.worker()
     await send("nudge", 3, then_waits_in="sleep:3")
     await send("reply", 4, then_waits_in="sleep:4")
@@ -201,7 +201,7 @@ async def test_results_are_split_to_fit_a_body_and_one_past_a_limit_fails_only_i
     assert (length, "max_value_bytes" in huge, "max_nesting" in deep) == (800_000, True, True)
 
 
-async def test_code_that_does_not_fit_the_log_leaves_the_run_to_code_that_does(node, engine):
+async def test_a_replay_mismatch_leaves_the_run_to_matching_code(node, engine):
     worker = node.worker()
     await engine.workflow.start("changing", run_id="r")
     await parked(engine, "r")

@@ -1,4 +1,4 @@
-"""Requests as other programs send them, without `Client`."""
+"""Sends raw HTTP requests, as programs that do not use `Client` would."""
 
 import asyncio
 import contextlib
@@ -23,7 +23,10 @@ STREAM = {"Accept": "text/event-stream"}
 
 @contextlib.asynccontextmanager
 async def opened(server, line, *, token=..., headers=(), **options):
-    """`line` is a verb and a path. The token is the admin's unless one, or None, is given."""
+    """Yield the response to `line`, a method and a path.
+
+    The token defaults to the admin's; None sends none.
+    """
     (verb, path), token = line.split(" "), server.token if token is ... else token
     headers = {**({"Authorization": f"Bearer {token}"} if token else {}), **dict(headers)}
     async with aiohttp.request(
@@ -44,7 +47,7 @@ async def ask(server, line, **options):
 
 @contextlib.asynccontextmanager
 async def connected(server, sent=b""):
-    """A bare connection, which takes in little more than is read from it."""
+    """Yield a raw connection with a small receive buffer, so that an unread reply soon blocks the server."""
     sock = socket.socket()
     sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2**14)
     sock.connect(("127.0.0.1", urlsplit(server.url).port))
@@ -70,6 +73,6 @@ def streamed_ids(text):
 
 
 async def asking(engine, run_id="r", **options):
-    """A run that waits for the signal `go`."""
+    """Start a run, and return it once it waits for the signal `go`."""
     await engine.pipelines.run(ASKS, run_id=run_id, **options)
     return await parked(engine, run_id)

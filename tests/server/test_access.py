@@ -34,7 +34,7 @@ def lines(server):
 
 
 async def refused(server, status, token, query=""):
-    """The routes that give this status."""
+    """Call every route, and return those that answer with this status."""
     replies = {
         line: await ask(server, re.sub(r"\{\w+\}", "x", line) + query, token=token) for line in lines(server)
     }
@@ -306,7 +306,7 @@ async def test_a_mistyped_role_is_told_the_roles(server):
 
 
 def test_a_long_query_is_masked_in_one_pass():
-    """A search from each of its characters would take hours."""
+    """A search that restarted at each character of the query would take hours."""
     request = {"type": "http", "url": f"https://a.test/?{'a' * 10**6}&key=1"}
     replace_credentials(request, lambda name, value: "[hidden]")
 

@@ -31,7 +31,7 @@ async def test_the_answer_is_recorded_under_the_tokens_name_whatever_the_request
 
 
 @sqlite_only
-async def test_no_read_decides(asked):
+async def test_a_get_request_never_decides_an_approval(asked):
     for line in (f"{verb} {path}" for verb in ("GET", "HEAD") for path in ("/approvals/r/gate", GATE)):
         assert (await ask(asked, line, json={"approved": True})).status == 200
     assert (await asked.engine.approvals.get("r", "gate")).status == "pending"

@@ -48,7 +48,7 @@ async def get(server, token):
 
 
 async def scrape(server):
-    """By name, and then the values of the labels in the order of their names."""
+    """Return each sample's value, keyed by its name and then its label values in label order."""
     families = text_string_to_metric_families((await get(server, server.token))[1])
     return {
         (sample.name.removeprefix("stepwell_"), *dict(sorted(sample.labels.items())).values()): sample.value

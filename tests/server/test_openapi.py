@@ -19,7 +19,7 @@ from tests.serving import served
 EXAMPLES = os.environ.get("FUZZ_EXAMPLES")
 TOKEN = "preset-token-for-the-fuzzer"
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
-# Most requests name what exists, so that answers are checked as well as refusals.
+# Most generated requests name things that exist, so that successful replies are checked as well as errors.
 SETTINGS = """
 [dictionaries]
 known.values = ["x", "y"]
@@ -42,7 +42,7 @@ zones.values = ["UTC", "Europe/Berlin"]
 
 
 async def fill(engine, mock):
-    """Something of every kind, named x."""
+    """Create a resource of every kind, named x."""
     steps = step("a", "http", url=f"{mock.url}/text"), step("b", "pipeline", name="echo")
     await engine.pipelines.create(ECHO)
     await finish(engine, pipeline(*steps, name="x"))
@@ -94,18 +94,19 @@ async def test_generated_requests_get_no_server_error_and_no_answer_outside_the_
     db, mock, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("STEPWELL_MASTER_KEY", "a master key for the test")
-    monkeypatch.setenv("STEPWELL_ADMIN_TOKEN", TOKEN)  # The fuzzer could revoke any other.
+    monkeypatch.setenv("STEPWELL_ADMIN_TOKEN", TOKEN)  # The fuzzer could revoke a stored token.
     monkeypatch.setattr("stepwell.server.arguments._MAX_WAIT_S", 0.01)
     monkeypatch.setattr("stepwell.engine.workflow._CANCEL_WAIT_S", 0.01)
     (tmp_path / "schemathesis.toml").write_text(SETTINGS)
     answers = Counter()
     async with Engine(db) as engine:
         await fill(engine, mock)
-    # It dispatches nothing, since a generated definition may name any host.
+    # The engine dispatches nothing, because a generated definition may name any host.
     async with Engine(db, dispatch=False) as engine, served(engine) as server:
         server.app.service.observers.append(lambda route, status, _: answers.update([(route.id, status)]))
         await fuzz(server, tmp_path, "--exclude-method=DELETE")
-        await fuzz(server, tmp_path, "--include-method=DELETE")  # Last, so that the rest find what they name.
+        # Deletions come last, so that the other requests find what they name.
+        await fuzz(server, tmp_path, "--include-method=DELETE")
 
     succeeded = {id for id, status in answers if status < 300}
     print("Never succeeded:", sorted({id for id, _ in answers} - succeeded))

@@ -22,7 +22,7 @@ AWKWARD = [
 
 
 async def check_survival(server, mock, texts):
-    """Each goes in as an input, a signal and a reply: as it is written, and through `Client`."""
+    """Check that each JSON text survives as an input, a signal and a reply, sent raw and through `Client`."""
 
     async def reply(request):
         return web.Response(body=texts[int(request.path.split("/")[2])], content_type="application/json")

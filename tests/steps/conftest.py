@@ -18,7 +18,7 @@ async def host(request):
 
 @pytest.fixture
 async def durable(db):
-    """An engine on each database. Each `load` is a restart with other code."""
+    """An engine on each database. Each call of `load` restarts it with different code."""
     host = OnEngine(db)
     async with host.closing:
         yield host

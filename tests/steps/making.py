@@ -15,7 +15,7 @@ from stepwell.steps import BasePipelineStep, Modified, Modifier
 
 
 def typed(name, function=lambda value, ctx: value, takes=Any, gives=Any, **attributes):
-    """A step that calls `function`, plain or async, on the loop. Its `inputs` are those of its calls."""
+    """Return a step that calls `function`, plain or async, on the loop, and records its `inputs`."""
 
     async def run(self, input, ctx):
         self.inputs.append(input)
@@ -50,7 +50,7 @@ def failing_once(name="flaky", **attributes):
 
 
 class Gate:
-    """As a step's function, it waits until it is opened."""
+    """A step function that waits until the gate is opened."""
 
     def __init__(self):
         self.reached, self.opened = asyncio.Event(), asyncio.Event()
@@ -67,7 +67,10 @@ def statuses(steps):
 
 
 class _Host:
-    """A run gives its outcome, JSON output, failed step, reason, steps and reports, and all that it told."""
+    """Runs steps.
+
+    A result has the outcome, JSON output, failed step, reason, steps, reports and all events.
+    """
 
     async def run(self, steps, input=None, *, modifiers=()):
         await self.load(Plugin("p", steps=steps, modifiers=modifiers))

@@ -117,7 +117,7 @@ async def test_a_listener_that_cancels_keeps_the_next_step_from_beginning():
 
 @pytest.mark.parametrize("kind", [asyncio.Event, threading.Event])
 class TestACancellationSignal:
-    async def test_stops_the_running_step(self, kind):
+    async def test_the_signal_stops_the_running_step(self, kind):
         builder, signal = PipelineBuilder(Plugin("p", steps=[typed("a", gate := Gate())])), kind()
         running = asyncio.create_task(builder.build(cancellation_signal=signal).run())
         await gate.reached.wait()
@@ -126,7 +126,7 @@ class TestACancellationSignal:
 
         assert (await running).state.steps["a"].status == "cancelled"
 
-    async def test_lets_no_step_begin_once_it_is_set(self, kind):
+    async def test_no_step_begins_once_the_signal_is_set(self, kind):
         signal = kind()
         steps = [typed("a", lambda value, ctx: signal.set()), typed("b")]
         runner = PipelineRunner(steps, cancellation_signal=signal)

@@ -33,7 +33,7 @@ def quote(value, ctx):
 
 
 def shop(a=1, b=quote, gives=Quote, modifiers=(), **attributes):
-    """A step, one that keeps a checkpoint, and one that fails."""
+    """Return a plugin with three steps: a plain step, a step with a checkpoint, and a step that fails."""
     steps = [typed("a", lambda value, ctx: a), typed("b", b, int, gives, checkpoint=True, **attributes)]
     return Plugin("p", steps=[*steps, typed("c", fail)], modifiers=modifiers, settings={"size": Setting(1)})
 

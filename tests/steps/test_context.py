@@ -101,7 +101,7 @@ async def test_each_step_has_a_fresh_context_and_cannot_change_the_next_ones(hos
 
 
 @pytest.mark.virtual_time
-async def test_the_idempotency_key_is_one_steps_in_one_run(host):
+async def test_the_idempotency_key_is_unique_to_one_step_of_one_run(host):
     keys = []
 
     def note(value, ctx):

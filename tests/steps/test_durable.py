@@ -49,7 +49,7 @@ async def test_a_pipeline_that_takes_nothing_is_started_with_no_input():
     assert first.inputs == [None]
 
 
-async def test_a_json_pipeline_starts_one_with_a_workflow_step(db):
+async def test_a_json_pipeline_starts_a_typed_pipeline_with_a_workflow_step(db):
     steps = [typed("a", lambda value, ctx: value["n"] + 1, dict[str, int], int)]
     async with Engine(db, plugins=Plugin("add", steps=steps)) as engine:
         parent = await finish(engine, pipeline(step("s", "workflow", name="add", input={"n": 1})))

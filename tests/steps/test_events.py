@@ -1,4 +1,4 @@
-"""What a runner tells its listeners."""
+"""The events that a runner sends to its listeners."""
 
 import asyncio
 import sys
@@ -21,7 +21,7 @@ def moves(changes):
     return [f"{each.step_name} {each.previous_status}>{each.new_status}" for each in changes]
 
 
-async def test_each_transition_is_told_as_a_change_and_as_the_whole_state():
+async def test_each_transition_is_emitted_as_a_change_and_as_the_whole_state():
     runner = PipelineRunner([typed("a"), typed("b", fail), typed("c")])
     changes, states = heard(runner, STATUS), heard(runner, STATE)
 
@@ -71,7 +71,7 @@ async def test_a_step_is_waiting_between_its_attempts():
     assert moves(changes[1:]) == ["a running>waiting", "a waiting>running", "a running>completed"]
 
 
-async def test_a_result_from_a_checkpoint_is_told_as_cached():
+async def test_a_result_from_a_checkpoint_is_reported_as_cached():
     runner = PipelineRunner([typed("a", checkpoint=True)])
     changes = heard(runner, STATUS)
 

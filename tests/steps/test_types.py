@@ -1,4 +1,4 @@
-"""How types are checked between steps, and what becomes of awkward ones."""
+"""How types are checked between steps, and how unusual types are handled."""
 
 from __future__ import annotations
 
@@ -237,7 +237,7 @@ async def keep[U](value: U, ctx: StepContext) -> Modified[U]:
 
 
 @pytest.mark.skipif(sys.version_info < (3, 12), reason="the syntax is new in Python 3.12")
-async def test_type_statements_and_type_parameters_are_seen_through():
+async def test_type_statements_and_type_parameters_are_resolved():
     exec(NEW_SYNTAX, names := dict(globals()))
     first, keep = typed("a", gives=names["Boxes"][int]), Modifier("keep", "*", "after", names["keep"])
 

@@ -1,4 +1,4 @@
-"""What the engine assumes of a PostgreSQL server, and what it says when one is unfit."""
+"""What the engine requires of a PostgreSQL server, and its errors when a server is unsuitable."""
 
 import asyncio
 import contextlib
@@ -50,7 +50,7 @@ async def test_a_migration_may_take_longer_than_any_other_statement(db_url, admi
         )
 
     monkeypatch.setattr("stepwell.store.postgres.database.translate_schema", slow)
-    async with opened(db_url, 0.5):  # Other statements get twice the lease.
+    async with opened(db_url, 0.5):  # Other statements time out after twice the lease.
         assert "runs" in await tables(admin, schema)
 
 
@@ -105,7 +105,8 @@ async def test_a_node_that_freezes_holding_the_lock_is_made_to_let_go(db_url, in
     frozen, thawed = threading.Event(), threading.Event()
 
     async def freeze(sql):
-        if inside_a_statement:  # Parsed and not yet executed, so the server does not count it as idle.
+        # A statement that is parsed but not executed stops the server counting the session as idle.
+        if inside_a_statement:
             await sql.link.prepare("SELECT 1")
         frozen.set()
         thawed.wait(120)
@@ -126,7 +127,8 @@ async def test_closing_just_as_a_commit_is_announced_does_not_hang(db_url):
     await database.open()
     heartbeat = database._heartbeat
     await until(lambda: heartbeat._has_news._waiters)
-    heartbeat._thread.loop.call_soon_threadsafe(time.sleep, 0.3)  # So that it hears of both in one turn.
+    # Blocking the thread makes it see both events in one loop iteration.
+    heartbeat._thread.loop.call_soon_threadsafe(time.sleep, 0.3)
     await asyncio.sleep(0.05)
     heartbeat.announce()
 

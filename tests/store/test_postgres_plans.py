@@ -1,4 +1,4 @@
-"""Queries keep to their indexes as tables grow, whatever PostgreSQL knew of them when it made its plans."""
+"""Queries keep using their indexes as tables grow, whatever statistics PostgreSQL planned them with."""
 
 import asyncio
 
@@ -21,7 +21,7 @@ async def test_the_rows_that_a_run_reads_do_not_grow_with_the_runs_before_it(
             await asyncio.gather(*(engine.pipelines.run("p") for _ in range(30)))
 
     async def counted():
-        """A session reports its counts when it ends."""
+        """Whether the statistics show every run. A session reports its counts only when it ends."""
         inserted = "SELECT n_tup_ins FROM pg_stat_user_tables WHERE schemaname = $1 AND relname = 'runs'"
         return await admin.fetchval(inserted, schema) == RUNS
 

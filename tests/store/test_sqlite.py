@@ -1,4 +1,4 @@
-"""What the engine assumes of a SQLite file, and what it says when one is unfit."""
+"""What the engine requires of a SQLite file, and its errors when a file is unsuitable."""
 
 import asyncio
 import contextlib
@@ -151,7 +151,7 @@ async def test_no_query_scans_a_table_that_grows_with_runs(db, query):
     ]
 
 
-async def test_it_opens_even_if_the_process_stalls_as_each_thread_starts(db, monkeypatch):
+async def test_a_database_opens_even_if_the_process_stalls_as_each_thread_starts(db, monkeypatch):
     start = threading.Thread.start
     monkeypatch.setattr(threading.Thread, "start", lambda thread: start(thread) or time.sleep(3 * IDLE_S))
 

@@ -36,20 +36,20 @@ async def database(db):
 
 
 def read_folder(db):
-    """This drops every POSIX lock that the process has on the files."""
+    """Read every file in the folder, which drops every POSIX lock that the process has on them."""
     for path in db.parent.iterdir():
         path.read_bytes()
 
 
 def in_another_program(db, statements):
-    """What SQLite answers in another process, which waits for no lock."""
+    """Run the statements in another process, which does not wait for locks, and return its result."""
     code = "import apsw, sys; print(apsw.Connection(sys.argv[1]).execute(sys.argv[2]).get)"
     done = subprocess.run([sys.executable, "-c", code, db, statements], capture_output=True, text=True)
     return (done.stdout or done.stderr).splitlines()[-1]
 
 
 def runs_after_a_crash(db, suffixes=("", "-wal")):
-    """The ids of the runs that a restart would find if the process were killed now."""
+    """Return the ids of the runs that a restart would find if the process were killed now."""
     (folder := db.parent.with_name("copy")).mkdir()
     for suffix in suffixes:
         with contextlib.suppress(FileNotFoundError):
@@ -128,7 +128,8 @@ async def test_a_live_step_is_not_repeated_after_its_folder_is_disturbed(db, dis
         for path in set(db.parent.iterdir()) - {db}:
             path.read_bytes() if disturbance == "read" else path.unlink()
         async with Engine(db, plugins=[plugin]) as other:
-            await other.workflow.attend(run.run_id)  # It takes over from any node that seems dead.
+            # Attending takes the run over from any node that seems dead.
+            await other.workflow.attend(run.run_id)
             assert other.active_runs == 0
             release.set()
             assert (await other.workflow.wait(run.run_id)).status == "completed"
@@ -205,13 +206,13 @@ async def test_a_commit_whose_files_cannot_be_looked_up_is_not_called_a_failure(
     async def transaction(sql):
         await sql.execute("join", "n", 1)
         db.parent.rename(db.parent.with_name("elsewhere"))
-        db.parent.symlink_to(db.parent)  # Looking up a path through it is an error, even for root.
+        db.parent.symlink_to(db.parent)  # Resolving a path through a symlink loop fails, even for root.
 
     with pytest.raises(LostReplyError):
         await database.write(transaction)
 
 
-async def test_an_idle_wal_holds_the_only_copy_of_nothing(db, engine, monkeypatch):
+async def test_no_data_is_left_only_in_an_idle_wal(db, engine, monkeypatch):
     monkeypatch.setattr(wal, "_IDLE_S", 0)
 
     def is_copied():

@@ -40,7 +40,7 @@ def running(scenario, db, mount):
 
 
 async def fill(engine):
-    """Start runs until the disk is full, and return how many were acknowledged at least."""
+    """Start runs until the disk is full, and return a lower bound on how many were acknowledged."""
     started = 0
     with pytest.raises(StorageError, match="the disk is full"):
         while True:

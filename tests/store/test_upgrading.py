@@ -26,7 +26,9 @@ async def test_an_upgrade_is_refused_until_older_nodes_have_stopped(db_url, monk
 
 
 @pytest.mark.parametrize("has_lock_files", [False, True])
-async def test_so_is_an_upgrade_of_a_file(db_file, has_lock_files, monkeypatch, tmp_path):
+async def test_an_upgrade_of_a_sqlite_file_is_refused_until_older_nodes_have_stopped(
+    db_file, has_lock_files, monkeypatch, tmp_path
+):
     with monkeypatch.context() as patch:
         if has_lock_files:
             patch.setattr(locks, "are_available", lambda: False)

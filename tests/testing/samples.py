@@ -1,4 +1,4 @@
-"""Code in each style, for tests to be written of."""
+"""Sample code in each style, for the scenario tests to exercise."""
 
 import asyncio
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What a drill makes of repeated effects."""
+"""How a drill judges repeated effects."""
 
 import itertools
 from dataclasses import dataclass, field
@@ -83,7 +83,7 @@ def test_a_typed_pipeline_passes_once_its_steps_are_said_to_be_repeatable():
     assert [repeat.step for repeat in Scenario(**fields, repeatable=stages).drill().repeats] == stages
 
 
-def test_ids_chance_children_and_signals_come_out_the_same_after_any_crash():
+def test_ids_random_values_children_and_signals_are_the_same_after_any_crash():
     @workflow
     async def parent(ctx):
         bought = await ctx.child(buy, {"sellers": ["east"]})

@@ -1,4 +1,4 @@
-"""Real runs, turned into tests."""
+"""Exporting real runs as tests."""
 
 import asyncio
 import json
@@ -36,7 +36,7 @@ async def exported(engine, run, plugins=CODE):
 
 
 async def replayed(engine, run):
-    """The exported test, having checked that it passes, with nothing left open, and ends as the run did."""
+    """Export a run, check that the test passes without notes and ends as the run did, and return the test."""
     test, notes = await exported(engine, run)
     real, again = await engine.workflow.get(run.run_id), Scenario(**test, plugins=CODE).run().run
     assert notes == []

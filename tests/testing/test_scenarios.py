@@ -274,7 +274,7 @@ def test_a_run_is_cancelled_by_the_clock_or_during_a_step(cancel):
     ],
     ids=["one that is not awaited", "an onFailure handler"],
 )
-def test_a_real_child_that_outlives_the_run_is_seen_through(parent, mocks, expect):
+def test_a_real_child_that_outlives_the_run_is_run_to_its_end(parent, mocks, expect):
     waits = step("go", "signal", name="go"), step("nap", "delay", ["go"], duration="1d")
     slow = pipeline(*waits, http("b", ["nap"]), name="slow")
     fields = {"pipelines": [slow], "signals": [{"name": "go"}], "expect": expect}

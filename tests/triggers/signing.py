@@ -1,4 +1,4 @@
-"""Webhooks as their senders make them."""
+"""Signs webhooks as their senders do."""
 
 import base64
 import hmac
@@ -14,7 +14,7 @@ def webhook(verify="standard", secret="{{secrets.HOOK}}", **fields):
 
 
 def signed(verify, body, *secrets, at=None, id="msg_1"):
-    """The headers, with a signature for each secret."""
+    """Return the headers of a webhook, with a signature for each secret."""
     at, secrets = int(time.time()) if at is None else at, secrets or [SECRET]
     if verify == "github":
         return {"X-Hub-Signature-256": f"sha256={hmac.digest(secrets[0].encode(), body, 'sha256').hex()}"}

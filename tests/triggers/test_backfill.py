@@ -23,7 +23,7 @@ async def idle():
 
 
 async def windows(engine):
-    """By the day of the month."""
+    """Return each run's window, as a pair of days of the month."""
     return [(int(t["previousAt"][8:10]), int(t["scheduledAt"][8:10])) for t in await triggers_of(engine)]
 
 
@@ -85,7 +85,7 @@ async def test_the_scheduler_and_a_backfill_share_one_chain_of_windows(memory):
 
 @pytest.mark.virtual_time
 @pytest.mark.parametrize("catch_up", ["all", "latest"])
-async def test_instants_that_the_scheduler_still_owes_are_not_doubled(memory, catch_up):
+async def test_overdue_instants_are_not_run_twice(memory, catch_up):
     async with Engine(memory, dispatch=False) as engine:
         await engine.pipelines.create(triggered(cron("0 9 * * *", catchUp=catch_up)))
         await asyncio.sleep(3 * DAY)
@@ -105,7 +105,7 @@ async def test_a_backfill_that_begins_after_the_last_run_leaves_no_gap(idle):
     assert await windows(idle) == [(1, 2), (2, 9), (9, 10)]
 
 
-async def test_a_full_queue_stops_it_and_a_repeat_goes_on(db_file):
+async def test_a_full_queue_stops_a_backfill_and_a_repeat_continues_it(db_file):
     async with Engine(db_file, dispatch=False, limits=Limits(max_queued_runs=1)) as engine:
         await engine.pipelines.create(MONTHLY)
         with pytest.raises(QueueFullError, match="2 of 3 instants"):

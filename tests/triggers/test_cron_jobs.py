@@ -9,7 +9,7 @@ import pytest
 
 from stepwell import ConflictError, Engine, InvalidError, NotFoundError, Plugin
 from tests.building import until
-from tests.triggers.ticking import HOUR, MINUTE, ms, nodes, outcomes, owe_since, runs_of, triggered
+from tests.triggers.ticking import HOUR, MINUTE, make_overdue, ms, nodes, outcomes, runs_of, triggered
 
 virtual_time = pytest.mark.virtual_time
 plugin = Plugin("t")
@@ -109,7 +109,7 @@ async def test_a_call_waits_for_a_node_with_its_plugin_and_builds_no_backlog(mem
 
 
 @virtual_time
-async def test_the_retry_of_a_call_takes_its_turn_in_the_jobs_line_whoever_asked_for_it(memory):
+async def test_the_retry_of_a_call_joins_the_jobs_queue_whoever_asked_for_it(memory):
     async with nodes(memory, plugins=[plugin]) as engine:
         await engine.cron.create("j", "* * * * *", "plugin://t/divide", {"n": 1, "by": 0, "seconds": 30})
         await asyncio.sleep(2 * MINUTE + 1)
@@ -201,7 +201,7 @@ async def test_correcting_a_command_cancels_only_the_calls_that_no_node_can_run(
 async def test_the_command_line_shows_the_run_of_a_call(db_file):
     async with Engine(db_file, plugins=[plugin]) as engine:
         await engine.cron.create("j", "0 0 29 2 *", "plugin://t/divide", {"n": 42})
-        await owe_since(engine, ms("2024-02-29T00:00Z"), kind="job", name="j")
+        await make_overdue(engine, ms("2024-02-29T00:00Z"), kind="job", name="j")
         (run,) = await until(lambda: runs_of(engine))
         await engine.workflow.wait(run.run_id)
     command = [sys.executable, "-m", "stepwell", "runs", "show", run.run_id, "--db", db_file]

@@ -136,7 +136,7 @@ async def test_a_catch_up_waits_for_room_in_a_full_queue(memory):
         assert [run.status for run in await runs_of(engine)] == ["completed"] * 10
 
 
-async def test_an_edit_during_downtime_keeps_the_instant_that_is_owed(memory):
+async def test_an_edit_during_downtime_keeps_the_overdue_instant(memory):
     await store(memory, triggered(cron("0 9 * * *")))
     await asyncio.sleep(2 * HOUR)
     await store(memory, triggered(cron("0 9 * * *"), mark=1))

@@ -1,4 +1,4 @@
-"""Which instants a cron line has."""
+"""The instants at which a cron expression fires."""
 
 import itertools
 from datetime import UTC, datetime, timedelta
@@ -83,7 +83,7 @@ def test_an_hourly_line_fires_every_hour_of_a_short_or_long_day(schedule, start,
 
 
 def minute_by_minute(line, start, end):
-    """What a daemon would fire that woke each minute and read the clock."""
+    """A reference implementation: the instants of a daemon that wakes each minute and reads the clock."""
     zone, minute = ZoneInfo(line.timezone), timedelta(minutes=1)
     is_fixed = "*" not in [field[0] for field in line.schedule.split()[:2]]
     highest = start.astimezone(zone).replace(tzinfo=None)
@@ -102,15 +102,15 @@ def minute_by_minute(line, start, end):
     [
         (NEW_YORK, "2027-03-14"),
         (NEW_YORK, "2027-11-07"),
-        ("Australia/Lord_Howe", "2027-04-03"),  # By half an hour.
+        ("Australia/Lord_Howe", "2027-04-03"),  # Clocks change by half an hour.
         ("Australia/Lord_Howe", "2027-10-02"),
-        ("America/Havana", "2027-03-14"),  # At midnight.
+        ("America/Havana", "2027-03-14"),  # Clocks change at midnight.
         ("America/Santiago", "2027-04-04"),
-        ("Antarctica/Troll", "2027-10-31"),  # By two hours.
-        ("Pacific/Apia", "2011-12-30"),  # By a day.
+        ("Antarctica/Troll", "2027-10-31"),  # Clocks change by two hours.
+        ("Pacific/Apia", "2011-12-30"),  # Clocks change by a day.
     ],
 )
-def test_instants_across_a_change_of_clocks_are_a_daemons_from_wherever_they_are_resumed(zone, day):
+def test_instants_across_a_clock_change_match_a_cron_daemon_from_any_start(zone, day):
     start = datetime.fromisoformat(day).replace(tzinfo=UTC) - timedelta(hours=6)
     end, start_ms = start + timedelta(hours=36), round(start.timestamp() * 1000)
     fixed = ["30 2 * * *", "45 1,2 * * *", "0,30 0-3,23 * * *"]

@@ -11,7 +11,7 @@ import pytest
 from stepwell import Client, Engine, StepwellError
 from tests.building import call, every_run, pipeline, until
 from tests.runtime.processes import PLUGINS, Processes
-from tests.triggers.ticking import cron, ms, outcomes, owe_since, triggered, triggers_of, watch
+from tests.triggers.ticking import cron, make_overdue, ms, outcomes, triggered, triggers_of, watch
 
 PARALLEL = {"maxConcurrentRuns": 100}
 
@@ -75,7 +75,7 @@ async def test_killing_both_servers_while_instants_fire_loses_and_doubles_none(e
     await engine.pipelines.create(triggered(cron(f"0 {last.hour} * * *", catchUp="all"), options=PARALLEL))
     servers = await asyncio.gather(serve(processes), serve(processes))
 
-    await owe_since(engine, ms(owed[0]))
+    await make_overdue(engine, ms(owed[0]))
     for server, _ in servers:
         seen = len(await outcomes(engine))
 

@@ -13,7 +13,7 @@ from tests.building import call, every_run, finish, pipeline, until
 from tests.runtime.processes import Processes
 from tests.triggers.ticking import DAY, runs_of, triggered, triggers_of, watch
 
-# It dies between a write's commit and that of its step's result.
+# This node dies after a record's write is committed, and before its step's result is.
 DYING_NODE = """
 import asyncio, os
 from stepwell import Engine
@@ -179,7 +179,7 @@ async def test_a_page_of_records_fits_a_steps_output():
 
 
 @pytest.mark.virtual_time
-async def test_a_cron_job_can_call_it(memory):
+async def test_a_cron_job_can_call_the_records_plugin(memory):
     async with Engine(memory) as engine:
         await engine.cron.create(
             "j", "0 9 * * *", "plugin://records/create", {"collection": "c", "record": {}}
@@ -189,7 +189,7 @@ async def test_a_cron_job_can_call_it(memory):
         assert len(await engine.records.list("c")) == 2
 
 
-async def test_it_is_always_known_and_makes_no_other_target_unknown():
+async def test_the_records_plugin_is_always_known_and_makes_no_other_target_unknown():
     mine, clash = Plugin("mine"), Plugin("records")
     for plugin in (mine, clash):
         plugin.function(json.dumps, name="get")

@@ -13,7 +13,7 @@ STANDARD = {
     "timestamp": "1614265330",
     "signature": "v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE=",
 }
-# Standard Webhooks and GitHub publish theirs. Stripe's was made with its Python library.
+# Standard Webhooks and GitHub publish their test vectors. Stripe's was made with its Python library.
 VECTORS = [
     *(
         (

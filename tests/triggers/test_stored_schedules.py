@@ -1,4 +1,4 @@
-"""Schedules on both databases, in real time. Moving a stored instant back stands for downtime."""
+"""Schedules on both databases, in real time. Downtime is simulated by moving a stored instant back."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -7,11 +7,11 @@ import pytest
 from stepwell import Engine, InvalidError, NotFoundError
 from stepwell.store import schedules
 from tests.building import pipeline, step, until
-from tests.triggers.ticking import cron, fired_at, ms, nodes, outcomes, owe_since, triggered
+from tests.triggers.ticking import cron, fired_at, make_overdue, ms, nodes, outcomes, triggered
 
 
 def daily(**fields):
-    """A trigger that is not due for hours, and the last 60 of its instants."""
+    """Return a trigger that is not due for hours, and its last 60 instants."""
     last = datetime.now(UTC).replace(minute=0, second=0, microsecond=0) - timedelta(hours=12)
     past = [f"{last - timedelta(days):%Y-%m-%dT%H:%M:%SZ}" for days in reversed(range(60))]
     return cron(f"0 {last.hour} * * *", **fields), past
@@ -29,7 +29,7 @@ async def test_nodes_that_race_to_catch_up_follow_each_policy_once(db):
         for catch_up, log, kept in [("none", [60], 0), ("latest", [59, "started"], 1), ("all", None, 60)]:
             trigger, past = daily(catchUp=catch_up)
             await engine.pipelines.create(triggered(trigger))
-            await owe_since(engine, ms(past[0]))
+            await make_overdue(engine, ms(past[0]))
             await caught_up(engine)
 
             # The database refuses a second run of the instant that `latest` has fired.
@@ -42,12 +42,12 @@ async def test_missed_instants_are_one_entry_and_old_entries_are_dropped(engine,
     monkeypatch.setattr(schedules, "FIRES_KEPT", 5)
     trigger, past = daily(catchUp="none")
     await engine.pipelines.create(triggered(trigger))
-    await owe_since(engine, ms(past[-1]) - 5999 * 86_400_000)
+    await make_overdue(engine, ms(past[-1]) - 5999 * 86_400_000)
     await caught_up(engine)
     assert await outcomes(engine) == [6000]
 
     await engine.pipelines.apply(triggered(trigger | {"catchUp": "all"}))
-    await owe_since(engine, ms(past[-8]))
+    await make_overdue(engine, ms(past[-8]))
     await caught_up(engine)
     first = await engine.schedules.fires("pipeline", "p", limit=3)
     rest = await engine.schedules.fires("pipeline", "p", cursor=first.cursor)

@@ -170,7 +170,7 @@ async def test_a_replica_takes_none_and_forgeries_and_copies_cost_no_commit(db_f
 
 
 @sqlite_only
-async def test_a_request_that_its_headers_condemn_is_refused_before_its_body(server):
+async def test_a_request_with_bad_headers_is_refused_before_its_body_is_read(server):
     await server.engine.pipelines.create(triggered(webhook("stripe")))
     stale, fresh = (
         f"Stripe-Signature: {signed('stripe', b'', at=at)['Stripe-Signature']}" for at in (1, None)

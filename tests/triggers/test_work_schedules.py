@@ -10,7 +10,7 @@ from stepwell.steps.resuming import resumable_stages
 from stepwell.triggers import scheduler
 from tests.building import until
 from tests.steps.making import fail, typed
-from tests.triggers.ticking import DAY, HOUR, MINUTE, ms, nodes, outcomes, owe_since
+from tests.triggers.ticking import DAY, HOUR, MINUTE, make_overdue, ms, nodes, outcomes
 
 virtual_time = pytest.mark.virtual_time
 
@@ -111,7 +111,7 @@ async def test_a_failure_is_retried_after_15_minutes_from_its_checkpoints_and_th
 
 
 @virtual_time
-async def test_three_failures_pause_it_visibly_until_it_is_scheduled_again(engine, shop, caplog):
+async def test_three_failures_pause_a_schedule_visibly_until_it_is_set_again(engine, shop, caplog):
     shop.is_broken = True
     await engine.works.schedule("tea", "hourly")
     await asyncio.sleep(5 * HOUR + 30 * MINUTE)
@@ -227,7 +227,7 @@ async def test_a_failure_sets_the_retry_on_either_database(db, shop):
     async with Engine(db, plugins=shop.plugins) as engine:
         await engine.works.create("tea", "Teas")
         await engine.works.schedule("tea", "0 0 29 2 *")
-        await owe_since(engine, ms("2024-02-29T00:00Z"), kind="work", name="tea")
+        await make_overdue(engine, ms("2024-02-29T00:00Z"), kind="work", name="tea")
 
         async def has_failed():
             return await standing(engine) == (True, 1)
@@ -254,7 +254,7 @@ async def test_a_preview_gives_the_instants_that_a_schedule_would_have(engine):
 
 
 @virtual_time
-async def test_its_retry_keeps_an_unanswered_steps_key_and_is_left_out_if_someone_has_retried_the_run(memory):
+async def test_a_scheduled_retry_keeps_an_unanswered_steps_key_and_yields_to_a_manual_retry(memory):
     keys = []
 
     def publish(prompt, ctx):

@@ -33,7 +33,7 @@ async def sleep_until(memory, text):
 
 @contextlib.asynccontextmanager
 async def nodes(database, count=3, **options):
-    """Several engines at work, of which it gives one."""
+    """Run several engines on the database, and yield one of them."""
     async with contextlib.AsyncExitStack() as stack:
         engines = [Engine(database, shutdown_grace=0, **options) for _ in range(count)]
         for engine in engines:
@@ -42,7 +42,7 @@ async def nodes(database, count=3, **options):
 
 
 async def runs_of(engine, name=None, db_name=None):
-    """In full, oldest first."""
+    """Return the full runs, oldest first."""
     runs = await every_run(engine, workflow_name=name, db_name=db_name)
     return [await engine.workflow.get(run.run_id, db_name=db_name) for run in reversed(runs)]
 
@@ -56,13 +56,16 @@ async def fired_at(engine, name=None):
 
 
 async def outcomes(engine, kind="pipeline", name="p"):
-    """Oldest first. A stretch of missed instants is given as its length."""
+    """Return the outcomes of a schedule's fires, oldest first.
+
+    A series of missed instants is given as a count.
+    """
     fires = await engine.schedules.fires(kind, name, limit=1000)
     return [fire.count if fire.outcome == "missed" else fire.outcome for fire in reversed(fires.data)]
 
 
 async def rewrite(engine, change, kind="pipeline", name="p"):
-    """Change a stored schedule's lines behind the scheduler's back."""
+    """Change a stored schedule's lines directly, without telling the scheduler."""
 
     async def write(sql):
         schedule = await find_schedule(sql, "default", kind, name)
@@ -73,6 +76,6 @@ async def rewrite(engine, change, kind="pipeline", name="p"):
     await engine.workflow._core.write(write)
 
 
-async def owe_since(engine, instant_ms, **which):
-    """As if no node had run since just before that instant."""
+async def make_overdue(engine, instant_ms, **which):
+    """Make a schedule overdue, as if no node had run since just before `instant_ms`."""
     await rewrite(engine, lambda line: setattr(line, "next_ms", instant_ms), **which)

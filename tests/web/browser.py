@@ -1,4 +1,4 @@
-"""Real Chromium on the web app, and the ways in which a user finds things there."""
+"""Opens the web app in real Chromium, and locates elements as a user would."""
 
 import contextlib
 
@@ -8,21 +8,24 @@ from scripts.servers import HEADLESS_SHELL, find_program
 from stepwell.facades.screenshot.chromium import find_chromium
 
 LAPTOP, PHONE = {"width": 1360, "height": 800}, {"width": 390, "height": 800}
-PATIENCE_MS = 60_000
+TIMEOUT_MS = 60_000
 _ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
-expect.set_options(timeout=PATIENCE_MS)
+expect.set_options(timeout=TIMEOUT_MS)
 
 
 @contextlib.asynccontextmanager
 async def browsing(**options):
-    """A page. On the way out, any script error, breach of the policy or request to elsewhere is a failure."""
+    """Yield a page.
+
+    On exit, fail on any script error, Content Security Policy violation or external request.
+    """
     async with async_playwright() as playwright:
         program = find_program(HEADLESS_SHELL) or find_chromium()
         browser = await playwright.chromium.launch(executable_path=program, args=[_ONLY_LOOPBACK])
         options = {"viewport": LAPTOP, "locale": "en-GB", "reduced_motion": "reduce", **options}
         context, faults = await browser.new_context(**options), []
-        context.set_default_timeout(PATIENCE_MS)
+        context.set_default_timeout(TIMEOUT_MS)
 
         def note(message):
             if message.type in ("error", "warning") and "Failed to load resource" not in message.text:
@@ -44,8 +47,8 @@ async def visit(page, server, path="/", token=None):
     await page.goto(f"{server.url}{path}#token={token or server.token}")
 
 
-async def look_again(page):
-    """As on coming back to the tab, when the page reads afresh without waiting for its next poll."""
+async def return_to_tab(page):
+    """Simulate returning to the tab, which makes the page refetch without waiting for its next poll."""
     await page.evaluate("dispatchEvent(new Event('visibilitychange'))")
 
 
@@ -74,12 +77,12 @@ def node(page, id):
 
 
 def row(page, key):
-    """Of the timeline."""
+    """Locate a step's row in the timeline."""
     return page.locator("button.gantt-row").filter(has=page.get_by_text(key, exact=True))
 
 
 def heading(page):
-    """The page's title, with its badges."""
+    """Locate the page's title, with its badges."""
     return page.locator(".page-title")
 
 
@@ -96,7 +99,7 @@ async def connect(page, source, target):
 
 
 async def type_keys(page, *texts):
-    """Types into the focused field key by key, in place of what it holds, with Tab between the texts."""
+    """Replace the focused field's text, key by key, and press Tab between the texts."""
     for position, text in enumerate(texts):
         if position:
             await page.keyboard.press("Tab")

@@ -1,4 +1,4 @@
-"""What a person does in the builder."""
+"""The actions that a person takes in the pipeline builder."""
 
 from playwright.async_api import expect
 

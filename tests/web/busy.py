@@ -1,4 +1,4 @@
-"""An engine with something of every kind in it, in every state."""
+"""Fills an engine with resources of every kind, in every state."""
 
 import asyncio
 from pathlib import Path
@@ -90,7 +90,7 @@ def weekly_report(url):
 
 
 async def fill(engine, url):
-    """Its runs are called done, asking, failed, coded and typed."""
+    """Fill the engine. Its runs have the ids done, asking, failed, coded and typed."""
     for name in ("expense-approval", "order-saga", "payment-webhook"):
         await engine.pipelines.create(yaml.safe_load((EXAMPLES / f"{name}.yaml").read_text()), enabled=False)
     watch = [{"type": "collection", "collection": "notes", "actions": ["create"]}]
@@ -116,6 +116,6 @@ async def fill(engine, url):
     for week, run_id in enumerate(("done", "asking"), 41):
         await engine.pipelines.run("weekly-report", {"week": week}, run_id=run_id)
     await parked(engine, "done", "approval")
-    await asyncio.sleep(0.3)  # Only so that the wait can be seen on the timeline.
+    await asyncio.sleep(0.3)  # This only makes the wait visible on the timeline.
     await engine.approvals.decide("done", "review", True, by="finance")
     await asyncio.gather(*map(engine.workflow.wait, ("done", "failed")), parked(engine, "asking", "approval"))

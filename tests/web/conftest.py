@@ -9,14 +9,14 @@ from tests.web.busy import CODE
 
 @pytest.fixture
 async def engine(db_file):
-    """The web app cannot tell one database from the other."""
+    """An engine on SQLite only, because the web app does not depend on the kind of database."""
     async with Engine(db_file, plugins=CODE) as engine:
         yield engine
 
 
 @pytest.fixture
 def model(mock, monkeypatch):
-    """On loopback. Each call uses 1,100 tokens."""
+    """A model on loopback. Each call uses 1,100 tokens."""
     openai = DIALECTS["openai"]
     model = ModelServer(mock, openai, None)
 

@@ -11,10 +11,10 @@ import re
 import aiohttp
 
 from scripts.servers import FIREFOX, program
-from tests.web.browser import LAPTOP, PATIENCE_MS
+from tests.web.browser import LAPTOP, TIMEOUT_MS
 
 _PREFS = 'user_pref("network.dns.disabled", true);\nuser_pref("ui.prefersReducedMotion", 1);\n'
-"""With no DNS, it reaches only the test's server."""
+"""DNS is disabled, so that Firefox can reach only the test's server."""
 _FIND = """(selector, text) => new Promise(function look(resolve) {
     const fits = (each) => each.checkVisibility() && !each.disabled && each.textContent.includes(text);
     const found = [...document.querySelectorAll(selector)].find(fits);
@@ -64,7 +64,7 @@ class Firefox:
 
     async def _send(self, method, **params):
         await self._socket.send_json({"id": (id := next(self._ids)), "method": method, "params": params})
-        while (message := await self._socket.receive_json(timeout=PATIENCE_MS / 1000)).get("id") != id:
+        while (message := await self._socket.receive_json(timeout=TIMEOUT_MS / 1000)).get("id") != id:
             if message["params"]["level"] == "error":
                 self.errors.append(message["params"]["text"])
         assert message["type"] == "success", message
@@ -73,14 +73,14 @@ class Firefox:
 
 @contextlib.asynccontextmanager
 async def firefox(profile):
-    """On the way out, any script error is a failure."""
+    """Yield a running Firefox. On exit, fail on any script error."""
     profile.mkdir()
     (profile / "user.js").write_text(_PREFS)
     options = ["--headless", "--no-remote", "--profile", profile, "--remote-debugging-port=0"]
     with (log := profile / "log").open("w") as file:
         process = await asyncio.create_subprocess_exec(program(FIREFOX), *options, stdout=file, stderr=file)
     try:
-        async with asyncio.timeout(PATIENCE_MS / 1000):
+        async with asyncio.timeout(TIMEOUT_MS / 1000):
             while not (address := re.search(r"ws://127\.0\.0\.1:\d+(?=\s)", log.read_text())):
                 assert process.returncode is None, log.read_text()
                 await asyncio.sleep(0.05)

@@ -15,8 +15,8 @@ from tests.web.browser import (
     heading,
     inspector,
     link,
-    look_again,
     node,
+    return_to_tab,
     row,
     visit,
 )
@@ -107,7 +107,8 @@ async def test_the_canvas_and_the_json_lose_nothing_between_them(page, server, m
     }
     assert repr(await server.engine.pipelines.get_definition("p")) == repr(expected)
     await button(page, "Run").click()
-    await expect(dialog(page).locator(".cm-matchingBracket")).to_have_count(2)  # To be typed over.
+    # The next line types over these brackets.
+    await expect(dialog(page).locator(".cm-matchingBracket")).to_have_count(2)
     await field(page, "Input").fill('{"id": 18446744073709551615}')
     await button(dialog(page), "Run").click()
     await expect(heading(page)).to_contain_text("completed")
@@ -159,7 +160,7 @@ async def test_a_pipeline_that_was_deleted_and_made_again_is_not_overwritten_una
     await field(page, "Description").fill("Mine")
     await server.engine.pipelines.delete("p")
     await server.engine.pipelines.create(TWO | {"description": "Theirs"})
-    await look_again(page)
+    await return_to_tab(page)
     await expect(page.get_by_role("alert")).to_contain_text("Version 2 was saved elsewhere")
 
     await button(page, "Save").click()
@@ -208,7 +209,7 @@ async def test_leaving_asks_first_until_the_changes_are_undone(page, server):
     await link(page, "Runs").click()
     await expect(page).to_have_url(f"{server.url}/workflows")
 
-    # Last, since the browser may drop a key that comes just after a prompt of its own.
+    # This comes last, because the browser may drop a key that is pressed just after one of its own prompts.
     await page.go_back()
     await field(page, "Description").fill("Changed")
     await expect(heading(page)).to_contain_text("Unsaved")
@@ -322,10 +323,10 @@ async def test_a_draft_outlives_the_deletion_of_its_pipeline(page, server):
     await field(page, "Duration").fill("5m")
     await field(page, "ID").press("End")
     await page.keyboard.type("x")
-    await page.keyboard.press("Control+z")  # Of the letter, and not of the duration.
+    await page.keyboard.press("Control+z")  # This undoes the typed letter, and not the duration.
     await expect(field(page, "ID")).to_have_value("b")
     await server.engine.pipelines.delete("p")
-    await look_again(page)
+    await return_to_tab(page)
 
     await expect(page.get_by_role("alert")).to_contain_text("deleted elsewhere")
     await save(page)

@@ -1,14 +1,14 @@
-"""A save stores what is on screen or says why not, whoever else saves and whatever becomes of its reply."""
+"""A save stores what is on screen or says why it cannot, despite concurrent saves and lost replies."""
 
 import pytest
 from playwright.async_api import expect
 
-from tests.web.browser import button, dialog, drag, field, heading, inspector, look_again, node, visit
+from tests.web.browser import button, dialog, drag, field, heading, inspector, node, return_to_tab, visit
 from tests.web.building import TWO, edit, retype, save, toast
 
 
 async def move_in_another_tab(page, server):
-    """Returns the definition that this stores."""
+    """Move a step and save it in another tab, and return the stored definition."""
     other = await page.context.new_page()
     await visit(other, server, "/pipelines/p")
     await move(other, "b")
@@ -21,7 +21,7 @@ async def move(page, id):
 
 
 async def lose_replies(page, verbs):
-    """The server gets these requests for pipelines, and the page gets no answer."""
+    """Let the pipeline requests with these methods reach the server, but drop their replies."""
 
     async def lose(route):
         if route.request.method not in verbs or route.request.url.endswith("validate"):
@@ -58,7 +58,7 @@ async def test_a_step_that_is_renamed_keeps_the_place_that_another_tab_gave_it(p
 async def test_moves_outlast_opening_the_version_that_was_saved_elsewhere(page, server):
     await edit(page, server)
     await server.engine.pipelines.update("p", TWO | {"description": "Theirs"})
-    await look_again(page)
+    await return_to_tab(page)
     await button(page, "Run").click()
     await expect(dialog(page)).to_contain_text("This runs version 2, which was saved elsewhere")
     await page.keyboard.press("Escape")
@@ -194,7 +194,7 @@ async def test_a_pipeline_that_is_off_says_so_and_can_be_turned_on(page, server)
     assert (await server.engine.pipelines.get("p")).enabled
 
     await server.engine.pipelines.update("p", enabled=False)
-    await look_again(page)
+    await return_to_tab(page)
     await expect(field(page, "Enabled")).to_have_value("false")
     await expect(heading(page)).not_to_contain_text("Unsaved")
     await page.get_by_role("switch").click()

@@ -14,8 +14,8 @@ from tests.web.browser import (
     heading,
     inspector,
     link,
-    look_again,
     node,
+    return_to_tab,
     visit,
 )
 from tests.web.building import TWO, edit, paste, retype, save, toast
@@ -137,8 +137,8 @@ async def test_unfinished_text_comes_back_with_its_fault_and_is_not_saved(page, 
 
     await button(page, "Dismiss").click()
     await server.engine.pipelines.update("p", TWO | {"description": "Theirs"})
-    await look_again(page)
-    await button(page, "Compare").click()  # Its dialog can save too.
+    await return_to_tab(page)
+    await button(page, "Compare").click()  # The comparison dialog can save too.
     await expect(toast(page)).to_contain_text(f"Fix the {view} first")
 
 
@@ -205,7 +205,7 @@ async def test_branches_that_are_added_after_a_drag_go_side_by_side(page, server
     await button(page, "Fit to view").click()
 
     await expect(page.locator(".react-flow__node")).to_have_count(4)
-    # They are measured at one moment, since the view may still be moving.
+    # The nodes are measured together, because the view may still be moving.
     start, *boxes = await page.locator(".react-flow__node").evaluate_all(
         "nodes => nodes.map(it => it.getBoundingClientRect().toJSON()).sort((a, b) => a.y - b.y)"
     )

@@ -17,7 +17,7 @@ from tests.web.browser import row, visit
 
 @pytest.fixture
 async def engine():
-    """Its run `r` began while the clock was a day ahead."""
+    """An engine whose run `r` began while the clock was a day ahead."""
     ahead_ms = 86_400_000
     database = MemoryDatabase(lambda: int(time.time() * 1000) + ahead_ms)
     async with Engine(database) as engine:

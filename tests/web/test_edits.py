@@ -1,4 +1,4 @@
-"""Dialogs meet other people's changes and lost replies, and lose nothing to either."""
+"""Dialogs lose nothing to concurrent changes or to lost replies."""
 
 from playwright.async_api import expect
 
@@ -25,7 +25,7 @@ async def expect_refusal(page, action, text):
 
 
 async def lose_reply(page, action):
-    """Presses the button. The server makes the change, and its answer never arrives."""
+    """Press the button `action`. The server makes the change, but its reply is dropped."""
     is_losing = True
 
     async def drop(route):
@@ -37,7 +37,7 @@ async def lose_reply(page, action):
 
     await page.route("**/api/**", drop)
     await expect_refusal(page, action, "no answer")
-    is_losing = False  # Removing the route would race with the reads that it has in hand.
+    is_losing = False  # Removing the route instead would race with the reads that it is handling.
 
 
 async def test_a_cron_job_keeps_anothers_change_or_asks_before_overwriting_it(page, server):

@@ -1,4 +1,4 @@
-"""Lists stay true past their first page, keep a person's place, and say when they cannot refresh."""
+"""Lists stay current past their first page, keep the user's position, and say when they cannot refresh."""
 
 import asyncio
 import re
@@ -9,14 +9,14 @@ from playwright.async_api import expect
 from stepwell.api.refusals import Refusal
 from stepwell.errors import StorageError
 from tests.building import parked, pipeline, step
-from tests.web.browser import button, heading, link, look_again, visit
+from tests.web.browser import button, heading, link, return_to_tab, visit
 
 WAITS = pipeline(step("wait", "signal", name="go"))
 STALE = "This page is out of date."
 
 
 async def start(engine, count):
-    """Waiting runs, of which `oldest` is the first."""
+    """Start `count` runs that wait. The first has the id `oldest`."""
     await engine.pipelines.create(WAITS)
     await engine.pipelines.run("p", run_id="oldest")
     await asyncio.gather(*(engine.pipelines.run("p") for _ in range(count - 1)))
@@ -75,7 +75,7 @@ async def test_new_runs_do_not_move_the_row_under_the_pointer(page, server):
 
     for run_id in ("newer", "newest"):
         await server.engine.pipelines.run("p", run_id=run_id)
-    await look_again(page)
+    await return_to_tab(page)
 
     await expect(button(page, "2 new")).to_be_visible()
     assert await oldest.bounding_box() == before
@@ -93,7 +93,7 @@ async def test_a_page_that_cannot_refresh_says_so_and_stops_its_clocks(page, ser
     runs, failure = "**/api/workflows/runs?*", to_builtins(Refusal.of(StorageError("the disk is full")))
 
     await page.route(runs, lambda route: route.fulfill(status=503, json=failure))
-    await look_again(page)
+    await return_to_tab(page)
     await expect(page.locator(".stale")).to_contain_text(re.compile(f"{STALE}.*the disk is full"))
     stood = await duration.inner_text()
     await page.clock.fast_forward("05:00")

@@ -1,9 +1,9 @@
-"""The plain pages change what they list."""
+"""The simple list pages create, change and delete their items."""
 
 from playwright.async_api import expect
 
 from tests.building import pipeline, step, until
-from tests.web.browser import button, dialog, field, heading, link, look_again, visit
+from tests.web.browser import button, dialog, field, heading, link, return_to_tab, visit
 
 
 async def submit(page, opener, action, **typed):
@@ -43,7 +43,7 @@ async def test_cron_jobs_and_works_are_made_changed_and_scheduled(page, server):
     await link(page, "w").click()
     await submit(page, "Edit", "Save", Prompt="Forums")
     await engine.works.schedule("w", "0 0 2 2 *", overrides={"pipeline": "curate"})
-    await look_again(page)
+    await return_to_tab(page)
     await expect(page.get_by_text("0 0 2 2 * UTC")).to_be_visible()
     await submit(page, "Schedule", "Save", Schedule="0 0 1 1 *")
     await expect(page.get_by_text("0 0 1 1 * UTC")).to_be_visible()
@@ -83,7 +83,7 @@ async def test_what_is_typed_in_a_dialog_stays_when_its_row_leaves_the_list(page
 
     await server.engine.records.delete("notes", "n1")
     async with page.expect_response(lambda reply: reply.url.partition("?")[0].endswith("/records")):
-        await look_again(page)
+        await return_to_tab(page)
     await button(page, "Save").click()
 
     await expect(dialog(page).get_by_role("alert")).to_contain_text("n1")

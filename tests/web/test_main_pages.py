@@ -1,4 +1,4 @@
-"""One pass through the main pages on what the other tests leave out: PostgreSQL, and Firefox."""
+"""A smoke test of the main pages on PostgreSQL and in Firefox, which the other web tests do not cover."""
 
 import pytest
 from playwright.async_api import expect

@@ -75,7 +75,8 @@ async def test_a_live_run_is_read_once_and_then_follows_its_stream(page, server)
 
     await expect(row(page, "then")).to_be_visible()
     await expect(heading(page)).to_contain_text("completed")
-    assert (asked.count("events"), asked.count(quote(run_id, safe=""))) == (1, 2)  # The page, and the run.
+    # The run's id is requested twice: for the page and for the run.
+    assert (asked.count("events"), asked.count(quote(run_id, safe=""))) == (1, 2)
 
 
 async def test_a_hook_that_is_made_on_a_runs_page_signals_it_with_no_token(page, server):

@@ -7,7 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.building import parked, pipeline, step
-from tests.web.browser import button, dialog, field, inspector, link, look_again, visit
+from tests.web.browser import button, dialog, field, inspector, link, return_to_tab, visit
 from tests.web.building import TWO, edit, retype, save, toast
 
 SECRET = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw"
@@ -21,7 +21,7 @@ async def test_a_webhook_shows_its_address_its_missing_secret_and_a_sample_that_
     await expect(field(page, "Address")).to_have_value(f"{server.url}/api/webhooks/p")
     await expect(inspector(page)).to_contain_text("the secret HOOK is not set")
     await server.engine.secrets.set("HOOK", SECRET)
-    await look_again(page)
+    await return_to_tab(page)
     await expect(button(page, "Validate (No issues)")).to_be_visible()
 
     for count, scheme in enumerate(("standard", "github", "stripe", "none"), 1):
@@ -52,7 +52,7 @@ async def test_a_cron_trigger_shows_its_next_fires(page, server):
 
 
 async def queue_three(engine):
-    """Behind one that waits."""
+    """Queue three runs behind a run that waits, and return their ids."""
     await engine.pipelines.create(pipeline(step("wait", "signal", name="go"), options={"holdTurn": True}))
     await parked(engine, (await engine.pipelines.run("p")).run_id)
     return [(await engine.pipelines.run("p")).run_id for _ in range(3)]

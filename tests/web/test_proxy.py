@@ -20,7 +20,7 @@ GATED = pipeline(step("gate", "approval", message="Pay?"), step("ask", "signal",
 
 @contextlib.asynccontextmanager
 async def behind_a_proxy(db, prefix):
-    """The proxy strips the prefix, and like nginx by default it does not pass Host on."""
+    """Serve behind a proxy that strips the prefix and, like nginx by default, does not forward Host."""
 
     async def forward(request):
         if not request.raw_path.startswith(f"{prefix}/"):

@@ -89,7 +89,8 @@ async def test_a_long_plan_scrolls_and_a_misspelt_step_is_refused_before_the_ret
     await visit(page, server, "/workflows/r")
     await button(page, "Retry").click()
     await expect(field(page, "Plan")).to_contain_text("No step would run")
-    await expect(page.get_by_label("Use the latest version")).to_have_count(0)  # It is not stored.
+    # The pipeline is not stored, so it has no later version.
+    await expect(page.get_by_label("Use the latest version")).to_have_count(0)
 
     await page.get_by_label("Run again from").fill("eahc")
     await expect(dialog(page).get_by_role("alert")).to_contain_text("did you mean 'each'")

@@ -1,4 +1,4 @@
-"""A run's page tells the whole truth about its items and its waits, and its approvals are easy to answer."""
+"""A run's page shows all of its items and waits, and its approvals can be answered there."""
 
 import re
 
@@ -12,7 +12,7 @@ GATE = step("gate", "approval", message="Pay {{item}}?")
 
 
 def orders():
-    """Of twelve items, six fail in a step and three in the map's output."""
+    """Return a map of twelve items, of which six fail in a step and three fail in the map's output."""
     items = [{"sku": f"bad-{n}", "ok": False} for n in range(6)]
     items += [{"sku": f"bare-{n}", "ok": True} for n in range(3)]
     items += [{"sku": f"good-{n}", "ok": True, "price": n} for n in range(3)]

@@ -62,7 +62,7 @@ class Tour:
         await button(dialog(self.page), "Close").click()
 
 
-async def test_the_empty_screens(tour, server):
+async def test_the_empty_screens_are_accessible_and_fit_the_window(tour, server):
     await tour.page.goto(server.url)
     await field(tour.page, "Token").fill("sw_wrong")
     await button(tour.page, "Sign in").click()
@@ -79,7 +79,7 @@ async def test_the_empty_screens(tour, server):
         await tour.see(f"missing-{path.partition('/')[0]}", "there is no")
 
 
-async def test_the_lists_and_the_runs(tour, server, mock):
+async def test_the_list_and_run_pages_are_accessible_and_fit_the_window(tour, server, mock):
     await fill(server.engine, mock.url)
     page, texts = (
         tour.page,
@@ -128,7 +128,7 @@ async def test_the_lists_and_the_runs(tour, server, mock):
     await tour.see_dialog("signal", "Send a signal", "Data")
 
 
-async def test_a_budget_and_a_retry(tour, server, model):
+async def test_the_budget_and_retry_screens_are_accessible_and_fit_the_window(tour, server, model):
     page, workflow = tour.page, server.engine.workflow
     budget = {"dollars": 0.5, "tokens": 2000}
     await server.engine.pipelines.create(pipeline(*ASKS_TWICE, name="kettles", options={"budget": budget}))
@@ -147,7 +147,7 @@ async def test_a_budget_and_a_retry(tour, server, model):
     await tour.see("run-retried-graph", "ai · reused")
 
 
-async def test_the_builder(tour, server, mock):
+async def test_the_builder_is_accessible_and_fits_the_window(tour, server, mock):
     await fill(server.engine, mock.url)
     page = tour.page
     await tour.go("/pipelines/weekly-report")

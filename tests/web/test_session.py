@@ -68,7 +68,8 @@ async def test_a_link_replaces_the_token_only_if_its_own_is_accepted(page, serve
     await visit(page, server, "/cron")
     await expect(link(page, "Secrets")).to_be_visible()
 
-    for path in ("/cron", "/works"):  # The first only changes the fragment, and the second loads a page.
+    # The first visit only changes the fragment, and the second loads a page.
+    for path in ("/cron", "/works"):
         await visit(page, server, path, revoked.token)
         await expect(page.get_by_text("You are still signed in as before")).to_be_visible()
         await page.reload()

@@ -116,7 +116,8 @@ async def test_any_record_can_be_found_and_deleted_with_its_actions_in_view(serv
         await expect(button(page, "Delete 0")).to_be_in_viewport(ratio=1)
 
         await field(page, "Search the records").click()
-        await type_keys(page, "<.")  # No shorter text finds it, so its row appears only once.
+        # No prefix of this text matches the record, so its row appears only once.
+        await type_keys(page, "<.")
         await button(page, "Delete ..").click()
         await button(page, "Delete").click()
 

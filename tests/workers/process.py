@@ -10,7 +10,7 @@ from tests.runtime.plugins.ledger import record
 
 
 async def work(ctx: StepContext, held_by: str = "") -> int:
-    """It does not end while the file `held_by` exists."""
+    """Record the call, and block while the file `held_by` exists."""
     record("begin", ctx)
     while held_by and Path(held_by).exists():
         await asyncio.sleep(0.01)

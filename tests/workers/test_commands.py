@@ -1,4 +1,6 @@
-"""Whatever a worker sends, the server answers or refuses, spares other callers, and keeps a sound log."""
+"""Whatever a worker sends, the server answers or refuses, other callers are unharmed, and the log stays
+valid.
+"""
 
 import asyncio
 import random

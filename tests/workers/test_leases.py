@@ -1,4 +1,4 @@
-"""Taking, keeping and handing back runs, in virtual time."""
+"""How a worker takes, renews and releases its leases on runs, in virtual time."""
 
 import asyncio
 
@@ -55,7 +55,7 @@ def wire_with(engine, carry):
 
 
 async def interruptions(engine):
-    """For each, whether it counted as a crash."""
+    """Return whether each interruption of the run `r` counted as a crash."""
     events = await engine.workflow.events("r")
     return [event.data.get("crashed", True) for event in events if "interrupted" in event.type]
 
@@ -234,7 +234,7 @@ async def test_an_idle_worker_causes_no_commit(engine):
 
 
 @pytest.mark.parametrize("at_once", [False, True])
-async def test_many_waits_replay_nothing_and_say_little(engine, at_once):
+async def test_many_waits_cause_no_replay_and_little_traffic(engine, at_once):
     passes, sizes = [], []
 
     @workflow
@@ -248,7 +248,7 @@ async def test_many_waits_replay_nothing_and_say_little(engine, at_once):
     async def carry(name, given, deliver):
         answer = await deliver()
         sizes.append(len(answer) + len(encode(given)))
-        await asyncio.sleep(0.05 * (name == "exchange"))  # So the next job overtakes it.
+        await asyncio.sleep(0.05 * (name == "exchange"))  # The delay lets the next job overtake this reply.
         return answer
 
     async with wired(wire_with(engine, carry), sleepy):
@@ -269,7 +269,7 @@ async def test_a_workflow_whose_own_code_kills_its_worker_runs_alone_and_then_fa
 
 
 @pytest.mark.parametrize("starts", ["together", "later"])
-async def test_a_worker_whose_code_does_not_fit_keeps_no_run_from_one_whose_code_does(engine, starts):
+async def test_a_worker_with_a_replay_mismatch_leaves_the_run_to_a_matching_worker(engine, starts):
     @workflow("job")
     async def changed(ctx):
         await ctx.sleep(1)

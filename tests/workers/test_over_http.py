@@ -47,7 +47,9 @@ def spawn(processes, server):
 
 
 def counting():
-    """A workflow, the steps that it has performed, and an event that holds up its third."""
+    """Return a workflow, the list of steps that it has performed, and an event that releases
+    its third step.
+    """
     performed, go = [], asyncio.Event()
 
     async def note(ctx: StepContext, n: int) -> int:

@@ -1,4 +1,4 @@
-"""A workflow logs on a remote worker what it logs on an engine, whatever happens to its messages."""
+"""A workflow writes the same log on a remote worker as on an engine, even when messages are lost."""
 
 import asyncio
 import contextlib
@@ -175,7 +175,7 @@ CASES = [
 
 
 class Faulty(Wire):
-    """Loses requests and answers, and repeats requests."""
+    """A wire that loses requests and replies, and duplicates requests."""
 
     def __init__(self, *engines):
         super().__init__(*engines)
@@ -206,7 +206,7 @@ def faulty(db, **options):
 
 
 async def story(place, case):
-    """How it ended, what was performed, and what was logged under each key."""
+    """Run a case. Return how it ended, which steps were performed, and what was logged under each key."""
     performed.clear()
     async with place(MemoryDatabase(loop_clock()), workflows=[case, leaf], limits=LIMITS) as engine:
         await engine.workflow.start(case.name, run_id="r")
@@ -277,7 +277,7 @@ async def test_retries_and_a_takeover_keep_within_the_concurrency():
     assert (max(counts), len(counts)) == (2, 14)
 
 
-async def test_code_that_does_not_fit_lets_steps_finish_and_waits_for_code_that_does():
+async def test_a_replay_mismatch_lets_steps_finish_and_waits_for_matching_code():
     def version(result):
         async def child(ctx) -> result:
             await ctx.sleep(1)

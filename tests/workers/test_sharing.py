@@ -1,4 +1,4 @@
-"""Runs that share a worker's requests, and keep their troubles to themselves."""
+"""Runs share a worker's requests, and one run's failure does not affect the others."""
 
 import asyncio
 
@@ -41,7 +41,7 @@ async def check_each_step_ran_once(engine, wire):
     assert sorted(performed) == [(run, step) for run in range(RUNS) for step in range(3)]
 
 
-async def test_runs_in_step_share_their_requests(engine):
+async def test_runs_that_advance_together_share_their_requests(engine):
     await check_each_step_ran_once(engine, wire := Wire(engine))
 
     assert sum(name.startswith("exchange") for name, _ in wire.calls) < RUNS

@@ -11,10 +11,13 @@ from stepwell.core.values import encode
 
 
 class Wire:
-    """Stands in for a worker's transport. Everything that crosses it is JSON, of the routes' own types."""
+    """Replaces a worker's transport.
+
+    Everything that crosses it is encoded as JSON, in the routes' own types.
+    """
 
     def __init__(self, *engines):
-        """Several take turns."""
+        """With several engines, requests go to each in rotation."""
         self.engines = engines
         self.calls = []
 
@@ -29,7 +32,7 @@ class Wire:
         return msgspec.json.decode(answer, type=route.replies.get(200))
 
     async def carry(self, name, given, deliver):
-        """For a faulty wire to override."""
+        """Deliver a request. A faulty wire overrides this method."""
         return await deliver()
 
     async def deliver(self, route, given):
@@ -48,7 +51,7 @@ def wired(wire, *workflows, **options):
 
 @contextlib.asynccontextmanager
 async def remote_engine(db, *, workflows, shutdown_grace=5, wire=Wire, **options):
-    """As `Engine(db, workflows=...)`, but the code is on a worker."""
+    """Like `Engine(db, workflows=...)`, but the workflows run on a worker."""
     async with (
         Engine(db, **options) as engine,
         wired(wire(engine), *workflows, shutdown_grace=shutdown_grace),

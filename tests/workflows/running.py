@@ -17,13 +17,16 @@ async def outcome(engine, workflow, input=None):
 
 
 async def undisturbed(*workflows, input=None):
-    """The first one's ended run."""
+    """Run the first workflow on one node, and return the ended run."""
     async with Engine(MemoryDatabase(loop_clock()), workflows=workflows) as engine:
         return await outcome(engine, workflows[0], input)
 
 
 async def replayed(*workflows, input=None, every_s=0.7):
-    """The same, with the node replaced again and again. Steps in flight get to finish."""
+    """Like `undisturbed`, but the node is replaced every `every_s` seconds.
+
+    Running steps may finish first.
+    """
     database, lives = MemoryDatabase(loop_clock()), 0
     while True:
         async with Engine(database, workflows=workflows, shutdown_grace=3600) as engine:

@@ -106,7 +106,7 @@ async def test_an_edit_that_leaves_the_logged_steps_in_place_resumes(db):
         (needs_more_input, "fetch", "needs region"),
     ],
 )
-async def test_any_other_edit_waits_naming_the_step_until_fitting_code_returns(memory, body, key, reason):
+async def test_a_replay_mismatch_names_the_step_and_waits_for_matching_code(memory, body, key, reason):
     await begin(memory)
     async with deploy(memory, body) as engine:
         await engine.workflow.send_signal("r", "go")
@@ -157,7 +157,7 @@ async def test_a_run_whose_workflow_no_node_has_says_so_and_then_runs(db):
 
 
 @pytest.mark.virtual_time
-async def test_namesakes_from_two_modules_are_not_given_each_others_results(memory):
+async def test_functions_with_one_name_in_two_modules_do_not_get_each_others_results(memory):
     async def namesake(page: int) -> int:
         return -1
 

@@ -24,7 +24,7 @@ async def nest(ctx, depth: int, bottom: str = "leaf"):
 
 
 async def family(engine, size):
-    """Oldest first, once all of them are parked."""
+    """Return all `size` runs, oldest first, once they are all parked."""
 
     async def all_parked():
         runs = await engine.workflow.list()
@@ -62,7 +62,7 @@ async def test_a_childs_failure_is_raised_in_its_parent(run):
 
 @pytest.mark.virtual_time
 async def test_a_set_in_a_childs_input_may_have_another_order_in_a_replay(run):
-    members = [0, 8]  # They collide, so the set keeps them in the order that they were added.
+    members = [0, 8]  # Their hashes collide, so a set keeps them in insertion order.
 
     @workflow
     async def counting(ctx, tags: set[int]):

@@ -71,7 +71,7 @@ def caught_by(make, kind, look):
         (SystemExit, StepFailedError, lambda e: (e.failed_step, e.step_error), ("raise_", "SystemExit")),
     ],
 )
-async def test_it_keeps_its_class_message_and_plain_attributes(run, make, kind, look, expected):
+async def test_an_exception_keeps_its_class_message_and_plain_attributes(run, make, kind, look, expected):
     catching, seen = caught_by(make, kind, look)
 
     assert (await run(catching)).error is None
@@ -110,7 +110,7 @@ def rebuilt(error):
     ],
     ids=lambda error: type(error).__name__,
 )
-async def test_it_can_be_shown_hashed_copied_and_pickled_like_any_object(original):
+async def test_an_exception_can_be_shown_hashed_copied_and_pickled_like_any_object(original):
     error = rebuilt(original)
 
     assert error and error in {error} and error != rebuilt(original)

@@ -1,4 +1,4 @@
-"""A parked workflow in memory, and out of it."""
+"""Parked workflows, both while they are kept in memory and after they are dropped from it."""
 
 import asyncio
 import contextlib

@@ -39,7 +39,7 @@ async def order(ctx):
 
 @pytest.fixture(params=[Engine, remote_engine])
 async def engine(request):
-    """Its run "r" failed at its last step."""
+    """An engine whose run `r` failed at its last step."""
     broken.add("ship")
     async with request.param(MemoryDatabase(loop_clock()), workflows=[order]) as engine:
         await engine.workflow.start("order", run_id="r")
@@ -50,7 +50,7 @@ async def engine(request):
         yield engine
 
 
-async def test_it_resumes_at_the_failure_with_the_same_ids_and_waits_no_more(engine):
+async def test_a_retry_resumes_at_the_failure_with_the_same_ids_and_does_not_wait_again(engine):
     plan = await engine.workflow.plan_retry("r")
     again = await engine.workflow.wait((await engine.workflow.retry("r")).run_id)
 

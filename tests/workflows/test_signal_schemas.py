@@ -1,4 +1,4 @@
-"""A wait's schema takes what its type's decoder takes, and refuses what that refuses."""
+"""A wait's schema accepts and refuses the same data as its type's decoder."""
 
 import enum
 from dataclasses import dataclass, field

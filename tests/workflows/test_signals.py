@@ -87,7 +87,7 @@ async def test_a_signal_taken_by_a_wait_that_lost_a_race_goes_to_the_next_wait(m
 
 
 @pytest.mark.parametrize("items", [["X"], ["X", "Y"]])
-async def test_it_does_so_even_when_the_next_wait_follows_the_cancellation_at_once(memory, items):
+async def test_a_cancelled_waits_signal_goes_to_a_wait_that_follows_at_once(memory, items):
     @workflow
     async def racing(ctx):
         await ctx.sleep(1)

@@ -88,7 +88,7 @@ async def as_signal(kind, value, seen):
 
 
 async def as_awaited_signal(kind, value, seen):
-    """It is sent once the run waits, so it is held to the schema of the wait's type."""
+    """Send the value once the run waits, so that it is checked against the schema of the wait's type."""
 
     async def flow(ctx):
         seen.append(await ctx.wait_for_signal("go", kind))
@@ -101,7 +101,9 @@ async def as_awaited_signal(kind, value, seen):
 
 
 async def on_a_worker(kind, value, seen):
-    """As an input, a signal, a step's result, and then a child's input and result."""
+    """Pass the value through a worker as an input, a signal, a step's result, and a child's
+    input and result.
+    """
 
     async def echo(ctx, value):
         return value
@@ -228,7 +230,7 @@ async def test_a_result_of_another_type_is_refused_in_plain_words():
 
 
 @pytest.mark.parametrize("cross", BOUNDARIES)
-async def test_every_boundary_refuses_it(cross):
+async def test_every_boundary_refuses_a_value_that_would_change(cross):
     try:
         error = (await cross(v.Scaled, v.Scaled(cents=42), seen := [])).error
     except InvalidError as refusal:

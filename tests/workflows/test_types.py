@@ -29,7 +29,7 @@ async def job(ctx: WorkflowContext) -> None:
 """
 
 
-def test_it_sees_result_types_and_flags_wrong_arguments(tmp_path):
+def test_a_type_checker_sees_result_types_and_flags_wrong_arguments(tmp_path):
     (tmp_path / "program.py").write_text(PROGRAM)
     command = [sys.executable, "-m", "mypy", "--strict", "program.py"]
     printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout

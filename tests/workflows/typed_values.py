@@ -260,7 +260,7 @@ REFUSED = {
 
 
 def observed(value):
-    """What code can see of a value, without the comparison that is under test."""
+    """Return what code can observe of a value, without using the comparison that is under test."""
     if isinstance(value, BaseModel):
         return (
             type(value),

@@ -1,4 +1,4 @@
-"""Functions that the command's tests run. Files in the working folder record and steer them."""
+"""Plugin functions for the command's tests. Files in the working folder record and control their calls."""
 
 import subprocess
 import sys

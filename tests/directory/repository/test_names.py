@@ -66,7 +66,7 @@ def test_addresses_of_one_page_have_one_key(a, b, are_one):
     "url",
     ["", "javascript:x", "//a.example", "https://", "https://a@b.example", "http://a:x", "http://a/\nb"],
 )
-def test_an_unfit_url_is_given_a_reason(url):
+def test_an_unusable_url_is_given_a_reason(url):
     assert url_problem(url)
 
 
@@ -98,7 +98,7 @@ def test_languages_siblings_and_items_that_cite_one_article_stay_apart(items):
     assert (found.certain, found.doubtful) == ((), ())
 
 
-def test_no_pair_of_published_items_is_in_doubt():
+def test_no_two_published_items_are_possible_duplicates():
     items = [Item("Tea", f"https://{n}.example") for n in range(3)]
     assert find_duplicates(items, settled=2).doubtful == ((0, 2), (1, 2))
 
@@ -130,7 +130,7 @@ def test_no_two_real_products_are_merged(key):
         ("E-mail", "Emails"),
     ],
 )
-def test_spellings_of_a_term_fold(spellings):
+def test_spellings_of_a_term_are_normalised_alike(spellings):
     assert len(set(map(term_key, spellings))) == 1
 
 

@@ -153,7 +153,7 @@ def test_broken_files_are_reported_and_never_touched():
     assert len(changes.warnings) == 5
 
 
-def test_namesakes_get_folders_of_their_own_even_where_case_is_ignored():
+def test_items_with_the_same_name_get_separate_folders_even_where_case_is_ignored():
     files = {"data/TEA/notes.txt": b""}
     changes = update(files, *(item("Tea", source_url=f"https://{n}.example") for n in (1, 2, 2)))
     assert [each.slug for each in changes.added] == ["tea-2", "tea-3"]

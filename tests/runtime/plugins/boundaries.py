@@ -26,7 +26,7 @@ def boundary(total: Total, name: str) -> None:
 
 
 async def add(ctx: StepContext, total: Total, amount: int) -> Total:
-    """It dies before its effect, and again after it."""
+    """Add to the total. The process is killed once before the effect and once after it."""
     boundary(total, f"before-{ctx.step_id}")
     record("begin", ctx)
     boundary(total, f"after-{ctx.step_id}")

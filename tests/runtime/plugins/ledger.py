@@ -27,7 +27,7 @@ def record(what: str, ctx: StepContext) -> None:
 
 @t.function
 async def work(ctx: StepContext, seconds: float = 0, held_by: str = "") -> int:
-    """It does not end while the file `held_by` exists."""
+    """Record the call, and block while the file `held_by` exists."""
     record("begin", ctx)
     await asyncio.sleep(seconds)
     while held_by and Path(held_by).exists():

@@ -1,4 +1,4 @@
-"""Sets this process's wall clock wrong by CLOCK_ERROR_S."""
+"""Offsets this process's wall clock by CLOCK_ERROR_S seconds."""
 
 import os
 import time
