@@ -64,8 +64,8 @@ if TYPE_CHECKING:
     from stepwell.workflows.function import workflow as workflow
 
 _MODULES = {
-    "actions.base": "WebhookLog",
-    "actions.context": "StepContext",
+    "actions.attempts.call": "WebhookLog",
+    "actions.attempts.context": "StepContext",
     "client.blocking": "Blocking",
     "client.client": "Client",
     "client.worker": "Worker",
@@ -76,7 +76,7 @@ _MODULES = {
     "errors": "ConflictError InvalidError Issue NonRetryableError NotFoundError QueueFullError StepwellError "
     "ForbiddenError StepFailedError StorageError TooLargeError UnauthorizedError UnreachableError",
     "facades.provider": "Provider Setting Spend Supplies",
-    "kernel.limits": "Limits",
+    "core.limits": "Limits",
     "kernel.origin": "User Work",
     "kernel.state": "RunStatus StepStatus",
     "plugins.builder": "PipelineBuilder",
