@@ -10,7 +10,7 @@ import uvicorn
 
 from stepwell.errors import InvalidError
 from stepwell.server.app import App
-from stepwell.server.connection import IDLE_S, Connection
+from stepwell.server.connection import IDLE_S, Connection, ConnectionMiddleware
 from stepwell.store.forks import withhold_from_children
 
 _BACKLOG = 4096
@@ -51,8 +51,9 @@ def url_of(listening: socket.socket) -> str:
 @contextlib.asynccontextmanager
 async def serving(app: App, listening: socket.socket) -> AsyncIterator[str]:
     """Gives the URL. On the way out it takes no more requests, and lets those under way finish."""
+    middleware = ConnectionMiddleware(app)
     config = uvicorn.Config(
-        app,
+        middleware,
         http=Connection,
         ws="none",
         lifespan="off",
@@ -73,4 +74,5 @@ async def serving(app: App, listening: socket.socket) -> AsyncIterator[str]:
             await asyncio.sleep(0)
         server.should_exit = True
         app.close()
+        middleware.close()
         await running
