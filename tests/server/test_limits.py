@@ -70,6 +70,24 @@ async def test_a_client_that_sends_all_before_it_reads_also_hears_that(small):
         assert refused.value.status == 413
 
 
+async def test_a_refused_last_request_ends_its_connection_once_its_body_has_come(small):
+    sent = head(START, "unknown", f"Content-Length: {MIB}", "Connection: close")
+    async with connected(small, sent) as (reader, writer):
+        assert await read_status(reader) == 401
+        writer.write(b" " * MIB)
+
+        assert b"unauthorized" in await reader.read()
+
+
+async def test_a_refused_body_that_never_comes_does_not_hold_up_a_stop(db_file, caplog):
+    sent = head(START, "unknown", f"Content-Length: {MIB}", "Connection: close")
+    async with Engine(db_file) as engine, contextlib.AsyncExitStack() as stack, served(engine) as server:
+        reader, _ = await stack.enter_async_context(connected(server, sent))
+        assert await read_status(reader) == 401
+
+    assert not caplog.records  # uvicorn logs an error if it has to cancel a request.
+
+
 async def test_a_chunked_body_is_refused_as_it_passes_the_limit_and_the_rest_is_not_kept(small):
     chunk = b"10000\r\n" + b" " * 2**16 + b"\r\n"
     async with connected(small, head(START, small.token, "Transfer-Encoding: chunked")) as (reader, writer):
@@ -218,8 +236,9 @@ async def test_a_crowd_of_reads_that_have_no_room_is_refused_without_reading_for
         (head("GET /healthz", "", *["X: 1"] * 200), 413),
         (head("GET /healthz", "a" * 60_000), 200),
         (b"hello\r\n\r\n", 400),
+        (head("GET http://localhost", ""), 400),
     ],
-    ids=["endless URL", "endless header", "long header", "many headers", "within bounds", "not HTTP"],
+    ids=["endless URL", "endless header", "long header", "many headers", "in bounds", "not HTTP", "no path"],
 )
 async def test_the_head_of_a_request_is_bounded(small, sent, status):
     async with connected(small, sent) as (reader, _):
