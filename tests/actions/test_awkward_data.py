@@ -77,7 +77,7 @@ async def test_a_reply_that_looks_like_a_template_or_a_condition_stays_text(engi
     assert (run.output["pass"]["body"]["body"], run.steps["admin"].status) == (f"got {text}", "skipped")
 
 
-@pytest.mark.parametrize(("length", "size"), [(50_000_000, "is 50,000,000 bytes"), (None, "passed 1")])
+@pytest.mark.parametrize(("length", "size"), [(50_000_000, "is 50,000,000 bytes"), (None, "is over")])
 async def test_an_oversized_reply_is_asked_for_once_and_gives_size_and_limit(engine, mock, length, size):
     async def flood(request):
         response = web.StreamResponse()

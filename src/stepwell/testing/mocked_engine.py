@@ -105,6 +105,10 @@ class MockedEngine(Engine):
 
         return await self._core.read(read)
 
+    def _signatures(self) -> dict[str, str]:
+        """A test has no other node to tell, so a drill counts only the commits of its run."""
+        return {}
+
     def _actions(self, database: Database, services: Services, vault: Vault) -> dict[type[Effect], Action]:
         real = super()._actions(database, services, vault) | {Child: _SeededChildren(database, self.limits)}
         isolate(services)
