@@ -2,11 +2,10 @@
 
 import asyncio
 import contextlib
-import functools
 import os
 from collections.abc import Mapping
 from types import TracebackType
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from stepwell.actions.attempts.call import Action
 from stepwell.actions.attempts.observers import Observers
@@ -16,12 +15,17 @@ from stepwell.actions.effects.http import HttpAction
 from stepwell.actions.effects.plugin_call import PluginAction
 from stepwell.actions.signatures.digest import signature_digest
 from stepwell.core.limits import Limits
+from stepwell.engine.approvals import Approvals
 from stepwell.engine.compiling import Compiler
 from stepwell.engine.core import Core
+from stepwell.engine.cron import Cron
 from stepwell.engine.databases import database_after_fork, database_at, master_key
+from stepwell.engine.jobs import Jobs
 from stepwell.engine.pipelines import Pipelines
 from stepwell.engine.record_steps import RecordsAction
 from stepwell.engine.records import Records
+from stepwell.engine.schedules import Schedules
+from stepwell.engine.secrets import Secrets
 from stepwell.engine.settings import (
     age_ms,
     checked_public_url,
@@ -29,7 +33,10 @@ from stepwell.engine.settings import (
     lease_ms,
     limits_from_environment,
 )
+from stepwell.engine.tokens import Tokens
+from stepwell.engine.webhooks import Webhooks
 from stepwell.engine.workflow import Workflow
+from stepwell.engine.works import Works
 from stepwell.errors import StepwellError
 from stepwell.facades.catalog import Settings
 from stepwell.graph.definition.steps.ai import AiCall
@@ -52,16 +59,6 @@ from stepwell.store.database import Database
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX
 from stepwell.store.vault import Vault
 from stepwell.workflows.calls import FunctionAction, FunctionCall
-
-if TYPE_CHECKING:
-    from stepwell.engine.approvals import Approvals
-    from stepwell.engine.cron import Cron
-    from stepwell.engine.jobs import Jobs
-    from stepwell.engine.schedules import Schedules
-    from stepwell.engine.secrets import Secrets
-    from stepwell.engine.tokens import Tokens
-    from stepwell.engine.webhooks import Webhooks
-    from stepwell.engine.works import Works
 
 DEFAULT_LEASE_MS = 10_000
 
@@ -120,56 +117,14 @@ class Engine:
         self.pipelines = Pipelines(self._core, compiler)
         self.workflow = Workflow(self._core, compiler)
         self.records = Records(self._core)
-
-    # These namespaces are imported on first use, so that a short-lived process starts quickly.
-
-    @functools.cached_property
-    def works(self) -> "Works":
-        from stepwell.engine.works import Works
-
-        return Works(self._core)
-
-    @functools.cached_property
-    def approvals(self) -> "Approvals":
-        from stepwell.engine.approvals import Approvals
-
-        return Approvals(self._core)
-
-    @functools.cached_property
-    def cron(self) -> "Cron":
-        from stepwell.engine.cron import Cron
-
-        return Cron(self._core)
-
-    @functools.cached_property
-    def schedules(self) -> "Schedules":
-        from stepwell.engine.schedules import Schedules
-
-        return Schedules(self._core)
-
-    @functools.cached_property
-    def secrets(self) -> "Secrets":
-        from stepwell.engine.secrets import Secrets
-
-        return Secrets(self._core)
-
-    @functools.cached_property
-    def tokens(self) -> "Tokens":
-        from stepwell.engine.tokens import Tokens
-
-        return Tokens(self._core)
-
-    @functools.cached_property
-    def jobs(self) -> "Jobs":
-        from stepwell.engine.jobs import Jobs
-
-        return Jobs(self._core)
-
-    @functools.cached_property
-    def webhooks(self) -> "Webhooks":
-        from stepwell.engine.webhooks import Webhooks
-
-        return Webhooks(self._core)
+        self.works = Works(self._core)
+        self.approvals = Approvals(self._core)
+        self.cron = Cron(self._core)
+        self.schedules = Schedules(self._core)
+        self.secrets = Secrets(self._core)
+        self.tokens = Tokens(self._core)
+        self.jobs = Jobs(self._core)
+        self.webhooks = Webhooks(self._core)
 
     @property
     def active_runs(self) -> int:
@@ -231,8 +186,7 @@ class Engine:
             stack.push_async_callback(node.database.close)
             stack.push_async_callback(self._services.close)
             stack.callback(self._budget_accounts.close)
-            if "webhooks" in vars(self):
-                stack.push_async_callback(self.webhooks.close)
+            stack.push_async_callback(self.webhooks.close)
             await node.close(self._shutdown_grace_s if error is None else 0)
 
     def _signatures(self) -> dict[str, str]:
@@ -266,8 +220,7 @@ class Engine:
         import multiprocessing
 
         self._budget_accounts, self._retaining = BudgetAccounts(lambda: self._core.node), None
-        for namespace in ("jobs", "webhooks"):
-            vars(self).pop(namespace, None)
+        self.jobs, self.webhooks = Jobs(self._core), Webhooks(self._core)
         # A multiprocessing child exits without warning, so it must not claim runs.
         if multiprocessing.parent_process():
             self.dispatch = False
