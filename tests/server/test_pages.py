@@ -44,6 +44,14 @@ async def test_scripts_are_served_as_scripts_whatever_the_system_calls_them():
         assert (await ask(server, f"GET {script}")).headers["content-type"].startswith("text/javascript")
 
 
+async def test_a_request_for_many_ranges_of_a_file_gets_the_whole_file():
+    async with Engine(":memory:") as engine, served(engine) as server:
+        script = re.search(r'"\.(/assets/.+?\.js)"', (await ask(server, "GET /")).text)[1]
+
+        assert (await ask(server, f"GET {script}", headers={"Range": "bytes=0-0"})).status == 206
+        assert (await ask(server, f"GET {script}", headers={"Range": "bytes=0-0,2-2"})).status == 200
+
+
 async def test_the_overview_has_each_triggers_next_fire_and_the_last_ten_runs(server):
     triggers = [{"type": "cron", "schedule": "0 9 1 1 *"}, {"type": "webhook", "verify": "none"}]
     runs = [

@@ -5,11 +5,13 @@ import mimetypes
 import secrets
 from pathlib import Path
 
+from starlette.exceptions import HTTPException
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
+from starlette.types import Receive, Scope, Send
 
 BUNDLE = Path(__file__).with_name("web")
 PREFIX = "stepwell.prefix"
@@ -51,10 +53,22 @@ def wants_page(request: Request) -> bool:
     return "text/html" in request.headers.get("accept", "") and not (is_api or is_file)
 
 
+class _Assets(StaticFiles):
+    """The bundle's files, guarded against two faults of the older Starlettes that Stepwell accepts."""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        # On Windows, looking up such a path could connect to another machine's share.
+        if {"\\", ":"} & set(scope["path"].removeprefix(scope["root_path"])):
+            raise HTTPException(404)
+        # Merging many ranges takes quadratic time. A server may ignore them and send the whole file.
+        headers = [(name, value) for name, value in scope["headers"] if name != b"range" or b"," not in value]
+        await super().__call__({**scope, "headers": headers}, receive, send)
+
+
 def page_routes() -> list[BaseRoute]:
     # Windows reads these types from its registry, where they are often text/plain. A browser would then
     # refuse to use the files.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
-    assets = GZipMiddleware(StaticFiles(directory=BUNDLE / "assets"), compresslevel=1)
+    assets = GZipMiddleware(_Assets(directory=BUNDLE / "assets"), compresslevel=1)
     return [*(Route(path, page) for path in PAGES), Mount("/assets", assets)]
