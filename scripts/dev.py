@@ -34,7 +34,7 @@ LOWEST_TESTS = [
     "tests/facades/test_ai_step.py",
     "tests/facades/test_page_reading.py",
     "tests/graph/test_input_schemas.py",
-    "tests/graph/test_validation.py",
+    "tests/graph/test_validation.py::test_a_schedule_that_fires_however_rarely_is_valid",
     "tests/server/test_limits.py",
     "tests/server/test_metrics.py",
     "tests/server/test_pages.py",
