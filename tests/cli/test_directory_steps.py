@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.directory.world import PROMPT, World, answering, refusal, sensible
+from tests.directory.world import PROMPT, World, answering, refusal, sensible_answer
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ async def test_a_retry_pays_only_for_what_failed_and_an_update_repeats_the_reque
     words = ("directory", "generate", PROMPT, "--out", "out", "--comparisons", "1", *options)
     world.model = answering(filing=lambda _: refusal(401))
     await asyncio.to_thread(shell, *words, status=1)
-    world.model, paid = sensible, len(world.questions)
+    world.model, paid = sensible_answer, len(world.questions)
     made = await asyncio.to_thread(shell, *words)
     assert len(world.asked("chunk")) == 1
     assert "2 added" in made.out

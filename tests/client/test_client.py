@@ -44,7 +44,7 @@ def methods(owner):
     }
 
 
-async def tour(owner, engine):
+async def call_every_method(owner, engine):
     """Call every method with valid and invalid arguments. Return each call's name and outcome."""
     known, outcomes = methods(owner), []
 
@@ -174,13 +174,13 @@ def test_the_client_has_the_engines_methods_with_their_signatures():
 
 async def test_the_same_calls_give_the_same_results_and_errors(tmp_path):
     async with Engine(tmp_path / "local.db", db_name="team") as engine, served(engine):
-        local = await tour(engine, engine)
+        local = await call_every_method(engine, engine)
     async with (
         Engine(tmp_path / "remote.db") as engine,
         served(engine) as server,
         Client(server.url, server.token, db_name="team") as client,
     ):
-        remote = await tour(client, engine)
+        remote = await call_every_method(client, engine)
 
     assert {name for name, *_ in remote} == methods(client).keys()
     assert [(here, there) for here, there in zip(local, remote, strict=True) if here != there] == []

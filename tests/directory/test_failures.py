@@ -9,7 +9,7 @@ from aiohttp import web
 
 from stepwell import Engine, directory
 from tests.building import until
-from tests.directory.world import answering, refusal, result_of, sensible
+from tests.directory.world import answering, refusal, result_of, sensible_answer
 from tests.runtime.processes import Processes
 
 NODE = """
@@ -52,7 +52,7 @@ async def test_a_retry_after_a_failure_at_each_call_pays_again_only_for_that_cal
     async def on_search(query):
         return web.Response(status=403) if refuses(query) else world.results
 
-    world.model = lambda question: refusal(401) if refuses(question.prompt) else sensible(question)
+    world.model = lambda question: refusal(401) if refuses(question.prompt) else sensible_answer(question)
     world.on_search, failed_steps = on_search, set()
     async with world.engine() as engine:
         run = await world.start(engine, "Wikis, in categories", ai_first_items=True)
@@ -79,7 +79,7 @@ async def test_a_killed_process_is_resumed_and_pays_again_only_for_the_call_in_f
     async def model(question):
         if moment == question.kind == "chunk" and "Cedar" in question.prompt:
             await hold(question.prompt)
-        return sensible(question)
+        return sensible_answer(question)
 
     async def on_search(query):
         if moment == "search" and query == "wikis for teams":
@@ -138,14 +138,14 @@ async def test_a_failed_push_is_retried_without_another_commit_or_call(world):
 async def test_one_page_or_chunk_failing_is_a_warning_and_the_next_update_tries_it_again(world):
     world.results.append(world.link("three"))
     world.pages["three"] = 500
-    world.model = answering(chunk=lambda asked: "{" if "Cedar" in asked.prompt else sensible(asked))
+    world.model = answering(chunk=lambda asked: "{" if "Cedar" in asked.prompt else sensible_answer(asked))
 
     result = await world.generate()
 
     assert result.added == ["alder", "birch"]
     assert result.warnings[0] == f"{world.link('three')} could not be read: HTTP 500"
     assert result.warnings[1].startswith(f"part of {world.link('two')} was left out")
-    world.model = sensible
+    world.model = sensible_answer
     assert (await world.generate()).added == ["cedar"]
 
 
@@ -155,14 +155,16 @@ async def test_every_chunk_failing_fails_the_run_and_a_retry_asks_again(world):
         failed = await engine.workflow.wait((await world.start(engine)).run_id)
         assert "the model could read none of the pages" in failed.error
         assert not world.out.exists()
-        world.model = sensible
+        world.model = sensible_answer
         retried = await engine.workflow.wait((await engine.workflow.retry(failed.run_id)).run_id)
 
     assert result_of(retried).added == ALL
 
 
 async def test_a_provider_that_goes_down_half_way_fails_the_run(world):
-    world.model = answering(chunk=lambda asked: refusal(503) if "Cedar" in asked.prompt else sensible(asked))
+    world.model = answering(
+        chunk=lambda asked: refusal(503) if "Cedar" in asked.prompt else sensible_answer(asked)
+    )
 
     run = await world.run()
 
@@ -206,7 +208,7 @@ async def test_a_commit_that_a_person_makes_during_the_run_is_kept(world):
     def meddle(question):
         (world.out / "README.md").write_text("Mine.\n")
         world.commit_all()
-        return sensible(question)
+        return sensible_answer(question)
 
     world.model = answering(filing=meddle)
     result = await world.generate()
@@ -218,7 +220,7 @@ async def test_a_page_that_the_provider_flags_is_left_out_with_a_warning(world):
     flagged = {"error": {"code": "invalid_prompt", "message": "Your prompt was flagged."}}
 
     def model(asked):
-        return web.json_response(flagged, status=400) if "Cedar" in asked.prompt else sensible(asked)
+        return web.json_response(flagged, status=400) if "Cedar" in asked.prompt else sensible_answer(asked)
 
     world.model = model
     result = await world.generate()

@@ -3,7 +3,7 @@
 import pytest
 
 from stepwell.directory.steps import reading
-from tests.directory.world import answering, load, sensible
+from tests.directory.world import answering, load, sensible_answer
 
 
 async def test_a_prompt_becomes_one_commit_of_items_with_evidence(world):
@@ -247,7 +247,7 @@ async def test_a_model_that_agrees_to_anything_publishes_no_section_off_the_subj
     games = f"<h2>Games</h2><ul>{world.product('Chess', 'A board game.')}</ul>"
     world.listing("list", ["Alder", "Birch", "Cedar"], title, more=games)
     world.model = lambda question: (
-        dict.fromkeys(question.lines, True) if question.kind == "chunk" else sensible(question)
+        dict.fromkeys(question.lines, True) if question.kind == "chunk" else sensible_answer(question)
     )
 
     assert (await world.generate()).added == ["alder", "birch", "cedar"]

@@ -4,7 +4,7 @@ import html
 import re
 from collections import Counter
 
-from tests.directory.world import sensible
+from tests.directory.world import sensible_answer
 
 GOOD = ["Alder", "Birch", "Cedar", "Elm", "Fir", "Oak"]
 
@@ -20,7 +20,7 @@ def hostile(bait):
             return '{"e1": tru'
         if times[question.prompt] == 2:
             return {"items": "PWNED", "e99": True}
-        answer = sensible(question)
+        answer = sensible_answer(question)
         match question.kind:
             case "wishes":
                 answer = dict.fromkeys(answer, junk) | {"subject": "PWNED wikis"}

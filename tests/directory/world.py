@@ -56,7 +56,7 @@ class Question:
         return self.schema["$defs"]["Filing"]["properties"]["category"]["enum"]
 
 
-def sensible(question):
+def sensible_answer(question):
     """Return what a good model would answer about wikis."""
     match question.kind:
         case "comparison":
@@ -87,7 +87,7 @@ class World:
         self.url, self.folder, self.out, self.db = mock.url, folder, folder / "out", folder / "test.db"
         self.pages, self.results, self.fetched = {}, [], Counter()
         self.questions, self.searches = [], []
-        self.model = sensible
+        self.model = sensible_answer
         """The model: a function, possibly async, that returns an answer, its text, or a whole HTTP reply."""
         self.on_search = self.on_fetch = None
         self.admin = {
@@ -218,7 +218,7 @@ def answering(**answers):
     """Return a model that gives these answers, by kind of question, and sensible answers otherwise."""
 
     def model(question):
-        answer = answers.get(question.kind, sensible)
+        answer = answers.get(question.kind, sensible_answer)
         return answer(question) if callable(answer) else answer
 
     return model

@@ -90,7 +90,7 @@ EVERY_FIELD = pipeline(
 )
 
 
-def shipped():
+def shipped_definitions():
     """Return the examples and the valid conformance cases, by name."""
     cases = json.loads((ROOT / "tests/engine/conformance.json").read_text("utf-8"))
     found = {case["name"]: case["definition"] for case in cases if case["expect"].get("valid", True)}

@@ -9,7 +9,7 @@ from stepwell.core.limits import Limits
 from stepwell.graph.check.flow import Flow
 from stepwell.graph.compiler import compile_definition
 from tests.building import call, pipeline, step
-from tests.graph.definitions import shipped
+from tests.graph.definitions import shipped_definitions
 
 CLOSED = {"type": "object", "properties": {"amount": {"type": "number"}}, "additionalProperties": False}
 OPEN = {"type": "object", "properties": {"amount": {"type": "number"}}}
@@ -238,7 +238,7 @@ async def test_checking_takes_time_in_proportion_to_the_steps(mistake):
 
 
 async def test_nothing_is_found_in_any_example_or_conformance_case():
-    for name, definition in shipped().items():
+    for name, definition in shipped_definitions().items():
         checked, unchecked = (
             await Engine().pipelines.validate(definition),
             compile_definition(definition, Limits(), {}),

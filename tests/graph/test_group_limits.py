@@ -7,7 +7,7 @@ from stepwell.graph.blocks import MAX_GROUP_DEPTH
 from stepwell.graph.run import groups
 from stepwell.graph.run.frame import Frame
 from tests.graph.test_groups import each, loop, value
-from tests.kernel.harness import Driven, compiled, queued, start, work
+from tests.kernel.harness import DrivenRun, compiled, queued, start, work
 
 
 def test_an_unused_slot_goes_to_the_next_waiter():
@@ -32,7 +32,7 @@ def test_an_ended_attempt_wakes_one_waiting_item_however_many_wait(monkeypatch):
 def test_a_node_with_a_lower_limit_keeps_every_item_that_another_had_started():
     steps, low = [each(work("a"), work("b", ["a"]))], Limits(max_concurrency=1)
     run = start(*steps, input=[0] * 3).complete("each[2].a")
-    successor = Driven(compiled(*steps, limits=low).require(), run.log, low)
+    successor = DrivenRun(compiled(*steps, limits=low).require(), run.log, low)
     successor.run.recover(True)
     while successor.advance().running:
         assert len(successor.running) == 1

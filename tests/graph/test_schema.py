@@ -6,7 +6,7 @@ from jsonschema import Draft202012Validator
 from stepwell.graph.compiler import compile_definition
 from stepwell.graph.definition.steps import STEP_TYPES
 from stepwell.graph.definition.top_level import json_schema
-from tests.graph.definitions import EVERY_FIELD, ROOT, changed, positions, shipped
+from tests.graph.definitions import EVERY_FIELD, ROOT, changed, positions, shipped_definitions
 from tests.kernel.harness import LIMITS
 
 SCHEMA = json_schema()
@@ -26,7 +26,7 @@ def test_the_published_schema_is_valid_and_current():
 
 
 def test_the_schema_and_the_compiler_accept_every_definition_that_we_ship():
-    for name, definition in {"every field": EVERY_FIELD, **shipped()}.items():
+    for name, definition in {"every field": EVERY_FIELD, **shipped_definitions()}.items():
         assert [error.message for error in VALIDATOR.iter_errors(definition)] == [], name
         assert compile_definition(definition, LIMITS, {}).issues == [], name
 

@@ -28,10 +28,10 @@ def start(*steps, input=None, limits=LIMITS, **fields):
 
 def queued(*steps, input=None, limits=LIMITS, **fields):
     created = e.RunCreated({} if input is None else input, {"type": "manual"}, seq=1)
-    return Driven(compiled(*steps, **fields).require(), [created], limits)
+    return DrivenRun(compiled(*steps, **fields).require(), [created], limits)
 
 
-class Driven:
+class DrivenRun:
     """A run restored from the encoded form of `log`. The run is advanced after each input."""
 
     def __init__(self, plan, log, limits=LIMITS):
@@ -84,7 +84,7 @@ class Driven:
 
     def recovered(self, crashed=True, events=None):
         """Return the run as another node would recover it from the first `events` events of its log."""
-        successor = Driven(self.plan, self.log[:events])
+        successor = DrivenRun(self.plan, self.log[:events])
         successor.run.recover(crashed)
         return successor.advance()
 

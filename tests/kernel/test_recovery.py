@@ -8,7 +8,7 @@ from msgspec import structs
 
 from stepwell.kernel import events as e
 from tests.building import step
-from tests.kernel.harness import Driven, queued, start, work
+from tests.kernel.harness import DrivenRun, queued, start, work
 
 
 @st.composite
@@ -98,7 +98,7 @@ def test_code_that_survived_running_alone_is_not_blamed_for_a_later_death():
     run = start(work("a"))
     isolated = [*[e.RunInterrupted()] * 4, e.RunIsolated()]
     cut_off = e.StepInterrupted("a", 1, True)
-    successor = Driven(run.plan, [*run.log, cut_off, *isolated, run.log[-1], cut_off])
+    successor = DrivenRun(run.plan, [*run.log, cut_off, *isolated, run.log[-1], cut_off])
     successor.run.policy = structs.replace(run.run.policy, has_own_code=True)
     successor.run.recover(True)
 

@@ -7,18 +7,18 @@ import pytest
 from stepwell import InvalidError, PipelineBuilder, Plugin, Provider, Setting, StepContext
 from stepwell.steps import Modified, Modifier, PipelineRunner, SkipPipeline
 from tests.engine.test_discovery import folder, forget_imports, install
-from tests.steps.making import Gate, fail, marker, marking, typed
+from tests.steps.making import Gate, appending_modifier, appending_step, fail, typed
 
 __all__ = ["forget_imports"]
 
 
 def extending(name, target="p", **fields):
-    return Plugin(name, modifiers=[marker(name, "after", "a")], modifies=target, **fields)
+    return Plugin(name, modifiers=[appending_modifier(name, "after", "a")], modifies=target, **fields)
 
 
 async def test_modifiers_attach_in_the_order_that_their_plugins_were_given(host):
-    base = Plugin("p", steps=[marking("a")], modifiers=[marker("own", "after", "a")])
-    other = Plugin("q", steps=[marking("a")])
+    base = Plugin("p", steps=[appending_step("a")], modifiers=[appending_modifier("own", "after", "a")])
+    other = Plugin("q", steps=[appending_step("a")])
     await host.load(
         extending("z"), base, extending("y"), other, extending("x", "q"), providers={"pipeline": "p"}
     )
@@ -27,7 +27,7 @@ async def test_modifiers_attach_in_the_order_that_their_plugins_were_given(host)
 
 
 async def test_a_plugin_modifies_a_named_runner_and_leaves_the_runner_itself_alone(host):
-    runner = PipelineRunner([marking("a")], [marker("own", "after", "a")], name="p")
+    runner = PipelineRunner([appending_step("a")], [appending_modifier("own", "after", "a")], name="p")
     await host.load(runner, extending("extra"))
 
     assert (await host.start([])).output == ["a", "own", "extra"]
@@ -36,7 +36,7 @@ async def test_a_plugin_modifies_a_named_runner_and_leaves_the_runner_itself_alo
 
 async def test_a_work_turns_a_modifying_plugin_on_or_off(host):
     opt_in = extending("off", settings={"enabled": Setting(False)})
-    await host.load(Plugin("p", steps=[marking("a")]), extending("on"), opt_in)
+    await host.load(Plugin("p", steps=[appending_step("a")]), extending("on"), opt_in)
     flipped = {"on": {"enabled": False}, "off": {"enabled": True}}
 
     assert (await host.start([])).output == ["a", "on"]
@@ -54,7 +54,7 @@ async def test_a_modifier_has_the_context_of_its_own_plugin(host):
 
 
 def test_modifying_a_pipeline_that_is_not_loaded_draws_a_warning(caplog):
-    PipelineBuilder([Plugin("shop", steps=[marking("a")]), extending("extra", "shpo")])
+    PipelineBuilder([Plugin("shop", steps=[appending_step("a")]), extending("extra", "shpo")])
 
     assert caplog.messages == ["the plugin 'extra' modifies 'shpo', but no such pipeline is loaded"]
 
@@ -89,7 +89,7 @@ async def test_a_whole_pipeline_in_one_function_ends_as_steps_do(host, function,
 async def test_a_whole_pipeline_is_cancelled_and_takes_no_modifiers(host):
     plugin = Plugin("p")
     plugin.pipeline(gate := Gate())
-    await host.load(plugin, Plugin("extra", modifiers=[marker("m", "before", "*")], modifies="p"))
+    await host.load(plugin, Plugin("extra", modifiers=[appending_modifier("m", "before", "*")], modifies="p"))
     running = asyncio.create_task(host.start())
     await gate.reached.wait()
 
@@ -102,14 +102,14 @@ async def test_a_whole_pipeline_is_cancelled_and_takes_no_modifiers(host):
 PIPELINE = """
 from stepwell import Plugin
 from stepwell.steps import PipelineRunner
-from tests.steps.making import marker, marking
-unnamed = PipelineRunner([marking("a")])
-runner = PipelineRunner([marking("a")], name="p")
+from tests.steps.making import appending_modifier, appending_step
+unnamed = PipelineRunner([appending_step("a")])
+runner = PipelineRunner([appending_step("a")], name="p")
 """
 EXTRA = """
 from stepwell import Plugin
-from tests.steps.making import marker
-plugin = Plugin("{0}", modifiers=[marker("{0}", "after", "a")], modifies="p")
+from tests.steps.making import appending_modifier
+plugin = Plugin("{0}", modifiers=[appending_modifier("{0}", "after", "a")], modifies="p")
 """
 
 
@@ -131,7 +131,10 @@ async def test_an_entry_point_offers_a_pipeline(host, tmp_path):
     ("plugins", "message"),
     [
         ([Plugin("p", steps=[typed("a")]), PipelineRunner([typed("a")], name="p")], "two .* are called 'p'"),
-        ([Plugin("p", modifiers=[marker("m", "after", "a")])], "name their pipeline with modifies="),
+        (
+            [Plugin("p", modifiers=[appending_modifier("m", "after", "a")])],
+            "name their pipeline with modifies=",
+        ),
         ([Plugin("p", providers=[Provider("openai", "ai", print)])], "are called 'openai'"),
         ([Plugin("google", settings={"n": Setting(1)})], "are called 'google'"),
         ([Plugin("p", providers=[Provider("fax", "fax", print)])], "the capability of 'fax' must be one of"),

@@ -56,14 +56,14 @@ def chain_of(count):
 
 
 @pytest.fixture
-def lone_appends(monkeypatch):
+def no_replanning(monkeypatch):
     """Put off renewing query plans, because an append that coincides with it uses a full transaction."""
     monkeypatch.setattr("stepwell.store.postgres.connection._REPLAN_S", 3600)
 
 
 @pytest.mark.parametrize("moment", ["unsent", "unanswered", "delayed"])
 async def test_a_connection_cut_during_a_commit_of_one_statement_loses_and_doubles_nothing(
-    proxy, schema, moment, lone_appends
+    proxy, schema, moment, no_replanning
 ):
     plugin, results = Plugin("t"), iter(["first", "marked", "last"])
     plugin.function(lambda: next(results), name="note")
@@ -75,7 +75,7 @@ async def test_a_connection_cut_during_a_commit_of_one_statement_loses_and_doubl
         assert await event_types(engine, run.run_id, "s1") == ["step_started", "step_completed"]
 
 
-async def test_each_step_of_a_chain_takes_one_round_trip(proxy, schema, lone_appends):
+async def test_each_step_of_a_chain_takes_one_round_trip(proxy, schema, no_replanning):
     plugin, trips = Plugin("t"), []
     plugin.function(lambda: trips.append(proxy.round_trips), name="note")
     async with Engine(f"{proxy.url}?schema={schema}", plugins=[plugin]) as engine:
@@ -84,7 +84,7 @@ async def test_each_step_of_a_chain_takes_one_round_trip(proxy, schema, lone_app
     assert median(later - earlier for earlier, later in pairwise(trips)) == 1
 
 
-async def test_a_node_that_is_marked_dead_appends_nothing(db_url, admin, schema, lone_appends):
+async def test_a_node_that_is_marked_dead_appends_nothing(db_url, admin, schema, no_replanning):
     plugin, results = Plugin("t"), iter(["stale", "fresh", "last"])
 
     @plugin.function

@@ -26,12 +26,12 @@ def typed(name, function=lambda value, ctx: value, takes=Any, gives=Any, **attri
     return types.new_class("Step", (BasePipelineStep[takes, gives],), exec_body=lambda ns: ns.update(body))()
 
 
-def marking(name, **attributes):
+def appending_step(name, **attributes):
     """A step that appends its name to a list."""
     return typed(name, lambda trail, ctx: [*trail, name], list[str], list[str], **attributes)
 
 
-def marker(name, hook, *targets, skip_next=False):
+def appending_modifier(name, hook, *targets, skip_next=False):
     """A modifier that appends its name to a list."""
 
     async def run(trail, ctx):

@@ -7,7 +7,7 @@ import pytest
 from stepwell import Engine, InvalidError, Plugin
 from stepwell.steps import PipelineRunner
 from tests.building import finish, parked, pipeline, step
-from tests.steps.making import Gate, fail, marker, marking, statuses, typed
+from tests.steps.making import Gate, appending_modifier, appending_step, fail, statuses, typed
 
 
 async def run_to_end(engine, *input):
@@ -15,7 +15,7 @@ async def run_to_end(engine, *input):
 
 
 async def test_a_named_runner_is_an_ordinary_run_whose_log_has_no_snapshots(db):
-    runner = PipelineRunner([marking("a")], [marker("m", "after", "a")], name="p")
+    runner = PipelineRunner([appending_step("a")], [appending_modifier("m", "after", "a")], name="p")
     async with Engine(db, workflows=[runner]) as engine:
         run = await run_to_end(engine, [])
         events = await engine.workflow.events(run.run_id)
@@ -35,7 +35,7 @@ def test_an_engine_refuses_a_runner_with_no_name():
 
 
 async def test_an_input_that_does_not_fit_starts_no_run():
-    async with Engine(":memory:", plugins=Plugin("p", steps=[marking("a")])) as engine:
+    async with Engine(":memory:", plugins=Plugin("p", steps=[appending_step("a")])) as engine:
         with pytest.raises(InvalidError, match=r"'a' takes list\[str\], which the run's input does not fit"):
             await engine.workflow.start("p", [1])
 
@@ -66,7 +66,9 @@ async def test_a_failed_run_names_its_step():
 
 
 def code(*steps, modifiers=()):
-    return Plugin("p", steps=[marking(s) if isinstance(s, str) else s for s in steps], modifiers=modifiers)
+    return Plugin(
+        "p", steps=[appending_step(s) if isinstance(s, str) else s for s in steps], modifiers=modifiers
+    )
 
 
 async def stop_during_b(db, first="a", modifiers=()):
@@ -78,7 +80,7 @@ async def stop_during_b(db, first="a", modifiers=()):
 
 @pytest.mark.parametrize(
     ("names", "modifiers"),
-    [("abc", []), ("abc", [marker("m", "after", "*")]), ("cbxa", []), ("bc", [])],
+    [("abc", []), ("abc", [appending_modifier("m", "after", "*")]), ("cbxa", []), ("bc", [])],
     ids=["unchanged", "modifier added", "steps added and moved", "finished step removed"],
 )
 async def test_an_interrupted_run_keeps_to_its_pinned_plan(db, names, modifiers):
@@ -105,7 +107,7 @@ async def test_a_run_whose_step_was_renamed_says_so_blocks_no_other_and_resumes_
 
 
 async def test_a_run_whose_modifier_was_removed_says_so_and_can_be_cancelled(db):
-    await stop_during_b(db, modifiers=[marker("m", "before", "c")])
+    await stop_during_b(db, modifiers=[appending_modifier("m", "before", "c")])
 
     async with Engine(db, plugins=code(*"abc")) as engine:
         assert "the modifier 'm' next" in (await parked(engine, "r", on="code")).waiting_on[-1].message

@@ -4,17 +4,19 @@ import pytest
 
 from stepwell import InvalidError
 from stepwell.steps import Modified, Modifier, PipelineRunner
-from tests.steps.making import fail, marker, marking, statuses, typed
+from tests.steps.making import appending_modifier, appending_step, fail, statuses, typed
 
 
 def abc():
-    return [marking("a"), marking("b"), marking("c")]
+    return [appending_step("a"), appending_step("b"), appending_step("c")]
 
 
 async def test_befores_and_afters_wrap_the_replacement_in_the_order_of_registration(host):
     hooks = {"z": "after", "y": "before", "x": "replace", "w": "before", "v": "after"}
 
-    run = await host.run(abc(), [], modifiers=[marker(name, hook, "b") for name, hook in hooks.items()])
+    run = await host.run(
+        abc(), [], modifiers=[appending_modifier(name, hook, "b") for name, hook in hooks.items()]
+    )
 
     assert run.output == ["a", "y", "w", "x", "z", "v", "c"]
     assert list(run.steps) == ["a", "y", "w", "b", "x", "z", "v", "c"]
@@ -33,15 +35,18 @@ async def test_befores_and_afters_wrap_the_replacement_in_the_order_of_registrat
     ],
 )
 async def test_skip_next_skips_one_step_and_the_value_passes_on(host, hook, target, trail, skipped):
-    run = await host.run(abc(), [], modifiers=[marker("m", hook, target, skip_next=True)])
+    run = await host.run(abc(), [], modifiers=[appending_modifier("m", hook, target, skip_next=True)])
 
     assert (run.outcome, run.output) == ("completed", trail.split())
     assert [name for name, step in run.steps.items() if step.status == "skipped"] == skipped
 
 
 async def test_a_skipped_step_takes_its_own_modifiers_with_it_and_no_others(host):
-    modifiers = [marker("skip", "after", "a", skip_next=True), marker("also", "after", "a")]
-    modifiers += [marker("pre", "before", "b"), marker("post", "after", "b")]
+    modifiers = [
+        appending_modifier("skip", "after", "a", skip_next=True),
+        appending_modifier("also", "after", "a"),
+    ]
+    modifiers += [appending_modifier("pre", "before", "b"), appending_modifier("post", "after", "b")]
 
     run = await host.run(abc(), [], modifiers=modifiers)
 
@@ -49,9 +54,9 @@ async def test_a_skipped_step_takes_its_own_modifiers_with_it_and_no_others(host
 
 
 async def test_a_star_targets_every_modifiable_step_under_a_key_for_each(host):
-    steps = [marking("a"), marking("b", modifiable=False), marking("c")]
+    steps = [appending_step("a"), appending_step("b", modifiable=False), appending_step("c")]
 
-    run = await host.run(steps, [], modifiers=[marker("m", "after", "*")])
+    run = await host.run(steps, [], modifiers=[appending_modifier("m", "after", "*")])
 
     assert run.output == ["a", "m", "b", "c", "m"]
     assert list(run.steps) == ["a", "m:a", "b", "c", "m:c"]
@@ -97,7 +102,7 @@ async def to_text(trail: list[str], ctx) -> Modified[str]:
 
 
 async def test_an_annotated_modifier_may_join_steps_that_would_not_fit(host):
-    steps = [marking("a"), typed("shout", lambda text, ctx: text.upper(), str, str)]
+    steps = [appending_step("a"), typed("shout", lambda text, ctx: text.upper(), str, str)]
 
     run = await host.run(steps, ["b"], modifiers=[Modifier("join", ["shout"], "before", to_text)])
 
@@ -107,12 +112,15 @@ async def test_an_annotated_modifier_may_join_steps_that_would_not_fit(host):
 @pytest.mark.parametrize(
     ("modifiers", "message"),
     [
-        ([marker("m", "after", "fech")], "'m' targets 'fech', which is no step.*'fetch'"),
-        ([marker("m", "after", "fixed")], "'m' targets 'fixed', which is not modifiable"),
-        ([marker("m", "replace", "fetch"), marker("n", "replace", "*")], "m.*n.* each replace 'fetch'"),
-        ([marker("m", "after")], "'m' has no targets"),
-        ([marker("m", "around", "fetch")], "must be before, after or replace"),
-        ([marker("fetch", "after", "fetch")], "two steps or modifiers .* are called 'fetch'"),
+        ([appending_modifier("m", "after", "fech")], "'m' targets 'fech', which is no step.*'fetch'"),
+        ([appending_modifier("m", "after", "fixed")], "'m' targets 'fixed', which is not modifiable"),
+        (
+            [appending_modifier("m", "replace", "fetch"), appending_modifier("n", "replace", "*")],
+            "m.*n.* each replace 'fetch'",
+        ),
+        ([appending_modifier("m", "after")], "'m' has no targets"),
+        ([appending_modifier("m", "around", "fetch")], "must be before, after or replace"),
+        ([appending_modifier("fetch", "after", "fetch")], "two steps or modifiers .* are called 'fetch'"),
         ([Modifier("m", ["fetch"], "after", to_text)], "'m' gives str, but the step 'fixed' after it"),
         ([Modifier("m", ["fetch"], "after", lambda value: value)], "must take a value and a StepContext"),
         ([to_text], "is not a Modifier"),
@@ -120,4 +128,4 @@ async def test_an_annotated_modifier_may_join_steps_that_would_not_fit(host):
 )
 def test_a_modifier_that_cannot_apply_is_a_build_error(modifiers, message):
     with pytest.raises(InvalidError, match=message):
-        PipelineRunner([marking("fetch"), marking("fixed", modifiable=False)], modifiers)
+        PipelineRunner([appending_step("fetch"), appending_step("fixed", modifiable=False)], modifiers)

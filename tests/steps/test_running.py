@@ -10,7 +10,7 @@ import pytest
 
 from stepwell import InvalidError, Limits, NonRetryableError
 from stepwell.steps import BasePipelineStep, Modified, Modifier, PipelineRunner, SkipPipeline, StepContext
-from tests.steps.making import Gate, fail, failing_once, marking, statuses, typed
+from tests.steps.making import Gate, appending_step, fail, failing_once, statuses, typed
 
 
 class Count(BasePipelineStep[str, int]):
@@ -62,7 +62,7 @@ print(*sys.modules)
 async def test_each_step_takes_the_output_of_the_one_before(host):
     names = [f"s{n}" for n in range(40)]
 
-    run = await host.run(map(marking, names), ["input"])
+    run = await host.run(map(appending_step, names), ["input"])
 
     assert (run.outcome, run.output) == ("completed", ["input", *names])
     assert list(statuses(run.steps).items()) == [(name, "completed") for name in names]
@@ -151,7 +151,7 @@ async def test_a_step_that_sets_retries_waits_longer_after_each_failure(host):
 
 @pytest.mark.virtual_time
 async def test_a_step_that_recovers_leaves_no_error(host):
-    run = await host.run([failing_once(retries=1), marking("next")], [])
+    run = await host.run([failing_once(retries=1), appending_step("next")], [])
 
     assert (run.output, run.steps["flaky"].attempts, run.steps["flaky"].error) == (["next"], 2, None)
 

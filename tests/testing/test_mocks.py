@@ -7,7 +7,7 @@ import pytest
 from stepwell import InvalidError, Plugin, Provider, User, Work
 from stepwell.steps import Modified
 from stepwell.testing import MockPipelineBuilder
-from tests.steps.making import marker, marking, statuses, typed
+from tests.steps.making import appending_modifier, appending_step, statuses, typed
 
 
 async def test_stubs_alone_are_the_pipeline_whichever_is_asked_for():
@@ -31,7 +31,11 @@ async def test_an_exception_as_a_stub_fails_its_step(stub, reason):
 
 
 def shop():
-    return Plugin("shop", steps=[marking("a"), marking("b")], modifiers=[marker("m", "after", "b")])
+    return Plugin(
+        "shop",
+        steps=[appending_step("a"), appending_step("b")],
+        modifiers=[appending_modifier("m", "after", "b")],
+    )
 
 
 @pytest.mark.parametrize(

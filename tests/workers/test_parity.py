@@ -205,7 +205,7 @@ def faulty(db, **options):
     return remote_engine(db, wire=Faulty, **options)
 
 
-async def story(place, case):
+async def record_run(place, case):
     """Run a case. Return how it ended, which steps were performed, and what was logged under each key."""
     performed.clear()
     async with place(MemoryDatabase(loop_clock()), workflows=[case, leaf], limits=LIMITS) as engine:
@@ -229,7 +229,7 @@ async def story(place, case):
 @pytest.mark.parametrize("place", [remote_engine, two_servers, faulty])
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
 async def test_a_worker_does_what_an_engine_does(case, place):
-    assert await story(place, case) == await story(Engine, case)
+    assert await record_run(place, case) == await record_run(Engine, case)
 
 
 @pytest.mark.parametrize("places", [(Engine, remote_engine), (remote_engine, Engine)], ids=["to", "from"])
