@@ -4,7 +4,6 @@ import asyncio
 import errno
 import functools
 import gc
-import re
 import socket
 import sys
 import threading
@@ -82,10 +81,11 @@ async def test_plain_functions_share_a_bounded_pool_and_runs_take_turns(threaded
 async def test_a_function_whose_threads_keep_hanging_fails_at_once_and_spares_others(
     threaded, gate, mock, hanging, healthy
 ):
-    wide = await finish(threaded, each(6, call("a", f"t/{hanging}", timeout=1)))
+    for _ in range(3):
+        wide = await finish(threaded, each(2, call("a", f"t/{hanging}", timeout=1)))
 
-    assert len(threaded.calls) in (4, 5)  # A fifth begins if the third times out before the fourth.
-    assert re.search(rf"{hanging} was not called, since \d of its earlier calls are still", wide.error)
+    assert len(threaded.calls) == 4
+    assert f"{hanging} was not called, since 4 of its earlier calls are still running" in wide.error
     assert (await finish(threaded, pipeline(call("a", f"t/{healthy}")))).output == {"a": "done"}
     url = mock.url.replace("127.0.0.1", "localhost") + "/text"
     assert (await finish(threaded, pipeline(step("a", "http", url=url)))).error is None
