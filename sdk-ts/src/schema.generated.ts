@@ -1126,7 +1126,11 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Needs any role. */
+        /**
+         * @description Get one work.
+         *
+         *     Needs any role.
+         */
         get: operations["worksGet"];
         put?: never;
         post?: never;
