@@ -1,4 +1,4 @@
-"""Past its limits a server refuses, and holds on to nothing."""
+"""Past its limits a server refuses requests, and keeps none of their resources."""
 
 import asyncio
 import contextlib
@@ -35,7 +35,7 @@ async def many(count, server, sent):
 
 @contextlib.contextmanager
 def traced():
-    """Gives the most bytes that Python has held at once since it began."""
+    """Yield a function that returns Python's peak memory use, in bytes, since the block began."""
     tracemalloc.start()
     try:
         yield lambda: tracemalloc.get_traced_memory()[1]
@@ -44,7 +44,7 @@ def traced():
 
 
 async def large_log(engine, count):
-    """A parked run, `r`, with that many events of half a MiB."""
+    """Create a parked run, `r`, with `count` events of half a MiB each."""
     await asking(engine)
     for _ in range(count):
         await engine.workflow.send_signal("r", "other", "x" * (MIB // 2))
@@ -52,14 +52,14 @@ async def large_log(engine, count):
 
 
 @pytest.mark.parametrize("size", [MIB + 1, 20 * MIB])
-async def test_the_client_hears_that_a_body_is_too_large_and_carries_on(small, size):
+async def test_the_client_is_told_that_a_body_is_too_large_and_stays_usable(small, size):
     with pytest.raises(TooLargeError, match="max_value_bytes"):
         await small.client.pipelines.run("echo", "x" * size)
 
     assert (await small.client.pipelines.run("echo", "x" * (MIB - 2))).input == "x" * (MIB - 2)
 
 
-async def test_a_client_that_sends_all_before_it_reads_also_hears_that(small):
+async def test_a_client_that_sends_an_oversized_body_before_reading_gets_the_error(small):
     headers = {"Authorization": f"Bearer {small.token}"}
     request = urllib.request.Request(small.url + START.split()[1], b" " * (20 * MIB), headers)
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -255,7 +255,7 @@ async def test_a_few_requests_may_be_sent_ahead_but_not_a_flood(small):
             assert (await reader.read()).count(b"200 OK") < 100
 
 
-async def test_a_connection_that_gets_nowhere_is_dropped_but_a_long_poll_is_not(small, monkeypatch):
+async def test_a_stalled_connection_is_dropped_but_a_long_poll_is_not(small, monkeypatch):
     await large_log(small.engine, 30)
     monkeypatch.setattr("stepwell.server.connection.IDLE_S", 0.3)
     service = small.app.service
