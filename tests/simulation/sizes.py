@@ -47,7 +47,7 @@ class Sizes:
             (loader, "_QUICK_BYTES", choice((0, 300, 1500))),
             (loader, "_QUICK_MS", choice((-1, 100, 100))),
             (claims, "_LONG_LOG_BYTES", 1000),
-            (memory, "_SMALL_BYTES", choice((0, 300))),
+            (memory, "SMALL_RUN_BYTES", choice((0, 300))),
             (active, "PAGE_BYTES", choice((0, 500, active.PAGE_BYTES))),
             (loader.RunLoader, "defer", counted_defer),
             (memory.MemoryBudget, "review", counted_review),
