@@ -47,8 +47,11 @@ def test_an_installed_copy_runs_a_pipeline(source, tmp_path):
 
 def test_a_run_loads_no_library_that_it_does_not_use(tmp_path):
     (tmp_path / "p.json").write_text('{"name": "p", "steps": [{"id": "a", "type": "set", "values": {}}]}')
-    script = "import sys; from stepwell.cli import main; main(['run', 'p.json']); print(*sys.modules)"
+    command = [sys.executable, "-X", "importtime", "-m", "stepwell", "run", "p.json"]
 
-    assert {"aiohttp", "rich", "yaml", "cronsim"}.isdisjoint(
-        run(sys.executable, "-c", script, cwd=tmp_path).split()
-    )
+    imported = subprocess.run(
+        command, cwd=tmp_path, check=True, capture_output=True, text=True
+    ).stderr.split()
+
+    assert "apsw" in imported
+    assert {"aiohttp", "rich", "yaml", "cronsim"}.isdisjoint(imported)
