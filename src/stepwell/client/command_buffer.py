@@ -7,8 +7,9 @@ server's, so the same driver replays a workflow here as on a node.
 from collections import deque
 
 from stepwell.core.values import Json, encode
-from stepwell.kernel.operations import Attempt, Child, Effect, Failure, Outcome, Policy, RunPolicy, Success
-from stepwell.kernel.run import Run
+from stepwell.kernel.events import Recipe
+from stepwell.kernel.metrics import StepMetrics
+from stepwell.kernel.operations import Attempt, Child, Effect, Failure, Outcome, Policy, Success
 from stepwell.kernel.state import RunState, Step, StepStatus
 from stepwell.workflows import protocol as p
 from stepwell.workflows.calls import FunctionCall
@@ -16,9 +17,19 @@ from stepwell.workflows.driver import ReplayDriver
 from stepwell.workflows.reusing import is_ordered
 
 
-class CommandBuffer(Run):
+class CommandBuffer:
+    """Implements the kernel's `Operations` for the driver, and its `AttemptHost` for attempts."""
+
+    budget = None  # Only a node tracks spending.
+
     def __init__(self, state: RunState, driver: ReplayDriver, *, is_retry: bool) -> None:
-        super().__init__(state, driver, RunPolicy())
+        self.state = state
+        self.driver = driver
+        self.now_ms = state.at_ms
+        self.paused = False
+        self.running: set[str] = set()
+        self.cut_off: list[str] = []
+        self.meters: dict[str, StepMetrics] = {}
         self._is_retry = is_retry
         self.commands: deque[p.Command] = deque()
         self.is_over = False
@@ -67,7 +78,6 @@ class CommandBuffer(Run):
 
     def resume(self, news: p.News) -> None:
         """Catch up with what others have logged, from the answer to an exchange that had `hold` set."""
-        assert isinstance(self.driver, ReplayDriver)
         self.driver.resume()
         self.apply_news(news)
         self.interrupted = set(news.interrupted)
@@ -89,7 +99,8 @@ class CommandBuffer(Run):
 
     def finish(self, key: str, outcome: Outcome) -> None:
         """Queue an attempt's outcome. Unless a retry follows, its slot is held until the code gets it."""
-        end = p.Finish(key, self._attempts[key], metrics=self._used(key))
+        meter = self.meters.pop(key, None)
+        end = p.Finish(key, self._attempts[key], metrics=meter and meter.checked())
         if isinstance(outcome, Success):
             end.output, end.scrubbed, end.code = outcome.output, outcome.scrubbed, outcome.code
             end.hints = outcome.hints
@@ -118,7 +129,7 @@ class CommandBuffer(Run):
         self._unlaunched[key] = effect, policy
         self.running.add(key)
         self._open_steps.add(key)
-        assert isinstance(effect, FunctionCall) and isinstance(self.driver, ReplayDriver)
+        assert isinstance(effect, FunctionCall)
         depends = self._is_retry and is_ordered(effect, self.driver.function)
         self.commands.append(
             p.AskStep(digest, policy.name or "", effect.callee.code, depends, effect.has_arguments)
@@ -132,18 +143,34 @@ class CommandBuffer(Run):
         self.commands.append(p.AskSignal(digest, name, policy.timeout_s, schema))
 
     def cancel(self, key: str) -> None:
-        self._let_go(key)
+        self._stop_attempt(key)
         self._unlaunched.pop(key, None)
         self.commands.append(p.Withdraw(self.state.steps[key].digest or ""))
 
     def await_code(self, key: str, reason: str) -> None:
         self.is_over, self.refusal = True, p.Misfit(key, reason)
 
-    def end(
-        self, output: Json, error: str | None = None, *, skipped: str | None = None, hints: Json = None
-    ) -> None:
+    def end(self, output: Json, error: str | None = None, *, hints: Json = None) -> None:
         self.is_over = True
         self.commands.append(p.End(output, error, hints))
+
+    # Only the server has a retry's earlier results, so it does all the reusing as it applies the commands.
+
+    def reuse(self, key: str, recipe: Recipe, *, is_ordered: bool, follows_fresh: bool) -> bool:
+        return False
+
+    def decline_reuse(self, key: str) -> None:
+        pass
+
+    def complete_next_reused(self) -> None:
+        pass
+
+    # Bookkeeping
+
+    def _stop_attempt(self, key: str) -> None:
+        if key in self.running:
+            self.running.remove(key)
+            self.cut_off.append(key)
 
     def _begin(self, key: str) -> tuple[Policy, str]:
         """Record that a key has begun. The driver chooses the same new key as the server will."""
@@ -154,7 +181,7 @@ class CommandBuffer(Run):
         return policy, policy.digest or ""
 
     def _forget(self, key: str) -> None:
-        self._let_go(key)
+        self._stop_attempt(key)
         self.interrupted.discard(key)
         self._open_steps.discard(key)
         for by_key in (self._unlaunched, self._attempts, self._retries):

@@ -5,23 +5,16 @@ and a child. A group only gathers keys under its own. The kernel hands the runti
 effect, and is told its `Outcome`.
 """
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from stepwell.core.durations import Duration, parse_duration_ms
-from stepwell.core.limits import Limits
 from stepwell.core.values import Json
 from stepwell.errors import InvalidError
 from stepwell.kernel.backoff import BackoffPolicy
 from stepwell.kernel.budget import Budget
 from stepwell.kernel.events import Cause, Skips
-from stepwell.kernel.origin import Origin
-from stepwell.kernel.state import RunState
-
-if TYPE_CHECKING:
-    from stepwell.kernel.run import Run
 
 MAX_RETRIES = 100
 
@@ -140,42 +133,3 @@ class Failure(Struct, gc=False):
 
 
 Outcome: TypeAlias = Success | Failure | Spawned | Deferred | OverBudget
-
-
-class Driver(Protocol):
-    """Decides which operations come next. Whatever it remembers, it can rebuild from a run's state."""
-
-    @property
-    def has_ready(self) -> bool:
-        """Whether an operation could begin, were the run not paused."""
-
-    def advance(self, run: "Run") -> None:
-        """Begin whatever may begin now, and end the run if nothing is left."""
-
-    def begin(self, run: "Run", key: str) -> None:
-        """Begin this key's next attempt."""
-
-    def on_ready(self, key: str) -> None:
-        """The key is due another attempt."""
-
-    def on_settled(self, key: str) -> None:
-        """The key completed, failed or was skipped."""
-
-    def policy(self, key: str) -> Policy: ...
-
-    def keys(self) -> Iterable[str]:
-        """Every key that is known to lie ahead or behind."""
-
-
-class Program(Protocol):
-    """Python code that drives the runs of one name: a workflow, or a typed pipeline."""
-
-    name: str
-
-    def check_input(self, input: Json, origin: Origin, limits: Limits) -> None:
-        """Raise an `InvalidError` if no run could begin with it."""
-
-    def load(
-        self, run_id: str, lineage: str, state: RunState, limits: Limits, earlier: Driver | None
-    ) -> "Run":
-        """Runs none of the code. `earlier` drove this same `state` before others' events were applied."""

@@ -6,13 +6,13 @@ that has settled never begins again.
 
 from collections import deque
 from collections.abc import Callable
+from typing import Any
 
 from stepwell.core.durations import parse_duration_ms
 from stepwell.kernel import events as e
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.operations import (
     Attempt,
-    Driver,
     Failure,
     Outcome,
     OverBudget,
@@ -21,6 +21,7 @@ from stepwell.kernel.operations import (
     Spawned,
     Success,
 )
+from stepwell.kernel.protocols import Driver
 from stepwell.kernel.snapshot import UNDO
 from stepwell.kernel.state import RunState, StepStatus, Wait
 from stepwell.kernel.timers import Timers
@@ -37,7 +38,7 @@ class EventLimitError(Exception):
 
 
 class Rules:
-    def __init__(self, state: RunState, driver: Driver, policy: RunPolicy, seed: str = "") -> None:
+    def __init__(self, state: RunState, driver: Driver[Any], policy: RunPolicy, seed: str = "") -> None:
         """`seed` makes its jitter differ from other runs'."""
         self.state = state
         self.driver = driver

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Iterable
 from msgspec import structs
 
 from stepwell.actions.attempts.call import Call, budget_ids
-from stepwell.actions.attempts.running import LiveRun, RunningAttempt
+from stepwell.actions.attempts.running import RunningAttempt
 from stepwell.core.digests import digest
 from stepwell.core.limits import Limits
 from stepwell.core.names import workflow_name_of
@@ -17,6 +17,7 @@ from stepwell.graph.admission import input_schema
 from stepwell.kernel.events import EarlierChild
 from stepwell.kernel.operations import Child, Spawned, Success
 from stepwell.kernel.resuming import encode_inherited
+from stepwell.runtime.owned import OwnedRun
 from stepwell.schema_checks import with_verdicts
 from stepwell.store.batch import NewRun, Pin
 from stepwell.store.database import Database, Session, retry_through_outage
@@ -67,7 +68,7 @@ class ChildAction:
 
 
 async def prepare_child(
-    sql: Session, effect: Child, parent: LiveRun, key: str, limits: Limits, verdicts: Verdicts
+    sql: Session, effect: Child, parent: OwnedRun, key: str, limits: Limits, verdicts: Verdicts
 ) -> tuple[NewRun, Success | Spawned]:
     """The run to create, and the outcome of the attempt that creates it."""
     trigger = {"type": "pipeline", "runId": parent.run_id, "stepId": key}
@@ -130,13 +131,13 @@ async def require_verdicts(sql: Session, db: str, children: Iterable[Child], ver
         raise UncheckedError("the input of a child has not been checked against its schema")
 
 
-def _held_lanes(parent: LiveRun) -> tuple[str, ...]:
+def _held_lanes(parent: OwnedRun) -> tuple[str, ...]:
     above = parent.run.state.origin.held_lanes
     return (*above, parent.lane) if parent.lane and parent.run.policy.holds_turn else above
 
 
 async def _pin(
-    sql: Session, child: Child, parent: LiveRun, trigger: Json, limits: Limits, verdicts: Verdicts
+    sql: Session, child: Child, parent: OwnedRun, trigger: Json, limits: Limits, verdicts: Verdicts
 ) -> Pin:
     await check_descent(sql, parent.lineage, 1, limits)
     if child.kind == "workflow":

@@ -18,7 +18,8 @@ from stepwell.actions.attempts.observers import Observers
 from stepwell.core.limits import Limits
 from stepwell.core.values import encode
 from stepwell.errors import ConflictError, StepwellError, StorageError
-from stepwell.kernel.operations import Effect, Program
+from stepwell.kernel.operations import Effect
+from stepwell.kernel.program import Program
 from stepwell.runtime.active_runs import ActiveRuns
 from stepwell.runtime.caches import Plans
 from stepwell.runtime.chores import Chores

@@ -54,6 +54,8 @@ class Loaded(Struct, gc=False):
 
 
 class OwnedRun(LiveRun):
+    run: Run
+
     def __init__(self, row: RunRow, loaded: Loaded, node: str) -> None:
         super().__init__(loaded.run, row.db, row.run_id, row.lineage, row.lane)
         self.row = row

@@ -13,7 +13,8 @@ from stepwell.core.limits import Limits
 from stepwell.core.values import storable
 from stepwell.graph.plan import Plan
 from stepwell.graph.run.driver import GraphDriver
-from stepwell.kernel.operations import Attempt, Policy, Program, RunPolicy
+from stepwell.kernel.operations import Attempt, Policy, RunPolicy
+from stepwell.kernel.program import Program
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState, RunStatus, Wait
 from stepwell.runtime.caches import ParkedRuns, Plans

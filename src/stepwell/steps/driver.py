@@ -10,8 +10,9 @@ from stepwell.core.values import Json, storable
 from stepwell.errors import InvalidError
 from stepwell.facades.catalog import ProviderCatalog
 from stepwell.kernel.events import PinnedStage
-from stepwell.kernel.operations import Driver, Policy, RunPolicy
+from stepwell.kernel.operations import Policy, RunPolicy
 from stepwell.kernel.origin import Origin
+from stepwell.kernel.protocols import Driver
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState, Step, StepStatus
 from stepwell.steps.action import StageCall
@@ -157,5 +158,7 @@ class TypedProgram:
             if stage := self.pipeline.stage(pinned):
                 StageValue(input, _ANY, None, hints=origin.input_hints).load_for(stage, limits)
 
-    def load(self, run_id: str, lineage: str, state: RunState, limits: Limits, earlier: Driver | None) -> Run:
+    def load(
+        self, run_id: str, lineage: str, state: RunState, limits: Limits, earlier: Driver[Run] | None
+    ) -> Run:
         return Run(state, SequenceDriver(self.pipeline, self._catalog, state), RunPolicy())

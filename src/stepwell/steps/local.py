@@ -33,6 +33,8 @@ _POLL_S = 0.01
 
 
 class LocalRun(LiveRun):
+    run: Run
+
     def __init__(
         self,
         pipeline: StepPipeline,

@@ -23,7 +23,7 @@ from stepwell.core.mismatch import explain_mismatch
 from stepwell.core.values import Json, admit, storable
 from stepwell.errors import InvalidError
 from stepwell.kernel.operations import Policy
-from stepwell.kernel.run import Run
+from stepwell.kernel.protocols import Operations
 from stepwell.kernel.state import RunState, StepStatus
 from stepwell.workflows.execution import Execution, Operation
 from stepwell.workflows.explaining import explain_fault, explain_raise, explain_replay_mismatch, explain_stall
@@ -69,7 +69,7 @@ class ReplayDriver:
         is_behind = not self._is_checked or self._handed_back < len(self._state.settled)
         return is_behind or bool(self._retry_keys or self._awaiting_slot or self._execution.asked)
 
-    def advance(self, run: Run) -> None:
+    def advance(self, run: Operations) -> None:
         while not run.paused and self._catch_up(run):
             assert self._main is not None
             if self._main.done() or self._execution.loop.fault or not self._execution.open:
@@ -81,7 +81,7 @@ class ReplayDriver:
             if self._handed_back == len(self._state.settled):
                 return
 
-    def begin(self, run: Run, key: str) -> None:
+    def begin(self, run: Operations, key: str) -> None:
         if self._catch_up(run) and self._state.steps[key].ended_ms is None:
             self._operation(key).begin(run, key)
 
@@ -99,7 +99,7 @@ class ReplayDriver:
     def keys(self) -> Iterable[str]:
         return ()
 
-    def _catch_up(self, run: Run) -> bool:
+    def _catch_up(self, run: Operations) -> bool:
         """Hand the function each new result, and return whether the code matches the log."""
         execution, settled, mismatch = self._execution, self._state.settled, None
         with execution.loop:
@@ -163,7 +163,7 @@ class ReplayDriver:
     def _operation(self, key: str) -> Operation:
         return self._execution.open[self._state.steps[key].digest or ""]
 
-    def _begin_ready(self, run: Run) -> None:
+    def _begin_ready(self, run: Operations) -> None:
         asked, awaiting_slot, steps = self._execution.asked, self._awaiting_slot, self._state.steps
         while self._retry_keys and len(run.running) < self._slots:
             if steps[key := self._retry_keys.popleft()].ended_ms is None:
@@ -176,11 +176,11 @@ class ReplayDriver:
         while awaiting_slot and self._slots_used(run) < self._slots:
             self._begin_new(run, awaiting_slot.popleft())
 
-    def _slots_used(self, run: Run) -> int:
+    def _slots_used(self, run: Operations) -> int:
         inheritance = self._state.inheritance
         return len(run.running) + (inheritance.queue.slots_used if inheritance else 0)
 
-    def _begin_new(self, run: Run, operation: Operation) -> None:
+    def _begin_new(self, run: Operations, operation: Operation) -> None:
         if operation.is_withdrawn or operation.digest in self._state.keys_by_digest:
             return
         self._beginning = operation
@@ -188,13 +188,13 @@ class ReplayDriver:
         if not (self._state.inheritance and self._reuse(run, key, operation)):
             operation.begin(run, key)
 
-    def _reuse(self, run: Run, key: str, operation: Operation) -> bool:
+    def _reuse(self, run: Operations, key: str, operation: Operation) -> bool:
         call = operation.call
         depends = is_ordered(call, self.function) if call else not operation.takes_slot
         code, has_arguments = (call.callee.code, call.has_arguments) if call else (None, False)
         return reuse(run, key, operation.digest, code, is_ordered=depends, has_arguments=has_arguments)
 
-    def _end(self, run: Run, main: asyncio.Task[Any]) -> None:
+    def _end(self, run: Operations, main: asyncio.Task[Any]) -> None:
         """End the run. As under `asyncio.run`, whatever the function leaves unfinished is cancelled."""
         execution, output, hints, error = self._execution, None, None, None
         if execution.loop.fault:

@@ -17,7 +17,7 @@ from stepwell.core.limits import Limits
 from stepwell.core.values import Json
 from stepwell.errors import InvalidError
 from stepwell.kernel.operations import Policy
-from stepwell.kernel.run import Run
+from stepwell.kernel.protocols import Operations
 from stepwell.kernel.state import RunState, Step, StepStatus
 from stepwell.workflows.calls import FunctionCall
 from stepwell.workflows.loop import ReplayLoop
@@ -29,7 +29,7 @@ Signal: TypeAlias = tuple[Json, Json]
 class Operation(Struct):
     digest: str
     policy: Policy
-    begin: Callable[[Run, str], None]
+    begin: Callable[[Operations, str], None]
     load: Callable[[Json, Json], object]
     """Builds the operation's result from its logged output and hints. The result shares no data with them."""
     future: asyncio.Future[Any]
@@ -83,7 +83,7 @@ class Execution:
     async def perform(
         self,
         policy: Policy,
-        begin: Callable[[Run, str], None],
+        begin: Callable[[Operations, str], None],
         load: Callable[[Json, Json], object],
         *,
         takes_slot: bool = False,

@@ -14,8 +14,9 @@ from stepwell.core.names import check_name
 from stepwell.core.values import Json
 from stepwell.errors import InvalidError
 from stepwell.kernel.budget import check_budget
-from stepwell.kernel.operations import Driver, RunPolicy
+from stepwell.kernel.operations import RunPolicy
 from stepwell.kernel.origin import Origin
+from stepwell.kernel.protocols import Driver
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState
 from stepwell.workflows.calls import result_codec
@@ -66,7 +67,9 @@ class WorkflowFunction(Generic[_T]):
     def check_input(self, input: Json, origin: Origin, limits: Limits) -> None:
         self.parameters.arguments(input, limits, origin.input_hints)
 
-    def load(self, run_id: str, lineage: str, state: RunState, limits: Limits, earlier: Driver | None) -> Run:
+    def load(
+        self, run_id: str, lineage: str, state: RunState, limits: Limits, earlier: Driver[Run] | None
+    ) -> Run:
         if isinstance(earlier, ReplayDriver):
             earlier.resume()
             return Run(state, earlier, self.policy)

@@ -14,8 +14,9 @@ from stepwell.core.names import check_signal
 from stepwell.core.values import Json, admit, storable
 from stepwell.errors import InvalidError
 from stepwell.kernel.events import Cause
-from stepwell.kernel.operations import Driver, Effect, Failure, Policy, RunPolicy, Success, timeout_s
+from stepwell.kernel.operations import Effect, Failure, Policy, RunPolicy, Success, timeout_s
 from stepwell.kernel.origin import Origin
+from stepwell.kernel.protocols import Driver
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState, StepStatus
 from stepwell.workflows import protocol as p
@@ -38,7 +39,9 @@ class RemoteProgram:
     def check_input(self, input: Json, origin: Origin, limits: Limits) -> None:
         """Accept any input, since only the worker knows the workflow's parameters."""
 
-    def load(self, run_id: str, lineage: str, state: RunState, limits: Limits, earlier: Driver | None) -> Run:
+    def load(
+        self, run_id: str, lineage: str, state: RunState, limits: Limits, earlier: Driver[Run] | None
+    ) -> Run:
         keys = earlier._keys if isinstance(earlier, RemoteDriver) else Keys(state)
         return Run(state, RemoteDriver(state, keys, limits), self.policy)
 

@@ -10,7 +10,7 @@ import msgspec
 
 from stepwell.actions.signatures.code import captured_by, names_in
 from stepwell.kernel.events import Recipe
-from stepwell.kernel.run import Run
+from stepwell.kernel.protocols import Operations
 from stepwell.kernel.state import RunState
 from stepwell.workflows.calls import FunctionCall
 
@@ -28,7 +28,7 @@ def signal_mismatch_message(name: str) -> str:
 
 
 def reuse(
-    run: Run, key: str, digest: str, code: str | None, *, is_ordered: bool, has_arguments: bool
+    run: Operations, key: str, digest: str, code: str | None, *, is_ordered: bool, has_arguments: bool
 ) -> bool:
     """Reuse the operation's earlier result if that is safe, and return whether it was reused.
 

@@ -12,8 +12,8 @@ from stepwell.core.values import Json
 from stepwell.graph.expressions.paths import Render, Scope
 from stepwell.kernel.budget import budget_id
 from stepwell.kernel.metrics import StepMetrics
+from stepwell.kernel.protocols import AttemptHost
 from stepwell.kernel.resuming import idempotency_key_of
-from stepwell.kernel.run import Run
 
 _T = TypeVar("_T")
 
@@ -44,7 +44,7 @@ class Call:
     lineage: str
     key: str
     attempt: int
-    run: Run
+    run: AttemptHost
     is_wanted = True
     """True until the attempt's outcome is recorded or the attempt is abandoned."""
     secrets: AttemptSecrets | None = None
@@ -123,7 +123,7 @@ class Call:
         return self.secrets
 
 
-def budget_ids(run: Run, lineage: str) -> tuple[str, ...]:
+def budget_ids(run: AttemptHost, lineage: str) -> tuple[str, ...]:
     covered_by = run.state.origin.covered_by
     return (*covered_by, budget_id(lineage)) if run.budget else covered_by
 

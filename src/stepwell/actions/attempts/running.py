@@ -27,7 +27,7 @@ from stepwell.kernel.operations import (
     Spawned,
     Success,
 )
-from stepwell.kernel.run import Run
+from stepwell.kernel.protocols import AttemptHost
 from stepwell.sharing import ATTEMPT, FairSemaphore, RareWarning
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ _LARGE_REPLIES = 32
 class LiveRun:
     """A run that is loaded in memory, with its identifiers and its running attempts."""
 
-    def __init__(self, run: Run, db: str, run_id: str, lineage: str, lane: str | None = None) -> None:
+    def __init__(self, run: AttemptHost, db: str, run_id: str, lineage: str, lane: str | None = None) -> None:
         self.run = run
         self.db = db
         self.run_id = run_id

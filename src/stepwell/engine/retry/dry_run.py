@@ -7,7 +7,8 @@ from typing import NamedTuple, TypeAlias
 from stepwell.core.values import Json
 from stepwell.kernel.events import Recipe, RunCreated, RunInherited, StepSkipped
 from stepwell.kernel.metrics import StepMetrics
-from stepwell.kernel.operations import Driver, Effect, Failure, Outcome, RunPolicy, Success
+from stepwell.kernel.operations import Effect, Failure, Outcome, RunPolicy, Success
+from stepwell.kernel.protocols import Driver
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState
 
@@ -35,7 +36,11 @@ class DryRun(Run):
     is_dry_run = True
 
     def __init__(
-        self, state: RunState, driver: Driver, answer: Answer, on_item: Callable[[str], None] | None = None
+        self,
+        state: RunState,
+        driver: Driver[Run],
+        answer: Answer,
+        on_item: Callable[[str], None] | None = None,
     ) -> None:
         """`on_item` is given the key of each item, such as `each[3]`, as that ends."""
         super().__init__(state, driver, RunPolicy(max_events=2**62))

@@ -12,7 +12,8 @@ from stepwell.engine.views import RetryPlan, RetryStep
 from stepwell.graph.plan import Plan
 from stepwell.graph.run.driver import GraphDriver
 from stepwell.kernel.metrics import StepMetrics
-from stepwell.kernel.operations import Failure, Program, Success
+from stepwell.kernel.operations import Failure, Success
+from stepwell.kernel.program import Program
 from stepwell.kernel.run import Run
 from stepwell.kernel.snapshot import step_state
 from stepwell.kernel.state import StepStatus

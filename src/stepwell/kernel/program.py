@@ -1,0 +1,27 @@
+"""The interface through which the runtime loads a run of users' Python code."""
+
+from typing import Protocol
+
+from stepwell.core.limits import Limits
+from stepwell.core.values import Json
+from stepwell.kernel.origin import Origin
+from stepwell.kernel.protocols import Driver
+from stepwell.kernel.run import Run
+from stepwell.kernel.state import RunState
+
+
+class Program(Protocol):
+    """The Python code that drives the runs of one name: a workflow, or a typed pipeline."""
+
+    name: str
+
+    def check_input(self, input: Json, origin: Origin, limits: Limits) -> None:
+        """Raise an `InvalidError` if no run could begin with this input."""
+
+    def load(
+        self, run_id: str, lineage: str, state: RunState, limits: Limits, earlier: Driver[Run] | None
+    ) -> Run:
+        """Build the run without running any of the code.
+
+        `earlier` is the driver that drove this same `state` before other owners' events were applied to it.
+        """
