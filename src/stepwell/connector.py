@@ -1,4 +1,4 @@
-"""aiohttp's connector, with a bound on the connections in use, so that steps leave descriptors free."""
+"""An aiohttp connector that bounds the connections in use, so that steps leave file descriptors free."""
 
 import asyncio
 import errno
@@ -22,7 +22,7 @@ _RETRY_S = 0.25
 
 
 def connection_slots() -> FairSemaphore:
-    """Half of the descriptors that the process may open. The database, a server and steps need the rest."""
+    """Allow half of the process's file descriptors. The database, a server and steps need the rest."""
     size = _MOST_CONNECTIONS
     if sys.platform != "win32":
         import resource
@@ -54,7 +54,7 @@ class BoundedConnector(aiohttp.TCPConnector):
         return connection
 
     async def _connect_when_possible(self, *args: Any, **kwargs: Any) -> Connection:
-        """Other code may have used up the descriptors. Nothing has been sent yet, so it is safe to wait."""
+        """Connect, and retry while descriptors are exhausted. That is safe, since nothing has been sent."""
         while True:
             try:
                 return await super().connect(*args, **kwargs)
@@ -67,14 +67,14 @@ class BoundedConnector(aiohttp.TCPConnector):
 
 
 def _release_with_attempt(connection: Connection, release: Callable[[], None]) -> None:
-    """A step may end without closing its reply. Only the garbage collector would then free the slot."""
+    """Free the slot when the attempt ends, since a step may end without closing its reply."""
     if attempt := current_attempt():
         task = attempt.task
 
         def on_end(_: object) -> None:
             if task.cancelling():
                 connection.close()
-            release()  # A request that a finished step left to a task of its own goes on.
+            release()  # A request that a finished step left to a background task continues.
 
         def forget() -> None:
             task.remove_done_callback(on_end)

@@ -1,6 +1,6 @@
-"""How attempts share what a process has few of, such as threads and connections.
+"""Shares a process's scarce resources, such as threads and connections, among attempts.
 
-An attempt that finds none free waits. That wait is not its fault, so it does not count towards its time-out.
+An attempt waits if none is free. That wait does not count towards the attempt's time-out.
 """
 
 import asyncio
@@ -24,7 +24,7 @@ class PausableAttempt(Protocol):
     has_timed_out: bool
     task: asyncio.Task[None]
 
-    def off_the_clock(self, *, afresh: bool = True) -> contextlib.AbstractContextManager[None]: ...
+    def pause_timeout(self, *, restart: bool = True) -> contextlib.AbstractContextManager[None]: ...
 
     @property
     def large_replies(self) -> "FairSemaphore":
@@ -36,7 +36,7 @@ _REQUEST_TIMEOUT: ContextVar[asyncio.Timeout] = ContextVar("request_timeout")
 
 
 def current_attempt() -> PausableAttempt | None:
-    """The attempt that this code is part of. A task that outlives its step, or a thread, is part of none."""
+    """Return the caller's attempt, or None in a thread or in a task that has outlived its step."""
     attempt = ATTEMPT.get(None)
     if attempt and attempt.is_wanted and attempt.task.get_loop() is asyncio._get_running_loop():
         return attempt
@@ -46,12 +46,15 @@ def current_attempt() -> PausableAttempt | None:
 def timeout_paused() -> contextlib.AbstractContextManager[None]:
     """Stop the current attempt's time-out for the length of the block, if there is an attempt."""
     attempt = current_attempt()
-    return attempt.off_the_clock(afresh=False) if attempt else contextlib.nullcontext()
+    return attempt.pause_timeout(restart=False) if attempt else contextlib.nullcontext()
 
 
 @contextlib.contextmanager
 def timeout_paused_after(delay_s: float) -> Iterator[None]:
-    """For a wait that is normally short. If none of it counted, a loop of them would never time out."""
+    """Pause the time-out once the block has lasted `delay_s`, for a wait that is normally short.
+
+    If no part of such a wait counted, a loop of them would never time out.
+    """
     with contextlib.ExitStack() as pause:
         timer = asyncio.get_running_loop().call_later(delay_s, lambda: pause.enter_context(timeout_paused()))
         try:
@@ -62,7 +65,7 @@ def timeout_paused_after(delay_s: float) -> Iterator[None]:
 
 @contextlib.asynccontextmanager
 async def request_timeout(seconds: float) -> AsyncIterator[asyncio.Timeout]:
-    """`asyncio.timeout` for one request to a service. A wait for what steps share does not count."""
+    """Time out one request to a service. A wait for a shared resource does not count."""
     async with asyncio.timeout(seconds) as timeout:
         token = _REQUEST_TIMEOUT.set(timeout)
         try:
@@ -86,7 +89,8 @@ def request_timeout_paused() -> Iterator[None]:
 
 
 def _reschedule(timeout: asyncio.Timeout, deadline_s: float | None) -> None:
-    with contextlib.suppress(RuntimeError):  # It has expired, or this task has outlived the request.
+    # The time-out has expired, or this task has outlived the request.
+    with contextlib.suppress(RuntimeError):
         timeout.reschedule(deadline_s)
 
 
@@ -135,33 +139,33 @@ class FairSemaphore:
             if is_held:
                 is_held = False
                 self._count(self._held, attempt, -1)
-                self._pass_on()
+                self._wake_next()
 
         return release
 
     async def _wait(self, attempt: PausableAttempt | None) -> None:
         self._warning.log(self._shortage)
-        turn = asyncio.get_running_loop().create_future()
-        self._queues.setdefault(attempt.run_id if attempt else "", deque()).append(turn)
+        waiter = asyncio.get_running_loop().create_future()
+        self._queues.setdefault(attempt.run_id if attempt else "", deque()).append(waiter)
         self._count(self._waiting, attempt, 1)
         try:
             with request_timeout_paused():
-                await turn
+                await waiter
         except asyncio.CancelledError:
-            if not turn.cancelled():
-                self._pass_on()
+            if not waiter.cancelled():
+                self._wake_next()
             raise
         finally:
             self._count(self._waiting, attempt, -1)
 
-    def _pass_on(self) -> None:
+    def _wake_next(self) -> None:
         while self._queues:
             run_id, queue = self._queues.popitem(last=False)
-            turn = queue.popleft()
+            waiter = queue.popleft()
             if queue:
                 self._queues[run_id] = queue
-            if not turn.done() and not turn.get_loop().is_closed():
-                turn.set_result(None)
+            if not waiter.done() and not waiter.get_loop().is_closed():
+                waiter.set_result(None)
                 return
         self._free += 1
 
@@ -173,6 +177,6 @@ class FairSemaphore:
         if attempt in self._waiting and attempt not in self._held:
             if attempt and attempt not in self._pauses:
                 self._pauses[attempt] = contextlib.ExitStack()
-                self._pauses[attempt].enter_context(attempt.off_the_clock(afresh=False))
+                self._pauses[attempt].enter_context(attempt.pause_timeout(restart=False))
         elif attempt in self._pauses:
             self._pauses.pop(attempt).close()

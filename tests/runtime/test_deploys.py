@@ -28,7 +28,7 @@ async def new_send(to: str, cc: str = "") -> str:
 
 
 async def knows_of_newer(engine):
-    await until(lambda: engine._core.node.chores.newer_nodes.newer)
+    await until(lambda: engine._core.node.maintenance.newer_nodes.newer)
 
 
 SEND = pipeline(call("a", "t/send", params="{{input}}"), options={"maxConcurrentRuns": 10})

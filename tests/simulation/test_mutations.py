@@ -95,7 +95,7 @@ def the_inbox_does_not_wake_a_run_that_is_parking(patch):
 
 @caught_by("durability", "sent in time", ONLY_GRAPHS, SLOW_COMMITS)
 def timers_fire_before_the_inbox_is_read(patch):
-    follow(patch, ActiveRuns, "_ring", lambda _, active, owned: owned.run.tick(owned.run.wake_ms or 0))
+    follow(patch, ActiveRuns, "_on_timer", lambda _, active, owned: owned.run.tick(owned.run.wake_ms or 0))
     patch.setitem(graphs._KINDS, "signal", 40)
 
 
@@ -116,7 +116,7 @@ def steps_begin_before_the_commit(patch):
 
 @caught_by("barrier", "which no commit had made it")
 def watchers_are_notified_before_the_commit(patch):
-    follow(patch, ActiveRuns, "_let_go", lambda _, active, owned: active._watchers.committed(owned))
+    follow(patch, ActiveRuns, "_release", lambda _, active, owned: active._watchers.committed(owned))
 
 
 @caught_by("once", "ran after its end was committed")

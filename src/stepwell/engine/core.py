@@ -104,7 +104,7 @@ class Core:
     async def write(self, transaction: Transaction[T]) -> T:
         """Run a transaction that changes no run, and then poll again in case it changed a schedule."""
         result = await self.node.database.write(transaction)
-        self.node.look_again()
+        self.node.poll_now()
         return result
 
     def admit_input(self, input: object) -> Json:

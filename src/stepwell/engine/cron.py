@@ -128,7 +128,7 @@ class Cron(Namespace):
 
     async def _save(self, change: Callable[[BatchTransaction], Awaitable[StoredSchedule]]) -> CronJob:
         job = await self._core.node.transact(change)
-        self._core.node.look_again()
+        self._core.node.poll_now()
         return await self._shown(job)
 
     async def _shown(self, job: StoredSchedule) -> CronJob:

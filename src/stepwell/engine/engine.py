@@ -130,7 +130,7 @@ class Engine:
     @property
     def active_runs(self) -> int:
         """How many runs this engine is working on now. Parked and queued runs do not count."""
-        return len(self._core.node.active.owned)
+        return len(self._core.node.active_runs.owned)
 
     async def idle(self) -> None:
         """Wait until this engine has nothing to do for now: its runs have ended, parked or queued."""
@@ -138,7 +138,7 @@ class Engine:
 
     async def ping(self) -> None:
         """Raise `StorageError` unless the database answers and accepts this engine's commits."""
-        if trouble := self._core.node.trouble:
+        if trouble := self._core.node.commit_error:
             raise trouble
         await self._core.read(lambda sql: sql.lapsed_nodes())
 

@@ -42,7 +42,7 @@ class RecordsAction:
         arguments = self._signatures[effect.target].arguments(effect.params(effect.scope), self._core.limits)
         author = Author(call.live.row.id, call.run_id, call.lineage, call.idempotency_key)
         function = _RecordFunctions(Records(self._core, author), call.db).function(effect.target)
-        with call.off_the_clock():
+        with call.pause_timeout():
             try:
                 return await retry_through_outage(lambda: function(**arguments))
             except (ConflictError, NotFoundError) as error:

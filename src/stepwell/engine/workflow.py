@@ -205,7 +205,7 @@ class Workflow(WorkflowEvents, WorkflowRetries, WorkflowBudgets, WorkflowHooks):
             return None if row.ended_ms is None else await self._core.view(sql, row)
 
         with node.watchers.watch(key) as ending:
-            is_elsewhere = not (ending.done() or node.active.will_tell(key))
+            is_elsewhere = not (ending.done() or node.active_runs.owns_or_is_releasing(key))
             if is_elsewhere and (run := await node.database.read(read_if_ended)):
                 return run
             if owned := await ending:

@@ -1,4 +1,4 @@
-"""The runs that a node owns, from the commit that claims each to the one that lets it go."""
+"""The runs that a node owns, from the commit that claims each run to the commit that releases it."""
 
 import asyncio
 import logging
@@ -31,12 +31,12 @@ class ActiveRuns:
         self.owned: dict[RunKey, OwnedRun] = {}
         self.parked = ParkedRuns()
         self.writes = Writes()
-        """Flushed but not yet committed. They outlast a commit that fails."""
+        """The writes that have been flushed but not committed. They are kept if a commit fails."""
         self.attempts = Attempts[OwnedRun](
-            actions, limits, clock, holds_lease, self._touch, watchers.observers
+            actions, limits, clock, holds_lease, self._mark_changed, watchers.observers
         )
         self.memory = MemoryBudget(limits.max_active_bytes)
-        self.loaded: list[tuple[OwnedRun, list[Attempt]]] = []
+        self.late_claims: list[tuple[OwnedRun, list[Attempt]]] = []
         """Runs that were read after their claim had committed. They join `owned` with the next commit."""
         self.draining = False
         self._limits = limits
@@ -48,46 +48,52 @@ class ActiveRuns:
         self._changed: dict[OwnedRun, None] = {}
         self._flushed: list[tuple[OwnedRun, list[Attempt]]] = []
         self._leaving: set[RunKey] = set()
-        self._rung: list[OwnedRun] = []
+        self._timers_due: list[OwnedRun] = []
         self._to_tick: list[OwnedRun] = []
 
     @property
     def room(self) -> int:
+        """How many more runs the node may claim."""
         paused = self.draining or self._isolation.is_on
-        return 0 if paused else self._limits.max_active_runs - len(self.owned) - len(self.loaded)
+        return 0 if paused else self._limits.max_active_runs - len(self.owned) - len(self.late_claims)
 
     @property
     def is_full(self) -> bool:
-        """Whether some due runs may have been left unclaimed for want of room."""
+        """Whether the node is at a limit, so that some due runs may have been left unclaimed."""
         return not self.room or self.memory.room_bytes <= 0
 
     def log_if_full(self) -> None:
-        """A backlog fills a node's count of runs in the normal course of things, so that is no warning."""
+        """Log the limit that is reached. Any backlog reaches the limit on runs, so that is no warning."""
         full, limits = "this node holds its limit of %s, so further runs may wait", self._limits
         if self.memory.room_bytes <= 0:
             self._memory_warning.log(full, f"{limits.max_active_bytes:,} bytes (STEPWELL_MAX_ACTIVE_BYTES)")
         elif len(self.owned) >= limits.max_active_runs:
             self._full_notice.log(full, f"{limits.max_active_runs:,} runs (--max-runs)")
 
-    def add_loaded(self, claimed: list[tuple[OwnedRun, list[Attempt]]]) -> None:
-        self.loaded += claimed
-        for owned, _ in claimed:
+    def add_late_claims(self, new_runs: list[tuple[OwnedRun, list[Attempt]]]) -> None:
+        self.late_claims += new_runs
+        for owned, _ in new_runs:
             self.memory.count(owned)
 
     @property
     def is_busy(self) -> bool:
         return any(owned.run.running for owned in self.owned.values())
 
-    def will_tell(self, key: RunKey) -> bool:
-        """Whether the run's end, if it is near, will come by a commit of this node."""
+    def owns_or_is_releasing(self, key: RunKey) -> bool:
+        """Whether this node owns the run or is releasing it, so that its watchers need not poll."""
         return key in self.owned or key in self._leaving
 
     def flush(self, now_ms: int) -> bool:
-        """Add to `writes` what has changed. Returns whether the batch must fetch mail, for a timer's sake."""
+        """Advance the changed runs, and add what they logged to `writes`.
+
+        Returns whether a timer is due, in which case the batch must read the inbox before the timer fires.
+        """
         changed, self._changed = self._changed, {}
         was_isolating = self._isolation.is_on
-        everyone = [*self.owned.values(), *dict(self.loaded)] if self.loaded else self.owned.values()
-        urgent = () if self.draining else self._isolation.update(changed, everyone, now_ms)
+        all_runs = (
+            [*self.owned.values(), *dict(self.late_claims)] if self.late_claims else self.owned.values()
+        )
+        urgent = () if self.draining else self._isolation.update(changed, all_runs, now_ms)
         changed.update(dict.fromkeys(urgent))
         if was_isolating and not self._isolation.is_on:
             changed = dict.fromkeys(self.owned.values())
@@ -95,7 +101,7 @@ class ActiveRuns:
         memory, batch_bytes = self.memory, 0
         for owned in changed:
             if batch_bytes > PAGE_BYTES and not (self.draining or urgent or owned.has_unflushed_mail):
-                self._touch(owned)  # A transaction must stay short, so this run joins the next.
+                self._mark_changed(owned)  # A transaction must stay short, so this run joins the next.
                 continue
             is_paused, batch_bytes = paused or owned in memory.held_back, batch_bytes - owned.loaded.log_bytes
             self._flushed.append(
@@ -106,70 +112,77 @@ class ActiveRuns:
             if owned.run.cut_off:
                 self.attempts.cut_off(owned)
             if owned.released:
-                self._let_go(owned)
+                self._release(owned)
         for owned in memory.review() if memory.held_back or memory.room_bytes < 0 else ():
-            self._touch(owned)
+            self._mark_changed(owned)
         writes.webhook_logs += self.attempts.webhook_logs
         self.attempts.webhook_logs.clear()
-        self._to_tick += self._rung
-        self._rung.clear()
+        self._to_tick += self._timers_due
+        self._timers_due.clear()
         return bool(self._to_tick)
 
-    def committed(self, receipt: Receipt, claimed: list[tuple[OwnedRun, list[Attempt]]]) -> int | None:
-        """Act on what is now durable. Returns the earliest timer among the runs that it parked."""
+    def committed(self, receipt: Receipt, new_runs: list[tuple[OwnedRun, list[Attempt]]]) -> int | None:
+        """Act on a committed batch: deliver messages, launch attempts, set timers and wake watchers.
+
+        Returns the earliest timer among the runs that the batch parked.
+        """
         flushed, self._flushed, self.writes = self._flushed, [], Writes()
-        claimed, self.loaded = self.loaded + claimed, []
+        new_runs, self.late_claims = self.late_claims + new_runs, []
         self._leaving.clear()
-        for owned, _ in claimed:
+        for owned, _ in new_runs:
             if not owned.released:
                 self.owned[owned.key] = owned
                 self.memory.count(owned)
                 if owned.waits_for_loop:
-                    self._touch(owned)
+                    self._mark_changed(owned)
             elif not owned.ended:
                 self._park(owned)
         if receipt.mail or self._to_tick:
             self._deliver(receipt)
         wakes_ms = []
-        for owned, attempts in flushed + claimed:
+        for owned, attempts in flushed + new_runs:
             if attempts:
                 self.attempts.launch(owned, attempts, receipt.now_ms)
             if (wake_ms := owned.wake_ms if owned.released else owned.run.wake_ms) is not None:
                 if owned.released:
                     wakes_ms.append(wake_ms)
-                elif owned.alarm is None or wake_ms < owned.alarm[0]:
-                    self._set_alarm(owned, wake_ms, receipt.now_ms)
+                elif owned.timer is None or wake_ms < owned.timer[0]:
+                    self._set_timer(owned, wake_ms, receipt.now_ms)
             if owned.run.wants_more:
-                self._touch(owned)
+                self._mark_changed(owned)
             self._watchers.committed(owned)
         if self._isolation.has_suspects and not self.draining and not self.is_busy:
-            self._on_change()  # No attempt is going to end and so bring on the next suspect.
+            self._on_change()  # No attempt is running, so nothing else would start the next suspect.
         return min(wakes_ms, default=None)
 
     def drain(self) -> None:
-        """Begin nothing more, and let each run go as soon as it has no attempt in flight."""
+        """Start no more steps, and release each run as soon as it has no running attempt."""
         self.draining = True
-        self.touch_all()
+        self.mark_all_changed()
 
-    def touch_all(self) -> None:
+    def mark_all_changed(self) -> None:
         """Advance every run in the next batch."""
         for owned in self.owned.values():
-            self._touch(owned)
+            self._mark_changed(owned)
 
     def abandon(self) -> None:
-        """Drop every run, uncommitted changes and all."""
+        """Drop every run, along with its uncommitted changes."""
         self.attempts.close()
         for owned in self.owned.values():
             owned.released = True
-            self._clear_alarm(owned)
+            self._clear_timer(owned)
 
-    def _touch(self, owned: OwnedRun) -> None:
+    def _mark_changed(self, owned: OwnedRun) -> None:
         if not owned.released:
             self._changed[owned] = None
             self._on_change()
 
     def _deliver(self, receipt: Receipt) -> None:
-        """Timers fire only up to the instant at which the inbox was read, so no timely signal is late."""
+        """Deliver inbox messages, and then fire timers.
+
+        Timers fire only up to the time at which the inbox was read, so that a signal that was sent before its
+        deadline never loses to the time-out.
+        """
         to_tick, self._to_tick = set(self._to_tick), []
         for owned in self.owned.values():
             if owned.row.id in receipt.mail or owned in to_tick:
@@ -177,28 +190,28 @@ class ActiveRuns:
                 owned.deliver(receipt.mail.get(owned.row.id, ()))
                 if owned in to_tick:
                     owned.run.tick(receipt.now_ms)
-                self._touch(owned)
+                self._mark_changed(owned)
 
-    def _let_go(self, owned: OwnedRun) -> None:
+    def _release(self, owned: OwnedRun) -> None:
         del self.owned[owned.key]
         self._leaving.add(owned.key)
-        self._clear_alarm(owned)
+        self._clear_timer(owned)
         if not owned.ended:
             self._park(owned)
 
     def _park(self, owned: OwnedRun) -> None:
         self.parked.put(owned.row.lineage, owned.loaded)
 
-    def _set_alarm(self, owned: OwnedRun, wake_ms: int, now_ms: int) -> None:
-        self._clear_alarm(owned)
-        owned.alarm = wake_ms, self._loop.call_later((wake_ms - now_ms) / 1000, self._ring, owned)
+    def _set_timer(self, owned: OwnedRun, wake_ms: int, now_ms: int) -> None:
+        self._clear_timer(owned)
+        owned.timer = wake_ms, self._loop.call_later((wake_ms - now_ms) / 1000, self._on_timer, owned)
 
-    def _clear_alarm(self, owned: OwnedRun) -> None:
-        if owned.alarm is not None:
-            owned.alarm[1].cancel()
-            owned.alarm = None
+    def _clear_timer(self, owned: OwnedRun) -> None:
+        if owned.timer is not None:
+            owned.timer[1].cancel()
+            owned.timer = None
 
-    def _ring(self, owned: OwnedRun) -> None:
-        owned.alarm = None
-        self._rung.append(owned)
+    def _on_timer(self, owned: OwnedRun) -> None:
+        owned.timer = None
+        self._timers_due.append(owned)
         self._on_change()

@@ -1,4 +1,8 @@
-"""Keeps an attempt's model calls within its budgets: reserve, call, settle. At a cap, it gives way."""
+"""Keeps an attempt's model calls within its budgets.
+
+A call reserves the most that it can cost before it is sent, and settles its real cost afterwards. If the
+reservation would pass a cap, the attempt ends with `OverBudget`.
+"""
 
 import asyncio
 import contextlib
@@ -20,7 +24,7 @@ from stepwell.runtime.node import Node
 from stepwell.store.budgets import Reservation, Shortfall, reserve, settle
 from stepwell.store.ids import new_lineage
 
-_POLL_S = 0.25  # For calls that other nodes settle.
+_POLL_S = 0.25  # Polling notices the calls that other nodes settle.
 
 
 class BudgetAccounts:
@@ -28,22 +32,22 @@ class BudgetAccounts:
         self._node = node
         self._settling: set[asyncio.Task[None]] = set()
         self._settled = asyncio.Event()
-        self._lines = weakref.WeakValueDictionary[str, asyncio.Lock]()
-        """By budget. Of the calls that wait for change, only the first keeps asking."""
+        self._poll_locks = weakref.WeakValueDictionary[str, asyncio.Lock]()
+        """A lock for each budget, so that only the first of the calls that wait for a refund polls."""
 
     def purse_of(self, call: Call) -> Purse:
         assert isinstance(call, RunningAttempt)
         return _Purse(self, call)
 
     async def reserve(self, wanted: Reservation, call: RunningAttempt, last_error: str | None) -> None:
-        """Returns only once it is granted."""
+        """Wait until the reservation is granted. If the budget cannot cover it, end the attempt."""
         node, changes = self._node(), call.run.state.budget_changes
 
         async def ask() -> object:
             return await node.transact_through_outage(lambda commit: reserve(commit.sql, commit.node, wanted))
 
         if (answer := await ask()) == "busy":
-            async with self._lines.setdefault(wanted.budgets[0], asyncio.Lock()):
+            async with self._poll_locks.setdefault(wanted.budgets[0], asyncio.Lock()):
                 while (answer := await ask()) == "busy":
                     self._settled.clear()
                     with contextlib.suppress(TimeoutError):
@@ -53,10 +57,11 @@ class BudgetAccounts:
             raise asyncio.CancelledError
 
     def settle(self, reservation: Reservation, spent: Spend) -> asyncio.Task[None]:
-        """In a task of its own, since the attempt may be being cancelled."""
+        """Record a call's real cost. This uses a separate task, since the attempt may be cancelled."""
 
         async def write() -> None:
-            with contextlib.suppress(StepwellError):  # The engine has closed, so it stays charged in full.
+            # If the engine has closed, the reservation stays charged in full.
+            with contextlib.suppress(StepwellError):
                 await self._node().transact_through_outage(
                     lambda commit: settle(commit.sql, reservation, spent)
                 )
@@ -72,8 +77,8 @@ class BudgetAccounts:
 
 
 class _Purse:
-    def __init__(self, purses: BudgetAccounts, call: RunningAttempt) -> None:
-        self._budget_accounts = purses
+    def __init__(self, accounts: BudgetAccounts, call: RunningAttempt) -> None:
+        self._budget_accounts = accounts
         self._call = call
         self._last_error: str | None = None
 
@@ -84,7 +89,7 @@ class _Purse:
         call, most, spent = self._call, structs.replace(most), Spend(0, 0)
         reservation = Reservation(new_lineage(), call.budget_ids, call.run_id, model, most)
         try:
-            with call.off_the_clock(afresh=False):
+            with call.pause_timeout(restart=False):
                 await self._budget_accounts.reserve(reservation, call, self._last_error)
             spent = structs.replace(most)
             yield spent
@@ -99,12 +104,13 @@ class _Purse:
             tokens = spent.tokens if _fits(spent.tokens, Tokens) else most.tokens
             settled = self._budget_accounts.settle(reservation, Spend(dollars, tokens))
             if call.is_wanted:
-                with call.off_the_clock(afresh=False):  # Or a slow commit loses a reply that is paid for.
+                # A slow commit must not time out an attempt whose reply is already paid for.
+                with call.pause_timeout(restart=False):
                     await asyncio.shield(settled)
 
 
 def _fits(amount: object, kind: Any) -> bool:
-    """Amounts come from providers' code and replies. A bad one would fail a commit that other runs share."""
+    """Check an amount from a provider. An invalid amount would fail a commit that other runs share."""
     try:
         msgspec.convert(amount, kind)
     except msgspec.ValidationError:

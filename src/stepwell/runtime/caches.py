@@ -1,4 +1,4 @@
-"""What a node remembers so as not to work it out again: compiled definitions and recently parked runs."""
+"""A node's in-memory caches of compiled definitions and recently parked runs."""
 
 import threading
 from collections import OrderedDict
@@ -10,7 +10,7 @@ from stepwell.core.values import decode
 from stepwell.graph.compiler import compile_definition
 from stepwell.graph.expressions.paths import RunInfo
 from stepwell.graph.plan import Plan
-from stepwell.runtime.owned import Loaded
+from stepwell.runtime.owned import LoadedRun
 from stepwell.store.batch import definition_digest
 
 _V = TypeVar("_V")
@@ -19,7 +19,7 @@ _LONG_LOG_BYTES = 2**14
 
 
 class LruCache(Generic[_V]):
-    """Drops the least recently used, to stay within a count and, but for the latest, a size. Thread-safe."""
+    """A thread-safe cache, bounded in entries and bytes. The newest entry is kept whatever its size."""
 
     def __init__(self, max_entries: int, max_bytes: int) -> None:
         self._max_entries = max_entries
@@ -53,31 +53,34 @@ class LruCache(Generic[_V]):
 
 
 class ParkedRuns:
-    """By lineage. Long logs have room of their own: replaying one after each wait takes quadratic time."""
+    """Recently parked runs, by lineage.
+
+    Runs with long logs have a separate cache, since replaying a log after each wait takes quadratic time.
+    """
 
     def __init__(self) -> None:
-        self._short: LruCache[Loaded] = LruCache(max_entries=256, max_bytes=2**22)
-        self._long: LruCache[Loaded] = LruCache(max_entries=2**20, max_bytes=32 * 2**20)
+        self._short: LruCache[LoadedRun] = LruCache(max_entries=256, max_bytes=2**22)
+        self._long: LruCache[LoadedRun] = LruCache(max_entries=2**20, max_bytes=32 * 2**20)
 
-    def put(self, lineage: str, loaded: Loaded) -> None:
+    def put(self, lineage: str, loaded: LoadedRun) -> None:
         self.pop(lineage)
         if loaded.log_bytes < _LONG_LOG_BYTES:
             self._short.put(lineage, loaded, loaded.log_bytes)
         else:
             self._long.put(lineage, loaded, max(loaded.size_bytes, _LONG_LOG_BYTES))
 
-    def peek(self, lineage: str) -> Loaded | None:
+    def peek(self, lineage: str) -> LoadedRun | None:
         return self._short.get(lineage) or self._long.get(lineage)
 
-    def pop(self, lineage: str) -> Loaded | None:
+    def pop(self, lineage: str) -> LoadedRun | None:
         return self._short.pop(lineage) or self._long.pop(lineage)
 
 
 class Plans(LruCache[Plan]):
-    """By the digest of their definition."""
+    """Compiled definitions, by the digest of their source."""
 
     def __init__(self, public_url: str = "", code_of: Callable[[str], str | None] = lambda _: None) -> None:
-        """`public_url` is what the links in their runs begin with."""
+        """`public_url` is the base of the links that runs generate."""
         super().__init__(max_entries=1024, max_bytes=32 * 2**20)
         self._public_url = public_url
         self._code_of = code_of

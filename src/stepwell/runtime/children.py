@@ -1,4 +1,7 @@
-"""The action of a step that starts a child. It only prepares the run, which the step's own commit creates."""
+"""The action of a step that starts a child run.
+
+The action only prepares the child. The commit that records the step's outcome creates it.
+"""
 
 import contextlib
 from collections.abc import Awaitable, Iterable
@@ -42,12 +45,12 @@ class ChildAction:
         return (await self.spawn(effect, call))[1]
 
     async def start(self, name: str, input: Json, hints: Json, call: Call) -> str:
-        """For a step's own code, which may start several."""
+        """Start a child workflow from a step's code, which may start several. Returns the child's id."""
         child, _ = await self.spawn(Child("workflow", name, input, hints=hints), call)
         return child.run_id
 
     async def spawn(self, effect: Child, call: Call) -> tuple[NewRun, Success | Spawned]:
-        """The child is created only if the attempt succeeds."""
+        """Prepare a child, which is created only if the attempt succeeds."""
         assert isinstance(call, RunningAttempt)
 
         def prepare(verdicts: Verdicts) -> Awaitable[tuple[NewRun, Success | Spawned]]:
@@ -70,7 +73,7 @@ class ChildAction:
 async def prepare_child(
     sql: Session, effect: Child, parent: OwnedRun, key: str, limits: Limits, verdicts: Verdicts
 ) -> tuple[NewRun, Success | Spawned]:
-    """The run to create, and the outcome of the attempt that creates it."""
+    """Return the run to create, and the outcome of the attempt that creates it."""
     trigger = {"type": "pipeline", "runId": parent.run_id, "stepId": key}
     pin, run_id = await _pin(sql, effect, parent, trigger, limits, verdicts), new_run_id(sql.now_ms)
     held_lanes = _held_lanes(parent) if effect.awaited else ()

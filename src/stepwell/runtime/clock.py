@@ -1,4 +1,4 @@
-"""Notices that the database's clock has jumped, and mends what was stored by the old time."""
+"""Detects a jump of the database's clock, and corrects the times that were stored before it."""
 
 import asyncio
 import logging
@@ -11,7 +11,7 @@ from stepwell.store.database import Session
 from stepwell.triggers.scheduler import rewind_schedules
 
 _LEASE_GRACE_MS = 10_000
-"""A remote worker renews its lease every second, so this is ample for one that is alive."""
+"""How long leases last after a jump. A live remote worker renews its lease every second."""
 
 logger = logging.getLogger("stepwell")
 
@@ -27,22 +27,25 @@ class ClockWatch:
         self.checked_ms = clock()
         """The database's time at the latest check that found no jump."""
 
-    async def look_at_runs(self, sql: Session) -> None:
-        """Once: a run from the future shows that the clock went back while no node was watching."""
+    async def check_latest_run(self, sql: Session) -> None:
+        """On the first call, check for a run that was created in the future.
+
+        Such a run shows that the clock went back while no node was running.
+        """
         if not self._has_read_runs:
             for (created_ms,) in await sql.fetch_tuples("latest_start"):
                 self._offset_ms += max(created_ms - sql.now_ms, 0)
             self._has_read_runs = True
 
     def jump_ms(self) -> int:
-        """How far the clock has jumped since the last jump was mended, or 0. Negative if it went back."""
+        """Return the size of the uncorrected jump, or 0. It is negative if the clock went back."""
         now_ms, offset_ms = self._clock(), self._measure()
         if abs(jump_ms := round(offset_ms - self._offset_ms)) > CLOCK_JUMP_MS:
             return jump_ms
         self._offset_ms, self.checked_ms = offset_ms, now_ms
         return 0
 
-    def mended(self, jump_ms: int) -> None:
+    def corrected(self, jump_ms: int) -> None:
         self._offset_ms += jump_ms
         way = "forward" if jump_ms > 0 else "back"
         logger.warning("the database's clock has jumped %s by %s", way, format_duration(abs(jump_ms)))
@@ -51,8 +54,8 @@ class ClockWatch:
         return self._clock() - self._loop.time() * 1000
 
 
-async def mend_after_jump(commit: BatchTransaction, jump_ms: int) -> None:
-    """Every node does this, and doing it twice changes nothing more."""
+async def correct_after_jump(commit: BatchTransaction, jump_ms: int) -> None:
+    """Correct the stored leases, timers and schedules. This is idempotent, since every node does it."""
     sql = commit.sql
     await sql.execute("restart_job_leases", sql.now_ms + _LEASE_GRACE_MS)
     if jump_ms < 0:

@@ -1,4 +1,4 @@
-"""One life of a node: its id, its lease, and its numbered batches, each of which lands exactly once."""
+"""Commits a node's numbered batches, each exactly once, under one node id and its lease."""
 
 import logging
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from stepwell.store.commit import commit_batch, fence
 from stepwell.store.database import Database, LostReplyError, Session, UnmetError
 from stepwell.store.ids import new_node_id
 
-_LOST_REPLIES = 5
+_MAX_LOST_REPLIES = 5
 
 logger = logging.getLogger("stepwell")
 
@@ -33,17 +33,18 @@ class BatchCommitter:
         self._sent: CommittedBatch | None = None
 
     async def commit(self, batch: Batch, new_loader: Callable[[], RunLoader]) -> CommittedBatch | None:
-        """None means that the node is dead and the batch wrote nothing.
+        """Commit the batch. Returns None if the node is marked dead, and the batch wrote nothing.
 
-        After an error it may have landed even so. Pass the same writes again, and the fence will tell.
+        After an error, the batch may have committed even so. Pass the same writes again: the fence compares
+        batch numbers, so they are not written twice.
         """
         is_first_try = self._sent is None
 
         async def transaction(sql: Session) -> tuple[CommittedBatch | None, bool]:
             nonlocal is_first_try
             presume, is_first_try = is_first_try, False
-            if standing := await fence(sql, batch, presume=presume):
-                return self._sent if standing.batch == batch.number else None, bool(standing.dead)
+            if node_row := await fence(sql, batch, presume=presume):
+                return self._sent if node_row.batch == batch.number else None, bool(node_row.dead)
             loader = new_loader()
             self._sent = CommittedBatch(await commit_batch(sql, batch, loader, self._max_queued_runs), loader)
             return self._sent, False
@@ -54,19 +55,19 @@ class BatchCommitter:
         small, exclusive, lost_replies = batch.is_small, not batch.only_appends, 0
         while True:
             try:
-                landed, is_dead = await self._database.write(transaction, small=small, exclusive=exclusive)
+                committed, is_dead = await self._database.write(transaction, small=small, exclusive=exclusive)
                 break
             except UnmetError:
-                pass  # The next try learns why.
+                pass  # The fence failed. The next try reads the node's row to learn why.
             except LostReplyError:
-                if (lost_replies := lost_replies + 1) == _LOST_REPLIES:
+                if (lost_replies := lost_replies + 1) == _MAX_LOST_REPLIES:
                     raise
             except Exception as error:
                 if not batch.refuse_culprit(error):
                     raise
                 logger.error("one change failed, so its batch is committed without it", exc_info=error)
-        self.batches, self.is_dead, self._sent = batch.number, is_dead or landed is None, None
-        return landed
+        self.batches, self.is_dead, self._sent = batch.number, is_dead or committed is None, None
+        return committed
 
     def holds_lease(self) -> bool:
         return self._database.holds_lease(self.node)

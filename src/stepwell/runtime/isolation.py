@@ -1,8 +1,8 @@
-"""Finding out which step kills its process, without blaming or delaying those that only shared it.
+"""Finds the step that kills its process, without blaming or delaying the steps that ran beside it.
 
-A step that was in flight at two deaths is a suspect. Suspects begin again in groups, which shrink with each
-further death, while the node goes on with its other work. After four deaths the node lets everything else
-finish, and runs each such suspect alone, so that a further death counts against that one only.
+A step that was running during two crashes is a suspect. Suspects restart in groups, which shrink with each
+further crash, while the node goes on with its other work. After four crashes, the node lets everything else
+finish and runs each such suspect alone, so that a further crash counts against that step only.
 """
 
 from collections.abc import Collection, Iterable
@@ -12,27 +12,29 @@ from stepwell.runtime.owned import OwnedRun
 from stepwell.sharing import RareWarning
 
 _GROUP_SIZES = {2: 256, 3: 16}
-"""By the deaths that a suspect has seen, how many suspects may be in flight when it begins."""
+"""How many suspects may run at once, by the number of crashes that the next suspect has seen."""
 
 
 class Isolation:
     def __init__(self) -> None:
         self.is_on = False
         """Whether a suspect runs alone or waits to, so that nothing else may begin."""
-        self._accused: dict[OwnedRun, None] = {}
+        self._suspect_runs: dict[OwnedRun, None] = {}
         self._in_flight: list[tuple[OwnedRun, str]] = []
         self._warning = RareWarning()
 
     def update(
-        self, changed: Iterable[OwnedRun], everyone: Collection[OwnedRun], now_ms: int
+        self, changed: Iterable[OwnedRun], all_runs: Collection[OwnedRun], now_ms: int
     ) -> list[OwnedRun]:
         """Begin the suspects that may begin, and return their runs."""
-        self._accused.update((owned, None) for owned in changed if owned.run.suspects)
-        if not self._accused and not self.is_on:
+        self._suspect_runs.update((owned, None) for owned in changed if owned.run.suspects)
+        if not self._suspect_runs and not self.is_on:
             return []
-        self._accused = {owned: None for owned in self._accused if owned.run.suspects and not owned.released}
-        alone = next((owned for owned in self._accused if _must_run_alone(owned)), None)
-        if (alone or self.is_on) and any(owned.run.running for owned in everyone):
+        self._suspect_runs = {
+            owned: None for owned in self._suspect_runs if owned.run.suspects and not owned.released
+        }
+        alone = next((owned for owned in self._suspect_runs if _must_run_alone(owned)), None)
+        if (alone or self.is_on) and any(owned.run.running for owned in all_runs):
             self.is_on = True
             return []
         self.is_on = alone is not None
@@ -50,7 +52,7 @@ class Isolation:
     def _begin_group(self, now_ms: int) -> list[OwnedRun]:
         self._in_flight = [(owned, key) for owned, key in self._in_flight if key in owned.run.running]
         begun = []
-        for owned in self._accused:
+        for owned in self._suspect_runs:
             run = owned.run
             while run.suspects and len(self._in_flight) < _GROUP_SIZES.get(run.suspect_crashes, 0):
                 self._in_flight.append((owned, run.suspects[0]))
@@ -61,7 +63,7 @@ class Isolation:
 
     @property
     def has_suspects(self) -> bool:
-        return self.is_on or any(owned.run.suspects for owned in self._accused)
+        return self.is_on or any(owned.run.suspects for owned in self._suspect_runs)
 
 
 def _must_run_alone(owned: OwnedRun) -> bool:

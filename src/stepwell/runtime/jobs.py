@@ -1,7 +1,7 @@
-"""Runs that remote workers own. The kernel runs here on their behalf, inside the commit of each exchange.
+"""Leases runs to remote workers, and runs the kernel for them inside the commit of each exchange.
 
-A lease is the run's `owner` and `lease_ms`, and lives in no server's memory. So it outlasts a restart, any
-server can take an exchange, and a worker that has lost its run finds no row to write to.
+A lease is stored in the run's `owner` and `lease_ms` columns, and not in a server's memory. So it outlasts a
+restart, any server can handle an exchange, and a worker that has lost its run finds no row to write to.
 """
 
 import contextlib
@@ -19,7 +19,7 @@ from stepwell.kernel.resuming import idempotency_key_of
 from stepwell.kernel.state import RunState, StepStatus
 from stepwell.runtime.caches import ParkedRuns, Plans
 from stepwell.runtime.children import prepare_child, require_verdicts
-from stepwell.runtime.owned import Loaded, OwnedRun
+from stepwell.runtime.owned import LoadedRun, OwnedRun
 from stepwell.runtime.run_loader import RunLoader
 from stepwell.store.batch import Writes
 from stepwell.store.claims import (
@@ -42,7 +42,7 @@ from stepwell.workflows.remote import RemoteDriver, RemoteProgram
 from stepwell.workflows.reusing import seed_of
 
 _HEARTBEAT_MS = 1000
-"""Also how long a signal or a cancellation may wait while a step is in flight."""
+"""The longest time between exchanges, and so the longest delay of a signal or a cancellation."""
 _LAPSES_PER_PASS = 200
 _LEASE_IS_OVER = "this lease is over, so nothing was written; its run has parked, ended or been taken over"
 
@@ -50,23 +50,26 @@ logger = logging.getLogger("stepwell")
 
 
 async def free_lapsed_jobs(commit: BatchTransaction, by_ms: int) -> None:
-    """To the run it is a crash, since a server cannot tell a dead worker from a silent one."""
+    """Free the runs whose leases have expired.
+
+    This counts as a crash, since a server cannot tell a dead worker from a silent one.
+    """
     sql = commit.sql
     for (owner,) in await sql.fetch_tuples("lapsed_jobs", min(by_ms, sql.now_ms), _LAPSES_PER_PASS):
         commit.made_due |= bool(await sql.execute("free_runs", owner, 1, sql.now_ms))
 
 
-class _Taking(RunLoader):
+class _JobLoader(RunLoader):
     def is_quick(self, row: MeasuredRow) -> bool:
-        """A remote worker runs the code, so taking its run is only a matter of reading it."""
+        """Every job loads quickly, because the remote worker runs the code."""
         return True
 
     def remembers(self, row: ClaimRow) -> int:
-        """A run that was let go in mid-step, or is now under other terms, is not as it was remembered."""
+        """Ignore a cached run if it was released during a step, or if its policy has changed."""
         seq, program = super().remembers(row), self._programs[row.queue]
         assert isinstance(program, RemoteProgram)
-        if seq and ((run := self._remembered[row.id].run).running or run.policy != program.policy):
-            del self._remembered[row.id]
+        if seq and ((run := self._cached[row.id].run).running or run.policy != program.policy):
+            del self._cached[row.id]
             return 0
         return seq
 
@@ -74,7 +77,7 @@ class _Taking(RunLoader):
 class _Changes(Struct):
     writes: Writes
     renewals: list[tuple[int, int]] = []
-    """Runs, and when their leases now end."""
+    """The row id of each run whose lease is renewed, and the lease's new expiry."""
 
     async def save(self, commit: BatchTransaction) -> None:
         await commit.write_all(self.writes)
@@ -83,37 +86,37 @@ class _Changes(Struct):
 
 
 class Leases:
-    """Each method is an errand. `on_commit` is told of each run that one has moved."""
+    """The batch operations on leases. `on_commit` is called with each run that one has changed."""
 
     def __init__(self, limits: Limits, on_commit: Callable[[OwnedRun], None]) -> None:
         self._on_commit = on_commit
         self._limits = limits
-        self._remembered = ParkedRuns()
+        self._parked = ParkedRuns()
 
     async def take(
         self, commit: BatchTransaction, db: str, workflows: Sequence[p.Terms], limit: int, ticket: str
     ) -> list[p.Job]:
-        """A run that ends as it is taken, by its mail or its time-out, makes no job."""
+        """Lease up to `limit` due runs. A run that a message or a time-out ends at once yields no job."""
         by_queue = {WORKFLOW_QUEUE_PREFIX + terms.name: terms for terms in workflows}
         programs = {queue: RemoteProgram(terms) for queue, terms in by_queue.items()}
         capacity, taken = ClaimCapacity(EVERY_RUN, frozenset(programs), limit), []
         room_bytes = self._limits.max_active_bytes
         for row_id in await find_jobs(commit.sql, db, by_queue, limit):
             lease = new_credential(f"{ticket}.lease")
-            loader = _Taking(
+            loader = _JobLoader(
                 _owner(lease),
                 capacity,
                 Plans(),
                 programs,
-                self._remembered,
+                self._parked,
                 self._limits,
                 lambda: commit.sql.now_ms,
             )
             writes, _ = await claim_runs(commit.sql, loader, [row_id], [])
-            if not loader.claimed:  # It could not be read, and has been set aside.
+            if not loader.loaded_runs:  # The run could not be read, and has been set aside.
                 await commit.write(writes)
                 continue
-            ((owned, _),) = loader.claimed
+            ((owned, _),) = loader.loaded_runs
             terms, job = by_queue[owned.row.queue], None if owned.released else self._job(owned, lease)
             self._flush(commit, owned, terms, changes := _Changes(writes))
             del writes.placements[:-1]
@@ -127,7 +130,7 @@ class Leases:
     async def exchange(
         self, commit: BatchTransaction, db: str, exchanges: Sequence[p.Exchange], verdicts: Verdicts
     ) -> list[p.News | StepwellError]:
-        """They share their statements. One that is refused writes nothing."""
+        """Apply several exchanges with shared statements. An exchange that is refused writes nothing."""
         owners = [_owner(each.lease) for each in exchanges]
         rows, changes = await _leased_runs(commit.sql, db, owners), _Changes(Writes())
         answers: list[p.News | StepwellError] = []
@@ -149,7 +152,7 @@ class Leases:
         changes: _Changes,
         verdicts: Verdicts,
     ) -> p.News:
-        """Commands come before mail and timers, since the code gave them without knowing of either."""
+        """Apply the worker's commands first, since its code gave them before any new message or timer."""
         sql, (_, terms, seen, commands, hold) = commit.sql, structs.astuple(exchange)
         if terms.name != row.workflow_name:
             raise InvalidError(f"this lease is on a run of '{row.workflow_name}', not of '{terms.name}'")
@@ -159,12 +162,13 @@ class Leases:
         assert isinstance(driver, RemoteDriver)
         if seen > len(run.state.settled):
             raise InvalidError(f"seen is {seen}, but the run has only {len(run.state.settled)} results")
-        # It may then be a late copy, whose worker is about to give up the wait that mail would end.
+        # A request that is behind may be a late duplicate. No message is delivered then, because the worker
+        # may be about to cancel the wait that the message would end.
         is_behind = seen < len(run.state.settled)
         run.now_ms, driver.commands = sql.now_ms, commands
         try:
             run.advance()
-        except Exception as error:  # Anything but a refusal would fail everyone else's share of the batch.
+        except Exception as error:  # Any error but a `StepwellError` would fail the whole batch.
             logger.error("run %s could not take its worker's commands", row.run_id, exc_info=error)
             raise InvalidError(f"these commands cannot be carried out: {error!a:.300}") from None
         await self._spawn_children(sql, owned, verdicts)
@@ -177,10 +181,12 @@ class Leases:
         return _news(owned, terms, seen, hold=hold, tell_open=hold and not commands)
 
     async def release(self, commit: BatchTransaction, db: str, lease: str) -> None:
-        """Or, given a ticket, whatever is held under it."""
+        """Release a lease. Given a ticket instead, release every lease that was taken with that ticket."""
         sql = commit.sql
         if "." not in lease:
-            owners = [owner for (owner,) in await sql.fetch_tuples("ticket_holders", _stem(lease), db)]
+            owners = [
+                owner for (owner,) in await sql.fetch_tuples("ticket_holders", _owner_prefix(lease), db)
+            ]
         elif not (owners := list(await _leased_runs(sql, db, [_owner(lease)]))):
             raise ConflictError(_LEASE_IS_OVER)
         for owner in owners:
@@ -198,8 +204,8 @@ class Leases:
             state.origin.input_hints,
         )
 
-    async def _load(self, sql: Session, row: ClaimRow, program: RemoteProgram) -> Loaded:
-        known = self._remembered.pop(row.lineage)
+    async def _load(self, sql: Session, row: ClaimRow, program: RemoteProgram) -> LoadedRun:
+        known = self._parked.pop(row.lineage)
         known = known if known and known.run.state.seq <= row.seq else None
         if known and known.run.state.seq == row.seq:
             known.run.policy = program.policy
@@ -211,7 +217,7 @@ class Leases:
         run = program.load(row.run_id, row.lineage, state, self._limits, known.run.driver if known else None)
         begun = (key for key in open_keys(state) if not state.is_queued_for_reuse(key))
         run.running = {key for key in begun if state.steps[key].status is StepStatus.RUNNING}
-        return Loaded(run, None, log.size_bytes + (known.log_bytes if known else 0))
+        return LoadedRun(run, None, log.size_bytes + (known.log_bytes if known else 0))
 
     def _children(self, commands: Sequence[p.Command]) -> Iterator[Child]:
         for ask in (each for each in commands if isinstance(each, p.AskChild)):
@@ -248,15 +254,15 @@ class Leases:
     def _committed(self, owned: OwnedRun) -> None:
         self._on_commit(owned)
         if not owned.ended and owned.run.misfit is None:
-            self._remembered.put(owned.lineage, owned.loaded)
+            self._parked.put(owned.lineage, owned.loaded)
 
 
 def _owner(lease: str) -> str:
-    return _stem(lease.partition(".")[0]) + hashed(lease)
+    return _owner_prefix(lease.partition(".")[0]) + hashed(lease)
 
 
-def _stem(ticket: str) -> str:
-    """What the owners of one ticket's jobs begin with."""
+def _owner_prefix(ticket: str) -> str:
+    """Return the prefix that is shared by the `owner` values of all the jobs taken with this ticket."""
     return hashed(ticket)[:32]
 
 
@@ -288,6 +294,6 @@ def _news(owned: OwnedRun, terms: p.Terms, seen: int, *, hold: bool, tell_open: 
     begun = [p.Begun(key, steps[key].digest or "") for key in unsettled]
     interrupted = [key for key in unsettled if steps[key].status is StepStatus.PENDING]
     next_in_ms = min(_HEARTBEAT_MS, terms.lease_ms // 4)
-    if not hold and (wake_ms := run.wake_ms) is not None:  # No timer fires for one who holds.
+    if not hold and (wake_ms := run.wake_ms) is not None:  # No timer fires while the worker sets `hold`.
         next_in_ms = min(next_in_ms, max(wake_ms - run.now_ms, 0))
     return p.News("working", results, attempts, begun, next_in_ms, interrupted)

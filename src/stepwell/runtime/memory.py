@@ -1,14 +1,14 @@
 """Keeps the data of the runs that a node owns within `max_active_bytes`.
 
-Past that limit the node claims no large run. Runs that it already owns can still grow, so the oldest go on,
-up to the limit, and later ones begin no step until those have ended or parked. Small runs are never held
-back.
+Past that limit, the node claims no large run. The runs that it already owns can still grow. So the oldest
+continue, up to the limit, and the rest start no step until those have ended or parked. Small runs are never
+held back.
 """
 
 from stepwell.runtime.owned import OwnedRun
 from stepwell.store.claims import SMALL_RUN_BYTES
 
-_FEWEST_RUNS = 4
+_MIN_RUNS = 4
 """No run counts for more than a share of the limit, so that one huge run cannot fill a node."""
 
 
@@ -18,16 +18,16 @@ class MemoryBudget:
         self.held_back: set[OwnedRun] = set()
         self._max_bytes = max_bytes
         self._sizes: dict[OwnedRun, int] = {}
-        """Of the runs that are not small, oldest first."""
+        """The counted size of each run that is not small, oldest first."""
 
     def count(self, owned: OwnedRun) -> None:
-        """Call when a run is claimed, has grown or is let go."""
+        """Update a run's counted size. Call this when the run is claimed, grows or is released."""
         if owned.loaded.log_bytes > SMALL_RUN_BYTES:
             self.room_bytes += self._sizes.get(owned, 0)
             if owned.released:
                 self._sizes.pop(owned, None)
             else:
-                self._sizes[owned] = min(owned.loaded.size_bytes, self._max_bytes // _FEWEST_RUNS)
+                self._sizes[owned] = min(owned.loaded.size_bytes, self._max_bytes // _MIN_RUNS)
                 self.room_bytes -= self._sizes[owned]
 
     def review(self) -> set[OwnedRun]:

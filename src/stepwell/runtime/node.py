@@ -1,8 +1,11 @@
-"""A node's loop: gather what has changed, commit it as one batch, then act on it.
+"""A node's loop: gather what has changed, commit it as one batch, and then act on it.
 
-One batch is in flight, and whatever happens meanwhile forms the next. There is no timer, so a lone step
-waits for nothing and a thousand steps share one sync. Nothing is answered, shown or performed before the
+One batch commits at a time, and whatever happens meanwhile forms the next. There is no flush timer, so a lone
+step waits for nothing and a thousand steps share one sync. Nothing is answered, shown or performed before the
 batch that records it has committed.
+
+A *sweep* is a batch that also searches the database for work: it frees the runs of dead nodes, wakes the runs
+whose timers are due, reads the inbox and claims due runs. Other batches skip that search.
 """
 
 import asyncio
@@ -22,9 +25,9 @@ from stepwell.kernel.operations import Effect
 from stepwell.kernel.program import Program
 from stepwell.runtime.active_runs import ActiveRuns
 from stepwell.runtime.caches import Plans
-from stepwell.runtime.chores import Chores
 from stepwell.runtime.committer import BatchCommitter
 from stepwell.runtime.deferred import DeferredClaims
+from stepwell.runtime.maintenance import Maintenance
 from stepwell.runtime.poller import Poller
 from stepwell.runtime.requests import Requests
 from stepwell.runtime.run_loader import RunLoader
@@ -56,9 +59,9 @@ class Node:
         plans: Plans,
         signatures: Mapping[str, str],
     ) -> None:
-        """It claims the runs whose lineage matches `scope`, and whose code it has.
+        """The node claims the runs whose lineage matches `scope`, and whose code it has.
 
-        `programs` is by queue. `signatures` has a digest for each target and queue, or is empty.
+        `programs` is keyed by queue. `signatures` has a digest for each target and queue, or is empty.
         """
         self.database = database
         self.provides = targets.union(programs)
@@ -66,10 +69,10 @@ class Node:
         self.plans = plans
         self.watchers = Watchers(database, observers)
         self.listeners: list[Callable[[], None]] = []
-        """Called after each commit that may have made a run due."""
+        """The functions to call after each commit that may have made a run due."""
         self.actions = actions
-        self.trouble: Exception | None = None
-        """Why its latest commit failed, until one succeeds."""
+        self.commit_error: Exception | None = None
+        """The error of the latest commit, or None if that succeeded."""
         self._signatures = signatures
         self._programs = programs
         self._tried_scope = NO_RUN
@@ -79,33 +82,41 @@ class Node:
         self._messages: Requests[InboxMessage, Posted] = Requests()
         self._operations: Requests[BatchOperation, object] = Requests(_OPERATIONS_PER_BATCH)
         self._sweeps: Requests[RunRow | None, bool] = Requests()
-        self._wanted = asyncio.Event()
-        self._more = self._was_full = self._leaving = False
+        self._batch_wanted = asyncio.Event()
+        self._has_more_work = self._was_full = self._leaving = False
         self._drained = asyncio.Event()
-        self.chores = Chores(database, self.transact, lambda: self.active.touch_all(), bool(signatures))
-        self._begin_life()
-        self._poller = Poller(database, self._look, self.sweep)
+        self.maintenance = Maintenance(
+            database, self.transact, lambda: self.active_runs.mark_all_changed(), bool(signatures)
+        )
+        self._take_new_id()
+        self._poller = Poller(database, self._poll, self.sweep)
         self._committing = asyncio.create_task(self._commit_forever())
         self._committing.add_done_callback(self._report_if_stopped)
-        self._looking = asyncio.create_task(self._poller.run())
+        self._polling = asyncio.create_task(self._poller.run())
 
     async def start(self, run: NewRun) -> Started:
-        self._ask()
+        self._request_batch()
         return await self._starts.add(run, len(encode(run.input)))
 
     async def post(self, message: InboxMessage) -> Posted:
-        self._ask()
+        self._request_batch()
         return await self._messages.add(message, len(encode(message.mail)))
 
     async def transact(self, operation: Callable[[BatchTransaction], Awaitable[T]]) -> T:
-        """Run it exactly once, as part of the next batch. It may be tried on any thread, and tried again."""
-        self._ask()
+        """Commit the operation exactly once, as part of the next batch.
+
+        The operation may be called on any thread, and is called again if the transaction is retried.
+        """
+        self._request_batch()
         if isinstance(answer := await self._operations.add(operation), StepwellError):
             raise answer
         return cast(T, answer)
 
     async def transact_through_outage(self, operation: Callable[[BatchTransaction], Awaitable[T]]) -> T:
-        """For a step. After a pause past the lease, the answer is stale and the step may be another's."""
+        """Commit an operation for a step, and retry it during an outage or while the lease has expired.
+
+        An answer that arrives after the lease has expired is discarded, since another node may own the step.
+        """
 
         async def attempt() -> T:
             if self.holds_lease():
@@ -119,17 +130,17 @@ class Node:
     def holds_lease(self) -> bool:
         return self._committer.holds_lease()
 
-    def look_again(self) -> None:
-        """After a write outside the batches that may have set a timer."""
+    def poll_now(self) -> None:
+        """Poll the database now. Call this after a write outside a batch that may have set a timer."""
         self._poller.poke()
 
     async def sweep(self, reattach: RunRow | None = None) -> bool:
-        """Take over from dead nodes, fire timers and claim runs. Returns whether that left nothing to do."""
-        self._ask()
+        """Make the next batch a sweep, and wait for it. Returns whether the node then has nothing to do."""
+        self._request_batch()
         return await self._sweeps.add(reattach)
 
     async def attend(self, row: RunRow) -> None:
-        """Work on this run and its descendants, if not already. An earlier one must have ended."""
+        """Bring this run and its descendants into scope. Any run attended earlier must have ended."""
         while self.scope == NO_RUN or not row.lineage.startswith(self.scope.removesuffix("%")):
             if (earlier := self._attended) and not await self._has_ended(earlier):
                 raise ConflictError(
@@ -144,121 +155,121 @@ class Node:
 
     async def idle(self) -> None:
         while not await self.sweep():
-            if owned := next(iter(self.active.owned.values()), None):
+            if owned := next(iter(self.active_runs.owned.values()), None):
                 with self.watchers.watch(owned.key, owned.seq) as moved:
                     await moved
 
     async def close(self, grace_s: float) -> None:
-        """Hand each run back as its attempts finish, and after `grace_s` hand back the rest."""
-        self.active.drain()
+        """Release each run as its attempts finish, and release the rest after `grace_s`."""
+        self.active_runs.drain()
         try:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(grace_s):
-                    if self.active.is_busy:
+                    if self.active_runs.is_busy:
                         await self._drained.wait()
         finally:
-            self._looking.cancel()
-            self.active.attempts.close()
+            self._polling.cancel()
+            self.active_runs.attempts.close()
             self._leaving = True
-            self._wanted.set()
+            self._batch_wanted.set()
             try:
                 await asyncio.wait([self._committing], timeout=_LEAVE_S)
             finally:
                 self._committing.cancel()
-                self.active.abandon()
+                self.active_runs.abandon()
                 self._fail_callers(StepwellError("the engine has been closed"))
                 await self._committer.release()
 
-    def _begin_life(self) -> None:
+    def _take_new_id(self) -> None:
         committer = self._committer = BatchCommitter(self.database, self._limits.max_queued_runs)
-        clock, on_change = self.database.now_ms, self._wanted.set
-        self.active = ActiveRuns(
+        clock, on_change = self.database.now_ms, self._batch_wanted.set
+        self.active_runs = ActiveRuns(
             self.actions, self._limits, clock, committer.holds_lease, self.watchers, on_change
         )
         self._deferred = DeferredClaims(self.database)
 
-    def _ask(self) -> None:
+    def _request_batch(self) -> None:
         if self._leaving:
-            raise self.trouble or StepwellError("the engine has been closed")
-        self._wanted.set()
+            raise self.commit_error or StepwellError("the engine has been closed")
+        self._batch_wanted.set()
 
     async def _has_ended(self, row: RunRow) -> bool:
         found = await self.database.read(lambda sql: find_run(sql, (row.db, row.run_id)))
         return found is None or found.ended_ms is not None
 
     def _capacity(self) -> ClaimCapacity:
-        room = 0 if self.scope == NO_RUN else self.active.room
+        room = 0 if self.scope == NO_RUN else self.active_runs.room
         return ClaimCapacity(
-            self.scope, self.provides, room, self.active.memory.room_bytes, self.chores.newer_nodes
+            self.scope, self.provides, room, self.active_runs.memory.room_bytes, self.maintenance.newer_nodes
         )
 
     def _new_loader(self, capacity: ClaimCapacity) -> RunLoader:
-        node, parked, clock = self._committer.node, self.active.parked, self.database.now_ms
+        node, parked, clock = self._committer.node, self.active_runs.parked, self.database.now_ms
         return RunLoader(node, capacity, self.plans, self._programs, parked, self._limits, clock)
 
     async def _read_deferred(self) -> None:
-        active, loader = self.active, self._new_loader(self._capacity())
+        active_runs, loader = self.active_runs, self._new_loader(self._capacity())
         while self._deferred and not self._leaving:
-            await self._deferred.read_some(loader, active.writes, draining=active.draining)
-        active.add_loaded(loader.claimed)
+            await self._deferred.read_some(loader, active_runs.writes, draining=active_runs.draining)
+        active_runs.add_late_claims(loader.loaded_runs)
 
-    async def _look(self) -> PollResult:
-        await self.watchers.check(self.active.owned)
+    async def _poll(self) -> PollResult:
+        await self.watchers.check(self.active_runs.owned)
         if self.scope == NO_RUN:
             return PollResult(has_work=False, wake_ms=None)
         node, capacity = self._committer.node, self._capacity()
-        self._was_full |= self.active.is_full
+        self._was_full |= self.active_runs.is_full
         if (self._programs or self._signatures) and self._tried_scope != self.scope:
             return PollResult(has_work=True, wake_ms=None)
-        polled = await self.chores.look(node, capacity)
-        if polled.has_chores and not self._leaving:
-            await self.chores.do()
+        found = await self.maintenance.poll(node, capacity)
+        if found.has_chores and not self._leaving:
+            await self.maintenance.run_due()
             self._poller.poke()
-        return polled
+        return found
 
     async def _commit_forever(self) -> None:
-        unsaved: Batch | None = None
+        failed_batch: Batch | None = None
         while True:
-            await self._wanted.wait()
-            self._wanted.clear()
+            await self._batch_wanted.wait()
+            self._batch_wanted.clear()
             if self._deferred:
                 await self._read_deferred()
-            batch = unsaved or self._gather()
+            batch = failed_batch or self._gather()
             if batch.leave and batch.number == 1 and not (batch.starts or batch.messages or batch.operations):
-                return  # It never joined.
+                return  # The node never joined, so it has nothing to release.
             try:
                 await self._commit(batch)
             except Exception as error:
                 self._report(error)
                 if self._leaving:
                     return
-                # Callers have been told. What runs have logged is kept, and tried until it is written.
-                unsaved = structs.replace(batch, starts=[], messages=[], operations=[], reattached=[])
+                # Callers have been given the error. The runs' events are kept, and retried until they commit.
+                failed_batch = structs.replace(batch, starts=[], messages=[], operations=[], reattached=[])
                 await asyncio.sleep(_RETRY_S)
-                self._wanted.set()
+                self._batch_wanted.set()
             else:
                 if batch.leave:
                     return
-                is_asked = self._starts.waiting or self._messages.waiting or self._operations.waiting
-                if unsaved or self._leaving or self._more or is_asked or self._deferred:
-                    self._wanted.set()
-                if unsaved:
+                has_requests = self._starts.waiting or self._messages.waiting or self._operations.waiting
+                if failed_batch or self._leaving or self._has_more_work or has_requests or self._deferred:
+                    self._batch_wanted.set()
+                if failed_batch:
                     logger.warning("this node can commit again")
-                unsaved = self.trouble = None
+                failed_batch = self.commit_error = None
 
     def _gather(self) -> Batch:
-        active, committer = self.active, self._committer
-        has_timers = active.flush(self.database.now_ms())
-        if active.draining and not active.is_busy:
+        active_runs, committer = self.active_runs, self._committer
+        has_timers = active_runs.flush(self.database.now_ms())
+        if active_runs.draining and not active_runs.is_busy:
             self._drained.set()
         sweeps = self._sweeps.send()
-        has_room_again = self._was_full and not active.is_full
-        self._was_full = active.is_full
+        has_room_again = self._was_full and not active_runs.is_full
+        self._was_full = active_runs.is_full
         has_new_code, self._tried_scope = self.scope != self._tried_scope, self.scope
         return Batch(
             committer.node,
             committer.batches + 1,
-            active.writes,
+            active_runs.writes,
             self._starts.send(),
             self._messages.send(),
             self._operations.send(),
@@ -266,7 +277,7 @@ class Node:
             sweep=bool(sweeps)
             or has_timers
             or has_room_again
-            or self._more
+            or self._has_more_work
             or not committer.batches
             or has_new_code,
             has_new_code=has_new_code,
@@ -276,40 +287,43 @@ class Node:
         )
 
     async def _commit(self, batch: Batch) -> None:
-        active, committer, capacity = self.active, self._committer, self._capacity()
-        landed = await committer.commit(batch, lambda: self._new_loader(capacity))
-        if landed:
-            self._starts.answer(landed.receipt.starts)
-            self._messages.answer(landed.receipt.messages)
-            self._operations.answer(landed.receipt.operations)
-            for callback in landed.receipt.callbacks:
+        active_runs, committer, capacity = self.active_runs, self._committer, self._capacity()
+        committed = await committer.commit(batch, lambda: self._new_loader(capacity))
+        if committed:
+            self._starts.answer(committed.receipt.starts)
+            self._messages.answer(committed.receipt.messages)
+            self._operations.answer(committed.receipt.operations)
+            for callback in committed.receipt.callbacks:
                 callback()
-        if landed is None or committer.is_dead:
+        if committed is None or committer.is_dead:
             await self._rejoin(batch)
             return
-        loader = landed.loader
-        self._deferred.take_from(loader, landed.receipt.now_ms)
+        loader = committed.loader
+        self._deferred.take_from(loader, committed.receipt.now_ms)
         if batch.signatures:
-            self.chores.newer_nodes = loader.capacity.newer_nodes
-        for wake_ms in (active.committed(landed.receipt, loader.claimed), landed.receipt.wake_ms):
+            self.maintenance.newer_nodes = loader.capacity.newer_nodes
+        for wake_ms in (
+            active_runs.committed(committed.receipt, loader.loaded_runs),
+            committed.receipt.wake_ms,
+        ):
             if wake_ms is not None:
                 self._poller.expect(wake_ms)
         for listener in self.listeners if self.listeners and not batch.only_appends else ():
             listener()
-        self._more = landed.receipt.more
-        if active.is_full:
+        self._has_more_work = committed.receipt.more
+        if active_runs.is_full:
             self._was_full = True
-            active.log_if_full()
-        self._sweeps.answer_all(not (active.owned or self._more or self._deferred))
+            active_runs.log_if_full()
+        self._sweeps.answer_all(not (active_runs.owned or self._has_more_work or self._deferred))
 
     async def _rejoin(self, batch: Batch) -> None:
-        """Another node has this one's runs. Stop their attempts, and carry on under a new id."""
+        """Stop the attempts of the runs that another node has taken over, and continue under a new id."""
         if not batch.leave:
             logger.warning("this node lost its lease, so it leaves its runs to their new owner and rejoins")
-        active, committer = self.active, self._committer
-        active.abandon()
-        self._begin_life()
-        self.active.draining, self._more = active.draining, True
+        active_runs, committer = self.active_runs, self._committer
+        active_runs.abandon()
+        self._take_new_id()
+        self.active_runs.draining, self._has_more_work = active_runs.draining, True
         self._poller.poke()
         await committer.release()
 
@@ -317,16 +331,16 @@ class Node:
         if not isinstance(error, StorageError):
             logger.error("a commit failed", exc_info=error)
             error = StorageError(f"a commit failed: {error!r}")
-        elif str(error) != str(self.trouble):
+        elif str(error) != str(self.commit_error):
             logger.warning(error)
-        self.trouble = error
+        self.commit_error = error
         self._fail_callers(error)
 
     def _report_if_stopped(self, committing: asyncio.Task[None]) -> None:
         if not committing.cancelled() and (error := committing.exception()):
             logger.critical("this node has stopped working, and must be restarted", exc_info=error)
-            self.trouble, self._leaving = StorageError(f"this node has stopped working: {error!r}"), True
-            self._fail_callers(self.trouble)
+            self.commit_error, self._leaving = StorageError(f"this node has stopped working: {error!r}"), True
+            self._fail_callers(self.commit_error)
 
     def _fail_callers(self, error: Exception) -> None:
         for waiting in (self._starts, self._messages, self._operations, self._sweeps, self.watchers):

@@ -1,4 +1,4 @@
-"""A run while this node owns it: turns what its kernel logged into writes, and decides when to let it go."""
+"""A run that this node owns: turns the kernel's events into writes, and decides when to release the run."""
 
 import asyncio
 from collections.abc import Iterable
@@ -30,11 +30,11 @@ from stepwell.store.signals import index_signal_waits
 
 _WAITS_IN_ROW = 20
 _EVENTS_PER_STEP = 3
-_MISFIT_REST_MS = (1000, 300_000)
+_MISMATCH_BACKOFF_MS = (1000, 300_000)
 
 
-class Loaded(Struct, gc=False):
-    """A run in memory. It may outlive one ownership, in the cache of parked runs."""
+class LoadedRun(Struct, gc=False):
+    """A run in memory. It may stay in the cache of parked runs after the node has released it."""
 
     run: Run
     plan: Plan | None
@@ -44,7 +44,7 @@ class Loaded(Struct, gc=False):
 
     @property
     def size_bytes(self) -> int:
-        """Roughly what it holds. Unless it can be undone, an item that has ended leaves only its output."""
+        """Estimate the memory used. An item that has ended keeps only its output, unless it can be undone."""
         if self.plan is None or not self.plan.block.has_groups or self.plan.block.has_undo:
             return self.log_bytes
         state = self.run.state
@@ -56,7 +56,7 @@ class Loaded(Struct, gc=False):
 class OwnedRun(LiveRun):
     run: Run
 
-    def __init__(self, row: RunRow, loaded: Loaded, node: str) -> None:
+    def __init__(self, row: RunRow, loaded: LoadedRun, node: str) -> None:
         super().__init__(loaded.run, row.db, row.run_id, row.lineage, row.lane)
         self.row = row
         self.key = (row.db, row.run_id)
@@ -65,17 +65,20 @@ class OwnedRun(LiveRun):
         self.released = False
         self.ended = False
         self.seq = 0
-        """The last event flushed."""
+        """The sequence number of the last event that was flushed."""
         self.wake_ms: int | None = None
-        """As it was parked."""
-        self.alarm: tuple[int, asyncio.TimerHandle] | None = None
+        """The wake-up time with which the run was parked."""
+        self.timer: tuple[int, asyncio.TimerHandle] | None = None
         self._node = node
         self._placed = row.status if row.owner == node else None
         self._unflushed_mail: list[tuple[int]] = []
 
     @property
     def waits_for_loop(self) -> bool:
-        """Whether it must not begin anything inside a transaction, where users' code has no place."""
+        """Whether the run may start steps only on the event loop, and not inside its claim.
+
+        Users' code must not run in a transaction, and only `Isolation` may restart a suspect.
+        """
         return self.loaded.plan is None or bool(self.run.suspects)
 
     @property
@@ -83,13 +86,13 @@ class OwnedRun(LiveRun):
         return bool(self._unflushed_mail)
 
     def deliver(self, mail: Iterable[InboxRow]) -> None:
-        """Mail is read once: the batch that logs it deletes it before reading the inbox again."""
+        """Give inbox messages to the run. The batch that logs them deletes them, so each is read once."""
         for delivery in mail:
             self.run.receive(delivery.mail)
             self._unflushed_mail.append((delivery.id,))
 
     def flush(self, now_ms: int, writes: Writes, *, paused: bool, draining: bool = False) -> list[Attempt]:
-        """Advance the run and add what it logged to `writes`. Returns what to perform once they commit."""
+        """Advance the run, and add its events to `writes`. Returns the attempts to launch on commit."""
         run, loaded, row_id = self.run, self.loaded, self.row.id
         run.now_ms, run.paused = now_ms, paused or self.row.turn != "held" or bool(run.suspects)
         try:
@@ -134,6 +137,7 @@ class OwnedRun(LiveRun):
                 writes.stopped.append((self.row.id,))
 
     def _place(self, writes: Writes, draining: bool) -> None:
+        """Update the run's row: the run has ended, stays with this node, or parks."""
         run, state, row = self.run, self.run.state, self.row
         started, could_go_on = state.started_ms is not None, run.has_ready and row.turn == "held"
         if state.outcome is not None:
@@ -169,7 +173,7 @@ class OwnedRun(LiveRun):
             self._release(placement, writes)
 
     def _failure_handlers(self) -> list[NewRun]:
-        """A handler's own failure starts no other, so that two cannot keep each other going."""
+        """Return the `onFailure` run to start. A failed handler starts none, so handlers cannot loop."""
         plan, state, row = self.loaded.plan, self.run.state, self.row
         if not plan or not plan.on_failure or (row.parent_run_id and state.trigger.get("onFailure")):
             return []
@@ -197,7 +201,7 @@ class OwnedRun(LiveRun):
     def _release(self, placement: Placement, writes: Writes) -> None:
         self.released = True
         writes.placements.append(placement)
-        # A run that wants a turn may have been granted one while it was being read. This grants it again.
+        # A queued run may have been granted a slot while it was being read. This grants it again.
         if self.row.lane is not None and placement.turn != "held":
             writes.freed_lanes.add(self.row.lane)
 
@@ -205,8 +209,11 @@ class OwnedRun(LiveRun):
 def set_aside(
     placement: Placement, node: str, misfit: Wait, now_ms: int, moved_ms: int, waits: Iterable[Wait] = ()
 ) -> None:
-    """A node that starts tries it at once. Those already running try less often, the longer it has stood."""
-    shortest_ms, longest_ms = _MISFIT_REST_MS
+    """Park a run that this node cannot replay or load.
+
+    A new node tries the run at once. Existing nodes retry with a back-off that grows while the run is stuck.
+    """
+    shortest_ms, longest_ms = _MISMATCH_BACKOFF_MS
     again_ms = now_ms + min(max(now_ms - moved_ms, shortest_ms), longest_ms)
     placement.waits, placement.misfit = encode([misfit, *waits]).decode(), node
     placement.wake_ms = min(again_ms, placement.wake_ms or again_ms)

@@ -1,6 +1,6 @@
-"""Notices when a node has work that nothing in its own process asked for: timers, mail, others' runs.
+"""Notices work that nothing in this process asked for: timers, inbox messages and other nodes' runs.
 
-It sleeps until the earliest timer or a hint from the database, so parked runs cost nothing.
+The poller sleeps until the earliest timer or a hint from the database, so parked runs cost nothing.
 """
 
 import asyncio
@@ -19,11 +19,11 @@ class Poller:
     def __init__(
         self,
         database: Database,
-        look: Callable[[], Awaitable[PollResult]],
+        poll: Callable[[], Awaitable[PollResult]],
         sweep: Callable[[], Awaitable[object]],
     ) -> None:
         self._database = database
-        self._look = look
+        self._poll = poll
         self._sweep = sweep
         self._warning = RareWarning()
         self._poked = asyncio.Event()
@@ -42,7 +42,7 @@ class Poller:
         try:
             while True:
                 try:
-                    await self._watch_once()
+                    await self._poll_once()
                 except Exception as error:  # If this task ended, no timer would ever fire again.
                     cause = error if isinstance(error, StepwellError) else repr(error)
                     self._warning.log("this node cannot look for work, and keeps trying: %s", cause)
@@ -50,14 +50,14 @@ class Poller:
         finally:
             unlisten()
 
-    async def _watch_once(self) -> None:
+    async def _poll_once(self) -> None:
         self._poked.clear()
         self._wake_ms = None
-        polled = await self._look()
-        if polled.has_work:
+        found = await self._poll()
+        if found.has_work:
             await self._sweep()
             return
-        wake_ms = self._wake_ms = polled.wake_ms
+        wake_ms = self._wake_ms = found.wake_ms
         wait_s = None if wake_ms is None else max(wake_ms - self._database.now_ms(), 1) / 1000
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(wait_s):

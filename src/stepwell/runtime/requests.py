@@ -1,4 +1,4 @@
-"""What callers have asked a node to write, until the batch that carries it answers them."""
+"""Queues what callers ask a node to write, until the batch that carries each request has committed."""
 
 import asyncio
 from collections import deque
@@ -13,7 +13,7 @@ _BYTES_PER_BATCH = 2**24
 
 
 class Requests(Generic[_Q, _A]):
-    """Each caller waits for its answer, so the queue is as long as the callers are many, and no longer."""
+    """A queue of requests. It needs no bound, since each caller waits for its answer."""
 
     def __init__(self, per_batch: int = PER_BATCH) -> None:
         self._per_batch = per_batch
@@ -27,7 +27,7 @@ class Requests(Generic[_Q, _A]):
         return future
 
     def send(self) -> list[_Q]:
-        """The next batch's share. It stays first in line until it is answered."""
+        """Return the requests for the next batch. They stay at the head of the queue until answered."""
         requests, self.sent_bytes = list[_Q](), 0
         for request, _, size_bytes in self.waiting:
             if len(requests) == self._per_batch or self.sent_bytes >= _BYTES_PER_BATCH:
@@ -38,7 +38,7 @@ class Requests(Generic[_Q, _A]):
         return requests
 
     def answer(self, answers: Sequence[_A]) -> None:
-        """Callers that have been failed since the batch was sent are no longer among them."""
+        """Answer the requests that were sent, unless `fail` has removed them since."""
         for answer in answers[: self._sent]:
             if not (future := self.waiting.popleft()[1]).done():
                 future.set_result(answer)

@@ -1,8 +1,8 @@
-"""Taking over claimed runs: small ones inside the transaction that claims them, and the rest after it.
+"""Loads claimed runs: small runs inside the transaction that claims them, and the rest after it.
 
-A transaction holds a lock that every node needs, so it may do only work whose size is known to be small.
-This may run on the database's thread. It touches only runs that the loop does not hold, and what it made
-counts only if the transaction commits.
+A transaction holds a lock that every node needs, so it may do only work that is known to be small. This code
+may run on the database's thread. It touches only runs that the event loop does not hold, and its results are
+used only if the transaction commits.
 """
 
 import logging
@@ -18,7 +18,7 @@ from stepwell.kernel.program import Program
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import RunState, RunStatus, Wait
 from stepwell.runtime.caches import ParkedRuns, Plans
-from stepwell.runtime.owned import Loaded, OwnedRun, set_aside
+from stepwell.runtime.owned import LoadedRun, OwnedRun, set_aside
 from stepwell.store.batch import Placement, Writes
 from stepwell.store.budgets import new_budget
 from stepwell.store.claims import MEASURED_EVENTS, Claim, ClaimCapacity, ClaimRow, MeasuredRow
@@ -33,7 +33,7 @@ logger = logging.getLogger("stepwell")
 
 
 class RunLoader:
-    """The claimant of one batch."""
+    """Loads the runs that one batch claims. The store calls it as a `Claimant`."""
 
     def __init__(
         self,
@@ -50,13 +50,14 @@ class RunLoader:
         """Runs that are owned and not yet read, and whether each was claimed only to cancel it."""
         self._clock = clock
         self._began_ms: int | None = None
-        self.claimed: list[tuple[OwnedRun, list[Attempt]]] = []
+        self.loaded_runs: list[tuple[OwnedRun, list[Attempt]]] = []
+        """The runs that have been loaded, each with the attempts to launch after the commit."""
         self._node = node
         self._plans = plans
         self._programs = programs
         self._parked = parked
         self._limits = limits
-        self._remembered: dict[int, Loaded] = {}
+        self._cached: dict[int, LoadedRun] = {}
         self._known_plans: dict[str, Plan] = {}
 
     def is_quick(self, row: MeasuredRow) -> bool:
@@ -64,7 +65,8 @@ class RunLoader:
             return False
         if row.seq <= MEASURED_EVENTS:
             return row.size_bytes <= _QUICK_BYTES
-        known = self._parked.peek(row.lineage)  # A long run of small steps takes each signal in one commit.
+        # A long run that is cached can still take each signal in one commit.
+        known = self._parked.peek(row.lineage)
         if known is None or known.run.state.seq != row.seq:
             return False
         return row.mail_bytes + (known.size_bytes if known.plan else 0) <= _QUICK_BYTES
@@ -74,15 +76,15 @@ class RunLoader:
         writes.placements.append(Placement(row.id, status, row.started_ms, owner=self._node, turn=row.turn))
         self.deferred.append((row, only_to_cancel))
 
-    def adopt_read(self, claim: Claim, claimed_ms: int, writes: Writes) -> None:
-        """For a deferred run. Timers fire only up to `claimed_ms`, since later mail may be unread."""
+    def load_deferred(self, claim: Claim, claimed_ms: int, writes: Writes) -> None:
+        """Load a deferred run. Timers fire only up to `claimed_ms`, since later messages may be unread."""
         self._load_claim(claim, self._clock(), claimed_ms, writes)
 
     def remembers(self, row: ClaimRow) -> int:
-        loaded = self._parked.pop(row.lineage) or self._remembered.pop(row.id, None)
+        loaded = self._parked.pop(row.lineage) or self._cached.pop(row.id, None)
         if loaded is None or loaded.run.state.seq > row.seq:
             return 0
-        self._remembered[row.id] = loaded
+        self._cached[row.id] = loaded
         return loaded.run.state.seq
 
     def has_plan(self, digest: str) -> bool:
@@ -95,8 +97,8 @@ class RunLoader:
         if self._clock() - self._began_ms <= _QUICK_MS:
             self._load_claim(claim, now_ms, now_ms, writes)
             return
-        if remembered := self._remembered.pop(claim.row.id, None):
-            self._parked.put(claim.row.lineage, remembered)
+        if cached := self._cached.pop(claim.row.id, None):
+            self._parked.put(claim.row.lineage, cached)
         self.defer(claim.row, claim.only_to_cancel, writes)
 
     def _load_claim(self, claim: Claim, now_ms: int, mail_read_ms: int, writes: Writes) -> None:
@@ -114,7 +116,7 @@ class RunLoader:
             if budget := owned.run.budget:
                 writes.budgets.append(new_budget(budget_ids(owned.run, row.lineage)[-1], row, budget))
             paused = claim.only_to_cancel or owned.waits_for_loop
-            self.claimed.append(
+            self.loaded_runs.append(
                 (owned, owned.flush(now_ms, writes, paused=paused, draining=claim.only_to_cancel))
             )
 
@@ -124,16 +126,16 @@ class RunLoader:
         set_aside(_release(row, writes), self._node, reason, now_ms, 0)
 
     def hand_back(self, row: ClaimRow, now_ms: int, writes: Writes) -> None:
-        """Leave an unread run as it was, with its turn. Other nodes get the first chance to claim it."""
+        """Release an unread run unchanged, with its slot. Other nodes get the first chance to claim it."""
         placement = _release(row, writes)
         placement.turn, placement.waits = row.turn, row.waits
         placement.misfit, placement.wake_ms = self._node, now_ms + _RETRY_MS
 
-    def _load(self, claim: Claim, now_ms: int) -> Loaded:
-        row, remembered = claim.row, self._remembered.pop(claim.row.id, None)
-        if remembered and not claim.pages and not row.crashed:
-            return remembered
-        log, state = decode_pages(claim.pages), remembered.run.state if remembered else RunState()
+    def _load(self, claim: Claim, now_ms: int) -> LoadedRun:
+        row, cached = claim.row, self._cached.pop(claim.row.id, None)
+        if cached and not claim.pages and not row.crashed:
+            return cached
+        log, state = decode_pages(claim.pages), cached.run.state if cached else RunState()
         for event in log.events:
             state.apply(event)
         if claim.definition is not None and row.queue not in self._known_plans:
@@ -142,14 +144,14 @@ class RunLoader:
             info = self._plans.info(row.run_id, row.db)
             run = Run(state, GraphDriver(plan, info, state, self._limits), plan.policy, row.lineage)
         elif program := self._programs.get(row.queue):
-            earlier = remembered.run.driver if remembered and not remembered.run.misfit else None
+            earlier = cached.run.driver if cached and not cached.run.misfit else None
             run = program.load(row.run_id, row.lineage, state, self._limits, earlier)
         else:
             run = Run(state, _AbsentCode(), RunPolicy())
         run.now_ms, run.clock = now_ms, self._clock
         run.recover(bool(row.crashed))
-        known = remembered or Loaded(run, plan, 0)
-        return Loaded(run, plan, known.log_bytes + log.size_bytes, known.inner_bytes + log.inner_bytes)
+        known = cached or LoadedRun(run, plan, 0)
+        return LoadedRun(run, plan, known.log_bytes + log.size_bytes, known.inner_bytes + log.inner_bytes)
 
 
 def _release(row: ClaimRow, writes: Writes) -> Placement:

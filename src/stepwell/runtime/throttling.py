@@ -1,4 +1,4 @@
-"""The action of a step with a rate limit: take a permit, and then perform the effect within."""
+"""The action of a step with a rate limit: takes a permit, and then performs the wrapped effect."""
 
 import asyncio
 import functools
@@ -23,17 +23,17 @@ class ThrottledAction:
     async def perform(self, effect: Throttled, call: Call) -> object:
         assert isinstance(call, RunningAttempt)
         action = self._actions[type(effect.effect)]
-        with call.off_the_clock():
+        with call.pause_timeout():
             call.await_permit = functools.partial(self._await_permit, effect, call)
-            # Or the first attempts would begin late, and bunch.
+            # Without a warm-up, the first attempts would send their requests late and all at once.
             if warm_up := getattr(action, "warm_up", None):
                 await warm_up(effect.effect, call)
             until_ms, _ = await self._ask(effect, call)
         return await action.perform(effect.effect, call) if until_ms is None else Deferred(until_ms)
 
     async def _await_permit(self, effect: Throttled, call: RunningAttempt) -> None:
-        """For an attempt's further requests. It has begun, so it cannot be parked."""
-        with call.off_the_clock():
+        """Wait for a permit for a further request. The attempt has begun, so it cannot be parked."""
+        with call.pause_timeout():
             while True:
                 until_ms, now_ms = await self._ask(effect, call)
                 if until_ms is None:
@@ -41,7 +41,7 @@ class ThrottledAction:
                 await asyncio.sleep((until_ms - now_ms) / 1000)
 
     async def _ask(self, effect: Throttled, call: RunningAttempt) -> tuple[int | None, int]:
-        """When to ask again, unless it got a permit, and the database's time."""
+        """Ask for a permit. Returns when to ask again (None if it was granted), and the database's time."""
 
         async def ask(commit: BatchTransaction) -> tuple[int | None, int]:
             sql = commit.sql

@@ -1,4 +1,4 @@
-"""Callers that wait for a run to end, or to move on. They hear of committed state only."""
+"""Wakes the callers that wait for a run to end or to log more events. They see committed state only."""
 
 import asyncio
 import contextlib
@@ -19,11 +19,14 @@ class Watchers:
         self._database = database
         self._watches: dict[RunKey, dict[asyncio.Future[OwnedRun | None], int]] = {}
         self._just_ended: dict[RunKey, OwnedRun] = {}
-        """For one turn of the loop, in which a caller whose own commit ended a run may ask for it."""
+        """Runs that ended in this iteration of the loop, kept for a caller whose own request ended one."""
 
     @contextlib.contextmanager
     def watch(self, key: RunKey, after_seq: int = END) -> Iterator[asyncio.Future[OwnedRun | None]]:
-        """A future for when the run ends or passes `after_seq`. It holds the run, if that ended here."""
+        """Yield a future that is set when the run ends or logs an event after `after_seq`.
+
+        Its result is the run if that ended on this node, and otherwise None.
+        """
         future: asyncio.Future[OwnedRun | None] = asyncio.get_running_loop().create_future()
         watches = self._watches.setdefault(key, {})
         watches[future] = after_seq
@@ -36,7 +39,8 @@ class Watchers:
             if not watches:
                 del self._watches[key]
             if not future.cancel() and not future.cancelled():
-                future.exception()  # Mark it as seen, for a caller that left without awaiting it.
+                # Retrieve the exception, or asyncio logs it when the caller has left without awaiting.
+                future.exception()
 
     def committed(self, owned: OwnedRun) -> None:
         if owned.key in self._watches:
@@ -53,7 +57,7 @@ class Watchers:
                 observe(EndedRun(row.db, row.run_id, row.workflow_name, state.outcome, took_ms))
 
     async def check(self, owned_here: Container[RunKey]) -> None:
-        """Look at the runs that other nodes may have moved."""
+        """Read the progress of the watched runs that other nodes may have advanced."""
         if keys := [key for key in self._watches if key not in owned_here]:
             progress = await self._database.read(lambda sql: get_progress(sql, keys))
             unended = {run.position: run.seq - 1 for run in progress if run.ended_ms is None}

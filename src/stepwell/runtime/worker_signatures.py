@@ -1,4 +1,4 @@
-"""Which versions of each workflow this server has lately heard of from remote workers, as in a deploy."""
+"""Tracks the versions of each workflow that remote workers have recently reported, as during a deploy."""
 
 import asyncio
 from collections.abc import Iterable
@@ -7,13 +7,13 @@ from stepwell.runtime.caches import LruCache
 from stepwell.workflows.protocol import Terms
 
 _REMEMBERED_S = 60
-"""Longer than a worker's long poll, so an idle worker is not forgotten."""
+"""This is longer than a worker's long poll, so that an idle worker is not forgotten."""
 
 
 class WorkerSignatures:
     def __init__(self) -> None:
         self._latest: LruCache[list[tuple[str, float]]] = LruCache(max_entries=4096, max_bytes=0)
-        """For each workflow, the last two different signatures, and when each was last heard."""
+        """For each workflow, the last two different signatures, and when each was last reported."""
 
     def hear(self, db: str, workflows: Iterable[Terms]) -> None:
         now_s = asyncio.get_running_loop().time()

@@ -82,7 +82,7 @@ class MockedEngine(Engine):
         self._retention_ms = None
 
     async def prepare(self) -> None:
-        self._core.node.active.attempts.stopwatch = _LoopStopwatch(lambda now_s: False)
+        self._core.node.active_runs.attempts.stopwatch = _LoopStopwatch(lambda now_s: False)
         for definition in self._under_test.children:
             await self.pipelines.apply(definition)
 

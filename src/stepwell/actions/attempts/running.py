@@ -73,15 +73,15 @@ class RunningAttempt(Call):
         self.attempts.report(self, line, data)
 
     @contextlib.contextmanager
-    def off_the_clock(self, *, afresh: bool = True) -> Iterator[None]:
-        """Pause the time-out. When the last pause ends, it restarts if `afresh`, or else resumes."""
+    def pause_timeout(self, *, restart: bool = True) -> Iterator[None]:
+        """Pause the time-out. When the last pause ends, it starts over if `restart`, or else resumes."""
         stopwatch = self.attempts.stopwatch
         if not self._waits:
             self._left_s, self.deadline_s = self.deadline_s - stopwatch.start(), math.inf
         self._waits += 1
         try:
             yield
-            if afresh:
+            if restart:
                 self._left_s = self.timeout_s
         finally:
             self._waits -= 1
@@ -102,6 +102,8 @@ class RunningAttempt(Call):
 
 
 class Attempts(Generic[_L]):
+    """Launches, times out and finishes the attempts of one node, runner or remote worker."""
+
     def __init__(
         self,
         actions: Mapping[type[Effect], Action],
@@ -131,127 +133,127 @@ class Attempts(Generic[_L]):
         self._closed = False
 
     def launch(self, live: _L, attempts: list[Attempt], now_ms: int) -> None:
-        """Call only once their `step_started` events are committed."""
+        """Start a task for each attempt. Call this only once their `step_started` events are committed."""
         now_s, launched_s = self.stopwatch.start(), self._loop.time() if self._observers else 0
         self._tracer = self._tracer or find_tracer()
         for attempt in attempts:
             if attempt.key in live.run.running and not self._closed:
                 action = self._actions[type(attempt.effect)]
-                running = RunningAttempt(self, live, attempt, now_ms)
-                running.timeout_s = action.timeout_s(attempt.effect, attempt.timeout_s)
-                running.launched_s, running.deadline_s = launched_s, now_s + running.timeout_s
-                running.task = self._loop.create_task(self._perform(running, action, attempt.effect))
-                self._in_flight[running], live.in_flight[running.key] = None, running
+                call = RunningAttempt(self, live, attempt, now_ms)
+                call.timeout_s = action.timeout_s(attempt.effect, attempt.timeout_s)
+                call.launched_s, call.deadline_s = launched_s, now_s + call.timeout_s
+                call.task = self._loop.create_task(self._perform(call, action, attempt.effect))
+                self._in_flight[call], live.in_flight[call.key] = None, call
 
     def close(self) -> None:
         """Stop every attempt, and leave those not yet launched to their run's next owner."""
         self._closed = True
-        for running in list(self._in_flight):
-            self._abandon(running)
+        for call in list(self._in_flight):
+            self._abandon(call)
 
     def cut_off(self, live: _L) -> None:
         """Stop the attempts that the run no longer wants. Whatever they still return is discarded."""
         while live.run.cut_off:
-            if running := live.in_flight.get(live.run.cut_off.pop()):
-                self._abandon(running)
+            if call := live.in_flight.get(live.run.cut_off.pop()):
+                self._abandon(call)
 
-    def interrupt(self, running: RunningAttempt, outcome: Outcome) -> None:
-        if running in self._in_flight:
-            self._finish(running, outcome)
-            running.stop()
+    def interrupt(self, call: RunningAttempt, outcome: Outcome) -> None:
+        if call in self._in_flight:
+            self._finish(call, outcome)
+            call.stop()
 
     def time_out(self, now_s: float) -> bool:
         """End the attempts that are past their deadline, and return whether any are still running."""
-        for running in [running for running in self._in_flight if running.deadline_s <= now_s]:
-            error, wait_ms = f"timed out after {running.timeout_s:g} s", running.retry_after_ms
-            running.has_timed_out = True
-            self.interrupt(running, Failure(error, timed_out=True, in_doubt=True, retry_after_ms=wait_ms))
+        for call in [call for call in self._in_flight if call.deadline_s <= now_s]:
+            error, wait_ms = f"timed out after {call.timeout_s:g} s", call.retry_after_ms
+            call.has_timed_out = True
+            self.interrupt(call, Failure(error, timed_out=True, in_doubt=True, retry_after_ms=wait_ms))
         return bool(self._in_flight)
 
-    def report(self, running: RunningAttempt, line: str, data: object) -> None:
-        (line, masked), checked = safe_text(line, running), success(data, running, self._limits)
+    def report(self, call: RunningAttempt, line: str, data: object) -> None:
+        (line, masked), checked = safe_text(line, call), success(data, call, self._limits)
         if threading.get_ident() == self._thread:
-            self._log_report(running, line, masked or checked.scrubbed, checked.output)
+            self._log_report(call, line, masked or checked.scrubbed, checked.output)
             return
         with contextlib.suppress(RuntimeError):  # The loop has closed.
             self._loop.call_soon_threadsafe(
-                self._log_report, running, line, masked or checked.scrubbed, checked.output
+                self._log_report, call, line, masked or checked.scrubbed, checked.output
             )
 
-    def _log_report(self, running: RunningAttempt, line: str, scrubbed: bool, data: Json) -> None:
-        if running in self._in_flight:
-            running.run.now_ms = self._clock()
-            running.run.report(running.key, line, scrubbed, data)
-            self._on_change(running.live)
+    def _log_report(self, call: RunningAttempt, line: str, scrubbed: bool, data: Json) -> None:
+        if call in self._in_flight:
+            call.run.now_ms = self._clock()
+            call.run.report(call.key, line, scrubbed, data)
+            self._on_change(call.live)
 
-    async def _perform(self, running: RunningAttempt, action: Action, effect: Effect) -> None:
+    async def _perform(self, call: RunningAttempt, action: Action, effect: Effect) -> None:
         if not self._holds_lease():
-            await self._await_lease(running)
+            await self._await_lease(call)
         if self._tracer:
-            running.span = begin_span(self._tracer, running, type_of(effect))
+            call.span = begin_span(self._tracer, call, type_of(effect))
         outcome: Outcome
-        token = ATTEMPT.set(running)
+        token = ATTEMPT.set(call)
         try:
             try:
-                result = await action.perform(effect, running)
-                running.in_doubt = True  # The effect has happened, even if its result cannot be stored.
+                result = await action.perform(effect, call)
+                call.in_doubt = True  # The effect has happened, even if its result cannot be stored.
             finally:
-                if running.facades and not self._loop.is_closed():
-                    await _close_facades(running)
-            outcome = result if isinstance(result, _OUTCOMES) else success(result, running, self._limits)
+                if call.facades and not self._loop.is_closed():
+                    await _close_facades(call)
+            outcome = result if isinstance(result, _OUTCOMES) else success(result, call, self._limits)
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # Even sys.exit() in a function fails only its step.
             # A task that is cancelled or closed from outside, as when the loop is torn down, has not failed.
             if self._loop.is_closed() or (
-                isinstance(error, asyncio.CancelledError) and running.task.cancelling()
+                isinstance(error, asyncio.CancelledError) and call.task.cancelling()
             ):
                 raise
-            outcome = failure(error, running)
+            outcome = failure(error, call)
         ATTEMPT.reset(token)  # This avoids a reference cycle between the task and its attempt.
-        if running in self._in_flight:
-            self._finish(running, outcome)
+        if call in self._in_flight:
+            self._finish(call, outcome)
 
-    async def _await_lease(self, running: RunningAttempt) -> None:
+    async def _await_lease(self, call: RunningAttempt) -> None:
         """Wait for the lease to be renewed. If another node has taken the run, this task is cancelled."""
         self._lease_warning.log("steps wait to begin, since the lease has not been renewed in time")
-        with running.off_the_clock():
+        with call.pause_timeout():
             while not self._holds_lease():
                 await asyncio.sleep(0.05)
 
-    def _finish(self, running: RunningAttempt, outcome: Outcome) -> None:
+    def _finish(self, call: RunningAttempt, outcome: Outcome) -> None:
         if isinstance(outcome, Failure):
-            self._end_attempt(running, "timed_out" if outcome.timed_out else "failed", outcome.error)
+            self._end_attempt(call, "timed_out" if outcome.timed_out else "failed", outcome.error)
         else:
             self._end_attempt(
-                running, "completed" if isinstance(outcome, (Success, Spawned)) else "throttled", None
+                call, "completed" if isinstance(outcome, (Success, Spawned)) else "throttled", None
             )
-        run, on_success = running.run, running.on_success if running.key in running.run.running else None
+        run, on_success = call.run, call.on_success if call.key in call.run.running else None
         run.now_ms = self._clock()
-        run.finish(running.key, outcome)
+        run.finish(call.key, outcome)
         # Logging the outcome may have hit a limit and failed the step.
-        if on_success and run.state.steps[running.key].error is None and type(outcome) is not OverBudget:
+        if on_success and run.state.steps[call.key].error is None and type(outcome) is not OverBudget:
             on_success()
-        self._on_change(running.live)
+        self._on_change(call.live)
 
-    def _end_attempt(self, running: RunningAttempt, ending: Ending, error: str | None) -> None:
-        del self._in_flight[running], running.live.in_flight[running.key]
-        running.is_wanted = False
-        if running.span:
-            end_span(running.span, ending)
+    def _end_attempt(self, call: RunningAttempt, ending: Ending, error: str | None) -> None:
+        del self._in_flight[call], call.live.in_flight[call.key]
+        call.is_wanted = False
+        if call.span:
+            end_span(call.span, ending)
         for observe in self._observers:
-            observe(type_of(running.effect), ending, self._loop.time() - running.launched_s)
-        if log := running.webhook_log:
-            log.error, log.duration_ms = error, max(0, self._clock() - running.started_ms)
-            log.created_at = datetime.fromtimestamp(running.started_ms / 1000, UTC)
-            self.webhook_logs.append((running.db, running.run_id, Raw(encode(log))))
+            observe(type_of(call.effect), ending, self._loop.time() - call.launched_s)
+        if log := call.webhook_log:
+            log.error, log.duration_ms = error, max(0, self._clock() - call.started_ms)
+            log.created_at = datetime.fromtimestamp(call.started_ms / 1000, UTC)
+            self.webhook_logs.append((call.db, call.run_id, Raw(encode(log))))
 
-    def _abandon(self, running: RunningAttempt) -> None:
-        self._end_attempt(running, "abandoned", "abandoned before it finished")
-        running.stop()
+    def _abandon(self, call: RunningAttempt) -> None:
+        self._end_attempt(call, "abandoned", "abandoned before it finished")
+        call.stop()
 
 
-async def _close_facades(running: RunningAttempt) -> None:
-    for facade in running.facades.values():
+async def _close_facades(call: RunningAttempt) -> None:
+    for facade in call.facades.values():
         if close := getattr(facade, "aclose", None):
             await close()

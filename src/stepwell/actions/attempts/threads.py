@@ -26,7 +26,7 @@ _CANCELLED_GRACE_S = 30
 """A thread whose attempt was cancelled keeps its slot for this long before it counts as hung."""
 _HUNG_PER_FUNCTION = 2
 _HUNG_IN_ALL = 8
-"""Both are multiples of the pool's size."""
+"""Both limits on hung threads are multiples of the pool's size."""
 _EXITS_PER_COLLECTION = 8
 
 _Result: TypeAlias = tuple[object, BaseException | None]
@@ -54,7 +54,7 @@ class Threads:
         )
         self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
         self._idle: list[None] = []
-        """An entry for each thread that no job is meant for. A semaphore costs more than a short job."""
+        """One entry for each idle thread. A semaphore would cost more than a short job does."""
         self._exits = 0
         self._hung: Counter[str] = Counter()
         self._hang_warning, self._start_warning = RareWarning(), RareWarning()
@@ -148,7 +148,7 @@ class Threads:
         self._exits += 1
 
     def _perform(self, job: _Job) -> bool:
-        """Returns whether the thread stays in the pool. A hung one has been replaced."""
+        """Run the job, and return whether this thread stays in the pool. A hung thread has been replaced."""
         try:
             result: _Result = job.context.run(job.work), None
         except BaseException as error:
@@ -171,7 +171,7 @@ class Threads:
 
 
 def _name_of(function: Any) -> str:
-    """A method goes by its object's class, since several steps may inherit it."""
+    """Name a function. A method is named by its object's class, since several steps may inherit it."""
     if isinstance(function, str):
         return function
     while isinstance(function, functools.partial):

@@ -1,10 +1,10 @@
-"""What a node looks for and does between batches: due runs, schedules, lapsed jobs and jumps of the clock."""
+"""A node's work between batches: firing schedules, freeing expired jobs and handling clock jumps."""
 
 from collections.abc import Awaitable, Callable
 
 from msgspec import structs
 
-from stepwell.runtime.clock import ClockWatch, mend_after_jump
+from stepwell.runtime.clock import ClockWatch, correct_after_jump
 from stepwell.store.batch import BatchOperation
 from stepwell.store.claims import ClaimCapacity, PollResult, look_ahead
 from stepwell.store.commit import BatchTransaction
@@ -15,7 +15,7 @@ from stepwell.triggers.scheduler import fire_due
 from stepwell.triggers.work_retries import WorkRetries
 
 
-class Chores:
+class Maintenance:
     def __init__(
         self,
         database: Database,
@@ -32,29 +32,31 @@ class Chores:
         self._job_checks = JobChecks()
         self._work_retries = WorkRetries(database)
 
-    async def look(self, node: str, capacity: ClaimCapacity) -> PollResult:
+    async def poll(self, node: str, capacity: ClaimCapacity) -> PollResult:
+        """Read whether anything is due. If the database's clock has jumped, correct for that instead."""
+
         async def read(sql: Session) -> PollResult:
-            await self._clock.look_at_runs(sql)
+            await self._clock.check_latest_run(sql)
             if self._has_signatures:
                 self.newer_nodes = await self.newer_nodes.refreshed(sql, node)
             return await look_ahead(sql, node, structs.replace(capacity, newer_nodes=self.newer_nodes))
 
-        polled = await self._database.read(read)
+        found = await self._database.read(read)
         if jump_ms := self._clock.jump_ms():
-            await self._transact(lambda commit: mend_after_jump(commit, jump_ms))
-            self._clock.mended(jump_ms)
+            await self._transact(lambda commit: correct_after_jump(commit, jump_ms))
+            self._clock.corrected(jump_ms)
             self._on_jump()
             return PollResult(has_work=True, wake_ms=None)
-        return polled
+        return found
 
-    async def do(self) -> None:
-        """Call when the outlook has chores."""
+    async def run_due(self) -> None:
+        """Free the jobs whose leases have expired and fire the due schedules, in one batch operation."""
         from stepwell.runtime.jobs import free_lapsed_jobs
 
-        async def chores(commit: BatchTransaction) -> None:
+        async def operation(commit: BatchTransaction) -> None:
             await free_lapsed_jobs(commit, self._clock.checked_ms)
             await fire_due(commit, self._job_checks.verdicts, self._work_retries)
 
-        await self._transact(chores)
+        await self._transact(operation)
         await self._job_checks.after_pass()
         await self._work_retries.after_pass()
