@@ -1,4 +1,4 @@
-"""What one commit carries, and what it answers. Every payload is already encoded and within the limits."""
+"""The input and the result of one commit. Every payload is already encoded and within the limits."""
 
 import hashlib
 from collections.abc import Awaitable, Callable, Mapping, Sequence
@@ -21,13 +21,16 @@ PAGE_BYTES = 32 * 2**20
 """A log's events are numbered into pages of about this size."""
 
 EventRow: TypeAlias = tuple[int, int, int, Raw]
-"""Run, seq, page and body."""
+"""An event's run, seq, page and body."""
 
 SignalWaits: TypeAlias = dict[tuple[int, str], tuple[int, str]]
-"""By run and signal name, how many steps wait for it, and their schemas."""
+"""The number of waiting steps and their schemas, by run and signal name."""
 
 BatchOperation: TypeAlias = Callable[["BatchTransaction"], Awaitable[object]]
-"""Any other change that must commit with the runs that it moves. It may refuse, but only before it writes."""
+"""A change that must commit together with the runs that it affects.
+
+An operation may refuse by raising a `StepwellError`, but only before it writes anything.
+"""
 
 
 def definition_digest(source: bytes) -> str:
@@ -43,14 +46,14 @@ class StoredDefinition(Struct, frozen=True):
 
 
 class Pin(Struct, frozen=True, gc=False):
-    """What a run executes, and whom it takes turns with."""
+    """The definition or workflow that a run executes, and the run's concurrency group."""
 
     queue: str
     version: int | None = None
     lane: str | None = None
     max_turns: int = 1
     admission: str = ""
-    """The rules that have yet to be applied to a new run."""
+    """The input schema and concurrency key, as JSON, until they have been applied to a new run."""
 
 
 class NewRun(Struct, gc=False):
@@ -66,24 +69,24 @@ class NewRun(Struct, gc=False):
     parent_run_id: str | None = None
     origin: Origin = NO_ORIGIN
     verdicts: Verdicts | None = None
-    """None if nobody can be told that its input does not fit. A trigger's run is never lost for that."""
+    """The results of schema checks. None skips the check, so that a trigger's run is never lost to it."""
     inherited: Sequence[Raw] = ()
     """For a retry, the events that follow its first, numbered from 2."""
     supersedes: Sequence[str] = ()
-    """For a retry, the ids of the runs whose work it takes over. It is refused if one already has a retry."""
+    """For a retry, the ids of the runs that it takes over from. None of them may already have a retry."""
 
 
 class InboxMessage(Struct, gc=False):
     run: RunKey
     mail: Mail
     digest: str = ""
-    """Of the name and data of a signal that has an idempotency key."""
+    """The digest of a signal's name and data, if the signal has an idempotency key."""
     fits: str | None = None
     """A schema that a signal's data is known to fit, as JSON."""
 
 
 class Placement(Struct, array_like=True, gc=False):
-    """A run's row as its owner leaves it."""
+    """The columns that an owner writes when it keeps, parks or ends a run."""
 
     id: int
     status: RunStatus
@@ -98,23 +101,23 @@ class Placement(Struct, array_like=True, gc=False):
 
 
 class Writes(Struct):
-    """What owners write about their runs."""
+    """The changes that a node writes for the runs that it owns."""
 
     events: list[EventRow] = []
     placements: list[Placement] = []
     logged_mail: list[tuple[int]] = []
     children: list[NewRun] = []
     messages: list[InboxMessage] = []
-    """Between parents and the children that they await."""
+    """Inbox messages between parents and the children that they await."""
     webhook_logs: list[tuple[str, str, Raw]] = []
     freed_lanes: set[str] = set()
     approvals: list[tuple[str, int, str, int | None, Raw]] = []
-    """Database, run, key, deadline (its own or the run's) and question."""
+    """Each new approval's database, run, key, deadline (its own or the run's) and question."""
     signal_waits: SignalWaits = {}
     stopped: list[tuple[int]] = []
     """Runs whose approvals take no more answers."""
     budgets: list[tuple[str, str, str, str, int | None, int | None]] = []
-    """Those of runs that were just claimed. Each is stored unless it has been."""
+    """The budgets of runs that were just claimed. A budget that is already stored is left as it is."""
     idle_works: list[tuple[str, str]] = []
     """The database and name of each work whose run has ended."""
 
@@ -122,27 +125,28 @@ class Writes(Struct):
 class Batch(Struct):
     node: str
     number: int
-    """Counts from 1. The first batch joins the node."""
+    """A node's batches count from 1. The first batch registers the node."""
     writes: Writes = field(default_factory=Writes)
     starts: list[NewRun] = []
     messages: list[InboxMessage] = []
     operations: list[BatchOperation] = []
     reattached: list[RunRow] = []
     sweep: bool = False
-    """Whether to look for dead nodes, due timers, due runs and mail."""
+    """Whether to look for dead nodes, due timers, due runs and inbox messages."""
     has_new_code: bool = False
-    """Whether to try the runs that other code did not fit."""
+    """Whether to wake the runs that were parked after a replay mismatch."""
     leave: bool = False
     signatures: Mapping[str, str] = {}
     """In a node's first batch, the digest of each function that it has."""
     request_bytes: int = 0
-    """The size of its starts' inputs and its letters."""
+    """The size of the inputs in `starts` and of the data in `messages`."""
     last_fault: tuple[Exception, int] | None = None
-    """What an errand raised that was no refusal, and that errand's position."""
+    """The unexpected exception that an operation raised, and that operation's position."""
 
     def refuse_culprit(self, error: Exception) -> bool:
-        """If this is an errand's own fault, have the next try refuse that errand, and spare the rest."""
-        if self.last_fault is None or self.last_fault[0] is not error:  # A driver wraps the database's.
+        """If an operation raised `error`, make the next try refuse it, so that the rest can commit."""
+        # A driver wraps database errors, so those never match.
+        if self.last_fault is None or self.last_fault[0] is not error:
             return False
 
         async def refuse(_: "BatchTransaction") -> None:
@@ -153,7 +157,7 @@ class Batch(Struct):
 
     @property
     def only_appends(self) -> bool:
-        """Whether it just adds to the logs of runs that the node keeps, which concerns no other node."""
+        """Whether the batch only appends to the logs of runs that the node keeps, and so needs no lock."""
         writes = self.writes
         moves = writes.placements or writes.children or writes.messages or self.starts or self.messages
         return not (moves or writes.stopped or self.operations or self.sweep or self.leave)
@@ -172,7 +176,10 @@ class InboxRow(Struct, gc=False):
 
 
 Started: TypeAlias = RunRow | str | StepwellError
-"""The new run, a refusal, or the id of a run to read: one that has its id or key, or itself if skipped."""
+"""The new run, a refusal, or the id of a run to read.
+
+The id is that of an existing run with the same id or idempotency key, or of the new run if it was skipped.
+"""
 
 
 class Unchecked(Struct, gc=False):
@@ -205,8 +212,8 @@ class Receipt(Struct):
     operations: list[object] = []
     callbacks: list[Callable[[], None]] = []
     mail: dict[int, list[InboxRow]] = {}
-    """Waiting for runs that the node already owned."""
+    """The inbox messages of runs that the node already owned."""
     more: bool = False
     """Whether another sweep would find work."""
     wake_ms: int | None = None
-    """The earliest timer that it set for anything but the node's own runs."""
+    """The earliest timer that the batch set, apart from those of the node's own runs."""

@@ -1,6 +1,6 @@
-"""The ledger of budgets. A call is charged in full before it is made, and given change afterwards.
+"""The ledger of budgets. A call's highest possible cost is charged first, and the excess refunded later.
 
-So what a crash leaves unsettled stays charged, and spending never passes a cap.
+A call that a crash leaves unsettled therefore stays charged, and spending never passes a cap.
 """
 
 import math
@@ -38,7 +38,7 @@ class Reservation(NamedTuple):
 
 class Shortfall(NamedTuple):
     run_id: str
-    """Whose budget it is."""
+    """The run whose budget is too small."""
     reason: str
 
 
@@ -59,10 +59,13 @@ async def find_budget(sql: Session, id: str) -> BudgetRow | None:
 
 
 async def reserve(sql: Session, node: str, wanted: Reservation) -> Literal["granted", "busy"] | Shortfall:
-    """It is `busy` while calls in flight may yet give enough back. It may be repeated."""
+    """Charge a call's highest possible cost to each of its budgets. This is safe to repeat.
+
+    Returns `busy` if the call does not fit now, but refunds from calls in flight may make room.
+    """
     if await sql.fetch_tuples("find_reservation", wanted.budgets[0], wanted.id):
         return "granted"
-    budgets = [await _keepable(sql, id, wanted) for id in wanted.budgets]
+    budgets = [await _enforceable_budget(sql, id, wanted) for id in wanted.budgets]
     for budget in budgets:
         if wanted.most.dollars is None and budget.unpriced_model is None:
             await sql.execute("note_unpriced_model", budget.id, storable(wanted.model, 200).replace("\0", ""))
@@ -79,7 +82,7 @@ async def reserve(sql: Session, node: str, wanted: Reservation) -> Literal["gran
 
 
 async def settle(sql: Session, reservation: Reservation, spent: Spend) -> None:
-    """It does nothing if the reservation was never made, or has been settled."""
+    """Replace a reservation by the real cost. Does nothing if it was never made or is already settled."""
     most = reservation.most
     for id in reservation.budgets:
         if await sql.execute("delete_reservation", id, reservation.id):
@@ -91,8 +94,11 @@ async def delete_budgets(sql: Session, ids: Sequence[tuple[str]]) -> None:
         await sql.execute(query, ids)
 
 
-async def _keepable(sql: Session, id: str, wanted: Reservation) -> BudgetRow:
-    """A cap in dollars that was added to a run under way never fails it. The run waits for another cap."""
+async def _enforceable_budget(sql: Session, id: str, wanted: Reservation) -> BudgetRow:
+    """Read a budget, and fail the step if the budget cannot be enforced for this model.
+
+    A cap in dollars that was added after the run started never fails the run, which waits for another cap.
+    """
     if (budget := await find_budget(sql, id)) is None:
         raise NonRetryableError("the budget that this run is under has been pruned; start a new run")
     if budget.max_nanos is not None and wanted.most.dollars is None and not budget.has_late_dollars:

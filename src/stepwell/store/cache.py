@@ -1,4 +1,4 @@
-"""Checkpoints and cached values. Each write clears away some that have expired."""
+"""Stores checkpoints and cached values. Each write also deletes a few expired entries."""
 
 from stepwell.store.database import Database, Session, retry_through_outage
 

@@ -1,4 +1,4 @@
-"""Finding the runs that a node should take, and reading what it needs in order to take them."""
+"""Finds the runs that a node should claim, and reads what the node needs to load them."""
 
 from collections.abc import Container, Iterable, Sequence
 from typing import Protocol
@@ -17,7 +17,7 @@ EVERY_RUN = "%"
 NO_RUN = ""
 
 MEASURED_EVENTS = 128
-"""A claim measures only so many of a log's last events, so that its cost does not grow with the log."""
+"""A claim measures at most this many of a log's last events, so its cost does not grow with the log."""
 _LONG_LOG_BYTES = 2**20
 SMALL_RUN_BYTES = 2**14
 """A node that holds its limit of bytes still claims and advances runs that are no larger than this."""
@@ -27,7 +27,7 @@ class ClaimCapacity(Struct, frozen=True):
     """Which runs a node takes, and how many."""
 
     scope: str
-    """A LIKE pattern for their lineage."""
+    """A LIKE pattern that the runs' lineage must match."""
     provides: frozenset[str]
     room: int
     room_bytes: int = 2**62
@@ -46,7 +46,7 @@ class MeasuredRow(ClaimRow):
 
     @property
     def size_bytes(self) -> int:
-        """Of its log and mail. For a long log it is a guess."""
+        """The size of the run's log and inbox. For a long log, this is an estimate."""
         if self.seq <= MEASURED_EVENTS:
             return self.tail_bytes + self.mail_bytes
         return max(self.tail_bytes * self.seq // MEASURED_EVENTS, _LONG_LOG_BYTES) + self.mail_bytes
@@ -57,13 +57,16 @@ class Claim(Struct, gc=False):
     pages: list[str]
     """The part of the log that the claimant does not remember."""
     definition: str | None
-    """Unless the claimant has its plan, or the run has no definition."""
+    """The definition, or None if the claimant already has its plan or the run has no definition."""
     mail: list[InboxRow]
     only_to_cancel: bool
 
 
 class Claimant(Protocol):
-    """Called inside the transaction, so that a claim and the first events under it share one commit."""
+    """The node's side of a claim.
+
+    Its methods are called inside the transaction, so that a claim and the run's next events share one commit.
+    """
 
     capacity: ClaimCapacity
 
@@ -71,15 +74,15 @@ class Claimant(Protocol):
         """Whether the run is small enough to be read and advanced inside the transaction."""
 
     def defer(self, row: MeasuredRow, only_to_cancel: bool, writes: Writes) -> None:
-        """Own the run, and leave reading it until the transaction has committed. Must place it."""
+        """Own the run now, and read it after the commit. This must add a placement to `writes`."""
 
     def remembers(self, row: ClaimRow) -> int:
-        """The seq of the last event that it has in memory, or 0."""
+        """The seq of the run's last event that the claimant has in memory, or 0."""
 
     def has_plan(self, digest: str) -> bool: ...
 
     def load_claim(self, claim: Claim, now_ms: int, writes: Writes) -> None:
-        """Take the run as far as it goes without an effect. Must place it, and must not raise."""
+        """Advance the run as far as it goes without an effect. This must add a placement, and not raise."""
 
 
 class PollResult(Struct):
@@ -106,7 +109,7 @@ class _Wake(Row):
 
 
 async def look_ahead(sql: Session, node: str, capacity: ClaimCapacity) -> PollResult:
-    """Whether a sweep would find anything, learnt without taking the write lock."""
+    """Find out whether a sweep would have work, without taking the write lock."""
     (next_wake,) = await sql.fetch(_Wake, "next_wake", sql.now_ms, capacity.scope, node)
     has_work = bool(
         (next_wake.wake_ms is not None and next_wake.wake_ms <= sql.now_ms)
@@ -131,7 +134,7 @@ async def find_due(sql: Session, capacity: ClaimCapacity, limit: int) -> list[in
             continue
         wanted, is_outdated = (queue.queue, capacity.scope, limit), capacity.newer_nodes.will_take(needs)
         if capacity.room_bytes > 0:
-            # An old node still takes the runs that the new code does not fit.
+            # An old node still claims the runs on which the new code had a replay mismatch.
             due += await sql.fetch(_Due, "due_misfits" if is_outdated else "due_runs", *wanted)
         elif not is_outdated:
             due += await sql.fetch(_Due, "due_small_runs", *wanted, MEASURED_EVENTS, SMALL_RUN_BYTES)
@@ -139,7 +142,7 @@ async def find_due(sql: Session, capacity: ClaimCapacity, limit: int) -> list[in
 
 
 async def find_jobs(sql: Session, db: str, queues: Iterable[str], limit: int) -> list[int]:
-    """As `find_due`, for a remote worker, which serves one database."""
+    """Find due runs for a remote worker, which serves one database."""
     due = [run for queue in queues for run in await sql.fetch(_Due, "due_jobs", queue, db, limit)]
     return _oldest(due, limit)
 
@@ -151,14 +154,14 @@ def _oldest(due: list[_Due], limit: int) -> list[int]:
 async def claim_runs(
     sql: Session, claimant: Claimant, due: list[int], cancelled: list[int]
 ) -> tuple[Writes, bool]:
-    """Also returns whether it left some of the due runs, for want of room in bytes.
+    """Claim runs. Returns their writes, and whether some due runs were left because of the limit on bytes.
 
-    Ending a run takes no code, so the sender of a cancellation does it if the run has no owner.
+    Cancelling a run needs none of its code, so the node that sends the cancellation claims an unowned run.
     """
-    uninvited, room_bytes = set(cancelled).difference(due), claimant.capacity.room_bytes
+    only_to_cancel, room_bytes = set(cancelled).difference(due), claimant.capacity.room_bytes
     writes, quick, left_some = Writes(), [], False
     for row in await sql.fetch(
-        MeasuredRow, "claim_runs", [(run,) for run in [*due, *uninvited]], MEASURED_EVENTS
+        MeasuredRow, "claim_runs", [(run,) for run in [*due, *only_to_cancel]], MEASURED_EVENTS
     ):
         if room_bytes <= 0 and row.size_bytes > SMALL_RUN_BYTES and row.id not in cancelled:
             left_some = True
@@ -167,8 +170,8 @@ async def claim_runs(
         if claimant.is_quick(row):
             quick.append(row)
         else:
-            claimant.defer(row, row.id in uninvited, writes)
-    for claim in await read_claims(sql, claimant, quick, uninvited):
+            claimant.defer(row, row.id in only_to_cancel, writes)
+    for claim in await read_claims(sql, claimant, quick, only_to_cancel):
         claimant.load_claim(claim, sql.now_ms, writes)
         await sql.keep_alive()
     return writes, left_some

@@ -1,7 +1,7 @@
-"""The one transaction that moves runs: a node's batch, from its fence to its claims.
+"""The transaction that commits a node's batch: it checks the fence, writes, and then claims runs.
 
-Invariants: only a run's owner writes its log; a run that has work and no owner is due or has a timer set;
-a turn that is freed is granted in the same transaction.
+Invariants: only a run's owner writes its log; a run that has work and no owner is due or has a timer set; a
+concurrency slot that is freed is granted in the same transaction.
 """
 
 import logging
@@ -18,23 +18,23 @@ from stepwell.store.claims import EVERY_RUN, Claimant, claim_runs, find_due, rea
 from stepwell.store.database import Row, Session
 from stepwell.store.logs import insert_bodies
 from stepwell.store.rows import Id, NodeRow
-from stepwell.store.signals import Address, SignalScreen, write_signal_waits
+from stepwell.store.signals import Address, SignalChecker, write_signal_waits
 from stepwell.store.signatures import NewerNodes, publish_signatures
 from stepwell.store.starts import start_runs, unstored_lane
 from stepwell.store.turns import Turns
 
-_CLAIMS_PER_BATCH = 128  # So that other nodes get their share of a burst, and of the lock.
-_REPRIEVE_MS = 3000
+_CLAIMS_PER_BATCH = 128  # The limit gives other nodes their share of a burst, and of the lock.
+_LEASE_GRACE_MS = 3000
 
 logger = logging.getLogger("stepwell")
 
 
-class _Lane(Row):
+class _GroupName(Row):
     lane: str
 
 
 class BatchTransaction:
-    """What a batch and its errands can do to runs, and what the batch must follow up."""
+    """The changes that a batch and its operations can make to runs, and the follow-up that those need."""
 
     def __init__(self, sql: Session, node: str, max_queued: int) -> None:
         self.sql = sql
@@ -43,12 +43,12 @@ class BatchTransaction:
         self.receipt = Receipt(sql.now_ms)
         self.made_due = False
         self.reached_owned = False
-        """Whether a letter went to a run that has an owner, which may be this node."""
+        """Whether an inbox message went to a run that has an owner, which may be this node."""
         self.cancelled: list[int] = []
         self.node = node
 
     async def write(self, writes: Writes) -> None:
-        """All but its children and letters."""
+        """Write everything in `writes` except the child runs and the inbox messages."""
         sql = self.sql
         await insert_bodies(sql, "insert_events", writes.events)
         if writes.logged_mail:
@@ -88,19 +88,19 @@ class BatchTransaction:
         return started
 
     async def post(self, messages: list[InboxMessage]) -> list[Posted]:
-        """Put letters in the inbox, and make due the runs that get one and have no owner."""
+        """Put messages in the inbox. A run that gets one and has no owner becomes due."""
         if not messages:
             return []
         answers: list[Posted] = ["unknown"] * len(messages)
         wanted = [
             (position, *message.run, *_name_and_key(message)) for position, message in enumerate(messages)
         ]
-        screen, mail = SignalScreen(), []
+        checker, mail = SignalChecker(), []
         for run in sorted(await self.sql.fetch(Address, "address_mail", wanted), key=attrgetter("position")):
             message = messages[run.position]
             answer: Posted = "sent" if run.ended_ms is None else "ended"
             if isinstance(message.mail, SignalArrived):
-                answer = screen.judge(message, message.mail, run)
+                answer = checker.check(message, message.mail, run)
             answers[run.position] = answer
             if was_sent(answer):
                 event = structs.replace(message.mail, at_ms=self.sql.now_ms)
@@ -108,8 +108,10 @@ class BatchTransaction:
                 if isinstance(event, RunCancelled):
                     self.cancelled.append(run.id)
         await insert_bodies(self.sql, "insert_mail", mail)
-        if screen.keys:
-            await self.sql.send("insert_signal_keys", [(*key, digest) for key, digest in screen.keys.items()])
+        if checker.keys:
+            await self.sql.send(
+                "insert_signal_keys", [(*key, digest) for key, digest in checker.keys.items()]
+            )
         addressed = list(dict.fromkeys(run for run, _, _ in mail))
         woken = await self.turns.wake(addressed) if addressed else 0
         self.made_due |= woken > 0
@@ -117,18 +119,18 @@ class BatchTransaction:
         return answers
 
     def expect(self, wake_ms: int) -> None:
-        """Have the node look again by then."""
+        """Make the node poll again no later than `wake_ms`."""
         self.receipt.wake_ms = min(wake_ms, self.receipt.wake_ms or wake_ms)
 
     def afterwards(self, callback: Callable[[], None]) -> None:
-        """Call it on the node's loop once this has committed, even if whoever asked has left."""
+        """Call `callback` on the node's loop after the commit, even if the requester has stopped waiting."""
         self.receipt.callbacks.append(callback)
 
     async def retire(self, node: str, *, crashed: bool) -> None:
         sql = self.sql
         await sql.execute("mark_dead", node)
         await sql.execute("free_runs", node, int(crashed), sql.now_ms)
-        if lanes := await sql.fetch(_Lane, "patron_lanes", node):
+        if lanes := await sql.fetch(_GroupName, "patron_lanes", node):
             await sql.execute("abandon_runs", node, sql.now_ms)
             await self.turns.grant({row.lane for row in lanes})
 
@@ -144,9 +146,11 @@ def _name_and_key(message: InboxMessage) -> tuple[str | None, str | None]:
 
 
 async def fence(sql: Session, batch: Batch, *, presume: bool) -> NodeRow | None:
-    """Opens every batch. If the batch may not be written, returns the node's row, which says why.
+    """Check that the node is alive and this is its next batch. Every batch begins with this check.
 
-    To presume that it may saves a round trip. If it may not, the transaction then ends in `UnmetError`.
+    Returns None if the batch may be written, and otherwise the node's row, which shows why not.
+
+    With `presume`, the check saves a round trip, and a failure ends the transaction with `UnmetError`.
     """
     query = "fence" if batch.number > 1 else "join"
     if presume:
@@ -179,7 +183,7 @@ async def commit_batch(sql: Session, batch: Batch, claimant: Claimant, max_queue
         await _claim(commit, claimant, may_find_due=batch.sweep or commit.made_due)
     if batch.leave:
         await commit.retire(batch.node, crashed=False)
-        if batch.number > 1:  # With no row, a first batch whose reply was lost would join and land again.
+        if batch.number > 1:  # Without the row, a first batch whose reply was lost would commit twice.
             await sql.execute("forget_node", batch.node)
     return receipt
 
@@ -189,7 +193,7 @@ async def _sweep(commit: BatchTransaction, batch: Batch, claimant: Claimant) -> 
     for node, died in (await sql.lapsed_nodes()).items():
         await commit.retire(node, crashed=died)
     if batch.number == 1 and scope == EVERY_RUN:  # Remote workers may have had no server to renew with.
-        await sql.execute("reprieve_jobs", sql.now_ms + _REPRIEVE_MS)
+        await sql.execute("reprieve_jobs", sql.now_ms + _LEASE_GRACE_MS)
     if batch.signatures:
         await publish_signatures(sql, batch.node, batch.signatures)
         newer_nodes = await NewerNodes().refreshed(sql, batch.node)

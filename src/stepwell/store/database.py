@@ -25,7 +25,7 @@ R = TypeVar("R", bound=Row)
 
 
 class LostReplyError(StorageError):
-    """The connection failed or the files were moved during a commit, which may or may not have landed."""
+    """A commit's outcome is unknown, because the connection failed or the files were moved during it."""
 
 
 class DiskFullError(StorageError):
@@ -46,26 +46,26 @@ class Session(Protocol):
         """Returns the number of rows changed."""
 
     async def send(self, query: str, *params: object, required: bool = False) -> None:
-        """For a change whose answer is not needed, so that it may travel with the ones that follow it.
+        """Queue a change whose result is not needed, so that it can share a round trip with later ones.
 
-        If it is required and changes no row, this, a later call or the commit raises `UnmetError`.
+        If a `required` change affects no row, this call, a later one or the commit raises `UnmetError`.
         """
 
     async def fetch(self, row: type[R], query: str, *params: object) -> list[R]:
-        """For narrow rows."""
+        """Return typed rows. Use this for rows without large payloads."""
 
     async def fetch_tuples(self, query: str, *params: object) -> list[Any]:
-        """For the few rows that carry payloads."""
+        """Return plain tuples. Use this for the few rows that carry payloads."""
 
     async def lapsed_nodes(self) -> dict[str, bool]:
-        """Other processes' nodes that lost their lease but are not marked dead, and whether each died."""
+        """Other processes' nodes whose lease ran out but that are not marked dead, and whether each died."""
 
     async def keep_alive(self) -> None:
         """Call between long computations, so that the transaction is not taken for a frozen one."""
 
 
 Transaction: TypeAlias = Callable[[Session], Awaitable[T]]
-"""A driver may run one again, on any thread, if the first try is known not to have committed."""
+"""A driver may run a transaction again, on any thread, if the first try is known not to have committed."""
 
 
 class Database(Protocol):
@@ -97,14 +97,20 @@ class Database(Protocol):
         """Whether no other node can yet have taken this one for dead."""
 
     async def silent_nodes(self, nodes: Collection[str]) -> set[str]:
-        """Those that seem to have died too recently for their lease to show it. May take seconds."""
+        """Find the nodes that seem to have died, though their leases still hold. This may take seconds."""
 
     def listen(self, hint: Callable[[], None]) -> Callable[[], None]:
-        """Call `hint` on the loop when another node may have committed or died. Returns how to stop."""
+        """Call `hint` on the loop when another node may have committed or died.
+
+        Returns a function that stops the calls.
+        """
 
 
 async def retry_through_outage(attempt: Callable[[], Awaitable[T]]) -> T:
-    """For a step: an outage is not the step's failure, so it uses no retry and does not time it out."""
+    """Retry a step's query until the database answers.
+
+    An outage is not the step's failure, so it uses up neither the step's retries nor its time-out.
+    """
     with timeout_paused_after(_ORDINARY_S):
         while True:
             try:

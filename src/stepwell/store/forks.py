@@ -32,14 +32,18 @@ def preserve_in_children(owner: object) -> None:
 
 
 def disown_inherited() -> None:
-    """It acts once in each forked child. Servers that fork in C, as uWSGI does, run no hook of Python's."""
+    """Give up the parent's resources, once in each forked child.
+
+    Callers also call this directly, because servers that fork in C, such as uWSGI, run no Python fork hooks.
+    """
     global _pid
     if _pid == os.getpid():
         return
     _pid = os.getpid()
     for owner in _preserved:
         ctypes.pythonapi.Py_IncRef(ctypes.py_object(owner))
-    for file in _withheld:  # Each is pointed at the null device, since its owner may yet close its number.
+    # Each descriptor is pointed at the null device, because its owner may still close that number.
+    for file in _withheld:
         with contextlib.suppress(OSError, ValueError), open(os.devnull, "rb") as null:  # noqa: PTH123
             os.dup2(null.fileno(), file.fileno(), inheritable=False)
     _preserved.clear()

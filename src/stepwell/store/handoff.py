@@ -1,4 +1,4 @@
-"""Passing results and hints from a database's threads to the event loop that waits for them."""
+"""Passes results and hints from a database's threads to the event loop that waits for them."""
 
 import asyncio
 import contextlib

@@ -1,4 +1,4 @@
-"""The random names of nodes and runs, and credentials, which are stored only as hashes."""
+"""Makes random ids for nodes and runs, and credentials, which are stored only as hashes."""
 
 import hashlib
 import os
@@ -9,12 +9,12 @@ def new_node_id() -> str:
 
 
 def new_run_id(now_ms: int) -> str:
-    """Ordered by time, which keeps the index of ids compact."""
+    """Run ids are ordered by time, which keeps their index compact."""
     return f"{now_ms:011x}{os.urandom(7).hex()}"
 
 
 def new_lineage(parent: str | None = None) -> str:
-    """A run's own random value, after those of its ancestors. Idempotency keys derive from it."""
+    """A lineage is a random value for each ancestor and for the run. Idempotency keys derive from it."""
     own = os.urandom(12).hex()
     return own if parent is None else f"{parent}.{own}"
 

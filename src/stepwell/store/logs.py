@@ -1,4 +1,4 @@
-"""Reading and appending to runs' logs."""
+"""Reads and appends to runs' logs."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -17,7 +17,7 @@ class Log(Struct):
     events: list[AnyEvent]
     size_bytes: int
     inner_bytes: int
-    """Of the events within maps and loops, which share a page only with the run's first."""
+    """The size of the events inside maps and loops. Only the run's first event shares a page with them."""
 
 
 def decode_pages(pages: list[str]) -> Log:
@@ -32,7 +32,10 @@ def decode_pages(pages: list[str]) -> Log:
 
 
 async def read_pages(sql: Session, wanted: list[tuple[int, int]]) -> dict[int, list[str]]:
-    """Each run's events after a seq. Undecoded, so that a log which is damaged is its own run's trouble."""
+    """Read each run's events after a seq.
+
+    They are not decoded here, so a damaged log affects only its own run.
+    """
     pages: dict[int, list[str]] = {}
     if wanted:
         for run, page in await sql.fetch_tuples("read_logs", wanted):
@@ -45,12 +48,15 @@ async def read_events(sql: Session, run: int, after: int = 0, limit: int = 2**40
 
 
 async def read_some_events(sql: Session, run: int, after: int, limit: int, size_bytes: int) -> list[AnyEvent]:
-    """Fewer than `limit` if they come to more than about `size_bytes`, but one if there is one."""
+    """Read up to `limit` events, stopping at about `size_bytes`.
+
+    The first event is read whatever its size.
+    """
     return await _read(sql, "read_some_events", run, after, limit, size_bytes)
 
 
 async def read_outer_events(sql: Session, run: int) -> list[AnyEvent]:
-    """Of a run that has maps or loops, all but those within them."""
+    """Read the events outside maps and loops. The run must have a map or a loop."""
     return await _read(sql, "read_outer_events", run)
 
 
@@ -59,7 +65,7 @@ async def _read(sql: Session, query: str, *params: object) -> list[AnyEvent]:
 
 
 async def insert_bodies(sql: Session, query: str, rows: Sequence[tuple[Any, ...]]) -> None:
-    """Insert rows that end in a payload: in one statement, unless that would be too long a string."""
+    """Insert rows whose last column is a payload, in as few statements as the limit on size allows."""
     start = size_bytes = 0
     for end, row in enumerate(rows):
         if size_bytes > PAGE_BYTES:

@@ -1,7 +1,7 @@
 """Rate limits, shared by every run and node: at most `limit` attempts begin in any window.
 
-An attempt that finds the window full is given a place in line, so that waiters do not all wake together.
-When its time comes it is checked against the attempts that really began, so late ones cannot bunch up.
+An attempt that finds the window full reserves a later time, so that waiters do not all wake together. At that
+time it is checked against the attempts that really began, so late attempts cannot bunch up.
 """
 
 from stepwell.core.digests import digest
@@ -10,11 +10,11 @@ from stepwell.kernel.rules import CLOCK_JUMP_MS
 from stepwell.store.database import Session
 
 SOON_MS = 250
-"""A waiter that is only this far ahead of the window keeps its place."""
+"""A waiter keeps its queue position if the window will have room within this time."""
 
 
 async def take_permit(sql: Session, db: str, run: int, step: str, rate: Throttled) -> int | None:
-    """None if the attempt may begin, and otherwise when to ask again."""
+    """Return None if the attempt may begin, and otherwise the time at which to ask again."""
     key, now_ms = digest([db, rate.key], 32), sql.now_ms
 
     async def free_ms(query: str, *params: object) -> int:

@@ -22,7 +22,7 @@ class PipelineRow(Row):
     created_ms: int
     updated_ms: int
     description: str
-    """As JSON."""
+    """The description, encoded as JSON."""
 
 
 class VersionRow(Row):
@@ -80,7 +80,7 @@ async def list_versions(sql: Session, db: str, name: str, latest: int, limit: in
 
 
 async def deleted_version(sql: Session, db: str, name: str) -> int:
-    """The last that a deleted pipeline of this name had, or 0. No number is used twice."""
+    """The last version of a deleted pipeline with this name, or 0. Version numbers are never reused."""
     return next((version for (version,) in await sql.fetch_tuples("get_deleted_version", db, name)), 0)
 
 
@@ -90,7 +90,7 @@ async def put_pipeline(sql: Session, row: PipelineRow) -> None:
 
 
 async def let_go_definitions(sql: Session, db: str, name: str) -> None:
-    """A run may be starting on one of them just now, so pruning must spare them a while."""
+    """Mark a pipeline's definitions as just used, so that pruning spares one on which a run is starting."""
     await sql.execute("let_go_definitions", db, name, sql.now_ms)
 
 
@@ -113,7 +113,7 @@ async def find_callers(sql: Session, db: str, names: Collection[str]) -> dict[st
 
 
 async def delete_pipeline(sql: Session, db: str, name: str) -> None:
-    """Its definitions stay, for the runs that pin them."""
+    """Delete a pipeline. Its definitions stay, for the runs that pin them."""
     await get_pipeline(sql, db, name)
     if callers := (await find_callers(sql, db, [name]))[name]:
         names = list_some([f"'{caller}'" for caller in callers])

@@ -1,4 +1,4 @@
-"""Deleting ended runs, a bounded batch at a time. A run goes whole or not at all."""
+"""Deletes ended runs in batches of bounded size. A run is deleted whole or not at all."""
 
 import asyncio
 import functools
@@ -35,7 +35,10 @@ async def list_databases(sql: Session) -> list[str]:
 
 
 async def prune_runs(database: Database, db: str, ended_by_ms: int) -> int:
-    """Returns how many it deleted. It rests as long as it works, which leaves the write lock to live runs."""
+    """Delete ended runs and return their number.
+
+    The pause after each batch is as long as the batch took, which leaves the write lock to live runs.
+    """
     loop, total, most_runs = asyncio.get_running_loop(), 0, _RUNS_PER_BATCH
     while await database.read(lambda sql: sql.fetch(_Ended, "ended_before", db, ended_by_ms, 1)):
         began_s = loop.time()

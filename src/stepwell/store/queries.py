@@ -15,7 +15,7 @@ _FOLDER = Path(__file__).with_name("sql")
 ROWS = re.compile(r"\brows\(\?(\d+):([^)]*)\)")
 """`rows(?1: id int, name text)` is a table made from one parameter. Each driver spells it its own way.
 
-Only its last column may be `json`, and only in the last parameter of an insert.
+Only the table's last column may be `json`, and only in the last parameter of an insert.
 """
 
 
@@ -35,7 +35,10 @@ def columns_of(rows: re.Match[str]) -> list[list[str]]:
 
 
 def pending_migrations(database: str, version: int | None) -> list[str]:
-    """What a database still needs. Its version is how many it has had, or None if its tables are not ours."""
+    """Return the SQL of the migrations that a database still needs.
+
+    `version` is the number of migrations that it has had, or None if it holds another program's tables.
+    """
     migrations = _migrations()
     if version is None:
         raise StorageError(f"{database} holds another program's tables; choose another place")
@@ -48,7 +51,7 @@ def pending_migrations(database: str, version: int | None) -> list[str]:
 
 
 def older_node_error(database: str) -> StorageError:
-    """A node checks the format only when it opens, so one that is running would go on in the old format."""
+    """The error for an upgrade under a running node, which would go on writing the old format."""
     return StorageError(
         f"{database} needs upgrading, but an older version of Stepwell is still using it. Stop its servers, "
         "workers and engines first; it has not been changed"

@@ -1,4 +1,4 @@
-"""Which runs have been retried. A retry's own commit checks and records this, so two cannot race."""
+"""Records which runs have been retried. The commit that creates a retry does this, so two cannot race."""
 
 from stepwell.errors import ConflictError
 from stepwell.store.batch import NewRun
@@ -15,7 +15,7 @@ class Retried:
         self._created: dict[RunKey, str] = {}
 
     async def admit(self, run: NewRun) -> ConflictError | None:
-        """Returns the refusal, if a run that this one supersedes already has a retry."""
+        """Return an error if a run that `run` supersedes already has a retry."""
         keys = [(run.db, run_id) for run_id in run.supersedes]
         found = await self._sql.fetch_tuples("find_retried", run.db, [(run_id,) for run_id in run.supersedes])
         found += [(key[1], self._admitted[key]) for key in keys if key in self._admitted]

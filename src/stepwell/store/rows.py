@@ -22,14 +22,14 @@ class Count(Row):
 
 
 class NodeRow(Row):
-    """A node's row."""
+    """A node's last committed batch, and whether it is marked dead."""
 
     batch: int
     dead: int
 
 
 class RunRow(Row):
-    """The columns are explained in the schema."""
+    """A row of `runs`. The columns are explained in `sql/migrations/001_initial.sql` and `sql/runs.sql`."""
 
     id: int
     db: str

@@ -1,4 +1,4 @@
-"""Reading runs and the webhook log."""
+"""Reads runs and the webhook log."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,7 @@ class RunPosition(Row):
     seq: int
 
 
-class Tally(Row):
+class StatusCount(Row):
     workflow_name: str
     status: RunStatus
     count: int
@@ -40,8 +40,10 @@ async def get_run(sql: Session, key: RunKey) -> RunRow:
     return row
 
 
-async def count_runs(sql: Session, db: str, workflow_name: str | None) -> list[Tally]:
-    return await sql.fetch(Tally, "count_runs", db, [(status,) for status in RunStatus], workflow_name or "")
+async def count_runs(sql: Session, db: str, workflow_name: str | None) -> list[StatusCount]:
+    return await sql.fetch(
+        StatusCount, "count_runs", db, [(status,) for status in RunStatus], workflow_name or ""
+    )
 
 
 async def list_runs(
@@ -53,7 +55,7 @@ async def list_runs(
     before: int,
     limit: int,
 ) -> list[RunRow]:
-    """Newest first."""
+    """List runs, newest first."""
     if parent_run_id is not None:
         return await sql.fetch(
             RunRow, "list_runs_by_parent", db, status, before, limit, workflow_name, parent_run_id
@@ -80,13 +82,16 @@ async def latest_runs(
 async def find_unfinished(
     sql: Session, db: str, name: str, digest: str, stored: bool, input: Json
 ) -> dict[str, set[str]]:
-    """The unfinished top-level runs of this definition and input, oldest first, and who looks after each."""
+    """Find the unfinished top-level runs of this definition and input, oldest first.
+
+    Each run's id maps to the live nodes that own it or submitted it.
+    """
     gone, found = {None, *await sql.lapsed_nodes()}, {}
     runs = await sql.fetch_tuples("unfinished_runs_with_inputs", db, name, digest, int(stored))
-    for run_id, owner, patron, body in runs:
+    for run_id, owner, submitter, body in runs:
         (created,) = decode_log(f"[{body}]")
         if isinstance(created, RunCreated) and equal(created.input, input):
-            found[run_id] = {owner, patron} - gone
+            found[run_id] = {owner, submitter} - gone
     return found
 
 
@@ -95,7 +100,7 @@ async def get_progress(sql: Session, keys: Sequence[RunKey]) -> list[RunPosition
 
 
 async def turn_holders(sql: Session, lane: str) -> list[str]:
-    """The first few runs that hold a turn in the lane."""
+    """The ids of the first few runs that hold a slot in the concurrency group."""
     return [row.run_id for row in await sql.fetch(_RunId, "turn_holders", lane)]
 
 

@@ -1,4 +1,4 @@
-"""Schedules, of any kind, and the log of what became of their instants."""
+"""Stores schedules of every kind, and the log of what happened at each scheduled time."""
 
 from datetime import datetime
 from typing import Literal, TypeAlias
@@ -17,7 +17,7 @@ Kind: TypeAlias = Literal["job", "pipeline", "work"]
 
 
 class Line(Struct):
-    """One cron line, and the first of its instants that has not been dealt with."""
+    """One cron expression, and its next scheduled time that has not been handled."""
 
     schedule: str
     timezone: str = "UTC"
@@ -35,15 +35,15 @@ class StoredSchedule(Struct, omit_defaults=True):
     input: Json = {}
     enabled: bool = True
     previous_ms: int | None = None
-    """The last instant that made a run."""
+    """The last scheduled time that started a run."""
     last_run_id: str | None = None
-    """For a work, only until the end of that run has been seen."""
+    """The latest run. A work's schedule clears this once it has recorded the run's outcome."""
     cadence: str | None = None
-    """What a work's line was made from, unless it was given as a line."""
+    """The cadence that a work's cron expression was made from, or None if the expression was given."""
     overrides: dict[str, str] = {}
-    """A work's providers for these runs alone, by capability."""
+    """The providers, by capability, that replace a work's own in its scheduled runs."""
     failures: int = 0
-    """A work's, in a row."""
+    """The number of consecutive failures of a work's scheduled runs."""
     retry_ms: int | None = None
     paused: str | None = None
     """Why a work's schedule turned itself off."""
@@ -55,14 +55,14 @@ class StoredSchedule(Struct, omit_defaults=True):
 
 
 class Fire(Struct, rename="camel"):
-    """What became of one instant, or of a stretch of missed ones."""
+    """What happened at one scheduled time, or at several consecutive times that were missed."""
 
     scheduled_at: datetime
     outcome: Literal["started", "skipped", "missed"]
     run_id: str | None = None
     reason: str | None = None
     count: int = 1
-    """The instants that it stands for, from `scheduledAt` on."""
+    """The number of scheduled times that this entry covers, from `scheduledAt` on."""
 
 
 _decode = msgspec.json.Decoder(StoredSchedule).decode
@@ -75,7 +75,7 @@ async def find_schedule(sql: Session, db: str, kind: Kind, name: str) -> StoredS
 async def list_schedules(
     sql: Session, db: str, after: tuple[str, str], last_kind: Kind, limit: int
 ) -> list[StoredSchedule]:
-    """By kind, and then name."""
+    """List schedules in order of kind, and then of name."""
     return await _fetch(sql, "list_schedules", db, *after, last_kind, limit)
 
 
@@ -98,7 +98,7 @@ async def delete_schedule(sql: Session, db: str, kind: Kind, name: str) -> bool:
 
 
 async def log_fires(sql: Session, schedule: StoredSchedule, fires: list[Fire]) -> None:
-    """A stretch of missed instants stays one entry, however many passes it takes to count."""
+    """Append to a schedule's log. Consecutive missed times are merged into one entry, even across calls."""
     if fires and fires[0].outcome == "missed":
         for row_id, last in await list_fires(sql, schedule, _NEWEST, 1):
             if last.outcome == "missed":

@@ -1,7 +1,7 @@
-"""Decides whether a run takes a signal, from rows that mirror its waits and its signals' keys.
+"""Decides whether a run accepts a signal, from rows that mirror its waits and its signals' keys.
 
-No schema is evaluated here, inside the transaction. A sender says which schema its data fits. If the wait
-that would take the signal has another, the sender is given that one to check, and nothing is written.
+No schema is evaluated inside the transaction. A sender says which schema its data fits. If the wait that
+would receive the signal has another schema, the sender is given that one to check, and nothing is written.
 """
 
 from collections import Counter
@@ -32,26 +32,26 @@ class Address(Row):
     other_name: str | None
 
 
-class SignalScreen:
-    """Judges the signals of one statement in order, each in the light of those that it has let through."""
+class SignalChecker:
+    """Checks the signals of one statement in order, taking account of those already accepted."""
 
     def __init__(self) -> None:
         self.keys: dict[tuple[int, str | None], str] = {}
-        """By run and idempotency key, the digests of the signals that were let through."""
-        self._passed: Counter[tuple[int, str]] = Counter()
+        """The digests of the accepted signals, by run and idempotency key."""
+        self._accepted: Counter[tuple[int, str]] = Counter()
 
-    def judge(self, message: InboxMessage, signal: SignalArrived, run: Address) -> Posted:
+    def check(self, message: InboxMessage, signal: SignalArrived, run: Address) -> Posted:
         key = (run.id, signal.idempotency_key)
         if first := run.digest or self.keys.get(key):
             return "repeated" if first == message.digest else "key_reused"
         if run.ended_ms is not None:
             return "ended"
-        place = run.ahead + self._passed[run.id, signal.name]
+        place = run.ahead + self._accepted[run.id, signal.name]
         if run.schemas and place < run.waiters:
             schemas = run.schemas.split("\n")
             if (schema := schemas[min(place, len(schemas) - 1)]) not in (_UNTYPED, message.fits):
                 return Unchecked(schema)
-        self._passed[run.id, signal.name] += 1
+        self._accepted[run.id, signal.name] += 1
         if signal.idempotency_key is not None:
             self.keys[key] = message.digest
         return "sent" if run.waiters else Unawaited(run.queue, run.parked_on, run.other_name)

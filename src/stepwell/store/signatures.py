@@ -1,8 +1,8 @@
-"""Which signatures the live nodes have for their functions, so that a deploy's old nodes defer to its new.
+"""Publishes the signatures of each node's functions, so that in a deploy old nodes leave runs to new ones.
 
-A signature that no live node has yet is of a later generation than those that they have. A node leaves a run
-to another that has all the run's functions, with a later generation of one of them. Otherwise it might fail
-the run for a parameter that only the new code takes.
+A signature that no live node has yet gets a later generation than the existing ones. A node leaves a run to
+another node that has all the run's functions, with a later generation of one of them. Otherwise the old node
+might fail the run over a parameter that only the new code accepts.
 """
 
 from collections.abc import Collection, Mapping
@@ -14,7 +14,7 @@ from stepwell.core.values import encode
 from stepwell.store.database import Session
 
 Signatures: TypeAlias = dict[str, tuple[str, int]]
-"""By a plugin function's target or a workflow's queue, a digest and its generation."""
+"""The digest and generation of each signature, by a plugin function's target or a workflow's queue."""
 
 _decode = msgspec.json.Decoder(Signatures).decode
 
@@ -32,7 +32,7 @@ class NewerNodes(msgspec.Struct, frozen=True):
     """What one node knows of the nodes whose code is newer than its own."""
 
     live: frozenset[str] = frozenset()
-    """The nodes that this was worked out from."""
+    """The live nodes from which `newer` was computed."""
     newer: tuple[tuple[frozenset[str], frozenset[str]], ...] = ()
     """For each such node, the functions that it has, and those of them that are newer."""
 

@@ -1,4 +1,4 @@
-"""Creating runs. A refusal or a duplicate is that run's answer, and never fails the batch."""
+"""Creates runs. A refusal or a duplicate is reported for that run alone, and never fails the batch."""
 
 import itertools
 from collections.abc import Sequence
@@ -36,7 +36,7 @@ async def count_descendants(sql: Session, root: str) -> int:
 
 
 async def check_descent(sql: Session, lineage: str, count: int, limits: Limits) -> None:
-    """Refuse a step that would give the run of this lineage `count` children too many, or too deep."""
+    """Raise if `count` more children of the run with this lineage would pass the limit on depth or number."""
     ancestry = lineage.split(".")
     if len(ancestry) > limits.max_depth:
         raise NonRetryableError(
@@ -51,7 +51,10 @@ async def check_descent(sql: Session, lineage: str, count: int, limits: Limits) 
 
 
 async def as_retry(sql: Session, row: RunRow) -> tuple[Json, Json, Origin]:
-    """The input, trigger and origin of a run's retry. A work is taken as it is now: the fix may be there."""
+    """Return the input, trigger and origin for a run's retry.
+
+    The work is read afresh, because its settings may hold the fix.
+    """
     created = RunState(await read_events(sql, row.id, 0, 1))
     old = created.origin
     work = old.work and (await find_work(sql, row.db, old.work.name) or old.work)
@@ -63,7 +66,7 @@ async def as_retry(sql: Session, row: RunRow) -> tuple[Json, Json, Origin]:
 
 
 def admit(pin: Pin, input: Json, trigger: Json, verdicts: Verdicts | None = None) -> Pin:
-    """The pin for this very run, in the lane of its key."""
+    """Apply the admission rules to one run, and return a pin with the concurrency group of the run's key."""
     if not pin.admission:
         return pin
     key = admit_run(pin.admission, input, trigger, verdicts)
@@ -71,7 +74,10 @@ def admit(pin: Pin, input: Json, trigger: Json, verdicts: Verdicts | None = None
 
 
 async def unstored_lane(sql: Session, row: RunRow) -> str:
-    """The lane that a run of an unstored definition began in. Its row forgets that when it is abandoned."""
+    """Recompute the concurrency group of a run whose definition is not a stored pipeline.
+
+    The run's row loses its group when the submitting node leaves.
+    """
     lane = lane_of(row.db, bare_name(row.workflow_name), stored=False)
     for (rules,) in await sql.fetch_tuples("get_admission", row.queue):
         if rules:
@@ -97,7 +103,7 @@ async def start_runs(
             answers[position] = error
             continue
         root = ordinal = None
-        if "." in run.lineage:  # A descendant, whose step has checked the limits itself.
+        if "." in run.lineage:  # The step that starts a descendant has already checked the limits.
             root = run.lineage.partition(".")[0]
             ordinal = ordinals[root] = (ordinals.get(root) or await count_descendants(sql, root)) + 1
         elif refusal := await turns.refusal(pin.lane, max_queued):
@@ -106,7 +112,7 @@ async def start_runs(
         if run.supersedes and (conflict := await retried.admit(run)):
             answers[position] = conflict
             continue
-        patron = node if isinstance(run.source, StoredDefinition) else None
+        submitter = node if isinstance(run.source, StoredDefinition) else None
         identity = (run.db, run.run_id, run.workflow_name, run.idempotency_key, pin.queue, pin.version)
         family = (run.lineage, run.parent_run_id, root, ordinal)
         turn = await turns.request(pin.lane, pin.max_turns)
@@ -117,7 +123,7 @@ async def start_runs(
                 pin.lane,
                 pin.max_turns,
                 *turn,
-                patron,
+                submitter,
                 run.origin.work and run.origin.work.name,
             )
         )
@@ -141,7 +147,7 @@ async def start_runs(
             answers[found.position] = found.run_id
     await insert_bodies(sql, "insert_events", events)
     await retried.save()
-    if inserted < len(rows):  # A duplicate may have been given a turn that the next run should have.
+    if inserted < len(rows):  # A duplicate may have taken a slot that the next run should have.
         await turns.grant({pin.lane for pin in pins.values() if pin.lane})
     return [answers[position] for position in range(len(runs))]
 
@@ -154,7 +160,7 @@ def _paged(row_id: int, bodies: Sequence[Raw]) -> list[EventRow]:
 
 
 async def _skip_if_busy(sql: Session, row_id: int, run: NewRun, work: str) -> RunCompleted | None:
-    """A work has one run at a time. A second one ends as it is created, and so is in its history."""
+    """Skip the run if its work already has one under way. The skipped run stays in the work's history."""
     if (first := await run_under_way(sql, run.db, work)) == run.run_id:
         return None
     await sql.execute("place_runs", [Placement(row_id, RunStatus.COMPLETED, None, sql.now_ms)], sql.now_ms)

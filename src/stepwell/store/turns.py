@@ -1,6 +1,7 @@
-"""Whose turn it is. At most `max_turns` runs of a lane hold a turn, granted in the order of their tickets.
+"""Allocates concurrency slots. At most `max_turns` runs of a group hold a slot, granted in queue order.
 
-Turns are granted by whichever transaction frees or wants one, so claiming never scans a backlog.
+The transaction that frees or requests a slot also grants it, so claiming never scans a backlog. Names that
+mirror columns say `turn` for a slot, `lane` for a concurrency group and `ticket` for a queue position.
 """
 
 from stepwell.errors import QueueFullError
@@ -10,12 +11,12 @@ from stepwell.store.rows import Count, Turn
 _WAKES_PER_BATCH = 1000
 
 
-class _Lane(Row):
+class _GroupState(Row):
     held: int
     first_ticket: int | None
     last_ticket: int | None
     max_turns: int | None
-    """That of the first run in line."""
+    """The limit of the first queued run."""
 
 
 class _Candidate(Row):
@@ -23,7 +24,7 @@ class _Candidate(Row):
     max_turns: int
 
 
-class _Sleeper(Row):
+class _ParkedRun(Row):
     id: int
     lane: str | None
     max_turns: int
@@ -32,20 +33,20 @@ class _Sleeper(Row):
 
 
 def lane_of(db: str, pipeline: str, *, stored: bool) -> str:
-    """Runs of an unstored definition take turns among themselves."""
+    """Name a pipeline's concurrency group. Runs of an unstored definition have a group of their own."""
     return f"{db}/{pipeline}" if stored else f"{db}/{pipeline}/unstored"
 
 
 class Turns:
-    """The lanes that one transaction touches."""
+    """Allocates slots within one transaction, and caches the state of the groups that it touches."""
 
     def __init__(self, sql: Session) -> None:
         self._sql = sql
-        self._lanes: dict[str, _Lane] = {}
+        self._lanes: dict[str, _GroupState] = {}
         self._lengths: dict[str, int] = {}
 
     async def request(self, lane: str | None, max_turns: int) -> tuple[Turn, int | None]:
-        """The turn and ticket for a run that asks now. The caller writes them."""
+        """Return the slot state and queue position for a run that asks now. The caller writes them."""
         if lane is None:
             return "held", None
         state = await self._state(lane)
@@ -60,7 +61,10 @@ class Turns:
         return "wanted", state.last_ticket
 
     async def refusal(self, lane: str | None, max_queued: int) -> QueueFullError | None:
-        """Counts the line only when its tickets, which may have gaps, say that it could be full."""
+        """Return an error if the group's queue is full.
+
+        Positions may have gaps, so the queue is counted only when their range shows that it could be full.
+        """
         if lane is None:
             return None
         state = await self._state(lane)
@@ -79,7 +83,7 @@ class Turns:
         )
 
     async def grant(self, lanes: set[str]) -> bool:
-        """Hand out the free turns of these lanes, and say whether any run got one."""
+        """Grant the free slots of these groups, and return whether any run got one."""
         granted: list[tuple[int]] = []
         for lane in sorted(lanes):
             state = self._lanes[lane] = await self._written(lane)
@@ -95,36 +99,36 @@ class Turns:
         return bool(granted)
 
     async def wake_timers(self, scope: str, node: str) -> bool:
-        """Make due the runs whose timers are, and say whether there may be more."""
-        sleepers = await self._sql.fetch(
-            _Sleeper, "sleepers_due", self._sql.now_ms, scope, node, _WAKES_PER_BATCH
+        """Wake the runs whose timers have expired, and return whether there may be more."""
+        parked = await self._sql.fetch(
+            _ParkedRun, "sleepers_due", self._sql.now_ms, scope, node, _WAKES_PER_BATCH
         )
-        await self._wake(sleepers)
-        return len(sleepers) == _WAKES_PER_BATCH
+        await self._wake(parked)
+        return len(parked) == _WAKES_PER_BATCH
 
     async def wake(self, ids: list[int]) -> int:
-        """Make due those of the runs that have no owner, and say how many they are."""
-        sleepers = await self._sql.fetch(_Sleeper, "sleepers_with_mail", [(run,) for run in ids])
-        await self._wake(sleepers)
-        return len(sleepers)
+        """Wake those of the runs that have no owner, and return their number."""
+        parked = await self._sql.fetch(_ParkedRun, "sleepers_with_mail", [(run,) for run in ids])
+        await self._wake(parked)
+        return len(parked)
 
     def forget(self) -> None:
-        """Drop what is known of the lanes, after a write that went past it."""
+        """Drop the cached state of the groups, after a write that bypassed the cache."""
         self._lanes.clear()
         self._lengths.clear()
 
-    async def _wake(self, sleepers: list[_Sleeper]) -> None:
+    async def _wake(self, parked: list[_ParkedRun]) -> None:
         woken = []
-        for run in sleepers:
+        for run in parked:
             turn, ticket = (run.turn, run.ticket) if run.turn else await self.request(run.lane, run.max_turns)
             woken.append((run.id, turn, ticket))
         if woken:
             await self._sql.send("wake_runs", woken, self._sql.now_ms)
 
-    async def _state(self, lane: str) -> _Lane:
+    async def _state(self, lane: str) -> _GroupState:
         if lane not in self._lanes:
             self._lanes[lane] = await self._written(lane)
         return self._lanes[lane]
 
-    async def _written(self, lane: str) -> _Lane:
-        return (await self._sql.fetch(_Lane, "lane_state", lane))[0]
+    async def _written(self, lane: str) -> _GroupState:
+        return (await self._sql.fetch(_GroupState, "lane_state", lane))[0]

@@ -22,7 +22,10 @@ _ADVICE = "make one with: openssl rand -hex 32"
 
 class Vault:
     def __init__(self, database: Database, key: Path | str | None) -> None:
-        """`key` serves where the variable is not set: a file that is made when first needed, or the text."""
+        """`key` is used if the variable is not set.
+
+        It is the key's text, or a file that is made on first use.
+        """
         self._database = database
         self._key = key
 
@@ -70,14 +73,14 @@ class Vault:
 
 @functools.lru_cache(maxsize=4)
 def _derive(key: str) -> "AESGCM":
-    """Slowly, since the key may be a phrase that somebody chose."""
+    """Derive the cipher with a slow hash, because the key may be a passphrase that a person chose."""
     from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
     return AESGCM(hashlib.scrypt(os.fsencode(key), salt=b"stepwell secrets", n=2**14, r=8, p=1, dklen=32))
 
 
 def _make_key_file(path: Path) -> None:
-    """Whole, private and on disk before anything is sealed with it. Of two processes, the first wins."""
+    """Create a private key file atomically, and sync it before use. If two processes race, the first wins."""
     import tempfile
 
     with tempfile.NamedTemporaryFile("w", dir=path.parent, prefix=f"{path.name}-") as draft:

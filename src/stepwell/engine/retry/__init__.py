@@ -56,7 +56,7 @@ class WorkflowRetries(Namespace):
         reuse: bool = True,
         db_name: str | None = None,
     ) -> RetryPlan:
-        """What `retry` would run, why, and what that cost last time. It changes nothing."""
+        """Report what `retry` would run, why, and what that cost last time. This changes nothing."""
         from stepwell.engine.retry.forecast import Forecast
 
         retry = await self._prepare(run_id, latest, definition, from_step, reuse, db_name)
@@ -71,7 +71,7 @@ class WorkflowRetries(Namespace):
         reuse: bool,
         db_name: str | None,
     ) -> "Retry":
-        from stepwell.engine.retry.family import Family  # So that other commands start without.
+        from stepwell.engine.retry.family import Family  # Imported late, so that other commands start faster.
         from stepwell.engine.retry.request import prepare
 
         plan = None if definition is None else self._compiler.check(definition).require()

@@ -1,4 +1,4 @@
-"""Takes a run through its real driver in memory, performing nothing and storing nothing."""
+"""Takes a run through its real driver in memory, without performing effects or storing anything."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -24,11 +24,11 @@ class Ask(NamedTuple):
 
 
 Answer: TypeAlias = Callable[[Ask], Success | Failure | None]
-"""How a step is taken to end. With None it begins as usual, though no effect is performed."""
+"""Gives the outcome to assume for a step. With None the step begins as usual, but performs no effect."""
 
 
 def heir(created: RunCreated, inherited: Sequence[RunInherited]) -> RunState:
-    """The state of a retry that has yet to start."""
+    """The state of a retry that has not started yet."""
     return RunState([created, *(inherited or [RunInherited((), "")])])
 
 
@@ -42,10 +42,10 @@ class DryRun(Run):
         answer: Answer,
         on_item: Callable[[str], None] | None = None,
     ) -> None:
-        """`on_item` is given the key of each item, such as `each[3]`, as that ends."""
+        """`on_item` is called with each item's key, such as `each[3]`, when the item ends."""
         super().__init__(state, driver, RunPolicy(max_events=2**62))
         self.declined: list[str] = []
-        """The closures that may not be the earlier run's, and so take nothing from it."""
+        """The keys of closures that may differ from the earlier run's, and so reuse nothing."""
         self._answer = answer
         self._on_item = on_item
         self._asked: set[str] = set()
@@ -64,7 +64,8 @@ class DryRun(Run):
         self.declined.append(key)
 
     def resolve(self, key: str, outcome: Outcome) -> None:
-        if key not in self._asked and isinstance(outcome, Failure):  # Its templates cannot be read.
+        # The step's templates cannot be evaluated.
+        if key not in self._asked and isinstance(outcome, Failure):
             self._unreached.append(key)
         super().resolve(key, outcome)
 
@@ -82,14 +83,14 @@ class DryRun(Run):
         super().end_item(key, index, outcome, used, is_last, item)
 
     def step(self, key: str, effect: Effect) -> None:
-        """A JSON pipeline's step comes here only if its templates cannot be read."""
+        """A JSON pipeline's step reaches this method only if its templates cannot be evaluated."""
         if self.driver.policy(key).digest is None:
             self.resolve(key, UNKNOWN)
         else:
             super().step(key, effect)
 
     async def go_through(self) -> list[str]:
-        """As far as it goes. Returns the keys that it could not ask about, for what was not known."""
+        """Advance as far as possible. Returns the keys of the steps that depend on an unknown result."""
         while self.state.outcome is None:
             self.advance()
             self._unreached += [

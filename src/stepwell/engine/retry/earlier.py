@@ -1,7 +1,7 @@
-"""The run that is being retried, and what a retry may take from it.
+"""Reads the log of the run that is being retried, to find what the retry may reuse.
 
-No run logs what its steps read, which would slow them all. A JSON pipeline's recipes are found by going
-through it again with its logged results.
+Runs do not log their steps' inputs, because that would slow every run. A JSON pipeline's cache keys are
+recomputed by a dry run with its logged results.
 """
 
 from collections.abc import Callable
@@ -36,16 +36,16 @@ class Earlier:
         self.state = RunState(log)
         self.seed = seed_of(self.state, row.lineage)
         self.results: dict[str, e.EarlierResult] = {}
-        """By key, of each step that completed."""
+        """The result of each step that completed, by step key."""
         self.unfinished: dict[str, e.Recipe] = {}
-        """By key, the recipe of each step that began and did not complete."""
+        """The cache key of each step that began and did not complete, by step key."""
         self.failed_items = {
             key: FailedItem(key, None, each.error)
             for each in log
             if isinstance(each, e.ItemEnded) and each.error is not None and self._is_map(each.key)
             for key in [f"{each.key}[{each.index}]"]
         }
-        """By keys such as `each[3]`. `read_pipeline` finds their values."""
+        """The failed items of maps, by keys such as `each[3]`. `read_pipeline` fills in their values."""
         self._histories: dict[str, str] = {}
         self._codes = {event.key: event.code for event in log if isinstance(event, e.StepCompleted)}
 
@@ -69,7 +69,10 @@ class Earlier:
         await DryRun(state, driver, as_logged, note_item).go_through()
 
     def read_workflow(self) -> None:
-        """Its log does not say which were ordered, so any may have been."""
+        """Read a workflow's results.
+
+        Its log does not say which steps were ordered, so all count as ordered.
+        """
         self._histories = histories(self.log)
         position = positions(self.log)
         for key, step in self.state.steps.items():
@@ -88,11 +91,12 @@ class Earlier:
                 self.unfinished[key] = recipe_of(step.digest, None)
         last_signals = {event.name: event.key for event in self.log if isinstance(event, e.SignalReceived)}
         for name, key in last_signals.items():
-            if signal_mismatch_message(name) in (self.state.error or ""):  # It would only fail the retry too.
+            # The same signal would fail the retry too.
+            if signal_mismatch_message(name) in (self.state.error or ""):
                 self.results.pop(key, None)
 
     def offers(self, is_forced: Callable[[str], bool]) -> tuple[list[e.EarlierResult], list[e.Resumable]]:
-        """What a retry may take from it, but for the children that it started, which `children` names."""
+        """The results and unfinished steps that a retry may use, apart from those that `children` returns."""
         if self.state.stages:
             results, resumables = (
                 list[e.EarlierResult](),
@@ -106,7 +110,7 @@ class Earlier:
         )
 
     def children(self, is_forced: Callable[[str], bool]) -> dict[str, str]:
-        """By the key of each step that waited for a child and did not complete, the id of its last child."""
+        """The id of the last child of each step that awaited one and did not complete, by step key."""
         started = {event.key: event.run_id for event in self.log if isinstance(event, e.ChildStarted)}
         return {
             key: run_id
@@ -118,7 +122,7 @@ class Earlier:
         return not (is_forced(key) or self.undo_of(key))
 
     def undo_of(self, key: str) -> Step | None:
-        """Its own or its group's, if that began."""
+        """The undo of the step or of a group around it, if that undo began."""
         undos = (self.state.steps.get(each + UNDO) for each in e.key_and_groups(key))
         return next((undo for undo in undos if undo and undo.started_ms is not None), None)
 

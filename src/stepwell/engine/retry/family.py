@@ -1,7 +1,7 @@
 """Reads the run that is being retried, and each awaited child that its retry resumes, at any depth.
 
-What a child may reuse is copied into the parent's retry, which hands it on as it starts the new child.
-Children are read in batches, since a map may have thousands and each read costs round trips.
+A child's reusable results are copied into the parent's retry, which passes them on when it starts the new
+child. Children are read in batches, because a map may have thousands and each read costs round trips.
 """
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
@@ -29,7 +29,7 @@ class _Parent(NamedTuple):
 
 class Family:
     def __init__(self, core: Core, db: str, await_end: Callable[[str], Awaitable[object]]) -> None:
-        """`await_end` gives the run with an id a short time to end."""
+        """`await_end` takes a run's id, and waits a short time for that run to end."""
         self.child_ids: list[str] = []
         """The ids of all the descendants that are resumed."""
         self._core = core
@@ -40,7 +40,7 @@ class Family:
         core, runs = self._core, []
         pages = await core.read(lambda sql: read_pages(sql, [(row.id, 0) for row in rows]))
         for row in rows:
-            if row.id not in pages:  # It has just been pruned.
+            if row.id not in pages:  # The run has just been pruned.
                 raise unknown_run((row.db, row.run_id))
             runs.append(earlier := Earlier(row, decode_pages(pages.pop(row.id)).events))
             if plan := await core.plan(row.queue):
@@ -73,7 +73,10 @@ class Family:
         return inheritances
 
     async def _children(self, outer_keys: dict[str, str]) -> dict[str, EarlierChild]:
-        """Both the argument and the result are by the ids of the children."""
+        """Read what each child's retry may reuse.
+
+        The argument and the result are keyed by the children's ids.
+        """
         rows = await self._latest_retries(outer_keys)
         self.child_ids += [row.run_id for row in rows]
         runs, children = await self.read(rows), {}
@@ -86,10 +89,10 @@ class Family:
         return children
 
     async def _latest_retries(self, outer_keys: dict[str, str]) -> list[RunRow]:
-        """A child that was retried by itself is resumed from where that retry got to."""
+        """Return the children's rows, replacing a child that was retried separately by its latest retry."""
         rows = await self._ended(outer_keys)
         found = await self._find(row.retried_by for row in rows if row.retried_by)
-        # A child's `retried_by` may instead name an ancestor's retry, or the child that this started.
+        # A child's `retried_by` may instead name an ancestor's retry, or a child that such a retry started.
         retries = {
             row.run_id: retry.run_id
             for row in rows
@@ -104,7 +107,10 @@ class Family:
         return [latest[retries[row.run_id]] if row.run_id in retries else row for row in rows]
 
     async def _ended(self, outer_keys: dict[str, str]) -> list[RunRow]:
-        """A child that was cancelled with its parent ends a moment after it."""
+        """Return the children's rows once they end.
+
+        A child that is cancelled with its parent ends a moment later.
+        """
         rows = await self._find(outer_keys)
         for run_id, key in outer_keys.items():
             if run_id in rows and rows[run_id].ended_ms is None:

@@ -1,4 +1,4 @@
-"""The dry run of a retry. Where a step would run again, it goes on as if that gave what it gave before."""
+"""Predicts what a retry would do. A step that would run again is assumed to give its earlier result."""
 
 from msgspec import structs
 
@@ -48,16 +48,16 @@ class Forecast:
     async def make(self) -> RetryPlan:
         retry = self._retry
         if retry.plan:
-            await self._of_pipeline(retry.plan)
+            await self._predict_pipeline(retry.plan)
         elif (program := self._core.programs.get(retry.row.queue)) is None:
             self._is_code_known = False
             self._list_unreached(list(self._before))
         elif isinstance(program, TypedProgram):
-            await self._of_stages(self._load(program))
+            await self._predict_stages(self._load(program))
         else:
-            rehearsal = DryRun(self._state, self._load(program).driver, self._answer)
-            await rehearsal.go_through()
-            for key in rehearsal.declined:
+            dry_run = DryRun(self._state, self._load(program).driver, self._answer)
+            await dry_run.go_through()
+            for key in dry_run.declined:
                 self._list(key, True, "").reason = _NEW_KEY
             self._list_unreached([key for key in self._before if key not in self._state.steps])
         steps, used = list(self._steps.values()), StepMetrics()
@@ -78,7 +78,7 @@ class Forecast:
     def _load(self, program: Program) -> Run:
         return program.load(self._run_id, self._retry.earlier.seed, self._state, self._core.limits, None)
 
-    async def _of_pipeline(self, plan: Plan) -> None:
+    async def _predict_pipeline(self, plan: Plan) -> None:
         info = self._core.node.plans.info(self._run_id, self._retry.row.db)
         driver = GraphDriver(plan, info, self._state, self._core.limits)
         self._list_unreached(await DryRun(self._state, driver, self._answer).go_through())
@@ -91,7 +91,7 @@ class Forecast:
         if found and not (ask.is_ordered and ask.follows_fresh):
             self._list_reused(ask.key, ask.follows_fresh)
             return Success(found.output, reused=found.key)
-        why = "a step before it runs again" if found else self._change(ask._replace(recipe=recipe))
+        why = "a step before it runs again" if found else self._describe_change(ask._replace(recipe=recipe))
         step = self._list(ask.key, True, why)
         if resumed := self._inheritance.find_resumable(ask.key, recipe, is_ordered=ask.is_ordered):
             step.keeps_key = resumed.idempotency_key is not None
@@ -99,16 +99,18 @@ class Forecast:
         if ask.type in _PURE:
             return None
         # A workflow would act on a made-up failure, so it is left waiting.
-        return self._as_before(ask.key) or (UNKNOWN if is_pipeline else None)
+        return self._earlier_outcome(ask.key) or (UNKNOWN if is_pipeline else None)
 
-    async def _of_stages(self, run: Run) -> None:
+    async def _predict_stages(self, run: Run) -> None:
         action, follows_fresh = self._core.node.actions[StageCall], False
         assert isinstance(action, StageAction)
         run.advance()
         while run.attempts:
             attempt = run.attempts.pop()
             assert isinstance(attempt.effect, StageCall)
-            outcome = await action.recall(attempt.effect, _Look(run, self._retry.row.db, attempt.key))
+            outcome = await action.recall(
+                attempt.effect, _CheckpointLookup(run, self._retry.row.db, attempt.key)
+            )
             if outcome:
                 self._list_reused(attempt.key, follows_fresh)
             else:
@@ -120,7 +122,7 @@ class Forecast:
                 )
                 self._list(attempt.key, True, why).keeps_key = attempt.key in run.state.kept_keys
                 follows_fresh = True
-            if not (outcome := outcome or self._as_before(attempt.key)):
+            if not (outcome := outcome or self._earlier_outcome(attempt.key)):
                 self._list_unreached(
                     [each.key for each in run.state.stages if each.key not in run.state.steps]
                 )
@@ -128,13 +130,13 @@ class Forecast:
             run.finish(attempt.key, outcome)
             run.advance()
 
-    def _as_before(self, key: str) -> Success | None:
+    def _earlier_outcome(self, key: str) -> Success | None:
         step = self._before.get(key)
         return (
             Success(step.output, skips=step.skips) if step and step.status is StepStatus.COMPLETED else None
         )
 
-    def _change(self, ask: Ask) -> str:
+    def _describe_change(self, ask: Ask) -> str:
         if (before := self._retry.earlier.results.get(ask.key)) is None:
             return ""
         if before.recipe.definition != ask.recipe.definition:
@@ -158,7 +160,7 @@ class Forecast:
     def _list_unreached(self, keys: list[str]) -> None:
         for key in keys:
             offer = self._inheritance.results.by_key.get(key)
-            is_offered = (offer and not offer.follows_change) or not self._fault(key)
+            is_offered = (offer and not offer.follows_change) or not self._rerun_reason(key)
             step = self._list(key, not is_offered, _IF_SAME)
             keyed = self._inheritance.resumables.by_key.get(key)
             if keyed and keyed.idempotency_key and key in self._before and self._before[key].digest:
@@ -168,12 +170,12 @@ class Forecast:
         metrics = step_state(self._before.get(key)).metrics
         cost, duration_ms = (metrics.cost, metrics.duration_ms) if metrics else (0.0, None)
         self._steps[key] = RetryStep(
-            key, is_certain, (is_certain and self._fault(key)) or why, cost, duration_ms
+            key, is_certain, (is_certain and self._rerun_reason(key)) or why, cost, duration_ms
         )
         return self._steps[key]
 
-    def _fault(self, key: str) -> str:
-        """Why the earlier run has no result for it to offer, if it has none."""
+    def _rerun_reason(self, key: str) -> str:
+        """Why the earlier run's result for this step cannot be reused, or "" if it can be offered."""
         step, undo = self._before.get(key), self._retry.earlier.undo_of(key)
         if undo:
             return (
@@ -190,8 +192,8 @@ class Forecast:
         return "that was asked for" if self._retry.is_forced(key) else ""
 
 
-class _Look(Call):
-    """Enough of an attempt to look for its checkpoint."""
+class _CheckpointLookup(Call):
+    """A stand-in for an attempt, with just enough to look up a checkpoint."""
 
     def __init__(self, run: Run, db: str, key: str) -> None:
         self.run, self.db, self.key, self.run_id, self.lineage = run, db, key, "", ""

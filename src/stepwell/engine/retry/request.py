@@ -1,4 +1,4 @@
-"""From what a caller asks of a retry to the run that would do it."""
+"""Turns a caller's request for a retry into everything that the new run needs."""
 
 from collections.abc import Callable
 
@@ -29,10 +29,10 @@ class Retry(Struct):
     source: StoredDefinition | Pin
     plan: Plan | None
     is_forced: Callable[[str], bool]
-    """Whether the caller asked for a key to run again."""
+    """Tells whether the caller asked for the step with a given key to run again."""
     inherited: list[RunInherited]
     child_ids: list[str]
-    """Of the descendants that it resumes."""
+    """The ids of the descendants that the retry resumes."""
 
     @property
     def row(self) -> RunRow:
@@ -72,7 +72,10 @@ async def prepare(
 async def _source(
     core: Core, row: RunRow, pinned: Plan | None, latest: bool, given: Plan | None
 ) -> tuple[StoredDefinition | Pin, Plan | None]:
-    """Code is always the latest."""
+    """Choose the definition that the retry runs.
+
+    A workflow or typed pipeline always runs the current code.
+    """
     if given and (pinned is None or given.name != pinned.name):
         raise InvalidError(
             f"run {row.run_id} is of {row.workflow_name}, and not of the pipeline '{given.name}'"
@@ -90,7 +93,7 @@ async def _source(
         return pin, await core.plan(pin.queue)
     if given or row.version is None:
         return core.definition(given or pinned), given or pinned
-    lane = lane_of(row.db, bare_name(row.workflow_name), stored=True)  # Or a cron job's.
+    lane = lane_of(row.db, bare_name(row.workflow_name), stored=True)  # The name may be a cron job's.
     return Pin(row.queue, row.version, lane, pinned.options.max_concurrent_runs, pinned.admission), pinned
 
 

@@ -1,4 +1,4 @@
 """The PostgreSQL driver. Start at `database`.
 
-It keeps nothing in a session, neither locks nor settings, so it works through a transaction pooler.
+The driver needs no session state, neither locks nor settings, so it works through a transaction pooler.
 """

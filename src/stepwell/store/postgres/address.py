@@ -1,4 +1,4 @@
-"""A `postgresql://` URL: where to connect, which schema to keep to, and how to show it with no password."""
+"""Parses a `postgresql://` URL: where to connect, which schema to use, and how to show it safely."""
 
 import re
 import zlib
@@ -12,7 +12,8 @@ from stepwell.store.postgres.options import resolve_options, take_boolean, take_
 SCHEME = r"postgres(?:ql)?(?:\+\w+)?"
 """SQLAlchemy names a driver after a plus sign."""
 
-# Strict, since part of a password that is not percent-encoded would be taken for a host or option, and shown.
+# The pattern is strict, because otherwise part of a password that is not percent-encoded could be taken for a
+# host or an option, and shown.
 _URL = re.compile(rf"({SCHEME}://)([^/?#@]*@)?([^?#@]*)(?:\?((?:[\w.]+=[^#@&]*(?:&|$))*))?")
 _BAD_PORT = re.compile(r"[^/]*:\d*[^\d,/]")
 _HOST_AND_PORT = re.compile(r"(\[.*\]|[^:]*):(\d*)")
@@ -21,7 +22,10 @@ _TCP_OPTIONS = ("keepalives_idle", "keepalives_interval", "keepalives_count", "t
 
 class PostgresAddress(Struct, frozen=True):
     dsns: list[str]
-    """What to give the driver, in the order to try. Each has one host, which gets the whole time-out."""
+    """The driver's connection strings, in the order to try.
+
+    Each has one host, which gets the whole time-out.
+    """
     schema: str
     shown: str
     """The URL without its passwords."""
@@ -64,7 +68,7 @@ def parse_address(url: str) -> PostgresAddress:
         keeps_alive=take_boolean(options, "keepalives", default=True),
         tcp_options={name: value for name in _TCP_OPTIONS if (value := take_number(options, name))},
         system_tls=options if options.get("sslrootcert") == "system" else None,
-        dsns=_dsns(options),  # Last, since it takes the options that the others have left.
+        dsns=_dsns(options),  # This comes last, because it uses the options that remain.
     )
 
 

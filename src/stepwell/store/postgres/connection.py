@@ -1,7 +1,8 @@
 """One connection to PostgreSQL, and how a transaction runs on it in few round trips.
 
-Changes that need no answer wait, and go as one statement. If that is all there is to an append, it commits by
-itself. The server's clock is read twice a second and for each lease, and estimated in between.
+Changes whose results are not needed are queued and sent as one statement. An append that consists only of
+such changes commits without BEGIN and COMMIT. The server's clock is read twice a second and for each lease,
+and estimated in between.
 """
 
 import math
@@ -22,15 +23,16 @@ from stepwell.store.postgres.link import open_link
 from stepwell.store.postgres.server import Server
 
 Mode: TypeAlias = Literal["read", "append", "write", "exclusive"]
-"""`exclusive` takes the lock that `append` does without. `write` is for leases."""
+"""`exclusive` takes the advisory lock, and `append` does not. `write` is for leases."""
 
 FAILURES = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError)
 # SQLSTATE prefixes that a new connection may cure: lost or refused connections, shutdowns, conflicts, a
 # standby that is not yet promoted, and the server's time-outs for locks and transactions.
 _TRANSIENT_STATES = ("08", "57", "40", "53300", "25006", "25P03", "25P04", "55P03")
 
-# A plan made for a tiny table walks a whole index. A new one goes by the table's size on disk. This counts
-# time in transactions, so a bad plan costs little, and a quiet node does not plan each statement afresh.
+# A plan made for a tiny table scans a whole index, so plans are discarded and remade for the table's current
+# size. The interval counts only time spent in transactions, so a bad plan costs little, and a quiet node does
+# not plan each statement afresh.
 _REPLAN_S = 0.25
 _CLOCK_S = 0.5
 _BEGIN_READ = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
@@ -38,11 +40,11 @@ _BEGIN_WRITE = "BEGIN ISOLATION LEVEL READ COMMITTED"
 
 
 class UnavailableError(StorageError):
-    """The transaction did not commit, and may if it is tried again."""
+    """The transaction did not commit because of a transient error, and can be retried."""
 
 
 class PostgresConnection:
-    """Connects when it is first needed, and again after a failure. Serves as its transaction's `Session`."""
+    """A connection that opens on first use and after a failure. It is also its transaction's `Session`."""
 
     def __init__(self, server: Server, timeout_s: float) -> None:
         self.now_ms = 0
@@ -67,7 +69,7 @@ class PostgresConnection:
             try:
                 result = await transaction(self)
                 if self.link.is_in_transaction():
-                    await self._catch_up()
+                    await self._flush()
                     committing = mode != "read"
                     await self.link.execute("COMMIT")
                 else:
@@ -91,13 +93,13 @@ class PostgresConnection:
             self._link = None
 
     async def execute(self, query: str, *params: object) -> int:
-        await self._catch_up()
+        await self._flush()
         statement, arguments = bind(query, params)
         return int((await self.link.execute(statement, *arguments)).rpartition(" ")[2])
 
     async def send(self, query: str, *params: object, required: bool = False) -> None:
         if any(must_follow(query, earlier.query) for earlier in self._unsent):
-            await self._catch_up()
+            await self._flush()
         self._unsent.append(Change(query, params, required))
 
     async def fetch(self, row: type[R], query: str, *params: object) -> list[R]:
@@ -123,12 +125,12 @@ class PostgresConnection:
             self._used_s = time.monotonic()
 
     async def _fetch(self, query: str, params: Sequence[object], row: type[Row] | None) -> list[Any]:
-        await self._catch_up()
+        await self._flush()
         statement, arguments = bind(query, params, row)
         return await self.link.fetch(statement, *arguments)
 
-    async def _catch_up(self) -> None:
-        """Before a statement that must see the earlier ones, and commit with them."""
+    async def _flush(self) -> None:
+        """Begin the transaction if need be, and send the queued changes ahead of the next statement."""
         if not self.link.is_in_transaction():
             await self.link.execute(_BEGIN_WRITE)
         await self._send_unsent()
@@ -178,7 +180,7 @@ class PostgresConnection:
                 f"cannot use the database {server.address.shown}: its certificate could not be verified "
                 f"({error.verify_message}); give sslrootcert the file of the authority that signed it"
             ) from None
-        except (ValueError, OverflowError):  # Its message may quote the password.
+        except (ValueError, OverflowError):  # The error's message may quote the password.
             raise StorageError(
                 f"cannot use the database {server.address.shown}: check its host, port and options"
             ) from None

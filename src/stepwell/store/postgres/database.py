@@ -1,8 +1,8 @@
-"""A schema in PostgreSQL that many machines share.
+"""The `Database` for PostgreSQL: one schema that many machines share.
 
 Appending to logs needs only the node's own fence, so nodes do it in parallel. Everything that moves a run
-between nodes holds one advisory lock until it commits. That is SQLite's write lock again, so one protocol,
-and one simulation of it, serves both databases.
+between nodes holds one advisory lock until it commits. That lock matches SQLite's write lock, so one
+protocol, and one simulation of it, serves both databases.
 """
 
 import asyncio
@@ -41,8 +41,8 @@ class PostgresDatabase:
         self._writer = ConnectionPool("stepwell-writer", self._server, 1)
         self._readers = ConnectionPool("stepwell-reader", self._server, _READERS)
         try:
-            # The lock makes nodes that start together take turns, and is not needed when there is no work.
-            if await self._writer.run(self._pending_migrations, "read", patient=False):
+            # The lock serializes nodes that start together. It is taken only if a migration is pending.
+            if await self._writer.run(self._pending_migrations, "read", retries=False):
                 await self._writer.run(self._migrate, "exclusive")
         except BaseException:
             await self.close()
@@ -77,7 +77,7 @@ class PostgresDatabase:
 
         if self._leases.pop(node, None) is not None:
             with contextlib.suppress(StorageError, TimeoutError):
-                await asyncio.wait_for(self._writer.run(drop, "write", patient=False), 1)
+                await asyncio.wait_for(self._writer.run(drop, "write", retries=False), 1)
 
     def holds_lease(self, node: str) -> bool:
         return time.monotonic() < self._leases.get(node, 0)
@@ -88,7 +88,7 @@ class PostgresDatabase:
             return set(map(tuple, await self.read(lambda sql: sql.fetch_tuples("lease_expiries", wanted))))
 
         unrenewed = await expiries()
-        for _ in range(25):  # Two and a half renewals.
+        for _ in range(25):  # This waits for two and a half renewal intervals.
             if unrenewed:
                 await asyncio.sleep(renewal_s(self._server.lease_s) / 10)
                 unrenewed &= await expiries()
@@ -97,7 +97,7 @@ class PostgresDatabase:
     async def _pending_migrations(self, sql: Session) -> list[str]:
         address = self._server.address
         ((encoding, may_use, tables),) = await sql.fetch_tuples("survey", address.schema)
-        if may_use is False:  # The search path would pass over it in silence.
+        if may_use is False:  # The search path would silently skip the schema.
             raise asyncpg.InsufficientPrivilegeError(f"permission denied for schema {address.schema}")
         if encoding not in ("UTF8", "SQL_ASCII"):
             raise StorageError(

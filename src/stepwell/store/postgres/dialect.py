@@ -1,4 +1,4 @@
-"""The shared SQL, as PostgreSQL spells it."""
+"""Translates the shared SQL into PostgreSQL's dialect."""
 
 import functools
 import itertools
@@ -28,7 +28,7 @@ def queries() -> dict[str, str]:
 
 
 def translate_schema(migration: str) -> str:
-    """Text is compared by code point, as SQLite compares it."""
+    """Translate a migration. Text columns compare by code point, as they do in SQLite."""
     migration = migration.replace("INTEGER PRIMARY KEY", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY")
     return migration.replace("INTEGER", "BIGINT").replace(" TEXT", ' TEXT COLLATE "C"')
 
@@ -43,7 +43,7 @@ def bind(query: str, params: Sequence[Any], row: type[Row] | None = None) -> tup
 
 
 def bind_together(changes: Sequence[Change]) -> tuple[str, list[object]]:
-    """One statement that makes them all, or divides by zero if one that is required finds no row."""
+    """Combine changes into one statement, which divides by zero if a required change affects no row."""
     arguments: list[object] = []
     parts, checks = [], []
     for n, change in enumerate(changes):
@@ -55,13 +55,16 @@ def bind_together(changes: Sequence[Change]) -> tuple[str, list[object]]:
 
 @functools.cache
 def must_follow(query: str, earlier: str) -> bool:
-    """Whether it names the table that `earlier` changes. Parts of one statement cannot see each other."""
+    """Whether `query` names the table that `earlier` changes.
+
+    Parts of one statement cannot see each other's changes.
+    """
     target = _TARGET.match(queries()[earlier])
     return target is None or re.search(rf"\b{target[1]}\b", queries()[query]) is not None
 
 
 def _spell(query: str, params: Sequence[Any], arguments: list[object]) -> str:
-    """The query's text, with its parameters numbered from the end of `arguments`, which they join."""
+    """Append the query's parameters to `arguments`, and return its text with placeholders to match."""
     statement, tables = _statement(query, tuple(isinstance(param, int) for param in params), len(arguments))
     for param, kinds in zip(params, tables, strict=True):
         arguments += [param] if kinds is None else _columns(param, kinds)

@@ -1,6 +1,6 @@
 """Renews this process's leases by the server's clock, and passes hints between nodes.
 
-It has a thread and a connection to itself. NOTIFY only shortens the wait: polling is the guarantee.
+The heartbeat has its own thread and connection. NOTIFY only shortens the wait: polling is the guarantee.
 """
 
 import asyncio
@@ -25,7 +25,7 @@ _POOLED_POLL_S = 0.1
 _NOTIFY_GAP_S = 0.02
 _RETRY_S = 0.1
 _MANY_THREADS = 12
-_SHORT_TURN_S = 0.0005
+_SHORT_SWITCH_INTERVAL_S = 0.0005
 _IS_STANDBY = "SELECT pg_is_in_recovery()"
 _FAILURES_BEFORE_WARNING = 2  # One broken connection is no outage.
 
@@ -44,10 +44,10 @@ class Heartbeat:
         self._has_news = asyncio.Event()
         self._renewing_s = time.monotonic()
         self._thread = LoopThread("stepwell-keeper")
-        self._jobs = [self._thread.submit(self._keep), self._thread.submit(self._poll)]
+        self._jobs = [self._thread.submit(self._renew_and_notify), self._thread.submit(self._poll)]
 
     def announce(self) -> None:
-        """Tell other nodes that there is something to look at. From any thread."""
+        """Tell other nodes that there may be work. Any thread may call this."""
         if not self._server.is_pooled and not self._has_news.is_set():
             self._thread.loop.call_soon_threadsafe(self._has_news.set)
 
@@ -57,7 +57,7 @@ class Heartbeat:
         await self._thread.stop(self._connection.drop)
 
     async def renew(self, sql: Session, node: str) -> float:
-        """Returns the time until which the node is safe, once `sql` has committed."""
+        """Renew a node's lease. Returns the monotonic time until which it holds, once `sql` has committed."""
         safe_until_s = time.monotonic() + self._server.lease_s - (self._server.now_ms() - sql.now_ms) / 1000
         expires_ms, is_direct = sql.now_ms + round(self._server.lease_s * 1000), not self._server.is_pooled
         ((dead,),) = await sql.fetch_tuples("renew_lease", node, expires_ms, int(is_direct), sql.now_ms)
@@ -68,7 +68,7 @@ class Heartbeat:
             await asyncio.sleep(_POOLED_POLL_S if self._server.is_pooled else _POLL_S)
             self._hints.send()
 
-    async def _keep(self) -> None:
+    async def _renew_and_notify(self) -> None:
         renew_at_s, failures = 0.0, 0
         while True:
             try:
@@ -82,7 +82,7 @@ class Heartbeat:
                         logger.warning("the database %s answers again", self._server.address.shown)
                     failures = 0
                 with contextlib.suppress(TimeoutError):
-                    # Not wait_for, which on Python 3.11 swallows a cancellation that comes with the news.
+                    # On Python 3.11, wait_for would swallow a cancellation that arrives with the event.
                     async with asyncio.timeout(renew_at_s - time.monotonic()):
                         await self._has_news.wait()
                 if self._has_news.is_set():
@@ -97,14 +97,15 @@ class Heartbeat:
                 await asyncio.sleep(_RETRY_S)
 
     def _notice_starvation(self) -> None:
-        """Steps that compute in many threads leave this one few turns with the interpreter's lock.
+        """Shorten the interpreter's switch interval, for the rest of the process, if renewals are late.
 
-        A renewal needs dozens of turns, so each thread's turn is made shorter for the rest of the process.
+        A renewal takes the GIL dozens of times, and steps that compute in many threads make it wait each
+        time.
         """
         earlier_s, self._renewing_s = self._renewing_s, time.monotonic()
         is_late = self._renewing_s - earlier_s > 1.5 * renewal_s(self._server.lease_s)
         if is_late and threading.active_count() > _MANY_THREADS:
-            sys.setswitchinterval(min(sys.getswitchinterval(), _SHORT_TURN_S))
+            sys.setswitchinterval(min(sys.getswitchinterval(), _SHORT_SWITCH_INTERVAL_S))
 
     @property
     def _channel(self) -> str:
@@ -115,13 +116,13 @@ class Heartbeat:
         if link is not self._listening and not self._leases and await link.fetchval(_IS_STANDBY):
             return {}  # A standby refuses LISTEN and has no writers. A node that only reads can poll.
         if link is not self._listening and not self._server.is_pooled:
-            await link.add_listener(self._channel, self._hear)
+            await link.add_listener(self._channel, self._on_notification)
             self._listening = link
         await sql.fetch_tuples(
             "end_frozen_writers", self._server.writer_name, round(self._server.lease_s * 750)
         )
         return {node: await self.renew(sql, node) for node in list(self._leases)}
 
-    def _hear(self, _link: object, _pid: int, _channel: str, token: object) -> None:
+    def _on_notification(self, _link: object, _pid: int, _channel: str, token: object) -> None:
         if token != self._token:
             self._hints.send()

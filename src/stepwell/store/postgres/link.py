@@ -1,4 +1,4 @@
-"""Opens one connection of asyncpg's, as an address asks."""
+"""Opens one asyncpg connection with the options of an address."""
 
 import contextlib
 import os
@@ -21,7 +21,7 @@ _TCP_NAMES = {
 _TRY_NEXT_HOST = (OSError, asyncpg.CannotConnectNowError, asyncpg.TargetServerAttributeNotMatched)
 
 
-class Link(asyncpg.Connection):
+class SocketConnection(asyncpg.Connection):
     @property
     def socket(self) -> Any:
         return self._transport.get_extra_info("socket")  # type: ignore[attr-defined]
@@ -30,10 +30,12 @@ class Link(asyncpg.Connection):
         return -1 if self.is_closed() else int(self.socket.fileno())
 
 
-async def open_link(address: PostgresAddress, timeout_s: float, *, caches_statements: bool) -> Link:
+async def open_link(
+    address: PostgresAddress, timeout_s: float, *, caches_statements: bool
+) -> SocketConnection:
     tls = None if address.system_tls is None else _trusting_the_system(address.system_tls)
 
-    async def connect(dsn: str) -> Link:
+    async def connect(dsn: str) -> SocketConnection:
         link = await asyncpg.connect(
             dsn,
             ssl=tls,
@@ -41,7 +43,7 @@ async def open_link(address: PostgresAddress, timeout_s: float, *, caches_statem
             command_timeout=timeout_s,
             statement_cache_size=200 * caches_statements,
             max_cached_statement_lifetime=0,
-            connection_class=Link,
+            connection_class=SocketConnection,
         )
         withhold_from_children(link)
         _tune(link.socket, address)

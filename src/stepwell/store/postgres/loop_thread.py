@@ -16,7 +16,7 @@ class LoopThread:
         threading.Thread(target=self._work, name=name, daemon=True).start()
 
     def submit(self, job: Callable[[], Awaitable[T]]) -> asyncio.Future[T]:
-        """The job runs to its end even if its caller stops waiting."""
+        """Run a job on the thread. The job runs to its end even if its caller stops waiting."""
         future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
 
         async def run() -> None:

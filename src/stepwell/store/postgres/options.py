@@ -1,7 +1,7 @@
 """The connection options of libpq, and those that hosts and other clients add to a URL.
 
-Each is honoured, ignored because that does no harm, or refused. None that guards a connection is ignored.
-Any other name is a setting of the server's, which refuses one that it does not know.
+Each option is honoured, ignored because that does no harm, or refused. No security option is ignored. Any
+other name is passed on as a server setting, and the server refuses a setting that it does not know.
 """
 
 import configparser
@@ -44,7 +44,7 @@ _IGNORED = (
 
 _VERIFY = "use sslmode=verify-full to authenticate the server"
 _UNSUPPORTED: dict[str, tuple[tuple[str, ...], str]] = {
-    # For each, the values that ask for nothing which the driver lacks, and what to do instead.
+    # Each option has the values that the driver can honour, and advice for any other value.
     "gssencmode": (("disable", "prefer"), "use sslmode=verify-full to encrypt the connection"),
     "gssdelegation": (("0",), "leave it out"),
     "require_auth": ((), _VERIFY),
@@ -66,10 +66,10 @@ _BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
 
 
 def resolve_options(given: dict[str, str]) -> dict[str, str]:
-    """Add what the service file and then the environment say, and keep what is to be honoured."""
+    """Fill in options from the service file and then the environment, and return those to honour."""
     environment = {name: os.environ.get(variable, "") for name, variable in _VARIABLES.items()}
     service = _read_service(given.get("service") or os.environ.get("PGSERVICE"))
-    # Each is translated by itself, so that the URL's spelling of an option overrides any other spelling.
+    # Each source is translated separately, so that the URL's spelling of an option overrides any other.
     options = _translate_ssl(environment) | _translate_ssl(service) | _translate_ssl(given)
     options = {name: value for name, value in options.items() if value and name not in (*_IGNORED, "service")}
     for name, (harmless, advice) in _UNSUPPORTED.items():
@@ -94,7 +94,7 @@ def take_boolean(options: dict[str, str], name: str, *, default: bool) -> bool:
 
 
 def take_number(options: dict[str, str], name: str) -> int | None:
-    """None if it is absent, or zero or less, which libpq takes to mean no setting."""
+    """Remove a numeric option and return it. As in libpq, zero or less means unset, which gives None."""
     try:
         return max(int(options.pop(name, 0)), 0) or None
     except ValueError:
@@ -135,7 +135,7 @@ def _translate_ssl(given: dict[str, str]) -> dict[str, str]:
     ssl = _take_choice(options, "ssl", *_SSL_MODES, *_SSL_SYNONYMS)
     is_strict = _take_choice(options, "sslaccept", "strict", "accept_invalid_certs") == "strict"
     if is_strict or (ssl in ("true", "1") and not mode):
-        options["channel_binding"] = "require"  # It asks for the same: a server that is verified.
+        options["channel_binding"] = "require"  # Both options ask for a verified server.
     legacy = "require" if take_boolean(options, "requiressl", default=False) else None
     if asked := [_SSL_SYNONYMS.get(each, each) for each in (mode, ssl, legacy) if each]:
         options["sslmode"] = max(asked, key=_SSL_MODES.index)

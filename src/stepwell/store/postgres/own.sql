@@ -1,4 +1,4 @@
--- What only PostgreSQL needs: its clock, leases, hints, and the record of the schema's format.
+-- Queries that only PostgreSQL needs: its clock, leases, and the record of the schema's format.
 
 -- name: clock
 SELECT floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint;
@@ -11,7 +11,7 @@ SELECT current_setting('server_encoding'),
 -- name: create_own_tables
 CREATE TABLE stepwell_format (version bigint NOT NULL);
 INSERT INTO stepwell_format VALUES (0);
--- Apart from nodes, whose row each batch locks.
+-- Leases are not kept in `nodes`, because each batch locks its node's row.
 CREATE TABLE leases (
     node       text COLLATE "C" PRIMARY KEY,
     expires_ms bigint NOT NULL,

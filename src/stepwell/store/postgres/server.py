@@ -32,7 +32,7 @@ class Server:
         return int(time.monotonic() * 1000 + self._offset_ms)
 
     def set_clock(self, now_ms: int, asked_s: float) -> None:
-        """Move the estimate only as far as this reading proves, so that a slow reply does no harm."""
+        """Correct the estimate only as far as this reading proves, so that a slow reply does no harm."""
         earliest, latest = now_ms - time.monotonic() * 1000, now_ms + 1 - asked_s * 1000
         earlier_ms, self._offset_ms = self._offset_ms, min(max(self._offset_ms, earliest), latest)
         if not earlier_ms:
@@ -41,7 +41,9 @@ class Server:
             self._jumped_s = time.monotonic()
 
     def may_judge_lease(self, *, is_connected: bool) -> bool:
-        """After a jump of the clock, a live node's lease seems to have ended until it is next renewed.
+        """Whether an expired lease can be trusted to mean that its node is gone.
+
+        After a jump of the clock, a live node's lease seems to have expired until it is next renewed.
 
         A process that has just started may have missed a jump, so it spares a node that is still connected.
         """
@@ -50,7 +52,7 @@ class Server:
         return not is_connected or time.monotonic() > self._first_read_s + 2.5 * renewal_s(self.lease_s)
 
     def settings(self, *, to_write: bool) -> str:
-        """The statement that makes them: for the session, or through a pooler for one transaction."""
+        """The statement that applies the settings: to the session, or with a pooler to one transaction."""
         settings = dict.fromkeys(_PLANNER, "'off'") | {
             "search_path": f"""'"{self.address.schema}"'""",
             "plan_cache_mode": "'force_generic_plan'",

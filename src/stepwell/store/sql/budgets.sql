@@ -42,7 +42,7 @@ SELECT run_id FROM budget_waiters WHERE budget = ?1;
 DELETE FROM budget_waiters WHERE budget IN (SELECT id FROM rows(?1: id text) AS given);
 
 -- name: orphaned_budgets
--- A budget outlasts its run while any other of that family is stored.
+-- A budget is kept after its run is pruned, while any descendant of the same top-level run is stored.
 SELECT id FROM budgets
 WHERE NOT EXISTS (SELECT 1 FROM runs WHERE runs.db = budgets.db AND runs.run_id = budgets.run_id)
   AND NOT EXISTS (SELECT 1 FROM runs WHERE runs.root = budgets.root);

@@ -42,7 +42,7 @@ FROM rows(?1: id int) AS claimed CROSS JOIN runs
 WHERE runs.id = claimed.id AND owner IS NULL;
 
 -- name: read_logs
--- Pages, not rows: a thread that reads rows must win the interpreter's lock back for each one.
+-- Events are read in pages, because a thread must take the GIL again for each row that it reads.
 SELECT run, string_agg(body, ',') FROM rows(?1: id int, after int) AS wanted CROSS JOIN events
 WHERE run = wanted.id AND seq > wanted.after
 GROUP BY run, page;
@@ -57,7 +57,7 @@ SELECT id FROM runs WHERE owner = ?1 AND EXISTS (SELECT 1 FROM inbox WHERE run =
 UPDATE runs SET wake_ms = ?1 WHERE misfit IS NOT NULL AND wake_ms > ?1 AND lineage LIKE ?2;
 
 -- name: next_wake
--- Overdue timers that `sleepers_due` would pass over are left to others, until their head start ends.
+-- An overdue timer that `parked_runs_due` would skip is left to other nodes until their head start ends.
 SELECT coalesce((SELECT wake_ms FROM runs
                  WHERE wake_ms <= ?1 AND lineage LIKE ?2 AND (coalesce(misfit, '') <> ?3 OR wake_ms <= ?1 - 5000)
                  ORDER BY wake_ms LIMIT 1),

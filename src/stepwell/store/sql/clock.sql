@@ -1,4 +1,4 @@
--- What is mended after the database's clock has jumped.
+-- Queries that detect a jump of the database's clock, and correct stored times after one.
 
 -- name: latest_start
 SELECT created_ms FROM runs WHERE id = (SELECT max(id) FROM runs);

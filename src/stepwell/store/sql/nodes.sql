@@ -2,7 +2,7 @@
 INSERT INTO nodes (id, batch) VALUES (?1, ?2) ON CONFLICT DO NOTHING;
 
 -- name: fence
--- Opens every later batch. It matches nothing once the node's runs have been taken from it.
+-- Begins every batch after the first. It matches no row once the node's runs have been taken over.
 UPDATE nodes SET batch = ?2 WHERE id = ?1 AND batch = ?2 - 1 AND dead = 0;
 
 -- name: node_standing
@@ -18,13 +18,15 @@ UPDATE nodes SET dead = 1, signatures = NULL WHERE id = ?1;
 DELETE FROM nodes WHERE id = ?1;
 
 -- name: free_runs
--- Each keeps its turn for its next owner.
+-- Each run keeps its concurrency slot for its next owner.
 UPDATE runs SET owner = NULL, lease_ms = NULL, status = 'waiting', crashed = ?2, due_ms = ?3 WHERE owner = ?1;
 
 -- name: patron_lanes
 SELECT DISTINCT lane FROM runs WHERE patron = ?1;
 
 -- name: abandon_runs
+-- When a node leaves, the runs that it submitted leave their concurrency groups, so that they block no
+-- others.
 UPDATE runs
 SET patron = NULL, lane = NULL,
     due_ms = CASE WHEN turn = 'wanted' THEN coalesce(due_ms, ?2) ELSE due_ms END,
@@ -35,7 +37,7 @@ WHERE patron = ?1;
 UPDATE runs SET patron = ?2 WHERE id = ?1 AND patron IS NOT NULL;
 
 -- name: readopt_run
--- An abandoned run goes back in line, at the end.
+-- An abandoned run rejoins its concurrency group, at the end of the queue.
 UPDATE runs
 SET patron = ?2, lane = ?3, due_ms = NULL,
     turn = CASE WHEN turn IS NOT NULL OR due_ms IS NOT NULL THEN 'wanted' END,

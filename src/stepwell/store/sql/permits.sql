@@ -1,5 +1,5 @@
 -- name: nth_latest_permit
--- A place in line is void once its run has ended.
+-- A waiter's reserved time no longer counts once its run has ended.
 SELECT at_ms FROM permits
 WHERE key = ?1 AND (waiter IS NULL OR EXISTS (SELECT 1 FROM runs WHERE runs.id = run AND ended_ms IS NULL))
 ORDER BY at_ms DESC LIMIT 1 OFFSET ?2 - 1;

@@ -1,8 +1,16 @@
+-- Some columns of `runs`, and the Python fields that mirror them, have names that need explaining:
+-- `lane` is the run's concurrency group, and `max_turns` is the number of slots in that group.
+-- `turn` says whether the run holds a concurrency slot ('held') or is queued for one ('wanted').
+-- `ticket` is the run's position in that queue.
+-- `patron` is the node that submitted a run of an unstored definition.
+-- `misfit` is the last node to try the run, if that node had a replay mismatch.
+
 -- name: get_run
 SELECT * FROM runs WHERE db = ?1 AND run_id = ?2;
 
 -- name: list_runs
--- One status at a time, as a range. Given an equality, PostgreSQL may walk every run by id to find a rare one.
+-- This lists one status, given as a range. With an equality, PostgreSQL may scan every run by id to find a
+-- rare status.
 SELECT * FROM runs WHERE db = ?1 AND status >= ?2 AND (status, id) < (?2, ?3) AND max_turns > 0
 ORDER BY status DESC, id DESC LIMIT ?4;
 
@@ -34,8 +42,8 @@ WHERE db = ?1 AND parent_run_id = ?6 AND id < ?3
 ORDER BY id DESC LIMIT ?4;
 
 -- name: count_runs
--- Of the name ?3, or of every name if that is empty. Counting each range of the index is several times
--- quicker than grouping its entries.
+-- Counts the runs named ?3, or those of every name if ?3 is empty. Counting each range of the index is
+-- several times quicker than grouping its entries.
 WITH RECURSIVE hop (name) AS (
     SELECT (SELECT workflow_name FROM runs WHERE db = ?1 AND status IS NOT NULL AND workflow_name >= ?3
             ORDER BY workflow_name LIMIT 1)
@@ -61,7 +69,7 @@ ORDER BY id;
 SELECT string_agg(body, ',') FROM events WHERE run = ?1 AND seq > ?2 AND seq <= ?3 GROUP BY page;
 
 -- name: read_some_events
--- It stops at the event that takes it past ?4 bytes. Neither database reads a body to give its length.
+-- Stops at the event that takes the total past ?4 bytes. Neither database reads a body to give its length.
 SELECT string_agg(body, ',') FROM events WHERE run = ?1 AND seq > ?2 AND seq <= (
     SELECT max(seq) FROM (
         SELECT seq, sum(size) OVER (ORDER BY seq) - size AS earlier_bytes FROM (

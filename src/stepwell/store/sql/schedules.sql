@@ -12,7 +12,7 @@ INSERT INTO schedules (db, kind, name, due_ms, body) VALUES (?1, ?2, ?3, nullif(
 ON CONFLICT (db, kind, name) DO UPDATE SET due_ms = excluded.due_ms, body = excluded.body;
 
 -- name: nudge_schedules
--- A work's schedule looks at how its run ended.
+-- Makes a work's schedule due, so that it records how the work's run ended.
 UPDATE schedules SET due_ms = ?2 FROM rows(?1: db text, name text) AS idle
 WHERE schedules.db = idle.db AND kind = 'work' AND schedules.name = idle.name;
 

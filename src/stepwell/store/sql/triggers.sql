@@ -12,7 +12,7 @@ INSERT INTO webhooks (db, pipeline, body) VALUES (?1, ?2, ?3);
 DELETE FROM webhooks WHERE db = ?1 AND pipeline = ?2;
 
 -- name: insert_deliveries
--- A stranger may name any database. Only one that has a pipeline gets a log.
+-- An unauthenticated request may name any database, so only a database that has a pipeline gets a log.
 INSERT INTO webhook_deliveries (db, kind, run_id, body)
 SELECT db, kind, run_id, body FROM rows(?1: db text, kind text, run_id text, body json) AS new
 WHERE (SELECT name FROM pipelines WHERE pipelines.db = new.db LIMIT 1) IS NOT NULL;

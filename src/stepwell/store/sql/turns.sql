@@ -1,5 +1,7 @@
+-- Queries for concurrency slots. The columns' names are explained at the top of runs.sql.
+
 -- name: lane_state
--- Occupancy is counted from run rows, so no crash can leak a turn.
+-- Occupancy is counted from run rows, so no crash can leak a slot.
 SELECT (SELECT count(*) FROM runs WHERE turn = 'held' AND lane = ?1) AS held,
        (SELECT ticket FROM runs WHERE turn = 'wanted' AND lane = ?1 ORDER BY ticket LIMIT 1) AS first_ticket,
        (SELECT ticket FROM runs WHERE turn = 'wanted' AND lane = ?1 ORDER BY ticket DESC LIMIT 1) AS last_ticket,
@@ -16,7 +18,7 @@ UPDATE runs SET turn = 'held', due_ms = coalesce(due_ms, ?2)
 WHERE id IN (SELECT id FROM rows(?1: id int) AS granted);
 
 -- name: sleepers_due
--- A node whose code did not fit a run gives the others a head start.
+-- A node that had a replay mismatch on a run gives the other nodes a head start.
 SELECT id, lane, max_turns, turn, ticket FROM runs
 WHERE wake_ms <= ?1 AND lineage LIKE ?2 AND (coalesce(misfit, '') <> ?3 OR wake_ms <= ?1 - 5000)
 ORDER BY wake_ms, id LIMIT ?4;

@@ -3,7 +3,7 @@ INSERT INTO events (run, seq, page, body)
 SELECT run, seq, page, body FROM rows(?1: run int, seq int, page int, body json) AS new;
 
 -- name: place_runs
--- A run that is let go with mail in its inbox is due at once, so that no wake-up is lost.
+-- A run that is released with messages in its inbox is woken at once, so that no wake-up is lost.
 UPDATE runs
 SET status = new.status, started_ms = new.started_ms, ended_ms = new.ended_ms, error = new.error,
     waits = new.waits, owner = new.owner, turn = new.turn, misfit = new.misfit, crashed = 0, due_ms = NULL,
@@ -28,7 +28,7 @@ INSERT INTO webhook_logs (db, run_id, body)
 SELECT db, run_id, body FROM rows(?1: db text, run_id text, body json) AS new;
 
 -- name: insert_runs
--- A taken id or key is that run's answer, and never an error.
+-- A run whose id or idempotency key is taken is skipped without an error.
 INSERT INTO runs (db, run_id, workflow_name, idempotency_key, queue, version, lineage, parent_run_id, root,
                   ordinal, status, created_ms, lane, max_turns, turn, ticket, patron, work, due_ms)
 SELECT db, run_id, workflow_name, idempotency_key, queue, version, lineage, parent_run_id, root,
@@ -41,7 +41,7 @@ WHERE true
 ON CONFLICT DO NOTHING;
 
 -- name: identify_runs
--- The run that has each id, or failing that each key.
+-- Finds the run that has each id or, failing that, each idempotency key.
 SELECT wanted.position, runs.id, runs.run_id, runs.lineage
 FROM rows(?1: position int, db text, run_id text, workflow_name text, idempotency_key text) AS wanted
 CROSS JOIN runs
@@ -54,8 +54,9 @@ WHERE runs.id = coalesce(
 SELECT coalesce((SELECT ordinal FROM runs WHERE root = ?1 ORDER BY ordinal DESC LIMIT 1), 0) AS count;
 
 -- name: address_mail
--- The run of each message. For a signal, also what its key was first used for, who waits for it, and how
--- many of its name are ahead of it. If nobody waits for it, what the run waits for instead.
+-- Finds the run of each message. For a signal, it also finds the digest stored under its idempotency key, the
+-- steps that wait for it, and how many signals of its name are ahead of it. If no step waits for the signal,
+-- it finds what the run waits for instead.
 SELECT wanted.position, runs.id, runs.ended_ms, runs.queue,
        (SELECT digest FROM signal_keys WHERE run = runs.id AND key = wanted.key) AS digest,
        coalesce(awaited.waiters, 0) AS waiters, awaited.schemas,

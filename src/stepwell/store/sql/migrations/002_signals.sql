@@ -1,9 +1,10 @@
--- The signals that a run's steps wait for now. It mirrors the log, so that a sender need not read that.
+-- The signals that a run's steps wait for now. The table mirrors the log, so that a sender need not read the
+-- log.
 CREATE TABLE signal_waits (
     run     INTEGER NOT NULL,
     name    TEXT NOT NULL,
     waiters INTEGER NOT NULL,
-    schemas TEXT NOT NULL,  -- a line of JSON for each waiter, longest first; the last line holds for the rest
+    schemas TEXT NOT NULL,  -- a line of JSON for each waiter, oldest first; the last line covers the rest
     PRIMARY KEY (run, name)
 );
 

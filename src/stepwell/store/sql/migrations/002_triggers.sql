@@ -1,4 +1,4 @@
--- What became of the latest requests to webhook triggers.
+-- The outcomes of the latest requests to webhook triggers.
 CREATE TABLE webhook_deliveries (
     id     INTEGER PRIMARY KEY,
     db     TEXT NOT NULL,
