@@ -10,7 +10,7 @@ import msgspec
 
 from stepwell.actions.attempts.call import WebhookLog
 from stepwell.kernel.events import AnyEvent, Mail
-from stepwell.kernel.rules import Rules
+from stepwell.kernel.run import Run
 from stepwell.kernel.state import Wait
 from stepwell.store.schedules import Fire, StoredSchedule
 
@@ -24,7 +24,7 @@ _UNSTORED = {"waitingOn", "nextRunAt", "nextFires"}
 def timeless():
     """Or runs would time out after a year, and checkpoints would hold for only one version of Python."""
     with (
-        mock.patch.object(Rules, "deadline_ms", None),
+        mock.patch.object(Run, "deadline_ms", None),
         mock.patch("stepwell.steps.stages.code_digest", lambda _: "code"),
     ):
         yield

@@ -15,7 +15,7 @@ from stepwell.engine.retry.earlier import Earlier
 from stepwell.graph.run import reuse as recall
 from stepwell.graph.run.groups import Map
 from stepwell.graph.run.undoing import Undoing
-from stepwell.kernel import rules
+from stepwell.kernel import crashes
 from stepwell.kernel import run as kernel
 from stepwell.kernel.events import Recipe
 from stepwell.kernel.operations import Success
@@ -147,7 +147,7 @@ def a_takeover_frees_ended_runs_too(patch):
 
 @caught_by("isolation", "deaths that other steps caused")
 def a_step_that_kills_its_process_is_not_run_alone(patch):
-    patch.setattr(rules, "CRASHES_BEFORE_SUSPICION", math.inf)
+    patch.setattr(crashes, "CRASHES_BEFORE_SUSPICION", math.inf)
 
 
 @caught_by("isolation", "no fault of its own: timed out", (effects, "_WEIGHTS", (50, *[1] * 4, 20, 1, 1)))
@@ -166,7 +166,7 @@ def a_child_is_made_twice(patch):
 
 @caught_by("children", "its child was not")
 def a_cancelled_parent_leaves_its_child_running(patch):
-    follow(patch, kernel.Run, "_let_go", lambda _, run, key: run.orphans.clear())
+    follow(patch, kernel.Run, "_abandon", lambda _, run, key: run.orphans.clear())
 
 
 @caught_by("liveness", "never ended")
@@ -218,7 +218,7 @@ def an_undo_does_not_wait_for_the_attempt(patch):
     def cut_off(_, run, *how):
         for key in sorted(run.running):
             run.state.steps[key].in_doubt = True
-            run._cancel(key)
+            run.cancel(key)
 
     follow(patch, kernel.Run, "_stop", cut_off)
 

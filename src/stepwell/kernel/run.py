@@ -1,7 +1,11 @@
-"""A run, as the runtime and a driver see it.
+"""The state machine of one run.
 
-The runtime calls the *inputs*, and a driver answers `advance` by calling the *operations*. Both only append
-to `events` and `attempts`. The runtime commits the events, and only then performs the attempts.
+The runtime calls the *inputs*, and a driver answers `advance` by calling the *operations*. Neither performs
+any I/O: they append to `events` and `attempts`. The runtime commits the events, and only then performs the
+attempts. To follow one step, read `step`, `finish` and `_settle`, and then `recover`.
+
+Invariants: every change of state is an event; nothing is logged after the event that ends the run; a key
+that has settled never begins again.
 """
 
 import functools
@@ -10,31 +14,40 @@ from collections import deque
 from collections.abc import Callable
 from typing import TypeVarTuple
 
-from stepwell.core.instants import instant, rfc3339
-from stepwell.core.values import Json, encode, storable
+from stepwell.core.durations import parse_duration_ms
+from stepwell.core.values import Json
+from stepwell.kernel import crashes, outcomes, unwinding
 from stepwell.kernel import events as e
 from stepwell.kernel.budget import Budget
+from stepwell.kernel.crashes import CRASHES_BEFORE_FAILURE, CRASHES_BEFORE_ISOLATION, OWN_CODE
 from stepwell.kernel.metrics import StepMetrics
-from stepwell.kernel.operations import Attempt, Effect, Failure, Outcome, Success
-from stepwell.kernel.rules import (
-    CLOCK_JUMP_MS,
-    CRASHES_BEFORE_FAILURE,
-    CRASHES_BEFORE_ISOLATION,
-    EventLimitError,
-    Rules,
+from stepwell.kernel.operations import (
+    Attempt,
+    Effect,
+    Failure,
+    Outcome,
+    OverBudget,
+    Policy,
+    RunPolicy,
+    Spawned,
+    Success,
 )
-from stepwell.kernel.state import StepStatus, Wait
+from stepwell.kernel.protocols import Driver
+from stepwell.kernel.state import RunState, StepStatus, Wait
+from stepwell.kernel.timers import CLOCK_JUMP_MS, Timers
 
 _EVENTS_PER_SLICE = 2000
-_ITEM_LENGTH = 2000
 _MS_PER_SLICE = 50
-_OWN_CODE = ""  # As a suspect: the driver itself.
 
 _Arguments = TypeVarTuple("_Arguments")
 
 
+class EventLimitError(Exception):
+    pass
+
+
 def _input(method: Callable[["Run", *_Arguments], None]) -> Callable[["Run", *_Arguments], None]:
-    """An ended run ignores its inputs, and any input may be the one that reaches `maxEvents`."""
+    """Mark a method as an input. An ended run ignores inputs, and a run that reaches `maxEvents` fails."""
 
     @functools.wraps(method)
     def guarded(run: "Run", /, *args: *_Arguments) -> None:
@@ -51,11 +64,46 @@ def _input(method: Callable[["Run", *_Arguments], None]) -> Callable[["Run", *_A
     return guarded
 
 
-class Run(Rules):
+class Run:
     is_dry_run = False
-    """If so, nothing is performed, and a map goes through all its items however many fail."""
+    """A dry run performs no effects, and its maps go through all their items however many fail."""
 
-    # What the runtime asks
+    def __init__(self, state: RunState, driver: Driver["Run"], policy: RunPolicy, seed: str = "") -> None:
+        """`seed` makes the jitter of this run's back-off differ from that of other runs."""
+        self.state = state
+        self.driver = driver
+        self.policy = policy
+        self.now_ms = state.at_ms
+        """The current time, which the runtime sets before an input."""
+        self.clock: Callable[[], int] | None = None
+        """Reads the real clock, if the runtime sets it, to notice jumps and to limit `advance`'s time."""
+        self.paused = False
+        """Set by the runtime. A paused run accepts messages, timers and outcomes, but begins nothing."""
+        self.wants_more = False
+        """Whether the runtime should call `advance` again after the next commit, even if nothing happens."""
+        self.events: list[e.Event] = []
+        """The new events, which the runtime takes and commits."""
+        self.attempts: list[Attempt] = []
+        """The new attempts, which the runtime takes and performs once `events` are committed."""
+        self.running: set[str] = set()
+        """The keys whose effect is in flight."""
+        self.suspects: deque[str] = deque()
+        """The keys that are suspected of crashing their process. Each begins only through `isolate`."""
+        self.meters: dict[str, StepMetrics] = {}
+        """The metrics of attempts in flight, by key. An entry is added when a step first counts anything."""
+        self.cut_off: list[str] = []
+        """The keys whose attempts are no longer wanted, which the runtime must stop."""
+        self.orphans: list[str] = []
+        """The ids of children that are no longer awaited, which the runtime must cancel."""
+        self.misfit: Wait | None = None
+        """Set when the driver's code does not match the log. Nothing more begins under that code."""
+        self._resuming: dict[str, str] = {}
+        """For keys that are about to begin, the key in the earlier run that each resumes."""
+        self._seed = seed
+        self._timers = Timers(state)
+        self._yield_at_ms = 0
+
+    # Questions that the runtime asks
 
     @property
     def has_ready(self) -> bool:
@@ -64,7 +112,10 @@ class Run(Rules):
 
     @property
     def keeps_turn(self) -> bool:
-        """Whether parking keeps the turn. Back-off and rate limits do, so that no later run overtakes."""
+        """Whether the run keeps its concurrency slot while it is parked.
+
+        It does during back-off and under a rate limit, so that no later run overtakes it.
+        """
         return self.policy.holds_turn or any(w.type in ("retry", "rate") for w in self.state.waits.values())
 
     @property
@@ -75,110 +126,24 @@ class Run(Rules):
         return min(timer_ms, self.deadline_ms or timer_ms)
 
     @property
-    def suspect_crashes(self) -> int:
-        """The deaths that its first suspect has seen, or 0 if it has none."""
-        if not self.suspects:
-            return 0
-        key = self.suspects[0]
-        return CRASHES_BEFORE_ISOLATION if key == _OWN_CODE else self.state.steps[key].crashes
+    def deadline_ms(self) -> int | None:
+        """When the run times out."""
+        if self.state.started_ms is None or self.state.unwinding:
+            return None
+        return self.state.started_ms + self.policy.execution_timeout_ms
 
     @property
     def budget(self) -> Budget | None:
-        """Its own. It may be under its ancestors' too."""
+        """The run's own budget. The budgets of its ancestors may cover it too."""
         origin = self.state.origin
         return origin.budget or (origin.work.budget if origin.work else None) or self.policy.budget
 
-    # Inputs
+    @property
+    def suspect_crashes(self) -> int:
+        """The number of crashes that count against the first suspect, or 0 if there is no suspect."""
+        return crashes.crashes_of(self.state, self.suspects[0]) if self.suspects else 0
 
-    @_input
-    def recover(self, crashed: bool) -> None:
-        """Take over a log from a node that left. Attempts in flight run again, and use no retry."""
-        unsettled = [(key, s) for key, s in self.state.steps.items() if s.ended_ms is None and not s.items]
-        if (
-            crashed
-            and self.policy.has_own_code
-            and all(s.status is not StepStatus.RUNNING for _, s in unsettled)
-        ):
-            if self.state.crashes < CRASHES_BEFORE_ISOLATION or self.state.is_isolated:
-                self._append(e.RunInterrupted())
-            if self.state.crashes >= CRASHES_BEFORE_FAILURE:
-                self.abort(f"its process died {self.state.crashes} times while its own code ran")
-                return
-            if self.state.crashes >= CRASHES_BEFORE_ISOLATION:
-                self.suspects.append(_OWN_CODE)
-        for key, step in unsettled:
-            if self.state.is_queued_for_reuse(key):  # It has no attempt to interrupt.
-                continue
-            if step.status is StepStatus.RUNNING:
-                self._log(e.StepInterrupted(key, step.attempt, crashed))
-            elif step.status is StepStatus.WAITING and key not in self.state.waits:
-                # The log stops between a wait's end and its step's.
-                self._settle(key, Success(step.output, hints=step.hints))
-            if step.status is not StepStatus.PENDING:
-                continue
-            if self._is_overtaken(key):
-                self._cancel(key)
-            elif step.crashes < CRASHES_BEFORE_FAILURE:
-                self._make_ready(key)
-            else:
-                error = f"its process died {step.crashes} times while it ran, so it is not run again"
-                self._settle(key, Failure(error, retryable=False))
-        for name in self.state.waiters:
-            self._match_signal(name)
-
-    @_input
-    def receive(self, mail: e.Mail) -> None:
-        """Log mail as of when it was sent, so that a late owner does not turn a timely signal late."""
-        self.tick(mail.at_ms - 1)
-        if self.state.outcome is not None:
-            return
-        if isinstance(mail, e.RunCancelled):
-            if not self.state.unwinding:
-                self._stop(mail, "cancelled", lambda key, _: e.StepCancelled(key))
-        elif isinstance(mail, e.ApprovalDecided):
-            if (wait := self.state.waits.get(mail.key)) and wait.type == "approval":
-                self._settle(mail.key, _verdict(mail))
-        elif isinstance(mail, e.ChildEnded):
-            if (wait := self.state.waits.get(mail.key)) and wait.name == mail.run_id:
-                self._end_as_child(mail)
-        elif isinstance(mail, e.BudgetChanged):
-            self._change_budget()
-        elif mail.idempotency_key not in self.state.signal_keys:
-            self._log(mail)
-            self._match_signal(mail.name)
-
-    def _end_as_child(self, child: e.ChildEnded) -> None:
-        if child.error is None:
-            self._settle(
-                child.key, Success({"runId": child.run_id, "output": child.output}, hints=child.hints)
-            )
-        elif child.was_cancelled and self._is_overtaken(child.key):
-            self._cancel(child.key)
-        else:
-            self._settle(child.key, Failure(child.error, retryable=not child.was_cancelled))
-
-    @_input
-    def tick(self, until_ms: int) -> None:
-        """Fire every timer due by `until_ms`. All mail sent before then must have been received."""
-        deadline_ms = self.deadline_ms or math.inf
-        while wait := self._timers.pop_due(min(until_ms, deadline_ms), self.now_ms):
-            self._fire(wait)
-        if deadline_ms <= until_ms:
-            limit_ms = self.policy.execution_timeout_ms
-            self.abort(f"the run timed out after {limit_ms:,} ms (options.executionTimeout)")
-
-    @_input
-    def finish(self, key: str, outcome: Outcome) -> None:
-        """Record how an attempt ended, unless it has been given up meanwhile."""
-        if key in self.running:
-            self.running.remove(key)
-            self._settle(key, outcome)
-
-    @_input
-    def report(self, key: str, line: str, scrubbed: bool, data: Json) -> None:
-        """A line from an attempt that is over is dropped: logging it would end the step's back-off."""
-        if key in self.running:
-            self._log(e.StepReported(key, line, scrubbed, data))
+    # Inputs, which the runtime calls
 
     def start(self) -> None:
         if self.state.started_ms is None and self.state.outcome is None:
@@ -195,9 +160,95 @@ class Run(Rules):
             self.driver.advance(self)
 
     @_input
+    def finish(self, key: str, outcome: Outcome) -> None:
+        """Record how an attempt ended, unless it has been given up meanwhile."""
+        if key in self.running:
+            self.running.remove(key)
+            self._settle(key, outcome)
+
+    @_input
+    def report(self, key: str, line: str, scrubbed: bool, data: Json) -> None:
+        """Log a line of progress, unless the attempt is over: that would end the step's back-off."""
+        if key in self.running:
+            self._log(e.StepReported(key, line, scrubbed, data))
+
+    @_input
+    def receive(self, message: e.Mail) -> None:
+        """Apply an inbox message as of when it was sent, so that a slow owner cannot make a signal late."""
+        self.tick(message.at_ms - 1)
+        if self.state.outcome is not None:
+            return
+        if isinstance(message, e.RunCancelled):
+            if not self.state.unwinding:
+                self._stop(message, "cancelled", lambda key, _: e.StepCancelled(key))
+        elif isinstance(message, e.ApprovalDecided):
+            if (wait := self.state.waits.get(message.key)) and wait.type == "approval":
+                self._settle(message.key, outcomes.of_approval(message))
+        elif isinstance(message, e.ChildEnded):
+            if (wait := self.state.waits.get(message.key)) and wait.name == message.run_id:
+                is_cancelled = message.error is not None and message.was_cancelled
+                if is_cancelled and unwinding.is_last_attempt(self.state, message.key):
+                    self.cancel(message.key)
+                else:
+                    self._settle(message.key, outcomes.of_child(message))
+        elif isinstance(message, e.BudgetChanged):
+            self._change_budget()
+        elif message.idempotency_key not in self.state.signal_keys:
+            self._log(message)
+            self._match_signal(message.name)
+
+    @_input
+    def tick(self, until_ms: int) -> None:
+        """Fire every timer due by `until_ms`. All messages sent before then must have been received."""
+        deadline_ms = self.deadline_ms or math.inf
+        while wait := self._timers.pop_due(min(until_ms, deadline_ms), self.now_ms):
+            self._fire(wait)
+        if deadline_ms <= until_ms:
+            limit_ms = self.policy.execution_timeout_ms
+            self.abort(f"the run timed out after {limit_ms:,} ms (options.executionTimeout)")
+
+    def abort(self, error: str) -> None:
+        """Stop the run now: started steps fail and the rest are skipped, whatever their policy."""
+        if self.state.outcome is None:
+            self._stop(e.RunFailed(error, None), "limit", lambda key, n: e.StepFailed(key, error, n))
+
+    # Inputs that recover a run after its owner has gone
+
+    @_input
+    def recover(self, crashed: bool) -> None:
+        """Take over the run from a node that has gone. Its attempts in flight run again, and use no retry."""
+        unsettled = crashes.unsettled_steps(self.state)
+        if crashed and self.policy.has_own_code and crashes.was_idle(unsettled):
+            if self.state.crashes < CRASHES_BEFORE_ISOLATION or self.state.is_isolated:
+                self._append(e.RunInterrupted())
+            if self.state.crashes >= CRASHES_BEFORE_FAILURE:
+                self.abort(f"its process died {self.state.crashes} times while its own code ran")
+                return
+            if self.state.crashes >= CRASHES_BEFORE_ISOLATION:
+                self.suspects.append(OWN_CODE)
+        for key, step in unsettled:
+            if self.state.is_queued_for_reuse(key):  # It has no attempt to interrupt.
+                continue
+            if step.status is StepStatus.RUNNING:
+                self._log(e.StepInterrupted(key, step.attempt, crashed))
+            elif step.status is StepStatus.WAITING and key not in self.state.waits:
+                # The log stops between a wait's end and its step's.
+                self._settle(key, Success(step.output, hints=step.hints))
+            if step.status is not StepStatus.PENDING:
+                continue
+            if unwinding.is_last_attempt(self.state, key):
+                self.cancel(key)
+            elif step.crashes < CRASHES_BEFORE_FAILURE:
+                self._make_ready(key)
+            else:
+                self._settle(key, crashes.crash_failure(step))
+        for name in self.state.waiters:
+            self._match_signal(name)
+
+    @_input
     def isolate(self) -> None:
         """Begin the first suspect. The runtime chooses when, and what may run beside it."""
-        if self.suspects[0] != _OWN_CODE:
+        if self.suspects[0] != OWN_CODE:
             self.driver.begin(self, self.suspects.popleft())
         elif not self.state.is_isolated:
             self._append(e.RunIsolated())  # The runtime commits this, and then calls again.
@@ -209,22 +260,17 @@ class Run(Rules):
                 self.isolate()  # Until a step starts, the log would blame the run's own code for any death.
 
     def leave_isolation(self) -> bool:
-        """For an owner that runs the whole run alone by itself. Returns whether it must."""
-        if _OWN_CODE in self.suspects and not self.state.is_isolated:
+        """Clear the suspects, and return whether the whole run must run alone. This serves remote workers."""
+        if OWN_CODE in self.suspects and not self.state.is_isolated:
             self._append(e.RunIsolated())
-        suspects, self.suspects, steps = self.suspects, deque(), self.state.steps
-        if any(key == _OWN_CODE or steps[key].crashes >= CRASHES_BEFORE_ISOLATION for key in suspects):
+        suspects, self.suspects = self.suspects, deque()
+        if any(crashes.crashes_of(self.state, key) >= CRASHES_BEFORE_ISOLATION for key in suspects):
             return True
         for key in suspects:
             self.driver.on_ready(key)
         return False
 
-    def abort(self, error: str) -> None:
-        """Stop the run now: started steps fail and the rest are skipped, whatever their policy."""
-        if self.state.outcome is None:
-            self._stop(e.RunFailed(error, None), "limit", lambda key, n: e.StepFailed(key, error, n))
-
-    # Operations
+    # Operations, which the driver calls
 
     def step(self, key: str, effect: Effect) -> None:
         """Begin an attempt at an effect. A `Child` is the effect that creates a run."""
@@ -242,12 +288,66 @@ class Run(Rules):
         self._match_signal(name)
 
     def approval(self, key: str, message: str, approvers: tuple[str, ...], schema: Json) -> None:
-        """Wait for a signal that is addressed to this key alone, and says who sent it."""
+        """Wait for a decision: a signal that is addressed to this key alone, and says who sent it."""
         self._start(key)
         self._wait(e.ApprovalRequested(key, message, approvers, schema, self._timeout_at_ms(key)))
 
+    def resolve(self, key: str, outcome: Outcome) -> None:
+        """Begin and end a step that has no effect, and so need not wait for a commit."""
+        self._start(key)
+        self._settle(key, outcome)
+
+    def skip(self, key: str, reason: str) -> None:
+        self._log(e.StepSkipped(key, reason))
+        self.driver.on_settled(key)
+
+    def cancel(self, key: str) -> None:
+        """Give up a key that has begun and has not settled."""
+        if self.state.is_queued_for_reuse(key):  # Its effect has already happened.
+            self._complete_reused(key)
+            return
+        self._abandon(key)
+        self._log(e.StepCancelled(key, metrics=self._take_metrics(key)))
+        self.driver.on_settled(key)
+
+    def pin(self, stages: tuple[e.PinnedStage, ...]) -> None:
+        """Fix the stages of a typed pipeline's run, so that later changes of code do not alter them."""
+        self._append(e.RunPlanned(stages))
+
+    def await_code(self, key: str, reason: str) -> None:
+        """Record a replay mismatch. The run waits for a node whose code matches its log."""
+        self.misfit = Wait("code", key, None, reason)
+        self.suspects.clear()
+
+    def must_yield(self) -> bool:
+        """Whether the driver should return from `advance`, so that its work so far can be committed.
+
+        The work is bounded in time as well as in events, since a condition on large values can be slow.
+        """
+        if self.clock and not self.wants_more:
+            now_ms = self.clock()
+            self._yield_at_ms = self._yield_at_ms or now_ms + _MS_PER_SLICE
+            self.wants_more = now_ms > self._yield_at_ms
+        self.wants_more |= len(self.events) >= _EVENTS_PER_SLICE
+        return self.wants_more
+
+    def end(
+        self, output: Json, error: str | None = None, *, skipped: str | None = None, hints: Json = None
+    ) -> None:
+        if error is None:
+            self._append(e.RunCompleted(output, skipped, hints if self.state.origin.awaited_by else None))
+        else:
+            unwinds = unwinding.must_unwind(self.state, self.policy, self.driver.policy)
+            self._end_or_unwind(e.RunFailed(error, output), unwinds)
+
+    def end_unwinding(self, undo_error: str | None) -> None:
+        """Fail or cancel the run, now that its steps are undone. `undo_error` names the undos that failed."""
+        self._append(unwinding.last_event(self.state, undo_error))
+
+    # Operations on groups
+
     def open(self, key: str, total: int | None) -> None:
-        """Begin a group: a step that is made of items, whose own steps have keys beneath its."""
+        """Begin a group: a map or a loop, whose items' steps have keys that start with the group's key."""
         self._start(key)
         self._log(e.GroupStarted(key, total))
 
@@ -260,40 +360,31 @@ class Run(Rules):
         is_last: bool,
         item: Json = None,
     ) -> None:
-        output, error = (outcome.output, None) if isinstance(outcome, Success) else (None, outcome.error)
-        shown = None if error is None else _abridged(item)
-        self._log(e.ItemEnded(key, index, output, error, used, is_last, shown))
+        self._log(outcomes.item_event(key, index, outcome, used, is_last, item))
         items = self.state.steps[key].items
         if items and (items.ended - items.told) * 100 >= (items.total or items.ended):
-            self._tell_progress(key)
+            self._log_progress(key)
 
     def close(self, key: str, outcome: Success | Failure) -> None:
         if isinstance(outcome, Failure):
             outcome.in_doubt = self.driver.policy(key).undoable  # Its steps may have had their effects.
-        self._tell_progress(key)
+        self._log_progress(key)
         self._settle(key, outcome)
 
-    def must_yield(self) -> bool:
-        """Whether a driver that could go on with no effect should let this much be committed first.
+    def _log_progress(self, key: str) -> None:
+        """Log a group's totals, so that a reader can skip the events of its items."""
+        step = self.state.steps[key]
+        if (items := step.items) and items.told != items.ended and not e.is_inner_key(key):
+            self._append(
+                e.GroupProgressed(key, items.completed, items.failed, step.metrics and step.metrics.copy())
+            )
 
-        It is bounded in time as well as in events, since a condition on large values can be slow.
-        """
-        if self.clock and not self.wants_more:
-            now_ms = self.clock()
-            self._yield_at_ms = self._yield_at_ms or now_ms + _MS_PER_SLICE
-            self.wants_more = now_ms > self._yield_at_ms
-        self.wants_more |= len(self.events) >= _EVENTS_PER_SLICE
-        return self.wants_more
-
-    def resolve(self, key: str, outcome: Outcome) -> None:
-        """Record a step that has no effect, and so waits for no commit."""
-        self._start(key)
-        self._settle(key, outcome)
+    # Operations of a retry, which may reuse the earlier run's results
 
     def reuse(self, key: str, recipe: e.Recipe, *, is_ordered: bool, follows_fresh: bool) -> bool:
-        """For a retry: complete a step with the earlier run's result, if that holds. Returns whether it did.
+        """Complete a step with the earlier run's result if that is still valid, and return whether it was.
 
-        If it did not, the driver must begin the step next.
+        If it was not, the driver must begin the step next.
         """
         inheritance = self.state.inheritance
         assert inheritance is not None
@@ -310,55 +401,196 @@ class Run(Rules):
         return True
 
     def decline_reuse(self, key: str) -> None:
-        """For a retry: the step that begins next may not be the earlier one. Only a dry run notes that."""
+        """Note that the next step may not be the same as the earlier run's. Only a dry run records this."""
 
     def resume_step(self, key: str, recipe: e.Recipe, *, is_ordered: bool = False) -> None:
-        """For a retry: give the step that begins next its earlier idempotency key or child, if it has one."""
+        """Give the step that begins next its earlier idempotency key or child, if it has one."""
         assert self.state.inheritance is not None
         if earlier := self.state.inheritance.find_resumable(key, recipe, is_ordered=is_ordered):
             self._resuming[key] = earlier.key
 
-    def skip(self, key: str, reason: str) -> None:
-        self._log(e.StepSkipped(key, reason))
+    def complete_next_reused(self) -> None:
+        """Complete the operations that are next in the reuse queue, if there are any.
+
+        A driver calls this once the workflow has seen every result and asked for all that it can.
+        """
+        if self.state.inheritance:
+            for key in self.state.inheritance.queue.pop_next():
+                self._complete_reused(key)
+
+    def _complete_reused(self, key: str) -> None:
+        assert self.state.inheritance is not None
+        start = self.state.inheritance.queue.starts[key]
+        earlier = self.state.inheritance.results.by_key[start.reuses or ""]
+        self._settle(key, Success(earlier.output, code=start.code, reused=earlier.key, hints=earlier.hints))
+
+    # Beginning and ending attempts
+
+    def _start(self, key: str, reuses: str | None = None, code: str | None = None) -> tuple[int, Policy]:
+        step, number = self.state.steps.get(key), 1
+        if step is not None:
+            assert step.ended_ms is None, f"{key} has settled"
+            number = step.attempt + (key in self.state.waits and self.state.waits[key].type == "retry")
+        policy = self.driver.policy(key)
+        resumes = self._resuming.pop(key, None)
+        name = policy.name or key
+        self._log(e.StepStarted(key, number, name, policy.type, policy.digest, resumes, reuses, code))
+        return number, policy
+
+    def _settle(self, key: str, outcome: Outcome) -> None:
+        """Log an attempt's outcome. The step then either has ended or waits."""
+        used = self._take_metrics(key) if self.meters else None
+        if isinstance(outcome, Success):
+            self._log(outcomes.completed_event(key, outcome, used))
+        elif isinstance(outcome, Failure):
+            if self._fail(key, outcome, used):
+                return
+        else:
+            if isinstance(outcome, Spawned):
+                self._wait(e.ChildStarted(key, outcome.run_id, self._timeout_at_ms(key)))
+            elif isinstance(outcome, OverBudget):
+                in_doubt = self.driver.policy(key).undoable
+                why = (outcome.run_id, outcome.reason, outcome.error or self.state.steps[key].earlier_error)
+                self._log(e.BudgetReached(key, *why, metrics=used, in_doubt=in_doubt))
+                if outcome.changes_seen != self.state.budget_changes:
+                    self._change_budget()
+            else:
+                self._wait(e.StepThrottled(key, outcome.until_ms))
+            if unwinding.is_last_attempt(self.state, key):
+                self.cancel(key)
+            return
         self.driver.on_settled(key)
 
-    def cancel(self, key: str) -> None:
-        """Give up a key that has begun and not settled."""
-        self._cancel(key)
+    def _fail(self, key: str, failure: Failure, used: StepMetrics | None) -> bool:
+        """Log a failed attempt, and return whether the step will be retried."""
+        policy, attempt = self.driver.policy(key), self.state.steps[key].attempt
+        if failure.retryable and attempt <= policy.retries and not unwinding.is_last_attempt(self.state, key):
+            delay_ms = max(policy.backoff.wait_ms(attempt, f"{self._seed}/{key}"), failure.retry_after_ms)
+            self._wait(outcomes.retrying_event(key, failure, used, attempt, self.now_ms + delay_ms))
+            return True
+        self._log(outcomes.failed_event(key, failure, used, attempt, policy))
+        return False
 
-    def pin(self, stages: tuple[e.PinnedStage, ...]) -> None:
-        self._append(e.RunPlanned(stages))
+    def _take_metrics(self, key: str) -> StepMetrics | None:
+        meter = self.meters.pop(key, None)
+        return meter and meter.checked()
 
-    def await_code(self, key: str, reason: str) -> None:
-        """Go no further, until a node comes whose code fits the log."""
-        self.misfit = Wait("code", key, None, reason)
-        self.suspects.clear()
+    def _abandon(self, key: str) -> None:
+        """Have the runtime stop whatever is under way for this key."""
+        if key in self.running:
+            self.running.remove(key)
+            self.cut_off.append(key)
+        elif (wait := self.state.waits.get(key)) and wait.type == "child":
+            self.orphans.append(wait.name)
+        elif key in self.suspects:
+            self.suspects.remove(key)
 
-    def end(
-        self, output: Json, error: str | None = None, *, skipped: str | None = None, hints: Json = None
-    ) -> None:
-        if error is None:
-            self._append(e.RunCompleted(output, skipped, hints if self.state.origin.awaited_by else None))
+    def _make_ready(self, key: str) -> None:
+        if crashes.is_suspect(self.state.steps[key]):
+            self.suspects.append(key)
         else:
-            self._end_badly(e.RunFailed(error, output), self._must_unwind())
+            self.driver.on_ready(key)
 
-    def end_unwinding(self, trouble: str | None) -> None:
-        """End as the run was going to, now that its steps are undone. `trouble` names undos that failed."""
-        cause = self.state.unwinding
-        assert cause is not None
-        error = "; ".join(filter(None, [cause.error, trouble]))
-        self._append(e.RunCancelled(trouble) if cause.error is None else e.RunFailed(error, cause.output))
+    # Waits
 
+    def _wait(self, event: e.StepEvent) -> None:
+        self._log(event)
+        if (until_ms := self.state.waits[event.key].until_ms) is not None:
+            self._timers.add(until_ms, event.key)
 
-def _abridged(value: Json) -> Json:
-    text = encode(value).decode()
-    return value if len(text) <= _ITEM_LENGTH else storable(text, _ITEM_LENGTH)
+    def _timeout_at_ms(self, key: str) -> int | None:
+        timeout_s = self.driver.policy(key).timeout_s
+        return None if timeout_s is None else self.now_ms + parse_duration_ms(timeout_s)
 
+    def _fire(self, wait: Wait) -> None:
+        assert wait.until_ms is not None
+        if wait.type in ("retry", "rate", "budget"):
+            self._make_ready(wait.key)
+        elif wait.type == "delay":
+            self._log(e.WaitCompleted(wait.key, wait.duration, wait.until_ms))
+            self._settle(wait.key, Success(None))
+        else:
+            self._abandon(wait.key)
+            self._settle(wait.key, outcomes.of_timeout(wait))
 
-def _verdict(answer: e.ApprovalDecided) -> Success | Failure:
-    if answer.approved:
-        return Success(
-            {"approved": True, "by": answer.by, "at": rfc3339(instant(answer.at_ms)), "data": answer.data}
-        )
-    said = "" if answer.data is None else f": {encode(answer.data).decode()}"
-    return Failure(storable(f"rejected by {answer.by}{said}"), retryable=False)
+    def _match_signal(self, name: str) -> None:
+        """Give the oldest signal of this name to the step that has waited longest."""
+        signals, waiters = self.state.signals.get(name), self.state.waiters.get(name)
+        if signals and waiters:
+            key, signal = next(iter(waiters)), signals[0]
+            self._log(e.SignalReceived(key, name))
+            self._settle(key, Success(signal.data, hints=signal.hints))
+
+    def _change_budget(self) -> None:
+        """Make each wait for a budget a due timer. A wait that was already woken is not woken twice."""
+        woken = self.state.waits_at_cap()
+        self._log(e.BudgetChanged())
+        for wait in woken:
+            self._timers.add(self.state.at_ms, wait.key)
+
+    def _notice_rewind(self) -> None:
+        """Log that the clock has gone back, if a fresh reading agrees. `now_ms` may just be stale."""
+        if self.clock and (now_ms := self.clock()) < self.state.clock_ms - CLOCK_JUMP_MS:
+            self._append(e.ClockMovedBack(now_ms))
+            self._timers.rewind()
+
+    # Stopping a run
+
+    def _stop(
+        self,
+        ending: e.RunFailed | e.RunCancelled,
+        reason: str,
+        end_step: Callable[[str, int], e.AttemptEnded],
+    ) -> None:
+        """End the unsettled steps, skip those that have not begun, and end or unwind the run.
+
+        A run that unwinds first lets its undoable attempts finish and its children stop.
+        """
+        unwinds = unwinding.must_unwind(self.state, self.policy, self.driver.policy)
+        unlaunched = {attempt.key for attempt in self.attempts}
+        for key, step in self.state.steps.items():
+            if step.ended_ms is not None:
+                continue
+            has_begun = step.status is StepStatus.RUNNING and key not in unlaunched
+            in_doubt = unwinds and has_begun and self.driver.policy(key).undoable
+            if in_doubt and key in self.running:
+                continue
+            self._abandon(key)
+            if not (unwinds and (wait := self.state.waits.get(key)) and wait.type == "child"):
+                self._log_progress(key)
+                event = end_step(key, step.attempt)
+                is_cut_off = has_begun and not step.items and isinstance(event, e.StepFailed)
+                event.metrics, event.in_doubt = self._take_metrics(key), in_doubt or is_cut_off
+                self._append(event)
+        keys = [stage.key for stage in self.state.stages] or self.driver.keys()
+        for key in [key for key in keys if key not in self.state.steps]:
+            self._append(e.StepSkipped(key, reason))
+        self.attempts.clear()
+        self.suspects.clear()
+        self._end_or_unwind(ending, unwinds)
+
+    def _end_or_unwind(self, ending: e.RunFailed | e.RunCancelled, unwinds: bool) -> None:
+        if not unwinds:
+            self._append(ending)
+            return
+        self._append(unwinding.first_event(ending))
+        self.wants_more = True
+
+    # The log
+
+    def _log(self, event: e.Event) -> None:
+        """Append a step, wait or signal event: those that `maxEvents` counts."""
+        run_events = 1 if self.state.started_ms is None else 2
+        if (excess := self.state.seq - run_events - self.policy.max_events) >= 0 and not self.state.unwinding:
+            inheritance = self.state.inheritance
+            if excess >= (inheritance.events if inheritance else 0):
+                raise EventLimitError
+        self._append(event)
+
+    def _append(self, event: e.Event) -> None:
+        state = self.state
+        assert state.outcome is None, "the run has ended"
+        event.seq = state.seq + 1
+        event.at_ms = self.now_ms if self.now_ms > state.at_ms else state.at_ms
+        state.apply(event)
+        self.events.append(event)

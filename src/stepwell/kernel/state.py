@@ -1,6 +1,6 @@
 """A run's state: the fold over its log. The same fold serves a live run, recovery and every reader.
 
-`apply` decides nothing and refuses nothing. The rules for what may be logged are in `rules`.
+`apply` decides nothing and refuses nothing. The rules for what may be logged are in `run`.
 """
 
 from collections import deque

@@ -4,6 +4,9 @@ import heapq
 
 from stepwell.kernel.state import RunState, Wait
 
+CLOCK_JUMP_MS = 2000
+"""Two readings of the clock that disagree by more than this show a jump, and not a drift or a delay."""
+
 
 class Timers:
     def __init__(self, state: RunState) -> None:

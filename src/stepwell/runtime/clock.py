@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 
 from stepwell.core.durations import format_duration
-from stepwell.kernel.rules import CLOCK_JUMP_MS
+from stepwell.kernel.timers import CLOCK_JUMP_MS
 from stepwell.store.commit import BatchTransaction
 from stepwell.store.database import Session
 from stepwell.triggers.scheduler import rewind_schedules

@@ -7,7 +7,7 @@ finish and runs each such suspect alone, so that a further crash counts against 
 
 from collections.abc import Collection, Iterable
 
-from stepwell.kernel.rules import CRASHES_BEFORE_ISOLATION
+from stepwell.kernel.crashes import CRASHES_BEFORE_ISOLATION
 from stepwell.runtime.owned import OwnedRun
 from stepwell.sharing import RareWarning
 

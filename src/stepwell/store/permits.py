@@ -6,7 +6,7 @@ time it is checked against the attempts that really began, so late attempts cann
 
 from stepwell.core.digests import digest
 from stepwell.kernel.operations import Throttled
-from stepwell.kernel.rules import CLOCK_JUMP_MS
+from stepwell.kernel.timers import CLOCK_JUMP_MS
 from stepwell.store.database import Session
 
 SOON_MS = 250

@@ -16,7 +16,7 @@ import asyncpg
 import msgspec
 
 from stepwell.errors import StorageError
-from stepwell.kernel.rules import CLOCK_JUMP_MS
+from stepwell.kernel.timers import CLOCK_JUMP_MS
 from stepwell.store.database import LostReplyError, R, Row, T, Transaction, UnmetError
 from stepwell.store.postgres.dialect import Change, bind, bind_together, must_follow, queries
 from stepwell.store.postgres.link import open_link

@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Container
 
-from stepwell.kernel.rules import CLOCK_JUMP_MS
+from stepwell.kernel.timers import CLOCK_JUMP_MS
 from stepwell.store.postgres.address import PostgresAddress
 
 # Every query is written for one index. Statistics gathered while a table was small, or while all its runs
