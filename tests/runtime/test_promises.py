@@ -213,4 +213,4 @@ async def test_a_change_that_raises_half_way_is_undone_and_fails_no_other_caller
 
     assert (type(failure), "too big" in str(failure)) == (StepwellError, True)
     assert (record["id"], (await engine.workflow.wait(run.run_id)).status) == ("1", "completed")
-    assert not await node.database.read(lambda sql: sql.fetch_tuples("node_standing", "half-written"))
+    assert not await node.database.read(lambda sql: sql.fetch_tuples("get_node", "half-written"))

@@ -62,7 +62,7 @@ class Jobs:
 
         async def take(commit: BatchTransaction) -> list[Job]:
             if is_new:
-                await commit.sql.execute("wake_misfits", commit.sql.now_ms, EVERY_RUN)
+                await commit.sql.execute("wake_mismatched_runs", commit.sql.now_ms, EVERY_RUN)
                 # Wake them now, before a worker with the old code can take them.
                 await commit.turns.wake_timers(EVERY_RUN, named)
                 commit.expect(commit.sql.now_ms)

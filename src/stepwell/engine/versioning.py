@@ -39,7 +39,7 @@ async def save_pipeline(
         current = old and decode(await store.get_definition(sql, old.digest))
         is_new_version = not (current and equal(_versioned(current), _versioned(new)))
         if not is_new_version:
-            await store.let_go_definitions(sql, db, plan.name)
+            await store.touch_definitions(sql, db, plan.name)
         await store.put_definition(sql, definition)
         await store.put_calls(sql, db, plan.name, called_pipelines(new))
         row = structs.replace(

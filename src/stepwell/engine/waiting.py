@@ -11,7 +11,7 @@ from stepwell.kernel.state import Wait
 from stepwell.store.database import Session
 from stepwell.store.pipelines import get_needs
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunRow
-from stepwell.store.runs import turn_holders
+from stepwell.store.runs import slot_holders
 
 _WAITED_FOR = {
     "signal": "the signal '{}'",
@@ -28,7 +28,7 @@ async def explain(sql: Session, row: RunRow, lapsed_nodes: Container[str]) -> li
         return None
     reasons, is_due = [], row.owner is not None or row.due_ms is not None
     if row.turn == "wanted" and row.lane:
-        holders = await turn_holders(sql, row.lane)
+        holders = await slot_holders(sql, row.lane)
         reasons.append(Waiting("turn", f"its turn, behind run {', '.join(holders)}", run_ids=tuple(holders)))
     elif is_due and row.queue.startswith(WORKFLOW_QUEUE_PREFIX):
         reasons.append(Waiting("queue", f"a worker on the queue {row.queue}", name=row.queue))

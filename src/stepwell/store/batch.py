@@ -140,19 +140,19 @@ class Batch(Struct):
     """In a node's first batch, the digest of each function that it has."""
     request_bytes: int = 0
     """The size of the inputs in `starts` and of the data in `messages`."""
-    last_fault: tuple[Exception, int] | None = None
+    failed_operation: tuple[Exception, int] | None = None
     """The unexpected exception that an operation raised, and that operation's position."""
 
     def refuse_culprit(self, error: Exception) -> bool:
         """If an operation raised `error`, make the next try refuse it, so that the rest can commit."""
         # A driver wraps database errors, so those never match.
-        if self.last_fault is None or self.last_fault[0] is not error:
+        if self.failed_operation is None or self.failed_operation[0] is not error:
             return False
 
         async def refuse(_: "BatchTransaction") -> None:
             raise StepwellError(f"this could not be done, and changed nothing: {error!a:.300}")
 
-        self.operations[self.last_fault[1]] = refuse
+        self.operations[self.failed_operation[1]] = refuse
         return True
 
     @property

@@ -114,9 +114,9 @@ async def look_ahead(sql: Session, node: str, capacity: ClaimCapacity) -> PollRe
     has_work = bool(
         (next_wake.wake_ms is not None and next_wake.wake_ms <= sql.now_ms)
         or await find_due(sql, capacity, min(capacity.room, 1))
-        or await sql.fetch(Id, "owned_runs_with_mail", node)
+        or await sql.fetch(Id, "owned_runs_with_messages", node)
         or await sql.lapsed_nodes()
-        or any(row.dead for row in await sql.fetch(NodeRow, "node_standing", node))
+        or any(row.dead for row in await sql.fetch(NodeRow, "get_node", node))
     )
     chores_ms = (
         [*filter(None, [next_wake.fire_ms, next_wake.lease_ms])] if capacity.scope == EVERY_RUN else []
@@ -135,7 +135,7 @@ async def find_due(sql: Session, capacity: ClaimCapacity, limit: int) -> list[in
         wanted, is_outdated = (queue.queue, capacity.scope, limit), capacity.newer_nodes.will_take(needs)
         if capacity.room_bytes > 0:
             # An old node still claims the runs on which the new code had a replay mismatch.
-            due += await sql.fetch(_Due, "due_misfits" if is_outdated else "due_runs", *wanted)
+            due += await sql.fetch(_Due, "due_mismatched_runs" if is_outdated else "due_runs", *wanted)
         elif not is_outdated:
             due += await sql.fetch(_Due, "due_small_runs", *wanted, MEASURED_EVENTS, SMALL_RUN_BYTES)
     return _oldest(due, limit)

@@ -18,9 +18,9 @@ from stepwell.store.claims import EVERY_RUN, Claimant, claim_runs, find_due, rea
 from stepwell.store.database import Row, Session
 from stepwell.store.logs import insert_bodies
 from stepwell.store.rows import Id, NodeRow
-from stepwell.store.signals import Address, SignalChecker, write_signal_waits
+from stepwell.store.signals import Recipient, SignalChecker, write_signal_waits
 from stepwell.store.signatures import NewerNodes, publish_signatures
-from stepwell.store.starts import start_runs, unstored_lane
+from stepwell.store.starts import start_runs, unstored_group
 from stepwell.store.turns import Turns
 
 _CLAIMS_PER_BATCH = 128  # The limit gives other nodes their share of a burst, and of the lock.
@@ -65,10 +65,10 @@ class BatchTransaction:
         if writes.placements:
             await sql.send("place_runs", writes.placements, sql.now_ms)
             if ended := [(run.id,) for run in writes.placements if run.ended_ms is not None]:
-                await sql.send("delete_mail_of_ended", ended)
+                await sql.send("delete_messages_of_ended", ended)
             if any(run.misfit for run in writes.placements):
                 self.expect(sql.now_ms)  # A run that could not be loaded has no other way to set its timer.
-        if writes.idle_works and await sql.execute("nudge_schedules", writes.idle_works, sql.now_ms):
+        if writes.idle_works and await sql.execute("wake_work_schedules", writes.idle_works, sql.now_ms):
             self.expect(sql.now_ms)
         self.made_due |= await self.turns.grant(writes.freed_lanes)
 
@@ -96,7 +96,9 @@ class BatchTransaction:
             (position, *message.run, *_name_and_key(message)) for position, message in enumerate(messages)
         ]
         checker, mail = SignalChecker(), []
-        for run in sorted(await self.sql.fetch(Address, "address_mail", wanted), key=attrgetter("position")):
+        for run in sorted(
+            await self.sql.fetch(Recipient, "find_recipients", wanted), key=attrgetter("position")
+        ):
             message = messages[run.position]
             answer: Posted = "sent" if run.ended_ms is None else "ended"
             if isinstance(message.mail, SignalArrived):
@@ -107,7 +109,7 @@ class BatchTransaction:
                 mail.append((run.id, _name_and_key(message)[0], Raw(encode(event))))
                 if isinstance(event, RunCancelled):
                     self.cancelled.append(run.id)
-        await insert_bodies(self.sql, "insert_mail", mail)
+        await insert_bodies(self.sql, "insert_messages", mail)
         if checker.keys:
             await self.sql.send(
                 "insert_signal_keys", [(*key, digest) for key, digest in checker.keys.items()]
@@ -130,12 +132,12 @@ class BatchTransaction:
         sql = self.sql
         await sql.execute("mark_dead", node)
         await sql.execute("free_runs", node, int(crashed), sql.now_ms)
-        if lanes := await sql.fetch(_GroupName, "patron_lanes", node):
+        if groups := await sql.fetch(_GroupName, "groups_of_submitted_runs", node):
             await sql.execute("abandon_runs", node, sql.now_ms)
-            await self.turns.grant({row.lane for row in lanes})
+            await self.turns.grant({row.lane for row in groups})
 
-    async def collect_mail(self) -> None:
-        owned = await self.sql.fetch(Id, "owned_runs_with_mail", self.node)
+    async def collect_messages(self) -> None:
+        owned = await self.sql.fetch(Id, "owned_runs_with_messages", self.node)
         self.receipt.mail, self.reached_owned = await read_mail(self.sql, [run.id for run in owned]), False
 
 
@@ -158,7 +160,7 @@ async def fence(sql: Session, batch: Batch, *, presume: bool) -> NodeRow | None:
         return None
     if await sql.execute(query, batch.node, batch.number):
         return None
-    return next(iter(await sql.fetch(NodeRow, "node_standing", batch.node)), NodeRow(batch=0, dead=1))
+    return next(iter(await sql.fetch(NodeRow, "get_node", batch.node)), NodeRow(batch=0, dead=1))
 
 
 async def commit_batch(sql: Session, batch: Batch, claimant: Claimant, max_queued: int) -> Receipt:
@@ -175,10 +177,10 @@ async def commit_batch(sql: Session, batch: Batch, claimant: Claimant, max_queue
         except StepwellError as refusal:
             receipt.operations.append(refusal)
         except Exception as error:
-            batch.last_fault = error, position
+            batch.failed_operation = error, position
             raise
     if batch.sweep or commit.reached_owned:
-        await commit.collect_mail()
+        await commit.collect_messages()
     if batch.sweep or commit.made_due or commit.cancelled:
         await _claim(commit, claimant, may_find_due=batch.sweep or commit.made_due)
     if batch.leave:
@@ -193,18 +195,18 @@ async def _sweep(commit: BatchTransaction, batch: Batch, claimant: Claimant) -> 
     for node, died in (await sql.lapsed_nodes()).items():
         await commit.retire(node, crashed=died)
     if batch.number == 1 and scope == EVERY_RUN:  # Remote workers may have had no server to renew with.
-        await sql.execute("reprieve_jobs", sql.now_ms + _LEASE_GRACE_MS)
+        await sql.execute("grant_lease_grace", sql.now_ms + _LEASE_GRACE_MS)
     if batch.signatures:
         await publish_signatures(sql, batch.node, batch.signatures)
         newer_nodes = await NewerNodes().refreshed(sql, batch.node)
         claimant.capacity = structs.replace(claimant.capacity, newer_nodes=newer_nodes)
     if batch.has_new_code:
-        await sql.execute("wake_misfits", sql.now_ms, scope)
+        await sql.execute("wake_mismatched_runs", sql.now_ms, scope)
     commit.receipt.more = await commit.turns.wake_timers(scope, batch.node)
     for row in batch.reattached:
-        lane = await unstored_lane(sql, row)
-        await sql.execute("take_patronage", row.id, batch.node)
-        await sql.execute("readopt_run", row.id, batch.node, lane)
+        lane = await unstored_group(sql, row)
+        await sql.execute("set_submitting_node", row.id, batch.node)
+        await sql.execute("requeue_abandoned_run", row.id, batch.node, lane)
         await commit.turns.grant({lane})
 
 
@@ -219,5 +221,5 @@ async def _claim(commit: BatchTransaction, claimant: Claimant, *, may_find_due: 
         due, commit.cancelled = [], []
         await commit.write_all(writes)
         if commit.reached_owned:
-            await commit.collect_mail()
+            await commit.collect_messages()
     commit.receipt.more |= commit.made_due

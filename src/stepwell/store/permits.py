@@ -25,7 +25,7 @@ async def take_permit(sql: Session, db: str, run: int, step: str, rate: Throttle
     for (used_ms,) in await sql.fetch_tuples("latest_used_permit_after", key, now_ms + CLOCK_JUMP_MS):
         await sql.execute("backdate_permits", key, used_ms - now_ms)
     at_ms = None
-    if await sql.execute("leave_line", run, step):
+    if await sql.execute("delete_permit_waiter", run, step):
         at_ms = await free_ms("nth_latest_used_permit", now_ms)
     if at_ms is None or at_ms > now_ms + SOON_MS:
         at_ms = await free_ms("nth_latest_permit")

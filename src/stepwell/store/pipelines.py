@@ -10,7 +10,7 @@ from stepwell.errors import ConflictError, NotFoundError
 from stepwell.graph.definition.top_level import called_pipelines
 from stepwell.store.batch import Pin, StoredDefinition
 from stepwell.store.database import Row, Session
-from stepwell.store.turns import lane_of
+from stepwell.store.turns import concurrency_group
 
 
 class PipelineRow(Row):
@@ -57,7 +57,9 @@ async def find_pin(sql: Session, db: str, name: str, *, only_enabled: bool) -> P
     for row in await sql.fetch(_PinRow, "get_pin", db, name):
         if only_enabled and not row.enabled:
             raise ConflictError(f"pipeline '{name}' is disabled; enable it first")
-        return Pin(row.digest, row.version, lane_of(db, name, stored=True), row.max_turns, row.admission)
+        return Pin(
+            row.digest, row.version, concurrency_group(db, name, stored=True), row.max_turns, row.admission
+        )
     raise _unknown(db, name)
 
 
@@ -89,9 +91,9 @@ async def put_pipeline(sql: Session, row: PipelineRow) -> None:
     await sql.execute("insert_version", row.db, row.name, row.version, row.digest, row.updated_ms)
 
 
-async def let_go_definitions(sql: Session, db: str, name: str) -> None:
+async def touch_definitions(sql: Session, db: str, name: str) -> None:
     """Mark a pipeline's definitions as just used, so that pruning spares one on which a run is starting."""
-    await sql.execute("let_go_definitions", db, name, sql.now_ms)
+    await sql.execute("touch_definitions", db, name, sql.now_ms)
 
 
 async def put_calls(sql: Session, db: str, caller: str, callees: Collection[str]) -> None:
@@ -124,7 +126,7 @@ async def delete_pipeline(sql: Session, db: str, name: str) -> None:
     await sql.execute("note_deletion", db, name)
     await sql.execute("delete_pipeline", db, name)
     await put_calls(sql, db, name, ())
-    await let_go_definitions(sql, db, name)
+    await touch_definitions(sql, db, name)
     await sql.execute("delete_versions", db, name)
 
 

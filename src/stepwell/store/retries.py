@@ -6,7 +6,7 @@ from stepwell.store.database import Session
 from stepwell.store.rows import RunKey
 
 
-class Retried:
+class RetryRecorder:
     """The retries among the runs that one commit starts."""
 
     def __init__(self, sql: Session) -> None:

@@ -99,9 +99,9 @@ async def get_progress(sql: Session, keys: Sequence[RunKey]) -> list[RunPosition
     return await sql.fetch(RunPosition, "last_seqs", [(position, *key) for position, key in enumerate(keys)])
 
 
-async def turn_holders(sql: Session, lane: str) -> list[str]:
+async def slot_holders(sql: Session, lane: str) -> list[str]:
     """The ids of the first few runs that hold a slot in the concurrency group."""
-    return [row.run_id for row in await sql.fetch(_RunId, "turn_holders", lane)]
+    return [row.run_id for row in await sql.fetch(_RunId, "slot_holders", lane)]
 
 
 async def list_webhook_logs(

@@ -17,8 +17,8 @@ _SCHEMAS_KEPT = 20
 _UNTYPED = "null"
 
 
-class Address(Row):
-    """A row of the `address_mail` query."""
+class Recipient(Row):
+    """A row of the `find_recipients` query."""
 
     position: int
     id: int
@@ -40,7 +40,7 @@ class SignalChecker:
         """The digests of the accepted signals, by run and idempotency key."""
         self._accepted: Counter[tuple[int, str]] = Counter()
 
-    def check(self, message: InboxMessage, signal: SignalArrived, run: Address) -> Posted:
+    def check(self, message: InboxMessage, signal: SignalArrived, run: Recipient) -> Posted:
         key = (run.id, signal.idempotency_key)
         if first := run.digest or self.keys.get(key):
             return "repeated" if first == message.digest else "key_reused"

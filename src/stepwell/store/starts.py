@@ -18,9 +18,9 @@ from stepwell.store.batch import PAGE_BYTES, EventRow, NewRun, Pin, Placement, S
 from stepwell.store.database import Row, Session
 from stepwell.store.logs import insert_bodies, read_events
 from stepwell.store.pipelines import find_pin, put_definition
-from stepwell.store.retries import Retried
+from stepwell.store.retries import RetryRecorder
 from stepwell.store.rows import Count, RunRow
-from stepwell.store.turns import Turns, lane_of
+from stepwell.store.turns import Turns, concurrency_group
 from stepwell.store.works import find_work, run_under_way
 
 
@@ -73,12 +73,12 @@ def admit(pin: Pin, input: Json, trigger: Json, verdicts: Verdicts | None = None
     return structs.replace(pin, lane=pin.lane and pin.lane + key, admission="")
 
 
-async def unstored_lane(sql: Session, row: RunRow) -> str:
+async def unstored_group(sql: Session, row: RunRow) -> str:
     """Recompute the concurrency group of a run whose definition is not a stored pipeline.
 
     The run's row loses its group when the submitting node leaves.
     """
-    lane = lane_of(row.db, bare_name(row.workflow_name), stored=False)
+    lane = concurrency_group(row.db, bare_name(row.workflow_name), stored=False)
     for (rules,) in await sql.fetch_tuples("get_admission", row.queue):
         if rules:
             created = RunState(await read_events(sql, row.id, 0, 1))
@@ -93,7 +93,7 @@ async def start_runs(
     pins: dict[int, Pin] = {}
     ordinals: dict[str, int] = {}
     answers: dict[int, Started] = {}
-    rows, retried = [], Retried(sql)
+    rows, retries = [], RetryRecorder(sql)
     for position, run in enumerate(runs):
         try:
             if (source := (run.db, run.source, run.parent_run_id is None)) not in resolved:
@@ -109,7 +109,7 @@ async def start_runs(
         elif refusal := await turns.refusal(pin.lane, max_queued):
             answers[position] = refusal
             continue
-        if run.supersedes and (conflict := await retried.admit(run)):
+        if run.supersedes and (conflict := await retries.admit(run)):
             answers[position] = conflict
             continue
         submitter = node if isinstance(run.source, StoredDefinition) else None
@@ -141,12 +141,12 @@ async def start_runs(
                 answers[found.position] = run.run_id
                 events.append((found.id, 2, 0, Raw(encode(ending))))
             elif run.origin.retry_of:
-                retried.note_created(run, run.origin.retry_of)
+                retries.note_created(run, run.origin.retry_of)
                 events += _paged(found.id, run.inherited)
         else:
             answers[found.position] = found.run_id
     await insert_bodies(sql, "insert_events", events)
-    await retried.save()
+    await retries.save()
     if inserted < len(rows):  # A duplicate may have taken a slot that the next run should have.
         await turns.grant({pin.lane for pin in pins.values() if pin.lane})
     return [answers[position] for position in range(len(runs))]
@@ -173,7 +173,7 @@ async def _resolve(sql: Session, run: NewRun) -> Pin:
         return source
     if isinstance(source, StoredDefinition):
         await put_definition(sql, source)
-        lane = lane_of(run.db, bare_name(run.workflow_name), stored=False)
+        lane = concurrency_group(run.db, bare_name(run.workflow_name), stored=False)
         return Pin(source.digest, None, lane, source.max_turns, source.admission)
     return await find_pin(sql, run.db, source, only_enabled=run.parent_run_id is not None)
 

@@ -32,7 +32,7 @@ class _ParkedRun(Row):
     ticket: int | None
 
 
-def lane_of(db: str, pipeline: str, *, stored: bool) -> str:
+def concurrency_group(db: str, pipeline: str, *, stored: bool) -> str:
     """Name a pipeline's concurrency group. Runs of an unstored definition have a group of their own."""
     return f"{db}/{pipeline}" if stored else f"{db}/{pipeline}/unstored"
 
@@ -42,7 +42,7 @@ class Turns:
 
     def __init__(self, sql: Session) -> None:
         self._sql = sql
-        self._lanes: dict[str, _GroupState] = {}
+        self._groups: dict[str, _GroupState] = {}
         self._lengths: dict[str, int] = {}
 
     async def request(self, lane: str | None, max_turns: int) -> tuple[Turn, int | None]:
@@ -72,7 +72,7 @@ class Turns:
             return None
         if lane not in self._lengths:
             written = await self._written(lane)
-            (stored,) = await self._sql.fetch(Count, "count_in_line", lane)
+            (stored,) = await self._sql.fetch(Count, "count_queued", lane)
             self._lengths[lane] = stored.count + state.last_ticket - (written.last_ticket or 0)
         if self._lengths[lane] < max_queued:
             return None
@@ -82,39 +82,39 @@ class Turns:
             "(max_queued_runs); try again when some have run"
         )
 
-    async def grant(self, lanes: set[str]) -> bool:
+    async def grant(self, groups: set[str]) -> bool:
         """Grant the free slots of these groups, and return whether any run got one."""
         granted: list[tuple[int]] = []
-        for lane in sorted(lanes):
-            state = self._lanes[lane] = await self._written(lane)
+        for lane in sorted(groups):
+            state = self._groups[lane] = await self._written(lane)
             free = (state.max_turns or 0) - state.held
-            for run in await self._sql.fetch(_Candidate, "first_in_line", lane, free) if free > 0 else ():
+            for run in await self._sql.fetch(_Candidate, "first_queued", lane, free) if free > 0 else ():
                 if state.held >= run.max_turns:  # A later version may allow fewer.
                     break
                 state.held += 1
                 granted.append((run.id,))
         if granted:
-            await self._sql.send("grant_turns", granted, self._sql.now_ms)
+            await self._sql.send("grant_slots", granted, self._sql.now_ms)
             self.forget()
         return bool(granted)
 
     async def wake_timers(self, scope: str, node: str) -> bool:
         """Wake the runs whose timers have expired, and return whether there may be more."""
         parked = await self._sql.fetch(
-            _ParkedRun, "sleepers_due", self._sql.now_ms, scope, node, _WAKES_PER_BATCH
+            _ParkedRun, "parked_runs_due", self._sql.now_ms, scope, node, _WAKES_PER_BATCH
         )
         await self._wake(parked)
         return len(parked) == _WAKES_PER_BATCH
 
     async def wake(self, ids: list[int]) -> int:
         """Wake those of the runs that have no owner, and return their number."""
-        parked = await self._sql.fetch(_ParkedRun, "sleepers_with_mail", [(run,) for run in ids])
+        parked = await self._sql.fetch(_ParkedRun, "unowned_runs", [(run,) for run in ids])
         await self._wake(parked)
         return len(parked)
 
     def forget(self) -> None:
         """Drop the cached state of the groups, after a write that bypassed the cache."""
-        self._lanes.clear()
+        self._groups.clear()
         self._lengths.clear()
 
     async def _wake(self, parked: list[_ParkedRun]) -> None:
@@ -126,9 +126,9 @@ class Turns:
             await self._sql.send("wake_runs", woken, self._sql.now_ms)
 
     async def _state(self, lane: str) -> _GroupState:
-        if lane not in self._lanes:
-            self._lanes[lane] = await self._written(lane)
-        return self._lanes[lane]
+        if lane not in self._groups:
+            self._groups[lane] = await self._written(lane)
+        return self._groups[lane]
 
     async def _written(self, lane: str) -> _GroupState:
-        return (await self._sql.fetch(_GroupState, "lane_state", lane))[0]
+        return (await self._sql.fetch(_GroupState, "group_state", lane))[0]

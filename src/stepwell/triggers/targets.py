@@ -14,7 +14,7 @@ from stepwell.store.pipelines import find_pin, put_definition
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunRow
 from stepwell.store.schedules import StoredSchedule
 from stepwell.store.starts import as_retry
-from stepwell.store.turns import lane_of
+from stepwell.store.turns import concurrency_group
 from stepwell.store.works import get_work
 
 _COMMANDS = {"pipeline": NAME_PATTERN, "plugin": TARGET_PATTERN}
@@ -73,4 +73,4 @@ async def _pin_call(sql: Session, job: StoredSchedule, target: str) -> Pin:
     await put_definition(sql, definition)
     # Without a version, the run would count as unstored, and its retry would stop when the process that asked
     # for the retry exits.
-    return Pin(definition.digest, 1, lane_of(job.db, call_name(job), stored=True))
+    return Pin(definition.digest, 1, concurrency_group(job.db, call_name(job), stored=True))

@@ -20,7 +20,7 @@ from stepwell.store.pipelines import find_pin
 from stepwell.store.rows import RunKey, RunRow
 from stepwell.store.runs import get_run
 from stepwell.store.starts import as_retry
-from stepwell.store.turns import lane_of
+from stepwell.store.turns import concurrency_group
 
 
 class Retry(Struct):
@@ -93,7 +93,8 @@ async def _source(
         return pin, await core.plan(pin.queue)
     if given or row.version is None:
         return core.definition(given or pinned), given or pinned
-    lane = lane_of(row.db, bare_name(row.workflow_name), stored=True)  # The name may be a cron job's.
+    # The name may be that of a cron job.
+    lane = concurrency_group(row.db, bare_name(row.workflow_name), stored=True)
     return Pin(row.queue, row.version, lane, pinned.options.max_concurrent_runs, pinned.admission), pinned
 
 

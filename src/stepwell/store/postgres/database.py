@@ -96,7 +96,7 @@ class PostgresDatabase:
 
     async def _pending_migrations(self, sql: Session) -> list[str]:
         address = self._server.address
-        ((encoding, may_use, tables),) = await sql.fetch_tuples("survey", address.schema)
+        ((encoding, may_use, tables),) = await sql.fetch_tuples("inspect_schema", address.schema)
         if may_use is False:  # The search path would silently skip the schema.
             raise asyncpg.InsufficientPrivilegeError(f"permission denied for schema {address.schema}")
         if encoding not in ("UTF8", "SQL_ASCII"):
@@ -111,7 +111,7 @@ class PostgresDatabase:
     async def _migrate(self, sql: Session) -> None:
         assert isinstance(sql, PostgresConnection)
         schema, pending = self._server.address.schema, await self._pending_migrations(sql)
-        ((_, may_use, tables),) = await sql.fetch_tuples("survey", schema)
+        ((_, may_use, tables),) = await sql.fetch_tuples("inspect_schema", schema)
         if may_use is None:  # IF NOT EXISTS would need the right to create one even when it exists.
             await sql.link.execute(f'CREATE SCHEMA "{schema}"')
         if not tables:

@@ -3,7 +3,7 @@
 -- name: clock
 SELECT floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint;
 
--- name: survey
+-- name: inspect_schema
 SELECT current_setting('server_encoding'),
        (SELECT has_schema_privilege(oid, 'USAGE') FROM pg_namespace WHERE nspname = ?1),
        ARRAY(SELECT tablename::text FROM pg_tables WHERE schemaname = ?1);

@@ -23,7 +23,7 @@ WHERE NOT EXISTS (SELECT 1 FROM events WHERE run = head.id AND seq > ?4)
   AND (SELECT sum(octet_length(body)) FROM events WHERE run = head.id AND seq <= ?4)
       + (SELECT coalesce(sum(octet_length(body)), 0) FROM inbox WHERE run = head.id) <= ?5;
 
--- name: due_misfits
+-- name: due_mismatched_runs
 SELECT due_ms, id FROM runs WHERE misfit IS NOT NULL AND id > 0 AND queue || '' = ?1 AND due_ms + 0 > 0 AND lineage LIKE ?2
 ORDER BY id LIMIT ?3;
 
@@ -50,10 +50,10 @@ GROUP BY run, page;
 -- name: read_mail
 SELECT id, run, body FROM inbox WHERE run IN (SELECT id FROM rows(?1: id int) AS wanted) ORDER BY id;
 
--- name: owned_runs_with_mail
+-- name: owned_runs_with_messages
 SELECT id FROM runs WHERE owner = ?1 AND EXISTS (SELECT 1 FROM inbox WHERE run = runs.id);
 
--- name: wake_misfits
+-- name: wake_mismatched_runs
 UPDATE runs SET wake_ms = ?1 WHERE misfit IS NOT NULL AND wake_ms > ?1 AND lineage LIKE ?2;
 
 -- name: next_wake

@@ -21,7 +21,7 @@ SELECT owner FROM runs WHERE lease_ms <= ?1 ORDER BY lease_ms LIMIT ?2;
 -- name: ticket_holders
 SELECT owner FROM runs WHERE lease_ms IS NOT NULL AND substr(owner, 1, length(?1)) = ?1 AND db || '' = ?2;
 
--- name: reprieve_jobs
+-- name: grant_lease_grace
 -- Nothing reads `crashed` while a run has an owner, so here it marks a lease that has had its one grace
 -- period.
 UPDATE runs SET lease_ms = ?1, crashed = 1 WHERE lease_ms < ?1 AND crashed = 0;

@@ -5,7 +5,7 @@ INSERT INTO nodes (id, batch) VALUES (?1, ?2) ON CONFLICT DO NOTHING;
 -- Begins every batch after the first. It matches no row once the node's runs have been taken over.
 UPDATE nodes SET batch = ?2 WHERE id = ?1 AND batch = ?2 - 1 AND dead = 0;
 
--- name: node_standing
+-- name: get_node
 SELECT batch, dead FROM nodes WHERE id = ?1;
 
 -- name: living_nodes
@@ -21,7 +21,7 @@ DELETE FROM nodes WHERE id = ?1;
 -- Each run keeps its concurrency slot for its next owner.
 UPDATE runs SET owner = NULL, lease_ms = NULL, status = 'waiting', crashed = ?2, due_ms = ?3 WHERE owner = ?1;
 
--- name: patron_lanes
+-- name: groups_of_submitted_runs
 SELECT DISTINCT lane FROM runs WHERE patron = ?1;
 
 -- name: abandon_runs
@@ -33,10 +33,10 @@ SET patron = NULL, lane = NULL,
     turn = CASE WHEN turn IS NOT NULL THEN 'held' END
 WHERE patron = ?1;
 
--- name: take_patronage
+-- name: set_submitting_node
 UPDATE runs SET patron = ?2 WHERE id = ?1 AND patron IS NOT NULL;
 
--- name: readopt_run
+-- name: requeue_abandoned_run
 -- An abandoned run rejoins its concurrency group, at the end of the queue.
 UPDATE runs
 SET patron = ?2, lane = ?3, due_ms = NULL,

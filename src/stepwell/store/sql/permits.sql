@@ -7,7 +7,7 @@ ORDER BY at_ms DESC LIMIT 1 OFFSET ?2 - 1;
 -- name: nth_latest_used_permit
 SELECT at_ms FROM permits WHERE key = ?1 AND at_ms <= ?3 AND waiter IS NULL ORDER BY at_ms DESC LIMIT 1 OFFSET ?2 - 1;
 
--- name: leave_line
+-- name: delete_permit_waiter
 DELETE FROM permits WHERE run = ?1 AND waiter = ?2;
 
 -- name: insert_permit

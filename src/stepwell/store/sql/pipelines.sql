@@ -2,7 +2,7 @@
 INSERT INTO definitions (digest, max_turns, needs, body, admission, used_ms) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
 ON CONFLICT (digest) DO UPDATE SET used_ms = ?6 WHERE definitions.used_ms < ?6 - 3600000;
 
--- name: let_go_definitions
+-- name: touch_definitions
 UPDATE definitions SET used_ms = ?3
 WHERE digest IN (SELECT digest FROM pipeline_versions WHERE db = ?1 AND name = ?2);
 

@@ -11,7 +11,7 @@ SELECT body FROM schedules WHERE due_ms <= ?1 ORDER BY due_ms LIMIT ?2;
 INSERT INTO schedules (db, kind, name, due_ms, body) VALUES (?1, ?2, ?3, nullif(?4, -1), ?5)
 ON CONFLICT (db, kind, name) DO UPDATE SET due_ms = excluded.due_ms, body = excluded.body;
 
--- name: nudge_schedules
+-- name: wake_work_schedules
 -- Makes a work's schedule due, so that it records how the work's run ended.
 UPDATE schedules SET due_ms = ?2 FROM rows(?1: db text, name text) AS idle
 WHERE schedules.db = idle.db AND kind = 'work' AND schedules.name = idle.name;

@@ -20,7 +20,7 @@ WHERE runs.id = new.id;
 -- name: delete_mail
 DELETE FROM inbox WHERE id IN (SELECT id FROM rows(?1: id int) AS logged);
 
--- name: delete_mail_of_ended
+-- name: delete_messages_of_ended
 DELETE FROM inbox WHERE run IN (SELECT id FROM rows(?1: id int) AS ended);
 
 -- name: insert_webhook_logs
@@ -53,7 +53,7 @@ WHERE runs.id = coalesce(
 -- name: count_descendants
 SELECT coalesce((SELECT ordinal FROM runs WHERE root = ?1 ORDER BY ordinal DESC LIMIT 1), 0) AS count;
 
--- name: address_mail
+-- name: find_recipients
 -- Finds the run of each message. For a signal, it also finds the digest stored under its idempotency key, the
 -- steps that wait for it, and how many signals of its name are ahead of it. If no step waits for the signal,
 -- it finds what the run waits for instead.
@@ -73,6 +73,6 @@ CROSS JOIN runs
 LEFT JOIN signal_waits AS awaited ON awaited.run = runs.id AND awaited.name = wanted.name
 WHERE runs.db = wanted.db AND runs.run_id = wanted.run_id;
 
--- name: insert_mail
+-- name: insert_messages
 INSERT INTO inbox (run, signal, body)
 SELECT run, signal, body FROM rows(?1: run int, signal text, body json) AS new;
