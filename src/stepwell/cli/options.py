@@ -4,21 +4,15 @@ import contextlib
 from argparse import Namespace
 from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
+from stepwell.cli.backend import Backend
 from stepwell.cli.render.terminal import Terminal
 from stepwell.core.limits import WIDEST, Limits
 from stepwell.engine.databases import check_db
 from stepwell.engine.engine import Engine
-from stepwell.engine.views import Event, Page
+from stepwell.engine.views import Page
 from stepwell.errors import InvalidError
-
-if TYPE_CHECKING:
-    from stepwell.client.client import Client
-
-Backend: TypeAlias = "Engine | Client"
-
-_EVENTS_PER_PAGE = 1000
 
 
 def make_backend(args: Namespace) -> Backend:
@@ -59,7 +53,7 @@ def make_engine(args: Namespace, *, dispatch: bool = False, **options: Any) -> E
     except UnicodeEncodeError:
         raise InvalidError(f"cannot use the database {args.db}: its full path must be UTF-8") from None
     if root := vars(args).get("directories"):
-        from stepwell.cli.commands.directory.setup import serving
+        from stepwell.cli.directory_support import serving
 
         options |= serving(root)
     plugins = [*(args.plugins or ()), *options.pop("plugins", ())]
@@ -89,14 +83,6 @@ def is_absent(db: str) -> bool:
     except (OSError, RuntimeError) as error:
         return isinstance(error, FileNotFoundError)
     return False
-
-
-async def event_pages(backend: Backend, run_id: str) -> AsyncIterator[Page[Event]]:
-    """Yield a run's log so far, page by page, because the whole log may not fit in memory."""
-    cursor: str | None = "0"
-    while cursor is not None:
-        yield (page := await backend.workflow.event_page(run_id, limit=_EVENTS_PER_PAGE, cursor=cursor))
-        cursor = page.cursor
 
 
 def print_page(

@@ -2,7 +2,8 @@
 
 from argparse import Namespace
 
-from stepwell.cli.options import Backend, existing_backend
+from stepwell.cli.backend import Backend
+from stepwell.cli.options import existing_backend
 from stepwell.cli.render.terminal import Terminal, printable
 from stepwell.errors import NotFoundError
 

@@ -6,7 +6,7 @@ import itertools
 from argparse import Namespace
 from collections import deque
 
-from stepwell.cli.options import Backend
+from stepwell.cli.backend import Backend
 from stepwell.cli.render.pasting import command_line, resume_command
 from stepwell.cli.render.progress import ProgressDisplay
 from stepwell.cli.render.prompts import approval_prompt, signal_prompt

@@ -3,9 +3,10 @@
 import contextlib
 from argparse import Namespace
 
+from stepwell.cli.backend import Backend
 from stepwell.cli.commands.schedules import note_who_fires
 from stepwell.cli.commands.validate import load_definition
-from stepwell.cli.options import Backend, existing_backend, print_page, unopened_backend
+from stepwell.cli.options import existing_backend, print_page, unopened_backend
 from stepwell.cli.render.terminal import Terminal, counted, local_time, pretty, zoned_time
 from stepwell.core.instants import rfc3339
 from stepwell.core.names import workflow_name_of

@@ -12,11 +12,12 @@ from typing import NamedTuple
 
 from msgspec import UNSET
 
+from stepwell.cli.backend import Backend
 from stepwell.cli.commands.budget import apply_budget, budget_of
 from stepwell.cli.commands.follower import Follower
 from stepwell.cli.commands.validate import check_file
 from stepwell.cli.documents import read_argument
-from stepwell.cli.options import Backend, empty_engine_if_absent, is_absent, limits_of, unopened_backend
+from stepwell.cli.options import empty_engine_if_absent, is_absent, limits_of, unopened_backend
 from stepwell.cli.render.pasting import command_line, resume_command
 from stepwell.cli.render.terminal import Terminal, pretty
 from stepwell.core.durations import format_duration

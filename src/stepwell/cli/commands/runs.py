@@ -2,8 +2,9 @@
 
 from argparse import Namespace
 
+from stepwell.cli.backend import event_pages
 from stepwell.cli.documents import read_argument
-from stepwell.cli.options import event_pages, existing_backend, limits_of, print_page
+from stepwell.cli.options import existing_backend, limits_of, print_page
 from stepwell.cli.render.terminal import Terminal, counted, local_time, printable
 from stepwell.cli.render.timeline import draw_run
 from stepwell.cli.render.tracks import Tracks

@@ -10,7 +10,8 @@ from typing import TypeVar, cast
 import msgspec
 
 from stepwell.actions.attempts.threads import Threads
-from stepwell.cli.options import event_pages, existing_backend
+from stepwell.cli.backend import event_pages
+from stepwell.cli.options import existing_backend
 from stepwell.cli.render.terminal import Terminal, one_line, paint, printable
 from stepwell.core.durations import format_duration
 from stepwell.core.values import Json, storable

@@ -4,8 +4,9 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from stepwell.cli.backend import Backend
 from stepwell.cli.documents import read_file
-from stepwell.cli.options import Backend, limits_of, unopened_backend
+from stepwell.cli.options import limits_of, unopened_backend
 from stepwell.cli.render.terminal import Terminal, one_line, pretty
 from stepwell.core.values import Json, storable
 from stepwell.engine.engine import Engine

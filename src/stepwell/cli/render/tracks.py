@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import structs
 
-from stepwell.cli.options import Backend, event_pages
+from stepwell.cli.backend import Backend, event_pages
 from stepwell.cli.render.track import MEANINGS, Track
 from stepwell.engine.views import Event, Run
 from stepwell.kernel.events import is_inner_key

@@ -5,7 +5,6 @@ work, and are never read from the repository.
 """
 
 import hashlib
-import importlib.util
 import os
 import re
 import shlex
@@ -17,6 +16,7 @@ from msgspec import structs
 
 from stepwell import directory
 from stepwell.cli.commands.budget import budget_of
+from stepwell.cli.directory_support import require_modules
 from stepwell.directory import repository
 from stepwell.directory.settings import STORED
 from stepwell.errors import InvalidError, NoProviderError
@@ -37,14 +37,6 @@ _NO_SEARCH = """no search is configured. Do one of these:
   give --search searxng:URL, for a SearXNG server
   give --search folder:PATH, for local HTML and Markdown files
   give --source URL for each page to read, and search for none"""
-
-
-def serving(root: str) -> dict[str, Any]:
-    """The options that let an engine update the directories under `root`."""
-    if not (folder := Path(root).expanduser().resolve()).is_dir():
-        raise InvalidError(f"--directories must name a folder, and there is none at {root}")
-    _require("pydantic_ai", "trafilatura")
-    return {"plugins": directory.plugins, "settings": {"local-git": {"root": str(folder)}}}
 
 
 class Setup:
@@ -93,7 +85,7 @@ class Setup:
         has_pages = settings.get("source_urls") or settings.get("ai_first_items") or "://" in prompt
         if not self._choose("search", "--search") and not has_pages:
             raise NoProviderError(_NO_SEARCH)
-        _require("pydantic_ai", "trafilatura")
+        require_modules("pydantic_ai", "trafilatura")
 
     def _choose(self, capability: str, flag: str) -> bool:
         """Choose the provider of a capability, and return whether there is one.
@@ -217,8 +209,3 @@ class Setup:
         return Registry(
             [*(self._args.plugins or ()), *directory.plugins], self._admin_settings(), None
         ).catalog
-
-
-def _require(*modules: str) -> None:
-    if missing := [module for module in modules if importlib.util.find_spec(module) is None]:
-        raise InvalidError(f"this needs {missing[0]}; install it with: pip install 'stepwell[directory]'")
