@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from stepwell.core.exports import exported
 
 if TYPE_CHECKING:
-    from stepwell.actions.attempts.call import WebhookLog as WebhookLog
     from stepwell.actions.attempts.context import StepContext as StepContext
+    from stepwell.actions.attempts.state import WebhookLog as WebhookLog
     from stepwell.client.blocking import Blocking as Blocking
     from stepwell.client.client import Client as Client
     from stepwell.client.worker import Worker as Worker
@@ -64,7 +64,7 @@ if TYPE_CHECKING:
     from stepwell.workflows.function import workflow as workflow
 
 _MODULES = {
-    "actions.attempts.call": "WebhookLog",
+    "actions.attempts.state": "WebhookLog",
     "actions.attempts.context": "StepContext",
     "client.blocking": "Blocking",
     "client.client": "Client",

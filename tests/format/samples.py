@@ -8,7 +8,7 @@ import apsw
 import asyncpg
 import msgspec
 
-from stepwell.actions.attempts.call import WebhookLog
+from stepwell.actions.attempts.state import WebhookLog
 from stepwell.kernel.events import AnyEvent, Mail
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import Wait

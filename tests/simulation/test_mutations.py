@@ -8,8 +8,8 @@ import pytest
 from msgspec import structs
 
 from stepwell.actions.attempts import stopwatch
-from stepwell.actions.attempts.call import Call
 from stepwell.actions.attempts.running import Attempts, RunningAttempt
+from stepwell.actions.attempts.state import AttemptState
 from stepwell.engine import approvals
 from stepwell.engine.retry.earlier import Earlier
 from stepwell.graph.run import reuse as recall
@@ -134,7 +134,7 @@ def recovery_repeats_completed_steps(patch):
 
 @caught_by("once", "another idempotency key")
 def each_launch_has_its_own_idempotency_key(patch):
-    key = Call.idempotency_key.fget
+    key = AttemptState.idempotency_key.fget
     patch.setattr(
         RunningAttempt, "idempotency_key", property(lambda running: f"{key(running)}{running.started_ms}")
     )

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from types import TracebackType
 from typing import Self
 
-from stepwell.actions.attempts.call import Action
 from stepwell.actions.attempts.observers import Observers
+from stepwell.actions.attempts.running import Action
 from stepwell.actions.attempts.services import Services
 from stepwell.actions.effects.ai import AiAction
 from stepwell.actions.effects.http import HttpAction

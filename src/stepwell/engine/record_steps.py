@@ -3,7 +3,6 @@
 import contextlib
 from typing import Any
 
-from stepwell.actions.attempts.call import Call
 from stepwell.actions.attempts.running import RunningAttempt
 from stepwell.actions.signatures.function import Function
 from stepwell.core.values import Json
@@ -18,7 +17,6 @@ from stepwell.graph.definition.steps.plugin import (
     RecordsCall,
     clamp_timeout_s,
 )
-from stepwell.runtime.owned import OwnedRun
 from stepwell.store.database import retry_through_outage
 from stepwell.triggers.records import Author
 
@@ -37,8 +35,7 @@ class RecordsAction:
     def timeout_s(self, effect: RecordsCall, requested_s: float | None) -> float:
         return clamp_timeout_s(requested_s, MAX_TIMEOUT_S)
 
-    async def perform(self, effect: RecordsCall, call: Call) -> object:
-        assert isinstance(call, RunningAttempt) and isinstance(call.live, OwnedRun)
+    async def perform(self, effect: RecordsCall, call: RunningAttempt) -> object:
         arguments = self._signatures[effect.target].arguments(effect.params(effect.scope), self._core.limits)
         author = Author(call.live.row.id, call.run_id, call.lineage, call.idempotency_key)
         function = _RecordFunctions(Records(self._core, author), call.db).function(effect.target)

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from msgspec import UNSET
 
-from stepwell.actions.attempts.call import WebhookLog
+from stepwell.actions.attempts.state import WebhookLog
 from stepwell.core.names import check_id, check_name
 from stepwell.engine.budgets import WorkflowBudgets
 from stepwell.engine.compiling import Compiler

@@ -4,8 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Mapping
 
-from stepwell.actions.attempts.call import Action
-from stepwell.actions.attempts.running import Attempts
+from stepwell.actions.attempts.running import Action, Attempts
 from stepwell.core.limits import Limits
 from stepwell.kernel.operations import Attempt, Effect
 from stepwell.runtime.caches import ParkedRuns

@@ -13,7 +13,6 @@ from typing import Any
 import msgspec
 from msgspec import structs
 
-from stepwell.actions.attempts.call import Call
 from stepwell.actions.attempts.outcomes import error_message, safe_text
 from stepwell.actions.attempts.running import RunningAttempt
 from stepwell.errors import NonRetryableError, StepwellError
@@ -35,8 +34,7 @@ class BudgetAccounts:
         self._poll_locks = weakref.WeakValueDictionary[str, asyncio.Lock]()
         """A lock for each budget, so that only the first of the calls that wait for a refund polls."""
 
-    def purse_of(self, call: Call) -> Purse:
-        assert isinstance(call, RunningAttempt)
+    def purse_of(self, call: RunningAttempt) -> Purse:
         return _Purse(self, call)
 
     async def reserve(self, wanted: Reservation, call: RunningAttempt, last_error: str | None) -> None:

@@ -8,8 +8,8 @@ from collections.abc import Awaitable, Iterable
 
 from msgspec import structs
 
-from stepwell.actions.attempts.call import Call, budget_ids
 from stepwell.actions.attempts.running import RunningAttempt
+from stepwell.actions.attempts.state import budget_ids
 from stepwell.core.digests import digest
 from stepwell.core.limits import Limits
 from stepwell.core.names import workflow_name_of
@@ -41,17 +41,16 @@ class ChildAction:
     def timeout_s(self, effect: Child, requested_s: float | None) -> float:
         return _TIMEOUT_S if effect.awaited else requested_s or _TIMEOUT_S
 
-    async def perform(self, effect: Child, call: Call) -> object:
+    async def perform(self, effect: Child, call: RunningAttempt) -> object:
         return (await self.spawn(effect, call))[1]
 
-    async def start(self, name: str, input: Json, hints: Json, call: Call) -> str:
+    async def start(self, name: str, input: Json, hints: Json, call: RunningAttempt) -> str:
         """Start a child workflow from a step's code, which may start several. Returns the child's id."""
         child, _ = await self.spawn(Child("workflow", name, input, hints=hints), call)
         return child.run_id
 
-    async def spawn(self, effect: Child, call: Call) -> tuple[NewRun, Success | Spawned]:
+    async def spawn(self, effect: Child, call: RunningAttempt) -> tuple[NewRun, Success | Spawned]:
         """Prepare a child, which is created only if the attempt succeeds."""
-        assert isinstance(call, RunningAttempt)
 
         def prepare(verdicts: Verdicts) -> Awaitable[tuple[NewRun, Success | Spawned]]:
             return self._database.read(

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct, structs
 
-from stepwell.actions.attempts.call import budget_ids
+from stepwell.actions.attempts.state import budget_ids
 from stepwell.core.limits import Limits
 from stepwell.core.schemas.verdicts import Verdicts
 from stepwell.errors import ConflictError, InvalidError, StepwellError

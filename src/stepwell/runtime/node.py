@@ -16,8 +16,8 @@ from typing import cast
 
 from msgspec import structs
 
-from stepwell.actions.attempts.call import Action
 from stepwell.actions.attempts.observers import Observers
+from stepwell.actions.attempts.running import Action
 from stepwell.core.limits import Limits
 from stepwell.core.values import encode
 from stepwell.errors import ConflictError, StepwellError, StorageError

@@ -6,8 +6,8 @@ from itertools import islice
 
 from msgspec import Raw, Struct
 
-from stepwell.actions.attempts.call import budget_ids
 from stepwell.actions.attempts.running import LiveRun
+from stepwell.actions.attempts.state import budget_ids
 from stepwell.core.names import workflow_name_of
 from stepwell.core.values import encode, storable
 from stepwell.graph.plan import Plan

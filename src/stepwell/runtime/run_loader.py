@@ -8,7 +8,7 @@ used only if the transaction commits.
 import logging
 from collections.abc import Callable, Iterable, Mapping
 
-from stepwell.actions.attempts.call import budget_ids
+from stepwell.actions.attempts.state import budget_ids
 from stepwell.core.limits import Limits
 from stepwell.core.values import storable
 from stepwell.graph.plan import Plan

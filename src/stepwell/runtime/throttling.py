@@ -4,8 +4,7 @@ import asyncio
 import functools
 from collections.abc import Callable, Mapping
 
-from stepwell.actions.attempts.call import Action, Call
-from stepwell.actions.attempts.running import RunningAttempt
+from stepwell.actions.attempts.running import Action, RunningAttempt
 from stepwell.kernel.operations import Deferred, Effect, Throttled
 from stepwell.runtime.node import Node
 from stepwell.store.commit import BatchTransaction
@@ -20,8 +19,7 @@ class ThrottledAction:
     def timeout_s(self, effect: Throttled, requested_s: float | None) -> float:
         return self._actions[type(effect.effect)].timeout_s(effect.effect, requested_s)
 
-    async def perform(self, effect: Throttled, call: Call) -> object:
-        assert isinstance(call, RunningAttempt)
+    async def perform(self, effect: Throttled, call: RunningAttempt) -> object:
         action = self._actions[type(effect.effect)]
         with call.pause_timeout():
             call.await_permit = functools.partial(self._await_permit, effect, call)

@@ -3,10 +3,11 @@
 import math
 
 from stepwell.actions.attempts.caches import ScopedCache
-from stepwell.actions.attempts.call import Call
 from stepwell.actions.attempts.context import StepContext, checkpoints_of
 from stepwell.actions.attempts.outcomes import error_message, safe_text
+from stepwell.actions.attempts.running import RunningAttempt
 from stepwell.actions.attempts.services import Services
+from stepwell.actions.attempts.state import AttemptState
 from stepwell.actions.types.codecs import unwrapped, wrapped
 from stepwell.core.digests import digest
 from stepwell.core.values import admit, decode, encode
@@ -33,7 +34,7 @@ class StageAction:
     def timeout_s(self, effect: StageCall, requested_s: float | None) -> float:
         return requested_s or math.inf
 
-    async def perform(self, effect: StageCall, call: Call) -> Success:
+    async def perform(self, effect: StageCall, call: RunningAttempt) -> Success:
         stage, services = effect.stage, self._services
         call.code = stage.code
         # The context registers the secrets to mask, so it is made before decoding the input can fail.
@@ -54,17 +55,17 @@ class StageAction:
                 call.report(f"its checkpoint could not be stored: {error_message(error)}")
         return outcome
 
-    async def recall(self, effect: StageCall, call: Call) -> Success | None:
+    async def recall(self, effect: StageCall, call: AttemptState) -> Success | None:
         """Return the checkpointed result that `perform` would use, if there is one."""
         if effect.stage.checkpoint_ttl_ms is None:
             return None
         return await _read_checkpoint(self._checkpoints(effect, call), effect.stage, call)
 
-    def _checkpoints(self, effect: StageCall, call: Call) -> ScopedCache:
+    def _checkpoints(self, effect: StageCall, call: AttemptState) -> ScopedCache:
         return checkpoints_of(call, self._services, effect.stage.plugin, self._identity(effect))
 
     async def _run(
-        self, stage: Stage, value: object, context: StepContext, call: Call, *, in_memory_ok: bool
+        self, stage: Stage, value: object, context: StepContext, call: RunningAttempt, *, in_memory_ok: bool
     ) -> Success:
         try:
             result = await self._services.invoke(
@@ -89,7 +90,7 @@ class StageAction:
         return effect.stage.version, effect.stage.code.partition(".")[0], digest(stored, 64)
 
 
-async def _read_checkpoint(checkpoints: ScopedCache, stage: Stage, call: Call) -> Success | None:
+async def _read_checkpoint(checkpoints: ScopedCache, stage: Stage, call: AttemptState) -> Success | None:
     try:
         if (text := await checkpoints.get_text(_RESULT)) is None:
             return None

@@ -8,8 +8,8 @@ import copy
 
 import msgspec
 
-from stepwell.actions.attempts.call import Call
 from stepwell.actions.attempts.outcomes import checked, success
+from stepwell.actions.attempts.state import AttemptState
 from stepwell.actions.types.codecs import hints_for_any_type
 from stepwell.actions.types.hints import ChangedError
 from stepwell.core.limits import Limits
@@ -84,7 +84,7 @@ def _converted(value: object, stored: Json, takes: StageType) -> object:
         return copy.deepcopy(value)  # The value fits, but a round trip through JSON would change it.
 
 
-def store(value: object, stage: Stage, call: Call, limits: Limits, *, in_memory_ok: bool) -> Success:
+def store(value: object, stage: Stage, call: AttemptState, limits: Limits, *, in_memory_ok: bool) -> Success:
     gives = stage.gives
     if in_memory_ok and gives.is_loose and gives.holds(value):
         data = _json_form(value)

@@ -10,8 +10,7 @@ import threading
 import time
 from typing import TypeAlias
 
-from stepwell.actions.attempts.call import Action
-from stepwell.actions.attempts.running import Attempts, LiveRun
+from stepwell.actions.attempts.running import Action, Attempts, LiveRun
 from stepwell.actions.attempts.services import Services
 from stepwell.kernel.events import RunCancelled, RunCreated, StepFailed
 from stepwell.kernel.operations import Effect, RunPolicy

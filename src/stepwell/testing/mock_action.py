@@ -10,9 +10,8 @@ from typing import Any
 import msgspec
 from msgspec import structs
 
-from stepwell.actions.attempts.call import Action, Call
 from stepwell.actions.attempts.context import StepContext
-from stepwell.actions.attempts.running import RunningAttempt
+from stepwell.actions.attempts.running import Action, RunningAttempt
 from stepwell.actions.attempts.secrets import Reveal
 from stepwell.actions.attempts.services import Services, is_async
 from stepwell.actions.effects.plugin_call import PluginAction
@@ -49,8 +48,7 @@ class MockAction(msgspec.Struct):
             return requested_s or math.inf
         return self.real[type(effect)].timeout_s(effect, requested_s)
 
-    async def perform(self, effect: Effect, call: Call) -> object:
-        assert isinstance(call, RunningAttempt)
+    async def perform(self, effect: Effect, call: RunningAttempt) -> object:
         attempt = MockedAttempt(
             self.spec, self.recorder, call, getattr(effect, "target", getattr(effect, "name", None))
         )

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from typing import NamedTuple
 
-from stepwell.actions.attempts.call import Action, Call
+from stepwell.actions.attempts.running import Action, RunningAttempt
 from stepwell.actions.attempts.services import Services
 from stepwell.actions.attempts.stopwatch import Stopwatch
 from stepwell.core.digests import digest
@@ -133,7 +133,7 @@ class _LoopStopwatch(Stopwatch):
 
 
 class _SeededChildren(ChildAction):
-    async def spawn(self, effect: Child, call: Call) -> tuple[NewRun, Success | Spawned]:
+    async def spawn(self, effect: Child, call: RunningAttempt) -> tuple[NewRun, Success | Spawned]:
         child, _ = await super().spawn(effect, call)
         child.run_id = digest([call.idempotency_key, call.attempt], 24)
         child.lineage = f"{call.lineage}.{child.run_id}"

@@ -14,9 +14,9 @@ from typing import Any
 
 import msgspec
 
-from stepwell.actions.attempts.call import Call
 from stepwell.actions.attempts.context import StepContext
 from stepwell.actions.attempts.outcomes import checked, success
+from stepwell.actions.attempts.running import RunningAttempt
 from stepwell.actions.attempts.services import Services, is_async
 from stepwell.actions.signatures.code import code_digest
 from stepwell.actions.types.annotations import resolve
@@ -80,7 +80,7 @@ class FunctionAction:
     def timeout_s(self, effect: FunctionCall, requested_s: float | None) -> float:
         return requested_s or DEFAULT_TIMEOUT_S
 
-    async def perform(self, effect: FunctionCall, call: Call) -> object:
+    async def perform(self, effect: FunctionCall, call: RunningAttempt) -> object:
         call.keeps_cause, callee, services = True, effect.callee, self._services
         call.code = callee.code
         args, kwargs = (

@@ -4,8 +4,8 @@ import heapq
 from time import monotonic
 from typing import Protocol
 
-from stepwell.actions.attempts.call import Call
 from stepwell.actions.attempts.outcomes import success
+from stepwell.actions.attempts.state import AttemptState
 from stepwell.core.digests import digest
 from stepwell.core.durations import parse_duration_ms
 from stepwell.core.limits import Limits
@@ -41,7 +41,7 @@ class MemoryStore:
 class ScopedCache:
     """One attempt's view of the entries under one scope. Secrets are masked in what it stores."""
 
-    def __init__(self, store: CacheStore, scope: object, call: Call, limits: Limits) -> None:
+    def __init__(self, store: CacheStore, scope: object, call: AttemptState, limits: Limits) -> None:
         self._store = store
         self._scope = digest([call.db, scope], 64)
         self._call = call

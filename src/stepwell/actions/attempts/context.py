@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast, overload
 from msgspec import UNSET, structs
 
 from stepwell.actions.attempts.caches import DEFAULT_TTL, ScopedCache
-from stepwell.actions.attempts.call import Call
+from stepwell.actions.attempts.running import RunningAttempt
 from stepwell.actions.attempts.secrets import is_short
 from stepwell.actions.attempts.services import Services
 from stepwell.actions.attempts.signal import CancelSignal
+from stepwell.actions.attempts.state import AttemptState
 from stepwell.actions.types.codecs import admit_sent, codec_of, unwrapped, wrapped
 from stepwell.actions.types.hints import first_fault
 from stepwell.core.digests import idempotency_key
@@ -62,7 +63,11 @@ class StepContext:
     screenshot: _Facade["ScreenshotFacade"] = _Facade()
 
     def __init__(
-        self, call: Call, services: Services, plugin: str, identity: Callable[[], object] | None = None
+        self,
+        call: RunningAttempt,
+        services: Services,
+        plugin: str,
+        identity: Callable[[], object] | None = None,
     ) -> None:
         """`identity` returns what scopes the step's checkpoints, besides its run and its key."""
         self.run_id = call.run_id
@@ -169,7 +174,7 @@ class StepContext:
 class PluginContext:
     """The settings, logger, cache and HTTP client of the plugin that defines the step."""
 
-    def __init__(self, name: str, call: Call, services: Services) -> None:
+    def __init__(self, name: str, call: RunningAttempt, services: Services) -> None:
         self.name = name
         self._call = call
         self._services = services
@@ -202,7 +207,7 @@ class PluginContext:
 
 
 def supply(
-    capability: Capability, call: Call, services: Services, catalog: ProviderCatalog
+    capability: Capability, call: RunningAttempt, services: Services, catalog: ProviderCatalog
 ) -> tuple[Provider, Supplies]:
     """Return the run's provider for the capability, and the supplies that its facade is made from."""
     origin = call.run.state.origin
@@ -214,7 +219,7 @@ def supply(
     return provider, Supplies(MappingProxyType(settings), call.metrics, cache, services.http, purse=purse)
 
 
-def _purse(provider: Provider, call: Call, services: Services) -> Purse:
+def _purse(provider: Provider, call: RunningAttempt, services: Services) -> Purse:
     """Return the attempt's budget account. A budget that cannot be enforced is an error."""
     if services.purse_of is None:
         raise NonRetryableError(
@@ -225,7 +230,9 @@ def _purse(provider: Provider, call: Call, services: Services) -> Purse:
     return services.purse_of(call)
 
 
-def _hide_secrets(owner: str, call: Call, services: Services, *, has_placeholders: bool = False) -> None:
+def _hide_secrets(
+    owner: str, call: RunningAttempt, services: Services, *, has_placeholders: bool = False
+) -> None:
     """Mask the owner's secret settings.
 
     With `has_placeholders`, short ones are skipped: a local model's key, such as "none", is a placeholder and
@@ -236,7 +243,7 @@ def _hide_secrets(owner: str, call: Call, services: Services, *, has_placeholder
             call.hide(decode(encode(secret)))
 
 
-def checkpoints_of(call: Call, services: Services, plugin: str, identity: object) -> ScopedCache:
+def checkpoints_of(call: AttemptState, services: Services, plugin: str, identity: object) -> ScopedCache:
     """Return the step's checkpoints, scoped by all that could change its result, so none is stale."""
     origin = call.run.state.origin
     if identity is None:

@@ -6,9 +6,9 @@ import traceback
 from collections.abc import Iterator
 from pathlib import Path
 
-from stepwell.actions.attempts.call import Call
 from stepwell.actions.attempts.causes import describe
 from stepwell.actions.attempts.doubt import error_leaves_doubt
+from stepwell.actions.attempts.state import AttemptState
 from stepwell.actions.types.codecs import Codec, admit_hints
 from stepwell.actions.types.hints import ChangedError
 from stepwell.core.limits import Limits
@@ -22,7 +22,7 @@ _PACKAGE = str(Path(__file__).parents[2]) + os.sep
 _ERRORS_SHOWN = 5
 
 
-def success(result: object, call: Call, limits: Limits) -> Success:
+def success(result: object, call: AttemptState, limits: Limits) -> Success:
     output = admit(result, "output", limits)
     if call.secrets is None:
         return Success(output, False, False, None, call.code)
@@ -31,7 +31,7 @@ def success(result: object, call: Call, limits: Limits) -> Success:
 
 
 def checked(
-    outcome: Success, result: object, codec: Codec, giver: object, call: Call, limits: Limits
+    outcome: Success, result: object, codec: Codec, giver: object, call: AttemptState, limits: Limits
 ) -> object:
     """Give the outcome its hints, and return the result as its receiver will get it.
 
@@ -48,7 +48,7 @@ def checked(
     return copy
 
 
-def failure(error: BaseException, call: Call) -> Failure:
+def failure(error: BaseException, call: AttemptState) -> Failure:
     errors = list(ungrouped(error))
     if call.secrets and call.secrets.has_short:
         call.secrets.hide_quoted()
@@ -71,7 +71,7 @@ def failure(error: BaseException, call: Call) -> Failure:
     )
 
 
-def safe_text(text: str, call: Call) -> tuple[str, bool]:
+def safe_text(text: str, call: AttemptState) -> tuple[str, bool]:
     """Mask and then cut the text, and say whether a secret was masked.
 
     Masking comes first, since part of a secret would not be recognised.

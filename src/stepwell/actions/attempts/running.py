@@ -6,14 +6,14 @@ import math
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from msgspec import Raw
 
-from stepwell.actions.attempts.call import Action, Call
 from stepwell.actions.attempts.observers import Ending, Observers, type_of
 from stepwell.actions.attempts.outcomes import failure, safe_text, success
 from stepwell.actions.attempts.spans import begin_span, end_span, find_tracer
+from stepwell.actions.attempts.state import AttemptState
 from stepwell.actions.attempts.stopwatch import Stopwatch
 from stepwell.core.limits import Limits
 from stepwell.core.values import Json, encode
@@ -52,7 +52,9 @@ class LiveRun:
 _L = TypeVar("_L", bound=LiveRun)
 
 
-class RunningAttempt(Call):
+class RunningAttempt(AttemptState):
+    """An attempt with its task and its time-out. This is what an action is given."""
+
     task: asyncio.Task[None]
     timeout_s: float
     launched_s: float
@@ -66,6 +68,7 @@ class RunningAttempt(Call):
         self.db, self.run_id, self.lineage, self.run = live.db, live.run_id, live.lineage, live.run
         self.key, self.attempt, self.effect = attempt.key, attempt.number, attempt.effect
         self.live = live
+        """The attempt's `LiveRun`. On a node, that is an `OwnedRun`."""
         self.started_ms = started_ms
         self.attempts = attempts
 
@@ -99,6 +102,15 @@ class RunningAttempt(Call):
     def stop(self) -> None:
         self.tell_to_stop()
         self.task.cancel()
+
+
+class Action(Protocol):
+    """Performs one type of effect. `engine/engine.py` lists the action for each type."""
+
+    def timeout_s(self, effect: Any, requested_s: float | None) -> float: ...
+
+    async def perform(self, effect: Any, call: RunningAttempt) -> object:
+        """Return the step's output, or an outcome that is already within the limits, or raise."""
 
 
 class Attempts(Generic[_L]):

@@ -7,9 +7,9 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
 from stepwell.actions.attempts.caches import CacheStore
-from stepwell.actions.attempts.call import Call
 from stepwell.actions.attempts.executor import STEP_FUNCTION, install_executor
 from stepwell.actions.attempts.forks import protect_signals_from_forks
+from stepwell.actions.attempts.running import RunningAttempt
 from stepwell.actions.attempts.threads import Threads
 from stepwell.core.limits import Limits
 from stepwell.core.values import Json
@@ -26,9 +26,9 @@ class Services:
         self.store = store
         self.limits = limits
         self.http = HttpClient(networks)
-        self.start_child: Callable[[str, Json, Json, Call], Awaitable[str]] | None = None
+        self.start_child: Callable[[str, Json, Json, RunningAttempt], Awaitable[str]] | None = None
         """Only an engine sets this, since a runner has nowhere to store a child run."""
-        self.purse_of: Callable[[Call], Purse] | None = None
+        self.purse_of: Callable[[RunningAttempt], Purse] | None = None
         """Returns an attempt's budget account. Only an engine sets this."""
         self._threads = Threads(limits.max_threads)
         self._executor_threads = Threads(limits.max_threads)

@@ -8,8 +8,8 @@ import re
 import sys
 from typing import TYPE_CHECKING
 
-from stepwell.actions.attempts.call import Call
 from stepwell.actions.attempts.observers import Ending
+from stepwell.actions.attempts.state import AttemptState
 
 if TYPE_CHECKING:
     from opentelemetry.trace import Span, Tracer
@@ -29,7 +29,7 @@ def find_tracer() -> "Tracer | None":
     return None if isinstance(provider, trace.ProxyTracerProvider) else provider.get_tracer("stepwell")
 
 
-def begin_span(tracer: "Tracer", call: Call, step_type: str) -> "Span | None":
+def begin_span(tracer: "Tracer", call: AttemptState, step_type: str) -> "Span | None":
     """Start a span that is current for the rest of the calling task, and in the threads that it uses."""
     from opentelemetry import context, trace
 

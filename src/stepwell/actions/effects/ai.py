@@ -4,8 +4,8 @@ from typing import cast
 
 from msgspec import structs
 
-from stepwell.actions.attempts.call import Call
 from stepwell.actions.attempts.context import supply
+from stepwell.actions.attempts.running import RunningAttempt
 from stepwell.actions.attempts.services import Services
 from stepwell.errors import InvalidError
 from stepwell.facades.ai import TIERS, AiFacade, AskOptions
@@ -19,11 +19,11 @@ class AiAction:
     def timeout_s(self, effect: AiCall, requested_s: float | None) -> float:
         return requested_s or DEFAULT_TIMEOUT_S
 
-    async def warm_up(self, effect: AiCall, call: Call) -> None:
+    async def warm_up(self, effect: AiCall, call: RunningAttempt) -> None:
         if load := getattr(self._facade(effect, call), "load", None):
             await load()
 
-    async def perform(self, effect: AiCall, call: Call) -> object:
+    async def perform(self, effect: AiCall, call: RunningAttempt) -> object:
         ai = self._facade(effect, call)
         options = AskOptions(instructions=effect.system or None, max_tokens=effect.max_tokens)
         if effect.model in TIERS:
@@ -32,7 +32,7 @@ class AiAction:
             return await ai.ask(effect.prompt, **options)
         return await ai.ask_for(effect.schema, effect.prompt, **options)
 
-    def _facade(self, effect: AiCall, call: Call) -> AiFacade:
+    def _facade(self, effect: AiCall, call: RunningAttempt) -> AiFacade:
         if "ai" not in call.facades:
             is_named, catalog = effect.model not in TIERS, self._services.catalog
             if is_named:

@@ -5,9 +5,10 @@ import os
 import re
 from typing import TYPE_CHECKING
 
-from stepwell.actions.attempts.call import Call, WebhookLog
 from stepwell.actions.attempts.doubt import status_leaves_doubt
+from stepwell.actions.attempts.running import RunningAttempt
 from stepwell.actions.attempts.secrets import Reveal
+from stepwell.actions.attempts.state import WebhookLog
 from stepwell.actions.effects.http_reply import read_error_text, read_output
 from stepwell.actions.effects.http_request import HttpRequest, build_request, sent_texts
 from stepwell.actions.masking import Mask
@@ -37,10 +38,10 @@ class HttpAction:
     def timeout_s(self, effect: HttpCall, requested_s: float | None) -> float:
         return requested_s or DEFAULT_TIMEOUT_S
 
-    async def warm_up(self, effect: HttpCall, call: Call) -> None:
+    async def warm_up(self, effect: HttpCall, call: RunningAttempt) -> None:
         self._client.session(named=True)
 
-    async def perform(self, effect: HttpCall, call: Call) -> object:
+    async def perform(self, effect: HttpCall, call: RunningAttempt) -> object:
         import aiohttp
 
         log = call.webhook_log = WebhookLog(
@@ -95,7 +96,7 @@ class HttpAction:
         )
 
 
-async def _snippet(response: "ClientResponse", request: HttpRequest, call: Call) -> str:
+async def _snippet(response: "ClientResponse", request: HttpRequest, call: RunningAttempt) -> str:
     """Return the start of an error's body for the log, with any echo of `request` masked."""
     text = await read_error_text(response)
     echoes = Mask("[hidden]")
@@ -109,7 +110,9 @@ async def _snippet(response: "ClientResponse", request: HttpRequest, call: Call)
     return storable(echoes.scrub(_scrubbed(text, call))[:_SNIPPET_LENGTH])
 
 
-def _redirected(request: HttpRequest, response: "ClientResponse", location: str, call: Call) -> HttpRequest:
+def _redirected(
+    request: HttpRequest, response: "ClientResponse", location: str, call: RunningAttempt
+) -> HttpRequest:
     status, before = response.status, response.url
     try:
         url = before.join(exact_url(location))
@@ -130,7 +133,7 @@ def _redirected(request: HttpRequest, response: "ClientResponse", location: str,
     return HttpRequest(method, str(origin), url.raw_path_qs, request.named and same_origin, headers, body)
 
 
-def _failure(error: Exception, request: HttpRequest, call: Call) -> StepError:
+def _failure(error: Exception, request: HttpRequest, call: RunningAttempt) -> StepError:
     import aiohttp
 
     url = _shown(request.origin + request.target, call)
@@ -156,12 +159,12 @@ def _reason(error: Exception) -> str:
     return str(error)
 
 
-def _scrubbed(text: str, call: Call) -> str:
+def _scrubbed(text: str, call: RunningAttempt) -> str:
     """Scrub before cutting, since part of a secret would no longer be recognised."""
     return str(call.secrets.scrub(text)) if call.secrets else text
 
 
-def _shown(url: str, call: Call) -> str:
+def _shown(url: str, call: RunningAttempt) -> str:
     """Return the URL without its secrets, query, fragment and credentials."""
     public = _scrubbed(url, call).partition("?")[0].partition("#")[0]
     return storable(_CREDENTIALS.sub("", public), _SNIPPET_LENGTH)

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote_to_bytes, urlencode
 
 from msgspec import Struct
 
-from stepwell.actions.attempts.call import Call
+from stepwell.actions.attempts.running import RunningAttempt
 from stepwell.actions.effects.http_body import encode_body, repeated_fields
 from stepwell.core.limits import Limits
 from stepwell.core.values import Json, check_size
@@ -29,7 +29,9 @@ class HttpRequest(Struct):
     body: bytes | None
 
 
-def build_request(template: RequestTemplate, call: Call, limits: Limits, scope: Scope) -> HttpRequest:
+def build_request(
+    template: RequestTemplate, call: RunningAttempt, limits: Limits, scope: Scope
+) -> HttpRequest:
     url = template.url(scope)
     headers = {name: as_text(value) for name, value in template.headers(scope).items()}
     for name, value in headers.items():

@@ -4,8 +4,8 @@ import contextlib
 import functools
 from collections.abc import Mapping
 
-from stepwell.actions.attempts.call import Call
 from stepwell.actions.attempts.context import StepContext
+from stepwell.actions.attempts.running import RunningAttempt
 from stepwell.actions.attempts.secrets import Reveal
 from stepwell.actions.attempts.services import Services
 from stepwell.actions.signatures.code import code_digest
@@ -31,7 +31,7 @@ class PluginAction:
             self._codes[target] = code_digest(self._functions[target].call)
         return self._codes.get(target)
 
-    async def perform(self, effect: PluginCall, call: Call) -> object:
+    async def perform(self, effect: PluginCall, call: RunningAttempt) -> object:
         function, services = self._functions[effect.target], self._services
         render, scope = effect.params, effect.scope
         call.code = self._codes.get(effect.target) or self.code_of(effect.target)
@@ -42,7 +42,7 @@ class PluginAction:
         result = await services.invoke(function.call, function.is_async, (), arguments, effect.target)
         return self._checked_for_later_steps(result, effect, call)
 
-    def _checked_for_later_steps(self, result: object, effect: PluginCall, call: Call) -> object:
+    def _checked_for_later_steps(self, result: object, effect: PluginCall, call: RunningAttempt) -> object:
         """Check that records which other steps take by class survive JSON, which is all templates pass on."""
         if not (taken := self._records_taken(effect)):
             return result

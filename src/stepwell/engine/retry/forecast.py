@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from stepwell.actions.attempts.call import Call
+from stepwell.actions.attempts.state import AttemptState
 from stepwell.core.digests import is_same_code
 from stepwell.core.values import storable
 from stepwell.engine.core import Core
@@ -192,7 +192,7 @@ class Forecast:
         return "that was asked for" if self._retry.is_forced(key) else ""
 
 
-class _CheckpointLookup(Call):
+class _CheckpointLookup(AttemptState):
     """A stand-in for an attempt, with just enough to look up a checkpoint."""
 
     def __init__(self, run: Run, db: str, key: str) -> None:

@@ -1,8 +1,8 @@
-"""What an action is, and what it is given for one attempt."""
+"""The state of one attempt: its identity, secrets and metrics, and what is known of its outcome."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from datetime import datetime
-from typing import Any, Protocol, TypeVar
+from typing import TypeVar
 
 from msgspec import Struct, structs
 
@@ -36,8 +36,12 @@ class WebhookLog(Struct, rename="camel", kw_only=True):
     created_at: datetime | None = None
 
 
-class Call:
-    """One attempt at an effect."""
+class AttemptState:
+    """The part of an attempt that needs no task or time-out.
+
+    Actions are given its subclass `RunningAttempt`. A retry's dry run uses only this part, to read
+    checkpoints.
+    """
 
     db: str
     run_id: str
@@ -126,10 +130,3 @@ class Call:
 def budget_ids(run: AttemptHost, lineage: str) -> tuple[str, ...]:
     covered_by = run.state.origin.covered_by
     return (*covered_by, budget_id(lineage)) if run.budget else covered_by
-
-
-class Action(Protocol):
-    def timeout_s(self, effect: Any, requested_s: float | None) -> float: ...
-
-    async def perform(self, effect: Any, call: Call) -> object:
-        """Return the step's output, or an outcome that is already within the limits, or raise."""
