@@ -20,7 +20,7 @@ _RANGE = re.compile(r"(\w+)-(\w+)(?:/([1-9][0-9]?))?")
 
 
 def standard_line(schedule: str) -> str:
-    """The same schedule as cronsim reads it: with no shorthand, no `?` and no range that wraps round."""
+    """Rewrite a schedule for cronsim, with no shorthand, no `?` and no range that wraps round."""
     schedule = schedule.strip().lower()
     if len(fields := _SHORTHANDS.get(schedule, schedule).split()) != 5:
         return schedule
@@ -33,6 +33,7 @@ def standard_line(schedule: str) -> str:
 
 
 def fault_of_line(schedule: str) -> str | None:
+    """Return what is wrong with a cron expression, as the end of a sentence, or None if it is valid."""
     import cronsim
 
     line = standard_line(schedule)
@@ -53,7 +54,7 @@ def fault_of_line(schedule: str) -> str | None:
 
 
 def _unwrapped(term: str, values: range) -> str:
-    """A range that passes the end of its field, such as fri-mon or 22-2, becomes a list."""
+    """Turn a range that passes the end of its field, such as fri-mon or 22-2, into a list."""
     if not (found := _RANGE.fullmatch(term)):
         return term
     numbers = {str(number): number for number in values}

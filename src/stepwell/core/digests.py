@@ -1,4 +1,4 @@
-"""A short name for a value that is the same in every process. It takes any value, JSON or not."""
+"""Short hashes that are the same in every process. Any value can be hashed, whether or not it is JSON."""
 
 import dataclasses
 import hashlib
@@ -7,8 +7,8 @@ from collections.abc import Iterable
 import msgspec
 
 
-def _opened(value: object) -> object:
-    """An object with no JSON form, such as a client, counts by its class alone."""
+def _encodable(value: object) -> object:
+    """Convert a value for the encoder. An object with no JSON form, such as a client, becomes its class."""
     if hasattr(type(value), "model_dump"):
         return value.model_dump()  # type: ignore[attr-defined]
     if hasattr(type(value), "__fspath__"):
@@ -19,11 +19,11 @@ def _opened(value: object) -> object:
     return f"<{getattr(value, '__qualname__', type(value).__qualname__)}>"
 
 
-_encode = msgspec.json.Encoder(enc_hook=_opened, order="deterministic").encode
+_encode = msgspec.json.Encoder(enc_hook=_encodable, order="deterministic").encode
 
 
 def digest(value: object, length: int = 16) -> str:
-    return hashlib.sha256(_spelt(value)).hexdigest()[:length]
+    return hashlib.sha256(_canonical_bytes(value)).hexdigest()[:length]
 
 
 def idempotency_key(lineage: str, key: str) -> str:
@@ -41,28 +41,28 @@ def is_same_code(one: str | None, other: str | None) -> bool:
     return first == second or bool(compiler and other_compiler and compiler != other_compiler)
 
 
-def _spelt(value: object) -> bytes:
-    """The encoder sorts only text keys and comparable members, so anything else is taken apart here."""
+def _canonical_bytes(value: object) -> bytes:
+    """Encode a value repeatably. What the encoder cannot sort or encode is taken apart here."""
     try:
         return _encode(value)
     except (TypeError, ValueError):
         pass
     parts: Iterable[bytes]
     if isinstance(value, dict | set | frozenset):
-        parts = sorted(map(_spelt, value.items() if isinstance(value, dict) else value))
+        parts = sorted(map(_canonical_bytes, value.items() if isinstance(value, dict) else value))
     elif isinstance(value, list | tuple):
-        parts = map(_spelt, value)
+        parts = map(_canonical_bytes, value)
     elif isinstance(value, str | int):
         return value.encode(errors="surrogatepass") if isinstance(value, str) else hex(value).encode()
     elif dataclasses.is_dataclass(value) or isinstance(value, msgspec.Struct):
-        parts = (_spelt(getattr(value, name)) for name in field_names(value))
+        parts = (_canonical_bytes(getattr(value, name)) for name in field_names(value))
     else:
-        return _spelt(_opened(value))
+        return _canonical_bytes(_encodable(value))
     return b"(" + b",".join(parts) + b")"
 
 
 def field_names(value: object) -> Iterable[str]:
-    """Those of a dataclass or a struct, and none for anything else."""
+    """Return the field names of a dataclass or a struct, and none for any other value."""
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         return [field.name for field in dataclasses.fields(value)]
     return value.__struct_fields__ if isinstance(value, msgspec.Struct) else ()

@@ -19,7 +19,7 @@ _DURATION = re.compile(rf"{_NUMBER}|(?:{_NUMBER} *(?:ms|[dhms]) *){{1,5}}")
 
 
 def parse_duration_ms(duration: Duration) -> int:
-    """Milliseconds, rounded up so that a wait is never short. A `timedelta` into the past is none."""
+    """Return milliseconds, rounded up so that a wait is never short. A negative `timedelta` gives 0."""
     if isinstance(duration, timedelta):
         duration = max(duration.total_seconds(), 0)
     if isinstance(duration, str) and _DURATION.fullmatch(duration.strip()):
@@ -37,7 +37,7 @@ def parse_duration_ms(duration: Duration) -> int:
 
 
 def format_duration(duration_ms: float) -> str:
-    """The two largest units, for people to read."""
+    """Format a duration in its two largest units, for people to read."""
     if duration_ms < 999.5:
         return f"{duration_ms:.0f}ms"
     if duration_ms < 60_000:

@@ -9,12 +9,12 @@ from stepwell.core.garbage import uncollected
 def exported(
     package: str, names_by_module: Mapping[str, str]
 ) -> tuple[list[str], Callable[[str], object], Callable[[], list[str]]]:
-    """Its `__all__`, `__getattr__` and `__dir__`."""
-    homes = {name: module for module, names in names_by_module.items() for name in names.split()}
+    """Return the package's `__all__`, `__getattr__` and `__dir__`."""
+    module_of = {name: module for module, names in names_by_module.items() for name in names.split()}
 
     def load(name: str) -> object:
-        if name not in homes:
+        if name not in module_of:
             raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        return getattr(uncollected(importlib.import_module, f"{package}.{homes[name]}"), name)
+        return getattr(uncollected(importlib.import_module, f"{package}.{module_of[name]}"), name)
 
-    return sorted(homes), load, lambda: sorted(homes)
+    return sorted(module_of), load, lambda: sorted(module_of)

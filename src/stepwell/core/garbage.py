@@ -20,5 +20,5 @@ def uncollected(make: Callable[[Any], _T], source: object) -> _T:
 
 
 def sparing(decode: Callable[[Any], _T]) -> Callable[[bytes | str], _T]:
-    """The same decoder, but about three times as quick on a large value."""
+    """Wrap a decoder to pause the collector for a large value, which makes it about three times as quick."""
     return lambda data: decode(data) if len(data) < _LARGE_BYTES else uncollected(decode, data)

@@ -1,4 +1,4 @@
-"""Instants, from the milliseconds that are stored to the forms that users see."""
+"""Converts stored times, which are in milliseconds, to the forms that users see."""
 
 from datetime import UTC, datetime
 

@@ -1,4 +1,4 @@
-"""The engine's limits. Each one is refused with a message that names it."""
+"""The engine's limits. Whatever exceeds one is refused with a message that names the limit."""
 
 from msgspec import Struct, structs
 
@@ -10,27 +10,27 @@ _CEILINGS = {"max_value_bytes": 256 * 2**20, "max_nesting": 256}
 
 class Limits(Struct, frozen=True, kw_only=True):
     max_steps: int = 10_000
-    """Steps in one definition."""
+    """The number of steps in one definition."""
     max_concurrency: int = 1024
     """The highest `options.concurrency` of a definition."""
     max_value_bytes: int = 16 * 2**20
-    """One definition, input, signal, request, response or output, as compact JSON."""
+    """The size of one definition, input, signal, request, response or output, as compact JSON."""
     max_nesting: int = 128
-    """Levels of arrays and objects in one value."""
+    """The levels of arrays and objects in one value."""
     max_depth: int = 16
-    """Generations of child runs."""
+    """The generations of child runs."""
     max_descendants: int = 100_000
-    """Child runs under one top-level run."""
+    """The number of child runs under one top-level run."""
     max_queued_runs: int = 1_000_000
-    """Runs of one pipeline that wait for their turn."""
+    """The number of one pipeline's runs that wait for a concurrency slot."""
     max_active_runs: int = 1024
-    """Runs that one node works on at once. Parked and queued runs do not count."""
+    """The number of runs that one node works on at once. Parked and queued runs do not count."""
     max_active_bytes: int = 32 * 2**20
-    """The data of those runs, as JSON. In memory it may take twenty times as much."""
+    """The size of the active runs' data, as JSON. In memory it may take twenty times as much."""
     max_threads: int = 32
-    """Plain functions that one node calls at once."""
+    """The number of plain functions that one node calls at once."""
     max_open_requests: int = 4096
-    """Requests that one server has in hand at once, long polls and streams among them."""
+    """The number of requests that one server handles at once, including long polls and streams."""
 
     def __post_init__(self) -> None:
         for name, value in structs.asdict(self).items():
@@ -40,4 +40,4 @@ class Limits(Struct, frozen=True, kw_only=True):
 
 
 WIDEST = Limits(max_steps=2**31, max_concurrency=2**31, **_CEILINGS)
-"""For what another node has checked, or will, by limits of its own."""
+"""The loosest limits, for values that another node checks against limits of its own."""

@@ -1,4 +1,4 @@
-"""Why a value does not fit its type, in words for a person who has never seen Python."""
+"""Explains why a value does not fit its type, in words for a person who has never seen Python."""
 
 import re
 
@@ -15,7 +15,7 @@ _PLACE = re.compile(r" - at `(?:key` in `)?\$\.?([^`]*)`$")
 
 
 def explain_mismatch(error: Exception) -> str:
-    """Rewords one of msgspec's errors, or several that a union's members gave. Any other stays as it is."""
+    """Reword a msgspec error, or several from a union's members. Any other error keeps its text."""
     return "; or ".join(map(_reword, str(error).split("; or ")))
 
 
@@ -38,6 +38,6 @@ def _reword(text: str) -> str:
 
 
 def _kinds(union: str) -> str:
-    """Null is not offered beside other kinds, since it only stands for a field that is left out."""
+    """Name a union's members in plain words. Null is left out beside others: it only means "omitted"."""
     names = [name for name in union.split(" | ") if name != "null"] or ["null"]
     return " or ".join(_KINDS.get(name, name) for name in names)

@@ -1,4 +1,4 @@
-"""JSON values: the one gate through which users' data enters a run.
+"""Validates and copies JSON values. All of users' data enters a run through `admit`.
 
 Whatever `admit` returns is a private copy, is strict JSON within the limits, and is equal to what a
 replay will read back. So a live run and a recovered one see the same data, and no value can fail a commit.
@@ -34,7 +34,7 @@ NUMPY_KINDS: dict[str, type] = {"b": bool, "i": int, "u": int, "f": float}
 
 
 def _convert(value: object) -> object:
-    """What the encoder does not know: pydantic's and numpy's types, paths, and subclasses of known types."""
+    """Convert what the encoder does not know: pydantic's and numpy's types, paths, and subclasses."""
     if hasattr(value, "model_dump"):
         return value.model_dump(mode="json", by_alias=True)
     if hasattr(value, "__fspath__"):
@@ -55,14 +55,14 @@ def _convert(value: object) -> object:
 
 
 def from_numpy(value: Any) -> Any:
-    """A numpy number or boolean as Python's own. Any other value is returned as it is."""
+    """Convert a numpy number or boolean to Python's own. Any other value is returned as it is."""
     numpy = sys.modules.get("numpy")
     is_scalar = numpy and isinstance(value, numpy.generic) and value.dtype.kind in NUMPY_KINDS
     return NUMPY_KINDS[value.dtype.kind](value) if is_scalar else value
 
 
 def rebuilt_as(cls: Any, value: Any) -> object:
-    """The same value as an instance of `cls`, which is a base or a subclass of its own class."""
+    """Return the same value as an instance of `cls`, which is a base or a subclass of its own class."""
     if isinstance(value, dt.datetime):
         return cls(*value.timetuple()[:6], value.microsecond, tzinfo=value.tzinfo)
     if isinstance(value, dt.date):
@@ -77,7 +77,7 @@ def rebuilt_as(cls: Any, value: Any) -> object:
 
 
 def _keep_floats(value: object) -> object:
-    """For finding NaN, which a model's JSON form may already have turned into null."""
+    """Convert a value but keep NaN, which a model's JSON form may already have turned into null."""
     if hasattr(value, "model_dump"):
         return value.model_dump(by_alias=True)
     if isinstance(value, deque):
@@ -128,14 +128,14 @@ def equal(a: Json, b: Json) -> bool:
 
 
 def storable(text: str, max_length: int = 4000) -> str:
-    """Text of unknown origin, such as an exception's, made short and free of lone surrogates."""
+    """Shorten text of unknown origin, such as an exception's, and replace its lone surrogates."""
     if len(text) > max_length:
         text = f"{text[:max_length]}... ({len(text):,} characters)"
     return _SURROGATE.sub("\ufffd", text)
 
 
 def extend_path(path: str, key: str | int) -> str:
-    """`path` one level down, spelt as a template would spell it. For messages: a long key is cut."""
+    """Add a key to a path in template syntax. The result is for messages, so a long key is cut short."""
     if isinstance(key, int):
         return f"{path}[{key}]"
     if len(key) <= _MAX_SHOWN_KEY and PLAIN_KEY.fullmatch(key):

@@ -14,14 +14,14 @@ Tokens = Annotated[int, Meta(description="Input and output together.", ge=0, le=
 
 
 class Budget(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """It has a cap in dollars, in tokens, or in both."""
+    """A cap on model calls, in dollars, in tokens, or in both."""
 
     dollars: Dollars | None = None
     tokens: Tokens | None = None
 
 
 def check_budget(given: object) -> Budget | None:
-    """From a `Budget`, or a mapping of its fields."""
+    """Validate a `Budget`, or a mapping of its fields, and return it as a `Budget`."""
     if given is None:
         return None
     try:
@@ -38,5 +38,5 @@ def check_budget(given: object) -> Budget | None:
 
 
 def budget_id(lineage: str) -> str:
-    """Of a run's own. It is shown in its descendants' logs, which a lineage must not be."""
+    """Return the id of a run's budget. It is a hash, since the lineage is secret and children log the id."""
     return digest(["budget", lineage], 32)

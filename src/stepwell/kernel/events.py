@@ -1,6 +1,6 @@
 """Everything that can happen to a run. A run is the ordered log of these, and nothing else.
 
-They are stored as they are declared here, so a change to a name or a field needs a migration.
+Events are stored as they are declared here, so a change to a name or a field needs a migration.
 """
 
 import re
@@ -31,7 +31,7 @@ class Cause(msgspec.Struct, frozen=True, omit_defaults=True):
     """A step's exception, in enough detail for a workflow to catch it again."""
 
     classes: tuple[str, ...]
-    """Each as `module:name`, its own first."""
+    """The exception's class and then its bases, each as `module:name`."""
     message: str
     fields: dict[str, Json] = {}
     lost: tuple[str, ...] = ()
@@ -39,26 +39,28 @@ class Cause(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class Recipe(msgspec.Struct, frozen=True, array_like=True, gc=False):
-    """What a step's result is made from. Each part is a digest."""
+    """The cache key of a step's result, by which a retry finds that result. Each part is a digest."""
 
     place: str
-    """Which step it is, and for which item."""
+    """Identifies the step and, within a group, its item."""
     definition: str
     inputs: str
     code: str | None = None
 
 
 class EarlierResult(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """The result of a step in an earlier run, which a retry may reuse."""
+
     key: str
     recipe: Recipe
     output: Json
     is_ordered: bool
-    """Whether it may hold only while nothing before it has changed, as an approval does."""
+    """Whether the result may be valid only while nothing before it has changed, as with an approval."""
     hints: Json = None
     follows_change: bool = False
-    """Whether something before it has changed since, in a retry that never reached it."""
+    """Whether an earlier step has changed since, in a retry that never reached this step."""
     history: str = ""
-    """What had ended before a workflow's operation began. See `kernel.history`."""
+    """A digest of what had ended before a workflow's operation began. See `kernel.history`."""
     position: int = 0
     """Where a workflow's operation completed in its run's log. See `kernel.reuse_queue`."""
 
@@ -71,7 +73,7 @@ class EarlierChild(msgspec.Struct, frozen=True, rename="camel"):
     input_digest: str
     first_run_id: str
     renewed_by: dict[str, str]
-    """These two are for its retry's `Origin`."""
+    """This field and `first_run_id` go into the `Origin` of the child's retry."""
     inherited: tuple["RunInherited", ...]
 
 
@@ -87,6 +89,7 @@ class Resumable(msgspec.Struct, frozen=True, rename="camel", omit_defaults=True)
 
 
 Offer = TypeVar("Offer", EarlierResult, Resumable)
+"""Something that an earlier run passes on to one step of its retry."""
 
 
 def _snake_case(name: str) -> str:
@@ -113,18 +116,18 @@ class RunCreated(Event):
 
 
 class RunInherited(Event):
-    """Some of the results that a retry may reuse. They are its own, so the earlier run may be pruned."""
+    """Some of the results that a retry may reuse. They are copies, so the earlier run may be pruned."""
 
     results: tuple[EarlierResult, ...]
     seed: str
-    """So that a workflow draws the ids that it drew then."""
+    """The earlier run's random seed, so that a workflow draws the same ids again."""
     resumables: tuple[Resumable, ...] = ()
     has_other_input: bool = False
     """Only a child's retry can have other input than the earlier run."""
 
 
 class BudgetChanged(Event):
-    """The steps that wait for a budget try again."""
+    """A budget has changed, so the steps that wait for one try again."""
 
 
 class RunStarted(Event):
@@ -138,11 +141,11 @@ class RunPlanned(Event):
 
 
 class RunInterrupted(Event):
-    """Its node died with none of its attempts in flight, perhaps in the workflow's own code."""
+    """The run's node died with none of the run's attempts in flight, perhaps in the workflow's own code."""
 
 
 class RunIsolated(Event):
-    """The workflow's own code is about to run alone on its node, so a death now is its doing."""
+    """The workflow's own code is about to run alone on its node, so a crash now counts against it."""
 
 
 class ClockMovedBack(Event):
@@ -152,7 +155,7 @@ class ClockMovedBack(Event):
 
 
 class RunUnwinding(Event):
-    """The run has failed, or with no `error` been cancelled. It ends once its steps are undone."""
+    """The run has failed, or has been cancelled if `error` is None. It ends once its steps are undone."""
 
     error: str | None = None
     output: Json = None
@@ -161,9 +164,9 @@ class RunUnwinding(Event):
 class RunCompleted(Event):
     output: Json
     skipped: str | None = None
-    """Why there was nothing to do."""
+    """The reason why the run had nothing to do, if it was skipped."""
     hints: Json = None
-    """Only for a parent that waits for it."""
+    """The output's type hints. They are logged only if a parent waits for this run."""
 
 
 class RunFailed(Event):
@@ -194,20 +197,20 @@ class StepStarted(StepEvent):
     name: str
     type: str
     digest: str | None = None
-    """What a workflow asked for. Replay goes by it."""
+    """A digest of what a workflow asked for. Replay matches operations by this digest."""
     resumes: str | None = None
-    """Its key in the earlier run, if a retry keeps its idempotency key or resumes its child."""
+    """The step's key in the earlier run, if a retry keeps its idempotency key or resumes its child."""
     reuses: str | None = None
-    """Its key in the earlier run, if a retried workflow's operation will complete with that result."""
+    """The step's key in the earlier run, if this operation of a workflow will complete with that result."""
     code: str | None = None
-    """The digest of its function, if it reuses a result."""
+    """The digest of the step's function, if the step reuses a result."""
 
 
 class AttemptEnded(StepEvent, kw_only=True):
     metrics: StepMetrics | None = None
     """What this attempt used, if it counted anything."""
     in_doubt: bool = False
-    """Whether its effect may have happened, although it did not complete."""
+    """Whether the effect may have happened, although the attempt did not complete."""
 
 
 class StepCompleted(AttemptEnded):
@@ -216,11 +219,11 @@ class StepCompleted(AttemptEnded):
     cached: bool = False
     skips: Skips | None = None
     code: str | None = None
-    """The digest of the function that gave it."""
+    """The digest of the function that returned the output."""
     reused: str | None = None
-    """Its key in the earlier run, if a retry took it from there."""
+    """The step's key in the earlier run, if a retry took the output from there."""
     hints: Json = None
-    """What a typed receiver needs besides the JSON. The kernel only carries it."""
+    """The type hints that restore the output's Python types from JSON. The kernel does not read them."""
 
 
 class StepRetrying(AttemptEnded):
@@ -255,13 +258,13 @@ class StepThrottled(StepEvent):
 
 
 class BudgetReached(AttemptEnded):
-    """The attempt was given up before a model call that might have passed a cap. The same one runs again."""
+    """The attempt stopped before a model call that might exceed a budget. The same attempt runs again."""
 
     run_id: str
-    """Whose budget it is."""
+    """The run that owns the budget."""
     reason: str
     error: str | None = None
-    """Why its last call or attempt failed, if one did. Such calls may be what spent the budget."""
+    """The error of the step's last call or attempt, if any. Failed calls may have spent the budget."""
 
 
 class StepReported(StepEvent):
@@ -292,7 +295,7 @@ class SignalWaiting(StepEvent):
     name: str
     timeout_at_ms: int | None = None
     schema: Json = None
-    """What the data of a signal must fit, if it is sent during this wait."""
+    """The JSON Schema for the data of a signal that is sent during this wait."""
 
 
 class SignalReceived(StepEvent):
@@ -309,7 +312,7 @@ class ApprovalRequested(StepEvent):
 
 
 class ApprovalDecided(StepEvent):
-    """Mail for the step that waits. It is logged as that step's end."""
+    """An inbox message for the step that waits. It is logged only as that step's end."""
 
     approved: bool
     by: str
@@ -318,11 +321,11 @@ class ApprovalDecided(StepEvent):
 
 class GroupStarted(StepEvent):
     total: int | None
-    """None for a loop."""
+    """The number of a map's items, or None for a loop."""
 
 
 class ItemEnded(StepEvent):
-    """One item of a map, or one pass of a loop."""
+    """One item of a map, or one pass of a loop, has ended."""
 
     index: int
     output: Json
@@ -334,7 +337,7 @@ class ItemEnded(StepEvent):
 
 
 class GroupProgressed(StepEvent):
-    """The sums of its items so far."""
+    """The totals of a group's items so far."""
 
     completed: int
     failed: int
@@ -349,7 +352,7 @@ class ChildStarted(StepEvent):
 
 
 class ChildEnded(StepEvent):
-    """Mail for the step that waits. It is logged as that step's end."""
+    """An inbox message for the step that waits. It is logged only as that step's end."""
 
     run_id: str
     output: Json
@@ -394,7 +397,7 @@ AnyEvent: TypeAlias = (
 )
 
 Mail: TypeAlias = SignalArrived | RunCancelled | ChildEnded | ApprovalDecided | BudgetChanged
-"""What others may ask a run's owner to log. `at_ms` is when it was sent."""
+"""A message in a run's inbox, which only the run's owner may log. `at_ms` is when it was sent."""
 
 decode_log = sparing(msgspec.json.Decoder(list[AnyEvent]).decode)
 decode_mail = msgspec.json.Decoder(Mail).decode
@@ -406,14 +409,14 @@ def is_inner_key(key: str) -> bool:
 
 
 def key_and_groups(key: str) -> Iterator[str]:
-    """`a[1].b[2].c`, then `a[1].b`, then `a`."""
+    """Yield a key and the keys of the groups around it: `a[1].b[2].c`, then `a[1].b`, then `a`."""
     while key:
         yield key
         key = key.rpartition("[")[0]
 
 
 def is_inner(event: Event) -> bool:
-    """Whether a JSON pipeline's top-level steps can be told without it."""
+    """Whether a reader that wants only a JSON pipeline's top-level steps can skip this event."""
     return type(event) in (ItemEnded, RunInherited) or (
         isinstance(event, StepEvent) and is_inner_key(event.key)
     )

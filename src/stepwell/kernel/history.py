@@ -1,4 +1,4 @@
-"""How a workflow's operations have ended so far, by which a retry tells that it is on the same path."""
+"""Digests of how a workflow's operations have ended, which show whether a retry is on the same path."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -14,10 +14,10 @@ class History:
     def __init__(self) -> None:
         self.in_order = "start"
         self.in_any_order = "0"
-        """Each is a digest of every operation that has ended, with its outcome."""
+        """Both fields are digests of every operation that has ended, with its outcome."""
 
     def add(self, operation: str, event: e.Event) -> bool:
-        """Returns whether the event ended the operation."""
+        """Add the event to the digests if it ends the operation, and return whether it does."""
         if isinstance(event, e.StepCompleted):
             ending = digest((operation, "completed", event.output))
         elif isinstance(event, e.StepFailed):  # A message may differ each time, so only the class counts.
@@ -32,15 +32,16 @@ class History:
 
 
 def without_count(operation: str) -> str:
-    """An operation's digest ends with how often its name and arguments have been asked for."""
+    """Remove the suffix of an operation's digest that counts repeats of the same name and arguments."""
     return operation.partition(".")[0]
 
 
 def histories(log: Iterable[e.Event]) -> dict[str, str]:
-    """By key, the history that a retry must have had before it takes a closure for that operation.
+    """Return, by key, the history that a retry must have had to treat a closure as that same operation.
 
-    Order matters only to namesakes, since the order of earlier results can decide which is numbered first.
-    An operation with no namesake that began beside others has no entry, since their timing is arbitrary.
+    Order matters only to operations with the same name and arguments, since the order of earlier results can
+    decide which is numbered first. Any other operation that began while others ran has no entry, since their
+    timing is arbitrary.
     """
     history, open_keys, concurrent = History(), set[str](), set[str]()
     begun: dict[str, tuple[str, str, str]] = {}

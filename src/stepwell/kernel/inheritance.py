@@ -1,4 +1,4 @@
-"""What a retry takes from the earlier run. Each thing is given out once, to the step that it is for."""
+"""What a retry takes from the earlier run. Each offer is given out once, to the step that it matches."""
 
 from typing import Generic
 
@@ -25,24 +25,24 @@ def without_code(recipe: Recipe) -> Recipe:
 
 
 class Offers(Generic[Offer]):
-    """Those that no step has taken yet."""
+    """The results, or the resumable steps, that no step of the retry has taken yet."""
 
     def __init__(self) -> None:
         self.by_key: dict[str, Offer] = {}
-        """By their keys in the earlier run."""
-        self._keys_by_recipe: dict[Recipe, dict[str, None]] = {}
+        """The offers by their step keys in the earlier run."""
+        self._by_cache_key: dict[Recipe, dict[str, None]] = {}
 
     def add(self, offer: Offer) -> None:
         self.by_key[offer.key] = offer
-        self._keys_by_recipe.setdefault(without_code(offer.recipe), {})[offer.key] = None
+        self._by_cache_key.setdefault(without_code(offer.recipe), {})[offer.key] = None
 
     def find(self, key: str, recipe: Recipe, *, is_ordered: bool) -> Offer | None:
-        """An item's step is found wherever the item is in its list. The caller compares the code.
+        """Find the offer for a step, even if its item has moved in the list. The caller compares the code.
 
         If the item has changed, a step that is not ordered is still found by its key.
         """
         recipe = without_code(recipe)
-        if keys := self._keys_by_recipe.get(recipe):
+        if keys := self._by_cache_key.get(recipe):
             offer = self.by_key[key if key in keys else next(iter(keys))]
             return None if is_ordered and offer.follows_change else offer
         if is_ordered or key not in self.by_key:
@@ -51,12 +51,12 @@ class Offers(Generic[Offer]):
         return offer if structs.replace(offer.recipe, place=recipe.place, code=None) == recipe else None
 
     def at(self, digest: str) -> list[Offer]:
-        """Those for a workflow's operation."""
-        return [self.by_key[key] for key in self._keys_by_recipe.get(Recipe(digest, "", digest), ())]
+        """Return the offers for the workflow operation that has this digest."""
+        return [self.by_key[key] for key in self._by_cache_key.get(Recipe(digest, "", digest), ())]
 
     def take(self, key: str) -> Offer:
         offer = self.by_key.pop(key)
-        del self._keys_by_recipe[without_code(offer.recipe)][key]
+        del self._by_cache_key[without_code(offer.recipe)][key]
         return offer
 
 
@@ -64,19 +64,19 @@ class ReusableResults:
     def __init__(self) -> None:
         self.seed = ""
         self.events = 0
-        """How many of the log's events brought it."""
+        """The number of `RunInherited` events in the log. They do not count towards `maxEvents`."""
         self.has_other_input = False
         self.results = Offers[EarlierResult]()
         self.resumables = Offers[Resumable]()
         self.queue = ReuseQueue()
         self.children: dict[str, EarlierChild] = {}
-        """By this run's keys, the children that its steps resume and have not yet started."""
+        """The children that this run's steps resume and have not yet started, by step key."""
         self.fresh: set[str] = set()
         """The keys that have had an attempt of their own, and the groups around them."""
         self.has_diverged = False
         """Whether a step that had completed has run again, and given something else."""
         self.has_other_outcome = False
-        """Whether a workflow's operation has ended as it did not before, which may change the path."""
+        """Whether a workflow's operation has ended differently from before, which may change the path."""
         self._history = History()
         self._histories = {self._history.in_order, self._history.in_any_order}
         self._repeated: set[str] = set()
@@ -98,7 +98,9 @@ class ReusableResults:
         for each in event.resumables:
             if each.child:
                 self._children_by_place.setdefault(each.recipe.place, {})[each.key] = None
-                if (known := self.resumables.by_key.get(each.key)) and known.child:  # It came in parts.
+                if (
+                    known := self.resumables.by_key.get(each.key)
+                ) and known.child:  # It spans several events.
                     child = structs.replace(
                         each.child, inherited=known.child.inherited + each.child.inherited
                     )
@@ -108,7 +110,7 @@ class ReusableResults:
     def may_be_another(self, digest: str, *, has_arguments: bool) -> bool:
         """Whether the earlier closure with this digest may have been for another item.
 
-        Unless its arguments set it apart, only the path that led to it shows that it is the same one.
+        Unless its arguments identify a closure, only the history before it shows that it is the same call.
         """
         if has_arguments and without_count(digest) not in self._repeated:
             return False
@@ -120,15 +122,19 @@ class ReusableResults:
     def find_result(
         self, key: str, recipe: Recipe, *, is_ordered: bool, follows_fresh: bool
     ) -> EarlierResult | None:
-        """One that `is_ordered` does not hold once anything before it has run afresh, or for other input."""
+        """Find the earlier result that a step may reuse.
+
+        An ordered result is invalid if a step before it has run again, or if the run's input has changed.
+        """
         if is_ordered and (follows_fresh or self.has_other_input):
             return None
         found = self.results.find(key, recipe, is_ordered=is_ordered)
         return found if found and is_same_code(found.recipe.code, recipe.code) else None
 
     def find_resumable(self, key: str, recipe: Recipe, *, is_ordered: bool) -> Resumable | None:
-        """The code of an attempt that did not complete is not logged, so it is taken to be unchanged.
+        """Find the idempotency key or the child that a step had in the earlier run.
 
+        The code of an attempt that did not complete is not logged, so it is taken to be unchanged.
         A child is resumed even if its input has changed, because its own steps compare what they read.
         """
         if is_ordered and (self.has_diverged or self.has_other_input):
@@ -140,7 +146,7 @@ class ReusableResults:
         return self.resumables.by_key[key if key in keys else next(iter(keys))] if keys else None
 
     def note_resumed(self, key: str, earlier_key: str) -> str | None:
-        """Returns the idempotency key that the step keeps."""
+        """Record that a step resumes an earlier one, and return the idempotency key that it keeps."""
         resumable = self.resumables.take(earlier_key)
         if resumable.child:
             self.children[key] = resumable.child
@@ -169,7 +175,7 @@ class ReusableResults:
         self.fresh.update(key_and_groups(event.key))
 
     def _result_replaced(self, key: str, digest: str) -> EarlierResult | None:
-        """The earlier result of a workflow's operation, which only its key can find if its arguments changed.
+        """Find the earlier result of a workflow's operation, by its key if its arguments have changed.
 
         Keys are numbered in order, so they no longer match once an operation with no result has completed.
         """

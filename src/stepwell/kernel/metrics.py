@@ -13,15 +13,15 @@ class AiUsage(Struct, frozen=True, rename="camel"):
     input_tokens: int
     output_tokens: int
     cost: float | None
-    """In US dollars. None, and never zero, if any of the calls had no known price."""
+    """The cost in US dollars. It is None, and never zero, if any call had no known price."""
 
 
 class StepMetrics(Struct, rename="camel", omit_defaults=True, gc=False):
     duration_ms: int | None = None
-    """From the first attempt to the step's end, waits included."""
+    """The time from the first attempt to the step's end, waits included."""
     input_size: int | None = None
     output_size: int | None = None
-    """Both in bytes of JSON."""
+    """Both sizes are in bytes of JSON."""
     ai_usage: list[AiUsage] = []
     http_requests: int = 0
     cache_hits: int = 0
@@ -37,7 +37,7 @@ class StepMetrics(Struct, rename="camel", omit_defaults=True, gc=False):
         return msgspec.structs.replace(self, ai_usage=self.ai_usage.copy())
 
     def checked(self) -> "StepMetrics | None":
-        """A copy that is safe to log, or None. A step may have set a field to anything."""
+        """Return a copy that is safe to log, or else None. A step may have set a field to anything."""
         try:
             return msgspec.json.decode(msgspec.json.encode(self), type=StepMetrics)
         except (TypeError, ValueError, RecursionError, msgspec.MsgspecError):
@@ -53,7 +53,7 @@ class StepMetrics(Struct, rename="camel", omit_defaults=True, gc=False):
         self.ai_usage.append(new)
 
     def add(self, other: "StepMetrics") -> None:
-        """Counts add up. Sizes are those of the later one."""
+        """Add the counts of `other` to these, and take its sizes where it has them."""
         for usage in other.ai_usage:
             self.add_usage(usage)
         self.unanswered_calls += other.unanswered_calls

@@ -1,4 +1,4 @@
-"""The vocabulary between a driver, the kernel and the runtime.
+"""The values that pass between a driver, the kernel and the runtime.
 
 A driver asks for four operations, each under a key: a step (an `Effect` with attempts), a timer, a signal
 and a child. A group only gathers keys under its own. The kernel hands the runtime an `Attempt` for each
@@ -27,7 +27,7 @@ class Policy(Struct, frozen=True, gc=False):
     timeout_s: float | None = None
     continues: bool = False
     name: str | None = None
-    """What is called, where that is not the key."""
+    """The name of what the step calls, if that differs from the key."""
     digest: str | None = None
     backoff: BackoffPolicy = BackoffPolicy()
     undoable: bool = False
@@ -47,9 +47,9 @@ class RunPolicy(Struct, frozen=True):
     max_events: int = 1_000_000
     execution_timeout_ms: int = 365 * 86_400_000
     holds_turn: bool = False
-    """Whether the run keeps its pipeline's turn while it is parked."""
+    """Whether the run keeps its concurrency slot while it is parked (`options.holdTurn`)."""
     has_own_code: bool = False
-    """Whether its driver runs users' code, which may kill the process."""
+    """Whether the run's driver runs users' code, which may kill the process."""
     has_undo: bool = False
     budget: Budget | None = None
 
@@ -94,30 +94,30 @@ class Success(Struct, gc=False):
     code: str | None = None
     reused: str | None = None
     hints: Json = None
-    """What a typed receiver needs besides the JSON. The kernel only carries it."""
+    """The type hints that restore the output's Python types from JSON. The kernel does not read them."""
 
 
 class Spawned(Struct, gc=False):
-    """The attempt created a child, whose end will be the step's."""
+    """The attempt created a child run. The step ends when the child does."""
 
     run_id: str
 
 
 class Deferred(Struct, gc=False):
-    """The attempt got no permit and did nothing. It begins again then, and uses no retry."""
+    """The attempt got no permit and did nothing. It begins again at `until_ms`, and uses no retry."""
 
     until_ms: int
 
 
 class OverBudget(Struct, gc=False):
-    """The attempt stopped short of a cap. It begins again once a budget changes, and uses no retry."""
+    """The attempt stopped at a budget's cap. It begins again once a budget changes, and uses no retry."""
 
     run_id: str
     reason: str
     changes_seen: int
-    """The run's `budget_changes` before it asked. If there are more by now, the answer may be stale."""
+    """The run's `budget_changes` before the attempt checked. If it has grown, this outcome may be stale."""
     error: str | None = None
-    """Of the attempt's last model call, if that failed."""
+    """The error of the attempt's last model call, if that failed."""
 
 
 class Failure(Struct, gc=False):
@@ -128,7 +128,7 @@ class Failure(Struct, gc=False):
     cause: Cause | None = None
     timed_out: bool = False
     in_doubt: bool = False
-    """Whether the effect may have happened even so."""
+    """Whether the effect may have happened despite the failure."""
     retry_after_ms: int = 0
 
 

@@ -12,11 +12,11 @@ class Work(Struct, frozen=True):
     name: str
     prompt: str = ""
     settings: dict[str, dict[str, Json]] = {}
-    """By the name of the plugin or provider that takes them."""
+    """Settings, by the name of the plugin or provider that takes them."""
     providers: dict[str, str] = {}
-    """By capability."""
+    """The name of the provider to use for each capability."""
     budget: Budget | None = None
-    """For each of its runs."""
+    """The budget for each of the work's runs."""
 
 
 class User(Struct, frozen=True):
@@ -31,25 +31,28 @@ class Origin(Struct, frozen=True, rename="camel", omit_defaults=True):
     work: Work | None = None
     user: User | None = None
     overrides: dict[str, str] = {}
-    """Providers for this run alone, by capability."""
+    """The providers for this run alone, by capability."""
     retry_of: str | None = None
     first_run_id: str | None = None
-    """The run that a chain of retries began with. They share its checkpoints."""
+    """The run that a chain of retries began with. The retries share its checkpoints."""
     awaited_by: str | None = None
     """The key of the parent's step that waits for this run."""
     held_lanes: tuple[str, ...] = ()
-    """The lanes in which the runs that wait for this one keep a turn."""
+    """The concurrency groups in which the runs that wait for this one hold a slot."""
     budget: Budget | None = None
-    """In place of its pipeline's or its workflow's."""
+    """The run's own budget, which replaces that of its pipeline or workflow."""
     covered_by: tuple[str, ...] = ()
-    """The ids of its ancestors' budgets."""
+    """The ids of the budgets of the run's ancestors."""
     renewed_by: dict[str, str] = {}
-    """For each typed step that a retry was told to run again, that retry. Older checkpoints do not count."""
+    """The id of the retry that was told to run each typed step again. Older checkpoints do not count."""
     input_hints: Json = None
-    """What a typed receiver needs besides the input's JSON."""
+    """The type hints that restore the input's Python types from JSON."""
 
     def for_child(self, covered_by: tuple[str, ...]) -> "Origin":
-        """A work has one run at a time, so a child is no run of it. Its user carries the work's choices."""
+        """Return the origin of a child run.
+
+        A work has one run at a time, so the child has no work. The child's user carries the work's choices.
+        """
         user = self.user
         if work := self.work:
             user = user or User(f"work:{work.name}")

@@ -13,19 +13,20 @@ from stepwell.kernel.state import RunState, StepStatus
 
 _BYTES_PER_EVENT = 2**20
 _DISPLACED = ".~"
-"""Ends the key of an offer whose own key has gone to another step. No step has such a name."""
+"""The suffix for the key of an offer whose own key has gone to another step. No step has such a name."""
 _CUT_OFF = (e.StepInterrupted, e.StepCancelled, e.BudgetReached)
 
 
 def idempotency_key_of(state: RunState, lineage: str, key: str) -> str:
-    """The step's own, unless it has kept that of an earlier run."""
+    """Return a step's idempotency key, which a retry may have kept from an earlier run."""
     return state.kept_keys.get(key) or idempotency_key(lineage, key)
 
 
 def unknown_outcomes(log: Iterable[e.Event], state: RunState) -> set[str]:
-    """The steps of an ended run that did not complete, but may have had their effect.
+    """Return the steps of an ended run that did not complete, but may have had their effect.
 
-    A step that kept a key is one until it completes, since a later refusal says nothing of the first request.
+    A step that kept an idempotency key is among them until it completes, since a later refusal says nothing
+    about the first request.
     """
     keys = set(state.kept_keys)
     for event in log:
@@ -36,7 +37,7 @@ def unknown_outcomes(log: Iterable[e.Event], state: RunState) -> set[str]:
 
 
 def kept_keys(state: RunState, lineage: str, recipes: Mapping[str, e.Recipe]) -> list[e.Resumable]:
-    """The idempotency keys of these steps."""
+    """Return the offers that let a retry keep the idempotency keys of these steps."""
     return [
         e.Resumable(key, recipe, idempotency_key_of(state, lineage, key)) for key, recipe in recipes.items()
     ]
@@ -45,7 +46,7 @@ def kept_keys(state: RunState, lineage: str, recipes: Mapping[str, e.Recipe]) ->
 def unused_offers(
     state: RunState, acted: Mapping[str, e.Recipe]
 ) -> tuple[list[e.EarlierResult], list[e.Resumable]]:
-    """What a retry inherited and did not use, which its own retry inherits in turn.
+    """Return what a retry inherited and did not use, which its own retry inherits in turn.
 
     `acted` has the run's steps that completed or may have had an effect. Each replaces the offers for its
     place. Keys cannot decide that, because an item has another key when it moves in its list.
@@ -88,7 +89,7 @@ def unused_offers(
 def in_events(
     results: Sequence[e.EarlierResult], resumables: Sequence[e.Resumable], seed: str
 ) -> Iterator[e.RunInherited]:
-    """Each is about a megabyte at most, unless one result is larger."""
+    """Divide the offers into events of about a megabyte at most, unless one result is larger."""
     for some in _in_parts(results):
         yield e.RunInherited(some, seed)
     for others in _in_parts([part for each in resumables for part in _split(each)]):
@@ -96,12 +97,12 @@ def in_events(
 
 
 def encode_inherited(events: Iterable[e.RunInherited], now_ms: int) -> list[Raw]:
-    """As the events that follow a retry's first."""
+    """Number and encode the events, which follow a retry's `RunCreated`."""
     return [Raw(encode(structs.replace(each, seq=seq, at_ms=now_ms))) for seq, each in enumerate(events, 2)]
 
 
 def _split(resumable: e.Resumable) -> list[e.Resumable]:
-    """One for each event that its child inherits. `Inheritance.add` joins them again."""
+    """Make one part for each event that the step's child inherits. `ReusableResults.add` joins them again."""
     if (child := resumable.child) is None or not child.inherited:
         return [resumable]
     parts = (structs.replace(child, inherited=(event,)) for event in child.inherited)

@@ -25,7 +25,7 @@ class ReuseQueue:
         self.starts: dict[str, StepStarted] = {}
         """The event that began each queued operation, by key."""
         self.slots_used = 0
-        """How many are calls of a function. Each holds a slot, as it did in the earlier run."""
+        """The number of queued function calls. Each holds a slot, as it did in the earlier run."""
         self._heap: list[tuple[int, int, str]] = []
 
     def add(self, start: StepStarted, position: int) -> None:

@@ -362,7 +362,7 @@ class Run:
     ) -> None:
         self._log(outcomes.item_event(key, index, outcome, used, is_last, item))
         items = self.state.steps[key].items
-        if items and (items.ended - items.told) * 100 >= (items.total or items.ended):
+        if items and (items.ended - items.last_logged) * 100 >= (items.total or items.ended):
             self._log_progress(key)
 
     def close(self, key: str, outcome: Success | Failure) -> None:
@@ -374,7 +374,7 @@ class Run:
     def _log_progress(self, key: str) -> None:
         """Log a group's totals, so that a reader can skip the events of its items."""
         step = self.state.steps[key]
-        if (items := step.items) and items.told != items.ended and not e.is_inner_key(key):
+        if (items := step.items) and items.last_logged != items.ended and not e.is_inner_key(key):
             self._append(
                 e.GroupProgressed(key, items.completed, items.failed, step.metrics and step.metrics.copy())
             )

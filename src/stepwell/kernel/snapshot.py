@@ -1,4 +1,4 @@
-"""A run's steps as steps, listeners and callers see them: a copy, without the payloads."""
+"""Copies of the state of a run's steps, without payloads, for users' steps, listeners and callers."""
 
 from collections.abc import Iterable, Mapping
 
@@ -8,11 +8,11 @@ from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.state import RunState, RunStatus, Step, StepStatus
 
 UNDO = ":undo"
-"""Ends the key of a step's undo."""
+"""The suffix that turns a step's key into the key of its undo."""
 
 
 class Progress(Struct, frozen=True, gc=False):
-    """A map's items or a loop's passes. While it runs, they may be a hundredth behind."""
+    """The counts of a map's items or a loop's passes. While the group runs, they may be 1% behind."""
 
     total: int | None
     completed: int
@@ -24,13 +24,13 @@ class StepState(Struct, frozen=True, gc=False):
     attempts: int = 0
     error: str | None = None
     metrics: StepMetrics | None = None
-    """Once a step that began has ended, however it ended."""
+    """What the step used. It is set once a step that began has ended, however it ended."""
     cached: bool = False
-    """Whether its output came from a checkpoint."""
+    """Whether the step's output came from a checkpoint."""
     items: Progress | None = None
     undo: "StepState | None" = None
     reused: bool = False
-    """Whether a retry took its output from the earlier run."""
+    """Whether a retry took the step's output from the earlier run."""
 
 
 class PipelineState(Struct, frozen=True):
@@ -56,7 +56,7 @@ def step_state(step: Step | None) -> StepState:
 
 
 def step_states(state: RunState, keys: Iterable[str] = ()) -> dict[str, StepState]:
-    """`keys` are those that a definition foretells. Other runs go by their pinned stages, or their log."""
+    """Return the states of `keys`, or by default of the run's pinned stages or else its logged steps."""
     keys = keys or [stage.key for stage in state.stages] or state.steps
     if not state.steps:
         return dict.fromkeys(keys, _NOT_BEGUN)

@@ -43,27 +43,27 @@ class Wait(Struct, frozen=True, gc=False, omit_defaults=True):
     key: str
     until_ms: int | None
     name: str = ""
-    """The signal's name, the id of the child or the budget's run, or why the code does not fit."""
+    """The signal's name, the id of the child or of the budget's run, or the reason for a replay mismatch."""
     duration: str | float = 0
-    """The delay as its author wrote it, the seconds until a time-out, or how the budget stands."""
+    """The delay as its author wrote it, the seconds until a time-out, or a message about the budget."""
     schema: Json = None
-    """What a signal's data must fit."""
+    """The JSON Schema for a signal's data."""
 
 
 class Items(Struct, gc=False):
-    """How far a group has come."""
+    """The progress of a group's items."""
 
     total: int | None
     completed: int = 0
     failed: int = 0
-    told: int = 0
-    """How many had ended when its progress was last logged."""
+    last_logged: int = 0
+    """The number of items that had ended when the group's progress was last logged."""
     outputs: dict[int, Json] = {}
-    """By index, of those that have ended. The driver drops what it no longer needs."""
+    """The outputs of the items that have ended, by index. The driver drops what it no longer needs."""
     size_bytes: int = 0
-    """Of a map's outputs."""
+    """The total size of a map's outputs, as JSON."""
     error: str | None = None
-    """That of the latest item to fail."""
+    """The error of the latest item to fail."""
     has_last: bool = False
 
     @property
@@ -84,7 +84,7 @@ class Step(Struct, gc=False):
     crashes: int = 0
     digest: str | None = None
     metrics: StepMetrics | None = None
-    """Of all its attempts."""
+    """The sum over all of the step's attempts."""
     cached: bool = False
     skips: e.Skips | None = None
     cause: e.Cause | None = None
@@ -93,15 +93,15 @@ class Step(Struct, gc=False):
     """Whether an attempt that did not complete may have had its effect."""
     ended_seq: int = 0
     items: Items | None = None
-    """Only a group has these."""
+    """The progress of a group. It is None for any other step."""
     is_reused: bool = False
     hints: Json = None
     earlier_error: str | None = None
-    """The error that it had as its latest attempt began."""
+    """The error that the step had when its latest attempt began."""
 
 
 class Rewind(Struct, frozen=True):
-    """The clock has gone back. This holds only until the clock reaches `from_ms` again.
+    """A backward jump of the clock. It applies only until the clock reaches `from_ms` again.
 
     A wait that is shorter than the jump fires early by the jump's length, so the jump does not delay it. Its
     own instant is kept, in case the jump was the error and is corrected.
@@ -123,14 +123,14 @@ class RunState:
         self.stages: tuple[e.PinnedStage, ...] = ()
         self.started_ms: int | None = None
         self.outcome: RunStatus | None = None
-        """How the run ended. None until it has."""
+        """How the run ended, or None if it has not."""
         self.unwinding: e.RunUnwinding | None = None
         self.output: Json = None
         self.output_hints: Json = None
         self.error: str | None = None
         self.skipped: str | None = None
         self.crashes = 0
-        """Deaths in a row with no attempt in flight."""
+        """The number of times in a row that the run's node has crashed with no attempt in flight."""
         self.is_isolated = False
         self.first_failure: str | None = None
         """The first failed step that was not continued."""
@@ -141,24 +141,24 @@ class RunState:
         self.keys_by_digest: dict[str, str] = {}
         self.waits: dict[str, Wait] = {}
         self.waiters: dict[str, dict[str, None]] = {}
-        """By signal name, the keys that wait for it, longest first."""
+        """The keys that wait for each signal name, with the longest wait first."""
         self.changed_waiters: set[str] = set()
-        """The names whose waiters have changed. The run's owner empties it as it stores them."""
+        """The signal names whose waiters have changed. The run's owner removes each as it stores them."""
         self.signals: dict[str, deque[e.SignalArrived]] = {}
-        """By name, the signals that no step has taken, oldest first."""
+        """The signals that no step has taken, by name and oldest first."""
         self.has_approvals = False
         self.signal_keys: set[str] = set()
         self.inheritance: ReusableResults | None = None
-        """Only a retry has one."""
+        """What a retry may reuse from the earlier run. It is None for any other run."""
         self.kept_keys: dict[str, str] = {}
-        """By step, the idempotency keys that a retry has kept from an earlier run."""
+        """The idempotency keys that a retry has kept from an earlier run, by step key."""
         self.budget_changes = 0
         self.rewind: Rewind | None = None
         for event in log:
             self.apply(event)
 
     def waits_at_cap(self) -> list[Wait]:
-        """Those for a budget that has not changed since they began."""
+        """Return the waits for a budget that has not changed since they began."""
         return [wait for wait in self.waits.values() if wait.type == "budget" and wait.until_ms is None]
 
     @property
@@ -223,7 +223,7 @@ class RunState:
         if isinstance(event, e.StepStarted):
             step.earlier_error = step.error
             step.status, step.attempt, step.error = StepStatus.RUNNING, event.attempt, None
-            self.is_isolated = False  # Its own code has got this far alive.
+            self.is_isolated = False  # The workflow's own code has got this far without a crash.
             if step.started_ms is None:
                 step.started_ms, self.crashes = event.at_ms, 0
                 if event.digest is not None:
@@ -268,7 +268,7 @@ class RunState:
             step.items = Items(event.total)
         elif isinstance(event, e.GroupProgressed) and (items := step.items):
             items.completed, items.failed = event.completed, event.failed
-            items.told, step.metrics = items.ended, event.metrics and event.metrics.copy()
+            items.last_logged, step.metrics = items.ended, event.metrics and event.metrics.copy()
 
     def is_queued_for_reuse(self, key: str) -> bool:
         return self.inheritance is not None and key in self.inheritance.queue.starts
@@ -279,7 +279,7 @@ class RunState:
 
     def _end_attempt(self, step: Step, event: e.AttemptEnded) -> None:
         if event.metrics is not None:
-            _count(step, event.metrics)
+            _add_metrics(step, event.metrics)
         if event.in_doubt:
             step.in_doubt = True
         if self.inheritance and not step.items:
@@ -325,10 +325,10 @@ def _end_item(group: Step, event: e.ItemEnded) -> None:
     else:
         items.failed, items.error = items.failed + 1, event.error
     if event.metrics is not None:
-        _count(group, event.metrics)
+        _add_metrics(group, event.metrics)
 
 
-def _count(step: Step, used: StepMetrics) -> None:
+def _add_metrics(step: Step, used: StepMetrics) -> None:
     step.metrics = step.metrics or StepMetrics()
     step.metrics.add(used)
 

@@ -24,7 +24,7 @@ class Timers:
         self._fired_early.discard((until_ms, key))
 
     def rewind(self) -> None:
-        """Call when the state has a new `rewind`."""
+        """Work out which waits fire early. Call this whenever the state has a new `rewind`."""
         rewind = self._state.rewind
         assert rewind is not None
         self._early = [
@@ -40,14 +40,14 @@ class Timers:
         return min(timer[0], (self._first_early(now_ms) or timer)[0])
 
     def pop_due(self, until_ms: float, now_ms: int) -> Wait | None:
-        """The next wait that is due by `until_ms`. Each is returned once."""
+        """Remove and return the next wait that is due by `until_ms`."""
         if (early := self._first_early(now_ms)) and early[0] <= min(until_ms, now_ms):
             wait = self._early.pop()[1]
             self._fired_early.add((wait.until_ms, wait.key))
             return wait
         if not (timer := self._first()) or timer[0] > until_ms:
             return None
-        while self._heap and self._heap[0] == timer:  # A wait that ended early may have left a twin.
+        while self._heap and self._heap[0] == timer:  # A wait that ended early may have left a duplicate.
             heapq.heappop(self._heap)
         return self._state.waits[timer[1]]
 

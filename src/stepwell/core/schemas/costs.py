@@ -19,7 +19,7 @@ _UNICODE_CLASS_COST = 100
 
 
 def work_per_byte(schema: Json, depth: int) -> float:
-    """The most that checking can cost for each byte of a value that is nested `depth` levels deep."""
+    """Return the most that checking can cost for each byte of a value that is nested `depth` levels deep."""
     source = encode(_rootless(schema))
     if re.search(rb'"\$(dynamicRef|recursiveRef)":', source):
         return math.inf
@@ -32,7 +32,7 @@ def work_per_byte(schema: Json, depth: int) -> float:
 
 
 def pattern_cost(pattern: str) -> float:
-    """About the size of the automaton that the pattern compiles to."""
+    """Estimate the size of the automaton that the pattern compiles to."""
     repeats = [(bool(group), float(count)) for group, count in _REPEAT.findall(pattern)]
     size = len(pattern) + sum(count for is_group, count in repeats if not is_group)
     size *= max((count for is_group, count in repeats if is_group), default=1) or 1
@@ -97,7 +97,7 @@ class _Estimate:
         return self.cost(value, depth - 1 if word in ("items", "additionalProperties") else depth)
 
     def copies(self, node: Json) -> float:
-        """How many schemas apply to the same value as `node`, each counted once for every way to reach it."""
+        """Count the schemas that apply to the same value as `node`, once for every way to reach each."""
         if type(node) is not dict:
             return 0
         if id(node) not in self._copies:

@@ -16,7 +16,7 @@ def objects_in(value: Json) -> Iterator[dict[str, Json]]:
 
 
 def follow(reference: Json, root: Json) -> Json:
-    """What a `$ref` points to. Raises `LookupError` unless it is a plain pointer through objects."""
+    """Return a `$ref`'s target. Raise `LookupError` unless it is a plain pointer through objects."""
     start, *keys = str(reference).split("/")
     if start != "#" or any("%" in key or "~" in key for key in keys):
         raise LookupError(reference)

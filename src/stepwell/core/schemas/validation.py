@@ -1,4 +1,4 @@
-"""Checking a value against a JSON Schema. The validator cannot fetch anything."""
+"""Checks a value against a JSON Schema. The validator cannot fetch anything."""
 
 import functools
 import itertools
