@@ -9,7 +9,7 @@ import asyncpg
 import msgspec
 
 from stepwell.actions.attempts.state import WebhookLog
-from stepwell.kernel.events import AnyEvent, Mail
+from stepwell.kernel.events import AnyEvent, InboxEvent
 from stepwell.kernel.run import Run
 from stepwell.kernel.state import Wait
 from stepwell.store.schedules import Fire, StoredSchedule
@@ -51,7 +51,9 @@ async def restore_postgres(folder, url, schema):
 
 def document_schemas():
     """The JSON Schema of each kind of stored document, since the samples hold only some."""
-    _, schemas = msgspec.json.schema_components([AnyEvent, Mail, Wait, StoredSchedule, Fire, WebhookLog])
+    _, schemas = msgspec.json.schema_components(
+        [AnyEvent, InboxEvent, Wait, StoredSchedule, Fire, WebhookLog]
+    )
     for schema in schemas.values():
         schema.pop("description", None)
     return msgspec.json.decode(msgspec.json.encode(schemas))

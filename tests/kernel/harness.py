@@ -108,5 +108,5 @@ class DrivenRun:
 
     def _receive(self, message, sent_ms):
         message.at_ms = self.run.now_ms if sent_ms is None else sent_ms
-        self.run.receive(e.decode_mail(encode(message)))
+        self.run.receive(e.decode_inbox_event(encode(message)))
         return self.advance()

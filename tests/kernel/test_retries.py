@@ -42,7 +42,7 @@ def test_a_step_that_succeeds_on_a_retry_has_no_error():
 def test_backoff_keeps_the_runs_slot_and_its_deadline_survives_a_restart():
     run = start(work("a", retries=1)).at(500).fail("a").recovered()
 
-    assert (run.run.keeps_turn, run.run.has_ready, run.run.wake_ms) == (True, False, 1500)
+    assert (run.run.keeps_slot, run.run.has_ready, run.run.wake_ms) == (True, False, 1500)
     assert run.at(1500).attempts["a"].number == 2
 
 

@@ -32,7 +32,7 @@ def test_a_delay_ignores_its_timeout():
 def test_a_parked_run_keeps_its_slot_only_with_hold_turn(hold):
     run = start(gate("g"), step("d", "delay", duration=1), options={"holdTurn": hold})
 
-    assert (run.run.has_ready, run.run.keeps_turn) == (False, hold)
+    assert (run.run.has_ready, run.run.keeps_slot) == (False, hold)
 
 
 @pytest.mark.parametrize("data", [{"ok": False}, None, 0])

@@ -3,7 +3,7 @@
 import msgspec
 
 from stepwell import MemoryDatabase
-from stepwell.kernel.events import AnyEvent, decode_mail
+from stepwell.kernel.events import AnyEvent, decode_inbox_event
 from stepwell.store.schedules import Fire
 from stepwell.testing.virtual_loop import loop_clock
 from tests.simulation.history import (
@@ -148,5 +148,5 @@ class RecordedDatabase(MemoryDatabase):
         if old:
             self._inbox.pop(old[0]).removed = self._history.now
         if new:
-            self._inbox[new[0]] = InboxEntry(self._history.now, decode_mail(new[2]))
+            self._inbox[new[0]] = InboxEntry(self._history.now, decode_inbox_event(new[2]))
             self._runs[new[1]].inbox.append(self._inbox[new[0]])

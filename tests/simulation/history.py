@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from stepwell.kernel.events import Event, Mail
+from stepwell.kernel.events import Event, InboxEvent
 from stepwell.kernel.state import RunState
 from stepwell.store.schedules import Fire
 
@@ -35,7 +35,7 @@ class RowVersion(NamedTuple):
 @dataclass
 class InboxEntry:
     commit: int
-    message: Mail
+    message: InboxEvent
     removed: int | None = None
 
 

@@ -179,7 +179,7 @@ def a_replay_hands_results_back_in_the_order_that_steps_began(patch):
 
 @caught_by("turns", "overlap")
 def backoff_releases_the_concurrency_slot(patch):
-    patch.setattr(kernel.Run, "keeps_turn", False)
+    patch.setattr(kernel.Run, "keeps_slot", False)
 
 
 @caught_by("results", "came to")

@@ -17,7 +17,7 @@ from typing import TypeAlias, cast
 
 from stepwell.cli.parser import UsageError
 from stepwell.cli.render.terminal import Terminal
-from stepwell.core.garbage import uncollected
+from stepwell.core.garbage import without_gc
 from stepwell.errors import ForbiddenError, InvalidError, StepwellError, UnauthorizedError
 
 _Handler: TypeAlias = Callable[[Namespace, Terminal], Awaitable[int]]
@@ -135,7 +135,7 @@ def _load(name: str) -> _Handler:
     Modules live as long as the process, so collecting garbage among them would only slow its start and exit.
     """
     module, _, function = name.partition(":")
-    loaded = uncollected(importlib.import_module, f"stepwell.cli.commands.{module}")
+    loaded = without_gc(importlib.import_module, f"stepwell.cli.commands.{module}")
     gc.freeze()
     return cast(_Handler, getattr(loaded, function))
 

@@ -156,7 +156,7 @@ class CommandBuffer:
 
     # Only the server has a retry's earlier results, so it does all the reusing as it applies the commands.
 
-    def reuse(self, key: str, recipe: Recipe, *, is_ordered: bool, follows_fresh: bool) -> bool:
+    def reuse(self, key: str, cache_key: Recipe, *, is_ordered: bool, follows_fresh: bool) -> bool:
         return False
 
     def decline_reuse(self, key: str) -> None:

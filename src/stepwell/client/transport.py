@@ -14,7 +14,7 @@ from stepwell.actions.types.codecs import admit_sent, wrapped
 from stepwell.api.refusals import Refusal
 from stepwell.api.route import Route
 from stepwell.api.routes import BY_FUNCTION
-from stepwell.core.garbage import sparing
+from stepwell.core.garbage import pausing_gc
 from stepwell.core.limits import WIDEST
 from stepwell.core.names import check_id, check_name
 from stepwell.core.values import admit, encode
@@ -133,7 +133,7 @@ class Transport:
 
 @functools.cache
 def _decoder(kind: Any) -> Callable[[bytes], Any]:
-    return sparing(msgspec.json.Decoder(kind).decode)
+    return pausing_gc(msgspec.json.Decoder(kind).decode)
 
 
 def _segment(text: str) -> str:

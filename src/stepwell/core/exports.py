@@ -3,7 +3,7 @@
 import importlib
 from collections.abc import Callable, Mapping
 
-from stepwell.core.garbage import uncollected
+from stepwell.core.garbage import without_gc
 
 
 def exported(
@@ -15,6 +15,6 @@ def exported(
     def load(name: str) -> object:
         if name not in module_of:
             raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        return getattr(uncollected(importlib.import_module, f"{package}.{module_of[name]}"), name)
+        return getattr(without_gc(importlib.import_module, f"{package}.{module_of[name]}"), name)
 
     return sorted(module_of), load, lambda: sorted(module_of)

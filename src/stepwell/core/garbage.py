@@ -9,7 +9,7 @@ _T = TypeVar("_T")
 _LARGE_BYTES = 2**14
 
 
-def uncollected(make: Callable[[Any], _T], source: object) -> _T:
+def without_gc(make: Callable[[Any], _T], source: object) -> _T:
     if not gc.isenabled():
         return make(source)
     gc.disable()
@@ -19,6 +19,6 @@ def uncollected(make: Callable[[Any], _T], source: object) -> _T:
         gc.enable()
 
 
-def sparing(decode: Callable[[Any], _T]) -> Callable[[bytes | str], _T]:
+def pausing_gc(decode: Callable[[Any], _T]) -> Callable[[bytes | str], _T]:
     """Wrap a decoder to pause the collector for a large value, which makes it about three times as quick."""
-    return lambda data: decode(data) if len(data) < _LARGE_BYTES else uncollected(decode, data)
+    return lambda data: decode(data) if len(data) < _LARGE_BYTES else without_gc(decode, data)

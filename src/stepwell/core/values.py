@@ -17,7 +17,7 @@ from typing import Any, TypeAlias
 
 import msgspec
 
-from stepwell.core.garbage import sparing
+from stepwell.core.garbage import pausing_gc
 from stepwell.core.limits import Limits
 from stepwell.errors import InvalidError, TooLargeError
 
@@ -87,7 +87,7 @@ def _keep_floats(value: object) -> object:
 
 
 encode = msgspec.json.Encoder(enc_hook=_convert).encode
-decode = sparing(msgspec.json.Decoder().decode)
+decode = pausing_gc(msgspec.json.Decoder().decode)
 
 
 def admit(value: object, what: str, limits: Limits) -> Json:

@@ -28,7 +28,7 @@ from stepwell.engine.views import (
 from stepwell.errors import ConflictError, InvalidError, NotFoundError
 from stepwell.graph.plan import Plan
 from stepwell.kernel.events import RunCancelled
-from stepwell.kernel.origin import budgeted
+from stepwell.kernel.origin import origin_with_budget
 from stepwell.kernel.state import RunStatus
 from stepwell.store import pipelines as store
 from stepwell.store.batch import InboxMessage, StoredDefinition
@@ -256,7 +256,14 @@ class Pipelines(Namespace):
             name = plan.name
         db, input = self._core.db(db_name), self._core.admit_input(input)
         return await self._core.start(
-            db, workflow_name_of(name), source, input, context, run_id, idempotency_key, budgeted(budget)
+            db,
+            workflow_name_of(name),
+            source,
+            input,
+            context,
+            run_id,
+            idempotency_key,
+            origin_with_budget(budget),
         )
 
     async def backfill(

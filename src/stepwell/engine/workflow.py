@@ -24,7 +24,7 @@ from stepwell.engine.views import Page, Run, RunSummary, Stats
 from stepwell.engine.waiting import explain, require_end
 from stepwell.errors import ConflictError, InvalidError
 from stepwell.kernel.events import RunCancelled
-from stepwell.kernel.origin import budgeted
+from stepwell.kernel.origin import origin_with_budget
 from stepwell.kernel.state import RunStatus
 from stepwell.store.batch import InboxMessage
 from stepwell.store.database import Session
@@ -58,7 +58,7 @@ class Workflow(WorkflowEvents, WorkflowRetries, WorkflowBudgets, WorkflowHooks):
         """
         name = check_name(name.name if isinstance(name, WorkflowFunction) else name, _NAME)
         return await self._core.start_program(
-            self._core.db(db_name), name, input, budgeted(budget), run_id, idempotency_key
+            self._core.db(db_name), name, input, origin_with_budget(budget), run_id, idempotency_key
         )
 
     async def find_interrupted(

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias, TypeVar
 
 import msgspec
 
-from stepwell.core.garbage import sparing
+from stepwell.core.garbage import pausing_gc
 from stepwell.core.values import Json
 from stepwell.kernel.metrics import StepMetrics
 from stepwell.kernel.origin import NO_ORIGIN, Origin
@@ -396,11 +396,11 @@ AnyEvent: TypeAlias = (
     | ChildStarted
 )
 
-Mail: TypeAlias = SignalArrived | RunCancelled | ChildEnded | ApprovalDecided | BudgetChanged
+InboxEvent: TypeAlias = SignalArrived | RunCancelled | ChildEnded | ApprovalDecided | BudgetChanged
 """A message in a run's inbox, which only the run's owner may log. `at_ms` is when it was sent."""
 
-decode_log = sparing(msgspec.json.Decoder(list[AnyEvent]).decode)
-decode_mail = msgspec.json.Decoder(Mail).decode
+decode_log = pausing_gc(msgspec.json.Decoder(list[AnyEvent]).decode)
+decode_inbox_event = msgspec.json.Decoder(InboxEvent).decode
 
 
 def is_inner_key(key: str) -> bool:

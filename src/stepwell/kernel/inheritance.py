@@ -20,8 +20,8 @@ from stepwell.kernel.history import History, without_count
 from stepwell.kernel.reuse_queue import ReuseQueue
 
 
-def without_code(recipe: Recipe) -> Recipe:
-    return structs.replace(recipe, code=None)
+def without_code(cache_key: Recipe) -> Recipe:
+    return structs.replace(cache_key, code=None)
 
 
 class Offers(Generic[Offer]):
@@ -36,19 +36,19 @@ class Offers(Generic[Offer]):
         self.by_key[offer.key] = offer
         self._by_cache_key.setdefault(without_code(offer.recipe), {})[offer.key] = None
 
-    def find(self, key: str, recipe: Recipe, *, is_ordered: bool) -> Offer | None:
+    def find(self, key: str, cache_key: Recipe, *, is_ordered: bool) -> Offer | None:
         """Find the offer for a step, even if its item has moved in the list. The caller compares the code.
 
         If the item has changed, a step that is not ordered is still found by its key.
         """
-        recipe = without_code(recipe)
-        if keys := self._by_cache_key.get(recipe):
+        cache_key = without_code(cache_key)
+        if keys := self._by_cache_key.get(cache_key):
             offer = self.by_key[key if key in keys else next(iter(keys))]
             return None if is_ordered and offer.follows_change else offer
         if is_ordered or key not in self.by_key:
             return None
         offer = self.by_key[key]
-        return offer if structs.replace(offer.recipe, place=recipe.place, code=None) == recipe else None
+        return offer if structs.replace(offer.recipe, place=cache_key.place, code=None) == cache_key else None
 
     def at(self, digest: str) -> list[Offer]:
         """Return the offers for the workflow operation that has this digest."""
@@ -120,7 +120,7 @@ class ReusableResults:
         )
 
     def find_result(
-        self, key: str, recipe: Recipe, *, is_ordered: bool, follows_fresh: bool
+        self, key: str, cache_key: Recipe, *, is_ordered: bool, follows_fresh: bool
     ) -> EarlierResult | None:
         """Find the earlier result that a step may reuse.
 
@@ -128,10 +128,10 @@ class ReusableResults:
         """
         if is_ordered and (follows_fresh or self.has_other_input):
             return None
-        found = self.results.find(key, recipe, is_ordered=is_ordered)
-        return found if found and is_same_code(found.recipe.code, recipe.code) else None
+        found = self.results.find(key, cache_key, is_ordered=is_ordered)
+        return found if found and is_same_code(found.recipe.code, cache_key.code) else None
 
-    def find_resumable(self, key: str, recipe: Recipe, *, is_ordered: bool) -> Resumable | None:
+    def find_resumable(self, key: str, cache_key: Recipe, *, is_ordered: bool) -> Resumable | None:
         """Find the idempotency key or the child that a step had in the earlier run.
 
         The code of an attempt that did not complete is not logged, so it is taken to be unchanged.
@@ -139,10 +139,10 @@ class ReusableResults:
         """
         if is_ordered and (self.has_diverged or self.has_other_input):
             return None
-        found = self.resumables.find(key, recipe, is_ordered=is_ordered)
-        if found and (found.recipe.code is None or is_same_code(found.recipe.code, recipe.code)):
+        found = self.resumables.find(key, cache_key, is_ordered=is_ordered)
+        if found and (found.recipe.code is None or is_same_code(found.recipe.code, cache_key.code)):
             return found
-        keys = self._children_by_place.get(recipe.place)
+        keys = self._children_by_place.get(cache_key.place)
         return self.resumables.by_key[key if key in keys else next(iter(keys))] if keys else None
 
     def note_resumed(self, key: str, earlier_key: str) -> str | None:

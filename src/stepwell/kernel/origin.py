@@ -66,5 +66,5 @@ class Origin(Struct, frozen=True, rename="camel", omit_defaults=True):
 NO_ORIGIN = Origin()
 
 
-def budgeted(budget: object) -> Origin:
+def origin_with_budget(budget: object) -> Origin:
     return NO_ORIGIN if budget is None else Origin(budget=check_budget(budget))

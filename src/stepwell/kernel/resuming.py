@@ -36,10 +36,11 @@ def unknown_outcomes(log: Iterable[e.Event], state: RunState) -> set[str]:
     return {key for key in keys if state.steps[key].status is not StepStatus.COMPLETED}
 
 
-def kept_keys(state: RunState, lineage: str, recipes: Mapping[str, e.Recipe]) -> list[e.Resumable]:
+def kept_keys(state: RunState, lineage: str, cache_keys: Mapping[str, e.Recipe]) -> list[e.Resumable]:
     """Return the offers that let a retry keep the idempotency keys of these steps."""
     return [
-        e.Resumable(key, recipe, idempotency_key_of(state, lineage, key)) for key, recipe in recipes.items()
+        e.Resumable(key, cache_key, idempotency_key_of(state, lineage, key))
+        for key, cache_key in cache_keys.items()
     ]
 
 
@@ -58,9 +59,9 @@ def unused_offers(
     unknown_history = NO_HISTORY if inheritance.has_other_outcome else ""
 
     def is_replaced(offer: e.Offer) -> bool:
-        recipe = redone.get(offer.recipe.place)
-        is_equal_item = e.is_inner_key(offer.key) and recipe == without_code(offer.recipe)
-        return recipe is not None and not is_equal_item
+        cache_key = redone.get(offer.recipe.place)
+        is_equal_item = e.is_inner_key(offer.key) and cache_key == without_code(offer.recipe)
+        return cache_key is not None and not is_equal_item
 
     def passed_on(offer: e.Offer, follows_change: bool) -> e.Offer:
         key = offer.key

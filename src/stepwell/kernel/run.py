@@ -95,7 +95,7 @@ class Run:
         """The keys whose attempts are no longer wanted, which the runtime must stop."""
         self.orphans: list[str] = []
         """The ids of children that are no longer awaited, which the runtime must cancel."""
-        self.misfit: Wait | None = None
+        self.replay_mismatch: Wait | None = None
         """Set when the driver's code does not match the log. Nothing more begins under that code."""
         self._resuming: dict[str, str] = {}
         """For keys that are about to begin, the key in the earlier run that each resumes."""
@@ -108,10 +108,10 @@ class Run:
     @property
     def has_ready(self) -> bool:
         has_work = self.state.started_ms is None or bool(self.suspects) or self.driver.has_ready
-        return has_work and self.misfit is None
+        return has_work and self.replay_mismatch is None
 
     @property
-    def keeps_turn(self) -> bool:
+    def keeps_slot(self) -> bool:
         """Whether the run keeps its concurrency slot while it is parked.
 
         It does during back-off and under a rate limit, so that no later run overtakes it.
@@ -156,7 +156,7 @@ class Run:
             if self.paused:
                 return
             self.start()
-        if self.misfit is None:
+        if self.replay_mismatch is None:
             self.driver.advance(self)
 
     @_input
@@ -173,7 +173,7 @@ class Run:
             self._log(e.StepReported(key, line, scrubbed, data))
 
     @_input
-    def receive(self, message: e.Mail) -> None:
+    def receive(self, message: e.InboxEvent) -> None:
         """Apply an inbox message as of when it was sent, so that a slow owner cannot make a signal late."""
         self.tick(message.at_ms - 1)
         if self.state.outcome is not None:
@@ -316,7 +316,7 @@ class Run:
 
     def await_code(self, key: str, reason: str) -> None:
         """Record a replay mismatch. The run waits for a node whose code matches its log."""
-        self.misfit = Wait("code", key, None, reason)
+        self.replay_mismatch = Wait("code", key, None, reason)
         self.suspects.clear()
 
     def must_yield(self) -> bool:
@@ -381,32 +381,32 @@ class Run:
 
     # Operations of a retry, which may reuse the earlier run's results
 
-    def reuse(self, key: str, recipe: e.Recipe, *, is_ordered: bool, follows_fresh: bool) -> bool:
+    def reuse(self, key: str, cache_key: e.Recipe, *, is_ordered: bool, follows_fresh: bool) -> bool:
         """Complete a step with the earlier run's result if that is still valid, and return whether it was.
 
         If it was not, the driver must begin the step next.
         """
         inheritance = self.state.inheritance
         assert inheritance is not None
-        earlier = inheritance.find_result(key, recipe, is_ordered=is_ordered, follows_fresh=follows_fresh)
+        earlier = inheritance.find_result(key, cache_key, is_ordered=is_ordered, follows_fresh=follows_fresh)
         if earlier is None:
-            self.resume_step(key, recipe, is_ordered=is_ordered)
+            self.resume_step(key, cache_key, is_ordered=is_ordered)
             return False
         if earlier.key in inheritance.resumables.by_key:  # A later retry may have to run it again.
             self._resuming[key] = earlier.key
         if self.driver.policy(key).digest:  # A workflow's operation waits for `complete_next_reused`.
-            self._start(key, earlier.key, recipe.code)
+            self._start(key, earlier.key, cache_key.code)
         else:
-            self.resolve(key, Success(earlier.output, code=recipe.code, reused=earlier.key))
+            self.resolve(key, Success(earlier.output, code=cache_key.code, reused=earlier.key))
         return True
 
     def decline_reuse(self, key: str) -> None:
         """Note that the next step may not be the same as the earlier run's. Only a dry run records this."""
 
-    def resume_step(self, key: str, recipe: e.Recipe, *, is_ordered: bool = False) -> None:
+    def resume_step(self, key: str, cache_key: e.Recipe, *, is_ordered: bool = False) -> None:
         """Give the step that begins next its earlier idempotency key or child, if it has one."""
         assert self.state.inheritance is not None
-        if earlier := self.state.inheritance.find_resumable(key, recipe, is_ordered=is_ordered):
+        if earlier := self.state.inheritance.find_resumable(key, cache_key, is_ordered=is_ordered):
             self._resuming[key] = earlier.key
 
     def complete_next_reused(self) -> None:

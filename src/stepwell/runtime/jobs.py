@@ -253,7 +253,7 @@ class Leases:
 
     def _committed(self, owned: OwnedRun) -> None:
         self._on_commit(owned)
-        if not owned.ended and owned.run.misfit is None:
+        if not owned.ended and owned.run.replay_mismatch is None:
             self._parked.put(owned.lineage, owned.loaded)
 
 

@@ -161,12 +161,12 @@ class OwnedRun(LiveRun):
                 )
         else:
             wake_ms = run.now_ms if could_go_on else run.wake_ms
-            turn: Turn = row.turn if run.has_ready or run.keeps_turn else None
+            turn: Turn = row.turn if run.has_ready or run.keeps_slot else None
             status = RunStatus.WAITING if started else RunStatus.PENDING
             placement = Placement(row.id, status, state.started_ms, turn=turn, wake_ms=wake_ms)
             waits = list(islice(state.waits.values(), _WAITS_IN_ROW))
-            if run.misfit:
-                set_aside(placement, self._node, run.misfit, run.now_ms, state.at_ms, waits)
+            if run.replay_mismatch:
+                set_aside(placement, self._node, run.replay_mismatch, run.now_ms, state.at_ms, waits)
             else:
                 placement.waits = encode(waits).decode()
             self.wake_ms = placement.wake_ms

@@ -144,7 +144,7 @@ class RunLoader:
             info = self._plans.info(row.run_id, row.db)
             run = Run(state, GraphDriver(plan, info, state, self._limits), plan.policy, row.lineage)
         elif program := self._programs.get(row.queue):
-            earlier = cached.run.driver if cached and not cached.run.misfit else None
+            earlier = cached.run.driver if cached and not cached.run.replay_mismatch else None
             run = program.load(row.run_id, row.lineage, state, self._limits, earlier)
         else:
             run = Run(state, _AbsentCode(), RunPolicy())

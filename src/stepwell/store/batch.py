@@ -9,7 +9,7 @@ from msgspec import Raw, Struct, field
 from stepwell.core.schemas.verdicts import Verdicts
 from stepwell.core.values import Json
 from stepwell.errors import StepwellError
-from stepwell.kernel.events import Mail
+from stepwell.kernel.events import InboxEvent
 from stepwell.kernel.origin import NO_ORIGIN, Origin
 from stepwell.kernel.state import RunStatus
 from stepwell.store.rows import RunKey, RunRow, Turn
@@ -78,7 +78,7 @@ class NewRun(Struct, gc=False):
 
 class InboxMessage(Struct, gc=False):
     run: RunKey
-    mail: Mail
+    mail: InboxEvent
     digest: str = ""
     """The digest of a signal's name and data, if the signal has an idempotency key."""
     fits: str | None = None
@@ -172,7 +172,7 @@ class Batch(Struct):
 
 class InboxRow(Struct, gc=False):
     id: int
-    mail: Mail
+    mail: InboxEvent
 
 
 Started: TypeAlias = RunRow | str | StepwellError

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from msgspec import Struct, structs
 
-from stepwell.kernel.events import decode_mail
+from stepwell.kernel.events import decode_inbox_event
 from stepwell.store.batch import InboxRow, Writes
 from stepwell.store.database import Row, Session
 from stepwell.store.logs import read_pages
@@ -204,5 +204,5 @@ async def read_claims(
 async def read_mail(sql: Session, runs: list[int]) -> dict[int, list[InboxRow]]:
     mail: dict[int, list[InboxRow]] = {}
     for mail_id, run, body in await sql.fetch_tuples("read_mail", [(run,) for run in runs]) if runs else ():
-        mail.setdefault(run, []).append(InboxRow(mail_id, decode_mail(body)))
+        mail.setdefault(run, []).append(InboxRow(mail_id, decode_inbox_event(body)))
     return mail

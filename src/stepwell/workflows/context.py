@@ -13,7 +13,7 @@ from msgspec import UNSET
 from stepwell.actions.attempts.context import StepContext
 from stepwell.actions.types.codecs import codec_of
 from stepwell.core.durations import Duration, parse_duration_ms
-from stepwell.core.garbage import uncollected
+from stepwell.core.garbage import without_gc
 from stepwell.core.mismatch import explain_mismatch
 from stepwell.core.names import check_signal
 from stepwell.core.values import Json
@@ -74,7 +74,7 @@ class Steps:
         )
         digest = execution.identify("step", name, arguments, "" if options.name else callee.module)
         if (logged := execution.logged(digest)) is None or logged.ended_ms is None:
-            args, kwargs = uncollected(copied, args), kwargs and uncollected(copied, kwargs)
+            args, kwargs = without_gc(copied, args), kwargs and without_gc(copied, kwargs)
         effect = FunctionCall(function, callee, args, kwargs, self._plugin, options.retries > 0, [])
         policy = Policy("step", options.retries, options.timeout_s, False, name, digest)
         return await execution.perform(

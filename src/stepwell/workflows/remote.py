@@ -64,9 +64,9 @@ class RemoteDriver:
     def advance(self, run: Run) -> None:
         commands, self.commands = self.commands, ()
         for command in commands:
-            if self._state.outcome is None and run.misfit is None:
+            if self._state.outcome is None and run.replay_mismatch is None:
                 self._apply(run, command)
-        if self.seen is None or self._state.outcome or run.misfit:
+        if self.seen is None or self._state.outcome or run.replay_mismatch:
             return
         while self._retries:
             self.begin(run, self._retries.pop())

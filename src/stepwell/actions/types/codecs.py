@@ -34,7 +34,7 @@ from stepwell.actions.types.hints import (
     shortened,
 )
 from stepwell.actions.types.layouts import SCALARS, layout_of
-from stepwell.core.garbage import uncollected
+from stepwell.core.garbage import without_gc
 from stepwell.core.limits import WIDEST, Limits
 from stepwell.core.values import Json, admit, check_size, decode, encode, storable
 from stepwell.errors import InvalidError
@@ -71,7 +71,7 @@ class Codec:
             stored = json_to_decode(stored, hints, self._names) if affect_decoding(hints) else stored
         copy = self.decode(encode(stored))
         with _rejecting_bad_hints():
-            return uncollected(lambda each: restored(each, hints, stored, self._ambiguous_names), copy)
+            return without_gc(lambda each: restored(each, hints, stored, self._ambiguous_names), copy)
 
     def check(
         self,
@@ -98,12 +98,12 @@ class Codec:
             return copy, None
 
         try:
-            return uncollected(read_back, stored)
+            return without_gc(read_back, stored)
         except msgspec.ValidationError:
             other = readable_json(value) if self._has_models else stored
             if (other := mask(other) if mask else other) == stored:
                 raise
-        copy, hints = uncollected(read_back, other)
+        copy, hints = without_gc(read_back, other)
         return copy, (hints or {}) | {"value": other}
 
 
@@ -126,7 +126,7 @@ def admit_sent(value: object, what: str, limits: Limits) -> tuple[Json, Hints | 
         value, hints = unwrapped(value)
         return admit(value, what, limits), admit_hints(hints, limits)
     stored = admit(value, what, limits)
-    return stored, None if stored == value else admit_hints(uncollected(hints_for_any_type, value), limits)
+    return stored, None if stored == value else admit_hints(without_gc(hints_for_any_type, value), limits)
 
 
 def admit_hints(hints: object, limits: Limits) -> Hints | None:

@@ -15,7 +15,7 @@ import msgspec
 from stepwell.actions.types import parts as parts
 from stepwell.actions.types.custom_types import Load, from_stored, pydantic_loader, stored_type
 from stepwell.actions.types.unions import best_fit
-from stepwell.core.garbage import sparing
+from stepwell.core.garbage import pausing_gc
 from stepwell.core.values import Json, encode
 
 Decode: TypeAlias = Callable[[bytes], object]
@@ -47,7 +47,7 @@ class _Builder:
     def decoder(self, kind: Any) -> Decode:
         if parts.is_union(kind) and not self._is_native(kind):
             return best_fit([self.decoder(member) for member in typing.get_args(kind)])
-        return sparing(msgspec.json.Decoder(self._native(kind), dec_hook=self._load_custom).decode)
+        return pausing_gc(msgspec.json.Decoder(self._native(kind), dec_hook=self._load_custom).decode)
 
     def _is_native(self, kind: Any) -> bool:
         try:

@@ -51,11 +51,11 @@ class DryRun(Run):
         self._asked: set[str] = set()
         self._unreached: list[str] = []
 
-    def reuse(self, key: str, recipe: Recipe, *, is_ordered: bool, follows_fresh: bool) -> bool:
+    def reuse(self, key: str, cache_key: Recipe, *, is_ordered: bool, follows_fresh: bool) -> bool:
         self._asked.add(key)
-        outcome = self._answer(Ask(key, self.driver.policy(key).type, recipe, is_ordered, follows_fresh))
+        outcome = self._answer(Ask(key, self.driver.policy(key).type, cache_key, is_ordered, follows_fresh))
         if isinstance(outcome, Success) and outcome.reused and self.driver.policy(key).digest:
-            self._start(key, outcome.reused, recipe.code)
+            self._start(key, outcome.reused, cache_key.code)
         elif outcome is not None:
             self.resolve(key, outcome)
         return outcome is not None
