@@ -21,7 +21,7 @@ class Span(NamedTuple):
     url: str = ""
 
 
-class Block(NamedTuple):
+class TextBlock(NamedTuple):
     kind: Literal["heading", "item", "paragraph"]
     """A table's row is an item."""
     spans: tuple[Span, ...]
@@ -41,7 +41,7 @@ def as_span_url(url: str) -> str:
     return _PARSER.normalizeLink(unescapeAll(url))
 
 
-def blocks(markdown: str) -> Iterator[Block]:
+def blocks(markdown: str) -> Iterator[TextBlock]:
     for line in markdown.splitlines():
         mark = _MARK.match(line)
         assert mark is not None
@@ -50,7 +50,9 @@ def blocks(markdown: str) -> Iterator[Block]:
             line = " - ".join(cell.strip() for cell in line.split("|") if cell.strip(" -:"))
         if spans := _spans(line.strip()):
             kind: Literal["item", "paragraph"] = "item" if mark["bullet"] or mark["row"] else "paragraph"
-            yield Block("heading", spans, len(mark["hashes"])) if mark["hashes"] else Block(kind, spans)
+            yield (
+                TextBlock("heading", spans, len(mark["hashes"])) if mark["hashes"] else TextBlock(kind, spans)
+            )
 
 
 def _spans(line: str) -> tuple[Span, ...]:

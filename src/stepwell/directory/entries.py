@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from msgspec import Struct
 
-from stepwell.directory.blocks import Block, Span, as_span_url, blocks, text_of
+from stepwell.directory.blocks import Span, TextBlock, as_span_url, blocks, text_of
 from stepwell.directory.repository import name_key, normalize_url, url_problem
 from stepwell.directory.wording import has_injection, quotable, sentences
 from stepwell.facades.extractor import Page
@@ -81,7 +81,7 @@ def is_name(text: str) -> bool:
     )
 
 
-def _listed(page: Page, parsed: list[Block]) -> list[Entry]:
+def _listed(page: Page, parsed: list[TextBlock]) -> list[Entry]:
     here, urls = normalize_url(page.url), [link.url for link in page.links if not url_problem(link.url)]
     links = {as_span_url(url): _without_tracking(url) for url in urls if normalize_url(url) != here}
     parsed = [block._replace(spans=_linked(block.spans, links)) for block in parsed]
@@ -116,9 +116,9 @@ def _linked(spans: Sequence[Span], links: dict[str, str]) -> tuple[Span, ...]:
     return tuple(span._replace(url=links.get(span.url, "")) for span in spans)
 
 
-def _in_block(block: Block, below: list[Block], headings: tuple[str, ...]) -> Iterator[Entry]:
+def _in_block(block: TextBlock, below: list[TextBlock], headings: tuple[str, ...]) -> Iterator[Entry]:
     name, url, rest = _leading_name(block)
-    body: list[Block] = []
+    body: list[TextBlock] = []
     if block.kind == "heading" or (block.kind == "paragraph" and not text_of(rest)):
         body = list(takewhile(lambda each: not _is_another(each, name), below))
     # Under a plain heading, a "Website" link could belong to anything, unless its URL has the name.
@@ -139,7 +139,7 @@ def _in_block(block: Block, below: list[Block], headings: tuple[str, ...]) -> It
         yield Entry(name, urls[0], quotable(line) or name, quotable(description), headings, tuple(urls[1:3]))
 
 
-def _mentions(block: Block, headings: tuple[str, ...]) -> Iterator[Entry]:
+def _mentions(block: TextBlock, headings: tuple[str, ...]) -> Iterator[Entry]:
     linked = [(text_of([span]), span.url) for span in block.spans if span.url]
     said = sentences(block.text) if linked and not has_injection(block.text) else []
     for name, url in linked:
@@ -147,7 +147,7 @@ def _mentions(block: Block, headings: tuple[str, ...]) -> Iterator[Entry]:
             yield Entry(name, url, quotable(quote) or name, "", headings, is_mention=True)
 
 
-def _leading_name(block: Block) -> tuple[str, str, Sequence[Span]]:
+def _leading_name(block: TextBlock) -> tuple[str, str, Sequence[Span]]:
     """Return the name that the block begins with, that name's link if it has one, and the spans after it."""
     first, *rest = block.spans
     if rest and not first.url and not _NUMBERING.sub("", first.text):
@@ -163,7 +163,7 @@ def _leading_name(block: Block) -> tuple[str, str, Sequence[Span]]:
     return name.strip(), first.url, [Span(text[len(name) :]), *rest]
 
 
-def _is_another(block: Block, name: str) -> bool:
+def _is_another(block: TextBlock, name: str) -> bool:
     other = _leading_name(block)[0]
     return bool(other) and name_key(other) != name_key(name) and any(span.url for span in block.spans)
 
@@ -213,7 +213,7 @@ def _title_parts(title: str) -> list[str]:
     return [re.sub(r"^[\w.-]+/", "", part.strip()) for part in parts]
 
 
-def _introduction(page: Page, parsed: list[Block]) -> tuple[list[str], list[str]]:
+def _introduction(page: Page, parsed: list[TextBlock]) -> tuple[list[str], list[str]]:
     """Return the page's possible names and first paragraphs, or nothing if it has no valid URL or prose."""
     titles = [page.title, *[block.text for block in parsed if block.kind == "heading"][:1]]
     prose = (quotable(_description(block.spans)) for block in parsed if block.kind == "paragraph")

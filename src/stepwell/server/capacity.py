@@ -23,14 +23,14 @@ class RequestCapacity:
         self.held_bytes = 0
 
 
-class Reservation:
+class CapacityReservation:
     """One request's share of the server's capacity, held from its first byte until it is answered."""
 
     def __init__(self, capacity: RequestCapacity) -> None:
         self._capacity = capacity
         self._held_bytes = 0
 
-    def __enter__(self) -> "Reservation":
+    def __enter__(self) -> "CapacityReservation":
         capacity = self._capacity
         if capacity.requests >= capacity.max_requests:
             raise QueueFullError(

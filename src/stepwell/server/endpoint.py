@@ -31,7 +31,7 @@ from stepwell.errors import (
     UnreachableError,
 )
 from stepwell.server.arguments import read_arguments, read_query, read_segment
-from stepwell.server.capacity import RequestCapacity, Reservation
+from stepwell.server.capacity import CapacityReservation, RequestCapacity
 from stepwell.server.guard import ACCESS, AccessGuard, authorize, check_triggers
 from stepwell.server.long_requests import LongRequests
 from stepwell.server.masking import mask_definitions
@@ -108,7 +108,7 @@ class RouteEndpoint:
                 request, send, self._answer(await service.webhook_receiver.receive(request, query, db), None)
             )
             return
-        with Reservation(service.capacity if caller else service.public_capacity) as reservation:
+        with CapacityReservation(service.capacity if caller else service.public_capacity) as reservation:
             body = await reservation.read_body(request) if route.body or route.fields else bytearray()
             arguments, repeats = read_arguments(route, request, query, body, service.engine.limits)
             del body

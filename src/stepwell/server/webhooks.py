@@ -12,7 +12,7 @@ from stepwell.engine.engine import Engine
 from stepwell.engine.webhooks import WebhookReceipt
 from stepwell.errors import InvalidError
 from stepwell.server.arguments import read_segment
-from stepwell.server.capacity import RequestCapacity, Reservation
+from stepwell.server.capacity import CapacityReservation, RequestCapacity
 from stepwell.server.guard import AccessGuard
 
 _BODY_S = 15  # Webhook senders time out after about this long.
@@ -29,7 +29,7 @@ class WebhookReceiver:
         pipeline, headers = read_segment(request, "pipeline"), _read_headers(request)
         with contextlib.ExitStack() as stack:
             with self._webhooks.logging_refusals(pipeline, db):
-                reservation = stack.enter_context(Reservation(self.capacity))
+                reservation = stack.enter_context(CapacityReservation(self.capacity))
                 # The Host and Origin check keeps out web pages. A signature does too, so a signed webhook may
                 # use any host name.
                 if not await self._webhooks.screen(pipeline, headers, db_name=db):
@@ -38,7 +38,7 @@ class WebhookReceiver:
             query = {name: value for name, value in query.items() if name != "dbName"}
             return await self._webhooks.receive(pipeline, body, headers, query, db_name=db)
 
-    async def _read_body(self, reservation: Reservation, request: Request) -> bytes:
+    async def _read_body(self, reservation: CapacityReservation, request: Request) -> bytes:
         try:
             async with asyncio.timeout(_BODY_S):
                 return bytes(await reservation.read_body(self._without_reservation(request)))

@@ -41,7 +41,7 @@ class MockPipelineBuilder(PipelineBuilder):
         self._stubs = {name: self._recorded(name, stub) for name, stub in (steps or {}).items()}
         if not (sources := listed(plugins)) and not steps:
             raise InvalidError("a MockPipelineBuilder needs steps to stub, or plugins")
-        super().__init__(sources or Plugin(_MOCK, steps=map(_Placeholder, self._stubs)), settings=settings)
+        super().__init__(sources or Plugin(_MOCK, steps=map(_StubStep, self._stubs)), settings=settings)
         self._catalog = _MockCatalog(self._catalog, facades or {}, is_all_stubs=not sources)
         known = sorted({stage.name for pipeline in self._pipelines.values() for stage in pipeline.stages})
         if unknown := sorted(self._stubs.keys() - known):
@@ -67,7 +67,7 @@ def _stub_provider(capability: Capability, facade: object) -> Provider:
     return Provider(f"{_MOCK}-{capability}", capability, lambda _: facade)
 
 
-class _Placeholder(BasePipelineStep[Any, Any]):
+class _StubStep(BasePipelineStep[Any, Any]):
     description, category = "A stub", _MOCK
 
     def __init__(self, name: str) -> None:

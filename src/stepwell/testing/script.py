@@ -14,14 +14,18 @@ from stepwell.engine.views import Event, RunSummary
 from stepwell.errors import ConflictError, StepwellError
 from stepwell.testing.names import names_of
 from stepwell.testing.recorder import Recorder
-from stepwell.testing.spec import Approval, Cancel, ScriptedEvent, Signal, Spec
+from stepwell.testing.spec import ScriptedApproval, ScriptedCancel, ScriptedEvent, ScriptedSignal, Spec
 
 _FIXES = {
     "signal": "which the test does not send; add it to signals",
     "approval": "which the test does not answer; add it to approvals",
     "queue": "but no such workflow is loaded; give its folder under plugins, or mock the step",
 }
-_SCRIPTED_KINDS = {"signal_waiting": Signal, "approval_requested": Approval, "step_started": Cancel}
+_SCRIPTED_KINDS = {
+    "signal_waiting": ScriptedSignal,
+    "approval_requested": ScriptedApproval,
+    "step_started": ScriptedCancel,
+}
 _TIE_BREAK_S = 0.00025
 """A delay below the clock's resolution, which puts a task after all else due in the same millisecond."""
 
@@ -67,7 +71,7 @@ class Script:
     def _claim(self, run_id: str, event: Event, names: list[str]) -> None:
         """Schedule the scripted event that fits a log event. Each is used once, at its first match."""
         kind = _SCRIPTED_KINDS[event.type]
-        signal = event.data["name"] if kind is Signal else None
+        signal = event.data["name"] if kind is ScriptedSignal else None
         self._recorder.waits.add(signal or names[0])
         fitting = (
             number
@@ -91,7 +95,7 @@ class Script:
         wait_s = max(since_ms + (scripted.at or scripted.after or 0) - self._clock(), 0) / 1000
 
         async def send() -> None:
-            await asyncio.sleep(wait_s + _TIE_BREAK_S * isinstance(scripted, Cancel))
+            await asyncio.sleep(wait_s + _TIE_BREAK_S * isinstance(scripted, ScriptedCancel))
             self._timers -= 1
             is_repeat = number in self._recorder.sent
             self._recorder.sent.add(number)
@@ -105,9 +109,9 @@ class Script:
         self._tasks.create_task(send())
 
     async def _send(self, scripted: ScriptedEvent, key: str, run_id: str, event: Event | None) -> None:
-        if isinstance(scripted, Signal):
+        if isinstance(scripted, ScriptedSignal):
             await self._engine.workflow.send_signal(run_id, scripted.name, scripted.data, idempotency_key=key)
-        elif isinstance(scripted, Approval) and event:
+        elif isinstance(scripted, ScriptedApproval) and event:
             step, by = (
                 str(event.correlation_id),
                 scripted.by or next(iter(event.data.get("approvers", ())), "test"),
@@ -146,7 +150,7 @@ class Script:
 def unsent(spec: Spec, recorder: Recorder) -> Iterator[str]:
     for number, scripted in spec.scripted_events.items():
         if number not in recorder.sent:
-            name = scripted.name if isinstance(scripted, Signal) else scripted.step or ""
+            name = scripted.name if isinstance(scripted, ScriptedSignal) else scripted.step or ""
             fix = suggest(
                 name, () if name in recorder.waits else recorder.waits, "send it sooner, or remove it"
             )
@@ -158,15 +162,15 @@ def _has_child_run_id(event: Event) -> bool:
     return type(output := event.data.get("output")) is dict and output.keys() == {"runId"}
 
 
-def _has_fixed_time(scripted: Signal | Approval | Cancel) -> bool:
-    return scripted.step is None and (isinstance(scripted, Cancel) or scripted.at is not None)
+def _has_fixed_time(scripted: ScriptedSignal | ScriptedApproval | ScriptedCancel) -> bool:
+    return scripted.step is None and (isinstance(scripted, ScriptedCancel) or scripted.at is not None)
 
 
-def _describe(scripted: Signal | Approval | Cancel) -> str:
-    if isinstance(scripted, Cancel):
+def _describe(scripted: ScriptedSignal | ScriptedApproval | ScriptedCancel) -> str:
+    if isinstance(scripted, ScriptedCancel):
         return "the cancellation"
     return (
         f"the signal '{scripted.name}'"
-        if isinstance(scripted, Signal)
+        if isinstance(scripted, ScriptedSignal)
         else f"the answer to '{scripted.step}'"
     )

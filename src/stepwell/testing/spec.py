@@ -53,20 +53,20 @@ class ScriptedEvent(Part, kw_only=True):
     after: Annotated[Any, doc("How long after its step begins.")] = None
 
 
-class Signal(ScriptedEvent, kw_only=True):
+class ScriptedSignal(ScriptedEvent, kw_only=True):
     name: Annotated[str, doc("The signal's name.", "paid")]
     step: Annotated[str | None, doc("The step whose wait it follows.")] = None
     data: Annotated[Any, doc("What is sent.")] = None
 
 
-class Approval(ScriptedEvent, kw_only=True):
+class ScriptedApproval(ScriptedEvent, kw_only=True):
     step: Annotated[str, doc("The step that asks.", "manager")]
     approved: Annotated[bool, doc("Whether the answer is yes.")] = True
     by: Annotated[str | None, doc("Who answers. By default, the first approver.")] = None
     data: Annotated[Any, doc("What comes with the answer.")] = None
 
 
-class Cancel(ScriptedEvent, kw_only=True):
+class ScriptedCancel(ScriptedEvent, kw_only=True):
     step: Annotated[str | None, doc("The step whose start it follows.")] = None
 
 
@@ -120,7 +120,7 @@ class Spec(Part, kw_only=True):
     expect: Annotated[Expected, doc("The outcome.")] = field(default_factory=Expected)
 
     @property
-    def scripted_events(self) -> dict[int, Signal | Approval | Cancel]:
+    def scripted_events(self) -> dict[int, ScriptedSignal | ScriptedApproval | ScriptedCancel]:
         return dict(enumerate([*self.signals, *self.approvals, *filter(None, [self.cancel])]))
 
 
@@ -155,13 +155,14 @@ def read_spec(raw: Json, place: Location) -> Spec:
         (place / "startsAt").refuse("needs a zone, as in 2027-01-31T09:00:00Z")
     spec.mocks = {name: _answers(given, place / "mocks" / name) for name, given in spec.mocks.items()}
     spec.signals = [
-        _scripted_event(each, Signal, place / "signals" / n) for n, each in enumerate(spec.signals)
+        _scripted_event(each, ScriptedSignal, place / "signals" / n) for n, each in enumerate(spec.signals)
     ]
     spec.approvals = [
-        _scripted_event(each, Approval, place / "approvals" / n) for n, each in enumerate(spec.approvals)
+        _scripted_event(each, ScriptedApproval, place / "approvals" / n)
+        for n, each in enumerate(spec.approvals)
     ]
     if spec.cancel is not None:
-        spec.cancel = _scripted_event(spec.cancel, Cancel, place / "cancel")
+        spec.cancel = _scripted_event(spec.cancel, ScriptedCancel, place / "cancel")
     expect = spec.expect = _timed(spec.expect, place / "expect")
     expect.steps = {
         key: _read(

@@ -6,7 +6,7 @@
 `apply` also needs the pages that it may rewrite, so give it every file for which `is_needed` holds.
 """
 
-from stepwell.directory.repository.checking import BadUrl, Report, check
+from stepwell.directory.repository.checking import BadUrl, CheckReport, check
 from stepwell.directory.repository.duplicates import find_duplicates, identity
 from stepwell.directory.repository.layout import comparison_slug, generated_paths, is_data, is_needed
 from stepwell.directory.repository.model import (
@@ -36,6 +36,7 @@ __all__ = [
     "BadUrl",
     "Badge",
     "Changes",
+    "CheckReport",
     "Comparison",
     "Dimension",
     "Duplicates",
@@ -45,7 +46,6 @@ __all__ = [
     "Item",
     "Problem",
     "Reference",
-    "Report",
     "Repository",
     "Request",
     "Taxonomy",

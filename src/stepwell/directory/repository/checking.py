@@ -18,7 +18,7 @@ class BadUrl(Struct, frozen=True):
     reason: str
 
 
-class Report(Struct, frozen=True, rename="camel"):
+class CheckReport(Struct, frozen=True, rename="camel"):
     items: int
     unreadable: list[Problem]
     duplicates: list[list[str]]
@@ -28,10 +28,10 @@ class Report(Struct, frozen=True, rename="camel"):
     bad_urls: list[BadUrl]
 
 
-def check(files: Files) -> Report:
+def check(files: Files) -> CheckReport:
     parsed = ParsedRepository(files)
     items = parsed.as_spelt
-    return Report(
+    return CheckReport(
         items=len(items),
         unreadable=list(parsed.repository.unreadable),
         duplicates=[

@@ -49,7 +49,7 @@ class _Node:
     key_start: int = 0
 
 
-class _Dumper(yaml.SafeDumper):
+class _RepositoryDumper(yaml.SafeDumper):
     def ignore_aliases(self, data: object) -> bool:
         return True
 
@@ -61,9 +61,9 @@ class _Dumper(yaml.SafeDumper):
         return self.represent_scalar(tag, str(text))
 
 
-_Dumper.add_representer(_Bare, _Dumper._bare)
+_RepositoryDumper.add_representer(_Bare, _RepositoryDumper._bare)
 # Strings that only YAML 1.2 reads as numbers must be quoted too.
-_Dumper.add_implicit_resolver(
+_RepositoryDumper.add_implicit_resolver(
     "tag:yaml.org,2002:float", re.compile(r"[-+]?(0o)?[0-9.]+([eE][-+]?[0-9]+)?$"), list("-+.0123456789")
 )
 
@@ -102,7 +102,12 @@ def typed(value: Any) -> Any:
 
 def dump(value: object, *, flow: bool = False) -> str:
     return yaml.dump(
-        value, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=2**30, default_flow_style=flow
+        value,
+        Dumper=_RepositoryDumper,
+        allow_unicode=True,
+        sort_keys=False,
+        width=2**30,
+        default_flow_style=flow,
     )
 
 
@@ -196,7 +201,7 @@ def _leaves(node: _Node) -> Iterator[_Node]:
 
 def _parse(text: str) -> _Node:
     events = yaml.parse(text, Loader=yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader)
-    parser = _Parser(text, events)
+    parser = _NodeBuilder(text, events)
     try:
         roots = [parser.node(next(events), 0) for e in events if isinstance(e, yaml.DocumentStartEvent)]
     except yaml.MarkedYAMLError as error:
@@ -211,7 +216,7 @@ def _parse(text: str) -> _Node:
     return roots[0] if roots else _Node(None, 0, 0)
 
 
-class _Parser:
+class _NodeBuilder:
     """Builds nodes from parser events, so that deep nesting and alias expansion are refused early."""
 
     def __init__(self, text: str, events: Iterator[Any]) -> None:

@@ -29,9 +29,9 @@ from stepwell.facades.ai.failures import (
     was_rejected,
 )
 from stepwell.facades.ai.prices import BUDGETED_MAX_TOKENS, cost, worst_case
-from stepwell.facades.ai.requests import Endpoint, Request
+from stepwell.facades.ai.requests import CompletionRequest, Endpoint
 from stepwell.facades.ai.sdks import SDKS
-from stepwell.facades.ai.transport import EXCHANGE, Exchange, GuardedTransport
+from stepwell.facades.ai.transport import EXCHANGE, GuardedTransport, HttpExchange
 from stepwell.facades.api_keys import check_api_key, without_key
 from stepwell.facades.provider import Spend, Supplies
 from stepwell.facades.retrying import TransientError
@@ -59,13 +59,13 @@ class ModelClient:
                 f"bad {endpoint.provider} settings: {self.quotable(str(error))}"
             ) from None
 
-    def describe(self, request: Request) -> str:
+    def describe(self, request: CompletionRequest) -> str:
         return f"{self._endpoint.provider} model {request.model!r}"
 
     def quotable(self, text: str) -> str:
         return without_key(text, self._endpoint.api_key, 500)
 
-    async def send(self, request: Request) -> str:
+    async def send(self, request: CompletionRequest) -> str:
         await self._wait_for_rate_limit()
         if self._purse is None:
             return await self._send(request, Spend(None, 0))
@@ -74,10 +74,10 @@ class ModelClient:
         async with self._purse.paying(worst_case(request, self._endpoint), self.describe(request)) as spent:
             return await self._send(request, spent)
 
-    async def _send(self, request: Request, spent: Spend) -> str:
+    async def _send(self, request: CompletionRequest, spent: Spend) -> str:
         """Send the request. `spent` changes only if the provider reports usage or never accepted the call."""
         who, timeout_ms = self.describe(request), self._endpoint.timeout_ms
-        EXCHANGE.set(exchange := Exchange())
+        EXCHANGE.set(exchange := HttpExchange())
         self._metrics.unanswered_calls += 1
         is_answered = False
         try:
@@ -110,7 +110,7 @@ class ModelClient:
             raise fault[0](f"{who} {fault[1]}")
         return reply.text or ""
 
-    async def _exchange(self, request: Request) -> ModelResponse:
+    async def _exchange(self, request: CompletionRequest) -> ModelResponse:
         model = self._models[request.model]
         messages = [
             ModelResponse([TextPart(text)]) if index % 2 else ModelRequest([UserPromptPart(text)])
@@ -151,7 +151,7 @@ class ModelClient:
             await self._pace()
         self._has_sent = True
 
-    def _count(self, request: Request, reply: ModelResponse, spent: Spend) -> None:
+    def _count(self, request: CompletionRequest, reply: ModelResponse, spent: Spend) -> None:
         tokens = reply.usage.input_tokens, reply.usage.output_tokens
         price = cost(reply, request.model, self._endpoint)
         self._metrics.add_usage(AiUsage(self._endpoint.provider, request.model, 1, *tokens, price))

@@ -18,8 +18,8 @@ from stepwell.core.durations import parse_duration_ms
 from stepwell.core.values import Json, encode, storable
 from stepwell.errors import InvalidError, NonRetryableError
 from stepwell.facades.ai import TIERS, AskOptions, NoAnswerError, ShapeOf, T
-from stepwell.facades.ai.requests import Endpoint, Request
-from stepwell.facades.ai.shapes import Shape, shape_of
+from stepwell.facades.ai.requests import CompletionRequest, Endpoint
+from stepwell.facades.ai.shapes import AnswerShape, shape_of
 from stepwell.facades.provider import Supplies, used_late
 from stepwell.facades.retrying import with_retries
 
@@ -49,7 +49,7 @@ class ModelFacade:
         return await self._call(self._request(prompt, options), _parse_text, options.get("cache", False))
 
     async def ask_for(self, shape: ShapeOf[T], prompt: str, **options: Unpack[AskOptions]) -> T:
-        wanted: Shape[T] = shape_of(shape)
+        wanted: AnswerShape[T] = shape_of(shape)
         request = self._request(prompt, options, wanted.instructions, wanted.enforceable_schema)
         return await self._call(request, wanted.parse, options.get("cache", False))
 
@@ -65,14 +65,16 @@ class ModelFacade:
             call.cancel()
         await asyncio.gather(*self._calls, return_exceptions=True)
 
-    def _request(self, prompt: str, options: AskOptions, form: str = "", schema: Json = None) -> Request:
+    def _request(
+        self, prompt: str, options: AskOptions, form: str = "", schema: Json = None
+    ) -> CompletionRequest:
         if unknown := options.keys() - AskOptions.__annotations__.keys():
             raise TypeError(f"unknown option {min(unknown)!r}; use {', '.join(AskOptions.__annotations__)}")
         if (tier := options.get("tier", "medium")) not in TIERS:
             raise InvalidError(f"{tier!r} is not a tier; use one of {', '.join(TIERS)}")
         instructions = "\n\n".join(filter(None, [options.get("instructions"), form]))
         limits = options.get("max_tokens"), options.get("temperature")
-        return Request(
+        return CompletionRequest(
             self._models[tier],
             (_without_lone_surrogates(prompt),),
             _without_lone_surrogates(instructions),
@@ -80,7 +82,7 @@ class ModelFacade:
             schema,
         )
 
-    async def _call(self, request: Request, parse: _Parse[T], cache: bool | str | float) -> T:
+    async def _call(self, request: CompletionRequest, parse: _Parse[T], cache: bool | str | float) -> T:
         if self._is_closed:
             raise used_late("ai")
         call = asyncio.create_task(self._ask_with_cache(request, parse, cache))
@@ -88,7 +90,9 @@ class ModelFacade:
         call.add_done_callback(self._calls.discard)
         return await call
 
-    async def _ask_with_cache(self, request: Request, parse: _Parse[T], ttl: bool | str | float) -> T:
+    async def _ask_with_cache(
+        self, request: CompletionRequest, parse: _Parse[T], ttl: bool | str | float
+    ) -> T:
         if not ttl:
             return (await self._ask_until_it_fits(request, parse))[1]
         if ttl is not True:
@@ -102,7 +106,7 @@ class ModelFacade:
         await (cache.set(key, text) if ttl is True else cache.set(key, text, ttl=ttl))
         return value
 
-    async def _ask_until_it_fits(self, request: Request, parse: _Parse[T]) -> tuple[str, T]:
+    async def _ask_until_it_fits(self, request: CompletionRequest, parse: _Parse[T]) -> tuple[str, T]:
         client, may_retry = await self.load(), self._supplies.may_retry
         for _ in range(_MAX_ASKS):
             send = partial(client.send, request)

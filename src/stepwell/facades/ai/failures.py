@@ -8,7 +8,7 @@ from pydantic_ai.messages import ModelResponse
 
 from stepwell.errors import NonRetryableError, StepError
 from stepwell.facades.ai import NoAnswerError
-from stepwell.facades.ai.transport import Exchange
+from stepwell.facades.ai.transport import HttpExchange
 from stepwell.facades.retrying import TransientError
 
 FailureCause = tuple[type[StepError], str]
@@ -47,7 +47,7 @@ _INTERRUPTED = {"insufficient_system_resource", "network_error", "abort", "error
 _UNEXPLAINED = {"other", "language"}
 
 
-def incomplete_answer_cause(reply: ModelResponse, exchange: Exchange) -> FailureCause | None:
+def incomplete_answer_cause(reply: ModelResponse, exchange: HttpExchange) -> FailureCause | None:
     """Return why the answer is incomplete, or None if it is known to be complete."""
     reason = reply.finish_reason
     said = str((reply.provider_details or {}).get("finish_reason") or "")
@@ -100,7 +100,7 @@ def may_be_schema_rejection(error: ai_errors.ModelRequestRejectedError) -> bool:
     return is_plain and classify(error)[0] is not NoAnswerError
 
 
-def was_rejected(error: Exception, exchange: Exchange) -> bool:
+def was_rejected(error: Exception, exchange: HttpExchange) -> bool:
     """Return whether the provider refused the call or was overloaded, so that the model did no work."""
     status = getattr(error, "status_code", None) or 0
     is_refusal = 400 <= status < 500 and status not in (408, 499)

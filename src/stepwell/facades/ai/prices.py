@@ -6,7 +6,7 @@ from pydantic_ai.messages import ModelResponse
 from pydantic_ai.usage import RequestUsage
 
 from stepwell.core.values import encode
-from stepwell.facades.ai.requests import Endpoint, Request
+from stepwell.facades.ai.requests import CompletionRequest, Endpoint
 from stepwell.facades.provider import Spend
 
 BUDGETED_MAX_TOKENS = 4096
@@ -32,7 +32,7 @@ def cost(reply: ModelResponse, model: str, at: Endpoint) -> float | None:
     return float(price.total_price)
 
 
-def worst_case(request: Request, at: Endpoint) -> Spend:
+def worst_case(request: CompletionRequest, at: Endpoint) -> Spend:
     """Return the most that a request with `max_tokens` can cost, counting one token per byte sent."""
     sent = len(encode([request.turns, request.instructions, request.schema])) + _FRAMING_TOKENS
     usage = RequestUsage(input_tokens=sent, output_tokens=request.max_tokens or 0)

@@ -16,7 +16,7 @@ class Endpoint(Struct, frozen=True):
         return f"Endpoint({self.provider!r})"
 
 
-class Request(Struct, frozen=True):
+class CompletionRequest(Struct, frozen=True):
     """Everything that affects an answer, and so also the answer's cache key."""
 
     model: str

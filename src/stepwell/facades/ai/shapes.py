@@ -23,7 +23,7 @@ _PLAIN_KEYWORDS = {
 }
 
 
-class Shape(Generic[T]):
+class AnswerShape(Generic[T]):
     def __init__(
         self, schema: Json, read: Callable[[str], T], is_enforceable: bool, checked_by: bytes | None = None
     ) -> None:
@@ -49,12 +49,12 @@ class Shape(Generic[T]):
         return value
 
 
-def shape_of(wanted: ShapeOf[T]) -> Shape[T]:
+def shape_of(wanted: ShapeOf[T]) -> AnswerShape[T]:
     """Build the shape. Providers enforce only a top-level object, so any other type is wrapped in one."""
     return _of_schema(wanted) if isinstance(wanted, dict) else _of_type(wanted)
 
 
-def _of_type(kind: Any) -> Shape[Any]:
+def _of_type(kind: Any) -> AnswerShape[Any]:
     try:
         schema = _schema(kind)
         is_wrapped = "properties" not in schema
@@ -64,10 +64,10 @@ def _of_type(kind: Any) -> Shape[Any]:
     except TypeError as error:
         raise InvalidError(f"a model cannot be asked for {kind!r}: {error}") from None
     is_enforceable = not any(map(_is_open, _nodes(schema)))
-    return Shape(schema, (lambda text: read(text).answer) if is_wrapped else read, is_enforceable)
+    return AnswerShape(schema, (lambda text: read(text).answer) if is_wrapped else read, is_enforceable)
 
 
-def _of_schema(schema: dict[str, Json]) -> Shape[Any]:
+def _of_schema(schema: dict[str, Json]) -> AnswerShape[Any]:
     findings = Findings()
     check_schema(schema, Location(findings))
     if findings.issues:
@@ -83,7 +83,7 @@ def _of_schema(schema: dict[str, Json]) -> Shape[Any]:
     def read(text: str) -> Json:
         return msgspec.json.decode(text, type=_Answer).answer if is_wrapped else decode(text)
 
-    return Shape(shown, read, is_enforceable, encode(schema))
+    return AnswerShape(shown, read, is_enforceable, encode(schema))
 
 
 class _Answer(msgspec.Struct):

@@ -20,7 +20,7 @@ _FRAMING = {"accept-encoding", "content-encoding", "content-length", "transfer-e
 """The headers that aiohttp handles itself, in both directions."""
 
 
-class Exchange:
+class HttpExchange:
     """What the latest HTTP request of one call sent and received. The SDKs do not expose these facts."""
 
     was_sent = False
@@ -73,7 +73,7 @@ class _Completion(msgspec.Struct):
     usage: _Usage
 
 
-EXCHANGE: ContextVar[Exchange] = ContextVar("exchange")
+EXCHANGE: ContextVar[HttpExchange] = ContextVar("exchange")
 """The exchange of the current task's call. Concurrent calls share one transport."""
 
 

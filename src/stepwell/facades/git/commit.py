@@ -21,7 +21,7 @@ from stepwell.core.wording import list_some
 from stepwell.errors import ConflictError, InvalidError, NonRetryableError
 from stepwell.facades.git import Commit
 from stepwell.facades.git.paths import check_additions, check_path
-from stepwell.facades.git.repository import Repository, Tree, TreeEntry, clear_unfinished
+from stepwell.facades.git.repository import GitRepository, Tree, TreeEntry, clear_unfinished
 from stepwell.facades.git.work_tree import WorkTree, differing
 
 _UNDER_WAY = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
@@ -37,7 +37,7 @@ class _JournalEntry(Struct):
 
 
 class Committer:
-    def __init__(self, repository: Repository) -> None:
+    def __init__(self, repository: GitRepository) -> None:
         self._repository = repository
         self._home = repository.git_dir / "stepwell"
         self._journal = self._home / "note.json"

@@ -13,7 +13,7 @@ from stepwell.errors import InvalidError, NonRetryableError, StepError
 from stepwell.facades.git import Commit
 from stepwell.facades.git.commit import Committer
 from stepwell.facades.git.paths import check_path
-from stepwell.facades.git.repository import Repository, create, is_repository, is_unfinished
+from stepwell.facades.git.repository import GitRepository, create, is_repository, is_unfinished
 from stepwell.facades.provider import Supplies
 
 _T = TypeVar("_T")
@@ -43,7 +43,7 @@ class LocalGit:
     async def paths(self, folder: str = "", *, at: str | None = None) -> list[str]:
         prefix = "" if folder in ("", ".") else folder.rstrip("/") + "/"
 
-        def under(repository: Repository) -> list[str]:
+        def under(repository: GitRepository) -> list[str]:
             tree = repository.tree(repository.resolve(at))
             return sorted(path for path, entry in tree.items() if entry.is_file and path.startswith(prefix))
 
@@ -55,7 +55,7 @@ class LocalGit:
     async def read_many(self, paths: Iterable[str], *, at: str | None = None) -> dict[str, bytes]:
         wanted = list(paths)
 
-        def read(repository: Repository) -> dict[str, bytes]:
+        def read(repository: GitRepository) -> dict[str, bytes]:
             tree = repository.tree(repository.resolve(at))
             ids = {path: tree[path].id for path in wanted if path in tree and tree[path].is_file}
             blobs = repository.blobs(ids.values())
@@ -102,10 +102,10 @@ class LocalGit:
         options = ["--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all"]
         return {row[3:] for row in repository.git.names("status", *options)}
 
-    def _open(self) -> Repository:
-        return Repository(self._folder, self._root)
+    def _open(self) -> GitRepository:
+        return GitRepository(self._folder, self._root)
 
-    async def _with_repository(self, use: Callable[[Repository], _T], if_none: _T) -> _T:
+    async def _with_repository(self, use: Callable[[GitRepository], _T], if_none: _T) -> _T:
         return await self._in_thread(lambda: use(self._open()) if is_repository(self._folder) else if_none)
 
     async def _in_thread(self, work: Callable[[], _T]) -> _T:

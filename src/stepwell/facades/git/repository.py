@@ -73,7 +73,7 @@ def index_info(entries: Mapping[str, TreeEntry | None], id_length: int) -> bytes
     return b"".join(os.fsencode(f"{entry.mode} {entry.id}\t{path}\0") for entry, path in rows)
 
 
-class Repository:
+class GitRepository:
     def __init__(self, folder: Path, root: Path) -> None:
         self.folder = folder
         self.git = Git(folder)

@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from stepwell.facades.git.repository import Repository, Tree, TreeEntry
+from stepwell.facades.git.repository import GitRepository, Tree, TreeEntry
 
 _CONFLICTED = TreeEntry("", "")
 
@@ -14,7 +14,7 @@ _CONFLICTED = TreeEntry("", "")
 class WorkTree:
     """The work tree's state for the files that differ between the trees `old` and `new`."""
 
-    def __init__(self, repository: Repository, old: Tree, new: Mapping[str, TreeEntry | None]) -> None:
+    def __init__(self, repository: GitRepository, old: Tree, new: Mapping[str, TreeEntry | None]) -> None:
         self._repository = repository
         self._old, self._new = old, new
         self._old_contents = repository.blobs(old[path].id for path in new if path in old)

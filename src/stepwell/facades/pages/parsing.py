@@ -42,14 +42,14 @@ def parse(body: bytes, media_type: str, charset: str | None) -> HtmlElement:
         text = f"<body>{renderer.render(_FRONT_MATTER.sub('', text))}"
     # Browsers keep parsing after these end tags, but libxml2 does not.
     text = re.sub(r"</(?:body|html)\s*>", "", _CONTROLS.sub("", text), flags=re.I)
-    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, target=_Builder())
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, target=_TreeBuilder())
     try:
         return etree.fromstring(text.encode(), parser)
     except etree.LxmlError:
         raise ValueError("it is not HTML") from None
 
 
-class _Builder:
+class _TreeBuilder:
     """A target for lxml's parser. Past the depth limit, an element's content follows it as siblings."""
 
     def __init__(self) -> None:

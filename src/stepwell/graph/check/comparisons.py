@@ -2,7 +2,7 @@
 
 from stepwell.core.values import Json, encode, equal
 from stepwell.core.wording import list_some
-from stepwell.graph.expressions.conditions import Comparison
+from stepwell.graph.expressions.conditions import ParsedComparison
 from stepwell.graph.expressions.expression import Constant, Expression, paths_in
 from stepwell.graph.expressions.paths import spell
 from stepwell.graph.expressions.shapes import Shape, choice_of, one_of
@@ -10,7 +10,7 @@ from stepwell.graph.expressions.shapes import Shape, choice_of, one_of
 _ORDERED_KINDS = {"a number", "a string"}
 
 
-def why_constant(comparison: Comparison, left_shape: Shape, right_shape: Shape) -> str | None:
+def why_constant(comparison: ParsedComparison, left_shape: Shape, right_shape: Shape) -> str | None:
     """A warning about the comparison, or None if its result can vary."""
     left, sign, right = comparison
     if not (paths := [*paths_in(left), *paths_in(right)]):

@@ -20,7 +20,7 @@ from stepwell.graph.definition.context import CompileContext
 from stepwell.graph.definition.findings import Location
 from stepwell.graph.definition.references import References
 from stepwell.graph.definition.topology import Topology
-from stepwell.graph.expressions.conditions import Comparison
+from stepwell.graph.expressions.conditions import ParsedComparison
 from stepwell.graph.expressions.expression import Constant, Expression, has_fallback, paths_in
 from stepwell.graph.expressions.filters import Filter
 from stepwell.graph.expressions.paths import Path, spell
@@ -235,7 +235,7 @@ class Flow(Struct, frozen=True):
             self.report(location, path, f"{lead}{spell((field, *path))} {fault}")
         return {path[0] for path, _ in mismatches if path}
 
-    def check_comparison(self, location: Location, comparison: Comparison) -> None:
+    def check_comparison(self, location: Location, comparison: ParsedComparison) -> None:
         """Nothing is coerced, so a comparison of unlike values would quietly skip the step, or fail it."""
         left, sign, right = comparison
         if message := why_constant(comparison, self._evaluate(left), self._evaluate(right)):

@@ -26,10 +26,10 @@ _BRANCHING = ("anyOf", "oneOf", "allOf")
 
 def schema_shape(schema: Json, *, trusting: bool) -> Shape:
     """`schema` must be valid. If `trusting`, a schema that lists properties is taken to mean an object."""
-    return _Reader(schema, trusting).shape(schema)
+    return _SchemaReader(schema, trusting).shape(schema)
 
 
-class _Reader:
+class _SchemaReader:
     def __init__(self, root: Json, trusting: bool) -> None:
         self._root = root
         self._trusting = trusting

@@ -14,7 +14,7 @@ from stepwell.errors import InvalidError, TooLargeError
 from stepwell.graph.definition.block import Block
 from stepwell.graph.definition.findings import Location
 from stepwell.graph.definition.references import References
-from stepwell.graph.expressions.conditions import Comparison, compile_condition
+from stepwell.graph.expressions.conditions import ParsedComparison, compile_condition
 from stepwell.graph.expressions.defaults import with_defaults
 from stepwell.graph.expressions.expression import Binder, Expression, compile_expression, has_fallback
 from stepwell.graph.expressions.paths import MissingPathError, Path, Render, Scope
@@ -46,7 +46,7 @@ class CompileContext(Struct, frozen=True):
     """The readers that have been bound here."""
     expressions: list[tuple[Location, Expression, bool]] = []
     """Each expression in the step, with its location and whether it is part of a condition."""
-    comparisons: list[tuple[Location, Comparison]] = []
+    comparisons: list[tuple[Location, ParsedComparison]] = []
     inputs: list[Render] = []
     """The readers of all the step's fields together, whereas `reads` covers one field."""
 

@@ -49,13 +49,13 @@ _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": opera
 _SIGNS = ("==", "!=", *_ORDERINGS)
 
 
-class Comparison(NamedTuple):
+class ParsedComparison(NamedTuple):
     left: Expression
     sign: str
     right: Expression
 
 
-def compile_condition(text: str, bind: Binder, note: Callable[[Comparison], object]) -> Render:
+def compile_condition(text: str, bind: Binder, note: Callable[[ParsedComparison], object]) -> Render:
     """Return a function whose result is tested for truth by Python's rules.
 
     That function raises `NonRetryableError` for values that cannot be ordered, or that a filter rejects.
@@ -81,7 +81,7 @@ def tokenize(text: str) -> list[str]:
 
 
 class _Parser:
-    def __init__(self, text: str, bind: Binder, note: Callable[[Comparison], object]) -> None:
+    def __init__(self, text: str, bind: Binder, note: Callable[[ParsedComparison], object]) -> None:
         self.tokens = tokenize(text)[::-1]
         self.bind = bind
         self.note = note
@@ -111,7 +111,7 @@ class _Parser:
         if self.at_comparison():
             raise InvalidError("comparisons cannot be chained; write a < b and b < c")
         if first and second:
-            self.note(Comparison(first, sign, second))
+            self.note(ParsedComparison(first, sign, second))
         compare = _comparer(first, sign, second)
         return lambda scope: compare(left(scope), right(scope))
 

@@ -27,7 +27,7 @@ from stepwell.directory.wording import is_about, keywords
 from stepwell.engine.engine import Engine
 from stepwell.engine.views import Run
 from stepwell.errors import ConflictError, InvalidError, NotFoundError
-from stepwell.facades.git.repository import Repository, is_repository
+from stepwell.facades.git.repository import GitRepository, is_repository
 from stepwell.kernel.origin import Work
 from stepwell.kernel.state import RunStatus
 
@@ -105,7 +105,7 @@ def _on_branch(args: Namespace) -> dict[str, bytes] | None:
     """The files on `--branch`, if it exists. A run builds on that branch, not on what is checked out."""
     if not (args.branch and is_repository(folder := Path(args.folder).expanduser().resolve())):
         return None
-    git = Repository(folder, folder)
+    git = GitRepository(folder, folder)
     ids = {path: entry.id for path, entry in git.tree(git.tip(git.ref(args.branch))).items() if entry.is_file}
     blobs = git.blobs(id for path, id in ids.items() if repository.is_data(path))
     return {path: blobs.get(id, b"") for path, id in ids.items()}
