@@ -6,8 +6,8 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from stepwell.runtime.run_loader import RunLoader
-from stepwell.store.batch import Batch, Receipt
-from stepwell.store.commit import commit_batch, fence
+from stepwell.store.batch import Receipt
+from stepwell.store.commit import Batch, commit_batch, fence
 from stepwell.store.database import Database, LostReplyError, Session, UnmetError
 from stepwell.store.ids import new_node_id
 

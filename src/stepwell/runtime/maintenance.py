@@ -5,9 +5,8 @@ from collections.abc import Awaitable, Callable
 from msgspec import structs
 
 from stepwell.runtime.clock import ClockWatch, correct_after_jump
-from stepwell.store.batch import BatchOperation
 from stepwell.store.claims import ClaimCapacity, PollResult, look_ahead
-from stepwell.store.commit import BatchTransaction
+from stepwell.store.commit import BatchOperation, BatchTransaction
 from stepwell.store.database import Database, Session
 from stepwell.store.signatures import NewerNodes
 from stepwell.triggers.job_checks import JobChecks

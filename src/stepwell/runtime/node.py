@@ -32,9 +32,9 @@ from stepwell.runtime.poller import Poller
 from stepwell.runtime.requests import Requests
 from stepwell.runtime.run_loader import RunLoader
 from stepwell.runtime.watchers import Watchers
-from stepwell.store.batch import Batch, BatchOperation, InboxMessage, NewRun, Posted, Started
+from stepwell.store.batch import InboxMessage, NewRun, Posted, Started
 from stepwell.store.claims import NO_RUN, ClaimCapacity, PollResult
-from stepwell.store.commit import BatchTransaction
+from stepwell.store.commit import Batch, BatchOperation, BatchTransaction
 from stepwell.store.database import Database, T, retry_through_outage
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunRow
 from stepwell.store.runs import find_run

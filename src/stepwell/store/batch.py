@@ -1,10 +1,10 @@
-"""The input and the result of one commit. Every payload is already encoded and within the limits."""
+"""The parts of a batch, and the receipt for it. Every payload is already encoded and within the limits."""
 
 import hashlib
-from collections.abc import Awaitable, Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from collections.abc import Callable, Sequence
+from typing import Literal, TypeAlias
 
-from msgspec import Raw, Struct, field
+from msgspec import Raw, Struct
 
 from stepwell.core.schemas.verdicts import Verdicts
 from stepwell.core.values import Json
@@ -14,9 +14,6 @@ from stepwell.kernel.origin import NO_ORIGIN, Origin
 from stepwell.kernel.state import RunStatus
 from stepwell.store.rows import RunKey, RunRow, Turn
 
-if TYPE_CHECKING:
-    from stepwell.store.commit import BatchTransaction
-
 PAGE_BYTES = 32 * 2**20
 """A log's events are numbered into pages of about this size."""
 
@@ -25,12 +22,6 @@ EventRow: TypeAlias = tuple[int, int, int, Raw]
 
 SignalWaits: TypeAlias = dict[tuple[int, str], tuple[int, str]]
 """The number of waiting steps and their schemas, by run and signal name."""
-
-BatchOperation: TypeAlias = Callable[["BatchTransaction"], Awaitable[object]]
-"""A change that must commit together with the runs that it affects.
-
-An operation may refuse by raising a `StepwellError`, but only before it writes anything.
-"""
 
 
 def definition_digest(source: bytes) -> str:
@@ -120,54 +111,6 @@ class Writes(Struct):
     """The budgets of runs that were just claimed. A budget that is already stored is left as it is."""
     idle_works: list[tuple[str, str]] = []
     """The database and name of each work whose run has ended."""
-
-
-class Batch(Struct):
-    node: str
-    number: int
-    """A node's batches count from 1. The first batch registers the node."""
-    writes: Writes = field(default_factory=Writes)
-    starts: list[NewRun] = []
-    messages: list[InboxMessage] = []
-    operations: list[BatchOperation] = []
-    reattached: list[RunRow] = []
-    sweep: bool = False
-    """Whether to look for dead nodes, due timers, due runs and inbox messages."""
-    has_new_code: bool = False
-    """Whether to wake the runs that were parked after a replay mismatch."""
-    leave: bool = False
-    signatures: Mapping[str, str] = {}
-    """In a node's first batch, the digest of each function that it has."""
-    request_bytes: int = 0
-    """The size of the inputs in `starts` and of the data in `messages`."""
-    failed_operation: tuple[Exception, int] | None = None
-    """The unexpected exception that an operation raised, and that operation's position."""
-
-    def refuse_culprit(self, error: Exception) -> bool:
-        """If an operation raised `error`, make the next try refuse it, so that the rest can commit."""
-        # A driver wraps database errors, so those never match.
-        if self.failed_operation is None or self.failed_operation[0] is not error:
-            return False
-
-        async def refuse(_: "BatchTransaction") -> None:
-            raise StepwellError(f"this could not be done, and changed nothing: {error!a:.300}")
-
-        self.operations[self.failed_operation[1]] = refuse
-        return True
-
-    @property
-    def only_appends(self) -> bool:
-        """Whether the batch only appends to the logs of runs that the node keeps, and so needs no lock."""
-        writes = self.writes
-        moves = writes.placements or writes.children or writes.messages or self.starts or self.messages
-        return not (moves or writes.stopped or self.operations or self.sweep or self.leave)
-
-    @property
-    def is_small(self) -> bool:
-        events = self.writes.events
-        count = len(events) + len(self.starts) + len(self.messages) + len(self.operations)
-        size_bytes = self.request_bytes + sum([len(event[3]) for event in events])
-        return count <= 256 and not self.sweep and size_bytes <= 64 * 1024
 
 
 class InboxRow(Struct, gc=False):

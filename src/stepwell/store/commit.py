@@ -5,19 +5,20 @@ concurrency slot that is freed is granted in the same transaction.
 """
 
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Mapping
 from operator import attrgetter
+from typing import TypeAlias
 
-from msgspec import Raw, structs
+from msgspec import Raw, Struct, field, structs
 
 from stepwell.core.values import encode
 from stepwell.errors import StepwellError
 from stepwell.kernel.events import RunCancelled, SignalArrived
-from stepwell.store.batch import Batch, InboxMessage, NewRun, Posted, Receipt, Started, Writes, was_sent
+from stepwell.store.batch import InboxMessage, NewRun, Posted, Receipt, Started, Writes, was_sent
 from stepwell.store.claims import EVERY_RUN, Claimant, claim_runs, find_due, read_mail
 from stepwell.store.database import Row, Session
 from stepwell.store.logs import insert_bodies
-from stepwell.store.rows import Id, NodeRow
+from stepwell.store.rows import Id, NodeRow, RunRow
 from stepwell.store.signals import Recipient, SignalChecker, write_signal_waits
 from stepwell.store.signatures import NewerNodes, publish_signatures
 from stepwell.store.starts import start_runs, unstored_group
@@ -145,6 +146,61 @@ def _name_and_key(message: InboxMessage) -> tuple[str | None, str | None]:
     """A signal's name and idempotency key. Other messages have neither."""
     mail = message.mail
     return (mail.name, mail.idempotency_key) if isinstance(mail, SignalArrived) else (None, None)
+
+
+BatchOperation: TypeAlias = Callable[[BatchTransaction], Awaitable[object]]
+"""A change that must commit together with the runs that it affects.
+
+An operation may refuse by raising a `StepwellError`, but only before it writes anything.
+"""
+
+
+class Batch(Struct):
+    node: str
+    number: int
+    """A node's batches count from 1. The first batch registers the node."""
+    writes: Writes = field(default_factory=Writes)
+    starts: list[NewRun] = []
+    messages: list[InboxMessage] = []
+    operations: list[BatchOperation] = []
+    reattached: list[RunRow] = []
+    sweep: bool = False
+    """Whether to look for dead nodes, due timers, due runs and inbox messages."""
+    has_new_code: bool = False
+    """Whether to wake the runs that were parked after a replay mismatch."""
+    leave: bool = False
+    signatures: Mapping[str, str] = {}
+    """In a node's first batch, the digest of each function that it has."""
+    request_bytes: int = 0
+    """The size of the inputs in `starts` and of the data in `messages`."""
+    failed_operation: tuple[Exception, int] | None = None
+    """The unexpected exception that an operation raised, and that operation's position."""
+
+    def refuse_culprit(self, error: Exception) -> bool:
+        """If an operation raised `error`, make the next try refuse it, so that the rest can commit."""
+        # A driver wraps database errors, so those never match.
+        if self.failed_operation is None or self.failed_operation[0] is not error:
+            return False
+
+        async def refuse(_: BatchTransaction) -> None:
+            raise StepwellError(f"this could not be done, and changed nothing: {error!a:.300}")
+
+        self.operations[self.failed_operation[1]] = refuse
+        return True
+
+    @property
+    def only_appends(self) -> bool:
+        """Whether the batch only appends to the logs of runs that the node keeps, and so needs no lock."""
+        writes = self.writes
+        moves = writes.placements or writes.children or writes.messages or self.starts or self.messages
+        return not (moves or writes.stopped or self.operations or self.sweep or self.leave)
+
+    @property
+    def is_small(self) -> bool:
+        events = self.writes.events
+        count = len(events) + len(self.starts) + len(self.messages) + len(self.operations)
+        size_bytes = self.request_bytes + sum([len(event[3]) for event in events])
+        return count <= 256 and not self.sweep and size_bytes <= 64 * 1024
 
 
 async def fence(sql: Session, batch: Batch, *, presume: bool) -> NodeRow | None:
