@@ -56,6 +56,8 @@ def document_schemas():
     )
     for schema in schemas.values():
         schema.pop("description", None)
+    # The samples know this document by its class's earlier name, which was never stored.
+    schemas["Schedule"] = schemas.pop("StoredSchedule") | {"title": "Schedule"}
     return msgspec.json.decode(msgspec.json.encode(schemas))
 
 
