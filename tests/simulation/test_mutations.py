@@ -85,7 +85,7 @@ def steps_begin_without_a_lease(patch):
 
 @caught_by("durability", "without being logged")
 def unread_messages_are_deleted_from_the_inbox(patch):
-    rewrite_query(patch, "delete_mail", "WHERE id IN", "WHERE true OR id IN")
+    rewrite_query(patch, "delete_messages", "WHERE id IN", "WHERE true OR id IN")
 
 
 @caught_by("liveness", "parked with mail", SLOW_COMMITS)

@@ -17,7 +17,7 @@ from stepwell.errors import ConflictError, ForbiddenError, InvalidError, NotFoun
 from stepwell.kernel.events import ApprovalDecided, ApprovalRequested, RunCancelled
 from stepwell.schema_checks import with_verdicts
 from stepwell.store.batch import InboxMessage
-from stepwell.store.claims import read_mail
+from stepwell.store.claims import read_inbox
 from stepwell.store.commit import BatchTransaction
 from stepwell.store.database import Session
 from stepwell.store.rows import RunKey
@@ -100,7 +100,7 @@ async def _find(sql: Session, key: RunKey, step: str) -> _Row:
     """Find an approval. It counts as closed if a cancellation is in the run's inbox, ahead of any answer."""
     run = (await get_run(sql, key)).id
     for row in await sql.fetch_tuples("get_approval", run, step, sql.now_ms):
-        unread = (await read_mail(sql, [run])).get(run, ())
+        unread = (await read_inbox(sql, [run])).get(run, ())
         is_being_cancelled = any(isinstance(delivery.mail, RunCancelled) for delivery in unread)
         return _Row(*row)._replace(is_open=0) if is_being_cancelled else _Row(*row)
     raise NotFoundError(f"run {key[1]} has not asked for an approval at {step!r}, at least not yet")

@@ -64,7 +64,7 @@ class Jobs:
             if is_new:
                 await commit.sql.execute("wake_mismatched_runs", commit.sql.now_ms, EVERY_RUN)
                 # Wake them now, before a worker with the old code can take them.
-                await commit.turns.wake_timers(EVERY_RUN, named)
+                await commit.slots.wake_timers(EVERY_RUN, named)
                 commit.expect(commit.sql.now_ms)
             return await self._leases.take(commit, db, workflows, limit, named)
 

@@ -136,7 +136,7 @@ class ActiveRuns:
                     self._mark_changed(owned)
             elif not owned.ended:
                 self._park(owned)
-        if receipt.mail or self._to_tick:
+        if receipt.inbox or self._to_tick:
             self._deliver(receipt)
         wakes_ms = []
         for owned, attempts in flushed + new_runs:
@@ -184,9 +184,9 @@ class ActiveRuns:
         """
         to_tick, self._to_tick = set(self._to_tick), []
         for owned in self.owned.values():
-            if owned.row.id in receipt.mail or owned in to_tick:
+            if owned.row.id in receipt.inbox or owned in to_tick:
                 owned.run.now_ms = receipt.now_ms
-                owned.deliver(receipt.mail.get(owned.row.id, ()))
+                owned.deliver(receipt.inbox.get(owned.row.id, ()))
                 if owned in to_tick:
                     owned.run.tick(receipt.now_ms)
                 self._mark_changed(owned)

@@ -63,7 +63,7 @@ class BatchCommitter:
                 if (lost_replies := lost_replies + 1) == _MAX_LOST_REPLIES:
                     raise
             except Exception as error:
-                if not batch.refuse_culprit(error):
+                if not batch.refuse_failed_operation(error):
                     raise
                 logger.error("one change failed, so its batch is committed without it", exc_info=error)
         self.batches, self.is_dead, self._sent = batch.number, is_dead or committed is None, None

@@ -29,7 +29,7 @@ from stepwell.store.claims import (
     MeasuredRow,
     claim_runs,
     find_jobs,
-    read_mail,
+    read_inbox,
 )
 from stepwell.store.commit import BatchTransaction
 from stepwell.store.database import Session
@@ -173,7 +173,7 @@ class Leases:
             raise InvalidError(f"these commands cannot be carried out: {error!a:.300}") from None
         await self._spawn_children(sql, owned, verdicts)
         if not (hold or is_behind):
-            owned.deliver((await read_mail(sql, [row.id] if row.has_mail else [])).get(row.id, ()))
+            owned.deliver((await read_inbox(sql, [row.id] if row.has_messages else [])).get(row.id, ()))
             run.tick(sql.now_ms)
         driver.seen = None if hold else seen
         self._flush(commit, owned, terms, changes)

@@ -222,7 +222,7 @@ class Node:
         if (self._programs or self._signatures) and self._tried_scope != self.scope:
             return PollResult(has_work=True, wake_ms=None)
         found = await self.maintenance.poll(node, capacity)
-        if found.has_chores and not self._leaving:
+        if found.needs_maintenance and not self._leaving:
             await self.maintenance.run_due()
             self._poller.poke()
         return found

@@ -118,7 +118,7 @@ class OwnedRun(LiveRun):
         self.seq = run.state.seq
         if self.children or self._unflushed_mail:
             writes.children += self.children
-            writes.logged_mail += self._unflushed_mail
+            writes.logged_messages += self._unflushed_mail
             self.children, self._unflushed_mail = [], []
         if run.orphans:
             writes.messages += [InboxMessage((self.db, child), RunCancelled()) for child in run.orphans]
@@ -203,7 +203,7 @@ class OwnedRun(LiveRun):
         writes.placements.append(placement)
         # A queued run may have been granted a slot while it was being read. This grants it again.
         if self.row.lane is not None and placement.turn != "held":
-            writes.freed_lanes.add(self.row.lane)
+            writes.freed_groups.add(self.row.lane)
 
 
 def set_aside(

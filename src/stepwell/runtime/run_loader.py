@@ -69,7 +69,7 @@ class RunLoader:
         known = self._parked.peek(row.lineage)
         if known is None or known.run.state.seq != row.seq:
             return False
-        return row.mail_bytes + (known.size_bytes if known.plan else 0) <= _QUICK_BYTES
+        return row.inbox_bytes + (known.size_bytes if known.plan else 0) <= _QUICK_BYTES
 
     def defer(self, row: MeasuredRow, only_to_cancel: bool, writes: Writes) -> None:
         status = RunStatus.PENDING if row.started_ms is None else RunStatus.RUNNING
@@ -106,7 +106,7 @@ class RunLoader:
         try:
             owned = OwnedRun(row, self._load(claim, now_ms), self._node)
             owned.run.now_ms = now_ms
-            owned.deliver(claim.mail)
+            owned.deliver(claim.inbox)
             owned.run.tick(mail_read_ms)
         except Exception as error:
             self.set_aside(row, error, now_ms, writes)
@@ -157,7 +157,7 @@ class RunLoader:
 def _release(row: ClaimRow, writes: Writes) -> Placement:
     status = RunStatus.PENDING if row.started_ms is None else RunStatus.WAITING
     writes.placements.append(placement := Placement(row.id, status, row.started_ms))
-    writes.freed_lanes.update(filter(None, [row.lane]))
+    writes.freed_groups.update(filter(None, [row.lane]))
     return placement
 
 

@@ -96,12 +96,12 @@ class Writes(Struct):
 
     events: list[EventRow] = []
     placements: list[Placement] = []
-    logged_mail: list[tuple[int]] = []
+    logged_messages: list[tuple[int]] = []
     children: list[NewRun] = []
     messages: list[InboxMessage] = []
     """Inbox messages between parents and the children that they await."""
     webhook_logs: list[tuple[str, str, Raw]] = []
-    freed_lanes: set[str] = set()
+    freed_groups: set[str] = set()
     approvals: list[tuple[str, int, str, int | None, Raw]] = []
     """Each new approval's database, run, key, deadline (its own or the run's) and question."""
     signal_waits: SignalWaits = {}
@@ -154,7 +154,7 @@ class Receipt(Struct):
     messages: list[Posted] = []
     operations: list[object] = []
     callbacks: list[Callable[[], None]] = []
-    mail: dict[int, list[InboxRow]] = {}
+    inbox: dict[int, list[InboxRow]] = {}
     """The inbox messages of runs that the node already owned."""
     more: bool = False
     """Whether another sweep would find work."""

@@ -36,20 +36,20 @@ class ClaimCapacity(Struct, frozen=True):
 
 class ClaimRow(RunRow):
     seq: int = 0
-    has_mail: int = 0
+    has_messages: int = 0
 
 
 class MeasuredRow(ClaimRow):
     tail_bytes: int = 0
-    mail_bytes: int = 0
+    inbox_bytes: int = 0
     definition_bytes: int = 0
 
     @property
     def size_bytes(self) -> int:
         """The size of the run's log and inbox. For a long log, this is an estimate."""
         if self.seq <= MEASURED_EVENTS:
-            return self.tail_bytes + self.mail_bytes
-        return max(self.tail_bytes * self.seq // MEASURED_EVENTS, _LONG_LOG_BYTES) + self.mail_bytes
+            return self.tail_bytes + self.inbox_bytes
+        return max(self.tail_bytes * self.seq // MEASURED_EVENTS, _LONG_LOG_BYTES) + self.inbox_bytes
 
 
 class Claim(Struct, gc=False):
@@ -58,7 +58,7 @@ class Claim(Struct, gc=False):
     """The part of the log that the claimant does not remember."""
     definition: str | None
     """The definition, or None if the claimant already has its plan or the run has no definition."""
-    mail: list[InboxRow]
+    inbox: list[InboxRow]
     only_to_cancel: bool
 
 
@@ -88,7 +88,7 @@ class Claimant(Protocol):
 class PollResult(Struct):
     has_work: bool
     wake_ms: int | None
-    has_chores: bool = False
+    needs_maintenance: bool = False
     """Whether a schedule is due, or a remote worker's lease has run out."""
 
 
@@ -183,7 +183,7 @@ async def read_claims(
     pages = await read_pages(
         sql, [(row.id, seq) for row in rows if (seq := claimant.remembers(row)) < row.seq]
     )
-    mail = await read_mail(sql, [row.id for row in rows if row.has_mail])
+    inbox = await read_inbox(sql, [row.id for row in rows if row.has_messages])
     definitions = {
         queue: await get_definition(sql, queue)
         for queue in dict.fromkeys(row.queue for row in rows)
@@ -194,15 +194,17 @@ async def read_claims(
             row,
             pages.get(row.id, []),
             definitions.get(row.queue),
-            mail.get(row.id, []),
+            inbox.get(row.id, []),
             row.id in only_to_cancel,
         )
         for row in rows
     ]
 
 
-async def read_mail(sql: Session, runs: list[int]) -> dict[int, list[InboxRow]]:
-    mail: dict[int, list[InboxRow]] = {}
-    for mail_id, run, body in await sql.fetch_tuples("read_mail", [(run,) for run in runs]) if runs else ():
-        mail.setdefault(run, []).append(InboxRow(mail_id, decode_inbox_event(body)))
-    return mail
+async def read_inbox(sql: Session, runs: list[int]) -> dict[int, list[InboxRow]]:
+    inbox: dict[int, list[InboxRow]] = {}
+    for message_id, run, body in (
+        await sql.fetch_tuples("read_inbox", [(run,) for run in runs]) if runs else ()
+    ):
+        inbox.setdefault(run, []).append(InboxRow(message_id, decode_inbox_event(body)))
+    return inbox

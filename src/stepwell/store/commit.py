@@ -15,14 +15,14 @@ from stepwell.core.values import encode
 from stepwell.errors import StepwellError
 from stepwell.kernel.events import RunCancelled, SignalArrived
 from stepwell.store.batch import InboxMessage, NewRun, Posted, Receipt, Started, Writes, was_sent
-from stepwell.store.claims import EVERY_RUN, Claimant, claim_runs, find_due, read_mail
+from stepwell.store.claims import EVERY_RUN, Claimant, claim_runs, find_due, read_inbox
 from stepwell.store.database import Row, Session
 from stepwell.store.logs import insert_bodies
 from stepwell.store.rows import Id, NodeRow, RunRow
 from stepwell.store.signals import Recipient, SignalChecker, write_signal_waits
 from stepwell.store.signatures import NewerNodes, publish_signatures
+from stepwell.store.slots import SlotAllocator
 from stepwell.store.starts import start_runs, unstored_group
-from stepwell.store.turns import Turns
 
 _CLAIMS_PER_BATCH = 128  # The limit gives other nodes their share of a burst, and of the lock.
 _LEASE_GRACE_MS = 3000
@@ -39,7 +39,7 @@ class BatchTransaction:
 
     def __init__(self, sql: Session, node: str, max_queued: int) -> None:
         self.sql = sql
-        self.turns = Turns(sql)
+        self.slots = SlotAllocator(sql)
         self.max_queued = max_queued
         self.receipt = Receipt(sql.now_ms)
         self.made_due = False
@@ -52,8 +52,8 @@ class BatchTransaction:
         """Write everything in `writes` except the child runs and the inbox messages."""
         sql = self.sql
         await insert_bodies(sql, "insert_events", writes.events)
-        if writes.logged_mail:
-            await sql.send("delete_mail", writes.logged_mail)
+        if writes.logged_messages:
+            await sql.send("delete_messages", writes.logged_messages)
         if writes.webhook_logs:
             await sql.send("insert_webhook_logs", writes.webhook_logs)
         await insert_bodies(sql, "insert_approvals", writes.approvals)
@@ -71,7 +71,7 @@ class BatchTransaction:
                 self.expect(sql.now_ms)  # A run that could not be loaded has no other way to set its timer.
         if writes.idle_works and await sql.execute("wake_work_schedules", writes.idle_works, sql.now_ms):
             self.expect(sql.now_ms)
-        self.made_due |= await self.turns.grant(writes.freed_lanes)
+        self.made_due |= await self.slots.grant(writes.freed_groups)
 
     async def write_all(self, writes: Writes) -> None:
         await self.write(writes)
@@ -82,7 +82,7 @@ class BatchTransaction:
         if not runs:
             return []
         self.made_due = True
-        started = await start_runs(self.sql, self.turns, self.node, runs, self.max_queued)
+        started = await start_runs(self.sql, self.slots, self.node, runs, self.max_queued)
         for run, answer in zip(runs, started, strict=True):
             if run.parent_run_id and isinstance(answer, StepwellError):
                 logger.error("the onFailure of run %s was not started: %s", run.parent_run_id, answer)
@@ -96,7 +96,7 @@ class BatchTransaction:
         wanted = [
             (position, *message.run, *_name_and_key(message)) for position, message in enumerate(messages)
         ]
-        checker, mail = SignalChecker(), []
+        checker, rows = SignalChecker(), []
         for run in sorted(
             await self.sql.fetch(Recipient, "find_recipients", wanted), key=attrgetter("position")
         ):
@@ -107,16 +107,16 @@ class BatchTransaction:
             answers[run.position] = answer
             if was_sent(answer):
                 event = structs.replace(message.mail, at_ms=self.sql.now_ms)
-                mail.append((run.id, _name_and_key(message)[0], Raw(encode(event))))
+                rows.append((run.id, _name_and_key(message)[0], Raw(encode(event))))
                 if isinstance(event, RunCancelled):
                     self.cancelled.append(run.id)
-        await insert_bodies(self.sql, "insert_messages", mail)
+        await insert_bodies(self.sql, "insert_messages", rows)
         if checker.keys:
             await self.sql.send(
                 "insert_signal_keys", [(*key, digest) for key, digest in checker.keys.items()]
             )
-        addressed = list(dict.fromkeys(run for run, _, _ in mail))
-        woken = await self.turns.wake(addressed) if addressed else 0
+        addressed = list(dict.fromkeys(run for run, _, _ in rows))
+        woken = await self.slots.wake(addressed) if addressed else 0
         self.made_due |= woken > 0
         self.reached_owned |= woken < len(addressed)
         return answers
@@ -135,11 +135,11 @@ class BatchTransaction:
         await sql.execute("free_runs", node, int(crashed), sql.now_ms)
         if groups := await sql.fetch(_GroupName, "groups_of_submitted_runs", node):
             await sql.execute("abandon_runs", node, sql.now_ms)
-            await self.turns.grant({row.lane for row in groups})
+            await self.slots.grant({row.lane for row in groups})
 
     async def collect_messages(self) -> None:
         owned = await self.sql.fetch(Id, "owned_runs_with_messages", self.node)
-        self.receipt.mail, self.reached_owned = await read_mail(self.sql, [run.id for run in owned]), False
+        self.receipt.inbox, self.reached_owned = await read_inbox(self.sql, [run.id for run in owned]), False
 
 
 def _name_and_key(message: InboxMessage) -> tuple[str | None, str | None]:
@@ -176,7 +176,7 @@ class Batch(Struct):
     failed_operation: tuple[Exception, int] | None = None
     """The unexpected exception that an operation raised, and that operation's position."""
 
-    def refuse_culprit(self, error: Exception) -> bool:
+    def refuse_failed_operation(self, error: Exception) -> bool:
         """If an operation raised `error`, make the next try refuse it, so that the rest can commit."""
         # A driver wraps database errors, so those never match.
         if self.failed_operation is None or self.failed_operation[0] is not error:
@@ -258,12 +258,12 @@ async def _sweep(commit: BatchTransaction, batch: Batch, claimant: Claimant) -> 
         claimant.capacity = structs.replace(claimant.capacity, newer_nodes=newer_nodes)
     if batch.has_new_code:
         await sql.execute("wake_mismatched_runs", sql.now_ms, scope)
-    commit.receipt.more = await commit.turns.wake_timers(scope, batch.node)
+    commit.receipt.more = await commit.slots.wake_timers(scope, batch.node)
     for row in batch.reattached:
         lane = await unstored_group(sql, row)
         await sql.execute("set_submitting_node", row.id, batch.node)
         await sql.execute("requeue_abandoned_run", row.id, batch.node, lane)
-        await commit.turns.grant({lane})
+        await commit.slots.grant({lane})
 
 
 async def _claim(commit: BatchTransaction, claimant: Claimant, *, may_find_due: bool) -> None:

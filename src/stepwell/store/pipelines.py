@@ -10,7 +10,7 @@ from stepwell.errors import ConflictError, NotFoundError
 from stepwell.graph.definition.top_level import called_pipelines
 from stepwell.store.batch import Pin, StoredDefinition
 from stepwell.store.database import Row, Session
-from stepwell.store.turns import concurrency_group
+from stepwell.store.slots import concurrency_group
 
 
 class PipelineRow(Row):

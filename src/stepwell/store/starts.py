@@ -20,7 +20,7 @@ from stepwell.store.logs import insert_bodies, read_events
 from stepwell.store.pipelines import find_pin, put_definition
 from stepwell.store.retries import RetryRecorder
 from stepwell.store.rows import Count, RunRow
-from stepwell.store.turns import Turns, concurrency_group
+from stepwell.store.slots import SlotAllocator, concurrency_group
 from stepwell.store.works import find_work, run_under_way
 
 
@@ -87,7 +87,7 @@ async def unstored_group(sql: Session, row: RunRow) -> str:
 
 
 async def start_runs(
-    sql: Session, turns: Turns, node: str, runs: list[NewRun], max_queued: int
+    sql: Session, slots: SlotAllocator, node: str, runs: list[NewRun], max_queued: int
 ) -> list[Started]:
     resolved: dict[object, Pin] = {}
     pins: dict[int, Pin] = {}
@@ -106,7 +106,7 @@ async def start_runs(
         if "." in run.lineage:  # The step that starts a descendant has already checked the limits.
             root = run.lineage.partition(".")[0]
             ordinal = ordinals[root] = (ordinals.get(root) or await count_descendants(sql, root)) + 1
-        elif refusal := await turns.refusal(pin.lane, max_queued):
+        elif refusal := await slots.refusal(pin.lane, max_queued):
             answers[position] = refusal
             continue
         if run.supersedes and (conflict := await retries.admit(run)):
@@ -115,7 +115,7 @@ async def start_runs(
         submitter = node if isinstance(run.source, StoredDefinition) else None
         identity = (run.db, run.run_id, run.workflow_name, run.idempotency_key, pin.queue, pin.version)
         family = (run.lineage, run.parent_run_id, root, ordinal)
-        turn = await turns.request(pin.lane, pin.max_turns)
+        turn = await slots.request(pin.lane, pin.max_turns)
         rows.append(
             (
                 *identity,
@@ -148,7 +148,7 @@ async def start_runs(
     await insert_bodies(sql, "insert_events", events)
     await retries.save()
     if inserted < len(rows):  # A duplicate may have taken a slot that the next run should have.
-        await turns.grant({pin.lane for pin in pins.values() if pin.lane})
+        await slots.grant({pin.lane for pin in pins.values() if pin.lane})
     return [answers[position] for position in range(len(runs))]
 
 

@@ -107,7 +107,7 @@ async def _triggered_runs(
     }
     for db, name in await sql.fetch_tuples("subscribers", at.db, at.collection, action):
         pin = admit(await find_pin(sql, db, name, only_enabled=False), {}, trigger)
-        if refusal := await commit.turns.refusal(pin.lane, commit.max_queued):
+        if refusal := await commit.slots.refusal(pin.lane, commit.max_queued):
             raise refusal
         lineage = new_lineage(author.lineage if author else None)
         run = NewRun(db, new_run_id(sql.now_ms), workflow_name_of(name), lineage, {}, trigger, pin)

@@ -13,8 +13,8 @@ from stepwell.store.ids import new_lineage, new_run_id
 from stepwell.store.pipelines import find_pin, put_definition
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX, RunRow
 from stepwell.store.schedules import StoredSchedule
+from stepwell.store.slots import concurrency_group
 from stepwell.store.starts import as_retry
-from stepwell.store.turns import concurrency_group
 from stepwell.store.works import get_work
 
 _COMMANDS = {"pipeline": NAME_PATTERN, "plugin": TARGET_PATTERN}

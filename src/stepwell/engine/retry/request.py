@@ -19,8 +19,8 @@ from stepwell.store.ids import new_run_id
 from stepwell.store.pipelines import find_pin
 from stepwell.store.rows import RunKey, RunRow
 from stepwell.store.runs import get_run
+from stepwell.store.slots import concurrency_group
 from stepwell.store.starts import as_retry
-from stepwell.store.turns import concurrency_group
 
 
 class Retry(Struct):

@@ -32,11 +32,11 @@ ORDER BY id LIMIT ?3;
 SELECT runs.id, db, run_id, workflow_name, queue, version, lineage, parent_run_id, status, created_ms,
        started_ms, ended_ms, error, waits, lane, turn, owner, crashed, due_ms, retried_by,
        (SELECT seq FROM events WHERE run = runs.id ORDER BY seq DESC LIMIT 1) AS seq,
-       CASE WHEN EXISTS (SELECT 1 FROM inbox WHERE run = runs.id) THEN 1 ELSE 0 END AS has_mail,
+       CASE WHEN EXISTS (SELECT 1 FROM inbox WHERE run = runs.id) THEN 1 ELSE 0 END AS has_messages,
        (SELECT sum(size) FROM (
             SELECT octet_length(body) AS size FROM events WHERE run = runs.id ORDER BY seq DESC LIMIT ?2
        ) AS tail) AS tail_bytes,
-       (SELECT coalesce(sum(octet_length(body)), 0) FROM inbox WHERE run = runs.id) AS mail_bytes,
+       (SELECT coalesce(sum(octet_length(body)), 0) FROM inbox WHERE run = runs.id) AS inbox_bytes,
        coalesce((SELECT octet_length(body) FROM definitions WHERE digest = queue), 0) AS definition_bytes
 FROM rows(?1: id int) AS claimed CROSS JOIN runs
 WHERE runs.id = claimed.id AND owner IS NULL;
@@ -47,7 +47,7 @@ SELECT run, string_agg(body, ',') FROM rows(?1: id int, after int) AS wanted CRO
 WHERE run = wanted.id AND seq > wanted.after
 GROUP BY run, page;
 
--- name: read_mail
+-- name: read_inbox
 SELECT id, run, body FROM inbox WHERE run IN (SELECT id FROM rows(?1: id int) AS wanted) ORDER BY id;
 
 -- name: owned_runs_with_messages

@@ -8,7 +8,7 @@ WHERE (SELECT id FROM runs WHERE queue = wanted.queue AND due_ms IS NOT NULL AND
 
 -- name: leased_runs
 SELECT runs.*, (SELECT seq FROM events WHERE run = runs.id ORDER BY seq DESC LIMIT 1) AS seq,
-       CASE WHEN EXISTS (SELECT 1 FROM inbox WHERE run = runs.id) THEN 1 ELSE 0 END AS has_mail
+       CASE WHEN EXISTS (SELECT 1 FROM inbox WHERE run = runs.id) THEN 1 ELSE 0 END AS has_messages
 FROM rows(?1: holder text) AS wanted CROSS JOIN runs WHERE owner = wanted.holder;
 
 -- name: renew_jobs

@@ -17,7 +17,7 @@ FROM rows(?1: id int, status text, started_ms int, ended_ms int, error text, wai
               turn text, wake_ms int, misfit text) AS new
 WHERE runs.id = new.id;
 
--- name: delete_mail
+-- name: delete_messages
 DELETE FROM inbox WHERE id IN (SELECT id FROM rows(?1: id int) AS logged);
 
 -- name: delete_messages_of_ended
