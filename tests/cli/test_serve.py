@@ -130,7 +130,7 @@ async def test_a_log_that_nobody_reads_holds_up_neither_runs_nor_a_stop(shell):
 def test_lines_past_the_backlog_are_dropped_and_counted(shell):
     script = """if True:
         import pathlib, time, types
-        from stepwell.cli import logs
+        from stepwell.cli.render import logs
         with logs.logging_to_stderr(types.SimpleNamespace(log_format="text", log_level="info"), None) as say:
             for _ in range(30_000):
                 say("line")

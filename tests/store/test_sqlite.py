@@ -117,10 +117,10 @@ async def test_a_log_of_many_large_values_is_written_and_read_back_in_parts(db):
     plugin = Plugin("t")
 
     @plugin.function
-    async def big(message: str):
-        return message * 12_000_000
+    async def big(letter: str):
+        return letter * 12_000_000
 
-    steps = [call(message, "t/big", params={"letter": message}) for message in "abcdef"]
+    steps = [call(letter, "t/big", params={"letter": letter}) for letter in "abcdef"]
     async with Engine(db, plugins=[plugin]) as engine:
         run = await finish(engine, pipeline(*steps, options={"concurrency": 6}))
         events = await engine.workflow.events(run.run_id)

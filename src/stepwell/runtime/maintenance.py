@@ -40,7 +40,10 @@ class Maintenance:
                 self.newer_nodes = await self.newer_nodes.refreshed(sql, node)
             return await look_ahead(sql, node, structs.replace(capacity, newer_nodes=self.newer_nodes))
 
+        known_before = self.newer_nodes.newer
         found = await self._database.read(read)
+        # A batch that was in flight meanwhile may have left a run to a node that has now gone.
+        found.has_work |= not set(known_before) <= set(self.newer_nodes.newer)
         if jump_ms := self._clock.jump_ms():
             await self._transact(lambda commit: correct_after_jump(commit, jump_ms))
             self._clock.corrected(jump_ms)

@@ -302,6 +302,7 @@ class Node:
         self._deferred.take_from(loader, committed.receipt.now_ms)
         if batch.signatures:
             self.maintenance.newer_nodes = loader.capacity.newer_nodes
+            self._poller.poke()  # A poll may have read something newer while this batch committed.
         for wake_ms in (
             active_runs.committed(committed.receipt, loader.loaded_runs),
             committed.receipt.wake_ms,
