@@ -1589,7 +1589,7 @@ export interface components {
         };
         /**
          * Progress
-         * @description A map's items or a loop's passes. While it runs, they may be a hundredth behind.
+         * @description The counts of a map's items or a loop's passes. While the group runs, they may be 1% behind.
          */
         Progress: {
             total: number | null;
@@ -1627,7 +1627,7 @@ export interface components {
         };
         /**
          * Budget
-         * @description It has a cap in dollars, in tokens, or in both.
+         * @description A cap on model calls, in dollars, in tokens, or in both.
          */
         Budget: {
             /** @default null */
@@ -2318,7 +2318,7 @@ export interface components {
         };
         /**
          * Fire
-         * @description What became of one instant, or of a stretch of missed ones.
+         * @description What happened at one scheduled time, or at several consecutive times that were missed.
          */
         Fire: {
             scheduledAt: string;
