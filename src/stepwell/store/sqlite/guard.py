@@ -20,6 +20,7 @@ from pathlib import Path
 import apsw
 
 from stepwell.store.sqlite.connection import LockedError, storage_error
+from stepwell.store.sqlite.file_identity import is_at
 from stepwell.store.sqlite.leases import FileLeases, RangeLeases
 from stepwell.store.sqlite.locks import EXCLUSIVE, SHARED, SPAN, LockedFile, byte_for
 
@@ -47,19 +48,20 @@ class FileGuard:
     """
 
     def __init__(self, path: Path) -> None:
-        self._paths = [f"{path}{suffix}" for suffix in ("", "-wal", "-shm")]
+        self._name = str(path)
+        self._paths = [os.fsencode(f"{path}{suffix}") for suffix in ("", "-wal", "-shm")]
         self._opened = [path.stat()]
         self.leases: FileLeases | RangeLeases = FileLeases(path)
 
     def is_database_in_place(self) -> bool:
-        return _is_at(self._paths[0], self._opened[0])
+        return is_at(self._paths[0], self._opened[0])
 
     def are_commits_in_place(self) -> bool:
         """Whether a restart would find the commits, for which it needs the database and WAL but no shm."""
-        return self.is_database_in_place() and _is_at(self._paths[1], self._opened[1])
+        return self.is_database_in_place() and is_at(self._paths[1], self._opened[1])
 
     def are_files_in_place(self) -> bool:
-        return all(map(_is_at, self._paths, self._opened))
+        return all(map(is_at, self._paths, self._opened))
 
     def opening(self) -> contextlib.AbstractContextManager[None]:
         """Hold this lock while SQLite opens or closes the files, since it then creates or deletes some."""
@@ -123,19 +125,21 @@ class LockingGuard(FileGuard):
             for path in self._paths[1:]:
                 with contextlib.suppress(FileNotFoundError):
                     files.append(
-                        stack.enter_context(contextlib.closing(LockedFile(Path(path), writable=False)))
+                        stack.enter_context(
+                            contextlib.closing(LockedFile(Path(os.fsdecode(path)), writable=False))
+                        )
                     )
             mark = _generation_of(files)
             others = [(_GENERATIONS, mark - _GENERATIONS), (mark + 1, _LEASES - mark - 1)]
             if any(file.is_locked(*span) for file in files for span in others):
                 raise OtherGenerationError(
-                    f"cannot use the database {self._paths[0]}: another process has it open under another "
+                    f"cannot use the database {self._name}: another process has it open under another "
                     "name, or with files that have since been removed or replaced; stop that process"
                 )
 
     def attach(self) -> None:
         for path in self._paths[1:]:
-            self._sidecars.append(LockedFile(Path(path), writable=False))
+            self._sidecars.append(LockedFile(Path(os.fsdecode(path)), writable=False))
         files = [self._database, *self._sidecars]
         self._opened = [file.stat for file in files]
         for file in files:
@@ -210,16 +214,8 @@ class LockingGuard(FileGuard):
 
     def _require(self, is_granted: bool) -> None:
         if not is_granted:
-            raise storage_error(self._paths[0], apsw.BusyError())
+            raise storage_error(self._name, apsw.BusyError())
 
 
 def _generation_of(files: list[LockedFile]) -> int:
     return byte_for(str([file.stat.st_ino for file in files]), _GENERATIONS)
-
-
-def _is_at(path: str, opened: os.stat_result) -> bool:
-    try:
-        found = os.stat(path)  # noqa: PTH116 (it is quicker)
-    except OSError:  # Whatever the cause, a commit that was made must not be reported as one that failed.
-        return False
-    return found.st_ino == opened.st_ino and found.st_dev == opened.st_dev
