@@ -27,7 +27,7 @@ from stepwell.store.database import Database, Session, retry_through_outage
 from stepwell.store.ids import new_lineage, new_run_id
 from stepwell.store.pipelines import find_pin
 from stepwell.store.rows import WORKFLOW_QUEUE_PREFIX
-from stepwell.store.slots import SlotAllocator
+from stepwell.store.slots import ConcurrencySlots
 from stepwell.store.starts import admit, check_descent
 
 _TIMEOUT_S = 30.0
@@ -146,6 +146,6 @@ async def _pin(
         return Pin(WORKFLOW_QUEUE_PREFIX + child.name)
     pin = await find_pin(sql, parent.db, child.name, only_enabled=True)
     pin = admit(pin, child.input, trigger, verdicts)
-    if refusal := await SlotAllocator(sql).refusal(pin.lane, limits.max_queued_runs):
+    if refusal := await ConcurrencySlots(sql).refusal(pin.lane, limits.max_queued_runs):
         raise refusal
     return pin

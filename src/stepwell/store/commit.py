@@ -21,7 +21,7 @@ from stepwell.store.logs import insert_bodies
 from stepwell.store.rows import Id, NodeRow, RunRow
 from stepwell.store.signals import Recipient, SignalChecker, write_signal_waits
 from stepwell.store.signatures import NewerNodes, publish_signatures
-from stepwell.store.slots import SlotAllocator
+from stepwell.store.slots import ConcurrencySlots
 from stepwell.store.starts import start_runs, unstored_group
 
 _CLAIMS_PER_BATCH = 128  # The limit gives other nodes their share of a burst, and of the lock.
@@ -39,7 +39,7 @@ class BatchTransaction:
 
     def __init__(self, sql: Session, node: str, max_queued: int) -> None:
         self.sql = sql
-        self.slots = SlotAllocator(sql)
+        self.slots = ConcurrencySlots(sql)
         self.max_queued = max_queued
         self.receipt = Receipt(sql.now_ms)
         self.made_due = False

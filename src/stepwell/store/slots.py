@@ -37,7 +37,7 @@ def concurrency_group(db: str, pipeline: str, *, stored: bool) -> str:
     return f"{db}/{pipeline}" if stored else f"{db}/{pipeline}/unstored"
 
 
-class SlotAllocator:
+class ConcurrencySlots:
     """Allocates slots within one transaction, and caches the state of the groups that it touches."""
 
     def __init__(self, sql: Session) -> None:

@@ -20,7 +20,7 @@ from stepwell.store.logs import insert_bodies, read_events
 from stepwell.store.pipelines import find_pin, put_definition
 from stepwell.store.retries import RetryRecorder
 from stepwell.store.rows import Count, RunRow
-from stepwell.store.slots import SlotAllocator, concurrency_group
+from stepwell.store.slots import ConcurrencySlots, concurrency_group
 from stepwell.store.works import find_work, run_under_way
 
 
@@ -87,7 +87,7 @@ async def unstored_group(sql: Session, row: RunRow) -> str:
 
 
 async def start_runs(
-    sql: Session, slots: SlotAllocator, node: str, runs: list[NewRun], max_queued: int
+    sql: Session, slots: ConcurrencySlots, node: str, runs: list[NewRun], max_queued: int
 ) -> list[Started]:
     resolved: dict[object, Pin] = {}
     pins: dict[int, Pin] = {}
