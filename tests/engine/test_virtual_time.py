@@ -6,7 +6,8 @@ from datetime import timedelta
 
 import pytest
 
-from stepwell import Engine
+from stepwell import Engine, MemoryDatabase
+from stepwell.testing.virtual_loop import VirtualLoop, loop_clock
 from tests.building import call, finish, parked, pipeline, step
 
 pytestmark = pytest.mark.virtual_time
@@ -144,3 +145,13 @@ async def test_parked_runs_hold_no_task_and_cause_no_query(memory, monkeypatch):
 
         assert queries == []
         assert asyncio.all_tasks() == tasks
+
+
+def test_a_virtual_loop_that_ran_an_engine_closes_without_waiting_for_a_thread(monkeypatch):
+    async def open_and_close():
+        async with Engine(MemoryDatabase(loop_clock())) as engine:
+            return await engine.workflow.list()
+
+    monkeypatch.setattr(threading.Thread, "start", lambda thread: pytest.fail(f"{thread} was started"))
+    with asyncio.Runner(loop_factory=VirtualLoop) as runner:
+        assert not runner.run(open_and_close())

@@ -3,6 +3,7 @@
 import asyncio
 import selectors
 from collections.abc import Callable
+from concurrent.futures import Executor
 
 EPOCH_MS = 1_800_000_000_000
 
@@ -24,6 +25,9 @@ class VirtualLoop(asyncio.SelectorEventLoop):
         self._virtual_selector = _VirtualSelector()
         super().__init__(self._virtual_selector)
         self._clock_resolution = 1e-6  # After a virtual year, a float cannot add the usual nanosecond.
+
+    def set_default_executor(self, executor: Executor) -> None:
+        """Ignore it. asyncio shuts an executor down on a thread, which this loop could not wait for."""
 
     def time(self) -> float:
         return self._virtual_selector.now
